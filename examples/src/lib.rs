@@ -1,0 +1,1 @@
+//! One runnable example for each concept.

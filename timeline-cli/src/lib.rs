@@ -1,0 +1,1 @@
+//! Plays, evaluates, renders and tests timeline sequences.

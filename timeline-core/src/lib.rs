@@ -1,0 +1,1 @@
+//! Exact time, curves, a playable graph, timelines and a director.

@@ -1,0 +1,3 @@
+//! Animation, audio and story tracks, and the stage that plays them.
+
+pub use {glam, kira};
