@@ -1,0 +1,260 @@
+//! Starting, stopping and destroying, and the callbacks that go with them.
+
+use super::{
+    Context, EvaluationKind, FrameData, GraphError, PlayState, Playable, PlayableBehaviour,
+    PlayableGraph, TimeFlags,
+};
+use crate::time::Time;
+
+impl PlayableGraph {
+    /// Lets [`update`](Self::update) evaluate the graph, and starts its nodes if they have not been.
+    ///
+    /// # Errors
+    /// It was called from one of the graph's callbacks.
+    pub fn play(&mut self) -> Result<(), GraphError> {
+        self.refuse_reentry()?;
+        self.playing = true;
+        self.start();
+        Ok(())
+    }
+
+    /// Stops the graph: playing nodes get `on_pause`, then all get `on_graph_stop`. Their times stay.
+    ///
+    /// # Errors
+    /// It was called from one of the graph's callbacks.
+    pub fn stop(&mut self) -> Result<(), GraphError> {
+        self.refuse_reentry()?;
+        self.playing = false;
+        if std::mem::take(&mut self.started) {
+            self.run_due(true);
+            let all: Vec<Playable> = self.playables().collect();
+            all.iter().for_each(|&playable| self.send_pause(playable, PlayState::Playing));
+            all.iter().for_each(|&playable| self.send_stop(playable));
+            self.settle();
+            self.deliver_notifications();
+        }
+        Ok(())
+    }
+
+    /// Whether [`update`](Self::update) evaluates the graph.
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    /// Whether the graph has been played or evaluated since it was last stopped.
+    pub fn is_started(&self) -> bool {
+        self.started
+    }
+
+    /// Destroys a node and leaves its inputs in the graph. From a callback, the node is cut off at
+    /// once and gets its last callbacks when the evaluation ends.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn destroy(&mut self, playable: Playable) -> Result<(), GraphError> {
+        if !self.contains(playable) {
+            return Err(GraphError::StalePlayable);
+        }
+        self.cut_readers(playable, 0);
+        self.doom(playable);
+        self.settle();
+        Ok(())
+    }
+
+    /// Destroys a node and every node below it, parents first.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn destroy_subgraph(&mut self, playable: Playable) -> Result<(), GraphError> {
+        if !self.contains(playable) {
+            return Err(GraphError::StalePlayable);
+        }
+        let mut next = self.doomed.len();
+        self.cut_readers(playable, 0);
+        self.doom(playable);
+        while let Some(&parent) = self.doomed.get(next) {
+            let sources: Vec<Playable> = self.nodes[parent.0.index].sources().collect();
+            sources.into_iter().for_each(|source| self.doom(source));
+            next += 1;
+        }
+        self.settle();
+        Ok(())
+    }
+
+    fn doom(&mut self, playable: Playable) {
+        if !std::mem::replace(&mut self.nodes[playable.0.index].doomed, true) {
+            self.doomed.push_back(playable);
+        }
+    }
+
+    pub(super) fn refuse_reentry(&self) -> Result<(), GraphError> {
+        if self.in_callback || self.evaluating { Err(GraphError::Reentrant) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn start(&mut self) {
+        if std::mem::replace(&mut self.started, true) {
+            return;
+        }
+        let all: Vec<Playable> = self.playables().collect();
+        all.iter().for_each(|&playable| self.send_start(playable));
+        self.run_due(false);
+        for playable in all {
+            if self.contains(playable) && self.nodes[playable.0.index].paused {
+                let frame = self.idle_frame(playable, PlayState::Paused);
+                self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));
+            }
+        }
+        self.settle();
+    }
+
+    /// Runs one callback, with the behaviour out of its slot.
+    #[inline]
+    pub(super) fn call(
+        &mut self,
+        playable: Playable,
+        callback: impl FnOnce(&mut dyn PlayableBehaviour, &mut Context),
+    ) {
+        let Some(mut behaviour) = self.nodes[playable.0.index].behaviour.take() else { return };
+        self.in_callback = true;
+        callback(&mut *behaviour, &mut Context { graph: self, playable });
+        self.in_callback = false;
+        self.nodes[playable.0.index].behaviour = Some(behaviour);
+    }
+
+    /// Runs what edits have queued, unless a callback or an evaluation is under way.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        if self.in_callback || self.evaluating {
+            return;
+        }
+        self.run_due(false);
+        while let Some(&playable) = self.doomed.front() {
+            self.send_pause(playable, PlayState::Playing);
+            self.send_stop(playable);
+            self.call(playable, |behaviour, cx| behaviour.on_destroy(cx));
+            self.cut_readers(playable, 0);
+            for port in 0..self.nodes[playable.0.index].inputs.len() {
+                self.cut(playable, port);
+            }
+            self.doomed.pop_front();
+            self.nodes.remove(playable.0);
+            self.run_due(false);
+        }
+    }
+
+    /// Sends the creations that are due. Pauses wait for an evaluation, or for `with_pauses`, so that
+    /// moving a node from one port to another does not pause it.
+    #[inline]
+    pub(super) fn run_due(&mut self, with_pauses: bool) {
+        while let Some(playable) = self.unborn.pop_front() {
+            self.call(playable, |behaviour, cx| behaviour.on_create(cx));
+            if self.started {
+                self.send_start(playable);
+            }
+        }
+        if with_pauses && !self.maybe_paused.is_empty() {
+            self.run_pauses();
+        }
+    }
+
+    fn run_pauses(&mut self) {
+        while let Some(playable) = self.maybe_paused.pop_front() {
+            let Some(node) = self.nodes.get_mut(playable.0) else { continue };
+            node.pause_due = false;
+            self.pause_if_cut_off(playable);
+            self.run_due(false);
+        }
+    }
+
+    pub(super) fn check_pause_later(&mut self, playable: Playable) {
+        let node = &mut self.nodes[playable.0.index];
+        if node.live && !std::mem::replace(&mut node.pause_due, true) {
+            self.maybe_paused.push_back(playable);
+        }
+    }
+
+    /// Pauses a node that is no longer playing under anything that is, and looks at its inputs next.
+    fn pause_if_cut_off(&mut self, playable: Playable) {
+        let node = &self.nodes[playable.0.index];
+        let is_read = node.readers().any(|reader| self.nodes[reader.node.0.index].live)
+            || self
+                .outputs
+                .iter()
+                .any(|(_, output)| output.source.is_some_and(|source| source.node == playable));
+        if !node.live || node.doomed || (is_read && node.state() == PlayState::Playing) {
+            return;
+        }
+        self.send_pause(playable, PlayState::Paused);
+        for place in 0..self.nodes[playable.0.index].active.len() {
+            let node = &self.nodes[playable.0.index];
+            if let Some(source) = node.inputs[node.active[place] as usize].source {
+                self.check_pause_later(source.node);
+            }
+        }
+    }
+
+    /// Pauses the playing nodes that the evaluation did not reach, or all of them.
+    pub(super) fn pause_unreached(&mut self, all: bool) {
+        let is_left = |playable: &Playable| {
+            let node = self.linked(*playable);
+            node.node.live && (all || !node.was_prepared())
+        };
+        let left: Vec<Playable> = self.playables().filter(is_left).collect();
+        left.into_iter().for_each(|playable| self.send_pause(playable, PlayState::Paused));
+    }
+
+    fn send_start(&mut self, playable: Playable) {
+        if !std::mem::replace(&mut self.nodes[playable.0.index].started, true) {
+            self.call(playable, |behaviour, cx| behaviour.on_graph_start(cx));
+        }
+    }
+
+    fn send_stop(&mut self, playable: Playable) {
+        if std::mem::take(&mut self.nodes[playable.0.index].started) {
+            self.call(playable, |behaviour, cx| behaviour.on_graph_stop(cx));
+        }
+    }
+
+    pub(super) fn send_pause(&mut self, playable: Playable, state: PlayState) {
+        if std::mem::take(&mut self.nodes[playable.0.index].live) {
+            self.live -= 1;
+            self.live_and_visited -= usize::from(self.linked(playable).was_prepared());
+            let frame = self.idle_frame(playable, state);
+            self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));
+        }
+    }
+
+    /// The frame for a callback that no path from an output leads to.
+    fn idle_frame(&self, playable: Playable, state: PlayState) -> FrameData {
+        let node = &self.nodes[playable.0.index];
+        FrameData {
+            frame_id: self.frame_id,
+            delta: if self.evaluating { self.delta } else { Time::ZERO },
+            local_delta: Time::ZERO,
+            weight: 0.0,
+            effective_weight: 0.0,
+            effective_speed: 0.0,
+            effective_parent_speed: 0.0,
+            state,
+            kind: if self.evaluating { self.kind } else { EvaluationKind::Evaluate },
+            output: node.reached_by,
+            flags: TimeFlags::default(),
+        }
+    }
+}
+
+impl Drop for PlayableGraph {
+    fn drop(&mut self) {
+        if std::thread::panicking() || self.stop().is_err() {
+            return;
+        }
+        // A node may add others as it goes, and those are owed their callbacks too.
+        while self.nodes.len() > 0 {
+            let all: Vec<Playable> = self.playables().collect();
+            all.into_iter().for_each(|playable| self.doom(playable));
+            self.settle();
+        }
+        self.deliver_notifications();
+    }
+}
