@@ -1,3 +1,6 @@
 //! Animation, audio and story tracks, and the stage that plays them.
 
+pub mod scene;
+pub mod tracks;
+
 pub use {glam, kira};

@@ -1,0 +1,289 @@
+#[cfg(test)]
+mod test;
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+
+use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
+
+/// Why an actor refused a value.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum ActorError {
+    #[error("actor {actor:?} has no property {property:?}")]
+    UnknownProperty { actor: String, property: String },
+    #[error("property {property:?} of actor {actor:?} is {expected}, not {found}")]
+    WrongKind { actor: String, property: String, expected: PropertyKind, found: PropertyKind },
+    #[error("property {property:?} of actor {actor:?} cannot take a number that is not finite")]
+    NotFinite { actor: String, property: String },
+    #[error("the pose is of other nodes than those of actor {actor:?}")]
+    OtherRig { actor: String },
+}
+
+/// Something that sequences drive: a character, a prop, a camera.
+///
+/// An actor has *base* values, which the host sets and which last, and *current* values, which
+/// each step builds afresh over the base. Setting a base value shows at once, until the next step
+/// lays something over it. The matrices always match the current pose.
+///
+/// Methods that take a node index panic if the rig has no such node.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pose: Pose,
+    matrices: Vec<Mat4>,
+    /// `None` while it equals the rest pose, which actors share. Its placement is not used.
+    base: Option<Box<Pose>>,
+    supplied: Option<Box<Pose>>,
+    base_placement: Transform,
+    root_delta: RootDelta,
+    /// The current pose may differ from the pose beneath.
+    driven: bool,
+    active: bool,
+    base_active: bool,
+    name: String,
+}
+
+impl Actor {
+    /// An active actor at the origin, in its rest pose.
+    pub fn new(name: impl Into<String>, rig: Arc<Rig>) -> Self {
+        let pose = Pose::rest(&rig);
+        let mut matrices = vec![Mat4::IDENTITY; rig.nodes().len()];
+        pose.write_matrices(&mut matrices);
+        Self {
+            pose,
+            matrices,
+            base: None,
+            supplied: None,
+            base_placement: Transform::IDENTITY,
+            root_delta: RootDelta::NONE,
+            driven: false,
+            active: true,
+            base_active: true,
+            name: name.into(),
+        }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its nodes and properties.
+    #[inline]
+    pub fn rig(&self) -> &Arc<Rig> {
+        self.pose.rig()
+    }
+
+    /// The current pose.
+    #[inline]
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Each node's matrix in the actor's frame, by node index.
+    #[inline]
+    pub fn matrices(&self) -> &[Mat4] {
+        &self.matrices
+    }
+
+    /// Where the actor is now, in the world.
+    pub fn placement(&self) -> Transform {
+        self.pose.placement()
+    }
+
+    /// A node's transform in the world. Shear is dropped.
+    pub fn world_transform(&self, node: usize) -> Transform {
+        self.pose.world(node)
+    }
+
+    /// A node's position in the world.
+    pub fn world_position(&self, node: usize) -> Vec3 {
+        self.placement().transform_point(self.matrices[node].w_axis.truncate())
+    }
+
+    /// A property's current value.
+    pub fn property(&self, name: &str) -> Option<PropertyValue> {
+        Some(self.pose.property(self.rig().find_property(name)?))
+    }
+
+    /// The current value of a property that is one number.
+    pub fn number(&self, name: &str) -> Option<f32> {
+        match self.pose.numbers(self.rig().find_property(name)?) {
+            [number] => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// Every property's name and current value, in the order declared.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, PropertyValue)> {
+        let declared = self.rig().properties().iter().enumerate();
+        declared.map(|(index, property)| (property.name(), self.pose.property(index)))
+    }
+
+    /// Whether it is active now. An inactive actor is still posed.
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    /// How far root motion moved it in the last step.
+    pub fn root_delta(&self) -> RootDelta {
+        self.root_delta
+    }
+}
+
+/// Base values.
+impl Actor {
+    /// Where the actor stands when nothing moves it.
+    pub fn base_placement(&self) -> Transform {
+        self.base_placement
+    }
+
+    /// Sets where the actor stands when nothing moves it.
+    pub fn set_placement(&mut self, placement: Transform) {
+        self.base_placement = placement;
+        self.pose.set_placement(placement);
+    }
+
+    /// Whether it is active when nothing says otherwise.
+    pub fn base_active(&self) -> bool {
+        self.base_active
+    }
+
+    /// Sets whether it is active when nothing says otherwise.
+    pub fn set_active(&mut self, active: bool) {
+        (self.base_active, self.active) = (active, active);
+    }
+
+    /// Sets the value that a property has when nothing drives it.
+    pub fn set_property(
+        &mut self,
+        name: &str,
+        value: impl Into<PropertyValue>,
+    ) -> Result<(), ActorError> {
+        let value = value.into();
+        let names = || (self.name.clone(), name.to_owned());
+        let Some(index) = self.rig().find_property(name) else {
+            let (actor, property) = names();
+            return Err(ActorError::UnknownProperty { actor, property });
+        };
+        let (expected, found) = (self.rig().properties()[index].kind(), value.kind());
+        if expected != found {
+            let (actor, property) = names();
+            return Err(ActorError::WrongKind { actor, property, expected, found });
+        }
+        if !value.numbers().iter().all(|number| number.is_finite()) {
+            let (actor, property) = names();
+            return Err(ActorError::NotFinite { actor, property });
+        }
+        self.base_mut().set_property(index, &value);
+        self.pose.set_property(index, &value);
+        Ok(())
+    }
+
+    /// A copy of the base pose, with the base placement.
+    pub fn base_pose(&self) -> Pose {
+        let mut pose = self.base.as_deref().cloned().unwrap_or_else(|| Pose::rest(self.rig()));
+        pose.set_placement(self.base_placement);
+        pose
+    }
+
+    /// Changes the base pose and placement. The change shows at the next step.
+    ///
+    /// # Panics
+    /// If `edit` replaces the pose with one of another rig.
+    pub fn edit_base_pose(&mut self, edit: impl FnOnce(&mut Pose)) {
+        let (placement, rig) = (self.base_placement, self.rig().id());
+        let base = self.base_mut();
+        base.set_placement(placement);
+        edit(base);
+        assert_eq!(base.rig().id(), rig, "an actor keeps its rig");
+        self.base_placement = base.placement();
+        self.driven = true;
+    }
+
+    /// Supplies the node transforms and morph weights that sequences blend over, from the host's
+    /// own animation system. They stay until replaced, or withdrawn with `None`.
+    pub fn supply_pose(&mut self, pose: Option<&Pose>) -> Result<(), ActorError> {
+        match (pose, &mut self.supplied) {
+            (None, supplied) => *supplied = None,
+            (Some(pose), _) if !pose.rig().shares_nodes_with(self.pose.rig()) => {
+                return Err(ActorError::OtherRig { actor: self.name.clone() });
+            }
+            (Some(pose), Some(supplied)) => supplied.copy_from(pose),
+            (Some(pose), supplied) => *supplied = Some(Box::new(pose.clone())),
+        }
+        self.driven = true;
+        Ok(())
+    }
+
+    /// The pose that the host supplied, if any.
+    pub fn supplied_pose(&self) -> Option<&Pose> {
+        self.supplied.as_deref()
+    }
+
+    fn base_mut(&mut self) -> &mut Pose {
+        self.base.get_or_insert_with(|| Box::new(Pose::rest(self.pose.rig())))
+    }
+}
+
+/// Current values, for the code that drives outputs.
+impl Actor {
+    /// Builds the current pose afresh: `build` starts from the base pose under the supplied one.
+    #[inline]
+    pub fn rebuild_pose<R>(&mut self, build: impl FnOnce(&mut Pose) -> R) -> R {
+        match &self.base {
+            Some(base) => self.pose.copy_from(base),
+            None => self.pose.reset(),
+        }
+        if let Some(supplied) = &self.supplied {
+            let morphs = supplied.rig().morph_count();
+            let (blocks, floats, _) = self.pose.channels_mut();
+            blocks.copy_from_slice(supplied.blocks());
+            floats[..morphs].copy_from_slice(&supplied.floats()[..morphs]);
+        }
+        self.pose.set_placement(self.base_placement);
+        self.edit_pose(build)
+    }
+
+    /// Drops whatever was laid over the base pose. Costs nothing if nothing was.
+    #[inline]
+    pub fn reset_pose(&mut self) {
+        if self.driven {
+            self.rebuild_pose(|_| ());
+            self.driven = false;
+        }
+    }
+
+    /// Changes the current pose until the next step, and brings the matrices up to date.
+    #[inline]
+    pub fn edit_pose<R>(&mut self, edit: impl FnOnce(&mut Pose) -> R) -> R {
+        let result = edit(&mut self.pose);
+        self.pose.write_matrices(&mut self.matrices);
+        self.driven = true;
+        result
+    }
+
+    /// Moves the actor until the next step.
+    pub fn set_current_placement(&mut self, placement: Transform) {
+        self.pose.set_placement(placement);
+        self.driven = true;
+    }
+
+    /// Switches the actor on or off until [`reset_active`](Self::reset_active).
+    pub fn set_current_active(&mut self, active: bool) {
+        self.active = active;
+    }
+
+    /// Returns to the base value of the active flag.
+    pub fn reset_active(&mut self) {
+        self.active = self.base_active;
+    }
+
+    /// Records the step's root motion.
+    #[inline]
+    pub fn set_root_delta(&mut self, delta: RootDelta) {
+        self.root_delta = delta;
+    }
+}

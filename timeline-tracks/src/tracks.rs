@@ -1,0 +1,3 @@
+//! The built-in track kinds, one module for each.
+
+pub mod animation;

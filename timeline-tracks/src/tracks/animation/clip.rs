@@ -1,0 +1,175 @@
+mod axis;
+mod bind;
+mod bound;
+mod builder;
+mod channel;
+mod compiled;
+mod keys;
+#[cfg(test)]
+mod test;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+pub use bind::{BindError, Unmatched};
+pub use bound::BoundClip;
+pub use builder::{ClipBuilder, ClipError};
+pub use channel::{Channel, ChannelProperty, ChannelTarget};
+use compiled::Compiled;
+pub(super) use compiled::Part;
+pub use keys::{Interpolation, Keys, RotationKey};
+use timeline_core::Time;
+
+use crate::scene::Rig;
+
+/// Keyed motion, compiled for sampling. Immutable, and tied to no actor.
+///
+/// Clones share the keys, so the `with_` methods make variants cheaply.
+#[derive(Clone, Debug)]
+pub struct AnimationClip {
+    name: String,
+    duration: Time,
+    looping: bool,
+    markers: Vec<AnimationMarker>,
+    compiled: Arc<Compiled>,
+    bindings: Arc<Mutex<Bindings>>,
+}
+
+/// By rig id.
+type Bindings = HashMap<u64, (Weak<Rig>, Arc<BoundClip>)>;
+
+/// A named instant in an animation, such as a footstep.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AnimationMarker {
+    /// In source time.
+    pub time: Time,
+    /// The name of the signal that it fires.
+    pub name: String,
+    /// Passed on with the signal; null for none.
+    pub payload: serde_json::Value,
+}
+
+impl AnimationMarker {
+    /// A marker without a payload.
+    pub fn new(time: Time, name: impl Into<String>) -> Self {
+        Self { time, name: name.into(), payload: serde_json::Value::Null }
+    }
+
+    /// Sets the payload.
+    #[must_use]
+    pub fn with_payload(self, payload: serde_json::Value) -> Self {
+        Self { payload, ..self }
+    }
+}
+
+impl AnimationClip {
+    /// Starts a clip with no channels.
+    pub fn builder(name: impl Into<String>) -> ClipBuilder {
+        ClipBuilder::new(name.into())
+    }
+
+    /// May be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Zero for a single pose.
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// Whether it loops where nothing says otherwise.
+    pub fn is_looping(&self) -> bool {
+        self.looping
+    }
+
+    /// The markers, in time order.
+    pub fn markers(&self) -> &[AnimationMarker] {
+        &self.markers
+    }
+
+    /// The rig that it was made for, if it knows.
+    pub fn source_rig(&self) -> Option<&Arc<Rig>> {
+        self.compiled.rig.as_ref()
+    }
+
+    /// What each channel drives, in no particular order.
+    pub fn channels(&self) -> impl Iterator<Item = (ChannelTarget, ChannelProperty)> {
+        self.compiled.channels().map(|(node, property)| (self.compiled.target(node), property))
+    }
+
+    /// Every time at which a changing channel has a key, in order.
+    pub fn key_times(&self) -> Vec<Time> {
+        self.compiled.key_times()
+    }
+
+    /// The same motion under another name.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The same motion, looping or not.
+    #[must_use]
+    pub fn with_looping(self, looping: bool) -> Self {
+        Self { looping, ..self }
+    }
+
+    /// The same motion, cut short or held for longer.
+    pub fn with_duration(self, duration: Time) -> Result<Self, ClipError> {
+        if duration < Time::ZERO || !duration.is_within_limit() {
+            return Err(ClipError::BadDuration { animation: self.name });
+        }
+        Ok(Self { duration, ..self })
+    }
+
+    /// The same motion with these markers instead. Each must lie within the duration.
+    pub fn with_markers(self, mut markers: Vec<AnimationMarker>) -> Result<Self, ClipError> {
+        let outside =
+            |marker: &AnimationMarker| !(Time::ZERO..=self.duration).contains(&marker.time);
+        if let Some(index) = markers.iter().position(outside) {
+            let marker = markers.swap_remove(index).name;
+            return Err(ClipError::MarkerOutside { animation: self.name, index, marker });
+        }
+        markers.sort_by_key(|marker| marker.time);
+        Ok(Self { markers, ..self })
+    }
+
+    /// Matches the channels to a rig's nodes and properties. The result is kept, so only the first
+    /// call for a rig does any work.
+    ///
+    /// A clip binds by index to a rig that shares its source rig's nodes, and otherwise by name,
+    /// through the rig's node map. Channels that match nothing are listed in
+    /// [`BoundClip::unmatched`].
+    ///
+    /// # Errors
+    /// The clip animates nodes, and none of its channels matches.
+    pub fn bind(&self, rig: &Arc<Rig>) -> Result<Arc<BoundClip>, BindError> {
+        let bound = self.bind_leniently(rig);
+        bind::check(self, &bound, rig).map(|()| bound)
+    }
+
+    /// Like [`bind`](Self::bind), but a clip that matches nothing simply drives nothing.
+    pub fn bind_leniently(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
+        if let Some((_, bound)) = self.bindings().get(&rig.id()) {
+            return bound.clone();
+        }
+        let bound = Arc::new(bind::bind(&self.compiled, rig));
+        let mut bindings = self.bindings();
+        if bindings.len().is_power_of_two() {
+            bindings.retain(|_, (rig, _)| rig.strong_count() > 0);
+        }
+        bindings.entry(rig.id()).or_insert((Arc::downgrade(rig), bound)).1.clone()
+    }
+
+    /// The bytes of memory that its keys take, with every binding made so far.
+    pub fn memory(&self) -> usize {
+        let bound: usize = self.bindings().values().map(|(_, bound)| bound.memory()).sum();
+        size_of::<Self>() + self.name.len() + self.compiled.memory() + bound
+    }
+
+    fn bindings(&self) -> MutexGuard<'_, Bindings> {
+        self.bindings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

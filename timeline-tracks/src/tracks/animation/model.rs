@@ -1,0 +1,75 @@
+use std::sync::Arc;
+
+use super::AnimationClip;
+use crate::scene::{Rig, canonical_name};
+
+/// What a model file holds for a sequencer: a rig, its animations and its cameras. No meshes.
+#[derive(Clone, Debug)]
+pub struct Model {
+    rig: Arc<Rig>,
+    animations: Vec<Arc<AnimationClip>>,
+    cameras: Vec<ModelCamera>,
+}
+
+impl Model {
+    /// A model without cameras.
+    pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
+        Self { rig, animations, cameras: Vec::new() }
+    }
+
+    /// Sets the cameras.
+    #[must_use]
+    pub fn with_cameras(self, cameras: Vec<ModelCamera>) -> Self {
+        Self { cameras, ..self }
+    }
+
+    /// The nodes and properties.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    /// The animations, in file order.
+    pub fn animations(&self) -> &[Arc<AnimationClip>] {
+        &self.animations
+    }
+
+    /// The first animation with this name.
+    pub fn animation(&self, name: &str) -> Option<&Arc<AnimationClip>> {
+        let name = canonical_name(name);
+        self.animations.iter().find(|clip| canonical_name(clip.name()) == name)
+    }
+
+    /// The cameras, one for each node that carries one.
+    pub fn cameras(&self) -> &[ModelCamera] {
+        &self.cameras
+    }
+}
+
+/// The lens of a camera on one of a model's nodes. It looks down the node's −Z.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelCamera {
+    /// May be empty.
+    pub name: String,
+    /// The node that carries it.
+    pub node: usize,
+    /// Vertical, in degrees; `None` for an orthographic camera.
+    pub fov: Option<f32>,
+    /// The distance to the near plane.
+    pub near: f32,
+    /// The distance to the far plane; `None` if it is infinite.
+    pub far: Option<f32>,
+}
+
+impl ModelCamera {
+    /// A camera from its facts.
+    pub fn new(
+        name: impl Into<String>,
+        node: usize,
+        fov: Option<f32>,
+        near: f32,
+        far: Option<f32>,
+    ) -> Self {
+        Self { name: name.into(), node, fov, near, far }
+    }
+}
