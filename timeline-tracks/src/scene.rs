@@ -20,6 +20,7 @@
 mod actor;
 mod arena;
 mod block;
+pub mod humanoid;
 mod local_to_model;
 mod pose;
 mod property;

@@ -1,0 +1,131 @@
+//! What the words in a node's name say about it.
+
+use super::{Finger, Side};
+
+/// A part of the body, as precisely as a name alone can tell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Hips,
+    Spine,
+    Neck,
+    Head,
+    Collar,
+    /// The collar bone in some schemes, and the upper arm in others.
+    Shoulder,
+    UpperArm,
+    /// Any joint of the arm.
+    Arm,
+    LowerArm,
+    Hand,
+    Finger(Finger),
+    UpperLeg,
+    /// Any joint of the leg.
+    Leg,
+    LowerLeg,
+    Foot,
+    Toes,
+}
+
+/// Words that mark a control or a helper, which is no joint of the body.
+const HELPERS: [&str; 22] = [
+    "ik",
+    "fk",
+    "control",
+    "ctrl",
+    "ctl",
+    "pole",
+    "target",
+    "twist",
+    "roll",
+    "end",
+    "nub",
+    "tip",
+    "top",
+    "mch",
+    "slot",
+    "socket",
+    "dummy",
+    "helper",
+    "adj",
+    "corrective",
+    "metacarpal",
+    "share",
+];
+
+/// The side and the part that a name speaks of.
+pub fn read(name: &str) -> Option<(Option<Side>, Part)> {
+    let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
+    if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
+        return None;
+    }
+    let side = words.iter().find_map(|word| side(word));
+    let words: Vec<&str> =
+        words.iter().map(String::as_str).filter(|word| self::side(word).is_none()).collect();
+    // The last word decides, as in `HandIndex`. Two words are tried first, for `UpLeg`.
+    (0..words.len()).rev().find_map(|at| {
+        let pair = at.checked_sub(1).and_then(|before| part(&words[before..=at].concat()));
+        match pair.or_else(|| part(words[at])) {
+            Some(part) => Some((side, part)),
+            None => joined(words[at]).map(|(side, part)| (Some(side), part)),
+        }
+    })
+}
+
+/// Lower-case words, split at punctuation, digits and capitals: `LHipJoint2` is l, hip, joint, 2.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words: Vec<String> = Vec::new();
+    for (at, &letter) in letters.iter().enumerate().filter(|(_, letter)| letter.is_alphanumeric()) {
+        let before = at.checked_sub(1).map_or('_', |before| letters[before]);
+        let lower_follows = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let starts = !before.is_alphanumeric()
+            || before.is_numeric() != letter.is_numeric()
+            || letter.is_uppercase() && (before.is_lowercase() || lower_follows);
+        match words.last_mut() {
+            Some(word) if !starts => word.extend(letter.to_lowercase()),
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+    }
+    words
+}
+
+fn side(word: &str) -> Option<Side> {
+    match word {
+        "l" | "left" | "lf" | "lft" => Some(Side::Left),
+        "r" | "right" | "rt" | "rgt" => Some(Side::Right),
+        _ => None,
+    }
+}
+
+/// A side and a part written as one word, such as `lfemur` or `righthand`.
+fn joined(word: &str) -> Option<(Side, Part)> {
+    ["left", "right", "l", "r"]
+        .into_iter()
+        .find_map(|prefix| Some((side(prefix)?, part(word.strip_prefix(prefix)?)?)))
+}
+
+fn part(word: &str) -> Option<Part> {
+    Some(match word {
+        "hips" | "hip" | "pelvis" => Part::Hips,
+        "spine" | "chest" | "torso" | "abdomen" => Part::Spine,
+        "neck" => Part::Neck,
+        "head" => Part::Head,
+        "clavicle" | "collar" | "collarbone" | "scapula" => Part::Collar,
+        "shoulder" | "shldr" => Part::Shoulder,
+        "upperarm" | "uparm" | "armupper" | "humerus" => Part::UpperArm,
+        "arm" => Part::Arm,
+        "lowerarm" | "lowarm" | "armlower" | "forearm" | "elbow" | "radius" => Part::LowerArm,
+        "hand" | "wrist" | "palm" => Part::Hand,
+        "thumb" => Part::Finger(Finger::Thumb),
+        "index" => Part::Finger(Finger::Index),
+        "middle" | "mid" => Part::Finger(Finger::Middle),
+        "ring" => Part::Finger(Finger::Ring),
+        "little" | "pinky" | "pinkie" => Part::Finger(Finger::Little),
+        "upperleg" | "upleg" | "legupper" | "thigh" | "femur" => Part::UpperLeg,
+        "leg" => Part::Leg,
+        "lowerleg" | "lowleg" | "leglower" | "calf" | "shin" | "knee" | "tibia" => Part::LowerLeg,
+        "foot" | "ankle" => Part::Foot,
+        "toes" | "toe" | "toebase" | "ball" => Part::Toes,
+        _ => return None,
+    })
+}
