@@ -1,0 +1,3 @@
+//! Reads sequences and models from files.
+
+pub mod gltf;

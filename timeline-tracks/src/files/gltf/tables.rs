@@ -1,0 +1,205 @@
+//! The parts of glTF's JSON that animation needs. Nothing in them has been checked yet.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::error::{GltfError, Result};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Tables {
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
+    pub cameras: Vec<Camera>,
+    pub animations: Vec<Animation>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<BufferView>,
+    pub buffers: Vec<Buffer>,
+}
+
+impl Tables {
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            asset: Option<Asset>,
+        }
+        #[derive(Deserialize)]
+        struct Asset {
+            #[serde(default)]
+            version: serde_json::Value,
+        }
+        // Version 1 has other shapes throughout, so the version is read by itself first.
+        let Some(Asset { version }) = parse::<Header>(json)?.asset else {
+            return Err(GltfError::NotGltf { looks_like: Some("JSON with no `asset`") });
+        };
+        let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
+        if version.split('.').next() != Some("2") {
+            return Err(GltfError::Version(version));
+        }
+        parse(json)
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    // Some exporters write names in a legacy encoding; a name is not worth refusing a file for.
+    serde_json::from_str(&String::from_utf8_lossy(json)).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let cause = if error.is_eof() {
+            "it ends early, so the file is probably truncated".to_owned()
+        } else {
+            let message = error.to_string();
+            let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            message.chars().take(200).collect()
+        };
+        GltfError::Json { line, column, cause }
+    })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub name: Option<String>,
+    pub children: Vec<usize>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub translation: Option<[f32; 3]>,
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Option<[f32; 3]>,
+    pub mesh: Option<usize>,
+    pub camera: Option<usize>,
+    pub weights: Vec<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Mesh {
+    pub primitives: Vec<Primitive>,
+    pub weights: Vec<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Primitive {
+    pub targets: Vec<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Camera {
+    pub name: Option<String>,
+    pub perspective: Option<Projection>,
+    pub orthographic: Option<Projection>,
+}
+
+#[derive(Deserialize)]
+pub struct Projection {
+    pub yfov: Option<f64>,
+    pub znear: f32,
+    pub zfar: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<Sampler>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub sampler: usize,
+    pub target: Target,
+}
+
+#[derive(Deserialize)]
+pub struct Target {
+    pub node: Option<usize>,
+    pub path: String,
+    pub extensions: Option<TargetExtensions>,
+}
+
+#[derive(Deserialize)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Pointer>,
+}
+
+#[derive(Deserialize)]
+pub struct Pointer {
+    pub pointer: String,
+}
+
+#[derive(Deserialize)]
+pub struct Sampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accessor {
+    pub buffer_view: Option<usize>,
+    #[serde(default)]
+    pub byte_offset: u64,
+    pub component_type: u32,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: u64,
+    #[serde(rename = "type")]
+    pub shape: String,
+    pub sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub struct Sparse {
+    pub count: u64,
+    pub indices: SparseIndices,
+    pub values: SparseValues,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparseIndices {
+    pub buffer_view: usize,
+    #[serde(default)]
+    pub byte_offset: u64,
+    pub component_type: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparseValues {
+    pub buffer_view: usize,
+    #[serde(default)]
+    pub byte_offset: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BufferView {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: u64,
+    pub byte_length: u64,
+    pub byte_stride: Option<u64>,
+    #[serde(default)]
+    pub extensions: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Buffer {
+    pub uri: Option<String>,
+    #[serde(default)]
+    pub byte_length: u64,
+}
