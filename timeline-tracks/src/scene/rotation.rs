@@ -103,6 +103,18 @@ pub fn to_scaled_axis(rotation: Quat) -> Vec3 {
     Vec3::new((x * factor) as f32, (y * factor) as f32, (z * factor) as f32)
 }
 
+/// The rotation about a vector by its length in radians.
+pub fn from_scaled_axis(turn: Vec3) -> Quat {
+    let [x, y, z] = turn.to_array().map(f64::from);
+    let angle = (x * x + y * y + z * z).sqrt();
+    if angle == 0.0 {
+        return Quat::IDENTITY;
+    }
+    let (sine, cosine) = libm::sincos(angle / 2.0);
+    let [x, y, z] = [x, y, z].map(|part| (part * sine / angle) as f32);
+    Quat::from_xyzw(x, y, z, cosine as f32)
+}
+
 fn dot(a: [f64; 4], b: [f64; 4]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
 }

@@ -21,11 +21,26 @@
 
 mod clip;
 mod coverage;
+mod job;
 mod kernel;
+mod mask;
 mod model;
+mod node;
+mod output;
+mod planar;
+mod play;
+mod rig_cache;
 
 pub use clip::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
     ClipBuilder, ClipError, Interpolation, Keys, RotationKey, Unmatched,
 };
+pub use job::{
+    InputStream, JobPlayable, JointHandle, PoseJob, PoseStream, PropertyHandle, RootMotion,
+    SceneJoint, SceneProperty,
+};
+pub use mask::Mask;
 pub use model::{Model, ModelCamera};
+pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
+pub use output::{AnimationDriver, OUTPUT};
+pub use play::{play, play_clip, play_layers, play_mixer};

@@ -5,11 +5,11 @@ mod builder;
 mod channel;
 mod compiled;
 mod keys;
+mod root;
 #[cfg(test)]
 mod test;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::Arc;
 
 pub use bind::{BindError, Unmatched};
 pub use bound::BoundClip;
@@ -20,23 +20,22 @@ pub(super) use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
 use timeline_core::Time;
 
-use crate::scene::Rig;
+use super::rig_cache::RigCache;
+use crate::scene::{Pose, Rig};
 
 /// Keyed motion, compiled for sampling. Immutable, and tied to no actor.
 ///
 /// Clones share the keys, so the `with_` methods make variants cheaply.
 #[derive(Clone, Debug)]
 pub struct AnimationClip {
-    name: String,
+    name: Arc<str>,
     duration: Time,
     looping: bool,
     markers: Vec<AnimationMarker>,
     compiled: Arc<Compiled>,
-    bindings: Arc<Mutex<Bindings>>,
+    root: Option<Arc<str>>,
+    bindings: RigCache<BoundClip>,
 }
-
-/// By rig id.
-type Bindings = HashMap<u64, (Weak<Rig>, Arc<BoundClip>)>;
 
 /// A named instant in an animation, such as a footstep.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +106,7 @@ impl AnimationClip {
     /// The same motion under another name.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
+        Self { name: name.into().into(), ..self }
     }
 
     /// The same motion, looping or not.
@@ -119,9 +118,23 @@ impl AnimationClip {
     /// The same motion, cut short or held for longer.
     pub fn with_duration(self, duration: Time) -> Result<Self, ClipError> {
         if duration < Time::ZERO || !duration.is_within_limit() {
-            return Err(ClipError::BadDuration { animation: self.name });
+            return Err(ClipError::BadDuration { animation: self.name.to_string() });
         }
-        Ok(Self { duration, ..self })
+        // A binding knows how far the root travels in one duration.
+        let bindings = if self.root.is_some() { RigCache::default() } else { self.bindings };
+        Ok(Self { duration, bindings, ..self })
+    }
+
+    /// The same motion, with one node's horizontal travel and its turn about Y taken out of the
+    /// pose and given to the actor. `node` is the name that the actor's rig has for it.
+    #[must_use]
+    pub fn with_root_motion(self, node: &str) -> Self {
+        Self { root: Some(node.into()), bindings: RigCache::default(), ..self }
+    }
+
+    /// The node whose travel moves the actor, if any.
+    pub fn root_motion(&self) -> Option<&str> {
+        self.root.as_deref()
     }
 
     /// The same motion with these markers instead. Each must lie within the duration.
@@ -130,7 +143,11 @@ impl AnimationClip {
             |marker: &AnimationMarker| !(Time::ZERO..=self.duration).contains(&marker.time);
         if let Some(index) = markers.iter().position(outside) {
             let marker = markers.swap_remove(index).name;
-            return Err(ClipError::MarkerOutside { animation: self.name, index, marker });
+            return Err(ClipError::MarkerOutside {
+                animation: self.name.to_string(),
+                index,
+                marker,
+            });
         }
         markers.sort_by_key(|marker| marker.time);
         Ok(Self { markers, ..self })
@@ -152,24 +169,23 @@ impl AnimationClip {
 
     /// Like [`bind`](Self::bind), but a clip that matches nothing simply drives nothing.
     pub fn bind_leniently(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
-        if let Some((_, bound)) = self.bindings().get(&rig.id()) {
-            return bound.clone();
-        }
-        let bound = Arc::new(bind::bind(&self.compiled, rig));
-        let mut bindings = self.bindings();
-        if bindings.len().is_power_of_two() {
-            bindings.retain(|_, (rig, _)| rig.strong_count() > 0);
-        }
-        bindings.entry(rig.id()).or_insert((Arc::downgrade(rig), bound)).1.clone()
+        self.bindings.get(rig, || {
+            let mut bound = bind::bind(&self.compiled, rig);
+            if let Some(node) = self.root.as_deref().and_then(|name| rig.find_node(name)) {
+                bound.root =
+                    Some(Box::new(root::Root::new(&bound, self.duration, node, Pose::rest(rig))));
+            }
+            bound
+        })
     }
 
     /// The bytes of memory that its keys take, with every binding made so far.
     pub fn memory(&self) -> usize {
-        let bound: usize = self.bindings().values().map(|(_, bound)| bound.memory()).sum();
+        let bound = self.bindings.sum(BoundClip::memory);
         size_of::<Self>() + self.name.len() + self.compiled.memory() + bound
     }
 
-    fn bindings(&self) -> MutexGuard<'_, Bindings> {
-        self.bindings.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn label(&self) -> Arc<str> {
+        self.name.clone()
     }
 }

@@ -50,7 +50,45 @@ impl Coverage {
         self.spans[..self.floats_from].as_chunks().0
     }
 
-    pub(crate) fn memory(&self) -> usize {
+    /// The place and lanes of each span of floats.
+    #[inline]
+    pub(crate) fn floats(&self) -> impl Iterator<Item = (usize, u8)> {
+        (self.floats_from..self.stepped_from).map(|span| (span, self.spans[span]))
+    }
+
+    /// The place and lanes of each span of stepped values.
+    #[inline]
+    pub(crate) fn stepped(&self) -> impl Iterator<Item = (usize, u8)> {
+        (self.stepped_from..self.spans.len()).map(|span| (span, self.spans[span]))
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        self.spans.iter_mut().zip(&other.spans).for_each(|(lanes, more)| *lanes |= more);
+    }
+
+    pub(crate) fn keep_only(&mut self, other: &Self) {
+        self.spans.iter_mut().zip(&other.spans).for_each(|(lanes, kept)| *lanes &= kept);
+    }
+
+    pub(crate) fn add_everything(&mut self) {
+        self.spans.fill(u8::MAX);
+    }
+
+    /// Adds every node's transform and morph weights.
+    pub(crate) fn add_nodes(&mut self, rig: &Rig) {
+        for slot in 0..rig.placement_slot() {
+            Part::ALL.into_iter().for_each(|part| self.add_part(slot, part));
+        }
+        (0..rig.morph_count()).for_each(|float| self.add_float(float));
+    }
+
+    pub(crate) fn remove_slot(&mut self, slot: usize) {
+        self.spans[slot / LANES * 3..][..3]
+            .iter_mut()
+            .for_each(|lanes| *lanes &= !(1 << (slot % LANES)));
+    }
+
+    pub(crate) fn span_count(&self) -> usize {
         self.spans.len()
     }
 }

@@ -70,7 +70,7 @@ pub(super) fn check(clip: &AnimationClip, bound: &BoundClip, rig: &Rig) -> Resul
     let compiled = &clip.compiled;
     let animated: BTreeSet<NodeRef> = compiled.channels().map(|(node, _)| node).collect();
     Err(BindError {
-        animation: clip.name.clone(),
+        animation: clip.name.to_string(),
         animated: animated.range(..ACTOR).map(|&node| compiled.name(node).to_owned()).collect(),
         available: rig.nodes().iter().map(|node| node.name().to_owned()).collect(),
     })
@@ -99,6 +99,7 @@ pub(super) fn bind(compiled: &Arc<Compiled>, rig: &Rig) -> BoundClip {
         coverage: binder.coverage,
         unmatched: binder.unmatched.into_iter().collect(),
         matches_a_node: binder.matches_a_node,
+        root: None,
     }
 }
 

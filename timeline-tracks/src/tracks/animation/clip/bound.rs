@@ -7,10 +7,12 @@ use timeline_core::Time;
 
 use super::axis::Pack;
 use super::compiled::{Compiled, Loose, Part};
+use super::root::Root;
 use super::{ChannelProperty, Unmatched};
 use crate::scene::{Block, LANES, Lanes, Pose, Rig, rotation};
 use crate::tracks::animation::coverage::Coverage;
-use crate::tracks::animation::kernel::{FarArc, NearArc, lane_mask};
+use crate::tracks::animation::kernel::{FarArc, NearArc, lane_mask, store_rows};
+use crate::tracks::animation::planar::Planar;
 
 /// A clip whose channels have been matched to one rig, ready to sample.
 ///
@@ -29,6 +31,7 @@ pub struct BoundClip {
     pub(super) coverage: Coverage,
     pub(super) unmatched: Box<[Unmatched]>,
     pub(super) matches_a_node: bool,
+    pub(super) root: Option<Box<Root>>,
 }
 
 /// Constants for one part of some lanes of a block.
@@ -92,7 +95,40 @@ impl BoundClip {
         &self.coverage
     }
 
+    /// Whether root motion is taken out of its poses.
+    #[inline]
+    pub(crate) fn travels(&self) -> bool {
+        self.root.is_some()
+    }
+
+    /// The step that its root takes between two local times. `spare` is overwritten.
+    pub(in crate::tracks::animation) fn travel(
+        &self,
+        from: Time,
+        to: Time,
+        looping: bool,
+        spare: &mut Pose,
+    ) -> Planar {
+        let Some(root) = self.root.as_ref().filter(|_| from != to) else {
+            return Planar::default();
+        };
+        let [(first_lap, from), (last_lap, to)] = [from, to].map(|local_time| {
+            let (lap, time) = root.lap_and_time(local_time, looping);
+            self.sample_keys(Level::new(), time, spare);
+            (lap, root.ground(spare))
+        });
+        root.between(from, last_lap - first_lap, to)
+    }
+
+    #[inline]
     pub(crate) fn sample_on(&self, level: Level, time: Time, pose: &mut Pose) {
+        self.sample_keys(level, time, pose);
+        if let Some(root) = &self.root {
+            root.pin(pose);
+        }
+    }
+
+    fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
         let (blocks, floats, stepped) = pose.channels_mut();
         if !(self.fills.is_empty() && self.routes.is_empty()) {
             let seconds = time.as_secs_f64();
@@ -122,7 +158,7 @@ impl BoundClip {
             + size_of_val(&*self.fill_rows)
             + size_of_val(&*self.routes)
             + size_of_val(&*self.destinations)
-            + self.coverage.memory()
+            + self.coverage.span_count()
     }
 
     #[inline(always)]
@@ -186,11 +222,7 @@ impl Route {
         blocks: &mut [Block],
     ) {
         match self {
-            Self::Block(block) => {
-                for (to, vector) in blocks[*block as usize].0[row..row + N].iter_mut().zip(value) {
-                    *to = vector.into();
-                }
-            }
+            Self::Block(block) => store_rows(&mut blocks[*block as usize], row, value),
             Self::Slots(slots) => {
                 for (lane, &slot) in slots.iter().enumerate() {
                     let Some(block) = blocks.get_mut(slot as usize / LANES) else { continue };

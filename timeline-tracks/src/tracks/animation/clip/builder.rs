@@ -94,12 +94,13 @@ impl ClipBuilder {
             last_key = last_key.max(channel.keys.span().1);
         }
         let clip = AnimationClip {
-            name: self.name,
+            name: self.name.into(),
             duration: Time::ZERO,
             looping: self.looping,
             markers: Vec::new(),
             compiled: Arc::new(Compiled::new(self.rig, self.channels)),
-            bindings: Arc::default(),
+            root: None,
+            bindings: Default::default(),
         };
         Ok(Arc::new(
             clip.with_duration(self.duration.unwrap_or(last_key))?.with_markers(self.markers)?,

@@ -1,0 +1,138 @@
+//! Turns the subgraph under an output into operations.
+
+use std::sync::Arc;
+
+use timeline_core::graph::NodeRef;
+use timeline_core::{Blend, Wrap};
+
+use super::program::{Action, Program, Stride};
+use crate::scene::{Rig, Scene};
+use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
+
+/// A node that several paths reach is walked once for each, so a graph of stacked diamonds has
+/// exponentially many. Past this count the rest are left out.
+const MAX_VISITS: u32 = 1 << 20;
+
+pub(super) struct Walk<'a> {
+    program: &'a mut Program,
+    rig: &'a Arc<Rig>,
+    scene: &'a Scene,
+    visits: u32,
+    /// Whether a clip's root motion or a job may move the actor.
+    pub(super) moves: bool,
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    pub(super) fn new(program: &'a mut Program, rig: &'a Arc<Rig>, scene: &'a Scene) -> Self {
+        Self { program, rig, scene, visits: 0, moves: false }
+    }
+
+    /// Adds one operation with its descendants, or nothing if the node gives no pose.
+    pub(super) fn node(&mut self, node: NodeRef, through: usize, weight: f32) {
+        self.visits += 1;
+        if self.visits > MAX_VISITS {
+            return;
+        }
+        match node.blend() {
+            Blend::Layers => self.stack(node, through, weight),
+            Blend::Mix => self.mix(node, through, weight),
+            _ => {
+                if let Some(clip) = node.behaviour::<ClipPlayable>() {
+                    self.clip(node, clip, weight);
+                } else if let Some(job) = node.behaviour::<JobPlayable>() {
+                    self.job(node, job, weight);
+                } else if let Some(captured) = node.behaviour::<CapturedPose>() {
+                    self.captured(captured, weight);
+                } else {
+                    self.mix(node, through, weight);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn clip(&mut self, node: NodeRef, clip: &ClipPlayable, weight: f32) {
+        let program = &mut *self.program;
+        let (clip, travels) =
+            clip.with_binding(self.rig, |bound| (program.add_clip(bound), bound.travels()));
+        let op = program.open(Action::Sample { clip, time: node.time() }, weight) as u32;
+        if travels {
+            let (to, looping) = (node.unwrapped_time(), node.wrap() == Wrap::Loop);
+            let from = if node.was_sought() || !node.was_prepared() {
+                to - node.local_delta()
+            } else {
+                node.previous_unwrapped_time()
+            };
+            program.strides.push(Stride { op, from, to, looping });
+            self.moves = true;
+        }
+    }
+
+    #[inline]
+    fn mix(&mut self, node: NodeRef, through: usize, weight: f32) {
+        let mut inputs = node.active_inputs(through).filter(|input| input.weight() > 0.0);
+        let Some(first) = inputs.next() else { return };
+        let second = inputs.next();
+        if second.is_none() && first.weight() >= 1.0 {
+            return self.node(first.node(), first.source_port(), weight);
+        }
+        let mix = self.program.open(Action::Mix, weight);
+        self.node(first.node(), first.source_port(), first.weight());
+        for input in second.into_iter().chain(inputs) {
+            self.node(input.node(), input.source_port(), input.weight());
+        }
+        self.program.close(mix);
+    }
+
+    fn stack(&mut self, node: NodeRef, through: usize, weight: f32) {
+        let mixer = node.behaviour::<LayerMixer>();
+        let stack = self.program.open(Action::Stack, weight);
+        for input in node.active_inputs(through).filter(|input| input.weight() > 0.0) {
+            match mixer
+                .and_then(|mixer| mixer.layer(input.port()))
+                .filter(|layer| !layer.is_plain())
+            {
+                Some(layer) => {
+                    let layer = self.open_layer(layer, false, input.weight());
+                    self.node(input.node(), input.source_port(), 1.0);
+                    self.program.close(layer);
+                }
+                None => self.node(input.node(), input.source_port(), input.weight()),
+            }
+        }
+        self.program.close(stack);
+    }
+
+    fn open_layer(&mut self, layer: &Layer, keeps_placement: bool, weight: f32) -> usize {
+        let mask = layer.mask().map(|mask| {
+            self.program.masks.push(mask.bind(self.rig));
+            self.program.masks.len() as u32 - 1
+        });
+        self.program
+            .open(Action::Layer { mask, additive: layer.is_additive(), keeps_placement }, weight)
+    }
+
+    fn captured(&mut self, captured: &CapturedPose, weight: f32) {
+        if captured.pose.rig().shares_nodes_with(self.rig) {
+            self.program.open(Action::Captured { pose: self.program.poses.len() as u32 }, weight);
+            self.program.poses.push(captured.pose.clone());
+        }
+    }
+
+    fn job(&mut self, node: NodeRef, job: &JobPlayable, weight: f32) {
+        job.shared.prepare(self.rig, self.scene);
+        self.moves = true;
+        let place = self.program.open(Action::Job { job: self.program.jobs.len() as u32 }, weight);
+        self.program.jobs.push((job.shared.clone(), node.local_delta()));
+        for input in node.inputs() {
+            let before = self.program.ops.len();
+            self.node(input.node(), input.source_port(), input.weight());
+            if self.program.ops.len() == before {
+                // The job counts on one stream for each input, even one that gives nothing.
+                self.program.open(Action::Stack, input.weight());
+            }
+        }
+        self.program.ops[place].end = self.program.ops.len() as u32;
+    }
+}
