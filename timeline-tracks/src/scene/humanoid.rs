@@ -81,6 +81,12 @@ impl Humanoid {
         self.iter().find(|&(_, its)| its == node).map(|(role, _)| role)
     }
 
+    /// Gives a role to a node, in place of any that either had.
+    pub fn assign(&mut self, role: Role, node: usize) {
+        self.nodes.retain(|_, &mut its| its != node);
+        self.nodes.insert(role, node);
+    }
+
     /// Every filled role and its node. A role comes after those nearer the hips.
     pub fn iter(&self) -> impl Iterator<Item = (Role, usize)> {
         self.nodes.iter().map(|(&role, &node)| (role, node))

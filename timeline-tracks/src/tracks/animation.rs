@@ -30,6 +30,7 @@ mod output;
 mod planar;
 mod play;
 mod rig_cache;
+mod retarget;
 
 pub use clip::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
