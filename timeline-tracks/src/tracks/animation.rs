@@ -29,8 +29,8 @@ mod node;
 mod output;
 mod planar;
 mod play;
-mod rig_cache;
 mod retarget;
+mod rig_cache;
 
 pub use clip::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,

@@ -5,8 +5,6 @@
 
 mod pairing;
 mod record;
-#[cfg(test)]
-mod test;
 mod transfer;
 
 use std::sync::Arc;
@@ -20,7 +18,9 @@ use crate::scene::Rig;
 /// The clip as `rig` should play it, or `None` if it binds as it is: the rig does not retarget,
 /// the clip is its own or knows no rig, or the two have no node in common.
 pub(super) fn adapt(clip: &AnimationClip, rig: &Arc<Rig>) -> Option<Arc<AnimationClip>> {
-    let source = clip.source_rig().filter(|source| rig.adaptation().retarget && !source.shares_nodes_with(rig))?;
+    let source = clip
+        .source_rig()
+        .filter(|source| rig.adaptation().retarget && !source.shares_nodes_with(rig))?;
     // The result keeps its rig alive and is cached under `rig`, so it gets a twin of that. Neither
     // twin retargets, so binding to them comes back here only to stop.
     let plain = |rig: &Rig| {

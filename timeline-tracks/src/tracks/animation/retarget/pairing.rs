@@ -55,15 +55,19 @@ impl Pairing {
     fn pair_roles(&mut self) {
         // The top of a shorter spine follows the top of a longer one, so that the shoulders agree.
         let top = |roles: &Humanoid| {
-            [Role::UpperChest, Role::Chest, Role::Spine].into_iter().find_map(|it| Some((it, roles.node(it)?)))
+            [Role::UpperChest, Role::Chest, Role::Spine]
+                .into_iter()
+                .find_map(|it| Some((it, roles.node(it)?)))
         };
-        if let Some(((long, from), (short, to))) = top(&self.source_roles).zip(top(&self.target_roles))
+        if let Some(((long, from), (short, to))) =
+            top(&self.source_roles).zip(top(&self.target_roles))
             && long > short
         {
             self.pair(from, to);
         }
         for role in Role::all() {
-            if let Some((from, to)) = self.source_roles.node(role).zip(self.target_roles.node(role)) {
+            if let Some((from, to)) = self.source_roles.node(role).zip(self.target_roles.node(role))
+            {
                 self.pair(from, to);
             }
         }

@@ -6,7 +6,9 @@ use timeline_core::Time;
 
 use super::transfer::Transfer;
 use crate::scene::{Pose, Rig, Transform};
-use crate::tracks::animation::{AnimationClip, BoundClip, Channel, ChannelProperty, ChannelTarget, Keys};
+use crate::tracks::animation::{
+    AnimationClip, BoundClip, Channel, ChannelProperty, ChannelTarget, Keys,
+};
 
 /// Keys further apart get more between them, since curves and the feet's height are not linear.
 const WIDEST_GAP: f32 = 1.0 / 119.0;
@@ -28,9 +30,11 @@ pub fn record(
     });
     let mut adapted: Vec<_> = adapted.map(|channel| (channel, Vec::new())).collect();
     let carried_over = |(target, part): &(ChannelTarget, ChannelProperty)| {
-        *target == ChannelTarget::Actor || matches!(part, ChannelProperty::Morph | ChannelProperty::MorphWeight(_))
+        *target == ChannelTarget::Actor
+            || matches!(part, ChannelProperty::Morph | ChannelProperty::MorphWeight(_))
     };
-    let mut others: Vec<_> = clip.channels().filter(carried_over).map(|it| (it, Vec::new(), Vec::new())).collect();
+    let mut others: Vec<_> =
+        clip.channels().filter(carried_over).map(|it| (it, Vec::new(), Vec::new())).collect();
 
     let times: Arc<[f32]> = times(clip, bound, source).into();
     let (mut from, mut to) = (Pose::rest(source), Pose::rest(target));
@@ -51,13 +55,18 @@ pub fn record(
     for ((node, part), values) in adapted {
         builder.channel(Channel::new(node, part, Keys::linear(times.clone(), values)));
     }
-    for ((node, part), values, steps) in others.into_iter().filter(|it| it.1.len() + it.2.len() > 0) {
+    for ((node, part), values, steps) in others.into_iter().filter(|it| it.1.len() + it.2.len() > 0)
+    {
         let node = match node {
             ChannelTarget::Index(index) => source.nodes()[index].name().into(),
             other => other,
         };
         let part = if part == ChannelProperty::Euler { ChannelProperty::Rotation } else { part };
-        let keys = if values.is_empty() { Keys::Stepped(steps) } else { Keys::linear(times.clone(), values) };
+        let keys = if values.is_empty() {
+            Keys::Stepped(steps)
+        } else {
+            Keys::linear(times.clone(), values)
+        };
         // An unnamed node has no counterpart in another rig.
         if node != ChannelTarget::from("") {
             builder.channel(Channel::new(node, part, keys));
@@ -77,7 +86,9 @@ fn read(pose: &Pose, (target, part): &(ChannelTarget, ChannelProperty), out: &mu
     let morph = node.map_or(&[][..], |node| pose.morph(node));
     match part {
         ChannelProperty::Position => out.extend(transform.position.to_array()),
-        ChannelProperty::Rotation | ChannelProperty::Euler => out.extend(transform.rotation.to_array()),
+        ChannelProperty::Rotation | ChannelProperty::Euler => {
+            out.extend(transform.rotation.to_array())
+        }
         ChannelProperty::Scale => out.extend(transform.scale.to_array()),
         ChannelProperty::Morph => out.extend(morph),
         ChannelProperty::MorphWeight(index) => out.extend(morph.get(*index)),
@@ -96,7 +107,9 @@ fn times(clip: &AnimationClip, bound: &BoundClip, source: &Arc<Rig>) -> Vec<f32>
     for key in keys.iter().step_by(thinning).chain(keys.last()).map(|key| key.as_secs_f32()) {
         if let Some(&last) = times.last().filter(|_| times.len() < MAX_KEYS) {
             let pieces = (((key - last) / WIDEST_GAP).ceil() as usize).min(KEYS_PER_GAP);
-            times.extend((1..pieces).map(|piece| last + (key - last) * piece as f32 / pieces as f32));
+            times.extend(
+                (1..pieces).map(|piece| last + (key - last) * piece as f32 / pieces as f32),
+            );
             let just_before = key.next_down().min(key - 1e-5);
             bound.sample(exact(just_before), &mut before);
             bound.sample(exact(key), &mut after);
@@ -114,7 +127,8 @@ fn times(clip: &AnimationClip, bound: &BoundClip, source: &Arc<Rig>) -> Vec<f32>
 fn steps(before: &Pose, after: &Pose) -> bool {
     let differ = |a: Transform, b: Transform| {
         let near = |a: glam::Vec3, b| a.abs_diff_eq(b, 1e-3 * a.length().max(1.0));
-        let turned = !(a.rotation.abs_diff_eq(b.rotation, 1e-3) || a.rotation.abs_diff_eq(-b.rotation, 1e-3));
+        let turned = !(a.rotation.abs_diff_eq(b.rotation, 1e-3)
+            || a.rotation.abs_diff_eq(-b.rotation, 1e-3));
         turned || !near(a.position, b.position) || !near(a.scale, b.scale)
     };
     (0..before.rig().nodes().len()).any(|node| differ(before.local(node), after.local(node)))

@@ -53,18 +53,23 @@ impl Transfer {
         let mut from = vec![Transform::IDENTITY; source.rig().nodes().len()];
         for node in source.rig().parents_first() {
             let parent = source.rig().nodes()[node].parent();
-            from[node] = parent.map_or(Transform::IDENTITY, |it| from[it]).compose(&source.local(node));
+            from[node] =
+                parent.map_or(Transform::IDENTITY, |it| from[it]).compose(&source.local(node));
         }
         let mut to = vec![Transform::IDENTITY; self.joints.len()];
         // Each pass settles one more joint that is carried by a node later in the order.
-        let carried = self.joints.iter().filter(|joint| matches!(joint.travel, Travel::Carried(..)));
+        let carried =
+            self.joints.iter().filter(|joint| matches!(joint.travel, Travel::Carried(..)));
         let passes = 1 + carried.count().min(4);
         (0..passes).for_each(|_| self.place(source, &from, 0.0, target, &mut to));
 
         // Bones differ in their proportions, so the hips are raised until the lower foot clears
         // the ground as the source's does.
         let clearance = |side: usize, pose: &[Transform]| {
-            self.soles.iter().map(|sole| pose[sole[side].0].position.y - sole[side].1).reduce(f32::min)
+            self.soles
+                .iter()
+                .map(|sole| pose[sole[side].0].position.y - sole[side].1)
+                .reduce(f32::min)
         };
         if let Some((wanted, found)) = clearance(0, &from).zip(clearance(1, &to)) {
             let wanted = wanted * self.size;
@@ -73,23 +78,34 @@ impl Transfer {
         }
     }
 
-    fn place(&self, source: &Pose, from: &[Transform], lift: f32, target: &mut Pose, to: &mut [Transform]) {
+    fn place(
+        &self,
+        source: &Pose,
+        from: &[Transform],
+        lift: f32,
+        target: &mut Pose,
+        to: &mut [Transform],
+    ) {
         let rig = target.rig().clone();
         for node in rig.parents_first() {
             let Joint { mut local, follows, travel } = self.joints[node];
-            let parent = rig.nodes()[node].parent().map_or(Transform::IDENTITY, |parent| to[parent]);
+            let parent =
+                rig.nodes()[node].parent().map_or(Transform::IDENTITY, |parent| to[parent]);
             if let Some((leader, offset)) = follows {
                 let turn = multiply(self.facing, multiply(from[leader].rotation, offset));
                 local.rotation = normalize(multiply(parent.rotation.conjugate(), turn));
                 match travel {
                     Travel::None => {}
                     Travel::Hips(origin, ours) => {
-                        let position = ours + rotate(self.facing, from[leader].position - origin) * self.size;
+                        let position =
+                            ours + rotate(self.facing, from[leader].position - origin) * self.size;
                         local.position = parent.inverse_transform_point(position + Vec3::Y * lift);
                     }
                     Travel::Local(frames) => {
-                        let change = source.rig().nodes()[leader].rest().localize(&source.local(leader));
-                        let shift = source.local(leader).position - source.rig().nodes()[leader].rest().position;
+                        let change =
+                            source.rig().nodes()[leader].rest().localize(&source.local(leader));
+                        let shift = source.local(leader).position
+                            - source.rig().nodes()[leader].rest().position;
                         local.position += frames.transform_point(shift);
                         local.scale *= change.scale;
                     }

@@ -1,0 +1,243 @@
+//! The animator as a node of a graph.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use timeline_core::{
+    Blend, Context, FrameData, GraphError, Playable, PlayableBehaviour, PlayableGraph, Time,
+};
+
+use super::machine::{Machine, Reached};
+use super::nodes::Nodes;
+use super::{ActiveState, Controller, Parameter, ReachedMarker};
+use crate::scene::{ActorId, canonical_name};
+use crate::tracks::animation;
+
+/// A playing graph in which an animator poses an actor, and the [`Animator`]'s node.
+///
+/// # Errors
+/// The controller needs more nodes than a graph holds.
+pub fn play(
+    controller: &Arc<Controller>,
+    actor: ActorId,
+) -> Result<(PlayableGraph, Playable), GraphError> {
+    let mut graph = PlayableGraph::new();
+    let animator = Animator::add(&mut graph, controller)?;
+    animation::play(&mut graph, animator, actor)?;
+    Ok((graph, animator))
+}
+
+/// Why an animator refused a value.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum AnimatorError {
+    #[error("the animator has no parameter {name:?}; it has {known:?}")]
+    UnknownParameter { name: String, known: Vec<String> },
+    #[error("parameter {name:?} is {expected}, and cannot be set to {found}")]
+    WrongKind { name: String, expected: &'static str, found: Parameter },
+    #[error("the saved state is of another animator")]
+    OtherController,
+}
+
+/// All that an animator needs to carry on bit for bit, as serde data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct AnimatorSave(Machine);
+
+impl AnimatorSave {
+    /// The animator's time when it was saved.
+    pub fn time(&self) -> Time {
+        self.0.now
+    }
+}
+
+/// A node that runs a [`Controller`] on its own time, so its speed is the actor's clock rate.
+///
+/// Each transition is taken at its exact time, wherever that falls in a step. Setting the node's
+/// time runs there without markers; an earlier time is reached from the start, with the parameters
+/// as they are now.
+#[derive(Debug)]
+pub struct Animator {
+    controller: Arc<Controller>,
+    machine: Machine,
+    preview: Option<Machine>,
+    reached: Vec<Reached>,
+    nodes: Nodes,
+}
+
+impl Animator {
+    /// Adds an animator, with the clips and mixers below it.
+    ///
+    /// # Errors
+    /// The graph is full.
+    pub fn add(
+        graph: &mut PlayableGraph,
+        controller: &Arc<Controller>,
+    ) -> Result<Playable, GraphError> {
+        let machine = Machine::new(controller, controller.parameters.values().copied().collect());
+        let (controller, nodes) = (controller.clone(), Nodes::default());
+        let animator = Self {
+            controller: controller.clone(),
+            machine,
+            preview: None,
+            reached: Vec::new(),
+            nodes,
+        };
+        let playable = graph.add(animator)?;
+        graph.behaviour_mut::<Self>(playable)?.nodes = Nodes::new(graph, playable, &controller)?;
+        Ok(playable)
+    }
+
+    /// Its definition.
+    pub fn controller(&self) -> &Arc<Controller> {
+        &self.controller
+    }
+
+    /// The time that it has run to.
+    pub fn time(&self) -> Time {
+        self.machine.now
+    }
+
+    /// A parameter's value.
+    pub fn parameter(&self, name: &str) -> Option<Parameter> {
+        let index = self.controller.parameters.get_index_of(canonical_name(name).as_ref())?;
+        Some(self.machine.parameters[index])
+    }
+
+    /// Sets a parameter, as of the last evaluation's time. `true` sets a trigger and `false` clears it.
+    ///
+    /// The next evaluation takes the transitions that it opens, so parameters set together count together.
+    ///
+    /// # Errors
+    /// There is no such parameter, or the value is of another kind or not finite.
+    pub fn set(&mut self, name: &str, value: impl Into<Parameter>) -> Result<(), AnimatorError> {
+        let (index, value) = self.controller.check(name, value.into())?;
+        self.machine.set(&self.controller, index, value);
+        Ok(())
+    }
+
+    /// Sets a trigger, which stays set until a transition consumes it.
+    ///
+    /// # Errors
+    /// There is no such trigger.
+    pub fn trigger(&mut self, name: &str) -> Result<(), AnimatorError> {
+        self.set(name, Parameter::Trigger(true))
+    }
+
+    /// The states in the mix, layer by layer, each layer's present state last.
+    pub fn states(&self) -> impl Iterator<Item = ActiveState<'_>> {
+        let now = self.machine.now;
+        let layers = self.machine.layers.iter().zip(&self.controller.layers).enumerate();
+        layers.flat_map(move |(index, (layer, chart))| {
+            let voices = &layer.mix.voices;
+            // A state that was entered again is listed once, at its newest voice.
+            let newest =
+                move |&at: &usize| voices[at + 1..].iter().all(|it| it.state != voices[at].state);
+            (0..voices.len()).filter(newest).map(move |at| {
+                let same = (0..=at).filter(|&other| voices[other].state == voices[at].state);
+                ActiveState {
+                    layer: index,
+                    layer_name: &chart.name,
+                    name: &chart.states[voices[at].state].name,
+                    weight: same.map(|voice| layer.mix.weight(voice, now)).sum::<f64>() as f32,
+                    laps: voices[at].cycle.phase(now).laps(),
+                    is_present: at + 1 == voices.len(),
+                }
+            })
+        })
+    }
+
+    /// The markers that the last evaluation passed, in time order: those of each layer's heaviest
+    /// clip, up to about a million.
+    pub fn markers(&self) -> impl ExactSizeIterator<Item = ReachedMarker<'_>> {
+        self.reached.iter().map(|reached| {
+            let clip =
+                &self.controller.layers[reached.layer].states[reached.state].clips[reached.clip];
+            ReachedMarker { time: reached.time, marker: &clip.markers()[reached.marker] }
+        })
+    }
+
+    /// The first time, up to `until`, at which a marker may be reached. A host that needs the scene
+    /// as it is at each marker ends a step there and asks again.
+    pub fn next_marker(&self, until: Time) -> Option<Time> {
+        if !self.controller.layers.iter().any(|chart| chart.has_markers) {
+            return None;
+        }
+        let due = self.machine.due().filter(|&due| due <= until);
+        self.machine.first_marker(&self.controller, due.unwrap_or(until)).or(due)
+    }
+
+    /// Shows the pose that it would have at another time, with the parameters as they are now,
+    /// until this is called with `None`. Its own state runs on untouched.
+    pub fn preview(&mut self, time: Option<Time>) {
+        self.preview = time.map(|time| {
+            let mut machine = self.machine.clone();
+            machine.seek(&self.controller, time);
+            machine
+        });
+    }
+
+    /// Its state.
+    pub fn save(&self) -> AnimatorSave {
+        AnimatorSave(self.machine.clone())
+    }
+
+    /// Gives an animator's node a saved state, and the time that it was saved at.
+    ///
+    /// # Errors
+    /// The node is no animator, or its controller has other parameters, layers or states.
+    pub fn restore(
+        graph: &mut PlayableGraph,
+        playable: Playable,
+        save: &AnimatorSave,
+    ) -> Result<(), AnimatorError> {
+        let animator =
+            graph.behaviour_mut::<Self>(playable).or(Err(AnimatorError::OtherController))?;
+        animator.machine =
+            save.0.clone().revive(&animator.controller).ok_or(AnimatorError::OtherController)?;
+        animator.reached.clear();
+        graph.node_mut(playable).or(Err(AnimatorError::OtherController))?.set_time(save.time());
+        Ok(())
+    }
+}
+
+impl Controller {
+    /// Whether [`Animator::set`] would take this value.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn accepts(&self, name: &str, value: impl Into<Parameter>) -> Result<(), AnimatorError> {
+        self.check(name, value.into()).map(drop)
+    }
+
+    fn check(&self, name: &str, found: Parameter) -> Result<(usize, Parameter), AnimatorError> {
+        let Some((index, _, kind)) = self.parameters.get_full(canonical_name(name).as_ref()) else {
+            let known = self.parameters.keys().cloned().collect();
+            return Err(AnimatorError::UnknownParameter { name: name.to_owned(), known });
+        };
+        let wrong =
+            || AnimatorError::WrongKind { name: name.to_owned(), expected: kind.kind(), found };
+        Ok((index, kind.replaced_by(found).ok_or_else(wrong)?))
+    }
+}
+
+impl PlayableBehaviour for Animator {
+    fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
+        let now = cx.this().unwrapped_time().max(Time::ZERO);
+        // After a seek, only what was played since then is heard.
+        let played = frame.local_delta().clamp(Time::ZERO, now);
+        if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
+            self.machine.seek(&self.controller, now - played);
+        }
+        self.reached.clear();
+        self.machine.advance(&self.controller, now, Some(&mut self.reached));
+        // This fails only if the host has destroyed one of the nodes, and then the pose stands.
+        let _ =
+            self.nodes.show(cx, &self.controller, self.preview.as_ref().unwrap_or(&self.machine));
+    }
+
+    fn blend(&self) -> Blend {
+        Blend::Mix
+    }
+}

@@ -1,0 +1,175 @@
+//! An animator's mutable state, and how it moves through time. It knows no graph.
+
+mod cycle;
+mod layer;
+mod markers;
+mod mix;
+
+pub use cycle::Phase;
+pub use layer::LayerMachine;
+pub use markers::Reached;
+use serde::{Deserialize, Serialize};
+use timeline_core::Time;
+
+use super::controller::{Chart, Weight};
+use super::{Controller, Parameter};
+
+/// The most markers that are kept from one step.
+const MAX_MARKERS: usize = 1_000_000;
+/// After this many decisions in one step, layers are watched for laps that can be leapt.
+const LONG_STEP: u64 = 1024;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub now: Time,
+    pub parameters: Vec<Parameter>,
+    pub layers: Vec<LayerMachine>,
+    /// The triggers that transitions have named in this round.
+    #[serde(skip)]
+    spent: Vec<usize>,
+}
+
+impl Machine {
+    pub fn new(controller: &Controller, parameters: Vec<Parameter>) -> Self {
+        let layers =
+            controller.layers.iter().map(|it| LayerMachine::new(it, &parameters)).collect();
+        Self { now: Time::ZERO, parameters, layers, spent: Vec::new() }
+    }
+
+    /// Makes a deserialised machine ready to run, if it could be one of this controller's.
+    pub fn revive(mut self, controller: &Controller) -> Option<Self> {
+        let same_kind =
+            |(kind, &value): (&Parameter, &Parameter)| kind.replaced_by(value) == Some(value);
+        let fits = self.parameters.len() == controller.parameters.len()
+            && controller.parameters.values().zip(&self.parameters).all(same_kind)
+            && self.layers.len() == controller.layers.len()
+            && self.layers.iter().zip(&controller.layers).all(|(layer, chart)| {
+                layer.mix.fits(&chart.states) && layer.due.is_none_or(|due| due >= self.now)
+            });
+        fits.then_some(())?;
+        for (layer, chart) in self.layers.iter_mut().zip(&controller.layers) {
+            layer.trees = LayerMachine::trees(chart, &self.parameters);
+        }
+        Some(self)
+    }
+
+    /// Sets a parameter. Transitions are looked for at the next advance, as of now, so that
+    /// several set at one instant count together.
+    pub fn set(&mut self, controller: &Controller, index: usize, value: Parameter) {
+        if std::mem::replace(&mut self.parameters[index], value) != value {
+            for (layer, chart) in self.layers.iter_mut().zip(&controller.layers) {
+                layer.changed(chart, &self.parameters, index, self.now);
+            }
+        }
+    }
+
+    pub fn layer_weight(&self, chart: &Chart) -> f32 {
+        match chart.weight {
+            Weight::Fixed(weight) => weight,
+            Weight::Parameter(index) => self.parameters[index].number().clamp(0.0, 1.0),
+        }
+    }
+
+    /// The next time at which any layer may change state.
+    #[inline]
+    pub fn due(&self) -> Option<Time> {
+        self.layers.iter().filter_map(|layer| layer.due).min()
+    }
+
+    /// Runs to any time without markers. An earlier one is reached from the start.
+    pub fn seek(&mut self, controller: &Controller, to: Time) {
+        if to < self.now {
+            *self = Self::new(controller, std::mem::take(&mut self.parameters));
+        }
+        // What lies at the very start has yet to be reached.
+        if to > self.now {
+            self.advance(controller, to, None);
+        }
+    }
+
+    /// Runs forward to `to`, appending the markers passed in time order.
+    pub fn advance(
+        &mut self,
+        controller: &Controller,
+        to: Time,
+        mut heard: Option<&mut Vec<Reached>>,
+    ) {
+        let mut earlier = Vec::new();
+        let mut decisions = 0u64;
+        while let Some(due) = self.due().filter(|&due| due <= to) {
+            self.sweep(controller, due, heard.as_deref_mut());
+            self.settle(controller);
+            decisions += 1;
+            if decisions >= LONG_STEP && decisions.is_power_of_two() {
+                earlier.clone_from(&self.layers);
+            }
+            let listening = heard.as_ref().is_some_and(|heard| heard.len() < MAX_MARKERS);
+            // With no parameter changing, a layer that has come round once will keep doing so.
+            for ((layer, earlier), chart) in
+                self.layers.iter_mut().zip(&earlier).zip(&controller.layers)
+            {
+                if !(listening && chart.has_markers)
+                    && let Some(lap) = layer.repeats(earlier)
+                    && let Some(next) = layer.due.filter(|&next| next < to)
+                {
+                    layer.delay(lap * (to - next).laps(lap));
+                }
+            }
+        }
+        self.sweep(controller, to, heard);
+    }
+
+    /// When the first marker is reached on the way to `to`, before which nothing is due.
+    pub fn first_marker(&self, controller: &Controller, to: Time) -> Option<Time> {
+        let mut first: Option<Time> = None;
+        self.markers(controller, to, |reached| {
+            first = Some(first.map_or(reached.time, |first| first.min(reached.time)));
+            false
+        });
+        first
+    }
+
+    fn markers(&self, controller: &Controller, to: Time, mut visit: impl FnMut(Reached) -> bool) {
+        for (index, (layer, chart)) in self.layers.iter().zip(&controller.layers).enumerate() {
+            if chart.has_markers && self.layer_weight(chart) > 0.0 {
+                layer.markers((index, chart), (self.now, to), &mut visit);
+            }
+        }
+    }
+
+    /// Moves to `to`, before which nothing is due.
+    #[inline]
+    fn sweep(&mut self, controller: &Controller, to: Time, heard: Option<&mut Vec<Reached>>) {
+        if let Some(heard) = heard.filter(|heard| heard.len() < MAX_MARKERS) {
+            let known = heard.len();
+            self.markers(controller, to, |reached| {
+                heard.push(reached);
+                heard.len() < MAX_MARKERS
+            });
+            heard[known..].sort_unstable();
+        }
+        for layer in &mut self.layers {
+            layer.mix.voices.iter_mut().for_each(|voice| voice.fresh = false);
+        }
+        self.now = to;
+    }
+
+    /// Takes transitions in rounds until none is open. Every layer sees a trigger before it is consumed.
+    fn settle(&mut self, controller: &Controller) {
+        let Self { now, parameters, layers, spent } = self;
+        let is_due = |(layer, _): &(&mut LayerMachine, &Chart)| layer.due == Some(*now);
+        let mut moved = true;
+        while std::mem::take(&mut moved) {
+            for (layer, chart) in layers.iter_mut().zip(&controller.layers).filter(is_due) {
+                if let Some(edge) = layer.take(chart, parameters, *now) {
+                    edge.condition.triggers(&mut |trigger| spent.push(trigger));
+                    moved = true;
+                }
+            }
+            spent.drain(..).for_each(|trigger| parameters[trigger] = Parameter::Trigger(false));
+        }
+        for (layer, chart) in layers.iter_mut().zip(&controller.layers).filter(is_due) {
+            layer.schedule(chart, parameters, *now);
+        }
+    }
+}
