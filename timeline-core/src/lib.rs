@@ -1,12 +1,18 @@
 //! Exact time, curves, a playable graph, timelines and a director.
 
+pub mod asset;
 pub mod curve;
 pub mod graph;
 pub mod time;
+pub mod timeline;
 
+pub use asset::{Bindings, GenericTrack, OutputBinding, PlayableAsset, Template, TrackAsset};
 pub use curve::{Curve, CurveError, Ease, Key};
 pub use graph::{
     Blend, Context, FrameData, GraphError, OutputKind, OutputWeight, PlayState, Playable,
     PlayableBehaviour, PlayableGraph, PlayableOutput, Target, Tick, UpdateMode, Wrap,
 };
 pub use time::{FrameRate, Speed, Time, TimeError};
+pub use timeline::{
+    Clip, Clips, Extrapolation, Fade, Fades, Marker, Timeline, TimelineError, Track,
+};

@@ -1,0 +1,133 @@
+//! From a timeline's time to a clip's local time, source time and weight.
+
+use std::ops::Range;
+
+use super::{Clip, Extrapolation};
+use crate::time::{Speed, Time};
+use crate::timeline::ramp::Stretch;
+
+/// Over `span` of the timeline, the time into the clip is `elapsed + slope × (time − anchor)`.
+pub(in crate::timeline) struct Leg {
+    pub span: Range<Time>,
+    pub anchor: Time,
+    pub elapsed: Time,
+    /// 1, 0 or −1.
+    pub slope: i64,
+}
+
+impl Leg {
+    #[inline]
+    pub fn elapsed_at(&self, time: Time) -> Time {
+        self.elapsed + (time.clamp(self.span.start, self.span.end) - self.anchor) * self.slope
+    }
+}
+
+impl Clip {
+    /// The local time at `time`: `clip_in + (time − start) × speed`, after extrapolation and reversal.
+    ///
+    /// On a side with no extrapolation it stays at the clip's edge.
+    pub fn local_time_at(&self, time: Time) -> Time {
+        self.local_time_after(self.leg_at(time).elapsed_at(time))
+    }
+
+    /// Where a local time falls in the source: wrapped if the clip loops, and else clamped.
+    #[inline]
+    pub fn source_time_of(&self, local_time: Time) -> Time {
+        match self.source_length {
+            Some(length) if self.looping => local_time.wrapped(length),
+            Some(length) => local_time.clamp(Time::ZERO, length),
+            None => local_time,
+        }
+    }
+
+    /// The raw weight at `time`, from eases and cross-fades. Beyond either end it keeps its value at that end.
+    #[inline]
+    pub fn weight_at(&self, time: Time) -> f32 {
+        let (elapsed, left) = (time - self.start, self.end() - time);
+        let rise = if left < Time::ZERO { 1.0 } else { self.ease_in.rising(elapsed) };
+        let fall = if elapsed < Time::ZERO { 1.0 } else { self.ease_out.falling(left) };
+        (rise * fall) as f32
+    }
+
+    /// The local times that the clip's own span covers, lowest first.
+    pub fn source_span(&self) -> Range<Time> {
+        self.clip_in..self.clip_in + self.distance_at(self.duration)
+    }
+
+    /// The first time in the clip's own span that has reached `local_time`, if its closed source span holds that.
+    pub fn time_of(&self, local_time: Time) -> Option<Time> {
+        let span = self.source_span();
+        if local_time < span.start || local_time > span.end {
+            return None;
+        }
+        let distance = if self.reverse { span.end - local_time } else { local_time - span.start };
+        let elapsed = match &self.ramp {
+            Some(ramp) => ramp.time_to_cover(distance),
+            None => self.speed.time_to_cover(distance),
+        };
+        Some(self.start + elapsed.min(self.duration))
+    }
+
+    #[inline]
+    fn distance_at(&self, elapsed: Time) -> Time {
+        match &self.ramp {
+            Some(ramp) => ramp.distance_at(elapsed),
+            None => elapsed * self.speed,
+        }
+    }
+
+    /// The local time at `elapsed` into the clip.
+    #[inline]
+    pub(in crate::timeline) fn local_time_after(&self, elapsed: Time) -> Time {
+        let distance = self.distance_at(elapsed);
+        if self.reverse { self.source_span().end - distance } else { self.clip_in + distance }
+    }
+
+    /// The stretch of constant speed that holds `elapsed` into the clip.
+    pub(in crate::timeline) fn stretch_at(&self, elapsed: Time) -> Stretch {
+        match &self.ramp {
+            Some(ramp) => ramp.stretch_at(elapsed),
+            None => Stretch {
+                span: Time::MIN..Time::MAX,
+                anchor: Time::ZERO,
+                covered: Time::ZERO,
+                speed: self.speed,
+            },
+        }
+    }
+
+    /// How fast local time runs at `elapsed` into the clip: negative in reverse.
+    pub(in crate::timeline) fn rate_after(&self, elapsed: Time) -> Speed {
+        let speed = self.stretch_at(elapsed).speed;
+        if self.reverse { -speed } else { speed }
+    }
+
+    /// The straight piece of the clip's course that holds `time`.
+    #[inline]
+    pub(in crate::timeline) fn leg_at(&self, time: Time) -> Leg {
+        let (start, end, length) = (self.start, self.end(), self.duration);
+        let (mode, side, edge) = if time < start {
+            (self.pre, Time::MIN..start, Time::ZERO)
+        } else if time >= end {
+            (self.post, end..Time::MAX, length)
+        } else {
+            return Leg { span: start..end, anchor: start, elapsed: Time::ZERO, slope: 1 };
+        };
+        let lap = (time - start).laps(length);
+        let anchor = start + length * lap;
+        match mode {
+            Extrapolation::None | Extrapolation::Hold => {
+                Leg { span: side, anchor: start, elapsed: edge, slope: 0 }
+            }
+            Extrapolation::Continue => {
+                Leg { span: side, anchor: start, elapsed: Time::ZERO, slope: 1 }
+            }
+            Extrapolation::PingPong if lap % 2 != 0 => {
+                Leg { span: anchor..anchor + length, anchor, elapsed: length, slope: -1 }
+            }
+            Extrapolation::Loop | Extrapolation::PingPong => {
+                Leg { span: anchor..anchor + length, anchor, elapsed: Time::ZERO, slope: 1 }
+            }
+        }
+    }
+}

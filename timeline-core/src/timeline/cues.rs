@@ -1,0 +1,203 @@
+//! Every marker that play can reach, nested ones too, laid out once in the timeline's own time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Action, Clip, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
+use crate::time::Time;
+
+/// One passing of a marker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cue {
+    pub(crate) time: Time,
+    /// The laps of a looping clip share one source, and with it `once`.
+    pub(crate) source: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CueSource {
+    /// Its choices lie as far from a cue as they do from the marker's own time.
+    pub(crate) marker: Arc<Marker>,
+    /// The names of the clips that lead down to it.
+    pub(crate) path: Option<Arc<str>>,
+    pub(crate) subject: Option<Arc<str>>,
+}
+
+#[derive(Default)]
+pub(crate) struct CueSheet {
+    forward: Vec<Cue>,
+    /// Latest first. Markers at one instant keep their order, but the laps of a nested loop are met in reverse.
+    backward: Vec<Cue>,
+    sources: Vec<CueSource>,
+}
+
+impl CueSheet {
+    pub(crate) const EMPTY: &Self =
+        &Self { forward: Vec::new(), backward: Vec::new(), sources: Vec::new() };
+
+    pub(super) fn new(tracks: &[Track], length: Time) -> Result<Self, TimelineError> {
+        let mut sheet = Self::default();
+        for (place, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_muted()) {
+            sheet.add_track(track, length).map_err(|error| error.in_track(place))?;
+        }
+        let Self { forward, backward, sources } = &mut sheet;
+        forward.sort_by_key(|cue| {
+            (cue.time, sources[cue.source as usize].marker.kind() == MarkerKind::Jump)
+        });
+        backward.sort_by_key(|cue| -cue.time);
+        Ok(sheet)
+    }
+
+    /// The cues in the order that a playhead going one way meets them.
+    #[inline]
+    pub(crate) fn in_order(&self, forward: bool) -> &[Cue] {
+        if forward { &self.forward } else { &self.backward }
+    }
+
+    pub(crate) fn source(&self, cue: Cue) -> &CueSource {
+        &self.sources[cue.source as usize]
+    }
+
+    /// How many cues a playhead going one way has passed by `time`, counting those at `time` if it has `reached` them.
+    pub(crate) fn passed(&self, forward: bool, time: Time, reached: bool) -> usize {
+        self.in_order(forward).partition_point(|cue| {
+            if cue.time == time { reached } else { (cue.time < time) == forward }
+        })
+    }
+
+    fn add_track(&mut self, track: &Track, length: Time) -> Result<(), TimelineError> {
+        for (place, marker) in
+            track.markers().iter().enumerate().filter(|(_, marker)| marker.time <= length)
+        {
+            if marker.destinations().any(|to| to < Time::ZERO || to > length) {
+                return Err(Fault::JumpOutside.in_marker(place));
+            }
+            let source = self.add_source(CueSource {
+                marker: Arc::clone(marker),
+                path: None,
+                subject: marker.subject.clone(),
+            });
+            for forward in [true, false] {
+                self.push(forward, Cue { time: marker.time, source })
+                    .map_err(|fault| fault.in_marker(place))?;
+            }
+        }
+        // Where two clips meet, a playhead meets the markers of the one that it leaves first.
+        let lasting = track.clips().iter().filter(|clip| clip.duration > Time::ZERO);
+        let mut nests: Vec<Nest> = lasting.filter_map(Nest::new).collect();
+        for forward in [true, false] {
+            for nest in &mut nests {
+                nest.lay_out(self, forward, length)
+                    .map_err(|fault| fault.in_clip(nest.clip.index))?;
+            }
+            nests.reverse();
+        }
+        Ok(())
+    }
+
+    fn add_source(&mut self, source: CueSource) -> u32 {
+        self.sources.push(source);
+        (self.sources.len() - 1) as u32
+    }
+
+    fn push(&mut self, forward: bool, cue: Cue) -> Result<(), Fault> {
+        let cues = if forward { &mut self.forward } else { &mut self.backward };
+        if cues.len() >= Timeline::MAX_MARKERS {
+            return Err(Fault::TooManyMarkers);
+        }
+        cues.push(cue);
+        Ok(())
+    }
+}
+
+/// A clip that plays a timeline with markers.
+struct Nest<'a> {
+    clip: &'a Clip,
+    child: &'a Timeline,
+    /// From the child's sources to the parent's.
+    sources: HashMap<u32, u32>,
+    paths: HashMap<&'a str, Arc<str>>,
+}
+
+impl<'a> Nest<'a> {
+    fn new(clip: &'a Clip) -> Option<Self> {
+        let child = clip.asset.as_timeline().filter(|child| !child.cues().forward.is_empty())?;
+        Some(Self { clip, child, sources: HashMap::new(), paths: HashMap::new() })
+    }
+
+    fn lay_out(
+        &mut self,
+        sheet: &mut CueSheet,
+        forward: bool,
+        parent_length: Time,
+    ) -> Result<(), Fault> {
+        let (clip, length, cues) = (self.clip, self.child.length(), self.child.cues());
+        let span = clip.source_span();
+        // A lap that the span only touches at one end is not played.
+        let first_lap = if clip.is_looping() { span.start.laps(length) } else { 0 };
+        let last_lap = if clip.is_looping() {
+            (span.end - Time::FLICK).laps(length).max(first_lap)
+        } else {
+            0
+        };
+        if (last_lap - first_lap - 1).saturating_mul(cues.forward.len() as i64)
+            > Timeline::MAX_MARKERS as i64
+        {
+            return Err(Fault::TooManyMarkers);
+        }
+        let ahead = forward != clip.is_reversed();
+        for count in 0..=last_lap - first_lap {
+            let lap_start = length * if ahead { first_lap + count } else { last_lap - count };
+            let (from, to) = if ahead { (span.start, span.end) } else { (span.end, span.start) };
+            let played = cues.passed(ahead, from - lap_start, false)
+                ..cues.passed(ahead, to - lap_start, true);
+            for &cue in &cues.in_order(ahead)[played] {
+                let is_ignored =
+                    clip.is_reversed() && cues.source(cue).marker.kind() != MarkerKind::Signal;
+                let time = clip
+                    .time_of(lap_start + cue.time)
+                    .filter(|time| (Time::ZERO..=parent_length).contains(time));
+                if let Some(time) = time.filter(|_| !is_ignored) {
+                    let source = self.source_of(sheet, cue, lap_start, time)?;
+                    sheet.push(forward, Cue { time, source })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn source_of(
+        &mut self,
+        sheet: &mut CueSheet,
+        cue: Cue,
+        lap_start: Time,
+        time: Time,
+    ) -> Result<u32, Fault> {
+        if let Some(&source) = self.sources.get(&cue.source) {
+            return Ok(source);
+        }
+        let (clip, inner) = (self.clip, self.child.cues().source(cue));
+        let path = match &inner.path {
+            Some(path) => {
+                self.paths.entry(path).or_insert_with(|| format!("{}/{path}", clip.name).into())
+            }
+            None => &clip.name,
+        };
+        let mut marker = Arc::clone(&inner.marker);
+        if !marker.choices().is_empty() {
+            let moved = Arc::make_mut(&mut marker);
+            let offset = lap_start + cue.time - std::mem::replace(&mut moved.time, time);
+            if let Action::Wait { choices, .. } = &mut moved.action {
+                for (name, to) in choices {
+                    *to = clip
+                        .time_of(*to + offset)
+                        .ok_or_else(|| Fault::ChoiceOutsideClip(name.to_string()))?;
+                }
+            }
+        }
+        let subject = inner.subject.as_ref().map(|name| Arc::clone(self.child.renames.apply(name)));
+        let source = sheet.add_source(CueSource { marker, path: Some(Arc::clone(path)), subject });
+        self.sources.insert(cue.source, source);
+        Ok(source)
+    }
+}

@@ -1,0 +1,117 @@
+//! Builds the nodes for one playing of a timeline.
+
+use std::sync::Arc;
+
+use super::root::Lane;
+use super::{Clip, LanePlan, Timeline, TimelineRoot, Track};
+use crate::asset::Bindings;
+use crate::graph::{GraphError, LayerStack, Playable, PlayableGraph, Traversal, Wrap};
+
+/// Builds root → a stack for each port that several tracks share → track mixers → clips.
+pub(super) fn create(
+    timeline: &Timeline,
+    graph: &mut PlayableGraph,
+    bindings: &Bindings,
+) -> Result<Playable, GraphError> {
+    let shared = &timeline.shared;
+    if graph.playable_count() + shared.size.playables > PlayableGraph::MAX_PLAYABLES {
+        return Err(GraphError::TooLarge);
+    }
+    graph.reserve(shared.size.playables);
+    let root = graph.add_with_inputs(TimelineRoot::new(timeline.clone()), shared.ports.len())?;
+    let wrap = if shared.wrap == Wrap::Loop { Wrap::Loop } else { Wrap::Hold };
+    graph
+        .node_mut(root)?
+        .set_traversal(Traversal::Passthrough)
+        .set_duration(shared.length)
+        .set_wrap(wrap);
+    if !shared.name.is_empty() {
+        graph.node_mut(root)?.set_label(Arc::clone(&shared.name));
+    }
+    match fill(timeline, root, graph, bindings) {
+        Ok(()) => Ok(root),
+        Err(error) => graph.destroy_subgraph(root).and(Err(error)),
+    }
+}
+
+/// Works from the top down, so that all that has been built is below the root if an asset fails.
+fn fill(
+    timeline: &Timeline,
+    root: Playable,
+    graph: &mut PlayableGraph,
+    bindings: &Bindings,
+) -> Result<(), GraphError> {
+    let shared = &timeline.shared;
+    graph.set_output_count(root, shared.ports.len().max(1))?;
+    let mut tracks_at = vec![0_usize; shared.ports.len()];
+    shared.lanes.iter().flat_map(|plan| &plan.ports).for_each(|&port| tracks_at[port] += 1);
+    for port in (0..tracks_at.len()).filter(|&port| tracks_at[port] > 1) {
+        let stack = graph.add(LayerStack)?;
+        graph.connect(stack, 0, root, port, 1.0)?;
+    }
+
+    let mut lanes = Vec::with_capacity(shared.lanes.len());
+    for plan in &shared.lanes {
+        let track = &shared.tracks[plan.track];
+        let mut lane = Lane::new(plan.track, track.clips().len());
+        for (&port, inputs) in plan.ports.iter().zip(input_counts(plan, track)) {
+            let mixer = track.asset().create_mixer(graph, inputs)?;
+            graph.node_mut(mixer)?.set_label(Arc::clone(&track.name));
+            match graph.node(root)?.input(port).map(|stack| stack.node().playable()) {
+                Ok(stack) => graph.add_input(stack, mixer, 1.0).map(drop)?,
+                Err(_) => graph.connect(mixer, 0, root, port, 1.0)?,
+            }
+            graph.set_input_count(mixer, inputs)?;
+            lane.mixers.push(mixer);
+        }
+        let mut connected = vec![0; plan.ports.len()];
+        for (place, clip) in track.clips().iter().enumerate() {
+            let routes = plan.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[place]);
+            let playable = if routes.is_empty() {
+                None
+            } else {
+                Some(create_clip(clip, routes.len(), graph, bindings)?)
+            };
+            for (playable, (output, &route)) in
+                playable.iter().cycle().zip(routes.iter().enumerate())
+            {
+                graph.connect(*playable, output, lane.mixers[route], connected[route], 0.0)?;
+                connected[route] += 1;
+            }
+            lane.clips.push(playable);
+        }
+        lanes.push(lane);
+    }
+    graph.behaviour_mut::<TimelineRoot>(root)?.lanes = lanes;
+    Ok(())
+}
+
+/// How many inputs each of a track's mixers has.
+fn input_counts(plan: &LanePlan, track: &Track) -> Vec<usize> {
+    let Some(forwarded) = &plan.forwarded else { return vec![track.clips().len()] };
+    let mut counts = vec![0; plan.ports.len()];
+    forwarded.iter().flatten().for_each(|&route| counts[route] += 1);
+    counts
+}
+
+fn create_clip(
+    clip: &Clip,
+    outputs: usize,
+    graph: &mut PlayableGraph,
+    bindings: &Bindings,
+) -> Result<Playable, GraphError> {
+    let playable = clip.asset.create_playable(graph, bindings)?;
+    if graph.node(playable)?.output_count() < outputs {
+        graph.set_output_count(playable, outputs)?;
+    }
+    let (duration, wrap) = match clip.source_length() {
+        Some(length) => (length, if clip.is_looping() { Wrap::Loop } else { Wrap::Hold }),
+        None => (clip.source_span().end, Wrap::None),
+    };
+    let mut node = graph.node_mut(playable)?;
+    node.pause().set_label(Arc::clone(&clip.name)).set_duration(duration).set_wrap(wrap);
+    node.set_speed(clip.rate_after(crate::Time::ZERO));
+    // A nested timeline sets the times below it. Any other source's nodes follow its time, so that they can be sought.
+    node.set_propagate_set_time(clip.asset.as_timeline().is_none());
+    Ok(playable)
+}

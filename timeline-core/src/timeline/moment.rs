@@ -1,0 +1,74 @@
+//! An instant of a timeline, with what a director knows about how it was reached.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::time::Time;
+
+/// Where a playhead stands: all that decides which clips are active, and their times and weights.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    pub(crate) time: Time,
+    /// The instant that decides which clips are active. It is `time`, but a little earlier at a wait
+    /// and at the very end, where clips that end there still count and those that start there do not.
+    pub(crate) probe: Time,
+    pub(crate) carries: Vec<Carry>,
+}
+
+impl Moment {
+    /// An instant with no history. [`Timeline::moment_at`](super::Timeline::moment_at) also knows about the end.
+    pub fn at(time: Time) -> Self {
+        Self { time, probe: time, carries: Vec::new() }
+    }
+
+    /// The time in the timeline.
+    #[inline]
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// Moves to `time`, in a timeline of this `length`.
+    #[inline]
+    pub(crate) fn place(&mut self, time: Time, probe: Time, length: Time) {
+        self.time = time;
+        self.probe = probe.min((length - Time::FLICK).max(Time::ZERO));
+    }
+}
+
+impl super::Timeline {
+    /// An instant with no history, held within the timeline. At the very end, the clips that end there are active.
+    pub fn moment_at(&self, time: Time) -> Moment {
+        let (mut moment, time) = (Moment::default(), time.clamp(Time::ZERO, self.length()));
+        moment.place(time, time, self.length());
+        moment
+    }
+}
+
+/// What the playhead did that some tracks run through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Cause {
+    Wait,
+    Jump,
+}
+
+/// Time by which clips that run through waits or jumps are ahead of the playhead.
+///
+/// It counts only for a clip that is active over all of `first..=last`: the place where it built up,
+/// and every place that the playhead has leapt to since. So a clip that the playhead leaves starts afresh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Carry {
+    pub(crate) cause: Cause,
+    pub(crate) first: Time,
+    pub(crate) last: Time,
+    /// Whether a loop's seam has been crossed since. Only looping sources keep their phase across one.
+    pub(crate) lapped: bool,
+    pub(crate) amount: Time,
+}
+
+impl Carry {
+    #[inline]
+    pub(crate) fn lies_within(&self, span: &Range<Time>) -> bool {
+        span.start <= self.first && self.last < span.end
+    }
+}

@@ -1,0 +1,179 @@
+//! The node that plays a timeline: it finds the active clips and sets their times and weights.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{ActiveClip, Moment, Timeline, Track};
+use crate::graph::{Context, FrameData, Playable, PlayableBehaviour, PlayableGraph, Wrap};
+use crate::time::Time;
+
+/// The behaviour of a [`Timeline`]'s playable. Its output port `k` passes through to its input `k`.
+///
+/// It can play in any graph. Markers fire only under a [`Director`](crate::Director).
+pub struct TimelineRoot {
+    timeline: Timeline,
+    pub(super) lanes: Vec<Lane>,
+    moment: Moment,
+    /// Who has written `moment` for the next frame.
+    given: Given,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Given {
+    /// It follows from the node's time.
+    Nobody,
+    /// A parent timeline, whose clip is on this lap.
+    Parent { lap: i64 },
+    /// A director, which also applies the fades.
+    Director,
+}
+
+/// The nodes of one track.
+pub(super) struct Lane {
+    pub(super) track: usize,
+    pub(super) mixers: SmallVec<[Playable; 2]>,
+    /// A nested timeline that drives nothing has no node.
+    pub(super) clips: Vec<Option<Playable>>,
+    /// The places of the active clips, in order.
+    active: SmallVec<[u32; 4]>,
+    /// Probes at which `active` is known to hold.
+    valid: Range<Time>,
+}
+
+impl TimelineRoot {
+    pub(super) fn new(timeline: Timeline) -> Self {
+        Self { timeline, lanes: Vec::new(), moment: Moment::default(), given: Given::Nobody }
+    }
+
+    /// The timeline that it plays.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Where it stood when it was last prepared.
+    pub fn moment(&self) -> &Moment {
+        &self.moment
+    }
+
+    /// The mixers of a track, by its place in the timeline: one, or one for each output that it forwards.
+    pub fn mixers(&self, track: usize) -> &[Playable] {
+        self.lane(track).map_or(&[], |lane| &lane.mixers)
+    }
+
+    /// The node of a clip, by its track's place in the timeline and its own in that track's clips.
+    pub fn clip(&self, track: usize, clip: usize) -> Option<Playable> {
+        *self.lane(track)?.clips.get(clip)?
+    }
+
+    fn lane(&self, track: usize) -> Option<&Lane> {
+        Some(&self.lanes[self.lanes.binary_search_by_key(&track, |lane| lane.track).ok()?])
+    }
+
+    /// The moment of the next frame, for a director to write.
+    #[inline]
+    pub(crate) fn direct(&mut self) -> &mut Moment {
+        self.given = Given::Director;
+        &mut self.moment
+    }
+
+    /// With no director to scale the outputs, the fades go on the ports.
+    fn fade_ports(&self, cx: &mut Context, lap: i64) {
+        let lap = (cx.this().wrap() == Wrap::Loop).then_some(lap);
+        let weight = self.timeline.fades().weight_at(self.moment.time, self.timeline.length(), lap);
+        for (port, binding) in self.timeline.shared.ports.iter().enumerate() {
+            if binding.kind().is_faded() {
+                // A port that the host has removed needs no weight.
+                let _ = cx.set_weight(port, weight);
+            }
+        }
+    }
+}
+
+impl PlayableBehaviour for TimelineRoot {
+    fn prepare_frame(&mut self, cx: &mut Context, _: &FrameData) {
+        match std::mem::replace(&mut self.given, Given::Nobody) {
+            Given::Director => {}
+            Given::Parent { lap } => self.fade_ports(cx, lap),
+            Given::Nobody => {
+                let (node, length) = (cx.this(), self.timeline.length());
+                let (time, lap) =
+                    (node.time().clamp(Time::ZERO, length), node.unwrapped_time().laps(length));
+                self.moment.place(time, time, length);
+                self.moment.carries.clear();
+                self.fade_ports(cx, lap);
+            }
+        }
+        for lane in &mut self.lanes {
+            lane.prepare(&self.timeline.tracks()[lane.track], &self.moment, cx);
+        }
+    }
+}
+
+impl Lane {
+    pub(super) fn new(track: usize, clips: usize) -> Self {
+        let (mixers, active) = (SmallVec::new(), SmallVec::new());
+        Self {
+            track,
+            mixers,
+            clips: Vec::with_capacity(clips),
+            active,
+            valid: Time::ZERO..Time::ZERO,
+        }
+    }
+
+    #[inline]
+    fn prepare(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
+        for &mixer in &self.mixers {
+            if let Ok(mut node) = graph.node_mut(mixer) {
+                node.drive_time(moment.time);
+            }
+        }
+        if !self.valid.contains(&moment.probe) {
+            self.find_active(track, moment, graph);
+        }
+        for &place in &self.active {
+            if let Some(playable) = self.clips[place as usize] {
+                drive(graph, playable, &track.clip_at(place as usize, moment));
+            }
+        }
+    }
+
+    fn find_active(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
+        for place in self.active.drain(..) {
+            let clip = &track.clips()[place as usize];
+            let Some(playable) =
+                self.clips[place as usize].filter(|_| !clip.active.contains(&moment.probe))
+            else {
+                continue;
+            };
+            // The clip's last callback sees the time at the edge that the playhead left it by.
+            let time = moment.time.clamp(clip.active.start, clip.active.end);
+            let elapsed = clip.leg_at(time.min(clip.active.end - Time::FLICK)).elapsed_at(time);
+            if let Ok(mut node) = graph.node_mut(playable) {
+                node.drive_time(
+                    clip.local_time_after(elapsed + track.carried(clip, &moment.carries)),
+                )
+                .pause();
+            }
+            graph.weigh_in_readers(playable, 0.0);
+        }
+        let until =
+            track.clips().visit_active(moment.probe, |place| self.active.push(place as u32));
+        self.valid = moment.probe..until;
+    }
+}
+
+#[inline]
+fn drive(graph: &mut PlayableGraph, playable: Playable, active: &ActiveClip) {
+    let Ok(mut node) = graph.node_mut(playable) else { return };
+    node.play().drive_time(active.local_time());
+    if active.clip().speed_ramp().is_some() {
+        node.set_speed(active.clip().rate_after(active.elapsed));
+    }
+    graph.weigh_in_readers(playable, active.weight());
+    let is_nested = graph.node(playable).is_ok_and(|node| !node.propagates_set_time());
+    if is_nested && let Ok(child) = graph.behaviour_mut::<TimelineRoot>(playable) {
+        child.given = Given::Parent { lap: active.write_inner_moment(&mut child.moment) };
+    }
+}
