@@ -1,0 +1,55 @@
+//! Exact ratios: speeds and frame rates.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use timeline_core::{FrameRate, Speed, TimeError};
+
+use super::{Problem, from_spelling, number, quote};
+
+/// An exact rate: a decimal such as `0.7`, or a ratio such as `1/3`.
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(inline, with = "Ratio")]
+pub struct SpeedSpec(pub Speed);
+
+/// Frames per second: `30`, `29.97` or `30000/1001`.
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(inline, with = "Ratio")]
+pub struct FrameRateSpec(pub FrameRate);
+
+struct Ratio;
+
+impl JsonSchema for Ratio {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Ratio".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": ["number", "string"], "pattern": "^[-+ 0-9./eE]+$" })
+    }
+}
+
+fn ratio<T: std::str::FromStr<Err = TimeError>>(spelling: &str) -> Result<T, Problem> {
+    spelling.parse().or_else(|error| {
+        match error {
+            TimeError::NotANumber(_) => number(spelling)?.to_string().parse(),
+            other => Err(other),
+        }
+        .map_err(|error| Problem::new(format!("{} is out of range: {error}", quote(spelling))))
+    })
+}
+
+impl<'de> Deserialize<'de> for SpeedSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        from_spelling(deserializer, "a number", ratio).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for FrameRateSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        from_spelling(deserializer, "a number", ratio).map(Self)
+    }
+}

@@ -1,0 +1,50 @@
+//! The usual parts of a loader: the one list of this crate's kinds, sections and decoders.
+
+use std::path::Path;
+
+use super::{FileSystem, yaml};
+use crate::{
+    document::Diagnostics,
+    kind::Registry,
+    sequence::{Loader, Sequence},
+};
+
+impl Registry {
+    /// The kinds, sections and decoders of this crate.
+    pub fn builtin() -> Self {
+        Self::new()
+    }
+}
+
+impl Loader {
+    /// Reads YAML and JSON from disk, with the built-in kinds.
+    pub fn new() -> Self {
+        Self::from_parts(FileSystem::new(), Registry::builtin(), |file, bytes| {
+            yaml::parse(file, bytes)
+        })
+    }
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Sequence {
+    /// Loads the sequence in a file on disk. A [`Loader`] has more options.
+    ///
+    /// # Errors
+    /// Every error in it and in the files that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Loader::new().load(path)
+    }
+
+    /// Loads a sequence from text. The files that it names are relative to the working folder.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn from_yaml(text: &str) -> Result<Self, Diagnostics> {
+        Loader::new().load_contents("sequence.yaml", text)
+    }
+}

@@ -1,0 +1,148 @@
+//! A clip on its way from its keys to an asset.
+
+mod head;
+mod spec;
+
+use std::sync::Arc;
+
+pub(crate) use head::ClipHead;
+pub(crate) use spec::ClipSpec;
+use timeline_core::{Clip, Extrapolation, Fade, PlayableAsset, Speed, Time, timeline::SpeedRamp};
+
+use crate::document::KeyPath;
+
+/// A clip as its kind sees it before times are resolved.
+pub struct ClipDraft<S> {
+    /// Its own keys.
+    pub spec: S,
+    path: KeyPath,
+}
+
+impl<S> ClipDraft<S> {
+    /// Where the clip is written.
+    pub fn path(&self) -> &KeyPath {
+        &self.path
+    }
+
+    /// Where one of its keys is written.
+    pub fn at(&self, key: &str) -> KeyPath {
+        self.path.key(key)
+    }
+}
+
+/// What a clip plays, and the defaults that follow from it.
+pub struct ClipSource<S> {
+    name: Arc<str>,
+    source: S,
+    length: Option<Time>,
+    looping: bool,
+}
+
+impl<S> ClipSource<S> {
+    /// A source with no length, so that the clip needs a `duration`. `name` is its default name.
+    pub fn new(name: impl Into<Arc<str>>, source: S) -> Self {
+        Self { name: name.into(), source, length: None, looping: false }
+    }
+
+    /// Sets the length, the rest of which a clip plays by default.
+    #[must_use]
+    pub fn with_length(self, length: Time) -> Self {
+        Self { length: Some(length), ..self }
+    }
+
+    /// Sets the default for the clip's `loop`.
+    #[must_use]
+    pub fn with_looping(self, looping: bool) -> Self {
+        Self { looping, ..self }
+    }
+}
+
+/// A constant speed, or a keyed one.
+#[derive(Clone)]
+pub(crate) enum Pace {
+    Constant(Speed),
+    Ramp(Arc<SpeedRamp>),
+}
+
+impl Pace {
+    pub fn time_to_cover(&self, distance: Time) -> Time {
+        match self {
+            Self::Constant(speed) => speed.time_to_cover(distance),
+            Self::Ramp(ramp) => ramp.time_to_cover(distance),
+        }
+    }
+}
+
+/// A clip whose times are known.
+pub struct ResolvedClip<S> {
+    source: S,
+    path: KeyPath,
+    name: Arc<str>,
+    id: Option<String>,
+    start: Time,
+    duration: Time,
+    clip_in: Time,
+    pace: Pace,
+    reverse: bool,
+    looping: bool,
+    eases: [Fade; 2],
+    gaps: [Extrapolation; 2],
+}
+
+impl<S> ResolvedClip<S> {
+    /// What [`clip_source`](super::TrackKind::clip_source) found.
+    pub fn source(&self) -> &S {
+        &self.source
+    }
+
+    /// Where the clip is written.
+    pub fn path(&self) -> &KeyPath {
+        &self.path
+    }
+
+    /// Where one of its keys is written.
+    pub fn at(&self, key: &str) -> KeyPath {
+        self.path.key(key)
+    }
+
+    /// Its name, given or its source's.
+    pub fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    /// Its id, if it has one.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// When it starts.
+    pub fn start(&self) -> Time {
+        self.start
+    }
+
+    /// How long it lasts.
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// Whether its source repeats.
+    pub fn is_looping(&self) -> bool {
+        self.looping
+    }
+
+    /// The clip that plays `asset` with this one's name, times, speed and eases.
+    pub fn playing(&self, asset: Arc<dyn PlayableAsset>) -> Clip {
+        let [ease_in, ease_out] = self.eases.clone();
+        let clip = Clip::new(self.name.clone(), asset, self.start, self.duration)
+            .with_clip_in(self.clip_in)
+            .with_reverse(self.reverse)
+            .with_looping(self.looping)
+            .with_ease_in(ease_in)
+            .with_ease_out(ease_out)
+            .with_extrapolation(self.gaps[0], self.gaps[1]);
+        match &self.pace {
+            Pace::Constant(speed) => clip.with_speed(*speed),
+            Pace::Ramp(ramp) => clip.with_speed_ramp(SpeedRamp::clone(ramp)),
+        }
+    }
+}

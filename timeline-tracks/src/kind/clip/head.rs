@@ -1,0 +1,269 @@
+//! The keys that all clips share: from times in a graph to a resolved clip.
+
+use timeline_core::{Extrapolation, Fade, Speed, Time, timeline::SpeedRamp};
+
+use super::{
+    ClipDraft, ClipSource, ClipSpec, Pace, ResolvedClip,
+    spec::{FadeSpec, GapSpec},
+};
+use crate::{
+    document::{KeyPath, MapOr, Problem, SpeedSpec, TimeExpr, TimeSum, Value, quote},
+    kind::{ClipSupport, Load, Outcome, Reported, Rule, TimeId, Times},
+};
+
+pub(crate) struct ClipHead {
+    pub at: KeyPath,
+    pub value: Value,
+    pub spec: ClipSpec,
+    pub start: TimeId,
+    pub end: TimeId,
+    clip_in: TimeId,
+}
+
+/// A clip whose source is known, waiting for its times.
+pub(crate) struct SourcedClip<S> {
+    head: ClipHead,
+    source: ClipSource<S>,
+    pace: Pace,
+}
+
+impl ClipHead {
+    /// Reads the shared keys and declares the clip's unknowns.
+    pub fn read(load: &mut Load, value: &Value, at: KeyPath) -> Self {
+        let spec: ClipSpec =
+            load.reading(&at, |reader| reader.read_part(value, &at)).unwrap_or_default();
+        let written =
+            |keys: &[&'static str]| keys.iter().copied().find(|key| value.get(key).is_some());
+        let start = load.times.declare(&at, written(&["during", "start"]));
+        let end = load.times.declare(&at, written(&["during", "end", "duration"]));
+        Self { value: value.clone(), at, spec, start, end, clip_in: Times::ZERO }
+    }
+
+    /// Says how its ends follow from other times, once all names are declared.
+    pub fn define(&mut self, load: &mut Load, after: TimeId) {
+        let Self { at, spec, .. } = &*self;
+        let same_as = |id| Rule::Sum(TimeSum { offset: Time::ZERO, terms: vec![(id, 1)] });
+        let rule = |load: &mut Load, expr, key| load.rule(expr, at, Some(key), Some(after));
+        let (start, end) = match (&spec.during, &spec.start, &spec.duration, &spec.end) {
+            (Some(id), None, None, None) => match load.times.names.clips.get(id.as_str()) {
+                Some(&(start, end)) => (same_as(start), same_as(end)),
+                None => {
+                    if !load.reader.diagnostics().is_full() {
+                        let problem =
+                            Problem::unknown("clip id", id, load.times.names.clips.keys());
+                        load.error(&at.key("during"), problem);
+                    }
+                    (Rule::Failed, Rule::Failed)
+                }
+            },
+            (Some(_), ..) => {
+                let problem = Problem::new(
+                    "`during` sets both ends, so the clip takes no `start`, `duration` or `end`",
+                );
+                let hint =
+                    "to move one end, write `start: ID.start + …` and `end: ID.end` in its place";
+                load.error_in_key(&at.key("during"), problem.with_hint(hint));
+                (Rule::Failed, Rule::Failed)
+            }
+            (None, start, duration, end) => {
+                let start = start
+                    .as_ref()
+                    .map_or_else(|| same_as(after), |start| rule(load, start, "start"));
+                let end = match (duration, end) {
+                    (Some(_), Some(_)) => {
+                        let problem = Problem::new("a clip has a `duration` or an `end`, not both");
+                        load.error_in_key(&at.key("end"), problem.with_hint("keep one of them"));
+                        Rule::Failed
+                    }
+                    (Some(duration), None) => match rule(load, duration, "duration") {
+                        Rule::Sum(mut sum) => {
+                            sum.terms.push((self.start, 1));
+                            Rule::Sum(sum)
+                        }
+                        failed => failed,
+                    },
+                    (None, Some(end)) => rule(load, end, "end"),
+                    (None, None) => Rule::Pending,
+                };
+                (start, end)
+            }
+        };
+        load.times.define(self.start, start);
+        load.times.define(self.end, end);
+        if let Some(clip_in) = &self.spec.clip_in {
+            self.clip_in = load.add_time(clip_in, &self.at, Some("clip_in"));
+        }
+    }
+
+    pub fn draft<S>(&self, spec: S) -> ClipDraft<S> {
+        ClipDraft { spec, path: self.at.clone() }
+    }
+
+    /// Gives up on a clip, without upsetting the times that depend on its length.
+    pub fn abandon(&self, load: &mut Load) {
+        if load.times.is_pending(self.end) {
+            load.times.define(self.end, Rule::Failed);
+        }
+    }
+
+    /// Takes the source that the kind found, and with it the default length.
+    pub fn with_source<S>(
+        self,
+        load: &mut Load,
+        support: ClipSupport,
+        source: Outcome<ClipSource<S>>,
+    ) -> Outcome<SourcedClip<S>> {
+        let pace = self.pace(load, support);
+        let (Ok(mut source), Ok(pace)) = (source, pace) else {
+            self.abandon(load);
+            return Err(Reported(()));
+        };
+        source.looping = self.spec.looping.unwrap_or(source.looping);
+        if load.times.is_pending(self.end) {
+            let Some(length) = source.length else {
+                self.abandon(load);
+                let problem = Problem::new("this clip has no length of its own");
+                return Err(load.error(
+                    &self.at,
+                    problem.with_hint("give it a `duration`, an `end` or `during`"),
+                ));
+            };
+            let (start, clip_in, looping) = (self.start, self.clip_in, source.looping);
+            load.times.define(
+                self.end,
+                Rule::Rest { start, clip_in, pace: pace.clone(), length, looping },
+            );
+        }
+        Ok(SourcedClip { head: self, source, pace })
+    }
+
+    fn pace(&self, load: &mut Load, support: ClipSupport) -> Outcome<Pace> {
+        let Some(speed) = &self.spec.speed else { return Ok(Pace::Constant(Speed::ONE)) };
+        let at = self.at.key("speed");
+        match speed {
+            MapOr::Short(speed) => load.check(&at, in_range(speed)).map(Pace::Constant),
+            MapOr::Map(_) if support == ClipSupport::KeyedSpeed => {
+                let curve = load.curve(speed, &at, |speed| in_range(speed).map(Speed::as_f64))?;
+                load.check(&at, SpeedRamp::new(&curve)).map(|ramp| Pace::Ramp(ramp.into()))
+            }
+            MapOr::Map(_) => Err(load.error(
+                &at,
+                Problem::new("the speed of this kind of clip is one number, not keys")
+                    .with_hint("to ramp it, move it to a sequence of its own and key the speed of the clip that nests it"),
+            )),
+        }
+    }
+}
+
+fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
+    let problem = || {
+        Problem::new(format!(
+            "a clip's speed is from 0.001 to 1000, not {}",
+            quote(&speed.to_string())
+        ))
+    };
+    match speed.as_f64() {
+        0.001..=1000.0 => Ok(speed),
+        ..0.0 => Err(problem().with_hint("to play backward, write `reverse: true`")),
+        _ => Err(problem()),
+    }
+}
+
+impl<S> SourcedClip<S> {
+    pub fn resolve(self, load: &mut Load) -> Outcome<ResolvedClip<S>> {
+        let Self { head: ClipHead { at, spec, start, end, clip_in, .. }, source, pace } = self;
+        let eases =
+            [fade(load, spec.ease_in, &at, "ease_in"), fade(load, spec.ease_out, &at, "ease_out")];
+        let [ease_in, ease_out] = eases;
+        let (from, to) = (load.time_of(start)?, load.time_of(end)?);
+        if to < from {
+            let problem = match spec.duration {
+                Some(_) => format!("a duration cannot be negative, and this is {} s", to - from),
+                None => format!(
+                    "the clip ends at {to} s, before its start at {from} s, so its duration is negative"
+                ),
+            };
+            return Err(load.error(&load.times.place(end), problem));
+        }
+        if let Some(problem) =
+            load.duration().and_then(|length| out_of_sight(from, to, length, &spec.pre, &spec.post))
+            && !load.in_muted_track
+        {
+            load.warn(&at, problem);
+        }
+        Ok(ResolvedClip {
+            name: spec.name.map_or(source.name, Into::into),
+            id: spec.id,
+            start: from,
+            duration: to - from,
+            clip_in: load.time_of(clip_in)?,
+            pace,
+            reverse: spec.reverse.unwrap_or(false),
+            looping: source.looping,
+            eases: [ease_in?, ease_out?],
+            gaps: [spec.pre, spec.post].map(|gap| gap.unwrap_or_default().into()),
+            source: source.source,
+            path: at,
+        })
+    }
+}
+
+/// What to say of a clip on `[start, end)` that a sequence of this `length` never shows in full.
+fn out_of_sight(
+    start: Time,
+    end: Time,
+    length: Time,
+    pre: &Option<GapSpec>,
+    post: &Option<GapSpec>,
+) -> Option<Problem> {
+    let fills = |gap: &Option<GapSpec>| !matches!(gap, None | Some(GapSpec::None));
+    let lengthen = "raise the sequence's `duration`, or leave it out to end with the last clip";
+    Some(if start == end {
+        Problem::new("this clip has zero length, so it is never seen")
+            .with_hint("give it a `duration`")
+    } else if start >= length && !fills(pre) {
+        Problem::new(format!(
+            "this clip starts at {start} s, past the end at {length} s, so it is never seen"
+        ))
+        .with_hint(lengthen)
+    } else if end <= Time::ZERO && !fills(post) {
+        Problem::new(format!(
+            "this clip ends at {end} s, before the sequence starts, so it is never seen"
+        ))
+    } else if end > length {
+        Problem::new(format!("this clip runs to {end} s, past the end at {length} s"))
+            .with_hint(lengthen)
+    } else {
+        return None;
+    })
+}
+
+fn fade(
+    load: &mut Load,
+    spec: Option<MapOr<TimeExpr, FadeSpec>>,
+    clip: &KeyPath,
+    key: &str,
+) -> Outcome<Fade> {
+    match spec {
+        None => Ok(Fade::default()),
+        Some(MapOr::Short(duration)) => load.length(&duration, &clip.key(key)).map(Fade::new),
+        Some(MapOr::Map(FadeSpec { duration, curve })) => {
+            let duration =
+                duration.map(|duration| load.length(&duration, &clip.key(key).key("duration")));
+            let fade = Fade::new(duration.transpose()?.unwrap_or_default());
+            Ok(curve.into_iter().fold(fade, |fade, curve| fade.with_curve(curve.0)))
+        }
+    }
+}
+
+impl From<GapSpec> for Extrapolation {
+    fn from(gap: GapSpec) -> Self {
+        match gap {
+            GapSpec::None => Self::None,
+            GapSpec::Hold => Self::Hold,
+            GapSpec::Loop => Self::Loop,
+            GapSpec::PingPong => Self::PingPong,
+            GapSpec::Continue => Self::Continue,
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! What a kind can ask for while a sequence loads.
+
+mod actors;
+mod assets;
+mod curves;
+mod locale;
+mod nesting;
+mod session;
+
+use std::{
+    any::{Any, TypeId},
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use serde::de::DeserializeOwned;
+use timeline_core::{FrameRate, Time};
+
+use self::{actors::Cast, locale::Locales};
+pub(crate) use self::{nesting::Extent, session::Session};
+use super::{
+    attachments::Attachments,
+    times::{Rule, State, TimeId, Times},
+};
+use crate::document::{Diagnostic, KeyPath, Problem, Reader, Severity, TimeExpr, Value};
+
+/// Proof that an error has been reported, which only [`Load`] can give.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported(pub(crate) ());
+
+/// The result of a step of loading. On failure the cause is already among the load's diagnostics.
+pub type Outcome<T = ()> = Result<T, Reported>;
+
+/// One sequence being loaded: its times, actors, files and diagnostics.
+pub struct Load<'a> {
+    pub(crate) session: &'a mut Session,
+    pub(crate) reader: Reader,
+    pub(crate) times: Times,
+    pub(crate) cast: Cast,
+    pub(crate) locales: Locales,
+    pub(crate) extent: Extent,
+    pub(crate) fps: FrameRate,
+    /// The included files that count frames at a rate of their own.
+    pub(crate) included_fps: HashMap<PathBuf, FrameRate>,
+    pub(crate) published: Attachments,
+    /// Whether the track being read is muted, and so does not help to define the end.
+    pub(crate) in_muted_track: bool,
+    /// Whether a file that it needs has errors that were reported for another sequence.
+    is_spoiled: bool,
+    /// Maps that lost a bad value when read, so that what they now lack is no news.
+    damaged: HashSet<KeyPath>,
+    states: HashMap<TypeId, Box<dyn Any>>,
+}
+
+impl<'a> Load<'a> {
+    pub(crate) fn new(session: &'a mut Session, top: &KeyPath) -> Self {
+        Self {
+            session,
+            reader: Reader::default(),
+            times: Times::new(top),
+            cast: Cast::new(top),
+            locales: Locales::default(),
+            extent: Extent::default(),
+            fps: FrameRate::default(),
+            included_fps: HashMap::new(),
+            published: Attachments::default(),
+            in_muted_track: false,
+            is_spoiled: false,
+            damaged: HashSet::new(),
+            states: HashMap::new(),
+        }
+    }
+
+    /// Reports an error in the value at `at`.
+    pub fn error(&mut self, at: &KeyPath, problem: impl Into<Problem>) -> Reported {
+        if !self.damaged.contains(at) {
+            self.reader.report(Diagnostic::error(at, problem));
+        }
+        Reported(())
+    }
+
+    /// Reports an error in the last key of `at`, such as an unknown name in a map of names.
+    pub fn error_in_key(&mut self, at: &KeyPath, problem: impl Into<Problem>) -> Reported {
+        self.reader.report(Diagnostic::error(at, problem).on_key());
+        Reported(())
+    }
+
+    /// Reports something that is legal but likely wrong.
+    pub fn warn(&mut self, at: &KeyPath, problem: impl Into<Problem>) {
+        self.reader.report(Diagnostic::warning(at, problem));
+    }
+
+    /// Warns of the last key of `at`.
+    pub fn warn_of_key(&mut self, at: &KeyPath, problem: impl Into<Problem>) {
+        self.reader.report(Diagnostic::warning(at, problem).on_key());
+    }
+
+    /// Reports the error of `result`, if any, as one in the value at `at`.
+    ///
+    /// # Errors
+    /// `result` is an error.
+    pub fn check<T, E: ToString>(&mut self, at: &KeyPath, result: Result<T, E>) -> Outcome<T> {
+        result.map_err(|error| self.error(at, error.to_string()))
+    }
+
+    /// Whether an error has been reported, so that parts of the sequence may be missing.
+    pub fn has_errors(&self) -> bool {
+        self.is_spoiled || self.reader.diagnostics().has_errors()
+    }
+
+    /// Reads a value whose type depends on other keys, and so was kept as a [`Value`].
+    ///
+    /// # Errors
+    /// It is not a `T`.
+    pub fn read<T: DeserializeOwned>(&mut self, value: &Value, at: &KeyPath) -> Outcome<T> {
+        self.reading(at, |reader| reader.read(value, at))
+    }
+
+    pub(crate) fn reading<T>(
+        &mut self,
+        at: &KeyPath,
+        read: impl FnOnce(&mut Reader) -> Option<T>,
+    ) -> Outcome<T> {
+        let before = self.reader.diagnostics().count(Severity::Error);
+        let spec = read(&mut self.reader);
+        if self.reader.diagnostics().count(Severity::Error) > before {
+            self.damaged.insert(at.clone());
+        }
+        spec.ok_or(Reported(()))
+    }
+
+    /// A value of a kind's own, shared by its tracks and sections for this sequence's load.
+    #[allow(clippy::missing_panics_doc, reason = "each entry is made from its own type")]
+    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("states are stored under their own type")
+    }
+
+    /// Leaves a value on the finished sequence, and on any that nests it; see
+    /// [`SequenceAsset::published`](super::SequenceAsset::published).
+    pub fn publish<T: Any + Send + Sync>(&mut self, value: Arc<T>) {
+        self.published.add(value);
+    }
+
+    /// The sequence's frame rate.
+    pub fn fps(&self) -> FrameRate {
+        self.fps
+    }
+
+    /// The sequence's length, once times are resolved.
+    pub fn duration(&self) -> Option<Time> {
+        self.times.known(Times::END)
+    }
+
+    /// Resolves a time written at `at`. Before [`build`](super::TrackKind::build), one that
+    /// depends on a length that is not yet known is an error.
+    ///
+    /// # Errors
+    /// It is not a time, or depends on one that is wrong.
+    pub fn time(&mut self, expr: &TimeExpr, at: &KeyPath) -> Outcome<Time> {
+        if let Some(time) = expr.as_literal(self.fps_at(at)) {
+            return Ok(time);
+        }
+        let id = self.add_time(expr, at, None);
+        self.time_of(id)
+    }
+
+    /// Resolves a time that may not be negative.
+    ///
+    /// # Errors
+    /// As for [`time`](Self::time), or it is negative.
+    pub fn length(&mut self, expr: &TimeExpr, at: &KeyPath) -> Outcome<Time> {
+        match self.time(expr, at)? {
+            length if length < Time::ZERO => Err(self
+                .error(at, format!("a length of time cannot be negative, and this is {length} s"))),
+            length => Ok(length),
+        }
+    }
+
+    fn fps_at(&self, at: &KeyPath) -> FrameRate {
+        match self.included_fps.is_empty() {
+            true => self.fps,
+            false => self.included_fps.get(at.file()).copied().unwrap_or(self.fps),
+        }
+    }
+
+    /// Parses the time at `at`, or at `key` of it. `after` is what that word means there.
+    pub(crate) fn rule(
+        &mut self,
+        expr: &TimeExpr,
+        at: &KeyPath,
+        key: Option<&str>,
+        after: Option<TimeId>,
+    ) -> Rule {
+        let hints = !self.reader.diagnostics().is_full();
+        match self.times.parse(expr, self.fps_at(at), after, hints) {
+            Ok(sum) => Rule::Sum(sum),
+            Err(problem) => {
+                self.error(&key.map_or_else(|| at.clone(), |key| at.key(key)), problem);
+                Rule::Failed
+            }
+        }
+    }
+
+    pub(crate) fn add_time(
+        &mut self,
+        expr: &TimeExpr,
+        at: &KeyPath,
+        key: Option<&'static str>,
+    ) -> TimeId {
+        let (id, rule) = (self.times.declare(at, key), self.rule(expr, at, key, None));
+        self.times.define(id, rule);
+        id
+    }
+
+    pub(crate) fn time_of(&mut self, id: TimeId) -> Outcome<Time> {
+        let state = self.times.evaluate(id);
+        self.collect_time_faults();
+        match state {
+            State::Known(time) => Ok(time),
+            State::Blocked => {
+                let problem =
+                    Problem::new("this time is needed before the lengths of clips are known")
+                        .with_hint("write a fixed time, or a label that is one");
+                Err(self.error(&self.times.place(id), problem))
+            }
+            _ => Err(Reported(())),
+        }
+    }
+
+    pub(crate) fn collect_time_faults(&mut self) {
+        self.times.faults.drain(..).for_each(|fault| self.reader.report(fault));
+    }
+}

@@ -1,0 +1,122 @@
+//! The sequence's actors, while they can still change.
+
+use std::{any::Any, collections::HashMap, sync::Arc};
+
+use indexmap::IndexMap;
+
+use super::{Load, Outcome, Reported};
+use crate::{
+    document::{KeyPath, Problem, quote},
+    kind::ActorAsset,
+    scene::{PropertyValue, Rig, RigBuilder},
+};
+
+pub(crate) struct Cast {
+    /// The hidden actor, then the rest in the order declared.
+    pub members: IndexMap<Arc<str>, Member>,
+    /// Whether an `include` failed, which may be why a name is unknown.
+    pub is_incomplete: bool,
+    /// How often each prefix of private actors has been asked for.
+    pub prefixes: HashMap<String, usize>,
+}
+
+pub(crate) struct Member {
+    pub actor: ActorAsset,
+    pub is_used: bool,
+    /// Its model failed to load, so nothing can be said of what refers to it.
+    pub is_broken: bool,
+}
+
+impl Cast {
+    pub(super) fn new(top: &KeyPath) -> Self {
+        let mut cast =
+            Self { members: IndexMap::new(), is_incomplete: false, prefixes: HashMap::new() };
+        cast.add(ActorAsset::new(ActorAsset::OWN, top, Rig::empty())).is_used = true;
+        cast
+    }
+
+    pub fn add(&mut self, actor: ActorAsset) -> &mut Member {
+        let name = actor.0.name.clone();
+        let member = Member { actor, is_used: false, is_broken: false };
+        self.members.entry(name).insert_entry(member).into_mut()
+    }
+}
+
+impl Load<'_> {
+    /// The actor whose name is written at `at`, as it stands now. [`ActorAsset::OWN`] names the
+    /// hidden one.
+    ///
+    /// # Errors
+    /// There is no such actor, or its model could not be loaded.
+    pub fn actor(&mut self, name: &str, at: &KeyPath) -> Outcome<ActorAsset> {
+        if let Some(member) = self.cast.members.get_mut(name) {
+            member.is_used = true;
+            return if member.is_broken { Err(Reported(())) } else { Ok(member.actor.clone()) };
+        } else if self.cast.is_incomplete || self.reader.diagnostics().is_full() {
+            return Err(Reported(()));
+        }
+        let problem = Problem::unknown("actor", name, self.actors().map(ActorAsset::name));
+        let problem = match self.actors().next() {
+            Some(_) => problem,
+            None => problem.with_hint(format!("declare {} under `actors`", quote(name))),
+        };
+        Err(self.error(at, problem))
+    }
+
+    /// The actors so far, without the hidden one.
+    pub fn actors(&self) -> impl Iterator<Item = &ActorAsset> {
+        self.cast.members.values().skip(1).map(|member| &member.actor)
+    }
+
+    /// Gives an actor's rig a property, unless it has one of that name already. Returns the actor
+    /// as it then stands.
+    ///
+    /// # Errors
+    /// The default is not a value that a property can have.
+    pub fn declare_property(
+        &mut self,
+        actor: &ActorAsset,
+        name: &str,
+        default: impl Into<PropertyValue>,
+        at: &KeyPath,
+    ) -> Outcome<ActorAsset> {
+        let current = self.member(actor).clone();
+        match current.rig().find_property(name) {
+            Some(_) => Ok(current),
+            None => self.edit_rig(actor, at, |rig| {
+                rig.property(name, default);
+            }),
+        }
+    }
+
+    /// Changes an actor's rig, and returns the actor as it then stands.
+    ///
+    /// # Errors
+    /// The changed rig is not valid.
+    pub fn edit_rig(
+        &mut self,
+        actor: &ActorAsset,
+        at: &KeyPath,
+        edit: impl FnOnce(&mut RigBuilder),
+    ) -> Outcome<ActorAsset> {
+        let mut builder = self.member(actor).rig().to_builder();
+        edit(&mut builder);
+        let rig = self.check(at, builder.build())?;
+        let member = self.member(actor);
+        member.edit().rig = rig;
+        Ok(member.clone())
+    }
+
+    /// Leaves a value on an actor; see [`ActorAsset::attachment`].
+    pub fn attach<T: Any + Send + Sync>(&mut self, actor: &ActorAsset, value: Arc<T>) {
+        self.member(actor).edit().attachments.add(value);
+    }
+
+    /// Our actor of the same name, which is `actor` as it stands now.
+    fn member(&mut self, actor: &ActorAsset) -> &mut ActorAsset {
+        let member = self.cast.members.entry(actor.0.name.clone());
+        &mut member
+            .or_insert_with(|| Member { actor: actor.clone(), is_used: true, is_broken: false })
+            .actor
+    }
+}

@@ -1,0 +1,77 @@
+//! Files that a document names.
+
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
+
+use super::{Load, Outcome, Reported};
+use crate::{
+    document::{Document, KeyPath, Problem},
+    kind::AssetFile,
+};
+
+impl Load<'_> {
+    /// The file that the name `written` at `at` means. It is not yet known to exist.
+    ///
+    /// # Errors
+    /// The name is empty or is a URL.
+    pub fn file(&mut self, written: &str, at: &KeyPath) -> Outcome<AssetFile> {
+        self.session.file(at.file()).sibling(written).map_err(|problem| self.error(at, problem))
+    }
+
+    /// What `decode` makes of a file. Each file is decoded once for each `T`, however many
+    /// clips and nested sequences name it.
+    ///
+    /// # Errors
+    /// `decode` failed, now or before.
+    pub fn decode<T: Any + Send + Sync>(
+        &mut self,
+        file: &AssetFile,
+        at: &KeyPath,
+        decode: impl FnOnce(&AssetFile) -> Result<T, Problem>,
+    ) -> Outcome<Arc<T>> {
+        let key = (self.session.identity(file.path()), TypeId::of::<T>());
+        let decoded =
+            self.session.decoded.entry(key).or_insert_with(|| Ok(Arc::new(decode(file)?)));
+        let typed = |any: Arc<dyn Any + Send + Sync>| {
+            any.downcast().map_err(|_| "the cache is corrupt".into())
+        };
+        decoded.clone().and_then(typed).map_err(|problem| self.error(at, problem))
+    }
+
+    /// Decodes the file named at `at` with the [decoder](crate::kind::Registry::with_decoder) that
+    /// is registered for `T`.
+    ///
+    /// # Errors
+    /// There is no such decoder, or it failed.
+    pub fn asset<T: Any + Send + Sync>(&mut self, written: &str, at: &KeyPath) -> Outcome<Arc<T>> {
+        let file = self.file(written, at)?;
+        self.registered(&file, at)
+    }
+
+    pub(crate) fn registered<T: Any + Send + Sync>(
+        &mut self,
+        file: &AssetFile,
+        at: &KeyPath,
+    ) -> Outcome<Arc<T>> {
+        match self.session.registry.decoder::<T>() {
+            Some(decode) => self.decode(file, at, decode),
+            None => Err(self.error(at, "no decoder for this sort of file is registered")),
+        }
+    }
+
+    /// Parses another sequence's file. Faults that the parser read past stay in the document.
+    pub(crate) fn document(&mut self, file: &AssetFile, at: &KeyPath) -> Outcome<Document> {
+        if let Some(document) = self.session.documents.get(file.path()) {
+            return Ok(document.clone());
+        }
+        let bytes = file.read().map_err(|problem| self.error(at, problem))?;
+        let document = (self.session.parse)(file.path(), &bytes).map_err(|diagnostics| {
+            self.reader.report_all(diagnostics.reached_from(|_| vec![at.clone()]));
+            Reported(())
+        })?;
+        self.session.documents.insert(file.path().into(), document.clone());
+        Ok(document)
+    }
+}

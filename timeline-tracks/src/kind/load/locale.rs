@@ -1,0 +1,43 @@
+//! Choosing among values that are written for several locales.
+
+use indexmap::IndexSet;
+
+use super::{Load, Outcome};
+use crate::document::{KeyPath, Localized};
+
+#[derive(Default)]
+pub(crate) struct Locales {
+    /// Most wanted first.
+    pub wanted: Vec<String>,
+    /// Every locale that anything is written for, in the order met.
+    pub seen: IndexSet<String>,
+    /// Each map of locales, and the indices in `seen` of those that it has.
+    pub uses: Vec<(KeyPath, Vec<usize>)>,
+}
+
+impl Load<'_> {
+    /// The value for the locale being loaded, and where it is written.
+    ///
+    /// # Errors
+    /// There is none for that locale, nor for the sequence's own.
+    pub fn localized<'v, T>(
+        &mut self,
+        value: &'v Localized<T>,
+        at: &KeyPath,
+    ) -> Outcome<(&'v T, KeyPath)> {
+        let Locales { wanted, seen, uses } = &mut self.locales;
+        let given: Vec<_> =
+            value.locales().map(|locale| seen.insert_full(locale.into()).0).collect();
+        if !given.is_empty() {
+            uses.push((at.clone(), given));
+        }
+        let picked = if wanted.is_empty() {
+            // With no locale named anywhere, the first one met keeps the whole in one language.
+            value.pick(seen.first().map(String::as_str).as_slice()).or_else(|_| value.pick(&[]))
+        } else {
+            value.pick(&wanted.iter().map(String::as_str).collect::<Vec<_>>())
+        };
+        let (value, key) = picked.map_err(|problem| self.error(at, problem))?;
+        Ok((value, key.map_or_else(|| at.clone(), |key| at.key(key))))
+    }
+}

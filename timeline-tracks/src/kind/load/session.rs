@@ -1,0 +1,83 @@
+//! What the loads of a sequence and of all that it nests have in common.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::{
+    document::{Diagnostics, Document, Problem},
+    kind::{AssetFile, AssetSource, Registry, SequenceAsset},
+};
+
+/// Turns a file's contents into a document.
+type Parse = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
+
+/// Builds a document's sequence, if it has no errors.
+type Build = fn(&mut Session, &Document) -> (Option<SequenceAsset>, Diagnostics);
+
+type Decoded = Result<Arc<dyn Any + Send + Sync>, Problem>;
+
+pub(crate) struct Session {
+    pub source: Arc<dyn AssetSource>,
+    pub registry: Arc<Registry>,
+    pub parse: Parse,
+    pub build: Build,
+    /// The locale asked for, then that of the outermost sequence.
+    pub wanted_locales: Vec<String>,
+    /// Every locale that anything is written for, even in a sequence with errors.
+    pub seen_locales: IndexSet<String>,
+    /// The models that stand in for the outermost sequence's actors.
+    pub bindings: Vec<(String, PathBuf)>,
+    /// Every document read, by its path, for the positions of diagnostics.
+    pub documents: HashMap<PathBuf, Document>,
+    /// Every file named, in order, with its identity.
+    pub files: IndexMap<PathBuf, Arc<Path>>,
+    /// The identities of the sequences being loaded, outermost first.
+    pub stack: Vec<Arc<Path>>,
+    pub sequences: HashMap<Arc<Path>, Option<Arc<SequenceAsset>>>,
+    pub decoded: HashMap<(Arc<Path>, TypeId), Decoded>,
+}
+
+impl Session {
+    pub fn new(
+        source: Arc<dyn AssetSource>,
+        registry: Arc<Registry>,
+        parse: Parse,
+        build: Build,
+    ) -> Self {
+        let (wanted_locales, seen_locales, bindings, documents) = Default::default();
+        let (files, stack, sequences, decoded) = Default::default();
+        Self {
+            source,
+            registry,
+            parse,
+            build,
+            wanted_locales,
+            seen_locales,
+            bindings,
+            documents,
+            files,
+            stack,
+            sequences,
+            decoded,
+        }
+    }
+
+    pub fn file(&self, path: &Path) -> AssetFile {
+        AssetFile::new(self.source.clone(), path)
+    }
+
+    pub fn identity(&mut self, path: &Path) -> Arc<Path> {
+        if let Some(identity) = self.files.get(path) {
+            return identity.clone();
+        }
+        let identity: Arc<Path> = self.source.identity(path).into();
+        self.files.insert(path.into(), identity.clone());
+        identity
+    }
+}

@@ -1,0 +1,82 @@
+mod erased;
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    sync::Arc,
+};
+
+use erased::AnySection;
+pub(crate) use erased::{AnyKind, Builder};
+use indexmap::IndexMap;
+
+use super::{AssetFile, Section, TrackKind};
+use crate::document::{Problem, is_keyword};
+
+/// Makes a `T` from a file.
+pub type Decoder<T> = fn(&AssetFile) -> Result<T, Problem>;
+
+/// The track kinds, sections and decoders that a load knows.
+#[derive(Clone, Default)]
+pub struct Registry {
+    kinds: IndexMap<&'static str, Arc<dyn AnyKind>>,
+    sections: IndexMap<TypeId, Arc<dyn AnySection>>,
+    decoders: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+}
+
+impl Registry {
+    /// A registry that knows nothing. [`Registry::builtin`] has the kinds of this crate.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a kind, in place of any of the same name.
+    #[must_use]
+    pub fn with_kind<K: TrackKind>(mut self, kind: K) -> Self {
+        self.kinds.insert(K::NAME, Arc::new(kind));
+        self
+    }
+
+    /// Adds a section, in place of any of the same type.
+    #[must_use]
+    pub fn with_section<S: Section>(mut self, section: S) -> Self {
+        self.sections.insert(TypeId::of::<S>(), Arc::new(section));
+        self
+    }
+
+    /// Sets how [`Load::asset`](super::Load::asset) makes a `T`, such as a model, from a file.
+    #[must_use]
+    pub fn with_decoder<T: 'static>(mut self, decoder: Decoder<T>) -> Self {
+        self.decoders.insert(TypeId::of::<T>(), Arc::new(decoder));
+        self
+    }
+
+    /// The values that a track's `type` can have.
+    pub fn kind_names(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds.keys().copied()
+    }
+
+    pub(crate) fn kind(&self, name: &str) -> Option<&Arc<dyn AnyKind>> {
+        self.kinds
+            .get(name)
+            .or_else(|| self.kinds.values().find(|kind| is_keyword(name, kind.name())))
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Arc<dyn AnyKind>> {
+        self.kinds.values()
+    }
+
+    pub(crate) fn sections(&self) -> impl Iterator<Item = &Arc<dyn AnySection>> {
+        self.sections.values()
+    }
+
+    pub(crate) fn decoder<T: 'static>(&self) -> Option<Decoder<T>> {
+        self.decoders.get(&TypeId::of::<T>())?.downcast_ref().copied()
+    }
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_set().entries(self.kind_names()).finish()
+    }
+}

@@ -1,0 +1,126 @@
+//! Kinds and sections with their spec types hidden, so that one registry can hold them all.
+
+use std::sync::Arc;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use timeline_core::Track;
+
+use crate::{
+    document::{KeyPath, Value, keys_of},
+    kind::{
+        ActorAsset, Children, ClipSupport, Load, Outcome, Section, TrackDraft, TrackKind,
+        clip::{ClipHead, ClipSpec},
+        track::TrackHead,
+    },
+};
+
+/// Finishes a track once times are resolved.
+pub(crate) type Builder = Box<dyn FnOnce(&mut Load) -> Outcome<Track>>;
+
+pub(crate) trait AnyKind: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn clips(&self) -> ClipSupport;
+    fn children(&self) -> Children;
+    fn track_keys(&self) -> &'static [&'static str];
+    /// The schemas of a track's own keys and of a clip's.
+    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
+    /// Reads the track's own keys and finds its clips' sources.
+    fn open(
+        self: Arc<Self>,
+        load: &mut Load,
+        head: TrackHead,
+        clips: Vec<ClipHead>,
+    ) -> Outcome<Builder>;
+    fn finish(&self, load: &mut Load) -> Outcome;
+}
+
+impl<K: TrackKind> AnyKind for K {
+    fn name(&self) -> &'static str {
+        K::NAME
+    }
+
+    fn clips(&self) -> ClipSupport {
+        K::CLIPS
+    }
+
+    fn children(&self) -> Children {
+        K::CHILDREN
+    }
+
+    fn track_keys(&self) -> &'static [&'static str] {
+        keys_of::<K::Track>()
+    }
+
+    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {
+        (K::Track::json_schema(generator), K::Clip::json_schema(generator))
+    }
+
+    fn open(
+        self: Arc<Self>,
+        load: &mut Load,
+        head: TrackHead,
+        clips: Vec<ClipHead>,
+    ) -> Outcome<Builder> {
+        let spec = load.reading(&head.at, |reader| reader.read_part(&head.value, &head.at));
+        let track = spec.map(|spec| TrackDraft::new(head, spec));
+        let track = track.and_then(|track| self.prepare(load, &track).map(|()| track));
+        let clip_keys = keys_of::<ClipSpec>();
+        let mut sourced = Vec::with_capacity(clips.len());
+        for head in clips {
+            let spec = load
+                .reading(&head.at, |reader| reader.read_among(&head.value, &head.at, clip_keys));
+            let source = match (&track, spec) {
+                (Ok(track), Ok(spec)) => self.clip_source(load, track, head.draft(spec)),
+                (&Err(reported), _) | (_, Err(reported)) => Err(reported),
+            };
+            sourced.extend(head.with_source(load, K::CLIPS, source));
+        }
+        let track = track?;
+        Ok(Box::new(move |load| {
+            let clips = sourced.into_iter().filter_map(|clip| clip.resolve(load).ok()).collect();
+            self.build(load, track, clips)
+        }))
+    }
+
+    fn finish(&self, load: &mut Load) -> Outcome {
+        TrackKind::finish(self, load)
+    }
+}
+
+pub(crate) trait AnySection: Send + Sync {
+    fn file_keys(&self) -> &'static [&'static str];
+    fn actor_keys(&self) -> &'static [&'static str];
+    /// The schemas of its keys at the top of a file and on an actor.
+    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
+    fn read_file(&self, load: &mut Load, root: &Value, top: &KeyPath) -> Outcome;
+    fn read_actor(&self, load: &mut Load, actor: &ActorAsset, value: &Value) -> Outcome;
+    fn finish(&self, load: &mut Load) -> Outcome;
+}
+
+impl<S: Section> AnySection for S {
+    fn file_keys(&self) -> &'static [&'static str] {
+        keys_of::<S::File>()
+    }
+
+    fn actor_keys(&self) -> &'static [&'static str] {
+        keys_of::<S::Actor>()
+    }
+
+    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {
+        (S::File::json_schema(generator), S::Actor::json_schema(generator))
+    }
+
+    fn read_file(&self, load: &mut Load, root: &Value, top: &KeyPath) -> Outcome {
+        let spec = load.reading(top, |reader| reader.read_part(root, top))?;
+        Section::read_file(self, load, spec, top)
+    }
+
+    fn read_actor(&self, load: &mut Load, actor: &ActorAsset, value: &Value) -> Outcome {
+        let spec = load.reading(actor.path(), |reader| reader.read_part(value, actor.path()))?;
+        Section::read_actor(self, load, actor, spec)
+    }
+
+    fn finish(&self, load: &mut Load) -> Outcome {
+        Section::finish(self, load)
+    }
+}

@@ -1,0 +1,124 @@
+use std::{any::Any, sync::Arc};
+
+use indexmap::IndexMap;
+use timeline_core::{FrameRate, Time, Timeline};
+
+use super::{ActorAsset, Load, Outcome, TimeScope, attachments::Attachments, load::Extent};
+use crate::{
+    document::{KeyPath, MapOr, Offset},
+    scene::Transform,
+};
+
+/// The frame that a sequence's keyed placements are in.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// Where the actor of this name stands when the sequence starts.
+    Actor(Arc<str>),
+    /// A fixed frame.
+    Fixed(Transform),
+}
+
+/// One file's sequence, validated and resolved: what a stage plays and a control clip nests.
+#[derive(Debug)]
+pub struct SequenceAsset {
+    timeline: Timeline,
+    actors: IndexMap<Arc<str>, ActorAsset>,
+    origin: Option<Origin>,
+    times: TimeScope,
+    pub(super) locales: Vec<String>,
+    pub(super) published: Attachments,
+    pub(super) extent: Extent,
+}
+
+impl SequenceAsset {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        self.timeline.name()
+    }
+
+    /// Its frames per second.
+    pub fn fps(&self) -> FrameRate {
+        self.times.fps()
+    }
+
+    /// Its length.
+    pub fn duration(&self) -> Time {
+        self.timeline.length()
+    }
+
+    /// Its tracks, with groups and layers flattened in order. Outputs name actors as their targets.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The [hidden actor](ActorAsset::OWN), then those declared, then nested sequences' private ones.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = &ActorAsset> + Clone {
+        self.actors.values()
+    }
+
+    /// The actor with this name.
+    pub fn actor(&self, name: &str) -> Option<&ActorAsset> {
+        self.actors.get(&*crate::document::normalize(name))
+    }
+
+    /// The frame that keyed placements are in, if it is not the world's.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
+    /// Its labels and clip ids.
+    pub fn times(&self) -> &TimeScope {
+        &self.times
+    }
+
+    /// Every locale that anything in it is written for.
+    pub fn locales(&self) -> &[String] {
+        &self.locales
+    }
+
+    /// The values of this type that kinds [published](Load::publish): its own, the latest first,
+    /// and then those of the sequences that it nests.
+    pub fn published<T: Any + Send + Sync>(&self) -> impl Iterator<Item = Arc<T>> {
+        self.published.all()
+    }
+}
+
+impl Load<'_> {
+    /// Resolves an `origin` written at `at`: an actor's name, or `{ position, rotation }`.
+    ///
+    /// # Errors
+    /// There is no such actor.
+    pub fn origin(&mut self, spec: &MapOr<String, Offset>, at: &KeyPath) -> Outcome<Origin> {
+        match spec {
+            MapOr::Short(name) => {
+                self.actor(name, at).map(|actor| Origin::Actor(actor.name().into()))
+            }
+            MapOr::Map(offset) => Ok(Origin::Fixed(offset.transform())),
+        }
+    }
+
+    /// Ends the load, with the asset if there is a timeline.
+    pub(crate) fn finish(
+        self,
+        timeline: Option<Timeline>,
+        origin: Option<Origin>,
+    ) -> (Option<SequenceAsset>, crate::document::Diagnostics) {
+        let timeline = timeline.filter(|_| !self.has_errors());
+        self.session.seen_locales.extend(self.locales.seen.iter().cloned());
+        let asset = timeline.map(|timeline| SequenceAsset {
+            timeline,
+            actors: self
+                .cast
+                .members
+                .into_iter()
+                .map(|(name, member)| (name, member.actor))
+                .collect(),
+            origin,
+            times: self.times.into_scope(self.fps),
+            locales: self.locales.seen.into_iter().collect(),
+            published: self.published,
+            extent: self.extent,
+        });
+        (asset, self.reader.into_diagnostics())
+    }
+}

@@ -1,0 +1,111 @@
+//! The names that times can be written with.
+
+use indexmap::IndexMap;
+use timeline_core::{FrameRate, Time, TimeError};
+
+use super::{TimeId, Times};
+use crate::document::{Names, Problem, TimeExpr, quote};
+
+#[derive(Debug, Default)]
+pub(crate) struct NameTable {
+    pub labels: IndexMap<Box<str>, TimeId>,
+    /// Each clip id's start and end.
+    pub clips: IndexMap<Box<str>, (TimeId, TimeId)>,
+}
+
+impl NameTable {
+    pub(super) fn seen_from(&self, after: Option<TimeId>, hints: bool) -> View<'_> {
+        View { table: self, after, hints }
+    }
+
+    pub(super) fn name_of(&self, id: TimeId) -> Option<String> {
+        let label =
+            self.labels.iter().find(|&(_, &label)| label == id).map(|(name, _)| quote(name));
+        let clip = || {
+            let (name, (start, _)) =
+                self.clips.iter().find(|(_, ends)| ends.0 == id || ends.1 == id)?;
+            Some(quote(&format!("{name}.{}", if *start == id { "start" } else { "end" })))
+        };
+        label.or_else(clip).or((id == Times::END).then(|| quote("end")))
+    }
+}
+
+pub(super) struct View<'a> {
+    table: &'a NameTable,
+    after: Option<TimeId>,
+    hints: bool,
+}
+
+/// Splits `ID.start` or `ID.end` into the id and whether it is the end.
+fn clip_end(name: &str) -> Option<(&str, bool)> {
+    let (id, side) = name.rsplit_once('.')?;
+    let is_end = side.eq_ignore_ascii_case("end");
+    (is_end || side.eq_ignore_ascii_case("start")).then_some((id, is_end))
+}
+
+impl Names for View<'_> {
+    type Meaning = TimeId;
+
+    fn find(&self, name: &str) -> Option<TimeId> {
+        if let Some(&label) = self.table.labels.get(name) {
+            Some(label)
+        } else if name.eq_ignore_ascii_case("end") {
+            Some(Times::END)
+        } else if name.eq_ignore_ascii_case("after") {
+            self.after
+        } else {
+            let (id, is_end) = clip_end(name)?;
+            self.table.clips.get(id).map(|&(start, end)| if is_end { end } else { start })
+        }
+    }
+
+    fn unknown(&self, name: &str) -> Problem {
+        let NameTable { labels, clips } = self.table;
+        let clip = Some(name).into_iter().chain(name.rsplit_once('.').map(|(id, _)| id));
+        if !self.hints {
+            format!("unknown time {}", quote(name)).into()
+        } else if name.eq_ignore_ascii_case("after") {
+            Problem::new("`after` means the end of the clip before, so only a clip can use it")
+                .with_hint("give that clip an `id`, and write `ID.end`")
+        } else if let Some((id, _)) = clip_end(name) {
+            Problem::unknown("clip id", id, clips.keys())
+        } else if let Some(id) = clip.into_iter().find(|&id| clips.contains_key(id)) {
+            Problem::new(format!("{} is a clip, not a time", quote(id)))
+                .with_hint(format!("write `{id}.start` or `{id}.end`"))
+        } else {
+            let words = self.after.map(|_| "after").into_iter().chain(["end"]);
+            Problem::unknown("label", name, labels.keys().map(|label| &**label).chain(words))
+        }
+    }
+}
+
+/// A loaded sequence's labels and clip ids, for reading times from a script or a command line.
+#[derive(Debug)]
+pub struct TimeScope {
+    pub(super) names: NameTable,
+    pub(super) values: Vec<Time>,
+    pub(super) fps: FrameRate,
+}
+
+impl TimeScope {
+    /// The time that a spelling such as `impact + 2f` stands for.
+    ///
+    /// # Errors
+    /// It is not a time, uses an unknown name, or is out of range.
+    pub fn resolve(&self, expr: &TimeExpr) -> Result<Time, Problem> {
+        let sum = expr.parse(self.fps, &self.names.seen_from(None, true))?;
+        Some(sum.total(|id| self.values[id.0]))
+            .filter(|time| time.is_within_limit())
+            .ok_or_else(|| TimeError::TimeOutOfRange.to_string().into())
+    }
+
+    /// Each label and its time, in the order written.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, Time)> {
+        self.names.labels.iter().map(|(name, id)| (&**name, self.values[id.0]))
+    }
+
+    /// The rate at which frames and timecodes count.
+    pub fn fps(&self) -> FrameRate {
+        self.fps
+    }
+}

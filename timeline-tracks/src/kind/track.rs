@@ -1,0 +1,111 @@
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::{Clip, Clips, Track, TrackAsset};
+
+use super::{Load, Outcome};
+use crate::document::{KeyPath, Value};
+
+/// What a track leaves behind when the sequence releases its actor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OnFinish {
+    /// What was there before.
+    #[default]
+    Restore,
+    /// Its last values.
+    Keep,
+}
+
+/// What is known of a track from the keys that all tracks share.
+#[derive(Clone)]
+pub(crate) struct TrackHead {
+    pub at: KeyPath,
+    /// With the keys that a layer inherits.
+    pub value: Value,
+    /// For a layer: those keys, and the track that they are written on.
+    pub inherited: Option<(&'static [&'static str], KeyPath)>,
+    pub name: Arc<str>,
+    pub muted: bool,
+    pub through_waits: bool,
+    pub through_jumps: bool,
+    pub locale: Option<String>,
+    pub on_finish: OnFinish,
+}
+
+/// A track as its kind sees it while loading.
+pub struct TrackDraft<S> {
+    /// Its own keys.
+    pub spec: S,
+    head: TrackHead,
+}
+
+impl<S> TrackDraft<S> {
+    pub(super) fn new(head: TrackHead, spec: S) -> Self {
+        Self { spec, head }
+    }
+
+    /// Where the track is written.
+    pub fn path(&self) -> &KeyPath {
+        &self.head.at
+    }
+
+    /// Where one of its keys is written, which for an inherited key is on the parent.
+    pub fn at(&self, key: &str) -> KeyPath {
+        match &self.head.inherited {
+            Some((keys, parent)) if keys.contains(&key) => parent.key(key),
+            _ => self.head.at.key(key),
+        }
+    }
+
+    /// Its name, given or default.
+    pub fn name(&self) -> &Arc<str> {
+        &self.head.name
+    }
+
+    /// Whether it is left out of play: muted, in a muted group, or for another locale.
+    pub fn is_muted(&self) -> bool {
+        self.head.muted
+    }
+
+    /// Whether it is one of another track's layers.
+    pub fn is_layer(&self) -> bool {
+        self.head.inherited.is_some()
+    }
+
+    /// Whether any clips are written, whether or not they loaded.
+    pub fn has_clips(&self) -> bool {
+        self.head.value.get("clips").and_then(Value::as_list).is_some_and(|clips| !clips.is_empty())
+    }
+
+    /// What it leaves behind when the sequence releases its actor.
+    pub fn on_finish(&self) -> OnFinish {
+        self.head.on_finish
+    }
+
+    /// Sets clips against each other, for a track asset that needs their weights.
+    ///
+    /// # Errors
+    /// A clip that the kind made itself is not valid.
+    pub fn arrange(
+        &self,
+        load: &mut Load,
+        clips: impl IntoIterator<Item = Clip>,
+    ) -> Outcome<Clips> {
+        Clips::new(clips).map_err(|error| load.error(self.path(), error.fault().to_string()))
+    }
+
+    /// The track that mixes `clips` with `asset`.
+    ///
+    /// # Errors
+    /// As for [`arrange`](Self::arrange).
+    pub fn assemble(
+        &self,
+        load: &mut Load,
+        asset: Arc<dyn TrackAsset>,
+        clips: impl IntoIterator<Item = Clip>,
+    ) -> Outcome<Track> {
+        Ok(Track::new(self.name().clone(), asset).with_clips(self.arrange(load, clips)?))
+    }
+}

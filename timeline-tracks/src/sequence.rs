@@ -1,0 +1,84 @@
+//! From a document to a validated, immutable sequence that any number of directors can share.
+//!
+//! ```
+//! use timeline_core::Time;
+//! use timeline_tracks::sequence::Sequence;
+//!
+//! let sequence = Sequence::from_yaml("{ fps: 24, labels: { impact: 2 }, duration: impact + 12f }")?;
+//! assert_eq!(sequence.duration(), Time::from_millis(2500));
+//! assert_eq!(sequence.time("end - 1")?, Time::from_millis(1500));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod loader;
+mod schema;
+mod spec;
+#[cfg(test)]
+mod test;
+mod test_spec;
+
+use std::{ops::Deref, path::PathBuf, sync::Arc};
+
+pub use loader::{Loader, Parser};
+pub use test_spec::TestSpec;
+use timeline_core::Time;
+
+use crate::{
+    document::{Diagnostics, Problem, TimeExpr},
+    kind::SequenceAsset,
+};
+
+/// A loaded sequence. Clones share it. It dereferences to its [`SequenceAsset`].
+#[derive(Clone, Debug)]
+pub struct Sequence(Arc<Loaded>);
+
+#[derive(Debug)]
+struct Loaded {
+    asset: SequenceAsset,
+    tests: Vec<TestSpec>,
+    files: Vec<PathBuf>,
+    warnings: Diagnostics,
+}
+
+impl Sequence {
+    fn new(
+        asset: SequenceAsset,
+        tests: Vec<TestSpec>,
+        files: Vec<PathBuf>,
+        warnings: Diagnostics,
+    ) -> Self {
+        Self(Arc::new(Loaded { asset, tests, files, warnings }))
+    }
+
+    /// The time that a spelling such as `impact + 2f` stands for.
+    ///
+    /// # Errors
+    /// It is not a time, uses an unknown name, or is out of range.
+    pub fn time(&self, spelling: &str) -> Result<Time, Problem> {
+        self.times().resolve(&TimeExpr::new(spelling))
+    }
+
+    /// The runs listed under `tests`.
+    pub fn tests(&self) -> &[TestSpec] {
+        &self.0.tests
+    }
+
+    /// Its own file, then every other that was read for it.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0.files
+    }
+
+    /// What is legal in it but likely wrong.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+}
+
+impl Deref for Sequence {
+    type Target = SequenceAsset;
+
+    fn deref(&self) -> &SequenceAsset {
+        &self.0.asset
+    }
+}

@@ -1,0 +1,154 @@
+//! Actors: their rigs, placements and properties.
+
+use std::{collections::HashMap, sync::Arc};
+
+use indexmap::IndexMap;
+
+use super::{
+    super::spec::{ActorSpec, NodeSpec, PropertySpec},
+    files::File,
+};
+use crate::{
+    document::{KeyPath, Problem, Rotation, Scale, Value, normalize, quote},
+    kind::{ActorAsset, Load, Outcome, Registry, Reported},
+    scene::{Rig, RigError, Transform},
+    tracks::animation::Model,
+};
+
+/// Each actor's name, and where and how it is written.
+pub(super) type Written = IndexMap<String, (KeyPath, Value)>;
+
+/// Declares the actors of all `files`. A later file's actor replaces an earlier one's.
+pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> Written {
+    let mut written = Written::new();
+    for file in files {
+        let at = file.document.top().key("actors");
+        let Some(actors) = file.document.root().get("actors") else { continue };
+        let Some(actors) = actors.as_map() else {
+            let problem =
+                Problem::new(format!("expected a map of actors, found {}", actors.describe()));
+            load.error(
+                &at,
+                problem.with_hint("write each as `name: { model: … }`, with no `-` before it"),
+            );
+            load.cast.is_incomplete = true;
+            continue;
+        };
+        for (name, value) in actors {
+            if name.is_empty() {
+                load.error_in_key(&at.key(name), "an actor needs a name");
+            } else if !load.reader.is_note(name) {
+                written.insert(normalize(name).into_owned(), (at.key(name), value.clone()));
+            }
+        }
+    }
+    let others: Vec<_> =
+        registry.sections().flat_map(|section| section.actor_keys()).copied().collect();
+    let bindings = std::mem::take(&mut load.session.bindings);
+    for (name, (at, value)) in &written {
+        let spec = load.reading(at, |reader| reader.read_among(value, at, &others));
+        let bound = bindings.iter().rev().find(|(bound, _)| bound == name);
+        let bound = bound.map(|(_, path)| load.registered::<Model>(&load.session.file(path), at));
+        let actor = spec.and_then(|spec| actor(load, name, at, &spec, bound.transpose()?));
+        let is_broken = actor.is_err();
+        load.cast
+            .add(actor.unwrap_or_else(|_| ActorAsset::new(name, at, Rig::empty())))
+            .is_broken = is_broken;
+    }
+    for (name, _) in bindings.iter().filter(|(name, _)| !written.contains_key(name)) {
+        let top = load.cast.members[0].actor.path().key("actors");
+        load.error(&top, Problem::unknown("actor to bind", name, written.keys()));
+    }
+    written
+}
+
+fn actor(
+    load: &mut Load,
+    name: &str,
+    at: &KeyPath,
+    spec: &ActorSpec,
+    bound: Option<Arc<Model>>,
+) -> Outcome<ActorAsset> {
+    if spec.model.is_some() && !spec.nodes.is_empty() {
+        let problem = Problem::new("an actor has a `model` or `nodes`, not both");
+        load.error_in_key(&at.key("nodes"), problem.with_hint("a model brings its own nodes"));
+    }
+    let properties = properties(load, &spec.properties, &at.key("properties"));
+    let model =
+        spec.model.as_ref().map(|file| load.asset::<Model>(file, &at.key("model"))).transpose()?;
+    let mut rig = match bound.as_ref().or(model.as_ref()) {
+        Some(model) => model.rig().clone(),
+        None => hierarchy(load, &spec.nodes, &at.key("nodes"))?,
+    };
+    if !properties.is_empty() {
+        let mut builder = rig.to_builder();
+        for (name, default) in properties {
+            builder.property(name, default);
+        }
+        rig = load.check(&at.key("properties"), builder.build())?;
+    }
+    let mut actor = ActorAsset::new(name, at, rig);
+    let data = actor.edit();
+    data.placement = transform(spec.position, spec.rotation, spec.scale.as_ref());
+    data.active = spec.active.unwrap_or(true);
+    data.external = spec.external.unwrap_or(false);
+    // A stand-in still supplies the animations that the sequence was made with.
+    if let Some(model) = model.or(bound) {
+        data.attachments.add(model);
+    }
+    Ok(actor)
+}
+
+pub(super) fn properties<'a>(
+    load: &mut Load,
+    specs: &'a IndexMap<String, PropertySpec>,
+    at: &KeyPath,
+) -> Vec<(&'a str, crate::scene::PropertyValue)> {
+    let read = |(name, PropertySpec(value)): (&'a String, &PropertySpec)| {
+        Some((name.as_str(), load.check(&at.key(name), value.to_property(None)).ok()?))
+    };
+    specs.iter().filter_map(read).collect()
+}
+
+fn transform(
+    position: Option<[f32; 3]>,
+    rotation: Option<Rotation>,
+    scale: Option<&Scale>,
+) -> Transform {
+    let scale = scale.cloned().unwrap_or_default().vec3();
+    Transform::new(position.unwrap_or_default().into(), rotation.unwrap_or_default().quat(), scale)
+}
+
+fn hierarchy(load: &mut Load, nodes: &[NodeSpec], at: &KeyPath) -> Outcome<Arc<Rig>> {
+    let mut outcome: Result<(), Reported> = Ok(());
+    let mut indices = HashMap::new();
+    for (index, node) in nodes.iter().enumerate() {
+        if *indices.entry(node.name.as_str()).or_insert(index) != index {
+            let problem = Problem::new(format!("two nodes are named {}", quote(&node.name)));
+            outcome =
+                Err(load
+                    .error(&at.index(index).key("name"), problem.with_hint("rename one of them")));
+        }
+    }
+    let mut rig = Rig::builder();
+    for (index, node) in nodes.iter().enumerate() {
+        let parent = node.parent.as_deref().map(|name| indices.get(name).copied().ok_or(name));
+        if let Some(Err(name)) = parent.filter(|_| !load.reader.diagnostics().is_full()) {
+            let problem = Problem::unknown("node", name, nodes.iter().map(|node| &node.name));
+            outcome = Err(load.error(&at.index(index).key("parent"), problem));
+        }
+        let rest = transform(node.position, node.rotation, node.scale.as_ref());
+        rig.node(&node.name, parent.and_then(Result::ok), rest);
+        if let Some(weights) = &node.morph {
+            rig.morph(index, weights.clone());
+        }
+    }
+    outcome?;
+    rig.build().map_err(|error| match error {
+        RigError::Cycle { node, name } => {
+            let problem = format!("these nodes form a cycle: {} is its own ancestor", quote(&name));
+            load.error(&at.index(node).key("parent"), problem)
+        }
+        other => load.error(at, other.to_string()),
+    })
+}

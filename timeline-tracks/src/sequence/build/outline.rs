@@ -1,0 +1,203 @@
+//! Flattens the tree of tracks, and reads the keys that all of them share.
+
+use std::sync::Arc;
+
+use super::super::spec::TrackSpec;
+use crate::{
+    document::{KeyPath, Problem, Value, keys_of, serves_locale},
+    kind::{AnyKind, Children, ClipHead, ClipSupport, Load, MarkerSpec, Registry, TrackHead},
+};
+
+pub(super) struct Entry {
+    /// `None` if its type is wrong. Its clips are still read, for their ids.
+    pub kind: Option<Arc<dyn AnyKind>>,
+    pub head: TrackHead,
+    pub clips: Vec<ClipHead>,
+    pub markers: Vec<(MarkerSpec, KeyPath)>,
+    /// A group is not a track of the sequence unless it has markers.
+    pub is_listed: bool,
+}
+
+struct Outline<'a> {
+    registry: &'a Registry,
+    entries: Vec<Entry>,
+    listed: usize,
+}
+
+/// What a track takes from the one that holds it.
+#[derive(Clone, Copy)]
+struct Parent<'a> {
+    head: &'a TrackHead,
+    kind: &'a Arc<dyn AnyKind>,
+    /// Whether a group around it is muted.
+    is_in_muted_group: bool,
+}
+
+pub(super) fn read(
+    load: &mut Load,
+    registry: &Registry,
+    root: &Value,
+    top: &KeyPath,
+) -> Vec<Entry> {
+    let mut outline = Outline { registry, entries: Vec::new(), listed: 0 };
+    for (track, at) in items(load, root, top, "tracks") {
+        outline.add(load, track, at, None);
+    }
+    mute_other_locales(load, &mut outline.entries);
+    outline.entries
+}
+
+/// The items of the list at `key` of a map, with their places.
+fn items<'a>(
+    load: &mut Load,
+    map: &'a Value,
+    at: &KeyPath,
+    key: &str,
+) -> impl Iterator<Item = (&'a Value, KeyPath)> + use<'a> {
+    let (value, at) = (map.get(key), at.key(key));
+    if let Some(other) =
+        value.filter(|value| value.as_list().is_none() && value.spelling() != Some(""))
+    {
+        let problem = Problem::new(format!("expected a list, found {}", other.describe()));
+        load.error(&at, problem.with_hint("begin each item with `- `"));
+    }
+    let list = value.and_then(Value::as_list).unwrap_or_default();
+    // Aliases can make a short file a long list, so it is counted before anything is made of it.
+    let list = if load.grow(list.len() as u64, &at).is_ok() { list } else { &[] };
+    list.iter().enumerate().map(move |(index, item)| (item, at.index(index)))
+}
+
+impl Outline<'_> {
+    fn add(&mut self, load: &mut Load, written: &Value, at: KeyPath, parent: Option<Parent>) {
+        if written.as_map().is_none() {
+            let problem = Problem::new(format!("expected a track, found {}", written.describe()));
+            load.error(&at, problem.with_hint("a track is a map with a `type`"));
+            return;
+        }
+        let layer = parent.and_then(|parent| match parent.kind.children() {
+            Children::Layers { inherit, .. } => Some((parent, inherit)),
+            _ => None,
+        });
+        let kind = layer
+            .map(|(parent, _)| parent.kind.clone())
+            .or_else(|| self.kind_of(load, written, &at));
+        let spec: TrackSpec = match &kind {
+            Some(kind) => {
+                let others = keys_beside_spec(&**kind);
+                load.reading(&at, |reader| reader.read_among(written, &at, &others))
+            }
+            None => load.reading(&at, |reader| reader.read_part(written, &at)),
+        }
+        .unwrap_or_default();
+
+        let markers = items(load, written, &at, "markers");
+        let markers: Vec<_> =
+            markers.filter_map(|(marker, at)| Some((load.read(marker, &at).ok()?, at))).collect();
+        let mut clips = Vec::new();
+        if kind.as_ref().is_none_or(|kind| kind.clips() != ClipSupport::None) {
+            clips.extend(
+                items(load, written, &at, "clips").map(|(clip, at)| ClipHead::read(load, clip, at)),
+            );
+        }
+        let children = kind.as_ref().map_or(Children::None, |kind| kind.children());
+        let is_group = matches!(children, Children::Tracks(_));
+        let is_listed = !is_group || !markers.is_empty();
+        self.listed += usize::from(is_listed);
+
+        let above = parent.map(|parent| parent.head);
+        let is_in_muted_group = parent.is_some_and(|parent| parent.is_in_muted_group);
+        let default_name =
+            || format!("{} {}", kind.as_ref().map_or("track", |kind| kind.name()), self.listed);
+        let head = TrackHead {
+            value: layer.map_or_else(
+                || written.clone(),
+                |(parent, keys)| inherit(load, written, &at, parent, keys),
+            ),
+            inherited: layer.map(|(parent, keys)| {
+                parent.head.inherited.clone().unwrap_or((keys, parent.head.at.clone()))
+            }),
+            name: spec.name.unwrap_or_else(default_name).into(),
+            muted: is_in_muted_group || spec.muted.unwrap_or(false),
+            through_waits: spec
+                .through_waits
+                .unwrap_or(above.is_some_and(|above| above.through_waits)),
+            through_jumps: spec
+                .through_jumps
+                .unwrap_or(above.is_some_and(|above| above.through_jumps)),
+            locale: spec.locale.or_else(|| above?.locale.clone()),
+            on_finish: spec.on_finish.or(above.map(|above| above.on_finish)).unwrap_or_default(),
+            at,
+        };
+        self.entries.push(Entry {
+            kind: kind.clone(),
+            head: head.clone(),
+            clips,
+            markers,
+            is_listed,
+        });
+        if let (Some(kind), Some(key)) = (&kind, children.key()) {
+            let is_in_muted_group = if is_group { head.muted } else { is_in_muted_group };
+            for (child, at) in items(load, written, &head.at, key) {
+                self.add(load, child, at, Some(Parent { head: &head, kind, is_in_muted_group }));
+            }
+        }
+    }
+
+    fn kind_of(&self, load: &mut Load, track: &Value, at: &KeyPath) -> Option<Arc<dyn AnyKind>> {
+        let written = track.get("type").map(|name| name.spelling().unwrap_or("…"));
+        let kind = written.and_then(|name| self.registry.kind(name));
+        if kind.is_none() {
+            let unknown = Problem::unknown(
+                "track type",
+                written.unwrap_or_default(),
+                self.registry.kind_names(),
+            );
+            let missing = Problem::new("this track has no `type`")
+                .with_hint(unknown.hint().unwrap_or_default());
+            load.error(&at.key("type"), if written.is_some() { unknown } else { missing });
+        }
+        kind.cloned()
+    }
+}
+
+/// The keys of a track that [`TrackSpec`] does not read.
+fn keys_beside_spec(kind: &dyn AnyKind) -> Vec<&'static str> {
+    let lists = [
+        (kind.clips() != ClipSupport::None).then_some("clips"),
+        Some("markers"),
+        kind.children().key(),
+    ];
+    let own = kind.track_keys().iter().copied().filter(|key| !keys_of::<TrackSpec>().contains(key));
+    ["type"].into_iter().chain(own).chain(lists.into_iter().flatten()).collect()
+}
+
+/// A layer's keys with those that it takes from its parent.
+fn inherit(load: &mut Load, layer: &Value, at: &KeyPath, parent: Parent, keys: &[&str]) -> Value {
+    let mut map = layer.as_map().cloned().unwrap_or_default();
+    for &key in ["type"].iter().chain(keys) {
+        let theirs = parent.head.value.get(key);
+        if layer.get(key).is_some_and(|own| Some(own) != theirs) {
+            let problem = Problem::new(format!("a layer takes its `{key}` from its track"));
+            load.error_in_key(
+                &at.key(key),
+                problem.with_hint("remove the key, or make this a track of its own"),
+            );
+        }
+        map.insert(key.into(), theirs.cloned().unwrap_or_default());
+    }
+    Value::Map(map.into())
+}
+
+/// Mutes the tracks that are for a locale other than the most wanted one that has any.
+fn mute_other_locales(load: &mut Load, entries: &mut [Entry]) {
+    let locales = || entries.iter().filter_map(|entry| entry.head.locale.as_ref());
+    load.locales.seen.extend(locales().cloned());
+    let wanted = &load.locales.wanted;
+    let chosen = wanted.iter().find(|wanted| locales().any(|given| serves_locale(given, wanted)));
+    let chosen = if wanted.is_empty() { locales().next() } else { chosen }.cloned();
+    for head in entries.iter_mut().map(|entry| &mut entry.head) {
+        let serves =
+            |given: &String| chosen.as_ref().is_some_and(|chosen| serves_locale(given, chosen));
+        head.muted |= head.locale.as_ref().is_some_and(|given| !serves(given));
+    }
+}

@@ -1,0 +1,155 @@
+//! Takes the flat list of tracks through their kinds.
+
+use std::collections::HashMap;
+
+use timeline_core::{
+    Timeline, Track,
+    timeline::{Fault, TimelineBuilder},
+};
+
+use super::outline::Entry;
+use crate::{
+    document::{KeyPath, Problem, quote},
+    kind::{Builder, Load, Reported, Times},
+};
+
+/// Declares the clips' ids, and then how their ends and the markers' times follow from others.
+pub(super) fn define_times(load: &mut Load, entries: &mut [Entry]) {
+    declare_ids(load, entries);
+    for Entry { head, clips, markers, .. } in entries {
+        let mut after = Times::ZERO;
+        for clip in clips {
+            clip.define(load, after);
+            after = clip.end;
+            if !head.muted {
+                load.times.add_extent(clip.end);
+            }
+        }
+        for (marker, at) in markers.iter().filter(|_| !head.muted) {
+            let time = load.add_time(&marker.time, at, Some("time"));
+            load.times.add_extent(time);
+        }
+    }
+}
+
+/// Tracks that never play together, such as one line in two locales, may share an id. It then
+/// means the clip that plays.
+fn declare_ids(load: &mut Load, entries: &[Entry]) {
+    let mut owners: HashMap<&str, (bool, &KeyPath)> = HashMap::new();
+    for (entry, clip) in
+        entries.iter().flat_map(|entry| entry.clips.iter().map(move |clip| (entry, clip)))
+    {
+        let Some(id) = &clip.spec.id else { continue };
+        match (owners.get(id.as_str()), entry.head.muted) {
+            (Some((false, first)), false) => {
+                let problem = Problem::new(format!("two clips have the id {}", quote(id)));
+                load.error(
+                    &clip.at.key("id"),
+                    problem.with_hint(format!("the first is `{first}`; rename one of them")),
+                );
+            }
+            (Some(_), true) => {}
+            _ => {
+                owners.insert(id, (entry.head.muted, &clip.at));
+                load.times.names.clips.insert(id.as_str().into(), (clip.start, clip.end));
+            }
+        }
+    }
+}
+
+/// Has each kind read its keys and find its clips' sources.
+pub(super) fn open(load: &mut Load, entries: Vec<Entry>) -> Vec<(Entry, Option<Builder>)> {
+    let open = |mut entry: Entry| {
+        load.in_muted_track = entry.head.muted;
+        let clips = std::mem::take(&mut entry.clips);
+        let builder = match &entry.kind {
+            Some(kind) => kind.clone().open(load, entry.head.clone(), clips).ok(),
+            None => {
+                clips.iter().for_each(|clip| clip.abandon(load));
+                None
+            }
+        };
+        (entry, builder)
+    };
+    entries.into_iter().map(open).collect()
+}
+
+pub(super) struct Built {
+    track: Track,
+    at: KeyPath,
+    /// How many markers the kind made, which come before the written ones.
+    made_markers: usize,
+}
+
+pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> Vec<Built> {
+    let mut built = Vec::with_capacity(opened.len());
+    for (Entry { kind, head, markers, is_listed, .. }, builder) in opened {
+        load.in_muted_track = head.muted;
+        let track = builder.ok_or(Reported(())).and_then(|builder| builder(load));
+        let mut resolved = Vec::with_capacity(markers.len());
+        for (spec, at) in &markers {
+            let Ok(marker) = load.marker(spec, at) else { continue };
+            if let Some(end) = load.duration().filter(|&end| marker.time() > end && !head.muted) {
+                let problem = format!(
+                    "this marker is at {} s, past the end at {end} s, so it never fires",
+                    marker.time()
+                );
+                load.warn(
+                    &at.key("time"),
+                    Problem::new(problem).with_hint("move it, or raise the sequence's `duration`"),
+                );
+            }
+            resolved.push(marker);
+        }
+        if let (Ok(track), Some(kind), true) = (track, kind, is_listed) {
+            let made_markers = track.markers().len();
+            let track = track
+                .with_kind(kind.name())
+                .with_markers(resolved)
+                .with_muted(head.muted)
+                .with_through_waits(head.through_waits)
+                .with_through_jumps(head.through_jumps);
+            built.push(Built { track, at: head.at, made_markers });
+        }
+    }
+    load.in_muted_track = false;
+    built
+}
+
+/// Builds the timeline, and finds the place of what it refuses.
+pub(super) fn finish(
+    load: &mut Load,
+    builder: TimelineBuilder,
+    built: Vec<Built>,
+    top: &KeyPath,
+) -> Option<Timeline> {
+    if load.has_errors() {
+        return None;
+    }
+    let (tracks, places): (Vec<_>, Vec<_>) =
+        built.into_iter().map(|built| (built.track, (built.at, built.made_markers))).unzip();
+    let error = match builder.tracks(tracks).build() {
+        Ok(timeline) => return Some(timeline),
+        Err(error) => error,
+    };
+    let at = error.track().and_then(|track| places.get(track)).map_or(
+        top.clone(),
+        |(track, made_markers)| match (
+            error.clip(),
+            error.marker().and_then(|marker| marker.checked_sub(*made_markers)),
+        ) {
+            (Some(clip), _) => track.key("clips").index(clip),
+            (None, Some(marker)) => track.key("markers").index(marker),
+            (None, None) => track.clone(),
+        },
+    );
+    let problem = Problem::new(error.fault().to_string());
+    load.error(
+        &at,
+        match error.fault() {
+            Fault::NestedJump(_) => problem.with_hint("move the jump to the outermost sequence"),
+            _ => problem,
+        },
+    );
+    None
+}

@@ -1,0 +1,169 @@
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Sequence, build};
+use crate::{
+    document::{Diagnostic, Diagnostics, Document, KeyPath, normalize},
+    kind::{AssetFile, AssetSource, Registry, Session, TrackKind},
+};
+
+/// Turns a file's name and contents into a document.
+pub type Parser = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
+
+/// Loads sequences: where files come from, which kinds are known, and in what locale.
+#[derive(Clone)]
+pub struct Loader {
+    source: Arc<dyn AssetSource>,
+    registry: Arc<Registry>,
+    parser: Parser,
+    locale: Option<String>,
+    bindings: Vec<(String, PathBuf)>,
+}
+
+impl Loader {
+    /// A loader that assumes nothing. [`Loader::new`] has the usual parts.
+    pub fn from_parts(
+        source: impl AssetSource + 'static,
+        registry: Registry,
+        parser: Parser,
+    ) -> Self {
+        let (source, registry) = (Arc::new(source), Arc::new(registry));
+        Self { source, registry, parser, locale: None, bindings: Vec::new() }
+    }
+
+    /// Reads files from `source`.
+    #[must_use]
+    pub fn with_source(self, source: impl AssetSource + 'static) -> Self {
+        Self { source: Arc::new(source), ..self }
+    }
+
+    /// Knows the kinds, sections and decoders of `registry`, and no others.
+    #[must_use]
+    pub fn with_registry(self, registry: Registry) -> Self {
+        Self { registry: Arc::new(registry), ..self }
+    }
+
+    /// Knows one more kind of track.
+    #[must_use]
+    pub fn with_kind(self, kind: impl TrackKind) -> Self {
+        let registry = Arc::new(Arc::unwrap_or_clone(self.registry).with_kind(kind));
+        Self { registry, ..self }
+    }
+
+    /// Picks this locale's files and text, where there are any, over the sequence's own.
+    #[must_use]
+    pub fn with_locale(self, locale: &str) -> Self {
+        Self { locale: Some(normalize(locale).into_owned()), ..self }
+    }
+
+    /// Gives an actor the rig of another model, whose path is not relative to the sequence.
+    #[must_use]
+    pub fn with_binding(mut self, actor: &str, model: impl Into<PathBuf>) -> Self {
+        self.bindings.push((normalize(actor).into_owned(), model.into()));
+        self
+    }
+
+    /// The kinds, sections and decoders that it knows.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// A file of its source.
+    pub fn file(&self, path: impl Into<PathBuf>) -> AssetFile {
+        AssetFile::new(self.source.clone(), path)
+    }
+
+    /// Reads and parses a file, such as a sequence or a script.
+    ///
+    /// # Errors
+    /// It cannot be read or parsed.
+    pub fn document(&self, path: impl AsRef<Path>) -> Result<Document, Diagnostics> {
+        let path = path.as_ref();
+        let bytes = self
+            .file(path)
+            .read()
+            .map_err(|problem| Diagnostic::error(&KeyPath::root(path), problem))?;
+        (self.parser)(path, &bytes)
+    }
+
+    /// Loads the sequence in a file.
+    ///
+    /// # Errors
+    /// Every error in it and in the files that it names, and the warnings too.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Sequence, Diagnostics> {
+        self.build(&self.document(path)?)
+    }
+
+    /// Loads `contents` as if they were the file at `path`.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_contents(
+        &self,
+        path: impl AsRef<Path>,
+        contents: impl AsRef<[u8]>,
+    ) -> Result<Sequence, Diagnostics> {
+        self.build(&(self.parser)(path.as_ref(), contents.as_ref())?)
+    }
+
+    /// Makes a document playable.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn build(&self, document: &Document) -> Result<Sequence, Diagnostics> {
+        self.attempt(document).sequence
+    }
+
+    /// Every error and warning that a document has in any locale.
+    pub fn check(&self, document: &Document) -> Diagnostics {
+        let first = self.attempt(document);
+        let diagnostics = |attempt: Attempt| {
+            attempt.sequence.map_or_else(|all| all, |sequence| sequence.warnings().clone())
+        };
+        let locales = first.locales.clone();
+        let mut all = diagnostics(first);
+        // Past this many, locales are more likely a mistake, and each costs a whole load.
+        for locale in locales.iter().take(100) {
+            all.merge(diagnostics(self.clone().with_locale(locale).attempt(document)));
+        }
+        all
+    }
+
+    /// Every file that a load of `document` reads or looks for, whether or not it succeeds.
+    pub fn files_of(&self, document: &Document) -> Vec<PathBuf> {
+        self.attempt(document).files
+    }
+
+    fn attempt(&self, document: &Document) -> Attempt {
+        let mut session =
+            Session::new(self.source.clone(), self.registry.clone(), self.parser, build::nested);
+        session.wanted_locales.extend(self.locale.clone());
+        session.bindings.clone_from(&self.bindings);
+        session.documents.insert(document.file().into(), document.clone());
+        let (built, mut diagnostics) = build::build(&mut session, document);
+        diagnostics.locate(|file| session.documents.get(file)?.source_map());
+        let files: Vec<_> = session.files.into_keys().collect();
+        let sequence = match built {
+            Some((asset, tests)) => Ok(Sequence::new(asset, tests, files.clone(), diagnostics)),
+            None => Err(diagnostics),
+        };
+        Attempt { sequence, locales: session.seen_locales.into_iter().collect(), files }
+    }
+}
+
+struct Attempt {
+    sequence: Result<Sequence, Diagnostics>,
+    locales: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl std::fmt::Debug for Loader {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Loader")
+            .field("kinds", &self.registry)
+            .field("locale", &self.locale)
+            .finish_non_exhaustive()
+    }
+}
