@@ -1,1 +1,33 @@
 //! Plays, evaluates, renders and tests timeline sequences.
+
+mod commands;
+mod failure;
+mod input;
+mod scan;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline check cutscenes/
+  timeline eval ambush.yaml --at impact+2f
+
+Exit status: 0 for success, 1 for bad input or a failed test, 2 for a wrong call.";
+
+/// Plays, evaluates, renders and tests timeline sequences.
+#[derive(Parser)]
+#[command(name = "timeline", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    Arguments::parse().command.run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,3 +1,5 @@
 //! The `timeline` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    timeline_cli::main()
+}

@@ -1,0 +1,26 @@
+//! One module for each command.
+
+mod check;
+mod info;
+mod schema;
+
+use clap::Subcommand;
+
+use crate::failure::Failure;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Check(check::Check),
+    Info(info::Info),
+    Schema(schema::Schema),
+}
+
+impl Command {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Check(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Schema(command) => command.run(),
+        }
+    }
+}

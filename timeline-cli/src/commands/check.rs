@@ -1,0 +1,118 @@
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+use timeline_tracks::{
+    document::{Diagnostic, Diagnostics, KeyPath, Location, Severity},
+    sequence::Loader,
+};
+
+use crate::{
+    failure::Failure,
+    input, scan,
+    terminal::{self, count},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline check ambush.yaml
+  timeline check cutscenes/ --deny-warnings --format json";
+
+/// Reports every error and warning, in every locale, without playing.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Check {
+    /// Sequences, folders to search for them, or `-` for standard input.
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too.
+    #[arg(long)]
+    deny_warnings: bool,
+    /// `json` prints one object to standard output.
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Check {
+    pub fn run(self) -> Result<(), Failure> {
+        let files = scan::sequences(&self.paths)?;
+        let loader = Loader::new();
+        let (mut errors, mut warnings, mut listed) = (0, 0, Vec::new());
+        for file in &files {
+            let diagnostics = check(&loader, file)?;
+            errors += diagnostics.count(Severity::Error);
+            warnings += diagnostics.count(Severity::Warning);
+            match self.format {
+                Format::Text if diagnostics.is_empty() => {}
+                Format::Text => terminal::say(format_args!(
+                    "{}\n",
+                    diagnostics.report().with_colour(terminal::has_colour())
+                )),
+                Format::Json => listed.extend(diagnostics.iter().map(to_json)),
+            }
+        }
+        let written = match self.format {
+            Format::Text if errors + warnings == 0 => {
+                terminal::say(format_args!("checked {}: ok", count(files.len(), "file")));
+                Ok(())
+            }
+            Format::Text => {
+                let counts =
+                    [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(n, _)| n > 0);
+                let counts: Vec<_> = counts.map(|(n, noun)| count(n, noun)).collect();
+                terminal::say(format_args!(
+                    "checked {}: {}",
+                    count(files.len(), "file"),
+                    counts.join(", ")
+                ));
+                Ok(())
+            }
+            Format::Json => {
+                let report = json!({ "files": files.len(), "errors": errors, "warnings": warnings, "diagnostics": listed });
+                let mut out = terminal::output();
+                terminal::write_json(&mut out, &report).and_then(|()| out.flush())
+            }
+        };
+        if errors > 0 || (self.deny_warnings && warnings > 0) {
+            Err(Failure::Reported)
+        } else {
+            Ok(written?)
+        }
+    }
+}
+
+fn check(loader: &Loader, file: &Path) -> Result<Diagnostics, Failure> {
+    match input::document(file) {
+        Ok(document) => Ok(loader.check(&document)),
+        Err(Failure::File(diagnostics)) => Ok(diagnostics),
+        Err(Failure::Input(problem)) => Ok(Diagnostic::error(&KeyPath::root(file), problem).into()),
+        Err(other) => Err(other),
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic) -> Value {
+    let place = |path: &KeyPath, location: Option<&Location>| {
+        json!({
+            "file": path.file().to_string_lossy(),
+            "line": location.map(Location::line),
+            "column": location.map(Location::column),
+            "path": path.to_string(),
+        })
+    };
+    let mut object = place(diagnostic.path(), diagnostic.location());
+    object["severity"] = json!(diagnostic.severity());
+    object["message"] = diagnostic.message().into();
+    object["hint"] = diagnostic.hint().into();
+    object["chain"] =
+        diagnostic.chain().iter().map(|link| place(link.path(), link.location())).collect();
+    object
+}

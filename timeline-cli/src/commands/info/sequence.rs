@@ -1,0 +1,149 @@
+use serde_json::{Value, json};
+use timeline_core::{Clip, Marker, Speed, Time, Track, Wrap, timeline::MarkerKind};
+use timeline_tracks::{kind::ActorAsset, sequence::Sequence};
+
+use super::{Description, seconds};
+
+pub(super) fn describe(sequence: &Sequence) -> Description {
+    let timeline = sequence.timeline();
+    let wrap = match timeline.wrap() {
+        Wrap::Hold => "hold",
+        Wrap::Loop => "loop",
+        _ => "none",
+    };
+    let actors = sequence.actors().filter(|actor| !actor.is_own());
+    let labels =
+        sequence.times().labels().map(|(name, time)| (name.to_owned(), time.as_secs_f64().into()));
+    let json = json!({
+        "name": sequence.name(),
+        "fps": sequence.fps().as_f64(),
+        "duration": sequence.duration().as_secs_f64(),
+        "tracks": timeline.tracks().iter().map(track_json).collect::<Value>(),
+        "wrap": wrap,
+        "labels": labels.collect::<serde_json::Map<_, _>>(),
+        "actors": actors.clone().map(actor_json).collect::<Value>(),
+        "locales": sequence.locales(),
+    });
+
+    let (name, fps) = (sequence.name(), sequence.fps());
+    let mut lines =
+        vec![format!("{name}: {} s at {fps} fps, wrap {wrap}", seconds(sequence.duration()))];
+    if !sequence.locales().is_empty() {
+        lines.push(format!("locales: {}", sequence.locales().join(", ")));
+    }
+    let mut list = |title: &str, items: Vec<String>| {
+        if !items.is_empty() {
+            lines.extend([String::new(), title.into()].into_iter().chain(items));
+        }
+    };
+    list("actors", actors.map(actor_line).collect());
+    list(
+        "labels",
+        sequence
+            .times()
+            .labels()
+            .map(|(name, time)| format!("  {:>10}  {name}", seconds(time)))
+            .collect(),
+    );
+    list("tracks", timeline.tracks().iter().flat_map(track_lines).collect());
+    Description { json, lines }
+}
+
+/// As written: without those that a kind made for itself, and in the file's order.
+fn clips(track: &Track) -> Vec<&Clip> {
+    let mut clips: Vec<_> = track.clips().iter().filter(|clip| !clip.is_implicit()).collect();
+    clips.sort_by_key(|clip| clip.index());
+    clips
+}
+
+fn markers(track: &Track) -> impl Iterator<Item = &Marker> {
+    track.markers().iter().map(|marker| &**marker).filter(|marker| !marker.is_implicit())
+}
+
+fn track_json(track: &Track) -> Value {
+    let clip = |clip: &Clip| {
+        json!({
+            "name": clip.name(),
+            "start": clip.start().as_secs_f64(),
+            "duration": clip.duration().as_secs_f64(),
+            "clip_in": clip.clip_in().as_secs_f64(),
+            "speed": clip.speed().as_f64(),
+        })
+    };
+    let marker =
+        |marker: &Marker| json!({ "name": marker.name(), "time": marker.time().as_secs_f64() });
+    json!({
+        "name": track.name(),
+        "type": track.kind(),
+        "muted": track.is_muted(),
+        "clips": clips(track).into_iter().map(clip).collect::<Value>(),
+        "markers": markers(track).map(marker).collect::<Value>(),
+    })
+}
+
+fn actor_json(actor: &ActorAsset) -> Value {
+    json!({
+        "name": actor.name(),
+        "nodes": actor.rig().nodes().len(),
+        "properties": actor.rig().properties().iter().map(|property| property.name()).collect::<Value>(),
+        "external": actor.is_external(),
+        "private": actor.is_private(),
+    })
+}
+
+fn actor_line(actor: &ActorAsset) -> String {
+    let (nodes, properties) = (actor.rig().nodes().len(), actor.rig().properties());
+    let names: Vec<_> = properties.iter().map(|property| property.name()).collect();
+    let facts = [
+        (nodes > 0).then(|| crate::terminal::count(nodes, "node")),
+        (!names.is_empty()).then(|| format!("properties {}", names.join(" "))),
+        actor.is_external().then(|| "external".into()),
+        actor.is_private().then(|| "private".into()),
+    ];
+    format!("  {}{}", actor.name(), in_brackets(facts))
+}
+
+fn track_lines(track: &Track) -> Vec<String> {
+    let target =
+        track.output().and_then(|output| output.target()).filter(|target| !target.is_empty());
+    let facts = [
+        Some(track.kind().to_string()),
+        target.map(|target| format!("on {target}")),
+        track.is_muted().then(|| "muted".into()),
+    ];
+    let clip = |clip: &Clip| {
+        let facts = [
+            (clip.clip_in() != Time::ZERO).then(|| format!("clip_in {}", seconds(clip.clip_in()))),
+            clip.speed_ramp()
+                .map(|_| "keyed speed".into())
+                .or((clip.speed() != Speed::ONE).then(|| format!("speed {}", clip.speed()))),
+            clip.is_looping().then(|| "loop".into()),
+        ];
+        format!(
+            "  {:>10} to {:<10}{}{}",
+            seconds(clip.start()),
+            seconds(clip.end()),
+            clip.name(),
+            in_brackets(facts)
+        )
+    };
+    let marker = |marker: &Marker| {
+        let kind = match (marker.kind(), marker.destination()) {
+            (_, Some(to)) => format!("jump to {}", seconds(to)),
+            (MarkerKind::Wait, _) => "wait".into(),
+            _ => "signal".into(),
+        };
+        format!("  {:>10}{:14}{} ({kind})", seconds(marker.time()), "", marker.name())
+    };
+    let title = format!("  {}{}", track.name(), in_brackets(facts));
+    [title]
+        .into_iter()
+        .chain(clips(track).into_iter().map(clip))
+        .chain(markers(track).map(marker))
+        .collect()
+}
+
+fn in_brackets(facts: impl IntoIterator<Item = Option<String>>) -> String {
+    let facts: Vec<_> = facts.into_iter().flatten().collect();
+    if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) }
+}

@@ -1,0 +1,26 @@
+use std::io::Write;
+
+use clap::Args;
+use timeline_tracks::kind::Registry;
+
+use crate::{failure::Failure, terminal};
+
+const EXAMPLE: &str = "\
+Example:
+  timeline schema > timeline.schema.json
+
+Then begin a sequence with this line:
+  # yaml-language-server: $schema=timeline.schema.json";
+
+/// Prints the JSON Schema of a sequence, with which editors complete and check as you type.
+#[derive(Args)]
+#[command(after_help = EXAMPLE)]
+pub(crate) struct Schema {}
+
+impl Schema {
+    pub fn run(self) -> Result<(), Failure> {
+        let mut out = terminal::output();
+        writeln!(out, "{}", Registry::builtin().schema())?;
+        Ok(out.flush()?)
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a command stopped, and the exit status that says so.
+
+use std::{fmt::Display, io, process::ExitCode};
+
+use timeline_tracks::document::{Diagnostics, Problem};
+
+use crate::terminal;
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// A file has errors.
+    File(Diagnostics),
+    /// The input is bad in a way that has no place in a file.
+    Input(Problem),
+    /// The call is wrong.
+    Usage(Problem),
+    /// The command has already said what failed.
+    Reported,
+    /// Whoever read the output has stopped, as `head` does. That is no fault.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn input(cause: impl Display) -> Self {
+        Self::Input(cause.to_string().into())
+    }
+
+    pub fn usage(cause: impl Display) -> Self {
+        Self::Usage(cause.to_string().into())
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Self::File(diagnostics) => terminal::report(diagnostics),
+            Self::Input(problem) | Self::Usage(problem) => terminal::error(problem),
+            Self::Reported | Self::ClosedPipe => {}
+        }
+        ExitCode::from(match self {
+            Self::ClosedPipe => 0,
+            Self::File(_) | Self::Input(_) | Self::Reported => 1,
+            Self::Usage(_) => 2,
+        })
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::File(diagnostics)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Input(problem)
+    }
+}
+
+/// For writes to standard output. Other input and output should name its file.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::input(format_args!("cannot write the output: {error}")),
+        }
+    }
+}

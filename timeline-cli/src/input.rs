@@ -1,0 +1,95 @@
+//! The sequence that a command works on, and the options that say how to load it.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use clap::Args;
+use timeline_core::Time;
+use timeline_tracks::{
+    document::{Document, Problem, TimeExpr, quote, serves_locale},
+    files::yaml,
+    sequence::{Loader, Sequence},
+};
+
+use crate::{failure::Failure, terminal};
+
+#[derive(Args, Clone)]
+pub(crate) struct SequenceInput {
+    /// The sequence: YAML or JSON, or `-` for standard input.
+    pub file: PathBuf,
+    /// Use this locale's files and text.
+    #[arg(long)]
+    pub locale: Option<String>,
+    /// Give an actor another model.
+    #[arg(long, value_name = "ACTOR=MODEL", value_parser = binding)]
+    pub bind: Vec<(String, PathBuf)>,
+}
+
+fn binding(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let parts =
+        text.split_once('=').filter(|(actor, model)| !actor.is_empty() && !model.is_empty());
+    parts
+        .map(|(actor, model)| (actor.into(), model.into()))
+        .ok_or("write it as in `player=ogre.glb`")
+}
+
+impl SequenceInput {
+    pub fn loader(&self) -> Loader {
+        let loader =
+            self.locale.iter().fold(Loader::new(), |loader, locale| loader.with_locale(locale));
+        self.bind.iter().fold(loader, |loader, (actor, model)| loader.with_binding(actor, model))
+    }
+
+    /// Loads the sequence and shows its warnings.
+    pub fn load(&self) -> Result<Sequence, Failure> {
+        self.build(&document(&self.file)?)
+    }
+
+    /// The same, for a document that has been read.
+    pub fn build(&self, document: &Document) -> Result<Sequence, Failure> {
+        let sequence = self.loader().build(document)?;
+        terminal::report(sequence.warnings());
+        if let Some(wanted) = &self.locale
+            && !sequence.locales().is_empty()
+            && !sequence.locales().iter().any(|given| serves_locale(given, wanted))
+        {
+            terminal::warn(Problem::unknown("locale", wanted, sequence.locales()));
+        }
+        Ok(sequence)
+    }
+}
+
+/// Reads a sequence or a script from a file, a pipe, or standard input.
+pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
+    let (name, bytes) = contents(path)?;
+    Ok(yaml::parse(name, &bytes)?)
+}
+
+/// The name by which messages call a file, and its bytes.
+pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Failure> {
+    const STANDARD_INPUT: &str = "<stdin>";
+    // One byte past what the parser takes, so that an endless stream is refused, not cut short.
+    const MOST: u64 = (1 << 28) + 1;
+    let mut bytes = Vec::new();
+    let (name, read) = if path == Path::new("-") {
+        (Path::new(STANDARD_INPUT), io::stdin().take(MOST).read_to_end(&mut bytes))
+    } else if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
+        (path, File::open(path).and_then(|pipe| pipe.take(MOST).read_to_end(&mut bytes)))
+    } else {
+        return Ok((path, Loader::new().file(path).read()?));
+    };
+    read.map_err(|error| {
+        Failure::input(format_args!("cannot read `{}`: {error}", name.display()))
+    })?;
+    Ok((name, bytes))
+}
+
+/// Resolves the value of a time option, in any spelling that the sequence itself could use.
+pub(crate) fn time(sequence: &Sequence, option: &str, spelling: &str) -> Result<Time, Failure> {
+    sequence.times().resolve(&TimeExpr::new(spelling)).map_err(|problem| {
+        Failure::usage(format_args!("invalid value {} for {option}: {problem}", quote(spelling)))
+    })
+}
