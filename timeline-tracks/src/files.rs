@@ -14,6 +14,8 @@
 mod builtin;
 mod file_system;
 pub mod gltf;
+mod model;
 pub mod yaml;
 
 pub use file_system::FileSystem;
+pub use model::model;

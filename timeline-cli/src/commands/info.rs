@@ -1,10 +1,11 @@
+mod model;
 mod sequence;
 
-use std::io::Write;
+use std::io::{Read, Write};
 
 use clap::{Args, ValueEnum};
 use serde_json::Value;
-use timeline_tracks::document::escape_controls;
+use timeline_tracks::{document::escape_controls, files, kind::AssetFile, sequence::Loader};
 
 use crate::{failure::Failure, input::SequenceInput, terminal};
 
@@ -38,9 +39,45 @@ struct Description {
     lines: Vec<String>,
 }
 
+impl Description {
+    /// Adds a heading and its lines, if there are any.
+    fn list(&mut self, heading: &str, lines: impl IntoIterator<Item = String>) {
+        let mut lines = lines.into_iter().peekable();
+        if lines.peek().is_some() {
+            self.lines.extend([String::new(), heading.into()].into_iter().chain(lines));
+        }
+    }
+}
+
+enum Sort {
+    Sequence,
+    Model,
+}
+
+impl Sort {
+    /// Goes by a file's first bytes, and failing that by its extension.
+    fn of(file: &AssetFile) -> Self {
+        let mut magic = [0; 4];
+        if let Ok(mut reader) = file.open() {
+            // A file too short to tell is left to its extension.
+            let _ = reader.read_exact(&mut magic);
+        }
+        let extension = file.path().extension().unwrap_or_default().to_ascii_lowercase();
+        match (&magic, extension.to_str().unwrap_or_default()) {
+            (b"glTF", _) | (_, "gltf" | "glb" | "vrm") => Self::Model,
+            _ => Self::Sequence,
+        }
+    }
+}
+
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let description = sequence::describe(&self.input.load()?);
+        let file = Loader::new().file(&self.input.file);
+        let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+        let description = match Sort::of(&file) {
+            Sort::Sequence => sequence::describe(&self.input.load()?),
+            Sort::Model => model::describe(&name, &files::model(&file)?),
+        };
         let mut out = terminal::output();
         match self.format {
             Format::Json => terminal::write_json(&mut out, &description.json)?,

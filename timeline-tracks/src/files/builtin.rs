@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{FileSystem, yaml};
+use super::{FileSystem, model, yaml};
 use crate::{
     document::Diagnostics,
     kind::Registry,
@@ -12,7 +12,7 @@ use crate::{
 impl Registry {
     /// The kinds, sections and decoders of this crate.
     pub fn builtin() -> Self {
-        Self::new()
+        Self::new().with_decoder(model)
     }
 }
 

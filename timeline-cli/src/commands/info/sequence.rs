@@ -31,22 +31,14 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
     if !sequence.locales().is_empty() {
         lines.push(format!("locales: {}", sequence.locales().join(", ")));
     }
-    let mut list = |title: &str, items: Vec<String>| {
-        if !items.is_empty() {
-            lines.extend([String::new(), title.into()].into_iter().chain(items));
-        }
-    };
-    list("actors", actors.map(actor_line).collect());
-    list(
+    let mut description = Description { json, lines };
+    description.list("actors", actors.map(actor_line));
+    description.list(
         "labels",
-        sequence
-            .times()
-            .labels()
-            .map(|(name, time)| format!("  {:>10}  {name}", seconds(time)))
-            .collect(),
+        sequence.times().labels().map(|(name, time)| format!("  {:>10}  {name}", seconds(time))),
     );
-    list("tracks", timeline.tracks().iter().flat_map(track_lines).collect());
-    Description { json, lines }
+    description.list("tracks", timeline.tracks().iter().flat_map(track_lines));
+    description
 }
 
 /// As written: without those that a kind made for itself, and in the file's order.
