@@ -21,7 +21,7 @@ Exit status: 0 for success, 1 for bad input or a failed test, 2 for a wrong call
 
 /// Plays, evaluates, renders and tests timeline sequences.
 #[derive(Parser)]
-#[command(name = "timeline", version, after_help = EXAMPLES)]
+#[command(name = "timeline", bin_name = "timeline", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -67,8 +67,9 @@ impl<T> Localized<T> {
             (None, Some(locale)) => {
                 let problem =
                     Problem::new(format!("nothing is given for locale {}", quote(locale)));
-                Err(problem
-                    .with_hint("add it here, or set `locale` at the top to one that is given"))
+                Err(problem.with_hint(
+                    "it is the sequence's own `locale`, which every other falls back on",
+                ))
             }
         }
     }

@@ -9,6 +9,8 @@ use crate::document::{KeyPath, Localized};
 pub(crate) struct Locales {
     /// Most wanted first.
     pub wanted: Vec<String>,
+    /// Whether the sequence names a locale to fall back on.
+    pub has_own: bool,
     /// Every locale that anything is written for, in the order met.
     pub seen: IndexSet<String>,
     /// Each map of locales, and the indices in `seen` of those that it has.
@@ -25,18 +27,18 @@ impl Load<'_> {
         value: &'v Localized<T>,
         at: &KeyPath,
     ) -> Outcome<(&'v T, KeyPath)> {
-        let Locales { wanted, seen, uses } = &mut self.locales;
+        let Locales { wanted, has_own, seen, uses } = &mut self.locales;
         let given: Vec<_> =
             value.locales().map(|locale| seen.insert_full(locale.into()).0).collect();
         if !given.is_empty() {
             uses.push((at.clone(), given));
         }
-        let picked = if wanted.is_empty() {
-            // With no locale named anywhere, the first one met keeps the whole in one language.
-            value.pick(seen.first().map(String::as_str).as_slice()).or_else(|_| value.pick(&[]))
-        } else {
-            value.pick(&wanted.iter().map(String::as_str).collect::<Vec<_>>())
-        };
+        let mut wanted: Vec<_> = wanted.iter().map(String::as_str).collect();
+        // With none to fall back on, the first one met keeps the whole in one language.
+        wanted.extend(seen.first().map(String::as_str).filter(|_| !*has_own));
+        let picked = value
+            .pick(&wanted)
+            .or_else(|problem| if *has_own { Err(problem) } else { value.pick(&[]) });
         let (value, key) = picked.map_err(|problem| self.error(at, problem))?;
         Ok((value, key.map_or_else(|| at.clone(), |key| at.key(key))))
     }

@@ -76,7 +76,7 @@ impl Load<'_> {
         let problem = Problem::new("the sequence is past the limit of 4 million playables");
         Err(self.error(
             at,
-            problem.with_hint("a nested sequence counts in full each time a clip plays it"),
+            problem.with_hint("an alias or a nested sequence counts in full each time it is used"),
         ))
     }
 

@@ -25,6 +25,7 @@ pub(super) fn begin(load: &mut Load, files: &[File], own: &File) {
     }
     load.locales.wanted =
         load.session.wanted_locales.iter().chain(&own.spec.locale).cloned().collect();
+    load.locales.has_own = own.spec.locale.is_some();
     if load.session.stack.len() == 1 {
         load.session.wanted_locales.clone_from(&load.locales.wanted);
     }

@@ -1,6 +1,6 @@
 //! Flattens the tree of tracks, and reads the keys that all of them share.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::super::spec::TrackSpec;
 use crate::{
@@ -40,11 +40,26 @@ pub(super) fn read(
     top: &KeyPath,
 ) -> Vec<Entry> {
     let mut outline = Outline { registry, entries: Vec::new(), listed: 0 };
+    // Aliases can make a short file a long list, so it is counted before anything is made of it.
+    let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children().key()).collect();
+    if load.grow(count(root.get("tracks"), &nests), &top.key("tracks")).is_err() {
+        return Vec::new();
+    }
     for (track, at) in items(load, root, top, "tracks") {
         outline.add(load, track, at, None);
     }
     mute_other_locales(load, &mut outline.entries);
     outline.entries
+}
+
+/// The tracks of a list, with their clips, their markers and the tracks under the keys `nests`.
+fn count(tracks: Option<&Value>, nests: &BTreeSet<&str>) -> u64 {
+    let one = |track: &Value| {
+        let length = |key| track.get(key).and_then(Value::as_list).map_or(0, <[Value]>::len) as u64;
+        let inner: u64 = nests.iter().map(|key| count(track.get(key), nests)).sum();
+        1 + length("clips") + length("markers") + inner
+    };
+    tracks.and_then(Value::as_list).unwrap_or_default().iter().map(one).sum()
 }
 
 /// The items of the list at `key` of a map, with their places.
@@ -62,8 +77,6 @@ fn items<'a>(
         load.error(&at, problem.with_hint("begin each item with `- `"));
     }
     let list = value.and_then(Value::as_list).unwrap_or_default();
-    // Aliases can make a short file a long list, so it is counted before anything is made of it.
-    let list = if load.grow(list.len() as u64, &at).is_ok() { list } else { &[] };
     list.iter().enumerate().map(move |(index, item)| (item, at.index(index)))
 }
 

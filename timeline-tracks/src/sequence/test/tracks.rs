@@ -123,3 +123,13 @@ fn nodes_may_come_before_their_parents_but_not_be_their_own() {
         ["actors.door.nodes[0].parent: these nodes form a cycle: `a` is its own ancestor"]
     );
 }
+
+#[test]
+fn clips_that_aliases_multiply_are_counted_before_any_is_read() {
+    let (clips, tracks) = ("{}, ".repeat(2_000), "*track, ".repeat(2_001));
+    let text = format!("x-track: &track {{ type: tone, clips: [{clips}] }}\ntracks: [{tracks}]");
+    assert_eq!(
+        errors(load(&text)),
+        ["tracks: the sequence is past the limit of 4 million playables"]
+    );
+}
