@@ -1,1 +1,3 @@
 //! End-to-end, promise and snapshot tests.
+
+pub mod untrusted;
