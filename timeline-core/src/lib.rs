@@ -2,12 +2,14 @@
 
 pub mod asset;
 pub mod curve;
+pub mod director;
 pub mod graph;
 pub mod time;
 pub mod timeline;
 
 pub use asset::{Bindings, GenericTrack, OutputBinding, PlayableAsset, Template, TrackAsset};
 pub use curve::{Curve, CurveError, Ease, Key};
+pub use director::{Director, DirectorError, DirectorState, Event, EventKind};
 pub use graph::{
     Blend, Context, FrameData, GraphError, OutputKind, OutputWeight, PlayState, Playable,
     PlayableBehaviour, PlayableGraph, PlayableOutput, Target, Tick, UpdateMode, Wrap,

@@ -9,10 +9,11 @@ use crate::time::Time;
 pub struct OutputWeight {
     coverage: f32,
     gain: f32,
+    unfaded_gain: f32,
 }
 
 impl OutputWeight {
-    pub(super) const NOTHING: Self = Self { coverage: 0.0, gain: 0.0 };
+    pub(super) const NOTHING: Self = Self { coverage: 0.0, gain: 0.0, unfaded_gain: 0.0 };
 
     /// The sum of the raw weights under the output, at most 1. A lone clip easing in at 0.25 covers 0.25.
     #[inline]
@@ -26,6 +27,12 @@ impl OutputWeight {
         self.gain
     }
 
+    /// The gain without the sequence's value and fades, and without the fade of a stop: for what a fade must not undo.
+    #[inline]
+    pub fn unfaded_gain(self) -> f32 {
+        self.unfaded_gain
+    }
+
     /// The output's weight: coverage times gain.
     #[inline]
     pub fn value(self) -> f32 {
@@ -37,6 +44,7 @@ impl OutputWeight {
     pub fn multiply(&mut self, factor: f32) {
         let factor = if factor > 0.0 { factor.min(f32::MAX) } else { 0.0 };
         self.gain = (self.gain * factor).min(f32::MAX);
+        self.unfaded_gain = (self.unfaded_gain * factor).min(f32::MAX);
     }
 }
 
@@ -84,14 +92,11 @@ impl PlayableGraph {
         let index = output.0.index;
         let walk = self.next_stamp();
         let source = self.outputs[index].source.filter(|source| self.contains(source.node));
-        let mut weight = OutputWeight {
-            coverage: source.map_or(0.0, |source| self.coverage(source, walk)),
-            gain: 1.0,
-        };
+        let coverage = source.map_or(0.0, |source| self.coverage(source, walk));
 
         let state = &mut self.outputs[index];
         let [fades, host] = state.director;
-        weight.multiply(fades);
+        let mut weight = OutputWeight { coverage, gain: fades, unfaded_gain: 1.0 };
         weight.multiply(host);
         weight.multiply(state.weight);
 

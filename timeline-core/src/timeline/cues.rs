@@ -1,13 +1,14 @@
 //! Every marker that play can reach, nested ones too, laid out once in the timeline's own time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Action, Clip, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
 use crate::time::Time;
 
 /// One passing of a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cue {
     pub(crate) time: Time,
     /// The laps of a looping clip share one source, and with it `once`.
@@ -28,23 +29,35 @@ pub(crate) struct CueSheet {
     forward: Vec<Cue>,
     /// Latest first. Markers at one instant keep their order, but the laps of a nested loop are met in reverse.
     backward: Vec<Cue>,
+    /// The retroactive signals, in forward order, so that a seek need not look at the others.
+    retroactive: Vec<Cue>,
     sources: Vec<CueSource>,
 }
 
 impl CueSheet {
-    pub(crate) const EMPTY: &Self =
-        &Self { forward: Vec::new(), backward: Vec::new(), sources: Vec::new() };
+    pub(crate) const EMPTY: &Self = &Self {
+        forward: Vec::new(),
+        backward: Vec::new(),
+        retroactive: Vec::new(),
+        sources: Vec::new(),
+    };
 
     pub(super) fn new(tracks: &[Track], length: Time) -> Result<Self, TimelineError> {
         let mut sheet = Self::default();
         for (place, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_muted()) {
             sheet.add_track(track, length).map_err(|error| error.in_track(place))?;
         }
-        let Self { forward, backward, sources } = &mut sheet;
+        let Self { forward, backward, retroactive, sources } = &mut sheet;
         forward.sort_by_key(|cue| {
             (cue.time, sources[cue.source as usize].marker.kind() == MarkerKind::Jump)
         });
         backward.sort_by_key(|cue| -cue.time);
+        let action = |cue: &Cue| &sources[cue.source as usize].marker.action;
+        retroactive.extend(
+            forward
+                .iter()
+                .filter(|cue| matches!(action(cue), Action::Signal { retroactive: true, .. })),
+        );
         Ok(sheet)
     }
 
@@ -52,6 +65,13 @@ impl CueSheet {
     #[inline]
     pub(crate) fn in_order(&self, forward: bool) -> &[Cue] {
         if forward { &self.forward } else { &self.backward }
+    }
+
+    /// The retroactive signals in a span of time, which is empty if it runs backward.
+    pub(crate) fn retroactive_in(&self, span: Range<Time>) -> &[Cue] {
+        let ahead =
+            &self.retroactive[self.retroactive.partition_point(|cue| cue.time < span.start)..];
+        &ahead[..ahead.partition_point(|cue| cue.time < span.end)]
     }
 
     pub(crate) fn source(&self, cue: Cue) -> &CueSource {

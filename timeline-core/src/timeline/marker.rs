@@ -172,6 +172,11 @@ impl Marker {
         self.payload.as_deref()?.downcast_ref()
     }
 
+    /// The target that it is about.
+    pub fn subject(&self) -> Option<&Arc<str>> {
+        self.subject.as_ref()
+    }
+
     /// Whether it fires only once.
     pub fn is_once(&self) -> bool {
         self.once

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::time::Time;
 
@@ -13,19 +14,26 @@ pub struct Moment {
     /// The instant that decides which clips are active. It is `time`, but a little earlier at a wait
     /// and at the very end, where clips that end there still count and those that start there do not.
     pub(crate) probe: Time,
-    pub(crate) carries: Vec<Carry>,
+    pub(crate) lap: i64,
+    pub(crate) carries: SmallVec<[Carry; 2]>,
 }
 
 impl Moment {
     /// An instant with no history. [`Timeline::moment_at`](super::Timeline::moment_at) also knows about the end.
     pub fn at(time: Time) -> Self {
-        Self { time, probe: time, carries: Vec::new() }
+        Self { time, probe: time, lap: 0, carries: SmallVec::new() }
     }
 
     /// The time in the timeline.
     #[inline]
     pub fn time(&self) -> Time {
         self.time
+    }
+
+    /// How often the timeline has looped: under a director, or as the source of a looping clip.
+    #[inline]
+    pub fn lap(&self) -> i64 {
+        self.lap
     }
 
     /// Moves to `time`, in a timeline of this `length`.

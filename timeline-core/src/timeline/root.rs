@@ -23,8 +23,7 @@ pub struct TimelineRoot {
 enum Given {
     /// It follows from the node's time.
     Nobody,
-    /// A parent timeline, whose clip is on this lap.
-    Parent { lap: i64 },
+    Parent,
     /// A director, which also applies the fades.
     Director,
 }
@@ -78,8 +77,8 @@ impl TimelineRoot {
     }
 
     /// With no director to scale the outputs, the fades go on the ports.
-    fn fade_ports(&self, cx: &mut Context, lap: i64) {
-        let lap = (cx.this().wrap() == Wrap::Loop).then_some(lap);
+    fn fade_ports(&self, cx: &mut Context) {
+        let lap = (cx.this().wrap() == Wrap::Loop).then_some(self.moment.lap);
         let weight = self.timeline.fades().weight_at(self.moment.time, self.timeline.length(), lap);
         for (port, binding) in self.timeline.shared.ports.iter().enumerate() {
             if binding.kind().is_faded() {
@@ -94,14 +93,15 @@ impl PlayableBehaviour for TimelineRoot {
     fn prepare_frame(&mut self, cx: &mut Context, _: &FrameData) {
         match std::mem::replace(&mut self.given, Given::Nobody) {
             Given::Director => {}
-            Given::Parent { lap } => self.fade_ports(cx, lap),
+            Given::Parent => self.fade_ports(cx),
             Given::Nobody => {
                 let (node, length) = (cx.this(), self.timeline.length());
                 let (time, lap) =
                     (node.time().clamp(Time::ZERO, length), node.unwrapped_time().laps(length));
                 self.moment.place(time, time, length);
                 self.moment.carries.clear();
-                self.fade_ports(cx, lap);
+                self.moment.lap = if node.wrap() == Wrap::Loop { lap } else { 0 };
+                self.fade_ports(cx);
             }
         }
         for lane in &mut self.lanes {
@@ -174,6 +174,7 @@ fn drive(graph: &mut PlayableGraph, playable: Playable, active: &ActiveClip) {
     graph.weigh_in_readers(playable, active.weight());
     let is_nested = graph.node(playable).is_ok_and(|node| !node.propagates_set_time());
     if is_nested && let Ok(child) = graph.behaviour_mut::<TimelineRoot>(playable) {
-        child.given = Given::Parent { lap: active.write_inner_moment(&mut child.moment) };
+        child.given = Given::Parent;
+        active.write_inner_moment(&mut child.moment);
     }
 }

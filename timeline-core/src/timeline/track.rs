@@ -232,8 +232,7 @@ impl<'a> ActiveClip<'a> {
         inner
     }
 
-    /// Returns the lap of the source that the moment is on.
-    pub(super) fn write_inner_moment(&self, inner: &mut Moment) -> i64 {
+    pub(super) fn write_inner_moment(&self, inner: &mut Moment) {
         let (clip, outer) = (self.clip, self.moment);
         let length = clip.source_length().unwrap_or(Time::MAX);
         let local_at =
@@ -245,6 +244,7 @@ impl<'a> ActiveClip<'a> {
         let within = |local: Time| (local - length * lap).clamp(Time::ZERO, length);
         inner.place(within(self.local_time()), within(probe), length);
 
+        inner.lap = lap;
         inner.carries.clear();
         let passes = |carry: &&Carry| {
             !self.track.runs_through(carry.cause) && carry.lies_within(&clip.active)
@@ -263,6 +263,5 @@ impl<'a> ActiveClip<'a> {
                 ..*carry
             });
         }
-        lap
     }
 }

@@ -1,0 +1,362 @@
+//! Plays any asset: the playhead, its markers and the host's commands.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use timeline_core::{Bindings, Director, EventKind, GenericTrack, Marker, Time, Timeline, Track};
+//!
+//! let track = Track::new("story", Arc::new(GenericTrack::forwarding()))
+//!     .with_markers([Marker::signal("shake", Time::SECOND), Marker::wait("question", Time::from_secs(2))]);
+//! let timeline = Timeline::builder().length(Time::from_secs(3)).track(track).build()?;
+//!
+//! let mut director = Director::new(&timeline, &Bindings::new())?;
+//! director.advance(Time::from_secs(10));
+//! assert_eq!(director.time(), Time::from_secs(2));
+//! director.continue_wait(None)?;
+//! director.advance(Time::from_secs(10));
+//!
+//! let kinds: Vec<EventKind> = director.drain_events().map(|event| event.kind()).collect();
+//! assert_eq!(kinds, [EventKind::Signal, EventKind::Wait, EventKind::Finished]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod event;
+mod host_weight;
+mod passage;
+mod playhead;
+#[cfg(test)]
+mod test;
+mod transport;
+
+use std::vec::Drain;
+
+pub use event::{Event, EventKind};
+use host_weight::HostWeight;
+pub use passage::Passage;
+use passage::Travel;
+use playhead::{Phase, Playhead, Run, Score};
+
+use crate::asset::{Bindings, PlayableAsset};
+use crate::graph::{
+    EvaluationKind, GraphError, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
+    UpdateMode, Wrap,
+};
+use crate::time::{Speed, Time};
+use crate::timeline::{Marker, Moment, Timeline, TimelineRoot};
+
+/// What a director is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DirectorState {
+    /// The playhead follows the clock. It is also the state while a stop fades out.
+    Playing,
+    /// The host has paused it.
+    Paused,
+    /// The playhead is on a wait.
+    Waiting,
+    /// The playhead has reached the end, where it holds or has released its targets.
+    Finished,
+    /// The host has stopped it, and it has released its targets.
+    Stopped,
+}
+
+impl DirectorState {
+    /// The state's name, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Playing => "playing",
+            Self::Paused => "paused",
+            Self::Waiting => "waiting",
+            Self::Finished => "finished",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+/// Why a command to a director was refused. A refused command changes nothing.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DirectorError {
+    /// There is no wait to leave.
+    #[error("the sequence is not waiting")]
+    NotWaiting,
+    /// The wait has no choice of this name.
+    #[error("the wait `{}` has no choice `{}`; {}", .wait.escape_debug(), .choice.escape_debug(), list(.choices))]
+    UnknownChoice {
+        /// The wait's name.
+        wait: String,
+        /// The name that was asked for.
+        choice: String,
+        /// The names that it has.
+        choices: Vec<String>,
+    },
+    /// An asset with no length, or a length of zero, cannot loop.
+    #[error("only an asset with a length above zero can loop")]
+    EmptyLoop,
+    /// The host's weight is negative or not finite.
+    #[error("a weight must be finite and not negative, but is {0}")]
+    BadWeight(f32),
+}
+
+fn list(choices: &[String]) -> String {
+    let names: Vec<String> =
+        choices.iter().map(|name| format!("`{}`", name.escape_debug())).collect();
+    if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) }
+}
+
+/// Plays one asset in a graph of its own.
+///
+/// Its state and its events depend only on the asset, the commands and the clock times of those
+/// commands, never on how the clock is cut into steps.
+pub struct Director {
+    playhead: Playhead,
+    score: Score,
+    host_weight: HostWeight,
+    graph: PlayableGraph,
+    root: Playable,
+    events: Vec<Event>,
+    travel: Travel,
+    /// Whether the graph has had its last evaluation, after a release.
+    retired: bool,
+}
+
+impl Director {
+    /// The most events that one step gives. It then ends early, and returns the time that it did not spend.
+    pub const MAX_EVENTS: usize = 1_000_000;
+
+    /// Builds the asset's graph, with an output for each of its bindings, playing at time 0.
+    ///
+    /// Nothing is evaluated, and no marker fires, until the first step. An asset that is no timeline
+    /// and names no outputs gets one script output.
+    ///
+    /// # Errors
+    /// The asset could not make its playable.
+    pub fn new(asset: &dyn PlayableAsset, bindings: &Bindings) -> Result<Self, GraphError> {
+        let mut graph = PlayableGraph::new();
+        let root = asset.create_playable(&mut graph, bindings)?;
+        let mut outputs = asset.outputs();
+        if outputs.is_empty() && asset.as_timeline().is_none() {
+            outputs.push(crate::OutputBinding::new(OutputKind::SCRIPT));
+        }
+        if graph.node(root)?.output_count() < outputs.len() {
+            graph.set_output_count(root, outputs.len())?;
+        }
+        for (port, binding) in outputs.iter().enumerate() {
+            let output = graph.add_output(binding.name(), binding.kind());
+            let mut output = graph.output_mut(output)?;
+            output.set_source(root, port)?;
+            if let Some(target) = binding.target().and_then(|name| bindings.get(name)) {
+                output.set_target(target);
+            }
+        }
+        let score = Score::new(asset);
+        Ok(Self {
+            playhead: Playhead::new(&score),
+            score,
+            host_weight: HostWeight::default(),
+            graph,
+            root,
+            events: Vec::new(),
+            travel: Travel::new(outputs.iter().any(|binding| binding.kind().is_swept())),
+            retired: false,
+        })
+    }
+
+    /// Runs the clock for `delta`, then evaluates the graph. A negative step counts as zero.
+    ///
+    /// It returns the time that it did not spend, which is zero short of [`MAX_EVENTS`](Self::MAX_EVENTS).
+    pub fn advance(&mut self, delta: Time) -> Time {
+        let unspent = self.run_clock(delta);
+        self.evaluate();
+        unspent
+    }
+
+    /// The first half of [`advance`](Self::advance): moves the playhead and gathers events. It can be repeated.
+    #[inline]
+    pub fn run_clock(&mut self, delta: Time) -> Time {
+        let end = self.playhead.clock + delta.max(Time::ZERO);
+        self.travel.begin();
+        let (playhead, mut run) = self.parts();
+        playhead.run_until(end, &mut run);
+        end - self.playhead.clock
+    }
+
+    /// The second half of [`advance`](Self::advance): evaluates the graph where the playhead stands.
+    ///
+    /// After a release it evaluates once more, for what is left behind, and stops the graph.
+    pub fn evaluate(&mut self) {
+        self.travel.begin();
+        let (delta, running) = self.travel.finish(self.playhead.clock);
+        if self.retired {
+            return;
+        }
+        let flags = self.playhead.take_flags(&self.score);
+        if let Ok(mut root) = self.graph.node_mut(self.root) {
+            root.set_speed(self.playhead.speed).pin_time(self.playhead.time, flags.sought);
+        }
+        if let Ok(root) = self.graph.behaviour_mut::<TimelineRoot>(self.root) {
+            self.playhead.write_moment(&self.score, root.direct());
+        }
+        self.graph.set_director_weights(self.playhead.fades(&self.score), self.host_weight());
+        let is_manual = self.graph.update_mode() == UpdateMode::Manual;
+        let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
+        let pass =
+            Pass { delta, running, kind, paused: self.state() == DirectorState::Paused, flags };
+        self.retired = self.is_released();
+        // Both fail only inside the graph's own callbacks, which cannot reach their director.
+        let _ = self.graph.run(pass);
+        if self.retired {
+            let _ = self.graph.stop();
+        }
+    }
+
+    /// How long the clock can run before anything happens but the playhead moving; `None` for ever.
+    ///
+    /// A host that steps several directors stops each there, to keep their events in time order.
+    #[inline]
+    pub fn time_to_next_event(&self) -> Option<Time> {
+        self.playhead.time_to_next_stop(&self.score)
+    }
+
+    /// Takes the events since they were last taken, in order.
+    pub fn drain_events(&mut self) -> Drain<'_, Event> {
+        self.events.drain(..)
+    }
+
+    /// What it is doing.
+    #[inline]
+    pub fn state(&self) -> DirectorState {
+        match self.playhead.phase {
+            Phase::Stopped => DirectorState::Stopped,
+            Phase::Finished => DirectorState::Finished,
+            Phase::Stopping(_) => DirectorState::Playing,
+            _ if self.playhead.paused => DirectorState::Paused,
+            Phase::Waiting(_) => DirectorState::Waiting,
+            Phase::Playing => DirectorState::Playing,
+        }
+    }
+
+    /// Whether a stop is fading out.
+    pub fn is_stopping(&self) -> bool {
+        matches!(self.playhead.phase, Phase::Stopping(_))
+    }
+
+    /// Whether it has let go of its targets: it was stopped, or finished with [`Wrap::None`].
+    #[inline]
+    pub fn is_released(&self) -> bool {
+        self.playhead.is_released(&self.score)
+    }
+
+    /// The wait that the playhead is on, also while paused.
+    pub fn wait(&self) -> Option<&Marker> {
+        self.playhead.wait(&self.score).map(|(_, source)| &*source.marker)
+    }
+
+    /// All the time that it has been given, whatever the playhead did with it.
+    #[inline]
+    pub fn clock(&self) -> Time {
+        self.playhead.clock
+    }
+
+    /// The playhead.
+    #[inline]
+    pub fn time(&self) -> Time {
+        self.playhead.time
+    }
+
+    /// How many loops it has completed; negative in reverse.
+    pub fn lap(&self) -> i64 {
+        self.playhead.lap
+    }
+
+    /// How fast the playhead follows the clock.
+    pub fn speed(&self) -> Speed {
+        self.playhead.speed
+    }
+
+    /// What it does at the end.
+    pub fn wrap(&self) -> Wrap {
+        self.score.wrap
+    }
+
+    /// The asset's length, if it has one.
+    pub fn length(&self) -> Option<Time> {
+        Some(self.score.length).filter(|length| *length != Time::MAX)
+    }
+
+    /// The timeline that it plays, if the asset is one.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.score.timeline.as_ref()
+    }
+
+    /// Where the playhead stands, with what decides which clips are active there.
+    pub fn moment(&self) -> Moment {
+        let mut moment = Moment::default();
+        self.playhead.write_moment(&self.score, &mut moment);
+        moment
+    }
+
+    /// The host's weight as it is now.
+    #[inline]
+    pub fn host_weight(&self) -> f32 {
+        self.host_weight.at(self.playhead.clock)
+    }
+
+    /// What scales its faded outputs now: the sequence's value and fades, a stop's fade, and the host's weight.
+    pub fn gain(&self) -> f32 {
+        if self.is_released() { 0.0 } else { self.playhead.fades(&self.score) * self.host_weight() }
+    }
+
+    /// Whether the host has set a flag.
+    pub fn flag(&self, name: &str) -> bool {
+        self.playhead.flags.contains(name)
+    }
+
+    /// The span of its clock that the last evaluation covered.
+    pub fn last_step(&self) -> std::ops::Range<Time> {
+        self.travel.step()
+    }
+
+    /// The playhead's course over that span, if an output's kind is [swept](OutputKind::swept). Pauses leave gaps.
+    pub fn passages(&self) -> impl ExactSizeIterator<Item = Passage<'_>> + Clone {
+        self.travel.passages()
+    }
+
+    /// The asset's top node.
+    pub fn root(&self) -> Playable {
+        self.root
+    }
+
+    /// The first output with this name: a script track's name, or else its target's.
+    pub fn output_named(&self, name: &str) -> Option<PlayableOutput> {
+        self.graph.outputs().find(|output| output.name() == name).map(|output| output.handle())
+    }
+
+    /// Its graph.
+    #[inline]
+    pub fn graph(&self) -> &PlayableGraph {
+        &self.graph
+    }
+
+    /// Its graph, to rebind outputs, append weight processors or choose the update mode.
+    pub fn graph_mut(&mut self) -> &mut PlayableGraph {
+        &mut self.graph
+    }
+
+    #[inline]
+    fn parts(&mut self) -> (&mut Playhead, Run<'_>) {
+        let limit = self.events.len() + Self::MAX_EVENTS;
+        (
+            &mut self.playhead,
+            Run { score: &self.score, events: &mut self.events, travel: &mut self.travel, limit },
+        )
+    }
+}
+
+impl std::fmt::Debug for Director {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Director")
+            .field("state", &self.state())
+            .field("time", &self.time())
+            .finish_non_exhaustive()
+    }
+}

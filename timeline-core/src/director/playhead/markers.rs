@@ -1,0 +1,91 @@
+//! What the playhead does at a signal, a wait or a jump.
+
+use super::{Phase, Playhead, Run, Waiting};
+use crate::director::{Event, EventKind};
+use crate::time::Time;
+use crate::timeline::{Action, Cue};
+
+impl Playhead {
+    /// Passes the next cue, which is at the playhead.
+    pub(super) fn meet(&mut self, cue: Cue, run: &mut Run) {
+        self.passed += 1;
+        let marker = &run.score.cues().source(cue).marker;
+        match marker.action {
+            Action::Signal { .. } => self.signal(cue, run),
+            Action::Wait { .. } if self.forward && self.history.take_turn(cue, marker) => {
+                (self.phase, self.remainder) = (Phase::Waiting(Waiting { waited: Time::ZERO }), 0);
+                self.carries.wait(self.time, Time::ZERO);
+                self.re_anchor();
+                run.events.push(self.cue_event(EventKind::Wait, cue, run.score));
+            }
+            Action::Jump { to, .. } if self.forward && !self.landed => {
+                let is_wanted = marker
+                    .condition()
+                    .is_none_or(|(flag, value)| self.flags.contains(flag) == value);
+                let is_skipping = self.skipping.is_some();
+                // A skip takes no clock time, so it is kept finite by ignoring endless jumps instead.
+                let is_allowed = if is_skipping {
+                    to > self.time || marker.times().is_some()
+                } else {
+                    !self.history.has_jumped(cue, self.clock)
+                };
+                if is_wanted && is_allowed && self.history.take_turn(cue, marker) {
+                    self.history.note_jump(cue, self.clock);
+                    run.events.push(Event {
+                        destination: Some(to),
+                        ..self.cue_event(EventKind::Jump, cue, run.score)
+                    });
+                    self.land(to, run);
+                }
+            }
+            Action::Wait { .. } | Action::Jump { .. } => {}
+        }
+    }
+
+    pub(super) fn signal(&mut self, cue: Cue, run: &mut Run) {
+        let marker = &run.score.cues().source(cue).marker;
+        if self.history.take_turn(cue, marker) {
+            if let Action::Signal { retroactive: true, .. } | Action::Signal { on_stop: true, .. } =
+                marker.action
+            {
+                self.history.note_fired(cue);
+            }
+            run.events.push(self.cue_event(EventKind::Signal, cue, run.score));
+        }
+    }
+
+    /// Where a choice of the current wait leads, with its place among the wait's choices. `None` asks for the default.
+    pub(super) fn choice(&self, name: Option<&str>, run: &Run) -> Option<(usize, Time)> {
+        let (cue, source) = self.wait(run.score)?;
+        let name = name.or(source.marker.default_choice())?;
+        let place = source.marker.choices().iter().position(|(choice, _)| **choice == *name)?;
+        let to = cue.time + (source.marker.choices()[place].1 - source.marker.time());
+        Some((place, to.clamp(Time::ZERO, run.score.length)))
+    }
+
+    pub(in crate::director) fn leave_wait(&mut self, name: Option<&str>, run: &mut Run) {
+        let choice = self.choice(name, run);
+        self.leave_wait_by(choice, run);
+    }
+
+    pub(super) fn leave_wait_by(&mut self, choice: Option<(usize, Time)>, run: &mut Run) {
+        let Some((cue, _)) = self.wait(run.score) else { return };
+        (self.phase, self.remainder) = (Phase::Playing, 0);
+        if let Some((place, to)) = choice {
+            let event = self.cue_event(EventKind::Jump, cue, run.score);
+            run.events.push(Event { destination: Some(to), choice: Some(place as u32), ..event });
+            // Landing on the wait itself would only meet it again, so such a choice plays on.
+            if to != self.time {
+                self.land(to, run);
+            }
+        }
+        self.re_anchor();
+    }
+
+    fn land(&mut self, to: Time, run: &Run) {
+        self.carries.jump(self.time, to, run.score.length);
+        self.put(to, run.score);
+        (self.landed, self.news.sought) = (true, true);
+        self.re_anchor();
+    }
+}

@@ -1,0 +1,137 @@
+//! The playhead following the clock, from one marker, seam or timeout to the next.
+
+use super::{Phase, Playhead, Run, Score, Stopping, Waiting};
+use crate::director::EventKind;
+use crate::graph::Wrap;
+use crate::time::{Speed, Time};
+
+impl Playhead {
+    /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.
+    #[inline]
+    pub(in crate::director) fn run_until(&mut self, end: Time, run: &mut Run) {
+        self.go_on_skipping(run);
+        while run.events.len() < run.limit {
+            let goes_on = match self.phase {
+                Phase::Stopping(stopping) => self.fade_out(stopping, end, run),
+                Phase::Playing if !self.paused => self.play(end, run),
+                Phase::Waiting(waiting) if !self.paused => self.sit(waiting, end, run),
+                _ => false,
+            };
+            if !goes_on {
+                self.clock = end;
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    pub(in crate::director) fn time_to_next_stop(&self, score: &Score) -> Option<Time> {
+        match self.phase {
+            _ if self.skipping.is_some() => Some(Time::ZERO),
+            Phase::Stopping(stopping) => Some(stopping.start + stopping.over - self.clock),
+            Phase::Playing if !self.paused => match self.next_cue(score) {
+                Some(cue) if cue.time == self.time => Some(Time::ZERO),
+                _ => self.time_to_reach(self.next_stop(score)),
+            },
+            Phase::Waiting(waiting) if !self.paused => {
+                Some(self.wait(score)?.1.marker.timeout()? - waiting.waited)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn next_stop(&self, score: &Score) -> Time {
+        self.next_cue(score).map_or(self.boundary(score), |cue| cue.time)
+    }
+
+    /// The clock time until the playhead gets to `target`, which lies ahead; `None` for never.
+    #[inline]
+    fn time_to_reach(&self, target: Time) -> Option<Time> {
+        let distance = (target - self.time).abs();
+        let (pace, denominator) = (self.speed.numerator().abs(), self.speed.denominator());
+        if pace == 0 || target == Time::MAX {
+            return None;
+        }
+        if distance == Time::ZERO || (pace == 1 && denominator == 1 && self.remainder == 0) {
+            return Some(distance);
+        }
+        let short =
+            i128::from(distance.flicks()) * i128::from(denominator) - i128::from(self.remainder);
+        Some(Time::from_wide((short.max(0) + i128::from(pace) - 1) / i128::from(pace)))
+    }
+
+    /// Does the next thing. Returns whether there may be more to do by `end`.
+    #[inline]
+    fn play(&mut self, end: Time, run: &mut Run) -> bool {
+        self.unreached = false;
+        if let Some(cue) = self.next_cue(run.score).filter(|cue| cue.time == self.time) {
+            self.meet(cue, run);
+            return true;
+        }
+        if self.time == self.boundary(run.score) && self.speed != Speed::ZERO {
+            self.cross_boundary(run);
+            return true;
+        }
+        let target = self.next_stop(run.score);
+        let arrival = self.time_to_reach(target).filter(|needed| *needed <= end - self.clock);
+        let spent = arrival.unwrap_or(end - self.clock);
+        run.travel.pass(self.clock..self.clock + spent, &self.anchor, self.carries.anchored());
+        self.clock += spent;
+
+        let denominator = i128::from(self.speed.denominator());
+        let progress = i128::from(self.remainder)
+            + i128::from(spent.flicks()) * i128::from(self.speed.numerator().abs());
+        let distance = match arrival {
+            Some(_) => (target - self.time).abs(),
+            None if self.speed == Speed::ZERO => Time::ZERO,
+            None if denominator == 1 => Time::from_wide(progress.max(0)),
+            None => Time::from_wide(progress.max(0) / denominator),
+        };
+        self.remainder =
+            Time::from_wide(progress - i128::from(distance.flicks()) * denominator).flicks();
+        self.time += if self.forward { distance } else { -distance };
+        self.landed &= distance == Time::ZERO;
+        arrival.is_some()
+    }
+
+    /// Loops or finishes, once the markers at the end have fired.
+    pub(super) fn cross_boundary(&mut self, run: &mut Run) {
+        if run.score.wrap == Wrap::Loop {
+            self.lap = self.lap.saturating_add(if self.forward { 1 } else { -1 });
+            self.put(run.score.length - self.time, run.score);
+            self.history.begin_lap();
+            self.carries.cross_seam(run.score.length);
+            self.news.looped = true;
+            run.events.push(self.event(EventKind::Looped));
+        } else {
+            (self.phase, self.paused, self.remainder) = (Phase::Finished, false, 0);
+            run.events.push(self.event(EventKind::Finished));
+        }
+        self.re_anchor();
+    }
+
+    fn sit(&mut self, waiting: Waiting, end: Time, run: &mut Run) -> bool {
+        let timeout = self.wait(run.score).and_then(|(_, source)| source.marker.timeout());
+        let until_timeout = timeout
+            .map(|timeout| timeout - waiting.waited)
+            .filter(|left| *left <= end - self.clock);
+        let spent = until_timeout.unwrap_or(end - self.clock);
+        run.travel.pass(self.clock..self.clock + spent, &self.anchor, self.carries.anchored());
+        self.clock += spent;
+        self.carries.wait(self.time, self.speed.step(spent, &mut self.remainder));
+        self.phase = Phase::Waiting(Waiting { waited: waiting.waited + spent });
+        if until_timeout.is_some() {
+            self.leave_wait(None, run);
+        }
+        until_timeout.is_some()
+    }
+
+    pub(super) fn fade_out(&mut self, stopping: Stopping, end: Time, run: &mut Run) -> bool {
+        if stopping.start + stopping.over <= end {
+            (self.clock, self.phase) = (stopping.start + stopping.over, Phase::Stopped);
+            run.events.push(self.event(EventKind::Stopped));
+        }
+        false
+    }
+}

@@ -1,0 +1,87 @@
+//! The playhead running ahead with no clock time passing.
+
+use super::{Phase, Playhead, Run};
+use crate::time::Time;
+use crate::timeline::MarkerKind;
+
+#[derive(Debug)]
+pub(super) struct Skip {
+    /// `None` for the end of the lap.
+    to: Option<Time>,
+    /// The waits, by their places among the cues, whose default has led backward.
+    went_back: Vec<usize>,
+}
+
+impl Playhead {
+    pub(in crate::director) fn skip(&mut self, to: Option<Time>, run: &mut Run) {
+        if self.is_spent(run.score) || self.phase == Phase::Finished {
+            return;
+        }
+        let to =
+            to.filter(|to| if self.forward { *to < run.score.length } else { *to > Time::ZERO });
+        let is_endless = to.is_none() && self.boundary(run.score) == Time::MAX;
+        if is_endless || to.is_some_and(|to| !self.is_short_of(to)) {
+            return;
+        }
+        self.skipping = Some(Skip { to, went_back: Vec::new() });
+        self.go_on_skipping(run);
+    }
+
+    #[inline]
+    pub(super) fn go_on_skipping(&mut self, run: &mut Run) {
+        while self.skipping.is_some() && run.events.len() < run.limit {
+            if !self.skip_once(run) {
+                (self.skipping, self.remainder, self.news.sought) = (None, 0, true);
+                self.re_anchor();
+            }
+        }
+    }
+
+    fn is_short_of(&self, to: Time) -> bool {
+        if self.forward { self.time < to } else { self.time > to }
+    }
+
+    /// Does the next thing. Returns whether the skip goes on.
+    fn skip_once(&mut self, run: &mut Run) -> bool {
+        let to = self.skipping.as_ref().and_then(|skip| skip.to);
+        let cue = self.next_cue(run.score).filter(|cue| cue.time == self.time);
+        if let Phase::Waiting(_) = self.phase {
+            self.skip_wait(run);
+        } else if to.is_some_and(|to| !self.is_short_of(to)) {
+            // It has arrived. A wait or a jump here is not passed, but left for play to meet.
+            let Some(cue) =
+                cue.filter(|cue| run.score.cues().source(*cue).marker.kind() == MarkerKind::Signal)
+            else {
+                return false;
+            };
+            self.unreached = false;
+            self.meet(cue, run);
+        } else if let Some(cue) = cue {
+            self.unreached = false;
+            self.meet(cue, run);
+        } else if self.time == self.boundary(run.score) {
+            self.unreached = false;
+            self.cross_boundary(run);
+            return false;
+        } else {
+            let stop = self.next_stop(run.score);
+            self.time =
+                to.map_or(stop, |to| if self.forward { stop.min(to) } else { stop.max(to) });
+            (self.unreached, self.landed) = (false, false);
+        }
+        true
+    }
+
+    fn skip_wait(&mut self, run: &mut Run) {
+        let mut choice = self.choice(None, run);
+        if let Some(skip) =
+            self.skipping.as_mut().filter(|_| choice.is_some_and(|(_, to)| to < self.time))
+        {
+            match skip.went_back.binary_search(&self.passed) {
+                Ok(_) => choice = None,
+                Err(place) => skip.went_back.insert(place, self.passed),
+            }
+        }
+        self.leave_wait_by(choice, run);
+    }
+}

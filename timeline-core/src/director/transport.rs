@@ -1,0 +1,133 @@
+//! The host's commands. Each takes effect at the director's clock as it stands, and shows at the next evaluation.
+
+use super::{Director, DirectorError};
+use crate::graph::{GraphError, Wrap};
+use crate::time::{Speed, Time};
+
+impl Director {
+    /// Plays again from the start, or from the end in reverse, in any state.
+    ///
+    /// The lap, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
+    pub fn restart(&mut self) {
+        self.playhead.restart(&self.score);
+        self.retired = false;
+    }
+
+    /// Stops the playhead and the timeout of a wait. The outputs hold.
+    pub fn pause(&mut self) {
+        self.playhead.set_paused(true);
+    }
+
+    /// Ends a pause.
+    pub fn resume(&mut self) {
+        self.playhead.set_paused(false);
+    }
+
+    /// Stops the playhead, fades out over the sequence's own fade-out, and releases the targets.
+    ///
+    /// The signals still ahead that are marked to fire on a stop fire now.
+    pub fn stop(&mut self) {
+        self.stop_over(self.score.fades().fade_out().duration());
+    }
+
+    /// As [`stop`](Self::stop), with a fade of this length from the current weight.
+    pub fn stop_over(&mut self, fade: Time) {
+        let (playhead, mut run) = self.parts();
+        playhead.stop(fade.max(Time::ZERO), &mut run);
+    }
+
+    /// Moves the playhead, to within the asset. Of the signals passed, only retroactive ones fire.
+    ///
+    /// Markers where it lands fire on the next step. It leaves a wait and revives a finished hold.
+    /// After a release it does nothing.
+    pub fn seek(&mut self, to: Time) {
+        let (playhead, mut run) = self.parts();
+        playhead.seek(to, &mut run);
+    }
+
+    /// Puts the clock and the playhead where playing for `time` would, if there were no markers. Nothing fires.
+    pub fn put_at(&mut self, time: Time) {
+        self.playhead.put_at(time, &self.score);
+        self.travel.restart_at(self.playhead.clock);
+        self.retired = false;
+    }
+
+    /// Runs to the end of this lap as watching would, at once and in silence.
+    ///
+    /// Waits are left by their default choices. Jumps backward are ignored unless they have a count,
+    /// and a default choice that leads backward is taken once.
+    pub fn skip(&mut self) {
+        let (playhead, mut run) = self.parts();
+        playhead.skip(None, &mut run);
+    }
+
+    /// As [`skip`](Self::skip), until the playhead reaches or leaps over `to`. A time behind the playhead skips nothing.
+    pub fn skip_to(&mut self, to: Time) {
+        let (playhead, mut run) = self.parts();
+        playhead.skip(Some(to), &mut run);
+    }
+
+    /// Leaves a wait by a choice, or by its default. What follows fires on the next step.
+    ///
+    /// # Errors
+    /// The playhead is not on a wait, or the wait has no such choice.
+    pub fn continue_wait(&mut self, choice: Option<&str>) -> Result<(), DirectorError> {
+        let wait = self.wait().ok_or(DirectorError::NotWaiting)?;
+        let names = || wait.choices().iter().map(|(name, _)| &**name);
+        if let Some(choice) = choice.filter(|choice| !names().any(|name| name == *choice)) {
+            let choices = names().map(str::to_owned).collect();
+            return Err(DirectorError::UnknownChoice {
+                wait: wait.name().to_string(),
+                choice: choice.to_owned(),
+                choices,
+            });
+        }
+        let (playhead, mut run) = self.parts();
+        playhead.leave_wait(choice, &mut run);
+        Ok(())
+    }
+
+    /// Sets how fast the playhead follows the clock. Zero stands still and a negative speed plays in reverse.
+    ///
+    /// A reversal leaves a wait and revives a finished hold.
+    pub fn set_speed(&mut self, speed: impl Into<Speed>) {
+        self.playhead.set_speed(speed.into(), &self.score);
+    }
+
+    /// Overrides what the asset does at its end. A director that has finished stays so until it seeks or restarts.
+    ///
+    /// # Errors
+    /// The asset cannot loop, having no length.
+    pub fn set_wrap(&mut self, wrap: Wrap) -> Result<(), DirectorError> {
+        if wrap == Wrap::Loop && self.length().is_none_or(|length| length == Time::ZERO) {
+            return Err(DirectorError::EmptyLoop);
+        }
+        self.score.wrap = wrap;
+        self.retired &= self.is_released();
+        if let Some(mut root) =
+            self.graph.node_mut(self.root).ok().filter(|_| self.score.timeline.is_some())
+        {
+            root.set_wrap(if wrap == Wrap::Loop { Wrap::Loop } else { Wrap::Hold });
+        }
+        Ok(())
+    }
+
+    /// Leads the host's weight to `weight`, in a straight line over this much of the clock, paused or not.
+    ///
+    /// # Errors
+    /// The weight is negative or not finite.
+    pub fn set_host_weight(&mut self, weight: f32, over: Time) -> Result<(), DirectorError> {
+        GraphError::check_weight(weight).map_err(|_| DirectorError::BadWeight(weight))?;
+        self.host_weight.lead_to(weight, self.playhead.clock, over);
+        Ok(())
+    }
+
+    /// Sets or clears a flag that jumps depend on.
+    pub fn set_flag(&mut self, name: &str, value: bool) {
+        if !value {
+            self.playhead.flags.remove(name);
+        } else if !self.flag(name) {
+            self.playhead.flags.insert(name.to_owned());
+        }
+    }
+}
