@@ -73,6 +73,7 @@
 mod actor;
 mod attachments;
 mod clip;
+mod driver;
 pub mod limits;
 mod load;
 mod marker;
@@ -86,6 +87,7 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
+pub use driver::{OutputDriver, Phase, Player, PlayerId, Step};
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
 pub use registry::{Decoder, Registry};
@@ -98,6 +100,7 @@ pub use track_kind::{Children, ClipSupport, TrackKind};
 
 pub(crate) use self::{
     clip::{ClipHead, ClipSpec},
+    driver::{DriverMaker, Engine, Route},
     load::Session,
     registry::{AnyKind, Builder},
     source::lfs_pointer,

@@ -1,3 +1,13 @@
 //! The built-in track kinds, one module for each.
 
 pub mod animation;
+
+use crate::kind::OutputDriver;
+
+/// The drivers that every stage starts with.
+pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
+    let drivers: [Box<dyn OutputDriver>; _] = [
+        // One for each kind of output.
+    ];
+    drivers.into()
+}
