@@ -7,12 +7,13 @@ use crate::{
     document::Diagnostics,
     kind::Registry,
     sequence::{Loader, Sequence},
+    tracks::animation::{AnimationKind, AnimationsSection},
 };
 
 impl Registry {
     /// The kinds, sections and decoders of this crate.
     pub fn builtin() -> Self {
-        Self::new().with_decoder(model)
+        Self::new().with_decoder(model).with_section(AnimationsSection).with_kind(AnimationKind)
     }
 }
 

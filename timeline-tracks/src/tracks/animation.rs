@@ -27,10 +27,13 @@ mod mask;
 mod model;
 mod node;
 mod output;
+mod placement;
 mod planar;
 mod play;
 mod retarget;
 mod rig_cache;
+mod spec;
+mod track;
 
 pub use clip::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
@@ -45,3 +48,8 @@ pub use model::{Model, ModelCamera};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
+pub use spec::{
+    AnimationKind, AnimationsSection, KeysPlacement, find_animation, read_keys, read_mask,
+    read_value,
+};
+pub use track::{AnimationTrack, InFrame, PlacedClip, Placement};

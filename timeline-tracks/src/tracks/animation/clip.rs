@@ -21,6 +21,7 @@ pub use keys::{Interpolation, Keys, RotationKey};
 use timeline_core::Time;
 
 use super::rig_cache::RigCache;
+use crate::document::Value;
 use crate::scene::{Pose, Rig};
 
 /// Keyed motion, compiled for sampling. Immutable, and tied to no actor.
@@ -31,7 +32,7 @@ pub struct AnimationClip {
     name: Arc<str>,
     duration: Time,
     looping: bool,
-    markers: Vec<AnimationMarker>,
+    markers: Arc<[AnimationMarker]>,
     compiled: Arc<Compiled>,
     root: Option<Arc<str>>,
     bindings: RigCache<BoundClip>,
@@ -46,18 +47,18 @@ pub struct AnimationMarker {
     /// The name of the signal that it fires.
     pub name: String,
     /// Passed on with the signal; null for none.
-    pub payload: serde_json::Value,
+    pub payload: Value,
 }
 
 impl AnimationMarker {
     /// A marker without a payload.
     pub fn new(time: Time, name: impl Into<String>) -> Self {
-        Self { time, name: name.into(), payload: serde_json::Value::Null }
+        Self { time, name: name.into(), payload: Value::Null }
     }
 
     /// Sets the payload.
     #[must_use]
-    pub fn with_payload(self, payload: serde_json::Value) -> Self {
+    pub fn with_payload(self, payload: Value) -> Self {
         Self { payload, ..self }
     }
 }
@@ -126,7 +127,7 @@ impl AnimationClip {
     }
 
     /// The same motion, with one node's horizontal travel and its turn about Y taken out of the
-    /// pose and given to the actor. `node` is the name that the actor's rig has for it.
+    /// pose and given to the actor. `node` is a name in the actor's rig, or a humanoid role.
     #[must_use]
     pub fn with_root_motion(self, node: &str) -> Self {
         Self { root: Some(node.into()), bindings: RigCache::default(), ..self }
@@ -150,7 +151,7 @@ impl AnimationClip {
             });
         }
         markers.sort_by_key(|marker| marker.time);
-        Ok(Self { markers, ..self })
+        Ok(Self { markers: markers.into(), ..self })
     }
 
     /// Matches the channels to a rig's nodes and properties. The result is kept, so only the first
@@ -170,8 +171,9 @@ impl AnimationClip {
     /// Like [`bind`](Self::bind), but a clip that matches nothing simply drives nothing.
     pub fn bind_leniently(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
         self.bindings.get(rig, || {
-            let mut bound = bind::bind(&self.compiled, rig);
-            if let Some(node) = self.root.as_deref().and_then(|name| rig.find_node(name)) {
+            let adapted = super::retarget::adapt(self, rig);
+            let mut bound = bind::bind(&adapted.as_deref().unwrap_or(self).compiled, rig);
+            if let Some(node) = self.root.as_deref().and_then(|name| rig.find_node_or_role(name)) {
                 bound.root =
                     Some(Box::new(root::Root::new(&bound, self.duration, node, Pose::rest(rig))));
             }
@@ -183,6 +185,11 @@ impl AnimationClip {
     pub fn memory(&self) -> usize {
         let bound = self.bindings.sum(BoundClip::memory);
         size_of::<Self>() + self.name.len() + self.compiled.memory() + bound
+    }
+
+    /// Whether it keys the actor's own position, rotation or scale.
+    pub fn keys_placement(&self) -> bool {
+        self.compiled.keys_placement
     }
 
     pub(super) fn label(&self) -> Arc<str> {

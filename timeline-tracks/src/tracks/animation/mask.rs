@@ -14,7 +14,7 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// A mask of these nodes. On a rig that lacks one of them, that name selects nothing.
+    /// A mask of these nodes or humanoid roles. A name that a rig lacks selects nothing there.
     pub fn new<N: Into<String>>(names: impl IntoIterator<Item = N>) -> Self {
         Self { names: names.into_iter().map(Into::into).collect(), bound: RigCache::default() }
     }
@@ -33,7 +33,8 @@ impl Mask {
         self.bound.get(rig, || {
             let mut selected = vec![false; rig.nodes().len()];
             for name in self.names.iter() {
-                rig.find_nodes(name).iter().for_each(|&node| selected[node] = true);
+                let named = rig.find_nodes(name).iter().copied().chain(rig.find_node_or_role(name));
+                named.for_each(|node| selected[node] = true);
             }
             let mut coverage = Coverage::none(rig);
             for node in rig.parents_first() {

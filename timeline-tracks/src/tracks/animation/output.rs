@@ -1,21 +1,28 @@
 //! Poses actors from their animation outputs.
 
+mod placing;
 mod program;
 mod run;
+mod step;
 #[cfg(test)]
 mod test;
 mod walk;
 
 use std::fmt;
+use std::sync::Arc;
 
 use fearless_simd::Level;
+use placing::{Landmarks, Placing, Plans};
 use program::Program;
-use run::{Run, Scratch};
+use run::Scratch;
+use step::{Entry, Pass, Step};
 use timeline_core::graph::OutputRef;
+use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, Time};
-use walk::Walk;
+use walk::{Purpose, Walk};
 
-use crate::scene::{Actor, ActorId, Pose, RootDelta, Scene, Transform, rotation};
+use crate::kind::Origin;
+use crate::scene::{Actor, ActorId, Scene, Transform};
 
 /// The kind of output that poses an actor. Its target is an [`ActorId`].
 pub const OUTPUT: OutputKind = OutputKind::new("animation").faded();
@@ -30,28 +37,14 @@ const ACTORS_PER_THREAD: usize = 16;
 pub struct AnimationDriver {
     program: Program,
     passes: Vec<Pass>,
+    placings: Vec<Placing>,
+    landmarks: Vec<Transform>,
+    plans: Plans,
     /// By actor index.
     entries: Vec<Entry>,
     /// One for each thread.
     scratch: Vec<Scratch>,
     level: Level,
-}
-
-/// One output's work on one actor.
-struct Pass {
-    op: Option<u32>,
-    gain: f32,
-    moves: bool,
-    /// The pass that lies over this one.
-    next: Option<u32>,
-}
-
-#[derive(Default)]
-struct Entry {
-    /// Its lowest and highest passes in this step.
-    passes: Option<(u32, u32)>,
-    /// Whether it has a root delta to clear.
-    moved: bool,
 }
 
 impl AnimationDriver {
@@ -60,6 +53,9 @@ impl AnimationDriver {
         Self {
             program: Program::default(),
             passes: Vec::new(),
+            placings: Vec::new(),
+            landmarks: Vec::new(),
+            plans: Plans::default(),
             entries: Vec::new(),
             scratch: vec![Scratch::default()],
             level: Level::new(),
@@ -81,43 +77,83 @@ impl AnimationDriver {
         delta: Time,
     ) {
         self.begin(scene);
-        outputs
-            .into_iter()
-            .filter(|output| output.kind() == OUTPUT)
-            .for_each(|output| self.add(scene, output));
-        self.finish(scene, delta);
+        for output in outputs.into_iter().filter(|output| output.kind() == OUTPUT) {
+            self.add(scene, output, &mut ByName(scene), Purpose::Show);
+        }
+        self.finish(scene, false, delta);
+    }
+
+    /// Makes what these outputs leave behind part of their actors' base values: placements that are
+    /// kept, and the values of tracks that keep them. It shows when the actors are next posed.
+    pub fn keep<'a>(
+        &mut self,
+        scene: &mut Scene,
+        outputs: impl IntoIterator<Item = OutputRef<'a>> + Clone,
+    ) {
+        self.begin(scene);
+        for output in outputs.clone().into_iter().filter(|output| output.kind() == OUTPUT) {
+            self.add(scene, output, &mut ByName(scene), Purpose::Keep);
+        }
+        self.finish_keeping(
+            scene,
+            outputs.into_iter().filter_map(OutputRef::target).map(ActorId::from),
+        );
     }
 
     fn begin(&mut self, scene: &Scene) {
         self.program.clear();
         self.passes.clear();
+        self.placings.clear();
+        self.landmarks.clear();
+        self.plans.begin_step();
         self.entries.resize_with(scene.capacity(), Entry::default);
     }
 
     #[inline]
-    fn add(&mut self, scene: &Scene, output: OutputRef) {
+    fn add(
+        &mut self,
+        scene: &Scene,
+        output: OutputRef,
+        landmarks: &mut impl Landmarks,
+        purpose: Purpose,
+    ) {
         let (Some(target), Some((source, port))) = (output.target(), output.source()) else {
             return;
         };
         let id = ActorId::from(target);
         let Some(actor) = scene.get(id) else { return };
-        let (gain, op) = (output.evaluated_weight().gain().min(1.0), self.program.ops.len());
-        let mut walk = Walk::new(&mut self.program, actor.rig(), scene);
+        let (weight, root) = (output.evaluated_weight(), source.behaviour::<TimelineRoot>());
+
+        let placing = root.and_then(|root| {
+            let plan = self.plans.get(root.timeline(), port, actor.rig())?;
+            let placing =
+                Placing::new(plan, (source, root), weight, landmarks, &mut self.landmarks);
+            self.placings.push(if purpose == Purpose::Keep {
+                placing.at_release()
+            } else {
+                placing
+            });
+            Some(self.placings.len() as u32 - 1)
+        });
+        let gain = match purpose {
+            Purpose::Show => weight.gain(),
+            Purpose::Keep => {
+                weight.unfaded_gain() * root.map_or(1.0, |root| root.timeline().fades().value())
+            }
+        };
+        let op = self.program.ops.len();
+        let mut walk = Walk::new(&mut self.program, actor.rig(), scene, purpose, placing.is_some());
         if gain > 0.0 {
             walk.node(source, port, 1.0);
         }
         let moves = walk.moves;
         let op = (self.program.ops.len() > op).then_some(op as u32);
-        if op.is_some() {
-            self.push(id, Pass { op, gain, moves, next: None });
+        if op.is_none() && placing.is_none() {
+            return;
         }
-    }
-
-    #[inline]
-    fn push(&mut self, actor: ActorId, pass: Pass) {
         let place = self.passes.len() as u32;
-        self.passes.push(pass);
-        match &mut self.entries[actor.index()].passes {
+        self.passes.push(Pass { op, placing, gain: gain.min(1.0), moves, next: None });
+        match &mut self.entries[id.index()].passes {
             Some((_, last)) => {
                 self.passes[std::mem::replace(last, place) as usize].next = Some(place)
             }
@@ -125,9 +161,10 @@ impl AnimationDriver {
         }
     }
 
-    fn finish(&mut self, scene: &mut Scene, delta: Time) {
-        let step = Step { program: &self.program, passes: &self.passes, level: self.level, delta };
-        let threads = self.scratch.len().min(self.passes.len() / ACTORS_PER_THREAD);
+    fn finish(&mut self, scene: &mut Scene, continues: bool, elapsed: Time) {
+        let Self { program, passes, placings, landmarks, level, .. } = self;
+        let step = Step { program, passes, placings, landmarks, level: *level, continues, elapsed };
+        let threads = self.scratch.len().min(passes.len() / ACTORS_PER_THREAD);
         if threads > 1 {
             let pose = |scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry| {
                 step.pose(scratch, actor, entry)
@@ -136,6 +173,25 @@ impl AnimationDriver {
         } else {
             for (id, actor) in scene.iter_mut() {
                 step.pose(&mut self.scratch[0], actor, &mut self.entries[id.index()]);
+            }
+        }
+        self.program.release();
+    }
+
+    fn finish_keeping(&mut self, scene: &mut Scene, actors: impl Iterator<Item = ActorId>) {
+        let Self { program, passes, placings, landmarks, level, .. } = self;
+        let step = Step {
+            program,
+            passes,
+            placings,
+            landmarks,
+            level: *level,
+            continues: false,
+            elapsed: Time::ZERO,
+        };
+        for id in actors {
+            if let Some(actor) = scene.get_mut(id) {
+                step.keep(&mut self.scratch[0], actor, &mut self.entries[id.index()]);
             }
         }
         self.program.release();
@@ -156,62 +212,15 @@ impl fmt::Debug for AnimationDriver {
     }
 }
 
-/// What every thread shares while actors are posed.
-struct Step<'a> {
-    program: &'a Program,
-    passes: &'a [Pass],
-    level: Level,
-    delta: Time,
-}
+/// Outside a sequence, an origin is the base placement of the scene's actor with that name.
+struct ByName<'a>(&'a Scene);
 
-impl Step<'_> {
-    #[inline]
-    fn pose(&self, scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry) {
-        if std::mem::take(&mut entry.moved) {
-            actor.set_root_delta(RootDelta::NONE);
-        }
-        let Some((first, _)) = entry.passes.take() else { return actor.reset_pose() };
-        let Some(step) = actor.rebuild_pose(|pose| self.run_passes(scratch, first, pose)) else {
-            return;
-        };
-        let (before, shown) = (actor.base_placement(), actor.placement());
-        let after = stepped(&before, &step);
-        actor.set_placement(after);
-        actor.set_current_placement(shown);
-        let turn = rotation::multiply(after.rotation, before.rotation.conjugate());
-        actor.set_root_delta(RootDelta::new(
-            after.position - before.position,
-            turn,
-            self.delta.as_secs_f32(),
-        ));
-        entry.moved = true;
+impl Landmarks for ByName<'_> {
+    fn origin(&self) -> Option<Origin> {
+        None
     }
 
-    /// Returns the step that hand-built graphs take, if they take one.
-    #[inline]
-    fn run_passes(&self, scratch: &mut Scratch, first: u32, pose: &mut Pose) -> Option<Transform> {
-        let (mut next, mut taken) = (Some(first), None);
-        while let Some(pass) = next.map(|place| &self.passes[place as usize]) {
-            let mut run = Run::new(self.program, scratch, self.level);
-            if let Some(op) = pass.op.map(|op| op as usize) {
-                if pass.moves {
-                    let motion = run.root_motion(op, pose);
-                    let step = motion.plus(motion, pass.gain - 1.0).to_transform();
-                    if step != Transform::IDENTITY {
-                        pose.set_placement(stepped(&pose.placement(), &step));
-                        taken = Some(taken.unwrap_or(Transform::IDENTITY).compose(&step));
-                    }
-                }
-                run.apply(op, pose, pass.gain);
-            }
-            next = pass.next;
-        }
-        taken
+    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
+        Some(self.0.get(self.0.find(name)?)?.base_placement())
     }
-}
-
-/// Renormalises, as the result is the start of the next step.
-fn stepped(placement: &Transform, step: &Transform) -> Transform {
-    let moved = placement.compose(step);
-    Transform { rotation: rotation::normalize(moved.rotation), ..moved }
 }

@@ -97,7 +97,7 @@ impl ClipBuilder {
             name: self.name.into(),
             duration: Time::ZERO,
             looping: self.looping,
-            markers: Vec::new(),
+            markers: Arc::default(),
             compiled: Arc::new(Compiled::new(self.rig, self.channels)),
             root: None,
             bindings: Default::default(),

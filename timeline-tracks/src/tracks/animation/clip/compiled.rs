@@ -69,6 +69,7 @@ pub(super) struct Compiled {
     pub(super) axes: Box<[Axis]>,
     /// Everything else, sampled one channel at a time.
     pub(super) loose: Box<[Loose]>,
+    pub(super) keys_placement: bool,
 }
 
 #[derive(Debug)]
@@ -82,6 +83,9 @@ impl Compiled {
     /// The channels must have been checked.
     pub(super) fn new(rig: Option<Arc<Rig>>, channels: Vec<Channel>) -> Self {
         let indexed = rig.as_ref().map_or(0, |rig| rig.nodes().len());
+        let keys_placement = channels.iter().any(|channel| {
+            channel.target == ChannelTarget::Actor && Part::of(&channel.property).is_some()
+        });
         let mut names = IndexSet::new();
         let mut constants: [(Vec<NodeRef>, Vec<f32>); 3] = Default::default();
         let mut axes = IndexMap::<(Interpolation, Vec<u32>), (Arc<[f32]>, Vec<Lane>)>::new();
@@ -124,6 +128,7 @@ impl Compiled {
             constant_nodes: constants.map(|(nodes, _)| nodes.into()),
             axes: axes.into_iter().map(axis).collect(),
             loose: loose.into(),
+            keys_placement,
         }
     }
 

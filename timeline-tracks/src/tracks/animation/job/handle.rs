@@ -11,9 +11,9 @@ pub struct JointHandle {
 }
 
 impl JointHandle {
-    /// The first node with this name.
+    /// The first node with this name, or else the one with this humanoid role.
     pub fn find(rig: &Rig, name: &str) -> Option<Self> {
-        Some(Self { rig: rig.id(), node: rig.find_node(name)? })
+        Some(Self { rig: rig.id(), node: rig.find_node_or_role(name)? })
     }
 
     /// Every node, in index order.

@@ -9,26 +9,23 @@ use crate::tracks::animation::{AnimationClip, BoundClip};
 /// A node that samples a clip at its own time.
 #[derive(Clone, Debug)]
 pub struct ClipPlayable {
-    clip: Arc<AnimationClip>,
+    clip: AnimationClip,
     /// The binding for the rig that it last drove.
     bound: RefCell<Option<Arc<BoundClip>>>,
 }
 
 impl ClipPlayable {
     /// The behaviour alone. [`add`](Self::add) also sets the node's duration and wrap mode.
-    pub fn new(clip: Arc<AnimationClip>) -> Self {
-        Self { clip, bound: RefCell::new(None) }
+    pub fn new(clip: &AnimationClip) -> Self {
+        Self { clip: clip.clone(), bound: RefCell::new(None) }
     }
 
     /// Adds a node that lasts as long as the clip, and then loops or holds as the clip says.
     ///
     /// # Errors
     /// The graph is full.
-    pub fn add(
-        graph: &mut PlayableGraph,
-        clip: &Arc<AnimationClip>,
-    ) -> Result<Playable, GraphError> {
-        let playable = graph.add(Self::new(clip.clone()))?;
+    pub fn add(graph: &mut PlayableGraph, clip: &AnimationClip) -> Result<Playable, GraphError> {
+        let playable = graph.add(Self::new(clip))?;
         graph.node_mut(playable)?.set_label(clip.label());
         fit(graph, playable, clip).map(|()| playable)
     }
@@ -40,15 +37,15 @@ impl ClipPlayable {
     pub fn swap(
         graph: &mut PlayableGraph,
         playable: Playable,
-        clip: &Arc<AnimationClip>,
+        clip: &AnimationClip,
     ) -> Result<(), GraphError> {
-        *graph.behaviour_mut::<Self>(playable)? = Self::new(clip.clone());
+        *graph.behaviour_mut::<Self>(playable)? = Self::new(clip);
         graph.node_mut(playable)?.set_label(clip.label());
         fit(graph, playable, clip)
     }
 
     /// The clip that it samples.
-    pub fn clip(&self) -> &Arc<AnimationClip> {
+    pub fn clip(&self) -> &AnimationClip {
         &self.clip
     }
 

@@ -5,6 +5,7 @@ use timeline_core::graph::{Mixer, Relay};
 use timeline_core::{Playable, PlayableGraph};
 
 use super::*;
+use crate::scene::rotation;
 use crate::scene::{Rig, local_to_model};
 use crate::tracks::animation::ChannelProperty::{Named, Position, Rotation, Scale};
 use crate::tracks::animation::*;

@@ -6,26 +6,54 @@ use timeline_core::graph::NodeRef;
 use timeline_core::{Blend, Wrap};
 
 use super::program::{Action, Program, Stride};
+use crate::kind::OnFinish;
 use crate::scene::{Rig, Scene};
+use crate::tracks::animation::track::{Settings, TrackMixer};
 use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
 
 /// A node that several paths reach is walked once for each, so a graph of stacked diamonds has
 /// exponentially many. Past this count the rest are left out.
 const MAX_VISITS: u32 = 1 << 20;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Everything counts.
+    Show,
+    /// Only what lies under a track that keeps its values counts.
+    Keep,
+}
+
 pub(super) struct Walk<'a> {
     program: &'a mut Program,
     rig: &'a Arc<Rig>,
     scene: &'a Scene,
     visits: u32,
+    /// Whether the nodes here give a pose, for the walk's purpose.
+    counts: bool,
+    /// Whether a plan places the actor, so that tracks must leave its placement alone.
+    is_planned: bool,
     /// Whether a clip's root motion or a job may move the actor.
     pub(super) moves: bool,
 }
 
 impl<'a> Walk<'a> {
     #[inline]
-    pub(super) fn new(program: &'a mut Program, rig: &'a Arc<Rig>, scene: &'a Scene) -> Self {
-        Self { program, rig, scene, visits: 0, moves: false }
+    pub(super) fn new(
+        program: &'a mut Program,
+        rig: &'a Arc<Rig>,
+        scene: &'a Scene,
+        purpose: Purpose,
+        is_planned: bool,
+    ) -> Self {
+        Self {
+            program,
+            rig,
+            scene,
+            visits: 0,
+            counts: purpose == Purpose::Show,
+            is_planned,
+            moves: false,
+        }
     }
 
     /// Adds one operation with its descendants, or nothing if the node gives no pose.
@@ -36,7 +64,11 @@ impl<'a> Walk<'a> {
         }
         match node.blend() {
             Blend::Layers => self.stack(node, through, weight),
-            Blend::Mix => self.mix(node, through, weight),
+            Blend::Mix => match node.behaviour::<TrackMixer>() {
+                Some(TrackMixer(settings)) => self.track(node, settings, weight),
+                None => self.mix(node, through, weight),
+            },
+            _ if !self.counts => self.mix(node, through, weight),
             _ => {
                 if let Some(clip) = node.behaviour::<ClipPlayable>() {
                     self.clip(node, clip, weight);
@@ -83,6 +115,27 @@ impl<'a> Walk<'a> {
             self.node(input.node(), input.source_port(), input.weight());
         }
         self.program.close(mix);
+    }
+
+    #[inline]
+    fn track(&mut self, node: NodeRef, settings: &Settings, weight: f32) {
+        let (counted, moved) = (self.counts, self.moves);
+        self.counts |= settings.on_finish == OnFinish::Keep;
+        let own = settings.weight_at(node.time());
+        if own == 1.0 && settings.layer.is_plain() && !self.is_planned {
+            self.mix(node, 0, weight);
+        } else if own > 0.0 {
+            let layer = self.open_layer(&settings.layer, self.is_planned, weight);
+            let strides = self.program.strides.len();
+            self.mix(node, 0, own);
+            self.program.close(layer);
+            if self.is_planned {
+                // The plan has this track's root motion already.
+                self.program.strides.truncate(strides);
+                self.moves = moved || !self.program.jobs.is_empty();
+            }
+        }
+        self.counts = counted;
     }
 
     fn stack(&mut self, node: NodeRef, through: usize, weight: f32) {

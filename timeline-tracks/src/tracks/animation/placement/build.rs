@@ -1,0 +1,273 @@
+//! Finds the moves that a timeline makes with one actor.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use timeline_core::{Clip, OutputBinding, PlayableAsset, Time, Timeline, Track};
+
+use super::keyed::Keyed;
+use super::nested::Nested;
+use super::travel::{Gait, Strider, Travel};
+use super::{FrameStep, Move, MoveKind, Plan};
+use crate::kind::Origin;
+use crate::scene::{Pose, Rig};
+use crate::tracks::animation::track::Settings;
+use crate::tracks::animation::{AnimationClip, AnimationTrack, InFrame, PlacedClip, Placement};
+
+impl Plan {
+    /// The plan for the actor that one of a timeline's ports drives, unless nothing moves it.
+    pub(in crate::tracks::animation) fn new(
+        timeline: &Timeline,
+        port: usize,
+        rig: &Arc<Rig>,
+    ) -> Option<Self> {
+        let mut builder =
+            Builder { rig, spare: Pose::rest(rig), landmarks: Vec::new(), nesting: Vec::new() };
+        let plan = builder.plan(timeline, port)?;
+        Some(Self { landmarks: builder.landmarks, ..plan })
+    }
+}
+
+struct Builder<'a> {
+    rig: &'a Arc<Rig>,
+    spare: Pose,
+    landmarks: Vec<Arc<str>>,
+    /// The timelines being read, outermost first.
+    nesting: Vec<Timeline>,
+}
+
+impl Builder<'_> {
+    fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
+        let own_names = timeline.with_targets(std::iter::empty::<(&str, &str)>());
+        let binding = own_names.outputs().into_iter().nth(port)?;
+        let (mut moves, mut striders) = (Vec::new(), Vec::new());
+        self.nesting.push(timeline.clone());
+        for (index, track) in
+            timeline.tracks().iter().enumerate().filter(|(_, track)| !track.is_muted())
+        {
+            match (track.output(), track.asset_as::<AnimationTrack>()) {
+                (None, _) => self.nested(timeline, index, &binding, &mut moves, &mut striders),
+                (Some(output), Some(asset)) if *output == binding => {
+                    self.keyed(timeline, index, asset.settings(), &mut moves);
+                    self.striding(timeline, index, asset.settings(), &mut striders);
+                }
+                _ => {}
+            }
+        }
+        self.nesting.pop();
+        self.travels(timeline, striders, &mut moves);
+        order(&mut moves);
+        let travels = moves.iter().any(|step| match &step.kind {
+            MoveKind::Keyed(_) => false,
+            MoveKind::Travel(_) => true,
+            MoveKind::Nested(nested) => nested.plan.travels,
+        });
+        (!moves.is_empty()).then(|| Plan {
+            timeline: timeline.clone(),
+            moves,
+            travels,
+            landmarks: Vec::new(),
+        })
+    }
+
+    fn keyed(
+        &mut self,
+        timeline: &Timeline,
+        index: usize,
+        settings: &Arc<Settings>,
+        moves: &mut Vec<Move>,
+    ) {
+        let track = &timeline.tracks()[index];
+        let placing = lasting(timeline, track).filter_map(|(place, clip, span)| {
+            let animation = animation_of(clip).filter(|animation| animation.keys_placement())?;
+            settings
+                .layer
+                .mask()
+                .is_none()
+                .then(|| (span, (place, animation.bind_leniently(self.rig))))
+        });
+        for (span, clips) in runs(placing.collect(), |_| false) {
+            let first = clips[0].0;
+            let kind = MoveKind::Keyed(Keyed::new(track, settings, clips, &mut self.spare));
+            let origins = self.frame_steps(settings.origin.as_slice());
+            moves.push(Move { cluster: span.clone(), span, track: index, first, origins, kind });
+        }
+    }
+
+    fn striding(
+        &mut self,
+        timeline: &Timeline,
+        index: usize,
+        settings: &Arc<Settings>,
+        striders: &mut Vec<Strider>,
+    ) {
+        for (place, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
+            let Some(animation) = animation_of(clip) else { continue };
+            let Some(node) =
+                animation.root_motion().and_then(|name| self.rig.find_node_or_role(name))
+            else {
+                continue;
+            };
+            let (bound, from) = (
+                animation.bind_leniently(self.rig),
+                clip.asset_as::<PlacedClip>().map(|placed| placed.from),
+            );
+            let is_masked_out =
+                settings.layer.mask().is_some_and(|mask| !mask.contains(self.rig, node));
+            if !is_masked_out
+                && (from.is_some() || bound.drives(self.rig, node)[..2].contains(&true))
+            {
+                let origins = self.frame_steps(settings.origin.as_slice());
+                let (settings, gait) = (Some(settings.clone()), Gait::Clip(bound));
+                striders.push(Strider { track: index, place, span, settings, origins, from, gait });
+            }
+        }
+    }
+
+    fn nested(
+        &mut self,
+        timeline: &Timeline,
+        index: usize,
+        binding: &OutputBinding,
+        moves: &mut Vec<Move>,
+        striders: &mut Vec<Strider>,
+    ) {
+        for (place, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
+            let Some(child) = clip.asset().as_timeline() else { continue };
+            for (port, _) in
+                child.outputs().iter().enumerate().filter(|(_, output)| *output == binding)
+            {
+                let Some(plan) = self.plan(child, port) else { continue };
+                let span = span.clone();
+                match Gait::of(plan) {
+                    Ok(gait) => striders.push(Strider {
+                        track: index,
+                        place,
+                        span,
+                        settings: None,
+                        origins: Vec::new(),
+                        from: None,
+                        gait,
+                    }),
+                    Err(plan) => {
+                        let kind = MoveKind::Nested(Nested::new(
+                            clip,
+                            place,
+                            span.clone(),
+                            plan,
+                            &mut self.spare,
+                        ));
+                        let origins = self.frame_steps(
+                            clip.asset_as::<InFrame>().map_or(&[], |framed| &framed.origins),
+                        );
+                        moves.push(Move {
+                            cluster: span.clone(),
+                            span,
+                            track: index,
+                            first: place,
+                            origins,
+                            kind,
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn travels(&mut self, timeline: &Timeline, striders: Vec<Strider>, moves: &mut Vec<Move>) {
+        let cells = Travel::cells_for_each_stretch(striders.len());
+        // Under `restore` an ended run leaves nothing, so clips that abut must share one.
+        let restores = |strider: &Strider| {
+            strider.settings.as_ref().is_some_and(|own| own.placement == Placement::Restore)
+        };
+        for (span, striders) in runs(
+            striders.into_iter().map(|strider| (strider.span.clone(), strider)).collect(),
+            restores,
+        ) {
+            let (track, first, origins) =
+                (striders[0].track, striders[0].place, striders[0].origins.clone());
+            let restores = restores(&striders[0]);
+            let kind = MoveKind::Travel(Travel::new(
+                timeline,
+                span.clone(),
+                striders,
+                restores,
+                cells,
+                &mut self.spare,
+            ));
+            moves.push(Move { cluster: span.clone(), span, track, first, origins, kind });
+        }
+    }
+
+    fn frame_steps(&mut self, origins: &[Origin]) -> Vec<FrameStep> {
+        let step = |origin: &Origin| match origin {
+            Origin::Fixed(offset) => FrameStep::Fixed(*offset),
+            Origin::Actor(name) => {
+                let name: Arc<str> = self
+                    .nesting
+                    .iter()
+                    .rev()
+                    .fold(name.clone(), |name, timeline| outer_name(timeline, name));
+                let known = self.landmarks.iter().position(|landmark| *landmark == name);
+                FrameStep::Landmark(known.unwrap_or_else(|| {
+                    self.landmarks.push(name);
+                    self.landmarks.len() - 1
+                }))
+            }
+        };
+        origins.iter().map(step).collect()
+    }
+}
+
+fn animation_of(clip: &Clip) -> Option<&AnimationClip> {
+    clip.asset_as::<AnimationClip>().or_else(|| clip.asset_as::<PlacedClip>().map(PlacedClip::clip))
+}
+
+/// The clips that are ever active, with their places and the part of the timeline that they fill.
+fn lasting<'a>(
+    timeline: &Timeline,
+    track: &'a Track,
+) -> impl Iterator<Item = (usize, &'a Clip, Range<Time>)> + use<'a> {
+    let length = timeline.length();
+    track.clips().overlapping(Time::ZERO..length.max(Time::FLICK)).map(move |(place, clip)| {
+        let span = clip.active_span();
+        (place, clip, span.start.max(Time::ZERO)..span.end.min(length))
+    })
+}
+
+/// Groups things whose spans overlap. One for which `joins` holds also joins a run that it only touches.
+fn runs<T>(
+    mut things: Vec<(Range<Time>, T)>,
+    joins: impl Fn(&T) -> bool,
+) -> Vec<(Range<Time>, Vec<T>)> {
+    things.sort_by_key(|(span, _)| span.start);
+    let mut runs: Vec<(Range<Time>, Vec<T>)> = Vec::new();
+    for (span, thing) in things {
+        match runs.last_mut() {
+            Some((run, members))
+                if span.start < run.end || (span.start == run.end && joins(&thing)) =>
+            {
+                run.end = run.end.max(span.end);
+                members.push(thing);
+            }
+            _ => runs.push((span, vec![thing])),
+        }
+    }
+    runs
+}
+
+fn order(moves: &mut Vec<Move>) {
+    for (cluster, mut members) in
+        runs(moves.drain(..).map(|step| (step.span.clone(), step)).collect(), |_| false)
+    {
+        members.sort_by_key(|step| step.track);
+        moves.extend(members.into_iter().map(|step| Move { cluster: cluster.clone(), ..step }));
+    }
+}
+
+/// What a timeline's parent calls one of its actors, if the timeline drives that actor.
+fn outer_name(timeline: &Timeline, name: Arc<str>) -> Arc<str> {
+    let own = timeline.with_targets(std::iter::empty::<(&str, &str)>()).outputs();
+    let port = own.iter().position(|output| output.target() == Some(&name));
+    port.and_then(|port| Some(timeline.outputs()[port].target()?.into())).unwrap_or(name)
+}

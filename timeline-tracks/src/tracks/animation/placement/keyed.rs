@@ -1,0 +1,154 @@
+//! Overlapping clips of one track that key the actor's own position, rotation or scale.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use timeline_core::timeline::Moment;
+use timeline_core::{Clip, Extrapolation, Time, Track};
+
+use super::Setting;
+use crate::scene::{Pose, Transform, rotation};
+use crate::tracks::animation::track::Settings;
+use crate::tracks::animation::{BoundClip, Placement};
+
+/// What an additive track adds before it has a clip.
+const NO_DIFFERENCE: Transform = Transform::new(Vec3::ZERO, Quat::IDENTITY, Vec3::ZERO);
+
+pub(super) struct Keyed {
+    settings: Arc<Settings>,
+    /// With their places on the track, in order.
+    clips: Vec<(usize, Arc<BoundClip>)>,
+    /// For each end of a clip, in order, what the clips so far have left.
+    left: Vec<(Time, Partial)>,
+    end: Time,
+}
+
+/// Some of a transform's position, rotation and scale.
+#[derive(Clone, Copy, Default)]
+struct Partial {
+    value: Transform,
+    parts: [bool; 3],
+}
+
+impl Keyed {
+    pub(super) fn new(
+        track: &Track,
+        settings: &Arc<Settings>,
+        mut clips: Vec<(usize, Arc<BoundClip>)>,
+        spare: &mut Pose,
+    ) -> Self {
+        let end_of = |place: usize| track.clips()[place].active_span().end;
+        clips.sort_by_key(|(place, _)| end_of(*place));
+        let end = clips.last().map_or(Time::ZERO, |(place, _)| end_of(*place));
+        let mut keyed =
+            Self { settings: settings.clone(), clips: Vec::new(), left: Vec::new(), end };
+        let mut so_far = Partial::default();
+        for (place, bound) in clips.iter().filter(|(place, _)| end_of(*place) < Time::MAX) {
+            let last = keyed.sample(bound, last_source_time(&track.clips()[*place]), spare);
+            so_far.value = mix_parts(so_far.value, last.value, last.parts.map(f32::from));
+            so_far.parts = std::array::from_fn(|part| so_far.parts[part] || last.parts[part]);
+            keyed.left.push((end_of(*place), so_far));
+        }
+        clips.sort_by_key(|(place, _)| *place);
+        Self { clips, ..keyed }
+    }
+
+    pub(super) fn apply(
+        &self,
+        track: &Track,
+        moment: &Moment,
+        beneath: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        let (time, additive) = (moment.time(), self.settings.layer.is_additive());
+        let keeps = self.settings.placement == Placement::Keep;
+        let framed =
+            |value: Transform| if additive { value } else { setting.frame.compose(&value) };
+        let start = if additive { NO_DIFFERENCE } else { beneath };
+
+        let ended = self.left.partition_point(|(end, _)| *end <= time);
+        let left = self.left[..ended].last().filter(|_| keeps);
+        let under = left.map_or(start, |(_, left)| {
+            mix_parts(start, framed(left.value), left.parts.map(f32::from))
+        });
+
+        let (mut mixed, mut totals, mut covered) = (under, [0.0f32; 3], [0.0f32; 3]);
+        for active in track.clips_at(moment).take_while(|_| time <= self.end) {
+            let clip = active.clip();
+            let Ok(found) = self.clips.binary_search_by_key(&active.port(), |(place, _)| *place)
+            else {
+                continue;
+            };
+            if keeps && time >= clip.active_span().end {
+                continue;
+            }
+            // Under `keep` a clip that has eased out still counts, if no other does.
+            let weight = active.weight().max(f32::MIN_POSITIVE);
+            let cover = if keeps {
+                clip.ease_in().rising(time - clip.start()) as f32
+            } else {
+                active.weight()
+            };
+            let Partial { value, parts } =
+                self.sample(&self.clips[found].1, active.source_time(), spare);
+            let mut shares = [0.0; 3];
+            for part in (0..3).filter(|&part| parts[part]) {
+                totals[part] += weight;
+                covered[part] += cover;
+                shares[part] = weight / totals[part];
+            }
+            mixed = mix_parts(mixed, framed(value), shares);
+        }
+        let whole = mix_parts(under, mixed, covered.map(|cover| cover.min(1.0)));
+        let amount = self.settings.weight_at(time.min(self.end))
+            * setting.rise
+            * if keeps { 1.0 } else { setting.fall };
+        let result = start.mix(&whole, amount);
+        if !additive {
+            return result;
+        }
+        let turned = rotation::multiply(beneath.rotation, result.rotation);
+        Transform::new(beneath.position + result.position, turned, beneath.scale + result.scale)
+    }
+
+    /// A clip's placement, or on an additive track its difference from its first frame.
+    fn sample(&self, clip: &BoundClip, time: Time, spare: &mut Pose) -> Partial {
+        let parts = clip.drives_placement(spare.rig());
+        let mut at = |time| {
+            spare.set_placement(Transform::IDENTITY);
+            clip.sample(time, spare);
+            spare.placement()
+        };
+        let mut value = at(time);
+        if self.settings.layer.is_additive() {
+            let first = at(Time::ZERO);
+            let turn = rotation::multiply(first.rotation.conjugate(), value.rotation);
+            value =
+                Transform::new(value.position - first.position, turn, value.scale - first.scale);
+        }
+        Partial { value, parts }
+    }
+}
+
+/// The source time that a clip shows last. One that repeats would be back at its start on the end itself.
+fn last_source_time(clip: &Clip) -> Time {
+    let repeats = clip.is_looping() || clip.extrapolation().1 == Extrapolation::Loop;
+    let end = clip.active_span().end;
+    let local = clip.local_time_at(if repeats { end - Time::FLICK } else { end });
+    // A slow clip's last flick can round up to the seam.
+    let is_on_seam = clip.is_looping()
+        && !clip.is_reversed()
+        && local > Time::ZERO
+        && clip.source_time_of(local) == Time::ZERO;
+    clip.source_time_of(if is_on_seam { local - Time::FLICK } else { local })
+}
+
+fn mix_parts(from: Transform, to: Transform, [position, turn, scale]: [f32; 3]) -> Transform {
+    let lerp = |a: Vec3, b: Vec3, share: f32| if share == 1.0 { b } else { a + (b - a) * share };
+    Transform::new(
+        lerp(from.position, to.position, position),
+        rotation::slerp(from.rotation, to.rotation, turn),
+        lerp(from.scale, to.scale, scale),
+    )
+}

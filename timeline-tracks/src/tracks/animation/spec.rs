@@ -1,0 +1,10 @@
+//! The `animation` kind of track, and the `animations` section of a file.
+
+mod footsteps;
+mod keys;
+mod library;
+mod track;
+
+pub use keys::{read_keys, read_value};
+pub use library::{AnimationsSection, find_animation};
+pub use track::{AnimationKind, KeysPlacement, read_mask};

@@ -1,0 +1,139 @@
+//! Turns the markers in a track's animations into markers of the track.
+
+use std::ops::RangeInclusive;
+
+use timeline_core::{Clip, Clips, Extrapolation, Marker, Time, Timeline};
+
+use crate::document::Problem;
+use crate::tracks::animation::{AnimationClip, AnimationMarker, AnimationTrack};
+
+/// A signal for each time that the track's heaviest clip passes one of its animation's markers.
+/// `sources` are the clips' animations, in the order that the clips were written.
+pub(super) fn footsteps(
+    clips: &Clips,
+    sources: &[&AnimationClip],
+    track: &AnimationTrack,
+    actor: &str,
+    length: Time,
+) -> Result<Vec<Marker>, Problem> {
+    let (mut steps, mut budget) = (Vec::new(), Budget(Timeline::MAX_MARKERS as i64));
+    for (place, clip) in clips.overlapping(Time::ZERO..length.max(Time::FLICK)) {
+        let end = clip.active_span().end.min(length);
+        for marker in sources[clip.index()].markers() {
+            for time in passes(clip, marker, length, &mut budget)? {
+                let within = time.min(end - Time::FLICK).max(clip.active_span().start);
+                if heaviest(clips, within) == Some(place) && track.weight_at(time) > 0.0 {
+                    steps.push(signal(marker, time).with_subject(actor));
+                }
+            }
+        }
+    }
+    Ok(steps)
+}
+
+fn signal(marker: &AnimationMarker, time: Time) -> Marker {
+    let signal = Marker::signal(marker.name.as_str(), time).implicit();
+    if marker.payload.is_null() { signal } else { signal.with_payload(marker.payload.clone()) }
+}
+
+/// The later clip wins a tie. One that only fills a gap, at no weight, does not count.
+fn heaviest(clips: &Clips, time: Time) -> Option<usize> {
+    let counts = |(_, clip): &(usize, &Clip)| {
+        clip.weight_at(time) > 0.0 || (clip.start()..clip.end()).contains(&time)
+    };
+    let heaviest = clips
+        .active_at(time)
+        .filter(counts)
+        .max_by(|a, b| a.1.weight_at(time).total_cmp(&b.1.weight_at(time)));
+    heaviest.map(|(place, _)| place)
+}
+
+/// How many more passes may be listed.
+struct Budget(i64);
+
+impl Budget {
+    fn spend(
+        &mut self,
+        laps: RangeInclusive<i64>,
+        each: usize,
+    ) -> Result<RangeInclusive<i64>, Problem> {
+        self.0 = self
+            .0
+            .saturating_sub((laps.end() - laps.start() + 1).max(0).saturating_mul(each as i64));
+        if self.0 < 0 {
+            let problem = format!(
+                "this track's animations fire more than the limit of {} markers",
+                Timeline::MAX_MARKERS
+            );
+            return Err(problem.into());
+        }
+        Ok(laps)
+    }
+}
+
+/// The times of the timeline at which a clip passes a marker.
+fn passes(
+    clip: &Clip,
+    marker: &AnimationMarker,
+    length: Time,
+    budget: &mut Budget,
+) -> Result<Vec<Time>, Problem> {
+    let source = clip.source_length().unwrap_or_default();
+    let period = Some(source).filter(|period| clip.is_looping() && *period > Time::ZERO);
+    let mut locals = |first: Time, last: Time| {
+        let laps = period.map_or(0..=0, |period| {
+            (first - marker.time).laps(period)..=(last - marker.time).laps(period)
+        });
+        let locals = budget.spend(laps, 1)?.map(|lap| marker.time + source * lap);
+        Ok::<Vec<Time>, Problem>(locals.filter(|local| (first..=last).contains(local)).collect())
+    };
+    // A clip's span is half open, but a marker on the last instant of the source closes its lap.
+    // So it fires at the clip's end, and in a loop not also at its start.
+    let closes_lap =
+        source > Time::ZERO && marker.time == if clip.is_reversed() { Time::ZERO } else { source };
+    let is_within = |time: Time, start: Time, end: Time| {
+        if closes_lap { start < time && time <= end } else { start <= time && time < end }
+    };
+    let span = clip.source_span();
+    let own = locals(span.start, span.end)?.into_iter().filter_map(|local| clip.time_of(local));
+    let own: Vec<Time> = own.filter(|&time| is_within(time, clip.start(), clip.end())).collect();
+
+    let (active, (pre, post)) = (clip.active_span(), clip.extrapolation());
+    let gaps = [
+        (pre, active.start.max(Time::ZERO), clip.start()),
+        (post, clip.end(), active.end.min(length)),
+    ];
+    let mut times = Vec::new();
+    for (_, start, end) in gaps
+        .into_iter()
+        .filter(|(mode, start, end)| *mode == Extrapolation::Continue && start < end)
+    {
+        let (from, to) = (clip.local_time_at(start), clip.local_time_at(end));
+        let reached = locals(from.min(to), from.max(to))?
+            .into_iter()
+            .map(|local| start + clip.speed().time_to_cover((local - from).abs()));
+        times.extend(reached.filter(|&time| is_within(time, start, end)));
+    }
+    for (mode, start, end) in gaps {
+        if matches!(mode, Extrapolation::Loop | Extrapolation::PingPong)
+            && start < end
+            && !own.is_empty()
+        {
+            let lap_of = |time: Time| (time - clip.start()).laps(clip.duration());
+            for lap in budget.spend(lap_of(start)..=lap_of(end), own.len())? {
+                let is_mirrored = mode == Extrapolation::PingPong && lap % 2 != 0;
+                let into = own
+                    .iter()
+                    .map(|&time| if is_mirrored { clip.end() - time } else { time - clip.start() });
+                let passed = into.map(|into| clip.start() + clip.duration() * lap + into);
+                times.extend(passed.filter(|&time| is_within(time, start, end)));
+            }
+        }
+    }
+    times.extend(own);
+    times.retain(|time| (Time::ZERO..=length).contains(time));
+    times.sort();
+    // Ping-pong reaches a marker on its turning point from both sides at once.
+    times.dedup();
+    Ok(times)
+}

@@ -1,0 +1,218 @@
+//! The keys of an `animation` track and its clips.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::{PlayableAsset, Track};
+
+use super::find_animation;
+use super::footsteps::footsteps;
+use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
+use crate::kind::{
+    ActorAsset, Children, ClipDraft, ClipSource, Load, Origin, Outcome, ResolvedClip, TrackDraft,
+    TrackKind,
+};
+use crate::tracks::animation::{AnimationClip, AnimationTrack, Layer, Mask, PlacedClip, Placement};
+
+/// The `animation` type of track.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AnimationKind;
+
+/// Attached to an actor whose animator keys its placement. Its tracks then default to
+/// [`Placement::Restore`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KeysPlacement;
+
+/// Poses an actor with animations.
+#[derive(Deserialize, JsonSchema)]
+pub struct TrackKeys {
+    /// Whom it poses.
+    actor: String,
+    /// From 0 to 1, or `{ keys }`. Default: 1.
+    weight: Option<Keyed>,
+    /// Limits it to these nodes or humanoid roles, each with its descendants.
+    mask: Option<ListOr<String, Vec<String>>>,
+    /// Adds each clip's difference from its first frame, instead of overriding.
+    additive: Option<bool>,
+    /// The node whose horizontal travel and turn about Y move the actor. A layer's default is its track's.
+    root_motion: Option<String>,
+    /// Whether the actor stays where the track has moved it. Default: `keep`, unless its animator keys its placement too.
+    placement: Option<Placement>,
+}
+
+/// Plays an animation.
+#[derive(Deserialize, JsonSchema)]
+pub struct ClipKeys {
+    /// An entry of `animations`, or one of the actor's model's own.
+    animation: String,
+    /// With root motion: where the clip starts. Default: where the actor is.
+    from: Option<Offset>,
+}
+
+#[derive(Default)]
+struct Inherited {
+    /// The `root_motion` and `placement` of the last track that was not a layer.
+    parent: (Option<String>, Option<Placement>),
+    /// Clips with their root motion taken out, by the source's address and the node, so that all
+    /// their uses share one binding.
+    in_place: HashMap<(usize, String), Arc<AnimationClip>>,
+}
+
+impl TrackKind for AnimationKind {
+    type Track = TrackKeys;
+    type Clip = ClipKeys;
+    type Source = (Arc<AnimationClip>, Option<Offset>);
+
+    const NAME: &'static str = "animation";
+    const CHILDREN: Children = Children::Layers { key: "layers", inherit: &["actor"] };
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<TrackKeys>) -> Outcome {
+        load.count_keyed(track.spec.weight.as_ref(), &track.at("weight"));
+        load.actor(&track.spec.actor, &track.at("actor")).map(drop)
+    }
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        track: &TrackDraft<TrackKeys>,
+        clip: ClipDraft<ClipKeys>,
+    ) -> Outcome<ClipSource<Self::Source>> {
+        let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
+        let animation = find_animation(load, &actor, &clip.spec.animation, &clip.at("animation"))?;
+        let (length, looping) = (animation.duration(), animation.is_looping());
+        Ok(ClipSource::new(clip.spec.animation, (animation, clip.spec.from))
+            .with_length(length)
+            .with_looping(looping))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<TrackKeys>,
+        clips: Vec<ResolvedClip<Self::Source>>,
+    ) -> Outcome<Track> {
+        let (spec, actor) = (&track.spec, load.actor(&track.spec.actor, &track.at("actor"))?);
+        let parent = &mut load.state::<Inherited>().parent;
+        if !track.is_layer() {
+            *parent = (spec.root_motion.clone(), spec.placement);
+        }
+        let (root, placement) =
+            (spec.root_motion.clone().or(parent.0.clone()), spec.placement.or(parent.1));
+        let checked_root = spec
+            .root_motion
+            .as_ref()
+            .map_or(Ok(()), |node| check_node(load, &actor, node, &track.at("root_motion")));
+        let asset = settings(load, &track, &actor, placement);
+
+        let played: Vec<_> = clips
+            .iter()
+            .map(|clip| Ok(clip.playing(clip_asset(load, clip, root.as_deref())?)))
+            .collect();
+        let (asset, ()) = (asset?, checked_root?);
+        let arranged = track.arrange(load, played.into_iter().collect::<Outcome<Vec<_>>>()?)?;
+        let sources: Vec<&AnimationClip> = clips.iter().map(|clip| &*clip.source().0).collect();
+        let steps = footsteps(
+            &arranged,
+            &sources,
+            &asset,
+            actor.name(),
+            load.duration().unwrap_or_default(),
+        );
+        let steps = steps.map_err(|problem| load.error(track.path(), problem))?;
+        Ok(Track::new(track.name().clone(), Arc::new(asset))
+            .with_clips(arranged)
+            .with_markers(steps))
+    }
+}
+
+/// The mask of the nodes or humanoid roles that are listed at `at`.
+///
+/// # Errors
+/// The actor lacks one of them.
+pub fn read_mask(
+    load: &mut Load,
+    actor: &ActorAsset,
+    names: &[String],
+    at: &KeyPath,
+) -> Outcome<Mask> {
+    if names.is_empty() {
+        load.warn(at, "this mask is empty, so it lets nothing through");
+    }
+    let checked: Vec<_> = names
+        .iter()
+        .enumerate()
+        .map(|(index, name)| check_node(load, actor, name, &at.index(index)))
+        .collect();
+    checked.into_iter().collect::<Outcome>().map(|()| Mask::new(names))
+}
+
+fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome {
+    match actor.rig().find_node_or_role(name) {
+        Some(_) => Ok(()),
+        None => actor.node(name).map(drop).map_err(|problem| load.error(at, problem)),
+    }
+}
+
+fn settings(
+    load: &mut Load,
+    track: &TrackDraft<TrackKeys>,
+    actor: &ActorAsset,
+    placement: Option<Placement>,
+) -> Outcome<AnimationTrack> {
+    let spec = &track.spec;
+    let mask = spec.mask.as_ref().map(|mask| match mask {
+        ListOr::Short(name) => {
+            check_node(load, actor, name, &track.at("mask")).map(|()| Mask::new([name]))
+        }
+        ListOr::List(names) => read_mask(load, actor, names, &track.at("mask")),
+    });
+    let in_range = |&weight: &f64| match weight {
+        0.0..=1.0 => Ok(weight),
+        _ => Err(Problem::new(format!("a track's weight is from 0 to 1, not {weight}"))),
+    };
+    let weight =
+        spec.weight.as_ref().map(|weight| load.curve(weight, &track.at("weight"), in_range));
+    let usual = if actor.attachment::<KeysPlacement>().is_some() {
+        Placement::Restore
+    } else {
+        Placement::Keep
+    };
+    let asset = AnimationTrack::new(actor.name())
+        .with_layer(
+            Layer::new().with_mask(mask.transpose()?).with_additive(spec.additive.unwrap_or(false)),
+        )
+        .with_on_finish(track.on_finish())
+        .with_placement(placement.unwrap_or(usual))
+        .with_origin(actor.attachment::<Origin>().as_deref().cloned());
+    Ok(weight.transpose()?.into_iter().fold(asset, AnimationTrack::with_weight))
+}
+
+fn clip_asset(
+    load: &mut Load,
+    clip: &ResolvedClip<(Arc<AnimationClip>, Option<Offset>)>,
+    root: Option<&str>,
+) -> Outcome<Arc<dyn PlayableAsset>> {
+    let (animation, from) = clip.source();
+    let Some(root) = root else {
+        let problem = || {
+            Problem::new("`from` needs root motion")
+                .with_hint("give the track a `root_motion` node")
+        };
+        return if from.is_some() {
+            Err(load.error_in_key(&clip.at("from"), problem()))
+        } else {
+            Ok(animation.clone())
+        };
+    };
+    let entry =
+        load.state::<Inherited>().in_place.entry((Arc::as_ptr(animation).addr(), root.to_owned()));
+    let in_place = entry
+        .or_insert_with(|| Arc::new(AnimationClip::clone(animation).with_root_motion(root)))
+        .clone();
+    Ok(match from {
+        Some(from) => Arc::new(PlacedClip::new(AnimationClip::clone(&in_place), *from)),
+        None => in_place,
+    })
+}
