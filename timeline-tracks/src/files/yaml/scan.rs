@@ -14,6 +14,8 @@ use crate::document::{Diagnostic, Diagnostics, Problem, quote};
 /// A long scalar counts as one more node for this many bytes, since each use copies it.
 const BYTES_PER_NODE: usize = 32;
 
+const TOO_MANY_NODES: &str = "the file is past the limit of 10 million YAML nodes after aliases";
+
 /// What a node amounts to once its aliases are expanded.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -42,6 +44,12 @@ struct Scan {
 }
 
 pub(super) fn scan(text: Text) -> Result<Outline, Diagnostics> {
+    if text.text.len() as u64 > MAX_NODES
+        && let Some(line) = brackets::line_past(&text.text, MAX_NODES)
+    {
+        let problem = Problem::new(TOO_MANY_NODES).with_hint("split it into nested sequences");
+        return Err(text.error(Span { line, column: 0, width: 1 }, problem).into());
+    }
     let scan = match Scan::of(&text, &text.text, &[]) {
         Err(Stop::Syntax(strict)) => {
             let indented = brackets::indent(&text.text);
@@ -194,10 +202,7 @@ impl Scan {
     fn push(&mut self, node: Node, extent: Extent) -> Result<(), Problem> {
         self.expanded += extent.nodes;
         if self.expanded > MAX_NODES {
-            return Err(Problem::new(
-                "the file is past the limit of 10 million YAML nodes after aliases",
-            )
-            .with_hint(
+            return Err(Problem::new(TOO_MANY_NODES).with_hint(
                 "an alias counts as all that its anchor holds, so aliases of aliases multiply",
             ));
         }
