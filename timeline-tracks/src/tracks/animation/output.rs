@@ -1,5 +1,6 @@
 //! Poses actors from their animation outputs.
 
+mod driver;
 mod placing;
 mod program;
 mod run;
@@ -40,6 +41,9 @@ pub struct AnimationDriver {
     placings: Vec<Placing>,
     landmarks: Vec<Transform>,
     plans: Plans,
+    origins: driver::Origins,
+    /// The time since the host's step began, which a stage may cut into parts.
+    elapsed: Time,
     /// By actor index.
     entries: Vec<Entry>,
     /// One for each thread.
@@ -56,6 +60,8 @@ impl AnimationDriver {
             placings: Vec::new(),
             landmarks: Vec::new(),
             plans: Plans::default(),
+            origins: driver::Origins::default(),
+            elapsed: Time::ZERO,
             entries: Vec::new(),
             scratch: vec![Scratch::default()],
             level: Level::new(),
@@ -76,7 +82,7 @@ impl AnimationDriver {
         outputs: impl IntoIterator<Item = OutputRef<'a>>,
         delta: Time,
     ) {
-        self.begin(scene);
+        self.start(scene);
         for output in outputs.into_iter().filter(|output| output.kind() == OUTPUT) {
             self.add(scene, output, &mut ByName(scene), Purpose::Show);
         }
@@ -90,7 +96,7 @@ impl AnimationDriver {
         scene: &mut Scene,
         outputs: impl IntoIterator<Item = OutputRef<'a>> + Clone,
     ) {
-        self.begin(scene);
+        self.start(scene);
         for output in outputs.clone().into_iter().filter(|output| output.kind() == OUTPUT) {
             self.add(scene, output, &mut ByName(scene), Purpose::Keep);
         }
@@ -100,7 +106,7 @@ impl AnimationDriver {
         );
     }
 
-    fn begin(&mut self, scene: &Scene) {
+    fn start(&mut self, scene: &Scene) {
         self.program.clear();
         self.passes.clear();
         self.placings.clear();

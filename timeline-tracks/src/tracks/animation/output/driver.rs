@@ -1,0 +1,96 @@
+//! The driver's place on a stage.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use timeline_core::graph::OutputRef;
+use timeline_core::{OutputKind, Time};
+
+use super::placing::Landmarks;
+use super::walk::Purpose;
+use super::{AnimationDriver, OUTPUT};
+use crate::kind::{Origin, OutputDriver, Phase, Player, PlayerId, Step};
+use crate::scene::{ActorId, Scene, Transform};
+
+/// Where the actors that origins name stood when each player began.
+#[derive(Default)]
+pub(super) struct Origins {
+    read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
+}
+
+/// One player's view of the [`Origins`].
+struct OriginsOf<'a> {
+    origins: &'a mut Origins,
+    player: &'a Player,
+    scene: &'a Scene,
+    /// Until time has passed the host may still be setting the scene, so nothing is remembered.
+    has_run: bool,
+}
+
+impl Landmarks for OriginsOf<'_> {
+    fn origin(&self) -> Option<Origin> {
+        self.player.sequence()?.origin().cloned()
+    }
+
+    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
+        let read = self.origins.read.entry(self.player.id()).or_default();
+        if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
+            return Some(*placement);
+        }
+        let placement = self.scene.get(self.player.actor(name)?)?.base_placement();
+        read.extend(self.has_run.then(|| (name.clone(), placement)));
+        Some(placement)
+    }
+}
+
+impl OutputDriver for AnimationDriver {
+    fn kind(&self) -> OutputKind {
+        OUTPUT
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Pose
+    }
+
+    fn drive(&mut self, scene: &mut Scene, step: &Step) {
+        self.elapsed = step.delta() + if step.is_first() { Time::ZERO } else { self.elapsed };
+        let mut origins = std::mem::take(&mut self.origins);
+        self.start(scene);
+        for (player, output) in step.outputs() {
+            let has_run = output.graph().last_delta() > Time::ZERO;
+            self.add(
+                scene,
+                output,
+                &mut OriginsOf { origins: &mut origins, player, scene, has_run },
+                Purpose::Show,
+            );
+        }
+        self.finish(scene, !step.is_first(), self.elapsed);
+        self.origins = origins;
+    }
+
+    fn begin(&mut self, _: &Scene, player: &Player) {
+        self.origins.read.remove(&player.id());
+    }
+
+    fn release(&mut self, scene: &mut Scene, player: &Player) {
+        let outputs = player.graph().outputs().filter(|output| output.kind() == OUTPUT);
+        let mut origins = std::mem::take(&mut self.origins);
+        self.start(scene);
+        for output in outputs.clone() {
+            self.add(
+                scene,
+                output,
+                &mut OriginsOf { origins: &mut origins, player, scene, has_run: false },
+                Purpose::Keep,
+            );
+        }
+        self.finish_keeping(scene, outputs.filter_map(OutputRef::target).map(ActorId::from));
+        origins.read.remove(&player.id());
+        self.origins = origins;
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        Self::set_threads(self, threads);
+    }
+}
