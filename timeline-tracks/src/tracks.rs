@@ -1,6 +1,7 @@
 //! The built-in track kinds, one module for each.
 
 pub mod animation;
+pub mod ik;
 
 use crate::kind::OutputDriver;
 
