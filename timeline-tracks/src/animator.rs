@@ -33,6 +33,8 @@ mod machine;
 mod nodes;
 mod parameter;
 mod report;
+mod section;
+mod spec;
 #[cfg(test)]
 mod test;
 
@@ -44,3 +46,4 @@ pub use controller::{
 };
 pub use parameter::Parameter;
 pub use report::{ActiveState, ReachedMarker};
+pub use section::AnimatorSection;

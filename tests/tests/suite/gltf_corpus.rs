@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 use timeline_core::Time;
 use timeline_tracks::files::gltf;
-use timeline_tracks::scene::Pose;
-use timeline_tracks::tracks::animation::Model;
+use timeline_tracks::scene::{Actor, Pose, Scene};
+use timeline_tracks::tracks::animation::{AnimationDriver, Model, play_mixer};
 
 pub fn load(path: &Path) -> Model {
     let bytes = std::fs::read(path).unwrap();
@@ -108,4 +108,29 @@ fn sampled_poses_match_pointer_channels_included() {
             }
         }
     });
+}
+
+#[test]
+fn blends_of_two_animations_match() {
+    let mut blends = 0;
+    each_model(|name, model, expected| {
+        for blend in list(&expected["blends"]) {
+            let clip = |key: &str| &model.animations()[blend[key].as_u64().unwrap() as usize];
+            let weight = blend["weight_b"].as_f64().unwrap() as f32;
+            let mut scene = Scene::new();
+            let actor = scene.add(Actor::new(name, model.rig().clone()));
+            let clips = [(clip("index_a"), 1.0 - weight), (clip("index_b"), weight)];
+            let (mut graph, mixer) = play_mixer(clips, actor).unwrap();
+            for (port, key) in ["time_a", "time_b"].into_iter().enumerate() {
+                let node = graph.node(mixer).unwrap().input(port).unwrap().node().playable();
+                graph.node_mut(node).unwrap().set_time(time(&blend[key]));
+            }
+            graph.evaluate(Time::ZERO).unwrap();
+            AnimationDriver::new().pose(&mut scene, graph.outputs(), Time::ZERO);
+            let what = format!("{} with {} at {weight}", blend["a"], blend["b"]);
+            assert_pose(scene.get(actor).unwrap().pose(), &blend["nodes"], name, &what);
+            blends += 1;
+        }
+    });
+    assert!(blends > 0 || std::env::var_os("TIMELINE_SHARED").is_none());
 }

@@ -36,7 +36,11 @@ impl Player {
             bound.sample(Time::from_flicks(clip.duration().flicks() * frame / 50), &mut pose);
             pose
         };
-        Self { roles: Humanoid::of(&rig).unwrap(), stance: Stance::of(&rig), poses: (0..=50).map(pose).collect() }
+        Self {
+            roles: Humanoid::of(&rig).unwrap(),
+            stance: Stance::of(&rig),
+            poses: (0..=50).map(pose).collect(),
+        }
     }
 
     fn position(&self, frame: usize, role: Role) -> Vec3 {
@@ -51,8 +55,10 @@ impl Player {
     fn clearance(&self, frame: usize) -> f32 {
         let standing = |role| self.stance.transform(self.roles.node(role).unwrap()).position;
         let soles = Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]);
-        let leg: f32 = limbs(Side::Left)[2..].iter().map(|&[a, b]| standing(a).distance(standing(b))).sum();
-        soles.map(|role| self.position(frame, role).y - standing(role).y).fold(f32::MAX, f32::min) / leg
+        let leg: f32 =
+            limbs(Side::Left)[2..].iter().map(|&[a, b]| standing(a).distance(standing(b))).sum();
+        soles.map(|role| self.position(frame, role).y - standing(role).y).fold(f32::MAX, f32::min)
+            / leg
     }
 }
 
@@ -80,9 +86,16 @@ fn assert_walks_alike(source: &Model, clip: &AnimationClip, target: &Model) -> P
 
 #[test]
 fn the_knights_walk_plays_on_the_mannequin_with_its_feet_on_the_ground() {
-    let Some((knight, mannequin)) = corpus("Knight.glb").zip(corpus("mannequiny-0.3.0.glb")) else { return };
+    let Some((knight, mannequin)) = corpus("Knight.glb").zip(corpus("mannequiny-0.3.0.glb")) else {
+        return;
+    };
     let walker = assert_walks_alike(&knight, knight.animation("Walking_A").unwrap(), &mannequin);
-    let lowest = |frame| Side::BOTH.map(|side| walker.position(frame, Role::Toes(side)).y).into_iter().fold(9.0, f32::min);
+    let lowest = |frame| {
+        Side::BOTH
+            .map(|side| walker.position(frame, Role::Toes(side)).y)
+            .into_iter()
+            .fold(9.0, f32::min)
+    };
     let heights: Vec<f32> = (0..=50).map(lowest).collect();
     assert!(heights.iter().all(|height| (-0.02..0.15).contains(height)), "{heights:?}");
     assert!(heights.iter().filter(|&&height| height < 0.05).count() > 25, "{heights:?}");
@@ -92,8 +105,15 @@ fn the_knights_walk_plays_on_the_mannequin_with_its_feet_on_the_ground() {
 
 #[test]
 fn every_character_can_walk_like_every_other() {
-    let names = [("Knight.glb", "Running_A"), ("mannequiny-0.3.0.glb", "run"), ("CesiumMan.glb", ""), ("RiggedFigure.glb", "")];
-    let Some(cast) = names.iter().map(|&(file, clip)| Some((corpus(file)?, clip))).collect::<Option<Vec<_>>>() else {
+    let names = [
+        ("Knight.glb", "Running_A"),
+        ("mannequiny-0.3.0.glb", "run"),
+        ("CesiumMan.glb", ""),
+        ("RiggedFigure.glb", ""),
+    ];
+    let Some(cast) =
+        names.iter().map(|&(file, clip)| Some((corpus(file)?, clip))).collect::<Option<Vec<_>>>()
+    else {
         return;
     };
     let cast: Vec<_> = cast.into_iter().chain([(character(), "walk")]).collect();

@@ -61,7 +61,6 @@ impl AnimatorSave {
 pub struct Animator {
     controller: Arc<Controller>,
     machine: Machine,
-    preview: Option<Machine>,
     reached: Vec<Reached>,
     nodes: Nodes,
 }
@@ -77,13 +76,7 @@ impl Animator {
     ) -> Result<Playable, GraphError> {
         let machine = Machine::new(controller, controller.parameters.values().copied().collect());
         let (controller, nodes) = (controller.clone(), Nodes::default());
-        let animator = Self {
-            controller: controller.clone(),
-            machine,
-            preview: None,
-            reached: Vec::new(),
-            nodes,
-        };
+        let animator = Self { controller: controller.clone(), machine, reached: Vec::new(), nodes };
         let playable = graph.add(animator)?;
         graph.behaviour_mut::<Self>(playable)?.nodes = Nodes::new(graph, playable, &controller)?;
         Ok(playable)
@@ -168,16 +161,6 @@ impl Animator {
         self.machine.first_marker(&self.controller, due.unwrap_or(until)).or(due)
     }
 
-    /// Shows the pose that it would have at another time, with the parameters as they are now,
-    /// until this is called with `None`. Its own state runs on untouched.
-    pub fn preview(&mut self, time: Option<Time>) {
-        self.preview = time.map(|time| {
-            let mut machine = self.machine.clone();
-            machine.seek(&self.controller, time);
-            machine
-        });
-    }
-
     /// Its state.
     pub fn save(&self) -> AnimatorSave {
         AnimatorSave(self.machine.clone())
@@ -233,8 +216,7 @@ impl PlayableBehaviour for Animator {
         self.reached.clear();
         self.machine.advance(&self.controller, now, Some(&mut self.reached));
         // This fails only if the host has destroyed one of the nodes, and then the pose stands.
-        let _ =
-            self.nodes.show(cx, &self.controller, self.preview.as_ref().unwrap_or(&self.machine));
+        let _ = self.nodes.show(cx, &self.controller, &self.machine);
     }
 
     fn blend(&self) -> Blend {

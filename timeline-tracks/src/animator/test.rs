@@ -205,15 +205,6 @@ fn a_seek_is_silent_and_gives_the_pose_of_playing_there() {
 }
 
 #[test]
-fn a_preview_leaves_the_state_alone() {
-    let mut puppet =
-        Puppet::new([Layer::new("base").state("a", State::clip(ramp(1000, 0.0, 1.0)))]);
-    puppet.run(500).animator().preview(Some(ms(250)));
-    puppet.run(0).expect(0.25, "a 1").animator().preview(None);
-    puppet.run(0).expect(0.5, "a 1");
-}
-
-#[test]
 fn idle_states_are_not_visited() {
     let visited = |states: usize| {
         let base =

@@ -4,16 +4,22 @@ use std::path::Path;
 
 use super::{FileSystem, model, yaml};
 use crate::{
+    animator::AnimatorSection,
     document::Diagnostics,
     kind::Registry,
     sequence::{Loader, Sequence},
-    tracks::animation::{AnimationKind, AnimationsSection},
+    tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
 };
 
 impl Registry {
     /// The kinds, sections and decoders of this crate.
     pub fn builtin() -> Self {
-        Self::new().with_decoder(model).with_section(AnimationsSection).with_kind(AnimationKind)
+        Self::new()
+            .with_decoder(model)
+            .with_section(RetargetSection)
+            .with_section(AnimationsSection)
+            .with_section(AnimatorSection)
+            .with_kind(AnimationKind)
     }
 }
 

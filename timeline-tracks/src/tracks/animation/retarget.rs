@@ -5,11 +5,15 @@
 
 mod pairing;
 mod record;
+mod section;
+#[cfg(test)]
+mod test;
 mod transfer;
 
 use std::sync::Arc;
 
 use pairing::Pairing;
+pub use section::RetargetSection;
 use transfer::Transfer;
 
 use super::AnimationClip;

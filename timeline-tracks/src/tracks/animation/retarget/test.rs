@@ -10,7 +10,11 @@ fn tail(names: [&str; 3], twist: Quat, length: f32) -> RigBuilder {
     let mut rig = Rig::builder();
     let root = rig.node(names[0], None, Transform::IDENTITY);
     let tail = rig.node(names[1], Some(root), Transform::from_rotation(twist));
-    let tip = rig.node(names[2], Some(tail), Transform::from_position(twist.conjugate() * Vec3::X * length));
+    let tip = rig.node(
+        names[2],
+        Some(tail),
+        Transform::from_position(twist.conjugate() * Vec3::X * length),
+    );
     rig.morph(tip, [0.0]);
     rig
 }
@@ -18,10 +22,15 @@ fn tail(names: [&str; 3], twist: Quat, length: f32) -> RigBuilder {
 /// Over 1 s the root moves 1 m along Z, the tail turns from +X to +Y, and a morph weight rises.
 fn swish(interpolation: Interpolation) -> Arc<AnimationClip> {
     let keys = |values: Vec<f32>| Keys::sampled(interpolation, [0.0, 1.0], values);
-    let turn = [Quat::IDENTITY, rotation::from_euler_degrees([0.0, 0.0, 90.0])].map(|it| it.to_array());
+    let turn =
+        [Quat::IDENTITY, rotation::from_euler_degrees([0.0, 0.0, 90.0])].map(|it| it.to_array());
     let mut clip = AnimationClip::builder("swish");
     clip.rig(&tail(["root", "tail", "tip"], Quat::IDENTITY, 1.0).build().unwrap())
-        .channel(Channel::new(0, ChannelProperty::Position, keys(vec![0.0, 0.0, 0.0, 0.0, 0.0, 1.0])))
+        .channel(Channel::new(
+            0,
+            ChannelProperty::Position,
+            keys(vec![0.0, 0.0, 0.0, 0.0, 0.0, 1.0]),
+        ))
         .channel(Channel::new(1, ChannelProperty::Rotation, keys(turn.concat())))
         .channel(Channel::new(2, ChannelProperty::Morph, keys(vec![0.0, 1.0])));
     clip.build().unwrap()
@@ -41,7 +50,8 @@ fn odd_twist() -> Quat {
 
 #[test]
 fn motion_is_the_same_whatever_a_bones_axes_and_scales_with_its_length() {
-    let pose = played(&swish(Interpolation::Linear), tail(["root", "tail", "tip"], odd_twist(), 2.0), 500);
+    let pose =
+        played(&swish(Interpolation::Linear), tail(["root", "tail", "tip"], odd_twist(), 2.0), 500);
     let diagonal = 2.0 * std::f32::consts::FRAC_1_SQRT_2;
     assert!(pose.model(2).position.abs_diff_eq(Vec3::new(diagonal, diagonal, 1.0), 1e-4));
     assert!((pose.morph(2)[0] - 0.5).abs() < 1e-5);
@@ -58,7 +68,9 @@ fn a_node_map_pairs_names_that_differ() {
 
 #[test]
 fn stepped_keys_stay_steps() {
-    let at = |millis| played(&swish(Interpolation::Step), tail(["root", "tail", "tip"], odd_twist(), 1.0), millis);
+    let at = |millis| {
+        played(&swish(Interpolation::Step), tail(["root", "tail", "tip"], odd_twist(), 1.0), millis)
+    };
     assert!(at(999).model(2).position.abs_diff_eq(Vec3::X, 1e-4));
     assert!(at(1000).model(2).position.abs_diff_eq(Vec3::Y + Vec3::Z, 1e-4));
 }
@@ -72,7 +84,8 @@ fn rigs_with_nothing_in_common_are_still_an_error() {
 
 #[test]
 fn a_retargeted_clip_does_not_keep_the_rig_alive() {
-    let (clip, mut rig) = (swish(Interpolation::Linear), tail(["root", "tail", "tip"], odd_twist(), 1.0));
+    let (clip, mut rig) =
+        (swish(Interpolation::Linear), tail(["root", "tail", "tip"], odd_twist(), 1.0));
     rig.retarget(true);
     let rig = rig.build().unwrap();
     clip.bind(&rig).unwrap();
