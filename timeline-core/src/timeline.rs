@@ -31,6 +31,7 @@ mod marker;
 mod moment;
 mod ramp;
 mod root;
+pub mod sweep;
 #[cfg(test)]
 mod test;
 mod track;

@@ -1,0 +1,217 @@
+//! The walk through a timeline. It reads the clips' timing, never their nodes' times.
+
+use super::{Above, Line, Reach, Walk};
+use crate::graph::PlayState;
+use crate::time::Time;
+use crate::timeline::{Carry, Moment, TimelineRoot, Track};
+
+/// A keyed speed is not followed when it goes by faster than this.
+const FASTEST_RAMP: f64 = 256.0;
+
+/// What a timeline's line does not say.
+#[derive(Clone, Copy)]
+pub(super) struct Playhead<'a> {
+    /// The carries at the line's anchor and, if the line stands still, the probe.
+    pub moment: &'a Moment,
+    /// The place of the carry that is building up, and how fast it does.
+    pub growing: Option<(usize, f64)>,
+}
+
+impl<'a> Playhead<'a> {
+    pub fn plain(moment: &'a Moment) -> Self {
+        Self { moment, growing: None }
+    }
+}
+
+/// One clip of one track, and the port of its node that the walk reads.
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    track: &'a Track,
+    place: usize,
+    port: usize,
+    /// The line of the clip's timeline.
+    line: Line,
+    playhead: Playhead<'a>,
+}
+
+impl Walk<'_> {
+    /// Walks one port of a timeline's root, within one lap.
+    pub fn timeline(&mut self, reach: &Reach, port: usize, playhead: Playhead) {
+        let (node, line) = (reach.node, reach.line);
+        let Some(root) = node.behaviour::<TimelineRoot>() else { return };
+        let (timeline, is_still) = (root.timeline(), line.speed() == 0.0);
+        let inside = if is_still {
+            Time::MIN..Time::MAX
+        } else {
+            line.clock_range(Time::ZERO..timeline.length())
+        };
+        let Some(reach) = reach.between(&inside) else { return };
+        (self.visit)(&reach);
+        if is_still && playhead.growing.is_none() {
+            return;
+        }
+        let times = if is_still {
+            playhead.moment.probe..playhead.moment.probe + Time::FLICK
+        } else {
+            let ends = [reach.clock.start - Time::FLICK, reach.clock.end + Time::FLICK];
+            let [a, b] = ends.map(|clock| line.time_at(clock));
+            a.min(b) - Time::FLICK..a.max(b) + Time::FLICK
+        };
+        let top = Above { node, line, clip: None, next: reach.above };
+        let port_weight = node.input_weight(port).unwrap_or(0.0);
+
+        for (lane, plan) in root.lanes.iter().zip(&timeline.shared.lanes) {
+            let Some(feed) = plan.ports.iter().position(|&fed| fed == port) else { continue };
+            let Ok(mixer) = reach.graph.node(lane.mixers[feed]) else { continue };
+            let Some((reader, input)) = mixer.reader(0) else { continue };
+            if mixer.play_state() != PlayState::Playing {
+                continue;
+            }
+            let stack = reach.graph.node(reader).ok().filter(|_| reader != node.playable());
+            let weight =
+                port_weight * stack.map_or(1.0, |stack| stack.input_weight(input).unwrap_or(0.0));
+            let track = &timeline.tracks()[lane.track];
+            let reach = Reach {
+                weight: reach.weight * weight,
+                route: reach.route_through(lane.track),
+                ..reach.clone()
+            };
+
+            for (place, clip) in track.clips().overlapping(times.clone()) {
+                let Some(Ok(child)) = lane.clips[place].map(|clip| reach.graph.node(clip)) else {
+                    continue;
+                };
+                let active = if is_still {
+                    Time::MIN..Time::MAX
+                } else {
+                    line.clock_range(clip.active_span())
+                };
+                let Some(reach) = reach.between(&active) else { continue };
+                let above = Above {
+                    node: mixer,
+                    line,
+                    clip: Some((track.clips(), place)),
+                    next: Some(&top),
+                };
+                let reach = Reach {
+                    node: child,
+                    route: reach.route_through(place),
+                    above: Some(&above),
+                    ..reach
+                };
+                let feeds = plan.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[place]);
+                for port in (0..feeds.len()).filter(|&port| feeds[port] == feed) {
+                    let reach = Reach { route: reach.route_through(port), ..reach.clone() };
+                    self.clip(&reach, Placed { track, place, port, line, playhead });
+                }
+            }
+        }
+    }
+
+    /// Cuts a clip's reach where its extrapolation turns.
+    fn clip(&mut self, reach: &Reach, placed: Placed) {
+        let Placed { track, line, playhead, .. } = placed;
+        let clip = &track.clips()[placed.place];
+        let carries = &playhead.moment.carries;
+        let growth = playhead.growing.map_or(0.0, |(place, rate)| {
+            let unit = Carry { amount: Time::FLICK, ..carries[place] };
+            if track.carried(clip, &[unit]) == Time::ZERO { 0.0 } else { rate }
+        });
+        let ahead = track.carried(clip, carries);
+        let leg_at = |time| {
+            let leg = clip.leg_at(time);
+            (leg.span, line.then(leg.anchor, leg.elapsed, leg.slope as f64).plus(ahead, growth))
+        };
+        if line.speed() == 0.0 {
+            return self.leg(reach, placed, leg_at(playhead.moment.probe).1);
+        }
+        let own = line.clock_range(clip.start()..clip.end());
+        let Some(reach) =
+            (if line.is_blur(clip.duration()) { reach.between(&own) } else { Some(reach.clone()) })
+        else {
+            return;
+        };
+        for (whole, elapsed) in line.pieces(reach.clock(), leg_at) {
+            if !self.may_go_on() {
+                return;
+            }
+            if let Some(reach) = reach.between(&whole) {
+                self.leg(&reach, placed, elapsed);
+            }
+        }
+    }
+
+    /// Cuts it again where a keyed speed changes. `elapsed` is the time into the clip.
+    fn leg(&mut self, reach: &Reach, placed: Placed, elapsed: Line) {
+        let clip = &placed.track.clips()[placed.place];
+        if elapsed.speed() == 0.0 {
+            let line = Line::new(
+                elapsed.clock(),
+                clip.local_time_after(elapsed.time_at(elapsed.clock())),
+                0.0,
+            );
+            return self.source(&Reach { line, ..reach.clone() }, placed);
+        }
+        if clip.speed_ramp().is_some() && elapsed.speed().abs() > FASTEST_RAMP {
+            return;
+        }
+        let stretch_at = |time| {
+            let stretch = clip.stretch_at(time);
+            (stretch.span.clone(), stretch)
+        };
+        for (whole, stretch) in elapsed.pieces(reach.clock(), stretch_at) {
+            if !self.may_go_on() {
+                return;
+            }
+            let (span, speed) = (clip.source_span(), stretch.speed.as_f64());
+            let line = if clip.is_reversed() {
+                elapsed.then(stretch.anchor, span.end - stretch.covered, -speed)
+            } else {
+                elapsed.then(stretch.anchor, span.start + stretch.covered, speed)
+            };
+            if let Some(reach) = reach.during(&whole) {
+                self.source(&Reach { line, ..reach }, placed);
+            }
+        }
+    }
+
+    /// Goes on into what a clip plays. `reach` has the clip's local time.
+    fn source(&mut self, reach: &Reach, placed: Placed) {
+        let Placed { track, place, port, playhead, .. } = placed;
+        let is_still = reach.line.speed() == 0.0;
+        if reach.node.behaviour::<TimelineRoot>().is_none() {
+            return if is_still {
+            } else {
+                self.node(reach, port, true)
+            };
+        }
+        let clip = &track.clips()[place];
+        let [mut outer, mut inner] = [(); 2].map(|()| self.moments.pop().unwrap_or_default());
+        outer.carries.clone_from(&playhead.moment.carries);
+        // This mirrors which carries `write_inner_moment` hands down.
+        let passes =
+            |carry: &Carry| !track.runs_through(carry.cause) && carry.lies_within(&clip.active);
+        let growing = playhead.growing.and_then(|(place, rate)| {
+            let (before, carry) = (&outer.carries[..place], &outer.carries[place]);
+            let rate = rate * clip.rate_after(carry.first - clip.start()).as_f64();
+            passes(carry).then(|| (before.iter().filter(|carry| passes(carry)).count(), rate))
+        });
+        let mut each_lap = |walk: &mut Self, lap: &Reach| {
+            let middle =
+                lap.clock.start + Time::from_flicks((lap.clock.end - lap.clock.start).flicks() / 2);
+            outer.time = placed.line.time_at(middle);
+            outer.probe =
+                if placed.line.speed() == 0.0 { playhead.moment.probe } else { outer.time };
+            track.clip_at(place, &outer).write_inner_moment(&mut inner);
+            let line =
+                if is_still { Line::new(lap.line.clock(), inner.time, 0.0) } else { lap.line };
+            walk.timeline(
+                &Reach { line, ..lap.clone() },
+                port,
+                Playhead { moment: &inner, growing },
+            );
+        };
+        self.timeline_laps(reach, clip.is_looping() && !is_still, &mut each_lap);
+        self.moments.extend([inner, outer]);
+    }
+}
