@@ -1,6 +1,7 @@
 //! The built-in track kinds, one module for each.
 
 pub mod animation;
+pub mod audio;
 pub mod ik;
 
 use crate::kind::OutputDriver;
@@ -9,6 +10,7 @@ use crate::kind::OutputDriver;
 pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
     let drivers: [Box<dyn OutputDriver>; _] = [
         // One for each kind of output.
+        Box::new(audio::AudioDriver::default()),
     ];
     drivers.into()
 }

@@ -1,5 +1,6 @@
 mod model;
 mod sequence;
+mod sound;
 
 use std::io::{Read, Write};
 
@@ -52,6 +53,7 @@ impl Description {
 enum Sort {
     Sequence,
     Model,
+    Sound,
 }
 
 impl Sort {
@@ -65,6 +67,9 @@ impl Sort {
         let extension = file.path().extension().unwrap_or_default().to_ascii_lowercase();
         match (&magic, extension.to_str().unwrap_or_default()) {
             (b"glTF", _) | (_, "gltf" | "glb" | "vrm") => Self::Model,
+            (b"RIFF" | b"OggS" | b"fLaC", _) | (_, "wav" | "ogg" | "oga" | "mp3" | "flac") => {
+                Self::Sound
+            }
             _ => Self::Sequence,
         }
     }
@@ -77,6 +82,7 @@ impl Info {
         let description = match Sort::of(&file) {
             Sort::Sequence => sequence::describe(&self.input.load()?),
             Sort::Model => model::describe(&name, &files::model(&file)?),
+            Sort::Sound => sound::describe(&name, &file)?,
         };
         let mut out = terminal::output();
         match self.format {

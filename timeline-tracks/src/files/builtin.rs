@@ -9,6 +9,7 @@ use crate::{
     kind::Registry,
     sequence::{Loader, Sequence},
     tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
+    tracks::audio::{AudioKind, BusSection},
 };
 
 impl Registry {
@@ -20,6 +21,8 @@ impl Registry {
             .with_section(AnimationsSection)
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
+            .with_section(BusSection)
+            .with_kind(AudioKind)
     }
 }
 

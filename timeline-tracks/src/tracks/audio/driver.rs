@@ -1,0 +1,137 @@
+//! The run-time half of sound: it turns each step into spans for a sink.
+
+mod routing;
+mod space;
+mod voicing;
+
+use timeline_core::timeline::TimelineRoot;
+use timeline_core::timeline::sweep::{Reach, Sweep};
+use timeline_core::{OutputKind, Target, Time, UpdateMode};
+
+use routing::Routing;
+use space::{Bearing, GRID, Space};
+use voicing::Voicing;
+
+use super::voices::Voices;
+use super::{AUDIO, AudioClip, AudioSink};
+use crate::kind::{OutputDriver, Phase, PlayerId, Step};
+use crate::scene::{Scene, Transform};
+
+/// Plays a stage's audio outputs into an [`AudioSink`]. Without one it does nothing.
+#[derive(Debug, Default)]
+pub struct AudioDriver {
+    mixdown: Option<Box<Mixdown>>,
+    listener: Option<Transform>,
+}
+
+#[derive(Debug)]
+struct Mixdown {
+    sink: AudioSink,
+    sweep: Sweep,
+    voices: Voices,
+    routing: Routing,
+    space: Space,
+    /// The last evaluation of each player that has been heard, by the player's index.
+    heard: Vec<Option<(PlayerId, u64)>>,
+}
+
+impl AudioDriver {
+    /// Sends all sound to `sink` from the next step on, in place of any earlier one.
+    pub fn attach(&mut self, sink: AudioSink) {
+        let (sweep, voices, routing, space, heard) = Default::default();
+        self.mixdown = Some(Box::new(Mixdown { sink, sweep, voices, routing, space, heard }));
+    }
+
+    /// Drops the sink, which ends its sound at once.
+    pub fn detach(&mut self) {
+        self.mixdown = None;
+    }
+
+    /// Sets where sounds on actors are heard from, looking down -Z. With `None` it is the current camera.
+    pub fn set_listener(&mut self, listener: Option<Transform>) {
+        self.listener = listener;
+    }
+}
+
+impl OutputDriver for AudioDriver {
+    fn kind(&self) -> OutputKind {
+        AUDIO
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Sound
+    }
+
+    fn drive(&mut self, scene: &mut Scene, step: &Step) {
+        let Some(mixdown) = &mut self.mixdown else { return };
+        let listener = self.listener;
+        mixdown.step(step, |target| match (&listener, scene.get(target.into())) {
+            (Some(listener), Some(actor)) => Bearing::of(actor.placement().position, listener),
+            _ => Bearing::default(),
+        });
+    }
+
+    fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
+        let mixdown = self.mixdown.as_ref()?;
+        let mut targets = now.outputs().filter_map(|(_, output)| output.target()).peekable();
+        let grid = match targets.peek() {
+            Some(_) => GRID,
+            None if mixdown.sink.is_live() => return None,
+            // This bounds how much of a long sound one step holds in memory.
+            None => Time::SECOND,
+        };
+        // An actor's first position must not depend on the length of the first step either.
+        let length = if targets.all(|target| mixdown.space.knows(target)) {
+            grid - now.clock(UpdateMode::AudioClock).end.wrapped(grid)
+        } else {
+            Time::FLICK
+        };
+        Some((UpdateMode::AudioClock, length))
+    }
+}
+
+impl Mixdown {
+    fn step(&mut self, step: &Step, bearing: impl Fn(Target) -> Bearing) {
+        let Self { sink, sweep, voices, routing, space, heard } = self;
+        let clock = step.clock(UpdateMode::AudioClock);
+        if clock.is_empty() {
+            return;
+        }
+        routing.begin_step(clock.start, sink);
+        sink.begin(clock.clone());
+        let mut last = None;
+        for (player, output) in step.outputs() {
+            let id = player.id();
+            // A player's outputs come together. One that follows no clock may not have moved.
+            let (place, has_moved) = match last {
+                Some((last, place, has_moved)) if last == id => (place + 1, has_moved),
+                _ => {
+                    let evaluation = Some((id, player.graph().frame_id()));
+                    heard.resize(heard.len().max(id.index() + 1), None);
+                    (0, std::mem::replace(&mut heard[id.index()], evaluation) != evaluation)
+                }
+            };
+            last = Some((id, place, has_moved));
+
+            let path = output.target().map(|target| space.path(target, &clock, &bearing));
+            let weight = output.evaluated_weight().gain();
+            let voicing = Voicing { player: id, output: place, rate: sink.rate(), weight, path };
+            let mut visit = |reach: &Reach| match reach.node().behaviour::<AudioClip>() {
+                Some(clip) => voicing.add(clip, reach, routing, voices),
+                None if reach.node().behaviour::<TimelineRoot>().is_some() => {
+                    routing.follow(id, reach, voices, sink);
+                }
+                None => {}
+            };
+            match player.director() {
+                _ if !has_moved => {}
+                Some(director) => sweep.directed(director, output, clock.clone(), &mut visit),
+                None => sweep.output(output, clock.clone(), &mut visit),
+            }
+        }
+        space.end_step(&clock, &bearing);
+        routing.end_step(clock.end, voices, sink);
+        voices.play(clock, sink);
+        sink.commit();
+    }
+}

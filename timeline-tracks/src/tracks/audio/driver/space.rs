@@ -1,0 +1,109 @@
+//! How far off, and to which side, the actors that sound are.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use timeline_core::{Target, Time};
+
+use crate::scene::Transform;
+use crate::tracks::audio::envelope::{Factor, Role};
+use crate::tracks::audio::sample_rate::sample_at;
+
+/// Positions are read at multiples of this on the clock, so they do not depend on the frame rate.
+pub(super) const GRID: Time = Time::from_millis(10);
+/// Within this many metres a sound moves toward the centre, so that passing by does not flip it.
+const HEAD_ROOM: f32 = 0.5;
+/// The far ear still hears a sound that is straight to one side, 13 dB down.
+const WIDEST_PAN: f32 = 0.9;
+
+/// Where a sound is, as the listener hears it.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(super) struct Bearing {
+    distance: f32,
+    pan: f32,
+}
+
+impl Bearing {
+    /// The listener looks down its -Z, with +X to its right. Its scale does not count.
+    pub fn of(position: Vec3, listener: &Transform) -> Self {
+        let local = Transform { scale: Vec3::ONE, ..*listener }.inverse_transform_point(position);
+        let distance = (local.x * local.x + local.y * local.y + local.z * local.z).sqrt();
+        let pan = WIDEST_PAN * local.x / distance.max(HEAD_ROOM);
+        if distance.is_finite() {
+            Self { distance, pan }
+        } else {
+            Self { distance: f32::MAX, pan: 0.0 }
+        }
+    }
+}
+
+/// A sound's way through one cell of the grid: from where it was a cell before, to where it was as
+/// the cell began.
+#[derive(Debug, Clone)]
+pub(super) struct Path {
+    cell: Range<Time>,
+    bearings: [Bearing; 2],
+}
+
+impl Path {
+    /// The level halves with each doubling of the distance beyond `radius`.
+    pub fn factors(&self, radius: Option<f32>, rate: u32) -> [Factor; 2] {
+        let samples = sample_at(self.cell.start, rate)..sample_at(self.cell.end, rate);
+        let radius = radius.filter(|radius| radius.is_finite() && *radius > 0.0).unwrap_or(1.0);
+        let [from, to] = self.bearings;
+        let gain = |bearing: Bearing| radius / bearing.distance.max(radius);
+        [
+            Factor::ramp(Role::Gain, samples.clone(), gain(from), gain(to)),
+            Factor::ramp(Role::Pan, samples, from.pan, to.pan),
+        ]
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Space {
+    /// In the order of their targets.
+    emitters: Vec<Emitter>,
+}
+
+#[derive(Debug)]
+struct Emitter {
+    target: Target,
+    bearings: [Bearing; 2],
+    is_in_use: bool,
+}
+
+impl Space {
+    pub fn knows(&self, target: Target) -> bool {
+        self.emitters.binary_search_by_key(&target, |emitter| emitter.target).is_ok()
+    }
+
+    /// The path of `target` during `step`. One that is new starts where it is `now`.
+    pub fn path(
+        &mut self,
+        target: Target,
+        step: &Range<Time>,
+        now: impl Fn(Target) -> Bearing,
+    ) -> Path {
+        let place = self
+            .emitters
+            .binary_search_by_key(&target, |emitter| emitter.target)
+            .unwrap_or_else(|place| {
+                self.emitters
+                    .insert(place, Emitter { target, bearings: [now(target); 2], is_in_use: true });
+                place
+            });
+        self.emitters[place].is_in_use = true;
+        let start = step.start - step.start.wrapped(GRID);
+        Path { cell: start..start + GRID, bearings: self.emitters[place].bearings }
+    }
+
+    /// Forgets the targets that no output has, and reads the rest if `step` has reached the grid.
+    pub fn end_step(&mut self, step: &Range<Time>, now: impl Fn(Target) -> Bearing) {
+        self.emitters.retain_mut(|emitter| std::mem::take(&mut emitter.is_in_use));
+        if step.end.laps(GRID) > step.start.laps(GRID) {
+            for emitter in &mut self.emitters {
+                emitter.bearings = [emitter.bearings[1], now(emitter.target)];
+            }
+        }
+    }
+}

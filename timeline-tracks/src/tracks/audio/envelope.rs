@@ -1,0 +1,151 @@
+//! The factors whose product is a voice's gain, and whose sum is its pan.
+
+use std::ops::Range;
+
+use timeline_core::timeline::sweep::Line;
+use timeline_core::{Curve, Time};
+
+use super::mixer::ClipGain;
+use super::span::SampleLine;
+
+/// A function of some local time. It is called on the audio thread, so it must not allocate.
+pub(super) trait Envelope {
+    fn value_at(&self, time: Time) -> f32;
+
+    /// Whether the value is certainly the same, to the bit, at every time in `first..=last`.
+    fn is_flat(&self, first: Time, last: Time) -> bool;
+}
+
+impl Envelope for Curve {
+    fn value_at(&self, time: Time) -> f32 {
+        Curve::value_at(self, time) as f32
+    }
+
+    fn is_flat(&self, first: Time, last: Time) -> bool {
+        let keys = self.keys();
+        let next = keys.partition_point(|key| key.time() <= first);
+        let Some(to) = keys.get(next) else { return true };
+        let is_level = |slope: Option<f64>| slope.is_none_or(|slope| slope == 0.0);
+        last < to.time()
+            && next.checked_sub(1).map(|index| &keys[index]).is_none_or(|from| {
+                from.value() == to.value()
+                    && is_level(from.out_tangent())
+                    && is_level(to.in_tangent())
+            })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Gain,
+    Pan,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Factor {
+    pub role: Role,
+    shape: Shape,
+}
+
+#[derive(Debug, Clone)]
+enum Shape {
+    Constant(f32),
+    Ramp { progress: SampleLine, from: f32, to: f32 },
+    Curve { flicks: SampleLine, curve: Curve },
+    Clip { flicks: SampleLine, gain: ClipGain },
+}
+
+impl Factor {
+    pub fn constant(role: Role, value: f32) -> Self {
+        Self { role, shape: Shape::Constant(value) }
+    }
+
+    /// Holds `from` before `samples` and `to` after them.
+    pub fn ramp(role: Role, samples: Range<i64>, from: f32, to: f32) -> Self {
+        if from == to {
+            return Self::constant(role, to);
+        }
+        Self { role, shape: Shape::Ramp { progress: SampleLine::across(samples), from, to } }
+    }
+
+    pub fn curve(role: Role, curve: &Curve, line: Line, rate: u32) -> Self {
+        if let [key] = curve.keys() {
+            return Self::constant(role, key.value() as f32);
+        }
+        let flicks = SampleLine::along(line, Time::FLICKS_PER_SECOND, rate);
+        Self { role, shape: Shape::Curve { flicks, curve: curve.clone() } }
+    }
+
+    pub fn clip(gain: ClipGain, line: Line, rate: u32) -> Self {
+        let flicks = SampleLine::along(line, Time::FLICKS_PER_SECOND, rate);
+        Self { role: Role::Gain, shape: Shape::Clip { flicks, gain } }
+    }
+
+    /// The value over all of `samples`, if it does not change there.
+    pub fn flat_value(&self, samples: Range<i64>) -> Option<f32> {
+        let (first, last) = (samples.start, samples.end - 1);
+        let is_flat = match &self.shape {
+            Shape::Constant(_) => true,
+            Shape::Ramp { progress, .. } => progress.at(first) >= 1.0 || progress.at(last) <= 0.0,
+            Shape::Curve { flicks, curve } => is_flat(curve, flicks, first, last),
+            Shape::Clip { flicks, gain } => is_flat(gain, flicks, first, last),
+        };
+        is_flat.then(|| self.value_at(first))
+    }
+
+    #[inline]
+    pub fn value_at(&self, sample: i64) -> f32 {
+        match &self.shape {
+            Shape::Constant(value) => *value,
+            Shape::Ramp { progress, from, to } => {
+                let progress = progress.at(sample).clamp(0.0, 1.0) as f32;
+                from * (1.0 - progress) + to * progress
+            }
+            Shape::Curve { flicks, curve } => Envelope::value_at(curve, time_at(flicks, sample)),
+            Shape::Clip { flicks, gain } => gain.value_at(time_at(flicks, sample)),
+        }
+    }
+}
+
+fn is_flat(envelope: &impl Envelope, flicks: &SampleLine, first: i64, last: i64) -> bool {
+    let (first, last) = (time_at(flicks, first), time_at(flicks, last));
+    first == last || envelope.is_flat(first.min(last), first.max(last))
+}
+
+#[inline]
+fn time_at(flicks: &SampleLine, sample: i64) -> Time {
+    let flicks = flicks.at(sample);
+    Time::from_flicks((flicks + 0.5_f64.copysign(flicks)) as i64)
+}
+
+/// Folds the factors of one role over the samples from `first`, in their order.
+///
+/// Returns the result if it is the same for all those samples. Otherwise it is left in `values`.
+/// Both ways give the same bits, so the result does not depend on where a block begins.
+pub(super) fn combine(
+    factors: &[Factor],
+    role: Role,
+    first: i64,
+    values: &mut [f32],
+) -> Option<f32> {
+    let (identity, fold): (f32, fn(f32, f32) -> f32) = match role {
+        Role::Gain => (1.0, |total, value| total * value.max(0.0)),
+        Role::Pan => (0.0, |total, value| total + value),
+    };
+    let mut flat = Some(identity);
+    for factor in factors.iter().filter(|factor| factor.role == role) {
+        match (flat, factor.flat_value(first..first + values.len() as i64)) {
+            (Some(total), Some(value)) => flat = Some(fold(total, value)),
+            (None, Some(value)) => values.iter_mut().for_each(|total| *total = fold(*total, value)),
+            (_, None) => {
+                if let Some(total) = flat.take() {
+                    values.fill(total);
+                }
+                for (total, sample) in values.iter_mut().zip(first..) {
+                    *total = fold(*total, factor.value_at(sample));
+                }
+            }
+        }
+    }
+    flat
+}

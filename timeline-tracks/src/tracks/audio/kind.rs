@@ -1,0 +1,146 @@
+//! The `audio` track in a file.
+
+mod buses;
+mod effects;
+mod volume;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::Track;
+
+pub use buses::BusSection;
+use volume::Volume;
+
+use super::{AudioClip, AudioMixer, AudioSource, CrossFade};
+use crate::document::{KeyPath, Keyed, Localized, Problem};
+use crate::kind::{
+    AssetFile, ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
+
+/// The track kind `audio`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AudioKind;
+
+/// Plays sounds.
+#[derive(Deserialize, JsonSchema)]
+pub struct AudioTrackSpec {
+    /// One of the sequence's `buses`. Default: straight to the output.
+    bus: Option<String>,
+    /// A factor or decibels, such as `0.5` or `-6dB`, or `{ keys }` in sequence time.
+    volume: Option<Keyed<Volume>>,
+    /// From -1 (left) to 1 (right), or `{ keys }` in sequence time.
+    pan: Option<Keyed<f64>>,
+    /// The actor that the sounds come from, as heard from the camera or the host's listener.
+    actor: Option<String>,
+    /// Metres from the actor within which the sounds are at full volume. Default: 1.
+    radius: Option<f64>,
+    /// The law of eases and cross-fades. Default: `linear`.
+    mix: Option<CrossFade>,
+}
+
+/// One sound.
+#[derive(Deserialize, JsonSchema)]
+pub struct AudioClipSpec {
+    /// A WAV, Ogg Vorbis, MP3 or FLAC file, or one for each locale.
+    file: Localized<String>,
+    /// A factor or decibels, such as `0.5` or `-6dB`, or `{ keys }` in the clip's local time.
+    volume: Option<Keyed<Volume>>,
+}
+
+/// A clip's sound, and its volume as written.
+pub struct Sound(AudioSource, Option<Keyed<Volume>>);
+
+impl TrackKind for AudioKind {
+    type Track = AudioTrackSpec;
+    type Clip = AudioClipSpec;
+    type Source = Sound;
+    const NAME: &'static str = "audio";
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome {
+        load.count_keyed(track.spec.volume.as_ref(), &track.at("volume"));
+        load.count_keyed(track.spec.pan.as_ref(), &track.at("pan"));
+        Ok(())
+    }
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        _: &TrackDraft<AudioTrackSpec>,
+        clip: ClipDraft<AudioClipSpec>,
+    ) -> Outcome<ClipSource<Sound>> {
+        let (written, at) = load.localized(&clip.spec.file, &clip.at("file"))?;
+        let file = load.file(written, &at)?;
+        let source = AudioSource::clone(&*load.decode(&file, &at, AudioSource::from_asset)?);
+        let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
+        let length = source.duration();
+        Ok(ClipSource::new(&*name, Sound(source, clip.spec.volume)).with_length(length))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<AudioTrackSpec>,
+        clips: Vec<ResolvedClip<Sound>>,
+    ) -> Outcome<Track> {
+        let mixer = mixer(load, &track);
+        let clips: Vec<Outcome<_>> = clips
+            .iter()
+            .map(|clip| {
+                let Sound(source, volume) = clip.source();
+                let mut asset = AudioClip::new(source.clone());
+                asset.volume = volume::curve(load, volume.as_ref(), &clip.at("volume"))?;
+                Ok(clip.playing(Arc::new(asset)))
+            })
+            .collect();
+        let clips = clips.into_iter().collect::<Outcome<Vec<_>>>()?;
+        track.assemble(load, Arc::new(mixer?), clips)
+    }
+}
+
+fn mixer(load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome<AudioMixer> {
+    let spec = &track.spec;
+    let volume = volume::curve(load, spec.volume.as_ref(), &track.at("volume"));
+    let pan = spec
+        .pan
+        .as_ref()
+        .map(|pan| load.curve(pan, &track.at("pan"), |&pan| within(pan, -1.0, 1.0, "a pan")));
+    let actor =
+        spec.actor.as_ref().map(|actor| load.actor(actor, &track.at("actor")).map(|_| actor));
+    let radius = spec
+        .radius
+        .map(|radius| checked(load, &track.at("radius"), within(radius, 0.001, 1e6, "a radius")));
+    let bus = spec.bus.as_ref().map(|bus| buses::find(load, bus, &track.at("bus")));
+    if radius.is_some() && actor.is_none() {
+        load.warn_of_key(&track.at("radius"), "`radius` has no effect without `actor`");
+    }
+    let mut mixer = AudioMixer::new().with_cross_fade(spec.mix.unwrap_or_default());
+    mixer.buses = buses::all(load);
+    (mixer.volume, mixer.pan, mixer.bus) = (volume?, pan.transpose()?, bus.transpose()?);
+    mixer.radius = radius.transpose()?.map(|radius| radius as f32);
+    Ok(actor.transpose()?.into_iter().fold(mixer, |mixer, actor| mixer.with_actor(actor.as_str())))
+}
+
+fn within(value: f64, least: f64, most: f64, what: &str) -> Result<f64, Problem> {
+    if (least..=most).contains(&value) {
+        Ok(value)
+    } else {
+        Err(format!("{what} is from {least} to {most}, not {value}").into())
+    }
+}
+
+fn checked<T>(load: &mut Load, at: &KeyPath, result: Result<T, Problem>) -> Outcome<T> {
+    result.map_err(|problem| load.error(at, problem))
+}
+
+impl AudioSource {
+    /// Opens a file of an [`AssetSource`](crate::kind::AssetSource).
+    ///
+    /// # Errors
+    /// The file is missing, or is not a sound that can be read.
+    pub fn from_asset(file: &AssetFile) -> Result<Self, Problem> {
+        Self::from_reader(file.path().display().to_string(), file.open()?)
+            .map_err(|error| error.to_string().into())
+    }
+}

@@ -1,0 +1,79 @@
+//! Moves the one sample counter that all buses render from.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use kira::Frame;
+use kira::effect::Effect;
+use kira::info::Info;
+use timeline_core::Time;
+
+use super::{Counters, EXTENSION, NO_SAMPLE};
+use crate::tracks::audio::sample_rate::sample_at;
+
+/// How much more than the latency the sound may lag before it drops ahead.
+const MOST_EXTRA_LAG: Time = Time::from_millis(60);
+/// Steps in a row that must arrive late before the sound goes back for them. One or two may just
+/// be the first parts of a long step.
+const LATE_STEPS: u32 = 3;
+/// Rounding alone can take a full-scale sound this far.
+const FULL_SCALE: f32 = 1.0001;
+
+/// The last effect of the track that holds every bus, so kira runs it after all of them.
+pub struct Conductor {
+    counters: Arc<Counters>,
+    last_horizon: i64,
+    late_steps: u32,
+}
+
+impl Conductor {
+    pub fn new(counters: Arc<Counters>) -> Self {
+        Self { counters, last_horizon: NO_SAMPLE, late_steps: 0 }
+    }
+
+    fn meter(&self, frames: &[Frame], cursor: i64) {
+        let counters = &self.counters;
+        let magnitude = |frame: &Frame| frame.left.abs().max(frame.right.abs());
+        let peak = frames.iter().map(magnitude).fold(0.0, f32::max);
+        // Floats that are not negative are ordered as their bits are.
+        counters.peak.fetch_max(peak.to_bits(), Ordering::Relaxed);
+        if peak > FULL_SCALE && counters.first_clipped.load(Ordering::Relaxed) == NO_SAMPLE {
+            let index = frames.iter().position(|frame| magnitude(frame) > FULL_SCALE).unwrap_or(0);
+            counters.first_clipped.store(cursor + index as i64, Ordering::Relaxed);
+        }
+    }
+}
+
+impl Effect for Conductor {
+    fn init(&mut self, sample_rate: u32, internal_buffer_size: usize) {
+        self.counters.rate.store(sample_rate, Ordering::Relaxed);
+        self.counters.block_frames.store(internal_buffer_size as u32, Ordering::Relaxed);
+    }
+
+    fn on_change_sample_rate(&mut self, sample_rate: u32) {
+        self.counters.rate.store(sample_rate, Ordering::Relaxed);
+    }
+
+    fn on_start_processing(&mut self) {
+        let counters = &self.counters;
+        let horizon = counters.horizon.load(Ordering::Acquire);
+        if counters.latency.is_none() || horizon == self.last_horizon {
+            return;
+        }
+        self.last_horizon = horizon;
+        let (rate, latency) = (counters.rate(), counters.latency_samples());
+        let lead = horizon - counters.cursor.load(Ordering::Relaxed);
+        self.late_steps = if lead < 0 { self.late_steps + 1 } else { 0 };
+        let in_reach = -sample_at(EXTENSION, rate)..=latency + sample_at(MOST_EXTRA_LAG, rate);
+        if self.late_steps == LATE_STEPS || !in_reach.contains(&lead) {
+            counters.cursor.store(horizon - latency, Ordering::Relaxed);
+            self.late_steps = 0;
+        }
+    }
+
+    fn process(&mut self, input: &mut [Frame], _dt: f64, _info: &Info) {
+        let cursor = self.counters.cursor.fetch_add(input.len() as i64, Ordering::Relaxed);
+        self.counters.rendered.fetch_add(input.len() as u64, Ordering::Relaxed);
+        self.meter(input, cursor);
+    }
+}

@@ -1,0 +1,57 @@
+//! What can be wrong with a sound file.
+
+/// A sound that cannot be read, with its name and the cause.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("cannot read the sound `{name}`: {kind}")]
+pub struct SourceError {
+    name: String,
+    kind: SourceErrorKind,
+}
+
+impl SourceError {
+    pub(super) fn new(name: &str, kind: SourceErrorKind) -> Self {
+        Self { name: name.to_owned(), kind }
+    }
+
+    /// The name that the sound was opened under.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The cause.
+    #[must_use]
+    pub fn kind(&self) -> &SourceErrorKind {
+        &self.kind
+    }
+}
+
+/// The cause of a [`SourceError`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceErrorKind {
+    /// There are no bytes, or no samples.
+    #[error("it is empty")]
+    Empty,
+    /// The container or the codec is not a supported one.
+    #[error("it is not a WAV (PCM or float), Ogg Vorbis, MP3 or FLAC file")]
+    UnknownFormat,
+    /// The file uses a feature of its format that is not supported.
+    #[error("it uses an unsupported feature: {0}")]
+    Unsupported(String),
+    /// The file ends before its header says that it should.
+    #[error("it is cut short")]
+    Truncated,
+    /// The data does not decode.
+    #[error("it is corrupt: {0}")]
+    Corrupt(String),
+    /// The sound is neither mono nor stereo.
+    #[error("it has {0} channels, and only mono and stereo are supported")]
+    Channels(usize),
+    /// The sample rate is out of range.
+    #[error("its sample rate of {0} Hz is not between 1 Hz and 768 kHz")]
+    Rate(u32),
+    /// Reading failed.
+    #[error("{0}")]
+    Io(String),
+}
