@@ -117,6 +117,7 @@ pub struct Director {
     travel: Travel,
     /// Whether the graph has had its last evaluation, after a release.
     retired: bool,
+    restarts: u64,
 }
 
 impl Director {
@@ -158,6 +159,7 @@ impl Director {
             events: Vec::new(),
             travel: Travel::new(outputs.iter().any(|binding| binding.kind().is_swept())),
             retired: false,
+            restarts: 0,
         })
     }
 
@@ -266,6 +268,11 @@ impl Director {
     /// How many loops it has completed; negative in reverse.
     pub fn lap(&self) -> i64 {
         self.playhead.lap
+    }
+
+    /// How often it has been restarted.
+    pub fn restarts(&self) -> u64 {
+        self.restarts
     }
 
     /// How fast the playhead follows the clock.

@@ -6,6 +6,10 @@ pub mod files;
 pub mod kind;
 pub mod scene;
 pub mod sequence;
+pub mod stage;
 pub mod tracks;
 
+pub use sequence::Sequence;
+pub use stage::Stage;
+pub use timeline_core::{self, Time};
 pub use {glam, kira, schemars};

@@ -75,6 +75,12 @@ impl Sequence {
     }
 }
 
+impl AsRef<SequenceAsset> for Sequence {
+    fn as_ref(&self) -> &SequenceAsset {
+        self
+    }
+}
+
 impl Deref for Sequence {
     type Target = SequenceAsset;
 

@@ -26,6 +26,7 @@ pub(super) struct Score {
     /// [`Time::MAX`] for none.
     pub(super) length: Time,
     pub(super) wrap: Wrap,
+    pub(super) holds_at_waits: bool,
     fades: Fades,
 }
 
@@ -36,6 +37,7 @@ impl Score {
             timeline: timeline.cloned(),
             length: asset.duration().unwrap_or(Time::MAX).max(Time::ZERO),
             wrap: timeline.map_or(Wrap::Hold, Timeline::wrap),
+            holds_at_waits: true,
             fades: timeline.map(|timeline| timeline.fades().clone()).unwrap_or_default(),
         }
     }

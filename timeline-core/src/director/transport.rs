@@ -10,6 +10,7 @@ impl Director {
     /// The lap, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
     pub fn restart(&mut self) {
         self.playhead.restart(&self.score);
+        self.restarts += 1;
         self.retired = false;
     }
 
@@ -120,6 +121,11 @@ impl Director {
         GraphError::check_weight(weight).map_err(|_| DirectorError::BadWeight(weight))?;
         self.host_weight.lead_to(weight, self.playhead.clock, over);
         Ok(())
+    }
+
+    /// Says whether waits hold the playhead. If not, each is left at once by its default, as a preview wants.
+    pub fn set_holds_at_waits(&mut self, holds: bool) {
+        self.score.holds_at_waits = holds;
     }
 
     /// Sets or clears a flag that jumps depend on.

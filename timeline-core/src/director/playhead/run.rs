@@ -33,9 +33,7 @@ impl Playhead {
                 Some(cue) if cue.time == self.time => Some(Time::ZERO),
                 _ => self.time_to_reach(self.next_stop(score)),
             },
-            Phase::Waiting(waiting) if !self.paused => {
-                Some(self.wait(score)?.1.marker.timeout()? - waiting.waited)
-            }
+            Phase::Waiting(waiting) if !self.paused => self.until_timeout(waiting, score),
             _ => None,
         }
     }
@@ -111,11 +109,16 @@ impl Playhead {
         self.re_anchor();
     }
 
+    fn until_timeout(&self, waiting: Waiting, score: &Score) -> Option<Time> {
+        if !score.holds_at_waits {
+            return Some(Time::ZERO);
+        }
+        Some(self.wait(score)?.1.marker.timeout()? - waiting.waited)
+    }
+
     fn sit(&mut self, waiting: Waiting, end: Time, run: &mut Run) -> bool {
-        let timeout = self.wait(run.score).and_then(|(_, source)| source.marker.timeout());
-        let until_timeout = timeout
-            .map(|timeout| timeout - waiting.waited)
-            .filter(|left| *left <= end - self.clock);
+        let until_timeout =
+            self.until_timeout(waiting, run.score).filter(|left| *left <= end - self.clock);
         let spent = until_timeout.unwrap_or(end - self.clock);
         run.travel.pass(self.clock..self.clock + spent, &self.anchor, self.carries.anchored());
         self.clock += spent;

@@ -1,0 +1,131 @@
+//! Actors, their animators, directors and hand-built graphs, stepped together.
+//!
+//! ```
+//! use timeline_tracks::{Sequence, Stage, Time};
+//!
+//! let sequence = Sequence::from_yaml("
+//! actors: { door: { position: [0, 0, 2] } }
+//! tracks: [{ type: signal, markers: [{ name: knock, time: 1 }] }]")?;
+//! let mut stage = Stage::new();
+//! stage.play(&sequence)?;
+//! stage.advance(Time::from_secs(5));
+//!
+//! assert_eq!(stage.actor("door")?.placement().position.z, 2.0);
+//! let kinds: Vec<_> = stage.drain_events().map(|event| event.kind().name()).collect();
+//! assert_eq!(kinds, ["signal", "finished"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod actors;
+mod drivers;
+mod error;
+mod event;
+mod footsteps;
+mod frame;
+mod pace;
+mod players;
+mod run;
+mod script;
+mod seat;
+mod step;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+
+pub use actors::ActorKey;
+use drivers::Drivers;
+pub use error::StageError;
+pub use event::Event;
+pub use frame::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
+pub use players::{DirectorMut, Play};
+pub use run::{Frames, Run, RunError};
+pub use script::{Command, Script};
+use seat::Seats;
+use timeline_core::{Tick, Time, UpdateMode};
+
+use crate::kind::OutputDriver;
+pub use crate::kind::PlayerId;
+use crate::scene::Scene;
+
+/// What a host embeds. It reads no clock and no file, and calls nothing of the host's during a step.
+///
+/// Each actor's pose is built from the bottom up: its base pose, its animator, then every player's
+/// output by priority and then by age.
+pub struct Stage {
+    scene: Scene,
+    seats: Seats,
+    /// The animator of each actor, by the actor's index.
+    animators: Vec<Option<PlayerId>>,
+    drivers: Drivers,
+    /// All the time that each clock has run.
+    now: Tick,
+    events: Vec<Event>,
+    /// Within a step: when each director next has an event, and its place in the order of players.
+    agenda: BinaryHeap<Reverse<(Time, u32)>>,
+}
+
+impl Stage {
+    /// An empty stage with the built-in drivers.
+    pub fn new() -> Self {
+        Self {
+            scene: Scene::new(),
+            seats: Seats::default(),
+            animators: Vec::new(),
+            drivers: Drivers::new(crate::tracks::drivers()),
+            now: Tick::default(),
+            events: Vec::new(),
+            agenda: BinaryHeap::new(),
+        }
+    }
+
+    /// All the game time that it has been given.
+    pub fn clock(&self) -> Time {
+        self.now.delta(UpdateMode::GameTime)
+    }
+
+    /// Takes the events since they were last taken, in time order.
+    pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
+        self.events.drain(..)
+    }
+
+    /// The events since they were last taken.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Lets drivers share their work among this many threads. The results are the same for any count.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.drivers.set_threads(threads);
+    }
+
+    /// Adds a driver for a kind of output, in place of any of the same type.
+    pub fn add_driver(&mut self, driver: impl OutputDriver) {
+        self.drivers.add(Box::new(driver), true);
+    }
+
+    /// The driver of this type, which has what its outputs came to: the camera, the subtitles.
+    pub fn driver<D: OutputDriver>(&self) -> Option<&D> {
+        self.drivers.get()
+    }
+
+    /// The driver of this type, to change.
+    pub fn driver_mut<D: OutputDriver>(&mut self) -> Option<&mut D> {
+        self.drivers.get_mut()
+    }
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stage")
+            .field("clock", &self.clock())
+            .field("actors", &self.scene.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,131 @@
+//! A stage's drivers, in the order that they run, and the outputs that each pulls.
+
+use std::any::Any;
+
+use timeline_core::{Tick, Time};
+
+use super::pace::Pace;
+use super::seat::Seats;
+use crate::document::Map;
+use crate::kind::{OutputDriver, Player, Route, Step};
+use crate::scene::Scene;
+
+pub(super) struct Drivers {
+    drivers: Vec<Box<dyn OutputDriver>>,
+    /// Beside `drivers`.
+    routes: Vec<Vec<Route>>,
+    pub(super) routes_are_stale: bool,
+    threads: usize,
+}
+
+impl Drivers {
+    pub(super) fn new(drivers: Vec<Box<dyn OutputDriver>>) -> Self {
+        let mut all =
+            Self { drivers: Vec::new(), routes: Vec::new(), routes_are_stale: true, threads: 1 };
+        drivers.into_iter().for_each(|driver| all.add(driver, false));
+        all
+    }
+
+    pub(super) fn add(&mut self, mut driver: Box<dyn OutputDriver>, replace: bool) {
+        let type_of = |driver: &dyn OutputDriver| (driver as &dyn Any).type_id();
+        driver.set_threads(self.threads);
+        match self.drivers.iter().position(|other| type_of(&**other) == type_of(&*driver)) {
+            Some(_) if !replace => return,
+            Some(place) => self.drivers[place] = driver,
+            None => {
+                let place = self.drivers.partition_point(|other| other.phase() <= driver.phase());
+                self.drivers.insert(place, driver);
+                self.routes.insert(place, Vec::new());
+            }
+        }
+        self.routes_are_stale = true;
+    }
+
+    pub(super) fn get<D: OutputDriver>(&self) -> Option<&D> {
+        self.drivers.iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
+    }
+
+    pub(super) fn get_mut<D: OutputDriver>(&mut self) -> Option<&mut D> {
+        self.drivers.iter_mut().find_map(|driver| (&mut **driver as &mut dyn Any).downcast_mut())
+    }
+
+    pub(super) fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.max(1);
+        self.drivers.iter_mut().for_each(|driver| driver.set_threads(self.threads));
+    }
+
+    /// Lists each driver's outputs afresh.
+    pub(super) fn route(&mut self, seats: &mut Seats) {
+        self.routes_are_stale = false;
+        self.routes.iter_mut().for_each(Vec::clear);
+        for place in 0..seats.order.len() {
+            let Some((player, seat)) = seats.at(place) else { continue };
+            seat.routed = seat.revision(player);
+            for output in player.graph().outputs().filter(|_| seat.routed.is_some()) {
+                let pullers = self
+                    .drivers
+                    .iter()
+                    .zip(&mut self.routes)
+                    .filter(|(driver, _)| driver.kind() == output.kind());
+                pullers.for_each(|(_, routes)| {
+                    routes.push(Route { slot: player.id.slot, output: output.handle() })
+                });
+            }
+        }
+    }
+
+    /// The first point after `from` at which a driver wants the step cut.
+    pub(super) fn next_cut(
+        &self,
+        players: &[Option<Player>],
+        pace: &Pace,
+        from: Time,
+    ) -> Option<Time> {
+        let (now, tick) = (pace.now(from), Tick::default());
+        let cuts = self.drivers.iter().zip(&self.routes).enumerate().filter_map(
+            |(place, (driver, routes))| {
+                let step = Step {
+                    players,
+                    routes,
+                    earlier: &self.drivers[..place],
+                    now,
+                    tick,
+                    is_first: false,
+                };
+                let (mode, delta) =
+                    driver.next_cut(&step).filter(|(_, delta)| *delta > Time::ZERO)?;
+                pace.point_after(mode, from, delta)
+            },
+        );
+        cuts.min()
+    }
+
+    pub(super) fn drive(
+        &mut self,
+        scene: &mut Scene,
+        players: &[Option<Player>],
+        now: Tick,
+        tick: Tick,
+        is_first: bool,
+    ) {
+        for (place, routes) in self.routes.iter().enumerate() {
+            let (earlier, rest) = self.drivers.split_at_mut(place);
+            rest[0].drive(scene, &Step { players, routes, earlier, now, tick, is_first });
+        }
+    }
+
+    pub(super) fn begin(&mut self, scene: &Scene, player: &Player) {
+        self.drivers.iter_mut().for_each(|driver| driver.begin(scene, player));
+    }
+
+    pub(super) fn release(&mut self, scene: &mut Scene, player: &Player) {
+        self.drivers.iter_mut().for_each(|driver| driver.release(scene, player));
+        self.routes_are_stale = true;
+    }
+
+    pub(super) fn sections(&self, scene: &Scene) -> Map {
+        let mut sections = Map::new();
+        self.drivers.iter().for_each(|driver| driver.write_frame(scene, &mut sections));
+        sections
+    }
+}

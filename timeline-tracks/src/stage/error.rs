@@ -1,0 +1,41 @@
+//! What a stage refuses.
+
+use timeline_core::{DirectorError, GraphError};
+
+use crate::animator::AnimatorError;
+
+/// Why a stage refused a request. A refused request changes nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StageError {
+    /// No actor has this name.
+    #[error("there is no actor {0:?} on the stage")]
+    UnknownActor(String),
+    /// The actor was removed.
+    #[error("the actor is no longer on the stage")]
+    StaleActor,
+    /// The player was removed.
+    #[error("the player is no longer on the stage")]
+    StalePlayer,
+    /// The player is a graph where a director was meant.
+    #[error("the player is a graph, not a director")]
+    NotADirector,
+    /// The named actor is `external`, and the host has given none for it.
+    #[error("the actor {0:?} is external, so the host must bind it or add one of that name")]
+    Unbound(String),
+    /// A binding names an actor that the sequence lacks.
+    #[error("the sequence has no actor {0:?} to bind")]
+    UnknownBinding(String),
+    /// The named actor has no animator.
+    #[error("the actor {0:?} has no animator")]
+    NoAnimator(String),
+    /// An asset could not make its playable.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// A director refused a command.
+    #[error(transparent)]
+    Director(#[from] DirectorError),
+    /// An animator refused a parameter.
+    #[error(transparent)]
+    Animator(#[from] AnimatorError),
+}

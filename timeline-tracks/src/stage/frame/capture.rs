@@ -1,0 +1,165 @@
+//! Reads a frame off a stage.
+
+use timeline_core::{Director, EventKind, PlayableAsset, Timeline};
+
+use super::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
+use crate::document::{Map, Value};
+use crate::kind::ActorAsset;
+use crate::scene::{Actor, ActorId, PropertyValue};
+use crate::stage::{Event, PlayerId, Stage, StageError};
+
+impl Stage {
+    /// A director and its actors as the last step left them, with the events that have not been drained.
+    ///
+    /// # Errors
+    /// The director is no longer on the stage, or is a graph.
+    pub fn frame(&self, id: PlayerId) -> Result<Frame, StageError> {
+        let (player, director) = (self.player(id)?, self.director(id)?);
+        let cast: Vec<(&str, ActorId)> = match player.sequence() {
+            Some(sequence) => sequence
+                .actors()
+                .filter_map(|actor| Some((actor.name(), player.actor(actor.name())?)))
+                .collect(),
+            None => self.scene.iter().map(|(id, actor)| (actor.name(), id)).collect(),
+        };
+        let actors = cast.iter().filter(|(name, _)| *name != ActorAsset::OWN);
+        let own = player.actor(ActorAsset::OWN).and_then(|id| self.scene.get(id));
+        let name_of =
+            |actor: ActorId| cast.iter().find(|(_, id)| *id == actor).map(|(name, _)| *name);
+        let is_ours = |event: &&Event| {
+            let is_animators =
+                |actor| self.animator_node(actor).is_ok_and(|(player, _)| player == event.player());
+            event.player() == id
+                || event
+                    .actor()
+                    .is_some_and(|actor| name_of(actor).is_some() && is_animators(actor))
+        };
+        Ok(Frame {
+            clock: self.clock().as_secs_f64(),
+            time: director.time().as_secs_f64(),
+            frame: player
+                .sequence()
+                .map(|sequence| sequence.fps())
+                .unwrap_or_default()
+                .frame_at(director.time()),
+            lap: director.lap(),
+            state: director.state().name(),
+            tracks: director
+                .timeline()
+                .map(|timeline| tracks(director, timeline))
+                .unwrap_or_default(),
+            actors: actors
+                .filter_map(|&(name, id)| Some((name.to_owned(), self.actor_frame(id)?)))
+                .collect(),
+            properties: own.map(properties).unwrap_or_default(),
+            sections: self.drivers.sections(&self.scene),
+            events: self
+                .events
+                .iter()
+                .filter(is_ours)
+                .map(|event| EventFrame::new(event, event.actor().and_then(name_of)))
+                .collect(),
+        })
+    }
+
+    fn actor_frame(&self, id: ActorId) -> Option<ActorFrame> {
+        let actor = self.scene.get(id)?;
+        let node = |(index, node): (usize, &crate::scene::Node)| {
+            let local = actor.pose().local(index);
+            NodeFrame {
+                name: node.name().to_owned(),
+                position: local.position.into(),
+                rotation: local.rotation.into(),
+                scale: local.scale.into(),
+                world_position: actor.world_position(index).into(),
+                morph: actor.pose().morph(index).to_vec(),
+            }
+        };
+        let animator = self.animator(id).ok().map(|animator| {
+            let states = animator.states().map(|state| StateFrame {
+                name: state.name().to_owned(),
+                layer: (state.layer() > 0).then(|| state.layer_name().to_owned()),
+                weight: state.weight(),
+            });
+            states.collect()
+        });
+        let placement = actor.placement();
+        Some(ActorFrame {
+            active: actor.is_active(),
+            position: placement.position.into(),
+            rotation: placement.rotation.into(),
+            scale: placement.scale.into(),
+            properties: properties(actor),
+            animator,
+            nodes: actor.rig().nodes().iter().enumerate().map(node).collect(),
+        })
+    }
+}
+
+fn tracks(director: &Director, timeline: &Timeline) -> Vec<TrackFrame> {
+    let moment = director.moment();
+    let bindings = timeline.outputs();
+    let gains: std::collections::HashMap<_, _> = (director.graph().outputs())
+        .filter_map(|output| {
+            let (_, port) =
+                output.source().filter(|(node, _)| node.playable() == director.root())?;
+            Some((bindings.get(port)?, output.evaluated_weight().gain()))
+        })
+        .collect();
+    let played = timeline.tracks().iter().filter(|track| !track.is_muted());
+    let frames = played.map(|track| {
+        let active = track.clips_at(&moment).filter(|_| !director.is_released());
+        let coverage = active.clone().fold(0.0, |sum, clip| sum + clip.weight()).min(1.0_f32);
+        let gain = track
+            .output()
+            .map_or(director.gain(), |binding| gains.get(binding).copied().unwrap_or(0.0));
+        let clips = active.filter(|clip| !clip.clip().is_implicit()).map(|clip| ClipFrame {
+            name: clip.clip().name().to_string(),
+            local_time: clip.local_time().as_secs_f64(),
+            source_time: clip.source_time().as_secs_f64(),
+            weight: clip.weight(),
+        });
+        TrackFrame {
+            name: track.name().to_string(),
+            kind: track.kind().to_string(),
+            output_weight: coverage * gain,
+            clips: clips.collect(),
+        }
+    });
+    frames.collect()
+}
+
+fn properties(actor: &Actor) -> Map {
+    // Spelled as the shortest text that reads back as the same `f32`, like the frame's other numbers.
+    let number = |number: &f32| Value::Number(format!("{number:?}").into());
+    let value = |value: PropertyValue| match &value {
+        PropertyValue::Bool(on) => Value::from(*on),
+        PropertyValue::Text(text) => Value::from(&**text),
+        PropertyValue::Number(one) => number(one),
+        _ => value.numbers().iter().map(number).collect(),
+    };
+    actor.properties().map(|(name, property)| (name.into(), value(property))).collect()
+}
+
+impl EventFrame {
+    /// An event as frames show it. `actor` is the name of the [actor](Event::actor) that it is about.
+    pub fn new(event: &Event, actor: Option<&str>) -> Self {
+        let choices = event
+            .marker()
+            .filter(|_| event.kind() == EventKind::Wait)
+            .map_or(&[][..], |marker| marker.choices());
+        Self {
+            kind: event.kind().name(),
+            name: event.name().map(str::to_owned),
+            time: event.time().as_secs_f64(),
+            lap: event.lap(),
+            payload: event.payload().cloned(),
+            actor: actor.map(str::to_owned),
+            path: event.path().map(str::to_owned),
+            choices: choices.iter().map(|(name, _)| name.to_string()).collect(),
+            choice: event.choice().map(str::to_owned),
+            to: event.destination().map(|time| time.as_secs_f64()),
+            skipped: event.is_skipped(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Cuts a host's step at a point, on all its clocks at once.
+
+use timeline_core::{Tick, Time, UpdateMode};
+
+/// A step, with points in it counted along its longest clock. The others keep in proportion.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// The stage's clocks as the step begins.
+    start: Tick,
+    tick: Tick,
+    pub(super) length: Time,
+}
+
+const CLOCKS: [UpdateMode; 3] =
+    [UpdateMode::GameTime, UpdateMode::UnscaledTime, UpdateMode::AudioClock];
+
+fn tick_of(delta: impl Fn(UpdateMode) -> Time) -> Tick {
+    let [game, unscaled, audio] = CLOCKS.map(delta);
+    Tick::new(unscaled).with_game(game).with_audio(audio)
+}
+
+impl Pace {
+    pub(super) fn new(start: Tick, tick: Tick) -> Self {
+        Self {
+            start,
+            tick,
+            length: CLOCKS.map(|mode| tick.delta(mode)).into_iter().max().unwrap_or_default(),
+        }
+    }
+
+    /// How far one clock has run by a point.
+    #[inline]
+    pub(super) fn run_by(&self, mode: UpdateMode, point: Time) -> Time {
+        let delta = self.tick.delta(mode);
+        if delta == self.length {
+            return point;
+        }
+        let exact = i128::from(delta.flicks()) * i128::from(point.flicks())
+            / i128::from(self.length.flicks());
+        Time::from_flicks(exact as i64)
+    }
+
+    #[inline]
+    pub(super) fn between(&self, mode: UpdateMode, from: Time, to: Time) -> Time {
+        self.run_by(mode, to) - self.run_by(mode, from)
+    }
+
+    /// The first point at which one clock has run for `delta` since `from`, if the step holds it.
+    #[inline]
+    pub(super) fn point_after(&self, mode: UpdateMode, from: Time, delta: Time) -> Option<Time> {
+        let (run, whole) = (self.run_by(mode, from) + delta, self.tick.delta(mode));
+        if run > whole {
+            return None;
+        } else if delta <= Time::ZERO {
+            return Some(from);
+        }
+        let (scaled, whole) = (
+            i128::from(run.flicks()) * i128::from(self.length.flicks()),
+            i128::from(whole.flicks()),
+        );
+        Some(Time::from_flicks(((scaled + whole - 1) / whole) as i64))
+    }
+
+    pub(super) fn part(&self, from: Time, to: Time) -> Tick {
+        tick_of(|mode| self.between(mode, from, to))
+    }
+
+    /// The stage's clocks at a point.
+    pub(super) fn now(&self, point: Time) -> Tick {
+        tick_of(|mode| self.start.delta(mode) + self.run_by(mode, point))
+    }
+
+    pub(super) fn game_clock(&self, point: Time) -> Time {
+        self.start.delta(UpdateMode::GameTime) + self.run_by(UpdateMode::GameTime, point)
+    }
+}

@@ -1,0 +1,287 @@
+//! Adding, commanding and removing a stage's directors and graphs.
+
+use std::ops::{Deref, DerefMut};
+
+use timeline_core::{Bindings, Director, PlayableAsset, PlayableGraph, Time};
+
+use super::seat::{Seat, gather_events};
+use super::{PlayerId, Stage, StageError};
+use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
+use crate::scene::{ActorId, PropertyValue};
+use crate::sequence::Sequence;
+
+/// How a sequence is to be played.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Play {
+    bound: Vec<(String, ActorId)>,
+    priority: i32,
+    stand_ins: bool,
+}
+
+impl Play {
+    /// At priority 0, with each actor found by its name, or else added.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Has this actor of the stage play the part of the sequence's actor `name`.
+    pub fn bind(mut self, name: &str, actor: ActorId) -> Self {
+        self.bound.push((name.to_owned(), actor));
+        self
+    }
+
+    /// Sets the priority. Higher lies over lower, and of equals the later lies over the earlier.
+    pub fn priority(self, priority: i32) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Adds the stand-in of each `external` actor that is not bound, as a preview wants.
+    pub fn stand_ins(self) -> Self {
+        Self { stand_ins: true, ..self }
+    }
+}
+
+impl Stage {
+    /// Starts a sequence. Its actors are those of the same names on the stage; the rest are added, and stay.
+    ///
+    /// It shows from the next [`advance`](Self::advance), which may be of zero length.
+    ///
+    /// # Errors
+    /// An `external` actor is not on the stage, or a playable could not be made.
+    pub fn play(&mut self, sequence: &Sequence) -> Result<PlayerId, StageError> {
+        self.play_with(sequence, &Play::new())
+    }
+
+    /// As [`play`](Self::play), with bindings and a priority.
+    ///
+    /// # Errors
+    /// A binding is wrong, an `external` actor is left unbound, or a playable could not be made.
+    pub fn play_with(&mut self, sequence: &Sequence, play: &Play) -> Result<PlayerId, StageError> {
+        let mut added = Vec::new();
+        let cast = self.cast(sequence, play, &mut added);
+        let made = cast
+            .and_then(|bindings| Ok((Director::new(sequence.timeline(), &bindings)?, bindings)));
+        let (director, bindings) =
+            made.inspect_err(|_| added.iter().for_each(|(id, _)| drop(self.remove_actor(*id))))?;
+        sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
+        let own_actors =
+            added.into_iter().filter_map(|(id, is_own)| is_own.then_some(id)).collect();
+        let seat = Seat { priority: play.priority.into(), own_actors, ..Seat::default() };
+        self.seat_director(director, Some(sequence), bindings, seat)
+    }
+
+    /// Starts any asset, such as a [`Timeline`](timeline_core::Timeline) built in code.
+    ///
+    /// # Errors
+    /// Its playable could not be made.
+    pub fn play_asset(
+        &mut self,
+        asset: &dyn PlayableAsset,
+        bindings: Bindings,
+        priority: i32,
+    ) -> Result<PlayerId, StageError> {
+        let director = Director::new(asset, &bindings)?;
+        self.seat_director(
+            director,
+            None,
+            bindings,
+            Seat { priority: priority.into(), ..Seat::default() },
+        )
+    }
+
+    /// Adds a hand-built graph. Its outputs count from when it is played or evaluated until it is stopped.
+    pub fn add_graph(&mut self, graph: PlayableGraph, priority: i32) -> PlayerId {
+        let seat = Seat { priority: priority.into(), ..Seat::default() };
+        self.seats.add(Engine::Graph(graph), None, Bindings::new(), seat)
+    }
+
+    /// Takes a player off the stage, with its private actors. A director that still plays is stopped first, with no fade.
+    ///
+    /// # Errors
+    /// It is no longer on the stage.
+    pub fn remove(&mut self, id: PlayerId) -> Result<(), StageError> {
+        self.seats.get(id)?;
+        if let Some(actor) =
+            self.seats.seats[id.index()].animator.as_ref().map(|animator| animator.actor)
+        {
+            return self.set_animator(actor, None);
+        }
+        if let Ok(mut director) = self.director_mut(id) {
+            director.stop_over(Time::ZERO);
+        }
+        let (player, seat) = self.seats.remove(id).ok_or(StageError::StalePlayer)?;
+        if player.director().is_none() {
+            self.drivers.release(&mut self.scene, &player);
+        }
+        // The host may have removed one already.
+        seat.own_actors.into_iter().for_each(|actor| drop(self.remove_actor(actor)));
+        Ok(())
+    }
+
+    /// Every director, graph and animator. Released directors stay until they are [removed](Self::remove).
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.seats.players.iter().flatten()
+    }
+
+    /// One player, with its bindings.
+    ///
+    /// # Errors
+    /// It is no longer on the stage.
+    pub fn player(&self, id: PlayerId) -> Result<&Player, StageError> {
+        self.seats.get(id)
+    }
+
+    /// A director, with its state and its playhead.
+    ///
+    /// # Errors
+    /// It is no longer on the stage, or is a graph.
+    pub fn director(&self, id: PlayerId) -> Result<&Director, StageError> {
+        self.seats.get(id)?.director().ok_or(StageError::NotADirector)
+    }
+
+    /// A director, to command. A command shows from the next step or [`refresh`](Self::refresh); a release at once.
+    ///
+    /// # Errors
+    /// It is no longer on the stage, or is a graph.
+    pub fn director_mut(&mut self, id: PlayerId) -> Result<DirectorMut<'_>, StageError> {
+        self.director(id)?;
+        Ok(DirectorMut { stage: self, id })
+    }
+
+    /// Any player's graph.
+    ///
+    /// # Errors
+    /// It is no longer on the stage.
+    pub fn graph(&self, id: PlayerId) -> Result<&PlayableGraph, StageError> {
+        Ok(self.seats.get(id)?.graph())
+    }
+
+    /// Any player's graph, to change.
+    ///
+    /// # Errors
+    /// It is no longer on the stage.
+    pub fn graph_mut(&mut self, id: PlayerId) -> Result<&mut PlayableGraph, StageError> {
+        Ok(match &mut self.seats.get_mut(id)?.engine {
+            Engine::Director(director) => director.graph_mut(),
+            Engine::Graph(graph) => graph,
+        })
+    }
+
+    /// Moves a player over or under the others. An animator stays beneath them all.
+    ///
+    /// # Errors
+    /// It is no longer on the stage.
+    pub fn set_priority(&mut self, id: PlayerId, priority: i32) -> Result<(), StageError> {
+        self.seats.get(id)?;
+        let seat = &mut self.seats.seats[id.index()];
+        if seat.animator.is_none() {
+            (seat.priority, self.seats.changed) = (priority.into(), true);
+        }
+        Ok(())
+    }
+
+    /// The value of one of a sequence's own properties, such as `fade`.
+    pub fn property(&self, id: PlayerId, name: &str) -> Option<PropertyValue> {
+        self.scene.get(self.seats.get(id).ok()?.actor(ActorAsset::OWN)?)?.property(name)
+    }
+
+    /// Finds or adds an actor for each of a sequence's. `added` gets those added, with whether they go with the player.
+    fn cast(
+        &mut self,
+        sequence: &Sequence,
+        play: &Play,
+        added: &mut Vec<(ActorId, bool)>,
+    ) -> Result<Bindings, StageError> {
+        let mut bindings = Bindings::new();
+        for (name, id) in &play.bound {
+            let asset =
+                sequence.actor(name).ok_or_else(|| StageError::UnknownBinding(name.clone()))?;
+            self.actor(*id)?;
+            bindings = bindings.with(asset.name(), *id);
+        }
+        for asset in sequence.actors() {
+            let is_own = asset.is_private() || asset.is_own();
+            if bindings.get(asset.name()).is_some()
+                || (asset.is_own() && asset.rig().properties().is_empty())
+            {
+                continue;
+            }
+            let id = match self.scene.find(asset.name()).filter(|_| !is_own) {
+                Some(id) => id,
+                None if asset.is_external() && !is_own && !play.stand_ins => {
+                    return Err(StageError::Unbound(asset.name().to_owned()));
+                }
+                None => self.spawn(asset).inspect(|id| added.push((*id, is_own)))?,
+            };
+            bindings = bindings.with(asset.name(), id);
+        }
+        Ok(bindings)
+    }
+
+    fn seat_director(
+        &mut self,
+        director: Director,
+        sequence: Option<&Sequence>,
+        bindings: Bindings,
+        seat: Seat,
+    ) -> Result<PlayerId, StageError> {
+        let id = self.seats.add(Engine::Director(director), sequence, bindings, seat);
+        self.drivers.begin(&self.scene, self.seats.get(id)?);
+        Ok(id)
+    }
+
+    /// Takes in what commands have done to a director.
+    fn take_note_of(&mut self, id: PlayerId) {
+        let clock = self.clock();
+        let Some(player) = self.seats.players[id.index()].as_mut() else { return };
+        gather_events(player, clock, &mut self.events);
+        let (Some(director), seat) = (player.director(), &mut self.seats.seats[id.index()]) else {
+            return;
+        };
+        let has_restarted =
+            std::mem::replace(&mut seat.restarts, director.restarts()) != seat.restarts;
+        if has_restarted || (seat.released && !director.is_released()) {
+            seat.released = false;
+            self.drivers.routes_are_stale = true;
+            self.drivers.begin(&self.scene, player);
+        }
+        if director.is_released() && !seat.released {
+            self.refresh();
+        }
+    }
+}
+
+/// A stage's director, lent for commands. The stage takes in their effects when this is dropped.
+#[derive(Debug)]
+pub struct DirectorMut<'a> {
+    stage: &'a mut Stage,
+    id: PlayerId,
+}
+
+impl Deref for DirectorMut<'_> {
+    type Target = Director;
+
+    fn deref(&self) -> &Director {
+        self.stage
+            .director(self.id)
+            .expect("it was a director when lent, and the stage is borrowed")
+    }
+}
+
+impl DerefMut for DirectorMut<'_> {
+    fn deref_mut(&mut self) -> &mut Director {
+        match self.stage.seats.get_mut(self.id).map(|player| &mut player.engine) {
+            Ok(Engine::Director(director)) => director,
+            _ => unreachable!("it was a director when lent, and the stage is borrowed"),
+        }
+    }
+}
+
+impl Drop for DirectorMut<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.stage.take_note_of(self.id);
+        }
+    }
+}

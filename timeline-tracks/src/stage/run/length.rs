@@ -1,0 +1,126 @@
+//! How long a run lasts, found by playing its markers and its script with nothing evaluated.
+
+use std::collections::HashSet;
+
+use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
+
+use super::{Run, RunError};
+use crate::document::quote;
+use crate::stage::StageError;
+
+/// The most events that are followed in search of the end.
+const MAX_EVENTS: usize = 20_000_000;
+
+impl Run {
+    /// The clock time at which the run ends, counted from 0 and without commands given outside the script.
+    ///
+    /// That is when, after the script's last command, the director has finished, stopped or come to the end of a lap.
+    ///
+    /// # Errors
+    /// The run could never finish, or a command of its script would be refused.
+    pub fn length(&self) -> Result<Time, RunError> {
+        let director =
+            Director::new(self.sequence.timeline(), &Bindings::new()).map_err(StageError::from)?;
+        let mut rehearsal = Rehearsal {
+            director,
+            events: 0,
+            looped_at: None,
+            jumps: HashSet::new(),
+            repeated: None,
+        };
+        rehearsal.director.set_holds_at_waits(self.script.is_some());
+        for (index, (at, command)) in
+            self.script.iter().flat_map(|script| script.commands()).enumerate()
+        {
+            while rehearsal.director.clock() < at {
+                rehearsal.run(at - rehearsal.director.clock())?;
+            }
+            command
+                .give_to(&mut rehearsal.director)
+                .map_err(|error| self.script_fault(index, &error))?;
+            rehearsal.take_events();
+        }
+        rehearsal.finish()
+    }
+}
+
+struct Rehearsal {
+    director: Director,
+    events: usize,
+    looped_at: Option<Time>,
+    /// The jumps taken since anything with a count was used up, by where they lead from and to.
+    jumps: HashSet<(Time, Option<Time>)>,
+    /// The first of them to be taken twice. From there on the playhead can only go round again.
+    repeated: Option<Event>,
+}
+
+impl Rehearsal {
+    fn run(&mut self, delta: Time) -> Result<(), RunError> {
+        let (clock, events) = (self.director.clock(), self.events);
+        self.director.run_clock(delta);
+        self.take_events();
+        if self.events - events >= Director::MAX_EVENTS
+            && self.director.clock() == clock
+            && self.repeated.is_none()
+        {
+            return Err(RunError::Stuck(clock));
+        }
+        if self.events > MAX_EVENTS {
+            return Err(RunError::Endless("it has not ended after 20 million events".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn take_events(&mut self) {
+        for event in self.director.drain_events() {
+            self.events += 1;
+            match event.kind() {
+                EventKind::Looped => self.looped_at = Some(event.clock()),
+                EventKind::Jump | EventKind::Wait
+                    if event.marker().is_some_and(|marker| marker.times().is_some()) =>
+                {
+                    self.jumps.clear()
+                }
+                EventKind::Jump if !self.jumps.insert((event.time(), event.destination())) => {
+                    self.repeated.get_or_insert(event);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<Time, RunError> {
+        self.jumps.clear();
+        self.repeated = None;
+        loop {
+            let (director, at) = (&self.director, self.director.time());
+            let has_lapped = self.looped_at == Some(director.clock()) && !director.is_stopping();
+            if has_lapped
+                || matches!(director.state(), DirectorState::Finished | DirectorState::Stopped)
+            {
+                return Ok(director.clock());
+            }
+            let cause = match (director.time_to_next_event(), &self.repeated, director.wait()) {
+                (_, Some(jump), _) => {
+                    let (name, to) = (
+                        quote(jump.name().unwrap_or_default()),
+                        jump.destination().unwrap_or_default(),
+                    );
+                    format!("{name} at {} s leads back to {to} s every time", jump.time())
+                }
+                (Some(delta), ..) => {
+                    self.run(delta)?;
+                    continue;
+                }
+                _ if director.state() == DirectorState::Paused => {
+                    format!("it stays paused at {at} s")
+                }
+                (_, _, Some(wait)) => {
+                    format!("nothing continues from the wait {} at {at} s", quote(wait.name()))
+                }
+                _ => format!("it stands at {at} s with speed 0"),
+            };
+            return Err(RunError::Endless(cause));
+        }
+    }
+}

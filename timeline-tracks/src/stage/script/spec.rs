@@ -1,0 +1,273 @@
+//! Scripts as they are written, checked against the sequence that they are for.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::Time;
+
+use super::{Command, Line, Script};
+use crate::animator::{Controller, Parameter};
+use crate::document::{
+    Diagnostic, Diagnostics, Document, KeyPath, Problem, Reader, Rotation, SpeedSpec, TimeExpr,
+    Value, quote,
+};
+use crate::kind::ActorAsset;
+use crate::sequence::Sequence;
+
+/// The newest version of the script format.
+const VERSION: u32 = 1;
+
+/// A script that states its version.
+#[derive(Deserialize, JsonSchema)]
+struct Versioned {
+    /// The version of the format. Default: 1.
+    version: Option<u32>,
+    /// The commands.
+    commands: Option<Value>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Verb {
+    Set,
+    Weight,
+    Seek,
+    Speed,
+    Pause,
+    Resume,
+    Continue,
+    Skip,
+    Stop,
+    Play,
+    Place,
+}
+
+impl Verb {
+    /// The keys that it takes beside `at` and `do`.
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Set => &["actor", "parameter", "value"],
+            Self::Weight => &["value", "over"],
+            Self::Seek | Self::Skip => &["to"],
+            Self::Speed => &["value"],
+            Self::Pause | Self::Resume | Self::Play => &[],
+            Self::Continue => &["choice"],
+            Self::Stop => &["over"],
+            Self::Place => &["actor", "position", "rotation"],
+        }
+    }
+}
+
+/// One command.
+#[derive(Deserialize, JsonSchema)]
+struct CommandSpec {
+    /// When it takes effect, on the clock.
+    at: TimeExpr,
+    /// What it does.
+    #[serde(rename = "do")]
+    verb: Verb,
+    actor: Option<String>,
+    parameter: Option<String>,
+    value: Option<Value>,
+    over: Option<TimeExpr>,
+    to: Option<TimeExpr>,
+    choice: Option<String>,
+    position: Option<[f32; 3]>,
+    rotation: Option<Rotation>,
+}
+
+impl Script {
+    /// Reads a list of commands, or a map with `version` and `commands`. Times may use the sequence's labels.
+    ///
+    /// # Errors
+    /// Every command that is wrong, or names what the sequence lacks.
+    pub fn read(document: &Document, sequence: &Sequence) -> Result<Self, Diagnostics> {
+        let mut lines = document.read(|root: Value, top, reader| {
+            let (list, at) = match &root {
+                Value::Map(map) if !map.contains_key("do") => {
+                    (versioned(&root, top, reader), top.key("commands"))
+                }
+                _ => (root.clone(), top.clone()),
+            };
+            if list.as_list().is_none() && !list.is_null() {
+                let problem = Problem::new(format!(
+                    "a script is a list of commands, and this is {}",
+                    list.describe()
+                ));
+                reader.report(Diagnostic::error(
+                    &at,
+                    problem.with_hint("begin each command with `- `"),
+                ));
+            }
+            let items = list.as_list().unwrap_or_default().iter().enumerate();
+            let lines = items.filter_map(|(index, item)| {
+                Draft { sequence, reader, item, at: at.index(index) }.line()
+            });
+            lines.collect::<Vec<Line>>()
+        })?;
+        lines.sort_by_key(|line| line.at);
+        Ok(Self { lines, document: Some(Arc::new(document.clone())) })
+    }
+}
+
+fn versioned(root: &Value, top: &KeyPath, reader: &mut Reader) -> Value {
+    let Some(Versioned { version, commands }) = reader.read(root, top) else { return Value::Null };
+    if let Some(version) = version.filter(|version| *version != VERSION) {
+        let problem =
+            format!("this script has version {version}, but only version {VERSION} can be read");
+        reader.report(Diagnostic::error(&top.key("version"), problem));
+        return Value::Null;
+    }
+    commands.unwrap_or_default()
+}
+
+/// One command being read. Each method reports what it refuses.
+struct Draft<'a> {
+    sequence: &'a Sequence,
+    reader: &'a mut Reader,
+    item: &'a Value,
+    at: KeyPath,
+}
+
+impl<'a> Draft<'a> {
+    fn line(mut self) -> Option<Line> {
+        let spec: CommandSpec = self.reader.read(self.item, &self.at)?;
+        for key in ["actor", "parameter", "value", "over", "to", "choice", "position", "rotation"] {
+            if self.item.get(key).is_some() && !spec.verb.keys().contains(&key) {
+                let problem = format!("{} takes no `{key}`", self.verb());
+                self.reader.report(Diagnostic::error(&self.at.key(key), problem).on_key());
+            }
+        }
+        let (at, command) = (self.length("at", &spec.at), self.command(&spec));
+        Some(Line { at: at?, command: command?, place: Some(self.at) })
+    }
+
+    fn command(&mut self, spec: &CommandSpec) -> Option<Command> {
+        let over = match &spec.over {
+            Some(over) => Some(self.length("over", over)?),
+            None => None,
+        };
+        let to = match &spec.to {
+            Some(to) => Some(self.check("to", self.sequence.times().resolve(to))?),
+            None => None,
+        };
+        Some(match spec.verb {
+            Verb::Set => self.set(spec)?,
+            Verb::Weight => {
+                let value = Some(self.value::<f32>(spec)?).filter(|value| *value >= 0.0);
+                Command::Weight {
+                    value: self.check("value", value.ok_or("a weight cannot be negative"))?,
+                    over: over.unwrap_or_default(),
+                }
+            }
+            Verb::Seek => Command::Seek(self.need("to", to)?),
+            Verb::Speed => Command::Speed(self.value::<SpeedSpec>(spec)?.0),
+            Verb::Pause => Command::Pause,
+            Verb::Resume => Command::Resume,
+            Verb::Continue => {
+                let choices = || {
+                    self.sequence
+                        .timeline()
+                        .all_markers()
+                        .flat_map(|(_, marker)| marker.choices())
+                        .map(|(name, _)| &**name)
+                };
+                if let Some(choice) =
+                    spec.choice.as_ref().filter(|choice| !choices().any(|name| name == *choice))
+                {
+                    return self
+                        .check("choice", Err(Problem::unknown("choice", choice, choices())));
+                }
+                Command::Continue(spec.choice.clone())
+            }
+            Verb::Skip => Command::Skip(to),
+            Verb::Stop => Command::Stop(over),
+            Verb::Play => Command::Play,
+            Verb::Place => {
+                let name = self.need("actor", spec.actor.as_ref())?;
+                let (position, rotation) =
+                    (spec.position.map(Into::into), spec.rotation.map(Rotation::quat));
+                Command::Place { actor: self.actor(name)?.name().to_owned(), position, rotation }
+            }
+        })
+    }
+
+    fn set(&mut self, spec: &CommandSpec) -> Option<Command> {
+        let parameter = self.need("parameter", spec.parameter.clone())?;
+        let Some(name) = &spec.actor else {
+            let markers =
+                self.sequence.timeline().tracks().iter().flat_map(|track| track.markers());
+            let flags = markers.filter_map(|marker| Some(marker.condition()?.0));
+            if !flags.clone().any(|flag| flag == parameter) {
+                let problem = Problem::unknown("flag", &parameter, flags.clone());
+                let hint = "no jump has an `if`; to set an animator's parameter, add `actor`";
+                return self.check(
+                    "parameter",
+                    Err(if flags.count() == 0 { problem.with_hint(hint) } else { problem }),
+                );
+            }
+            let value = match &spec.value {
+                Some(value) => value.as_bool().or(value.as_f64().map(|number| number != 0.0)),
+                None => Some(true),
+            };
+            return Some(Command::Flag {
+                name: parameter,
+                value: self.check("value", value.ok_or("a flag is `true` or `false`"))?,
+            });
+        };
+        let actor = self.actor(name)?;
+        let controller = actor
+            .attachment::<Controller>()
+            .ok_or_else(|| format!("{} has no animator", quote(name)));
+        let controller = self.check("actor", controller)?;
+        let value = match spec.value.as_ref().map(Value::as_bool) {
+            Some(Some(on)) => Parameter::Bool(on),
+            Some(None) => Parameter::Float(self.value(spec)?),
+            None => Parameter::Bool(true),
+        };
+        self.check(
+            "parameter",
+            controller.accepts(&parameter, value).map_err(|error| error.to_string()),
+        )?;
+        Some(Command::Set { actor: actor.name().to_owned(), parameter, value })
+    }
+
+    fn actor(&mut self, name: &str) -> Option<&'a ActorAsset> {
+        let sequence = self.sequence;
+        let names = sequence.actors().filter(|actor| !actor.is_own()).map(ActorAsset::name);
+        let actor = sequence.actor(name).filter(|actor| !actor.is_own());
+        self.check("actor", actor.ok_or_else(|| Problem::unknown("actor", name, names)))
+    }
+
+    fn value<T: serde::de::DeserializeOwned>(&mut self, spec: &CommandSpec) -> Option<T> {
+        let value = self.need("value", spec.value.as_ref())?;
+        self.reader.read(value, &self.at.key("value"))
+    }
+
+    fn length(&mut self, key: &str, time: &TimeExpr) -> Option<Time> {
+        let time = self.check(key, self.sequence.times().resolve(time))?;
+        self.check(
+            key,
+            if time < Time::ZERO { Err(format!("`{key}` cannot be negative")) } else { Ok(time) },
+        )
+    }
+
+    fn need<T>(&mut self, key: &str, value: Option<T>) -> Option<T> {
+        if value.is_none() && self.item.get(key).is_none() {
+            self.reader
+                .report(Diagnostic::error(&self.at, format!("{} needs `{key}`", self.verb())));
+        }
+        value
+    }
+
+    fn check<T>(&mut self, key: &str, result: Result<T, impl Into<Problem>>) -> Option<T> {
+        result
+            .map_err(|problem| self.reader.report(Diagnostic::error(&self.at.key(key), problem)))
+            .ok()
+    }
+
+    fn verb(&self) -> String {
+        self.item.get("do").map(Value::describe).unwrap_or_default()
+    }
+}
