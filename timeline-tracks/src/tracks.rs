@@ -10,6 +10,7 @@ use crate::kind::OutputDriver;
 pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
     let drivers: [Box<dyn OutputDriver>; _] = [
         // One for each kind of output.
+        Box::new(animation::AnimationDriver::new()),
         Box::new(audio::AudioDriver::default()),
     ];
     drivers.into()
