@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod check;
+mod eval;
 mod info;
 mod schema;
 
@@ -11,6 +12,7 @@ use crate::failure::Failure;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Check(check::Check),
+    Eval(eval::Eval),
     Info(info::Info),
     Schema(schema::Schema),
 }
@@ -19,6 +21,7 @@ impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Check(command) => command.run(),
+            Self::Eval(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Schema(command) => command.run(),
         }

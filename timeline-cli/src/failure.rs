@@ -2,7 +2,10 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
-use timeline_tracks::document::{Diagnostics, Problem};
+use timeline_tracks::{
+    document::{Diagnostics, Problem},
+    stage::RunError,
+};
 
 use crate::terminal;
 
@@ -53,6 +56,19 @@ impl From<Diagnostics> for Failure {
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
         Self::Input(problem)
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        let with_hint = |hint| Self::Input(Problem::new(error.to_string()).with_hint(hint));
+        match error {
+            RunError::Script(diagnostics) => Self::File(diagnostics),
+            RunError::BadStep => Self::usage(error),
+            RunError::Endless(_) => with_hint("say where to end it, or stop it from a script"),
+            RunError::TooManyFrames(_) => with_hint("take a longer step, or end the run sooner"),
+            _ => Self::input(error),
+        }
     }
 }
 

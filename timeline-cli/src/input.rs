@@ -9,9 +9,10 @@ use std::{
 use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::{
-    document::{Document, Problem, TimeExpr, quote, serves_locale},
+    document::{Document, Problem, TimeExpr, number, quote, serves_locale},
     files::yaml,
     sequence::{Loader, Sequence},
+    stage::Script,
 };
 
 use crate::{failure::Failure, terminal};
@@ -68,8 +69,21 @@ pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
     Ok(yaml::parse(name, &bytes)?)
 }
 
+/// Reads a script, whose times may use the labels of `sequence`.
+pub(crate) fn script(path: &Path, sequence: &Sequence) -> Result<Script, Failure> {
+    Ok(Script::read(&document(path)?, sequence)?)
+}
+
+/// Parses `--weight`.
+pub(crate) fn weight(text: &str) -> Result<f32, String> {
+    match number(text).map_err(|problem| problem.message().to_owned())? {
+        weight @ 0.0..=1.0 => Ok(weight as f32),
+        _ => Err("a weight is from 0 to 1".into()),
+    }
+}
+
 /// The name by which messages call a file, and its bytes.
-pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Failure> {
+pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Problem> {
     const STANDARD_INPUT: &str = "<stdin>";
     // One byte past what the parser takes, so that an endless stream is refused, not cut short.
     const MOST: u64 = (1 << 28) + 1;
@@ -81,9 +95,7 @@ pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Failure> {
     } else {
         return Ok((path, Loader::new().file(path).read()?));
     };
-    read.map_err(|error| {
-        Failure::input(format_args!("cannot read `{}`: {error}", name.display()))
-    })?;
+    read.map_err(|error| format!("cannot read `{}`: {error}", name.display()))?;
     Ok((name, bytes))
 }
 

@@ -16,15 +16,24 @@ pub(crate) fn output() -> impl Write {
 
 /// Writes one line of JSON.
 pub(crate) fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    writeln!(out, "{}", json(value)?)
+}
+
+/// JSON must escape only the first 32 control characters, but terminals obey the others too.
+pub(crate) fn json(value: &impl Serialize) -> io::Result<String> {
     let json = serde_json::to_string(value)?;
     if json.is_ascii() && !json.contains('\x7f') {
-        return writeln!(out, "{json}");
+        return Ok(json);
     }
-    // JSON must escape only the first 32 control characters, but terminals obey the others too.
+    let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
-        if c.is_control() { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }?;
+        if c.is_control() {
+            escaped += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            escaped.push(c)
+        }
     }
-    writeln!(out)
+    Ok(escaped)
 }
 
 /// Whether messages may be coloured.

@@ -6,8 +6,10 @@ use std::{
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use timeline_tracks::{
-    document::{Diagnostic, Diagnostics, KeyPath, Location, Severity},
+    document::{Diagnostic, Diagnostics, Document, KeyPath, Location, Severity},
+    files::yaml,
     sequence::Loader,
+    stage::Script,
 };
 
 use crate::{
@@ -48,7 +50,7 @@ impl Check {
         let loader = Loader::new();
         let (mut errors, mut warnings, mut listed) = (0, 0, Vec::new());
         for file in &files {
-            let diagnostics = check(&loader, file)?;
+            let diagnostics = check(&loader, file);
             errors += diagnostics.count(Severity::Error);
             warnings += diagnostics.count(Severity::Warning);
             match self.format {
@@ -90,13 +92,49 @@ impl Check {
     }
 }
 
-fn check(loader: &Loader, file: &Path) -> Result<Diagnostics, Failure> {
-    match input::document(file) {
-        Ok(document) => Ok(loader.check(&document)),
-        Err(Failure::File(diagnostics)) => Ok(diagnostics),
-        Err(Failure::Input(problem)) => Ok(Diagnostic::error(&KeyPath::root(file), problem).into()),
-        Err(other) => Err(other),
+fn check(loader: &Loader, file: &Path) -> Diagnostics {
+    let document = match read(file) {
+        Ok(document) => document,
+        Err(diagnostics) => return diagnostics,
+    };
+    if scan::is_script(file) {
+        // What a script names can be checked only against its sequence, if that is beside it.
+        let sequence = loader.load(file.with_extension("").with_extension("yaml"));
+        let script = sequence.map(|sequence| Script::read(&document, &sequence));
+        return script.map_or_else(
+            |_| document.diagnostics().clone(),
+            |script| script.err().unwrap_or_default(),
+        );
     }
+    let mut diagnostics = loader.check(&document);
+    if document.root().get("tests").is_some() && !diagnostics.has_errors() {
+        check_scripts(loader, &document, &mut diagnostics);
+    }
+    diagnostics
+}
+
+fn read(file: &Path) -> Result<Document, Diagnostics> {
+    let (name, bytes) = input::contents(file)
+        .map_err(|problem| Diagnostic::error(&KeyPath::root(file), problem))?;
+    yaml::parse(name, &bytes)
+}
+
+/// Reads the scripts that the sequence's tests name.
+fn check_scripts(loader: &Loader, document: &Document, diagnostics: &mut Diagnostics) {
+    let Ok(sequence) = loader.build(document) else { return };
+    for (index, test) in sequence.tests().iter().enumerate() {
+        let Some(name) = &test.script else { continue };
+        let at = document.top().key("tests").index(index).key("script");
+        let file = loader.file(document.file()).sibling(name);
+        match file.and_then(|file| Ok(yaml::parse(file.path(), &file.read()?))) {
+            Ok(parsed) => {
+                let faults = parsed.and_then(|script| Script::read(&script, &sequence)).err();
+                diagnostics.merge(faults.unwrap_or_default().reached_from(|_| vec![at.clone()]));
+            }
+            Err(problem) => diagnostics.push(Diagnostic::error(&at, problem)),
+        }
+    }
+    diagnostics.locate(|file| document.source_map().filter(|_| file == document.file()));
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Value {

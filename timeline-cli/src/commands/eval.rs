@@ -1,0 +1,117 @@
+mod yaml;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use clap::{Args, ValueEnum};
+use timeline_core::Time;
+use timeline_tracks::{
+    sequence::Sequence,
+    stage::{Frame, Run},
+};
+
+use crate::{
+    failure::Failure,
+    input::{self, SequenceInput},
+    terminal,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline eval ambush.yaml --at 2.5 --at impact+2f
+  timeline eval ambush.yaml --step 0.5 --until 4 --script skip.script.yaml
+  timeline eval ambush.yaml --at end --format yaml";
+
+/// Prints frames: at the given times, or from playing the sequence.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Eval {
+    #[command(flatten)]
+    input: SequenceInput,
+    /// One frame from a fresh stage put at this time, with no events, waits or jumps.
+    #[arg(long, value_name = "T", allow_negative_numbers = true, conflicts_with_all = ["step", "until", "script"])]
+    at: Vec<String>,
+    /// The clock time between frames [default: one frame of `fps`].
+    #[arg(long, value_name = "DT", allow_negative_numbers = true)]
+    step: Option<String>,
+    /// The clock time of the last frame [default: the finish, or one lap].
+    #[arg(long, value_name = "CLOCK", allow_negative_numbers = true)]
+    until: Option<String>,
+    /// The host's commands. Without a script each wait is left at once, by its default.
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// The host's weight.
+    #[arg(long, value_name = "W", allow_negative_numbers = true, default_value = "1", value_parser = input::weight)]
+    weight: f32,
+    /// `json` prints one object a line; `yaml` is for people.
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Json)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Json,
+    Yaml,
+}
+
+impl Eval {
+    pub fn run(self) -> Result<(), Failure> {
+        if self
+            .script
+            .as_ref()
+            .is_some_and(|script| script.as_os_str() == "-" && *script == self.input.file)
+        {
+            return Err(Failure::usage(
+                "the sequence and the script cannot both be standard input",
+            ));
+        }
+        let sequence = self.input.load()?;
+        let mut out = terminal::output();
+        let printed = if self.at.is_empty() {
+            self.play(&sequence, &mut out)
+        } else {
+            self.sample(&sequence, &mut out)
+        };
+        // The frames before a failure come before its message.
+        let flushed = out.flush();
+        printed.and(flushed.map_err(Failure::from))
+    }
+
+    fn sample(&self, sequence: &Sequence, out: &mut impl Write) -> Result<(), Failure> {
+        let times = self.at.iter().map(|time| clock_time(sequence, "--at", time));
+        for time in times.collect::<Result<Vec<_>, _>>()? {
+            self.print(&Run::at(sequence, time, self.weight)?.frame()?, out)?;
+        }
+        Ok(())
+    }
+
+    fn play(&self, sequence: &Sequence, out: &mut impl Write) -> Result<(), Failure> {
+        let step =
+            self.step.as_ref().map(|step| clock_time(sequence, "--step", step)).transpose()?;
+        let until =
+            self.until.as_ref().map(|until| clock_time(sequence, "--until", until)).transpose()?;
+        let script =
+            self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
+        let mut run = Run::new(sequence, script)?;
+        run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
+        run.frames(step, until)?.try_for_each(|frame| Ok(self.print(&frame?, out)?))
+    }
+
+    fn print(&self, frame: &Frame, out: &mut impl Write) -> io::Result<()> {
+        match self.format {
+            Format::Json => terminal::write_json(out, frame),
+            Format::Yaml => yaml::write(out, frame),
+        }
+    }
+}
+
+fn clock_time(sequence: &Sequence, option: &str, spelling: &str) -> Result<Time, Failure> {
+    match input::time(sequence, option, spelling)? {
+        time if time < Time::ZERO => {
+            Err(Failure::usage(format_args!("{option} cannot be negative, and it is {time} s")))
+        }
+        time => Ok(time),
+    }
+}
