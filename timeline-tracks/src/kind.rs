@@ -87,7 +87,7 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
-pub use driver::{OutputDriver, Phase, Player, PlayerId, Step};
+pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
 pub use registry::{Decoder, Registry};

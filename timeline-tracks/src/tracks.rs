@@ -1,8 +1,16 @@
 //! The built-in track kinds, one module for each.
 
+pub mod activation;
 pub mod animation;
 pub mod audio;
+pub mod camera;
+pub mod control;
+pub mod custom;
+pub mod group;
 pub mod ik;
+pub mod property;
+pub mod signal;
+pub mod subtitle;
 
 use crate::kind::OutputDriver;
 
@@ -12,6 +20,10 @@ pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
         // One for each kind of output.
         Box::new(animation::AnimationDriver::new()),
         Box::new(audio::AudioDriver::default()),
+        Box::new(activation::ActivationDriver::default()),
+        Box::new(camera::CameraDriver::default()),
+        Box::new(subtitle::SubtitleDriver::default()),
+        Box::new(custom::CustomDriver::default()),
     ];
     drivers.into()
 }

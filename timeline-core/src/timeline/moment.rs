@@ -30,6 +30,12 @@ impl Moment {
         self.time
     }
 
+    /// The instant that decides which clips are active: a little before the time at a wait and at the very end.
+    #[inline]
+    pub fn probe(&self) -> Time {
+        self.probe
+    }
+
     /// How often the timeline has looped: under a director, or as the source of a looping clip.
     #[inline]
     pub fn lap(&self) -> i64 {

@@ -10,6 +10,8 @@ use crate::{
     sequence::{Loader, Sequence},
     tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
     tracks::audio::{AudioKind, BusSection},
+    tracks::camera::{CameraKind, CameraSection},
+    tracks::{activation, control, custom, group, property, signal, subtitle},
 };
 
 impl Registry {
@@ -18,11 +20,20 @@ impl Registry {
         Self::new()
             .with_decoder(model)
             .with_section(RetargetSection)
+            .with_section(CameraSection)
             .with_section(AnimationsSection)
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
             .with_section(BusSection)
             .with_kind(AudioKind)
+            .with_kind(property::PropertyTrackKind)
+            .with_kind(activation::ActivationKind)
+            .with_kind(signal::SignalKind)
+            .with_kind(control::ControlKind)
+            .with_kind(CameraKind)
+            .with_kind(subtitle::SubtitleKind)
+            .with_kind(group::GroupKind)
+            .with_kind(custom::CustomKind)
     }
 }
 

@@ -1,11 +1,13 @@
 //! A kind's run-time half: what turns its evaluated outputs into poses, sound or anything else.
 
+mod branch;
 mod player;
 mod step;
 
 use std::any::Any;
 use std::sync::Arc;
 
+pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
 pub(crate) use step::Route;

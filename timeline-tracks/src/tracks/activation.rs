@@ -1,0 +1,31 @@
+//! Switches actors on inside clips, and off between them.
+//!
+//! ```
+//! use timeline_core::Time;
+//! use timeline_tracks::{sequence::Sequence, stage::Stage};
+//!
+//! let text = "
+//! actors: { torch: }
+//! tracks: [{ type: activation, actor: torch, clips: [{ start: 2, duration: 1 }] }]";
+//! let mut stage = Stage::new();
+//! stage.play(&Sequence::from_yaml(text)?)?;
+//!
+//! stage.advance(Time::SECOND);
+//! assert!(!stage.actor("torch")?.is_active());
+//! stage.advance(Time::SECOND);
+//! assert!(stage.actor("torch")?.is_active());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod driver;
+mod kind;
+mod track;
+
+pub use driver::ActivationDriver;
+pub use kind::ActivationKind;
+use timeline_core::OutputKind;
+pub use track::{ActivationTrack, Presence};
+
+/// The kind of output that switches an actor on and off. Its target is an
+/// [`ActorId`](crate::scene::ActorId), except for a [`Presence`]'s.
+pub const OUTPUT: OutputKind = OutputKind::new("activation");

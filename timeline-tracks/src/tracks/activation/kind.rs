@@ -1,0 +1,55 @@
+//! The keys of an `activation` track.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::graph::Relay;
+use timeline_core::{Template, Track};
+
+use super::ActivationTrack;
+use crate::document::NoKeys;
+use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+
+/// The `activation` type of track.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ActivationKind;
+
+/// Makes an actor active inside its clips, and inactive between them.
+#[derive(Deserialize, JsonSchema)]
+pub struct ActivationKeys {
+    /// Whom it switches.
+    actor: String,
+}
+
+impl TrackKind for ActivationKind {
+    type Track = ActivationKeys;
+    type Clip = NoKeys;
+    type Source = ();
+
+    const NAME: &'static str = "activation";
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<ActivationKeys>) -> Outcome {
+        load.actor(&track.spec.actor, &track.at("actor")).map(drop)
+    }
+
+    fn clip_source(
+        &self,
+        _: &mut Load,
+        _: &TrackDraft<ActivationKeys>,
+        _: ClipDraft<NoKeys>,
+    ) -> Outcome<ClipSource<()>> {
+        Ok(ClipSource::new("active", ()))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<ActivationKeys>,
+        clips: Vec<ResolvedClip<()>>,
+    ) -> Outcome<Track> {
+        let asset = ActivationTrack::new(&*track.spec.actor).with_on_finish(track.on_finish());
+        let span = Arc::new(Template::new(Relay));
+        track.assemble(load, Arc::new(asset), clips.iter().map(|clip| clip.playing(span.clone())))
+    }
+}

@@ -1,0 +1,96 @@
+//! The track assets, and their nodes.
+
+use std::sync::Arc;
+
+use timeline_core::{
+    Bindings, Blend, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
+    PlayableGraph, TrackAsset,
+};
+
+use super::OUTPUT;
+use crate::kind::OnFinish;
+use crate::scene::ActorId;
+
+/// A track whose actor is active while any of its clips is. The clips may play any asset.
+#[derive(Clone, Debug)]
+pub struct ActivationTrack {
+    actor: Arc<str>,
+    on_finish: OnFinish,
+}
+
+impl ActivationTrack {
+    /// A track for the actor that is bound to this name.
+    pub fn new(actor: impl Into<Arc<str>>) -> Self {
+        Self { actor: actor.into(), on_finish: OnFinish::Restore }
+    }
+
+    /// Says whether the actor stays as the track last had it when it is released.
+    #[must_use]
+    pub fn with_on_finish(self, on_finish: OnFinish) -> Self {
+        Self { on_finish, ..self }
+    }
+}
+
+impl PlayableAsset for ActivationTrack {
+    fn outputs(&self) -> Vec<OutputBinding> {
+        vec![OutputBinding::new(OUTPUT).with_target(self.actor.clone())]
+    }
+
+    fn create_playable(
+        &self,
+        graph: &mut PlayableGraph,
+        _: &Bindings,
+    ) -> Result<Playable, GraphError> {
+        self.create_mixer(graph, 0)
+    }
+}
+
+impl TrackAsset for ActivationTrack {
+    fn create_mixer(
+        &self,
+        graph: &mut PlayableGraph,
+        inputs: usize,
+    ) -> Result<Playable, GraphError> {
+        graph.add_with_inputs(Switch(self.on_finish), inputs)
+    }
+}
+
+/// The node of an [`ActivationTrack`].
+pub(super) struct Switch(pub(super) OnFinish);
+
+impl PlayableBehaviour for Switch {
+    fn blend(&self) -> Blend {
+        Blend::Mix
+    }
+}
+
+/// A clip's asset that makes actors active, unless an [`ActivationTrack`] says otherwise. It brings
+/// a nested sequence's private actors on.
+///
+/// Its track has an [`OUTPUT`] with no target. All such tracks share that output, so those of idle
+/// timelines cost nothing.
+#[derive(Clone, Debug)]
+pub struct Presence(Vec<Arc<str>>);
+
+impl Presence {
+    /// For the actors that are bound to these names.
+    pub fn new<N: Into<Arc<str>>>(actors: impl IntoIterator<Item = N>) -> Self {
+        Self(actors.into_iter().map(Into::into).collect())
+    }
+}
+
+impl PlayableAsset for Presence {
+    fn create_playable(
+        &self,
+        graph: &mut PlayableGraph,
+        bindings: &Bindings,
+    ) -> Result<Playable, GraphError> {
+        let actors = self.0.iter().filter_map(|name| bindings.get(name)).map(ActorId::from);
+        graph.add(Present(actors.collect()))
+    }
+}
+
+/// The node of a [`Presence`].
+pub(super) struct Present(pub(super) Vec<ActorId>);
+
+impl PlayableBehaviour for Present {}

@@ -1,0 +1,115 @@
+//! Plays one sequence inside another, as a weighted part of the same graph.
+//!
+//! ```
+//! use timeline_tracks::kind::MemorySource;
+//! use timeline_tracks::sequence::Loader;
+//!
+//! let shot = "
+//! actors: { cam: }
+//! tracks: [{ type: camera, clips: [{ actor: cam, duration: 2 }] }]";
+//! let film = "tracks: [{ type: control, clips: [{ sequence: shot17.yaml, speed: 0.5 }] }]";
+//! let files = MemorySource::new().with("shot17.yaml", shot).with("film.yaml", film);
+//!
+//! let sequence = Loader::new().with_source(files).load("film.yaml")?;
+//! assert_eq!(sequence.duration().as_secs_f64(), 4.0);
+//! assert!(sequence.actor("shot17/cam").unwrap().is_private());
+//! # Ok::<(), timeline_tracks::document::Diagnostics>(())
+//! ```
+
+mod cast;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
+
+use super::animation::InFrame;
+use crate::document::{Localized, MapOr, Offset};
+use crate::kind::{
+    ClipDraft, ClipSource, ClipSupport, Load, Origin, Outcome, ResolvedClip, SequenceAsset,
+    TrackDraft, TrackKind,
+};
+
+/// The `control` type of track.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ControlKind;
+
+/// Plays other sequences.
+#[derive(Deserialize, JsonSchema)]
+pub struct ControlKeys {}
+
+/// Plays a sequence.
+#[derive(Deserialize, JsonSchema)]
+pub struct NestingKeys {
+    /// Its file, or a map from locale to file.
+    sequence: Localized<String>,
+    /// From the names of its actors to ours. The rest bind by name, or else are private.
+    #[serde(default)]
+    bind: IndexMap<String, String>,
+    /// The frame that its keyed placements are in: one of our actors, or `{ position, rotation }`.
+    origin: Option<MapOr<String, Offset>>,
+}
+
+/// A loaded sequence, and how a clip ties it to ours.
+pub struct Nested {
+    child: Arc<SequenceAsset>,
+    bind: IndexMap<String, String>,
+    origin: Option<Origin>,
+}
+
+impl TrackKind for ControlKind {
+    type Track = ControlKeys;
+    type Clip = NestingKeys;
+    type Source = Nested;
+
+    const NAME: &'static str = "control";
+    const CLIPS: ClipSupport = ClipSupport::KeyedSpeed;
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        _: &TrackDraft<ControlKeys>,
+        clip: ClipDraft<NestingKeys>,
+    ) -> Outcome<ClipSource<Nested>> {
+        let origin = clip.spec.origin.as_ref().map(|spec| load.origin(spec, &clip.at("origin")));
+        let (file, at) = load.localized(&clip.spec.sequence, &clip.at("sequence"))?;
+        let child = load.nested(file, &at)?;
+        let nested =
+            Nested { child: child.clone(), bind: clip.spec.bind, origin: origin.transpose()? };
+        Ok(ClipSource::new(child.name(), nested)
+            .with_length(child.duration())
+            .with_looping(child.timeline().wrap() == Wrap::Loop))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<ControlKeys>,
+        clips: Vec<ResolvedClip<Nested>>,
+    ) -> Outcome<Track> {
+        let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
+        let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
+        track.assemble(load, Arc::new(GenericTrack::forwarding()), played)
+    }
+}
+
+/// Actors are bound here and not with the source, since private ones take the clip's final name.
+fn play(load: &mut Load, clip: &ResolvedClip<Nested>) -> Outcome<Clip> {
+    let Nested { child, bind, origin } = clip.source();
+    let names = load.bind_nested(child, clip.name(), bind, &clip.at("bind"))?;
+    let own_origin = child.origin().map(|origin| match origin {
+        Origin::Actor(theirs) => {
+            let ours = names.iter().find(|(name, _)| name == &**theirs);
+            Origin::Actor(ours.map_or_else(|| theirs.clone(), |(_, ours)| ours.as_str().into()))
+        }
+        fixed => fixed.clone(),
+    });
+    let timeline = cast::with_private_actors(load, child, &names, clip.path())?.with_targets(names);
+    let asset: Arc<dyn PlayableAsset> = match (origin.clone(), own_origin) {
+        (None, None) => Arc::new(timeline),
+        (outer, inner) => Arc::new(InFrame::new(timeline, outer.into_iter().chain(inner))),
+    };
+    Ok(clip.playing(asset))
+}

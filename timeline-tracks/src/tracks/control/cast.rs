@@ -1,0 +1,62 @@
+//! Brings a nested sequence's private actors on for as long as it plays.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use timeline_core::{
+    Clip, Clips, Extrapolation, GenericTrack, OutputBinding, Time, Timeline, TimelineError, Track,
+};
+
+use crate::document::KeyPath;
+use crate::kind::{Load, Outcome, SequenceAsset};
+use crate::tracks::activation::{self, Presence};
+
+/// The timelines made so far, by their sequence's address and the actors that they bring on. The
+/// load keeps every nested sequence alive, so no address is reused.
+#[derive(Default)]
+struct Made(HashMap<(usize, Vec<String>), Timeline>);
+
+/// The child's timeline, with one more track if any actor that it declares active has become
+/// private. `names` pairs its actors with ours.
+pub(super) fn with_private_actors(
+    load: &mut Load,
+    child: &Arc<SequenceAsset>,
+    names: &[(String, String)],
+    at: &KeyPath,
+) -> Outcome<Timeline> {
+    let mut present = Vec::new();
+    for (theirs, ours) in names {
+        if child.actor(theirs).is_some_and(|actor| actor.is_active())
+            && load.actor(ours, at)?.is_private()
+        {
+            present.push(theirs.clone());
+        }
+    }
+    if present.is_empty() {
+        return Ok(child.timeline().clone());
+    }
+    let key = (Arc::as_ptr(child).addr(), present);
+    if let Some(timeline) = load.state::<Made>().0.get(&key) {
+        return Ok(timeline.clone());
+    }
+    let timeline = load.check(at, with_presence(child.timeline(), &key.1))?;
+    load.state::<Made>().0.insert(key, timeline.clone());
+    Ok(timeline)
+}
+
+fn with_presence(timeline: &Timeline, actors: &[String]) -> Result<Timeline, TimelineError> {
+    const NAME: &str = "private actors";
+    let presence = Presence::new(actors.iter().map(String::as_str));
+    let always = Clip::new(NAME, Arc::new(presence), Time::ZERO, Time::FLICK)
+        .with_extrapolation(Extrapolation::Hold, Extrapolation::Hold)
+        .implicit();
+    let asset = GenericTrack::with_output(OutputBinding::new(activation::OUTPUT));
+    Timeline::builder()
+        .name(timeline.name())
+        .length(timeline.length())
+        .wrap(timeline.wrap())
+        .fades(timeline.fades().clone())
+        .tracks(timeline.tracks().iter().cloned())
+        .track(Track::new(NAME, Arc::new(asset)).with_clips(Clips::new([always])?))
+        .build()
+}

@@ -1,0 +1,114 @@
+//! Gathers the active custom clips for the host.
+
+use std::sync::Arc;
+
+use timeline_core::{OutputKind, Time};
+
+use super::{ClipData, CustomClip, OUTPUT};
+use crate::document::Value;
+use crate::kind::{Branch, OutputDriver, Phase, PlayerId, Step};
+use crate::scene::{ActorId, Scene};
+
+/// Holds the custom clips that were active in the last step, nested ones too. Every stage has one.
+#[derive(Debug, Default)]
+pub struct CustomDriver {
+    active: Vec<ActiveCustomClip>,
+}
+
+impl CustomDriver {
+    /// The active clips: by director, lowest first, then by track, then by start.
+    pub fn clips(&self) -> &[ActiveCustomClip] {
+        &self.active
+    }
+
+    /// Those on tracks of one `kind`.
+    pub fn clips_of(&self, kind: &str) -> impl Iterator<Item = &ActiveCustomClip> {
+        self.active.iter().filter(move |clip| clip.kind() == kind)
+    }
+}
+
+impl OutputDriver for CustomDriver {
+    fn kind(&self) -> OutputKind {
+        OUTPUT
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Scene
+    }
+
+    fn drive(&mut self, _: &mut Scene, step: &Step) {
+        self.active.clear();
+        for (player, output) in step.outputs() {
+            let (player, actor) = (player.id(), output.target().map(ActorId::from));
+            Branch::of(output, |top| {
+                top.for_each(&mut |branch, weight| {
+                    let Some(CustomClip(clip)) = branch.node().behaviour() else { return };
+                    let (clip, local_time) = (clip.clone(), branch.node().unwrapped_time());
+                    self.active.push(ActiveCustomClip { clip, player, actor, local_time, weight });
+                });
+            });
+        }
+    }
+}
+
+/// A custom clip as it stands now.
+#[derive(Clone, Debug)]
+pub struct ActiveCustomClip {
+    clip: Arc<ClipData>,
+    player: PlayerId,
+    actor: Option<ActorId>,
+    local_time: Time,
+    weight: f32,
+}
+
+impl ActiveCustomClip {
+    /// Its track's `kind`.
+    pub fn kind(&self) -> &str {
+        &self.clip.track.kind
+    }
+
+    /// Its track's name.
+    pub fn track_name(&self) -> &str {
+        &self.clip.track.name
+    }
+
+    /// Its track's `data`.
+    pub fn track_data(&self) -> &Value {
+        &self.clip.track.data
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.clip.name
+    }
+
+    /// Its `data`. A [`Reader`](crate::document::Reader) turns that into a type of the host's.
+    pub fn data(&self) -> &Value {
+        &self.clip.data
+    }
+
+    /// The director that plays it.
+    pub fn player(&self) -> PlayerId {
+        self.player
+    }
+
+    /// The actor that its track's `actor` is bound to.
+    pub fn actor(&self) -> Option<ActorId> {
+        self.actor
+    }
+
+    /// `clip_in + (t − start) × speed`, where `t` is the time of its own sequence.
+    pub fn local_time(&self) -> Time {
+        self.local_time
+    }
+
+    /// How long it lasts, in the time of its own sequence.
+    pub fn duration(&self) -> Time {
+        self.clip.duration
+    }
+
+    /// Its raw weight times those of the clips that nest it. The sequence's fades are not in it.
+    pub fn weight(&self) -> f32 {
+        self.weight
+    }
+}

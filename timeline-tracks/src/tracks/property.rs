@@ -1,0 +1,158 @@
+//! Drives one property of an actor or of the sequence, as a layer of the actor's pose.
+//!
+//! ```
+//! use timeline_core::Time;
+//! use timeline_tracks::{sequence::Sequence, stage::Stage};
+//!
+//! let text = "
+//! actors: { lamp: { properties: { glow: 0 } } }
+//! tracks:
+//!   - { type: property, actor: lamp, property: glow, keys: [{ time: 0, value: 0 }, { time: 2, value: 8 }] }";
+//! let mut stage = Stage::new();
+//! stage.play(&Sequence::from_yaml(text)?)?;
+//! stage.advance(Time::from_millis(500));
+//!
+//! assert_eq!(stage.actor("lamp")?.number("glow"), Some(2.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod subject;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use subject::{Subject, declare_own};
+use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
+
+use super::animation::{AnimationTrack, KeysPlacement, Placement};
+use crate::document::{KeySpec, Problem, Value};
+use crate::kind::{
+    ActorAsset, ClipDraft, ClipSource, Load, Origin, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
+
+/// The `property` type of track.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PropertyTrackKind;
+
+/// Drives a number, a vector, a colour, a boolean or a text.
+#[derive(Deserialize, JsonSchema)]
+pub struct PropertyKeys {
+    /// Whose property. Default: the sequence's own.
+    actor: Option<String>,
+    /// One of the actor's `properties`, or its `position`, `rotation` or `scale`.
+    property: String,
+    /// Keyframes in the sequence's time, in place of clips. Outside them the value holds.
+    keys: Option<Vec<KeySpec<Value>>>,
+    /// Whether the actor stays where the track has moved it. Default: `keep`, unless its animator keys its placement too.
+    placement: Option<Placement>,
+}
+
+impl PropertyKeys {
+    fn actor(&self) -> &str {
+        self.actor.as_deref().unwrap_or(ActorAsset::OWN)
+    }
+}
+
+/// Gives the property a value for a time.
+#[derive(Deserialize, JsonSchema)]
+pub struct ValueKeys {
+    /// One value for the whole clip.
+    value: Option<Value>,
+    /// Keyframes in the clip's own time.
+    keys: Option<Vec<KeySpec<Value>>>,
+}
+
+/// What a clip gives its property.
+pub enum Content {
+    /// One value.
+    Value(Value),
+    /// Keyframes.
+    Keys(Vec<KeySpec<Value>>),
+}
+
+impl TrackKind for PropertyTrackKind {
+    type Track = PropertyKeys;
+    type Clip = ValueKeys;
+    type Source = Content;
+
+    const NAME: &'static str = "property";
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<PropertyKeys>) -> Outcome {
+        load.actor(track.spec.actor(), &track.at("actor"))?;
+        let Some(keys) = &track.spec.keys else { return Ok(()) };
+        if track.has_clips() {
+            let problem = Problem::new("a property track has `keys` or `clips`, not both");
+            let hint = "move the clips to a second track, which lies over this one";
+            return Err(load.error_in_key(&track.at("keys"), problem.with_hint(hint)));
+        }
+        load.count_keys(keys, &track.at("keys"));
+        declare_own(load, track, keys.first().map(|key| &key.value))
+    }
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        track: &TrackDraft<PropertyKeys>,
+        clip: ClipDraft<ValueKeys>,
+    ) -> Outcome<ClipSource<Content>> {
+        let (name, at) = (track.spec.property.as_str(), clip.path().clone());
+        match (clip.spec.value, clip.spec.keys) {
+            (Some(value), None) => {
+                declare_own(load, track, Some(&value))?;
+                Ok(ClipSource::new(name, Content::Value(value)))
+            }
+            (None, Some(keys)) => {
+                declare_own(load, track, keys.first().map(|key| &key.value))?;
+                let mut length = Time::ZERO;
+                for (index, key) in keys.iter().enumerate() {
+                    let at = at.key("keys").index(index).key("time");
+                    length = length.max(load.time(&key.time, &at)?);
+                }
+                Ok(ClipSource::new(name, Content::Keys(keys)).with_length(length))
+            }
+            (Some(_), Some(_)) => {
+                Err(load.error_in_key(&at.key("keys"), "a clip has `value` or `keys`, not both"))
+            }
+            (None, None) => Err(load.error(&at, "a property clip needs `value` or `keys`")),
+        }
+    }
+
+    /// The property is looked up only now, when later camera tracks have declared their lenses.
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<PropertyKeys>,
+        clips: Vec<ResolvedClip<Content>>,
+    ) -> Outcome<Track> {
+        let actor = load.actor(track.spec.actor(), &track.at("actor"))?;
+        let subject = Subject::find(load, &actor, &track.spec.property, &track.at("property"))?;
+        let mut played = Vec::with_capacity(clips.len());
+        for clip in &clips {
+            let animation = match clip.source() {
+                Content::Value(value) => subject.holding(load, value, &clip.at("value")),
+                Content::Keys(keys) => subject.following(load, keys, &clip.at("keys")),
+            };
+            played.push(animation.map(|animation| clip.playing(animation)));
+        }
+        if let Some(keys) = &track.spec.keys {
+            let animation = subject.following(load, keys, &track.at("keys"));
+            played.push(animation.map(|animation| always(&track.spec.property, animation)));
+        }
+        let usual = actor.attachment::<KeysPlacement>().map(|_| Placement::Restore);
+        let asset = AnimationTrack::new(actor.name())
+            .with_on_finish(track.on_finish())
+            .with_placement(track.spec.placement.or(usual).unwrap_or_default())
+            .with_origin(actor.attachment::<Origin>().as_deref().cloned());
+        track.assemble(load, Arc::new(asset), played.into_iter().collect::<Outcome<Vec<_>>>()?)
+    }
+}
+
+/// The clip that plays a track's own keys at every time.
+fn always(name: &str, keys: Arc<dyn PlayableAsset>) -> Clip {
+    // A clip of zero length would never be active.
+    let duration = keys.duration().unwrap_or_default().max(Time::FLICK);
+    Clip::new(name, keys, Time::ZERO, duration)
+        .with_extrapolation(Extrapolation::Hold, Extrapolation::Hold)
+        .implicit()
+}

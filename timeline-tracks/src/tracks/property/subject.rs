@@ -1,0 +1,108 @@
+//! Which channel a property track drives, and the one-channel animations that drive it.
+
+use std::sync::Arc;
+
+use super::PropertyKeys;
+use crate::document::{KeyPath, KeySpec, Problem, Value, is_keyword, quote};
+use crate::kind::{ActorAsset, Load, Outcome, TrackDraft};
+use crate::scene::{Property, PropertyKind, PropertyValue};
+use crate::tracks::animation::{
+    AnimationClip, Channel, ChannelProperty, ChannelTarget, ClipError, Keys, read_keys, read_value,
+};
+
+const PLACEMENT: [(&str, ChannelProperty); 3] = [
+    ("position", ChannelProperty::Position),
+    ("rotation", ChannelProperty::Rotation),
+    ("scale", ChannelProperty::Scale),
+];
+
+/// Gives the sequence the property that a track with no actor drives, unless it has it. Its
+/// default is the zero of whatever sort `first` is.
+pub(super) fn declare_own(
+    load: &mut Load,
+    track: &TrackDraft<PropertyKeys>,
+    first: Option<&Value>,
+) -> Outcome {
+    // A value that is wrong is reported where the keys are read.
+    let first = first.and_then(|value| value.to_property(None).ok());
+    let Some(first) = first.filter(|_| track.spec.actor.is_none() && !track.is_muted()) else {
+        return Ok(());
+    };
+    let zero = match first.kind() {
+        PropertyKind::Bool => PropertyValue::Bool(false),
+        PropertyKind::Number => PropertyValue::Number(0.0),
+        PropertyKind::Vector(width) => PropertyValue::Vector(vec![0.0; width]),
+        PropertyKind::Text => PropertyValue::from(""),
+    };
+    let own = load.actor(ActorAsset::OWN, track.path())?;
+    load.declare_property(&own, &track.spec.property, zero, &track.at("property")).map(drop)
+}
+
+/// One channel of an actor.
+pub(super) struct Subject<'a> {
+    name: &'a str,
+    property: ChannelProperty,
+    /// The sort of its values, if it is a declared property.
+    kind: Option<PropertyKind>,
+}
+
+impl<'a> Subject<'a> {
+    /// A declared property goes before the placement of the same name.
+    pub(super) fn find(
+        load: &mut Load,
+        actor: &ActorAsset,
+        name: &'a str,
+        at: &KeyPath,
+    ) -> Outcome<Self> {
+        let declared = actor.rig().properties();
+        let kind = actor.rig().find_property(name).map(|index| declared[index].kind());
+        if kind.is_some() || actor.is_own() {
+            return Ok(Self { name, property: ChannelProperty::Named(name.into()), kind });
+        }
+        if let Some((_, property)) = PLACEMENT.into_iter().find(|(word, _)| is_keyword(name, word))
+        {
+            return Ok(Self { name, property, kind });
+        }
+        let known = declared.iter().map(Property::name).chain(PLACEMENT.map(|(word, _)| word));
+        let problem = Problem::unknown("property", name, known.clone());
+        let declare = format!("declare it under the `properties` of {}", quote(actor.name()));
+        let is_slip = crate::document::nearest(name, known).is_some();
+        Err(load.error(at, if is_slip { problem } else { problem.with_hint(declare) }))
+    }
+
+    /// The animation that holds the value written at `at`.
+    pub(super) fn holding(
+        &self,
+        load: &mut Load,
+        value: &Value,
+        at: &KeyPath,
+    ) -> Outcome<Arc<AnimationClip>> {
+        let channel = read_value(load, self.property.clone(), self.kind, value, at)?;
+        self.animation(load, channel, at)
+    }
+
+    /// The animation that follows the keys listed at `at`.
+    pub(super) fn following(
+        &self,
+        load: &mut Load,
+        keys: &[KeySpec<Value>],
+        at: &KeyPath,
+    ) -> Outcome<Arc<AnimationClip>> {
+        let channel = read_keys(load, self.property.clone(), self.kind, keys, at)?;
+        self.animation(load, channel, at)
+    }
+
+    fn animation(
+        &self,
+        load: &mut Load,
+        (property, keys): (ChannelProperty, Keys),
+        at: &KeyPath,
+    ) -> Outcome<Arc<AnimationClip>> {
+        let mut animation = AnimationClip::builder(self.name);
+        animation.channel(Channel::new(ChannelTarget::Actor, property, keys));
+        animation.build().map_err(|error| match error {
+            ClipError::BadChannel { cause, .. } => load.error(at, cause),
+            other => load.error(at, other.to_string()),
+        })
+    }
+}
