@@ -38,6 +38,8 @@ use drivers::Drivers;
 pub use error::StageError;
 pub use event::Event;
 pub use frame::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
+pub use frame::{Excerpt, ExcerptError, Selection};
+pub(crate) use frame::{orient, round_number};
 pub use players::{DirectorMut, Play};
 pub use run::{Frames, Run, RunError};
 pub use script::{Command, Script};

@@ -1,8 +1,13 @@
 //! Everything that one director and its actors come to at an instant, as plain data.
 
 mod capture;
+mod excerpt;
+mod select;
 
+pub use excerpt::{Excerpt, ExcerptError};
+pub(crate) use excerpt::{orient, round_number};
 use indexmap::IndexMap;
+pub use select::Selection;
 use serde::Serialize;
 
 use crate::document::{Map, Value};
