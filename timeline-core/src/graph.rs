@@ -47,7 +47,7 @@ use std::fmt;
 
 use arena::{Arena, Id};
 pub use behaviour::{Blend, Context, LayerStack, Mixer, PlayableBehaviour, Relay};
-pub use diagram::Diagram;
+pub use diagram::{Diagram, DiagramSheet};
 pub use error::GraphError;
 pub(crate) use evaluate::Pass;
 pub(crate) use frame_data::TimeFlags;
@@ -91,8 +91,8 @@ pub struct PlayableGraph {
     /// Marks the nodes that one walk has reached.
     stamp: u32,
     visited: usize,
-    /// How many nodes have had `on_play` with no `on_pause` since.
-    live: usize,
+    /// The nodes that have had `on_play` with no `on_pause` since, in no order.
+    live: Vec<Playable>,
     /// How many of those the current frame has prepared. While that is all of them, none needs looking for.
     live_and_visited: usize,
     /// Nodes that are owed `on_create`.

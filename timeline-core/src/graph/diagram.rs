@@ -1,5 +1,7 @@
 //! A picture of a live graph, as text, dot or mermaid.
 
+mod chart;
+
 use std::collections::HashSet;
 use std::fmt::Write;
 
@@ -46,51 +48,12 @@ impl<'a> Diagram<'a> {
 
     /// A Graphviz digraph.
     pub fn to_dot(self) -> String {
-        let label = |lines: &[String]| {
-            let escaped = lines
-                .iter()
-                .map(|line| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
-            escaped.collect::<Vec<_>>().join("\\n")
-        };
-        let mut text = String::from(
-            "digraph playables {\n  rankdir=LR;\n  node [shape=box, fontname=\"sans-serif\"];\n",
-        );
-        let _ = self.parts().into_iter().try_for_each(|part| match part {
-            Part::Output(id, lines) => {
-                writeln!(text, "  {id} [label=\"{}\", style=\"rounded,bold\"];", label(&lines))
-            }
-            Part::Node(id, lines, true) => writeln!(text, "  {id} [label=\"{}\"];", label(&lines)),
-            Part::Node(id, lines, false) => {
-                writeln!(text, "  {id} [label=\"{}\", style=dashed];", label(&lines))
-            }
-            Part::Edge(from, to, words) => writeln!(text, "  {from} -> {to} [label=\"{words}\"];"),
-        });
-        text + "}\n"
+        chart::dot([(None, self)])
     }
 
     /// A Mermaid flowchart.
     pub fn to_mermaid(self) -> String {
-        let escape = |c: char| match c {
-            '"' | '#' | '&' | '<' | '>' | '`' | '\\' | '%' | '$' | '*' | '_' | ':' => {
-                format!("#{};", u32::from(c))
-            }
-            _ => c.to_string(),
-        };
-        let label = |lines: &[String]| {
-            lines
-                .iter()
-                .map(|line| line.chars().map(escape).collect::<String>())
-                .collect::<Vec<_>>()
-                .join("<br>")
-        };
-        let mut text = String::from("flowchart LR\n  classDef idle stroke-dasharray: 4\n");
-        let _ = self.parts().into_iter().try_for_each(|part| match part {
-            Part::Output(id, lines) => writeln!(text, "  {id}([\"{}\"])", label(&lines)),
-            Part::Node(id, lines, true) => writeln!(text, "  {id}[\"{}\"]", label(&lines)),
-            Part::Node(id, lines, false) => writeln!(text, "  {id}[\"{}\"]:::idle", label(&lines)),
-            Part::Edge(from, to, words) => writeln!(text, "  {from} -->|\"{words}\"| {to}"),
-        });
-        text
+        chart::mermaid([(None, self)])
     }
 
     fn inputs(self, node: NodeRef<'a>) -> impl Iterator<Item = Input<'a>> {
@@ -98,45 +61,48 @@ impl<'a> Diagram<'a> {
             |input: &Input| input.weight() > 0.0 || input.node().play_state() != PlayState::Paused;
         node.inputs().filter(move |input| !self.active_only || is_active(input))
     }
-
-    fn parts(self) -> Vec<Part> {
-        let id = |node: NodeRef| format!("n{}", node.playable.0.index);
-        let mut parts = Vec::new();
-        let mut pending: Vec<NodeRef> =
-            self.graph.roots().map(|root| self.graph.linked(root)).collect();
-        for (place, output) in self.graph.outputs().enumerate() {
-            parts.push(Part::Output(format!("o{place}"), output_lines(output)));
-            if let Some((node, port)) = output.source() {
-                parts.push(Part::Edge(id(node), format!("o{place}"), format!("port {port}")));
-                pending.push(node);
-            }
-        }
-        let (mut drawn, mut next) = (HashSet::new(), 0);
-        while let Some(&node) = pending.get(next) {
-            next += 1;
-            if drawn.insert(node.playable) {
-                parts.push(Part::Node(
-                    id(node),
-                    node_lines(node),
-                    node.play_state() == PlayState::Playing,
-                ));
-                for input in self.inputs(node) {
-                    parts.push(Part::Edge(id(input.node()), id(node), input_words(&input)));
-                    pending.push(input.node());
-                }
-            }
-        }
-        // Both formats style a node where it is first named.
-        parts.sort_by_key(|part| matches!(part, Part::Edge(..)));
-        parts
-    }
 }
 
-enum Part {
-    Output(String, Vec<String>),
-    /// With whether it is playing.
-    Node(String, Vec<String>, bool),
-    Edge(String, String, String),
+/// Several graphs in one picture, each under a title.
+#[derive(Clone, Debug, Default)]
+pub struct DiagramSheet<'a>(Vec<(String, Diagram<'a>)>);
+
+impl<'a> DiagramSheet<'a> {
+    /// An empty sheet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a graph after the others.
+    #[must_use]
+    pub fn with(mut self, title: &str, diagram: Diagram<'a>) -> Self {
+        let shown = title.split_inclusive(['"', '\'']).map(|piece| {
+            let words = piece.trim_end_matches(['"', '\'']);
+            format!("{}{}", words.escape_debug(), &piece[words.len()..])
+        });
+        self.0.push((shown.collect(), diagram));
+        self
+    }
+
+    /// Each title and its trees, with an empty line between graphs.
+    pub fn to_text(&self) -> String {
+        let texts = self.0.iter().map(|(title, diagram)| format!("{title}\n{}", diagram.to_text()));
+        texts.collect::<Vec<_>>().join("\n")
+    }
+
+    /// A Graphviz digraph with a cluster for each graph.
+    pub fn to_dot(&self) -> String {
+        chart::dot(self.titled())
+    }
+
+    /// A Mermaid flowchart with a subgraph for each graph.
+    pub fn to_mermaid(&self) -> String {
+        chart::mermaid(self.titled())
+    }
+
+    fn titled(&self) -> impl Iterator<Item = (Option<&str>, Diagram<'a>)> {
+        self.0.iter().map(|(title, diagram)| (Some(title.as_str()), *diagram))
+    }
 }
 
 struct Tree<'a> {

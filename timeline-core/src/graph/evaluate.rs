@@ -43,8 +43,8 @@ impl PlayableGraph {
         self.frame_id += 1;
         (self.delta, self.kind, self.visited, self.live_and_visited) =
             (pass.delta, pass.kind, 0, 0);
-        if pass.paused && self.live > 0 {
-            self.pause_unreached(true);
+        if pass.paused {
+            self.pause_live(PlayState::Paused, |_| true);
         }
         self.run_due(true);
 
@@ -53,8 +53,9 @@ impl PlayableGraph {
                 graph.prepare(source, weight, &top, 1);
             }
         });
-        if self.live > self.live_and_visited {
-            self.pause_unreached(false);
+        if self.live.len() > self.live_and_visited {
+            let frame_bits = self.frame_id as u32;
+            self.pause_live(PlayState::Paused, |node| node.prepared != frame_bits);
             self.run_due(true);
         }
         self.for_each_output(Self::weigh_output);
@@ -171,7 +172,8 @@ impl PlayableGraph {
         if frame.state == PlayState::Playing {
             self.live_and_visited += 1;
             if !std::mem::replace(&mut node.live, true) {
-                self.live += 1;
+                node.live_at = self.live.len() as u32;
+                self.live.push(playable);
                 self.call(playable, |behaviour, cx| behaviour.on_play(cx, frame));
             }
         }
@@ -271,6 +273,7 @@ impl PlayableGraph {
             first = port + 1;
         }
         if is_first && is_playing(self) {
+            self.nodes[playable.0.index].reached_by = parent.output;
             self.call(playable, |behaviour, cx| behaviour.process_frame(cx, &frame, pull.player));
             self.run_due(true);
         }

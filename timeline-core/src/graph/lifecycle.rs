@@ -1,7 +1,9 @@
 //! Starting, stopping and destroying, and the callbacks that go with them.
 
+use std::cmp::Reverse;
+
 use super::{
-    Context, EvaluationKind, FrameData, GraphError, PlayState, Playable, PlayableBehaviour,
+    Context, EvaluationKind, FrameData, GraphError, Node, PlayState, Playable, PlayableBehaviour,
     PlayableGraph, TimeFlags,
 };
 use crate::time::Time;
@@ -28,7 +30,7 @@ impl PlayableGraph {
         if std::mem::take(&mut self.started) {
             self.run_due(true);
             let all: Vec<Playable> = self.playables().collect();
-            all.iter().for_each(|&playable| self.send_pause(playable, PlayState::Playing));
+            self.pause_live(PlayState::Playing, |_| true);
             all.iter().for_each(|&playable| self.send_stop(playable));
             self.settle();
             self.deliver_notifications();
@@ -194,14 +196,20 @@ impl PlayableGraph {
         }
     }
 
-    /// Pauses the playing nodes that the evaluation did not reach, or all of them.
-    pub(super) fn pause_unreached(&mut self, all: bool) {
-        let is_left = |playable: &Playable| {
-            let node = self.linked(*playable);
-            node.node.live && (all || !node.was_prepared())
-        };
-        let left: Vec<Playable> = self.playables().filter(is_left).collect();
-        left.into_iter().for_each(|playable| self.send_pause(playable, PlayState::Paused));
+    /// Pauses the live nodes that `is_chosen` picks, parents first. It looks at no idle node and allocates nothing.
+    pub(super) fn pause_live(&mut self, state: PlayState, is_chosen: impl Fn(&Node) -> bool) {
+        let Self { live, nodes, .. } = self;
+        let is_chosen = |node: &Node| !node.doomed && is_chosen(node);
+        live.sort_unstable_by_key(|playable| {
+            let node = &nodes[playable.0.index];
+            (is_chosen(node), node.height, Reverse(playable.0.index))
+        });
+        let kept = live.partition_point(|playable| !is_chosen(&nodes[playable.0.index]));
+        live.iter().zip(0..).for_each(|(playable, place)| nodes[playable.0.index].live_at = place);
+        // Callbacks only queue pauses, so nothing else takes from the list meanwhile.
+        for place in (kept..self.live.len()).rev() {
+            self.send_pause(self.live[place], state);
+        }
     }
 
     fn send_start(&mut self, playable: Playable) {
@@ -216,9 +224,13 @@ impl PlayableGraph {
         }
     }
 
-    pub(super) fn send_pause(&mut self, playable: Playable, state: PlayState) {
+    fn send_pause(&mut self, playable: Playable, state: PlayState) {
         if std::mem::take(&mut self.nodes[playable.0.index].live) {
-            self.live -= 1;
+            let place = self.nodes[playable.0.index].live_at;
+            self.live.swap_remove(place as usize);
+            if let Some(moved) = self.live.get(place as usize) {
+                self.nodes[moved.0.index].live_at = place;
+            }
             self.live_and_visited -= usize::from(self.linked(playable).was_prepared());
             let frame = self.idle_frame(playable, state);
             self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));

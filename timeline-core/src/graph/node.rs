@@ -85,6 +85,8 @@ pub(super) struct Node {
     pub(super) memo: f32,
     /// The last script output's pull to reach the node.
     pub(super) processed: u32,
+    /// Its place in the graph's list of live nodes, while it is one.
+    pub(super) live_at: u32,
     /// Greater than the height of every input. Disconnecting can leave it higher than it need be.
     pub(super) height: u16,
     pub(super) blend: Blend,
@@ -114,6 +116,7 @@ impl Node {
             stamp: 0,
             memo: 0.0,
             processed: 0,
+            live_at: 0,
             height: 1,
             traversal: Traversal::Mix,
             paused: false,

@@ -27,6 +27,8 @@ pub(in crate::graph) struct Clock {
     pub seek_due: bool,
     pub data_due: bool,
     pub done: bool,
+    /// Whether it was marked done by hand, which reaching or leaving the end does not change.
+    pub marked_done: bool,
 }
 
 impl Default for Clock {
@@ -47,6 +49,7 @@ impl Default for Clock {
             seek_due: false,
             data_due: false,
             done: false,
+            marked_done: false,
         }
     }
 }
@@ -76,7 +79,7 @@ impl Clock {
     pub fn set(&mut self, time: Time) {
         self.time = time;
         self.remainder = 0;
-        self.done = self.is_at_end();
+        (self.done, self.marked_done) = (self.is_at_end(), false);
     }
 
     #[inline]
@@ -107,7 +110,7 @@ impl Clock {
                 };
             }
         }
-        self.done |= self.is_at_end();
+        self.done = self.marked_done || self.is_at_end();
         let sought = std::mem::take(&mut self.seek_due);
         let from =
             if sought && self.pinned != frame { self.time - self.delta } else { self.previous };

@@ -144,7 +144,7 @@ impl<'a> NodeRef<'a> {
         self.node.clock.wrap
     }
 
-    /// Whether the node has reached its duration without looping, or was marked done.
+    /// Whether the node is at or past its duration without looping, or was marked done.
     pub fn is_done(self) -> bool {
         self.node.clock.done
     }

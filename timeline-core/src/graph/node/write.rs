@@ -70,7 +70,7 @@ impl NodeMut<'_> {
 
     /// Marks the node done or not. Setting its time marks it afresh.
     pub fn set_done(&mut self, done: bool) -> &mut Self {
-        self.edit(|node| node.clock.done = done)
+        self.edit(|node| (node.clock.done, node.clock.marked_done) = (done, done))
     }
 
     /// Lets the node's time run.
