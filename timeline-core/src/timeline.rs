@@ -33,7 +33,7 @@ mod ramp;
 mod root;
 pub mod sweep;
 #[cfg(test)]
-mod test;
+pub(crate) mod test;
 mod track;
 
 use std::fmt;

@@ -1,7 +1,7 @@
 //! Every marker that play can reach, nested ones too, laid out once in the timeline's own time.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{Action, Clip, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
@@ -130,6 +130,11 @@ impl CueSheet {
     }
 }
 
+/// A clip that plays backward ignores waits, as a playhead in reverse does.
+fn is_played(clip: &Clip, source: &CueSource) -> bool {
+    !clip.is_reversed() || source.marker.kind() == MarkerKind::Signal
+}
+
 /// A clip that plays a timeline with markers.
 struct Nest<'a> {
     clip: &'a Clip,
@@ -141,8 +146,25 @@ struct Nest<'a> {
 
 impl<'a> Nest<'a> {
     fn new(clip: &'a Clip) -> Option<Self> {
-        let child = clip.asset.as_timeline().filter(|child| !child.cues().forward.is_empty())?;
-        Some(Self { clip, child, sources: HashMap::new(), paths: HashMap::new() })
+        let child = clip.asset.as_timeline()?;
+        let has_any = child.cues().sources.iter().any(|source| is_played(clip, source));
+        has_any.then(|| Self { clip, child, sources: HashMap::new(), paths: HashMap::new() })
+    }
+
+    /// The laps of the child that the clip plays within its parent. One that it only touches at an end is not played.
+    fn laps(&self, parent_length: Time) -> RangeInclusive<i64> {
+        let (clip, length) = (self.clip, self.child.length());
+        if !clip.is_looping() {
+            return 0..=0;
+        }
+        let span = clip.source_span();
+        let first = span.start.laps(length);
+        let last = (span.end - Time::FLICK).laps(length).max(first);
+        let [a, b] = [-Time::FLICK, parent_length + Time::FLICK].map(|time| {
+            clip.local_time_after((time - clip.start).clamp(Time::ZERO, clip.duration)).laps(length)
+        });
+        // On a seam, the lap before has markers too.
+        first.max(a.min(b) - 1)..=last.min(a.max(b))
     }
 
     fn lay_out(
@@ -153,13 +175,7 @@ impl<'a> Nest<'a> {
     ) -> Result<(), Fault> {
         let (clip, length, cues) = (self.clip, self.child.length(), self.child.cues());
         let span = clip.source_span();
-        // A lap that the span only touches at one end is not played.
-        let first_lap = if clip.is_looping() { span.start.laps(length) } else { 0 };
-        let last_lap = if clip.is_looping() {
-            (span.end - Time::FLICK).laps(length).max(first_lap)
-        } else {
-            0
-        };
+        let (first_lap, last_lap) = self.laps(parent_length).into_inner();
         if (last_lap - first_lap - 1).saturating_mul(cues.forward.len() as i64)
             > Timeline::MAX_MARKERS as i64
         {
@@ -172,12 +188,10 @@ impl<'a> Nest<'a> {
             let played = cues.passed(ahead, from - lap_start, false)
                 ..cues.passed(ahead, to - lap_start, true);
             for &cue in &cues.in_order(ahead)[played] {
-                let is_ignored =
-                    clip.is_reversed() && cues.source(cue).marker.kind() != MarkerKind::Signal;
                 let time = clip
                     .time_of(lap_start + cue.time)
                     .filter(|time| (Time::ZERO..=parent_length).contains(time));
-                if let Some(time) = time.filter(|_| !is_ignored) {
+                if let Some(time) = time.filter(|_| is_played(clip, cues.source(cue))) {
                     let source = self.source_of(sheet, cue, lap_start, time)?;
                     sheet.push(forward, Cue { time, source })?;
                 }

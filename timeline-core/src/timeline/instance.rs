@@ -28,10 +28,16 @@ pub(super) fn create(
     if !shared.name.is_empty() {
         graph.node_mut(root)?.set_label(Arc::clone(&shared.name));
     }
-    match fill(timeline, root, graph, bindings) {
-        Ok(()) => Ok(root),
-        Err(error) => graph.destroy_subgraph(root).and(Err(error)),
-    }
+    keep_if(fill(timeline, root, graph, bindings), root, graph).map(|()| root)
+}
+
+/// Destroys `top` and all below it if a step in building it has failed.
+fn keep_if(
+    step: Result<(), GraphError>,
+    top: Playable,
+    graph: &mut PlayableGraph,
+) -> Result<(), GraphError> {
+    step.or_else(|error| graph.destroy_subgraph(top).and(Err(error)))
 }
 
 /// Works from the top down, so that all that has been built is below the root if an asset fails.
@@ -57,10 +63,11 @@ fn fill(
         for (&port, inputs) in plan.ports.iter().zip(input_counts(plan, track)) {
             let mixer = track.asset().create_mixer(graph, inputs)?;
             graph.node_mut(mixer)?.set_label(Arc::clone(&track.name));
-            match graph.node(root)?.input(port).map(|stack| stack.node().playable()) {
-                Ok(stack) => graph.add_input(stack, mixer, 1.0).map(drop)?,
-                Err(_) => graph.connect(mixer, 0, root, port, 1.0)?,
-            }
+            let joined = match graph.node(root)?.input(port).map(|stack| stack.node().playable()) {
+                Ok(stack) => graph.add_input(stack, mixer, 1.0).map(drop),
+                Err(_) => graph.connect(mixer, 0, root, port, 1.0),
+            };
+            keep_if(joined, mixer, graph)?;
             graph.set_input_count(mixer, inputs)?;
             lane.mixers.push(mixer);
         }
@@ -72,11 +79,13 @@ fn fill(
             } else {
                 Some(create_clip(clip, routes.len(), graph, bindings)?)
             };
-            for (playable, (output, &route)) in
-                playable.iter().cycle().zip(routes.iter().enumerate())
-            {
-                graph.connect(*playable, output, lane.mixers[route], connected[route], 0.0)?;
-                connected[route] += 1;
+            if let Some(playable) = playable {
+                for (output, &route) in routes.iter().enumerate() {
+                    let mixer = lane.mixers[route];
+                    let joined = graph.connect(playable, output, mixer, connected[route], 0.0);
+                    keep_if(joined, playable, graph)?;
+                    connected[route] += 1;
+                }
             }
             lane.clips.push(playable);
         }
