@@ -1,5 +1,8 @@
 //! Tests that cross the layers, one module a topic.
 
+mod cutscene;
 mod gltf_corpus;
 mod reference_cases;
 mod retargeting;
+mod scripts;
+mod stage;
