@@ -23,6 +23,7 @@ mod event;
 mod host_weight;
 mod passage;
 mod playhead;
+mod save;
 #[cfg(test)]
 mod test;
 mod transport;
@@ -34,6 +35,7 @@ use host_weight::HostWeight;
 pub use passage::Passage;
 use passage::Travel;
 use playhead::{Phase, Playhead, Run, Score};
+pub use save::DirectorSave;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
@@ -95,6 +97,15 @@ pub enum DirectorError {
     /// The host's weight is negative or not finite.
     #[error("a weight must be finite and not negative, but is {0}")]
     BadWeight(f32),
+    /// The save has this version, which this release does not read.
+    #[error("the save has version {0}, but only version 1 can be read")]
+    SaveVersion(u32),
+    /// The asset's length, clips or markers are not those that the save was made with.
+    #[error("its length, clips or markers have changed since the save")]
+    AssetChanged,
+    /// The save describes a state that playing could not have reached.
+    #[error("the save is damaged")]
+    DamagedSave,
 }
 
 fn list(choices: &[String]) -> String {
@@ -347,6 +358,10 @@ impl Director {
     /// Its graph, to rebind outputs, append weight processors or choose the update mode.
     pub fn graph_mut(&mut self) -> &mut PlayableGraph {
         &mut self.graph
+    }
+
+    fn can_loop(&self) -> bool {
+        self.length().is_some_and(|length| length > Time::ZERO)
     }
 
     #[inline]

@@ -53,7 +53,7 @@ pub(crate) use evaluate::Pass;
 pub(crate) use frame_data::TimeFlags;
 pub use frame_data::{EvaluationKind, FrameData};
 use node::Node;
-pub use node::{Input, NodeMut, NodeRef, PlayState, Traversal, Wrap};
+pub use node::{ClockSave, Input, NodeMut, NodeRef, PlayState, Traversal, Wrap};
 pub use notification::{Notification, NotificationReceiver};
 use output::Output;
 pub use output::{OutputKind, OutputMut, OutputRef, Target};

@@ -25,6 +25,7 @@ mod clips;
 mod cues;
 mod error;
 mod fade;
+mod fingerprint;
 mod instance;
 mod interval_index;
 mod marker;

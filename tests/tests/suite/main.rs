@@ -3,6 +3,8 @@
 mod cutscene;
 mod gltf_corpus;
 mod reference_cases;
+mod layering;
 mod retargeting;
+mod saves;
 mod scripts;
 mod stage;

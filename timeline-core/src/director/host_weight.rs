@@ -1,7 +1,10 @@
 //! The host's weight, as a function of the director's clock.
 
+use serde::{Deserialize, Serialize};
+
 use crate::time::Time;
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct HostWeight {
     from: f32,
     to: f32,
@@ -24,6 +27,12 @@ impl HostWeight {
         }
         let (from, to) = (f64::from(self.from), f64::from(self.to));
         (from + (to - from) * elapsed.fraction_of(self.over).max(0.0)) as f32
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        [self.from, self.to]
+            .into_iter()
+            .all(|weight| crate::GraphError::check_weight(weight).is_ok())
     }
 
     pub(super) fn lead_to(&mut self, to: f32, clock: Time, over: Time) {

@@ -5,12 +5,15 @@ mod commands;
 mod history;
 mod markers;
 mod run;
+mod save;
 mod skip;
 
 use std::collections::BTreeSet;
 
 use carries::Carries;
 use history::History;
+pub(super) use save::PlayheadSave;
+use serde::{Deserialize, Serialize};
 use skip::Skip;
 
 use super::passage::{Anchor, Travel};
@@ -62,7 +65,8 @@ pub(super) struct Run<'a> {
     pub(super) limit: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Phase {
     Playing,
     Waiting(Waiting),
@@ -72,13 +76,13 @@ pub(super) enum Phase {
 }
 
 /// The wait is the last cue passed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Waiting {
     /// Unpaused clock time spent on it.
     waited: Time,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stopping {
     start: Time,
     over: Time,

@@ -100,7 +100,7 @@ impl Director {
     /// # Errors
     /// The asset cannot loop, having no length.
     pub fn set_wrap(&mut self, wrap: Wrap) -> Result<(), DirectorError> {
-        if wrap == Wrap::Loop && self.length().is_none_or(|length| length == Time::ZERO) {
+        if wrap == Wrap::Loop && !self.can_loop() {
             return Err(DirectorError::EmptyLoop);
         }
         self.score.wrap = wrap;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use clock::Clock;
+pub use clock::ClockSave;
 pub use read::{Input, NodeRef};
 pub use write::NodeMut;
 

@@ -62,6 +62,14 @@ pub trait OutputDriver: Any + Send {
     /// for the last time, and can still be read for what they leave behind.
     fn release(&mut self, scene: &mut Scene, player: &Player) {}
 
+    /// What it remembers of a director that cannot be worked out again, for a stage's save.
+    fn save(&self, player: &Player) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// Takes back what [`save`](Self::save) gave, just after [`begin`](Self::begin). It must bear damaged data.
+    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {}
+
     /// Adds the driver's own keys to a frame.
     fn write_frame(&self, scene: &Scene, sections: &mut Map) {}
 

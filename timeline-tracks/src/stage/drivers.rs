@@ -1,6 +1,7 @@
 //! A stage's drivers, in the order that they run, and the outputs that each pulls.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 
 use timeline_core::{Tick, Time};
 
@@ -120,6 +121,28 @@ impl Drivers {
 
     pub(super) fn release(&mut self, scene: &mut Scene, player: &Player) {
         self.drivers.iter_mut().for_each(|driver| driver.release(scene, player));
+        self.routes_are_stale = true;
+    }
+
+    pub(super) fn save(&self, player: &Player) -> BTreeMap<String, serde_json::Value> {
+        self.drivers
+            .iter()
+            .filter_map(|driver| Some((driver.kind().name().to_owned(), driver.save(player)?)))
+            .collect()
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        scene: &Scene,
+        player: &Player,
+        saved: &BTreeMap<String, serde_json::Value>,
+    ) {
+        self.begin(scene, player);
+        for driver in &mut self.drivers {
+            if let Some(saved) = saved.get(driver.kind().name()) {
+                driver.restore(player, saved);
+            }
+        }
         self.routes_are_stale = true;
     }
 

@@ -29,6 +29,31 @@ pub enum StageError {
     /// The named actor has no animator.
     #[error("the actor {0:?} has no animator")]
     NoAnimator(String),
+    /// The save has this version, which this release does not read.
+    #[error("the save has version {0}, but only version 1 can be read")]
+    SaveVersion(u32),
+    /// The stage does not have the directors that were saved.
+    #[error("the save has {saved} directors, and the stage has {found}")]
+    OtherDirectors {
+        /// How many were saved.
+        saved: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// A director cannot go on from its save.
+    #[error("the sequence {name:?} cannot be restored: {cause}")]
+    OtherSequence {
+        /// The name that it was saved under.
+        name: String,
+        /// Why not.
+        cause: DirectorError,
+    },
+    /// The named actor's nodes, properties or animator are not those that were saved.
+    #[error("the nodes, properties or animator of the actor {0:?} have changed since the save")]
+    OtherActor(String),
+    /// A run was told to load before it had saved.
+    #[error("there is no `save` before this `load`")]
+    NothingSaved,
     /// An asset could not make its playable.
     #[error(transparent)]
     Graph(#[from] GraphError),

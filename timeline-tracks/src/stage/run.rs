@@ -6,7 +6,7 @@ mod length;
 pub use frames::Frames;
 use timeline_core::{Director, Tick, Time};
 
-use super::{Command, DirectorMut, Frame, Play, PlayerId, Script, Stage, StageError};
+use super::{Command, DirectorMut, Frame, Play, PlayerId, Save, Script, Stage, StageError};
 use crate::document::Diagnostics;
 use crate::sequence::Sequence;
 
@@ -60,6 +60,7 @@ pub struct Run {
     script: Option<Script>,
     /// How many of the script's commands have been given.
     given: usize,
+    saved: Option<Save>,
 }
 
 impl Run {
@@ -76,7 +77,7 @@ impl Run {
         let mut stage = Stage::new();
         let id = stage.play_with(sequence, &Play::new().stand_ins())?;
         stage.director_mut(id)?.set_holds_at_waits(script.is_some());
-        Ok(Self { stage, id, sequence: sequence.clone(), script, given: 0 })
+        Ok(Self { stage, id, sequence: sequence.clone(), script, given: 0, saved: None })
     }
 
     /// A fresh run whose clock and playhead are put at `time`, evaluated with no events, waits or jumps.
@@ -149,6 +150,12 @@ impl Run {
                 placement.position = position.unwrap_or(placement.position);
                 placement.rotation = rotation.unwrap_or(placement.rotation);
                 actor.set_placement(placement);
+            }
+            Command::Save => self.saved = Some(self.stage.save()),
+            Command::Load => {
+                let now = self.stage.now;
+                self.stage.restore(self.saved.as_ref().ok_or(StageError::NothingSaved)?)?;
+                self.stage.now = now;
             }
             _ => command.give_to(&mut *self.stage.director_mut(self.id)?)?,
         }

@@ -37,6 +37,10 @@ pub enum Command {
     Stop(Option<Time>),
     /// Plays again from the start.
     Play,
+    /// Saves the stage.
+    Save,
+    /// Restores the last save. The run's clock goes on.
+    Load,
     /// Sets where an actor stands when nothing moves it. What is not given stays.
     Place { actor: String, position: Option<Vec3>, rotation: Option<Quat> },
 }
@@ -59,7 +63,8 @@ impl Command {
             Self::Stop(Some(over)) => director.stop_over(*over),
             Self::Stop(None) => director.stop(),
             Self::Play => director.restart(),
-            Self::Continue(_) | Self::Set { .. } | Self::Place { .. } => {}
+            Self::Continue(_) | Self::Save | Self::Load | Self::Set { .. } | Self::Place { .. } => {
+            }
         }
         Ok(())
     }

@@ -31,6 +31,10 @@ impl Carries {
         self.anchored.clone_from(&self.current);
     }
 
+    pub(super) fn restore(&mut self, saved: &[Carry]) {
+        saved.clone_into(&mut self.current);
+    }
+
     pub(super) fn clear(&mut self) {
         self.current.clear();
     }

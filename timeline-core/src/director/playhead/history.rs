@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::time::Time;
 use crate::timeline::{Cue, Marker};
 
@@ -17,7 +19,39 @@ pub(super) struct History {
     jumped_at: Time,
 }
 
+/// A [`History`] in an order that is the same on every run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct HistorySave {
+    turns: Vec<(u32, u32)>,
+    fired: Vec<(Time, u32)>,
+    jumped: Vec<u32>,
+    jumped_at: Time,
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items
+}
+
 impl History {
+    pub(super) fn save(&self) -> HistorySave {
+        HistorySave {
+            turns: sorted(self.turns.iter().map(|(source, turns)| (*source, *turns))),
+            fired: sorted(self.fired.iter().map(|cue| (cue.time, cue.source))),
+            jumped: sorted(self.jumped.iter().copied()),
+            jumped_at: self.jumped_at,
+        }
+    }
+
+    pub(super) fn restore(&mut self, save: &HistorySave) {
+        self.clear();
+        self.turns.extend(save.turns.iter().copied());
+        self.fired.extend(save.fired.iter().map(|&(time, source)| Cue { time, source }));
+        self.jumped.extend(&save.jumped);
+        self.jumped_at = save.jumped_at;
+    }
+
     pub(super) fn clear(&mut self) {
         self.turns.clear();
         self.fired.clear();

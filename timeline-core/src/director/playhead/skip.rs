@@ -1,10 +1,12 @@
 //! The playhead running ahead with no clock time passing.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Phase, Playhead, Run};
 use crate::time::Time;
 use crate::timeline::MarkerKind;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Skip {
     /// `None` for the end of the lap.
     to: Option<Time>,

@@ -1,5 +1,7 @@
 //! A node's own time.
 
+use serde::{Deserialize, Serialize};
+
 use super::Wrap;
 use crate::graph::TimeFlags;
 use crate::time::{Speed, Time};
@@ -29,6 +31,14 @@ pub(in crate::graph) struct Clock {
     pub done: bool,
     /// Whether it was marked done by hand, which reaching or leaving the end does not change.
     pub marked_done: bool,
+}
+
+/// A node's time and speed, to the part of a flick, as plain data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClockSave {
+    pub(super) time: Time,
+    pub(super) speed: Speed,
+    pub(super) remainder: i64,
 }
 
 impl Default for Clock {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{InputPort, Node, PlayState, Traversal, Wrap};
+use super::{ClockSave, InputPort, Node, PlayState, Traversal, Wrap};
 use crate::graph::{Blend, GraphError, Playable, PlayableBehaviour, PlayableGraph};
 use crate::time::{Speed, Time};
 
@@ -130,6 +130,12 @@ impl<'a> NodeRef<'a> {
     #[inline]
     pub fn speed(self) -> Speed {
         self.node.clock.speed
+    }
+
+    /// The node's time and speed, for [`restore_clock`](super::NodeMut::restore_clock).
+    pub fn save_clock(self) -> ClockSave {
+        let clock = &self.node.clock;
+        ClockSave { time: clock.time, speed: clock.speed, remainder: clock.remainder }
     }
 
     /// Where the node's time ends, if it does.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Node, Traversal, Wrap};
+use super::{ClockSave, Node, Traversal, Wrap};
 use crate::graph::{Playable, PlayableGraph};
 use crate::time::{Speed, Time};
 
@@ -56,6 +56,12 @@ impl NodeMut<'_> {
                 clock.speed = speed;
             }
         })
+    }
+
+    /// Seeks the node to a saved time and speed, from which it runs exactly as it would have.
+    pub fn restore_clock(&mut self, save: &ClockSave) -> &mut Self {
+        let remainder = save.remainder.rem_euclid(save.speed.denominator());
+        self.set_speed(save.speed).set_time(save.time).edit(|node| node.clock.remainder = remainder)
     }
 
     /// Sets where the node's time ends, or `None` for never. A negative duration counts as zero.

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use timeline_core::director::DirectorSave;
 use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
 
 use super::{Run, RunError};
 use crate::document::quote;
-use crate::stage::StageError;
+use crate::stage::{Command, StageError};
 
 /// The most events that are followed in search of the end.
 const MAX_EVENTS: usize = 20_000_000;
@@ -23,6 +24,8 @@ impl Run {
             Director::new(self.sequence.timeline(), &Bindings::new()).map_err(StageError::from)?;
         let mut rehearsal = Rehearsal {
             director,
+            behind: Time::ZERO,
+            saved: None,
             events: 0,
             looped_at: None,
             jumps: HashSet::new(),
@@ -32,12 +35,10 @@ impl Run {
         for (index, (at, command)) in
             self.script.iter().flat_map(|script| script.commands()).enumerate()
         {
-            while rehearsal.director.clock() < at {
-                rehearsal.run(at - rehearsal.director.clock())?;
+            while rehearsal.clock() < at {
+                rehearsal.run(at - rehearsal.clock())?;
             }
-            command
-                .give_to(&mut rehearsal.director)
-                .map_err(|error| self.script_fault(index, &error))?;
+            rehearsal.give(command).map_err(|error| self.script_fault(index, &error))?;
             rehearsal.take_events();
         }
         rehearsal.finish()
@@ -46,6 +47,9 @@ impl Run {
 
 struct Rehearsal {
     director: Director,
+    /// How far loads have put the director's clock behind the run's.
+    behind: Time,
+    saved: Option<DirectorSave>,
     events: usize,
     looped_at: Option<Time>,
     /// The jumps taken since anything with a count was used up, by where they lead from and to.
@@ -55,6 +59,23 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
+    fn clock(&self) -> Time {
+        self.director.clock() + self.behind
+    }
+
+    fn give(&mut self, command: &Command) -> Result<(), StageError> {
+        match command {
+            Command::Save => self.saved = Some(self.director.save()),
+            Command::Load => {
+                let clock = self.clock();
+                self.director.restore(self.saved.as_ref().ok_or(StageError::NothingSaved)?)?;
+                (self.behind, self.looped_at) = (clock - self.director.clock(), None);
+            }
+            _ => command.give_to(&mut self.director)?,
+        }
+        Ok(())
+    }
+
     fn run(&mut self, delta: Time) -> Result<(), RunError> {
         let (clock, events) = (self.director.clock(), self.events);
         self.director.run_clock(delta);
@@ -63,7 +84,7 @@ impl Rehearsal {
             && self.director.clock() == clock
             && self.repeated.is_none()
         {
-            return Err(RunError::Stuck(clock));
+            return Err(RunError::Stuck(self.clock()));
         }
         if self.events > MAX_EVENTS {
             return Err(RunError::Endless("it has not ended after 20 million events".to_owned()));
@@ -98,7 +119,7 @@ impl Rehearsal {
             if has_lapped
                 || matches!(director.state(), DirectorState::Finished | DirectorState::Stopped)
             {
-                return Ok(director.clock());
+                return Ok(self.clock());
             }
             let cause = match (director.time_to_next_event(), &self.repeated, director.wait()) {
                 (_, Some(jump), _) => {

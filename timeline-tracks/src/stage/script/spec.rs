@@ -14,6 +14,7 @@ use crate::document::{
 };
 use crate::kind::ActorAsset;
 use crate::sequence::Sequence;
+use crate::stage::StageError;
 
 /// The newest version of the script format.
 const VERSION: u32 = 1;
@@ -41,6 +42,8 @@ enum Verb {
     Stop,
     Play,
     Place,
+    Save,
+    Load,
 }
 
 impl Verb {
@@ -51,7 +54,7 @@ impl Verb {
             Self::Weight => &["value", "over"],
             Self::Seek | Self::Skip => &["to"],
             Self::Speed => &["value"],
-            Self::Pause | Self::Resume | Self::Play => &[],
+            Self::Pause | Self::Resume | Self::Play | Self::Save | Self::Load => &[],
             Self::Continue => &["choice"],
             Self::Stop => &["over"],
             Self::Place => &["actor", "position", "rotation"],
@@ -107,7 +110,15 @@ impl Script {
             lines.collect::<Vec<Line>>()
         })?;
         lines.sort_by_key(|line| line.at);
-        Ok(Self { lines, document: Some(Arc::new(document.clone())) })
+        let script = Self { lines, document: Some(Arc::new(document.clone())) };
+        let first = script
+            .lines
+            .iter()
+            .position(|line| matches!(line.command, Command::Save | Command::Load));
+        match first.filter(|&index| script.lines[index].command == Command::Load) {
+            Some(index) => Err(script.fault(index, StageError::NothingSaved.to_string())),
+            None => Ok(script),
+        }
     }
 }
 
@@ -184,6 +195,8 @@ impl<'a> Draft<'a> {
             Verb::Skip => Command::Skip(to),
             Verb::Stop => Command::Stop(over),
             Verb::Play => Command::Play,
+            Verb::Save => Command::Save,
+            Verb::Load => Command::Load,
             Verb::Place => {
                 let name = self.need("actor", spec.actor.as_ref())?;
                 let (position, rotation) =

@@ -1,0 +1,114 @@
+//! A playhead as plain data.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::history::HistorySave;
+use super::{Phase, Playhead, Score, Skip};
+use crate::time::{Speed, Time};
+use crate::timeline::{Carry, MarkerKind};
+
+/// Each field is the [`Playhead`]'s of that name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::director) struct PlayheadSave {
+    clock: Time,
+    time: Time,
+    remainder: i64,
+    speed: Speed,
+    forward: bool,
+    lap: i64,
+    phase: Phase,
+    paused: bool,
+    passed: usize,
+    unreached: bool,
+    landed: bool,
+    skipping: Option<Skip>,
+    history: HistorySave,
+    carries: Vec<Carry>,
+    flags: BTreeSet<String>,
+}
+
+impl PlayheadSave {
+    /// Whether it keeps the invariants that playing relies on to end.
+    pub(in crate::director) fn fits(&self, score: &Score) -> bool {
+        let (cues, since_zero) = (score.cues(), Time::ZERO..=self.clock);
+        let at_playhead = cues.passed(self.forward, self.time, false)
+            ..=cues.passed(self.forward, self.time, true);
+        let is_on_wait = || {
+            let last = self.passed.checked_sub(1).and_then(|last| cues.in_order(true).get(last));
+            last.is_some_and(|cue| {
+                cue.time == self.time && cues.source(*cue).marker.kind() == MarkerKind::Wait
+            })
+        };
+        let phase_fits = match self.phase {
+            Phase::Waiting(waiting) => {
+                self.forward && is_on_wait() && since_zero.contains(&waiting.waited)
+            }
+            Phase::Stopping(stop) => {
+                since_zero.contains(&stop.start)
+                    && stop.start + stop.over > self.clock
+                    && (0.0..=1.0).contains(&stop.from)
+            }
+            Phase::Playing | Phase::Finished | Phase::Stopped => true,
+        };
+        let can_skip = matches!(self.phase, Phase::Playing | Phase::Waiting(_));
+        phase_fits
+            && (can_skip || self.skipping.is_none())
+            && self.clock >= Time::ZERO
+            && (Time::ZERO..=score.length).contains(&self.time)
+            && at_playhead.contains(&self.passed)
+            && (self.speed == Speed::ZERO || self.speed.is_reverse() != self.forward)
+    }
+}
+
+impl Playhead {
+    pub(in crate::director) fn save(&self) -> PlayheadSave {
+        let Self {
+            clock,
+            time,
+            remainder,
+            speed,
+            forward,
+            lap,
+            phase,
+            paused,
+            passed,
+            unreached,
+            landed,
+            ..
+        } = *self;
+        let (skipping, flags) = (self.skipping.clone(), self.flags.clone());
+        let (history, carries) = (self.history.save(), self.carries.current().to_vec());
+        PlayheadSave {
+            clock,
+            time,
+            remainder,
+            speed,
+            forward,
+            lap,
+            phase,
+            paused,
+            passed,
+            unreached,
+            landed,
+            skipping,
+            history,
+            carries,
+            flags,
+        }
+    }
+
+    pub(in crate::director) fn restore(&mut self, save: &PlayheadSave) {
+        (self.clock, self.time, self.remainder, self.lap) =
+            (save.clock, save.time, save.remainder, save.lap);
+        (self.speed, self.forward, self.phase, self.paused) =
+            (save.speed, save.forward, save.phase, save.paused);
+        (self.passed, self.unreached, self.landed) = (save.passed, save.unreached, save.landed);
+        (self.skipping, self.flags) = (save.skipping.clone(), save.flags.clone());
+        self.history.restore(&save.history);
+        self.carries.restore(&save.carries);
+        self.news.sought = true;
+        self.re_anchor();
+    }
+}
