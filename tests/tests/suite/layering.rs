@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-/// Each crate's modules, lowest first.
+/// Each crate's modules, lowest first. A timeline is an asset and holds assets, so those two are one layer.
 const LAYERS: [(&str, &[&str]); 2] = [
-    ("timeline-core", &["time", "curve", "graph", "timeline", "director"]),
+    ("timeline-core", &["time", "curve", "graph", "asset+timeline", "director"]),
     (
         "timeline-tracks",
         &[
@@ -62,11 +62,12 @@ fn grouped_imports_are_seen() {
 fn no_layer_imports_from_one_above_it() {
     let mut faults = Vec::new();
     for (package, layers) in LAYERS {
+        let level_of = |name: &str| layers.iter().position(|layer| layer.split('+').any(|it| it == name));
         let source = timeline_fixtures::path("..").join(package).join("src");
         for entry in std::fs::read_dir(&source).unwrap() {
             let path = entry.unwrap().path();
             let name = path.file_stem().unwrap().to_str().unwrap();
-            let Some(level) = layers.iter().position(|layer| *layer == name) else {
+            let Some(level) = level_of(name) else {
                 assert_eq!(name, "lib", "{package} has a module that is in no layer");
                 continue;
             };
@@ -75,7 +76,7 @@ fn no_layer_imports_from_one_above_it() {
             for (file, code) in files {
                 let above = imports(&code)
                     .into_iter()
-                    .filter(|import| layers[level + 1..].contains(&import.as_str()));
+                    .filter(|import| level_of(import) > Some(level));
                 faults.extend(above.map(|import| format!("{file} imports {import}")));
             }
         }
