@@ -9,8 +9,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while stage.clock() < sequence.duration() {
         stage.advance(Time::from_millis(500));
         let hero = stage.actor("hero")?;
-        println!("{:4} s: at {:.2}, {} matrices", stage.clock(), hero.placement().position, hero.matrices().len());
-        stage.drain_events().for_each(|event| println!("        {}", event.name().unwrap_or(event.kind().name())));
+        println!(
+            "{:4} s: at {:.2}, {} matrices",
+            stage.clock(),
+            hero.placement().position,
+            hero.matrices().len()
+        );
+        stage
+            .drain_events()
+            .for_each(|event| println!("        {}", event.name().unwrap_or(event.kind().name())));
     }
     Ok(())
 }

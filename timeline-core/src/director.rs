@@ -21,21 +21,20 @@
 
 mod event;
 mod host_weight;
-mod passage;
 mod playhead;
 mod save;
 #[cfg(test)]
 mod test;
 mod transport;
+mod travel;
 
 use std::vec::Drain;
 
 pub use event::{Event, EventKind};
 use host_weight::HostWeight;
-pub use passage::Passage;
-use passage::Travel;
 use playhead::{Phase, Playhead, Run, Score};
 pub use save::DirectorSave;
+use travel::Travel;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
@@ -43,7 +42,7 @@ use crate::graph::{
     UpdateMode, Wrap,
 };
 use crate::time::{Speed, Time};
-use crate::timeline::{Marker, Moment, Timeline, TimelineRoot};
+use crate::timeline::{Marker, Moment, Passage, Timeline, TimelineRoot};
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -62,7 +62,8 @@ fn grouped_imports_are_seen() {
 fn no_layer_imports_from_one_above_it() {
     let mut faults = Vec::new();
     for (package, layers) in LAYERS {
-        let level_of = |name: &str| layers.iter().position(|layer| layer.split('+').any(|it| it == name));
+        let level_of =
+            |name: &str| layers.iter().position(|layer| layer.split('+').any(|it| it == name));
         let source = timeline_fixtures::path("..").join(package).join("src");
         for entry in std::fs::read_dir(&source).unwrap() {
             let path = entry.unwrap().path();
@@ -74,9 +75,8 @@ fn no_layer_imports_from_one_above_it() {
             let mut files = Vec::new();
             code_of(&path, &mut files);
             for (file, code) in files {
-                let above = imports(&code)
-                    .into_iter()
-                    .filter(|import| level_of(import) > Some(level));
+                let above =
+                    imports(&code).into_iter().filter(|import| level_of(import) > Some(level));
                 faults.extend(above.map(|import| format!("{file} imports {import}")));
             }
         }

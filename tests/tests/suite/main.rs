@@ -2,8 +2,8 @@
 
 mod cutscene;
 mod gltf_corpus;
-mod reference_cases;
 mod layering;
+mod reference_cases;
 mod retargeting;
 mod saves;
 mod scripts;

@@ -16,12 +16,12 @@ pub(super) use save::PlayheadSave;
 use serde::{Deserialize, Serialize};
 use skip::Skip;
 
-use super::passage::{Anchor, Travel};
+use super::travel::Travel;
 use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
 use crate::time::{Speed, Time};
-use crate::timeline::{Cue, CueSheet, CueSource, Fades, Moment, Timeline};
+use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Moment, Timeline};
 
 /// What a playhead needs to know of the asset.
 pub(super) struct Score {

@@ -36,8 +36,7 @@ pub use reach::{Above, Reach};
 use tracks::Playhead;
 use walk::Walk;
 
-use super::{Carry, Cause, Moment, TimelineRoot};
-use crate::director::Director;
+use super::{Carry, Cause, Moment, Passage, TimelineRoot};
 use crate::graph::{OutputRef, Playable, PlayableGraph};
 use crate::time::Time;
 
@@ -58,20 +57,16 @@ impl Sweep {
         walk.by_own_time(top, port);
     }
 
-    /// The same for an output of a director's graph, going by the playhead's course through the last
-    /// step. That step is laid over `clock`.
-    pub fn directed(
+    /// The same going by the passages of a director's `step`, which is laid over `clock`.
+    pub(crate) fn along<'a>(
         &mut self,
-        director: &Director,
+        step: Range<Time>,
+        passages: impl Iterator<Item = Passage<'a>>,
         output: OutputRef,
         clock: Range<Time>,
         visit: &mut dyn FnMut(&Reach),
     ) {
         let Some((node, port)) = output.source().filter(|_| !clock.is_empty()) else { return };
-        if node.playable() != director.root() {
-            return self.output(output, clock, visit);
-        }
-        let step = director.last_step();
         let rate = (step.end - step.start).fraction_of(clock.end - clock.start);
         let to_clock = |time: Time| match time {
             _ if rate == 1.0 => time - step.start + clock.start,
@@ -80,7 +75,7 @@ impl Sweep {
         };
         let mut moment = self.moments.pop().unwrap_or_default();
         let mut walk = Walk::new(&mut self.moments, clock.clone(), visit);
-        for passage in director.passages() {
+        for passage in passages {
             let (time, speed) = (passage.anchor_time(), passage.speed().as_f64() * rate);
             let anchor = to_clock(passage.anchor_clock());
             let line = if passage.is_waiting() {

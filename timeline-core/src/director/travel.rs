@@ -1,69 +1,12 @@
-//! The playhead's course through a step, for outputs that read all the time that has passed.
+//! The record of where the playhead went in a step.
 
 use std::ops::Range;
 
-use crate::time::{Speed, Time};
-use crate::timeline::Carry;
-
-/// Where a straight run of the playhead began. Only commands and markers move it, so no step size shows in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Anchor {
-    pub(super) clock: Time,
-    pub(super) time: Time,
-    /// The flicks, not whole, that the playhead was beyond `time`.
-    pub(super) overshoot: f64,
-    pub(super) speed: Speed,
-    pub(super) waiting: bool,
-}
-
-/// A span of a director's clock over which its playhead ran straight, or sat on one wait.
-///
-/// While it runs, the playhead is at `anchor_time + overshoot + speed × (clock − anchor_clock)`. On a
-/// wait it stays at `anchor_time`, and the clips that run through waits move at `speed` instead.
-#[derive(Clone, Debug)]
-pub struct Passage<'a> {
-    clock: Range<Time>,
-    anchor: Anchor,
-    /// As they stood at the anchor.
-    pub(crate) carries: &'a [Carry],
-}
-
-impl Passage<'_> {
-    /// The span of the director's clock, which is never empty.
-    pub fn clock(&self) -> Range<Time> {
-        self.clock.clone()
-    }
-
-    /// The clock when this run began, which may be steps ago.
-    pub fn anchor_clock(&self) -> Time {
-        self.anchor.clock
-    }
-
-    /// The playhead then.
-    pub fn anchor_time(&self) -> Time {
-        self.anchor.time
-    }
-
-    /// The flicks, not whole, by which the playhead was then beyond [`anchor_time`](Self::anchor_time).
-    pub fn overshoot(&self) -> f64 {
-        self.anchor.overshoot
-    }
-
-    /// The director's speed.
-    pub fn speed(&self) -> Speed {
-        self.anchor.speed
-    }
-
-    /// Whether the playhead sat on a wait.
-    pub fn is_waiting(&self) -> bool {
-        self.anchor.waiting
-    }
-
-    /// Whether any clip has run ahead of the playhead, through a wait or a jump.
-    pub fn has_carries(&self) -> bool {
-        !self.carries.is_empty()
-    }
-}
+use super::Director;
+use crate::graph::OutputRef;
+use crate::time::Time;
+use crate::timeline::sweep::{Reach, Sweep};
+use crate::timeline::{Anchor, Carry, Passage};
 
 /// What has happened to the playhead since the last evaluation. Once that is over, what happened before it.
 pub(super) struct Travel {
@@ -144,5 +87,23 @@ impl Travel {
             anchor: *anchor,
             carries: &self.carries[carries.clone()],
         })
+    }
+}
+
+impl Sweep {
+    /// As [`output`](Self::output) for an output of a director's graph, going by the playhead's
+    /// course through the last step. That step is laid over `clock`.
+    pub fn directed(
+        &mut self,
+        director: &Director,
+        output: OutputRef,
+        clock: Range<Time>,
+        visit: &mut dyn FnMut(&Reach),
+    ) {
+        if output.source().is_some_and(|(node, _)| node.playable() == director.root()) {
+            self.along(director.last_step(), director.passages(), output, clock, visit);
+        } else {
+            self.output(output, clock, visit);
+        }
     }
 }
