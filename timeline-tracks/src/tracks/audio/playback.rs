@@ -38,8 +38,8 @@ pub(super) struct Counters {
     pub rendered: AtomicU64,
     /// The first sample beyond full scale.
     pub first_clipped: AtomicI64,
-    /// The bits of the largest magnitude so far.
-    pub peak: AtomicU32,
+    /// The bits of the largest magnitude on each side, since they were last taken.
+    pub peaks: [AtomicU32; 2],
 }
 
 impl Counters {
@@ -52,12 +52,16 @@ impl Counters {
             cursor: AtomicI64::new(NO_SAMPLE),
             rendered: AtomicU64::new(0),
             first_clipped: AtomicI64::new(NO_SAMPLE),
-            peak: AtomicU32::new(0),
+            peaks: Default::default(),
         }
     }
 
     pub fn rate(&self) -> u32 {
         self.rate.load(Ordering::Relaxed)
+    }
+
+    pub fn take_peaks(&self) -> [f32; 2] {
+        self.peaks.each_ref().map(|peak| f32::from_bits(peak.swap(0, Ordering::Relaxed)))
     }
 
     pub fn latency_samples(&self) -> i64 {

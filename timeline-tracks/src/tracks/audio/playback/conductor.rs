@@ -34,9 +34,13 @@ impl Conductor {
     fn meter(&self, frames: &[Frame], cursor: i64) {
         let counters = &self.counters;
         let magnitude = |frame: &Frame| frame.left.abs().max(frame.right.abs());
-        let peak = frames.iter().map(magnitude).fold(0.0, f32::max);
+        let [left, right] = frames.iter().fold([0.0_f32; 2], |[left, right], frame| {
+            [left.max(frame.left.abs()), right.max(frame.right.abs())]
+        });
         // Floats that are not negative are ordered as their bits are.
-        counters.peak.fetch_max(peak.to_bits(), Ordering::Relaxed);
+        counters.peaks[0].fetch_max(left.to_bits(), Ordering::Relaxed);
+        counters.peaks[1].fetch_max(right.to_bits(), Ordering::Relaxed);
+        let peak = left.max(right);
         if peak > FULL_SCALE && counters.first_clipped.load(Ordering::Relaxed) == NO_SAMPLE {
             let index = frames.iter().position(|frame| magnitude(frame) > FULL_SCALE).unwrap_or(0);
             counters.first_clipped.store(cursor + index as i64, Ordering::Relaxed);

@@ -74,6 +74,12 @@ impl DeviceClock {
         elapsed - Time::from_secs_f64(correction.clamp(-most, most))
     }
 
+    /// The largest magnitudes on the left and on the right since the last call, for a level meter.
+    /// Full scale is 1.
+    pub fn take_peaks(&mut self) -> [f32; 2] {
+        self.counters.take_peaks()
+    }
+
     /// Takes the next error met while playing, such as a corrupt part of a long file. What it
     /// concerns is silent, and the rest plays on.
     pub fn take_error(&mut self) -> Option<AudioError> {

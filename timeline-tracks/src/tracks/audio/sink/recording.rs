@@ -61,7 +61,8 @@ impl Recording {
     /// Takes the record of clipping since the last call.
     pub fn take_clipping(&mut self) -> Option<Clipping> {
         let first = self.counters.first_clipped.swap(NO_SAMPLE, Ordering::Relaxed);
-        let peak = f32::from_bits(self.counters.peak.swap(0, Ordering::Relaxed));
+        let [left, right] = self.counters.take_peaks();
+        let peak = left.max(right);
         (first != NO_SAMPLE).then(|| Clipping { first: time_of(first, self.rate()), peak })
     }
 
