@@ -1,6 +1,7 @@
 //! Plays, evaluates, renders and tests timeline sequences.
 
 mod commands;
+mod device;
 mod failure;
 mod input;
 mod scan;

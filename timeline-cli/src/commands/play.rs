@@ -1,0 +1,68 @@
+mod lines;
+mod session;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use timeline_core::Time;
+use timeline_tracks::sequence::Sequence;
+use timeline_tracks::stage::Run;
+use timeline_tracks::tracks::audio::AudioSink;
+
+use crate::failure::Failure;
+use crate::input::{self, SequenceInput};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline play ambush.yaml
+  timeline play ambush.yaml --script skip.script.yaml --latency 120ms";
+
+/// Plays a sequence in real time, with sound.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Play {
+    #[command(flatten)]
+    input: SequenceInput,
+    /// The host's commands. Without a script or a terminal each wait is left at once, by its default.
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// The host's weight.
+    #[arg(long, value_name = "W", allow_negative_numbers = true, default_value = "1", value_parser = input::weight)]
+    weight: f32,
+    /// How far the sound is kept behind the playhead, and the size of the device's buffer. Raise it
+    /// if the sound breaks up [default: 50ms].
+    #[arg(long, value_name = "T")]
+    latency: Option<String>,
+    /// Open no sound device.
+    #[arg(long)]
+    mute: bool,
+}
+
+impl Play {
+    pub fn run(self) -> Result<(), Failure> {
+        let sequence = self.input.load()?;
+        let (run, latency) = (self.start(&sequence)?, self.latency(&sequence)?);
+        lines::play(run, latency)
+    }
+
+    fn start(&self, sequence: &Sequence) -> Result<Run, Failure> {
+        let script =
+            self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
+        let mut run = Run::new(sequence, script)?;
+        run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
+        Ok(run)
+    }
+
+    /// The latency to play sound with, or none for silence.
+    fn latency(&self, sequence: &Sequence) -> Result<Option<Time>, Failure> {
+        let latency =
+            self.latency.as_ref().map(|latency| input::time(sequence, "--latency", latency));
+        let latency = latency.transpose()?.unwrap_or(AudioSink::DEFAULT_LATENCY);
+        if !(Time::from_millis(10)..=Time::from_secs(2)).contains(&latency) {
+            return Err(Failure::usage(format_args!(
+                "--latency is from 10ms to 2s, not {latency} s"
+            )));
+        }
+        Ok(Some(latency).filter(|_| !self.mute))
+    }
+}

@@ -1,0 +1,95 @@
+//! A run in real time: on the sound device's clock, or on the wall clock where there is none.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use timeline_core::Time;
+use timeline_tracks::stage::{Run, RunError};
+use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, DeviceClock};
+
+use crate::device::Device;
+
+/// How long to sleep between ticks.
+pub(super) const TICK: Duration = Duration::from_millis(8);
+
+pub(super) struct Session {
+    run: Run,
+    sound: Option<Sound>,
+    /// When the last tick was. The first takes no time.
+    ticked: Option<Instant>,
+    warnings: Vec<String>,
+}
+
+struct Sound {
+    device: Device,
+    clock: DeviceClock,
+}
+
+impl Session {
+    /// Opens the sound device, unless there is no `latency` to play with.
+    pub fn new(mut run: Run, latency: Option<Time>) -> Self {
+        let sound = latency.map(|latency| {
+            let mut device = Device::open(Duration::from_secs_f64(latency.as_secs_f64()))?;
+            Ok(Sound { clock: attach(&mut run, &mut device, latency)?, device })
+        });
+        let (sound, warnings) = match sound.transpose() {
+            Ok(sound) => (sound, Vec::new()),
+            Err::<_, String>(cause) => {
+                (None, vec![format!("no audio device, so there is no sound: {cause}")])
+            }
+        };
+        Self { run, sound, ticked: None, warnings }
+    }
+
+    pub fn run_mut(&mut self) -> &mut Run {
+        &mut self.run
+    }
+
+    /// Advances by the time since the last tick, but not beyond `until` on the run's clock.
+    pub fn tick(&mut self, until: Time) -> Result<(), RunError> {
+        let now = Instant::now();
+        let elapsed = Time::from(now - self.ticked.replace(now).unwrap_or(now));
+        let step = self.sound.as_mut().map_or(elapsed, |sound| sound.clock.steer(elapsed));
+        let advanced = self.run.advance(step.min(until - self.run.clock()));
+        if let Some(Sound { device, clock }) = &mut self.sound {
+            self.warnings
+                .extend(std::iter::from_fn(|| clock.take_error()).map(|error| error.to_string()));
+            self.warnings.extend(
+                device.take_loss().map(|cause| format!("the audio device was lost: {cause}")),
+            );
+        }
+        advanced
+    }
+
+    /// What the user should be told, since it was last taken.
+    pub fn take_warnings(&mut self) -> impl Iterator<Item = String> {
+        self.warnings.drain(..)
+    }
+
+    /// How long after a tick its sound is heard, if there is any.
+    pub fn latency(&self) -> Option<Time> {
+        self.sound.as_ref().map(|sound| sound.clock.latency() + sound.device.buffer().into())
+    }
+
+    /// Stops the playhead, and waits until all that it has played has been heard.
+    pub fn finish(mut self) -> Result<(), RunError> {
+        let Some(latency) = self.latency() else { return Ok(()) };
+        self.run.director_mut().pause();
+        let end = self.run.clock() + latency + Time::from_millis(50);
+        while self.run.clock() < end {
+            self.tick(end)?;
+            sleep(TICK);
+        }
+        Ok(())
+    }
+}
+
+/// Sends a run's sound to the device. It ends when the run is dropped.
+fn attach(run: &mut Run, device: &mut Device, latency: Time) -> Result<DeviceClock, String> {
+    let (sink, clock) =
+        AudioSink::live(device.track(), latency).map_err(|error| error.to_string())?;
+    if let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() {
+        driver.attach(sink);
+    }
+    Ok(clock)
+}

@@ -1,0 +1,102 @@
+//! The sound device: PulseAudio or PipeWire on Linux, and cpal elsewhere.
+
+#[cfg(any(feature = "alsa", target_os = "macos", target_os = "windows"))]
+mod cpal;
+#[cfg(target_os = "linux")]
+mod pulse;
+
+use std::time::Duration;
+
+use kira::backend::Backend;
+use kira::track::{TrackBuilder, TrackHandle};
+use kira::{AudioManager, AudioManagerSettings, Capacities};
+
+/// A kira backend that can say how it is doing.
+trait Output: Backend {
+    /// How long a sample takes from kira to the speaker.
+    fn buffer(&self) -> Duration;
+
+    /// Why the device has stopped, the first time that it is asked after it has.
+    fn take_loss(&mut self) -> Option<String>;
+}
+
+trait Connection {
+    fn take_loss(&mut self) -> Option<String>;
+}
+
+impl<B: Output> Connection for AudioManager<B> {
+    fn take_loss(&mut self) -> Option<String> {
+        self.backend_mut().take_loss()
+    }
+}
+
+/// An open sound device, with one kira track that plays on it.
+pub struct Device {
+    connection: Box<dyn Connection>,
+    track: TrackHandle,
+    buffer: Duration,
+}
+
+type Opener = fn(Duration) -> Result<Device, String>;
+
+/// The ways to reach a device that this build has, best first.
+const OPENERS: &[Opener] = &[
+    #[cfg(target_os = "linux")]
+    pulse::open,
+    #[cfg(any(feature = "alsa", target_os = "macos", target_os = "windows"))]
+    cpal::open,
+];
+
+impl Device {
+    /// Opens the default device, asking for a buffer of about `buffer` where there is a choice.
+    ///
+    /// # Errors
+    ///
+    /// There is no device. The text says why.
+    pub fn open(buffer: Duration) -> Result<Self, String> {
+        let mut causes = Vec::new();
+        for open in OPENERS {
+            match open(buffer) {
+                Ok(device) => return Ok(device),
+                Err(cause) => causes.push(cause),
+            }
+        }
+        Err(if causes.is_empty() {
+            "this platform has no sound output".into()
+        } else {
+            causes.join("; ")
+        })
+    }
+
+    fn start<B: Output + 'static>(settings: B::Settings) -> Result<Self, String>
+    where
+        B::Error: std::fmt::Display,
+    {
+        let mut manager = AudioManager::<B>::new(AudioManagerSettings {
+            capacities: Capacities::default(),
+            main_track_builder: kira::track::MainTrackBuilder::new(),
+            internal_buffer_size: 256,
+            backend_settings: settings,
+        })
+        .map_err(|error| error.to_string())?;
+        let track =
+            manager.add_sub_track(TrackBuilder::new()).map_err(|error| error.to_string())?;
+        let buffer = manager.backend_mut().buffer();
+        Ok(Self { connection: Box::new(manager), track, buffer })
+    }
+
+    /// The track to play into.
+    pub fn track(&mut self) -> &mut TrackHandle {
+        &mut self.track
+    }
+
+    /// How long a sample takes from the track to the speaker.
+    pub fn buffer(&self) -> Duration {
+        self.buffer
+    }
+
+    /// Why the device has stopped, once, if it has.
+    pub fn take_loss(&mut self) -> Option<String> {
+        self.connection.take_loss()
+    }
+}
