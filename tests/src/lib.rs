@@ -1,3 +1,5 @@
 //! End-to-end, promise and snapshot tests.
 
+pub mod audio;
+pub mod device;
 pub mod untrusted;
