@@ -87,7 +87,7 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
-pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
+pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Rehearsal, Step};
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
 pub use registry::{Decoder, Registry};
@@ -100,7 +100,7 @@ pub use track_kind::{Children, ClipSupport, TrackKind};
 
 pub(crate) use self::{
     clip::{ClipHead, ClipSpec},
-    driver::{DriverMaker, Engine, Route},
+    driver::{DriverMaker, Engine, Rehearse, Route},
     load::Session,
     registry::{AnyKind, Builder},
     source::lfs_pointer,

@@ -24,6 +24,7 @@ mod footsteps;
 mod frame;
 mod pace;
 mod players;
+mod rehearsal;
 mod run;
 mod save;
 mod script;

@@ -2,11 +2,13 @@
 
 pub mod activation;
 pub mod animation;
+pub mod attach;
 pub mod audio;
 pub mod camera;
 pub mod control;
 pub mod custom;
 pub mod group;
+mod constraint;
 pub mod ik;
 pub mod property;
 pub mod signal;

@@ -1,6 +1,7 @@
 //! Tests that cross the layers, one module a topic.
 
 mod cutscene;
+mod characters;
 mod gltf_corpus;
 mod layering;
 mod reference_cases;

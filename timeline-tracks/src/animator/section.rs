@@ -250,7 +250,8 @@ impl Reader<'_, '_> {
 fn parameter(value: &Value) -> Result<Parameter, Problem> {
     match (value.as_bool(), value.spelling()) {
         _ if value.is_null() => Ok(Parameter::Float(0.0)),
-        (Some(on), _) => Ok(Parameter::Bool(on)),
+        // `0` and `1` are also spellings of booleans, and here they are numbers.
+        (Some(on), _) if value.as_f64().is_none() => Ok(Parameter::Bool(on)),
         (_, Some(word)) if is_keyword(word, "trigger") => Ok(Parameter::Trigger(false)),
         (_, Some(word)) if word.contains(|c: char| c.is_ascii_digit()) => {
             number(word).map(|it| Parameter::Float(it as f32))

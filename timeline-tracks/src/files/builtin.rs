@@ -9,9 +9,11 @@ use crate::{
     kind::Registry,
     sequence::{Loader, Sequence},
     tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
+    tracks::attach::AttachKind,
     tracks::audio::{AudioKind, BusSection},
     tracks::camera::{CameraKind, CameraSection},
     tracks::{activation, control, custom, group, property, signal, subtitle},
+    tracks::ik::IkKind,
 };
 
 impl Registry {
@@ -24,6 +26,8 @@ impl Registry {
             .with_section(AnimationsSection)
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
+            .with_kind(IkKind)
+            .with_kind(AttachKind)
             .with_section(BusSection)
             .with_kind(AudioKind)
             .with_kind(property::PropertyTrackKind)

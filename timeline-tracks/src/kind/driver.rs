@@ -2,6 +2,7 @@
 
 mod branch;
 mod player;
+mod rehearsal;
 mod step;
 
 use std::any::Any;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
+pub use rehearsal::Rehearsal;
+pub(crate) use rehearsal::Rehearse;
 pub(crate) use step::Route;
 pub use step::Step;
 use timeline_core::{OutputKind, Time, UpdateMode};

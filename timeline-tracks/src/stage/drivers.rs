@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use timeline_core::{Tick, Time};
 
 use super::pace::Pace;
+use super::rehearsal::rehearse;
 use super::seat::Seats;
 use crate::document::Map;
-use crate::kind::{OutputDriver, Player, Route, Step};
+use crate::kind::{OutputDriver, Player, Rehearse, Route, Step};
 use crate::scene::Scene;
 
 pub(super) struct Drivers {
@@ -17,12 +18,19 @@ pub(super) struct Drivers {
     routes: Vec<Vec<Route>>,
     pub(super) routes_are_stale: bool,
     threads: usize,
+    /// `None` inside a rehearsal.
+    pub(super) rehearse: Option<Rehearse>,
 }
 
 impl Drivers {
     pub(super) fn new(drivers: Vec<Box<dyn OutputDriver>>) -> Self {
-        let mut all =
-            Self { drivers: Vec::new(), routes: Vec::new(), routes_are_stale: true, threads: 1 };
+        let mut all = Self {
+            drivers: Vec::new(),
+            routes: Vec::new(),
+            routes_are_stale: true,
+            threads: 1,
+            rehearse: Some(rehearse),
+        };
         drivers.into_iter().for_each(|driver| all.add(driver, false));
         all
     }
@@ -40,6 +48,10 @@ impl Drivers {
             }
         }
         self.routes_are_stale = true;
+    }
+
+    pub(super) fn all(&self) -> &[Box<dyn OutputDriver>] {
+        &self.drivers
     }
 
     pub(super) fn get<D: OutputDriver>(&self) -> Option<&D> {
@@ -92,6 +104,7 @@ impl Drivers {
                     now,
                     tick,
                     is_first: false,
+                    rehearse: None,
                 };
                 let (mode, delta) =
                     driver.next_cut(&step).filter(|(_, delta)| *delta > Time::ZERO)?;
@@ -111,7 +124,10 @@ impl Drivers {
     ) {
         for (place, routes) in self.routes.iter().enumerate() {
             let (earlier, rest) = self.drivers.split_at_mut(place);
-            rest[0].drive(scene, &Step { players, routes, earlier, now, tick, is_first });
+            rest[0].drive(
+                scene,
+                &Step { players, routes, earlier, now, tick, is_first, rehearse: self.rehearse },
+            );
         }
     }
 

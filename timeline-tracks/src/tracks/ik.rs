@@ -18,6 +18,7 @@
 //! ```
 
 mod goal;
+mod kind;
 mod look_at;
 mod space;
 #[cfg(test)]
@@ -25,5 +26,6 @@ mod test;
 mod two_bone;
 
 pub use goal::Goal;
+pub use kind::IkKind;
 pub use look_at::LookAt;
 pub use two_bone::TwoBone;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Tick, Time, UpdateMode};
 
-use super::{OutputDriver, Player};
+use super::{OutputDriver, Player, Rehearse};
 
 /// One output, by its player's slot.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,7 @@ pub struct Step<'a> {
     pub(crate) now: Tick,
     pub(crate) tick: Tick,
     pub(crate) is_first: bool,
+    pub(crate) rehearse: Option<Rehearse>,
 }
 
 impl<'a> Step<'a> {

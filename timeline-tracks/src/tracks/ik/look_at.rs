@@ -10,7 +10,7 @@ use crate::scene::{Pose, Rig};
 /// A node that looks, and which of its own axes are its forward and its up.
 #[derive(Clone, Copy, Debug)]
 pub struct LookAt {
-    node: usize,
+    pub(super) node: usize,
     forward: DVec3,
     up: DVec3,
 }

@@ -17,8 +17,8 @@ const PASSES: usize = 12;
 /// A limb of three joints. Only the upper and the middle one turn.
 #[derive(Clone, Copy, Debug)]
 pub struct TwoBone {
-    upper: usize,
-    middle: usize,
+    /// The upper one and the middle one.
+    pub(super) joints: [usize; 2],
     end: usize,
     /// The axis that the limb bends about when straight, in the middle joint's frame.
     hinge: DVec3,
@@ -59,8 +59,7 @@ impl TwoBone {
         let outward = if matches!(role, Some(Role::LowerLeg(_))) { DVec3::Z } else { DVec3::NEG_Z };
         let axis = if plane.length() > STRAIGHT { plane } else { outward.cross(along) };
         Some(Self {
-            upper,
-            middle,
+            joints: [upper, middle],
             end,
             hinge: b.inverse().transform_vector3(axis).normalize_or_zero(),
         })
@@ -72,8 +71,8 @@ impl TwoBone {
     /// # Panics
     /// If the pose lacks the limb's nodes.
     pub fn solve(&self, pose: &mut Pose, goal: &Goal) {
-        let before = [self.upper, self.middle].map(|node| (node, pose.local(node)));
-        let (space, origin) = (into_parent_of(pose, self.upper), before[0].1.position.as_dvec3());
+        let before = self.joints.map(|node| (node, pose.local(node)));
+        let (space, origin) = (into_parent_of(pose, self.upper()), before[0].1.position.as_dvec3());
         let target = space.transform_point3(goal.target.as_dvec3()) - origin;
         let pole = goal
             .pole
@@ -92,11 +91,19 @@ impl TwoBone {
         }
     }
 
+    fn upper(&self) -> usize {
+        self.joints[0]
+    }
+
+    fn middle(&self) -> usize {
+        self.joints[1]
+    }
+
     /// The two bones, and the unit axis of their bend, in the upper joint's parent's frame.
     fn bones(&self, pose: &Pose) -> Option<(DVec3, DVec3, DVec3)> {
-        let above = parent(pose, self.upper);
+        let above = parent(pose, self.upper());
         let [a, b, c] =
-            [self.upper, self.middle, self.end].map(|node| between(pose, Some(node), above));
+            [self.upper(), self.middle(), self.end].map(|node| between(pose, Some(node), above));
         let (first, second) = (b.translation - a.translation, c.translation - b.translation);
         let along = first.try_normalize()?;
         let plane = along.cross(second.try_normalize()?);
@@ -113,23 +120,24 @@ impl TwoBone {
         let (a, b) = (first.length(), second.length());
         let cosine = ((distance * distance - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0);
         let bent = first * cosine + axis.cross(first) * (1.0 - cosine * cosine).sqrt();
-        let inward = between(pose, parent(pose, self.middle), parent(pose, self.upper)).inverse();
+        let inward =
+            between(pose, parent(pose, self.middle()), parent(pose, self.upper())).inverse();
         let [first, second, bent, axis] =
             [first, second, bent, axis].map(|it| inward.transform_vector3(it));
-        turn(pose, self.middle, arc(first, bent, axis) * arc(second, first, axis));
+        turn(pose, self.middle(), arc(first, bent, axis) * arc(second, first, axis));
     }
 
     /// Turns the upper joint so that the end lies toward `target`, and gives the end's distance.
     fn aim(&self, pose: &mut Pose, target: DVec3, pole: Option<(DVec3, f32)>) -> f64 {
-        let origin = pose.local(self.upper).position.as_dvec3();
-        let reach = between(pose, Some(self.end), parent(pose, self.upper)).translation - origin;
+        let origin = pose.local(self.upper()).position.as_dvec3();
+        let reach = between(pose, Some(self.end), parent(pose, self.upper())).translation - origin;
         let axis = self.bones(pose).map_or(DVec3::X, |(_, _, axis)| axis);
         let swing = arc(reach, target, axis);
         let roll =
             pole.zip(target.try_normalize()).map_or(DQuat::IDENTITY, |((pole, amount), toward)| {
                 twist(toward, toward.cross(swing * axis), pole, amount.into())
             });
-        turn(pose, self.upper, roll * swing);
+        turn(pose, self.upper(), roll * swing);
         reach.length()
     }
 }

@@ -1,0 +1,117 @@
+//! The `attach` track: an actor that follows another, such as a prop in a hand.
+//!
+//! ```
+//! use timeline_core::Time;
+//! use timeline_tracks::{glam::Vec3, sequence::Sequence, stage::Stage};
+//!
+//! let sequence = Sequence::from_yaml("
+//! actors: { cart: { position: [4, 0, 0] }, lamp: }
+//! tracks:
+//!   - { type: attach, actor: lamp, clips: [{ to: cart, position: [0, 1, 0], duration: 2 }] }")?;
+//! let mut stage = Stage::new();
+//! stage.play(&sequence)?;
+//! stage.advance(Time::SECOND);
+//! assert_eq!(stage.actor("lamp").unwrap().placement().position, Vec3::new(4.0, 1.0, 0.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::Track;
+
+use super::animation::{KeysPlacement, Placement};
+use super::constraint::{self, Aim, Constraint, ConstraintClip, Solver};
+use crate::document::Rotation;
+use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::scene::{Actor, Rig, Transform};
+
+/// The kind of `attach` tracks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AttachKind;
+
+/// Makes an actor follow another, or one of its nodes.
+#[derive(Deserialize, JsonSchema)]
+pub struct AttachTrack {
+    /// Who follows.
+    actor: String,
+    /// Whether it stays where it is let go. Default: `keep`, unless its animator moves it.
+    placement: Option<Placement>,
+}
+
+/// An `attach` clip's own keys.
+#[derive(Deserialize, JsonSchema)]
+pub struct AttachClip {
+    /// The actor to follow.
+    to: String,
+    /// One of its nodes or humanoid roles. Default: the actor itself.
+    node: Option<String>,
+    /// An offset in that frame. Default: `[0, 0, 0]`.
+    position: Option<[f32; 3]>,
+    /// A turn in that frame. Default: none.
+    rotation: Option<Rotation>,
+}
+
+impl TrackKind for AttachKind {
+    type Track = AttachTrack;
+    type Clip = AttachClip;
+    type Source = ConstraintClip;
+    const NAME: &'static str = "attach";
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<AttachTrack>) -> Outcome {
+        load.actor(&track.spec.actor, &track.at("actor")).map(drop)
+    }
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        _: &TrackDraft<AttachTrack>,
+        clip: ClipDraft<AttachClip>,
+    ) -> Outcome<ClipSource<ConstraintClip>> {
+        let (to_at, node_at) = (clip.at("to"), clip.at("node"));
+        let AttachClip { to, node, position, rotation } = clip.spec;
+        let mut offset = Transform::from_rotation(rotation.unwrap_or_default().quat());
+        offset.position = position.unwrap_or_default().into();
+        let target = constraint::anchor(load, (to.clone(), &to_at), (node, &node_at), offset)?;
+        Ok(ClipSource::new(to, ConstraintClip { target, pole: None }))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<AttachTrack>,
+        clips: Vec<ResolvedClip<ConstraintClip>>,
+    ) -> Outcome<Track> {
+        let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
+        let holds = match track.spec.placement {
+            Some(placement) => placement == Placement::Keep,
+            None => actor.attachment::<KeysPlacement>().is_none(),
+        };
+        constraint::build(load, &track, &actor, (Arc::new(Follow), holds), &clips)
+    }
+
+    fn finish(&self, load: &mut Load) -> Outcome {
+        constraint::check_cycles(load)
+    }
+}
+
+struct Follow;
+
+impl Constraint for Follow {
+    fn bind(&self, _: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
+        Some(Arc::new(Self))
+    }
+}
+
+impl Solver for Follow {
+    fn joints(&self) -> &[usize] {
+        &[]
+    }
+
+    fn solve(&self, actor: &mut Actor, aim: &Aim) {
+        let target =
+            Transform { scale: aim.target.scale * actor.base_placement().scale, ..aim.target };
+        actor.set_current_placement(actor.placement().mix(&target, aim.weight));
+    }
+}

@@ -1,0 +1,18 @@
+//! What `ik` and `attach` tracks share. They have one kind of output and one driver, because each
+//! can depend on the other: a hand holds a sword that the other hand reaches for.
+
+mod anchor;
+mod driver;
+mod drops;
+mod jobs;
+mod loading;
+mod order;
+mod per_rig;
+mod track;
+
+pub use anchor::Anchor;
+pub use loading::{anchor, build, check_cycles, find_node};
+use timeline_core::OutputKind;
+pub use track::{Aim, Constraint, ConstraintClip, Solver};
+
+const OUTPUT: OutputKind = OutputKind::new("constraint").faded();

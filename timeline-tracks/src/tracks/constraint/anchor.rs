@@ -1,0 +1,67 @@
+//! A place that a constraint follows.
+
+use timeline_core::Bindings;
+
+use super::order::Read;
+use super::per_rig::PerRig;
+use crate::scene::{ActorId, Scene, Transform};
+
+/// An offset from an actor, from one of its nodes, or from the world's origin.
+#[derive(Clone, Debug, Default)]
+pub struct Anchor {
+    pub actor: Option<String>,
+    /// A node or a humanoid role.
+    pub node: Option<String>,
+    pub offset: Transform,
+}
+
+/// An anchor in one playing of a sequence.
+pub struct BoundAnchor {
+    anchor: Anchor,
+    actor: Option<ActorId>,
+    node: PerRig<Option<usize>>,
+}
+
+/// An anchor as found in a scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    on: Option<(ActorId, Option<usize>)>,
+    offset: Transform,
+}
+
+impl Anchor {
+    pub fn bind(&self, bindings: &Bindings) -> BoundAnchor {
+        let actor = self.actor.as_ref().and_then(|name| bindings.get(name)).map(ActorId::from);
+        BoundAnchor { anchor: self.clone(), actor, node: PerRig::default() }
+    }
+}
+
+impl BoundAnchor {
+    /// `None` if its actor is unbound or gone, or was bound to a model that lacks the node.
+    pub fn find(&self, scene: &Scene) -> Option<Place> {
+        let Anchor { actor, node, offset } = &self.anchor;
+        if actor.is_none() {
+            return Some(Place { on: None, offset: *offset });
+        }
+        let (actor, rig) = (self.actor?, scene.get(self.actor?)?.rig());
+        let node = match node {
+            Some(name) => Some(self.node.get(rig, || rig.find_node_or_role(name))?),
+            None => None,
+        };
+        Some(Place { on: Some((actor, node)), offset: *offset })
+    }
+}
+
+impl Place {
+    pub fn world(&self, scene: &Scene) -> Transform {
+        match self.on.and_then(|(actor, node)| Some((scene.get(actor)?, node))) {
+            Some((actor, Some(node))) => actor.world_transform(node).compose(&self.offset),
+            Some((actor, None)) => actor.placement().compose(&self.offset),
+            None => self.offset,
+        }
+    }
+
+    pub fn read(&self, turns: bool) -> Option<Read<ActorId>> {
+        self.on.map(|(actor, node)| Read::new(actor, node, &self.offset, turns))
+    }
+}

@@ -1,0 +1,126 @@
+//! What the kinds share while a sequence loads: anchors, tracks, and the search for cycles.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use timeline_core::{Time, Track};
+
+use super::driver::ConstraintDriver;
+use super::order::{Order, Read};
+use super::track::ConstraintTrack;
+use super::{Anchor, Constraint, ConstraintClip};
+use crate::document::{KeyPath, Problem, quote};
+use crate::kind::{ActorAsset, Load, OnFinish, Outcome, ResolvedClip, TrackDraft};
+use crate::scene::{Rig, Transform};
+
+/// The index of the node that a name or a humanoid role means.
+pub fn find_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<usize> {
+    let found = actor.rig().find_node_or_role(name).map_or_else(|| actor.node(name), Ok);
+    found.map_err(|problem| load.error(at, problem))
+}
+
+/// Checks an anchor's names, each of which comes with where it is written.
+pub fn anchor(
+    load: &mut Load,
+    (actor, actor_at): (String, &KeyPath),
+    (node, node_at): (Option<String>, &KeyPath),
+    offset: Transform,
+) -> Outcome<Anchor> {
+    let asset = load.actor(&actor, actor_at)?;
+    node.iter().try_for_each(|node| find_node(load, &asset, node, node_at).map(drop))?;
+    Ok(Anchor { actor: Some(actor), node, offset })
+}
+
+/// Makes a track, and notes what its clips read for [`check_cycles`].
+pub fn build<S>(
+    load: &mut Load,
+    draft: &TrackDraft<S>,
+    actor: &ActorAsset,
+    (constraint, holds): (Arc<dyn Constraint>, bool),
+    clips: &[ResolvedClip<ConstraintClip>],
+) -> Outcome<Track> {
+    let arranged =
+        draft.arrange(load, clips.iter().map(|it| it.playing(Arc::new(it.source().clone()))))?;
+    let pivot = constraint.bind(actor.rig()).and_then(|solver| solver.joints().first().copied());
+    for clip in arranged.iter().filter(|clip| !draft.is_muted() && !clip.active_span().is_empty()) {
+        let written = &clips[clip.index()];
+        let mut reads = Vec::new();
+        for anchor in std::iter::once(&written.source().target).chain(&written.source().pole) {
+            let Some(name) = &anchor.actor else { continue };
+            let other = load.actor(name, written.path())?;
+            let node = anchor.node.as_ref().and_then(|node| other.rig().find_node_or_role(node));
+            reads.push(Read::new(
+                load.state::<Links>().number(&other),
+                node,
+                &anchor.offset,
+                pivot.is_none(),
+            ));
+        }
+        let links = load.state::<Links>();
+        let (actor, at) = (links.number(actor), written.path().clone());
+        links.links.push(Link { actor, pivot, reads, span: clip.active_span(), at });
+    }
+    load.require_driver::<ConstraintDriver>();
+    let keeps = holds || draft.on_finish() == OnFinish::Keep;
+    let track = ConstraintTrack {
+        actor: actor.name().into(),
+        constraint,
+        clips: arranged.clone(),
+        holds,
+        keeps,
+    };
+    Ok(Track::new(draft.name().clone(), Arc::new(track)).with_clips(arranged))
+}
+
+/// Refuses clips that are active at one time and each need the other to go first.
+pub fn check_cycles(load: &mut Load) -> Outcome {
+    let Links { rigs, mut links } = std::mem::take(load.state::<Links>());
+    links.sort_by_key(|link| link.span.start);
+    let (mut order, mut active) = (Order::default(), Vec::<&Link>::new());
+    for starting in links.chunk_by(|a, b| a.span.start == b.span.start) {
+        active.retain(|link| link.span.end > starting[0].span.start);
+        active.extend(starting);
+        order.clear();
+        active
+            .iter()
+            .for_each(|link| order.add(link.actor, link.pivot, link.reads.iter().copied()));
+        order.sort(|actor| rigs.get_index(actor).map(|(_, rig)| &**rig));
+        let ring = order.cycle();
+        if let Some(&last) = ring.last() {
+            let name =
+                |&link: &usize| rigs.get_index(active[link].actor).map(|(name, _)| quote(name));
+            let names: Vec<_> =
+                std::iter::once(&last).chain(ring).filter_map(name).take(20).collect();
+            let problem =
+                Problem::new(format!("these follow each other in a cycle: {}", names.join(" → ")));
+            return Err(load.error(
+                &active[last].at,
+                problem.with_hint("let one of them lead, or end a clip sooner"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Links {
+    /// By actor; an actor's place here is its number.
+    rigs: IndexMap<String, Arc<Rig>>,
+    links: Vec<Link>,
+}
+
+/// What one clip moves and reads, and when.
+struct Link {
+    actor: usize,
+    pivot: Option<usize>,
+    reads: Vec<Read<usize>>,
+    span: Range<Time>,
+    at: KeyPath,
+}
+
+impl Links {
+    fn number(&mut self, actor: &ActorAsset) -> usize {
+        self.rigs.insert_full(actor.name().to_owned(), actor.rig().clone()).0
+    }
+}

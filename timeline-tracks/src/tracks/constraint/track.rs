@@ -1,0 +1,107 @@
+//! The assets and nodes of a constraint's track and clips.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use timeline_core::{
+    Bindings, Blend, Clips, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
+    PlayableGraph, TrackAsset,
+};
+
+use super::OUTPUT;
+use super::anchor::{Anchor, BoundAnchor};
+use super::per_rig::PerRig;
+use crate::scene::{Actor, Rig, Transform};
+
+/// What a kind of constraint does to its actor.
+pub trait Constraint: Send + Sync + 'static {
+    /// The solver for one rig; `None` if the rig lacks the nodes.
+    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>>;
+}
+
+/// A constraint, fitted to one rig. It must not allocate.
+pub trait Solver: Send + Sync {
+    /// The nodes that it turns, highest first. With none it moves the actor itself.
+    fn joints(&self) -> &[usize];
+
+    fn solve(&self, actor: &mut Actor, aim: &Aim);
+}
+
+/// A track's active clips, blended, in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Aim {
+    pub target: Transform,
+    /// A pole, and the share of the clips that have one.
+    pub pole: Option<(Vec3, f32)>,
+    pub weight: f32,
+}
+
+#[derive(Clone)]
+pub struct ConstraintTrack {
+    pub actor: Arc<str>,
+    pub constraint: Arc<dyn Constraint>,
+    pub clips: Clips,
+    /// Whether ease-outs, gaps and the fade-out leave the actor where the track put it.
+    pub holds: bool,
+    /// Whether its result outlasts the sequence.
+    pub keeps: bool,
+}
+
+pub struct TrackNode {
+    pub track: ConstraintTrack,
+    pub solver: PerRig<Option<Arc<dyn Solver>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ConstraintClip {
+    pub target: Anchor,
+    pub pole: Option<Anchor>,
+}
+
+pub struct ClipNode {
+    pub target: BoundAnchor,
+    pub pole: Option<BoundAnchor>,
+}
+
+impl PlayableAsset for ConstraintTrack {
+    fn outputs(&self) -> Vec<OutputBinding> {
+        vec![OutputBinding::new(OUTPUT).with_target(self.actor.clone())]
+    }
+
+    fn create_playable(
+        &self,
+        graph: &mut PlayableGraph,
+        _: &Bindings,
+    ) -> Result<Playable, GraphError> {
+        self.create_mixer(graph, 0)
+    }
+}
+
+impl TrackAsset for ConstraintTrack {
+    fn create_mixer(
+        &self,
+        graph: &mut PlayableGraph,
+        inputs: usize,
+    ) -> Result<Playable, GraphError> {
+        graph.add_with_inputs(TrackNode { track: self.clone(), solver: PerRig::default() }, inputs)
+    }
+}
+
+impl PlayableBehaviour for TrackNode {
+    fn blend(&self) -> Blend {
+        Blend::Mix
+    }
+}
+
+impl PlayableAsset for ConstraintClip {
+    fn create_playable(
+        &self,
+        graph: &mut PlayableGraph,
+        bindings: &Bindings,
+    ) -> Result<Playable, GraphError> {
+        let pole = self.pole.as_ref().map(|pole| pole.bind(bindings));
+        graph.add(ClipNode { target: self.target.bind(bindings), pole })
+    }
+}
+
+impl PlayableBehaviour for ClipNode {}

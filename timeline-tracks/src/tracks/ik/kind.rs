@@ -1,0 +1,203 @@
+//! The `ik` track.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use timeline_core::Track;
+
+use super::{Goal, LookAt, TwoBone};
+use crate::document::{KeyPath, ListOr, MapOr, Problem, quote};
+use crate::kind::{
+    ActorAsset, ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
+use crate::scene::{Actor, Rig, Transform};
+use crate::tracks::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
+
+/// The kind of `ik` tracks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct IkKind;
+
+/// Makes a limb reach for a target, or a head look at one.
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct IkTrack {
+    /// Whose limb or head.
+    actor: String,
+    /// The end of the limb, or the node that looks. A humanoid role will do.
+    node: String,
+    /// Default: `two_bone`.
+    #[serde(default)]
+    solver: SolverName,
+    /// For `two_bone`: the upper and the middle joint. Default: those of the node's arm or leg, else
+    /// its grandparent and parent.
+    joints: Option<[String; 2]>,
+    /// For `look_at`: the node's own axis that looks. Default: the one that faces forward at rest.
+    forward: Option<[f32; 3]>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum SolverName {
+    /// Bends two joints so that the node is on the target.
+    #[default]
+    TwoBone,
+    /// Turns the node to face the target.
+    LookAt,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct IkClip {
+    /// A position in the world, an actor, or `{ actor, node }`.
+    target: PointSpec,
+    /// What the elbow or knee points at, or the top of the head leans toward; written like `target`.
+    pole: Option<PointSpec>,
+}
+
+type PointSpec = MapOr<ListOr<String, [f32; 3]>, IkPoint>;
+
+#[derive(Deserialize, JsonSchema)]
+struct IkPoint {
+    /// The actor to follow. Default: none, so `position` is in the world.
+    actor: Option<String>,
+    /// One of its nodes or humanoid roles. Default: the actor itself.
+    node: Option<String>,
+    /// An offset in that frame. Default: `[0, 0, 0]`.
+    position: Option<[f32; 3]>,
+}
+
+impl TrackKind for IkKind {
+    type Track = IkTrack;
+    type Clip = IkClip;
+    type Source = ConstraintClip;
+    const NAME: &'static str = "ik";
+
+    fn prepare(&self, load: &mut Load, track: &TrackDraft<IkTrack>) -> Outcome {
+        let (spec, actor) = (&track.spec, load.actor(&track.spec.actor, &track.at("actor"))?);
+        constraint::find_node(load, &actor, &spec.node, &track.at("node"))?;
+        for (index, joint) in spec.joints.iter().flatten().enumerate() {
+            constraint::find_node(load, &actor, joint, &track.at("joints").index(index))?;
+        }
+        spec.fault(&actor).map_or(Ok(()), |(key, problem)| Err(load.error(&track.at(key), problem)))
+    }
+
+    fn clip_source(
+        &self,
+        load: &mut Load,
+        _: &TrackDraft<IkTrack>,
+        clip: ClipDraft<IkClip>,
+    ) -> Outcome<ClipSource<ConstraintClip>> {
+        let (target_at, pole_at) = (clip.at("target"), clip.at("pole"));
+        let target = point(load, clip.spec.target, &target_at);
+        let pole = clip.spec.pole.map(|pole| point(load, pole, &pole_at)).transpose();
+        let clip = ConstraintClip { target: target?, pole: pole? };
+        let name = clip.target.node.as_deref().or(clip.target.actor.as_deref()).unwrap_or("target");
+        Ok(ClipSource::new(name.to_owned(), clip))
+    }
+
+    fn build(
+        &self,
+        load: &mut Load,
+        track: TrackDraft<IkTrack>,
+        clips: Vec<ResolvedClip<ConstraintClip>>,
+    ) -> Outcome<Track> {
+        let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
+        constraint::build(load, &track, &actor, (Arc::new(track.spec.clone()), false), &clips)
+    }
+
+    fn finish(&self, load: &mut Load) -> Outcome {
+        constraint::check_cycles(load)
+    }
+}
+
+fn point(load: &mut Load, spec: PointSpec, at: &KeyPath) -> Outcome<Anchor> {
+    let (IkPoint { actor, node, position }, actor_at) = match spec {
+        MapOr::Short(ListOr::Short(actor)) => {
+            (IkPoint { actor: Some(actor), node: None, position: None }, at.clone())
+        }
+        MapOr::Short(ListOr::List(position)) => {
+            (IkPoint { actor: None, node: None, position: Some(position) }, at.clone())
+        }
+        MapOr::Map(point) => (point, at.key("actor")),
+    };
+    let offset = Transform::from_position(position.unwrap_or_default().into());
+    match actor {
+        Some(actor) => {
+            constraint::anchor(load, (actor, &actor_at), (node, &at.key("node")), offset)
+        }
+        None if node.is_none() && position.is_some() => Ok(Anchor { offset, ..Anchor::default() }),
+        None => Err(load.error(at, "this needs an `actor`, or only a `position`")),
+    }
+}
+
+impl IkTrack {
+    /// What is wrong with it, if its names are right, and in which key.
+    fn fault(&self, actor: &ActorAsset) -> Option<(&'static str, Problem)> {
+        Some(match (self.solver, &self.joints, self.forward, self.bind(actor.rig())) {
+            (SolverName::LookAt, Some(_), ..) => {
+                ("joints", "only `two_bone` takes `joints`".into())
+            }
+            (SolverName::TwoBone, _, Some(_), _) => {
+                ("forward", "only `look_at` takes `forward`".into())
+            }
+            (.., Some(_)) => return None,
+            (SolverName::LookAt, ..) => ("forward", "`forward` cannot be zero".into()),
+            (_, Some(_), ..) => {
+                ("joints", "each joint must lie above the next, and both above `node`".into())
+            }
+            _ => {
+                let problem = Problem::new(format!(
+                    "{} has no two joints above it to bend",
+                    quote(&self.node)
+                ));
+                (
+                    "node",
+                    problem.with_hint(
+                        "name the end of the limb, such as a hand, or use `solver: look_at`",
+                    ),
+                )
+            }
+        })
+    }
+}
+
+impl Constraint for IkTrack {
+    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
+        let find = |name: &String| rig.find_node_or_role(name);
+        let node = find(&self.node)?;
+        Some(match (self.solver, &self.joints, self.forward) {
+            (SolverName::TwoBone, None, _) => Arc::new(TwoBone::ending_at(rig, node)?),
+            (SolverName::TwoBone, Some([upper, middle]), _) => {
+                Arc::new(TwoBone::new(rig, [find(upper)?, find(middle)?, node])?)
+            }
+            (SolverName::LookAt, _, None) => Arc::new(LookAt::new(rig, node)?),
+            (SolverName::LookAt, _, Some(axis)) => {
+                Arc::new(LookAt::new(rig, node)?.with_forward(Vec3::from(axis))?)
+            }
+        })
+    }
+}
+
+impl Solver for TwoBone {
+    fn joints(&self) -> &[usize] {
+        &self.joints
+    }
+
+    fn solve(&self, actor: &mut Actor, aim: &Aim) {
+        actor.edit_pose(|pose| self.solve(pose, &goal(aim)));
+    }
+}
+
+impl Solver for LookAt {
+    fn joints(&self) -> &[usize] {
+        std::slice::from_ref(&self.node)
+    }
+
+    fn solve(&self, actor: &mut Actor, aim: &Aim) {
+        actor.edit_pose(|pose| self.solve(pose, &goal(aim)));
+    }
+}
+
+fn goal(aim: &Aim) -> Goal {
+    Goal { target: aim.target.position, pole: aim.pole, weight: aim.weight }
+}
