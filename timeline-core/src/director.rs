@@ -229,6 +229,14 @@ impl Director {
         self.playhead.time_to_next_stop(&self.score)
     }
 
+    /// How long the clock must run for the playhead to get to `time`, if no marker or end comes
+    /// between. `None` unless it is moving that way.
+    pub fn time_to_reach(&self, time: Time) -> Option<Time> {
+        let is_moving = self.playhead.phase == Phase::Playing && !self.playhead.paused;
+        let is_ahead = time == self.time() || (time < self.time()) == self.speed().is_reverse();
+        self.playhead.time_to_reach(time).filter(|_| is_moving && is_ahead)
+    }
+
     /// Takes the events since they were last taken, in order.
     pub fn drain_events(&mut self) -> Drain<'_, Event> {
         self.events.drain(..)

@@ -354,3 +354,52 @@ fn a_constraint_whose_target_vanishes_does_nothing() {
     stage.advance(ms(5000));
     assert_near(position(&stage, "box"), [0.0, 0.0, 8.0]);
 }
+
+#[test]
+fn a_nested_sequences_drop_is_kept_and_so_is_what_it_holds_when_cut_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let shot = "actors: { cart: , box: }\nduration: 8\ntracks: [{ type: attach, actor: box, clips: [{ to: cart, start: 2, end: 6 }] }]";
+    std::fs::write(folder.path().join("shot.yaml"), shot).unwrap();
+    for (timing, x) in [("speed: 2", 4.0), ("duration: 4", 5.0), ("reverse: true", 7.0)] {
+        let control = format!(
+            "  - {{ type: control, clips: [{{ sequence: shot.yaml, start: 1, {timing} }}] }}"
+        );
+        let sequence = Loader::new()
+            .load_contents(folder.path().join("film.yaml"), &cart_and_box("", &control))
+            .unwrap();
+        assert_near(position(&played(&sequence, 9500), "box"), [x, 0.0, 0.0]);
+        assert_near(
+            position(Run::at(&sequence, ms(9500), 1.0).unwrap().stage(), "box"),
+            [x, 0.0, 0.0],
+        );
+    }
+}
+
+#[test]
+fn the_demos_hero_walks_without_sliding_and_is_left_where_it_arrives() {
+    let (mut stage, _) = start(&Sequence::load(timeline_fixtures::path("demo.yaml")).unwrap());
+    // The left foot lands at 1 s, and its ball is on the ground from 1.12 s to 1.6 s.
+    stage.advance(ms(1150));
+    let planted = joint(&stage, "hero", "left_toes").0;
+    for _ in 0..40 {
+        stage.advance(ms(11));
+        assert!(joint(&stage, "hero", "left_toes").0.distance(planted) < 2e-3);
+    }
+    // 3 s at 1.2 m/s and 3 s at 3 m/s, and two cross-fades of 0.5 s at the mean of their speeds.
+    stage.advance(ms(20_000));
+    assert!(position(&stage, "hero").distance(Vec3::Z * (3.6 + 9.0 + 1.05 + 0.75)) < 1e-2);
+}
+
+#[test]
+fn an_animators_footsteps_reach_the_host_with_their_actor() {
+    let sequence = load(
+        "
+duration: 2
+animations: { stroll: { file: assets/character.glb, name: walk, markers: [{ name: step, time: 0.5 }] } }
+actors: { hero: { model: assets/character.glb, animator: stroll } }",
+    );
+    let mut stage = played(&sequence, 1900);
+    let hero = stage.actor_id("hero").ok();
+    let steps: Vec<_> = stage.drain_events().map(|event| (event.clock(), event.actor())).collect();
+    assert_eq!(steps, [(ms(500), hero), (ms(1500), hero)]);
+}

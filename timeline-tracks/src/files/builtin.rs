@@ -12,8 +12,8 @@ use crate::{
     tracks::attach::AttachKind,
     tracks::audio::{AudioKind, BusSection},
     tracks::camera::{CameraKind, CameraSection},
-    tracks::{activation, control, custom, group, property, signal, subtitle},
     tracks::ik::IkKind,
+    tracks::{activation, control, custom, group, property, signal, subtitle},
 };
 
 impl Registry {

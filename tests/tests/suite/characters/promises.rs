@@ -112,13 +112,18 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..ProptestConfig::with_cases(48) })]
 
     #[test]
-    fn the_step_size_never_matters(script in prop::collection::vec((command(), 1i64..25, cuts()), 1..7)) {
+    fn neither_the_step_size_nor_a_restore_matters(script in prop::collection::vec((command(), 1i64..25, cuts()), 1..7)) {
         let ((mut whole, first), (mut pieces, second)) = (start(&OPEN), start(&OPEN));
         for (command, tenths, cuts) in script {
             command.give(&mut whole, first);
             command.give(&mut pieces, second);
             whole.advance(ms(tenths * 100));
             advance_in_pieces(&mut pieces, ms(tenths * 100), cuts);
+            prop_assert!(poses(&whole) == poses(&pieces));
+
+            let save = serde_json::to_string(&pieces.save()).unwrap();
+            pieces = start(&OPEN).0;
+            pieces.restore(&serde_json::from_str(&save).unwrap()).unwrap();
             prop_assert!(poses(&whole) == poses(&pieces));
         }
     }

@@ -45,7 +45,7 @@ impl Playhead {
 
     /// The clock time until the playhead gets to `target`, which lies ahead; `None` for never.
     #[inline]
-    fn time_to_reach(&self, target: Time) -> Option<Time> {
+    pub(in crate::director) fn time_to_reach(&self, target: Time) -> Option<Time> {
         let distance = (target - self.time).abs();
         let (pace, denominator) = (self.speed.numerator().abs(), self.speed.denominator());
         if pace == 0 || target == Time::MAX {

@@ -77,6 +77,16 @@ impl OutputDriver for ConstraintDriver {
         self.drops.extend(player.director().and_then(Drops::of).map(|drops| (player.id(), drops)));
     }
 
+    fn save(&self, player: &Player) -> Option<serde_json::Value> {
+        self.drops.get(&player.id())?.save(player.graph())
+    }
+
+    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
+        if let Some(drops) = self.drops.get_mut(&player.id()) {
+            drops.restore(player.graph(), saved);
+        }
+    }
+
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         for (actor, place) in self.drops.remove(&player.id()).iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {

@@ -4,6 +4,8 @@
 //! passing, so the actor never jumps, whatever the holder's animator was doing. A playhead that got
 //! beyond a drop by another route has it worked out by a rehearsal.
 
+mod save;
+
 use std::ops::Range;
 
 use timeline_core::timeline::TimelineRoot;
@@ -70,12 +72,7 @@ impl Drops {
         }
         let ahead =
             self.drops.get(self.drops.partition_point(|drop| drop.time - lead(director) <= now));
-        let ahead = ahead.filter(|_| director.speed() > Speed::ZERO && event.is_some());
-        // The playhead carries part of a flick, so it is stopped just short and then inched up.
-        let drop = ahead.map(|drop| {
-            let short = drop.time - lead(director) - Time::FLICK - now;
-            (director.speed().time_to_cover(short) - Time::FLICK).max(Time::FLICK)
-        });
+        let drop = ahead.and_then(|drop| director.time_to_reach(drop.time - lead(director)));
         // Beyond a seam or a jump, another drop is next. One that is due now needs time to happen.
         drop.into_iter().chain(event.map(|left| left.max(Time::FLICK))).min()
     }
