@@ -1,5 +1,6 @@
 //! Tests that cross the layers, one module a topic.
 
+mod audio;
 mod cutscene;
 mod characters;
 mod gltf_corpus;

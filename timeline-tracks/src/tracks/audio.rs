@@ -1,4 +1,24 @@
 //! Sound that follows the playhead, mixed by kira.
+//!
+//! ```
+//! use timeline_core::Bindings;
+//! use timeline_tracks::tracks::audio::{AudioClip, AudioDriver, AudioSink, AudioSource};
+//! use timeline_tracks::{Stage, Time};
+//!
+//! let (sink, mut recording) = AudioSink::offline(48_000)?;
+//! let mut stage = Stage::new();
+//! stage.driver_mut::<AudioDriver>().unwrap().attach(sink);
+//!
+//! let tick = AudioSource::from_samples("tick", 48_000, vec![vec![0.5, -0.25]])?;
+//! stage.play_asset(&AudioClip::new(tick), Bindings::new(), 0)?;
+//! stage.advance(Time::from_millis(1));
+//! assert_eq!(recording.take()[..6], [0.5, 0.5, -0.25, -0.25, 0.0, 0.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! After each step the [`AudioDriver`] sweeps the audio outputs and hands its [`AudioSink`] the spans
+//! that have just elapsed. One kira sound for each bus plays them as a function of a sample counter,
+//! so nothing is scheduled ahead and nothing has to be cancelled.
 
 mod bus;
 mod clip;

@@ -16,6 +16,7 @@ use super::voices::Voices;
 use super::{AUDIO, AudioClip, AudioSink};
 use crate::kind::{OutputDriver, Phase, PlayerId, Step};
 use crate::scene::{Scene, Transform};
+use crate::tracks::camera::CameraDriver;
 
 /// Plays a stage's audio outputs into an [`AudioSink`]. Without one it does nothing.
 #[derive(Debug, Default)]
@@ -64,7 +65,8 @@ impl OutputDriver for AudioDriver {
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         let Some(mixdown) = &mut self.mixdown else { return };
-        let listener = self.listener;
+        let listener =
+            self.listener.or_else(|| Some(step.earlier::<CameraDriver>()?.view()?.transform()));
         mixdown.step(step, |target| match (&listener, scene.get(target.into())) {
             (Some(listener), Some(actor)) => Bearing::of(actor.placement().position, listener),
             _ => Bearing::default(),

@@ -135,9 +135,13 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn clear(&mut self) {
+    /// Empties it, leaving room for so many spans, factors and chunks.
+    pub fn reset(&mut self, [spans, factors, chunks]: [usize; 3]) {
         self.spans.clear();
         self.factors.clear();
         self.chunks.clear();
+        self.spans.reserve(spans);
+        self.factors.reserve(factors);
+        self.chunks.reserve(chunks);
     }
 }

@@ -28,22 +28,29 @@ pub struct BusFeed {
     outgoing: Producer<Box<Batch>>,
     returned: Consumer<Box<Batch>>,
     made: usize,
+    /// The most spans, factors and chunks that a batch has held.
+    room: [usize; 3],
 }
 
 impl BusFeed {
     /// An empty batch, or none if the audio thread has stopped returning them.
     pub fn take(&mut self) -> Option<Box<Batch>> {
-        if let Ok(mut batch) = self.returned.pop() {
-            batch.clear();
-            return Some(batch);
-        }
-        (self.made < MOST_BATCHES).then(|| {
-            self.made += 1;
-            Box::default()
-        })
+        let mut batch = match self.returned.pop() {
+            Ok(batch) => batch,
+            Err(_) if self.made == MOST_BATCHES => return None,
+            Err(_) => {
+                self.made += 1;
+                Box::default()
+            }
+        };
+        // Batches take turns, so each needs room for the busiest step, or a later lap would allocate.
+        batch.reset(self.room);
+        Some(batch)
     }
 
     pub fn send(&mut self, batch: Box<Batch>) {
+        let held = [batch.spans.len(), batch.factors.len(), batch.chunks.len()];
+        self.room = std::array::from_fn(|list| self.room[list].max(held[list]));
         let sent = self.outgoing.push(batch);
         debug_assert!(sent.is_ok(), "the queue has room for every batch");
     }
@@ -81,7 +88,7 @@ impl BusSound {
             faded: 0,
             spare: Vec::with_capacity(MOST_FADE_FRAMES),
         };
-        (sound, BusFeed { outgoing, returned, made: 0 })
+        (sound, BusFeed { outgoing, returned, made: 0, room: [16, 64, 16] })
     }
 
     /// The effect that applies this bus's level.
