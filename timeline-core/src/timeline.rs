@@ -30,6 +30,7 @@ mod instance;
 mod interval_index;
 mod marker;
 mod moment;
+mod names;
 mod passage;
 mod ramp;
 mod root;

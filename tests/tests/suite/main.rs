@@ -3,6 +3,7 @@
 mod audio;
 mod cutscene;
 mod characters;
+mod cutscene;
 mod gltf_corpus;
 mod layering;
 mod reference_cases;

@@ -1,7 +1,9 @@
 //! Poses actors from their animation outputs.
 
 mod driver;
+mod leftovers;
 mod placing;
+mod port_cache;
 mod program;
 mod run;
 mod step;
@@ -13,7 +15,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use placing::{Landmarks, Placing, Plans};
+use placing::{Landmarks, Placing};
+use port_cache::PortCache;
 use program::Program;
 use run::Scratch;
 use step::{Entry, Pass, Step};
@@ -22,6 +25,7 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, Time};
 use walk::{Purpose, Walk};
 
+use super::placement::Plan;
 use crate::kind::Origin;
 use crate::scene::{Actor, ActorId, Scene, Transform};
 
@@ -40,7 +44,8 @@ pub struct AnimationDriver {
     passes: Vec<Pass>,
     placings: Vec<Placing>,
     landmarks: Vec<Transform>,
-    plans: Plans,
+    plans: PortCache<Plan>,
+    leftovers: PortCache<leftovers::Leftovers>,
     origins: driver::Origins,
     /// The time since the host's step began, which a stage may cut into parts.
     elapsed: Time,
@@ -59,7 +64,8 @@ impl AnimationDriver {
             passes: Vec::new(),
             placings: Vec::new(),
             landmarks: Vec::new(),
-            plans: Plans::default(),
+            plans: PortCache::default(),
+            leftovers: PortCache::default(),
             origins: driver::Origins::default(),
             elapsed: Time::ZERO,
             entries: Vec::new(),
@@ -112,6 +118,7 @@ impl AnimationDriver {
         self.placings.clear();
         self.landmarks.clear();
         self.plans.begin_step();
+        self.leftovers.begin_step();
         self.entries.resize_with(scene.capacity(), Entry::default);
     }
 
@@ -131,7 +138,7 @@ impl AnimationDriver {
         let (weight, root) = (output.evaluated_weight(), source.behaviour::<TimelineRoot>());
 
         let placing = root.and_then(|root| {
-            let plan = self.plans.get(root.timeline(), port, actor.rig())?;
+            let plan = self.plans.get(root.timeline(), port, actor.rig(), Plan::new)?;
             let placing =
                 Placing::new(plan, (source, root), weight, landmarks, &mut self.landmarks);
             self.placings.push(if purpose == Purpose::Keep {
@@ -148,11 +155,20 @@ impl AnimationDriver {
             }
         };
         let op = self.program.ops.len();
-        let mut walk = Walk::new(&mut self.program, actor.rig(), scene, purpose, placing.is_some());
-        if gain > 0.0 {
-            walk.node(source, port, 1.0);
+        let mut walk = Walk::new(
+            &mut self.program,
+            &mut self.leftovers,
+            actor.rig(),
+            scene,
+            purpose,
+            placing.is_some(),
+        );
+        match root {
+            _ if gain <= 0.0 => {}
+            Some(root) => walk.timeline(source, root, port, 1.0),
+            None => walk.node(source, port, 1.0),
         }
-        let moves = walk.moves;
+        let moves = walk.moves && self.entries[id.index()].is_news(output);
         let op = (self.program.ops.len() > op).then_some(op as u32);
         if op.is_none() && placing.is_none() {
             return;

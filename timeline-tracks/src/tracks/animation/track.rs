@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use timeline_core::{
-    Bindings, Blend, Curve, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
-    PlayableGraph, Time, Timeline, TrackAsset,
+    Bindings, Blend, Clip, Curve, Extrapolation, GraphError, OutputBinding, Playable,
+    PlayableAsset, PlayableBehaviour, PlayableGraph, Time, Timeline, TrackAsset,
 };
 
 use super::{AnimationClip, ClipPlayable, Layer, OUTPUT};
@@ -231,4 +231,26 @@ impl PlayableAsset for InFrame {
     fn as_timeline(&self) -> Option<&Timeline> {
         Some(&self.timeline)
     }
+}
+
+pub(super) fn animation_of(clip: &Clip) -> Option<&AnimationClip> {
+    clip.asset_as::<AnimationClip>().or_else(|| clip.asset_as::<PlacedClip>().map(PlacedClip::clip))
+}
+
+/// The source time that a clip shows last. One that repeats would be back at its start on the end itself.
+pub(super) fn last_source_time(clip: &Clip) -> Time {
+    let repeats = clip.is_looping() || clip.extrapolation().1 == Extrapolation::Loop;
+    let end = clip.active_span().end;
+    let local = clip.local_time_at(if repeats { end - Time::FLICK } else { end });
+    // A slow clip's last flick can round up to the seam.
+    let is_on_seam = clip.is_looping()
+        && !clip.is_reversed()
+        && local > Time::ZERO
+        && clip.source_time_of(local) == Time::ZERO;
+    clip.source_time_of(if is_on_seam { local - Time::FLICK } else { local })
+}
+
+/// What one of a timeline's ports drives, by the names that its own tracks use.
+pub(super) fn own_binding(timeline: &Timeline, port: usize) -> Option<OutputBinding> {
+    timeline.with_targets(std::iter::empty::<(&str, &str)>()).outputs().into_iter().nth(port)
 }

@@ -178,22 +178,15 @@ impl BoundClip {
         for axis in &self.compiled.axes {
             let (from, to, share) = axis.rows_at(seconds);
             let (here, later) = routes.split_at(axis.packs.len());
-            let near = NearArc::new(simd, share);
+            let between = Between { simd, share, near: NearArc::new(simd, share) };
             for (pack, route) in axis.packs.iter().zip(here) {
-                if pack.part == Part::Rotation {
-                    let (a, b) = (load(simd, from, pack), load(simd, to, pack));
-                    let value = if pack.wide && share != 0.0 {
-                        FarArc::new(f32x8::splat(simd, share)).between(a, b)
-                    } else {
-                        near.between(a, b)
-                    };
-                    route.store(value, Block::ROTATION, blocks);
-                } else {
-                    let ([ax, ay, az], [bx, by, bz]) =
-                        (load(simd, from, pack), load(simd, to, pack));
-                    let value =
-                        [ax + (bx - ax) * share, ay + (by - ay) * share, az + (bz - az) * share];
-                    route.store(value, pack.part.row(), blocks);
+                let (from, to) = (&from[pack.offset as usize..], &to[pack.offset as usize..]);
+                // With the count known to be a whole vector, the compiler drops most bounds checks.
+                match route {
+                    Route::Block(_) => between.store(pack, LANES, [from, to], route, blocks),
+                    Route::Slots(_) => {
+                        between.store(pack, pack.count.into(), [from, to], route, blocks)
+                    }
                 }
             }
             routes = later;
@@ -201,11 +194,44 @@ impl BoundClip {
     }
 }
 
-/// Lanes beyond the pack's count hold its neighbours' numbers, and are never stored.
+/// One share of the way between two rows of keys.
+struct Between<S: Simd> {
+    simd: S,
+    share: f32,
+    near: NearArc<S>,
+}
+
+impl<S: Simd> Between<S> {
+    #[inline(always)]
+    fn store(
+        &self,
+        pack: &Pack,
+        count: usize,
+        [from, to]: [&[f32]; 2],
+        route: &Route,
+        blocks: &mut [Block],
+    ) {
+        let Self { simd, share, .. } = *self;
+        if pack.part == Part::Rotation {
+            let (a, b) = (load(simd, from, count), load(simd, to, count));
+            let value = if pack.wide && share != 0.0 {
+                FarArc::new(f32x8::splat(simd, share)).between(a, b)
+            } else {
+                self.near.between(a, b)
+            };
+            route.store(value, Block::ROTATION, blocks);
+        } else {
+            let ([ax, ay, az], [bx, by, bz]) = (load(simd, from, count), load(simd, to, count));
+            let value = [ax + (bx - ax) * share, ay + (by - ay) * share, az + (bz - az) * share];
+            route.store(value, pack.part.row(), blocks);
+        }
+    }
+}
+
+/// Lanes beyond `count` hold the pack's neighbouring numbers, and are never stored.
 #[inline(always)]
-fn load<S: Simd, const N: usize>(simd: S, row: &[f32], pack: &Pack) -> [f32x8<S>; N] {
-    let count = usize::from(pack.count);
-    let numbers = &row[pack.offset as usize..][..(N - 1) * count + LANES];
+fn load<S: Simd, const N: usize>(simd: S, pack: &[f32], count: usize) -> [f32x8<S>; N] {
+    let numbers = &pack[..(N - 1) * count + LANES];
     let mut vectors = [f32x8::splat(simd, 0.0); N];
     for (index, vector) in vectors.iter_mut().enumerate() {
         *vector = f32x8::from_slice(simd, &numbers[index * count..index * count + LANES]);

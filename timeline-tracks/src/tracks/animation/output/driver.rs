@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::{Quat, Vec3};
+use serde::Deserialize;
 use timeline_core::graph::OutputRef;
 use timeline_core::{OutputKind, Time};
 
@@ -17,6 +19,9 @@ use crate::scene::{ActorId, Scene, Transform};
 pub(super) struct Origins {
     read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
 }
+
+/// An origin in a save: its actor's name, position and rotation.
+type Saved = (Arc<str>, [f32; 3], [f32; 4]);
 
 /// One player's view of the [`Origins`].
 struct OriginsOf<'a> {
@@ -88,6 +93,26 @@ impl OutputDriver for AnimationDriver {
         self.finish_keeping(scene, outputs.filter_map(OutputRef::target).map(ActorId::from));
         origins.read.remove(&player.id());
         self.origins = origins;
+    }
+
+    fn save(&self, player: &Player) -> Option<serde_json::Value> {
+        let read = self.origins.read.get(&player.id()).filter(|read| !read.is_empty())?;
+        let saved: Vec<Saved> = read
+            .iter()
+            .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into()))
+            .collect();
+        serde_json::to_value(saved).ok()
+    }
+
+    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
+        let saved = Vec::<Saved>::deserialize(saved).unwrap_or_default().into_iter();
+        let read = saved.map(|(name, position, turn)| {
+            (name, Transform::new(position.into(), Quat::from_array(turn), Vec3::ONE))
+        });
+        self.origins.read.insert(
+            player.id(),
+            read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()).collect(),
+        );
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -1,65 +1,15 @@
 //! Runs a timeline's [`Plan`] for the actor under one output.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::{Moment, TimelineRoot};
-use timeline_core::{OutputWeight, Time, Timeline};
+use timeline_core::{OutputWeight, Time};
 
 use crate::kind::Origin;
-use crate::scene::{Pose, Rig, Transform};
+use crate::scene::{Pose, Transform};
 use crate::tracks::animation::placement::{Memo, Plan, Setting};
-
-/// A timeline's address, one of its ports, and a rig's id.
-type Key = (usize, usize, u64);
-
-/// The plans for the timelines that have been playing. Any number of directors share one.
-#[derive(Default)]
-pub(super) struct Plans {
-    entries: HashMap<Key, Known>,
-    /// A crowd asks for the same plan again and again.
-    last: Option<(Key, Option<Arc<Plan>>)>,
-    steps: u32,
-}
-
-struct Known {
-    /// Keeps the address in the key from being reused.
-    _timeline: Timeline,
-    plan: Option<Arc<Plan>>,
-    is_used: bool,
-}
-
-impl Plans {
-    /// Now and then forgets the plans that nothing has asked for since the last time.
-    pub(super) fn begin_step(&mut self) {
-        self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(1024) {
-            self.last = None;
-            self.entries.retain(|_, known| std::mem::take(&mut known.is_used));
-        }
-    }
-
-    #[inline]
-    pub(super) fn get(
-        &mut self,
-        timeline: &Timeline,
-        port: usize,
-        rig: &Arc<Rig>,
-    ) -> Option<&Arc<Plan>> {
-        let key = (timeline.tracks().as_ptr().addr(), port, rig.id());
-        if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
-            let known = self.entries.entry(key).or_insert_with(|| {
-                let plan = Plan::new(timeline, port, rig).map(Arc::new);
-                Known { _timeline: timeline.clone(), plan, is_used: true }
-            });
-            known.is_used = true;
-            self.last = Some((key, known.plan.clone()));
-        }
-        self.last.as_ref()?.1.as_ref()
-    }
-}
 
 /// Where one playing of a sequence finds its origins.
 pub(super) trait Landmarks {

@@ -2,7 +2,8 @@
 
 use fearless_simd::Level;
 use glam::{Quat, Vec3};
-use timeline_core::Time;
+use timeline_core::graph::OutputRef;
+use timeline_core::{PlayableOutput, Time};
 
 use super::placing::{Placing, PlanMemo};
 use super::program::Program;
@@ -30,6 +31,23 @@ pub(super) struct Entry {
     moved: bool,
     /// One for each of its passes with a placing.
     memos: Vec<PlanMemo>,
+    /// For each output that has moved it step by step, the last evaluation that did.
+    summed: Vec<(PlayableOutput, u64)>,
+}
+
+impl Entry {
+    /// Whether an output's root motion is yet to be taken. A graph in manual mode is driven in
+    /// every step, but must move its actor only once for each evaluation.
+    pub(super) fn is_news(&mut self, output: OutputRef) -> bool {
+        const REMEMBERED: usize = 16;
+        let seen = (output.handle(), output.graph().frame_id());
+        if let Some(last) = self.summed.iter_mut().find(|last| last.0 == seen.0) {
+            return std::mem::replace(last, seen) != seen;
+        }
+        self.summed.truncate(REMEMBERED);
+        self.summed.insert(0, seen);
+        true
+    }
 }
 
 /// What every thread shares while actors are posed.
@@ -134,6 +152,9 @@ impl Step<'_> {
                     take_step(motion.plus(motion, pass.gain - 1.0).to_transform(), pose, moved);
                 }
                 run.apply(op, pose, pass.gain);
+                if pass.moves {
+                    run.forget_root_motion();
+                }
             }
             next = pass.next;
         }

@@ -187,6 +187,12 @@ fn a_job_sees_its_inputs_root_motion_before_their_pose() {
         (actor.placement().position, actor.root_delta().velocity),
         (Vec3::Z * 3.0, Vec3::Z * 6.0)
     );
+    set.driver.pose(&mut set.scene, graph.outputs(), Time::ZERO);
+    assert_eq!(
+        set.scene.get(set.actor).unwrap().placement().position,
+        Vec3::Z * 3.0,
+        "one evaluation moves it once"
+    );
     let log = graph
         .behaviour::<JobPlayable>(job)
         .unwrap()

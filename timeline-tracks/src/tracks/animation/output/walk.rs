@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use timeline_core::graph::NodeRef;
+use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, Wrap};
 
+use super::leftovers::Leftovers;
+use super::port_cache::PortCache;
 use super::program::{Action, Program, Stride};
 use crate::kind::OnFinish;
 use crate::scene::{Rig, Scene};
@@ -25,6 +28,7 @@ pub(super) enum Purpose {
 
 pub(super) struct Walk<'a> {
     program: &'a mut Program,
+    leftovers: &'a mut PortCache<Leftovers>,
     rig: &'a Arc<Rig>,
     scene: &'a Scene,
     visits: u32,
@@ -40,6 +44,7 @@ impl<'a> Walk<'a> {
     #[inline]
     pub(super) fn new(
         program: &'a mut Program,
+        leftovers: &'a mut PortCache<Leftovers>,
         rig: &'a Arc<Rig>,
         scene: &'a Scene,
         purpose: Purpose,
@@ -47,6 +52,7 @@ impl<'a> Walk<'a> {
     ) -> Self {
         Self {
             program,
+            leftovers,
             rig,
             scene,
             visits: 0,
@@ -68,19 +74,50 @@ impl<'a> Walk<'a> {
                 Some(TrackMixer(settings)) => self.track(node, settings, weight),
                 None => self.mix(node, through, weight),
             },
-            _ if !self.counts => self.mix(node, through, weight),
             _ => {
-                if let Some(clip) = node.behaviour::<ClipPlayable>() {
+                let counted = Some(node).filter(|_| self.counts);
+                if let Some(clip) = counted.and_then(NodeRef::behaviour) {
                     self.clip(node, clip, weight);
-                } else if let Some(job) = node.behaviour::<JobPlayable>() {
+                } else if let Some(root) = node.behaviour() {
+                    self.timeline(node, root, through, weight);
+                } else if let Some(job) = counted.and_then(NodeRef::behaviour) {
                     self.job(node, job, weight);
-                } else if let Some(captured) = node.behaviour::<CapturedPose>() {
+                } else if let Some(captured) = counted.and_then(NodeRef::behaviour) {
                     self.captured(captured, weight);
                 } else {
                     self.mix(node, through, weight);
                 }
             }
         }
+    }
+
+    /// A timeline's tracks, over what its nested timelines have left behind.
+    #[inline]
+    pub(super) fn timeline(
+        &mut self,
+        node: NodeRef,
+        root: &TimelineRoot,
+        port: usize,
+        weight: f32,
+    ) {
+        let Some(left) =
+            self.leftovers.get(root.timeline(), port, self.rig, Leftovers::new).cloned()
+        else {
+            return self.mix(node, port, weight);
+        };
+        let stack = self.program.open(Action::Stack, weight);
+        for track in left.at(root.timeline(), root.moment()) {
+            let layer = self.open_layer(&track.settings.layer, self.is_planned, track.weight);
+            let mix = self.program.open(Action::Mix, 1.0);
+            for (clip, time, weight) in &track.clips {
+                let clip = self.program.add_clip(clip);
+                self.program.open(Action::Sample { clip, time: *time }, *weight);
+            }
+            self.program.close(mix);
+            self.program.close(layer);
+        }
+        self.mix(node, port, 1.0);
+        self.program.close(stack);
     }
 
     #[inline]

@@ -11,8 +11,8 @@ use super::travel::{Gait, Strider, Travel};
 use super::{FrameStep, Move, MoveKind, Plan};
 use crate::kind::Origin;
 use crate::scene::{Pose, Rig};
-use crate::tracks::animation::track::Settings;
-use crate::tracks::animation::{AnimationClip, AnimationTrack, InFrame, PlacedClip, Placement};
+use crate::tracks::animation::track::{Settings, animation_of, own_binding};
+use crate::tracks::animation::{AnimationTrack, InFrame, PlacedClip, Placement};
 
 impl Plan {
     /// The plan for the actor that one of a timeline's ports drives, unless nothing moves it.
@@ -38,8 +38,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
-        let own_names = timeline.with_targets(std::iter::empty::<(&str, &str)>());
-        let binding = own_names.outputs().into_iter().nth(port)?;
+        let binding = own_binding(timeline, port)?;
         let (mut moves, mut striders) = (Vec::new(), Vec::new());
         self.nesting.push(timeline.clone());
         for (index, track) in
@@ -207,7 +206,7 @@ impl Builder<'_> {
                     .nesting
                     .iter()
                     .rev()
-                    .fold(name.clone(), |name, timeline| outer_name(timeline, name));
+                    .fold(name.clone(), |name, timeline| timeline.outer_name(&name));
                 let known = self.landmarks.iter().position(|landmark| *landmark == name);
                 FrameStep::Landmark(known.unwrap_or_else(|| {
                     self.landmarks.push(name);
@@ -217,10 +216,6 @@ impl Builder<'_> {
         };
         origins.iter().map(step).collect()
     }
-}
-
-fn animation_of(clip: &Clip) -> Option<&AnimationClip> {
-    clip.asset_as::<AnimationClip>().or_else(|| clip.asset_as::<PlacedClip>().map(PlacedClip::clip))
 }
 
 /// The clips that are ever active, with their places and the part of the timeline that they fill.
@@ -263,11 +258,4 @@ fn order(moves: &mut Vec<Move>) {
         members.sort_by_key(|step| step.track);
         moves.extend(members.into_iter().map(|step| Move { cluster: cluster.clone(), ..step }));
     }
-}
-
-/// What a timeline's parent calls one of its actors, if the timeline drives that actor.
-fn outer_name(timeline: &Timeline, name: Arc<str>) -> Arc<str> {
-    let own = timeline.with_targets(std::iter::empty::<(&str, &str)>()).outputs();
-    let port = own.iter().position(|output| output.target() == Some(&name));
-    port.and_then(|port| Some(timeline.outputs()[port].target()?.into())).unwrap_or(name)
 }

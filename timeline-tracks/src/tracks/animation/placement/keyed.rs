@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use timeline_core::timeline::Moment;
-use timeline_core::{Clip, Extrapolation, Time, Track};
+use timeline_core::{Time, Track};
 
 use super::Setting;
 use crate::scene::{Pose, Transform, rotation};
-use crate::tracks::animation::track::Settings;
+use crate::tracks::animation::track::{Settings, last_source_time};
 use crate::tracks::animation::{BoundClip, Placement};
 
 /// What an additive track adds before it has a clip.
@@ -129,19 +129,6 @@ impl Keyed {
         }
         Partial { value, parts }
     }
-}
-
-/// The source time that a clip shows last. One that repeats would be back at its start on the end itself.
-fn last_source_time(clip: &Clip) -> Time {
-    let repeats = clip.is_looping() || clip.extrapolation().1 == Extrapolation::Loop;
-    let end = clip.active_span().end;
-    let local = clip.local_time_at(if repeats { end - Time::FLICK } else { end });
-    // A slow clip's last flick can round up to the seam.
-    let is_on_seam = clip.is_looping()
-        && !clip.is_reversed()
-        && local > Time::ZERO
-        && clip.source_time_of(local) == Time::ZERO;
-    clip.source_time_of(if is_on_seam { local - Time::FLICK } else { local })
 }
 
 fn mix_parts(from: Transform, to: Transform, [position, turn, scale]: [f32; 3]) -> Transform {

@@ -16,8 +16,11 @@ impl Run<'_> {
         op: usize,
         like: &Pose,
     ) -> RootMotion {
-        self.scratch.motions.clear();
         self.motion(op, like, RootMotion::none(Time::ZERO))
+    }
+
+    pub(in crate::tracks::animation::output) fn forget_root_motion(&mut self) {
+        self.scratch.motions.clear();
     }
 
     /// What was recorded for a job or one of its inputs.

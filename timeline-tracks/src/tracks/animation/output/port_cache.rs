@@ -1,0 +1,67 @@
+//! Values that are worked out once for each timeline, port and rig.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use timeline_core::Timeline;
+
+use crate::scene::Rig;
+
+/// A timeline's address, one of its ports, and a rig's id.
+type Key = (usize, usize, u64);
+
+/// Holds values for the timelines that have been playing. Any number of directors share one.
+pub(super) struct PortCache<T> {
+    entries: HashMap<Key, Known<T>>,
+    /// A crowd asks for the same value again and again.
+    last: Option<(Key, Option<Arc<T>>)>,
+    steps: u32,
+}
+
+struct Known<T> {
+    /// Keeps the address in the key from being reused.
+    _timeline: Timeline,
+    value: Option<Arc<T>>,
+    is_used: bool,
+}
+
+impl<T> PortCache<T> {
+    /// Below this many entries none is forgotten, so that a long loop finds all that it left.
+    const ALWAYS_KEPT: usize = 64;
+
+    /// Now and then forgets the values that nothing has asked for since the last time.
+    pub(super) fn begin_step(&mut self) {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(4096) && self.entries.len() > Self::ALWAYS_KEPT {
+            self.last = None;
+            self.entries.retain(|_, known| std::mem::take(&mut known.is_used));
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(
+        &mut self,
+        timeline: &Timeline,
+        port: usize,
+        rig: &Arc<Rig>,
+        make: fn(&Timeline, usize, &Arc<Rig>) -> Option<T>,
+    ) -> Option<&Arc<T>> {
+        let key = (timeline.tracks().as_ptr().addr(), port, rig.id());
+        if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
+            let known = self.entries.entry(key).or_insert_with(|| Known {
+                _timeline: timeline.clone(),
+                value: make(timeline, port, rig).map(Arc::new),
+                is_used: true,
+            });
+            known.is_used = true;
+            self.last = Some((key, known.value.clone()));
+        }
+        self.last.as_ref()?.1.as_ref()
+    }
+}
+
+impl<T> Default for PortCache<T> {
+    fn default() -> Self {
+        Self { entries: HashMap::new(), last: None, steps: 0 }
+    }
+}
