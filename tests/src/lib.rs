@@ -2,4 +2,5 @@
 
 pub mod audio;
 pub mod device;
+pub mod puppet;
 pub mod untrusted;
