@@ -1,1 +1,3 @@
 //! One runnable example for each concept.
+
+pub mod puppet;
