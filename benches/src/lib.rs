@@ -1,1 +1,3 @@
 //! Benchmarks, each beside a baseline in one run.
+
+pub mod pose;
