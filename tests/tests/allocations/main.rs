@@ -1,4 +1,5 @@
 //! Tests that count calls to the allocator, one module a topic.
 
+mod animation;
 mod audio;
 mod counter;

@@ -165,3 +165,35 @@ tracks:
     puppet.advance(2.0);
     assert_near(["a", "b"].map(|node| puppet.local(node).position.x), [3.0, 0.0]);
 }
+
+#[test]
+fn a_nested_track_that_keeps_leaves_its_values_for_the_rest_of_the_parent() {
+    let cast = "actors: { hero: { properties: { glow: 0, heat: 0 } } }";
+    let child = format!("{cast}
+tracks:
+  - {{ type: property, actor: hero, property: glow, on_finish: keep, keys: &rise [{{ time: 0, value: 1 }}, {{ time: 2, value: 5 }}] }}
+  - {{ type: property, actor: hero, property: heat, keys: *rise }}");
+    let parent = format!(
+        "{cast}
+duration: 5
+wrap: none
+tracks: [{{ type: control, clips: [{{ sequence: child.yaml, start: 1, duration: 1 }}] }}]"
+    );
+    let mut puppet = Puppet::play(&load(&parent, &child));
+    let values = |puppet: &Puppet| ["glow", "heat"].map(|name| puppet.hero().number(name).unwrap());
+    assert_eq!(
+        [3.0, 1.5, 0.5].map(|time| values(puppet.seek(time))),
+        [[3.0, 0.0], [2.0, 2.0], [0.0, 0.0]]
+    );
+    assert_eq!(values(puppet.advance(9.0)), [3.0, 0.0]);
+}
+
+#[test]
+fn a_save_remembers_where_the_origin_was() {
+    let mut puppet = Puppet::new(&slides("origin: door", ""));
+    puppet.advance(2.0).stage.actor_mut("door").unwrap().set_placement(Transform::IDENTITY);
+    let save = puppet.stage.save();
+    let mut fresh = Puppet::new(&slides("origin: door", ""));
+    fresh.stage.restore(&save).unwrap();
+    assert_near(fresh.advance(1.5).position(), [0.0, 0.0, 6.0]);
+}

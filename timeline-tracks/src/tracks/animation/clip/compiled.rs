@@ -36,6 +36,12 @@ impl Part {
         if self == Self::Rotation { 4 } else { 3 }
     }
 
+    /// Exporters leave rounding noise on channels that stand still. One that stays this near to
+    /// its first key is a constant.
+    fn noise(self) -> f32 {
+        if self == Self::Position { 2.5e-7 } else { 1e-6 }
+    }
+
     pub(super) fn of(property: &ChannelProperty) -> Option<Self> {
         match property {
             ChannelProperty::Position => Some(Self::Position),
@@ -107,7 +113,9 @@ impl Compiled {
                         && property != ChannelProperty::Euler =>
                 {
                     let first = &values[..part.width()];
-                    if values.chunks(part.width()).all(|value| value == first) {
+                    let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= part.noise();
+                    if values.chunks(part.width()).all(|value| value.iter().zip(first).all(is_near))
+                    {
                         constants[part as usize].0.push(node);
                         constants[part as usize].1.extend(first);
                     } else {
