@@ -1,11 +1,8 @@
 //! Tests that cross the layers, one module a topic.
 
-mod audio;
-mod cutscene;
-mod characters;
-mod cutscene;
 mod animation_promises;
 mod animation_tracks;
+mod audio;
 mod characters;
 mod cutscene;
 mod gltf_corpus;
