@@ -28,7 +28,7 @@ impl JsonSchema for Ratio {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": ["number", "string"], "pattern": "^[-+ 0-9./eE]+$" })
+        schemars::json_schema!({ "type": ["number", "string"] })
     }
 }
 

@@ -96,7 +96,7 @@ fn assemble(
     warnings::missing_locales(load);
     if let Some(timeline) = &timeline {
         warnings::unused_actors(load, &actors, top);
-        warnings::held_actors(load, timeline, top);
+        warnings::held_actors(load, timeline);
     }
     (timeline, origin)
 }

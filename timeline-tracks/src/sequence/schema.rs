@@ -55,6 +55,7 @@ impl Registry {
         schema.ensure_object().extend(root.as_object().cloned().unwrap_or_default());
         schema.insert("definitions".into(), generator.take_definitions(false).into());
         RecursiveTransform(close).transform(&mut schema);
+        RecursiveTransform(allow_lone_name).transform(&mut schema);
         generator.transforms_mut().for_each(|transform| transform.transform(&mut schema));
         format!("{:#}", schema.as_value())
     }
@@ -137,7 +138,7 @@ fn close(schema: &mut Schema) {
     if map.contains_key("properties") {
         map.entry("additionalProperties").or_insert(false.into());
     }
-    map.insert("patternProperties".into(), json!({ "^x-": {}, "^<<$": {} }));
+    map.insert("patternProperties".into(), json!({ "^x-": true, "^<<$": true }));
     let required = map.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     for (key, property) in
         map.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten()
@@ -147,5 +148,18 @@ fn close(schema: &mut Schema) {
         {
             *kind = json!([kind.take(), "null"]);
         }
+    }
+}
+
+/// One name or time may stand for a list of one.
+fn allow_lone_name(schema: &mut Schema) {
+    let lone = match schema.get("items") {
+        Some(items) if items["type"] == "string" => vec![json!("string")],
+        Some(items) if *items == reference("Time") => vec![json!("string"), json!("number")],
+        _ => return,
+    };
+    if let Some(kind) = schema.get_mut("type") {
+        let kinds = kind.as_array().cloned().unwrap_or_else(|| vec![kind.clone()]);
+        *kind = kinds.into_iter().chain(lone).collect();
     }
 }

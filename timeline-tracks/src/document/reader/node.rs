@@ -81,8 +81,13 @@ impl<'a, 'r> Node<'a, 'r> {
     fn missing(self, key: &str) -> Option<Problem> {
         let entries = self.value.as_map().into_iter().flatten();
         let reported = self.attempt.reported_keys.borrow();
-        let mut mistyped = entries.filter(|&(_, value)| reported.contains(&(value as *const _)));
-        if mistyped.any(|(written, _)| nearest(written, [key]).is_some()) {
+        // The keys of a map that specs share are checked by another read.
+        let is_shared =
+            matches!(self.others, Others::All) && self.attempt.diagnostics.borrow().has_errors();
+        let mut unknown = entries.filter(|&(written, value)| {
+            reported.contains(&std::ptr::from_ref(value)) || (is_shared && **written != *key)
+        });
+        if unknown.any(|(written, _)| nearest(written, [key]).is_some()) {
             return None;
         }
         match self.value.as_map().and_then(|map| map.get(key)) {

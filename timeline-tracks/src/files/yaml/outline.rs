@@ -116,7 +116,13 @@ impl SourceMap for Outline {
             let Some(found) = found else { break };
             (key, node) = found;
         }
-        let span = self.nodes[node].span;
+        let mut span = self.nodes[node].span;
+        // A map in block style begins with its first key, which is then what gets marked.
+        if let Some(first) = self.children(node).next().map(|first| self.nodes[first].span)
+            && (first.line, first.column) == (span.line, span.column)
+        {
+            span = first;
+        }
         // A value that is empty, or is a block on the lines below, is better shown by its key.
         let is_apart = |key: Span| key.line != span.line || self.plain(node) == Some("");
         let key = key.map(|key| self.nodes[key].span).filter(|&key| on_key || is_apart(key));

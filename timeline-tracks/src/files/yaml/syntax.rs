@@ -3,6 +3,8 @@
 use super::{MAX_DEPTH, Span, Text};
 use crate::document::{Diagnostic, Problem};
 
+const PASTED: &str = "text pasted from a web page often has them: retype the spaces";
+
 pub(super) fn too_deep() -> Problem {
     format!("lists and maps are past the limit of {MAX_DEPTH} levels of nesting").into()
 }
@@ -53,10 +55,13 @@ pub(super) fn explain(
         let hint = "close each `[` and `{`, separate items with commas, and quote text that has `: ` in it";
         let opened = bracket.filter(|opened| opened.line < at.line);
         return text.error(opened.unwrap_or(at), problem.with_hint(hint));
+    } else if says("mapping values are not allowed") && text.line(at.line).matches(": ").count() > 1
+    {
+        ("this value contains `: `, which YAML takes for another key", "put the value in quotes")
     } else if says("mapping values are not allowed") {
         (
             "a key cannot begin here",
-            "line it up with the keys beside it, or put text that contains `: ` in quotes",
+            "line it up with the keys beside it, and check that the line above has `: ` after its key",
         )
     } else if says("simple key") {
         (
@@ -88,17 +93,27 @@ fn stray_marks(text: &Text, at: Span) -> Option<(Span, Problem)> {
     }
     let mut near = lines.skip(at.line.saturating_sub(2) as usize).take(3);
     near.find_map(|(line, content)| {
+        let mark = |before: &str| Span { line, column: before.chars().count() as u32, width: 1 };
+        if let Some((before, _)) = content.split_once(":\u{a0}") {
+            let problem =
+                Problem::new("a no-break space follows this colon, so it does not end a key");
+            return Some((mark(before), problem.with_hint(PASTED)));
+        }
         let rest = content.trim_start_matches([' ', '-']);
         let problem = match rest.chars().next()? {
             _ if rest.trim().is_empty() || rest.trim_start().starts_with('#') => return None,
+            '`' if rest.starts_with("```") => {
+                Problem::new("this is a Markdown code fence, not YAML")
+                    .with_hint("delete the lines of backticks")
+            }
             '\t' => Problem::new("this line is indented with a tab")
                 .with_hint("YAML indents with spaces only"),
             '\u{a0}' | '\u{3000}' => {
                 Problem::new("this line is indented with a no-break or wide space")
-                    .with_hint("text pasted from a web page often is: retype the spaces")
+                    .with_hint(PASTED)
             }
             _ => return None,
         };
-        Some((Span { line, column: (content.len() - rest.len()) as u32, width: 1 }, problem))
+        Some((mark(&content[..content.len() - rest.len()]), problem))
     })
 }

@@ -78,7 +78,16 @@ fn key_path_leads_through_aliases_and_merges_to_the_text() {
 
 #[test]
 fn faults_in_the_text_are_named_for_what_they_are() {
-    let cases: [(&[u8], &[&str]); 12] = [
+    let cases: [(&[u8], &[&str]); 15] = [
+        (
+            "a: 1\nb:\u{a0}2\nc: 3".as_bytes(),
+            &["2:2 a no-break space follows this colon, so it does not end a key"],
+        ),
+        (b"```yaml\na: 1\n```", &["1:1 this is a Markdown code fence, not YAML"]),
+        (
+            b"<<<<<<< ours\na: 1\n=======\na: 2\n>>>>>>> theirs",
+            &["1:1 the file has an unresolved merge conflict"],
+        ),
         (b"a:\n\tb: 1\n", &["2:1 this line is indented with a tab"]),
         (b"a: 1\nb: 2\na: 3\n", &["3:1 duplicate key `a`"]),
         ("é: 1\ne\u{301}: 2\n".as_bytes(), &["2:1 duplicate key `e\u{301}`"]),

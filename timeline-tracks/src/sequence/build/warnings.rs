@@ -6,7 +6,7 @@ use timeline_core::{Time, Timeline, Track, Wrap, timeline::Moment};
 use super::actors::Written;
 use crate::{
     document::{KeyPath, Problem, quote, serves_locale},
-    kind::Load,
+    kind::{ActorAsset, Load},
 };
 
 pub(super) fn missing_locales(load: &mut Load) {
@@ -47,7 +47,7 @@ pub(super) fn unused_actors(load: &mut Load, written: &Written, top: &KeyPath) {
     }
 }
 
-pub(super) fn held_actors(load: &mut Load, timeline: &Timeline, top: &KeyPath) {
+pub(super) fn held_actors(load: &mut Load, timeline: &Timeline) {
     let is_outermost = load.session.stack.len() == 1;
     let fades_out = timeline.fades().fade_out().duration() > Time::ZERO;
     if !is_outermost || timeline.wrap() != Wrap::Hold || fades_out {
@@ -67,19 +67,16 @@ pub(super) fn held_actors(load: &mut Load, timeline: &Timeline, top: &KeyPath) {
             );
         }
     }
-    let is_external = |name: &String| {
-        load.cast.members.get(name.as_str()).is_some_and(|member| member.actor.is_external())
-    };
-    let names: Vec<_> = held.into_iter().filter(is_external).map(|name| quote(&name)).collect();
-    if !names.is_empty() {
-        let problem = Problem::new(format!(
-            "the sequence holds its last frame, so it never gives the external actor {} back",
-            names.join(", ")
-        ));
-        load.warn(
-            &top.key("wrap"),
-            problem.with_hint("write `wrap: none`, or add a `fade_out` to `output_weight`"),
-        );
+    for name in held {
+        let actor = load.cast.members.get(name.as_str()).map(|member| member.actor.clone());
+        if let Some(actor) = actor.filter(ActorAsset::is_external) {
+            let problem = format!(
+                "the sequence holds its last frame, so it never gives the external actor {} back",
+                quote(&name)
+            );
+            let hint = "write `wrap: none`, or add a `fade_out` to `output_weight`";
+            load.warn_of_key(&actor.path().key("external"), Problem::new(problem).with_hint(hint));
+        }
     }
 }
 

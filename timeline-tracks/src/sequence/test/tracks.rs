@@ -99,7 +99,7 @@ tracks:
     clips: [{ duration: 0 }, { duration: 3 }, { duration: 1 }]
     markers: [{ time: 2 }, { time: 2.5 }]";
     let expected = [
-        "wrap: the sequence holds its last frame, so it never gives the external actor `player` back",
+        "actors.player.external: the sequence holds its last frame, so it never gives the external actor `player` back",
         "actors.extra: unused actor `extra`: no track refers to it",
         "tracks[0].clips[0]: this clip has zero length, so it is never seen",
         "tracks[0].clips[1]: this clip runs to 3 s, past the end at 2 s",

@@ -163,11 +163,13 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
             Some(items) if items.len() == length => self.items(items, visitor),
             Some(items) => {
                 let found = items.len();
-                let problem = Problem::new(format!("expected a list of {length}, found {found}"));
+                let problem = Problem::new(format!(
+                    "expected a list of {length} numbers, but this has {found}"
+                ));
                 let hint = "a decimal comma splits a number in two: write `0.5`, not `0,5`";
                 Err(if found > length { problem.with_hint(hint) } else { problem }.into())
             }
-            None => Err(self.expected(&format!("a list of {length}, in square brackets"))),
+            None => Err(self.expected(&format!("a list of {length} numbers in square brackets"))),
         }
     }
 
