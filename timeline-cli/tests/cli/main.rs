@@ -1,8 +1,13 @@
 //! Tests of the `timeline` binary, one module a topic.
 
+mod check;
 mod eval;
+mod gallery;
+mod info;
 #[cfg(target_os = "linux")]
 mod live_sound;
+mod resaved;
 mod run;
+mod schema;
 mod sound;
 mod usage;

@@ -1,0 +1,131 @@
+//! The schema, against every fixture and every whole sequence in the docs.
+
+mod validate;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde_json::Value;
+use timeline_tracks::{files::yaml, sequence::Loader};
+
+use self::validate::Validator;
+use crate::run::run;
+
+fn schema() -> Value {
+    serde_json::from_str(&run(&["schema"], "").out).unwrap()
+}
+
+fn validator() -> impl Fn(&str) -> Result<(), String> {
+    let validator = Validator(schema());
+    move |text| {
+        let data =
+            serde_json::to_value(yaml::parse("example", text.as_bytes()).unwrap().root()).unwrap();
+        validator.validate(&data)
+    }
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let inside = |path: PathBuf| match path.is_dir() && !path.ends_with("snapshots") {
+        true => files(&path, extension),
+        false => {
+            Vec::from_iter(path.extension().is_some_and(|found| found == extension).then_some(path))
+        }
+    };
+    entries.flat_map(inside).collect()
+}
+
+#[test]
+fn every_fixture_is_valid() {
+    let validate = validator();
+    let mut sequences = files(&timeline_fixtures::path(""), "yaml");
+    sequences.retain(|path| !path.to_string_lossy().ends_with(".script.yaml"));
+    sequences.push(timeline_fixtures::path("../fuzz/seeds/every_kind.yaml"));
+    for path in sequences {
+        validate(&fs::read_to_string(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
+}
+
+/// An example is a whole sequence if it has `tracks` or `actors` at its top. The files that it
+/// names are those of `fixtures/`.
+#[test]
+fn every_example_in_the_docs_parses_and_each_whole_sequence_loads_and_is_valid() {
+    let (validate, root) = (validator(), timeline_fixtures::path(".."));
+    let pages = files(&root.join("docs"), "md")
+        .into_iter()
+        .chain([root.join("README.md")])
+        .filter(|page| page.exists());
+    let (mut whole, mut faults) = (0, Vec::new());
+    for page in pages {
+        let text = fs::read_to_string(&page).unwrap();
+        for example in text.split("```yaml").skip(1).filter_map(|rest| rest.split("```").next()) {
+            let outcome = yaml::parse(timeline_fixtures::path("example.yaml"), example.as_bytes())
+                .map_err(|error| error.to_string());
+            let outcome = outcome.and_then(|document| {
+                if ["tracks", "actors"].iter().all(|key| document.root().get(key).is_none()) {
+                    return Ok(());
+                }
+                whole += 1;
+                let diagnostics = Loader::new().check(&document);
+                if diagnostics.has_errors() {
+                    Err(diagnostics.to_string())
+                } else {
+                    validate(example)
+                }
+            });
+            faults.extend(outcome.err().map(|error| format!("{}: {error}", page.display())));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+    assert!(whole > 0);
+}
+
+#[test]
+fn schema_refuses_what_the_loader_would() {
+    let validate = validator();
+    validate(
+        "x-mine: 1\nlabels:\nactors: { a: }\ntracks: [{ type: activation, actor: a, x-mine: 1 }]",
+    )
+    .unwrap();
+    let bad = [
+        "nmae: a",
+        "wrap: lop",
+        "actors: { a: { position: [1, 2] } }",
+        "tracks: [{ type: nothing }]",
+        "tracks: [{ type: activation }]",
+        "tracks: [{ type: signal, clips: [] }]",
+        "tracks: [{ type: group, tracks: [{ type: audio, clips: [{ file: a.wav, text: b }] }] }]",
+        "tracks: [{ type: animation, actor: a, layers: [{ actor: b }] }]",
+    ];
+    for text in bad {
+        assert!(validate(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn every_key_has_a_description() {
+    fn undescribed(schema: &Value, found: &mut Vec<String>) {
+        let properties = schema
+            .get("properties")
+            .and_then(Value::as_object)
+            .filter(|_| schema.get("type").is_some());
+        found.extend(
+            properties
+                .into_iter()
+                .flatten()
+                .filter(|(_, key)| key.get("description").is_none())
+                .map(|(name, _)| name.clone()),
+        );
+        match schema {
+            Value::Object(map) => map.values().for_each(|inner| undescribed(inner, found)),
+            Value::Array(items) => items.iter().for_each(|inner| undescribed(inner, found)),
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    undescribed(&schema(), &mut found);
+    assert_eq!(found, [""; 0]);
+}

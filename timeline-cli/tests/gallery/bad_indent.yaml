@@ -1,0 +1,3 @@
+tracks:
+  - type: signal
+     name: cues

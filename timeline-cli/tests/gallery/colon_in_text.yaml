@@ -1,0 +1,5 @@
+tracks:
+  - type: subtitle
+    clips:
+      - duration: 2
+        text: Guard: who goes there?

@@ -1,0 +1,4 @@
+tracks:
+  - type: control
+    clips:
+      - { sequence: contains_itself.yaml }

@@ -1,0 +1,3 @@
+fps: 30
+name: a
+fps: 24

@@ -1,0 +1,4 @@
+tracks:
+  - type: control
+    clips:
+      - { sequence: shots/shot.yaml }

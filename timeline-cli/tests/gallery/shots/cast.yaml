@@ -1,0 +1,2 @@
+actors:
+  hero: { modle: hero.glb }

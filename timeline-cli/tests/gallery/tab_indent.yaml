@@ -1,0 +1,2 @@
+tracks:
+	- type: signal

@@ -1,0 +1,5 @@
+tracks:
+  - type: signal
+    markers:
+      - { name: go, time: 1
+      - { name: stop, time: 2 }
