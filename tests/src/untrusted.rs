@@ -4,11 +4,13 @@
 
 use std::sync::LazyLock;
 
+use timeline_core::Time;
 use timeline_tracks::{
     document::{Diagnostics, Document, Value},
     files::gltf,
     kind::MemorySource,
     sequence::{Loader, Sequence},
+    stage::Run,
 };
 
 const SHOT: &str = "
@@ -40,9 +42,15 @@ fn is_accepted(outcome: Result<Sequence, Diagnostics>) -> bool {
     outcome.is_ok()
 }
 
-/// A whole sequence file.
+/// A whole sequence file. What is accepted can be evaluated.
 pub fn sequence(bytes: &[u8]) -> bool {
-    is_accepted(LOADER.load_contents("main.yaml", bytes))
+    let outcome = LOADER.load_contents("main.yaml", bytes);
+    if let Ok(sequence) = &outcome {
+        for time in [Time::from_millis(1500), sequence.duration()] {
+            Run::frame_at(sequence, time).expect("a frame of a valid sequence");
+        }
+    }
+    is_accepted(outcome)
 }
 
 /// A time spelling. What is accepted is within the limit, and spaces around it change nothing.

@@ -8,6 +8,7 @@ mod cutscene;
 mod gltf_corpus;
 mod hand_off;
 mod layering;
+mod mutations;
 mod reference_cases;
 mod retargeting;
 mod root_motion;

@@ -1,0 +1,124 @@
+//! A quick, seeded run of what the fuzz targets do at length.
+
+use proptest::{
+    prelude::Rng,
+    test_runner::{RngAlgorithm, TestRng},
+};
+use timeline_tests::untrusted;
+
+const TOKENS: &[&str] = &[
+    "-",
+    "+",
+    ":",
+    ",",
+    ";",
+    ".",
+    "\t",
+    "\n",
+    "[",
+    "]",
+    "{",
+    "}",
+    "(",
+    ")",
+    "\"",
+    "&a ",
+    "*a",
+    "<<: ",
+    "!",
+    "~",
+    "é",
+    "\u{1b}",
+    "0",
+    "-1",
+    "1e-30",
+    "1e30",
+    "3e8",
+    "4294967295",
+    "99999999999999999999",
+    ".inf",
+    ".nan",
+    "null",
+    "[]",
+    "{}",
+    "end",
+    "after",
+    "true",
+    "not ",
+    " and ",
+    "main.yaml",
+    "shot.yaml",
+];
+
+/// Changes one to three places: a bit, a span, or a whole word.
+fn mutate(seed: &[u8], rng: &mut TestRng) -> Vec<u8> {
+    let mut below = |bound: usize| rng.next_u32() as usize % bound.max(1);
+    let mut bytes = seed.to_vec();
+    for _ in 0..=below(3) {
+        // A GLB's structure is near its start.
+        let at = below(bytes.len().min(20_000));
+        let span = at..bytes.len().min(at + below(12));
+        let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._".contains(byte);
+        let word = at - bytes[..at].iter().rev().take_while(is_word).count()
+            ..at + bytes[at..].iter().take_while(is_word).count();
+        let token = TOKENS[below(TOKENS.len())].bytes();
+        match below(7) {
+            0 => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << below(8)),
+            1 => drop(bytes.drain(span)),
+            2 => drop(bytes.splice(at..at, bytes[span].to_vec())),
+            3 => drop(bytes.splice(at..at, token)),
+            4 => bytes[word]
+                .iter_mut()
+                .filter(|byte| byte.is_ascii_digit())
+                .for_each(|byte| *byte = b'0' + below(10) as u8),
+            _ => drop(bytes.splice(word, token)),
+        }
+    }
+    bytes
+}
+
+/// The seeds are accepted, and their mutants are of both sorts.
+fn run(target: fn(&[u8]) -> bool, seeds: &[impl AsRef<[u8]>], mutants: usize) {
+    assert!(seeds.iter().all(|seed| target(seed.as_ref())));
+    let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
+    let try_one = |seed: &_| {
+        let mutant = mutate(AsRef::as_ref(seed), &mut rng);
+        std::panic::catch_unwind(|| target(&mutant))
+            .unwrap_or_else(|_| panic!("on:\n{}", String::from_utf8_lossy(&mutant)))
+    };
+    let accepted =
+        seeds.iter().cycle().take(mutants).map(try_one).filter(|&accepted| accepted).count();
+    assert!(0 < accepted && accepted < mutants, "{accepted} of {mutants}");
+}
+
+#[test]
+fn mutated_times_are_read_or_refused() {
+    run(
+        untrusted::time,
+        &["1.5e0 s", "door-open - 250ms", "run.end + 36f - 2nd", "00:01:00;02", "end - hit"],
+        20_000,
+    );
+}
+
+#[test]
+fn mutated_conditions_are_read_or_refused() {
+    run(
+        untrusted::condition,
+        &["speed > 0.1", "hit and not armed", "(speed <= 2 or armed) and speed != 1"],
+        2_000,
+    );
+}
+
+#[test]
+fn mutated_sequences_are_loaded_or_refused() {
+    run(untrusted::sequence, &[include_bytes!("../../../fuzz/seeds/every_kind.yaml")], 400);
+}
+
+#[test]
+fn mutated_models_are_read_or_refused() {
+    run(
+        untrusted::model,
+        &[std::fs::read(timeline_fixtures::path("assets/character.glb")).unwrap()],
+        300,
+    );
+}
