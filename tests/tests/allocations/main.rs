@@ -2,4 +2,5 @@
 
 mod animation;
 mod audio;
+mod characters;
 mod counter;

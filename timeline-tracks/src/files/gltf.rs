@@ -17,6 +17,7 @@ mod buffers;
 mod container;
 mod error;
 mod matrix;
+mod meshopt;
 mod nodes;
 mod pointer;
 mod skin;

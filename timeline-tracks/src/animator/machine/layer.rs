@@ -66,7 +66,8 @@ impl Tree {
 impl LayerMachine {
     pub fn new(chart: &Chart, parameters: &[Parameter]) -> Self {
         let trees = Self::trees(chart, parameters);
-        let mix = Mix::new(chart.initial, trees[chart.initial].period);
+        let mut mix = Mix::new(chart.initial, trees[chart.initial].period);
+        mix.voices.reserve_exact(chart.states.iter().map(|state| state.voices).sum::<usize>() - 1);
         Self {
             mix,
             due: Some(Time::ZERO),

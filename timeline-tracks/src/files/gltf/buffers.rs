@@ -10,6 +10,7 @@ use percent_encoding::percent_decode_str;
 
 use super::container::refuse_lfs_pointer;
 use super::error::{GltfError, Result, entry};
+use super::meshopt;
 use super::tables::Tables;
 
 pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
@@ -18,6 +19,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
+
+/// The most that all of a file's packed views may unpack to.
+const MAX_UNPACKED: u64 = 128 << 20;
 
 pub struct Buffers<'a> {
     tables: &'a Tables,
@@ -29,13 +33,26 @@ pub struct Buffers<'a> {
     files: HashMap<String, usize>,
     contents: Vec<Cow<'a, [u8]>>,
     external_bytes: u64,
+    /// By view.
+    unpacked: HashMap<usize, Vec<u8>>,
+    unpacked_bytes: u64,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(tables: &'a Tables, binary: Option<&'a [u8]>, read_file: ReadFile<'a>) -> Self {
         let loaded = vec![None; tables.buffers.len()];
-        let (files, contents) = Default::default();
-        Self { tables, binary, read_file, loaded, files, contents, external_bytes: 0 }
+        let (files, contents, unpacked) = Default::default();
+        Self {
+            tables,
+            binary,
+            read_file,
+            loaded,
+            files,
+            contents,
+            external_bytes: 0,
+            unpacked,
+            unpacked_bytes: 0,
+        }
     }
 
     /// The size of the other files read so far.
@@ -47,24 +64,44 @@ impl<'a> Buffers<'a> {
     pub fn view(&mut self, index: usize, place: &str) -> Result<(&[u8], Option<u64>)> {
         let view = entry(&self.tables.buffer_views, "bufferViews", index, place)?;
         let place = format!("bufferViews[{index}]");
-        let buffer = entry(&self.tables.buffers, "buffers", view.buffer, &place)?;
-        if let Some(extension) = view.extensions.keys().find(|name| name.ends_with("_compression"))
-            && buffer.uri.is_none()
-            && (view.buffer != 0 || self.binary.is_none())
-        {
-            let cause = format!(
-                "holds animation packed with {extension:?}, which is not supported: export it \
-                 without compression"
-            );
-            return Err(GltfError::invalid(place, cause));
+        let stride = view.byte_stride.filter(|&stride| stride != 0);
+        let packing = view
+            .extensions
+            .as_ref()
+            .and_then(|it| it.packing.as_ref().or(it.newer_packing.as_ref()));
+        let Some(packing) = packing else {
+            return Ok((
+                self.range(view.buffer, view.byte_offset, view.byte_length, &place)?,
+                stride,
+            ));
+        };
+        if !self.unpacked.contains_key(&index) {
+            self.unpacked_bytes = self
+                .unpacked_bytes
+                .saturating_add(packing.count.saturating_mul(packing.byte_stride));
+            if self.unpacked_bytes > MAX_UNPACKED {
+                return Err(GltfError::invalid(
+                    place,
+                    "would unpack to more than the limit of 128 MiB",
+                ));
+            }
+            let packed =
+                self.range(packing.buffer, packing.byte_offset, packing.byte_length, &place)?;
+            let bytes = meshopt::unpack(packing, packed)
+                .map_err(|cause| GltfError::invalid(&place, cause))?;
+            self.unpacked.insert(index, bytes);
         }
-        let bytes = self.buffer(view.buffer)?;
-        let (start, end) = (view.byte_offset, view.byte_offset.saturating_add(view.byte_length));
+        Ok((&self.unpacked[&index], stride))
+    }
+
+    fn range(&mut self, buffer: usize, start: u64, length: u64, place: &str) -> Result<&[u8]> {
+        entry(&self.tables.buffers, "buffers", buffer, place)?;
+        let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
         if end > bytes.len() as u64 {
             let cause = format!("ends at byte {end} of a buffer of {} bytes", bytes.len());
             return Err(GltfError::invalid(place, cause));
         }
-        Ok((&bytes[start as usize..end as usize], view.byte_stride.filter(|&stride| stride != 0)))
+        Ok(&bytes[start as usize..end as usize])
     }
 
     fn buffer(&mut self, index: usize) -> Result<&[u8]> {

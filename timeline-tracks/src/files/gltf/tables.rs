@@ -1,7 +1,5 @@
 //! The parts of glTF's JSON that animation needs. Nothing in them has been checked yet.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -192,8 +190,28 @@ pub struct BufferView {
     pub byte_offset: u64,
     pub byte_length: u64,
     pub byte_stride: Option<u64>,
+    pub extensions: Option<ViewExtensions>,
+}
+
+#[derive(Deserialize)]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression")]
+    pub packing: Option<Packing>,
+    #[serde(rename = "KHR_meshopt_compression")]
+    pub newer_packing: Option<Packing>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Packing {
+    pub buffer: usize,
     #[serde(default)]
-    pub extensions: BTreeMap<String, IgnoredAny>,
+    pub byte_offset: u64,
+    pub byte_length: u64,
+    pub byte_stride: u64,
+    pub count: u64,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -1,3 +1,4 @@
+mod meshopt;
 mod mutation;
 
 use base64::Engine;
@@ -147,7 +148,10 @@ fn a_cameras_field_of_view_is_given_in_degrees() {
 #[test]
 fn each_inconsistency_is_named_with_its_place() {
     let huge = json!({ "componentType": 5126, "count": 1u64 << 40, "type": "VEC3" });
-    let packed = json!({ "EXT_meshopt_compression": {} });
+    let packed = |count: u64| {
+        let packing = json!({ "buffer": 0, "byteLength": 36, "byteStride": 4, "count": count, "mode": "ATTRIBUTES" });
+        vec![("/bufferViews/0/extensions", json!({ "EXT_meshopt_compression": packing }))]
+    };
     for (edits, message) in [
         (vec![("/asset/version", json!("1.0")), ("/nodes", json!({}))], "version \"1.0\""),
         (
@@ -172,7 +176,8 @@ fn each_inconsistency_is_named_with_its_place() {
         (vec![sparse(), ("/accessors/1/sparse/indices/byteOffset", json!(4))], "replaces element"),
         (vec![("/bufferViews/0/byteLength", json!(40))], "ends at byte 40 of a buffer of 36"),
         (vec![("/bufferViews/0/byteStride", json!(4))], "overlap"),
-        (vec![("/bufferViews/0/extensions", packed), ("/buffers/0/uri", json!(null))], "meshopt"),
+        (packed(9), "version of meshopt"),
+        (packed(1 << 60), "limit of 128 MiB"),
         (vec![("/buffers/0/byteLength", json!(99))], "\"my keys.bin\" is truncated"),
         (vec![("/buffers/0/uri", json!("gone.bin"))], "cannot read the buffer \"gone.bin\""),
         (vec![("/buffers/0/uri", json!("lfs.bin"))], "\"lfs.bin\" is a Git LFS pointer"),

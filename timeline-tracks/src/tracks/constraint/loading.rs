@@ -1,5 +1,6 @@
 //! What the kinds share while a sequence loads: anchors, tracks, and the search for cycles.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -76,8 +77,18 @@ pub fn build<S>(
 /// Refuses clips that are active at one time and each need the other to go first.
 pub fn check_cycles(load: &mut Load) -> Outcome {
     let Links { rigs, mut links } = std::mem::take(load.state::<Links>());
+    // Nearly always there is no cycle even if every clip were active at once.
+    let (mut order, mut seen) = (Order::default(), HashSet::new());
+    for link in links.iter().filter(|link| seen.insert((link.actor, link.pivot, &link.reads))) {
+        order.add(link.actor, link.pivot, link.reads.iter().copied());
+    }
+    order.sort(|actor| rigs.get_index(actor).map(|(_, rig)| &**rig));
+    if order.cycle().is_empty() {
+        return Ok(());
+    }
+
     links.sort_by_key(|link| link.span.start);
-    let (mut order, mut active) = (Order::default(), Vec::<&Link>::new());
+    let mut active = Vec::<&Link>::new();
     for starting in links.chunk_by(|a, b| a.span.start == b.span.start) {
         active.retain(|link| link.span.end > starting[0].span.start);
         active.extend(starting);

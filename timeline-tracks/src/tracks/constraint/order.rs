@@ -10,7 +10,7 @@ use glam::Vec3;
 use crate::scene::{Rig, Transform};
 
 /// A place on an actor that a constraint reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Read<A> {
     pub actor: A,
     /// `None` is the actor itself.
