@@ -24,6 +24,7 @@ mod footsteps;
 mod frame;
 mod pace;
 mod players;
+mod properties;
 mod rehearsal;
 mod run;
 mod save;

@@ -3,6 +3,7 @@
 use timeline_core::{DirectorError, GraphError};
 
 use crate::animator::AnimatorError;
+use crate::scene::PropertyKind;
 
 /// Why a stage refused a request. A refused request changes nothing.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +27,20 @@ pub enum StageError {
     /// A binding names an actor that the sequence lacks.
     #[error("the sequence has no actor {0:?} to bind")]
     UnknownBinding(String),
+    /// An actor on the stage has a property that the sequence declares, but of another sort.
+    #[error(
+        "property {property:?} of actor {actor:?} is {found} on the stage, but {expected} in the sequence"
+    )]
+    OtherProperty {
+        /// The actor's name in the sequence.
+        actor: String,
+        /// The property's name.
+        property: String,
+        /// Its sort in the sequence.
+        expected: PropertyKind,
+        /// Its sort on the stage.
+        found: PropertyKind,
+    },
     /// The named actor has no animator.
     #[error("the actor {0:?} has no animator")]
     NoAnimator(String),

@@ -44,6 +44,7 @@ impl Play {
 
 impl Stage {
     /// Starts a sequence. Its actors are those of the same names on the stage; the rest are added, and stay.
+    /// One that lacks a property that the sequence declares for it gains that property.
     ///
     /// It shows from the next [`advance`](Self::advance), which may be of zero length.
     ///
@@ -60,10 +61,13 @@ impl Stage {
     pub fn play_with(&mut self, sequence: &Sequence, play: &Play) -> Result<PlayerId, StageError> {
         let mut added = Vec::new();
         let cast = self.cast(sequence, play, &mut added);
-        let made = cast
-            .and_then(|bindings| Ok((Director::new(sequence.timeline(), &bindings)?, bindings)));
-        let (director, bindings) =
+        let made = cast.and_then(|bindings| {
+            let rigs = self.wider_rigs(sequence, &bindings)?;
+            Ok((Director::new(sequence.timeline(), &bindings)?, bindings, rigs))
+        });
+        let (director, bindings, rigs) =
             made.inspect_err(|_| added.iter().for_each(|(id, _)| drop(self.remove_actor(*id))))?;
+        rigs.into_iter().for_each(|(id, rig)| self.widen(id, rig));
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
         let own_actors =
             added.into_iter().filter_map(|(id, is_own)| is_own.then_some(id)).collect();
