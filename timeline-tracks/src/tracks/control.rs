@@ -28,8 +28,8 @@ use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
 use super::animation::InFrame;
 use crate::document::{Localized, MapOr, Offset};
 use crate::kind::{
-    ClipDraft, ClipSource, ClipSupport, Load, Origin, Outcome, ResolvedClip, SequenceAsset,
-    TrackDraft, TrackKind,
+    ClipDraft, ClipSource, ClipSupport, Keeping, Load, OnFinish, Origin, Outcome, ResolvedClip,
+    SequenceAsset, TrackDraft, TrackKind,
 };
 
 /// The `control` type of track.
@@ -91,7 +91,10 @@ impl TrackKind for ControlKind {
     ) -> Outcome<Track> {
         let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
         let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
-        track.assemble(load, Arc::new(GenericTrack::forwarding()), played)
+        match track.on_finish() {
+            OnFinish::Keep => track.assemble(load, Arc::new(Keeping), played),
+            OnFinish::Restore => track.assemble(load, Arc::new(GenericTrack::forwarding()), played),
+        }
     }
 }
 
@@ -99,6 +102,7 @@ impl TrackKind for ControlKind {
 fn play(load: &mut Load, clip: &ResolvedClip<Nested>) -> Outcome<Clip> {
     let Nested { child, bind, origin } = clip.source();
     let names = load.bind_nested(child, clip.name(), bind, &clip.at("bind"))?;
+    cast::warn_of_stand_ins(load, child, &names, clip.path())?;
     let own_origin = child.origin().map(|origin| match origin {
         Origin::Actor(theirs) => {
             let ours = names.iter().find(|(name, _)| name == &**theirs);

@@ -5,7 +5,7 @@ use timeline_core::{Blend, OutputKind};
 
 use super::OUTPUT;
 use super::track::{Present, Switch};
-use crate::kind::{ActorAsset, Branch, OnFinish, OutputDriver, Phase, Player, Step};
+use crate::kind::{ActorAsset, Branch, Keeping, OnFinish, OutputDriver, Phase, Player, Step};
 use crate::scene::{ActorId, Scene};
 
 /// Switches actors on and off. Every stage has one. Its cost follows the outputs, not the actors.
@@ -83,6 +83,7 @@ fn decide(branch: Branch, beneath: Option<bool>, only_kept: bool) -> Option<bool
         }
         return Some(branch.inputs().next().is_some() || beneath == Some(true));
     }
+    let only_kept = only_kept && node.behaviour::<Keeping>().is_none();
     let over =
         |beneath| branch.inputs().fold(beneath, |so_far, next| decide(next, so_far, only_kept));
     if node.blend() == Blend::Mix {

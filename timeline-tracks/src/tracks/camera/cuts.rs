@@ -14,6 +14,10 @@ use super::OUTPUT;
 /// A share below this is not seen, and a smaller leap in one flick is an ease and not a cut.
 const FAINT: f32 = 1e-3;
 
+/// A clip that runs through waits can pass more of its cuts than the timeline shows. The cut that
+/// ends it counts for this many, so that it leads to a number that has not just been seen.
+const RUN_AHEAD: u64 = 1 << 16;
+
 /// The plans made so far, by [`identity`]. `None` is for a timeline without cameras.
 type Planned = HashMap<usize, Option<Arc<Cuts>>>;
 
@@ -36,6 +40,8 @@ struct Lane {
     track: usize,
     /// On a track of nested timelines, each clip's plan. A camera track has none.
     nested: Option<Vec<Option<Arc<Cuts>>>>,
+    /// Whether a timeline nested in it, at any depth, runs through waits or jumps.
+    runs_ahead: bool,
 }
 
 /// A span in which the timeline has no cut of its own.
@@ -121,7 +127,11 @@ impl Cuts {
         let count = match self.stretches.last() {
             None => 0,
             Some(last) if !is_cut && last.nested.is_empty() && nested.is_empty() => return,
-            Some(_) => self.count(&Moment::at(start - Time::FLICK)).wrapping_add(is_cut.into()),
+            Some(last) => {
+                let runs_ahead = last.nested.iter().any(|part| self.lanes[part.clip.0].runs_ahead);
+                let cut = u64::from(is_cut) * if runs_ahead { RUN_AHEAD } else { 1 };
+                self.count(&Moment::at(start - Time::FLICK)).wrapping_add(cut)
+            }
         };
         self.stretches.push(Stretch { start, count, nested });
     }
@@ -183,7 +193,11 @@ impl Cuts {
 impl Lane {
     fn new(place: usize, track: &Track, planned: &mut Planned) -> Option<Self> {
         if let Some(output) = track.output() {
-            return (output.kind() == OUTPUT).then_some(Self { track: place, nested: None });
+            return (output.kind() == OUTPUT).then_some(Self {
+                track: place,
+                nested: None,
+                runs_ahead: false,
+            });
         }
         let plan = |clip: &Clip| {
             let child = clip.asset().as_timeline()?;
@@ -195,7 +209,14 @@ impl Lane {
             planned[&identity(child)].clone()
         };
         let nested: Vec<_> = track.clips().iter().map(plan).collect();
-        nested.iter().any(Option::is_some).then_some(Self { track: place, nested: Some(nested) })
+        let runs_ahead = track.runs_through_waits()
+            || track.runs_through_jumps()
+            || nested.iter().flatten().any(|child| child.lanes.iter().any(|lane| lane.runs_ahead));
+        nested.iter().any(Option::is_some).then_some(Self {
+            track: place,
+            nested: Some(nested),
+            runs_ahead,
+        })
     }
 
     fn child(&self, port: usize) -> Option<&Cuts> {

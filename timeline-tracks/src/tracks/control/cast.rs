@@ -1,4 +1,4 @@
-//! Brings a nested sequence's private actors on for as long as it plays.
+//! A nested sequence's private actors, which are on for as long as it plays.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use timeline_core::{
     Clip, Clips, Extrapolation, GenericTrack, OutputBinding, Time, Timeline, TimelineError, Track,
 };
 
-use crate::document::KeyPath;
+use crate::document::{KeyPath, Problem, quote};
 use crate::kind::{Load, Outcome, SequenceAsset};
 use crate::tracks::activation::{self, Presence};
 
@@ -42,6 +42,28 @@ pub(super) fn with_private_actors(
     let timeline = load.check(at, with_presence(child.timeline(), &key.1))?;
     load.state::<Made>().0.insert(key, timeline.clone());
     Ok(timeline)
+}
+
+/// Warns of each `external` actor that has become private, which no host would think to bind.
+pub(super) fn warn_of_stand_ins(
+    load: &mut Load,
+    child: &SequenceAsset,
+    names: &[(String, String)],
+    at: &KeyPath,
+) -> Outcome {
+    for (theirs, ours) in names {
+        if child.actor(theirs).is_some_and(|actor| actor.is_external() && !actor.is_private())
+            && load.actor(ours, at)?.is_private()
+        {
+            let name = quote(theirs);
+            let problem = format!(
+                "the nested sequence's external actor {name} is not bound, so its stand-in plays"
+            );
+            let hint = format!("declare an actor {name}, or name one of ours in `bind`");
+            load.warn(at, Problem::new(problem).with_hint(hint));
+        }
+    }
+    Ok(())
 }
 
 fn with_presence(timeline: &Timeline, actors: &[String]) -> Result<Timeline, TimelineError> {

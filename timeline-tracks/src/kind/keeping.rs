@@ -1,0 +1,37 @@
+//! `on_finish: keep` for a track that has no output of its own.
+
+use timeline_core::{
+    Bindings, Blend, GraphError, Playable, PlayableAsset, PlayableBehaviour, PlayableGraph,
+    TrackAsset,
+};
+
+/// A track that forwards its clips' outputs, and its mixer. When a sequence is released, drivers
+/// treat every track below this node as one with [`OnFinish::Keep`](super::OnFinish::Keep).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Keeping;
+
+impl PlayableBehaviour for Keeping {
+    fn blend(&self) -> Blend {
+        Blend::Mix
+    }
+}
+
+impl PlayableAsset for Keeping {
+    fn create_playable(
+        &self,
+        graph: &mut PlayableGraph,
+        _: &Bindings,
+    ) -> Result<Playable, GraphError> {
+        self.create_mixer(graph, 0)
+    }
+}
+
+impl TrackAsset for Keeping {
+    fn create_mixer(
+        &self,
+        graph: &mut PlayableGraph,
+        inputs: usize,
+    ) -> Result<Playable, GraphError> {
+        graph.add_with_inputs(Self, inputs)
+    }
+}
