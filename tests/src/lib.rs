@@ -3,4 +3,5 @@
 pub mod audio;
 pub mod device;
 pub mod puppet;
+pub mod story;
 pub mod untrusted;

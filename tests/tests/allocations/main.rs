@@ -4,3 +4,4 @@ mod animation;
 mod audio;
 mod characters;
 mod counter;
+mod story;

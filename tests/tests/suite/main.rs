@@ -15,3 +15,4 @@ mod root_motion;
 mod saves;
 mod scripts;
 mod stage;
+mod story;

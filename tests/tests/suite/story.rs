@@ -1,0 +1,12 @@
+//! The tracks that tell a story, through YAML and a stage.
+
+mod activation;
+mod camera;
+mod custom;
+mod nesting;
+mod organising;
+mod promises;
+mod property;
+mod scenarios;
+mod shots;
+mod subtitles;
