@@ -29,6 +29,7 @@ mod envelope;
 mod error;
 mod kind;
 mod mixer;
+mod outline;
 mod playback;
 mod resampler;
 mod sample_rate;
