@@ -32,6 +32,7 @@ mod controller;
 mod machine;
 mod nodes;
 mod parameter;
+mod ports;
 mod report;
 mod section;
 mod spec;

@@ -2,6 +2,7 @@
 
 pub mod animator;
 pub mod document;
+pub mod explain;
 pub mod files;
 pub mod kind;
 pub mod scene;

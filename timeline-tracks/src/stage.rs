@@ -22,6 +22,7 @@ mod error;
 mod event;
 mod footsteps;
 mod frame;
+mod outputs;
 mod pace;
 mod players;
 mod properties;
