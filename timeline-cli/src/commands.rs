@@ -1,8 +1,11 @@
 //! One module for each command.
 
 mod check;
+mod completions;
 mod eval;
+mod explain;
 mod info;
+mod new;
 mod play;
 mod render;
 mod schema;
@@ -16,9 +19,12 @@ pub(crate) enum Command {
     Play(play::Play),
     Check(check::Check),
     Eval(eval::Eval),
+    Explain(explain::Explain),
     Info(info::Info),
     Render(render::Render),
+    New(new::New),
     Schema(schema::Schema),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -29,6 +35,9 @@ impl Command {
             Self::Info(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::Schema(command) => command.run(),
         }
     }

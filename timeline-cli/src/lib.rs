@@ -4,8 +4,11 @@ mod commands;
 mod device;
 mod failure;
 mod input;
+mod lanes;
+mod picture;
 mod scan;
 mod terminal;
+mod text;
 
 use std::process::ExitCode;
 

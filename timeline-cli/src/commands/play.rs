@@ -1,6 +1,12 @@
+mod keys;
 mod lines;
+mod screen;
 mod session;
+mod view;
+mod watch;
 
+use std::env;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,13 +17,18 @@ use timeline_tracks::tracks::audio::AudioSink;
 
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
+use watch::Watch;
 
 const EXAMPLES: &str = "\
 Examples:
   timeline play ambush.yaml
+  timeline play ambush.yaml --watch
   timeline play ambush.yaml --script skip.script.yaml --latency 120ms";
 
-/// Plays a sequence in real time, with sound.
+/// Plays a sequence in real time, with sound and a live view.
+///
+/// In the view, `?` lists the keys. Without a terminal it prints each event as a line of JSON, and
+/// exits at the end.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Play {
@@ -36,13 +47,30 @@ pub(crate) struct Play {
     /// Open no sound device.
     #[arg(long)]
     mute: bool,
+    /// Load the sequence again whenever one of its files changes, and keep the playhead.
+    #[arg(long)]
+    watch: bool,
 }
 
 impl Play {
     pub fn run(self) -> Result<(), Failure> {
         let sequence = self.input.load()?;
         let (run, latency) = (self.start(&sequence)?, self.latency(&sequence)?);
-        lines::play(run, latency)
+        let watch = self.watch.then(|| Watch::new(&self, &sequence)).transpose()?;
+        if self.has_terminal() {
+            view::play(run, latency, watch)
+        } else {
+            lines::play(run, latency, watch)
+        }
+    }
+
+    /// Whether there is a screen to draw on and a keyboard to read.
+    fn has_terminal(&self) -> bool {
+        let is_piped_in =
+            self.script.iter().chain([&self.input.file]).any(|file| file.as_os_str() == "-");
+        io::stdout().is_terminal()
+            && (io::stdin().is_terminal() || is_piped_in)
+            && env::var_os("TERM").is_none_or(|term| term != "dumb")
     }
 
     fn start(&self, sequence: &Sequence) -> Result<Run, Failure> {

@@ -1,22 +1,29 @@
+mod captions;
+mod chart;
+mod film;
+mod take;
 mod target;
 mod wav;
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::document::Problem;
-use timeline_tracks::sequence::Sequence;
-use timeline_tracks::stage::Run;
 
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
+use captions::Captions;
+use film::Film;
+use take::Take;
 
 const EXAMPLES: &str = "\
 Examples:
   timeline render ambush.yaml -o ambush.wav
-  timeline render ambush.yaml -o thud.wav --from impact --to impact+2s --rate 44100";
+  timeline render ambush.yaml -o thud.wav --from impact --to impact+2s --rate 44100
+  timeline render ambush.yaml -o ambush.gif --size 480x270 --script skip.script.yaml
+  timeline render ambush.yaml -o lanes.svg
+  timeline render ambush.yaml -o ambush.fr.vtt --locale fr";
 
 /// Writes a run to a file, in the format of its extension.
 #[derive(Args)]
@@ -24,7 +31,8 @@ Examples:
 pub(crate) struct Render {
     #[command(flatten)]
     input: SequenceInput,
-    /// The file to write: `.wav` for the sound, as 32-bit float stereo.
+    /// The file to write: `.wav` for the sound, as 32-bit float stereo; `.gif` for the actors
+    /// through the camera; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The clock time to begin at [default: 0].
@@ -39,14 +47,25 @@ pub(crate) struct Render {
     /// Samples a second, for `.wav`.
     #[arg(long, value_name = "HZ", default_value_t = 48_000, value_parser = clap::value_parser!(u32).range(8_000..=384_000))]
     rate: u32,
+    #[command(flatten)]
+    film: Film,
 }
 
 #[derive(Clone, Copy)]
 enum Format {
     Wav,
+    Gif,
+    Svg,
+    Captions(Captions),
 }
 
-const FORMATS: &[(&str, Format)] = &[("wav", Format::Wav)];
+const FORMATS: &[(&str, Format)] = &[
+    ("wav", Format::Wav),
+    ("gif", Format::Gif),
+    ("svg", Format::Svg),
+    ("srt", Format::Captions(Captions::SubRip)),
+    ("vtt", Format::Captions(Captions::WebVtt)),
+];
 
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
@@ -56,10 +75,17 @@ impl Render {
         target::refuse_inputs(&self.output, &self.input.loader().files_of(&document))?;
         let script =
             self.script.as_ref().map(|script| input::script(script, &sequence)).transpose()?;
-        let run = Run::new(&sequence, script)?;
-        let clock = self.clock(&sequence, &run)?;
+        let time = |option, spelling: &Option<String>| {
+            spelling.as_ref().map(|spelling| input::time(&sequence, option, spelling)).transpose()
+        };
+        let (from, to) =
+            (time("--from", &self.from)?.unwrap_or(Time::ZERO), time("--to", &self.to)?);
+        let take = Take { sequence, script, from, to };
         target::write(&self.output, |out| match format {
-            Format::Wav => wav::write(run, clock, self.rate, out),
+            Format::Wav => wav::write(take.run()?, take.span()?, self.rate, out),
+            Format::Gif => self.film.write(&take, out),
+            Format::Svg => chart::write(&take, out),
+            Format::Captions(captions) => captions.write(&take, out),
         })
     }
 
@@ -74,25 +100,5 @@ impl Render {
             ));
             Failure::Usage(problem.with_hint(format!("end it in {}", names.join(", "))))
         })
-    }
-
-    /// The part of the run to write.
-    fn clock(&self, sequence: &Sequence, run: &Run) -> Result<Range<Time>, Failure> {
-        let time = |option, spelling: &Option<String>| {
-            spelling.as_ref().map(|spelling| input::time(sequence, option, spelling)).transpose()
-        };
-        let from = time("--from", &self.from)?.unwrap_or(Time::ZERO);
-        let to = match time("--to", &self.to)? {
-            Some(to) => to,
-            None => run.length()?,
-        };
-        if from.min(to) < Time::ZERO {
-            return Err(Failure::usage("--from and --to cannot be negative"));
-        } else if from > to {
-            return Err(Failure::usage(format_args!(
-                "--from is at {from} s, after the end at {to} s"
-            )));
-        }
-        Ok(from..to)
     }
 }

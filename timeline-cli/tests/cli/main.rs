@@ -2,12 +2,17 @@
 
 mod check;
 mod eval;
+mod explain;
 mod gallery;
 mod info;
 #[cfg(target_os = "linux")]
 mod live_sound;
+mod new;
+mod pictures;
 mod resaved;
 mod run;
 mod schema;
 mod sound;
+mod subtitles;
 mod usage;
+mod watch;

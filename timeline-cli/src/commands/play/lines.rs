@@ -7,15 +7,33 @@ use timeline_core::Time;
 use timeline_tracks::stage::Run;
 
 use super::session::{Session, TICK};
+use super::watch::{self, Watch};
 use crate::failure::Failure;
 use crate::terminal;
 
-/// Plays to the finish, or for one lap.
-pub(super) fn play(run: Run, latency: Option<Time>) -> Result<(), Failure> {
-    let end = run.length()?;
+/// Plays to the finish, or for one lap. With a watch it plays until it is interrupted.
+pub(super) fn play(
+    run: Run,
+    latency: Option<Time>,
+    mut watch: Option<Watch>,
+) -> Result<(), Failure> {
+    let end = if watch.is_some() { Time::MAX } else { run.length()? };
     let mut session = Session::new(run, latency);
     let mut out = terminal::output();
     loop {
+        match watch.as_mut().and_then(Watch::poll) {
+            Some(Ok(mut run)) => {
+                watch::take_over(&mut run, session.run_mut());
+                terminal::report(run.sequence().warnings());
+                terminal::say(format_args!(
+                    "reloaded at {:.3} s",
+                    run.director().time().as_secs_f64()
+                ));
+                session.replace(run);
+            }
+            Some(Err(failure)) => _ = failure.report(),
+            None => {}
+        }
         let ticked = session.tick(end);
         session.take_warnings().for_each(terminal::warn);
         let run = session.run_mut();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use timeline_core::Time;
 use timeline_tracks::stage::{Run, RunError};
-use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, DeviceClock};
+use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, DeviceClock, Recording};
 
 use crate::device::Device;
 
@@ -15,6 +15,8 @@ pub(super) const TICK: Duration = Duration::from_millis(8);
 pub(super) struct Session {
     run: Run,
     sound: Option<Sound>,
+    /// Without a device: a mix that nobody hears, for its peaks.
+    meter: Option<Recording>,
     /// When the last tick was. The first takes no time.
     ticked: Option<Instant>,
     warnings: Vec<String>,
@@ -38,11 +40,46 @@ impl Session {
                 (None, vec![format!("no audio device, so there is no sound: {cause}")])
             }
         };
-        Self { run, sound, ticked: None, warnings }
+        Self { run, sound, meter: None, ticked: None, warnings }
     }
 
     pub fn run_mut(&mut self) -> &mut Run {
         &mut self.run
+    }
+
+    /// Plays another run from now on, on the same device.
+    pub fn replace(&mut self, run: Run) {
+        (self.run, self.ticked) = (run, None);
+        if let Some(Sound { device, clock }) = &mut self.sound {
+            match attach(&mut self.run, device, clock.latency()) {
+                Ok(new) => *clock = new,
+                Err(cause) => self.warnings.push(format!("there is no sound: {cause}")),
+            }
+        } else if self.meter.is_some() {
+            self.measure();
+        }
+    }
+
+    /// Makes [`take_peaks`](Self::take_peaks) work without a device too.
+    pub fn measure(&mut self) {
+        if self.sound.is_none()
+            && let Some(driver) = self.run.stage_mut().driver_mut::<AudioDriver>()
+            && let Ok((sink, recording)) = AudioSink::offline(48_000)
+        {
+            driver.attach(sink);
+            self.meter = Some(recording);
+        }
+    }
+
+    /// The largest amplitudes, left and right, since they were last taken.
+    pub fn take_peaks(&mut self) -> [f32; 2] {
+        if let Some(sound) = &mut self.sound {
+            return sound.clock.take_peaks();
+        }
+        let samples = self.meter.as_mut().map(Recording::take).unwrap_or_default();
+        [0, 1].map(|side| {
+            samples.iter().skip(side).step_by(2).fold(0.0, |peak, sample| sample.abs().max(peak))
+        })
     }
 
     /// Advances by the time since the last tick, but not beyond `until` on the run's clock.

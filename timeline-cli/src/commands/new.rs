@@ -1,0 +1,117 @@
+mod starter;
+
+use std::{
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use clap::Args;
+use timeline_tracks::{files, sequence::Loader};
+
+use crate::{failure::Failure, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline new intro.yaml
+  timeline new cutscenes/ambush.yaml --model models/fox.glb
+  timeline new fox.glb                                         # writes fox.yaml";
+
+/// Writes a starter sequence, around a model if there is one. It never overwrites a file.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct New {
+    /// The sequence to write, or `-` for standard output.
+    #[arg(default_value = "sequence.yaml")]
+    file: PathBuf,
+    /// A glTF or GLB model, whose animations the sequence plays.
+    #[arg(long)]
+    model: Option<PathBuf>,
+}
+
+impl New {
+    pub fn run(self) -> Result<(), Failure> {
+        let (file, model) = self.paths()?;
+        let is_printed = file == Path::new("-");
+        let folder =
+            file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let cannot =
+            |error| Failure::input(format_args!("cannot write `{}`: {error}", file.display()));
+        let model = model
+            .map(|path| files::model(&Loader::new().file(&path)).map(|model| (path, model)))
+            .transpose()?;
+        fs::create_dir_all(folder).map_err(cannot)?;
+
+        let stem =
+            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = if is_printed { "sequence".into() } else { stem(&file) };
+        let text = match &model {
+            Some((path, model)) => {
+                starter::around(&name, &stem(path), &relative(path, folder)?, model)
+            }
+            None => starter::plain(&name),
+        };
+        if is_printed {
+            let mut out = terminal::output();
+            out.write_all(text.as_bytes())?;
+            return Ok(out.flush()?);
+        }
+
+        let open = |path: &Path| fs::File::create_new(path);
+        let mut draft = tempfile::Builder::new().make_in(folder, open).map_err(cannot)?;
+        draft.write_all(text.as_bytes()).map_err(cannot)?;
+        draft.persist_noclobber(&file).map_err(|refusal| match refusal.error.kind() {
+            ErrorKind::AlreadyExists => Failure::input(format_args!(
+                "`{}` is there already, and is left as it is",
+                file.display()
+            )),
+            _ => cannot(refusal.error),
+        })?;
+        let shown =
+            timeline_tracks::document::escape_controls(&file.to_string_lossy()).into_owned();
+        terminal::say(format_args!("wrote {shown}; see it with `timeline play {shown} --watch`"));
+        Ok(())
+    }
+
+    /// The sequence and the model. A model alone names the sequence too.
+    fn paths(self) -> Result<(PathBuf, Option<PathBuf>), Failure> {
+        let extension = self.file.extension().unwrap_or_default().to_ascii_lowercase();
+        match (extension.to_str().unwrap_or_default(), self.model) {
+            (_, model) if self.file == Path::new("-") => Ok((self.file, model)),
+            ("yaml" | "yml", model) => Ok((self.file, model)),
+            ("", model) if self.file.file_name().is_some() => {
+                Ok((self.file.with_extension("yaml"), model))
+            }
+            ("glb" | "gltf" | "vrm", None) => {
+                let name =
+                    Path::new(self.file.file_name().unwrap_or_default()).with_extension("yaml");
+                Ok((name, Some(self.file)))
+            }
+            _ => Err(Failure::usage(format_args!(
+                "`{}` is no name for a sequence; end it in `.yaml`",
+                self.file.display()
+            ))),
+        }
+    }
+}
+
+/// The way from a folder to a file, with forward slashes.
+fn relative(file: &Path, folder: &Path) -> Result<String, Failure> {
+    let real = |path: &Path| {
+        fs::canonicalize(path).map_err(|error| {
+            Failure::input(format_args!("cannot find `{}`: {error}", path.display()))
+        })
+    };
+    let home = real(&Path::new(".").join(file.parent().unwrap_or(Path::new(""))))?;
+    let (to, from) = (home.join(file.file_name().unwrap_or_default()), real(folder)?);
+    let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).filter(|_| shared > 0).map(|_| "..".as_ref());
+    let way: PathBuf = up.chain(to.iter().skip(shared)).collect();
+    let text = way.to_str().ok_or_else(|| {
+        Failure::input(format_args!(
+            "a sequence cannot name `{}`, which is not Unicode",
+            file.display()
+        ))
+    })?;
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+}

@@ -1,0 +1,131 @@
+//! The text of a first sequence.
+
+use std::fmt::Write;
+
+use timeline_tracks::tracks::animation::Model;
+
+/// The most of a model's animations that are put on the track.
+const CLIPS: usize = 3;
+
+pub(super) fn plain(name: &str) -> String {
+    let body = "\
+animations:
+  hop:
+    channels:
+      - property: position
+        keys:
+          - { time: 0, value: [0, 0.5, 0], ease: smooth }
+          - { time: 0.5, value: [0, 1.5, 0], ease: smooth }
+          - { time: 1, value: [0, 0.5, 0] }
+      - property: rotation # degrees about X, Y and Z
+        keys:
+          - { time: 0, value: [0, 0, 0], ease: smooth }
+          - { time: 1, value: [0, 90, 0] }
+
+actors:
+  box: # or give it a model, as in `model: hero.glb`
+    position: [0, 0.5, 0]
+    scale: [0.8, 1, 0.8]
+  shot:
+    position: [3, 2, 5]
+    camera: { fov: 40, look_at: box }
+
+tracks:
+  - type: animation
+    actor: box
+    clips:
+      - { animation: hop, start: 0, end: cue + 1, loop: true }
+
+  - type: camera
+    clips:
+      - { actor: shot, start: 0, end: end }
+";
+    format!("{}\n{body}{STORY}", head(name, ""))
+}
+
+pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
+    let (actor, file) =
+        (quoted(if actor.trim().is_empty() { "hero" } else { actor }), quoted(file));
+    let (mut entries, mut names) = (String::new(), Vec::new());
+    for (index, animation) in model.animations().iter().enumerate().take(CLIPS) {
+        let namesakes = model.animations().iter().filter(|other| other.name() == animation.name());
+        if animation.name().trim().is_empty() || namesakes.count() > 1 {
+            let _ = writeln!(entries, "  take_{index}: {{ file: {file}, index: {index} }}");
+            names.push(format!("take_{index}"));
+        } else {
+            names.push(quoted(animation.name()));
+        }
+    }
+
+    if names.is_empty() {
+        let keys = "[{ time: 0, value: [0, 0, 0] }, { time: 4, value: [0, 360, 0] }]";
+        entries +=
+            &format!("  turn:\n    channels:\n      - property: rotation\n        keys: {keys}\n");
+        names.push("turn".into());
+    }
+
+    let fades =
+        "output_weight: { fade_in: 0.5, fade_out: 0.5 } # from the animator, and back to it\n";
+    let mut text = head(name, if names.len() > 1 { fades } else { "" });
+    if !entries.is_empty() {
+        text += &format!("\nanimations:\n{entries}");
+    }
+    text += &format!("\nactors:\n  {actor}:\n    model: {file}\n");
+    if names.len() > 1 {
+        text += &format!(
+            "    animator: {} # what it does when no sequence drives it\n",
+            names.remove(0)
+        );
+    }
+    text += &format!(
+        "\ntracks:\n  - type: animation\n    actor: {actor}\n    clips: # where clips overlap they cross-fade\n"
+    );
+    let spans = if names.len() > 1 {
+        &["start: 0, end: cue + 0.5", "start: cue, end: end"][..]
+    } else {
+        &["start: 0, end: end"]
+    };
+    for (name, span) in names.iter().zip(spans) {
+        text += &format!("      - {{ animation: {name}, {span}, loop: true }}\n");
+    }
+    text + STORY
+}
+
+const STORY: &str = "
+  - type: subtitle
+    clips:
+      - { text: \"Edit this file while it plays.\", start: 0.5, end: cue + 1 }
+
+  - type: signal # what the game hears
+    markers:
+      - { name: shake, time: cue, payload: { strength: 0.4 } }
+";
+
+fn head(name: &str, more: &str) -> String {
+    format!(
+        "# Times are seconds, or as in `36f`, `250ms` and `cue + 2f`.\n\
+         name: {}\nfps: 30\nduration: 4\n{more}labels: {{ cue: 2 }}\n",
+        quoted(name)
+    )
+}
+
+/// A YAML scalar that reads back as this text.
+fn quoted(text: &str) -> String {
+    const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
+    let is_plain = (text.starts_with(|c: char| c.is_ascii_alphabetic()) || text.starts_with("../"))
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
+        && !KEYWORDS.contains(&&*text.to_ascii_lowercase());
+    if is_plain {
+        return text.into();
+    }
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
+        {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.into(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}

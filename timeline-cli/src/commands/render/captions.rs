@@ -1,0 +1,128 @@
+//! The subtitles of a run, as SubRip or WebVTT.
+
+use std::io::{self, Write};
+
+use timeline_core::Time;
+use timeline_tracks::stage::{Run, RunError};
+
+use super::take::{self, Take};
+use crate::{failure::Failure, picture::Caption, terminal, text};
+
+const MILLISECOND: Time = Time::from_millis(1);
+/// Milliseconds between looks at the subtitles. Where two looks differ, each millisecond between is seen.
+const STRIDE: i64 = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Captions {
+    SubRip,
+    WebVtt,
+}
+
+/// In milliseconds from the start of the take.
+struct Cue {
+    caption: Caption,
+    start: i64,
+    end: i64,
+}
+
+impl Captions {
+    pub fn write(self, take: &Take, out: &mut dyn Write) -> Result<(), Failure> {
+        let cues = cues(take)?;
+        if cues.is_empty() {
+            terminal::warn("no subtitle shows in this run");
+        }
+        if self == Self::WebVtt {
+            writeln!(out, "WEBVTT\n")?;
+        }
+        Ok(cues.iter().zip(1..).try_for_each(|(cue, number)| self.write_cue(cue, number, out))?)
+    }
+
+    fn write_cue(self, cue: &Cue, number: usize, out: &mut dyn Write) -> io::Result<()> {
+        let point = if self == Self::SubRip { ',' } else { '.' };
+        let [start, end] = [cue.start, cue.end].map(|millis| {
+            let (hours, minutes, seconds) =
+                (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
+            format!("{hours:02}:{minutes:02}:{seconds:02}{point}{:03}", millis % 1000)
+        });
+        // A blank line would end the cue.
+        let lines = |text: &str| text::lines(text).collect::<Vec<_>>().join("\n");
+        let entities =
+            |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let text = match (self, &cue.caption.speaker) {
+            (Self::SubRip, _) => defuse(&lines(&cue.caption.spoken())),
+            (Self::WebVtt, None) => entities(&lines(&cue.caption.text)),
+            (Self::WebVtt, Some(speaker)) => {
+                format!(
+                    "<v {}>{}",
+                    entities(&text::fit(speaker, usize::MAX)),
+                    entities(&lines(&cue.caption.text))
+                )
+            }
+        };
+        writeln!(out, "{number}\n{start} --> {end}\n{text}\n")
+    }
+}
+
+/// SubRip has no escapes, so an invisible word joiner breaks up what a player would take for a
+/// tag, a style or a timing.
+fn defuse(text: &str) -> String {
+    let mut safe = String::new();
+    for (place, c) in text.char_indices() {
+        safe.push(c);
+        let rest = &text[place + c.len_utf8()..];
+        let is_markup = match c {
+            '<' => {
+                rest.trim_start()
+                    .starts_with(|next: char| next.is_ascii_alphabetic() || next == '/')
+                    && rest.contains('>')
+            }
+            '{' => rest.starts_with('\\') || rest.chars().nth(1) == Some(':'),
+            '\\' => rest.starts_with(['N', 'n', 'h']),
+            '-' => rest.starts_with("->"),
+            _ => false,
+        };
+        safe.extend(is_markup.then_some('\u{2060}'));
+    }
+    safe
+}
+
+/// Follows the run, so that waits, jumps, speed and nesting all count. A scout goes ahead in
+/// strides, and a second run, which gives the same frames, closes in on each change.
+fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
+    let span = take.span()?;
+    let half = Time::from_flicks(MILLISECOND.flicks() / 2);
+    let length = (span.end - span.start + half).laps(MILLISECOND);
+    if length / STRIDE > Run::MAX_FRAMES {
+        return Err(RunError::TooManyFrames(length / STRIDE).into());
+    }
+    // Looking just short of the next half rounds each edge to the nearest millisecond.
+    let look = |run: &mut Run, millis: i64| -> Result<Vec<Caption>, Failure> {
+        take::advance(run, span.start + MILLISECOND * millis + half - Time::FLICK)?;
+        Ok(Caption::all(run.stage()))
+    };
+    let (mut scout, mut run) = (take.run()?, take.run()?);
+    let (mut cues, mut open, mut showing) = (Vec::<Cue>::new(), Vec::<usize>::new(), Vec::new());
+    for first in (0..length).step_by(STRIDE as usize) {
+        let last = (first + STRIDE).min(length) - 1;
+        if look(&mut scout, last)? == showing {
+            continue;
+        }
+        for now in first..=last {
+            showing = look(&mut run, now)?;
+            let mut fresh: Vec<_> = showing.iter().collect();
+            open.retain(|&cue| {
+                let still = fresh.iter().position(|caption| **caption == cues[cue].caption);
+                cues[cue].end = if still.is_some() { length } else { now };
+                still.map(|place| fresh.remove(place)).is_some()
+            });
+            open.extend(cues.len()..cues.len() + fresh.len());
+            cues.extend(fresh.into_iter().map(|caption| Cue {
+                caption: caption.clone(),
+                start: now,
+                end: length,
+            }));
+        }
+    }
+    cues.retain(|cue| text::lines(&cue.caption.text).next().is_some());
+    Ok(cues)
+}
