@@ -50,6 +50,9 @@ impl<'de> Deserialize<'de> for SpeedSpec {
 
 impl<'de> Deserialize<'de> for FrameRateSpec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        from_spelling(deserializer, "a number", ratio).map(Self)
+        from_spelling(deserializer, "a number", |rate| {
+            ratio(rate.to_ascii_lowercase().trim_end().trim_end_matches("fps"))
+        })
+        .map(Self)
     }
 }

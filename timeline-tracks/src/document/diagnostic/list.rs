@@ -92,6 +92,12 @@ impl Diagnostics {
             let file = files.iter().position(|file| file == diagnostic.file());
             (file, diagnostic.location().map(|at| (at.line, at.column)))
         });
+        // A mistake in an anchor is met again through each alias, under another key path.
+        self.list.dedup_by(|later, first| {
+            let is_repeat = later.repeats(first);
+            self.seen[later.severity as usize] -= usize::from(is_repeat);
+            is_repeat
+        });
     }
 }
 

@@ -25,7 +25,10 @@ pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics>
         [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
         _ if bytes[..bytes.len().min(64)].contains(&0) => {
-            return refuse("this is a binary file, not YAML or JSON text".into());
+            let hint = "a model or a sound is played by naming it in a sequence";
+            return refuse(
+                Problem::new("this is a binary file, not YAML or JSON text").with_hint(hint),
+            );
         }
         _ => utf8(bytes),
     };

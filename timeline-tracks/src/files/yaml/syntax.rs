@@ -50,7 +50,7 @@ pub(super) fn explain(
             "a colon inside brackets needs a space after it",
             "write `key: value`, or `key: ` for the default",
         )
-    } else if says("flow") || bracket.is_some() {
+    } else if says("flow") || says("expected ','") || bracket.is_some() {
         let problem = Problem::new("a bracket is not closed, or a comma is missing");
         let hint = "close each `[` and `{`, separate items with commas, and quote text that has `: ` in it";
         let opened = bracket.filter(|opened| opened.line < at.line);
@@ -63,7 +63,7 @@ pub(super) fn explain(
             "a key cannot begin here",
             "line it up with the keys beside it, and check that the line above has `: ` after its key",
         )
-    } else if says("simple key") {
+    } else if says("simple key") || says("expected ':'") {
         (
             "a key on this line or the one before has no colon",
             "write `key: value`, with a space after the colon",
@@ -91,6 +91,16 @@ fn stray_marks(text: &Text, at: Span) -> Option<(Span, Problem)> {
             .with_hint("keep one side, and delete the lines of `<`, `=` and `>`");
         return Some((Span { line, column: 0, width: 7 }, problem));
     }
+    let is_separator = |c| matches!(c, '\u{85}' | '\u{2028}' | '\u{2029}');
+    let separator =
+        |(line, content): (u32, &str)| Some((line, content.chars().position(is_separator)? as u32));
+    if let Some((line, column)) = lines.clone().take(at.line as usize).find_map(separator) {
+        let problem = Problem::new("there is an invisible line separator here");
+        return Some((
+            Span { line, column, width: 1 },
+            problem.with_hint("delete it, or write it as `\\n` inside double quotes"),
+        ));
+    }
     let mut near = lines.skip(at.line.saturating_sub(2) as usize).take(3);
     near.find_map(|(line, content)| {
         let mark = |before: &str| Span { line, column: before.chars().count() as u32, width: 1 };
@@ -100,6 +110,17 @@ fn stray_marks(text: &Text, at: Span) -> Option<(Span, Problem)> {
             return Some((mark(before), problem.with_hint(PASTED)));
         }
         let rest = content.trim_start_matches([' ', '-']);
+        let key = rest.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
+        let is_tight = key
+            .strip_prefix(':')
+            .is_some_and(|value| value.starts_with(|c: char| !c.is_whitespace()));
+        if line <= at.line && key.len() < rest.len() && (is_tight || key.starts_with('：')) {
+            let problem = Problem::new("a key ends with a plain colon and a space");
+            return Some((
+                mark(&content[..content.len() - key.len()]),
+                problem.with_hint("write `key: value`"),
+            ));
+        }
         let problem = match rest.chars().next()? {
             _ if rest.trim().is_empty() || rest.trim_start().starts_with('#') => return None,
             '`' if rest.starts_with("```") => {

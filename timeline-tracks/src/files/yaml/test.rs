@@ -53,6 +53,11 @@ fn own_keys_win_over_merged_ones_and_earlier_merges_over_later() {
 }
 
 #[test]
+fn key_in_brackets_may_have_no_value_and_no_space() {
+    assert_eq!(data("{ é:, b: 'c:, d:}', e:}"), json!({ "é": null, "b": "c:, d:}", "e": null }));
+}
+
+#[test]
 fn keys_and_values_keep_their_spelling() {
     let document =
         parse("f", b"1.50: 0.70\nTrue: TRUE\nnull: 007\nt: { at: 00:00:01:12 }").unwrap();
@@ -78,7 +83,9 @@ fn key_path_leads_through_aliases_and_merges_to_the_text() {
 
 #[test]
 fn faults_in_the_text_are_named_for_what_they_are() {
-    let cases: [(&[u8], &[&str]); 15] = [
+    let cases: [(&[u8], &[&str]); 17] = [
+        (b"fps:30\nname: a\n", &["1:4 a key ends with a plain colon and a space"]),
+        ("a: b\u{2028}c\nd: 1\n".as_bytes(), &["1:5 there is an invisible line separator here"]),
         (
             "a: 1\nb:\u{a0}2\nc: 3".as_bytes(),
             &["2:2 a no-break space follows this colon, so it does not end a key"],

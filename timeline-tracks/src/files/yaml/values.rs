@@ -1,6 +1,11 @@
 //! The second pass: serde_yaml reads the values, guided by the outline.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    fmt,
+    sync::Arc,
+};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
@@ -16,7 +21,8 @@ use crate::document::{
 const AMBIGUOUS: &str = "YAML 1.1 and 1.2 read this differently; put it in quotes";
 
 pub(super) fn read(outline: &Outline) -> Result<(Value, Diagnostics), Diagnostics> {
-    let mut documents = serde_yaml::Deserializer::from_str(&outline.text.text);
+    let text = space_empty_values(outline);
+    let mut documents = serde_yaml::Deserializer::from_str(&text);
     let document = documents.nth(outline.skipped_documents);
     let Some(document) = document.filter(|_| !outline.nodes.is_empty()) else {
         return Ok(Default::default());
@@ -38,6 +44,33 @@ pub(super) fn read(outline: &Outline) -> Result<(Value, Diagnostics), Diagnostic
             Err(syntax::explain(&outline.text, span, complaint, None).into())
         }
     }
+}
+
+/// The text with `{ key:, … }` and `{ key:}` spaced out, since serde_yaml refuses them.
+fn space_empty_values(outline: &Outline) -> Cow<'_, str> {
+    const TIGHT: [&str; 3] = [":,", ":}", ":]"];
+    let text = &outline.text.text;
+    if !TIGHT.iter().any(|tight| text.contains(tight)) {
+        return text.into();
+    }
+    // Only a colon that follows a plain scalar is a key's; any other is part of some text.
+    let end = |node: usize| {
+        let span = outline.nodes[node].span;
+        Some((span.line, span.column + outline.plain(node)?.chars().count() as u32))
+    };
+    let ends: HashSet<_> = (0..outline.nodes.len()).filter_map(end).collect();
+    let mut spaced = String::with_capacity(text.len());
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        for (column, (at, c)) in (0..).zip(line.char_indices()) {
+            spaced.push(c);
+            if TIGHT.iter().any(|tight| line[at..].starts_with(tight))
+                && ends.contains(&(number, column))
+            {
+                spaced.push(' ');
+            }
+        }
+    }
+    spaced.into()
 }
 
 struct State<'a> {

@@ -65,7 +65,7 @@ impl Names for View<'_> {
         if !self.hints {
             format!("unknown time {}", quote(name)).into()
         } else if name.eq_ignore_ascii_case("after") {
-            Problem::new("`after` means the end of the clip before, so only a clip can use it")
+            Problem::new("`after` means the end of the clip before, so only a clip's `start`, `duration` or `end` can use it")
                 .with_hint("give that clip an `id`, and write `ID.end`")
         } else if let Some((id, _)) = clip_end(name) {
             Problem::unknown("clip id", id, clips.keys())

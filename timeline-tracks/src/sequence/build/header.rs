@@ -11,7 +11,7 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, MapOr, Problem, TimeExpr, quote},
+    document::{KeyPath, Map, MapOr, Problem, TimeExpr, Value, normalize, quote},
     kind::{Load, Outcome, Reported, Rule, TimeId, Times},
 };
 
@@ -52,6 +52,23 @@ pub(super) fn declare_labels<'a>(load: &mut Load, files: &'a [File]) -> Labels<'
         written.extend(
             file.spec.labels.iter().map(|(name, time)| (name.as_str(), (time, at.key(name)))),
         );
+    }
+    // A label whose value was refused is still a name, so that its uses are not errors too.
+    for file in files {
+        let names = file
+            .document
+            .root()
+            .get("labels")
+            .and_then(Value::as_map)
+            .into_iter()
+            .flat_map(Map::keys);
+        for name in names.map(|name| normalize(name)) {
+            if !written.contains_key(&*name) && !load.reader.is_note(&name) && load.has_errors() {
+                let id = load.times.declare(file.document.top(), None);
+                load.times.define(id, Rule::Failed);
+                load.times.names.labels.insert(name.into(), id);
+            }
+        }
     }
     let mut labels = Vec::with_capacity(written.len());
     for (name, (time, at)) in written {

@@ -108,3 +108,9 @@ fn check_finds_an_error_that_only_one_locale_has() {
     ];
     assert_eq!(messages(&loader.check(&loader.document("main.yaml").unwrap())), expected);
 }
+
+#[test]
+fn label_with_a_bad_value_is_one_error_however_often_it_is_used() {
+    let outcome = clips("fps: 30 FPS\nlabels: { a: [1] }", "{ start: a, duration: a }");
+    assert_eq!(errors(outcome), ["labels.a: expected a time, found a list"]);
+}

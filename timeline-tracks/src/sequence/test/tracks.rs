@@ -133,3 +133,10 @@ fn clips_that_aliases_multiply_are_counted_before_any_is_read() {
         ["tracks: the sequence is past the limit of 4 million playables"]
     );
 }
+
+#[test]
+fn mistake_in_an_anchor_is_reported_once() {
+    let found = clips("x-a: &a { duration: 1, lenght: 2 }", "*a, *a, { <<: *a }").unwrap_err();
+    assert_eq!(messages(&found), ["tracks[0].clips[0].lenght: unknown key `lenght`"]);
+    assert_eq!(found.count(crate::document::Severity::Error), 1);
+}
