@@ -186,6 +186,12 @@ tracks: [{{ type: control, clips: [{{ sequence: child.yaml, start: 1, duration: 
         [[3.0, 0.0], [2.0, 2.0], [0.0, 0.0]]
     );
     assert_eq!(values(puppet.advance(9.0)), [3.0, 0.0]);
+
+    let keeping = load(&parent.replace("type: control", "type: control, on_finish: keep"), &child);
+    assert_eq!(values(Puppet::play(&keeping).seek(3.0)), [3.0, 3.0]);
+    let mut stopped = Puppet::play(&keeping);
+    stopped.advance(1.5).director().stop();
+    assert_eq!(values(stopped.advance(1.0)), [2.0, 2.0]);
 }
 
 #[test]

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use timeline_core::timeline::Moment;
-use timeline_core::{PlayableAsset, Time, Timeline};
+use timeline_core::{PlayableAsset, Time, Timeline, Track};
 
-use crate::kind::OnFinish;
+use crate::kind::{Keeping, OnFinish};
 use crate::scene::Rig;
 use crate::tracks::animation::track::{Settings, animation_of, last_source_time, own_binding};
 use crate::tracks::animation::{AnimationTrack, BoundClip};
@@ -52,8 +52,9 @@ impl Leftovers {
                 };
                 let (moment, outputs) = (child.moment_at(last_source_time(clip)), child.outputs());
                 let ports = (0..outputs.len()).filter(|&port| outputs[port] == binding);
-                let tracks: Vec<_> =
-                    ports.flat_map(|port| kept_at(child, port, &moment, rig)).collect();
+                let tracks: Vec<_> = ports
+                    .flat_map(|port| kept_at(child, port, &moment, rig, keeps_all(track)))
+                    .collect();
                 ended.extend((!tracks.is_empty()).then_some(Ended {
                     end,
                     track: index,
@@ -87,16 +88,27 @@ impl Leftovers {
     }
 }
 
-/// All that a timeline would leave if it ended at this moment.
-fn kept_at(timeline: &Timeline, port: usize, moment: &Moment, rig: &Arc<Rig>) -> Vec<KeptTrack> {
+/// Whether a track of nested timelines keeps the values of all their tracks.
+fn keeps_all(track: &Track) -> bool {
+    track.asset_as::<Keeping>().is_some()
+}
+
+/// What a timeline would leave if it ended at this moment; with `all`, whatever its tracks say.
+fn kept_at(
+    timeline: &Timeline,
+    port: usize,
+    moment: &Moment,
+    rig: &Arc<Rig>,
+    all: bool,
+) -> Vec<KeptTrack> {
     let (binding, earlier) = (own_binding(timeline, port), Leftovers::new(timeline, port, rig));
     let mut kept: Vec<KeptTrack> =
         earlier.iter().flat_map(|earlier| earlier.at(timeline, moment)).cloned().collect();
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         let settings = track.asset_as::<AnimationTrack>().map(AnimationTrack::settings);
-        if let Some(settings) = settings
-            .filter(|own| own.on_finish == OnFinish::Keep && track.output() == binding.as_ref())
-        {
+        if let Some(settings) = settings.filter(|own| {
+            (all || own.on_finish == OnFinish::Keep) && track.output() == binding.as_ref()
+        }) {
             let clips = track.clips_at(moment).filter(|active| active.weight() > 0.0).filter_map(
                 |active| {
                     Some((
@@ -117,7 +129,13 @@ fn kept_at(timeline: &Timeline, port: usize, moment: &Moment, rig: &Arc<Rig>) ->
             let outputs = child.outputs();
             for port in (0..outputs.len()).filter(|&port| Some(&outputs[port]) == binding.as_ref())
             {
-                kept.extend(kept_at(child, port, &active.inner_moment(), rig));
+                kept.extend(kept_at(
+                    child,
+                    port,
+                    &active.inner_moment(),
+                    rig,
+                    all || keeps_all(track),
+                ));
             }
         }
     }

@@ -9,7 +9,7 @@ use timeline_core::{Blend, Wrap};
 use super::leftovers::Leftovers;
 use super::port_cache::PortCache;
 use super::program::{Action, Program, Stride};
-use crate::kind::OnFinish;
+use crate::kind::{Keeping, OnFinish};
 use crate::scene::{Rig, Scene};
 use crate::tracks::animation::track::{Settings, TrackMixer};
 use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
@@ -72,6 +72,11 @@ impl<'a> Walk<'a> {
             Blend::Layers => self.stack(node, through, weight),
             Blend::Mix => match node.behaviour::<TrackMixer>() {
                 Some(TrackMixer(settings)) => self.track(node, settings, weight),
+                None if !self.counts && node.behaviour::<Keeping>().is_some() => {
+                    self.counts = true;
+                    self.mix(node, through, weight);
+                    self.counts = false;
+                }
                 None => self.mix(node, through, weight),
             },
             _ => {
