@@ -150,7 +150,7 @@ fn a_nested_sequences_drop_is_kept_and_so_is_what_it_holds_when_cut_short() {
             "  - {{ type: control, clips: [{{ sequence: shot.yaml, start: 1, {timing} }}] }}"
         );
         let sequence = Loader::new()
-            .load_contents(folder.path().join("film.yaml"), &cart_and_box("", &control))
+            .load_contents(folder.path().join("film.yaml"), cart_and_box("", &control))
             .unwrap();
         assert_near(position(&played(&sequence, 9500), "box"), [x, 0.0, 0.0]);
         assert_near(
