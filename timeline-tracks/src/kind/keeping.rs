@@ -5,8 +5,8 @@ use timeline_core::{
     TrackAsset,
 };
 
-/// A track that forwards its clips' outputs, and its mixer. When a sequence is released, drivers
-/// treat every track below this node as one with [`OnFinish::Keep`](super::OnFinish::Keep).
+/// A track that forwards its clips' outputs, and its mixer. Drivers treat every track nested in it
+/// as one with [`OnFinish::Keep`](super::OnFinish::Keep).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Keeping;
 

@@ -18,6 +18,7 @@
 //! ```
 
 mod driver;
+mod kept;
 mod kind;
 mod track;
 

@@ -100,6 +100,31 @@ tracks:
 }
 
 #[test]
+fn what_a_nested_track_keeps_stays_after_its_clip_and_can_be_sought() {
+    let lights = torch("", &["on_finish: keep, clips: [{ start: 1, end: 2 }]"]);
+    let scene = "duration: 3\nactors: { lamp: { active: false } }
+tracks: [{ type: control, clips: [{ sequence: lights.yaml, bind: { torch: lamp } }] }]";
+    let act = "
+duration: 9
+wrap: none
+actors: { torch: { active: false } }
+tracks:
+  - type: control
+    clips:
+      - { sequence: scene.yaml, bind: { lamp: torch } }
+      - { sequence: lights.yaml, start: 4, end: 4.5 }
+      - { sequence: lights.yaml, start: 6 }
+  - { type: control, clips: [{ sequence: scene.yaml, name: aside }] }";
+    let sequence = load(act, &[("lights.yaml", &lights), ("scene.yaml", scene)]);
+    let found = sample(&sequence, ACTIVE, &[0.5, 1.5, 2.5, 3.5, 5.0, 8.5]);
+    assert_eq!(found, json!([false, true, true, true, false, true]));
+    assert_eq!(Show::of(&sequence).step(20.0).pointer(ACTIVE).unwrap(), true);
+    // A private actor is kept within its own clip and no further.
+    let found = sample(&sequence, "/actors/aside~1lamp/active", &[0.5, 2.5, 3.0]);
+    assert_eq!(found, json!([false, true, false]));
+}
+
+#[test]
 fn a_track_needs_a_known_actor() {
     assert_refused("tracks: [{ type: activation }]", &[], &["`actor`"]);
     assert_refused(

@@ -231,7 +231,7 @@ tracks: [{ type: control, clips: [{ sequence: shot.yaml }] }]";
 
 #[test]
 fn a_control_track_that_keeps_leaves_shared_actors_as_they_were_and_private_ones_off() {
-    for (on_finish, kept) in [("keep", true), ("restore", false)] {
+    for (on_finish, glow, kept) in [("keep", 4, true), ("restore", 0, false)] {
         let text = format!(
             "wrap: none
 actors: {{ hero: {{ nodes: [{{ name: arm }}] }}, spark: {{ active: false }} }}
@@ -242,6 +242,7 @@ tracks: [{{ type: control, on_finish: {on_finish}, clips: [{{ sequence: shot.yam
         assert_like(
             &Show::of(&load(&text, &[("shot.yaml", &shot)])).step(9.0)["actors"],
             json!({
+                "hero": { "properties": { "glow": glow } },
                 "spark": { "active": kept },
                 "shot/cam": { "active": false },
                 "shot/spare": { "active": false },

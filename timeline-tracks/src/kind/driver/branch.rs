@@ -32,6 +32,12 @@ impl<'a> Branch<'a> {
         self.node
     }
 
+    /// The output port that it is read through. A timeline has one for each of its outputs.
+    #[inline]
+    pub fn port(self) -> usize {
+        self.through
+    }
+
     /// The raw weight of the port that leads to it. A clip that begins to ease in plays at 0.
     #[inline]
     pub fn weight(self) -> f32 {

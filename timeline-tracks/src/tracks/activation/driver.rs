@@ -1,11 +1,14 @@
 //! Sets actors' active flags from activation outputs.
 
+use std::collections::HashMap;
+
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, OutputKind};
 
 use super::OUTPUT;
+use super::kept::Kept;
 use super::track::{Present, Switch};
-use crate::kind::{ActorAsset, Branch, Keeping, OnFinish, OutputDriver, Phase, Player, Step};
+use crate::kind::{Branch, OutputDriver, Phase, Player, Step};
 use crate::scene::{ActorId, Scene};
 
 /// Switches actors on and off. Every stage has one. Its cost follows the outputs, not the actors.
@@ -13,9 +16,17 @@ use crate::scene::{ActorId, Scene};
 pub struct ActivationDriver {
     /// The actors whose flags may differ from their base values.
     switched: Vec<ActorId>,
+    /// By player index.
+    kept: Vec<Kept>,
 }
 
 impl ActivationDriver {
+    fn kept_of(&mut self, player: &Player) -> &mut Kept {
+        let index = player.id().index();
+        self.kept.resize_with(self.kept.len().max(index + 1), Kept::default);
+        &mut self.kept[index]
+    }
+
     fn switch(&mut self, scene: &mut Scene, id: ActorId, active: bool) {
         if let Some(actor) = scene.get_mut(id) {
             actor.set_current_active(active);
@@ -49,23 +60,26 @@ impl OutputDriver for ActivationDriver {
                 });
             });
         }
-        for (_, output) in step.outputs() {
-            if let Some(target) = output.target()
-                && let Some(active) = Branch::of(output, |top| decide(top, None, false)).flatten()
-            {
+        for (player, output) in step.outputs() {
+            let Some(target) = output.target() else { continue };
+            let kept = self.kept_of(player);
+            if let Some(active) = Branch::of(output, |top| decide(top, None, kept)).flatten() {
                 self.switch(scene, target.into(), active);
             }
         }
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
+        // Taken, since the plans hold timelines that the host may be about to drop.
+        let (mut kept, mut by_root) = (std::mem::take(self.kept_of(player)), HashMap::new());
         for output in player.graph().outputs().filter(|output| output.kind() == OUTPUT) {
-            let declared = player.sequence().and_then(|sequence| sequence.actor(output.name()));
-            if !declared.is_some_and(ActorAsset::is_private)
+            if let Some((node, port)) = output.source()
+                && let Some(root) = node.behaviour::<TimelineRoot>()
                 && let Some(actor) = output.target().and_then(|id| scene.get_mut(id.into()))
-                && let Some(active) = Branch::of(output, |top| decide(top, None, true)).flatten()
             {
-                actor.set_active(active);
+                let flags = by_root.entry(node.playable());
+                let flags = flags.or_insert_with(|| kept.at(root.timeline(), root.moment(), false));
+                flags.get(&port).into_iter().for_each(|&active| actor.set_active(active));
             }
         }
     }
@@ -75,23 +89,17 @@ impl OutputDriver for ActivationDriver {
 ///
 /// A gap switches the actor off only where nothing earlier in the same sequence has it on. A nested
 /// sequence decides for itself, and so can hide an actor that its parent shows.
-fn decide(branch: Branch, beneath: Option<bool>, only_kept: bool) -> Option<bool> {
+fn decide(branch: Branch, beneath: Option<bool>, kept: &mut Kept) -> Option<bool> {
     let node = branch.node();
-    if let Some(Switch(on_finish)) = node.behaviour() {
-        if only_kept && *on_finish != OnFinish::Keep {
-            return beneath;
-        }
-        return Some(branch.inputs().next().is_some() || beneath == Some(true));
-    }
-    let only_kept = only_kept && node.behaviour::<Keeping>().is_none();
-    let over =
-        |beneath| branch.inputs().fold(beneath, |so_far, next| decide(next, so_far, only_kept));
-    if node.blend() == Blend::Mix {
+    if node.behaviour::<Switch>().is_some() {
+        Some(branch.inputs().next().is_some() || beneath == Some(true))
+    } else if node.blend() == Blend::Mix {
         // Of two shots that cross-fade, either can have the actor on.
-        branch.inputs().filter_map(|input| decide(input, None, only_kept)).max().or(beneath)
-    } else if node.behaviour::<TimelineRoot>().is_some() {
-        over(None).or(beneath)
+        branch.inputs().filter_map(|input| decide(input, None, kept)).max().or(beneath)
+    } else if let Some(root) = node.behaviour::<TimelineRoot>() {
+        let left = kept.left(root.timeline(), branch.port(), root.moment());
+        branch.inputs().find_map(|input| decide(input, None, kept)).or(left).or(beneath)
     } else {
-        over(beneath)
+        branch.inputs().fold(beneath, |so_far, input| decide(input, so_far, kept))
     }
 }

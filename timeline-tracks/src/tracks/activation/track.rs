@@ -15,7 +15,7 @@ use crate::scene::ActorId;
 #[derive(Clone, Debug)]
 pub struct ActivationTrack {
     actor: Arc<str>,
-    on_finish: OnFinish,
+    pub(super) on_finish: OnFinish,
 }
 
 impl ActivationTrack {
@@ -51,12 +51,12 @@ impl TrackAsset for ActivationTrack {
         graph: &mut PlayableGraph,
         inputs: usize,
     ) -> Result<Playable, GraphError> {
-        graph.add_with_inputs(Switch(self.on_finish), inputs)
+        graph.add_with_inputs(Switch, inputs)
     }
 }
 
 /// The node of an [`ActivationTrack`].
-pub(super) struct Switch(pub(super) OnFinish);
+pub(super) struct Switch;
 
 impl PlayableBehaviour for Switch {
     fn blend(&self) -> Blend {
@@ -64,18 +64,22 @@ impl PlayableBehaviour for Switch {
     }
 }
 
-/// A clip's asset that makes actors active, unless an [`ActivationTrack`] says otherwise. It brings
-/// a nested sequence's private actors on.
+/// A clip's asset that names a nested timeline's private actors. Each is as given here unless an
+/// [`ActivationTrack`] says otherwise, and no track keeps it active after the timeline ends.
 ///
-/// Its track has an [`OUTPUT`] with no target. All such tracks share that output, so those of idle
-/// timelines cost nothing.
+/// It is the one clip of a track whose [`OUTPUT`] has no target. All such tracks share that output,
+/// so those of idle timelines cost nothing.
 #[derive(Clone, Debug)]
-pub struct Presence(Vec<Arc<str>>);
+pub struct Presence(Vec<(Arc<str>, bool)>);
 
 impl Presence {
-    /// For the actors that are bound to these names.
-    pub fn new<N: Into<Arc<str>>>(actors: impl IntoIterator<Item = N>) -> Self {
-        Self(actors.into_iter().map(Into::into).collect())
+    /// For the actors that are bound to these names, each with whether it is active.
+    pub fn new<N: Into<Arc<str>>>(actors: impl IntoIterator<Item = (N, bool)>) -> Self {
+        Self(actors.into_iter().map(|(name, active)| (name.into(), active)).collect())
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.0.iter().map(|(name, _)| name)
     }
 }
 
@@ -85,7 +89,8 @@ impl PlayableAsset for Presence {
         graph: &mut PlayableGraph,
         bindings: &Bindings,
     ) -> Result<Playable, GraphError> {
-        let actors = self.0.iter().filter_map(|name| bindings.get(name)).map(ActorId::from);
+        let active = self.0.iter().filter(|(_, active)| *active);
+        let actors = active.filter_map(|(name, _)| bindings.get(name)).map(ActorId::from);
         graph.add(Present(actors.collect()))
     }
 }

@@ -11,31 +11,35 @@ use crate::document::{KeyPath, Problem, quote};
 use crate::kind::{Load, Outcome, SequenceAsset};
 use crate::tracks::activation::{self, Presence};
 
-/// The timelines made so far, by their sequence's address and the actors that they bring on. The
+/// The timelines made so far, by their sequence's address and their private actors. The
 /// load keeps every nested sequence alive, so no address is reused.
 #[derive(Default)]
-struct Made(HashMap<(usize, Vec<String>), Timeline>);
+struct Made(HashMap<(usize, Private), Timeline>);
 
-/// The child's timeline, with one more track if any actor that it declares active has become
-/// private. `names` pairs its actors with ours.
+/// Actors by the child's names, each with whether the child declares it active.
+type Private = Vec<(String, bool)>;
+
+/// The child's timeline, with one more track if any of its actors has become private.
+/// `names` pairs its actors with ours.
 pub(super) fn with_private_actors(
     load: &mut Load,
     child: &Arc<SequenceAsset>,
     names: &[(String, String)],
     at: &KeyPath,
 ) -> Outcome<Timeline> {
-    let mut present = Vec::new();
+    let mut private = Vec::new();
     for (theirs, ours) in names {
-        if child.actor(theirs).is_some_and(|actor| actor.is_active())
+        // One that is private in the child already has its own clip to answer to.
+        if let Some(actor) = child.actor(theirs).filter(|actor| !actor.is_private())
             && load.actor(ours, at)?.is_private()
         {
-            present.push(theirs.clone());
+            private.push((theirs.clone(), actor.is_active()));
         }
     }
-    if present.is_empty() {
+    if private.is_empty() {
         return Ok(child.timeline().clone());
     }
-    let key = (Arc::as_ptr(child).addr(), present);
+    let key = (Arc::as_ptr(child).addr(), private);
     if let Some(timeline) = load.state::<Made>().0.get(&key) {
         return Ok(timeline.clone());
     }
@@ -66,9 +70,9 @@ pub(super) fn warn_of_stand_ins(
     Ok(())
 }
 
-fn with_presence(timeline: &Timeline, actors: &[String]) -> Result<Timeline, TimelineError> {
+fn with_presence(timeline: &Timeline, actors: &Private) -> Result<Timeline, TimelineError> {
     const NAME: &str = "private actors";
-    let presence = Presence::new(actors.iter().map(String::as_str));
+    let presence = Presence::new(actors.iter().cloned());
     let always = Clip::new(NAME, Arc::new(presence), Time::ZERO, Time::FLICK)
         .with_extrapolation(Extrapolation::Hold, Extrapolation::Hold)
         .implicit();
