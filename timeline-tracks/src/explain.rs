@@ -63,6 +63,7 @@ impl Explanation {
         for (player, output) in stage.outputs(OUTPUT).filter(|(_, output)| is_ours(output)) {
             blended = trace.output(player, output, blended);
         }
+        let blended = trace.settle(blended, &value);
         let sources = trace.finish(&blended);
         let is_moved = sources.iter().any(|source| source.part() == Part::Move);
         let blended = Some(blended.into_value()).filter(|_| !is_moved);

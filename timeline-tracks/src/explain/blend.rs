@@ -30,6 +30,10 @@ impl Blended {
         self.value
     }
 
+    pub fn value(&self) -> &PropertyValue {
+        &self.value
+    }
+
     pub fn share(&self, source: usize) -> f32 {
         self.shares.get(source).copied().unwrap_or(0.0)
     }

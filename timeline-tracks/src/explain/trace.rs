@@ -74,6 +74,16 @@ impl<'a> Trace<'a> {
             .map_or(beneath.clone(), |over| beneath.mix(&over, gain, self.space))
     }
 
+    /// The driver multiplies a chain of weights before it asks which side of a stepped value is
+    /// heavier, where this asks at each link. If they differ, the highest source with the value won.
+    pub fn settle(&self, blended: Blended, value: &PropertyValue) -> Blended {
+        let winner = self.sources.iter().rposition(|source| source.value() == Some(value));
+        match winner.filter(|_| blended.is_stepped() && blended.value() != value) {
+            Some(winner) => Blended::of(winner, value.clone()),
+            None => blended,
+        }
+    }
+
     pub fn finish(mut self, blended: &Blended) -> Vec<Source> {
         self.sources
             .iter_mut()
