@@ -9,10 +9,7 @@ use timeline_tracks::{
     tracks::animation::Model,
 };
 
-use super::{
-    Body, Bounds, Solid,
-    solid::{Shape, edges},
-};
+use super::{Body, Bounds, Solid, solid::Shape};
 
 /// The side of the block that stands for an actor or a node with no size of its own, in metres.
 const TOKEN: f32 = 0.2;
@@ -73,10 +70,7 @@ impl Figure {
 
     pub fn body(&self, actor: &Actor, colour: Vec3) -> Body {
         let placement = Affine3A::from_mat4(actor.placement().to_matrix());
-        let to_world = |part: &Part| {
-            let joint = part.node.map(|node| Affine3A::from_mat4(actor.matrices()[node]));
-            placement * joint.unwrap_or(Affine3A::IDENTITY) * part.offset
-        };
+        let to_world = |part: &Part| placement * part.place(actor);
         let solid = |part: &Part| {
             let colour = match part.paint {
                 Paint::Costume(shade) => colour * shade,
@@ -84,29 +78,38 @@ impl Figure {
             };
             Solid::new(part.shape, to_world(part), colour)
         };
-        let blocks = self.parts.iter().filter(|part| matches!(part.shape, Shape::Block));
-        let outlines = blocks.filter_map(solid).flat_map(|block| edges(block.corners()));
+
         let bones = self.sticks.iter().map(|ends| ends.map(|node| actor.world_position(node)));
         let head = self.head.map(|part| to_world(&self.parts[part]));
         Body {
             colour,
             solids: self.parts.iter().filter_map(solid).collect(),
-            sticks: bones.chain(outlines).collect(),
+            sticks: bones.collect(),
             head: head.map(|head| (head.translation.into(), head.matrix3.z_axis.length())),
         }
     }
 
-    /// The part of the world to keep in view. Joints count only when they stray well beyond the
+    /// The part of the world to keep in view. A pose counts only when it strays well beyond the
     /// rest pose, so that a camera that frames it does not bob with each step.
     pub fn room(&self, actor: &Actor) -> Bounds {
-        if self.rest.is_empty() {
-            return self.rest;
-        }
-        let slack = self.size() * 0.25;
-        let carriers = self.parts.iter().filter_map(|part| part.node);
-        let joints = Bounds::around(carriers.map(|node| actor.matrices()[node].w_axis.truncate()));
-        let room = self.rest.union(Bounds { min: joints.min + slack, max: joints.max - slack });
+        let posed = Bounds::around(self.parts.iter().flat_map(|part| {
+            let place = part.place(actor);
+            part.shape.bounds().corners().map(move |corner| place.transform_point3(corner))
+        }));
+        let slack = Vec3::splat(self.size() * 0.15);
+        let drift = (posed.min + posed.max - self.rest.min - self.rest.max) / 2.0;
+        let drift = drift - drift.min(slack).max(-slack);
+        let room = Bounds { min: self.rest.min + drift, max: self.rest.max + drift }
+            .union(Bounds { min: posed.min + slack * 0.5, max: posed.max - slack * 0.5 });
         Bounds::around(room.corners().map(|corner| actor.placement().transform_point(corner)))
+    }
+}
+
+impl Part {
+    /// From its shape's frame to the actor's.
+    fn place(&self, actor: &Actor) -> Affine3A {
+        self.node
+            .map_or(self.offset, |node| Affine3A::from_mat4(actor.matrices()[node]) * self.offset)
     }
 }
 
@@ -167,7 +170,7 @@ impl Draft {
             if is_sized(node) {
                 self.block(Some(node), 1.0);
             } else if !(is_model && has_bones) {
-                self.block(Some(node), TOKEN);
+                self.block(Some(node), TOKEN.max(size * 0.05));
             }
         }
     }

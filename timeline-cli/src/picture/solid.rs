@@ -92,6 +92,16 @@ impl Solid {
         self.shape.bounds().corners().map(|corner| self.to_world.transform_point3(corner))
     }
 
+    /// The edges of a block that are not behind it, as seen from a point. A limb has none.
+    pub fn outline(&self, eye: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+        let eye = self.to_local.transform_point3(eye);
+        // An edge's middle is 0.5 out on the axes of the two faces that meet there.
+        let is_seen = move |[a, b]: &[Vec3; 2]| (a.midpoint(*b) * eye).max_element() > 0.25;
+        let all =
+            edges(Shape::Block.bounds().corners()).filter(|_| matches!(self.shape, Shape::Block));
+        all.filter(is_seen).map(|edge| edge.map(|end| self.to_world.transform_point3(end)))
+    }
+
     /// How far along the ray's line it is entered, which may be behind the origin, and the outward
     /// direction there, of any length.
     pub fn entry(&self, ray: Ray) -> Option<(f32, Vec3)> {

@@ -45,7 +45,11 @@ fn without_a_camera_every_active_actor_is_in_view() {
     for aspect in [0.5, 1.0, 3.0] {
         let picture = picture(&Sequence::from_yaml(actors).unwrap(), 0, aspect);
         assert_eq!(picture.bodies.len(), 2);
-        for stick in picture.bodies.iter().flat_map(|body| &body.sticks) {
+        let eye = picture.viewpoint.position;
+        let edges: Vec<_> =
+            picture.bodies.iter().flat_map(|body| body.solids[0].outline(eye)).collect();
+        assert!((14..=18).contains(&edges.len()), "a cube shows 7 or 9 of its edges");
+        for stick in &edges {
             let [end, _] = picture.viewpoint.project(*stick).unwrap();
             assert!(end.x.abs() < aspect && end.y.abs() < 1.0, "{end} at {aspect}");
         }

@@ -162,6 +162,7 @@ impl Film {
     }
 }
 
+/// Black is exact, so that a fade ends clean.
 fn looks_the_same(a: [u8; 3], b: [u8; 3]) -> bool {
     a == b || (b != [0; 3] && a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 4))
 }

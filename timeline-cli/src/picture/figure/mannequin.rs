@@ -9,6 +9,8 @@ use timeline_tracks::scene::{
 use super::{Draft, Paint, Shape};
 
 const LEG_LENGTH: f32 = 0.85;
+/// From the ankles to the base of the skull.
+const STATURE: f32 = 1.49;
 const SHIRT: Paint = Paint::Costume(1.0);
 const SKIN: Paint = Paint::Fixed(vec3(0.96, 0.80, 0.66));
 const TROUSERS: Paint = Paint::Fixed(vec3(0.24, 0.29, 0.43));
@@ -41,7 +43,9 @@ pub(super) fn draw(draft: &mut Draft, rig: &Rig) -> Option<()> {
     let up = (draft.at(head) - draft.at(hips)).try_normalize()?;
     let stands = (draft.at(hips) - left[2].midpoint(right[2])).try_normalize()?.dot(up) > 0.7;
     let forward = (left[0] - right[0]).cross(up).try_normalize().filter(|_| stands)?;
-    let unit = (left[0].distance(left[1]) + left[1].distance(left[2])) / LEG_LENGTH;
+    let leg = left[0].distance(left[1]) + left[1].distance(left[2]);
+    let unit = (leg / LEG_LENGTH)
+        .max((leg + left[0].midpoint(right[0]).distance(draft.at(head))) / STATURE);
     let axes = Mat3::from_cols(up.cross(forward), up, forward);
 
     let mut doll = Doll { draft, roles, axes, unit };
@@ -74,8 +78,15 @@ impl Doll<'_> {
     }
 
     /// An upright limb that is wider than it is deep.
-    fn slab(&mut self, node: usize, [from, to]: [Vec3; 2], radii: [f32; 2], paint: Paint) {
-        let squash = vec3(1.0, 0.62, 0.68);
+    fn slab(
+        &mut self,
+        node: usize,
+        [from, to]: [Vec3; 2],
+        radii: [f32; 2],
+        girth: f32,
+        paint: Paint,
+    ) {
+        let squash = vec3(girth, 0.62, 0.68 * girth.sqrt());
         let place = Affine3A::from_mat3_translation(
             self.axes * Mat3::from_diagonal(squash * self.unit),
             from,
@@ -91,9 +102,14 @@ impl Doll<'_> {
         let middle = |[left, right]: [usize; 2]| self.draft.at(left).midpoint(self.draft.at(right));
         let (seat, yoke) = (middle(thighs), middle(shoulders));
         let level = |height: f32| seat.lerp(yoke, height);
-        self.slab(hips, [level(0.04), level(0.14)], [0.165, 0.15], TROUSERS);
-        self.slab(spine, [level(0.28), level(0.58)], [0.152, 0.152], SHIRT);
-        self.slab(chest, [level(0.58), level(0.9)], [0.152, 0.19], SHIRT);
+        let girth = |[left, right]: [usize; 2], usual: f32| {
+            (self.draft.at(left).distance(self.draft.at(right)) / (usual * self.unit))
+                .clamp(0.85, 3.0)
+        };
+        let (lower, upper) = (girth(thighs, 0.19), girth(shoulders, 0.41));
+        self.slab(hips, [level(0.04), level(0.14)], [0.165, 0.15], lower, TROUSERS);
+        self.slab(spine, [level(0.28), level(0.58)], [0.152, 0.152], lower.midpoint(upper), SHIRT);
+        self.slab(chest, [level(0.58), level(0.9)], [0.152, 0.19], upper, SHIRT);
         let ends = [yoke, self.beside(head, vec3(0.0, 0.03, 0.0))];
         self.draft.limb(neck, ends, [0.048 * self.unit, 0.042 * self.unit], SKIN);
         let sticks = &mut self.draft.figure.sticks;

@@ -1,6 +1,6 @@
 //! The actors as stick figures, in braille dots.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec3, vec2, vec3};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -76,14 +76,25 @@ fn paint(context: &mut Context, picture: &Picture) {
         context.draw(&Points { coords: &dots, color: Color::DarkGray });
         context.layer();
     }
-    for body in picture.bodies.iter().filter(|_| picture.fade < 0.95) {
-        let lit = (body.colour * (1.0 - picture.fade) * 5.0).ceil().as_u8vec3();
+    let bodies = || picture.bodies.iter().filter(|_| picture.fade < 0.95);
+    let ink = |colour: Vec3| {
+        let lit = (colour * (1.0 - picture.fade) * 4.0 + 1.0).round().as_u8vec3();
         // The 6 × 6 × 6 cube that every terminal of 256 colours has.
-        let color = Color::Indexed(16 + 36 * lit.x + 6 * lit.y + lit.z);
-        for ends in body.sticks.iter().filter_map(|stick| view.project(*stick)) {
-            let [a, b] = ends.map(|end: Vec2| end.as_dvec2());
+        Color::Indexed(16 + 36 * lit.x + 6 * lit.y + lit.z)
+    };
+    let line = |context: &mut Context, ends: [Vec3; 2], color| {
+        if let Some([a, b]) = view.project(ends).map(|ends| ends.map(|end| end.as_dvec2())) {
             context.draw(&Line::new(a.x, a.y, b.x, b.y, color));
         }
+    };
+    for block in bodies().flat_map(|body| &body.solids) {
+        block.outline(view.position).for_each(|edge| line(context, edge, ink(block.colour * 0.5)));
+    }
+    // A cell has one colour, so figures take whole cells from the scenery.
+    context.layer();
+    for body in bodies() {
+        let color = ink(body.colour);
+        body.sticks.iter().for_each(|stick| line(context, *stick, color));
         let head =
             body.head.map(|(centre, radius)| [centre, centre + view.rotation * Vec3::Y * radius]);
         if let Some([centre, crown]) = head.and_then(|head| view.project(head)) {

@@ -34,6 +34,7 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
     let scale =
         Scale::new(window(director.time(), timeline.length(), screen.zoom), ruler.width.into());
     let column = |time: Time| (scale.place(time) as u16).min(ruler.width - 1);
+    let playhead = column(director.time());
     let (tracks, rows) = (timeline.tracks(), usize::from(area.height - 1));
     screen.first_lane = screen.first_lane.min(tracks.len().saturating_sub(rows));
 
@@ -41,7 +42,14 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
         .ticks(8.0)
         .filter(|(time, label)| usize::from(ruler.width - column(*time)) > label.len())
     {
-        put(skip(ruler, column(time)), buffer, &format!("╷{label}"), FAINT);
+        // Half a number would be another number.
+        let is_covered = (column(time) + 1..=column(time) + label.len() as u16).contains(&playhead);
+        put(
+            skip(ruler, column(time)),
+            buffer,
+            &format!("╷{}", if is_covered { "" } else { &label }),
+            FAINT,
+        );
     }
     if tracks.len() > rows {
         put(corner, buffer, &format!("↕ {}/{}", screen.first_lane + rows, tracks.len()), FAINT);
@@ -69,7 +77,7 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
         }
     }
 
-    let x = ruler.x + column(director.time());
+    let x = ruler.x + playhead;
     for y in area.rows().map(|row| row.y) {
         let is_wide =
             |x: u16| buffer[(x, y)].symbol().chars().map(crate::text::columns).sum::<f32>() > 1.0;
