@@ -1,0 +1,164 @@
+//! Lays nested tracks and stacks out flat, in the timeline's own time.
+
+use std::ops::Range;
+
+use super::item::{Item, Marker};
+use crate::files::import::draft::Notes;
+
+pub(super) struct Layout<'a> {
+    pub(super) duration: f64,
+    pub(super) lanes: Vec<Lane<'a>>,
+    /// Those of the whole edit.
+    pub(super) markers: Vec<(f64, &'a Marker)>,
+}
+
+/// What becomes one track.
+pub(super) struct Lane<'a> {
+    pub(super) name: String,
+    pub(super) is_audio: bool,
+    pub(super) enabled: bool,
+    pub(super) clips: Vec<Placed<'a>>,
+    /// Pairs of clips with one span each, which cross-fade over the cuts below.
+    pub(super) dissolves: Vec<Placed<'a>>,
+    pub(super) markers: Vec<(f64, &'a Marker)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Placed<'a> {
+    pub(super) item: &'a Item,
+    /// What can be seen of it.
+    pub(super) span: Range<f64>,
+    pub(super) source_start: f64,
+    pub(super) speed: f64,
+    pub(super) enabled: bool,
+    /// The lengths of linear eases in and out.
+    pub(super) eases: [Option<f64>; 2],
+}
+
+/// What the items around an item do to it.
+#[derive(Clone)]
+struct Within {
+    lane: Option<usize>,
+    window: Range<f64>,
+    speed: f64,
+    enabled: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(root: &'a Item, notes: &mut Notes) -> Result<Self, String> {
+        let mut layout = Self { duration: root.trim()?.1, lanes: Vec::new(), markers: Vec::new() };
+        let within = Within { lane: None, window: 0.0..layout.duration, speed: 1.0, enabled: true };
+        layout.place(root, 0.0, within, notes)?;
+        Ok(layout)
+    }
+
+    /// Places an item that starts at `start`, and returns its length.
+    fn place(&mut self, item: &'a Item, start: f64, mut within: Within, notes: &mut Notes) -> Result<f64, String> {
+        let (trim, length) = item.trim()?;
+        within.window = within.window.start.max(start)..within.window.end.min(start + length);
+        within.speed *= speed(item, notes);
+        match within.lane {
+            None if item.schema() != "Stack" => within.lane = Some(self.add_lane(item.name(), item.kind.as_deref() == Some("Audio"), within.enabled && item.is_enabled())),
+            _ => within.enabled &= item.is_enabled(),
+        }
+        let markers = within.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
+        markers.extend(item.markers().iter().map(|marker| (start + marker.marked_range.start() - trim, marker)));
+
+        match (item.schema(), within.lane) {
+            ("Stack", _) => {
+                for (place, child) in item.children().iter().enumerate() {
+                    // Layers over the first need lanes of their own.
+                    let lane = within.lane.map(|lane| match &self.lanes[lane] {
+                        _ if place == 0 => lane,
+                        Lane { name, is_audio, enabled, .. } => self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled),
+                    });
+                    self.place(child, start - trim, Within { lane, ..within.clone() }, notes)?;
+                }
+            }
+            ("Track", Some(lane)) => self.place_in_turn(item, start - trim, lane, &within, notes)?,
+            ("Clip", Some(lane)) if within.window.start < within.window.end || length == 0.0 => {
+                let Within { window, speed, enabled, .. } = within;
+                let source_start = trim + (window.start - start) * speed.abs();
+                let span = window.start..window.end.max(window.start);
+                self.lanes[lane].clips.push(Placed { item, span, source_start, speed, enabled, eases: [None; 2] });
+            }
+            ("Clip", _) => notes.add("clip", item.name(), "it is left out, as what holds it trims all of it away"),
+            ("Gap", _) => {}
+            (schema, _) => notes.add("item", item.name(), format_args!("a {schema:?} is not known here, and becomes a gap")),
+        }
+        Ok(length)
+    }
+
+    fn place_in_turn(&mut self, track: &'a Item, mut time: f64, lane: usize, within: &Within, notes: &mut Notes) -> Result<(), String> {
+        let (mut transitions, mut clip_before) = (Vec::new(), None);
+        for child in track.children() {
+            let next = self.lanes[lane].clips.len();
+            if child.schema() == "Transition" {
+                transitions.push((child, time, clip_before, next));
+            } else {
+                time += self.place(child, time, within.clone(), notes)?;
+                clip_before = self.lanes[lane].clips.len().checked_sub(1);
+            }
+        }
+        for (transition, cut, before, after) in transitions {
+            self.lanes[lane].add_transition(transition, cut, [before, Some(after)], notes);
+        }
+        Ok(())
+    }
+
+    fn add_lane(&mut self, name: &str, is_audio: bool, enabled: bool) -> usize {
+        let (clips, dissolves, markers) = (Vec::new(), Vec::new(), Vec::new());
+        self.lanes.push(Lane { name: name.to_owned(), is_audio, enabled, clips, dissolves, markers });
+        self.lanes.len() - 1
+    }
+}
+
+impl Lane<'_> {
+    /// `near` are the places of the clips that may end and start at the cut.
+    fn add_transition(&mut self, transition: &Item, cut: f64, near: [Option<usize>; 2], notes: &mut Notes) {
+        let [early, late] = [transition.in_offset, transition.out_offset].map(|offset| offset.map_or(0.0, |time| time.seconds.max(0.0)));
+        let meets = |place: usize, edge: fn(&Placed) -> f64| self.clips.get(place).is_some_and(|clip| clip.enabled && (edge(clip) - cut).abs() < 1e-6);
+        let before = near[0].filter(|&place| meets(place, |clip| clip.span.end));
+        let after = near[1].filter(|&place| meets(place, |clip| clip.span.start));
+        let mut note = |note: &str| notes.add("transition", transition.name(), format_args!("at {cut:.3} s, {note}"));
+        if transition.transition_type.as_deref().is_some_and(|kind| kind != "SMPTE_Dissolve") {
+            note("it is taken to be a dissolve");
+        }
+        if let (Some(before), Some(after), false) = (before, after, self.is_audio) {
+            let span = (cut - early).max(0.0)..cut + late;
+            self.dissolves.extend([(before, [None, Some(0.0)]), (after, [Some(0.0), None])].map(|(place, eases)| {
+                let clip = &self.clips[place];
+                let source_start = clip.source_start + (span.start - clip.span.start) * clip.speed.abs();
+                Placed { span: span.clone(), source_start, eases, ..clip.clone() }
+            }));
+            return;
+        }
+        let (falls, rises) = (before.filter(|_| early > 0.0), after.filter(|_| late > 0.0));
+        falls.into_iter().for_each(|place| self.clips[place].eases[1] = Some(early));
+        rises.into_iter().for_each(|place| self.clips[place].eases[0] = Some(late));
+        if falls.is_none() && rises.is_none() {
+            note("it is left out, as no clip lies under it");
+        } else if (before.is_some() && late > 0.0) || (after.is_some() && early > 0.0) {
+            note("it becomes eases that stop at the cut, as the clips are not lengthened");
+        }
+    }
+}
+
+/// The product of an item's own speed effects.
+fn speed(item: &Item, notes: &mut Notes) -> f64 {
+    let mut speed = 1.0;
+    for effect in item.effects() {
+        match (effect.schema.split('.').next(), effect.time_scalar) {
+            (Some("FreezeFrame"), _) => speed = 0.0,
+            (_, Some(scalar)) => speed *= scalar.clamp(-1e6, 1e6),
+            _ => {
+                let name = effect.effect_name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&effect.schema);
+                notes.add("item", item.name(), format_args!("its effect {name:?} is left out"));
+            }
+        }
+    }
+    if speed != 1.0 && item.children().len() > 1 {
+        notes.add("item", item.name(), "its speed is given to each clip in it, and their cuts stay where they were");
+    }
+    speed
+}

@@ -1,0 +1,89 @@
+//! The types of Unity's objects, by their scripts.
+
+use super::asset::Data;
+use crate::document::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Script {
+    Timeline,
+    GroupTrack,
+    AnimationTrack,
+    AudioTrack,
+    ActivationTrack,
+    ControlTrack,
+    MarkerTrack,
+    CinemachineTrack,
+    SignalEmitter,
+    Other,
+}
+
+/// In Unity 2017 and 2018 every built-in type is in this one library, under a number of its own.
+const OLD_LIBRARY: &str = "6a10b2909283487f913b00d94cd3faf5";
+
+/// Each type's GUID from Unity 2019 on, and its number before that.
+const KNOWN: [(Script, &str, Option<i64>); 10] = [
+    (Script::Timeline, "bfda56da833e2384a9677cd3c976a436", Some(337_831_424)),
+    (Script::GroupTrack, "d0fc6f5187a81dc47999eefade6f0935", Some(-1_544_527_758)),
+    (Script::AnimationTrack, "d21dcc2386d650c4597f3633c75a1f98", Some(1_467_732_076)),
+    (Script::AudioTrack, "8b22792c3b570444eb18cb78c2af3a74", Some(-2_113_462_093)),
+    (Script::ActivationTrack, "21bf7f712d84d26478ebe6a299f21738", Some(46_519_060)),
+    (Script::ControlTrack, "15e0374501f39d54eb30235764636e0e", Some(-1_095_772_578)),
+    (Script::MarkerTrack, "2a16748d9461eae46a725db9776d5390", None),
+    (Script::MarkerTrack, "b46e36075dd1c124a8422c228e75e1fb", None),
+    (Script::CinemachineTrack, "05acc715f855ced458d76ee6f8ac6c61", None),
+    (Script::SignalEmitter, "15c38f6fa1940124db1ab7f6fe7268d1", None),
+];
+
+/// The fields that Unity gives every object and every track, which say nothing of a custom one.
+const STANDARD: [&str; 22] = [
+    "m_ObjectHideFlags",
+    "m_CorrespondingSourceObject",
+    "m_PrefabInstance",
+    "m_PrefabAsset",
+    "m_PrefabParentObject",
+    "m_PrefabInternal",
+    "m_GameObject",
+    "m_Enabled",
+    "m_EditorHideFlags",
+    "m_Script",
+    "m_Name",
+    "m_EditorClassIdentifier",
+    "m_Version",
+    "m_AnimClip",
+    "m_Locked",
+    "m_Muted",
+    "m_CustomPlayableFullTypename",
+    "m_Curves",
+    "m_Parent",
+    "m_Children",
+    "m_Clips",
+    "m_Markers",
+];
+
+impl Script {
+    pub(super) fn of(object: &Value) -> Self {
+        let script = object.field("m_Script");
+        let is_it = |guid: &str, old_id: Option<i64>| match script.guid() {
+            Some(OLD_LIBRARY) => old_id == Some(script.id()),
+            found => found == Some(guid),
+        };
+        KNOWN.into_iter().find(|(_, guid, old_id)| is_it(guid, *old_id)).map_or(Self::Other, |(known, ..)| known)
+    }
+}
+
+/// The fields that an object's own script declares, if there are any.
+pub(super) fn own_fields(object: &Value, also_standard: &[&str]) -> Option<Value> {
+    let own = object.as_map()?.iter().filter(|(key, _)| !STANDARD.contains(&&***key) && !also_standard.contains(&&***key));
+    let own: Value = own.map(|(key, value)| (key.clone(), value.clone())).collect();
+    own.as_map().is_some_and(|map| !map.is_empty()).then(|| as_data(&own))
+}
+
+/// Keeps GUIDs as text, since some look like numbers, and numbers that are not finite too.
+fn as_data(value: &Value) -> Value {
+    match value {
+        Value::Number(spelling) if spelling.len() == 32 || value.as_f64().is_none() => Value::Text(spelling.clone()),
+        Value::List(items) => items.iter().map(as_data).collect(),
+        Value::Map(map) => map.iter().map(|(key, value)| (key.clone(), as_data(value))).collect(),
+        _ => value.clone(),
+    }
+}
