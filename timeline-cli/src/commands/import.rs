@@ -1,0 +1,65 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use timeline_tracks::document::{Problem, escape_controls};
+use timeline_tracks::files::import::{ImportError, Importer};
+
+use super::render::target;
+use crate::failure::Failure;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline import Assets/Intro.playable -o intro.yaml --project . --scene Assets/Main.unity
+  timeline import edit.otio -o edit.yaml";
+
+/// Makes a sequence from a Unity `.playable` or an OpenTimelineIO `.otio` file.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Import {
+    /// The timeline to read.
+    file: PathBuf,
+    /// The sequence to write. Nested timelines are written beside it.
+    #[arg(short, long, value_name = "OUT.yaml")]
+    output: PathBuf,
+    /// The Unity project, in which to find animations, sounds, signals and nested timelines.
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The Unity scene or prefab whose director names the actors.
+    #[arg(long, value_name = "FILE")]
+    scene: Option<PathBuf>,
+    /// Writes over files that exist.
+    #[arg(long)]
+    force: bool,
+}
+
+impl Import {
+    pub fn run(self) -> Result<(), Failure> {
+        let importer = self.project.iter().fold(Importer::new(), Importer::with_project);
+        let importer = self.scene.iter().fold(importer, Importer::with_scene);
+        let imported = importer.import(&self.file, &self.output).map_err(|error| match error {
+            ImportError::Unreadable(problem) => Failure::Input(problem),
+            ImportError::Invalid(diagnostics) => {
+                terminal::error(&Problem::new(format!("`{}` cannot be made a sequence, so nothing is written", self.file.display())));
+                Failure::File(diagnostics)
+            }
+            other => Failure::input(other),
+        })?;
+        let inputs: Vec<PathBuf> = [self.file].into_iter().chain(self.scene).collect();
+        for (path, _) in imported.files() {
+            target::refuse_inputs(path, &inputs)?;
+            if !self.force && path.is_file() {
+                let problem = Problem::new(format!("`{}` already exists", path.display()));
+                return Err(Failure::Input(problem.with_hint("add `--force` to write over it")));
+            }
+        }
+        // The sequence comes last, so that it never stands without the files that it nests.
+        for (path, text) in imported.files().rev() {
+            target::write(path, |out| Ok(out.write_all(text.as_bytes())?))?;
+        }
+        imported.notes().iter().for_each(|note| terminal::warn(note.as_str()));
+        let names: Vec<String> = imported.files().map(|(path, _)| format!("`{}`", path.display())).collect();
+        terminal::say(format_args!("wrote {}, with {}", escape_controls(&names.join(", ")), terminal::count(imported.notes().len(), "warning")));
+        Ok(())
+    }
+}
