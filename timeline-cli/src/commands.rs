@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod eval;
 mod explain;
+mod import;
 mod info;
 mod new;
 mod play;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Info(info::Info),
     Render(render::Render),
     New(new::New),
+    Import(import::Import),
     Schema(schema::Schema),
     Completions(completions::Completions),
 }
@@ -32,6 +34,7 @@ impl Command {
         match self {
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Import(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Render(command) => command.run(),

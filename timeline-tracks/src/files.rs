@@ -14,6 +14,7 @@
 mod builtin;
 mod file_system;
 pub mod gltf;
+pub mod import;
 mod model;
 pub mod yaml;
 

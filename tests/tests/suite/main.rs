@@ -3,10 +3,12 @@
 mod animation_promises;
 mod animation_tracks;
 mod audio;
+mod bake;
 mod characters;
 mod cutscene;
 mod gltf_corpus;
 mod hand_off;
+mod import;
 mod layering;
 mod mutations;
 mod reference_cases;

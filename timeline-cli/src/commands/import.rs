@@ -40,7 +40,10 @@ impl Import {
         let imported = importer.import(&self.file, &self.output).map_err(|error| match error {
             ImportError::Unreadable(problem) => Failure::Input(problem),
             ImportError::Invalid(diagnostics) => {
-                terminal::error(&Problem::new(format!("`{}` cannot be made a sequence, so nothing is written", self.file.display())));
+                terminal::error(&Problem::new(format!(
+                    "`{}` cannot be made a sequence, so nothing is written",
+                    self.file.display()
+                )));
                 Failure::File(diagnostics)
             }
             other => Failure::input(other),
@@ -58,8 +61,13 @@ impl Import {
             target::write(path, |out| Ok(out.write_all(text.as_bytes())?))?;
         }
         imported.notes().iter().for_each(|note| terminal::warn(note.as_str()));
-        let names: Vec<String> = imported.files().map(|(path, _)| format!("`{}`", path.display())).collect();
-        terminal::say(format_args!("wrote {}, with {}", escape_controls(&names.join(", ")), terminal::count(imported.notes().len(), "warning")));
+        let names: Vec<String> =
+            imported.files().map(|(path, _)| format!("`{}`", path.display())).collect();
+        terminal::say(format_args!(
+            "wrote {}, with {}",
+            escape_controls(&names.join(", ")),
+            terminal::count(imported.notes().len(), "warning")
+        ));
         Ok(())
     }
 }

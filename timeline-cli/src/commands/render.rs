@@ -2,7 +2,7 @@ mod captions;
 mod chart;
 mod film;
 mod take;
-mod target;
+pub(super) mod target;
 mod wav;
 
 use std::path::PathBuf;

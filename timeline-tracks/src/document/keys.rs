@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
-use timeline_core::{Ease, Key, Time};
+use timeline_core::{Curve, Ease, Key, Time};
 
 use super::{ListOr, MapOr, Problem, TimeExpr, from_spelling, scalar};
 
@@ -18,6 +18,22 @@ pub type Keyed<V = f64> = MapOr<V, Keys<V>>;
 pub struct Keys<V = f64> {
     /// Keyframes. Outside them the value holds.
     pub keys: Vec<KeySpec<V>>,
+}
+
+impl Keys {
+    /// The keys as an ease, their times being shares of the whole.
+    fn ease(&self) -> Result<Ease, Problem> {
+        let key = |key: &KeySpec| {
+            let share = key
+                .time
+                .as_str()
+                .parse()
+                .map_err(|_| "the time of an ease's key is a number from 0 to 1")?;
+            key.key(share, key.value, 0, 1)
+        };
+        let keys = self.keys.iter().map(key).collect::<Result<Vec<_>, Problem>>()?;
+        Curve::new(keys).map(Ease::Keyed).map_err(|error| error.to_string().into())
+    }
 }
 
 /// A value at a time, and the shape of the curve around it.
@@ -123,17 +139,20 @@ impl JsonSchema for Slope {
     }
 }
 
-/// A named ease, or the control points `[x1, y1, x2, y2]` of a cubic.
+/// A named ease, the control points `[x1, y1, x2, y2]` of a cubic, or `{ keys }` with times from 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EaseSpec(pub Ease);
 
 impl<'de> Deserialize<'de> for EaseSpec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let ease = match ListOr::<String, [f64; 4]>::deserialize(deserializer)? {
-            ListOr::Short(name) => {
+        let ease = match MapOr::<ListOr<String, [f64; 4]>, Keys>::deserialize(deserializer)? {
+            MapOr::Map(drawn) => drawn.ease(),
+            MapOr::Short(ListOr::Short(name)) => {
                 name.parse().map_err(|_| Problem::unknown("ease", &name, Ease::names()))
             }
-            ListOr::List(points) => Ease::bezier(points).map_err(|error| error.to_string().into()),
+            MapOr::Short(ListOr::List(points)) => {
+                Ease::bezier(points).map_err(|error| error.to_string().into())
+            }
         };
         ease.map(Self).map_err(serde::de::Error::custom)
     }
@@ -146,10 +165,11 @@ impl JsonSchema for EaseSpec {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "A named ease, or the control points [x1, y1, x2, y2] of a cubic.",
+            "description": "A named ease, the control points [x1, y1, x2, y2] of a cubic, or { keys } with times from 0 to 1.",
             "anyOf": [
                 { "enum": Ease::names().collect::<Vec<_>>() },
                 { "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 },
+                { "type": "object", "properties": { "keys": { "type": "array" } }, "required": ["keys"] },
             ],
         })
     }

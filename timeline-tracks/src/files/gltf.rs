@@ -13,6 +13,7 @@
 
 mod accessor;
 mod animations;
+mod bake;
 mod buffers;
 mod container;
 mod error;
@@ -28,6 +29,7 @@ mod test;
 use std::io;
 
 use accessor::Accessors;
+pub use bake::{BakeError, Baked, bake};
 use buffers::Buffers;
 pub use error::GltfError;
 use tables::Tables;

@@ -45,7 +45,9 @@ pub enum ImportError {
 
 impl ImportError {
     fn in_file(file: &Path, cause: impl std::fmt::Display) -> Self {
-        Self::Unreadable(format!("`{}`: {}", file.display(), escape_controls(&cause.to_string())).into())
+        Self::Unreadable(
+            format!("`{}`: {}", file.display(), escape_controls(&cause.to_string())).into(),
+        )
     }
 }
 
@@ -85,7 +87,11 @@ impl Importer {
     ///
     /// # Errors
     /// A file cannot be read, is binary or damaged, or describes what no sequence can hold.
-    pub fn import(&self, file: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<Imported, ImportError> {
+    pub fn import(
+        &self,
+        file: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+    ) -> Result<Imported, ImportError> {
         self.import_contents(&file, &read(file.as_ref())?, output)
     }
 
@@ -93,13 +99,25 @@ impl Importer {
     ///
     /// # Errors
     /// As for [`import`](Self::import).
-    pub fn import_contents(&self, file: impl AsRef<Path>, bytes: &[u8], output: impl AsRef<Path>) -> Result<Imported, ImportError> {
+    pub fn import_contents(
+        &self,
+        file: impl AsRef<Path>,
+        bytes: &[u8],
+        output: impl AsRef<Path>,
+    ) -> Result<Imported, ImportError> {
         let (file, output) = (file.as_ref(), output.as_ref());
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let is_named = |extension: &str| file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        let is_named = |extension: &str| {
+            file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+        };
         let imported = if bytes.starts_with(b"PK\x03\x04") {
-            return Err(ImportError::in_file(file, "it is a zip archive; unpack an `.otioz` and import its `content.otio`"));
-        } else if bytes.trim_ascii_start().starts_with(b"{") || (is_named("otio") && !bytes.starts_with(b"%YAML")) {
+            return Err(ImportError::in_file(
+                file,
+                "it is a zip archive; unpack an `.otioz` and import its `content.otio`",
+            ));
+        } else if bytes.trim_ascii_start().starts_with(b"{")
+            || (is_named("otio") && !bytes.starts_with(b"%YAML"))
+        {
             otio::import(file, bytes, output)?
         } else {
             unity::import(self, file, bytes, output)?
@@ -140,7 +158,8 @@ struct Unwritten(Vec<(PathBuf, String)>, FileSystem);
 
 impl AssetSource for Unwritten {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let planned = self.0.iter().find(|(planned, _)| self.identity(planned) == self.identity(path));
+        let planned =
+            self.0.iter().find(|(planned, _)| self.identity(planned) == self.identity(path));
         planned.map_or_else(|| self.1.read(path), |(_, text)| Ok(text.clone().into_bytes()))
     }
 

@@ -11,5 +11,6 @@ pub fn model(file: &AssetFile) -> Result<Model, Problem> {
     let buffer =
         |name: &str| file.sibling(name).and_then(|buffer| buffer.read()).map_err(io::Error::other);
     gltf::read(&file.read()?, buffer)
+        .map(|model| model.with_file(file.clone()))
         .map_err(|error| format!("`{}`: {error}", file.path().display()).into())
 }

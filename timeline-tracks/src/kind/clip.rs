@@ -7,9 +7,13 @@ use std::sync::Arc;
 
 pub(crate) use head::ClipHead;
 pub(crate) use spec::ClipSpec;
-use timeline_core::{Clip, Extrapolation, Fade, PlayableAsset, Speed, Time, timeline::SpeedRamp};
+use timeline_core::{
+    Clip, Extrapolation, Fade, PlayableAsset, Speed, Template, Time, graph::Relay,
+    timeline::SpeedRamp,
+};
 
-use crate::document::KeyPath;
+use super::{Load, Outcome};
+use crate::document::{KeyPath, Problem, quote};
 
 /// A clip as its kind sees it before times are resolved.
 pub struct ClipDraft<S> {
@@ -27,6 +31,37 @@ impl<S> ClipDraft<S> {
     /// Where one of its keys is written.
     pub fn at(&self, key: &str) -> KeyPath {
         self.path.key(key)
+    }
+}
+
+impl Load<'_> {
+    /// What a clip at `at` has under `key`, or else the name of its `placeholder`, which is warned of.
+    ///
+    /// # Errors
+    /// It has both, or neither.
+    pub fn source_or_placeholder<'s, T>(
+        &mut self,
+        at: &KeyPath,
+        (key, source): (&str, Option<&'s T>),
+        placeholder: Option<&'s str>,
+    ) -> Outcome<Result<&'s T, &'s str>> {
+        match (source, placeholder) {
+            (Some(source), None) => Ok(Ok(source)),
+            (None, Some(name)) => {
+                let problem =
+                    Problem::new(format!("{} is a placeholder, and plays nothing", quote(name)));
+                self.warn(
+                    &at.key("placeholder"),
+                    problem.with_hint(format!("put `{key}` in its place")),
+                );
+                Ok(Err(name))
+            }
+            (Some(_), Some(_)) => Err(self.error_in_key(
+                &at.key("placeholder"),
+                format!("a clip has a `{key}` or a `placeholder`, not both"),
+            )),
+            (None, None) => Err(self.error(at, format!("missing key `{key}`"))),
+        }
     }
 }
 
@@ -128,6 +163,11 @@ impl<S> ResolvedClip<S> {
     /// Whether its source repeats.
     pub fn is_looping(&self) -> bool {
         self.looping
+    }
+
+    /// The clip of a placeholder, which has its place and its weight and drives nothing.
+    pub fn playing_nothing(&self) -> Clip {
+        self.playing(Arc::new(Template::new(Relay)))
     }
 
     /// The clip that plays `asset` with this one's name, times, speed and eases.

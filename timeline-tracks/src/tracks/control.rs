@@ -44,7 +44,9 @@ pub struct ControlKeys {}
 #[derive(Deserialize, JsonSchema)]
 pub struct NestingKeys {
     /// Its file, or a map from locale to file.
-    sequence: Localized<String>,
+    sequence: Option<Localized<String>>,
+    /// The name of a sequence that is still to come, in place of `sequence`. The clip plays nothing.
+    placeholder: Option<String>,
     /// From the names of its actors to ours. The rest bind by name, or else are private.
     #[serde(default)]
     bind: IndexMap<String, String>,
@@ -62,7 +64,7 @@ pub struct Nested {
 impl TrackKind for ControlKind {
     type Track = ControlKeys;
     type Clip = NestingKeys;
-    type Source = Nested;
+    type Source = Option<Nested>;
 
     const NAME: &'static str = "control";
     const CLIPS: ClipSupport = ClipSupport::KeyedSpeed;
@@ -72,13 +74,21 @@ impl TrackKind for ControlKind {
         load: &mut Load,
         _: &TrackDraft<ControlKeys>,
         clip: ClipDraft<NestingKeys>,
-    ) -> Outcome<ClipSource<Nested>> {
+    ) -> Outcome<ClipSource<Option<Nested>>> {
         let origin = clip.spec.origin.as_ref().map(|spec| load.origin(spec, &clip.at("origin")));
-        let (file, at) = load.localized(&clip.spec.sequence, &clip.at("sequence"))?;
+        let file = match load.source_or_placeholder(
+            clip.path(),
+            ("sequence", clip.spec.sequence.as_ref()),
+            clip.spec.placeholder.as_deref(),
+        )? {
+            Ok(file) => file,
+            Err(name) => return Ok(ClipSource::new(name, None)),
+        };
+        let (file, at) = load.localized(file, &clip.at("sequence"))?;
         let child = load.nested(file, &at)?;
         let nested =
             Nested { child: child.clone(), bind: clip.spec.bind, origin: origin.transpose()? };
-        Ok(ClipSource::new(child.name(), nested)
+        Ok(ClipSource::new(child.name(), Some(nested))
             .with_length(child.duration())
             .with_looping(child.timeline().wrap() == Wrap::Loop))
     }
@@ -87,7 +97,7 @@ impl TrackKind for ControlKind {
         &self,
         load: &mut Load,
         track: TrackDraft<ControlKeys>,
-        clips: Vec<ResolvedClip<Nested>>,
+        clips: Vec<ResolvedClip<Option<Nested>>>,
     ) -> Outcome<Track> {
         let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
         let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
@@ -99,8 +109,10 @@ impl TrackKind for ControlKind {
 }
 
 /// Actors are bound here and not with the source, since private ones take the clip's final name.
-fn play(load: &mut Load, clip: &ResolvedClip<Nested>) -> Outcome<Clip> {
-    let Nested { child, bind, origin } = clip.source();
+fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
+    let Some(Nested { child, bind, origin }) = clip.source() else {
+        return Ok(clip.playing_nothing());
+    };
     let names = load.bind_nested(child, clip.name(), bind, &clip.at("bind"))?;
     cast::warn_of_stand_ins(load, child, &names, clip.path())?;
     let own_origin = child.origin().map(|origin| match origin {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::failure::Failure;
 
 /// Writes under a temporary name beside `path`, and renames the file once `contents` has succeeded.
-pub(super) fn write(
+pub(crate) fn write(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
@@ -37,7 +37,7 @@ pub(super) fn write(
 }
 
 /// Refuses to write over a file that the sequence is made from.
-pub(super) fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+pub(crate) fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     let Ok(real) = fs::canonicalize(path) else { return Ok(()) };
     if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == real)) {
         return Err(Failure::usage(format_args!(

@@ -79,7 +79,8 @@ pub fn bake(run: &mut Run, span: Range<Time>) -> Result<Baked, BakeError> {
     let sequence = run.sequence().clone();
     let player = run.stage().player(run.id()).map_err(RunError::from)?;
     let cast = sequence.actors().filter(|asset| !asset.is_own());
-    let mut parts: Vec<Part> = cast.filter_map(|asset| Some(Part::new(asset, player.actor(asset.name())?))).collect();
+    let mut parts: Vec<Part> =
+        cast.filter_map(|asset| Some(Part::new(asset, player.actor(asset.name())?))).collect();
     let (mut view, length) = (View::default(), (span.end - span.start).max(Time::ZERO));
     let last = sequence.fps().frame_at(length - Time::FLICK) + 1;
     if last > Run::MAX_FRAMES {
@@ -93,7 +94,8 @@ pub fn bake(run: &mut Run, span: Range<Time>) -> Result<Baked, BakeError> {
     }
 
     let (mut output, mut sources) = (Output::default(), HashMap::new());
-    let mut roots: Vec<usize> = parts.iter().map(|part| part.write(&mut output, &mut sources)).collect();
+    let mut roots: Vec<usize> =
+        parts.iter().map(|part| part.write(&mut output, &mut sources)).collect();
     roots.extend(view.write(&mut output));
     let notes = std::mem::take(&mut output.notes).into_iter().collect();
     Ok(Baked { bytes: output.finish(sequence.name(), roots).ok_or(BakeError::TooLarge)?, notes })
@@ -116,10 +118,23 @@ impl<'a> Part<'a> {
     }
 
     /// Adds the actor's nodes, and returns the top one.
-    fn write(&self, output: &mut Output, sources: &mut HashMap<std::path::PathBuf, Option<Source>>) -> usize {
+    fn write(
+        &self,
+        output: &mut Output,
+        sources: &mut HashMap<std::path::PathBuf, Option<Source>>,
+    ) -> usize {
         let model = self.asset.attachment::<Model>();
         let mut source = model.as_ref().and_then(|model| model.file()).and_then(|file| {
-            let open = || Source::open(file).map_err(|cause| output.note(format!("the meshes of `{}` are left out: {cause}", file.path().display()))).ok();
+            let open = || {
+                Source::open(file)
+                    .map_err(|cause| {
+                        output.note(format!(
+                            "the meshes of `{}` are left out: {cause}",
+                            file.path().display()
+                        ))
+                    })
+                    .ok()
+            };
             sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
         });
         let (rig, first) = (self.asset.rig(), output.count("nodes"));
@@ -154,23 +169,30 @@ impl<'a> Part<'a> {
 
 impl View {
     fn record(&mut self, run: &Run, time: f32) {
-        let Some(view) = run.stage().driver::<CameraDriver>().and_then(CameraDriver::view) else { return };
+        let Some(view) = run.stage().driver::<CameraDriver>().and_then(CameraDriver::view) else {
+            return;
+        };
         if self.shot.replace(view.shot()).is_some_and(|shot| shot != view.shot()) {
             self.motion.hold_until(time);
         }
         self.motion.push(time, view.transform());
-        self.has_other_lenses |= self.lens.get_or_insert(view.lens()).fov() != view.lens().fov();
+        self.has_other_lenses |= self.lens.get_or_insert(view.lens()).fov != view.lens().fov;
     }
 
     fn write(&self, output: &mut Output) -> Option<usize> {
         let lens = self.lens?;
         if self.has_other_lenses {
-            output.note(format!("the field of view changes, which glTF cannot key; it stays at {}°", lens.fov()));
+            output.note(format!(
+                "the field of view changes, which glTF cannot key; it stays at {}°",
+                lens.fov
+            ));
         }
-        let near = lens.near().max(1e-6);
-        let perspective = json!({ "yfov": lens.fov().clamp(0.01, 179.0).to_radians(), "znear": near, "zfar": lens.far().max(2.0 * near) });
+        let near = lens.near.max(1e-6);
+        let perspective = json!({ "yfov": lens.fov.clamp(0.01, 179.0).to_radians(), "znear": near, "zfar": lens.far.max(2.0 * near) });
         let mut node = named("camera", &[]);
-        node["camera"] = output.add("cameras", json!({ "type": "perspective", "perspective": perspective })).into();
+        node["camera"] = output
+            .add("cameras", json!({ "type": "perspective", "perspective": perspective }))
+            .into();
         self.motion.write(&mut node, output);
         Some(output.add("nodes", node))
     }

@@ -172,18 +172,18 @@ fn refuse_url(place: &str, uri: &str) -> GltfError {
 }
 
 /// A URI's scheme. One letter before the colon is a Windows drive instead.
-fn scheme(uri: &str) -> Option<&str> {
+pub fn scheme(uri: &str) -> Option<&str> {
     let (scheme, _) = uri.split_once(':')?;
     let allowed = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
     (scheme.len() > 1 && scheme.chars().all(allowed)).then_some(scheme)
 }
 
-fn file_path(uri: &str) -> String {
+pub fn file_path(uri: &str) -> String {
     let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
     decoded.replace('\\', "/")
 }
 
-fn embedded(uri: &str) -> std::result::Result<Vec<u8>, String> {
+pub fn embedded(uri: &str) -> std::result::Result<Vec<u8>, String> {
     let (header, data) = uri.split_once(',').ok_or("its `data:` URI has no comma")?;
     let mut bytes: Vec<u8> = percent_decode_str(data).collect();
     if !header.to_ascii_lowercase().ends_with(";base64") {

@@ -35,7 +35,10 @@ impl Fields {
     }
 
     pub(super) fn set_list(&mut self, key: &str, items: Vec<Fields>) -> &mut Self {
-        self.set_some(key, (!items.is_empty()).then(|| items.into_iter().map(Value::from).collect::<Value>()))
+        self.set_some(
+            key,
+            (!items.is_empty()).then(|| items.into_iter().map(Value::from).collect::<Value>()),
+        )
     }
 
     pub(super) fn set_map(&mut self, key: &str, fields: Fields) -> &mut Self {
@@ -118,16 +121,27 @@ impl Notes {
     pub(super) fn set_speed(&mut self, clip: &mut Fields, name: &str, speed: f64) {
         let allowed = speed.abs().clamp(0.001, 1000.0);
         if allowed != speed.abs() {
-            self.add("clip", name, format_args!("its speed of {speed} is outside what a clip allows, and becomes {allowed}"));
+            self.add(
+                "clip",
+                name,
+                format_args!(
+                    "its speed of {speed} is outside what a clip allows, and becomes {allowed}"
+                ),
+            );
         }
-        clip.set_some("speed", (allowed != 1.0).then(|| number(allowed))).set_flag("reverse", speed < 0.0);
+        clip.set_some("speed", (allowed != 1.0).then(|| number(allowed)))
+            .set_flag("reverse", speed < 0.0);
     }
 
     /// A marker's name and time. One before the start is moved to it.
     pub(super) fn marker(&mut self, grid: Grid, name: &str, time: f64) -> Fields {
         let name = if name.trim().is_empty() { "marker" } else { name };
         if time < -1e-6 {
-            self.add("marker", name, format_args!("it lay at {time} s, before the start, and is moved to 0"));
+            self.add(
+                "marker",
+                name,
+                format_args!("it lay at {time} s, before the start, and is moved to 0"),
+            );
         }
         Fields::default().with("name", name).with("time", grid.spell(time.max(0.0)))
     }

@@ -28,7 +28,8 @@ fn entry(text: &mut String, key: &str, value: &Value, indent: usize, as_block: b
 }
 
 fn block(text: &mut String, value: &Value, indent: usize) {
-    let margin = |text: &mut String, place: usize| *text += &" ".repeat(if place == 0 { 0 } else { indent });
+    let margin =
+        |text: &mut String, place: usize| *text += &" ".repeat(if place == 0 { 0 } else { indent });
     if let Some(map) = value.as_map() {
         for (place, (key, value)) in map.iter().enumerate() {
             margin(text, place);
@@ -53,15 +54,24 @@ fn line(value: &Value, room: usize) -> Option<String> {
         Value::Text(text) => return Some(scalar(text)),
         Value::List(items) if items.is_empty() => return Some("[]".to_owned()),
         Value::Map(map) if map.is_empty() => return Some("{}".to_owned()),
-        Value::List(items) => (["[", "]"], items.iter().map(|item| line(item, room).filter(|_| item.as_map().is_none())).collect()),
-        Value::Map(map) => (["{ ", " }"], map.iter().map(|(key, value)| Some(format!("{}: {}", scalar(key), line(value, room)?))).collect()),
+        Value::List(items) => (
+            ["[", "]"],
+            items.iter().map(|item| line(item, room).filter(|_| item.as_map().is_none())).collect(),
+        ),
+        Value::Map(map) => (
+            ["{ ", " }"],
+            map.iter()
+                .map(|(key, value)| Some(format!("{}: {}", scalar(key), line(value, room)?)))
+                .collect(),
+        ),
     };
     Some(format!("{}{}{}", ends[0], parts?.join(", "), ends[1])).filter(|line| line.len() <= room)
 }
 
 /// Text that stays the same text, in a block and between brackets alike.
 fn scalar(text: &str) -> String {
-    let is_plain = text.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.' || c == '/')
+    let is_plain = text
+        .starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.' || c == '/')
         && text.chars().all(|c| c.is_alphanumeric() || " _-./()+".contains(c))
         && serde_yaml::to_string(text).is_ok_and(|written| written.trim_end_matches('\n') == text);
     if is_plain {
@@ -69,7 +79,11 @@ fn scalar(text: &str) -> String {
     }
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => format!("\\u{:04x}", u32::from(c)),
+        _ if c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
+        {
+            format!("\\u{:04x}", u32::from(c))
+        }
         _ => c.to_string(),
     });
     format!("\"{}\"", escaped.collect::<String>())

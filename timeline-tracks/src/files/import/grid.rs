@@ -21,7 +21,8 @@ impl Grid {
     /// The value of `fps`, unless that is the default.
     pub(super) fn fps(self) -> Option<Value> {
         let ratio = self.0.ratio();
-        let exact = if ratio.denominator() == 1001 { self.0.to_string() } else { ratio.to_string() };
+        let exact =
+            if ratio.denominator() == 1001 { self.0.to_string() } else { ratio.to_string() };
         (self.0 != FrameRate::default()).then(|| Value::Number(exact.into()))
     }
 
@@ -31,7 +32,8 @@ impl Grid {
 
     fn frame_near(self, seconds: f64, within: f64) -> Option<i64> {
         let frame = (seconds * self.0.as_f64()).round();
-        ((seconds - frame / self.0.as_f64()).abs() <= within && frame.abs() < 1e15).then_some(frame as i64)
+        ((seconds - frame / self.0.as_f64()).abs() <= within && frame.abs() < 1e15)
+            .then_some(frame as i64)
     }
 
     /// In seconds where that is short, else in frames, else to the nanosecond.
@@ -46,7 +48,9 @@ impl Grid {
 
     fn spell_within(self, seconds: f64, within: f64) -> Value {
         match self.frame_near(seconds, within).map(|frame| (frame, self.0.time_of(frame))) {
-            Some((_, time)) if time.wrapped(Time::from_millis(10)) == Time::ZERO => number(time.as_secs_f64()),
+            Some((_, time)) if time.wrapped(Time::from_millis(10)) == Time::ZERO => {
+                number(time.as_secs_f64())
+            }
             Some((frame, _)) => Value::from(&*format!("{frame}f")),
             None => number((seconds * 1e9).round() / 1e9),
         }
@@ -55,11 +59,20 @@ impl Grid {
     /// Writes a clip's span. `starts` are those of its track, in order: an end that near one is put on it.
     pub(super) fn set_span(self, clip: &mut Fields, start: f64, duration: f64, starts: &[f64]) {
         let end = start + duration;
-        let cut = starts.get(starts.partition_point(|other| *other < end - NEAR)).filter(|other| **other <= end + NEAR && **other > start);
+        let cut = starts
+            .get(starts.partition_point(|other| *other < end - NEAR))
+            .filter(|other| **other <= end + NEAR && **other > start);
         clip.set("start", self.spell(start));
-        let is_whole = Time::SECOND * self.0.ratio().denominator() == self.0.time_of(1) * self.0.ratio().numerator();
-        match (self.frame_near(start, NEAR), self.frame_near(cut.copied().unwrap_or(end), NEAR), cut) {
-            (Some(first), Some(last), _) if is_whole => clip.set("duration", self.spell((last - first) as f64 * self.frame_length())),
+        let is_whole = Time::SECOND * self.0.ratio().denominator()
+            == self.0.time_of(1) * self.0.ratio().numerator();
+        match (
+            self.frame_near(start, NEAR),
+            self.frame_near(cut.copied().unwrap_or(end), NEAR),
+            cut,
+        ) {
+            (Some(first), Some(last), _) if is_whole => {
+                clip.set("duration", self.spell((last - first) as f64 * self.frame_length()))
+            }
             // Two rounded times need not add up to a third, so the end is spelled as the next start is.
             (_, _, Some(cut)) => clip.set("end", self.spell(*cut)),
             (_, Some(_), None) if duration > 2.0 * NEAR => clip.set("end", self.spell(end)),

@@ -13,21 +13,29 @@ pub(super) struct Sounds(HashMap<PathBuf, Result<(), String>>);
 impl Sounds {
     /// The sound's path as the sequence at `output` must write it, or why it cannot be played.
     pub(super) fn refer(&mut self, sound: &Path, output: &Path) -> Result<String, String> {
-        let open = || AudioSource::from_asset(&on_disk(sound)).map(drop).map_err(|problem| problem.message().to_owned());
+        let open = || {
+            AudioSource::from_asset(&on_disk(sound))
+                .map(drop)
+                .map_err(|problem| problem.message().to_owned())
+        };
         self.0.entry(sound.to_owned()).or_insert_with(open).clone()?;
-        relative(sound, output).filter(|path| !path.contains(|c: char| c.is_control() || c == '\\')).ok_or_else(|| "its path cannot be written in a sequence".to_owned())
+        relative(sound, output)
+            .filter(|path| !path.contains(|c: char| c.is_control() || c == '\\'))
+            .ok_or_else(|| "its path cannot be written in a sequence".to_owned())
     }
 }
 
 /// The way from the folder of the file `from` to `to`.
 fn relative(to: &Path, from: &Path) -> Option<String> {
-    let folder = from.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        from.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let (to, folder) = (to.canonicalize().ok()?, folder.canonicalize().ok()?);
     let shared = to.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return Some(to.to_str()?.replace('\\', "/"));
     }
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Option<Vec<&str>> = up.chain(to.components().skip(shared)).map(|part| part.as_os_str().to_str()).collect();
+    let parts: Option<Vec<&str>> =
+        up.chain(to.components().skip(shared)).map(|part| part.as_os_str().to_str()).collect();
     Some(parts?.join("/"))
 }

@@ -16,14 +16,17 @@ use crate::document::Value;
 
 pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Imported, ImportError> {
     let damaged = |cause: &dyn std::fmt::Display| ImportError::in_file(file, cause);
-    let top: Item = serde_json::from_slice(bytes).map_err(|error| damaged(&format_args!("it is not valid OpenTimelineIO: {error}")))?;
+    let top: Item = serde_json::from_slice(bytes)
+        .map_err(|error| damaged(&format_args!("it is not valid OpenTimelineIO: {error}")))?;
     let mut notes = Notes::default();
     let (name, root) = top.composition(&mut notes).map_err(|cause| damaged(&cause))?;
     let layout = Layout::new(root, &mut notes).map_err(|cause| damaged(&cause))?;
 
     let grid = Grid::new(top.rate());
-    let mut writer = Writer { file, output, grid, notes, sounds: Sounds::default(), actors: Fields::default() };
-    let mut tracks: Vec<Fields> = layout.lanes.iter().flat_map(|lane| writer.tracks(lane)).collect();
+    let mut writer =
+        Writer { file, output, grid, notes, sounds: Sounds::default(), actors: Fields::default() };
+    let mut tracks: Vec<Fields> =
+        layout.lanes.iter().flat_map(|lane| writer.tracks(lane)).collect();
     if !layout.markers.is_empty() {
         let mut track = Fields::default().with("type", "signal").with("name", "markers");
         track.set_list("markers", writer.markers(&layout.markers));
@@ -31,10 +34,16 @@ pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Importe
     }
 
     let mut sequence = Fields::default().with("version", 1_i64);
-    sequence.set_text("name", name).set_some("fps", grid.fps()).set("duration", grid.spell(layout.duration));
+    sequence
+        .set_text("name", name)
+        .set_some("fps", grid.fps())
+        .set("duration", grid.spell(layout.duration));
     sequence.set_map("actors", writer.actors).set_list("tracks", tracks);
     let comment = format!("Imported from {}.", file.file_name().unwrap_or_default().display());
-    Ok(Imported { files: vec![(output.to_owned(), emit::file(&comment, &sequence.into()))], notes: writer.notes.into_lines() })
+    Ok(Imported {
+        files: vec![(output.to_owned(), emit::file(&comment, &sequence.into()))],
+        notes: writer.notes.into_lines(),
+    })
 }
 
 struct Writer<'a> {
@@ -52,23 +61,36 @@ impl Writer<'_> {
         let mut starts: Vec<f64> = lane.clips.iter().map(|clip| clip.span.start).collect();
         starts.sort_by(f64::total_cmp);
         let mut clips = |enabled: bool| -> Vec<Fields> {
-            lane.clips.iter().filter(|clip| clip.enabled == enabled).map(|clip| self.clip(clip, lane.is_audio, &starts)).collect()
+            lane.clips
+                .iter()
+                .filter(|clip| clip.enabled == enabled)
+                .map(|clip| self.clip(clip, lane.is_audio, &starts))
+                .collect()
         };
         let (enabled, disabled) = (clips(true), clips(false));
         let dissolves = lane.dissolves.iter().map(|clip| self.clip(clip, false, &[])).collect();
-        let parts = [("", enabled, true), (" dissolves", dissolves, true), (" disabled", disabled, false)];
-        let parts = parts.into_iter().filter(|(suffix, clips, _)| suffix.is_empty() || !clips.is_empty());
+        let parts =
+            [("", enabled, true), (" dissolves", dissolves, true), (" disabled", disabled, false)];
+        let parts =
+            parts.into_iter().filter(|(suffix, clips, _)| suffix.is_empty() || !clips.is_empty());
         let tracks = parts.map(|(suffix, clips, is_heard)| {
-            let mut track = Fields::default().with("type", if lane.is_audio { "audio" } else { "camera" });
-            track.set_text("name", format!("{}{suffix}", lane.name).trim()).set_flag("muted", !(lane.enabled && is_heard));
-            track.set_list("clips", clips).set_list("markers", if suffix.is_empty() { self.markers(&lane.markers) } else { Vec::new() });
+            let mut track =
+                Fields::default().with("type", if lane.is_audio { "audio" } else { "camera" });
+            track
+                .set_text("name", format!("{}{suffix}", lane.name).trim())
+                .set_flag("muted", !(lane.enabled && is_heard));
+            track.set_list("clips", clips).set_list(
+                "markers",
+                if suffix.is_empty() { self.markers(&lane.markers) } else { Vec::new() },
+            );
             track
         });
         tracks.collect()
     }
 
     fn clip(&mut self, placed: &Placed, is_audio: bool, starts: &[f64]) -> Fields {
-        let (mut clip, name, mut clip_in) = (Fields::default(), placed.item.name(), placed.source_start);
+        let (mut clip, name, mut clip_in) =
+            (Fields::default(), placed.item.name(), placed.source_start);
         if is_audio {
             match self.sound(placed.item) {
                 Ok(path) => {
@@ -76,25 +98,41 @@ impl Writer<'_> {
                     clip_in -= placed.item.media().and_then(|media| media.start()).unwrap_or(0.0);
                 }
                 Err(cause) => {
-                    self.notes.add("clip", name, format_args!("its sound is a placeholder: {cause}"));
+                    self.notes.add(
+                        "clip",
+                        name,
+                        format_args!("its sound is a placeholder: {cause}"),
+                    );
                     clip.set("placeholder", &*tidy(name, "sound"));
                 }
             }
         } else {
             let actor = tidy(name, "shot");
             let mut camera = Fields::default().with("camera", Fields::default());
-            camera.set_text("x-media", placed.item.media().and_then(|media| media.target_url.as_deref()).unwrap_or(""));
+            camera.set_text(
+                "x-media",
+                placed.item.media().and_then(|media| media.target_url.as_deref()).unwrap_or(""),
+            );
             if !self.actors.has(&actor) {
                 self.actors.set(&actor, camera);
             }
             clip.set("actor", &*actor);
         }
-        self.grid.set_span(&mut clip, placed.span.start, placed.span.end - placed.span.start, starts);
+        self.grid.set_span(
+            &mut clip,
+            placed.span.start,
+            placed.span.end - placed.span.start,
+            starts,
+        );
         clip.set_some("clip_in", (clip_in.abs() > 1e-6).then(|| self.grid.spell(clip_in)));
         self.notes.set_speed(&mut clip, name, placed.speed);
         for (key, ease) in [("ease_in", placed.eases[0]), ("ease_out", placed.eases[1])] {
             let mut fade = Fields::default();
-            fade.set_some("duration", ease.filter(|ease| *ease > 0.0).map(|ease| self.grid.spell(ease))).set("curve", "linear");
+            fade.set_some(
+                "duration",
+                ease.filter(|ease| *ease > 0.0).map(|ease| self.grid.spell(ease)),
+            )
+            .set("curve", "linear");
             clip.set_some(key, ease.map(|_| fade));
         }
         clip
@@ -102,17 +140,26 @@ impl Writer<'_> {
 
     /// Looks where the reference points, and then beside the file, as edits move between machines.
     fn sound(&mut self, item: &Item) -> Result<String, String> {
-        let url = item.media().and_then(|media| media.target_url.as_deref()).filter(|url| !url.is_empty()).ok_or("the clip names no file")?;
+        let url = item
+            .media()
+            .and_then(|media| media.target_url.as_deref())
+            .filter(|url| !url.is_empty())
+            .ok_or("the clip names no file")?;
         let path = match url.split_once("://") {
-            Some(("file", rest)) => percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8_lossy(),
+            Some(("file", rest)) => {
+                percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest))
+                    .decode_utf8_lossy()
+            }
             Some(_) => return Err(format!("`{url}` is a URL, and none is ever fetched")),
             None => url.into(),
         };
         let path = path.replace('\\', "/");
         let folder = self.file.parent().unwrap_or(Path::new(""));
-        let places: [PathBuf; 2] = [folder.join(&path), folder.join(path.rsplit('/').next().unwrap_or_default())];
+        let places: [PathBuf; 2] =
+            [folder.join(&path), folder.join(path.rsplit('/').next().unwrap_or_default())];
         // A path that begins with two slashes would reach for a network share.
-        let found = places.iter().skip(usize::from(path.starts_with("//"))).find(|place| place.is_file());
+        let found =
+            places.iter().skip(usize::from(path.starts_with("//"))).find(|place| place.is_file());
         self.sounds.refer(found.ok_or_else(|| format!("`{url}` was not found"))?, self.output)
     }
 
@@ -120,9 +167,17 @@ impl Writer<'_> {
         let write = |&(time, marker): &(f64, &item::Marker)| {
             let mut payload = Fields::default();
             let color = marker.color.as_str().or(marker.color["name"].as_str());
-            payload.set_text("color", color.unwrap_or("")).set_text("comment", marker.comment.as_deref().unwrap_or(""));
-            payload.set_some("duration", Some(marker.marked_range.duration()).filter(|length| *length > 0.0).map(Value::from));
-            let mut written = self.notes.marker(self.grid, marker.name.as_deref().unwrap_or(""), time);
+            payload
+                .set_text("color", color.unwrap_or(""))
+                .set_text("comment", marker.comment.as_deref().unwrap_or(""));
+            payload.set_some(
+                "duration",
+                Some(marker.marked_range.duration())
+                    .filter(|length| *length > 0.0)
+                    .map(Value::from),
+            );
+            let mut written =
+                self.notes.marker(self.grid, marker.name.as_deref().unwrap_or(""), time);
             written.set_map("payload", payload);
             written
         };

@@ -30,10 +30,19 @@ use super::{ImportError, Imported, Importer, emit};
 
 type Result<T> = std::result::Result<T, ImportError>;
 
-pub(super) fn import(importer: &Importer, file: &Path, bytes: &[u8], output: &Path) -> Result<Imported> {
+pub(super) fn import(
+    importer: &Importer,
+    file: &Path,
+    bytes: &[u8],
+    output: &Path,
+) -> Result<Imported> {
     let asset = Rc::new(Asset::new(file, bytes)?);
     let project = importer.project.as_deref().map(Project::scan).transpose()?;
-    let binder = importer.scene.as_deref().map(|scene| Binder::find(&Rc::new(Asset::open(scene)?), &asset)).transpose()?;
+    let binder = importer
+        .scene
+        .as_deref()
+        .map(|scene| Binder::find(&Rc::new(Asset::open(scene)?), &asset))
+        .transpose()?;
     let mut import = Import { project, ..Import::new(output) };
     import.sequence(&asset, binder, output.to_owned())?;
     Ok(Imported { files: import.files, notes: import.notes.into_lines() })
@@ -88,19 +97,28 @@ impl<'b> Import<'b> {
         self.files.push((path, String::new()));
         self.open.push(asset.identity());
 
-        let mut converter = Converter { import: self, asset, binder, grid, cast, seen: HashSet::new() };
+        let mut converter =
+            Converter { import: self, asset, binder, grid, cast, seen: HashSet::new() };
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
         let tracks = converter.tracks(listed, 0)?;
         let (actors, animations) = converter.cast.finish();
         self.open.pop();
 
         let mut sequence = Fields::default().with("version", 1_i64);
-        let fixed = timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
+        let fixed =
+            timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
         let is_empty = fixed.map_or(tracks.is_empty(), |length| length <= 0.0);
-        sequence.set_text("name", name).set_some("fps", grid.fps()).set_some("duration", fixed.map(|length| grid.spell(length.max(0.0))));
+        sequence
+            .set_text("name", name)
+            .set_some("fps", grid.fps())
+            .set_some("duration", fixed.map(|length| grid.spell(length.max(0.0))));
         sequence.set_some("wrap", wrap.filter(|wrap| *wrap != "loop" || !is_empty));
-        sequence.set_map("actors", actors).set_list("tracks", tracks).set_map("animations", animations);
-        let comment = format!("Imported from {}.", asset.path().file_name().unwrap_or_default().display());
+        sequence
+            .set_map("actors", actors)
+            .set_list("tracks", tracks)
+            .set_map("animations", animations);
+        let comment =
+            format!("Imported from {}.", asset.path().file_name().unwrap_or_default().display());
         self.files[place].1 = emit::file(&comment, &sequence.into());
         Ok(())
     }
@@ -110,7 +128,9 @@ impl Asset {
     /// The timeline that a `.playable` file holds.
     fn timeline(&self) -> Result<crate::document::Value> {
         for id in std::iter::once(11_400_000).chain(self.ids_of_class(114)) {
-            if let Some(object) = self.object(id)?.filter(|object| Script::of(object) == Script::Timeline) {
+            if let Some(object) =
+                self.object(id)?.filter(|object| Script::of(object) == Script::Timeline)
+            {
                 return Ok(object);
             }
         }

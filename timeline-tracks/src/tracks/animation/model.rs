@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::AnimationClip;
+use crate::kind::AssetFile;
 use crate::scene::{Rig, canonical_name};
 
 /// What a model file holds for a sequencer: a rig, its animations and its cameras. No meshes.
@@ -9,18 +10,30 @@ pub struct Model {
     rig: Arc<Rig>,
     animations: Vec<Arc<AnimationClip>>,
     cameras: Vec<ModelCamera>,
+    file: Option<AssetFile>,
 }
 
 impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
-        Self { rig, animations, cameras: Vec::new() }
+        Self { rig, animations, cameras: Vec::new(), file: None }
     }
 
     /// Sets the cameras.
     #[must_use]
     pub fn with_cameras(self, cameras: Vec<ModelCamera>) -> Self {
         Self { cameras, ..self }
+    }
+
+    /// Says which file it was read from.
+    #[must_use]
+    pub fn with_file(self, file: AssetFile) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// The file that it was read from, which has its meshes.
+    pub fn file(&self) -> Option<&AssetFile> {
+        self.file.as_ref()
     }
 
     /// The nodes and properties.

@@ -44,13 +44,15 @@ pub struct AudioTrackSpec {
 #[derive(Deserialize, JsonSchema)]
 pub struct AudioClipSpec {
     /// A WAV, Ogg Vorbis, MP3 or FLAC file, or one for each locale.
-    file: Localized<String>,
+    file: Option<Localized<String>>,
+    /// The name of a sound that is still to come, in place of `file`. The clip is silent.
+    placeholder: Option<String>,
     /// A factor or decibels, such as `0.5` or `-6dB`, or `{ keys }` in the clip's local time.
     volume: Option<Keyed<Volume>>,
 }
 
 /// A clip's sound, and its volume as written.
-pub struct Sound(AudioSource, Option<Keyed<Volume>>);
+pub struct Sound(Option<AudioSource>, Option<Keyed<Volume>>);
 
 impl TrackKind for AudioKind {
     type Track = AudioTrackSpec;
@@ -70,12 +72,20 @@ impl TrackKind for AudioKind {
         _: &TrackDraft<AudioTrackSpec>,
         clip: ClipDraft<AudioClipSpec>,
     ) -> Outcome<ClipSource<Sound>> {
-        let (written, at) = load.localized(&clip.spec.file, &clip.at("file"))?;
+        let file = match load.source_or_placeholder(
+            clip.path(),
+            ("file", clip.spec.file.as_ref()),
+            clip.spec.placeholder.as_deref(),
+        )? {
+            Ok(file) => file,
+            Err(name) => return Ok(ClipSource::new(name, Sound(None, None))),
+        };
+        let (written, at) = load.localized(file, &clip.at("file"))?;
         let file = load.file(written, &at)?;
         let source = AudioSource::clone(&*load.decode(&file, &at, AudioSource::from_asset)?);
         let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
         let length = source.duration();
-        Ok(ClipSource::new(&*name, Sound(source, clip.spec.volume)).with_length(length))
+        Ok(ClipSource::new(&*name, Sound(Some(source), clip.spec.volume)).with_length(length))
     }
 
     fn build(
@@ -88,7 +98,9 @@ impl TrackKind for AudioKind {
         let clips: Vec<Outcome<_>> = clips
             .iter()
             .map(|clip| {
-                let Sound(source, volume) = clip.source();
+                let Sound(Some(source), volume) = clip.source() else {
+                    return Ok(clip.playing_nothing());
+                };
                 let mut asset = AudioClip::new(source.clone());
                 asset.volume = volume::curve(load, volume.as_ref(), &clip.at("volume"))?;
                 Ok(clip.playing(Arc::new(asset)))

@@ -11,8 +11,12 @@ use crate::kind::AssetFile;
 type Result<T> = std::result::Result<T, String>;
 
 /// The kinds of image that glTF knows, by their first bytes.
-const IMAGES: [(&[u8], &str); 4] =
-    [(b"\x89PNG", "image/png"), (b"\xff\xd8\xff", "image/jpeg"), (b"RIFF", "image/webp"), (b"\xabKTX", "image/ktx2")];
+const IMAGES: [(&[u8], &str); 4] = [
+    (b"\x89PNG", "image/png"),
+    (b"\xff\xd8\xff", "image/jpeg"),
+    (b"RIFF", "image/webp"),
+    (b"\xabKTX", "image/ktx2"),
+];
 
 /// A model's file. Whatever is copied from it is copied once, however many actors share it.
 pub(super) struct Source {
@@ -23,7 +27,10 @@ pub(super) struct Source {
 }
 
 fn index(value: &Value) -> Result<usize> {
-    value.as_u64().and_then(|index| index.try_into().ok()).ok_or_else(|| format!("{value} is no index"))
+    value
+        .as_u64()
+        .and_then(|index| index.try_into().ok())
+        .ok_or_else(|| format!("{value} is no index"))
 }
 
 impl Source {
@@ -42,12 +49,23 @@ impl Source {
     }
 
     /// Gives a written node its mesh and its skin. The actor's nodes begin at `first`, and `skins` are those that it has.
-    pub(super) fn dress(&mut self, node: usize, written: &mut Value, first: usize, skins: &mut HashMap<usize, usize>, output: &mut Output) {
-        let (mesh, skin) = (index(&self.json["nodes"][node]["mesh"]), index(&self.json["nodes"][node]["skin"]).ok());
+    pub(super) fn dress(
+        &mut self,
+        node: usize,
+        written: &mut Value,
+        first: usize,
+        skins: &mut HashMap<usize, usize>,
+        output: &mut Output,
+    ) {
+        let (mesh, skin) = (
+            index(&self.json["nodes"][node]["mesh"]),
+            index(&self.json["nodes"][node]["skin"]).ok(),
+        );
         let Ok(mesh) = mesh else { return };
         let dressed = self.copy("meshes", mesh, output).and_then(|mesh| {
             if let Some(skin) = skin {
-                let copy = skins.get(&skin).copied().map_or_else(|| self.skin(skin, first, output), Ok)?;
+                let copy =
+                    skins.get(&skin).copied().map_or_else(|| self.skin(skin, first, output), Ok)?;
                 written["skin"] = (*skins.entry(skin).or_insert(copy)).into();
             }
             written["mesh"] = mesh.into();
@@ -56,15 +74,27 @@ impl Source {
         if let Err(cause) = dressed {
             output.note(format!("a mesh of `{}` is left out: {cause}", self.file.path().display()));
         }
-        let names = |key: &str| self.json[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect::<Vec<_>>();
+        let names = |key: &str| {
+            self.json[key]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
         output.extensions_required.extend(names("extensionsRequired"));
         // It changes what accessors may hold, and is named on no object.
-        output.extensions_used.extend(names("extensionsUsed").into_iter().filter(|name| name == "KHR_mesh_quantization"));
+        output.extensions_used.extend(
+            names("extensionsUsed").into_iter().filter(|name| name == "KHR_mesh_quantization"),
+        );
         output.copyrights.extend(self.json["asset"]["copyright"].as_str().map(str::to_owned));
     }
 
     fn entry(&self, table: &str, index: usize) -> Result<Value> {
-        Some(self.json[table][index].clone()).filter(Value::is_object).ok_or_else(|| format!("{table}[{index}] is missing"))
+        Some(self.json[table][index].clone())
+            .filter(Value::is_object)
+            .ok_or_else(|| format!("{table}[{index}] is missing"))
     }
 
     fn skin(&mut self, skin: usize, first: usize, output: &mut Output) -> Result<usize> {
@@ -72,7 +102,9 @@ impl Source {
         self.relink(skin.get_mut("inverseBindMatrices"), "accessors", output)?;
         for (key, value) in skin.as_object_mut().into_iter().flatten() {
             match (key.as_str(), value) {
-                ("joints", Value::Array(joints)) => joints.iter_mut().try_for_each(|joint| index(joint).map(|node| *joint = first.saturating_add(node).into()))?,
+                ("joints", Value::Array(joints)) => joints.iter_mut().try_for_each(|joint| {
+                    index(joint).map(|node| *joint = first.saturating_add(node).into())
+                })?,
                 ("skeleton", node) => *node = first.saturating_add(index(node)?).into(),
                 _ => {}
             }
@@ -81,7 +113,12 @@ impl Source {
     }
 
     /// Copies what an index refers to, and makes the index that of the copy.
-    fn relink(&mut self, link: Option<&mut Value>, table: &'static str, output: &mut Output) -> Result<()> {
+    fn relink(
+        &mut self,
+        link: Option<&mut Value>,
+        table: &'static str,
+        output: &mut Output,
+    ) -> Result<()> {
         if let Some(link) = link {
             *link = self.copy(table, index(link)?, output)?.into();
         }
@@ -92,20 +129,33 @@ impl Source {
         if let Some(copied) = self.copied.get(&(table, index)) {
             return copied.clone();
         }
-        let copied = self.entry(table, index).and_then(|entry| self.copy_entry(table, entry, output));
+        let copied =
+            self.entry(table, index).and_then(|entry| self.copy_entry(table, entry, output));
         self.copied.insert((table, index), copied.clone());
         copied
     }
 
-    fn copy_entry(&mut self, table: &'static str, mut entry: Value, output: &mut Output) -> Result<usize> {
+    fn copy_entry(
+        &mut self,
+        table: &'static str,
+        mut entry: Value,
+        output: &mut Output,
+    ) -> Result<usize> {
         match table {
             "bufferViews" => return self.view(entry, output),
             "meshes" => {
-                let primitives = entry.get_mut("primitives").and_then(Value::as_array_mut).ok_or("it has no primitives")?;
-                primitives.iter_mut().try_for_each(|primitive| self.primitive(primitive, output))?;
+                let primitives = entry
+                    .get_mut("primitives")
+                    .and_then(Value::as_array_mut)
+                    .ok_or("it has no primitives")?;
+                primitives
+                    .iter_mut()
+                    .try_for_each(|primitive| self.primitive(primitive, output))?;
             }
             "accessors" => {
-                for view in ["/bufferView", "/sparse/indices/bufferView", "/sparse/values/bufferView"] {
+                for view in
+                    ["/bufferView", "/sparse/indices/bufferView", "/sparse/values/bufferView"]
+                {
                     self.relink(entry.pointer_mut(view), "bufferViews", output)?;
                 }
             }
@@ -113,15 +163,21 @@ impl Source {
             "textures" => {
                 self.relink(entry.get_mut("sampler"), "samplers", output)?;
                 self.relink(entry.get_mut("source"), "images", output)?;
-                for extension in entry.get_mut("extensions").and_then(Value::as_object_mut).into_iter().flatten() {
+                for extension in
+                    entry.get_mut("extensions").and_then(Value::as_object_mut).into_iter().flatten()
+                {
                     self.relink(extension.1.get_mut("source"), "images", output)?;
                 }
             }
             "images" => match entry.as_object_mut().and_then(|image| image.remove("uri")) {
                 Some(uri) => {
                     let bytes = self.read(&uri)?;
-                    let (_, kind) = IMAGES.into_iter().find(|(start, _)| bytes.starts_with(start)).ok_or("it is no image")?;
-                    (entry["mimeType"], entry["bufferView"]) = (kind.into(), output.add_view(&bytes, json!({})).into());
+                    let (_, kind) = IMAGES
+                        .into_iter()
+                        .find(|(start, _)| bytes.starts_with(start))
+                        .ok_or("it is no image")?;
+                    (entry["mimeType"], entry["bufferView"]) =
+                        (kind.into(), output.add_view(&bytes, json!({})).into());
                 }
                 None => self.relink(entry.get_mut("bufferView"), "bufferViews", output)?,
             },
@@ -134,7 +190,11 @@ impl Source {
     fn primitive(&mut self, primitive: &mut Value, output: &mut Output) -> Result<()> {
         self.relink(primitive.get_mut("indices"), "accessors", output)?;
         self.relink(primitive.get_mut("material"), "materials", output)?;
-        self.relink(primitive.pointer_mut("/extensions/KHR_draco_mesh_compression/bufferView"), "bufferViews", output)?;
+        self.relink(
+            primitive.pointer_mut("/extensions/KHR_draco_mesh_compression/bufferView"),
+            "bufferViews",
+            output,
+        )?;
         for (key, value) in primitive.as_object_mut().into_iter().flatten() {
             let sets = match (key.as_str(), value) {
                 ("attributes", attributes) => std::slice::from_mut(attributes),
@@ -162,19 +222,34 @@ impl Source {
                 return true;
             }
             let relinked = self.relink(value.get_mut("index"), "textures", output);
-            relinked.map_err(|cause| output.note(format!("a texture of `{}` is left out: {cause}", self.file.path().display()))).is_ok()
+            relinked
+                .map_err(|cause| {
+                    output.note(format!(
+                        "a texture of `{}` is left out: {cause}",
+                        self.file.path().display()
+                    ))
+                })
+                .is_ok()
         });
     }
 
     fn view(&mut self, view: Value, output: &mut Output) -> Result<usize> {
-        if view.get("extensions").and_then(Value::as_object).is_some_and(|extensions| extensions.keys().any(|name| name.ends_with("meshopt_compression"))) {
+        if view.get("extensions").and_then(Value::as_object).is_some_and(|extensions| {
+            extensions.keys().any(|name| name.ends_with("meshopt_compression"))
+        }) {
             return Err("it is compressed with meshopt".to_owned());
         }
-        let (buffer, start, length) = (index(&view["buffer"])?, index(&view["byteOffset"]).unwrap_or(0), index(&view["byteLength"])?);
+        let (buffer, start, length) = (
+            index(&view["buffer"])?,
+            index(&view["byteOffset"]).unwrap_or(0),
+            index(&view["byteLength"])?,
+        );
         if !self.buffers.contains_key(&buffer) {
             self.buffers.insert(buffer, self.read(&self.json["buffers"][buffer]["uri"])?);
         }
-        let bytes = self.buffers[&buffer].get(start..start.saturating_add(length)).ok_or("a buffer view runs past its buffer")?;
+        let bytes = self.buffers[&buffer]
+            .get(start..start.saturating_add(length))
+            .ok_or("a buffer view runs past its buffer")?;
         Ok(output.add_view(bytes, view))
     }
 
@@ -182,9 +257,11 @@ impl Source {
         let uri = uri.as_str().ok_or("a buffer has no `uri`")?;
         match buffers::scheme(uri) {
             Some(scheme) if scheme.eq_ignore_ascii_case("data") => buffers::embedded(uri),
-            None if !buffers::file_path(uri).starts_with("//") => {
-                self.file.sibling(&buffers::file_path(uri)).and_then(|file| file.read()).map_err(|problem| problem.message().to_owned())
-            }
+            None if !buffers::file_path(uri).starts_with("//") => self
+                .file
+                .sibling(&buffers::file_path(uri))
+                .and_then(|file| file.read())
+                .map_err(|problem| problem.message().to_owned()),
             _ => Err(format!("{uri:?} is a URL, and none is ever fetched")),
         }
     }
@@ -195,7 +272,10 @@ fn name_extensions(value: &Value, output: &mut Output) {
     output.extensions_used.extend(names.map(|(name, _)| name.clone()));
     match value {
         Value::Array(items) => items.iter().for_each(|item| name_extensions(item, output)),
-        Value::Object(map) => map.iter().filter(|(key, _)| *key != "extras").for_each(|(_, value)| name_extensions(value, output)),
+        Value::Object(map) => map
+            .iter()
+            .filter(|(key, _)| *key != "extras")
+            .for_each(|(_, value)| name_extensions(value, output)),
         _ => {}
     }
 }

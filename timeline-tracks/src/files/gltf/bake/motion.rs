@@ -14,8 +14,13 @@ pub(super) struct Samples {
 
 impl Samples {
     pub(super) fn push(&mut self, time: f32, value: &[f32]) {
-        let before_last = self.values.len().checked_sub(2 * value.len()).map(|start| &self.values[start..][..value.len()]);
-        let is_flat = self.times.len() > 1 && self.values.ends_with(value) && before_last == Some(value);
+        let before_last = self
+            .values
+            .len()
+            .checked_sub(2 * value.len())
+            .map(|start| &self.values[start..][..value.len()]);
+        let is_flat =
+            self.times.len() > 1 && self.values.ends_with(value) && before_last == Some(value);
         // Far into a run two frames may be one `f32`, and glTF wants times that rise.
         if is_flat || self.times.last().is_some_and(|last| *last >= time) {
             self.times.pop();
@@ -38,7 +43,13 @@ impl Samples {
     }
 
     /// Gives the node that is about to be added its first value, and a channel if that changes.
-    pub(super) fn write(&self, node: &mut Value, path: &str, interpolation: &str, output: &mut Output) {
+    pub(super) fn write(
+        &self,
+        node: &mut Value,
+        path: &str,
+        interpolation: &str,
+        output: &mut Output,
+    ) {
         let first = &self.values[..self.width()];
         if first.is_empty() {
             return;
@@ -59,7 +70,8 @@ impl Motion {
     pub(super) fn push(&mut self, time: f32, transform: Transform) {
         let [position, rotation, scale] = &mut self.0;
         let turn = glam::Vec4::from(transform.rotation).try_normalize().unwrap_or(glam::Vec4::W);
-        let is_opposed = rotation.last().iter().zip(turn.to_array()).map(|(a, b)| a * b).sum::<f32>() < 0.0;
+        let is_opposed =
+            rotation.last().iter().zip(turn.to_array()).map(|(a, b)| a * b).sum::<f32>() < 0.0;
         position.push(time, &transform.position.to_array());
         rotation.push(time, &if is_opposed { -turn } else { turn }.to_array());
         scale.push(time, &transform.scale.to_array());

@@ -24,8 +24,11 @@ impl TryFrom<WrittenTime> for RationalTime {
 
     fn try_from(WrittenTime { value, rate }: WrittenTime) -> Result<Self, String> {
         let seconds = if value == 0.0 { 0.0 } else { value / rate };
-        if value != 0.0 && (rate <= 0.0 || seconds.abs() > timeline_core::Time::LIMIT.as_secs_f64()) {
-            return Err(format!("{value} frames at a rate of {rate} is not a time within ±10 years"));
+        if value != 0.0 && (rate <= 0.0 || seconds.abs() > timeline_core::Time::LIMIT.as_secs_f64())
+        {
+            return Err(format!(
+                "{value} frames at a rate of {rate} is not a time within ±10 years"
+            ));
         }
         Ok(Self { seconds, rate })
     }
@@ -137,13 +140,23 @@ impl Item {
 
     /// Where it starts in its own time, and how long it is in its parent's.
     pub(super) fn trim(&self) -> Result<(f64, f64), String> {
-        let lengths = || self.children().iter().map(|child| Ok(child.trim()?.1)).collect::<Result<Vec<f64>, String>>();
+        let lengths = || {
+            self.children()
+                .iter()
+                .map(|child| Ok(child.trim()?.1))
+                .collect::<Result<Vec<f64>, String>>()
+        };
         let range = self.source_range.or_else(|| self.media()?.available_range);
         match (self.schema(), range) {
             ("Transition", _) => Ok((0.0, 0.0)),
-            (_, Some(range)) if range.duration() < 0.0 => Err(format!("the item {:?} has a negative duration", self.name())),
+            (_, Some(range)) if range.duration() < 0.0 => {
+                Err(format!("the item {:?} has a negative duration", self.name()))
+            }
             (_, Some(range)) => Ok((range.start(), range.duration())),
-            ("Clip", None) => Err(format!("the clip {:?} has neither a source range nor media with a range", self.name())),
+            ("Clip", None) => Err(format!(
+                "the clip {:?} has neither a source range nor media with a range",
+                self.name()
+            )),
             ("Track", None) => Ok((0.0, lengths()?.into_iter().sum())),
             (_, None) => Ok((0.0, lengths()?.into_iter().fold(0.0, f64::max))),
         }
@@ -151,8 +164,13 @@ impl Item {
 
     /// The first frame rate in it.
     pub(super) fn rate(&self) -> Option<f64> {
-        let own = self.global_start_time.or(self.source_range.map(|range| range.duration)).map(|time| time.rate);
-        own.filter(|rate| *rate > 1.0 && *rate <= 1000.0).or_else(|| self.tracks.as_deref().into_iter().chain(self.children()).find_map(Self::rate))
+        let own = self
+            .global_start_time
+            .or(self.source_range.map(|range| range.duration))
+            .map(|time| time.rate);
+        own.filter(|rate| *rate > 1.0 && *rate <= 1000.0).or_else(|| {
+            self.tracks.as_deref().into_iter().chain(self.children()).find_map(Self::rate)
+        })
     }
 
     /// The name of the edit at the top of a file, and the item that holds it.
@@ -160,16 +178,24 @@ impl Item {
         match (self.schema(), &self.tracks, self.children()) {
             ("Timeline", Some(tracks), _) => {
                 if let Some(start) = self.global_start_time.filter(|start| start.seconds != 0.0) {
-                    notes.add("timeline", self.name(), format_args!("it started at {} s, and now starts at 0", start.seconds));
+                    notes.add(
+                        "timeline",
+                        self.name(),
+                        format_args!("it started at {} s, and now starts at 0", start.seconds),
+                    );
                 }
                 Ok((self.name(), tracks))
             }
             ("Stack" | "Track" | "Clip", ..) => Ok((self.name(), self)),
             ("SerializableCollection", _, [first, others @ ..]) => {
-                others.iter().for_each(|other| notes.add("item", other.name(), "only the first of a collection is imported"));
+                others.iter().for_each(|other| {
+                    notes.add("item", other.name(), "only the first of a collection is imported")
+                });
                 first.composition(notes)
             }
-            (schema, ..) => Err(format!("it holds a {schema:?} with no tracks, where a timeline was expected")),
+            (schema, ..) => {
+                Err(format!("it holds a {schema:?} with no tracks, where a timeline was expected"))
+            }
         }
     }
 }

@@ -53,16 +53,32 @@ impl<'a> Layout<'a> {
     }
 
     /// Places an item that starts at `start`, and returns its length.
-    fn place(&mut self, item: &'a Item, start: f64, mut within: Within, notes: &mut Notes) -> Result<f64, String> {
+    fn place(
+        &mut self,
+        item: &'a Item,
+        start: f64,
+        mut within: Within,
+        notes: &mut Notes,
+    ) -> Result<f64, String> {
         let (trim, length) = item.trim()?;
         within.window = within.window.start.max(start)..within.window.end.min(start + length);
         within.speed *= speed(item, notes);
         match within.lane {
-            None if item.schema() != "Stack" => within.lane = Some(self.add_lane(item.name(), item.kind.as_deref() == Some("Audio"), within.enabled && item.is_enabled())),
+            None if item.schema() != "Stack" => {
+                within.lane = Some(self.add_lane(
+                    item.name(),
+                    item.kind.as_deref() == Some("Audio"),
+                    within.enabled && item.is_enabled(),
+                ))
+            }
             _ => within.enabled &= item.is_enabled(),
         }
         let markers = within.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
-        markers.extend(item.markers().iter().map(|marker| (start + marker.marked_range.start() - trim, marker)));
+        markers.extend(
+            item.markers()
+                .iter()
+                .map(|marker| (start + marker.marked_range.start() - trim, marker)),
+        );
 
         match (item.schema(), within.lane) {
             ("Stack", _) => {
@@ -70,26 +86,44 @@ impl<'a> Layout<'a> {
                     // Layers over the first need lanes of their own.
                     let lane = within.lane.map(|lane| match &self.lanes[lane] {
                         _ if place == 0 => lane,
-                        Lane { name, is_audio, enabled, .. } => self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled),
+                        Lane { name, is_audio, enabled, .. } => {
+                            self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled)
+                        }
                     });
                     self.place(child, start - trim, Within { lane, ..within.clone() }, notes)?;
                 }
             }
-            ("Track", Some(lane)) => self.place_in_turn(item, start - trim, lane, &within, notes)?,
-            ("Clip", Some(lane)) if within.window.start < within.window.end || length == 0.0 => {
-                let Within { window, speed, enabled, .. } = within;
-                let source_start = trim + (window.start - start) * speed.abs();
-                let span = window.start..window.end.max(window.start);
+            ("Track", Some(lane)) => {
+                self.place_in_turn(item, start - trim, lane, &within, notes)?
+            }
+            ("Clip", Some(lane)) => {
+                let Within { window: mut span, speed, mut enabled, .. } = within;
+                if span.is_empty() {
+                    // Past the end it cannot be seen anyway. Elsewhere it would show over other clips.
+                    (span, enabled) = (start..start + length, enabled && (start >= self.duration || length == 0.0));
+                    notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
+                }
+                let source_start = trim + (span.start - start) * speed.abs();
                 self.lanes[lane].clips.push(Placed { item, span, source_start, speed, enabled, eases: [None; 2] });
             }
-            ("Clip", _) => notes.add("clip", item.name(), "it is left out, as what holds it trims all of it away"),
             ("Gap", _) => {}
-            (schema, _) => notes.add("item", item.name(), format_args!("a {schema:?} is not known here, and becomes a gap")),
+            (schema, _) => notes.add(
+                "item",
+                item.name(),
+                format_args!("a {schema:?} is not known here, and becomes a gap"),
+            ),
         }
         Ok(length)
     }
 
-    fn place_in_turn(&mut self, track: &'a Item, mut time: f64, lane: usize, within: &Within, notes: &mut Notes) -> Result<(), String> {
+    fn place_in_turn(
+        &mut self,
+        track: &'a Item,
+        mut time: f64,
+        lane: usize,
+        within: &Within,
+        notes: &mut Notes,
+    ) -> Result<(), String> {
         let (mut transitions, mut clip_before) = (Vec::new(), None);
         for child in track.children() {
             let next = self.lanes[lane].clips.len();
@@ -108,29 +142,52 @@ impl<'a> Layout<'a> {
 
     fn add_lane(&mut self, name: &str, is_audio: bool, enabled: bool) -> usize {
         let (clips, dissolves, markers) = (Vec::new(), Vec::new(), Vec::new());
-        self.lanes.push(Lane { name: name.to_owned(), is_audio, enabled, clips, dissolves, markers });
+        self.lanes.push(Lane {
+            name: name.to_owned(),
+            is_audio,
+            enabled,
+            clips,
+            dissolves,
+            markers,
+        });
         self.lanes.len() - 1
     }
 }
 
 impl Lane<'_> {
     /// `near` are the places of the clips that may end and start at the cut.
-    fn add_transition(&mut self, transition: &Item, cut: f64, near: [Option<usize>; 2], notes: &mut Notes) {
-        let [early, late] = [transition.in_offset, transition.out_offset].map(|offset| offset.map_or(0.0, |time| time.seconds.max(0.0)));
-        let meets = |place: usize, edge: fn(&Placed) -> f64| self.clips.get(place).is_some_and(|clip| clip.enabled && (edge(clip) - cut).abs() < 1e-6);
+    fn add_transition(
+        &mut self,
+        transition: &Item,
+        cut: f64,
+        near: [Option<usize>; 2],
+        notes: &mut Notes,
+    ) {
+        let [early, late] = [transition.in_offset, transition.out_offset]
+            .map(|offset| offset.map_or(0.0, |time| time.seconds.max(0.0)));
+        let meets = |place: usize, edge: fn(&Placed) -> f64| {
+            self.clips
+                .get(place)
+                .is_some_and(|clip| clip.enabled && (edge(clip) - cut).abs() < 1e-6)
+        };
         let before = near[0].filter(|&place| meets(place, |clip| clip.span.end));
         let after = near[1].filter(|&place| meets(place, |clip| clip.span.start));
-        let mut note = |note: &str| notes.add("transition", transition.name(), format_args!("at {cut:.3} s, {note}"));
+        let mut note = |note: &str| {
+            notes.add("transition", transition.name(), format_args!("at {cut:.3} s, {note}"))
+        };
         if transition.transition_type.as_deref().is_some_and(|kind| kind != "SMPTE_Dissolve") {
             note("it is taken to be a dissolve");
         }
         if let (Some(before), Some(after), false) = (before, after, self.is_audio) {
             let span = (cut - early).max(0.0)..cut + late;
-            self.dissolves.extend([(before, [None, Some(0.0)]), (after, [Some(0.0), None])].map(|(place, eases)| {
-                let clip = &self.clips[place];
-                let source_start = clip.source_start + (span.start - clip.span.start) * clip.speed.abs();
-                Placed { span: span.clone(), source_start, eases, ..clip.clone() }
-            }));
+            self.dissolves.extend([(before, [None, Some(0.0)]), (after, [Some(0.0), None])].map(
+                |(place, eases)| {
+                    let clip = &self.clips[place];
+                    let source_start =
+                        clip.source_start + (span.start - clip.span.start) * clip.speed.abs();
+                    Placed { span: span.clone(), source_start, eases, ..clip.clone() }
+                },
+            ));
             return;
         }
         let (falls, rises) = (before.filter(|_| early > 0.0), after.filter(|_| late > 0.0));
@@ -152,13 +209,21 @@ fn speed(item: &Item, notes: &mut Notes) -> f64 {
             (Some("FreezeFrame"), _) => speed = 0.0,
             (_, Some(scalar)) => speed *= scalar.clamp(-1e6, 1e6),
             _ => {
-                let name = effect.effect_name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&effect.schema);
+                let name = effect
+                    .effect_name
+                    .as_deref()
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or(&effect.schema);
                 notes.add("item", item.name(), format_args!("its effect {name:?} is left out"));
             }
         }
     }
     if speed != 1.0 && item.children().len() > 1 {
-        notes.add("item", item.name(), "its speed is given to each clip in it, and their cuts stay where they were");
+        notes.add(
+            "item",
+            item.name(),
+            "its speed is given to each clip in it, and their cuts stay where they were",
+        );
     }
     speed
 }

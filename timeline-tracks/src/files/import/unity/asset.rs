@@ -34,25 +34,38 @@ impl Asset {
     pub(super) fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
         let refuse = |cause: &str| ImportError::in_file(path, cause);
         if bytes.contains(&0) {
-            return Err(refuse("it is a binary file; in Unity, set Asset Serialization to Force Text under Project Settings, Editor"));
+            return Err(refuse(
+                "it is a binary file; in Unity, set Asset Serialization to Force Text under Project Settings, Editor",
+            ));
         }
         let text = String::from_utf8_lossy(bytes).into_owned();
         let (mut objects, mut at) = (IndexMap::<i64, Heading>::new(), 0);
         for (line, words) in (1..).zip(text.split_inclusive('\n')) {
             if words.starts_with("<<<<<<< ") {
-                return Err(refuse(&format!("line {line} begins a merge conflict that was never resolved")));
+                return Err(refuse(&format!(
+                    "line {line} begins a merge conflict that was never resolved"
+                )));
             } else if let Some(heading) = words.strip_prefix("--- !u!") {
                 let mut words_after = heading.split_whitespace();
                 let class = words_after.next().and_then(|class| class.parse().ok());
-                let id = words_after.next().and_then(|id| id.strip_prefix('&')?.parse().ok()).filter(|id| !objects.contains_key(id));
-                let (class, id) = class.zip(id).ok_or_else(|| refuse(&format!("it is damaged: line {line} does not begin a new object")))?;
+                let id = words_after
+                    .next()
+                    .and_then(|id| id.strip_prefix('&')?.parse().ok())
+                    .filter(|id| !objects.contains_key(id));
+                let (class, id) = class.zip(id).ok_or_else(|| {
+                    refuse(&format!("it is damaged: line {line} does not begin a new object"))
+                })?;
                 objects.last_mut().into_iter().for_each(|(_, before)| before.body.end = at);
                 objects.insert(id, Heading { class, line, body: at + words.len()..text.len() });
             }
             at += words.len();
         }
         if objects.is_empty() {
-            return Err(refuse(if text.trim().is_empty() { "it is empty" } else { "it is neither a Unity text asset nor OpenTimelineIO" }));
+            return Err(refuse(if text.trim().is_empty() {
+                "it is empty"
+            } else {
+                "it is neither a Unity text asset nor OpenTimelineIO"
+            }));
         }
         Ok(Self { path: path.to_owned(), text, objects, parsed: RefCell::default() })
     }
@@ -80,13 +93,21 @@ impl Asset {
         if let Some(object) = self.parsed.borrow().get(&id) {
             return Ok(Some(object.clone()));
         }
-        let damaged = |line: usize, cause: &str| ImportError::in_file(&self.path, format_args!("it is damaged at line {line}: {cause}"));
-        let document = yaml::parse(&self.path, self.text[heading.body.clone()].as_bytes()).map_err(|errors| {
-            let first = errors.iter().next();
-            let line = first.and_then(|error| error.location()).map_or(0, |location| location.line());
-            damaged(heading.line + line, first.map_or("", |error| error.message()))
-        })?;
-        let fields = document.root().as_map().and_then(|map| map.values().next()).filter(|fields| fields.as_map().is_some());
+        let damaged = |line: usize, cause: &str| {
+            ImportError::in_file(&self.path, format_args!("it is damaged at line {line}: {cause}"))
+        };
+        let document = yaml::parse(&self.path, self.text[heading.body.clone()].as_bytes())
+            .map_err(|errors| {
+                let first = errors.iter().next();
+                let line =
+                    first.and_then(|error| error.location()).map_or(0, |location| location.line());
+                damaged(heading.line + line, first.map_or("", |error| error.message()))
+            })?;
+        let fields = document
+            .root()
+            .as_map()
+            .and_then(|map| map.values().next())
+            .filter(|fields| fields.as_map().is_some());
         let fields = fields.ok_or_else(|| damaged(heading.line, "the object has no fields"))?;
         self.parsed.borrow_mut().insert(id, fields.clone());
         Ok(Some(fields.clone()))
@@ -101,7 +122,12 @@ impl Asset {
     pub(super) fn require(&self, reference: &Value) -> Result<Option<Value>> {
         let (id, object) = (reference.id(), self.follow(reference)?);
         if object.is_none() && id != 0 && reference.guid().is_none() {
-            return Err(ImportError::in_file(&self.path, format_args!("it is damaged or cut short: it refers to the object {id}, which it does not hold")));
+            return Err(ImportError::in_file(
+                &self.path,
+                format_args!(
+                    "it is damaged or cut short: it refers to the object {id}, which it does not hold"
+                ),
+            ));
         }
         Ok(object)
     }

@@ -33,10 +33,12 @@ impl Actor {
     /// The name of the node at a path, which is added with its ancestors if need be.
     pub(super) fn node(&mut self, path: &str) -> Option<String> {
         let mut parent = None;
-        let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]).filter(|end| *end > 0);
+        let ends =
+            path.match_indices('/').map(|(end, _)| end).chain([path.len()]).filter(|end| *end > 0);
         for path in ends.map(|end| &path[..end]) {
             if !self.nodes.contains_key(path) {
-                let name = self.node_names.take(path.rsplit('/').next().unwrap_or_default(), "node");
+                let name =
+                    self.node_names.take(path.rsplit('/').next().unwrap_or_default(), "node");
                 self.nodes.insert(path.to_owned(), (name, parent));
             }
             parent = Some(self.nodes[path].0.clone());
@@ -55,10 +57,17 @@ impl Actor {
         if self.is_camera && self.is_turned {
             // Unity's cameras look down +Z, and ours down −Z.
             let lens = self.node_names.take("lens", "");
-            nodes.push(Fields::default().with("name", &*lens).with("rotation", [0.0, 180.0, 0.0].map(number).into_iter().collect::<Value>()));
+            nodes.push(
+                Fields::default()
+                    .with("name", &*lens)
+                    .with("rotation", [0.0, 180.0, 0.0].map(number).into_iter().collect::<Value>()),
+            );
             camera.set("node", &*lens);
         }
-        actor.set_some("camera", self.is_camera.then_some(camera)).set_list("nodes", nodes).set_map("properties", self.properties);
+        actor
+            .set_some("camera", self.is_camera.then_some(camera))
+            .set_list("nodes", nodes)
+            .set_map("properties", self.properties);
         actor
     }
 }
@@ -94,7 +103,10 @@ impl Cast {
     /// The name of the actor that plays a part, which is added under `wanted` if need be.
     pub(super) fn name(&mut self, part: Part, wanted: &str) -> String {
         let prefix = if matches!(part, Part::Bound(_)) { "" } else { &self.prefix };
-        let name = self.parts.entry(part).or_insert_with(|| self.actor_names.take(&format!("{prefix} {wanted}"), "actor"));
+        let name = self
+            .parts
+            .entry(part)
+            .or_insert_with(|| self.actor_names.take(&format!("{prefix} {wanted}"), "actor"));
         self.actors.entry(name.clone()).or_default();
         name.clone()
     }
@@ -104,7 +116,12 @@ impl Cast {
     }
 
     /// Adds an animation, and returns the name that it got.
-    pub(super) fn add_animation(&mut self, description: String, wanted: &str, animation: Fields) -> String {
+    pub(super) fn add_animation(
+        &mut self,
+        description: String,
+        wanted: &str,
+        animation: Fields,
+    ) -> String {
         let name = self.animation_names.take(wanted, "animation");
         self.known.insert(description, name.clone());
         self.animations.insert(name.clone(), animation);
@@ -119,7 +136,9 @@ impl Cast {
         }
         for (name, mut animation) in self.animations {
             if let Some((length, source)) = self.placeholders.swap_remove(&name) {
-                animation.set("duration", number((length * 1000.0 - 1e-3).ceil().max(0.0) / 1000.0)).append(source);
+                animation
+                    .set("duration", number((length * 1000.0 - 1e-3).ceil().max(0.0) / 1000.0))
+                    .append(source);
             }
             animations.set(&name, animation);
         }

@@ -21,14 +21,35 @@ pub(super) struct Key {
 /// Reads a curve whose values have `width` components. Keys that are not finite are passed over, as in Unity.
 pub(super) fn read(curve: &Value, width: usize) -> Vec<Key> {
     let parts = |value: &Value| -> Vec<f64> {
-        let part = |axis: &&str| if width == 1 { value.spelling() } else { value.field(axis).spelling() }.and_then(|text| text.parse().ok());
+        let part = |axis: &&str| {
+            if width == 1 { value.spelling() } else { value.field(axis).spelling() }
+                .and_then(|text| text.parse().ok())
+        };
         ["x", "y", "z", "w"][..width].iter().map(|axis| part(axis).unwrap_or(0.0)).collect()
     };
     let key = |key: &Value| {
-        let slope = |name| parts(key.field(name)).into_iter().map(|slope| if slope.is_nan() { 0.0 } else { slope }).collect();
-        let weight = |name, bit: i64| (key.whole("weightedMode") & bit != 0).then(|| parts(key.field(name)).into_iter().map(|weight| if weight.is_nan() { THIRD } else { weight.clamp(0.0, 1.0) }).collect());
-        let value = Some(parts(key.field("value"))).filter(|value| value.iter().all(|part| (*part as f32).is_finite()))?;
-        Some(Key { time: key.number("time")?, value, slopes: [slope("inSlope"), slope("outSlope")], weights: [weight("inWeight", 1), weight("outWeight", 2)] })
+        let slope = |name| {
+            parts(key.field(name))
+                .into_iter()
+                .map(|slope| if slope.is_nan() { 0.0 } else { slope })
+                .collect()
+        };
+        let weight = |name, bit: i64| {
+            (key.whole("weightedMode") & bit != 0).then(|| {
+                parts(key.field(name))
+                    .into_iter()
+                    .map(|weight| if weight.is_nan() { THIRD } else { weight.clamp(0.0, 1.0) })
+                    .collect()
+            })
+        };
+        let value = Some(parts(key.field("value")))
+            .filter(|value| value.iter().all(|part| (*part as f32).is_finite()))?;
+        Some(Key {
+            time: key.number("time")?,
+            value,
+            slopes: [slope("inSlope"), slope("outSlope")],
+            weights: [weight("inWeight", 1), weight("outWeight", 2)],
+        })
     };
     curve.list("m_Curve").iter().filter_map(key).collect()
 }
@@ -36,21 +57,36 @@ pub(super) fn read(curve: &Value, width: usize) -> Vec<Key> {
 impl Key {
     /// Applies a linear map to the value and the slopes, then adds `shift` to the value.
     pub(super) fn transform(&mut self, linear: impl Fn(&[f64]) -> Vec<f64>, shift: &[f64]) {
-        self.value = linear(&self.value).iter().zip(shift.iter().chain(std::iter::repeat(&0.0))).map(|(part, shift)| part + shift).collect();
+        self.value = linear(&self.value)
+            .iter()
+            .zip(shift.iter().chain(std::iter::repeat(&0.0)))
+            .map(|(part, shift)| part + shift)
+            .collect();
         for slopes in &mut self.slopes {
             // A step in one component would spread to all as not-a-number.
-            let finite: Vec<f64> = slopes.iter().map(|slope| if slope.is_finite() { *slope } else { 0.0 }).collect();
-            *slopes = linear(&finite).into_iter().zip(&*slopes).map(|(new, old)| if old.is_finite() { new } else { f64::INFINITY }).collect();
+            let finite: Vec<f64> =
+                slopes.iter().map(|slope| if slope.is_finite() { *slope } else { 0.0 }).collect();
+            *slopes = linear(&finite)
+                .into_iter()
+                .zip(&*slopes)
+                .map(|(new, old)| if old.is_finite() { new } else { f64::INFINITY })
+                .collect();
         }
     }
 
     pub(super) fn mirror(&mut self, signs: &[f64]) {
-        self.transform(|parts| parts.iter().zip(signs).map(|(part, sign)| part * sign).collect(), &[]);
+        self.transform(
+            |parts| parts.iter().zip(signs).map(|(part, sign)| part * sign).collect(),
+            &[],
+        );
     }
 }
 
 fn parts(parts: &[f64]) -> Value {
-    if let [one] = parts { single(*one) } else { parts.iter().map(|part| single(*part)).collect() }
+    // Turning a vector leaves dust in the components that should be zero.
+    let dust = parts.iter().filter(|part| part.is_finite()).fold(0.0, |most, part| part.abs().max(most)) * 1e-12;
+    let part = |part: &f64| single(if part.abs() < dust { 0.0 } else { *part });
+    if let [one] = parts { part(one) } else { parts.iter().map(part).collect() }
 }
 
 /// One number where all the components agree.
@@ -65,12 +101,16 @@ pub(super) fn write(keys: &[Key], grid: Option<Grid>) -> Vec<Fields> {
         let time = grid.map_or_else(|| single(key.time), |grid| grid.spell_single(key.time));
         let mut fields = Fields::default().with("time", time).with("value", parts(&key.value));
         if is_hermite {
-            fields.set("in_tangent", shared(&key.slopes[0])).set_some("in_weight", key.weights[0].as_deref().map(shared));
+            fields
+                .set("in_tangent", shared(&key.slopes[0]))
+                .set_some("in_weight", key.weights[0].as_deref().map(shared));
         }
         let ease = keys.get(place + 1).map(|next| ease_between(key, next));
         is_hermite = ease == Some(None);
         match ease {
-            Some(None) => fields.set("out_tangent", shared(&key.slopes[1])).set_some("out_weight", key.weights[1].as_deref().map(shared)),
+            Some(None) => fields
+                .set("out_tangent", shared(&key.slopes[1]))
+                .set_some("out_weight", key.weights[1].as_deref().map(shared)),
             _ => fields.set_some("ease", ease.flatten().filter(|ease| *ease != "linear")),
         };
         written.push(fields);
@@ -80,7 +120,13 @@ pub(super) fn write(keys: &[Key], grid: Option<Grid>) -> Vec<Fields> {
 
 fn ease_between(from: &Key, to: &Key) -> Option<&'static str> {
     let all = |test: &dyn Fn(f64, f64, f64) -> bool| {
-        (0..from.value.len()).all(|part| test(from.slopes[1][part], to.slopes[0][part], (to.value[part] - from.value[part]) / (to.time - from.time)))
+        (0..from.value.len()).all(|part| {
+            test(
+                from.slopes[1][part],
+                to.slopes[0][part],
+                (to.value[part] - from.value[part]) / (to.time - from.time),
+            )
+        })
     };
     let is_near = |slope: f64, chord: f64| (slope - chord).abs() <= 2e-6 * chord.abs();
     // An ease turns a quaternion by the shortest arc, where Unity goes part by part.
@@ -91,7 +137,10 @@ fn ease_between(from: &Key, to: &Key) -> Option<&'static str> {
     } else if all(&|leaving, arriving, chord| is_near(leaving, chord) && is_near(arriving, chord)) {
         Some("linear")
     } else {
-        (from.weights[1].is_none() && to.weights[0].is_none() && all(&|leaving, arriving, _| leaving == 0.0 && arriving == 0.0)).then_some("smooth")
+        (from.weights[1].is_none()
+            && to.weights[0].is_none()
+            && all(&|leaving, arriving, _| leaving == 0.0 && arriving == 0.0))
+        .then_some("smooth")
     }
 }
 
@@ -103,12 +152,19 @@ pub(super) fn ease(curve: &Value, falls: bool) -> Value {
     }
     match &keys[..] {
         [] | [_] => "smooth".into(),
-        [from, to] if (from.time, from.value[0], to.time, to.value[0]) == (0.0, 0.0, 1.0, 1.0) && ease_between(from, to).is_some() => {
+        [from, to]
+            if (from.time, from.value[0], to.time, to.value[0]) == (0.0, 0.0, 1.0, 1.0)
+                && ease_between(from, to).is_some() =>
+        {
             ease_between(from, to).unwrap_or_default().into()
         }
         [from, to] if (from.time, from.value[0], to.time, to.value[0]) == (0.0, 0.0, 1.0, 1.0) => {
-            let [a, b] = [&from.weights[1], &to.weights[0]].map(|weight| weight.as_ref().map_or(THIRD, |weight| weight[0]));
-            [a, a * from.slopes[1][0], 1.0 - b, 1.0 - b * to.slopes[0][0]].map(|part| number((part * 1e6).round() / 1e6)).into_iter().collect()
+            let [a, b] = [&from.weights[1], &to.weights[0]]
+                .map(|weight| weight.as_ref().map_or(THIRD, |weight| weight[0]));
+            [a, a * from.slopes[1][0], 1.0 - b, 1.0 - b * to.slopes[0][0]]
+                .map(|part| number((part * 1e6).round() / 1e6))
+                .into_iter()
+                .collect()
         }
         _ => {
             let mut keyed = Fields::default();

@@ -22,14 +22,20 @@ impl Project {
     pub(super) fn scan(root: &Path) -> Result<Self> {
         let (mut paths, mut folders) = (HashMap::new(), vec![root.to_owned()]);
         while let Some(folder) = folders.pop() {
-            let entries = std::fs::read_dir(&folder).map_err(|error| ImportError::in_file(&folder, format_args!("the folder cannot be read: {error}")))?;
+            let entries = std::fs::read_dir(&folder).map_err(|error| {
+                ImportError::in_file(&folder, format_args!("the folder cannot be read: {error}"))
+            })?;
             let mut entries: Vec<_> = entries.flatten().collect();
             entries.sort_by_key(std::fs::DirEntry::file_name);
             for entry in entries {
                 let (path, name) = (entry.path(), entry.file_name());
-                let is_generated = folder == root && GENERATED.iter().any(|generated| name == *generated);
+                let is_generated =
+                    folder == root && GENERATED.iter().any(|generated| name == *generated);
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.extend((!is_generated && !name.as_encoded_bytes().starts_with(b".")).then_some(path));
+                    folders.extend(
+                        (!is_generated && !name.as_encoded_bytes().starts_with(b"."))
+                            .then_some(path),
+                    );
                 } else if path.extension().is_some_and(|extension| extension == "meta") {
                     let file = path.with_extension("");
                     paths.extend(guid_of(&file).map(|guid| (guid, file)));
@@ -47,10 +53,17 @@ impl Project {
 }
 
 /// The file that a reference names, or why it is not known.
-pub(super) fn locate(project: Option<&Project>, reference: &Value) -> std::result::Result<PathBuf, String> {
+pub(super) fn locate(
+    project: Option<&Project>,
+    reference: &Value,
+) -> std::result::Result<PathBuf, String> {
     let guid = reference.guid().ok_or("none was assigned in Unity")?;
     let project = project.ok_or("it is in another file, and no project was given")?;
-    project.paths.get(guid).cloned().ok_or_else(|| format!("no file of the project has the GUID {guid}"))
+    project
+        .paths
+        .get(guid)
+        .cloned()
+        .ok_or_else(|| format!("no file of the project has the GUID {guid}"))
 }
 
 /// The name of the file that a reference names, without its extension.
@@ -62,5 +75,7 @@ pub(super) fn stem(project: Option<&Project>, reference: &Value) -> Option<Strin
 pub(super) fn guid_of(file: &Path) -> Option<String> {
     let meta = file.with_added_extension("meta");
     let text = std::fs::read(Some(meta).filter(|meta| meta.is_file())?).ok()?;
-    String::from_utf8_lossy(&text).lines().find_map(|line| Some(line.strip_prefix("guid:")?.trim().to_owned()))
+    String::from_utf8_lossy(&text)
+        .lines()
+        .find_map(|line| Some(line.strip_prefix("guid:")?.trim().to_owned()))
 }

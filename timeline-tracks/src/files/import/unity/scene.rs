@@ -21,17 +21,34 @@ impl Binder {
     /// The first director that plays the timeline: by the timeline's GUID, or else by the tracks that it binds.
     pub(super) fn find(scene: &Rc<Asset>, timeline: &Asset) -> Result<Self> {
         let (guid, all) = (project::guid_of(timeline.path()), Self::all(scene)?);
-        let binds_a_track = |binder: &&Self| binder.director.list("m_SceneBindings").iter().any(|binding| timeline.has(binding.field("key").id()));
+        let binds_a_track = |binder: &&Self| {
+            binder
+                .director
+                .list("m_SceneBindings")
+                .iter()
+                .any(|binding| timeline.has(binding.field("key").id()))
+        };
         let found = match guid {
             Some(guid) => all.iter().find(|binder| binder.asset().guid() == Some(&guid)),
             None => all.iter().find(binds_a_track).or(all.first().filter(|_| all.len() == 1)),
         };
-        let refuse = || ImportError::in_file(scene.path(), format_args!("none of its directors plays `{}`", timeline.path().display()));
+        let refuse = || {
+            ImportError::in_file(
+                scene.path(),
+                format_args!("none of its directors plays `{}`", timeline.path().display()),
+            )
+        };
         found.cloned().ok_or_else(refuse)
     }
 
     pub(super) fn all(scene: &Rc<Asset>) -> Result<Vec<Self>> {
-        let binder = |id| Some(scene.object(id).transpose()?.map(|director| Self { scene: Rc::clone(scene), id, director }));
+        let binder = |id| {
+            Some(scene.object(id).transpose()?.map(|director| Self {
+                scene: Rc::clone(scene),
+                id,
+                director,
+            }))
+        };
         scene.ids_of_class(DIRECTOR_CLASS).filter_map(binder).collect()
     }
 
@@ -55,37 +72,64 @@ impl Binder {
 
     /// The game object that a track is bound to.
     pub(super) fn bound_to(&self, track: i64) -> Option<i64> {
-        let binding = self.director.list("m_SceneBindings").iter().find(|binding| binding.field("key").id() == track)?;
+        let binding = self
+            .director
+            .list("m_SceneBindings")
+            .iter()
+            .find(|binding| binding.field("key").id() == track)?;
         self.game_object(binding.field("value"))
     }
 
     /// The game object behind a clip's exposed reference.
     pub(super) fn exposed(&self, reference: &Value) -> Option<i64> {
         let name = reference.text("exposedName");
-        self.game_object(self.director.field("m_ExposedReferences").list("m_References").iter().find_map(|entry| entry.get(name))?)
+        self.game_object(
+            self.director
+                .field("m_ExposedReferences")
+                .list("m_References")
+                .iter()
+                .find_map(|entry| entry.get(name))?,
+        )
     }
 
     /// The director on a game object.
     pub(super) fn director_on(&self, game_object: i64) -> Result<Option<Self>> {
-        Ok(Self::all(&self.scene)?.into_iter().find(|binder| binder.director.field("m_GameObject").id() == game_object))
+        Ok(Self::all(&self.scene)?
+            .into_iter()
+            .find(|binder| binder.director.field("m_GameObject").id() == game_object))
     }
 
     /// A component stands for its game object, and a part of a prefab for the prefab's instance.
     fn game_object(&self, reference: &Value) -> Option<i64> {
         let object = self.scene.follow(reference).ok()??;
         let owner = object.reference(&["m_GameObject"]);
-        let instance = object.reference(&["m_PrefabInstance", "m_PrefabInternal"]).filter(|_| object.text("m_Name").is_empty());
+        let instance = object
+            .reference(&["m_PrefabInstance", "m_PrefabInternal"])
+            .filter(|_| object.text("m_Name").is_empty());
         match owner.filter(|owner| owner.id() != reference.id()) {
-            Some(owner) if self.scene.follow(owner).ok()?.is_some_and(|owner| !owner.text("m_Name").is_empty()) => Some(owner.id()),
+            Some(owner)
+                if self
+                    .scene
+                    .follow(owner)
+                    .ok()?
+                    .is_some_and(|owner| !owner.text("m_Name").is_empty()) =>
+            {
+                Some(owner.id())
+            }
             _ => Some(instance.unwrap_or(reference).id()),
         }
     }
 
     pub(super) fn name_of(&self, game_object: i64, project: Option<&Project>) -> Option<String> {
         let object = self.scene.object(game_object).ok()??;
-        let renamed = object.field("m_Modification").list("m_Modifications").iter().find(|change| change.text("propertyPath") == "m_Name");
+        let renamed = object
+            .field("m_Modification")
+            .list("m_Modifications")
+            .iter()
+            .find(|change| change.text("propertyPath") == "m_Name");
         let name = renamed.map_or(object.text("m_Name"), |change| change.text("value"));
-        let prefab = || project::stem(project, object.reference(&["m_SourcePrefab", "m_ParentPrefab"])?);
+        let prefab =
+            || project::stem(project, object.reference(&["m_SourcePrefab", "m_ParentPrefab"])?);
         Some(name.to_owned()).filter(|name| !name.is_empty()).or_else(prefab)
     }
 }

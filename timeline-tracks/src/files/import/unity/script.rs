@@ -67,13 +67,19 @@ impl Script {
             Some(OLD_LIBRARY) => old_id == Some(script.id()),
             found => found == Some(guid),
         };
-        KNOWN.into_iter().find(|(_, guid, old_id)| is_it(guid, *old_id)).map_or(Self::Other, |(known, ..)| known)
+        KNOWN
+            .into_iter()
+            .find(|(_, guid, old_id)| is_it(guid, *old_id))
+            .map_or(Self::Other, |(known, ..)| known)
     }
 }
 
 /// The fields that an object's own script declares, if there are any.
 pub(super) fn own_fields(object: &Value, also_standard: &[&str]) -> Option<Value> {
-    let own = object.as_map()?.iter().filter(|(key, _)| !STANDARD.contains(&&***key) && !also_standard.contains(&&***key));
+    let own = object
+        .as_map()?
+        .iter()
+        .filter(|(key, _)| !STANDARD.contains(&&***key) && !also_standard.contains(&&***key));
     let own: Value = own.map(|(key, value)| (key.clone(), value.clone())).collect();
     own.as_map().is_some_and(|map| !map.is_empty()).then(|| as_data(&own))
 }
@@ -81,7 +87,9 @@ pub(super) fn own_fields(object: &Value, also_standard: &[&str]) -> Option<Value
 /// Keeps GUIDs as text, since some look like numbers, and numbers that are not finite too.
 fn as_data(value: &Value) -> Value {
     match value {
-        Value::Number(spelling) if spelling.len() == 32 || value.as_f64().is_none() => Value::Text(spelling.clone()),
+        Value::Number(spelling) if spelling.len() == 32 || value.as_f64().is_none() => {
+            Value::Text(spelling.clone())
+        }
         Value::List(items) => items.iter().map(as_data).collect(),
         Value::Map(map) => map.iter().map(|(key, value)| (key.clone(), as_data(value))).collect(),
         _ => value.clone(),

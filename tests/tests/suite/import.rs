@@ -1,0 +1,71 @@
+//! Importing from Unity and OpenTimelineIO.
+
+mod otio;
+mod unity_corpus;
+mod unity_project;
+
+use std::path::Path;
+
+use serde_json::Value;
+use timeline_tracks::files::import::{Imported, Importer};
+use timeline_tracks::{Sequence, Time};
+
+/// Imports a file, writes the result to a folder, and loads it from there.
+fn import(importer: &Importer, file: &Path) -> (Imported, Sequence) {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.yaml");
+    let imported = importer
+        .import(file, &output)
+        .unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    imported.files().for_each(|(path, text)| std::fs::write(path, text).unwrap());
+    (imported, Sequence::load(output).unwrap())
+}
+
+fn facts(folder: &Path) -> serde_json::Map<String, Value> {
+    serde_json::from_slice(&std::fs::read(folder.join("facts.json")).unwrap()).unwrap()
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().unwrap().iter()
+}
+
+fn is_near(time: Time, seconds: &Value) -> bool {
+    (time.as_secs_f64() - seconds.as_f64().unwrap()).abs() <= 1e-6
+}
+
+fn refusal(name: &str, bytes: &[u8]) -> String {
+    Importer::new().import_contents(name, bytes, "out.yaml").unwrap_err().to_string()
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_called_what_it_is() {
+    let whole = include_str!("../../unity/Assets/Intro.playable");
+    let cut = &whole[..whole.rfind("--- !u!").unwrap()];
+    let cases: [(&str, &[u8], &str); 9] = [
+        (
+            "a.playable",
+            b"\0\0\0\x16\0\0\0\x002021.3",
+            "it is a binary file; in Unity, set Asset Serialization to Force Text",
+        ),
+        ("a.playable", b"", "it is empty"),
+        ("a.playable", b"tracks: []", "neither a Unity text asset nor OpenTimelineIO"),
+        ("a.anim", b"--- !u!74 &1\nAnimationClip:\n  m_Name: a\n", "holds no timeline"),
+        ("a.playable", cut.as_bytes(), "damaged or cut short"),
+        (
+            "a.playable",
+            b"--- !u!114 &11400000\nMonoBehaviour:\n<<<<<<< HEAD\n",
+            "line 3 begins a merge conflict",
+        ),
+        (
+            "a.playable",
+            b"--- !u!114 &11400000\nMonoBehaviour:\n  m_Script: {fileID: 1\n",
+            "damaged at line",
+        ),
+        ("a.otio", br#"{ "OTIO_SCHEMA": "Timeline.1", "tracks": {"#, "not valid OpenTimelineIO"),
+        ("a.otioz", b"PK\x03\x04", "zip archive"),
+    ];
+    for (name, bytes, cause) in cases {
+        let error = refusal(name, bytes);
+        assert!(error.starts_with(&format!("`{name}`: ")) && error.contains(cause), "{error}");
+    }
+}
