@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use timeline_core::Time;
 use timeline_tracks::{
     document::{Diagnostics, Document, Value},
-    files::gltf,
+    files::{gltf, import::Importer},
     kind::MemorySource,
     sequence::{Loader, Sequence},
     stage::Run,
@@ -94,4 +94,26 @@ pub fn model(bytes: &[u8]) -> bool {
         Err(error) => assert!(!error.to_string().is_empty()),
     }
     outcome.is_ok()
+}
+
+/// A Unity timeline.
+pub fn unity(bytes: &[u8]) -> bool {
+    imported("nowhere/in.playable", bytes)
+}
+
+/// An OpenTimelineIO file.
+pub fn otio(bytes: &[u8]) -> bool {
+    imported("nowhere/in.otio", bytes)
+}
+
+/// What is imported is a sequence that can be evaluated.
+fn imported(name: &str, bytes: &[u8]) -> bool {
+    match Importer::new().import_contents(name, bytes, "nowhere/out.yaml") {
+        Ok(imported) => assert!(sequence(imported.text().as_bytes()), "{}", imported.text()),
+        Err(error) => {
+            assert!(!error.to_string().is_empty());
+            return false;
+        }
+    }
+    true
 }

@@ -122,3 +122,13 @@ fn mutated_models_are_read_or_refused() {
         300,
     );
 }
+
+#[test]
+fn mutated_unity_timelines_are_imported_or_refused() {
+    run(untrusted::unity, &[include_bytes!("../../unity/Assets/Intro.playable")], 400);
+}
+
+#[test]
+fn mutated_edits_are_imported_or_refused() {
+    run(untrusted::otio, &[include_bytes!("../../../fuzz/seeds/edit.otio")], 1_000);
+}

@@ -260,7 +260,7 @@ impl Converter<'_, '_> {
             let mut channel = Fields::default();
             match &*property {
                 _ if width == 1 && actor.properties.has(&property) => {}
-                _ if width == 1 => drop(actor.properties.set(&property, single(keys[0].value[0]))),
+                _ if width == 1 => _ = actor.properties.set(&property, single(keys[0].value[0])),
                 "position" => keys.iter_mut().for_each(|key| key.mirror(&[-1.0, 1.0, 1.0])),
                 "rotation" => keys.iter_mut().for_each(|key| key.mirror(&[1.0, -1.0, -1.0, 1.0])),
                 _ => {}

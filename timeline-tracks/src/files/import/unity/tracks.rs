@@ -128,9 +128,9 @@ impl Converter<'_, '_> {
         let children = object.list("m_Children").iter();
         let mut after = Vec::new();
         match script {
-            Script::GroupTrack => drop(track.set_list("tracks", self.tracks(children, depth + 1)?)),
+            Script::GroupTrack => _ = track.set_list("tracks", self.tracks(children, depth + 1)?),
             Script::AnimationTrack => {
-                drop(track.set_list("layers", self.layers(children, owner, &mut after, depth)?))
+                track.set_list("layers", self.layers(children, owner, &mut after, depth)?);
             }
             _ => after = self.tracks(children, depth + 1)?,
         }
