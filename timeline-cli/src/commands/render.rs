@@ -1,6 +1,7 @@
 mod captions;
 mod chart;
 mod film;
+mod model;
 mod take;
 pub(super) mod target;
 mod wav;
@@ -22,6 +23,7 @@ Examples:
   timeline render ambush.yaml -o ambush.wav
   timeline render ambush.yaml -o thud.wav --from impact --to impact+2s --rate 44100
   timeline render ambush.yaml -o ambush.gif --size 480x270 --script skip.script.yaml
+  timeline render ambush.yaml -o ambush.glb
   timeline render ambush.yaml -o lanes.svg
   timeline render ambush.yaml -o ambush.fr.vtt --locale fr";
 
@@ -31,7 +33,8 @@ Examples:
 pub(crate) struct Render {
     #[command(flatten)]
     input: SequenceInput,
-    /// The file to write: `.wav` for the sound, as 32-bit float stereo; `.gif` for the actors
+    /// The file to write: `.wav` for the sound, as 32-bit float stereo; `.glb` for the
+    /// actors and the camera as one animated scene; `.gif` for the actors
     /// through the camera; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -54,6 +57,7 @@ pub(crate) struct Render {
 #[derive(Clone, Copy)]
 enum Format {
     Wav,
+    Glb,
     Gif,
     Svg,
     Captions(Captions),
@@ -61,6 +65,7 @@ enum Format {
 
 const FORMATS: &[(&str, Format)] = &[
     ("wav", Format::Wav),
+    ("glb", Format::Glb),
     ("gif", Format::Gif),
     ("svg", Format::Svg),
     ("srt", Format::Captions(Captions::SubRip)),
@@ -83,6 +88,7 @@ impl Render {
         let take = Take { sequence, script, from, to };
         target::write(&self.output, |out| match format {
             Format::Wav => wav::write(take.run()?, take.span()?, self.rate, out),
+            Format::Glb => model::write(&take, out),
             Format::Gif => self.film.write(&take, out),
             Format::Svg => chart::write(&take, out),
             Format::Captions(captions) => captions.write(&take, out),

@@ -4,6 +4,7 @@ mod check;
 mod eval;
 mod explain;
 mod gallery;
+mod import;
 mod info;
 #[cfg(target_os = "linux")]
 mod live_sound;

@@ -33,13 +33,15 @@ fn every_track_clip_and_marker_is_found_again() {
             "{file}"
         );
         for fact in items(&facts["clips"]) {
-            let whole = json!([fact["start"], fact["start"].as_f64().unwrap() + fact["duration"].as_f64().unwrap()]);
+            let whole = json!([
+                fact["start"],
+                fact["start"].as_f64().unwrap() + fact["duration"].as_f64().unwrap()
+            ]);
             let span = if fact["visible"].is_null() { &whole } else { &fact["visible"] };
             let clips = tracks[fact["track_index"].as_u64().unwrap() as usize].clips();
-            let clip = clips.iter().find(|clip| {
-                is_near(clip.start(), &span[0])
-                    && is_near(clip.end(), &span[1])
-            });
+            let clip = clips
+                .iter()
+                .find(|clip| is_near(clip.start(), &span[0]) && is_near(clip.end(), &span[1]));
             let clip = clip.unwrap_or_else(|| panic!("{file}: {fact}"));
             let speed: f64 = items(&fact["time_effects"])
                 .map(|effect| effect["time_scalar"].as_f64().unwrap())

@@ -100,11 +100,21 @@ impl<'a> Layout<'a> {
                 let Within { window: mut span, speed, mut enabled, .. } = within;
                 if span.is_empty() {
                     // Past the end it cannot be seen anyway. Elsewhere it would show over other clips.
-                    (span, enabled) = (start..start + length, enabled && (start >= self.duration || length == 0.0));
+                    (span, enabled) = (
+                        start..start + length,
+                        enabled && (start >= self.duration || length == 0.0),
+                    );
                     notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
                 }
                 let source_start = trim + (span.start - start) * speed.abs();
-                self.lanes[lane].clips.push(Placed { item, span, source_start, speed, enabled, eases: [None; 2] });
+                self.lanes[lane].clips.push(Placed {
+                    item,
+                    span,
+                    source_start,
+                    speed,
+                    enabled,
+                    eases: [None; 2],
+                });
             }
             ("Gap", _) => {}
             (schema, _) => notes.add(

@@ -84,7 +84,9 @@ impl Key {
 
 fn parts(parts: &[f64]) -> Value {
     // Turning a vector leaves dust in the components that should be zero.
-    let dust = parts.iter().filter(|part| part.is_finite()).fold(0.0, |most, part| part.abs().max(most)) * 1e-12;
+    let dust =
+        parts.iter().filter(|part| part.is_finite()).fold(0.0, |most, part| part.abs().max(most))
+            * 1e-12;
     let part = |part: &f64| single(if part.abs() < dust { 0.0 } else { *part });
     if let [one] = parts { part(one) } else { parts.iter().map(part).collect() }
 }
