@@ -169,7 +169,7 @@ impl JsonSchema for EaseSpec {
             "anyOf": [
                 { "enum": Ease::names().collect::<Vec<_>>() },
                 { "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 },
-                { "type": "object", "properties": { "keys": { "type": "array" } }, "required": ["keys"] },
+                { "type": "object", "properties": { "keys": { "type": "array", "description": "Keyframes, with times from 0 to 1." } }, "required": ["keys"] },
             ],
         })
     }

@@ -157,7 +157,20 @@ impl Item {
                 "the clip {:?} has neither a source range nor media with a range",
                 self.name()
             )),
-            ("Track", None) => Ok((0.0, lengths()?.into_iter().sum())),
+            ("Track", None) => {
+                // A transition at either end lengthens a track, though it moves nothing in it.
+                let overhang = [
+                    self.children().first().and_then(|first| first.in_offset),
+                    self.children().last().and_then(|last| last.out_offset),
+                ];
+                Ok((
+                    0.0,
+                    lengths()?
+                        .into_iter()
+                        .chain(overhang.into_iter().flatten().map(|time| time.seconds.max(0.0)))
+                        .sum(),
+                ))
+            }
             (_, None) => Ok((0.0, lengths()?.into_iter().fold(0.0, f64::max))),
         }
     }
