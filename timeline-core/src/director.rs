@@ -159,6 +159,10 @@ impl Director {
                 output.set_target(target);
             }
         }
+        if asset.as_timeline().is_some() {
+            // The playhead does the wrapping, and in reverse it stands on the very end of a loop.
+            graph.node_mut(root)?.set_wrap(Wrap::None);
+        }
         let score = Score::new(asset);
         Ok(Self {
             playhead: Playhead::new(&score),
@@ -198,6 +202,7 @@ impl Director {
     pub fn evaluate(&mut self) {
         self.travel.begin();
         let (delta, running) = self.travel.finish(self.playhead.clock);
+        let driven = Some((self.root, std::mem::take(&mut self.playhead.played)));
         if self.retired {
             return;
         }
@@ -211,8 +216,8 @@ impl Director {
         self.graph.set_director_weights(self.playhead.fades(&self.score), self.host_weight());
         let is_manual = self.graph.update_mode() == UpdateMode::Manual;
         let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
-        let pass =
-            Pass { delta, running, kind, paused: self.state() == DirectorState::Paused, flags };
+        let paused = self.state() == DirectorState::Paused;
+        let pass = Pass { delta, running, driven, kind, paused, flags };
         self.retired = self.is_released();
         // Both fail only inside the graph's own callbacks, which cannot reach their director.
         let _ = self.graph.run(pass);

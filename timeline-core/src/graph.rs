@@ -88,6 +88,8 @@ pub struct PlayableGraph {
     frame_id: u64,
     delta: Time,
     kind: EvaluationKind,
+    /// As the last [`Pass`] gave it.
+    driven: Option<(Playable, Time)>,
     /// Marks the nodes that one walk has reached.
     stamp: u32,
     visited: usize,

@@ -5,3 +5,4 @@ mod audio;
 mod characters;
 mod counter;
 mod story;
+mod director;

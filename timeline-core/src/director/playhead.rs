@@ -118,6 +118,8 @@ pub(super) struct Playhead {
     anchor: Anchor,
     /// What the next evaluation is to be told.
     news: TimeFlags,
+    /// How far it has played since the last evaluation, leaps aside. It is negative in reverse.
+    pub(super) played: Time,
 }
 
 impl Playhead {
@@ -141,6 +143,7 @@ impl Playhead {
             flags: BTreeSet::new(),
             anchor: Anchor { clock: Time::ZERO, time, overshoot: 0.0, speed, waiting: false },
             news: TimeFlags::default(),
+            played: Time::ZERO,
         }
     }
 
@@ -164,19 +167,23 @@ impl Playhead {
         Some((cue, score.cues().source(cue)))
     }
 
+    /// The instant that decides which clips are active.
     #[inline]
-    pub(super) fn write_moment(&self, score: &Score, moment: &mut Moment) {
+    fn probe(&self, score: &Score) -> Time {
         let on_wait = matches!(
             self.phase,
             Phase::Waiting(_) | Phase::Stopping(Stopping { on_wait: true, .. })
         );
-        moment.place(
-            self.time,
-            if on_wait { self.time - Time::FLICK } else { self.time },
-            score.length,
-        );
+        let probe = if on_wait { self.time - Time::FLICK } else { self.time };
+        probe.min((score.length - Time::FLICK).max(Time::ZERO))
+    }
+
+    #[inline]
+    pub(super) fn write_moment(&self, score: &Score, moment: &mut Moment) {
+        moment.place(self.time, self.probe(score), score.length);
         moment.lap = self.lap;
         moment.carries.clear();
+        moment.carries.reserve(self.carries.room());
         moment.carries.extend_from_slice(self.carries.current());
     }
 

@@ -26,7 +26,8 @@ impl Director {
 
     /// Stops the playhead, fades out over the sequence's own fade-out, and releases the targets.
     ///
-    /// The signals still ahead that are marked to fire on a stop fire now.
+    /// The signals still ahead that are marked to fire on a stop fire now. The state is
+    /// [`Playing`](super::DirectorState::Playing) until the fade ends, and a pause does not hold the fade.
     pub fn stop(&mut self) {
         self.stop_over(self.score.fades().fade_out().duration());
     }
@@ -70,6 +71,9 @@ impl Director {
 
     /// Leaves a wait by a choice, or by its default. What follows fires on the next step.
     ///
+    /// A choice gives a jump event. One that leads to the wait's own time plays on; any other drops
+    /// the markers that the wait had deferred.
+    ///
     /// # Errors
     /// The playhead is not on a wait, or the wait has no such choice.
     pub fn continue_wait(&mut self, choice: Option<&str>) -> Result<(), DirectorError> {
@@ -105,11 +109,6 @@ impl Director {
         }
         self.score.wrap = wrap;
         self.retired &= self.is_released();
-        if let Some(mut root) =
-            self.graph.node_mut(self.root).ok().filter(|_| self.score.timeline.is_some())
-        {
-            root.set_wrap(if wrap == Wrap::Loop { Wrap::Loop } else { Wrap::Hold });
-        }
         Ok(())
     }
 

@@ -15,6 +15,8 @@ pub(crate) struct Pass {
     pub(crate) delta: Time,
     /// The part of `delta` in which the top nodes' clocks run.
     pub(crate) running: Time,
+    /// A top node whose speed may have changed inside the step, and how far its clock ran in all.
+    pub(crate) driven: Option<(Playable, Time)>,
     pub(crate) kind: EvaluationKind,
     /// Nodes are prepared, so that a seek shows, but are told that they are paused.
     pub(crate) paused: bool,
@@ -23,7 +25,14 @@ pub(crate) struct Pass {
 
 impl Pass {
     pub(super) fn plain(delta: Time, kind: EvaluationKind) -> Self {
-        Self { delta, running: delta, kind, paused: false, flags: TimeFlags::default() }
+        Self {
+            delta,
+            running: delta,
+            driven: None,
+            kind,
+            paused: false,
+            flags: TimeFlags::default(),
+        }
     }
 }
 
@@ -41,6 +50,7 @@ impl PlayableGraph {
         self.start();
         self.evaluating = true;
         self.frame_id += 1;
+        self.driven = pass.driven;
         (self.delta, self.kind, self.visited, self.live_and_visited) =
             (pass.delta, pass.kind, 0, 0);
         if pass.paused {
@@ -150,6 +160,9 @@ impl PlayableGraph {
             let node = &mut self.nodes[playable.0.index];
             (node.prepared, node.reached_by) = (frame_bits, parent.output);
             node.clock.advance(running, frame_bits);
+            if let Some((_, ran)) = self.driven.filter(|(driven, _)| *driven == playable) {
+                node.clock.delta = ran;
+            }
             self.visited += 1;
             let frame = self.frame_below(parent, playable, weight);
             self.prepare_behaviour(playable, &frame);

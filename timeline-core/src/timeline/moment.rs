@@ -69,7 +69,7 @@ pub(crate) enum Cause {
 /// Time by which clips that run through waits or jumps are ahead of the playhead.
 ///
 /// It counts only for a clip that is active over all of `first..=last`: the place where it built up,
-/// and every place that the playhead has leapt to since. So a clip that the playhead leaves starts afresh.
+/// and every place where the playhead has leapt or turned since. So a clip that the playhead leaves starts afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Carry {
     pub(crate) cause: Cause,

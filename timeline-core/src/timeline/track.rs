@@ -187,7 +187,7 @@ pub struct ActiveClip<'a> {
     /// What it has run on through waits and jumps.
     ahead: Time,
     /// The time into the clip, after extrapolation and with `ahead`.
-    pub(super) elapsed: Time,
+    pub(crate) elapsed: Time,
 }
 
 impl<'a> ActiveClip<'a> {
@@ -246,6 +246,7 @@ impl<'a> ActiveClip<'a> {
 
         inner.lap = lap;
         inner.carries.clear();
+        inner.carries.reserve(outer.carries.capacity());
         let passes = |carry: &&Carry| {
             !self.track.runs_through(carry.cause) && carry.lies_within(&clip.active)
         };

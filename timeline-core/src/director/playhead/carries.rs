@@ -28,7 +28,15 @@ impl Carries {
     }
 
     pub(super) fn anchor(&mut self) {
-        self.anchored.clone_from(&self.current);
+        self.anchored.clear();
+        self.anchored.reserve_exact(self.room());
+        self.anchored.extend_from_slice(&self.current);
+    }
+
+    /// How many there is room for. A copy that takes the same room does not have to grow on a later lap.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        self.current.capacity()
     }
 
     pub(super) fn restore(&mut self, saved: &[Carry]) {
@@ -37,6 +45,15 @@ impl Carries {
 
     pub(super) fn clear(&mut self) {
         self.current.clear();
+    }
+
+    /// Notes that the playhead has been at `probe`, so that a clip which is not active there starts afresh.
+    ///
+    /// It is needed only where the playhead leaps or turns: in between, the two ends tell where it has been.
+    pub(super) fn visit(&mut self, probe: Time) {
+        self.widen(|carry| {
+            (carry.first, carry.last) = (carry.first.min(probe), carry.last.max(probe))
+        });
     }
 
     /// Counts `amount` for the clips that are active on a wait at `time`.
@@ -54,9 +71,8 @@ impl Carries {
             lapped: false,
             amount: from - to,
         });
-        self.widen(|carry| {
-            (carry.first, carry.last) = (carry.first.min(landing), carry.last.max(landing))
-        });
+        self.visit(left);
+        self.visit(landing);
     }
 
     pub(super) fn cross_seam(&mut self, length: Time) {
@@ -69,7 +85,12 @@ impl Carries {
     fn add(&mut self, carry: Carry) {
         match self.current.iter_mut().find(|other| key(other) == key(&carry)) {
             Some(other) => other.amount += carry.amount,
-            None if self.needed => self.current.push(carry),
+            None if self.needed => {
+                // A later lap has up to two more than the first: those of each cause that crossed the seam.
+                let lapped = self.current.iter().filter(|other| other.lapped).count();
+                self.current.reserve(3_usize.saturating_sub(lapped));
+                self.current.push(carry);
+            }
             None => {}
         }
     }

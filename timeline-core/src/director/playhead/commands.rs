@@ -36,11 +36,12 @@ impl Playhead {
                 self.signal(cue, run);
             }
         }
+        self.carries.visit(self.probe(score));
         self.move_to(to, score);
     }
 
     pub(in crate::director) fn put_at(&mut self, time: Time, score: &Score) {
-        self.clock = time.max(Time::ZERO);
+        (self.clock, self.played) = (time.max(Time::ZERO), Time::ZERO);
         self.restart(score);
         if score.wrap == Wrap::Loop {
             self.lap = self.clock.laps(score.length);
@@ -57,6 +58,7 @@ impl Playhead {
         (self.phase, self.remainder, self.skipping, self.news.sought) =
             (Phase::Playing, 0, None, true);
         self.put(time, score);
+        self.carries.visit(self.probe(score));
         self.re_anchor();
     }
 
@@ -69,6 +71,7 @@ impl Playhead {
         if speed != Speed::ZERO && speed.is_reverse() == self.forward {
             self.forward = !self.forward;
             self.remainder = -self.remainder;
+            self.carries.visit(self.probe(score));
             self.passed = score.cues().passed(self.forward, self.time, !self.unreached);
             if !self.is_spent(score) && self.phase != Phase::Playing {
                 (self.phase, self.remainder) = (Phase::Playing, 0);

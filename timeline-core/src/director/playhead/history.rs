@@ -14,8 +14,8 @@ pub(super) struct History {
     turns: HashMap<u32, u32>,
     /// The retroactive and on-stop signals that have fired on this lap.
     fired: HashSet<Cue>,
-    /// The sources of the jumps taken at the instant `jumped_at` of the clock.
-    jumped: HashSet<u32>,
+    /// The jumps and default choices taken at the instant `jumped_at` of the clock.
+    jumped: HashSet<Cue>,
     jumped_at: Time,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct History {
 pub(super) struct HistorySave {
     turns: Vec<(u32, u32)>,
     fired: Vec<(Time, u32)>,
-    jumped: Vec<u32>,
+    jumped: Vec<(Time, u32)>,
     jumped_at: Time,
 }
 
@@ -39,7 +39,7 @@ impl History {
         HistorySave {
             turns: sorted(self.turns.iter().map(|(source, turns)| (*source, *turns))),
             fired: sorted(self.fired.iter().map(|cue| (cue.time, cue.source))),
-            jumped: sorted(self.jumped.iter().copied()),
+            jumped: sorted(self.jumped.iter().map(|cue| (cue.time, cue.source))),
             jumped_at: self.jumped_at,
         }
     }
@@ -48,7 +48,7 @@ impl History {
         self.clear();
         self.turns.extend(save.turns.iter().copied());
         self.fired.extend(save.fired.iter().map(|&(time, source)| Cue { time, source }));
-        self.jumped.extend(&save.jumped);
+        self.jumped.extend(save.jumped.iter().map(|&(time, source)| Cue { time, source }));
         self.jumped_at = save.jumped_at;
     }
 
@@ -80,13 +80,17 @@ impl History {
     }
 
     pub(super) fn has_jumped(&self, cue: Cue, clock: Time) -> bool {
-        self.jumped_at == clock && self.jumped.contains(&cue.source)
+        self.jumped_at == clock && self.jumped.contains(&cue)
     }
 
     pub(super) fn note_jump(&mut self, cue: Cue, clock: Time) {
         if std::mem::replace(&mut self.jumped_at, clock) != clock {
             self.jumped.clear();
         }
-        self.jumped.insert(cue.source);
+        self.jumped.insert(cue);
+    }
+
+    pub(super) fn forget_jumps(&mut self) {
+        self.jumped.clear();
     }
 }

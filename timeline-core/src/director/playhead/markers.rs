@@ -14,6 +14,7 @@ impl Playhead {
             Action::Signal { .. } => self.signal(cue, run),
             Action::Wait { .. } if self.forward && self.history.take_turn(cue, marker) => {
                 (self.phase, self.remainder) = (Phase::Waiting(Waiting { waited: Time::ZERO }), 0);
+                self.carries.visit(self.probe(run.score));
                 self.carries.wait(self.time, Time::ZERO);
                 self.re_anchor();
                 run.events.push(self.cue_event(EventKind::Wait, cue, run.score));
@@ -25,7 +26,7 @@ impl Playhead {
                 let is_skipping = self.skipping.is_some();
                 // A skip takes no clock time, so it is kept finite by ignoring endless jumps instead.
                 let is_allowed = if is_skipping {
-                    to > self.time || marker.times().is_some()
+                    to >= self.time || marker.times().is_some()
                 } else {
                     !self.history.has_jumped(cue, self.clock)
                 };
@@ -65,6 +66,18 @@ impl Playhead {
 
     pub(in crate::director) fn leave_wait(&mut self, name: Option<&str>, run: &mut Run) {
         let choice = self.choice(name, run);
+        self.leave_wait_by(choice, run);
+    }
+
+    /// Leaves the wait by its default. Like a jump, that leads away at most once an instant, or
+    /// waits of no length could pass the playhead round for ever.
+    pub(super) fn time_out(&mut self, run: &mut Run) {
+        let Some((cue, _)) = self.wait(run.score) else { return };
+        let mut choice = self.choice(None, run);
+        if choice.is_some_and(|(_, to)| to != self.time) {
+            choice = choice.filter(|_| !self.history.has_jumped(cue, self.clock));
+            self.history.note_jump(cue, self.clock);
+        }
         self.leave_wait_by(choice, run);
     }
 

@@ -88,7 +88,9 @@ impl Playhead {
         };
         self.remainder =
             Time::from_wide(progress - i128::from(distance.flicks()) * denominator).flicks();
-        self.time += if self.forward { distance } else { -distance };
+        let stride = if self.forward { distance } else { -distance };
+        self.time += stride;
+        self.played += stride;
         self.landed &= distance == Time::ZERO;
         arrival.is_some()
     }
@@ -125,7 +127,7 @@ impl Playhead {
         self.carries.wait(self.time, self.speed.step(spent, &mut self.remainder));
         self.phase = Phase::Waiting(Waiting { waited: waiting.waited + spent });
         if until_timeout.is_some() {
-            self.leave_wait(None, run);
+            self.time_out(run);
         }
         until_timeout.is_some()
     }

@@ -108,7 +108,7 @@ impl Playhead {
         (self.skipping, self.flags) = (save.skipping.clone(), save.flags.clone());
         self.history.restore(&save.history);
         self.carries.restore(&save.carries);
-        self.news.sought = true;
+        (self.news.sought, self.played) = (true, Time::ZERO);
         self.re_anchor();
     }
 }

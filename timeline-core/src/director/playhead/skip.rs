@@ -34,6 +34,8 @@ impl Playhead {
         while self.skipping.is_some() && run.events.len() < run.limit {
             if !self.skip_once(run) {
                 (self.skipping, self.remainder, self.news.sought) = (None, 0, true);
+                // A skip stands for time that has passed, so what follows is another instant.
+                self.history.forget_jumps();
                 self.re_anchor();
             }
         }
