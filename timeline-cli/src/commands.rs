@@ -5,6 +5,7 @@ mod completions;
 mod eval;
 mod explain;
 mod import;
+mod graph;
 mod info;
 mod new;
 mod play;
@@ -21,6 +22,7 @@ pub(crate) enum Command {
     Check(check::Check),
     Eval(eval::Eval),
     Explain(explain::Explain),
+    Graph(graph::Graph),
     Info(info::Info),
     Render(render::Render),
     New(new::New),
@@ -35,6 +37,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Graph(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Render(command) => command.run(),

@@ -6,6 +6,7 @@ mod explain;
 mod gallery;
 mod import;
 mod info;
+mod graph;
 #[cfg(target_os = "linux")]
 mod live_sound;
 mod new;
