@@ -2,6 +2,8 @@
 
 pub mod audio;
 pub mod device;
+#[cfg(doctest)]
+mod docs;
 pub mod puppet;
 pub mod story;
 pub mod untrusted;

@@ -1,0 +1,10 @@
+//! Compiles and runs the Rust examples in `docs/`.
+
+#[doc = include_str!("../../docs/custom-tracks.md")]
+struct CustomTracks;
+
+#[doc = include_str!("../../docs/director.md")]
+struct Director;
+
+#[doc = include_str!("../../docs/playables.md")]
+struct Playables;
