@@ -54,6 +54,7 @@ fn fill(
     for port in (0..tracks_at.len()).filter(|&port| tracks_at[port] > 1) {
         let stack = graph.add(LayerStack)?;
         graph.connect(stack, 0, root, port, 1.0)?;
+        graph.behaviour_mut::<TimelineRoot>(root)?.stacks.push(stack);
     }
 
     let mut lanes = Vec::with_capacity(shared.lanes.len());

@@ -14,6 +14,8 @@ use crate::time::Time;
 pub struct TimelineRoot {
     timeline: Timeline,
     pub(super) lanes: Vec<Lane>,
+    /// One for each port that several tracks share.
+    pub(super) stacks: Vec<Playable>,
     moment: Moment,
     /// Who has written `moment` for the next frame.
     given: Given,
@@ -42,7 +44,8 @@ pub(super) struct Lane {
 
 impl TimelineRoot {
     pub(super) fn new(timeline: Timeline) -> Self {
-        Self { timeline, lanes: Vec::new(), moment: Moment::default(), given: Given::Nobody }
+        let (lanes, stacks) = (Vec::new(), Vec::new());
+        Self { timeline, lanes, stacks, moment: Moment::default(), given: Given::Nobody }
     }
 
     /// The timeline that it plays.
@@ -104,6 +107,7 @@ impl PlayableBehaviour for TimelineRoot {
                 self.fade_ports(cx);
             }
         }
+        keep_time(&self.stacks, &self.moment, cx);
         for lane in &mut self.lanes {
             lane.prepare(&self.timeline.tracks()[lane.track], &self.moment, cx);
         }
@@ -124,11 +128,7 @@ impl Lane {
 
     #[inline]
     fn prepare(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
-        for &mixer in &self.mixers {
-            if let Ok(mut node) = graph.node_mut(mixer) {
-                node.drive_time(moment.time);
-            }
-        }
+        keep_time(&self.mixers, moment, graph);
         if !self.valid.contains(&moment.probe) {
             self.find_active(track, moment, graph);
         }
@@ -161,6 +161,16 @@ impl Lane {
         let until =
             track.clips().visit_active(moment.probe, |place| self.active.push(place as u32));
         self.valid = moment.probe..until;
+    }
+}
+
+/// Gives nodes the timeline's own time.
+#[inline]
+fn keep_time(playables: &[Playable], moment: &Moment, graph: &mut PlayableGraph) {
+    for &playable in playables {
+        if let Ok(mut node) = graph.node_mut(playable) {
+            node.drive_time(moment.time);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::model::{Heard, Model};
 use super::random::{self, Allowed, Command, Dice, describe};
 use super::*;
-use crate::graph::{Blend, NodeRef};
+use crate::graph::NodeRef;
 
 const ANYTHING: Allowed = Allowed { through: true, endless: true };
 
@@ -33,8 +33,7 @@ fn events(director: &mut Director) -> Vec<Heard> {
 /// Evaluates, and gives all that the outputs would read: each node's name, time and weight, to the bit.
 fn driven(director: &mut Director) -> Vec<(String, i64, u32)> {
     fn walk(node: NodeRef, port: usize, weight: f32, found: &mut Vec<(String, i64, u32)>) {
-        // Nothing reads a stack's time.
-        let time = if node.blend() == Blend::Layers { 0 } else { node.unwrapped_time().flicks() };
+        let time = node.unwrapped_time().flicks();
         found.push((node.label().unwrap_or_default().to_owned(), time, weight.to_bits()));
         for input in node.active_inputs(port) {
             walk(input.node(), input.source_port(), input.weight(), found);
