@@ -139,8 +139,8 @@ fn is_played(clip: &Clip, source: &CueSource) -> bool {
 struct Nest<'a> {
     clip: &'a Clip,
     child: &'a Timeline,
-    /// From the child's sources to the parent's.
-    sources: HashMap<u32, u32>,
+    /// From the child's sources to the parent's, with the time for those that each passing has its own of.
+    sources: HashMap<(u32, Option<Time>), u32>,
     paths: HashMap<&'a str, Arc<str>>,
 }
 
@@ -207,10 +207,15 @@ impl<'a> Nest<'a> {
         lap_start: Time,
         time: Time,
     ) -> Result<u32, Fault> {
-        if let Some(&source) = self.sources.get(&cue.source) {
+        let (clip, inner) = (self.clip, self.child.cues().source(cue));
+        // Under a keyed speed, a choice lies at another distance on each lap. `once` needs one source for all.
+        let is_apart = clip.speed_ramp().is_some()
+            && !inner.marker.choices().is_empty()
+            && !inner.marker.is_once();
+        let key = (cue.source, is_apart.then_some(time));
+        if let Some(&source) = self.sources.get(&key) {
             return Ok(source);
         }
-        let (clip, inner) = (self.clip, self.child.cues().source(cue));
         let path = match &inner.path {
             Some(path) => {
                 self.paths.entry(path).or_insert_with(|| format!("{}/{path}", clip.name).into())
@@ -231,7 +236,7 @@ impl<'a> Nest<'a> {
         }
         let subject = inner.subject.as_ref().map(|name| Arc::clone(self.child.renames.apply(name)));
         let source = sheet.add_source(CueSource { marker, path: Some(Arc::clone(path)), subject });
-        self.sources.insert(cue.source, source);
+        self.sources.insert(key, source);
         Ok(source)
     }
 }

@@ -1,6 +1,8 @@
 //! Waits, their choices, and the clips that run through them.
 
 use super::*;
+use crate::timeline::SpeedRamp;
+use crate::{Curve, Ease, Key};
 
 fn menu() -> Marker {
     wait("w", 2.0)
@@ -96,12 +98,20 @@ fn a_refused_continue_changes_nothing() {
 #[test]
 fn a_nested_choice_leads_to_its_time_in_the_lap_that_asked() {
     let child = marked(5.0, [menu()]).build().unwrap();
-    let looped = nest("n", &child, 1.0, 5.0).with_speed(2).with_looping(true);
-    let mut d = direct(marked(9.0, []).track(control([looped])));
-    for (asked, led_to) in [(2.0, 3.0), (4.5, 5.5)] {
-        assert_eq!((d.step(9.0).as_str(), d.seconds()), ("w", asked));
-        d.continue_wait(Some("out")).unwrap();
-        assert_eq!((d.heard().as_str(), d.seconds()), ("w:out", led_to));
+    let looped = |duration| nest("n", &child, 1.0, duration).with_looping(true);
+    let keys = [(0.0, 2.0), (2.5, 1.0)];
+    let keys = keys.map(|(time, speed)| Key::new(at(time), speed).with_ease(Ease::Step));
+    let slowing = SpeedRamp::new(&Curve::new(keys).unwrap()).unwrap();
+    for (clip, second_lap) in [
+        (looped(5.0).with_speed(2), (4.5, 5.5)),
+        (looped(7.5).with_speed_ramp(slowing), (5.5, 7.5)),
+    ] {
+        let mut d = direct(marked(9.0, []).track(control([clip])));
+        for (asked, led_to) in [(2.0, 3.0), second_lap] {
+            assert_eq!((d.step(9.0).as_str(), d.seconds()), ("w", asked));
+            d.continue_wait(Some("out")).unwrap();
+            assert_eq!((d.heard().as_str(), d.seconds()), ("w:out", led_to));
+        }
     }
 }
 
