@@ -8,3 +8,9 @@ struct Director;
 
 #[doc = include_str!("../../docs/playables.md")]
 struct Playables;
+
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
+
+#[doc = include_str!("../../README.md")]
+struct Readme;

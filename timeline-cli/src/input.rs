@@ -71,7 +71,8 @@ pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
 
 /// Reads a script, whose times may use the labels of `sequence`.
 pub(crate) fn script(path: &Path, sequence: &Sequence) -> Result<Script, Failure> {
-    Ok(Script::read(&document(path)?, sequence)?)
+    Ok(Script::read(&document(path)?, sequence)
+        .inspect(|script| terminal::report(script.warnings()))?)
 }
 
 /// Parses `--weight`.

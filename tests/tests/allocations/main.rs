@@ -4,5 +4,5 @@ mod animation;
 mod audio;
 mod characters;
 mod counter;
-mod story;
 mod director;
+mod story;

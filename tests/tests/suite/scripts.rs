@@ -190,6 +190,19 @@ fn every_fault_of_a_script_is_reported_at_its_place() {
 }
 
 #[test]
+fn a_flag_that_no_jump_reads_is_only_a_warning() {
+    let script =
+        script(&Sequence::from_yaml(STORY).unwrap(), "- { at: 1, do: set, parameter: huried }")
+            .unwrap();
+    assert!(
+        script
+            .warnings()
+            .to_string()
+            .starts_with("host.script.yaml:1:32: warning: unknown flag `huried`")
+    );
+}
+
+#[test]
 fn a_choice_of_another_wait_is_an_error_at_its_line() {
     let error =
         length(QUESTION, Some("- { at: 0, do: resume }\n- { at: 2, do: continue, choice: fine }"))

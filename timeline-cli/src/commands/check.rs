@@ -101,10 +101,7 @@ fn check(loader: &Loader, file: &Path) -> Diagnostics {
         // What a script names can be checked only against its sequence, if that is beside it.
         let sequence = loader.load(file.with_extension("").with_extension("yaml"));
         let script = sequence.map(|sequence| Script::read(&document, &sequence));
-        return script.map_or_else(
-            |_| document.diagnostics().clone(),
-            |script| script.err().unwrap_or_default(),
-        );
+        return script.map_or_else(|_| document.diagnostics().clone(), findings);
     }
     let mut diagnostics = loader.check(&document);
     if document.root().get("tests").is_some() && !diagnostics.has_errors() {
@@ -119,6 +116,11 @@ fn read(file: &Path) -> Result<Document, Diagnostics> {
     yaml::parse(name, &bytes)
 }
 
+/// A script's errors, or else its warnings.
+fn findings(script: Result<Script, Diagnostics>) -> Diagnostics {
+    script.map_or_else(|errors| errors, |script| script.warnings().clone())
+}
+
 /// Reads the scripts that the sequence's tests name.
 fn check_scripts(loader: &Loader, document: &Document, diagnostics: &mut Diagnostics) {
     let Ok(sequence) = loader.build(document) else { return };
@@ -128,8 +130,8 @@ fn check_scripts(loader: &Loader, document: &Document, diagnostics: &mut Diagnos
         let file = loader.file(document.file()).sibling(name);
         match file.and_then(|file| Ok(yaml::parse(file.path(), &file.read()?))) {
             Ok(parsed) => {
-                let faults = parsed.and_then(|script| Script::read(&script, &sequence)).err();
-                diagnostics.merge(faults.unwrap_or_default().reached_from(|_| vec![at.clone()]));
+                let faults = findings(parsed.and_then(|script| Script::read(&script, &sequence)));
+                diagnostics.merge(faults.reached_from(|_| vec![at.clone()]));
             }
             Err(problem) => diagnostics.push(Diagnostic::error(&at, problem)),
         }

@@ -4,9 +4,9 @@ mod check;
 mod eval;
 mod explain;
 mod gallery;
+mod graph;
 mod import;
 mod info;
-mod graph;
 #[cfg(target_os = "linux")]
 mod live_sound;
 mod new;

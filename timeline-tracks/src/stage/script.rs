@@ -74,6 +74,7 @@ impl Command {
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     lines: Vec<Line>,
+    warnings: Diagnostics,
     /// What it was read from, for errors that only playing finds.
     document: Option<Arc<Document>>,
 }
@@ -105,6 +106,11 @@ impl Script {
     /// Its commands and their times, in order.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = (Time, &Command)> + Clone {
         self.lines.iter().map(|line| (line.at, &line.command))
+    }
+
+    /// What is legal in its file but likely wrong, such as a flag that no jump reads.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
     }
 
     pub(super) fn get(&self, index: usize) -> Option<(Time, &Command)> {

@@ -86,7 +86,7 @@ impl Script {
     /// # Errors
     /// Every command that is wrong, or names what the sequence lacks.
     pub fn read(document: &Document, sequence: &Sequence) -> Result<Self, Diagnostics> {
-        let mut lines = document.read(|root: Value, top, reader| {
+        let (mut lines, mut warnings) = document.read(|root: Value, top, reader| {
             let (list, at) = match &root {
                 Value::Map(map) if !map.contains_key("do") => {
                     (versioned(&root, top, reader), top.key("commands"))
@@ -107,10 +107,11 @@ impl Script {
             let lines = items.filter_map(|(index, item)| {
                 Draft { sequence, reader, item, at: at.index(index) }.line()
             });
-            lines.collect::<Vec<Line>>()
+            (lines.collect::<Vec<Line>>(), reader.diagnostics().clone())
         })?;
         lines.sort_by_key(|line| line.at);
-        let script = Self { lines, document: Some(Arc::new(document.clone())) };
+        warnings.locate(|_| document.source_map());
+        let script = Self { lines, warnings, document: Some(Arc::new(document.clone())) };
         let first = script
             .lines
             .iter()
@@ -215,10 +216,8 @@ impl<'a> Draft<'a> {
             if !flags.clone().any(|flag| flag == parameter) {
                 let problem = Problem::unknown("flag", &parameter, flags.clone());
                 let hint = "no jump has an `if`; to set an animator's parameter, add `actor`";
-                return self.check(
-                    "parameter",
-                    Err(if flags.count() == 0 { problem.with_hint(hint) } else { problem }),
-                );
+                let problem = if flags.count() == 0 { problem.with_hint(hint) } else { problem };
+                self.reader.report(Diagnostic::warning(&self.at.key("parameter"), problem));
             }
             let value = match &spec.value {
                 Some(value) => value.as_bool().or(value.as_f64().map(|number| number != 0.0)),
