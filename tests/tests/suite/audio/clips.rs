@@ -153,6 +153,16 @@ fn the_output_weight_and_the_hosts_weight_leave_sound_alone() {
 }
 
 #[test]
+fn a_mix_that_overflows_is_still_made_of_numbers() {
+    let studio = Studio::new().with("huge.wav", RATE, [vec![f32::MAX, f32::MIN]]);
+    let track = |start| {
+        format!("{{ type: audio, clips: [{{ file: huge.wav, volume: 9, start: {start} }}] }}")
+    };
+    let out = studio.render(&format!("{{ tracks: [{}, {}] }}", track("0"), track("0.00002")));
+    assert_eq!(left(&out), [1.0, 0.0, -1.0]);
+}
+
+#[test]
 fn bad_keys_are_errors_that_say_why() {
     let studio = Studio::new()
         .with_bytes("empty.wav", Vec::new())

@@ -79,5 +79,9 @@ impl Effect for Conductor {
         let cursor = self.counters.cursor.fetch_add(input.len() as i64, Ordering::Relaxed);
         self.counters.rendered.fetch_add(input.len() as u64, Ordering::Relaxed);
         self.meter(input, cursor);
+        // Gains that overflow can leave a NaN, which kira's limiting would pass on to the device.
+        for sample in input.iter_mut().flat_map(|frame| [&mut frame.left, &mut frame.right]) {
+            *sample = if sample.is_nan() { 0.0 } else { *sample };
+        }
     }
 }

@@ -47,6 +47,7 @@ impl Decoder {
         if length == 0 {
             return Err(SourceErrorKind::Empty);
         }
+        check_wav_channels(&mut file)?;
         ogg::check_ends(&mut file, length)?;
         file.rewind()?;
         let options = MediaSourceStreamOptions::default();
@@ -226,6 +227,23 @@ fn count_frames(
         _ => last.dur.get() + last.trim_start.get(),
     };
     Ok(last.pts.get().saturating_add_unsigned(frames))
+}
+
+/// The WAV reader overflows on an absurd count of channels, before it could be asked for it.
+fn check_wav_channels(file: &mut (impl Read + Seek)) -> Result<()> {
+    let mut head = Vec::new();
+    file.rewind()?;
+    file.take(1 << 12).read_to_end(&mut head)?;
+    let mut chunks = head.get(12..).filter(|_| head.starts_with(b"RIFF")).unwrap_or_default();
+    while let Some((&[.., a, b, c, d], body)) = chunks.split_first_chunk::<8>() {
+        if let (true, &[_, _, low, high, ..]) = (chunks.starts_with(b"fmt "), body) {
+            let channels = usize::from(u16::from_le_bytes([low, high]));
+            return if channels > 2 { Err(SourceErrorKind::Channels(channels)) } else { Ok(()) };
+        }
+        let size = u32::from_le_bytes([a, b, c, d]) as usize;
+        chunks = body.get(size.saturating_add(size % 2)..).unwrap_or_default();
+    }
+    Ok(())
 }
 
 /// The decoders index and divide by numbers from the file, and some malformed ones make them panic.

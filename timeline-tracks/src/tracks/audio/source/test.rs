@@ -127,6 +127,9 @@ fn an_error_names_the_sound_and_the_cause() {
         SourceErrorKind::UnknownFormat
     );
     assert_eq!(refusal(wav(6, [0.0; 60])), SourceErrorKind::Channels(6));
+    let mut crowded = wav(2, [0.0; 60]);
+    crowded[22..24].fill(0xff);
+    assert_eq!(refusal(crowded), SourceErrorKind::Channels(65_535));
     assert!(matches!(refusal(wav(1, [0.0, f32::NAN])), SourceErrorKind::Corrupt(_)));
     assert_eq!(refusal(wav(1, [0.5; 4000])[..9000].to_vec()), SourceErrorKind::Truncated);
 }
