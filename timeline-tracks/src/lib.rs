@@ -8,6 +8,7 @@ pub mod kind;
 pub mod scene;
 pub mod sequence;
 pub mod stage;
+pub mod testing;
 pub mod tracks;
 
 pub use sequence::Sequence;

@@ -81,10 +81,6 @@ impl Selection {
         Err(Problem::new(format!("the selection {} matches nothing", quote(path))).with_hint(hint))
     }
 
-    pub(crate) fn paths(&self) -> &[String] {
-        &self.paths
-    }
-
     pub(crate) fn apply(&mut self, frame: &mut Value) {
         if self.paths.is_empty() {
             return;

@@ -1,0 +1,33 @@
+//! Guards sequences against change: snapshots of their runs, and checks of the engine's promises on them.
+//!
+//! ```
+//! use timeline_tracks::{Sequence, testing::{Plan, Snapshot}};
+//!
+//! let door_at = |z| Sequence::from_yaml(&format!("actors: {{ door: {{ position: [0, 0, {z}] }} }}"));
+//! let stored = Plan::new().record(&door_at(2.0)?)?.to_string();
+//! let stored = Snapshot::parse("door.snap.yaml", stored.as_bytes())?;
+//!
+//! assert!(Plan::new().record(&door_at(2.00005)?)?.compare(&stored).is_ok());
+//! let difference = Plan::new().record(&door_at(2.01)?)?.compare(&stored).unwrap_err();
+//! assert!(difference.to_string().starts_with("at 0 s: actor `door`, position"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod case;
+mod error;
+mod loudness;
+mod plan;
+mod pops;
+mod promises;
+mod sampling;
+mod snapshot;
+mod store;
+mod suite;
+
+pub use case::{Case, Mode, Outcome, Success};
+pub use error::TestError;
+pub use plan::Plan;
+pub use pops::Pop;
+pub use promises::Promise;
+pub use snapshot::{Difference, Snapshot};
+pub use suite::{Shard, Suite};

@@ -1,0 +1,69 @@
+//! Rounds a snapshot for storing.
+
+use super::{Channel, Instant, Reading, Series, Snapshot, extend, reading_at};
+use crate::stage::round_number;
+
+const LEVEL_DECIMALS: u8 = 3;
+
+impl Snapshot {
+    /// Its numbers as they are stored.
+    pub(super) fn rounded(&self) -> Self {
+        let round = |(channel, series): (&Channel, &Series)| {
+            let (decimals, is_rotation) = (self.tolerance.decimals(), channel.is_rotation());
+            let mut rounded = Series::new();
+            for (at, reading) in series {
+                extend(&mut rounded, *at, reading.rounded(decimals, is_rotation));
+            }
+            (channel.clone(), rounded)
+        };
+        let level = |(at, levels): &(Instant, [f64; 2])| {
+            (*at, levels.map(|level| round_number(level, LEVEL_DECIMALS)))
+        };
+        Self {
+            tolerance: self.tolerance,
+            frames: self.frames.clone(),
+            events: self.events.clone(),
+            channels: self.channels.iter().map(round).collect(),
+            sound: self.sound.iter().map(level).collect(),
+        }
+    }
+
+    /// The same run, with the stored numbers wherever they are still within the tolerance, so that
+    /// writing it over `stored` changes only the lines that matter.
+    #[must_use]
+    pub fn keeping(&self, stored: &Self) -> Self {
+        let mut kept = self.clone();
+        for (channel, series) in &mut kept.channels {
+            let Some(old) = stored.channels.get(channel) else { continue };
+            let (decimals, is_rotation) = (self.tolerance.decimals(), channel.is_rotation());
+            let mut merged = Series::new();
+            for at in self.changes(series, old) {
+                let (new, old) = (reading_at(series, at), reading_at(old, at));
+                // What is kept is rounded again as it is written, and must pass after that.
+                let old: Reading = old.rounded(decimals, is_rotation);
+                let is_close = new.distance(&old, is_rotation) <= self.tolerance.0;
+                extend(&mut merged, at, if is_close { old } else { new.clone() });
+            }
+            *series = merged;
+        }
+        for (at, levels) in &mut kept.sound {
+            if let Ok(place) = stored.sound.binary_search_by_key(at, |(at, _)| *at) {
+                let old = stored.sound[place].1.map(|level| round_number(level, LEVEL_DECIMALS));
+                if self.admits_levels(*levels, old) {
+                    *levels = old;
+                }
+            }
+        }
+        kept
+    }
+
+    /// The frames of this snapshot at which either series has a new value.
+    fn changes(&self, a: &Series, b: &Series) -> Vec<Instant> {
+        let frame_from = |at: Instant| self.frames.get(self.frames.partition_point(|it| *it < at));
+        let mut changes: Vec<_> =
+            a.iter().chain(b).filter_map(|(at, _)| frame_from(*at)).copied().collect();
+        changes.sort_unstable();
+        changes.dedup();
+        changes
+    }
+}
