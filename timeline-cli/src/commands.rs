@@ -11,6 +11,7 @@ mod new;
 mod play;
 mod render;
 mod schema;
+mod test;
 
 use clap::Subcommand;
 
@@ -24,6 +25,7 @@ pub(crate) enum Command {
     Explain(explain::Explain),
     Graph(graph::Graph),
     Info(info::Info),
+    Test(test::Test),
     Render(render::Render),
     New(new::New),
     Import(import::Import),
@@ -45,6 +47,7 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Schema(command) => command.run(),
+            Self::Test(command) => command.run(),
         }
     }
 }

@@ -1,28 +1,23 @@
+mod printer;
 mod yaml;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use timeline_core::Time;
-use timeline_tracks::{
-    sequence::Sequence,
-    stage::{Frame, Run},
-};
+use timeline_tracks::{sequence::Sequence, stage::Run};
 
+use self::printer::Printer;
 use crate::{
     failure::Failure,
     input::{self, SequenceInput},
-    terminal,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   timeline eval ambush.yaml --at 2.5 --at impact+2f
   timeline eval ambush.yaml --step 0.5 --until 4 --script skip.script.yaml
-  timeline eval ambush.yaml --at end --format yaml";
+  timeline eval ambush.yaml --at end --select camera --select actors.door --format yaml";
 
 /// Prints frames: at the given times, or from playing the sequence.
 #[derive(Args)]
@@ -45,6 +40,9 @@ pub(crate) struct Eval {
     /// The host's weight.
     #[arg(long, value_name = "W", allow_negative_numbers = true, default_value = "1", value_parser = input::weight)]
     weight: f32,
+    /// Print only this part of each frame: a section, an actor, or a path such as `door.hinge.rotation`.
+    #[arg(long, value_name = "PATH", value_delimiter = ',')]
+    select: Vec<String>,
     /// `json` prints one object a line; `yaml` is for people.
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Json)]
     format: Format,
@@ -68,26 +66,26 @@ impl Eval {
             ));
         }
         let sequence = self.input.load()?;
-        let mut out = terminal::output();
+        let mut out = Printer::new(self.format, &self.select);
         let printed = if self.at.is_empty() {
             self.play(&sequence, &mut out)
         } else {
             self.sample(&sequence, &mut out)
         };
         // The frames before a failure come before its message.
-        let flushed = out.flush();
-        printed.and(flushed.map_err(Failure::from))
+        let finished = out.finish();
+        printed.and(finished)
     }
 
-    fn sample(&self, sequence: &Sequence, out: &mut impl Write) -> Result<(), Failure> {
+    fn sample(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
         let times = self.at.iter().map(|time| clock_time(sequence, "--at", time));
         for time in times.collect::<Result<Vec<_>, _>>()? {
-            self.print(&Run::at(sequence, time, self.weight)?.frame()?, out)?;
+            out.print(&Run::at(sequence, time, self.weight)?.frame()?)?;
         }
         Ok(())
     }
 
-    fn play(&self, sequence: &Sequence, out: &mut impl Write) -> Result<(), Failure> {
+    fn play(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
         let step =
             self.step.as_ref().map(|step| clock_time(sequence, "--step", step)).transpose()?;
         let until =
@@ -96,14 +94,7 @@ impl Eval {
             self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
         let mut run = Run::new(sequence, script)?;
         run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
-        run.frames(step, until)?.try_for_each(|frame| Ok(self.print(&frame?, out)?))
-    }
-
-    fn print(&self, frame: &Frame, out: &mut impl Write) -> io::Result<()> {
-        match self.format {
-            Format::Json => terminal::write_json(out, frame),
-            Format::Yaml => yaml::write(out, frame),
-        }
+        run.frames(step, until)?.try_for_each(|frame| Ok(out.print(&frame?)?))
     }
 }
 

@@ -14,6 +14,8 @@ mod pictures;
 mod resaved;
 mod run;
 mod schema;
+mod select;
+mod snapshots;
 mod sound;
 mod subtitles;
 mod usage;

@@ -1,0 +1,138 @@
+mod junit;
+mod report;
+
+use std::{
+    fs,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    thread,
+    time::Instant,
+};
+
+use clap::Args;
+use timeline_tracks::{
+    document::{Problem, nearest, quote},
+    sequence::Loader,
+    testing::{Case, Mode, Shard, Suite},
+};
+
+use self::report::Report;
+use crate::{failure::Failure, scan};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline test cutscenes/ --update
+  timeline test cutscenes/ --promises --shard 2/4 --junit results.xml
+  timeline test --filter ambush";
+
+/// Compares runs with the snapshots stored in `snapshots/` beside each sequence.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Test {
+    /// Sequences, or folders to search for them.
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Write the snapshots that are missing or differ.
+    #[arg(long, short)]
+    update: bool,
+    /// Delete the snapshots that no test has any more.
+    #[arg(long)]
+    prune: bool,
+    /// Also check step independence, seeking and skipping, and warn of pose pops and teleports.
+    #[arg(long)]
+    promises: bool,
+    /// Run only the tests whose `FILE::NAME` holds this text.
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Run only the Kth of N equal parts of the tests.
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Write the results to this file as JUnit XML.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// How many tests run at once [default: one for each core].
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Fail on warnings too: pops, teleports, stale snapshots and those of `check`.
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+impl Test {
+    pub fn run(self) -> Result<(), Failure> {
+        let loader = Loader::new();
+        let suite = self.suite(&loader)?;
+        let mode = if self.update { Mode::Update } else { Mode::Compare };
+        let threads = self.jobs.or_else(|| thread::available_parallelism().ok());
+
+        let mut report = Report::new(suite.cases().len());
+        let progress = report.progress();
+        let run = |case: &Case| {
+            let start = Instant::now();
+            let outcome = case.run(&loader, mode);
+            progress.inc(1);
+            (outcome, start.elapsed())
+        };
+        suite.run_each(threads.unwrap_or(NonZeroUsize::MIN), run, |case, (outcome, elapsed)| {
+            report.add(case, outcome, elapsed);
+        });
+        progress.finish_and_clear();
+
+        for stale in suite.stale_snapshots(self.paths.iter().filter(|path| path.is_dir())) {
+            let stale = tidy(&stale);
+            if self.prune {
+                remove(stale)?;
+                report.add_removed(stale);
+            } else {
+                report.add_stale(stale);
+            }
+        }
+        let written = report.finish();
+        if let Some(path) = &self.junit {
+            junit::write(path, report.results()).map_err(|error| {
+                Failure::input(format_args!("cannot write `{}`: {error}", path.display()))
+            })?;
+        }
+        if report.has_failures() || (self.deny_warnings && report.has_warnings()) {
+            return Err(Failure::Reported);
+        }
+        Ok(written?)
+    }
+
+    fn suite(&self, loader: &Loader) -> Result<Suite, Failure> {
+        if self.paths.iter().any(|path| path.as_os_str() == "-") {
+            return Err(Failure::usage("standard input has no folder to keep snapshots in"));
+        }
+        let files = scan::sequences(&self.paths)?;
+        let mut suite = Suite::new(loader, files.iter().map(|file| tidy(file)));
+        if self.promises {
+            suite = suite.with_promises();
+        }
+        if let Some(text) = &self.filter {
+            let names: Vec<_> = suite.cases().iter().map(|case| case.name().to_owned()).collect();
+            suite = suite.with_filter(text);
+            // A mistyped filter must not pass for a green run.
+            if suite.cases().is_empty() {
+                let problem = Problem::new(format!("no test matches the filter {}", quote(text)));
+                let near = nearest(text, names.iter().map(String::as_str));
+                let hints = near.map(|near| format!("did you mean {}?", quote(near)));
+                return Err(hints.into_iter().fold(problem, Problem::with_hint).into());
+            }
+        }
+        Ok(self.shard.into_iter().fold(suite, Suite::with_shard))
+    }
+}
+
+fn tidy(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
+fn remove(path: &Path) -> Result<(), Failure> {
+    match fs::remove_file(path) {
+        // Another shard may have been first.
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+            Err(Failure::input(format_args!("cannot remove `{}`: {error}", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
