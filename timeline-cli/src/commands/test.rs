@@ -89,9 +89,7 @@ impl Test {
         }
         let written = report.finish();
         if let Some(path) = &self.junit {
-            junit::write(path, report.results()).map_err(|error| {
-                Failure::input(format_args!("cannot write `{}`: {error}", path.display()))
-            })?;
+            junit::write(path, report.results())?;
         }
         if report.has_failures() || (self.deny_warnings && report.has_warnings()) {
             return Err(Failure::Reported);

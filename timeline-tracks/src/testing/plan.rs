@@ -1,6 +1,6 @@
 //! How a test plays a sequence, and what it keeps.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use timeline_core::Time;
 
 use super::{Snapshot, TestError, loudness::Meter, sampling};
@@ -188,15 +188,27 @@ impl Plan {
             sections.insert("sound".into(), Value::Null);
         }
         if self.select.is_empty() {
-            // With world positions, one changed key would change the lines of all the nodes below it.
-            sections.shift_remove("frame");
-            let actors = sections.get_mut("actors").and_then(Value::as_object_mut);
-            let nodes = (actors.into_iter().flatten())
-                .filter_map(|(_, actor)| actor.get_mut("nodes")?.as_array_mut());
-            for node in nodes.flatten().filter_map(Value::as_object_mut) {
-                node.shift_remove("world_position");
-            }
+            drop_derived(sections);
         }
         Ok(frame)
+    }
+}
+
+/// Drops what follows from other values. With world positions, one changed key would change the
+/// lines of all the nodes below it.
+fn drop_derived(sections: &mut Map<String, Value>) {
+    sections.shift_remove("frame");
+    for (section, list, key) in
+        [("actors", "nodes", "world_position"), ("tracks", "clips", "local_time")]
+    {
+        let owners: Vec<_> = match sections.get_mut(section) {
+            Some(Value::Object(owners)) => owners.values_mut().collect(),
+            Some(Value::Array(owners)) => owners.iter_mut().collect(),
+            _ => continue,
+        };
+        let items = owners.into_iter().filter_map(|owner| owner.get_mut(list)?.as_array_mut());
+        for item in items.flatten().filter_map(Value::as_object_mut) {
+            item.shift_remove(key);
+        }
     }
 }

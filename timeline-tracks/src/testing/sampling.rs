@@ -62,12 +62,12 @@ pub(super) fn at_landmarks(mut run: Run, end: Time) -> Result<Vec<Time>, RunErro
     Ok(clocks.into_iter().collect())
 }
 
-/// A step that gives at most 40 frames. It is a prime number of tenths of a second, as one that
+/// A step that gives at most 20 frames. It is a prime number of tenths of a second, as one that
 /// divided a walk cycle would always see the same pose.
 fn grid_step(end: Time) -> Time {
     let steps = [1, 3, 7, 13, 29, 61, 131, 293, 601].map(|tenths| Time::from_millis(100 * tenths));
-    let fitting = steps.into_iter().find(|&step| step * 40 >= end);
-    fitting.unwrap_or_else(|| Time::from_secs(end.laps(Time::from_secs(40)) + 1))
+    let fitting = steps.into_iter().find(|&step| step * 20 >= end);
+    fitting.unwrap_or_else(|| Time::from_secs(end.laps(Time::from_secs(20)) + 1))
 }
 
 /// The playhead times at which something begins, ends, is keyed or fires.

@@ -1,9 +1,8 @@
 //! Results as JUnit XML: a suite for each sequence, and a case for each of its tests.
 
 use std::{
-    fmt::{self, Display, Formatter, Write as _},
-    fs::{self, File},
-    io::{self, Write},
+    fmt::{self, Display, Formatter, Write},
+    fs,
     path::Path,
     time::Duration,
 };
@@ -11,19 +10,12 @@ use std::{
 use timeline_tracks::document::escape_controls;
 
 use super::report::{TestResult, Verdict};
+use crate::{commands::render::target, failure::Failure};
 
-/// Writes through a temporary name, so that a CI job never collects half a report.
-pub(super) fn write(path: &Path, results: &[TestResult]) -> io::Result<()> {
-    let xml = Xml(results).to_string();
-    if path.metadata().is_ok_and(|about| !about.is_file()) {
-        // A pipe or a device is written to, never replaced.
-        return fs::write(path, xml);
-    }
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(xml.as_bytes())?;
-    draft.persist(path).map(drop).map_err(|refusal| refusal.error)
+pub(super) fn write(path: &Path, results: &[TestResult]) -> Result<(), Failure> {
+    // CI jobs name a folder for reports that nothing has made yet. If it cannot be made, writing says why.
+    let _ = path.parent().map(fs::create_dir_all);
+    target::write(path, |out| Ok(write!(out, "{}", Xml(results))?))
 }
 
 struct Xml<'a>(&'a [TestResult]);

@@ -140,3 +140,10 @@ tracks: [{ type: animation, actor: crate, clips: [{ animation: far, start: 1.5 }
     );
     project.test(&["--promises", "--deny-warnings"], 1);
 }
+
+#[test]
+fn fixtures_match_their_stored_snapshots_and_keep_the_promises() {
+    let ran = crate::run::run(&["test", "--promises", "--deny-warnings"], "");
+    assert_eq!(ran.status, 0, "{}{}", ran.out, ran.err);
+    assert_says(&ran.out, &["ok      demo.yaml\n"]);
+}

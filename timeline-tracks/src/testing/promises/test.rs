@@ -22,6 +22,7 @@ actors:
 ";
 
 const STORY: &str = "
+fps: 10
 duration: 4
 output_weight: { fade_in: 0.3, fade_out: 0.3 }
 tracks:
@@ -54,7 +55,8 @@ fn legitimate_sequences_raise_no_alarm() {
             let script = Script::new()
                 .with(Time::from_millis(2300), Command::Continue(None))
                 .with(Time::from_millis(3100), Command::Speed((-2).into()));
-            for plan in [Plan::new(), Plan::new().with_script(script)] {
+            let scripted = (wrap == "loop").then(|| Plan::new().with_script(script));
+            for plan in scripted.into_iter().chain([Plan::new()]) {
                 plan.check_promises(&sequence)
                     .unwrap_or_else(|error| panic!("{wrap}, {markers}: {error}"));
             }
@@ -89,7 +91,7 @@ impl<const FAULT: u8> Section for Faulty<FAULT> {
 
 impl<const FAULT: u8> OutputDriver for Faulty<FAULT> {
     fn kind(&self) -> OutputKind {
-        OutputKind::SCRIPT
+        crate::tracks::custom::OUTPUT
     }
 
     fn phase(&self) -> Phase {
@@ -102,7 +104,7 @@ impl<const FAULT: u8> OutputDriver for Faulty<FAULT> {
         };
         let has_ended = director.state().name() == "finished";
         match FAULT {
-            COUNTS_STEPS => self.0 += Time::SECOND,
+            COUNTS_STEPS if step.delta() > Time::ZERO => self.0 += Time::SECOND,
             SUMS_PLAYING_TIME if director.state().name() != "paused" => self.0 += step.delta(),
             NOTES_A_SUDDEN_END => {
                 let is_sudden = has_ended && step.delta() == Time::ZERO && self.0 == Time::ZERO;

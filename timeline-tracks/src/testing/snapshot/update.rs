@@ -1,5 +1,7 @@
 //! Rounds a snapshot for storing.
 
+use indexmap::IndexSet;
+
 use super::{Channel, Instant, Reading, Series, Snapshot, extend, reading_at};
 use crate::stage::round_number;
 
@@ -23,9 +25,26 @@ impl Snapshot {
             tolerance: self.tolerance,
             frames: self.frames.clone(),
             events: self.events.clone(),
-            channels: self.channels.iter().map(round).collect(),
+            channels: self.grouped_channels().into_iter().map(round).collect(),
             sound: self.sound.iter().map(level).collect(),
         }
+    }
+
+    /// The channels in the order that they first appear, but with those of one section, and of one
+    /// actor or track, together.
+    fn grouped_channels(&self) -> Vec<(&Channel, &Series)> {
+        let mut groups = IndexSet::new();
+        let mut rank = |steps: &[String], depth: usize| {
+            groups.insert_full(steps[..depth.min(steps.len())].to_vec()).0
+        };
+        let mut ranked: Vec<_> = (self.channels.iter())
+            .map(|entry| {
+                let steps = entry.0.steps();
+                ([rank(&steps, 1), rank(&steps, 2)], entry)
+            })
+            .collect();
+        ranked.sort_by_key(|(ranks, _)| *ranks);
+        ranked.into_iter().map(|(_, entry)| entry).collect()
     }
 
     /// The same run, with the stored numbers wherever they are still within the tolerance, so that
