@@ -5,12 +5,15 @@ mod test;
 
 use std::fmt;
 
-use timeline_core::{EventKind, Time, Timeline};
+use timeline_core::{EventKind, Time, Timeline, Track};
 
 use super::{Plan, Snapshot, TestError, sampling};
 use crate::{
+    animator::Controller,
+    kind::TrackKind,
     sequence::Sequence,
     stage::{EventFrame, Frame, Run, RunError},
+    tracks::attach::AttachKind,
 };
 
 /// Something that the engine promises of every sequence. A behaviour that sums its steps breaks them.
@@ -74,6 +77,11 @@ impl Plan {
         let (mut even, mut uneven) = (self.start(sequence)?, self.start(sequence)?);
         let mut seeker = self.script.is_none().then(|| Run::new(sequence, None)).transpose()?;
         let (mut dice, mut watched) = (Dice(0), Watched::default());
+        let runs_through_jumps = has_track(sequence.timeline(), Track::runs_through_jumps);
+        // A prop falls where an animator had it, and a jump parts that animator from the playhead.
+        let drops_from_animators =
+            has_track(sequence.timeline(), |track| &**track.kind() == AttachKind::NAME)
+                && sequence.actors().any(|actor| actor.attachment::<Controller>().is_some());
         for &clock in clocks {
             step_until(&mut even, clock, |_| frame_step)?;
             step_until(&mut uneven, clock, |left| dice.step(left))?;
@@ -84,7 +92,7 @@ impl Plan {
             // The lap, and the phase of clips that ran through a jump, are history that no seek restores.
             let has_history = even.director().lap() != 0
                 || even.director().is_released()
-                || (watched.has_jumped && runs_through_jumps(sequence.timeline()));
+                || (watched.has_jumped && (runs_through_jumps || drops_from_animators));
             if let Some(seeker) = seeker.as_mut().filter(|_| !has_history) {
                 let detour = dice.within(sequence.duration());
                 let sought = seek(seeker, clock, [detour, even.director().time()])?;
@@ -94,9 +102,14 @@ impl Plan {
         }
         let has_ended = self.script.is_none() && even.length().is_ok_and(|length| length == end);
         if has_ended && !watched.has_gone_back {
+            let has_history = watched.has_jumped && drops_from_animators;
             let watched = Frame { events: watched.signals, ..even.frame()? };
             for from in [Time::ZERO, dice.within(end), dice.within(end)] {
-                Promise::Skip.check(end, &watched, &skip(sequence, from, end)?)?;
+                let mut skipped = skip(sequence, from, end)?;
+                if has_history {
+                    skipped = Frame { events: skipped.events, ..watched.clone() };
+                }
+                Promise::Skip.check(end, &watched, &skipped)?;
             }
         }
         Ok(())
@@ -176,10 +189,11 @@ impl Watched {
     }
 }
 
-fn runs_through_jumps(timeline: &Timeline) -> bool {
+/// Whether any track passes a test, in nested sequences too.
+fn has_track(timeline: &Timeline, test: fn(&Track) -> bool) -> bool {
     timeline.tracks().iter().any(|track| {
         let mut nested = track.clips().iter().filter_map(|clip| clip.asset().as_timeline());
-        track.runs_through_jumps() || nested.any(runs_through_jumps)
+        test(track) || nested.any(|nested| has_track(nested, test))
     })
 }
 

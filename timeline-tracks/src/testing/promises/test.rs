@@ -65,6 +65,19 @@ fn legitimate_sequences_raise_no_alarm() {
 }
 
 #[test]
+fn prop_dropped_from_an_animator_raises_no_alarm_with_or_without_a_jump() {
+    for marker in ["{ name: plain, time: 0.5 }", "{ type: jump, time: 0.5, to: 1.2 }"] {
+        let clip = "{ to: hero, node: left_hand, start: 1.5, end: 2 }";
+        let text = format!(
+            "fps: 10\nduration: 3{CAST}tracks: [{{ type: attach, actor: crate, clips: [{clip}], markers: [{marker}] }}]"
+        );
+        let sequence =
+            Loader::new().load_contents(timeline_fixtures::path("a.yaml"), text).unwrap();
+        Plan::new().check_promises(&sequence).unwrap_or_else(|error| panic!("{marker}: {error}"));
+    }
+}
+
+#[test]
 fn sequence_of_no_length_keeps_the_promises() {
     let sequence =
         Sequence::from_yaml("tracks: [{ type: signal, markers: [{ name: a, time: 0 }] }]");
