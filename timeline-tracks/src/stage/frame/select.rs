@@ -107,8 +107,11 @@ fn steps(value: &Value) -> Vec<(Cow<'_, str>, Option<usize>, &Value)> {
     }
 }
 
-/// What is left of a path after a step; `None` inside if it ends there. A name may hold dots.
-fn after<'a>(path: &'a str, name: &str) -> Option<Option<&'a str>> {
+/// What is left of a path after a step; `None` if it ends there.
+type Rest<'a> = Option<&'a str>;
+
+/// The rest of a path whose next step is `name`, which may itself hold dots.
+fn after<'a>(path: &'a str, name: &str) -> Option<Rest<'a>> {
     match path.strip_prefix(name)? {
         "" => Some(None),
         rest => rest.strip_prefix('.').map(Some),
@@ -116,9 +119,9 @@ fn after<'a>(path: &'a str, name: &str) -> Option<Option<&'a str>> {
 }
 
 /// Each place among `value`'s steps that a path takes, and what is left of the path there.
-fn follow<'a>(value: &Value, path: &'a str) -> Vec<(usize, Option<&'a str>)> {
+fn follow<'a>(value: &Value, path: &'a str) -> Vec<(usize, Rest<'a>)> {
     let steps = steps(value);
-    let taken = |rest: &dyn Fn(&str, Option<usize>) -> Option<Option<&'a str>>| {
+    let taken = |rest: &dyn Fn(&str, Option<usize>) -> Option<Rest<'a>>| {
         let rests = steps.iter().map(|(name, index, _)| rest(name, *index)).enumerate();
         Some(rests.filter_map(|(place, rest)| Some((place, rest?))).collect::<Vec<_>>())
             .filter(|taken| !taken.is_empty())
