@@ -165,14 +165,18 @@ impl BoundClip {
     fn sample_lanes<S: Simd>(&self, simd: S, seconds: f64, blocks: &mut [Block]) {
         let mut constants = &self.fill_rows[..];
         for fill in &self.fills {
-            let (rows, later) = constants.split_at(fill.part.width());
-            let lanes = lane_mask(simd, fill.lanes);
-            for (to, from) in blocks[fill.block as usize].0[fill.part.row()..].iter_mut().zip(rows)
-            {
-                *to =
-                    lanes.select(f32x8::simd_from(simd, *from), f32x8::simd_from(simd, *to)).into();
-            }
-            constants = later;
+            let block = &mut blocks[fill.block as usize];
+            constants = match fill.part {
+                Part::Position => {
+                    fill_rows::<S, { Block::POSITION }, 3>(simd, block, fill.lanes, constants)
+                }
+                Part::Rotation => {
+                    fill_rows::<S, { Block::ROTATION }, 4>(simd, block, fill.lanes, constants)
+                }
+                Part::Scale => {
+                    fill_rows::<S, { Block::SCALE }, 3>(simd, block, fill.lanes, constants)
+                }
+            };
         }
         let mut routes = &self.routes[..];
         for axis in &self.compiled.axes {
@@ -192,6 +196,22 @@ impl BoundClip {
             routes = later;
         }
     }
+}
+
+/// Writes the first `N` rows of `constants` into some lanes of a block, and returns the rest.
+#[inline(always)]
+fn fill_rows<'a, S: Simd, const FIRST: usize, const N: usize>(
+    simd: S,
+    block: &mut Block,
+    lanes: u8,
+    constants: &'a [Lanes],
+) -> &'a [Lanes] {
+    let (rows, later) = constants.split_at(N);
+    let lanes = lane_mask(simd, lanes);
+    for (to, from) in block.0[FIRST..FIRST + N].iter_mut().zip(rows) {
+        *to = lanes.select(f32x8::simd_from(simd, *from), f32x8::simd_from(simd, *to)).into();
+    }
+    later
 }
 
 /// One share of the way between two rows of keys.
@@ -250,10 +270,14 @@ impl Route {
         match self {
             Self::Block(block) => store_rows(&mut blocks[*block as usize], row, value),
             Self::Slots(slots) => {
+                let mut rows = [Lanes::default(); N];
+                for (row, vector) in rows.iter_mut().zip(value) {
+                    *row = vector.into();
+                }
                 for (lane, &slot) in slots.iter().enumerate() {
                     let Some(block) = blocks.get_mut(slot as usize / LANES) else { continue };
-                    for (to, vector) in block.0[row..row + N].iter_mut().zip(&value) {
-                        to[slot as usize % LANES] = vector[lane];
+                    for (to, from) in block.0[row..row + N].iter_mut().zip(&rows) {
+                        to[slot as usize % LANES] = from[lane];
                     }
                 }
             }
