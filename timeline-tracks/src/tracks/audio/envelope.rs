@@ -128,11 +128,11 @@ pub(super) fn combine(
     first: i64,
     values: &mut [f32],
 ) -> Option<f32> {
-    let (identity, fold): (f32, fn(f32, f32) -> f32) = match role {
-        Role::Gain => (1.0, |total, value| total * value.max(0.0)),
-        Role::Pan => (0.0, |total, value| total + value),
+    let fold = |total: f32, value: f32| match role {
+        Role::Gain => total * value.max(0.0),
+        Role::Pan => total + value,
     };
-    let mut flat = Some(identity);
+    let mut flat = Some(if role == Role::Gain { 1.0 } else { 0.0 });
     for factor in factors.iter().filter(|factor| factor.role == role) {
         match (flat, factor.flat_value(first..first + values.len() as i64)) {
             (Some(total), Some(value)) => flat = Some(fold(total, value)),

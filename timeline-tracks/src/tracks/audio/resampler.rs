@@ -10,6 +10,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
 const LANES: usize = 8;
+/// Output samples whose lanes are added up together.
+const BATCH: usize = 64;
 /// With `KAISER_BETA`, this passes 20 kHz of a 44.1 kHz source and stops its image by 90 dB.
 const TAPS: f64 = 64.0;
 const KAISER_BETA: f64 = 9.0;
@@ -23,14 +25,46 @@ const OCTAVES: usize = 7;
 /// The most taps that any kernel has.
 pub(super) const MOST_TAPS: usize = (TAPS as usize) << OCTAVES;
 
+/// A position in a source that moves evenly, in fixed point with 64 bits of fraction. Adding up its
+/// steps is exact, so the positions do not depend on where a block begins.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Course {
+    /// At output sample 0.
+    start: i128,
+    step: i128,
+}
+
+impl Course {
+    const ONE: f64 = (1_u128 << 64) as f64;
+
+    /// At `position` on output sample `sample`, and `step` further on each one after.
+    pub fn new(sample: i64, position: f64, step: f64) -> Self {
+        let (position, step) = ((position * Self::ONE) as i128, (step * Self::ONE) as i128);
+        Self { start: position.wrapping_sub(step.wrapping_mul(sample.into())), step }
+    }
+
+    pub fn step(self) -> f64 {
+        self.step as f64 / Self::ONE
+    }
+
+    fn at(self, sample: i64) -> i128 {
+        self.start.wrapping_add(self.step.wrapping_mul(sample.into()))
+    }
+}
+
 /// A low-pass filter, tabulated at evenly spaced offsets between two source samples.
 #[derive(Debug)]
 pub(super) struct Kernel {
     taps: usize,
     phases: usize,
     /// `phases + 1` rows of `taps` weights.
-    rows: Vec<f32>,
+    rows: Vec<Weights>,
 }
+
+/// Aligned, so that no load straddles two cache lines.
+#[derive(Debug)]
+#[repr(align(32))]
+struct Weights([f32; LANES]);
 
 impl Kernel {
     /// The kernel for reading `step` source samples for each output sample.
@@ -50,7 +84,7 @@ impl Kernel {
         let half_width = TAPS / 2.0 * stretch;
         let taps = (2 * half_width.ceil() as usize).next_multiple_of(2 * LANES);
         let phases = (PHASES / stretch).ceil() as usize;
-        let mut rows = Vec::with_capacity((phases + 1) * taps);
+        let mut rows = Vec::with_capacity((phases + 1) * taps / LANES);
         for phase in 0..=phases {
             let centre = (taps / 2 - 1) as f64 + phase as f64 / phases as f64;
             let row: Vec<f64> = (0..taps)
@@ -58,7 +92,8 @@ impl Kernel {
                 .map(|offset| sinc(offset / stretch) * kaiser(offset / half_width))
                 .collect();
             let sum: f64 = row.iter().sum();
-            rows.extend(row.iter().map(|weight| (weight / sum) as f32));
+            let groups = row.as_chunks::<LANES>().0.iter();
+            rows.extend(groups.map(|group| Weights(group.map(|weight| (weight / sum) as f32))));
         }
         Self { taps, phases, rows }
     }
@@ -68,60 +103,75 @@ impl Kernel {
         self.taps
     }
 
-    /// The first source sample that is read for `position`.
-    #[inline(always)]
-    pub fn first_tap(&self, position: f64) -> i64 {
-        position.floor() as i64 - (self.taps / 2 - 1) as i64
+    /// The first source sample that is read for output sample `sample`.
+    pub fn first_tap(&self, course: Course, sample: i64) -> i64 {
+        (course.at(sample) >> 64) as i64 - (self.taps / 2 - 1) as i64
     }
 
-    /// Interpolates each plane at `positions`. The planes begin at source sample `origin`, and
-    /// must hold every tap. The result has the same bits at every `level`.
+    /// Interpolates each plane along `course`, from output sample `first` on. The planes begin at
+    /// source sample `origin`, and must hold every tap. The result has the same bits at every `level`.
     pub fn resample<const PLANES: usize>(
         &self,
         level: Level,
-        planes: [&[f32]; PLANES],
-        origin: i64,
-        positions: &[f64],
+        (planes, origin): ([&[f32]; PLANES], i64),
+        (course, first): (Course, i64),
         out: [&mut [f32]; PLANES],
     ) {
-        dispatch!(level, simd => self.resample_with(simd, planes, origin, positions, out));
+        let centre = origin + (self.taps / 2 - 1) as i64;
+        let run = [course.at(first).wrapping_sub(i128::from(centre) << 64), course.step];
+        // The usual kernel gets a copy of the loop with its length known, and so unrolled.
+        if self.taps == TAPS as usize {
+            dispatch!(level, simd => self.convolve(simd, TAPS as usize, planes, run, out));
+        } else {
+            dispatch!(level, simd => self.convolve(simd, self.taps, planes, run, out));
+        }
     }
 
+    /// The whole part of `position` is the place of the first tap in the planes.
     #[inline(always)]
-    fn resample_with<S: Simd, const PLANES: usize>(
+    fn convolve<S: Simd, const PLANES: usize>(
         &self,
         simd: S,
+        taps: usize,
         planes: [&[f32]; PLANES],
-        origin: i64,
-        positions: &[f64],
-        out: [&mut [f32]; PLANES],
+        [mut position, step]: [i128; 2],
+        mut out: [&mut [f32]; PLANES],
     ) {
-        let taps = self.taps;
-        for (index, &position) in positions.iter().enumerate() {
-            let phase = (position - position.floor()) * self.phases as f64;
-            let row = (phase as i32).min(self.phases as i32 - 1);
-            let between = f32x8::splat(simd, (phase - f64::from(row)) as f32);
-            let (lower, upper) = self.rows[row as usize * taps..][..2 * taps].split_at(taps);
-            let (lower, upper) = (lower.as_chunks::<LANES>().0, upper.as_chunks::<LANES>().0);
-            let first = (self.first_tap(position) - origin) as usize;
-            let mut windows: [&[[f32; LANES]]; PLANES] = [&[]; PLANES];
-            for plane in 0..PLANES {
-                windows[plane] = planes[plane][first..][..taps].as_chunks().0;
-            }
-
-            let mut sums = [f32x8::splat(simd, 0.0); PLANES];
-            for group in 0..taps / LANES {
-                let lower = f32x8::from_slice(simd, &lower[group]);
-                let weights = lower + (f32x8::from_slice(simd, &upper[group]) - lower) * between;
+        let (groups, count) = (taps / LANES, out[0].len());
+        let (rows, phases) = (self.rows.as_slice(), self.phases as u64);
+        let mut partial = [[[0.0; 4]; BATCH]; PLANES];
+        for done in (0..count).step_by(BATCH) {
+            let length = BATCH.min(count - done);
+            for index in 0..length {
+                let (first, phase) = ((position >> 64) as usize, (position as u64 >> 32) * phases);
+                position = position.wrapping_add(step);
+                let between = f32x8::splat(simd, (phase as u32 >> 8) as f32 / (1 << 24) as f32);
+                let (lower, upper) =
+                    rows[(phase >> 32) as usize * groups..][..2 * groups].split_at(groups);
+                let mut windows: [&[[f32; LANES]]; PLANES] = [&[]; PLANES];
                 for plane in 0..PLANES {
-                    sums[plane] += weights * f32x8::from_slice(simd, &windows[plane][group]);
+                    windows[plane] = &planes[plane][first..][..taps].as_chunks().0[..groups];
+                }
+
+                let mut sums = [f32x8::splat(simd, -0.0); PLANES];
+                for group in 0..groups {
+                    let lower = f32x8::from_slice(simd, &lower[group].0);
+                    let upper = f32x8::from_slice(simd, &upper[group].0);
+                    let weights = lower + (upper - lower) * between;
+                    for plane in 0..PLANES {
+                        sums[plane] += weights * f32x8::from_slice(simd, &windows[plane][group]);
+                    }
+                }
+                for (partial, sum) in partial.iter_mut().zip(sums) {
+                    let (low, high) = sum.split();
+                    partial[index] = (low + high).into();
                 }
             }
-            for plane in 0..PLANES {
-                // Written out, so that the order of the additions is the same on every CPU.
-                let (low, high) = sums[plane].split();
-                let [a, b, c, d]: [f32; 4] = (low + high).into();
-                out[plane][index] = (a + c) + (b + d);
+            // Written out, so that the order of the additions is the same on every CPU.
+            for (out, partial) in out.iter_mut().zip(&partial) {
+                for (out, &[a, b, c, d]) in out[done..][..length].iter_mut().zip(partial) {
+                    *out = (a + c) + (b + d);
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use timeline_core::Time;
 use timeline_core::timeline::sweep::Line;
 
 use super::envelope::Factor;
-use super::resampler::Kernel;
+use super::resampler::{Course, Kernel};
 use super::sample_rate::sample_at;
 use super::source::{AudioSource, Chunk};
 
@@ -64,7 +64,7 @@ pub(super) enum Method {
     /// Output sample `n` is source frame `offset - n`.
     Backward { offset: i64 },
     /// Output sample `n` is interpolated at a position, in source frames.
-    Resampled { position: SampleLine, kernel: &'static Kernel },
+    Resampled { course: Course, kernel: &'static Kernel },
 }
 
 impl Reading {
@@ -83,7 +83,8 @@ impl Reading {
             let frame = (position.value - SLACK_FRAMES).ceil() as i64;
             Method::Backward { offset: frame + position.sample }
         } else {
-            Method::Resampled { position, kernel: Kernel::for_step(position.step) }
+            let course = Course::new(position.sample, position.value, position.step);
+            Method::Resampled { course, kernel: Kernel::for_step(position.step) }
         };
         Self { source, looping, method }
     }
@@ -93,9 +94,9 @@ impl Reading {
         match self.method {
             Method::Forward { offset } => offset + samples.start..offset + samples.end,
             Method::Backward { offset } => offset - samples.end + 1..offset - samples.start + 1,
-            Method::Resampled { position, kernel } => {
-                let first = kernel.first_tap(position.at(samples.start));
-                let last = kernel.first_tap(position.at(samples.end - 1));
+            Method::Resampled { course, kernel } => {
+                let first = kernel.first_tap(course, samples.start);
+                let last = kernel.first_tap(course, samples.end - 1);
                 first.min(last)..first.max(last) + kernel.taps() as i64
             }
         }
@@ -105,7 +106,7 @@ impl Reading {
         match self.method {
             Method::Forward { .. } => false,
             Method::Backward { .. } => true,
-            Method::Resampled { position, .. } => position.step < 0.0,
+            Method::Resampled { course, .. } => course.step() < 0.0,
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::tracks::audio::source::Chunk;
 use crate::tracks::audio::span::{Batch, Method, Reading, Span};
 
 /// The most frames that are summed at once.
-pub const BLOCK_FRAMES: usize = 256;
+pub const BLOCK_FRAMES: usize = 1024;
 /// The most source frames that are laid out side by side for the resampler.
 const WINDOW_FRAMES: usize = 2 * MOST_TAPS;
 
@@ -31,7 +31,6 @@ pub struct Block {
 struct Reader {
     simd: Level,
     window: [Vec<f32>; 2],
-    positions: [f64; BLOCK_FRAMES],
     voice: [Lane; 2],
 }
 
@@ -41,7 +40,6 @@ impl Block {
         let reader = Reader {
             simd: Level::new(),
             window: [vec![0.0; WINDOW_FRAMES], vec![0.0; WINDOW_FRAMES]],
-            positions: [0.0; BLOCK_FRAMES],
             voice: [SILENCE; 2],
         };
         Self {
@@ -55,11 +53,11 @@ impl Block {
         }
     }
 
-    /// Makes it a block of silence that begins at sample `first`.
-    pub fn begin(&mut self, first: i64) {
+    /// Makes it a block of `count` silent samples that begins at sample `first`.
+    pub fn begin(&mut self, first: i64, count: usize) {
         self.first = first;
         for lane in [&mut self.left, &mut self.right, &mut self.level] {
-            lane.fill(0.0);
+            lane[..count].fill(0.0);
         }
     }
 
@@ -90,21 +88,25 @@ impl Block {
         let pan = combine(factors, Role::Pan, samples.start, pans);
         let voice = self.reader.read(reading, &batch.chunks[span.chunks.clone()], samples);
         let outs = [&mut self.left[part.clone()], &mut self.right[part]];
-        if let (Some(gain), Some(pan)) = (gain, pan) {
-            for ((out, voice), side) in outs.into_iter().zip(voice).zip([-1.0, 1.0]) {
-                let gain = gain * pan_gain(pan, side);
-                out.iter_mut().zip(voice).for_each(|(out, sample)| *out += sample * gain);
-            }
-            return;
-        }
-        for (flat, values) in [(gain, &mut *gains), (pan, &mut *pans)] {
-            if let Some(value) = flat {
-                values.fill(value);
-            }
+        if let (Some(gain), None) = (gain, pan) {
+            gains.fill(gain);
         }
         for ((out, voice), side) in outs.into_iter().zip(voice).zip([-1.0, 1.0]) {
-            for (((out, sample), gain), pan) in out.iter_mut().zip(voice).zip(&*gains).zip(&*pans) {
-                *out += sample * (gain * pan_gain(*pan, side));
+            let samples = out.iter_mut().zip(voice);
+            match (gain, pan.map(|pan| pan_gain(pan, side))) {
+                (Some(gain), Some(pan)) => {
+                    samples.for_each(|(out, sample)| *out += sample * (gain * pan))
+                }
+                (None, Some(pan)) => {
+                    samples
+                        .zip(&*gains)
+                        .for_each(|((out, sample), gain)| *out += sample * (gain * pan));
+                }
+                (_, None) => {
+                    for (((out, sample), gain), &pan) in samples.zip(&*gains).zip(&*pans) {
+                        *out += sample * (gain * pan_gain(pan, side));
+                    }
+                }
             }
         }
     }
@@ -126,9 +128,9 @@ impl Reader {
     ) -> [&[f32]; 2] {
         let count = (samples.end - samples.start) as usize;
         let channels = reading.source.channels();
-        if let Method::Resampled { position, kernel } = reading.method {
+        if let Method::Resampled { course, kernel } = reading.method {
             let room = (WINDOW_FRAMES - kernel.taps() - 2) as f64;
-            let most = ((room / position.step.abs()) as usize).clamp(1, BLOCK_FRAMES);
+            let most = ((room / course.step().abs()) as usize).clamp(1, BLOCK_FRAMES);
             for done in (0..count).step_by(most) {
                 let part = done..count.min(done + most);
                 let samples = samples.start + part.start as i64..samples.start + part.end as i64;
@@ -137,16 +139,13 @@ impl Reader {
                     let window = &mut window[..(frames.end - frames.start) as usize];
                     gather(reading, chunks, plane, frames.start, window);
                 }
-                let positions = &mut self.positions[part.clone()];
-                for (value, sample) in positions.iter_mut().zip(samples) {
-                    *value = position.at(sample);
-                }
+                let along = (course, samples.start);
                 let [left, right] = self.voice.each_mut().map(|voice| &mut voice[part.clone()]);
                 let planes = self.window.each_ref().map(Vec::as_slice);
                 if channels == 1 {
-                    kernel.resample(self.simd, [planes[0]], frames.start, positions, [left]);
+                    kernel.resample(self.simd, ([planes[0]], frames.start), along, [left]);
                 } else {
-                    kernel.resample(self.simd, planes, frames.start, positions, [left, right]);
+                    kernel.resample(self.simd, (planes, frames.start), along, [left, right]);
                 }
             }
         } else {

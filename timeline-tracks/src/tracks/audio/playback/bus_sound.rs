@@ -103,7 +103,7 @@ impl BusSound {
     fn render_block(&mut self, count: usize) {
         let (first, end) = (self.next, self.next + count as i64);
         let rate = self.counters.rate();
-        self.block.begin(first);
+        self.block.begin(first, count);
         for (index, batch) in self.batches.iter().enumerate() {
             let is_newest = index + 1 == self.batches.len();
             let samples = first..if is_newest { end } else { end.min(batch.samples.end) };
