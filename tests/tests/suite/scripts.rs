@@ -129,15 +129,15 @@ fn a_run_that_could_never_finish_says_why() {
 }
 
 #[test]
-fn waits_that_lead_to_each_other_in_no_time_end_the_run() {
+fn waits_that_lead_to_each_other_in_no_time_each_lead_away_once_in_an_instant() {
     let wait = |time, to| {
         format!("{{ type: wait, name: w, time: {time}, choices: {{ on: {to} }}, default: on }}")
     };
     let text = format!("tracks: [{{ type: signal, markers: [{}, {}] }}]", wait(1, 2), wait(2, 1));
-    assert!(matches!(
-        run(&text, None).advance(Time::from_secs(5)),
-        Err(RunError::Stuck(Time::SECOND))
-    ));
+    // Both lead away at clock 1 and leave the playhead at 1. A second later they leave it at 2, the end.
+    assert_eq!(length(&text, None), Ok(2.0));
+    let last = frames(run(&text, None), 5.0).pop().unwrap();
+    assert_eq!((last.clock, last.state), (2.0, "finished"));
 }
 
 #[test]

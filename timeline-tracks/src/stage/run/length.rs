@@ -1,6 +1,6 @@
 //! How long a run lasts, found by playing its markers and its script with nothing evaluated.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use timeline_core::director::DirectorSave;
 use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
@@ -11,6 +11,10 @@ use crate::stage::{Command, StageError};
 
 /// The most events that are followed in search of the end.
 const MAX_EVENTS: usize = 20_000_000;
+
+/// A jump taken this often with nothing used up will be taken for ever. Twice is no proof, since
+/// being held to once in an instant can let the playhead out of a cycle on a later round.
+const ROUNDS: usize = 100;
 
 impl Run {
     /// The clock time at which the run ends, counted from 0 and without commands given outside the script.
@@ -28,7 +32,7 @@ impl Run {
             saved: None,
             events: 0,
             looped_at: None,
-            jumps: HashSet::new(),
+            jumps: HashMap::new(),
             repeated: None,
         };
         rehearsal.director.set_holds_at_waits(self.script.is_some());
@@ -52,9 +56,9 @@ struct Rehearsal {
     saved: Option<DirectorSave>,
     events: usize,
     looped_at: Option<Time>,
-    /// The jumps taken since anything with a count was used up, by where they lead from and to.
-    jumps: HashSet<(Time, Option<Time>)>,
-    /// The first of them to be taken twice. From there on the playhead can only go round again.
+    /// How often each jump has been taken since anything with a count was used up, by where they lead from and to.
+    jumps: HashMap<(Time, Option<Time>), usize>,
+    /// The first of them to be taken [`ROUNDS`] times.
     repeated: Option<Event>,
 }
 
@@ -102,8 +106,12 @@ impl Rehearsal {
                 {
                     self.jumps.clear()
                 }
-                EventKind::Jump if !self.jumps.insert((event.time(), event.destination())) => {
-                    self.repeated.get_or_insert(event);
+                EventKind::Jump => {
+                    let taken = self.jumps.entry((event.time(), event.destination())).or_default();
+                    *taken += 1;
+                    if *taken >= ROUNDS {
+                        self.repeated.get_or_insert(event);
+                    }
                 }
                 _ => {}
             }
