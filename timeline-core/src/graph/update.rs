@@ -35,12 +35,14 @@ impl Tick {
     }
 
     /// Sets the step of the game's time alone.
+    #[inline]
     #[must_use]
     pub fn with_game(self, delta: Time) -> Self {
         Self { game: delta.max(Time::ZERO), ..self }
     }
 
     /// Sets the step of the sound device's time alone.
+    #[inline]
     #[must_use]
     pub fn with_audio(self, delta: Time) -> Self {
         Self { audio: delta.max(Time::ZERO), ..self }

@@ -11,21 +11,18 @@ pub(super) struct Pace {
     pub(super) length: Time,
 }
 
-const CLOCKS: [UpdateMode; 3] =
-    [UpdateMode::GameTime, UpdateMode::UnscaledTime, UpdateMode::AudioClock];
-
+#[inline]
 fn tick_of(delta: impl Fn(UpdateMode) -> Time) -> Tick {
-    let [game, unscaled, audio] = CLOCKS.map(delta);
-    Tick::new(unscaled).with_game(game).with_audio(audio)
+    Tick::new(delta(UpdateMode::UnscaledTime))
+        .with_game(delta(UpdateMode::GameTime))
+        .with_audio(delta(UpdateMode::AudioClock))
 }
 
 impl Pace {
+    #[inline]
     pub(super) fn new(start: Tick, tick: Tick) -> Self {
-        Self {
-            start,
-            tick,
-            length: CLOCKS.map(|mode| tick.delta(mode)).into_iter().max().unwrap_or_default(),
-        }
+        let real = tick.delta(UpdateMode::UnscaledTime).max(tick.delta(UpdateMode::AudioClock));
+        Self { start, tick, length: real.max(tick.delta(UpdateMode::GameTime)) }
     }
 
     /// How far one clock has run by a point.
@@ -53,6 +50,8 @@ impl Pace {
             return None;
         } else if delta <= Time::ZERO {
             return Some(from);
+        } else if whole == self.length {
+            return Some(run);
         }
         let (scaled, whole) = (
             i128::from(run.flicks()) * i128::from(self.length.flicks()),
@@ -61,11 +60,13 @@ impl Pace {
         Some(Time::from_flicks(((scaled + whole - 1) / whole) as i64))
     }
 
+    #[inline]
     pub(super) fn part(&self, from: Time, to: Time) -> Tick {
         tick_of(|mode| self.between(mode, from, to))
     }
 
     /// The stage's clocks at a point.
+    #[inline]
     pub(super) fn now(&self, point: Time) -> Tick {
         tick_of(|mode| self.start.delta(mode) + self.run_by(mode, point))
     }

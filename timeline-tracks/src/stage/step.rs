@@ -44,6 +44,7 @@ impl Stage {
         self.evaluate(&Pace::new(self.now, Tick::default()), Time::ZERO, Time::ZERO, None);
     }
 
+    #[inline]
     fn bring_up_to_date(&mut self) {
         if std::mem::take(&mut self.seats.changed) {
             self.seats.sort();
