@@ -9,6 +9,7 @@ mod cutscene;
 mod gltf_corpus;
 mod hand_off;
 mod import;
+mod keeping;
 mod layering;
 mod mutations;
 mod reference_cases;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::document::{KeyPath, ListOr, MapOr, NoKeys, Problem, Value, is_keyword, number};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
-use crate::tracks::animation::{KeysPlacement, find_animation, read_mask};
+use crate::tracks::animation::{HasAnimator, KeysPlacement, find_animation, read_mask};
 
 /// Owns the `animator` key of actors. It attaches a [`Controller`] to each actor that has one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +38,7 @@ impl Section for AnimatorSection {
         {
             load.attach(actor, Arc::new(KeysPlacement));
         }
+        load.attach(actor, Arc::new(HasAnimator));
         load.attach(actor, controller);
         Ok(())
     }

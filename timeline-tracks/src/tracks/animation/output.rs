@@ -2,6 +2,7 @@
 
 mod driver;
 mod leftovers;
+mod parting;
 mod placing;
 mod port_cache;
 mod program;
@@ -154,6 +155,10 @@ impl AnimationDriver {
                 weight.unfaded_gain() * root.map_or(1.0, |root| root.timeline().fades().value())
             }
         };
+        let is_fading = purpose == Purpose::Show && gain < weight.unfaded_gain();
+        let parting = root.filter(|_| is_fading).and_then(|root| {
+            self.parting((scene, actor), (source, root, port), weight, placing.is_some())
+        });
         let op = self.program.ops.len();
         let mut walk = Walk::new(
             &mut self.program,
@@ -164,7 +169,7 @@ impl AnimationDriver {
             placing.is_some(),
         );
         match root {
-            _ if gain <= 0.0 => {}
+            _ if gain <= 0.0 && parting.is_none() => {}
             Some(root) => walk.timeline(source, root, port, 1.0),
             None => walk.node(source, port, 1.0),
         }
@@ -174,7 +179,7 @@ impl AnimationDriver {
             return;
         }
         let place = self.passes.len() as u32;
-        self.passes.push(Pass { op, placing, gain: gain.min(1.0), moves, next: None });
+        self.passes.push(Pass { op, placing, parting, gain: gain.min(1.0), moves, next: None });
         match &mut self.entries[id.index()].passes {
             Some((_, last)) => {
                 self.passes[std::mem::replace(last, place) as usize].next = Some(place)

@@ -7,4 +7,5 @@ mod track;
 
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};
+pub(crate) use track::HasAnimator;
 pub use track::{AnimationKind, KeysPlacement, read_mask};

@@ -9,7 +9,8 @@ use timeline_core::{Playable, Time};
 
 use super::anchor::Place;
 use super::order::Order;
-use super::track::{Aim, ClipNode, Solver, TrackNode};
+use super::track::{Aim, ClipNode, ConstraintTrack, Solver, TrackNode};
+use crate::kind::Keeping;
 use crate::scene::{ActorId, Scene, Transform};
 
 /// One track with active clips.
@@ -35,6 +36,10 @@ struct Path {
     weight: f32,
     /// The same without what fades out, for tracks that hold their actor.
     rise: f32,
+    /// The weight without the fade that leads to the release, for tracks that outlast it.
+    lasting: f32,
+    /// Whether a track above keeps all that it plays.
+    keeps: bool,
 }
 
 /// It reuses its memory from step to step.
@@ -63,8 +68,13 @@ impl Jobs {
     /// Adds the active tracks under an evaluated output. `host` is the host's weight.
     pub fn gather(&mut self, scene: &Scene, output: OutputRef, host: f32) {
         if let Some((actor, (node, port))) = output.target().zip(output.source()) {
-            let path =
-                Path { weight: output.evaluated_weight().gain(), rise: host * output.weight() };
+            let weight = output.evaluated_weight();
+            let path = Path {
+                weight: weight.gain(),
+                rise: host * output.weight(),
+                lasting: weight.unfaded_gain() * rise_of(node),
+                keeps: false,
+            };
             self.walk(scene, actor.into(), (node, port), path);
         }
     }
@@ -101,14 +111,11 @@ impl Jobs {
         if let Some(track) = node.behaviour::<TrackNode>() {
             return self.track(scene, actor, node, track, path);
         }
-        if let Some(root) = node.behaviour::<TimelineRoot>() {
-            let (fades, time) = (root.timeline().fades(), root.moment().time());
-            let is_first_lap = node.unwrapped_time() == node.time();
-            let fade_in = if is_first_lap { fades.fade_in().rising(time) as f32 } else { 1.0 };
-            path.rise *= fade_in * fades.value();
-        }
+        path.rise *= rise_of(node);
+        path.keeps |= node.behaviour::<Keeping>().is_some();
         for input in node.active_inputs(port) {
-            let path = Path { weight: path.weight * input.weight(), ..path };
+            let share = input.weight();
+            let path = Path { weight: path.weight * share, lasting: path.lasting * share, ..path };
             self.walk(scene, actor, (input.node(), input.source_port()), path);
         }
     }
@@ -145,17 +152,25 @@ impl Jobs {
         if self.pulls.len() > first
             && let Some(solver) = track.solver.get(rig, || track.track.constraint.bind(rig))
         {
-            let weight =
-                total.min(1.0) * if track.track.holds { path.rise } else { path.weight }.min(1.0);
-            self.jobs.push(Job {
-                actor,
-                solver,
-                keeps: track.track.keeps,
-                weight,
-                pulls: first..self.pulls.len(),
-            });
+            let keeps = track.track.keeps || path.keeps;
+            let gain = match track.track {
+                ConstraintTrack { holds: true, .. } => path.rise,
+                ConstraintTrack { is_animated: false, .. } if keeps => path.lasting,
+                _ => path.weight,
+            };
+            let (weight, pulls) = (total.min(1.0) * gain.min(1.0), first..self.pulls.len());
+            self.jobs.push(Job { actor, solver, keeps, weight, pulls });
         }
     }
+}
+
+/// A timeline's output weight without its fade-out; 1 for any other node.
+fn rise_of(node: NodeRef) -> f32 {
+    let Some(root) = node.behaviour::<TimelineRoot>() else { return 1.0 };
+    let (fades, time) = (root.timeline().fades(), root.moment().time());
+    let is_first_lap = node.unwrapped_time() == node.time();
+    let fade_in = if is_first_lap { fades.fade_in().rising(time) as f32 } else { 1.0 };
+    fade_in * fades.value()
 }
 
 /// Mixes the clips' targets pairwise, so that a cross-fade moves the target in a straight line.

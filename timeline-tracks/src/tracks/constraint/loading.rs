@@ -14,6 +14,7 @@ use super::{Anchor, Constraint, ConstraintClip};
 use crate::document::{KeyPath, Problem, quote};
 use crate::kind::{ActorAsset, Load, OnFinish, Outcome, ResolvedClip, TrackDraft};
 use crate::scene::{Rig, Transform};
+use crate::tracks::animation::HasAnimator;
 
 /// The index of the node that a name or a humanoid role means.
 pub fn find_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<usize> {
@@ -70,6 +71,7 @@ pub fn build<S>(
         clips: arranged.clone(),
         holds,
         keeps,
+        is_animated: actor.is_external() || actor.attachment::<HasAnimator>().is_some(),
     };
     Ok(Track::new(draft.name().clone(), Arc::new(track)).with_clips(arranged))
 }

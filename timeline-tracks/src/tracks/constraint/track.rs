@@ -45,6 +45,8 @@ pub struct ConstraintTrack {
     pub holds: bool,
     /// Whether its result outlasts the sequence.
     pub keeps: bool,
+    /// Whether an animator or the host is expected to pose the actor over whatever is kept.
+    pub is_animated: bool,
 }
 
 pub struct TrackNode {

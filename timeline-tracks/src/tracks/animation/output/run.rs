@@ -1,6 +1,7 @@
 //! Runs operations on a pose.
 
 mod motion;
+mod parting;
 
 use fearless_simd::Level;
 use timeline_core::Time;

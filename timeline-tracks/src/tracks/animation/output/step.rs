@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Time};
 
+use super::parting::Parting;
 use super::placing::{Placing, PlanMemo};
 use super::program::Program;
 use super::run::{Run, Scratch};
@@ -15,6 +16,7 @@ pub(super) struct Pass {
     pub(super) op: Option<u32>,
     /// A place among the step's placings.
     pub(super) placing: Option<u32>,
+    pub(super) parting: Option<Parting>,
     pub(super) gain: f32,
     /// Whether a clip's root motion or a job may move the actor by a step of its own.
     pub(super) moves: bool,
@@ -118,6 +120,14 @@ impl Step<'_> {
         }
     }
 
+    /// The operation and the gain of each of an actor's passes under `top`.
+    fn beneath(&self, first: u32, top: &Pass) -> impl Iterator<Item = (u32, f32)> {
+        let at = |place: u32| &self.passes[place as usize];
+        std::iter::successors(Some(at(first)), move |pass| pass.next.map(at))
+            .take_while(move |pass| !std::ptr::eq(*pass, top))
+            .filter_map(|pass| Some((pass.op?, pass.gain)))
+    }
+
     #[inline]
     fn run(
         &self,
@@ -151,7 +161,10 @@ impl Step<'_> {
                     let motion = run.root_motion(op, pose);
                     take_step(motion.plus(motion, pass.gain - 1.0).to_transform(), pose, moved);
                 }
-                run.apply(op, pose, pass.gain);
+                match pass.parting {
+                    None => run.apply(op, pose, pass.gain),
+                    Some(parting) => run.part(op, parting, self.beneath(first, pass), pose),
+                }
                 if pass.moves {
                     run.forget_root_motion();
                 }

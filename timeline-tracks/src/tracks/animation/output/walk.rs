@@ -111,8 +111,9 @@ impl<'a> Walk<'a> {
             return self.mix(node, port, weight);
         };
         let stack = self.program.open(Action::Stack, weight);
-        for track in left.at(root.timeline(), root.moment()) {
-            let layer = self.open_layer(&track.settings.layer, self.is_planned, track.weight);
+        for (track, fall) in left.at(root.timeline(), root.moment()) {
+            let weight = track.weight_under(fall);
+            let layer = self.open_layer(&track.settings.layer, self.is_planned, weight);
             let mix = self.program.open(Action::Mix, 1.0);
             for (clip, time, weight) in &track.clips {
                 let clip = self.program.add_clip(clip);

@@ -25,6 +25,9 @@ pub struct AnimationKind;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KeysPlacement;
 
+/// Marks an actor that has an animator.
+pub(crate) struct HasAnimator;
+
 /// Poses an actor with animations.
 #[derive(Deserialize, JsonSchema)]
 pub struct TrackKeys {

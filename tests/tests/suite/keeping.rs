@@ -1,0 +1,107 @@
+//! What `on_finish: keep` leaves does not fade out and snap back.
+
+use timeline_tests::puppet::{Puppet, assert_near, load, seconds};
+use timeline_tracks::scene::Pose;
+
+const CAST: &str = "
+animations:
+  lift: { channels: [{ node: a, property: position, keys: [{ time: 0, value: [0, 0, 0] }, { time: 1, value: [8, 0, 0] }] }] }
+  push: { channels: [{ node: b, property: position, keys: [{ time: 0, value: [4, 0, 0] }] }] }
+  rest: { channels: [{ node: a, property: position, keys: [{ time: 0, value: [2, 0, 0] }] }] }";
+const HERO: &str = "actors: { hero: { nodes: [{ name: a }, { name: b }] } }";
+const FADE: &str = "output_weight: { fade_out: 2, curve: linear }";
+
+/// Four seconds in which `a` is lifted to 8 and kept, and `b` is pushed to 4 and not.
+fn scene(top: &str, track: &str) -> String {
+    format!(
+        "{CAST}
+{top}
+wrap: none
+tracks:
+  - {{ type: animation, actor: hero, on_finish: keep, clips: [{{ animation: lift, duration: 4 }}], {track} }}
+  - {{ type: animation, actor: hero, clips: [{{ animation: push, duration: 4 }}] }}"
+    )
+}
+
+fn both(puppet: &Puppet) -> [f32; 2] {
+    ["a", "b"].map(|node| puppet.local(node).position.x)
+}
+
+/// Checks that `a` stays at `kept` while `b` fades from 2 s to 4 s.
+#[track_caller]
+fn assert_holds(mut puppet: Puppet, kept: f32) {
+    for (clock, pushed) in [(2.0, 4.0), (2.5, 3.0), (3.0, 2.0), (3.75, 0.5), (4.0, 0.0), (9.0, 0.0)]
+    {
+        assert_near(both(puppet.run_to(clock, 0.25)), [kept, pushed]);
+    }
+}
+
+const TRACKS: [(&str, f32); 4] =
+    [("", 8.0), ("weight: 0.25", 2.0), ("additive: true", 8.0), ("mask: [a]", 8.0)];
+
+#[test]
+fn a_fade_out_leaves_kept_values_alone() {
+    for (track, kept) in TRACKS {
+        assert_holds(Puppet::new(&scene(&format!("{HERO}\n{FADE}"), track)), kept);
+    }
+}
+
+#[test]
+fn a_nested_fade_out_or_ease_out_leaves_kept_values_alone() {
+    let eased = "ease_out: { duration: 2, curve: linear }";
+    for (track, kept) in TRACKS {
+        for (fade, ease) in [(FADE, ""), ("", eased)] {
+            for duration in [4, 6] {
+                let parent = format!(
+                    "{HERO}\nwrap: none\nduration: {duration}
+tracks: [{{ type: control, clips: [{{ sequence: child.yaml, {ease} }}] }}]"
+                );
+                let child = scene(&format!("{HERO}\n{fade}"), track);
+                assert_holds(Puppet::play(&load(&parent, &child)), kept);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_fade_of_a_stop_leaves_kept_values_alone() {
+    let mut puppet = Puppet::new(&scene(&format!("{HERO}\n{FADE}"), ""));
+    puppet.advance(0.5).director().stop_over(seconds(1.0));
+    for pushed in [2.0, 0.0, 0.0] {
+        assert_near(both(puppet.advance(0.5)), [4.0, pushed]);
+    }
+}
+
+#[test]
+fn a_kept_value_that_the_animator_or_the_host_will_hide_fades_to_theirs() {
+    let animated = HERO.replace("nodes:", "animator: rest, nodes:");
+    let animated = Puppet::new(&scene(&format!("{animated}\n{FADE}"), ""));
+    let mut supplied = Puppet::new(&scene(&format!("{HERO}\n{FADE}"), ""));
+    let (mut pose, mut a) = (Pose::rest(supplied.hero().rig()), supplied.local("a"));
+    a.position.x = 2.0;
+    pose.set_local(0, a);
+    supplied.stage.actor_mut("hero").unwrap().supply_pose(Some(&pose)).unwrap();
+    for mut puppet in [animated, supplied] {
+        let lifted = [2.0, 3.0, 3.5, 5.0].map(|clock| both(puppet.run_to(clock, 0.25))[0]);
+        assert_near(lifted, [8.0, 5.0, 3.5, 2.0]);
+    }
+}
+
+#[test]
+fn a_kept_limb_outlasts_a_fade_out_also_under_a_control_track_that_keeps() {
+    let arm = "actors:
+  hero: { nodes: [{ name: a }, { name: b, parent: a, position: [1, 0, 0] }, { name: c, parent: b, position: [1, 0, 0] }] }";
+    let reach = "type: ik, actor: hero, node: c, clips: [{ target: [0, 1, 1], duration: 4 }]";
+    let child = format!("{arm}\ntracks: [{{ {reach} }}]");
+    for track in [reach, "type: control, clips: [{ sequence: child.yaml }]"] {
+        for (on_finish, hand) in [("keep", [0.0, 1.0, 1.0]), ("restore", [2.0, 0.0, 0.0])] {
+            let text = format!(
+                "{arm}\n{FADE}\nwrap: none\ntracks: [{{ {track}, on_finish: {on_finish} }}]"
+            );
+            let mut puppet = Puppet::play(&load(&text, &child));
+            for clock in [3.99999, 5.0] {
+                assert_near(puppet.run_to(clock, 1.0).hero().world_position(2), hand);
+            }
+        }
+    }
+}
