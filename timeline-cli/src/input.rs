@@ -51,7 +51,12 @@ impl SequenceInput {
 
     /// The same, for a document that has been read.
     pub fn build(&self, document: &Document) -> Result<Sequence, Failure> {
-        let sequence = self.loader().build(document)?;
+        self.build_with(&self.loader(), document)
+    }
+
+    /// The same, with a [`loader`](Self::loader) that is kept.
+    pub fn build_with(&self, loader: &Loader, document: &Document) -> Result<Sequence, Failure> {
+        let sequence = loader.build(document)?;
         terminal::report(sequence.warnings());
         if let Some(wanted) = &self.locale
             && !sequence.locales().is_empty()

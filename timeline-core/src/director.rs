@@ -22,6 +22,7 @@
 mod event;
 mod host_weight;
 mod playhead;
+mod reload;
 mod save;
 #[cfg(test)]
 mod test;

@@ -11,6 +11,7 @@
 //! # Ok::<(), timeline_tracks::document::Diagnostics>(())
 //! ```
 
+mod atomic;
 mod builtin;
 mod file_system;
 pub mod gltf;
@@ -18,5 +19,6 @@ pub mod import;
 mod model;
 pub mod yaml;
 
+pub use atomic::{AtomicFile, write_atomically};
 pub use file_system::FileSystem;
 pub use model::model;

@@ -72,6 +72,7 @@
 
 mod actor;
 mod attachments;
+mod cache;
 mod clip;
 mod driver;
 mod keeping;
@@ -101,6 +102,7 @@ pub use track::{OnFinish, TrackDraft};
 pub use track_kind::{Children, ClipSupport, TrackKind};
 
 pub(crate) use self::{
+    cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
     driver::{DriverMaker, Engine, Rehearse, Route},
     load::Session,

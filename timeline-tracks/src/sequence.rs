@@ -26,7 +26,7 @@ use timeline_core::Time;
 
 use crate::{
     document::{Diagnostics, Problem, TimeExpr},
-    kind::SequenceAsset,
+    kind::{SequenceAsset, Shared},
 };
 
 /// A loaded sequence. Clones share it. It dereferences to its [`SequenceAsset`].
@@ -39,18 +39,11 @@ struct Loaded {
     tests: Vec<TestSpec>,
     files: Vec<PathBuf>,
     warnings: Diagnostics,
+    /// Keeps its models and sounds in the cache of its loader.
+    _held: Vec<Shared>,
 }
 
 impl Sequence {
-    fn new(
-        asset: SequenceAsset,
-        tests: Vec<TestSpec>,
-        files: Vec<PathBuf>,
-        warnings: Diagnostics,
-    ) -> Self {
-        Self(Arc::new(Loaded { asset, tests, files, warnings }))
-    }
-
     /// The time that a spelling such as `impact + 2f` stands for.
     ///
     /// # Errors

@@ -17,6 +17,7 @@
 //! ```
 
 mod actors;
+mod casting;
 mod drivers;
 mod error;
 mod event;
@@ -26,7 +27,9 @@ mod outputs;
 mod pace;
 mod players;
 mod properties;
+mod redeclare;
 mod rehearsal;
+mod reload;
 mod run;
 mod save;
 mod script;
@@ -51,8 +54,8 @@ pub use script::{Command, Script};
 use seat::Seats;
 use timeline_core::{Tick, Time, UpdateMode};
 
-use crate::kind::OutputDriver;
 pub use crate::kind::PlayerId;
+use crate::kind::{ActorAsset, OutputDriver};
 use crate::scene::Scene;
 
 /// What a host embeds. It reads no clock and no file, and calls nothing of the host's during a step.
@@ -64,6 +67,8 @@ pub struct Stage {
     seats: Seats,
     /// The animator of each actor, by the actor's index.
     animators: Vec<Option<PlayerId>>,
+    /// The declaration that each actor was spawned from, by the actor's index.
+    declared: Vec<Option<ActorAsset>>,
     drivers: Drivers,
     /// All the time that each clock has run.
     now: Tick,
@@ -79,6 +84,7 @@ impl Stage {
             scene: Scene::new(),
             seats: Seats::default(),
             animators: Vec::new(),
+            declared: Vec::new(),
             drivers: Drivers::new(crate::tracks::drivers()),
             now: Tick::default(),
             events: Vec::new(),

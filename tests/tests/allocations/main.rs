@@ -4,5 +4,6 @@ mod animation;
 mod audio;
 mod characters;
 mod counter;
+mod cycles;
 mod director;
 mod story;

@@ -57,15 +57,14 @@ impl New {
             return Ok(out.flush()?);
         }
 
-        let open = |path: &Path| fs::File::create_new(path);
-        let mut draft = tempfile::Builder::new().make_in(folder, open).map_err(cannot)?;
+        let mut draft = files::AtomicFile::create_new(&file).map_err(cannot)?;
         draft.write_all(text.as_bytes()).map_err(cannot)?;
-        draft.persist_noclobber(&file).map_err(|refusal| match refusal.error.kind() {
+        draft.commit().map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Failure::input(format_args!(
                 "`{}` is there already, and is left as it is",
                 file.display()
             )),
-            _ => cannot(refusal.error),
+            _ => cannot(error),
         })?;
         let shown =
             timeline_tracks::document::escape_controls(&file.to_string_lossy()).into_owned();

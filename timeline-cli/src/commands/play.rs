@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::sequence::Sequence;
-use timeline_tracks::stage::Run;
+use timeline_tracks::stage::{Run, Script};
 use timeline_tracks::tracks::audio::AudioSink;
 
 use crate::failure::Failure;
@@ -54,9 +54,10 @@ pub(crate) struct Play {
 
 impl Play {
     pub fn run(self) -> Result<(), Failure> {
-        let sequence = self.input.load()?;
+        let loader = self.input.loader();
+        let sequence = self.input.build_with(&loader, &input::document(&self.input.file)?)?;
         let (run, latency) = (self.start(&sequence)?, self.latency(&sequence)?);
-        let watch = self.watch.then(|| Watch::new(&self, &sequence)).transpose()?;
+        let watch = self.watch.then(|| Watch::new(&self, loader, &sequence)).transpose()?;
         if self.has_terminal() {
             view::play(run, latency, watch)
         } else {
@@ -73,10 +74,12 @@ impl Play {
             && env::var_os("TERM").is_none_or(|term| term != "dumb")
     }
 
+    fn script(&self, sequence: &Sequence) -> Result<Option<Script>, Failure> {
+        self.script.as_ref().map(|script| input::script(script, sequence)).transpose()
+    }
+
     fn start(&self, sequence: &Sequence) -> Result<Run, Failure> {
-        let script =
-            self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
-        let mut run = Run::new(sequence, script)?;
+        let mut run = Run::new(sequence, self.script(sequence)?)?;
         run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
         Ok(run)
     }

@@ -36,6 +36,11 @@ impl Bindings {
         self.targets.get(outer).copied()
     }
 
+    /// Each name that is bound, as the outermost timeline knows it, with its target.
+    pub fn iter(&self) -> impl Iterator<Item = (&Arc<str>, Target)> {
+        self.targets.iter().map(|(name, target)| (name, *target))
+    }
+
     pub(crate) fn inside(&self, renames: &Renames) -> Self {
         let mut inner = self.clone();
         inner.scopes.extend(renames.0.is_some().then(|| renames.clone()));

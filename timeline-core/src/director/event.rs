@@ -21,6 +21,8 @@ pub enum EventKind {
     Finished,
     /// A stop has released the targets.
     Stopped,
+    /// A target that the asset is bound to has gone. The event has its name in the asset.
+    Vanished,
 }
 
 impl EventKind {
@@ -33,6 +35,7 @@ impl EventKind {
             Self::Looped => "looped",
             Self::Finished => "finished",
             Self::Stopped => "stopped",
+            Self::Vanished => "vanished",
         }
     }
 }

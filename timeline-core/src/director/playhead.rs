@@ -4,9 +4,12 @@ mod carries;
 mod commands;
 mod history;
 mod markers;
+mod pairing;
+mod reload;
 mod run;
 mod save;
 mod skip;
+mod trail;
 
 use std::collections::BTreeSet;
 
@@ -15,6 +18,7 @@ use history::History;
 pub(super) use save::PlayheadSave;
 use serde::{Deserialize, Serialize};
 use skip::Skip;
+use trail::Trail;
 
 use super::travel::Travel;
 use super::{Event, EventKind};
@@ -113,6 +117,7 @@ pub(super) struct Playhead {
     /// A skip that the limit on events has cut short.
     skipping: Option<Skip>,
     history: History,
+    trail: Trail,
     carries: Carries,
     pub(super) flags: BTreeSet<String>,
     anchor: Anchor,
@@ -139,6 +144,7 @@ impl Playhead {
             landed: false,
             skipping: None,
             history: History::default(),
+            trail: Trail::default(),
             carries: Carries::new(score.timeline.as_ref().is_some_and(Timeline::runs_through)),
             flags: BTreeSet::new(),
             anchor: Anchor { clock: Time::ZERO, time, overshoot: 0.0, speed, waiting: false },
@@ -229,7 +235,8 @@ impl Playhead {
     /// Puts the playhead at `time`, with the markers there still to be reached.
     fn put(&mut self, time: Time, score: &Score) {
         (self.time, self.unreached, self.landed) = (time, true, false);
-        self.passed = score.cues().passed(self.forward, time, false);
+        let passed = score.cues().passed(self.forward, time, false);
+        self.trail.leap(std::mem::replace(&mut self.passed, passed), passed);
     }
 
     /// Starts a new straight run from here.

@@ -161,6 +161,11 @@ impl Animator {
         self.machine.first_marker(&self.controller, due.unwrap_or(until)).or(due)
     }
 
+    /// Goes on from an animator of an earlier version of its controller. The caller sets the node's clock.
+    pub(crate) fn take_over(&mut self, old: &Self) {
+        self.machine = old.machine.carried(&old.controller, &self.controller);
+    }
+
     /// Its state.
     pub fn save(&self) -> AnimatorSave {
         AnimatorSave(self.machine.clone())

@@ -1,5 +1,6 @@
 //! An animator's mutable state, and how it moves through time. It knows no graph.
 
+mod carry;
 mod cycle;
 mod layer;
 mod markers;

@@ -1,5 +1,6 @@
 use std::{
     fs::{self, File},
+    hash::{DefaultHasher, Hash, Hasher},
     io::{self, ErrorKind},
     path::{Component, Path, PathBuf},
 };
@@ -90,6 +91,12 @@ impl AssetSource for FileSystem {
 
     fn identity(&self, path: &Path) -> PathBuf {
         self.find(path).unwrap_or_else(|_| path.into())
+    }
+
+    fn version(&self, path: &Path) -> Option<u64> {
+        let (about, mut hasher) = (fs::metadata(self.find(path).ok()?).ok()?, DefaultHasher::new());
+        (about.len(), about.modified().ok(), about.created().ok()).hash(&mut hasher);
+        Some(hasher.finish())
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

@@ -65,6 +65,16 @@ pub trait OutputDriver: Any + Send {
     /// for the last time, and can still be read for what they leave behind.
     fn release(&mut self, scene: &mut Scene, player: &Player) {}
 
+    /// A director has been given an edited sequence and a new graph, and has not been evaluated
+    /// since. Both players have the same id. Handles into the graph of `old` mean nothing in `new`.
+    fn reload(&mut self, scene: &Scene, old: &Player, new: &Player) {
+        self.begin(scene, new);
+    }
+
+    /// The last player of a timeline has left the stage or been reloaded, so what was worked out
+    /// from that timeline can go.
+    fn forget(&mut self, player: &Player) {}
+
     /// What it remembers of a director that cannot be worked out again, for a stage's save.
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
         None

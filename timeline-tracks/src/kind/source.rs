@@ -33,6 +33,14 @@ pub trait AssetSource: Send + Sync {
         without_dots(path)
     }
 
+    /// A number that changes whenever the file does, such as a hash of its size and date.
+    ///
+    /// A loader decodes a model or a sound again when this differs. With `None` it takes the file
+    /// to be as it was, until it is told to [forget](crate::sequence::Loader::forget) it.
+    fn version(&self, _path: &Path) -> Option<u64> {
+        None
+    }
+
     /// The names in a folder, from which to suggest one when a file is missing.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()

@@ -112,7 +112,7 @@ impl fmt::Display for PropertyKind {
 }
 
 /// A property that a [`Rig`](super::Rig) declares.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Property {
     pub(super) name: String,
     pub(super) default: PropertyValue,

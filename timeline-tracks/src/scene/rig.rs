@@ -54,7 +54,7 @@ pub(super) struct Link {
 }
 
 /// A joint, or any other part of a hierarchy.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     name: String,
     parent: Option<usize>,
@@ -134,6 +134,13 @@ impl Rig {
     /// Whether both rigs come from the same nodes, so that an index means the same in each.
     pub fn shares_nodes_with(&self, other: &Rig) -> bool {
         Arc::ptr_eq(&self.hierarchy, &other.hierarchy)
+    }
+
+    /// Whether both have equal nodes, properties and adaptations.
+    pub(crate) fn is_like(&self, other: &Rig) -> bool {
+        (self.shares_nodes_with(other) || self.nodes() == other.nodes())
+            && self.properties == other.properties
+            && self.adaptation == other.adaptation
     }
 
     /// The nodes, in the order they were added.

@@ -3,20 +3,25 @@ use std::{
     sync::Arc,
 };
 
-use super::{Sequence, build};
+use super::{Loaded, Sequence, build};
 use crate::{
     document::{Diagnostic, Diagnostics, Document, KeyPath, normalize},
-    kind::{AssetFile, AssetSource, Registry, Session, TrackKind},
+    kind::{AssetFile, AssetSource, Cache, Registry, Session, TrackKind},
 };
 
 /// Turns a file's name and contents into a document.
 pub type Parser = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
 
 /// Loads sequences: where files come from, which kinds are known, and in what locale.
+///
+/// A loader and its clones share models, sounds and bound animations among all the sequences that
+/// they load, and let go of each with the last sequence that uses it. To load an edited file without
+/// decoding anything again, keep the old sequence until the new one is made.
 #[derive(Clone)]
 pub struct Loader {
     source: Arc<dyn AssetSource>,
     registry: Arc<Registry>,
+    cache: Arc<Cache>,
     parser: Parser,
     locale: Option<String>,
     bindings: Vec<(String, PathBuf)>,
@@ -30,19 +35,19 @@ impl Loader {
         parser: Parser,
     ) -> Self {
         let (source, registry) = (Arc::new(source), Arc::new(registry));
-        Self { source, registry, parser, locale: None, bindings: Vec::new() }
+        Self { source, registry, cache: Arc::default(), parser, locale: None, bindings: Vec::new() }
     }
 
-    /// Reads files from `source`.
+    /// Reads files from `source`, with a cache of its own.
     #[must_use]
     pub fn with_source(self, source: impl AssetSource + 'static) -> Self {
-        Self { source: Arc::new(source), ..self }
+        Self { source: Arc::new(source), cache: Arc::default(), ..self }
     }
 
-    /// Knows the kinds, sections and decoders of `registry`, and no others.
+    /// Knows the kinds, sections and decoders of `registry`, and no others, with a cache of its own.
     #[must_use]
     pub fn with_registry(self, registry: Registry) -> Self {
-        Self { registry: Arc::new(registry), ..self }
+        Self { registry: Arc::new(registry), cache: Arc::default(), ..self }
     }
 
     /// Knows one more kind of track.
@@ -63,6 +68,18 @@ impl Loader {
     pub fn with_binding(mut self, actor: &str, model: impl Into<PathBuf>) -> Self {
         self.bindings.push((normalize(actor).into_owned(), model.into()));
         self
+    }
+
+    /// Has the next load read a file again, for a source that cannot tell its
+    /// [`version`](AssetSource::version). Sequences that are loaded keep what they have.
+    pub fn forget(&self, path: impl AsRef<Path>) {
+        let identity = self.source.identity(path.as_ref());
+        self.cache.forget(|other| self.source.identity(other) == identity);
+    }
+
+    /// As [`forget`](Self::forget), for every file.
+    pub fn forget_all(&self) {
+        self.cache.forget(|_| true);
     }
 
     /// The kinds, sections and decoders that it knows.
@@ -122,7 +139,8 @@ impl Loader {
         let diagnostics = |attempt: Attempt| {
             attempt.sequence.map_or_else(|all| all, |sequence| sequence.warnings().clone())
         };
-        let locales = first.locales.clone();
+        // Held, so that the other locales find its models and sounds in the cache.
+        let (locales, _held) = (first.locales.clone(), first.sequence.as_ref().ok().cloned());
         let mut all = diagnostics(first);
         // Past this many, locales are more likely a mistake, and each costs a whole load.
         for locale in locales.iter().take(100) {
@@ -137,8 +155,13 @@ impl Loader {
     }
 
     fn attempt(&self, document: &Document) -> Attempt {
-        let mut session =
-            Session::new(self.source.clone(), self.registry.clone(), self.parser, build::nested);
+        let mut session = Session::new(
+            self.source.clone(),
+            self.registry.clone(),
+            self.cache.clone(),
+            self.parser,
+            build::nested,
+        );
         session.wanted_locales.extend(self.locale.clone());
         session.bindings.clone_from(&self.bindings);
         session.documents.insert(document.file().into(), document.clone());
@@ -146,7 +169,10 @@ impl Loader {
         diagnostics.locate(|file| session.documents.get(file)?.source_map());
         let files: Vec<_> = session.files.into_keys().collect();
         let sequence = match built {
-            Some((asset, tests)) => Ok(Sequence::new(asset, tests, files.clone(), diagnostics)),
+            Some((asset, tests)) => {
+                let (files, _held) = (files.clone(), session.held.into_values().collect());
+                Ok(Sequence(Arc::new(Loaded { asset, tests, files, warnings: diagnostics, _held })))
+            }
             None => Err(diagnostics),
         };
         Attempt { sequence, locales: session.seen_locales.into_iter().collect(), files }

@@ -59,10 +59,15 @@ impl Stage {
             self.set_animator(id, Some(&controller))
                 .inspect_err(|_| drop(self.scene.remove(id)))?;
         }
+        self.declared.resize(self.scene.capacity(), None);
+        self.declared[id.index()] = Some(asset.clone());
         Ok(id)
     }
 
     /// Takes an actor out, with its animator. Outputs that were on it drive nothing, and the rest plays on.
+    ///
+    /// Each director that has a part for it gives one [`Vanished`](timeline_core::EventKind::Vanished)
+    /// event: now, or when it is restarted if it has let go of its actors.
     ///
     /// # Errors
     /// There is no such actor.
@@ -71,7 +76,13 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<Actor, StageError> {
         let id = self.resolve(actor)?;
+        self.take_actor(id).inspect(|_| self.report_vanished(id))
+    }
+
+    /// Takes out an actor that no director will miss.
+    pub(super) fn take_actor(&mut self, id: ActorId) -> Result<Actor, StageError> {
         self.set_animator(id, None)?;
+        self.declared.get_mut(id.index()).and_then(Option::take);
         self.scene.remove(id).ok_or(StageError::StaleActor)
     }
 

@@ -54,6 +54,10 @@ impl Drivers {
         &self.drivers
     }
 
+    pub(super) fn all_mut(&mut self) -> &mut [Box<dyn OutputDriver>] {
+        &mut self.drivers
+    }
+
     pub(super) fn get<D: OutputDriver>(&self) -> Option<&D> {
         self.drivers.iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
     }

@@ -8,7 +8,6 @@ use timeline_core::{Marker, Playable, PlayableGraph, Speed, Time, UpdateMode};
 use super::pace::Pace;
 use super::{Event, Stage};
 use crate::animator::Animator;
-use crate::document::Value;
 use crate::kind::Player;
 use crate::scene::ActorId;
 use crate::tracks::animation::{self, AnimationMarker};
@@ -35,9 +34,7 @@ impl Footsteps {
 
     fn marker(&mut self, marker: &AnimationMarker) -> Arc<Marker> {
         let convert = || {
-            let payload: Value = serde_json::to_value(&marker.payload)
-                .and_then(serde_json::from_value)
-                .unwrap_or_default();
+            let payload = marker.payload.clone();
             Arc::new(Marker::signal(&*marker.name, marker.time).with_payload(payload).implicit())
         };
         Arc::clone(self.markers.entry(std::ptr::from_ref(marker).addr()).or_insert_with(convert))

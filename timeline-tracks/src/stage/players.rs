@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use timeline_core::{Bindings, Director, PlayableAsset, PlayableGraph, Time};
 
+use super::casting::Casting;
+use super::properties::Rigs;
 use super::seat::{Seat, gather_events};
 use super::{PlayerId, Stage, StageError};
 use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
@@ -59,19 +61,22 @@ impl Stage {
     /// # Errors
     /// A binding is wrong, an `external` actor is left unbound, or a playable could not be made.
     pub fn play_with(&mut self, sequence: &Sequence, play: &Play) -> Result<PlayerId, StageError> {
-        let mut added = Vec::new();
-        let cast = self.cast(sequence, play, &mut added);
-        let made = cast.and_then(|bindings| {
-            let rigs = self.wider_rigs(sequence, &bindings)?;
+        let mut bindings = Bindings::new();
+        for (name, id) in &play.bound {
+            let asset =
+                sequence.actor(name).ok_or_else(|| StageError::UnknownBinding(name.clone()))?;
+            self.actor(*id)?;
+            bindings = bindings.with(asset.name(), *id);
+        }
+        let mut casting = Box::new(Casting::new(play.stand_ins));
+        let made = self.cast(sequence, bindings, &mut casting).and_then(|bindings| {
+            let rigs = self.wider_rigs(sequence, &bindings, Rigs::new())?;
             Ok((Director::new(sequence.timeline(), &bindings)?, bindings, rigs))
         });
-        let (director, bindings, rigs) =
-            made.inspect_err(|_| added.iter().for_each(|(id, _)| drop(self.remove_actor(*id))))?;
-        rigs.into_iter().for_each(|(id, rig)| self.widen(id, rig));
+        let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
+        rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
-        let own_actors =
-            added.into_iter().filter_map(|(id, is_own)| is_own.then_some(id)).collect();
-        let seat = Seat { priority: play.priority.into(), own_actors, ..Seat::default() };
+        let seat = Seat { priority: play.priority.into(), casting, ..Seat::default() };
         self.seat_director(director, Some(sequence), bindings, seat)
     }
 
@@ -118,8 +123,11 @@ impl Stage {
         if player.director().is_none() {
             self.drivers.release(&mut self.scene, &player);
         }
-        // The host may have removed one already.
-        seat.own_actors.into_iter().for_each(|actor| drop(self.remove_actor(actor)));
+        self.forget_timeline_of(&player);
+        for (actor, _) in seat.casting.added.iter().filter(|(_, is_own)| *is_own) {
+            // The host may have removed it already.
+            let _ = self.take_actor(*actor);
+        }
         Ok(())
     }
 
@@ -190,39 +198,6 @@ impl Stage {
         self.scene.get(self.seats.get(id).ok()?.actor(ActorAsset::OWN)?)?.property(name)
     }
 
-    /// Finds or adds an actor for each of a sequence's. `added` gets those added, with whether they go with the player.
-    fn cast(
-        &mut self,
-        sequence: &Sequence,
-        play: &Play,
-        added: &mut Vec<(ActorId, bool)>,
-    ) -> Result<Bindings, StageError> {
-        let mut bindings = Bindings::new();
-        for (name, id) in &play.bound {
-            let asset =
-                sequence.actor(name).ok_or_else(|| StageError::UnknownBinding(name.clone()))?;
-            self.actor(*id)?;
-            bindings = bindings.with(asset.name(), *id);
-        }
-        for asset in sequence.actors() {
-            let is_own = asset.is_private() || asset.is_own();
-            if bindings.get(asset.name()).is_some()
-                || (asset.is_own() && asset.rig().properties().is_empty())
-            {
-                continue;
-            }
-            let id = match self.scene.find(asset.name()).filter(|_| !is_own) {
-                Some(id) => id,
-                None if asset.is_external() && !is_own && !play.stand_ins => {
-                    return Err(StageError::Unbound(asset.name().to_owned()));
-                }
-                None => self.spawn(asset).inspect(|id| added.push((*id, is_own)))?,
-            };
-            bindings = bindings.with(asset.name(), id);
-        }
-        Ok(bindings)
-    }
-
     fn seat_director(
         &mut self,
         director: Director,
@@ -236,7 +211,8 @@ impl Stage {
     }
 
     /// Takes in what commands have done to a director.
-    fn take_note_of(&mut self, id: PlayerId) {
+    pub(super) fn take_note_of(&mut self, id: PlayerId) {
+        self.tell_of_vanished(id);
         let clock = self.clock();
         let Some(player) = self.seats.players[id.index()].as_mut() else { return };
         gather_events(player, clock, &mut self.events);

@@ -1,5 +1,6 @@
 //! Gives actors that were on the stage already the properties that a new sequence declares for them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use timeline_core::Bindings;
@@ -8,19 +9,21 @@ use super::{Stage, StageError};
 use crate::scene::{Actor, ActorId, Pose, Rig};
 use crate::sequence::Sequence;
 
+/// The rigs that actors are to have in place of their own.
+pub(super) type Rigs = BTreeMap<ActorId, Arc<Rig>>;
+
 impl Stage {
-    /// The rig that each bound actor needs in place of its own, where it lacks a property.
+    /// Adds to `wider` the rig that each bound actor needs, where it lacks a property.
     pub(super) fn wider_rigs(
         &self,
         sequence: &Sequence,
         bindings: &Bindings,
-    ) -> Result<Vec<(ActorId, Arc<Rig>)>, StageError> {
-        let mut wider: Vec<(ActorId, Arc<Rig>)> = Vec::new();
+        mut wider: Rigs,
+    ) -> Result<Rigs, StageError> {
         for asset in sequence.actors() {
             let Some(id) = bindings.get(asset.name()).map(ActorId::from) else { continue };
             // One actor can play two parts.
-            let earlier = wider.iter().rev().find(|(other, _)| *other == id);
-            let rig = earlier.map_or(self.actor(id)?.rig(), |(_, rig)| rig);
+            let Some(rig) = wider.get(&id).or(self.scene.get(id).map(Actor::rig)) else { continue };
             let mut builder = None;
             for wanted in asset.rig().properties() {
                 match rig.find_property(wanted.name()).map(|index| rig.properties()[index].kind()) {
@@ -42,12 +45,12 @@ impl Stage {
         Ok(wider)
     }
 
-    /// Moves an actor, with all its values, onto a rig that has the same nodes and more properties.
-    pub(super) fn widen(&mut self, id: ActorId, rig: Arc<Rig>) {
+    /// Moves an actor, with the values that still apply, onto another rig.
+    pub(super) fn change_rig(&mut self, id: ActorId, rig: Arc<Rig>) {
         let Some(old) = self.scene.get_mut(id) else { return };
         let mut new = Actor::new(old.name(), rig);
         new.edit_base_pose(|pose| copy(&old.base_pose(), pose));
-        // The nodes are the same, so it cannot be refused.
+        // A pose of other nodes is dropped.
         let _ = new.supply_pose(old.supplied_pose());
         new.edit_pose(|pose| copy(old.pose(), pose));
         new.set_active(old.base_active());
@@ -57,14 +60,19 @@ impl Stage {
     }
 }
 
-/// `to` has the properties of `from` first, in the same order.
+/// Copies the values of the nodes and the properties that both rigs declare alike.
 fn copy(from: &Pose, to: &mut Pose) {
+    let (old, new) = (from.rig(), to.rig().clone());
     to.set_placement(from.placement());
-    for node in 0..from.rig().nodes().len() {
+    for (node, _) in old.nodes().iter().zip(new.nodes()).enumerate().filter(|(_, (a, b))| a == b) {
         to.set_local(node, from.local(node));
         to.morph_mut(node).copy_from_slice(from.morph(node));
     }
-    for property in 0..from.rig().properties().len() {
-        to.set_property(property, &from.property(property));
+    for (index, property) in old.properties().iter().enumerate() {
+        let same = new.find_property(property.name());
+        if let Some(same) = same.filter(|&it| new.properties()[it].default() == property.default())
+        {
+            to.set_property(same, &from.property(index));
+        }
     }
 }

@@ -127,6 +127,20 @@ impl Run {
         self.run_until(end)
     }
 
+    /// Goes on with an edited sequence, as [`Stage::reload`] does, and with the commands of `script`
+    /// that are still to come.
+    ///
+    /// # Errors
+    /// The stage refused it.
+    pub fn reload(&mut self, sequence: &Sequence, script: Option<Script>) -> Result<(), RunError> {
+        self.stage.reload(self.id, sequence)?;
+        let has_begun = self.given > 0 || self.clock() > Time::ZERO;
+        let commands = script.iter().flat_map(Script::commands);
+        self.given = commands.take_while(|(at, _)| has_begun && *at <= self.clock()).count();
+        (self.sequence, self.script) = (sequence.clone(), script);
+        Ok(())
+    }
+
     /// Gives a command now, outside the script.
     ///
     /// # Errors

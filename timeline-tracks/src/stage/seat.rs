@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use timeline_core::{Bindings, Time};
 
+use super::casting::Casting;
 use super::footsteps::Footsteps;
 use super::{Event, PlayerId, StageError};
 use crate::kind::{Engine, Player};
@@ -24,8 +25,7 @@ pub(super) struct Seat {
     pub(super) released: bool,
     pub(super) restarts: u64,
     pub(super) priority: i64,
-    /// The actors that only this player knows, which go with it.
-    pub(super) own_actors: Vec<ActorId>,
+    pub(super) casting: Box<Casting>,
     pub(super) animator: Option<Box<Footsteps>>,
 }
 

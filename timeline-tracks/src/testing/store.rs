@@ -2,12 +2,11 @@
 
 use std::{
     collections::HashSet,
-    fs::{self, File},
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
-use crate::document::normalize;
+use crate::{document::normalize, files::write_atomically};
 
 pub(super) const FOLDER: &str = "snapshots";
 const ENDING: &str = ".snap.yaml";
@@ -58,12 +57,8 @@ pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 
 /// Writes through a temporary name, so that an interrupted update leaves the old snapshot whole.
 pub(super) fn write(path: &Path, contents: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(FOLDER));
-    fs::create_dir_all(folder)?;
-    // A temporary file of tempfile's own making would be readable by its owner alone.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(contents.as_bytes())?;
-    draft.persist(path).map(drop).map_err(|refusal| refusal.error)
+    fs::create_dir_all(path.parent().unwrap_or(Path::new(FOLDER)))?;
+    write_atomically(path, contents.as_bytes())
 }
 
 /// The snapshots in a folder of them, each with its [`owner`].

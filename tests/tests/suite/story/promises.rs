@@ -58,8 +58,18 @@ fn assert_same(a: &Value, b: &Value, case: impl Fn() -> String) {
     }
 }
 
+/// Saves a stage, moves it on, and restores it through text.
+fn save_and_restore(run: &mut Run, author: &mut Author) {
+    let (id, stage) = (run.id(), run.stage_mut());
+    let text = serde_json::to_string(&stage.save()).unwrap();
+    stage.director_mut(id).unwrap().seek(author.time(LENGTH));
+    stage.advance(author.time(3.0));
+    stage.drain_events();
+    stage.restore(&serde_json::from_str(&text).unwrap()).unwrap();
+}
+
 #[test]
-fn the_step_size_never_matters() {
+fn neither_the_step_size_nor_a_save_nor_a_reload_in_between_matters() {
     for seed in seeds() {
         let extras = Extras { wraps: &["hold", "loop", "none"], waits: true, jumps: true };
         let mut author = Author::new(seed, extras);
@@ -73,6 +83,11 @@ fn the_step_size_never_matters() {
             let (a, b) = (json!(observe(&mut long)), json!(observe(&mut short)));
             let commands: Vec<_> = script.commands().collect();
             assert_same(&a, &b, || format!("seed {seed}: {commands:?}\n{}", author.listing()));
+            match author.rng.u8(..3) {
+                0 => save_and_restore(&mut short.0, &mut author),
+                1 => short.0.reload(&sequence, Some(script.clone())).unwrap(),
+                _ => {}
+            }
         }
     }
 }

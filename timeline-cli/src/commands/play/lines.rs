@@ -7,7 +7,7 @@ use timeline_core::Time;
 use timeline_tracks::stage::Run;
 
 use super::session::{Session, TICK};
-use super::watch::{self, Watch};
+use super::watch::Watch;
 use crate::failure::Failure;
 use crate::terminal;
 
@@ -21,15 +21,14 @@ pub(super) fn play(
     let mut session = Session::new(run, latency);
     let mut out = terminal::output();
     loop {
-        match watch.as_mut().and_then(Watch::poll) {
-            Some(Ok(mut run)) => {
-                watch::take_over(&mut run, session.run_mut());
+        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
+            Some(Ok(())) => {
+                let run = session.run_mut();
                 terminal::report(run.sequence().warnings());
                 terminal::say(format_args!(
                     "reloaded at {:.3} s",
                     run.director().time().as_secs_f64()
                 ));
-                session.replace(run);
             }
             Some(Err(failure)) => _ = failure.report(),
             None => {}

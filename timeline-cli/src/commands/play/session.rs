@@ -47,19 +47,6 @@ impl Session {
         &mut self.run
     }
 
-    /// Plays another run from now on, on the same device.
-    pub fn replace(&mut self, run: Run) {
-        (self.run, self.ticked) = (run, None);
-        if let Some(Sound { device, clock }) = &mut self.sound {
-            match attach(&mut self.run, device, clock.latency()) {
-                Ok(new) => *clock = new,
-                Err(cause) => self.warnings.push(format!("there is no sound: {cause}")),
-            }
-        } else if self.meter.is_some() {
-            self.measure();
-        }
-    }
-
     /// Makes [`take_peaks`](Self::take_peaks) work without a device too.
     pub fn measure(&mut self) {
         if self.sound.is_none()

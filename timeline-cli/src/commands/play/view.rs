@@ -35,13 +35,8 @@ pub(super) fn play(
     let mut console = Console::open()?;
     let mut drawn: Option<Instant> = None;
     loop {
-        match watch.as_mut().and_then(Watch::poll) {
-            Some(Ok(mut run)) => {
-                run.director_mut().set_holds_at_waits(true);
-                watch::take_over(&mut run, session.run_mut());
-                screen.reload(&run);
-                session.replace(run);
-            }
+        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
+            Some(Ok(())) => screen.reload(session.run_mut()),
             Some(Err(failure)) => screen.fault = Some(watch::describe(failure)),
             None => {}
         }

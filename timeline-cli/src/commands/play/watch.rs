@@ -8,8 +8,10 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use timeline_core::{DirectorState, Time};
-use timeline_tracks::{sequence::Sequence, stage::Run};
+use timeline_tracks::{
+    sequence::{Loader, Sequence},
+    stage::Run,
+};
 
 use super::Play;
 use crate::{failure::Failure, input};
@@ -21,6 +23,8 @@ type Stamp = Option<(Option<SystemTime>, u64)>;
 
 pub(super) struct Watch<'a> {
     options: &'a Play,
+    /// The one that loaded the first version, and so has its models and sounds.
+    loader: Loader,
     stamps: BTreeMap<PathBuf, Stamp>,
     looked: Instant,
     /// Whether there is a change that has not been loaded.
@@ -28,7 +32,7 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(options: &'a Play, sequence: &Sequence) -> Result<Self, Failure> {
+    pub fn new(options: &'a Play, loader: Loader, sequence: &Sequence) -> Result<Self, Failure> {
         let mut given = options.script.iter().chain([&options.input.file]);
         if let Some(stream) = given.find(|file| !file.is_file()) {
             return Err(Failure::usage(format_args!(
@@ -36,14 +40,19 @@ impl<'a> Watch<'a> {
                 stream.display()
             )));
         }
-        let mut watch =
-            Self { options, stamps: BTreeMap::new(), looked: Instant::now(), is_stale: false };
+        let mut watch = Self {
+            options,
+            loader,
+            stamps: BTreeMap::new(),
+            looked: Instant::now(),
+            is_stale: false,
+        };
         watch.add(sequence.files().iter().chain(&options.script));
         Ok(watch)
     }
 
-    /// A new run, or why there is none, once a change has settled. An editor may empty a file before it writes it.
-    pub fn poll(&mut self) -> Option<Result<Run, Failure>> {
+    /// Reloads the run, or says why not, once a change has settled. An editor may empty a file before it writes it.
+    pub fn poll(&mut self, run: &mut Run) -> Option<Result<(), Failure>> {
         if self.looked.elapsed() < INTERVAL {
             return None;
         }
@@ -53,17 +62,18 @@ impl<'a> Watch<'a> {
             let now = stamp(file);
             is_changing |= std::mem::replace(known, now) != now;
         }
-        (std::mem::replace(&mut self.is_stale, is_changing) && !is_changing).then(|| self.load())
+        (std::mem::replace(&mut self.is_stale, is_changing) && !is_changing)
+            .then(|| self.reload(run))
     }
 
-    fn load(&mut self) -> Result<Run, Failure> {
+    fn reload(&mut self, run: &mut Run) -> Result<(), Failure> {
         let options = self.options;
-        let (document, loader) = (input::document(&options.input.file)?, options.input.loader());
+        let (document, loader) = (input::document(&options.input.file)?, self.loader.clone());
         // A fault may lie in a file that the last good version did not use, or that is not there yet.
         let sequence =
             loader.build(&document).inspect_err(|_| self.add(&loader.files_of(&document)))?;
         self.add(sequence.files());
-        options.start(&sequence)
+        Ok(run.reload(&sequence, options.script(&sequence)?)?)
     }
 
     fn add<'b>(&mut self, files: impl IntoIterator<Item = &'b PathBuf>) {
@@ -75,39 +85,6 @@ impl<'a> Watch<'a> {
 
 fn stamp(file: &Path) -> Stamp {
     file.metadata().ok().map(|about| (about.modified().ok(), about.len()))
-}
-
-/// Puts a new run where the old one stands, as the viewer had set it, with no events on the way.
-pub(super) fn take_over(run: &mut Run, old: &Run) {
-    let was = old.director();
-    if run.next_command().is_some() {
-        // A command that the new version refuses has had its time; the rest still count.
-        while run.advance(old.clock() - run.clock()).is_err() {
-            run.stage_mut().drain_events();
-            if run.next_command().is_none_or(|(at, _)| at > old.clock()) {
-                break;
-            }
-        }
-    }
-    let mut director = run.director_mut();
-    if director.is_released() {
-        director.restart();
-    }
-    // Both are refused only for a loop of no length and a weight that the old run cannot have had.
-    if was.wrap() != old.sequence().timeline().wrap() {
-        let _ = director.set_wrap(was.wrap());
-    }
-    let _ = director.set_host_weight(was.host_weight(), Time::ZERO);
-    director.set_speed(was.speed());
-    director.seek(was.time());
-    if was.state() == DirectorState::Paused {
-        director.pause()
-    } else {
-        director.resume()
-    }
-    drop(director);
-    run.stage_mut().refresh();
-    run.stage_mut().drain_events();
 }
 
 /// What the command line would print for a failure.

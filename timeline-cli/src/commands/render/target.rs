@@ -1,8 +1,10 @@
 //! The file that a render writes. It appears whole or not at all.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use timeline_tracks::files::AtomicFile;
 
 use crate::failure::Failure;
 
@@ -14,26 +16,11 @@ pub(crate) fn write(
     let failed = |error: io::Error| {
         Failure::input(format_args!("cannot write `{}`: {error}", path.display()))
     };
-    let fill = |file: &File| {
-        let mut out = Watched { out: BufWriter::with_capacity(1 << 16, file), error: None };
-        let result = contents(&mut out).and_then(|()| Ok(out.flush()?));
-        out.error.map_or(result, |error| Err(failed(error)))
-    };
-    // Renaming would replace a link, a pipe or a device, where the user means to write through it.
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if real.metadata().is_ok_and(|about| !about.is_file()) {
-        return fill(&File::create(&real).map_err(failed)?);
-    }
-    let folder =
-        real.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Asked first, as the temporary file's error would name a file that the user has never heard of.
-    fs::metadata(folder).map_err(failed)?;
-    let temporary = tempfile::Builder::new()
-        .prefix(".timeline-")
-        .make_in(folder, |name| File::create_new(name))
-        .map_err(failed)?;
-    fill(temporary.as_file())?;
-    temporary.persist(&real).map(drop).map_err(|error| failed(error.error))
+    let file = AtomicFile::create(path).map_err(failed)?;
+    let mut out = Watched { out: BufWriter::with_capacity(1 << 16, file), error: None };
+    let result = contents(&mut out).and_then(|()| Ok(out.flush()?));
+    out.error.map_or(result, |error| Err(failed(error)))?;
+    out.out.into_parts().0.commit().map_err(failed)
 }
 
 /// Refuses to write over a file that the sequence is made from.

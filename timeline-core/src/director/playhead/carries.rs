@@ -43,6 +43,20 @@ impl Carries {
         saved.clone_into(&mut self.current);
     }
 
+    pub(super) fn take_over(&mut self, old: &Self) {
+        self.restore(if self.needed { &old.current } else { &[] });
+    }
+
+    /// The wait that the playhead is on has been moved.
+    pub(super) fn move_wait(&mut self, from: Time, to: Time) {
+        let (from, to) = (from - Time::FLICK, to - Time::FLICK);
+        self.widen(|carry| {
+            if (carry.cause, carry.first, carry.last) == (Cause::Wait, from, from) {
+                (carry.first, carry.last) = (to, to);
+            }
+        });
+    }
+
     pub(super) fn clear(&mut self) {
         self.current.clear();
     }

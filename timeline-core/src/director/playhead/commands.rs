@@ -31,6 +31,9 @@ impl Playhead {
             _ => to.clamp(Time::ZERO, score.length),
         };
         self.skipping = None;
+        if to >= self.time {
+            self.pay(run, |action| matches!(action, Action::Signal { retroactive: true, .. }));
+        }
         for &cue in score.cues().retroactive_in(self.time..to) {
             if !self.history.has_fired(cue) {
                 self.signal(cue, run);
@@ -58,6 +61,7 @@ impl Playhead {
         (self.phase, self.remainder, self.skipping, self.news.sought) =
             (Phase::Playing, 0, None, true);
         self.put(time, score);
+        self.trail.settle();
         self.carries.visit(self.probe(score));
         self.re_anchor();
     }
@@ -73,6 +77,7 @@ impl Playhead {
             self.remainder = -self.remainder;
             self.carries.visit(self.probe(score));
             self.passed = score.cues().passed(self.forward, self.time, !self.unreached);
+            self.trail.restart(self.passed);
             if !self.is_spent(score) && self.phase != Phase::Playing {
                 (self.phase, self.remainder) = (Phase::Playing, 0);
             }
@@ -85,6 +90,7 @@ impl Playhead {
             return;
         }
         self.skipping = None;
+        self.pay(run, |action| matches!(action, Action::Signal { on_stop: true, .. }));
         let on_wait = match self.phase {
             Phase::Stopping(stopping) => stopping.on_wait,
             Phase::Finished => false,

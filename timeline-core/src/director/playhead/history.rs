@@ -52,6 +52,23 @@ impl History {
         self.jumped_at = save.jumped_at;
     }
 
+    /// The same for an edited timeline, given the new cue for each old one that it still has.
+    pub(super) fn renamed(&self, cues: &HashMap<Cue, Cue>) -> Self {
+        let mut turns = HashMap::new();
+        for (old, new) in cues {
+            if let Some(&taken) = self.turns.get(&old.source) {
+                turns
+                    .entry(new.source)
+                    .and_modify(|most| *most = taken.max(*most))
+                    .or_insert(taken);
+            }
+        }
+        let rename =
+            |set: &HashSet<Cue>| set.iter().filter_map(|cue| cues.get(cue)).copied().collect();
+        let (fired, jumped) = (rename(&self.fired), rename(&self.jumped));
+        Self { turns, fired, jumped, jumped_at: self.jumped_at }
+    }
+
     pub(super) fn clear(&mut self) {
         self.turns.clear();
         self.fired.clear();

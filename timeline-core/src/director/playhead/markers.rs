@@ -9,6 +9,9 @@ impl Playhead {
     /// Passes the next cue, which is at the playhead.
     pub(super) fn meet(&mut self, cue: Cue, run: &mut Run) {
         self.passed += 1;
+        if self.trail.spent.remove(&(self.passed - 1)) {
+            return;
+        }
         let marker = &run.score.cues().source(cue).marker;
         match marker.action {
             Action::Signal { .. } => self.signal(cue, run),
@@ -96,6 +99,9 @@ impl Playhead {
     }
 
     fn land(&mut self, to: Time, run: &Run) {
+        if to < self.time {
+            self.trail.spent.clear();
+        }
         self.carries.jump(self.time, to, run.score.length);
         self.put(to, run.score);
         (self.landed, self.news.sought) = (true, true);

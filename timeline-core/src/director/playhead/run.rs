@@ -9,6 +9,9 @@ impl Playhead {
     /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.
     #[inline]
     pub(in crate::director) fn run_until(&mut self, end: Time, run: &mut Run) {
+        if self.is_in_debt() {
+            self.pay(run, |_| true);
+        }
         self.go_on_skipping(run);
         while run.events.len() < run.limit {
             let goes_on = match self.phase {
@@ -27,7 +30,7 @@ impl Playhead {
     #[inline]
     pub(in crate::director) fn time_to_next_stop(&self, score: &Score) -> Option<Time> {
         match self.phase {
-            _ if self.skipping.is_some() => Some(Time::ZERO),
+            _ if self.skipping.is_some() || self.is_in_debt() => Some(Time::ZERO),
             Phase::Stopping(stopping) => Some(stopping.start + stopping.over - self.clock),
             Phase::Playing if !self.paused => match self.next_cue(score) {
                 Some(cue) if cue.time == self.time => Some(Time::ZERO),
@@ -100,6 +103,7 @@ impl Playhead {
         if run.score.wrap == Wrap::Loop {
             self.lap = self.lap.saturating_add(if self.forward { 1 } else { -1 });
             self.put(run.score.length - self.time, run.score);
+            self.trail.settle();
             self.history.begin_lap();
             self.carries.cross_seam(run.score.length);
             self.news.looped = true;

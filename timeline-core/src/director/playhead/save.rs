@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::history::HistorySave;
-use super::{Phase, Playhead, Score, Skip};
+use super::{Phase, Playhead, Score, Skip, Trail};
 use crate::time::{Speed, Time};
 use crate::timeline::{Carry, MarkerKind};
 
@@ -25,6 +25,7 @@ pub(in crate::director) struct PlayheadSave {
     landed: bool,
     skipping: Option<Skip>,
     history: HistorySave,
+    trail: Trail,
     carries: Vec<Carry>,
     flags: BTreeSet<String>,
 }
@@ -57,6 +58,7 @@ impl PlayheadSave {
             && (can_skip || self.skipping.is_none())
             && self.clock >= Time::ZERO
             && (Time::ZERO..=score.length).contains(&self.time)
+            && self.trail.fits(cues.in_order(self.forward).len())
             && at_playhead.contains(&self.passed)
             && (self.speed == Speed::ZERO || self.speed.is_reverse() != self.forward)
     }
@@ -94,6 +96,7 @@ impl Playhead {
             landed,
             skipping,
             history,
+            trail: self.trail.clone(),
             carries,
             flags,
         }
@@ -107,6 +110,7 @@ impl Playhead {
         (self.passed, self.unreached, self.landed) = (save.passed, save.unreached, save.landed);
         (self.skipping, self.flags) = (save.skipping.clone(), save.flags.clone());
         self.history.restore(&save.history);
+        self.trail.clone_from(&save.trail);
         self.carries.restore(&save.carries);
         (self.news.sought, self.played) = (true, Time::ZERO);
         self.re_anchor();

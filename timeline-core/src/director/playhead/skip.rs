@@ -26,6 +26,7 @@ impl Playhead {
             return;
         }
         self.skipping = Some(Skip { to, went_back: Vec::new() });
+        self.pay(run, |_| true);
         self.go_on_skipping(run);
     }
 

@@ -81,6 +81,33 @@ impl LayerMachine {
         chart.states.iter().map(|motion| Tree::new(motion, parameters)).collect()
     }
 
+    /// Plays the states that a layer of an earlier controller is playing, if it has the present one.
+    pub fn take_over(&mut self, chart: &Chart, old: &Self, old_chart: &Chart, now: Time) {
+        let find = |state: usize| {
+            chart.states.iter().position(|motion| motion.name == old_chart.states[state].name)
+        };
+        if find(old.mix.present().state).is_none() {
+            return;
+        }
+        let room = self.mix.voices.capacity();
+        self.mix = old.mix.clone();
+        let voices = &mut self.mix.voices;
+        if !voices
+            .iter()
+            .all(|it| find(it.state).is_some_and(|at| it.slot < chart.states[at].voices))
+        {
+            voices.drain(..voices.len() - 1);
+            voices[0].slot = 0;
+        }
+        voices.reserve_exact(room.saturating_sub(voices.len()));
+        for voice in voices {
+            voice.state = find(voice.state).unwrap_or(chart.initial);
+            voice.cycle.set_period(now, self.trees[voice.state].period);
+        }
+        self.entered = old.entered.iter().filter_map(|&state| find(state)).collect();
+        self.instant = old.instant;
+    }
+
     /// Takes in a change of one parameter.
     pub fn changed(&mut self, chart: &Chart, parameters: &[Parameter], changed: usize, now: Time) {
         for (tree, motion) in self.trees.iter_mut().zip(&chart.states) {

@@ -102,6 +102,7 @@ impl Load<'_> {
         let mut builder = self.member(actor).rig().to_builder();
         edit(&mut builder);
         let rig = self.check(at, builder.build())?;
+        let rig = self.session.cache.share_rig(rig);
         let member = self.member(actor);
         member.edit().rig = rig;
         Ok(member.clone())

@@ -8,7 +8,7 @@ use std::{
 use super::{Load, Outcome, Reported};
 use crate::{
     document::{Document, KeyPath, Problem},
-    kind::AssetFile,
+    kind::{AssetFile, Shared},
 };
 
 impl Load<'_> {
@@ -21,7 +21,8 @@ impl Load<'_> {
     }
 
     /// What `decode` makes of a file. Each file is decoded once for each `T`, however many
-    /// clips and nested sequences name it.
+    /// clips name it, and later loads share the value while any sequence that was loaded from it
+    /// lives. It must therefore depend on nothing but the files that `decode` reads.
     ///
     /// # Errors
     /// `decode` failed, now or before.
@@ -32,12 +33,16 @@ impl Load<'_> {
         decode: impl FnOnce(&AssetFile) -> Result<T, Problem>,
     ) -> Outcome<Arc<T>> {
         let key = (self.session.identity(file.path()), TypeId::of::<T>());
-        let decoded =
-            self.session.decoded.entry(key).or_insert_with(|| Ok(Arc::new(decode(file)?)));
-        let typed = |any: Arc<dyn Any + Send + Sync>| {
-            any.downcast().map_err(|_| "the cache is corrupt".into())
-        };
-        decoded.clone().and_then(typed).map_err(|problem| self.error(at, problem))
+        let session = &mut *self.session;
+        if !session.decoded.contains_key(&key) {
+            let (decoded, reads) =
+                session.cache.decode(&key, file, |file| Ok(Arc::new(decode(file)?)));
+            reads.iter().for_each(|(path, _)| drop(session.identity(path)));
+            decoded.iter().for_each(|value| session.hold(value.clone()));
+            session.decoded.insert(key.clone(), decoded);
+        }
+        let typed = |any: Shared| any.downcast().map_err(|_| "the cache is corrupt".into());
+        session.decoded[&key].clone().and_then(typed).map_err(|problem| self.error(at, problem))
     }
 
     /// Decodes the file named at `at` with the [decoder](crate::kind::Registry::with_decoder) that

@@ -1,7 +1,6 @@
 //! What the loads of a sequence and of all that it nests have in common.
 
 use std::{
-    any::{Any, TypeId},
     collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::{
     document::{Diagnostics, Document, Problem},
-    kind::{AssetFile, AssetSource, Registry, SequenceAsset},
+    kind::{AssetFile, AssetSource, Cache, Registry, SequenceAsset, Shared, cache::AssetKey},
 };
 
 /// Turns a file's contents into a document.
@@ -20,11 +19,10 @@ type Parse = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
 /// Builds a document's sequence, if it has no errors.
 type Build = fn(&mut Session, &Document) -> (Option<SequenceAsset>, Diagnostics);
 
-type Decoded = Result<Arc<dyn Any + Send + Sync>, Problem>;
-
 pub(crate) struct Session {
     pub source: Arc<dyn AssetSource>,
     pub registry: Arc<Registry>,
+    pub cache: Arc<Cache>,
     pub parse: Parse,
     pub build: Build,
     /// The locale asked for, then that of the outermost sequence.
@@ -40,21 +38,25 @@ pub(crate) struct Session {
     /// The identities of the sequences being loaded, outermost first.
     pub stack: Vec<Arc<Path>>,
     pub sequences: HashMap<Arc<Path>, Option<Arc<SequenceAsset>>>,
-    pub decoded: HashMap<(Arc<Path>, TypeId), Decoded>,
+    pub decoded: HashMap<AssetKey, Result<Shared, Problem>>,
+    /// What the sequence must keep alive for the cache to have it at the next load, by address.
+    pub held: HashMap<usize, Shared>,
 }
 
 impl Session {
     pub fn new(
         source: Arc<dyn AssetSource>,
         registry: Arc<Registry>,
+        cache: Arc<Cache>,
         parse: Parse,
         build: Build,
     ) -> Self {
         let (wanted_locales, seen_locales, bindings, documents) = Default::default();
-        let (files, stack, sequences, decoded) = Default::default();
+        let (files, stack, sequences, decoded, held) = Default::default();
         Self {
             source,
             registry,
+            cache,
             parse,
             build,
             wanted_locales,
@@ -65,11 +67,16 @@ impl Session {
             stack,
             sequences,
             decoded,
+            held,
         }
     }
 
     pub fn file(&self, path: &Path) -> AssetFile {
         AssetFile::new(self.source.clone(), path)
+    }
+
+    pub fn hold(&mut self, value: Shared) {
+        self.held.entry(Arc::as_ptr(&value).addr()).or_insert(value);
     }
 
     pub fn identity(&mut self, path: &Path) -> Arc<Path> {

@@ -86,6 +86,7 @@ fn actor(
             builder.property(name, default);
         }
         rig = load.check(&at.key("properties"), builder.build())?;
+        rig = load.session.cache.share_rig(rig);
     }
     let mut actor = ActorAsset::new(name, at, rig);
     let data = actor.edit();

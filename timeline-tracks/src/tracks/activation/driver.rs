@@ -69,6 +69,10 @@ impl OutputDriver for ActivationDriver {
         }
     }
 
+    fn reload(&mut self, _: &Scene, _: &Player, new: &Player) {
+        *self.kept_of(new) = Kept::default();
+    }
+
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         // Taken, since the plans hold timelines that the host may be about to drop.
         let (mut kept, mut by_root) = (std::mem::take(self.kept_of(player)), HashMap::new());

@@ -20,7 +20,7 @@ pub(super) use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
 use timeline_core::Time;
 
-use super::rig_cache::RigCache;
+use super::rig_cache::{RigCache, RigCaches};
 use crate::document::Value;
 use crate::scene::{Pose, Rig};
 
@@ -36,6 +36,8 @@ pub struct AnimationClip {
     compiled: Arc<Compiled>,
     root: Option<Arc<str>>,
     bindings: RigCache<BoundClip>,
+    /// The bindings of the variants with root motion, by node and duration.
+    rooted: RigCaches<(Arc<str>, Time), BoundClip>,
 }
 
 /// A named instant in an animation, such as a footstep.
@@ -122,7 +124,8 @@ impl AnimationClip {
             return Err(ClipError::BadDuration { animation: self.name.to_string() });
         }
         // A binding knows how far the root travels in one duration.
-        let bindings = if self.root.is_some() { RigCache::default() } else { self.bindings };
+        let bindings =
+            self.root.clone().map_or(self.bindings, |root| self.rooted.get((root, duration)));
         Ok(Self { duration, bindings, ..self })
     }
 
@@ -130,7 +133,8 @@ impl AnimationClip {
     /// pose and given to the actor. `node` is a name in the actor's rig, or a humanoid role.
     #[must_use]
     pub fn with_root_motion(self, node: &str) -> Self {
-        Self { root: Some(node.into()), bindings: RigCache::default(), ..self }
+        let bindings = self.rooted.get((node.into(), self.duration));
+        Self { root: Some(node.into()), bindings, ..self }
     }
 
     /// The node whose travel moves the actor, if any.

@@ -46,3 +46,34 @@ impl<T> Default for RigCache<T> {
         Self(Arc::default())
     }
 }
+
+/// One [`RigCache`] for each key, for as long as anything uses it. Clones share them.
+#[derive(Debug)]
+pub(super) struct RigCaches<K, T>(Arc<Mutex<Vec<(K, WeakEntries<T>)>>>);
+
+type WeakEntries<T> = Weak<Mutex<Entries<T>>>;
+
+impl<K: PartialEq, T> RigCaches<K, T> {
+    pub(super) fn get(&self, key: K) -> RigCache<T> {
+        let mut caches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        caches.retain(|(_, cache)| cache.strong_count() > 0);
+        let known = caches.iter().filter(|(other, _)| *other == key).find_map(|it| it.1.upgrade());
+        RigCache(known.unwrap_or_else(|| {
+            let cache = Arc::default();
+            caches.push((key, Arc::downgrade(&cache)));
+            cache
+        }))
+    }
+}
+
+impl<K, T> Clone for RigCaches<K, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<K, T> Default for RigCaches<K, T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}

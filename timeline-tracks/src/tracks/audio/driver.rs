@@ -14,7 +14,7 @@ use voicing::Voicing;
 
 use super::voices::Voices;
 use super::{AUDIO, AudioClip, AudioSink};
-use crate::kind::{OutputDriver, Phase, PlayerId, Step};
+use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{Scene, Transform};
 use crate::tracks::camera::CameraDriver;
 
@@ -71,6 +71,16 @@ impl OutputDriver for AudioDriver {
             (Some(listener), Some(actor)) => Bearing::of(actor.placement().position, listener),
             _ => Bearing::default(),
         });
+    }
+
+    /// The old voices ramp out as the new ones ramp in, which adds up to what they have in common.
+    fn reload(&mut self, _: &Scene, _: &Player, new: &Player) {
+        let Some(mixdown) = &mut self.mixdown else { return };
+        mixdown.voices.cut(new.id());
+        mixdown.routing.vacate(new.id());
+        if let Some(heard) = mixdown.heard.get_mut(new.id().index()) {
+            *heard = None;
+        }
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {

@@ -11,7 +11,7 @@ use kira::track::TrackBuilder;
 use kira::{Decibels, Mix};
 
 /// Gains are in decibels, frequencies in hertz, and a `mix` is the wet share.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum BusEffect {
     Filter {
         mode: FilterMode,

@@ -51,6 +51,8 @@ struct Joined {
     entered: Option<Time>,
     /// The weight at the start of the step.
     weight_before: f32,
+    /// Whether no piece may carry on from it.
+    is_cut: bool,
 }
 
 #[derive(Debug, Default)]
@@ -70,7 +72,19 @@ impl Voices {
     }
 
     pub fn add(&mut self, piece: Piece) {
-        self.pieces.push(Joined { entered: None, weight_before: piece.weight, piece });
+        self.pieces.push(Joined {
+            entered: None,
+            weight_before: piece.weight,
+            is_cut: false,
+            piece,
+        });
+    }
+
+    /// Has a player's voices ramp out, whatever comes next.
+    pub fn cut(&mut self, player: PlayerId) {
+        for joined in &mut self.pieces {
+            joined.is_cut |= joined.piece.voice.player == Some(player);
+        }
     }
 
     /// Writes the pieces added since the last call, which lie in `step`, to the sink.
@@ -142,7 +156,7 @@ impl Joined {
             (Some((ours, _)), Some((theirs, _))) => ours.is(theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        if !is_same_sound || piece.bus != last.piece.bus || gap > SEAM_FLICKS {
+        if last.is_cut || !is_same_sound || piece.bus != last.piece.bus || gap > SEAM_FLICKS {
             return false;
         }
         if gap <= ROUNDING_FLICKS && piece.line.speed() == last.piece.line.speed() {

@@ -78,6 +78,13 @@ impl OutputDriver for CameraDriver {
         self.view = views.reduce(CameraView::under);
     }
 
+    fn reload(&mut self, scene: &Scene, _: &Player, new: &Player) {
+        match self.crews.get_mut(new.id().index()) {
+            Some(Some(crew)) if crew.player == new.id() => *crew = Crew::new(new, crew.first_shot),
+            _ => self.begin(scene, new),
+        }
+    }
+
     fn release(&mut self, _: &mut Scene, player: &Player) {
         // They hold the timeline, which the host may be about to drop.
         if let Some(Some(crew)) = self.crews.get_mut(player.id().index()) {

@@ -74,6 +74,7 @@ impl OutputDriver for ConstraintDriver {
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
+        self.drops.remove(&player.id());
         self.drops.extend(player.director().and_then(Drops::of).map(|drops| (player.id(), drops)));
     }
 

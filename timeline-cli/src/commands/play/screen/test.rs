@@ -179,12 +179,11 @@ fn released_sequence_can_be_scrubbed_and_played_again() {
 
 #[test]
 fn reload_keeps_the_playhead_and_the_viewers_settings_and_fires_nothing() {
-    let (mut old, mut new) = (
-        Viewer::new(SCENE),
-        Viewer::new(&SCENE.replace("time: 1,", "time: 1, retroactive: true,")),
-    );
-    old.wait(2500).keys("l+[ ");
-    watch::take_over(&mut new.run, &old.run);
+    let mut new = Viewer::new(SCENE);
+    new.wait(2500).keys("l+[ ");
+    new.screen.events.clear();
+    let edited = Viewer::new(&SCENE.replace("time: 1,", "time: 1, retroactive: true,"));
+    new.run.reload(edited.run.sequence(), None).unwrap();
     let director = new.run.director();
     assert_eq!(
         (director.state(), director.wrap(), director.host_weight()),

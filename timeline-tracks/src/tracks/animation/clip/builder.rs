@@ -101,6 +101,7 @@ impl ClipBuilder {
             compiled: Arc::new(Compiled::new(self.rig, self.channels)),
             root: None,
             bindings: Default::default(),
+            rooted: Default::default(),
         };
         Ok(Arc::new(
             clip.with_duration(self.duration.unwrap_or(last_key))?.with_markers(self.markers)?,

@@ -95,6 +95,21 @@ impl OutputDriver for AnimationDriver {
         self.origins = origins;
     }
 
+    /// An origin stays where it was read, unless the edit has moved its actor.
+    fn reload(&mut self, _: &Scene, old: &Player, new: &Player) {
+        let declared = |player: &Player, name| Some(player.sequence()?.actor(name)?.placement());
+        if let Some(read) = self.origins.read.get_mut(&new.id()) {
+            *read = (read.iter().filter(|(name, _)| declared(old, name) == declared(new, name)))
+                .cloned()
+                .collect();
+        }
+    }
+
+    fn forget(&mut self, player: &Player) {
+        self.plans.forget(player.graph());
+        self.leftovers.forget(player.graph());
+    }
+
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
         let read = self.origins.read.get(&player.id()).filter(|read| !read.is_empty())?;
         let saved: Vec<Saved> = read

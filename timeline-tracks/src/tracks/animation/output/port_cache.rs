@@ -1,9 +1,10 @@
 //! Values that are worked out once for each timeline, port and rig.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use timeline_core::Timeline;
+use timeline_core::timeline::TimelineRoot;
+use timeline_core::{PlayableGraph, Timeline};
 
 use crate::scene::Rig;
 
@@ -36,6 +37,14 @@ impl<T> PortCache<T> {
             self.last = None;
             self.entries.retain(|_, known| std::mem::take(&mut known.is_used));
         }
+    }
+
+    /// Lets go of the timelines in a graph, and with them of their animations and sounds.
+    pub(super) fn forget(&mut self, graph: &PlayableGraph) {
+        let roots = graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok());
+        let gone: HashSet<_> = roots.map(|root| root.timeline().tracks().as_ptr().addr()).collect();
+        self.last = None;
+        self.entries.retain(|(timeline, ..), _| !gone.contains(timeline));
     }
 
     #[inline]

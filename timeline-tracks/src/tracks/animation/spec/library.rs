@@ -143,6 +143,8 @@ pub fn find_animation(
         return Err(load.error(at, if has_unnamed { problem.with_hint(hint) } else { problem }));
     };
     let clip = clip?;
+    // A nested sequence may yet give the actor another rig, and the binding goes with this one.
+    load.session.hold(actor.rig().clone());
     let bound = clip.bind(actor.rig()).map_err(|error| {
         let hint = format!("give {} a `node_map`, or `retarget: true`", quote(actor.name()));
         load.error(at, Problem::new(error.to_string()).with_hint(hint))

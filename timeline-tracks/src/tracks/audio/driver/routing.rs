@@ -8,7 +8,7 @@ use timeline_core::timeline::sweep::{Line, Reach, Sweep};
 use timeline_core::{Curve, Playable, Time};
 
 use crate::kind::PlayerId;
-use crate::tracks::audio::bus::Buses;
+use crate::tracks::audio::bus::{Bus, Buses};
 use crate::tracks::audio::duck::Duck;
 use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::sink::{AudioSink, BusId};
@@ -29,7 +29,8 @@ pub(super) struct Routing {
 #[derive(Debug)]
 struct Desk {
     player: PlayerId,
-    root: Playable,
+    /// `None` after a reload. It then rings out, but for the strips that a new desk takes over.
+    root: Option<Playable>,
     buses: Arc<Buses>,
     /// The buses that no timeline around this one has under the same name.
     strips: Vec<Strip>,
@@ -51,6 +52,7 @@ struct Strip {
     fader: VoiceId,
     duck: Option<Curve>,
     opened: Time,
+    has_track: bool,
 }
 
 impl Routing {
@@ -58,7 +60,7 @@ impl Routing {
     pub fn bus(&self, player: PlayerId, reach: &Reach, name: &str) -> Option<BusId> {
         let desks = self.desks.iter().filter(|desk| desk.player == player);
         desks
-            .filter(|desk| reach.above().any(|above| above.node().playable() == desk.root))
+            .filter(|desk| reach.above().any(|above| Some(above.node().playable()) == desk.root))
             .find_map(|desk| desk.strip(name))
     }
 
@@ -70,9 +72,9 @@ impl Routing {
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) {
-        let (root, clock) = (reach.node().playable(), reach.clock());
+        let (root, clock) = (Some(reach.node().playable()), reach.clock());
         let known = self.desks.iter().position(|desk| desk.player == player && desk.root == root);
-        let Some(place) = known.or_else(|| self.add(player, reach, sink)) else { return };
+        let Some(place) = known.or_else(|| self.add(player, reach, voices, sink)) else { return };
         let desk = &mut self.desks[place];
         // A root is reached once through each of its outputs.
         if clock.start >= desk.written.0 {
@@ -82,7 +84,42 @@ impl Routing {
         }
     }
 
-    fn add(&mut self, player: PlayerId, reach: &Reach, sink: &mut AudioSink) -> Option<usize> {
+    /// Leaves a player's desks, since it has a new graph.
+    pub fn vacate(&mut self, player: PlayerId) {
+        self.desks.retain(|desk| desk.root.is_some() || !desk.strips.is_empty());
+        self.desks
+            .iter_mut()
+            .filter(|desk| desk.player == player)
+            .for_each(|desk| desk.root = None);
+    }
+
+    /// Takes from a vacated desk a strip that is wired like `bus`, so that its effects ring on.
+    fn take_strip(
+        &mut self,
+        (player, start): (PlayerId, Time),
+        (bus, parent): (&Bus, BusId),
+        voices: &mut Voices,
+        rate: u32,
+    ) -> Option<Strip> {
+        let mut vacated =
+            self.desks.iter_mut().filter(|desk| desk.player == player && desk.root.is_none());
+        vacated.find_map(|desk| {
+            let found = desk.strips.iter().position(|strip| {
+                let theirs = &desk.buses[strip.place];
+                theirs.name == bus.name && theirs.effects == bus.effects && strip.parent == parent
+            })?;
+            desk.hold_until(start, voices, rate);
+            Some(desk.strips.remove(found))
+        })
+    }
+
+    fn add(
+        &mut self,
+        player: PlayerId,
+        reach: &Reach,
+        voices: &mut Voices,
+        sink: &mut AudioSink,
+    ) -> Option<usize> {
         let tracks = reach.node().behaviour::<TimelineRoot>()?.timeline().tracks();
         let buses =
             tracks.iter().find_map(|track| track.asset_as::<AudioMixer>())?.buses.clone()?;
@@ -90,7 +127,7 @@ impl Routing {
         let has_effects = buses.iter().any(|bus| !bus.effects.is_empty());
         let mut desk = Desk {
             player,
-            root: reach.node().playable(),
+            root: Some(reach.node().playable()),
             buses: Arc::clone(&buses),
             strips: Vec::new(),
             unopened: Some(start),
@@ -106,14 +143,17 @@ impl Routing {
                 .parent
                 .as_ref()
                 .and_then(|name| self.bus(player, reach, name).or(desk.strip(name)));
+            let parent = parent.unwrap_or(BusId::MASTER);
+            let taken = self.take_strip((player, start), (bus, parent), voices, sink.rate());
             self.faders_made += 1;
             desk.strips.push(Strip {
                 place,
-                id: sink.reserve_bus(),
-                parent: parent.unwrap_or(BusId::MASTER),
+                id: taken.as_ref().map_or_else(|| sink.reserve_bus(), |strip| strip.id),
+                parent,
                 fader: VoiceId { player: None, route: self.faders_made },
                 duck: bus.duck.as_ref().and_then(|duck| duck_curve(duck, &buses, reach)),
-                opened: start,
+                opened: taken.as_ref().map_or(start, |strip| strip.opened),
+                has_track: taken.is_some(),
             });
         }
         // An inner bus may feed an outer one, which must then last as long.
@@ -143,7 +183,7 @@ impl Routing {
             .min_by_key(|desk| desk.unopened)
         {
             desk.unopened = None;
-            for strip in &desk.strips {
+            for strip in desk.strips.iter().filter(|strip| !strip.has_track) {
                 sink.open_bus(strip.id, strip.parent, &desk.buses[strip.place].effects);
             }
         }

@@ -1,0 +1,50 @@
+//! Going on with an edited asset.
+
+use super::{Director, Event, EventKind};
+use crate::asset::{Bindings, PlayableAsset};
+use crate::graph::{GraphError, Wrap};
+use crate::timeline::Timeline;
+
+impl Director {
+    /// A director that goes on from where this one stands, with an edited version of its asset.
+    ///
+    /// It has the same clock, time, state, speed, lap, flags, host's weight and update mode, and the
+    /// events that have not been drained. Its graph is new, without changes that were made by hand.
+    ///
+    /// Markers are recognised by their kind, name and path:
+    ///
+    /// - One that has fired is passed in silence if it now lies ahead. It keeps its count for `once` and `times`.
+    /// - A signal that was to come, and now lies behind, fires at the next step that is not paused.
+    ///   So does a new retroactive one. A seek or a restart settles the matter afresh.
+    /// - The playhead moves with the wait that it is on, and plays on if that has gone.
+    /// - A finished hold plays on if the asset has grown. A playhead beyond the end is put on it.
+    ///
+    /// # Errors
+    /// The asset could not make its playable.
+    pub fn reloaded(
+        &self,
+        asset: &dyn PlayableAsset,
+        bindings: &Bindings,
+    ) -> Result<Self, GraphError> {
+        let mut new = Self::new(asset, bindings)?;
+        let is_overridden = self.wrap() != self.timeline().map_or(Wrap::Hold, Timeline::wrap);
+        if is_overridden && (self.wrap() != Wrap::Loop || new.can_loop()) {
+            new.score.wrap = self.wrap();
+        }
+        new.score.holds_at_waits = self.score.holds_at_waits;
+        new.playhead.take_over(&new.score, &self.playhead, &self.score);
+        new.travel.restart_at(self.clock());
+        new.graph.set_update_mode(self.graph.update_mode());
+        (new.host_weight, new.events) = (self.host_weight.clone(), self.events.clone());
+        (new.restarts, new.retired) = (self.restarts, self.retired && new.is_released());
+        Ok(new)
+    }
+
+    /// Adds an [`EventKind::Vanished`] event for the target of this name. It is for the host that
+    /// owns the targets to call, since a director cannot tell.
+    pub fn report_vanished(&mut self, target: &str) {
+        let marker = crate::Marker::signal(target, self.time()).with_subject(target).implicit();
+        let event = Event::signal(marker.into(), self.clock(), self.time());
+        self.events.push(Event { kind: EventKind::Vanished, lap: self.lap(), ..event });
+    }
+}

@@ -1,0 +1,138 @@
+//! Writing a file so that it appears whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+/// Replaces the contents of a file, or makes it, by way of an [`AtomicFile`].
+///
+/// # Errors
+/// It could not be written, and is as it was.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(contents)?;
+    file.commit()
+}
+
+/// A file that is written under a temporary name, and takes its own on [`commit`](Self::commit).
+/// Dropped before that, it leaves nothing behind.
+///
+/// A link is followed, and a file that is replaced hands on its permissions. A pipe or a device is
+/// written to directly.
+#[derive(Debug)]
+pub struct AtomicFile {
+    file: File,
+    draft: Option<TempPath>,
+    path: PathBuf,
+    may_replace: bool,
+}
+
+impl AtomicFile {
+    /// Begins a file that will replace any at `path`.
+    ///
+    /// # Errors
+    /// The folder is missing or may not be written to, or the file is read-only.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        match path.metadata() {
+            Ok(about) if !about.is_file() => {
+                Ok(Self { file: File::create(&path)?, draft: None, path, may_replace: true })
+            }
+            Ok(about) if about.permissions().readonly() => {
+                Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+            }
+            about => {
+                let new = Self::beside(path, true)?;
+                // Some file systems have no permissions to set.
+                let _ = about.and_then(|about| new.file.set_permissions(about.permissions()));
+                Ok(new)
+            }
+        }
+    }
+
+    /// Begins a file whose commit fails with [`ErrorKind::AlreadyExists`] if the name is taken.
+    ///
+    /// # Errors
+    /// The folder is missing or may not be written to.
+    pub fn create_new(path: &Path) -> io::Result<Self> {
+        Self::beside(path.to_owned(), false)
+    }
+
+    /// Waits until the contents are on the disk, and gives the file its name.
+    ///
+    /// # Errors
+    /// Either failed. Whatever had the name is as it was.
+    pub fn commit(self) -> io::Result<()> {
+        let Some(draft) = self.draft else { return Ok(()) };
+        self.file.sync_data()?;
+        drop(self.file);
+        let rename = if self.may_replace { TempPath::persist } else { TempPath::persist_noclobber };
+        rename(draft, self.path).map_err(|refusal| refusal.error)
+    }
+
+    fn beside(path: PathBuf, may_replace: bool) -> io::Result<Self> {
+        let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        // A file of tempfile's own making would be readable by its owner alone, and its errors
+        // would have a name that the user has never heard of.
+        let draft = tempfile::Builder::new()
+            .prefix(".timeline-")
+            .make_in(folder, |name| File::create_new(name))?;
+        let (file, draft) = draft.into_parts();
+        Ok(Self { file, draft: Some(draft), path, may_replace })
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for AtomicFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+#[cfg(test)]
+mod test {
+    use super::*;
+
+    #[test]
+    fn file_changes_only_on_commit_and_no_draft_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        write_atomically(&path, b"old").unwrap();
+        AtomicFile::create(&path).unwrap().write_all(b"dropped").unwrap();
+        let refusal = AtomicFile::create_new(&path).unwrap().commit().unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::AlreadyExists);
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        let missing = write_atomically(&folder.path().join("no/a"), b"").unwrap_err();
+        assert!(!missing.to_string().contains(".timeline-"), "{missing}");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn link_and_permissions_outlast_a_write() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+        symlink(&real, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        fs::set_permissions(&real, PermissionsExt::from_mode(0o440)).unwrap();
+        assert_eq!(write_atomically(&link, b"").unwrap_err().kind(), ErrorKind::PermissionDenied);
+        assert_eq!(fs::read(&real).unwrap(), b"new");
+    }
+}

@@ -1,0 +1,150 @@
+//! What one loader's loads share: decoded files, and the rigs that are made from models.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+};
+
+use super::{AssetFile, AssetSource, ReadSeek};
+use crate::{document::Problem, scene::Rig};
+
+pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
+
+/// A file's identity, and what it was decoded to.
+pub(crate) type AssetKey = (Arc<Path>, TypeId);
+
+/// Each file that a decoder read, with its version from just before.
+pub(crate) type Reads = Arc<[(PathBuf, Option<u64>)]>;
+
+/// It keeps nothing alive: each sequence holds what it was loaded from.
+#[derive(Default)]
+pub(crate) struct Cache {
+    assets: Mutex<Table<AssetKey, (Weak<dyn Any + Send + Sync>, Reads)>>,
+    rigs: Mutex<Table<u64, Weak<Rig>>>,
+}
+
+impl Cache {
+    /// What `decode` made of a file, if that is still in use and nothing that it read has changed.
+    /// Otherwise it decodes the file now.
+    pub fn decode(
+        &self,
+        key: &AssetKey,
+        file: &AssetFile,
+        decode: impl FnOnce(&AssetFile) -> Result<Shared, Problem>,
+    ) -> (Result<Shared, Problem>, Reads) {
+        let (source, known) = (file.source(), lock(&self.assets).entries.get(key).cloned());
+        if let Some((value, reads)) = known
+            && let Some(value) = value.upgrade()
+            && reads.iter().all(|(path, version)| source.version(path) == *version)
+        {
+            return (Ok(value), reads);
+        }
+        let witness = Arc::new(Witness { source: source.clone(), reads: Some(Vec::new()).into() });
+        let decoded = decode(&AssetFile::new(witness.clone(), file.path()));
+        let reads: Reads = lock(&witness.reads).take().unwrap_or_default().into();
+        if let Ok(value) = &decoded {
+            let entry = (Arc::downgrade(value), reads.clone());
+            lock(&self.assets).insert(key.clone(), entry, |(value, _)| value.strong_count() > 0);
+        }
+        (decoded, reads)
+    }
+
+    /// Drops what was decoded from the files that `is_meant` picks.
+    pub fn forget(&self, is_meant: impl Fn(&Path) -> bool) {
+        lock(&self.assets).entries.retain(|(identity, _), (_, reads)| {
+            !is_meant(identity) && !reads.iter().any(|(path, _)| is_meant(path))
+        });
+    }
+
+    /// A rig in use that has the very nodes of this one and says the same, or else this one.
+    /// Animations are bound once for each rig.
+    pub fn share_rig(&self, rig: Arc<Rig>) -> Arc<Rig> {
+        if rig.nodes().is_empty() {
+            return rig;
+        }
+        let mut hasher = DefaultHasher::new();
+        let adaptation = rig.adaptation();
+        (rig.nodes().as_ptr(), &adaptation.node_map, adaptation.retarget, &adaptation.roles)
+            .hash(&mut hasher);
+        for property in rig.properties() {
+            (property.name(), format!("{:?}", property.default())).hash(&mut hasher);
+        }
+        let (key, mut rigs) = (hasher.finish(), lock(&self.rigs));
+        let known = rigs.entries.get(&key).and_then(Weak::upgrade);
+        known.filter(|known| known.shares_nodes_with(&rig) && known.is_like(&rig)).unwrap_or_else(
+            || {
+                rigs.insert(key, Arc::downgrade(&rig), |rig| rig.strong_count() > 0);
+                rig
+            },
+        )
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A map that drops its dead entries each time that it has doubled.
+struct Table<K, V> {
+    entries: HashMap<K, V>,
+    sweep_at: usize,
+}
+
+impl<K: Hash + Eq, V> Table<K, V> {
+    fn insert(&mut self, key: K, value: V, is_alive: fn(&V) -> bool) {
+        if self.entries.len() >= self.sweep_at {
+            self.entries.retain(|_, value| is_alive(value));
+            self.sweep_at = 2 * self.entries.len() + 8;
+        }
+        self.entries.insert(key, value);
+    }
+}
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self { entries: HashMap::new(), sweep_at: 0 }
+    }
+}
+
+/// A source that notes what a decoder reads, such as the buffers beside a glTF file.
+struct Witness {
+    source: Arc<dyn AssetSource>,
+    /// `None` once the decoder is done. What it made may keep the file, and read more.
+    reads: Mutex<Option<Vec<(PathBuf, Option<u64>)>>>,
+}
+
+impl Witness {
+    fn note(&self, path: &Path) {
+        if let Some(reads) = &mut *lock(&self.reads) {
+            reads.push((path.into(), self.source.version(path)));
+        }
+    }
+}
+
+impl AssetSource for Witness {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.note(path);
+        self.source.read(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
+        self.note(path);
+        self.source.open(path)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.source.identity(path)
+    }
+
+    fn version(&self, path: &Path) -> Option<u64> {
+        self.source.version(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.source.list(folder)
+    }
+}

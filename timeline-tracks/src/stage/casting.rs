@@ -1,0 +1,92 @@
+//! Which actors play a sequence's parts, and telling its director when one has gone.
+
+use std::sync::Arc;
+
+use timeline_core::Bindings;
+
+use super::seat::gather_events;
+use super::{PlayerId, Stage, StageError};
+use crate::kind::Engine;
+use crate::scene::ActorId;
+use crate::sequence::Sequence;
+
+/// What the stage remembers of how a director came by its actors.
+#[derive(Default)]
+pub(super) struct Casting {
+    pub(super) stand_ins: bool,
+    /// The actors that were added for it, with whether they go with it.
+    pub(super) added: Vec<(ActorId, bool)>,
+    /// Its bindings in the order of their actors, once an actor has been removed.
+    parts: Option<Vec<(ActorId, Arc<str>)>>,
+    /// The parts whose actors have gone, until it is told. A released director is told when it restarts.
+    pub(super) vanished: Vec<Arc<str>>,
+}
+
+impl Casting {
+    pub(super) fn new(stand_ins: bool) -> Self {
+        Self { stand_ins, ..Self::default() }
+    }
+}
+
+impl Stage {
+    /// Finds or adds an actor for each of a sequence's that is not bound yet.
+    pub(super) fn cast(
+        &mut self,
+        sequence: &Sequence,
+        mut bindings: Bindings,
+        casting: &mut Casting,
+    ) -> Result<Bindings, StageError> {
+        for asset in sequence.actors() {
+            let is_own = asset.is_private() || asset.is_own();
+            if bindings.get(asset.name()).is_some()
+                || (asset.is_own() && asset.rig().properties().is_empty())
+            {
+                continue;
+            }
+            let id = match self.scene.find(asset.name()).filter(|_| !is_own) {
+                Some(id) => id,
+                None if asset.is_external() && !is_own && !casting.stand_ins => {
+                    return Err(StageError::Unbound(asset.name().to_owned()));
+                }
+                None => self.spawn(asset).inspect(|id| casting.added.push((*id, is_own)))?,
+            };
+            bindings = bindings.with(asset.name(), id);
+        }
+        Ok(bindings)
+    }
+
+    /// Takes back the actors that were added for a request that has been refused.
+    pub(super) fn uncast(&mut self, casting: &Casting) {
+        casting.added.iter().for_each(|(id, _)| drop(self.take_actor(*id)));
+    }
+
+    /// Tells every director that has a part for an actor that it has gone.
+    pub(super) fn report_vanished(&mut self, actor: ActorId) {
+        for slot in 0..self.seats.players.len() {
+            let Some(player) = &self.seats.players[slot] else { continue };
+            let (id, casting) = (player.id, &mut self.seats.seats[slot].casting);
+            let parts = casting.parts.get_or_insert_with(|| {
+                let parts = player.bindings.iter().map(|(name, id)| (id.into(), name.clone()));
+                let mut parts: Vec<_> = parts.collect();
+                parts.sort_unstable();
+                parts
+            });
+            let from = parts.partition_point(|(id, _)| *id < actor);
+            let names = parts[from..].iter().take_while(|(id, _)| *id == actor);
+            casting.vanished.extend(names.map(|(_, name)| name.clone()));
+            self.tell_of_vanished(id);
+        }
+    }
+
+    pub(super) fn tell_of_vanished(&mut self, id: PlayerId) {
+        let (clock, vanished) = (self.clock(), &mut self.seats.seats[id.index()].casting.vanished);
+        if let Some(player) =
+            self.seats.players[id.index()].as_mut().filter(|_| !vanished.is_empty())
+            && let Engine::Director(director) = &mut player.engine
+            && !director.is_released()
+        {
+            vanished.drain(..).for_each(|name| director.report_vanished(&name));
+            gather_events(player, clock, &mut self.events);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Brings an actor that was spawned from a declaration into line with an edit of it.
+
+use std::sync::Arc;
+
+use timeline_core::GraphError;
+
+use super::footsteps::Footsteps;
+use super::{Stage, StageError};
+use crate::animator::{self, Animator, Controller};
+use crate::kind::{ActorAsset, Engine};
+use crate::scene::{ActorId, Rig};
+use crate::tracks::animation::Model;
+
+impl Stage {
+    /// The declaration that a living actor was spawned from.
+    pub(super) fn declaration(&self, id: ActorId) -> Option<&ActorAsset> {
+        self.scene.get(id).and(self.declared.get(id.index())?.as_ref())
+    }
+
+    /// The rig that an edit gives an actor, with the properties that other sequences have added.
+    /// `None` if its own will do.
+    pub(super) fn edited_rig(&self, id: ActorId, asset: &ActorAsset) -> Option<Arc<Rig>> {
+        let (before, now) = (self.declaration(id)?.rig(), self.scene.get(id)?.rig());
+        // A model's animations go by its very nodes, so one that was read again is another.
+        let has_same_nodes =
+            asset.attachment::<Model>().is_none() || now.shares_nodes_with(asset.rig());
+        if has_same_nodes && before.is_like(asset.rig()) {
+            return None;
+        }
+        let mut builder = None;
+        for added in now.properties() {
+            if [before, asset.rig()].iter().all(|rig| rig.find_property(added.name()).is_none()) {
+                let builder = builder.get_or_insert_with(|| asset.rig().to_builder());
+                builder.property(added.name(), added.default().clone());
+            }
+        }
+        builder.map_or_else(|| Some(asset.rig().clone()), |builder| builder.build().ok())
+    }
+
+    /// Applies all of an edit but the rig. What the edit leaves alone stays as the host has set it.
+    pub(super) fn redeclare(&mut self, id: ActorId, asset: &ActorAsset) -> Result<(), StageError> {
+        let Some(before) = self.declared[id.index()].replace(asset.clone()) else { return Ok(()) };
+        let actor = self.actor_mut(id)?;
+        if before.placement() != asset.placement() {
+            actor.set_placement(asset.placement());
+        }
+        if before.is_active() != asset.is_active() {
+            actor.set_active(asset.is_active());
+        }
+        let running = self.animator(id).ok().map(|animator| Arc::as_ptr(animator.controller()));
+        if running != before.attachment::<Controller>().as_ref().map(Arc::as_ptr) {
+            return Ok(());
+        }
+        match asset.attachment::<Controller>() {
+            Some(controller) if running.is_some() => self.swap_controller(id, &controller),
+            controller => self.set_animator(id, controller.as_ref()),
+        }
+    }
+
+    /// Gives an actor's animator another controller, with its states, parameters and clock.
+    fn swap_controller(
+        &mut self,
+        id: ActorId,
+        controller: &Arc<Controller>,
+    ) -> Result<(), StageError> {
+        let (player, old_node) = self.animator_node(id)?;
+        let (old, (mut graph, node)) = (self.graph(player)?, animator::play(controller, id)?);
+        let carry = |graph: &mut timeline_core::PlayableGraph| -> Result<(), GraphError> {
+            graph.behaviour_mut::<Animator>(node)?.take_over(old.behaviour(old_node)?);
+            graph.node_mut(node)?.restore_clock(&old.node(old_node)?.save_clock());
+            graph.set_update_mode(old.update_mode());
+            if old.is_playing() { Ok(()) } else { graph.stop() }
+        };
+        carry(&mut graph)?;
+        self.seats.get_mut(player)?.engine = Engine::Graph(graph);
+        self.seats.seats[player.index()].animator = Some(Box::new(Footsteps::new(id, node)));
+        self.seats.changed = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! Swapping the sequence under a running director.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use timeline_core::Bindings;
+
+use super::casting::Casting;
+use super::{PlayerId, Stage, StageError};
+use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
+use crate::scene::ActorId;
+use crate::sequence::Sequence;
+
+impl Stage {
+    /// Gives a director an edited version of its sequence, and shows it at once.
+    ///
+    /// The director keeps its id, its priority and its bindings, and goes on as
+    /// [`Director::reloaded`](timeline_core::Director::reloaded) says. Nothing fires now. Sound
+    /// cross-fades to the new version.
+    ///
+    /// Actors stay, and animators keep their states and parameters. An actor that was spawned from
+    /// the sequence takes the edits to its declaration, and is removed if it was added for this
+    /// director and has no part any more. New actors are found or added as by [`play`](Self::play).
+    ///
+    /// # Errors
+    /// The player is no director, a new `external` actor is not on the stage, one of the host's
+    /// actors has a property of another sort, or a playable could not be made.
+    pub fn reload(&mut self, id: PlayerId, sequence: &Sequence) -> Result<(), StageError> {
+        self.director(id)?;
+        let (kept, edited) = self.keep_parts(self.seats.get(id)?, sequence);
+        let mut casting = Casting::new(self.seats.seats[id.index()].casting.stand_ins);
+        let made = self.cast(sequence, kept, &mut casting).and_then(|bindings| {
+            let rigs =
+                edited.iter().filter_map(|&(id, asset)| Some((id, self.edited_rig(id, asset)?)));
+            let rigs = self.wider_rigs(sequence, &bindings, rigs.collect())?;
+            Ok((self.director(id)?.reloaded(sequence.timeline(), &bindings)?, bindings, rigs))
+        });
+        let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
+
+        rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
+        for (actor, asset) in edited {
+            // Only a controller of millions of clips is refused, and the actor then keeps its old one.
+            let _ = self.redeclare(actor, asset);
+        }
+        sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
+        let engine = Engine::Director(director);
+        let new = Player { id, engine, sequence: Some(Arc::new(sequence.clone())), bindings };
+        let old = std::mem::replace(self.seats.get_mut(id)?, new);
+        self.recast(id, casting);
+        if !self.seats.seats[id.index()].released {
+            let new = self.seats.get(id)?;
+            self.drivers.all_mut().iter_mut().for_each(|it| it.reload(&self.scene, &old, new));
+        }
+        self.forget_timeline_of(&old);
+        self.seats.changed = true;
+        self.take_note_of(id);
+        self.refresh();
+        Ok(())
+    }
+
+    /// The bindings of the parts that both versions have, and the actors that were spawned for those.
+    fn keep_parts<'a>(
+        &self,
+        player: &Player,
+        sequence: &'a Sequence,
+    ) -> (Bindings, Vec<(ActorId, &'a ActorAsset)>) {
+        let (mut kept, mut edited) = (Bindings::new(), Vec::new());
+        for asset in sequence.actors() {
+            let Some(actor) = player.actor(asset.name()) else { continue };
+            kept = kept.with(asset.name(), actor);
+            let before = player.sequence().and_then(|sequence| sequence.actor(asset.name()));
+            if self.declaration(actor).zip(before).is_some_and(|(a, b)| a.path() == b.path()) {
+                edited.push((actor, asset));
+            }
+        }
+        (kept, edited)
+    }
+
+    /// Takes over from a director's casting, and removes the actors added then that have no part now.
+    fn recast(&mut self, id: PlayerId, mut casting: Casting) {
+        let Ok(player) = self.seats.get(id) else { return };
+        let actors_of = |player: &Player| -> HashSet<ActorId> {
+            player.bindings.iter().map(|(_, actor)| actor.into()).collect()
+        };
+        let (ours, old) = (actors_of(player), &self.seats.seats[id.index()].casting);
+        let (staying, mut idle): (Vec<_>, Vec<_>) =
+            old.added.iter().copied().partition(|(actor, _)| ours.contains(actor));
+        casting.added.extend(staying);
+        casting
+            .vanished
+            .extend(old.vanished.iter().filter(|it| player.actor(it).is_some()).cloned());
+        if !idle.is_empty() {
+            let busy: HashSet<ActorId> = self.players().flat_map(actors_of).collect();
+            idle.retain(|(actor, _)| !busy.contains(actor));
+        }
+        idle.into_iter().for_each(|(actor, _)| drop(self.take_actor(actor)));
+        *self.seats.seats[id.index()].casting = casting;
+    }
+
+    /// Lets drivers drop what they hold of the timeline of a player that has gone, unless another plays it.
+    pub(super) fn forget_timeline_of(&mut self, gone: &Player) {
+        let address = |player: &Player| Some(player.director()?.timeline()?.tracks().as_ptr());
+        if gone.director().is_none()
+            || self.players().all(|player| address(player) != address(gone))
+        {
+            self.drivers.all_mut().iter_mut().for_each(|driver| driver.forget(gone));
+        }
+    }
+}
