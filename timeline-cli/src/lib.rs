@@ -1,7 +1,6 @@
 //! Plays, evaluates, renders and tests timeline sequences.
 
 mod commands;
-mod device;
 mod failure;
 mod input;
 mod lanes;

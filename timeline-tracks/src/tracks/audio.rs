@@ -22,6 +22,8 @@
 
 mod bus;
 mod clip;
+#[cfg(feature = "device")]
+mod device;
 mod driver;
 mod duck;
 mod effect;
@@ -41,6 +43,8 @@ mod voices;
 use timeline_core::OutputKind;
 
 pub use clip::AudioClip;
+#[cfg(feature = "device")]
+pub use device::{Device, NoDevice};
 pub use driver::AudioDriver;
 pub use error::AudioError;
 pub use kind::{AudioKind, BusSection};

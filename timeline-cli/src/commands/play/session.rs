@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 
 use timeline_core::Time;
 use timeline_tracks::stage::{Run, RunError};
-use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, DeviceClock, Recording};
-
-use crate::device::Device;
+use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, Device, DeviceClock, Recording};
 
 /// How long to sleep between ticks.
 pub(super) const TICK: Duration = Duration::from_millis(8);
@@ -31,7 +29,8 @@ impl Session {
     /// Opens the sound device, unless there is no `latency` to play with.
     pub fn new(mut run: Run, latency: Option<Time>) -> Self {
         let sound = latency.map(|latency| {
-            let mut device = Device::open(Duration::from_secs_f64(latency.as_secs_f64()))?;
+            let mut device = Device::open(Duration::from_secs_f64(latency.as_secs_f64()))
+                .map_err(|error| error.to_string())?;
             Ok(Sound { clock: attach(&mut run, &mut device, latency)?, device })
         });
         let (sound, warnings) = match sound.transpose() {

@@ -1,6 +1,6 @@
 //! The sound device: PulseAudio or PipeWire on Linux, and cpal elsewhere.
 
-#[cfg(any(feature = "alsa", target_os = "macos", target_os = "windows"))]
+#[cfg(feature = "cpal")]
 mod cpal;
 #[cfg(target_os = "linux")]
 mod pulse;
@@ -31,11 +31,18 @@ impl<B: Output> Connection for AudioManager<B> {
 }
 
 /// An open sound device, with one kira track that plays on it.
+///
+/// It needs the `device` feature, and anywhere but on Linux the `cpal` feature too.
 pub struct Device {
     connection: Box<dyn Connection>,
     track: TrackHandle,
     buffer: Duration,
 }
+
+/// No device could be opened. It displays why.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoDevice(String);
 
 type Opener = fn(Duration) -> Result<Device, String>;
 
@@ -43,7 +50,7 @@ type Opener = fn(Duration) -> Result<Device, String>;
 const OPENERS: &[Opener] = &[
     #[cfg(target_os = "linux")]
     pulse::open,
-    #[cfg(any(feature = "alsa", target_os = "macos", target_os = "windows"))]
+    #[cfg(feature = "cpal")]
     cpal::open,
 ];
 
@@ -52,8 +59,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// There is no device. The text says why.
-    pub fn open(buffer: Duration) -> Result<Self, String> {
+    /// There is no device.
+    pub fn open(buffer: Duration) -> Result<Self, NoDevice> {
         let mut causes = Vec::new();
         for open in OPENERS {
             match open(buffer) {
@@ -61,11 +68,11 @@ impl Device {
                 Err(cause) => causes.push(cause),
             }
         }
-        Err(if causes.is_empty() {
-            "this platform has no sound output".into()
+        Err(NoDevice(if causes.is_empty() {
+            "this build has no sound output for this platform".into()
         } else {
             causes.join("; ")
-        })
+        }))
     }
 
     fn start<B: Output + 'static>(settings: B::Settings) -> Result<Self, String>
