@@ -1,5 +1,6 @@
 //! Scripts, and the runs that play them.
 
+use timeline_tracks::animator::Parameter;
 use timeline_tracks::files::yaml;
 use timeline_tracks::stage::{Frame, Run, RunError, Script};
 use timeline_tracks::{Sequence, Time};
@@ -75,6 +76,24 @@ fn commands_take_effect_inside_a_step_and_in_the_order_of_their_times() {
     let text = "[{ at: 1.75, do: resume }, { at: 0.25, do: pause }, { at: 1.75, do: set, parameter: hurried, value: true }]";
     let frames = frames(run(STORY, Some(text)), 100.0);
     assert_eq!((frames[1].clock, names(&frames[1])), (5.5, vec!["middle", "leap", "finished"]));
+}
+
+#[test]
+fn zero_and_one_are_numbers_or_booleans_as_the_parameter_needs() {
+    let scene = "
+duration: 1
+actors: { hero: { animator: { parameters: { speed: 5, armed: false }, states: { idle: } } } }";
+    for (parameter, value, expected) in [
+        ("speed", 0, Parameter::Float(0.0)),
+        ("speed", 1, Parameter::Float(1.0)),
+        ("armed", 1, Parameter::Bool(true)),
+    ] {
+        let text =
+            format!("- {{ at: 0, do: set, actor: hero, parameter: {parameter}, value: {value} }}");
+        let mut run = run(scene, Some(&text));
+        run.advance(Time::SECOND).unwrap();
+        assert_eq!(run.stage().animator("hero").unwrap().parameter(parameter), Some(expected));
+    }
 }
 
 #[test]

@@ -233,7 +233,10 @@ impl<'a> Draft<'a> {
             .attachment::<Controller>()
             .ok_or_else(|| format!("{} has no animator", quote(name)));
         let controller = self.check("actor", controller)?;
-        let value = match spec.value.as_ref().map(Value::as_bool) {
+        // `0` and `1` spell booleans too, so the parameter's kind decides.
+        let is_number = controller.accepts(&parameter, 0.0).is_ok();
+        let as_bool = |it: &Value| it.as_bool().filter(|_| !is_number || it.as_f64().is_none());
+        let value = match spec.value.as_ref().map(as_bool) {
             Some(Some(on)) => Parameter::Bool(on),
             Some(None) => Parameter::Float(self.value(spec)?),
             None => Parameter::Bool(true),
