@@ -102,6 +102,8 @@ pub struct PlayableGraph {
     /// Playing nodes that an edit may have stopped.
     maybe_paused: VecDeque<Playable>,
     doomed: VecDeque<Playable>,
+    /// Spare memory for a list of every node, so that stopping and starting again allocate nothing.
+    roll: Vec<Playable>,
     notifications: Vec<Notification>,
 }
 

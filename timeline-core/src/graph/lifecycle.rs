@@ -29,9 +29,10 @@ impl PlayableGraph {
         self.playing = false;
         if std::mem::take(&mut self.started) {
             self.run_due(true);
-            let all: Vec<Playable> = self.playables().collect();
+            let all = self.take_roll();
             self.pause_live(PlayState::Playing, |_| true);
             all.iter().for_each(|&playable| self.send_stop(playable));
+            self.roll = all;
             self.settle();
             self.deliver_notifications();
         }
@@ -98,16 +99,24 @@ impl PlayableGraph {
         if std::mem::replace(&mut self.started, true) {
             return;
         }
-        let all: Vec<Playable> = self.playables().collect();
+        let all = self.take_roll();
         all.iter().for_each(|&playable| self.send_start(playable));
         self.run_due(false);
-        for playable in all {
+        for &playable in &all {
             if self.contains(playable) && self.nodes[playable.0.index].paused {
                 let frame = self.idle_frame(playable, PlayState::Paused);
                 self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));
             }
         }
+        self.roll = all;
         self.settle();
+    }
+
+    fn take_roll(&mut self) -> Vec<Playable> {
+        let mut all = std::mem::take(&mut self.roll);
+        all.clear();
+        all.extend(self.playables());
+        all
     }
 
     /// Runs one callback, with the behaviour out of its slot.

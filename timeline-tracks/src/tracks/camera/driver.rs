@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Blend, OutputKind};
+use timeline_core::{Blend, Director, OutputKind};
 
 use super::cuts::Cuts;
 use super::shot::Shot;
@@ -86,9 +86,17 @@ impl OutputDriver for CameraDriver {
     }
 
     fn release(&mut self, _: &mut Scene, player: &Player) {
-        // They hold the timeline, which the host may be about to drop.
-        if let Some(Some(crew)) = self.crews.get_mut(player.id().index()) {
-            crew.cuts = None;
+        // Cuts hold their timeline. A director may play it again, but a graph has gone for good.
+        if let (None, Some(crew)) = (player.director(), self.crews.get_mut(player.id().index())) {
+            *crew = None;
+        }
+    }
+
+    fn forget(&mut self, player: &Player) {
+        if let Some(timeline) = player.director().and_then(Director::timeline) {
+            for crew in self.crews.iter_mut().flatten() {
+                crew.cuts.take_if(|cuts| cuts.is_of(timeline));
+            }
         }
     }
 

@@ -18,6 +18,17 @@ use crate::scene::{ActorId, Scene, Transform};
 #[derive(Default)]
 pub(super) struct Origins {
     read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
+    /// Emptied lists, so that playing again allocates nothing.
+    spare: Vec<Vec<(Arc<str>, Transform)>>,
+}
+
+impl Origins {
+    fn clear(&mut self, player: PlayerId) {
+        if let Some(mut read) = self.read.remove(&player) {
+            read.clear();
+            self.spare.push(read);
+        }
+    }
 }
 
 /// An origin in a save: its actor's name, position and rotation.
@@ -38,7 +49,8 @@ impl Landmarks for OriginsOf<'_> {
     }
 
     fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        let read = self.origins.read.entry(self.player.id()).or_default();
+        let Origins { read, spare } = &mut *self.origins;
+        let read = read.entry(self.player.id()).or_insert_with(|| spare.pop().unwrap_or_default());
         if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
             return Some(*placement);
         }
@@ -75,7 +87,7 @@ impl OutputDriver for AnimationDriver {
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
-        self.origins.read.remove(&player.id());
+        self.origins.clear(player.id());
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
@@ -91,7 +103,7 @@ impl OutputDriver for AnimationDriver {
             );
         }
         self.finish_keeping(scene, outputs.filter_map(OutputRef::target).map(ActorId::from));
-        origins.read.remove(&player.id());
+        origins.clear(player.id());
         self.origins = origins;
     }
 
@@ -124,10 +136,9 @@ impl OutputDriver for AnimationDriver {
         let read = saved.map(|(name, position, turn)| {
             (name, Transform::new(position.into(), Quat::from_array(turn), Vec3::ONE))
         });
-        self.origins.read.insert(
-            player.id(),
-            read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()).collect(),
-        );
+        let mut list = self.origins.spare.pop().unwrap_or_default();
+        list.extend(read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()));
+        self.origins.read.insert(player.id(), list);
     }
 
     fn set_threads(&mut self, threads: usize) {
