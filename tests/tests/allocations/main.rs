@@ -6,4 +6,5 @@ mod characters;
 mod counter;
 mod cycles;
 mod director;
+mod scenes;
 mod story;

@@ -18,6 +18,7 @@ mod reload;
 mod retargeting;
 mod root_motion;
 mod saves;
+mod scenes;
 mod scripts;
 mod stage;
 mod story;
