@@ -2,6 +2,7 @@
 
 pub mod animator;
 pub mod document;
+pub mod edit;
 pub mod explain;
 pub mod files;
 pub mod kind;

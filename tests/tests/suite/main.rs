@@ -7,6 +7,7 @@ mod bake;
 mod cache;
 mod characters;
 mod cutscene;
+mod edit;
 mod gltf_corpus;
 mod hand_off;
 mod import;

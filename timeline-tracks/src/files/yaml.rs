@@ -12,6 +12,7 @@
 mod brackets;
 mod encoding;
 mod outline;
+pub(crate) mod parts;
 mod scan;
 mod syntax;
 #[cfg(test)]
@@ -39,7 +40,7 @@ pub fn parse(file: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Diagnosti
     let top = KeyPath::root(&file);
     let text = Text { top: top.clone(), text: encoding::decode(&top, bytes)? };
     let outline = scan::scan(text)?;
-    let (root, diagnostics) = values::read(&outline)?;
+    let (root, diagnostics) = values::read(&outline, &mut [])?;
     Ok(Document::new(file, root).with_source_map(Arc::new(outline)).with_diagnostics(diagnostics))
 }
 

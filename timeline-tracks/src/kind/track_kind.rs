@@ -24,6 +24,8 @@ pub trait TrackKind: Send + Sync + 'static {
     const CLIPS: ClipSupport = ClipSupport::Plain;
     /// What tracks it holds.
     const CHILDREN: Children = Children::None;
+    /// Whether a clip does the same at every local time, so that a trim need not write `clip_in`.
+    const TIMELESS: bool = false;
 
     /// Checks the track's own keys, and passes its keyframes to [`Load::count_keys`].
     ///

@@ -11,7 +11,7 @@ use crate::kind::OnFinish;
 /// A sequence: actors, and the tracks that drive them.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct SequenceSpec {
+pub(crate) struct SequenceSpec {
     /// Where an editor finds this schema, in a JSON file.
     #[serde(rename = "$schema")]
     pub _schema: Option<String>,
@@ -45,7 +45,7 @@ pub(super) struct SequenceSpec {
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Wrap")]
-pub(super) enum WrapSpec {
+pub(crate) enum WrapSpec {
     /// Keep the last frame.
     #[default]
     Hold,
@@ -57,7 +57,7 @@ pub(super) enum WrapSpec {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[schemars(rename = "OutputWeight")]
-pub(super) struct OutputWeightSpec {
+pub(crate) struct OutputWeightSpec {
     /// From 0 to 1. Default: 1.
     pub value: Option<f64>,
     /// How long the weight takes to rise at the start; when looping, on the first lap only.
@@ -111,10 +111,10 @@ pub(super) struct NodeSpec {
 /// A number, a list of numbers, `true` or `false`, or text.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Property")]
-pub(super) struct PropertySpec(pub Value);
+pub(crate) struct PropertySpec(pub Value);
 
 #[derive(Default, Deserialize, JsonSchema)]
-pub(super) struct TrackSpec {
+pub(crate) struct TrackSpec {
     /// Shown in frames. Default: its type and position, such as `audio 2`.
     pub name: Option<String>,
     /// Leaves it out of playback and of the sequence's length.

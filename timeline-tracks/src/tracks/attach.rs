@@ -58,6 +58,7 @@ impl TrackKind for AttachKind {
     type Clip = AttachClip;
     type Source = ConstraintClip;
     const NAME: &'static str = "attach";
+    const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<AttachTrack>) -> Outcome {
         load.actor(&track.spec.actor, &track.at("actor")).map(drop)

@@ -1,6 +1,6 @@
 //! From bytes to text.
 
-use super::{Span, Text};
+use super::{Span, Text, parts::Encoding};
 use crate::{
     document::{Diagnostic, Diagnostics, KeyPath, Problem},
     kind::lfs_pointer,
@@ -15,6 +15,7 @@ pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics>
     if let Some(problem) = lfs_pointer(top.file(), bytes) {
         return refuse(problem);
     }
+    let encoding = Encoding::of(bytes);
     let (text, fault) = match bytes {
         _ if bytes.len() > MAX_BYTES => {
             return refuse("the file is past the limit of 256 MiB".into());
@@ -22,15 +23,13 @@ pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics>
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
             return refuse(resave("the file is UTF-32"));
         }
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        _ if bytes[..bytes.len().min(64)].contains(&0) => {
+        _ if encoding == Encoding::Utf8 && bytes[..bytes.len().min(64)].contains(&0) => {
             let hint = "a model or a sound is played by naming it in a sequence";
             return refuse(
                 Problem::new("this is a binary file, not YAML or JSON text").with_hint(hint),
             );
         }
-        _ => utf8(bytes),
+        _ => characters(encoding, bytes),
     };
     let Some((valid, what)) = fault else { return Ok(join_surrogates(tidy(text))) };
     let before = tidy(text[..valid].to_owned());
@@ -42,6 +41,14 @@ pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics>
 
 /// The text, with replacement characters where it is broken, and the first such place.
 type Decoded = (String, Option<(usize, &'static str)>);
+
+pub(super) fn characters(encoding: Encoding, bytes: &[u8]) -> Decoded {
+    match encoding {
+        Encoding::Utf8 => utf8(bytes),
+        Encoding::Utf16Le => utf16(bytes, u16::from_le_bytes),
+        Encoding::Utf16Be => utf16(bytes, u16::from_be_bytes),
+    }
+}
 
 fn utf8(bytes: &[u8]) -> Decoded {
     let fault = str::from_utf8(bytes).err().map(|error| {

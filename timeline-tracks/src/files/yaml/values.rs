@@ -20,7 +20,11 @@ use crate::document::{
 
 const AMBIGUOUS: &str = "YAML 1.1 and 1.2 read this differently; put it in quotes";
 
-pub(super) fn read(outline: &Outline) -> Result<(Value, Diagnostics), Diagnostics> {
+/// The value of each node is left in `every`, if that has a place for it.
+pub(super) fn read(
+    outline: &Outline,
+    every: &mut [Value],
+) -> Result<(Value, Diagnostics), Diagnostics> {
     let text = space_empty_values(outline);
     let mut documents = serde_yaml::Deserializer::from_str(&text);
     let document = documents.nth(outline.skipped_documents);
@@ -29,6 +33,7 @@ pub(super) fn read(outline: &Outline) -> Result<(Value, Diagnostics), Diagnostic
     };
     let mut state = State {
         outline,
+        every,
         anchored: HashMap::new(),
         keys: HashMap::new(),
         diagnostics: Diagnostics::default(),
@@ -75,6 +80,7 @@ fn space_empty_values(outline: &Outline) -> Cow<'_, str> {
 
 struct State<'a> {
     outline: &'a Outline,
+    every: &'a mut [Value],
     /// An alias shares its anchor's value, so nothing is expanded.
     anchored: HashMap<usize, Value>,
     /// One copy of each key.
@@ -152,6 +158,9 @@ impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
         };
         if written.is_anchored {
             state.anchored.insert(node, value.clone());
+        }
+        if let Some(place) = state.every.get_mut(node) {
+            *place = value.clone();
         }
         Ok(value)
     }

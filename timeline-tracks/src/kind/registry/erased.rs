@@ -21,7 +21,9 @@ pub(crate) trait AnyKind: Send + Sync {
     fn name(&self) -> &'static str;
     fn clips(&self) -> ClipSupport;
     fn children(&self) -> Children;
+    fn is_timeless(&self) -> bool;
     fn track_keys(&self) -> &'static [&'static str];
+    fn clip_keys(&self) -> &'static [&'static str];
     /// The schemas of a track's own keys and of a clip's.
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
     /// Reads the track's own keys and finds its clips' sources.
@@ -47,8 +49,16 @@ impl<K: TrackKind> AnyKind for K {
         K::CHILDREN
     }
 
+    fn is_timeless(&self) -> bool {
+        K::TIMELESS
+    }
+
     fn track_keys(&self) -> &'static [&'static str] {
         keys_of::<K::Track>()
+    }
+
+    fn clip_keys(&self) -> &'static [&'static str] {
+        keys_of::<K::Clip>()
     }
 
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {

@@ -99,6 +99,11 @@ impl TimeScope {
             .ok_or_else(|| TimeError::TimeOutOfRange.to_string().into())
     }
 
+    /// The time of a label, of `ID.start` or `ID.end`, or of `end`.
+    pub fn named(&self, name: &str) -> Option<Time> {
+        self.names.seen_from(None, false).find(name).map(|id| self.values[id.0])
+    }
+
     /// Each label and its time, in the order written.
     pub fn labels(&self) -> impl Iterator<Item = (&str, Time)> {
         self.names.labels.iter().map(|(name, id)| (&**name, self.values[id.0]))

@@ -28,6 +28,7 @@ impl TrackKind for ActivationKind {
     type Source = ();
 
     const NAME: &'static str = "activation";
+    const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<ActivationKeys>) -> Outcome {
         load.actor(&track.spec.actor, &track.at("actor")).map(drop)

@@ -31,6 +31,7 @@ impl TrackKind for CameraKind {
     type Source = Arc<CameraClip>;
 
     const NAME: &'static str = "camera";
+    const TIMELESS: bool = true;
 
     fn clip_source(
         &self,

@@ -71,6 +71,7 @@ impl TrackKind for IkKind {
     type Clip = IkClip;
     type Source = ConstraintClip;
     const NAME: &'static str = "ik";
+    const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<IkTrack>) -> Outcome {
         let (spec, actor) = (&track.spec, load.actor(&track.spec.actor, &track.at("actor"))?);

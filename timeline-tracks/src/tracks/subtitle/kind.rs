@@ -33,6 +33,7 @@ impl TrackKind for SubtitleKind {
     type Source = Subtitle;
 
     const NAME: &'static str = "subtitle";
+    const TIMELESS: bool = true;
 
     fn clip_source(
         &self,

@@ -1,0 +1,167 @@
+//! A transaction under way.
+//!
+//! An edit changes the tree's structure at once, but only notes where it wants times to be. Those
+//! goals are spelled together, so that a clip that names another is shifted only by what that one
+//! does not bring. Then the sequence is built, which both checks it and shows whether they are met.
+
+mod clips;
+mod fields;
+mod goals;
+mod items;
+mod references;
+mod ripple;
+mod split;
+
+use timeline_core::{FrameRate, Time};
+
+use self::goals::Goals;
+use super::{
+    Applied, ClipId, ClipView, Edit, EditError, Field, Item, View, outline::Outline, tree::Tree,
+};
+use crate::document::{Problem, Value};
+
+type Outcome<T = ()> = Result<T, EditError>;
+
+pub(super) struct Draft {
+    tree: Tree,
+    /// The last state that was built. With `goals`, it gives the times of the items that it has.
+    view: View,
+    goals: Goals,
+    /// Whether the tree has changed since.
+    is_changed: bool,
+    /// Whether it has changed in a way that moves times beyond what `goals` say.
+    is_stale: bool,
+    applied: Applied,
+}
+
+impl Draft {
+    /// A goal takes one round for each link between it and another that is not itself a goal.
+    const ROUNDS: usize = 16;
+
+    pub fn new(view: &View, tags_given: u64) -> Self {
+        let mut tree = view.written().tree.clone();
+        tree.tags_given = tags_given;
+        let (goals, applied) = Default::default();
+        Self { tree, view: view.clone(), goals, is_changed: false, is_stale: false, applied }
+    }
+
+    pub fn apply(&mut self, edit: Edit) -> Outcome {
+        // These need nothing of the view that the goals before them could have changed.
+        let joins_goals = matches!(
+            edit,
+            Edit::MoveClip { .. }
+                | Edit::MoveMarker { .. }
+                | Edit::MoveKey { .. }
+                | Edit::MoveToTrack { .. }
+                | Edit::SetLabel { .. }
+                | Edit::Remove(_)
+                | Edit::AddMarker { .. }
+                | Edit::AddTrack { .. }
+                | Edit::Reorder { .. }
+                | Edit::Mute { .. }
+        );
+        let reads_view = !matches!(
+            edit,
+            Edit::Set { .. } | Edit::Mute { .. } | Edit::AddTrack { .. } | Edit::Reorder { .. }
+        );
+        if (self.is_stale && reads_view) || (!joins_goals && !self.goals.is_empty()) {
+            // Only the end of a transaction has to be valid.
+            let _ = self.settle();
+        }
+        if self.is_changed && matches!(edit, Edit::Ripple { .. } | Edit::Split { .. }) {
+            self.settle()?;
+        }
+        self.is_changed = true;
+        match edit {
+            Edit::AddTrack { parent, index, fields } => self.add_track(parent, index, &fields),
+            Edit::AddClip { track, start, fields } => self.add_clip(track, within(start)?, &fields),
+            Edit::AddMarker { track, time, fields } => {
+                self.add_marker(track, within(time)?, &fields)
+            }
+            Edit::Remove(item) => self.remove(item),
+            Edit::MoveClip { clip, start } => self.move_clip(clip, within(start)?),
+            Edit::MoveToTrack { clip, track } => self.move_to_track(clip, track),
+            Edit::MoveMarker { marker, time } => self.move_marker(marker, within(time)?),
+            Edit::MoveKey { key, time } => self.move_key(key, within(time)?),
+            Edit::SetLabel { name, time } => self.set_label(&name, within(time)?),
+            Edit::Trim { clip, edge, to } => self.trim(clip, edge, within(to)?),
+            Edit::Split { clip, at } => self.split(clip, at),
+            Edit::Ripple { track, from, by } => self.ripple(track, from, within(by)?),
+            Edit::SetEase { clip, edge, duration } => self.set_ease(clip, edge, within(duration)?),
+            Edit::Set { item, field, value } => self.set_field(item, &field, &value),
+            Edit::SetKey { item, field, time, value } => {
+                self.set_key(item, &field, within(time)?, &value)
+            }
+            Edit::Reorder { track, parent, index } => self.reorder(track, parent, index),
+            Edit::Mute { track, muted } => {
+                let value = if muted { true.into() } else { Value::Null };
+                self.set_field(track.into(), &"muted".into(), &value)
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Outcome<(View, Applied)> {
+        self.settle()?;
+        Ok((self.view, self.applied))
+    }
+
+    /// Spells the goals and builds the sequence, until they are met.
+    fn settle(&mut self) -> Outcome {
+        for _ in 0..Self::ROUNDS {
+            self.is_changed |= self.spell_goals()?;
+            if !self.is_changed {
+                self.goals = Goals::default();
+                return Ok(());
+            }
+            self.tree.relink();
+            self.view = View::build(self.view.loader(), self.view.path(), self.tree.clone())?;
+            self.goals.forget_guesses();
+            (self.is_changed, self.is_stale) = (false, false);
+        }
+        let problem = Problem::new("the times that this edit moves depend on one another");
+        Err(problem.with_hint("write one of them as a fixed time").into())
+    }
+
+    fn fps(&self) -> FrameRate {
+        self.view.sequence().fps()
+    }
+
+    fn outline(&self) -> Outline<'_> {
+        Outline::new(&self.tree, self.view.loader().registry())
+    }
+
+    fn path(&self, item: impl Into<Item>) -> Outcome<Field> {
+        let item = item.into();
+        self.outline().path(item).ok_or(EditError::NoSuchItem(item))
+    }
+
+    /// The value at `path`, unless it is absent or left empty.
+    fn value(&self, path: &Field) -> Option<&Value> {
+        self.tree.get(path.steps()).map(|cursor| cursor.value).filter(|value| is_given(value))
+    }
+
+    /// A clip as last built, and where it is written now.
+    fn clip(&mut self, id: ClipId) -> Outcome<(ClipView, Field)> {
+        let path = self.path(id)?;
+        if self.view.clip(id).is_none() {
+            self.settle()?;
+        }
+        Ok((self.view.clip(id).ok_or(EditError::NoSuchItem(id.into()))?.clone(), path))
+    }
+}
+
+fn is_given(value: &Value) -> bool {
+    !value.is_null() && value.spelling().is_none_or(|text| !text.trim().is_empty())
+}
+
+/// A map's value at `key`, unless it is absent or left empty.
+fn given<'a>(map: &'a Value, key: &str) -> Option<&'a Value> {
+    map.get(key).filter(|value| is_given(value))
+}
+
+fn within(time: Time) -> Outcome<Time> {
+    match time.is_within_limit() {
+        true => Ok(time),
+        false => Err(Problem::new(timeline_core::TimeError::TimeOutOfRange.to_string()).into()),
+    }
+}

@@ -1,0 +1,62 @@
+//! Shifts all that comes after a time, and holds all that comes before.
+
+use std::collections::HashSet;
+
+use timeline_core::Time;
+
+use super::{Draft, Outcome, goals::ClipGoal};
+use crate::edit::{Field, Item, TrackId};
+
+impl Draft {
+    pub(super) fn ripple(&mut self, only: Option<TrackId>, from: Time, by: Time) -> Outcome {
+        only.map(|track| self.path(track)).transpose()?;
+        let (view, shifted) =
+            (self.view.clone(), |time| if time >= from { time + by } else { time });
+        let mut reached = HashSet::new();
+        for track in view.tracks() {
+            let is_inside = track.parent().is_some_and(|parent| reached.contains(&parent));
+            if only.is_some_and(|only| only != track.id()) && !is_inside {
+                continue;
+            }
+            reached.insert(track.id());
+            for clip in track.clips() {
+                let start = shifted(clip.start());
+                // The end of a clip that is under way goes with whatever it names.
+                let is_under_way = clip.start() < from && clip.end() > from;
+                let end = (!is_under_way).then(|| start + clip.duration());
+                self.goals
+                    .clips
+                    .insert(clip.id(), ClipGoal { start: Some(start), end, ..ClipGoal::default() });
+            }
+            for marker in track.markers() {
+                self.goals.set_point(marker.id(), "time".into(), shifted(marker.time()));
+                let choices = marker
+                    .choices()
+                    .iter()
+                    .map(|(name, to)| (Field::from("choices").key(name), *to));
+                let places = choices.chain(marker.destination().map(|to| ("to".into(), to)));
+                for (field, to) in places.filter(|_| only.is_none()) {
+                    self.goals.set_point(marker.id(), field, shifted(to));
+                }
+            }
+        }
+        for curve in view.curves() {
+            if matches!(curve.owner(), Item::Track(track) if reached.contains(&track)) {
+                for key in curve.keys() {
+                    self.goals.set_point(key.id(), "time".into(), shifted(key.time()));
+                }
+            }
+        }
+        if only.is_none() {
+            for (name, time) in view.sequence().times().labels() {
+                self.goals.set_label(name, shifted(time));
+            }
+            let end = *self.goals.end.insert(shifted(view.sequence().duration()));
+            if self.value(&"duration".into()).is_some() {
+                self.goals.set_point(Item::Sequence, "duration".into(), end);
+            }
+        }
+        self.is_stale = true;
+        Ok(())
+    }
+}

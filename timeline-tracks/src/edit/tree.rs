@@ -1,0 +1,324 @@
+//! A file as a tree that keeps every byte, and gives both its text and its values.
+//!
+//! Clones share all that they have in common, so a change costs the path to it and an undo step
+//! is a pointer. Nothing is parsed again after the file is opened.
+
+mod change;
+mod cursor;
+mod emit;
+mod layout;
+mod links;
+mod read;
+mod span;
+mod transplant;
+
+use std::sync::{Arc, OnceLock};
+
+pub(super) use cursor::{Cursor, Tag};
+pub(super) use emit::one_line;
+pub(super) use span::Written;
+
+use crate::{
+    document::{Map, Value, normalize},
+    files::yaml::parts::Encoding,
+};
+
+#[derive(Clone)]
+pub(super) struct Tree {
+    /// Its `notes` are all that comes before the top map, and its `trail` all that comes after.
+    root: Entry,
+    style: Arc<Style>,
+    /// How many tags have been given to new items.
+    pub tags_given: u64,
+}
+
+/// The habits of a file, which new text follows.
+struct Style {
+    encoding: Encoding,
+    newline: &'static str,
+    is_json: bool,
+    /// Whether there are no spaces after colons and commas.
+    is_tight: bool,
+    /// One level of indentation, in JSON that has a line for each value.
+    step: Option<String>,
+}
+
+/// An item of a list, or a key of a map with its value. Its text is its fields in order.
+#[derive(Clone, Default)]
+struct Entry {
+    /// Its identity, if that is not the one that follows from its place.
+    tag: Option<Tag>,
+    /// The line breaks before it, or the spaces if it begins no line. They belong to the place.
+    gap: String,
+    /// The comment lines above it, then its indentation.
+    notes: String,
+    key: Option<Box<Key>>,
+    /// The `:` or `-`, with the spaces around it.
+    sep: String,
+    node: Node,
+    /// Between brackets, what stands before its comma.
+    before_comma: String,
+    /// The comment that ends its last line.
+    trail: String,
+}
+
+#[derive(Clone)]
+struct Key {
+    node: Node,
+    name: Arc<str>,
+    /// Whether it is `<<`.
+    is_merge: bool,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    /// Its anchor and its tag as written, with the spaces after them.
+    props: String,
+    anchor: Option<Arc<str>>,
+    body: Body,
+}
+
+#[derive(Clone)]
+enum Body {
+    Scalar {
+        text: String,
+        value: Value,
+    },
+    /// `value` is what it stood for when it was last linked, whatever became of the anchor since.
+    Alias {
+        name: Arc<str>,
+        value: Value,
+    },
+    Collection(Arc<Collection>),
+}
+
+#[derive(Clone, Default)]
+struct Collection {
+    is_map: bool,
+    /// Whether it is between brackets.
+    is_flow: bool,
+    /// In block style, the column of its dashes or keys.
+    indent: usize,
+    /// Its bracket, if any, and the comment on that line.
+    open: String,
+    entries: Vec<Arc<Entry>>,
+    has_last_comma: bool,
+    /// What follows the last entry, with the bracket.
+    close: String,
+    summary: OnceLock<Summary>,
+}
+
+#[derive(Clone)]
+struct Summary {
+    value: Value,
+    /// The bytes of its text.
+    length: usize,
+    /// Whether it holds an anchor or an alias.
+    has_links: bool,
+    /// Where each entry begins in its text, once one has been looked for.
+    starts: OnceLock<Vec<usize>>,
+}
+
+const BREAKS: [char; 2] = ['\n', '\r'];
+
+impl Tree {
+    pub fn value(&self) -> &Value {
+        self.root.node.value()
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::with_capacity(self.root.length(false));
+        self.root.write(&mut text, false);
+        text
+    }
+
+    /// Whether the two would be saved as the same bytes. It is quick unless they nearly are.
+    pub fn is_written_as(&self, other: &Self) -> bool {
+        let roots = self.root.node.collection().zip(other.root.node.collection());
+        let is_shared = roots.is_some_and(|(ours, theirs)| std::ptr::eq(ours, theirs));
+        self.style.encoding == other.style.encoding
+            && self.root.length(false) == other.root.length(false)
+            && (is_shared || (is_same(self.value(), other.value()) && self.text() == other.text()))
+    }
+}
+
+impl Entry {
+    fn write(&self, text: &mut String, has_comma: bool) {
+        text.extend([&*self.gap, &self.notes]);
+        self.key.iter().for_each(|key| key.node.write(text));
+        text.push_str(&self.sep);
+        self.node.write(text);
+        text.extend([&*self.before_comma, if has_comma { "," } else { "" }, &self.trail]);
+    }
+
+    fn lead_length(&self) -> usize {
+        self.gap.len() + self.notes.len()
+    }
+
+    fn key_length(&self) -> usize {
+        self.key.as_ref().map_or(0, |key| key.node.length())
+    }
+
+    fn length(&self, has_comma: bool) -> usize {
+        let tail = self.before_comma.len() + usize::from(has_comma) + self.trail.len();
+        self.lead_length() + self.key_length() + self.sep.len() + self.node.length() + tail
+    }
+
+    fn is_merge(&self) -> bool {
+        self.key.as_ref().is_some_and(|key| key.is_merge)
+    }
+
+    fn has_links(&self) -> bool {
+        self.node.has_links() || self.key.as_ref().is_some_and(|key| key.node.has_links())
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::Scalar { text: String::new(), value: Value::Null }
+    }
+}
+
+impl From<Body> for Node {
+    fn from(body: Body) -> Self {
+        Self { body, ..Self::default() }
+    }
+}
+
+impl From<Collection> for Node {
+    fn from(collection: Collection) -> Self {
+        Body::Collection(Arc::new(collection)).into()
+    }
+}
+
+impl Node {
+    fn value(&self) -> &Value {
+        match &self.body {
+            Body::Scalar { value, .. } | Body::Alias { value, .. } => value,
+            Body::Collection(collection) => &collection.summary().value,
+        }
+    }
+
+    fn collection(&self) -> Option<&Collection> {
+        match &self.body {
+            Body::Collection(collection) => Some(collection),
+            _ => None,
+        }
+    }
+
+    /// The way to every change, which leaves other trees as they are.
+    fn collection_mut(&mut self) -> Option<&mut Collection> {
+        let Body::Collection(shared) = &mut self.body else { return None };
+        let collection = Arc::make_mut(shared);
+        collection.summary.take();
+        Some(collection)
+    }
+
+    fn block(&self) -> Option<&Collection> {
+        self.collection().filter(|collection| !collection.is_flow)
+    }
+
+    fn write(&self, text: &mut String) {
+        text.push_str(&self.props);
+        match &self.body {
+            Body::Scalar { text: own, .. } => text.push_str(own),
+            Body::Alias { name, .. } => text.extend(["*", name]),
+            Body::Collection(collection) => {
+                text.push_str(&collection.open);
+                for (index, entry) in collection.entries.iter().enumerate() {
+                    entry.write(text, collection.has_comma(index));
+                }
+                text.push_str(&collection.close);
+            }
+        }
+    }
+
+    fn length(&self) -> usize {
+        self.props.len()
+            + match &self.body {
+                Body::Scalar { text, .. } => text.len(),
+                Body::Alias { name, .. } => 1 + name.len(),
+                Body::Collection(collection) => collection.summary().length,
+            }
+    }
+
+    fn has_links(&self) -> bool {
+        self.anchor.is_some()
+            || matches!(self.body, Body::Alias { .. })
+            || self.collection().is_some_and(|collection| collection.summary().has_links)
+    }
+}
+
+impl Collection {
+    fn has_comma(&self, index: usize) -> bool {
+        self.is_flow && (self.has_last_comma || index + 1 < self.entries.len())
+    }
+
+    /// Where a key is written in this map itself.
+    fn position(&self, name: &str) -> Option<usize> {
+        let is_it = |key: &Key| !key.is_merge && is_same_name(&key.name, name);
+        self.entries.iter().position(|entry| entry.key.as_deref().is_some_and(is_it))
+    }
+
+    fn summary(&self) -> &Summary {
+        self.summary.get_or_init(|| {
+            let (mut length, mut has_links) = (self.open.len() + self.close.len(), false);
+            let values = self.entries.iter().enumerate().map(|(index, entry)| {
+                length += entry.length(self.has_comma(index));
+                has_links |= entry.has_links();
+                (entry.key.as_deref(), entry.node.value())
+            });
+            let value = match self.is_map {
+                true => merged(values),
+                false => values.map(|(_, value)| value.clone()).collect(),
+            };
+            Summary { value, length, has_links, starts: OnceLock::new() }
+        })
+    }
+}
+
+fn merged<'a>(entries: impl ExactSizeIterator<Item = (Option<&'a Key>, &'a Value)>) -> Value {
+    let mut map = Map::with_capacity(entries.len());
+    for (key, value) in entries {
+        match key {
+            Some(key) if key.is_merge => {
+                for (key, value) in sources(value).flatten() {
+                    map.entry(key.clone()).or_insert_with(|| value.clone());
+                }
+            }
+            Some(key) => drop(map.insert(key.name.clone(), value.clone())),
+            None => {}
+        }
+    }
+    Value::Map(map.into())
+}
+
+/// The maps that `<<: value` merges.
+fn sources(value: &Value) -> impl Iterator<Item = &Map> {
+    value.as_list().unwrap_or(std::slice::from_ref(value)).iter().filter_map(Value::as_map)
+}
+
+fn is_same_name(a: &str, b: &str) -> bool {
+    a == b || (!a.is_ascii() && normalize(a) == normalize(b))
+}
+
+/// A map's value at `name`, however its accents are composed. It may be empty.
+fn lookup<'a>(map: &'a Map, name: &str) -> Option<&'a Value> {
+    let composed = || map.iter().find(|(key, _)| is_same_name(key, name)).map(|(_, value)| value);
+    map.get(name).or_else(|| if name.is_ascii() { None } else { composed() })
+}
+
+/// Equality that is quick for what is shared.
+pub(super) fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => {
+            Arc::ptr_eq(a, b)
+                || (a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b)))
+        }
+        (Value::Map(a), Value::Map(b)) => {
+            let is_in_b = |(key, a)| b.get::<Arc<str>>(key).is_some_and(|b| is_same(a, b));
+            Arc::ptr_eq(a, b) || (a.len() == b.len() && a.iter().all(is_in_b))
+        }
+        _ => a == b,
+    }
+}
