@@ -12,5 +12,11 @@ struct Playables;
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 
+#[doc = include_str!("../../docs/scenes/dialogue.md")]
+struct Dialogue;
+
+#[doc = include_str!("../../docs/scenes/door.md")]
+struct Door;
+
 #[doc = include_str!("../../README.md")]
 struct Readme;

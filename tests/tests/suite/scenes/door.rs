@@ -31,7 +31,7 @@ fn game(seed: u64) -> Stage {
     let mut within = |reach: f32| (random.f32() * 2.0 - 1.0) * reach;
     let door = place(Vec3::new(within(40.0), within(5.0), within(40.0)), within(TAU));
     let player = place(Vec3::new(within(2.0), 0.0, within(1.0) - 1.5), within(TAU));
-    let key = SCENE.actor("key").unwrap().placement();
+    let key = place(Vec3::new(-0.7, 1.1, -0.26), 0.0);
     for (part, name, placement) in [
         ("player", "hero", door.compose(&player)),
         ("door", "cellar door", door),
