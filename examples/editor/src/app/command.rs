@@ -1,0 +1,296 @@
+//! The menus, and the keys that stand for their lines.
+
+use egui::{Button, Context, Event, Key, KeyboardShortcut, MenuBar, Modifiers, Ui};
+use timeline_core::Time;
+use timeline_tracks::edit::Edge;
+
+use super::{Editor, Errand, Place};
+use crate::{Action, Views, timecode};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    Do(Action),
+    Play,
+    Step(i64),
+    /// To the nearest edge of a clip, marker, key or label on that side.
+    Hop(Edge),
+    Go(Edge),
+    Loop,
+    Snap,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+}
+
+use Command::*;
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+/// egui overlooks a Shift that is not asked for, so a line with one comes before its twin.
+const KEYS: &[(Command, Modifiers, Key)] = &[
+    (New, CTRL, Key::N),
+    (Open, CTRL, Key::O),
+    (SaveAs, CTRL.plus(SHIFT), Key::S),
+    (Save, CTRL, Key::S),
+    (Quit, CTRL, Key::Q),
+    (Redo, CTRL.plus(SHIFT), Key::Z),
+    (Redo, CTRL, Key::Y),
+    (Undo, CTRL, Key::Z),
+    (Do(Action::Cut), CTRL, Key::X),
+    (Do(Action::Copy), CTRL, Key::C),
+    (Do(Action::Paste), CTRL, Key::V),
+    (Do(Action::Duplicate), CTRL, Key::D),
+    (Do(Action::SelectAll), CTRL, Key::A),
+    (Do(Action::RippleDelete), SHIFT, Key::Delete),
+    (Do(Action::RippleDelete), SHIFT, Key::Backspace),
+    (Do(Action::Delete), NONE, Key::Delete),
+    (Do(Action::Delete), NONE, Key::Backspace),
+    (Do(Action::Split), NONE, Key::S),
+    (Do(Action::Trim(Edge::Start)), NONE, Key::OpenBracket),
+    (Do(Action::Trim(Edge::End)), NONE, Key::CloseBracket),
+    (Do(Action::Nudge(-1)), NONE, Key::Comma),
+    (Do(Action::Nudge(1)), NONE, Key::Period),
+    (Do(Action::Mute), SHIFT, Key::M),
+    (Do(Action::AddMarker), NONE, Key::M),
+    (Do(Action::AddLabel), NONE, Key::B),
+    (Do(Action::AddKey), NONE, Key::K),
+    (Play, NONE, Key::Space),
+    (Step(-10), SHIFT, Key::ArrowLeft),
+    (Step(10), SHIFT, Key::ArrowRight),
+    (Step(-1), NONE, Key::ArrowLeft),
+    (Step(1), NONE, Key::ArrowRight),
+    (Hop(Edge::Start), NONE, Key::ArrowUp),
+    (Hop(Edge::End), NONE, Key::ArrowDown),
+    (Go(Edge::Start), NONE, Key::Home),
+    (Go(Edge::End), NONE, Key::End),
+    (Loop, NONE, Key::L),
+    (Snap, NONE, Key::N),
+    (ZoomIn, NONE, Key::Equals),
+    (ZoomIn, NONE, Key::Plus),
+    (ZoomOut, NONE, Key::Minus),
+    (Fit, NONE, Key::F),
+];
+
+/// Each with its groups of lines.
+const MENUS: &[(&str, &[&[Command]])] = &[
+    ("File", &[&[New, Open], &[Save, SaveAs], &[Quit]]),
+    (
+        "Edit",
+        &[
+            &[Undo, Redo],
+            &[Do(Action::Cut), Do(Action::Copy), Do(Action::Paste), Do(Action::Duplicate)],
+            &[Do(Action::Delete), Do(Action::RippleDelete), Do(Action::SelectAll)],
+            &[Do(Action::Split), Do(Action::Trim(Edge::Start)), Do(Action::Trim(Edge::End))],
+            &[Do(Action::Nudge(-1)), Do(Action::Nudge(1)), Do(Action::Mute)],
+            &[Do(Action::AddMarker), Do(Action::AddLabel), Do(Action::AddKey)],
+        ],
+    ),
+    (
+        "Playback",
+        &[
+            &[Play, Loop],
+            &[Step(-1), Step(1), Hop(Edge::Start), Hop(Edge::End), Go(Edge::Start), Go(Edge::End)],
+        ],
+    ),
+    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Snap]]),
+];
+
+impl Command {
+    pub fn keys(self, ctx: &Context) -> String {
+        let line = KEYS.iter().find(|(command, ..)| *command == self);
+        let shortcut = line.map(|(_, modifiers, key)| KeyboardShortcut::new(*modifiers, *key));
+        shortcut.map_or_else(String::new, |shortcut| ctx.format_shortcut(&shortcut))
+    }
+
+    fn is_about_files(self) -> bool {
+        matches!(self, New | Open | Save | SaveAs | Quit)
+    }
+}
+
+impl Editor {
+    pub(super) fn name_of(&self, command: Command) -> String {
+        let name = match command {
+            New => "New",
+            Open => "Open…",
+            Save => "Save",
+            SaveAs => "Save as…",
+            Quit => "Quit",
+            Undo => {
+                return format!("Undo {}", self.session.undo_name().unwrap_or_default())
+                    .trim()
+                    .into();
+            }
+            Redo => {
+                return format!("Redo {}", self.session.redo_name().unwrap_or_default())
+                    .trim()
+                    .into();
+            }
+            Do(action) => action.name(),
+            Play if self.preview.is_playing() => "Pause",
+            Play => "Play",
+            Step(..0) => "Previous frame",
+            Step(_) => "Next frame",
+            Hop(Edge::Start) => "Previous cut",
+            Hop(Edge::End) => "Next cut",
+            Go(Edge::Start) => "Go to the start",
+            Go(Edge::End) => "Go to the end",
+            Loop => "Loop",
+            Snap => "Snap",
+            ZoomIn => "Zoom in",
+            ZoomOut => "Zoom out",
+            Fit => "Show everything",
+        };
+        name.to_owned()
+    }
+
+    pub(super) fn can(&self, command: Command) -> bool {
+        match command {
+            New | Open | Quit => true,
+            Undo => self.session.undo_name().is_some(),
+            Redo => self.session.redo_name().is_some(),
+            _ => self.errors.is_none(),
+        }
+    }
+
+    pub(super) fn is_on(&self, command: Command) -> bool {
+        command == Loop && self.preview.loops() || command == Snap && self.lanes.snaps()
+    }
+
+    pub(super) fn shortcuts(&mut self, ctx: &Context) {
+        if self.dialog.is_some() || self.lanes.is_dragging() {
+            return;
+        }
+        let is_typing = ctx.text_edit_focused();
+        let mut commands = Vec::new();
+        ctx.input_mut(|input| {
+            // In the order in which they were pressed, however many came in one frame.
+            input.events.retain(|event| {
+                let command = match event {
+                    Event::Key { key, pressed: true, modifiers, .. } => {
+                        let fits = |wanted: Modifiers| modifiers.matches_logically(wanted);
+                        KEYS.iter()
+                            .find(|(_, wanted, it)| it == key && fits(*wanted))
+                            .map(|it| it.0)
+                    }
+                    Event::Copy => Some(Do(Action::Copy)),
+                    Event::Cut => Some(Do(Action::Cut)),
+                    Event::Paste(_) => Some(Do(Action::Paste)),
+                    _ => None,
+                };
+                let command = command.filter(|it| !is_typing || it.is_about_files());
+                commands.extend(command);
+                command.is_none()
+            });
+        });
+        commands.into_iter().for_each(|command| self.run(ctx, command));
+    }
+
+    pub(super) fn menus(&mut self, ui: &mut Ui) {
+        MenuBar::new().ui(ui, |ui| {
+            for (title, groups) in MENUS {
+                ui.menu_button(*title, |ui| {
+                    for (place, group) in groups.iter().enumerate() {
+                        if place > 0 {
+                            ui.separator();
+                        }
+                        for &command in *group {
+                            let line =
+                                Button::new(self.name_of(command)).selected(self.is_on(command));
+                            let line = line.shortcut_text(command.keys(ui.ctx()));
+                            if ui.add_enabled(self.can(command), line).clicked() {
+                                self.run(ui.ctx(), command);
+                            }
+                        }
+                    }
+                    if *title == "View" {
+                        ui.separator();
+                        let views = [
+                            (Views::Both, "Shot and stage"),
+                            (Views::Shot, "Shot"),
+                            (Views::Stage, "Stage"),
+                        ];
+                        for (views, name) in views {
+                            ui.radio_value(&mut self.viewport.views, views, name);
+                        }
+                    }
+                });
+            }
+            ui.add_space(16.0);
+            self.crumbs(ui);
+        });
+    }
+
+    pub(super) fn run(&mut self, ctx: &Context, command: Command) {
+        if !self.can(command) {
+            return;
+        }
+        let typed = self.inspector.finish(&mut self.session);
+        if typed.is_err() {
+            return self.report(typed);
+        }
+        let (sequence, now) = (self.session.sequence(), self.preview.time());
+        let fps = sequence.fps();
+        match command {
+            New => self.begin(Errand::Open(Place::default())),
+            Open => self.ask_to_open(),
+            Save => self.save(None),
+            SaveAs => self.ask_for_name(None),
+            Quit => self.begin(Errand::Quit),
+            Undo | Redo => {
+                let outcome =
+                    if command == Undo { self.session.undo() } else { self.session.redo() };
+                self.report(outcome.map(drop));
+            }
+            Do(action) => {
+                if matches!(action, Action::Copy | Action::Cut) {
+                    // A window is told of Ctrl+V only while the clipboard holds some text.
+                    ctx.copy_text("timeline clips".into());
+                }
+                let outcome = self.lanes.perform(action, &mut self.session, now);
+                self.report(outcome);
+            }
+            Play if self.preview.is_playing() => {
+                self.preview.pause();
+                // Edits at the playhead then fall on a frame. A wait keeps its exact time.
+                if self.preview.director().wait().is_none() {
+                    self.preview.seek(timecode::nearest_frame(now, fps));
+                }
+            }
+            Play => self.preview.play(),
+            Step(frames) => {
+                self.go(fps.time_of(fps.frame_at(timecode::nearest_frame(now, fps)) + frames))
+            }
+            Hop(edge) => {
+                let mut times = self.session.view().snap_points(&[]).into_iter().map(|it| it.time);
+                let next = if edge == Edge::Start {
+                    times.rfind(|it| *it < now)
+                } else {
+                    times.find(|it| *it > now)
+                };
+                self.go(next.unwrap_or(now));
+            }
+            Go(Edge::Start) => self.go(Time::ZERO),
+            Go(Edge::End) => self.go(sequence.duration()),
+            Loop => self.preview.set_loops(!self.preview.loops()),
+            Snap => self.lanes.set_snaps(!self.lanes.snaps()),
+            ZoomIn => self.lanes.zoom(1.5, now),
+            ZoomOut => self.lanes.zoom(1.0 / 1.5, now),
+            Fit => self.lanes.fit(),
+        }
+        ctx.request_repaint();
+    }
+
+    pub(super) fn go(&mut self, time: Time) {
+        self.preview.seek(time);
+        self.lanes.reveal(self.preview.time());
+    }
+}

@@ -1,0 +1,202 @@
+//! Opening, saving and watching the file, so that no work is lost without a question.
+
+mod dialog;
+mod picker;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Context, RichText, Ui, ViewportCommand};
+use timeline_tracks::{
+    edit::{ClipId, EditError, EditSession, SaveError},
+    sequence::Loader,
+};
+
+use super::Editor;
+use crate::{Lanes, Viewport, theme};
+pub(super) use dialog::Dialog;
+use picker::Picker;
+pub(super) use watch::Watch;
+
+const UNTITLED: &str = "untitled.yaml";
+
+/// What is open.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// `None` until a new sequence is saved.
+    pub file: Option<PathBuf>,
+    pub locale: Option<String>,
+}
+
+/// Something that would lose unsaved work.
+pub(super) enum Errand {
+    Open(Place),
+    /// Opens a sequence that this one nests.
+    Enter(Place),
+    Quit,
+}
+
+impl Place {
+    pub fn name(&self) -> String {
+        name_of(self.file.as_deref().unwrap_or(Path::new(UNTITLED)))
+    }
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned()
+}
+
+pub(super) fn untitled(loader: &Loader) -> EditSession {
+    let session = EditSession::from_contents(loader.clone(), UNTITLED, "fps: 30\n");
+    session.expect("a frame rate alone is a sequence")
+}
+
+impl Editor {
+    /// Whether there are edits that no file holds. An untouched new sequence has none.
+    pub(super) fn has_unsaved_work(&self) -> bool {
+        match self.place.file {
+            Some(_) => self.errors.is_none() && self.session.is_modified(),
+            None => self.session.undo_name().is_some(),
+        }
+    }
+
+    /// Does an errand, once unsaved work has been saved or given up.
+    pub(super) fn begin(&mut self, errand: Errand) {
+        let typed = self.inspector.finish(&mut self.session);
+        self.report(typed);
+        if self.has_unsaved_work() {
+            self.dialog = Some(Dialog::Unsaved(errand));
+        } else {
+            self.carry_out(errand);
+        }
+    }
+
+    fn carry_out(&mut self, errand: Errand) {
+        match errand {
+            Errand::Open(place) => {
+                let back = self.trail.iter().position(|it| Some(it) == place.file.as_ref());
+                let kept = if place.file == self.place.file { self.trail.len() } else { 0 };
+                self.trail.truncate(back.unwrap_or(kept));
+                self.load(place);
+            }
+            Errand::Enter(place) => {
+                self.trail.extend(self.place.file.clone());
+                self.load(place);
+            }
+            Errand::Quit => self.may_close = true,
+        }
+    }
+
+    pub(super) fn load(&mut self, place: Place) {
+        let loader = self.loader.clone();
+        let loader = place.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
+        self.watch = Watch::default();
+        place.file.iter().for_each(|file| _ = self.watch.has_changed(file));
+        let opened = place.file.as_ref().map(|file| EditSession::open(loader, file)).transpose();
+        self.errors = opened.as_ref().err().cloned();
+        self.session = opened.ok().flatten().unwrap_or_else(|| untitled(&self.loader));
+        (self.place, self.shown, self.log.on_disk) = (place, self.session.revision(), None);
+        (self.lanes, self.viewport) = (Lanes::default(), Viewport::default());
+        self.inspector.reset();
+        self.log.clear();
+        if let Err(error) = self.preview.open(self.session.sequence()) {
+            self.log.warn(format!("The preview cannot show this sequence: {error}"));
+        }
+        if !self.session.sequence().warnings().is_empty() {
+            self.log.show_problems();
+        }
+    }
+
+    /// Opens the sequence that a control clip plays.
+    pub(super) fn enter(&mut self, clip: ClipId) {
+        let Some(named) = self.session.view().clip(clip).and_then(|it| it.fields().get("sequence"))
+        else {
+            return;
+        };
+        let local = self.place.locale.as_ref().and_then(|locale| named.get(locale));
+        let named = local.or(named.as_map().and_then(|it| it.values().next())).unwrap_or(named);
+        let file = named.spelling().map(|name| self.session.path().with_file_name("").join(name));
+        self.begin(Errand::Enter(Place { file, locale: None }));
+    }
+
+    pub(super) fn crumbs(&mut self, ui: &mut Ui) {
+        for file in self.trail.clone() {
+            if ui.add(Button::new(RichText::new(name_of(&file)).color(theme::ACCENT))).clicked() {
+                self.open(file);
+            }
+            ui.weak("›");
+        }
+        ui.label(self.place.name()).on_hover_text(self.session.path().display().to_string());
+        if self.has_unsaved_work() {
+            ui.colored_label(theme::WARNING, "• edited");
+        }
+    }
+
+    fn picker(&self, name: &str) -> Picker {
+        Picker::new(self.place.file.as_deref().unwrap_or(Path::new(UNTITLED)), name)
+    }
+
+    pub(super) fn ask_to_open(&mut self) {
+        self.dialog = Some(Dialog::Open(self.picker("")));
+    }
+
+    pub(super) fn ask_for_name(&mut self, then: Option<Errand>) {
+        self.dialog = Some(Dialog::SaveAs(self.picker(&self.place.name()), then));
+    }
+
+    pub(super) fn save(&mut self, then: Option<Errand>) {
+        if self.place.file.is_none() {
+            return self.ask_for_name(then);
+        }
+        let outcome = self.session.save();
+        self.saved(outcome, then);
+    }
+
+    /// The errand goes ahead only if the work is safe.
+    fn saved(&mut self, outcome: Result<(), SaveError>, then: Option<Errand>) {
+        match outcome {
+            Ok(()) => {
+                self.place.file = Some(self.session.path().to_owned());
+                self.log.on_disk = None;
+                self.watch.has_changed(self.session.path());
+                self.log.tell(format!("Saved {}", self.place.name()));
+                then.into_iter().for_each(|errand| self.carry_out(errand));
+            }
+            Err(SaveError::ChangedOnDisk { .. }) => self.dialog = Some(Dialog::Conflict(then)),
+            Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
+        }
+    }
+
+    fn take_disk_version(&mut self) {
+        let (outcome, name) = (self.session.reload(), self.place.name());
+        self.log.on_disk = None;
+        match outcome {
+            Ok(()) => self.log.tell(format!("Reloaded {name} from disk")),
+            Err(EditError::Invalid(errors)) => {
+                self.log
+                    .warn(format!("{name} has errors on disk, so the last good version is shown"));
+                self.log.on_disk = Some(errors);
+                self.log.show_problems();
+            }
+            refused => self.report(refused),
+        }
+    }
+
+    /// Deals with a request to close the window, a dropped file, and a change on disk.
+    pub(super) fn mind_files(&mut self, ctx: &Context) {
+        if ctx.input(|it| it.viewport().close_requested()) && !self.may_close {
+            self.begin(Errand::Quit);
+            if !self.may_close {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+        } else if self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if let Some(file) =
+            ctx.input(|it| it.raw.dropped_files.first().map(|it| it.path().to_owned()))
+        {
+            self.open(file);
+        }
+        self.watch_disk(ctx);
+    }
+}

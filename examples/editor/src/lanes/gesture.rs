@@ -1,0 +1,309 @@
+//! A drag, from the press to the release, as edits to the sequence as it was at the press.
+
+use egui::{
+    Align2, Color32, FontId, Key, Modifiers, PointerButton, Pos2, Rect, Response, Stroke,
+    StrokeKind, Ui, vec2,
+};
+use timeline_core::Time;
+use timeline_tracks::edit::{
+    ClipId, Edge, Edit, EditSession, Field, Item, SnapTarget, TrackId, TrackView, View,
+};
+
+use super::{Pass, Request, axis::Axis, curves::Scale, rows::Row};
+use crate::{action, theme, timecode};
+
+/// How near a snapping point must be, in points.
+const REACH: f32 = 7.0;
+
+/// What is held.
+pub(super) enum Grip {
+    /// The selection, by this item. A key in an open row is also held by a part of its value.
+    Move {
+        item: Item,
+        value: Option<(usize, Scale)>,
+    },
+    Trim(ClipId, Edge),
+    Ease(ClipId, Edge),
+    Label {
+        name: String,
+        time: Time,
+    },
+    Track(TrackId),
+    Marquee {
+        kept: Vec<Item>,
+    },
+    Playhead,
+}
+
+pub(super) struct Gesture {
+    grip: Grip,
+    pub before: View,
+    items: Vec<Item>,
+    /// The press, as a time and a height among the rows, which scrolling leaves alone.
+    origin: (Time, f32),
+    /// In order. Empty if it does not snap.
+    magnets: Vec<Time>,
+    /// The last that the session was given.
+    edits: Vec<Edit>,
+}
+
+/// Where the pointer is now.
+struct Reach<'a> {
+    axis: Axis,
+    by: Time,
+    down: f32,
+    track: Option<&'a TrackView>,
+    modifiers: Modifiers,
+}
+
+/// What a drag comes to.
+#[derive(Default)]
+struct Plan {
+    name: &'static str,
+    edits: Vec<Edit>,
+    snapped: Option<Time>,
+    /// Shown by the pointer.
+    readout: String,
+}
+
+impl Gesture {
+    /// The shift near the pointer's that puts one of `edges` on a snapping point, and that point.
+    fn snap(&self, edges: &[Time], reach: &Reach) -> Option<(Time, Time)> {
+        let near = edges.iter().flat_map(|&edge| {
+            let after = self.magnets.partition_point(|it| *it < edge + reach.by);
+            self.magnets
+                .iter()
+                .skip(after.saturating_sub(1))
+                .take(2)
+                .map(move |it| (*it - edge, *it))
+        });
+        let miss = |(by, _): &(Time, Time)| (*by - reach.by).abs();
+        near.min_by_key(miss)
+            .filter(|it| !reach.modifiers.alt && miss(it) <= reach.axis.length(REACH))
+    }
+
+    /// Where one edge comes to: on a snapping point, or else on a frame.
+    fn land(&self, edge: Time, reach: &Reach) -> (Time, Option<Time>) {
+        let snapped = self.snap(&[edge], reach).map(|(_, point)| point);
+        let frame = timecode::nearest_frame(edge + reach.by, self.before.sequence().fps());
+        (snapped.unwrap_or(frame).max(Time::ZERO), snapped)
+    }
+
+    fn plan(&self, reach: &Reach) -> Option<Plan> {
+        let (view, fps) = (&self.before, self.before.sequence().fps());
+        let (name, edit, snapped, shown) = match &self.grip {
+            Grip::Move { item, value } => return self.shift(*item, *value, reach),
+            &Grip::Trim(clip, edge) => {
+                let (span, frame) = (view.clip(clip)?.span(), fps.time_of(1));
+                let (to, snapped) =
+                    self.land(if edge == Edge::Start { span.start } else { span.end }, reach);
+                let (to, length) = match edge {
+                    Edge::Start => (to.min(span.end - frame), span.end - to),
+                    Edge::End => (to.max(span.start + frame), to - span.start),
+                };
+                ("trim", Edit::Trim { clip, edge, to }, snapped, length.max(frame))
+            }
+            &Grip::Ease(id, edge) => {
+                let clip = view.clip(id)?;
+                let [rise, fall] = [clip.ease_in(), clip.ease_out()].map(|it| it.duration());
+                let (length, other) = if edge == Edge::Start {
+                    (rise + reach.by, fall)
+                } else {
+                    (fall - reach.by, rise)
+                };
+                let duration = timecode::nearest_frame(length, fps)
+                    .min(clip.duration() - other)
+                    .max(Time::ZERO);
+                ("ease", Edit::SetEase { clip: id, edge, duration }, None, duration)
+            }
+            Grip::Label { name, time } => {
+                let (time, snapped) = self.land(*time, reach);
+                ("move label", Edit::SetLabel { name: name.clone(), time }, snapped, time)
+            }
+            _ => return None,
+        };
+        Some(Plan { name, edits: vec![edit], snapped, readout: self.spell(shown) })
+    }
+
+    fn shift(&self, item: Item, value: Option<(usize, Scale)>, reach: &Reach) -> Option<Plan> {
+        let view = &self.before;
+        let start = action::time_of(view, item)?;
+        let clip = if let Item::Clip(id) = item { view.clip(id) } else { None };
+        let snap = self.snap(&[start, clip.map_or(start, |it| it.end())], reach);
+        // Whole frames, so that what is written as `impact + 2f` stays as readable.
+        let by =
+            snap.map_or(timecode::nearest_frame(reach.by, view.sequence().fps()), |(by, _)| by);
+        let by = if reach.modifiers.shift { Time::ZERO } else { by.max(-start.max(Time::ZERO)) };
+        let snapped = snap.filter(|(wanted, _)| *wanted == by).map(|(_, point)| point);
+        let mut plan =
+            Plan { name: "move", snapped, readout: self.spell(start + by), ..Plan::default() };
+        if by != Time::ZERO {
+            plan.edits = action::shift(view, &self.items, by);
+        }
+        if let Some(clip) = clip {
+            let (home, track) = (view.track(clip.track())?, Some(clip.track()));
+            let other = reach.track.filter(|it| it.id() != home.id() && it.kind() == home.kind());
+            if reach.modifiers.command && by != Time::ZERO {
+                (plan.name, plan.edits) = ("ripple", vec![Edit::Ripple { track, from: start, by }]);
+            } else if let Some(other) = other.filter(|_| self.items.len() == 1) {
+                plan.edits.push(Edit::MoveToTrack { clip: clip.id(), track: other.id() });
+            }
+        }
+        if let (Item::Key(id), Some((part, scale))) =
+            (item, value.filter(|_| reach.down.abs() > 3.0))
+        {
+            let key = view.key(id)?.1;
+            let value = action::number_like(
+                key.value(),
+                scale.dragged(*key.numbers().get(part)?, reach.down),
+            );
+            plan.readout = format!("{} · {}", plan.readout, value.spelling()?);
+            let field = Field::from("value");
+            let field = if key.value().as_list().is_some() { field.index(part) } else { field };
+            plan.edits.push(Edit::Set { item, field, value });
+        }
+        Some(plan)
+    }
+
+    fn spell(&self, time: Time) -> String {
+        format!("{} · {}f", timecode::seconds(time), self.before.sequence().fps().frame_at(time))
+    }
+}
+
+impl Pass<'_> {
+    /// Begins a gesture if a drag has just begun on `response`.
+    pub(super) fn grab(&mut self, response: &Response, grip: impl FnOnce() -> Grip) {
+        let press = response
+            .drag_started_by(PointerButton::Primary)
+            .then(|| response.ctx.input(|it| it.pointer.press_origin()));
+        let Some(press) = press.flatten() else { return };
+        let (grip, items) = (grip(), self.lanes.selection.clone());
+        let mut magnets = Vec::new();
+        if self.lanes.snaps() {
+            let points = self.view.snap_points(if matches!(grip, Grip::Label { .. }) {
+                &[]
+            } else {
+                &items
+            });
+            let others = points.into_iter().filter(|point| match (&point.target, &grip) {
+                (SnapTarget::Label(label), Grip::Label { name, .. }) => **label != **name,
+                _ => true,
+            });
+            magnets = others.map(|point| point.time).chain([self.playhead]).collect();
+            magnets.sort();
+        }
+        let origin = (self.lanes.axis.time(press.x), press.y + self.lanes.scroll);
+        let before = self.view.clone();
+        self.lanes.gesture =
+            Some(Gesture { grip, before, items, origin, magnets, edits: Vec::new() });
+    }
+
+    /// It follows the pointer and not the widget, which an edit may move out of view.
+    pub(super) fn follow_gesture(&mut self, ui: &Ui, session: &mut EditSession, rows: &[Row]) {
+        let Some(mut gesture) = self.lanes.gesture.take() else { return };
+        if ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape)) {
+            return session.cancel_drag();
+        }
+        let (at, is_held, modifiers) =
+            ui.input(|it| (it.pointer.interact_pos(), it.pointer.primary_down(), it.modifiers));
+        if let Some(at) = at {
+            let axis = self.lanes.axis;
+            let row = rows.iter().find(|row| row.y.contains(at.y));
+            let reach = Reach {
+                axis,
+                by: axis.time(at.x) - gesture.origin.0,
+                down: at.y + self.lanes.scroll - gesture.origin.1,
+                track: row.and_then(Row::track).and_then(|id| self.view.track(id)),
+                modifiers,
+            };
+            match &gesture.grip {
+                Grip::Marquee { kept } => {
+                    let from = Pos2::new(axis.place(gesture.origin.0), at.y - reach.down);
+                    self.marquee(ui, Rect::from_two_pos(from, at), kept);
+                }
+                Grip::Track(track) => {
+                    self.reorder(ui, *track, row.filter(|it| it.is_head()), at, is_held)
+                }
+                _ => {}
+            }
+            if let Some(plan) = gesture.plan(&reach) {
+                self.guides(ui, &plan, at);
+                if plan.edits != gesture.edits {
+                    if plan.edits.is_empty() {
+                        session.cancel_drag();
+                    } else {
+                        self.response.refused = session.drag(plan.name, plan.edits.clone()).err();
+                    }
+                    gesture.edits = plan.edits;
+                    ui.ctx().request_repaint();
+                }
+            }
+            if !matches!(gesture.grip, Grip::Track(_)) && !self.body.x_range().contains(at.x) {
+                let beyond = at.x - self.body.x_range().clamp(at.x);
+                self.lanes.axis.scroll(
+                    beyond.clamp(-80.0, 80.0) * ui.input(|it| it.stable_dt.min(0.05)) * 12.0,
+                );
+                ui.ctx().request_repaint();
+            }
+        }
+        if is_held {
+            self.lanes.gesture = Some(gesture);
+        } else {
+            session.end_drag();
+        }
+    }
+
+    fn guides(&self, ui: &Ui, plan: &Plan, at: Pos2) {
+        let area = self.body.with_min_y(self.body.top() - super::ruler::HEIGHT);
+        let painter = ui.painter_at(area);
+        if let Some(time) = plan.snapped {
+            painter.vline(
+                self.lanes.axis.place(time),
+                self.body.y_range(),
+                Stroke::new(1.0, Color32::WHITE),
+            );
+        }
+        let text =
+            painter.layout_no_wrap(plan.readout.clone(), FontId::proportional(12.0), theme::TEXT);
+        let room = area.shrink2(text.size() / 2.0 + vec2(8.0, 5.0));
+        let centre = (at + vec2(0.0, -36.0)).max(room.min).min(room.max);
+        let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
+        painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4.0, theme::LINE);
+        painter.galley(rect.min, text, theme::TEXT);
+    }
+
+    fn marquee(&mut self, ui: &Ui, rect: Rect, kept: &[Item]) {
+        let (fill, edge) = (theme::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, theme::ACCENT));
+        ui.painter_at(self.body).rect(rect, 0.0, fill, edge, StrokeKind::Inside);
+        let inside =
+            self.spots.iter().filter(|(_, spot)| spot.intersects(rect)).map(|(item, _)| *item);
+        let mut seen = std::collections::HashSet::new();
+        self.lanes.selection =
+            kept.iter().copied().chain(inside).filter(|it| seen.insert(*it)).collect();
+    }
+
+    /// A track goes above or below the one that it is dropped on, or into a group by its lower half.
+    fn reorder(&mut self, ui: &Ui, track: TrackId, row: Option<&Row>, at: Pos2, is_held: bool) {
+        let target = row.and_then(|row| Some((row, self.view.track(row.track()?)?)));
+        let (Some((row, target)), Some(held)) = (target, self.view.track(track)) else { return };
+        if target.id() == track {
+            return;
+        }
+        let is_below = at.y > row.y.center();
+        let across = self.body.left() - super::HEADER_WIDTH..=self.body.right();
+        ui.painter().hline(
+            across,
+            if is_below { row.y.max } else { row.y.min },
+            Stroke::new(2.0, theme::ACCENT),
+        );
+        let (parent, index) = if is_below && target.kind() == "group" {
+            (Some(target.id()), 0)
+        } else {
+            let is_ahead = held.parent() == target.parent() && held.index() < target.index();
+            (target.parent(), target.index() + usize::from(is_below) - usize::from(is_ahead))
+        };
+        if !is_held {
+            self.request = Some(Request::Edit(Edit::Reorder { track, parent, index }));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The menus of the right button, and of the + above the tracks.
+
+use egui::{ScrollArea, Ui};
+use timeline_core::curve::Ease;
+use timeline_tracks::{
+    document::Value,
+    edit::{Edge, Edit, Field, Item, TrackId, TrackView},
+};
+
+use super::{Pass, Request};
+use crate::{
+    action::{self, Action},
+    catalog::{Catalog, Offer},
+};
+
+impl Pass<'_> {
+    fn actions(&mut self, ui: &mut Ui, actions: &[Action]) {
+        for action in actions {
+            if ui.button(action.name()).clicked() {
+                self.request = Some(Request::Action(*action));
+            }
+        }
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.request = Some(Request::Edit(edit));
+    }
+
+    pub(super) fn item_menu(&mut self, ui: &mut Ui, item: Item) {
+        if let Item::Key(_) = item {
+            let eases = || Ease::names().map(|name| (name.clone(), name.as_str().into())).collect();
+            if let Some((_, value)) = submenu(ui, "Ease", eases) {
+                self.edit(Edit::Set { item, field: "ease".into(), value });
+            }
+        } else {
+            self.actions(ui, &[Action::Cut, Action::Copy, Action::Duplicate]);
+        }
+        if let Item::Clip(_) = item {
+            ui.separator();
+            self.actions(ui, &[Action::Split, Action::Trim(Edge::Start), Action::Trim(Edge::End)]);
+            ui.separator();
+            self.actions(ui, &[Action::RippleDelete]);
+        }
+        self.actions(ui, &[Action::Delete]);
+    }
+
+    /// For an empty part of a lane, whose track the click has selected.
+    pub(super) fn lane_menu(&mut self, ui: &mut Ui) {
+        let track = self.lanes.selection.first().and_then(|it| action::track_of(self.view, *it));
+        match track.and_then(|id| self.view.track(id)) {
+            Some(track) => self.contents_menu(ui, track),
+            None => self.add_menu(ui, None),
+        }
+    }
+
+    pub(super) fn track_menu(&mut self, ui: &mut Ui, track: &TrackView) {
+        self.lanes.menu_time = self.playhead;
+        self.contents_menu(ui, track);
+        ui.separator();
+        self.actions(ui, &[Action::Mute, Action::Delete]);
+    }
+
+    fn contents_menu(&mut self, ui: &mut Ui, track: &TrackView) {
+        let (id, time, catalog) = (track.id(), self.lanes.menu_time, self.catalog);
+        if track.kind() == "group" {
+            return self.add_menu(ui, Some(id));
+        }
+        if track.takes_clips() && track.fields().get("keys").is_none() {
+            let is_plain = ["subtitle", "activation", "property", "custom"].contains(&track.kind());
+            let offer = if is_plain {
+                ui.button("Add a clip").clicked().then(|| catalog.clips(track).pop()).flatten()
+            } else {
+                submenu(ui, "Add a clip", || catalog.clips(track))
+            };
+            if let Some((_, fields)) = offer {
+                self.edit(Edit::AddClip { track: id, start: time, fields });
+            }
+        }
+        let markers = || {
+            let kinds = [("signal", None), ("wait", None), ("jump", Some(("to", "end")))];
+            let offers = kinds.map(|(kind, more)| {
+                let fields = [("type", kind), ("name", kind)].into_iter().chain(more);
+                (kind.to_owned(), fields.map(|(key, word)| (key, Value::from(word))).collect())
+            });
+            offers.into()
+        };
+        if let Some((_, fields)) = submenu(ui, Action::AddMarker.name(), markers) {
+            self.edit(Edit::AddMarker { track: id, time, fields });
+        }
+        let keyed: &[_] = match track.kind() {
+            "animation" => &[("weight", 1_i64)],
+            "audio" => &[("volume", 1), ("pan", 0)],
+            _ => &[],
+        };
+        for &(field, default) in keyed {
+            let written = track.fields().get(field).cloned().unwrap_or(default.into());
+            if written.as_map().is_none() && ui.button(format!("Key the {field}")).clicked() {
+                self.edit(Edit::SetKey {
+                    item: id.into(),
+                    field: field.into(),
+                    time,
+                    value: written,
+                });
+            }
+        }
+        if track.takes_tracks() && ui.button("Add a layer").clicked() {
+            let fields = Value::from_iter([("name", Value::from("layer"))]);
+            self.edit(Edit::AddTrack { parent: Some(id), index: usize::MAX, fields });
+        }
+        if !self.lanes.clipboard.is_empty() {
+            self.actions(ui, &[Action::Paste]);
+        }
+    }
+
+    pub(super) fn add_menu(&mut self, ui: &mut Ui, parent: Option<TrackId>) {
+        let catalog = self.catalog;
+        for kind in Catalog::KINDS {
+            let title = format!("{kind} track");
+            let offer = if Catalog::needs_actor(kind) {
+                submenu(ui, &title, || catalog.tracks(kind))
+            } else {
+                ui.button(title).clicked().then(|| catalog.tracks(kind).pop()).flatten()
+            };
+            if let Some((_, fields)) = offer {
+                self.edit(Edit::AddTrack { parent, index: usize::MAX, fields });
+            }
+        }
+        ui.separator();
+        if let Some((stem, value)) = submenu(ui, "actor", || catalog.new_actors()) {
+            let name = action::unused(&stem, |name| self.view.sequence().actor(name).is_some());
+            self.edit(Edit::Set {
+                item: Item::Sequence,
+                field: Field::from("actors").key(&name),
+                value,
+            });
+        }
+    }
+}
+
+/// Lists the offers only while it is open. Returns the one that was clicked.
+fn submenu(ui: &mut Ui, title: &str, offers: impl FnOnce() -> Vec<Offer>) -> Option<Offer> {
+    let list = |ui: &mut Ui| {
+        let (mut chosen, offers) = (None, offers());
+        if offers.is_empty() {
+            ui.weak("There is nothing to choose from yet");
+        }
+        for offer in offers {
+            if ui.button(&offer.0).clicked() {
+                chosen = Some(offer);
+            }
+        }
+        chosen
+    };
+    ui.menu_button(title, |ui| ScrollArea::vertical().max_height(360.0).show(ui, list).inner)
+        .inner?
+}

@@ -1,0 +1,35 @@
+//! A sequence editor for egui, in parts that another tool can take one at a time.
+//!
+//! ```
+//! use timeline_editor::Lanes;
+//! use timeline_tracks::{Time, edit::EditSession, sequence::Loader};
+//!
+//! let text = "tracks: [{ type: subtitle, clips: [{ text: Hello, duration: 2 }] }]";
+//! let mut session = EditSession::from_contents(Loader::new(), "hello.yaml", text)?;
+//! let (mut lanes, mut playhead) = (Lanes::default(), Time::ZERO);
+//!
+//! // Each frame:
+//! egui::__run_test_ui(|ui| {
+//!     let response = lanes.show(ui, &mut session, playhead);
+//!     playhead = response.seek.unwrap_or(playhead);
+//! });
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod action;
+mod app;
+mod catalog;
+mod icon;
+mod inspector;
+mod lanes;
+mod preview;
+pub mod theme;
+mod timecode;
+mod viewport;
+
+pub use action::Action;
+pub use app::Editor;
+pub use inspector::Inspector;
+pub use lanes::{Lanes, LanesResponse};
+pub use preview::{Preview, Speaker};
+pub use viewport::{Viewport, Views};

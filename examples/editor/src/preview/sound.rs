@@ -1,0 +1,110 @@
+//! Connects the stage to a speaker while it plays, so that an idle editor costs nothing.
+
+use timeline_core::Time;
+use timeline_tracks::{
+    Stage,
+    kira::track::TrackHandle,
+    tracks::audio::{AudioDriver, AudioSink, DeviceClock},
+};
+
+/// Longer than the command line's, since a window's frames are less regular.
+const LATENCY: Time = Time::from_millis(80);
+/// How long echoes go on after a pause.
+const TAIL: Time = Time::from_millis(1500);
+
+/// Where a preview is heard: the sound device, or a track of a tool's own kira mixer.
+pub trait Speaker {
+    /// The track to play into.
+    fn track(&mut self) -> &mut TrackHandle;
+
+    /// Why it has stopped, once, if it has.
+    fn take_loss(&mut self) -> Option<String> {
+        None
+    }
+}
+
+#[cfg(feature = "window")]
+impl Speaker for timeline_tracks::tracks::audio::Device {
+    fn track(&mut self) -> &mut TrackHandle {
+        self.track()
+    }
+
+    fn take_loss(&mut self) -> Option<String> {
+        self.take_loss()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sound {
+    speaker: Option<Box<dyn Speaker>>,
+    clock: Option<DeviceClock>,
+    /// How long play has been paused.
+    paused: Time,
+    levels: [f32; 2],
+    warnings: Vec<String>,
+}
+
+impl Sound {
+    pub fn new(speaker: Result<Box<dyn Speaker>, String>) -> Self {
+        match speaker {
+            Ok(speaker) => Self { speaker: Some(speaker), ..Self::default() },
+            Err(cause) => Self {
+                warnings: vec![format!("No audio device, so there is no sound: {cause}")],
+                ..Self::default()
+            },
+        }
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.clock.is_some()
+    }
+
+    pub fn attach(&mut self, stage: &mut Stage) {
+        self.paused = Time::ZERO;
+        let (Some(speaker), None) = (&mut self.speaker, &self.clock) else { return };
+        let Some(driver) = stage.driver_mut::<AudioDriver>() else { return };
+        match AudioSink::live(speaker.track(), LATENCY) {
+            Ok((sink, clock)) => {
+                driver.attach(sink);
+                self.clock = Some(clock);
+            }
+            Err(error) => self.warnings.push(format!("There is no sound: {error}")),
+        }
+    }
+
+    pub fn detach(&mut self, stage: &mut Stage) {
+        if let Some(driver) = stage.driver_mut::<AudioDriver>() {
+            driver.detach();
+        }
+        (self.clock, self.levels) = (None, [0.0; 2]);
+    }
+
+    /// The step that keeps the playhead with the speaker.
+    pub fn steer(&mut self, elapsed: Time) -> Time {
+        if let Some(cause) = self.speaker.as_mut().and_then(|speaker| speaker.take_loss()) {
+            self.warnings.push(format!("The audio device was lost: {cause}"));
+        }
+        let Some(clock) = &mut self.clock else { return elapsed };
+        self.warnings.extend(std::iter::from_fn(|| clock.take_error()).map(|it| it.to_string()));
+        let fall = (-6.0 * elapsed.as_secs_f32()).exp();
+        for (level, peak) in self.levels.iter_mut().zip(clock.take_peaks()) {
+            *level = peak.max(*level * fall);
+        }
+        clock.steer(elapsed)
+    }
+
+    pub fn ring_out(&mut self, elapsed: Time, stage: &mut Stage) {
+        self.paused += elapsed;
+        if self.paused >= TAIL {
+            self.detach(stage);
+        }
+    }
+
+    pub fn levels(&self) -> Option<[f32; 2]> {
+        self.speaker.as_ref().map(|_| self.levels)
+    }
+
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.warnings.pop()
+    }
+}

@@ -1,0 +1,53 @@
+//! Times as a designer counts them.
+
+use timeline_core::{FrameRate, Time};
+use timeline_tracks::document::Value;
+
+/// The frames in one second of timecode: 30 at 29.97.
+pub(crate) fn nominal(fps: FrameRate) -> i64 {
+    (fps.as_f64().round() as i64).max(1)
+}
+
+/// The start of the frame that is nearest.
+pub(crate) fn nearest_frame(time: Time, fps: FrameRate) -> Time {
+    let frame = fps.frame_at(time);
+    let (before, after) = (fps.time_of(frame), fps.time_of(frame + 1));
+    if time - before < after - time { before } else { after }
+}
+
+/// `HH:MM:SS:FF`, which a sequence reads back as the same frame.
+pub(crate) fn full(time: Time, fps: FrameRate) -> String {
+    let frame = fps.frame_at(time.max(Time::ZERO));
+    let (s, f) = (frame / nominal(fps), frame % nominal(fps));
+    format!("{:02}:{:02}:{:02}:{f:02}", s / 3600, s / 60 % 60, s % 60)
+}
+
+/// For a ruler: `2s`, `1:05`, or `2s 15f` between seconds.
+pub(crate) fn brief(frame: i64, fps: FrameRate) -> String {
+    let (s, f) = (frame / nominal(fps), frame % nominal(fps));
+    let seconds = match s {
+        ..60 => format!("{s}s"),
+        60..3600 => format!("{}:{:02}", s / 60, s % 60),
+        _ => format!("{}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60),
+    };
+    if f == 0 { seconds } else { format!("{seconds} {f}f") }
+}
+
+/// Seconds, to the millisecond at most.
+pub(crate) fn seconds(time: Time) -> String {
+    format!("{} s", decimal(time.as_secs_f64()))
+}
+
+/// A number to three decimals at most.
+pub(crate) fn decimal(number: f64) -> String {
+    ((number * 1000.0).round() / 1000.0 + 0.0).to_string()
+}
+
+/// A length as a file would have it: in frames if it is whole frames, or else in seconds.
+pub(crate) fn written(length: Time, fps: FrameRate) -> Value {
+    let frames = fps.frame_at(length);
+    if fps.time_of(frames) == length {
+        return format!("{frames}f").as_str().into();
+    }
+    Value::Number(length.to_string().into())
+}

@@ -1,0 +1,9 @@
+//! Drives the editor with a pointer and a keyboard, and reads the files that it saves.
+
+mod clips;
+mod desk;
+mod files;
+mod inspector;
+mod keys;
+mod playback;
+mod tracks;
