@@ -167,7 +167,8 @@ fn kept_at(
     let (binding, earlier) = (own_binding(timeline, port), Leftovers::new(timeline, port, rig));
     let mut kept: Vec<KeptTrack> = (earlier.iter())
         .flat_map(|earlier| earlier.at(timeline, moment))
-        .filter_map(|(track, fall)| fall.is_none().then(|| track.clone()))
+        .filter(|(_, fall)| fall.is_none())
+        .map(|(track, _)| track.clone())
         .collect();
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         let settings = track.asset_as::<AnimationTrack>().map(AnimationTrack::settings);
