@@ -80,7 +80,7 @@ impl Eval {
     fn sample(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
         let times = self.at.iter().map(|time| clock_time(sequence, "--at", time));
         for time in times.collect::<Result<Vec<_>, _>>()? {
-            out.print(&Run::at(sequence, time, self.weight)?.frame()?)?;
+            out.print(Run::at(sequence, time, self.weight)?.frame()?)?;
         }
         Ok(())
     }
@@ -94,7 +94,7 @@ impl Eval {
             self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
         let mut run = Run::new(sequence, script)?;
         run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
-        run.frames(step, until)?.try_for_each(|frame| Ok(out.print(&frame?)?))
+        run.frames(step, until)?.try_for_each(|frame| Ok(out.print(frame?)?))
     }
 }
 

@@ -55,6 +55,19 @@ fn yaml_holds_the_same_frames_as_json() {
 }
 
 #[test]
+fn yaml_and_a_selection_have_every_event_of_a_frame() {
+    let text = "tracks: [{ type: signal, markers: [{ name: a, time: 0 }, { name: b, time: 0, payload: { c: [1] } }] }]";
+    let whole = &run(&["eval", "-"], text).json()[0];
+    assert_eq!(whole["events"].as_array().unwrap().len(), 3);
+    let yaml = run(&["eval", "-", "--format", "yaml"], text).out;
+    assert_eq!(&serde_yaml::from_str::<Value>(&yaml).unwrap(), whole);
+    assert_eq!(
+        run(&["eval", "-", "--select", "events"], text).json()[0]["events"],
+        whole["events"]
+    );
+}
+
+#[test]
 fn script_is_read_like_any_file_and_its_errors_have_their_lines() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(

@@ -125,7 +125,7 @@ pub struct NodeFrame {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct EventFrame {
-    /// `signal`, `wait`, `jump`, `looped`, `finished` or `stopped`.
+    /// `signal`, `wait`, `jump`, `looped`, `finished`, `stopped` or `vanished`.
     #[serde(rename = "type")]
     pub kind: &'static str,
     /// Its marker's name.

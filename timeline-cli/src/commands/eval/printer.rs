@@ -25,9 +25,14 @@ impl Printer {
         Self { out: Box::new(terminal::output()), format, selection, held: Some(Vec::new()) }
     }
 
-    pub fn print(&mut self, frame: &Frame) -> io::Result<()> {
-        let Some(selection) = &mut self.selection else { return self.write(frame) };
-        let excerpt = selection.pick(frame);
+    pub fn print(&mut self, frame: Frame) -> io::Result<()> {
+        let Some(selection) = &mut self.selection else {
+            return match self.format {
+                Format::Json => self.write(&frame),
+                Format::Yaml => yaml::write_frame(&mut self.out, frame),
+            };
+        };
+        let excerpt = selection.pick(&frame);
         let Some(held) = &mut self.held else { return self.write(&excerpt) };
         held.push(excerpt);
         let ready = self.held.take_if(|held| held.len() > MOST_HELD || selection.check().is_ok());

@@ -4,15 +4,31 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::Value;
+use timeline_tracks::stage::Frame;
 
 use crate::terminal;
 
 /// Writes one document.
 pub(super) fn write(out: &mut impl Write, data: &impl Serialize) -> io::Result<()> {
-    // Through text, so that an `f32` keeps the digits that JSON output shows.
-    let data: Value = serde_json::from_str(&serde_json::to_string(data)?)?;
     writeln!(out, "---")?;
-    block(out, &data, 0)
+    block(out, &plain(data)?, 0)
+}
+
+/// The same for a frame, with one event in hand at a time, since there can be millions.
+pub(super) fn write_frame(out: &mut impl Write, mut frame: Frame) -> io::Result<()> {
+    let mut events = std::mem::take(&mut frame.events).into_iter();
+    frame.events.extend(events.next());
+    write(out, &frame)?;
+    // The list of events is the last thing in a frame, so these go on from it.
+    events.try_for_each(|event| {
+        write!(out, "  - ")?;
+        block(out, &plain(&event)?, 4)
+    })
+}
+
+/// Through text, so that an `f32` keeps the digits that JSON output shows.
+fn plain(data: &impl Serialize) -> io::Result<Value> {
+    Ok(serde_json::from_str(&serde_json::to_string(data)?)?)
 }
 
 fn fits_a_line(value: &Value) -> bool {

@@ -48,6 +48,10 @@ impl Selection {
 
     /// The selected parts of a frame, with their numbers in full.
     pub fn pick(&mut self, frame: &Frame) -> Excerpt {
+        let is_of_events = |path: &String| path.starts_with("events") || path.starts_with('*');
+        let wants_events = self.paths.is_empty() || self.paths.iter().any(is_of_events);
+        // There can be millions of them.
+        let frame = if wants_events || frame.events.is_empty() { frame } else { &frame.quiet() };
         // Through text, an `f32` keeps its short spelling, which widening would lose.
         let text = serde_json::to_vec(frame).unwrap_or_default();
         let mut frame = serde_json::from_slice(&text).unwrap_or_default();
@@ -177,5 +181,19 @@ fn keep(value: &mut Value, paths: &[&str]) -> bool {
             !items.is_empty()
         }
         _ => false,
+    }
+}
+
+impl Frame {
+    /// A copy without the events.
+    fn quiet(&self) -> Self {
+        Self {
+            tracks: self.tracks.clone(),
+            actors: self.actors.clone(),
+            properties: self.properties.clone(),
+            sections: self.sections.clone(),
+            events: Vec::new(),
+            ..*self
+        }
     }
 }
