@@ -2,6 +2,7 @@
 
 use std::{fmt::Write, hint::black_box, time::Instant};
 
+use timeline_benches::peak_megabytes;
 use timeline_tracks::{files::yaml, sequence::Loader};
 
 /// Ten tracks of clips that follow one another, a tenth of them placed by another's id.
@@ -30,13 +31,6 @@ fn fastest<T>(mut run: impl FnMut() -> T) -> f64 {
         start.elapsed().as_secs_f64() * 1e3
     };
     (0..5).map(time).fold(f64::INFINITY, f64::min)
-}
-
-/// The most memory that the process has held, where Linux tells.
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.trim().strip_suffix(" kB")?.parse::<f64>().ok()? / 1024.0)
 }
 
 fn main() {

@@ -92,14 +92,14 @@ pub(crate) fn weight(text: &str) -> Result<f32, String> {
 pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Problem> {
     const STANDARD_INPUT: &str = "<stdin>";
     // One byte past what the parser takes, so that an endless stream is refused, not cut short.
-    const MOST: u64 = (1 << 28) + 1;
+    const MOST: u64 = timeline_tracks::kind::limits::FILE_BYTES + 1;
     let mut bytes = Vec::new();
     let (name, read) = if path == Path::new("-") {
         (Path::new(STANDARD_INPUT), io::stdin().take(MOST).read_to_end(&mut bytes))
     } else if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
         (path, File::open(path).and_then(|pipe| pipe.take(MOST).read_to_end(&mut bytes)))
     } else {
-        return Ok((path, Loader::new().file(path).read()?));
+        return Ok((path, Loader::new().file(path).read_document()?));
     };
     read.map_err(|error| format!("cannot read `{}`: {error}", name.display()))?;
     Ok((name, bytes))

@@ -11,14 +11,24 @@
 //! # Ok::<(), timeline_tracks::document::Diagnostics>(())
 //! ```
 
+#[cfg(feature = "fs")]
 mod atomic;
 mod builtin;
+#[cfg(feature = "fs")]
 mod file_system;
+#[cfg(feature = "gltf")]
 pub mod gltf;
+#[cfg(feature = "import")]
 pub mod import;
+pub mod json;
+#[cfg(feature = "gltf")]
 mod model;
+#[cfg(feature = "yaml")]
 pub mod yaml;
 
+#[cfg(feature = "fs")]
 pub use atomic::{AtomicFile, write_atomically};
+#[cfg(feature = "fs")]
 pub use file_system::FileSystem;
+#[cfg(feature = "gltf")]
 pub use model::model;

@@ -3,6 +3,7 @@
 pub mod activation;
 pub mod animation;
 pub mod attach;
+#[cfg(feature = "audio")]
 pub mod audio;
 pub mod camera;
 mod constraint;
@@ -21,6 +22,7 @@ pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
     let drivers: [Box<dyn OutputDriver>; _] = [
         // One for each kind of output.
         Box::new(animation::AnimationDriver::new()),
+        #[cfg(feature = "audio")]
         Box::new(audio::AudioDriver::default()),
         Box::new(activation::ActivationDriver::default()),
         Box::new(camera::CameraDriver::default()),

@@ -96,6 +96,30 @@ fn forgotten_file_is_read_again_and_no_other() {
 }
 
 #[test]
+fn nested_and_included_files_are_read_again_unless_documents_are_kept() {
+    let pack = Pack::new();
+    let files = MemorySource::new().with("cast.yaml", "fps: 24").with("shot.yaml", "duration: 2");
+    pack.0.lock().unwrap().0 = files;
+    let text =
+        "{ include: [cast.yaml], tracks: [{ type: control, clips: [{ sequence: shot.yaml }] }] }";
+    let loader = Loader::new().with_source(pack.clone());
+    for (loader, again) in [(loader.clone(), 2), (loader.keeping_documents(), 0)] {
+        let _held = load(&loader, text);
+        assert_eq!(pack.take_reads(), ["cast.yaml", "shot.yaml"]);
+        assert_eq!(load(&loader, text).duration(), Time::from_secs(2));
+        assert_eq!(pack.take_reads().len(), again);
+    }
+}
+
+#[test]
+fn sequence_file_past_the_limit_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(timeline_tracks::kind::limits::FILE_BYTES + 1).unwrap();
+    let refusal = Loader::new().file(file.path()).read_document().unwrap_err();
+    assert!(refusal.message().contains("256 MiB"));
+}
+
+#[test]
 fn file_that_changes_on_disk_is_noticed() {
     let (folder, loader) = (tempfile::tempdir().unwrap(), Loader::new());
     let sequences = [1, 2].map(|seconds| {

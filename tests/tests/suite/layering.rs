@@ -9,7 +9,7 @@ const LAYERS: [(&str, &[&str]); 2] = [
         "timeline-tracks",
         &[
             "scene", "document", "kind", "tracks", "animator", "sequence", "stage", "files",
-            "edit", "explain", "testing",
+            "builder", "edit", "explain", "testing",
         ],
     ),
 ];

@@ -90,6 +90,16 @@ impl Key {
         self.out_tangent
     }
 
+    /// The share of the segment before that the arriving tangent reaches over.
+    pub fn in_weight(&self) -> f64 {
+        self.in_weight
+    }
+
+    /// The share of the segment after that the leaving tangent reaches over.
+    pub fn out_weight(&self) -> f64 {
+        self.out_weight
+    }
+
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         if !self.value.is_finite() {
             Err("a key's value must be finite")

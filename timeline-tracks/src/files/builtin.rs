@@ -1,35 +1,44 @@
 //! The usual parts of a loader: the one list of this crate's kinds, sections and decoders.
 
-use std::path::Path;
-
-use super::{FileSystem, model, yaml};
+#[cfg(not(feature = "yaml"))]
+use super::json::parse;
+#[cfg(feature = "yaml")]
+use super::yaml::parse;
+#[cfg(feature = "audio")]
+use crate::tracks::audio::{AudioKind, BusSection};
 use crate::{
     animator::AnimatorSection,
-    document::Diagnostics,
     kind::Registry,
-    sequence::{Loader, Sequence},
+    sequence::Loader,
     tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
     tracks::attach::AttachKind,
-    tracks::audio::{AudioKind, BusSection},
     tracks::camera::{CameraKind, CameraSection},
     tracks::ik::IkKind,
     tracks::{activation, control, custom, group, property, signal, subtitle},
 };
 
 impl Registry {
-    /// The kinds, sections and decoders of this crate.
+    /// The kinds, sections and decoders of this crate, as far as its features go.
     pub fn builtin() -> Self {
-        Self::new()
-            .with_decoder(model)
+        let registry = Self::new()
             .with_section(RetargetSection)
             .with_section(CameraSection)
             .with_section(AnimationsSection)
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
             .with_kind(IkKind)
-            .with_kind(AttachKind)
-            .with_section(BusSection)
-            .with_kind(AudioKind)
+            .with_kind(AttachKind);
+        #[cfg(feature = "gltf")]
+        let registry = registry.with_decoder(super::model);
+        #[cfg(feature = "audio")]
+        let registry = registry.with_section(BusSection).with_kind(AudioKind);
+        #[cfg(not(feature = "audio"))]
+        let registry = {
+            let mut registry = registry;
+            registry.left_out.push("audio");
+            registry
+        };
+        registry
             .with_kind(property::PropertyTrackKind)
             .with_kind(activation::ActivationKind)
             .with_kind(signal::SignalKind)
@@ -42,11 +51,14 @@ impl Registry {
 }
 
 impl Loader {
-    /// Reads YAML and JSON from disk, with the built-in kinds.
+    /// Reads YAML and JSON from disk, with the built-in kinds. Without the `yaml` feature it reads
+    /// JSON only, and without `fs` it has no files until it is given a source.
     pub fn new() -> Self {
-        Self::from_parts(FileSystem::new(), Registry::builtin(), |file, bytes| {
-            yaml::parse(file, bytes)
-        })
+        #[cfg(feature = "fs")]
+        let source = super::FileSystem::new();
+        #[cfg(not(feature = "fs"))]
+        let source = crate::kind::MemorySource::new();
+        Self::from_parts(source, Registry::builtin(), |file, bytes| parse(file, bytes))
     }
 }
 
@@ -56,20 +68,22 @@ impl Default for Loader {
     }
 }
 
-impl Sequence {
+impl crate::Sequence {
     /// Loads the sequence in a file on disk. A [`Loader`] has more options.
     ///
     /// # Errors
     /// Every error in it and in the files that it names.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+    #[cfg(feature = "fs")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, crate::document::Diagnostics> {
         Loader::new().load(path)
     }
 
     /// Loads a sequence from text. The files that it names are relative to the working folder.
     ///
     /// # Errors
-    /// As for [`load`](Self::load).
-    pub fn from_yaml(text: &str) -> Result<Self, Diagnostics> {
+    /// Every error in it and in the files that it names.
+    #[cfg(feature = "yaml")]
+    pub fn from_yaml(text: &str) -> Result<Self, crate::document::Diagnostics> {
         Loader::new().load_contents("sequence.yaml", text)
     }
 }

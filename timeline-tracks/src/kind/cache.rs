@@ -10,32 +10,36 @@ use std::{
 };
 
 use super::{AssetFile, AssetSource, ReadSeek};
-use crate::{document::Problem, scene::Rig};
+use crate::scene::Rig;
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
 /// A file's identity, and what it was decoded to.
 pub(crate) type AssetKey = (Arc<Path>, TypeId);
 
-/// Each file that a decoder read, with its version from just before.
-pub(crate) type Reads = Arc<[(PathBuf, Option<u64>)]>;
+/// A file that a decoder read, with its version from just before.
+type Read = (PathBuf, Option<u64>);
+
+pub(crate) type Reads = Arc<[Read]>;
+
+type Entry = (Weak<dyn Any + Send + Sync>, Reads);
 
 /// It keeps nothing alive: each sequence holds what it was loaded from.
 #[derive(Default)]
 pub(crate) struct Cache {
-    assets: Mutex<Table<AssetKey, (Weak<dyn Any + Send + Sync>, Reads)>>,
+    assets: Mutex<Table<AssetKey, Entry>>,
     rigs: Mutex<Table<u64, Weak<Rig>>>,
 }
 
 impl Cache {
     /// What `decode` made of a file, if that is still in use and nothing that it read has changed.
     /// Otherwise it decodes the file now.
-    pub fn decode(
+    pub fn decode<E>(
         &self,
         key: &AssetKey,
         file: &AssetFile,
-        decode: impl FnOnce(&AssetFile) -> Result<Shared, Problem>,
-    ) -> (Result<Shared, Problem>, Reads) {
+        decode: impl FnOnce(&AssetFile) -> Result<Shared, E>,
+    ) -> (Result<Shared, E>, Reads) {
         let (source, known) = (file.source(), lock(&self.assets).entries.get(key).cloned());
         if let Some((value, reads)) = known
             && let Some(value) = value.upgrade()
@@ -114,7 +118,7 @@ impl<K, V> Default for Table<K, V> {
 struct Witness {
     source: Arc<dyn AssetSource>,
     /// `None` once the decoder is done. What it made may keep the file, and read more.
-    reads: Mutex<Option<Vec<(PathBuf, Option<u64>)>>>,
+    reads: Mutex<Option<Vec<Read>>>,
 }
 
 impl Witness {

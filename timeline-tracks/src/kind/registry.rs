@@ -22,6 +22,8 @@ pub struct Registry {
     kinds: IndexMap<&'static str, Arc<dyn AnyKind>>,
     sections: IndexMap<TypeId, Arc<dyn AnySection>>,
     decoders: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    /// Built-in kinds that this build lacks, each for want of the cargo feature of its name.
+    pub(crate) left_out: Vec<&'static str>,
 }
 
 impl Registry {

@@ -3,13 +3,14 @@
 mod memory;
 
 use std::{
-    io::{self, Cursor, Read, Seek},
+    io::{self, Cursor, Read, Seek, SeekFrom},
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
 pub use memory::MemorySource;
 
+use super::limits;
 use crate::document::{Problem, nearest, quote};
 
 /// Serves the files that a sequence names: from disk, from memory, or from a game's pack.
@@ -111,6 +112,21 @@ impl AssetFile {
     pub fn read(&self) -> Result<Vec<u8>, Problem> {
         let bytes = self.source.read(&self.path).map_err(|error| self.explain(&error))?;
         lfs_pointer(&self.path, &bytes).map_or(Ok(bytes), Err)
+    }
+
+    /// All the bytes of a sequence or a script.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read), or it is past [`limits::FILE_BYTES`], and so is not read.
+    pub fn read_document(&self) -> Result<Vec<u8>, Problem> {
+        let (mut reader, mut bytes) = (self.open()?, Vec::new());
+        let length = reader.seek(SeekFrom::End(0)).map_err(|error| self.explain(&error))?;
+        if length > limits::FILE_BYTES {
+            return Err(limits::FILE_TOO_LARGE.into());
+        }
+        bytes.reserve_exact(length as usize);
+        let read = reader.rewind().and_then(|()| reader.take(length).read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(|error| self.explain(&error))
     }
 
     /// A reader at its start.

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+#[cfg(feature = "threads")]
 use rayon::prelude::*;
 use timeline_core::Target;
 
@@ -130,7 +131,10 @@ impl Scene {
         visit: impl Fn(&mut W, &mut Actor, &mut T) + Sync,
     ) {
         let run = self.slots.len().div_ceil(workers.len().max(1)).max(1);
+        #[cfg(feature = "threads")]
         let runs = self.slots.par_chunks_mut(run).zip(table.par_chunks_mut(run)).zip(workers);
+        #[cfg(not(feature = "threads"))]
+        let runs = self.slots.chunks_mut(run).zip(table.chunks_mut(run)).zip(workers);
         runs.for_each(|((slots, table), worker)| {
             for (slot, entry) in slots.iter_mut().zip(table) {
                 if let Some(actor) = &mut slot.actor {

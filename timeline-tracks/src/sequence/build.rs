@@ -81,7 +81,9 @@ fn assemble(
     let opened = tracks::open(load, outline);
     load.times.settle();
     load.collect_time_faults();
+    load.settle_properties();
     let built = tracks::build(load, opened);
+    load.settle_properties();
     for kind in registry.kinds() {
         let _ = kind.finish(load);
     }

@@ -23,6 +23,7 @@ pub struct Loader {
     registry: Arc<Registry>,
     cache: Arc<Cache>,
     parser: Parser,
+    keeps_documents: bool,
     locale: Option<String>,
     bindings: Vec<(String, PathBuf)>,
 }
@@ -35,7 +36,15 @@ impl Loader {
         parser: Parser,
     ) -> Self {
         let (source, registry) = (Arc::new(source), Arc::new(registry));
-        Self { source, registry, cache: Arc::default(), parser, locale: None, bindings: Vec::new() }
+        Self {
+            source,
+            registry,
+            cache: Arc::default(),
+            parser,
+            keeps_documents: false,
+            locale: None,
+            bindings: Vec::new(),
+        }
     }
 
     /// Reads files from `source`, with a cache of its own.
@@ -70,6 +79,13 @@ impl Loader {
         self
     }
 
+    /// Caches the parsed text of nested and included files too, as an editor wants. Each sequence
+    /// then holds those documents, which are many times the size of their files.
+    #[must_use]
+    pub fn keeping_documents(self) -> Self {
+        Self { keeps_documents: true, ..self }
+    }
+
     /// Has the next load read a file again, for a source that cannot tell its
     /// [`version`](AssetSource::version). Sequences that are loaded keep what they have.
     pub fn forget(&self, path: impl AsRef<Path>) {
@@ -100,7 +116,7 @@ impl Loader {
         let path = path.as_ref();
         let bytes = self
             .file(path)
-            .read()
+            .read_document()
             .map_err(|problem| Diagnostic::error(&KeyPath::root(path), problem))?;
         (self.parser)(path, &bytes)
     }
@@ -163,6 +179,7 @@ impl Loader {
             build::nested,
         );
         session.wanted_locales.extend(self.locale.clone());
+        session.keeps_documents = self.keeps_documents;
         session.bindings.clone_from(&self.bindings);
         session.documents.insert(document.file().into(), document.clone());
         let (built, mut diagnostics) = build::build(&mut session, document);

@@ -3,11 +3,8 @@
 use super::{Span, Text, parts::Encoding};
 use crate::{
     document::{Diagnostic, Diagnostics, KeyPath, Problem},
-    kind::lfs_pointer,
+    kind::{lfs_pointer, limits},
 };
-
-/// Keeps positions within 32 bits, and is about what the limit on nodes lets a file use.
-const MAX_BYTES: usize = 1 << 28;
 
 pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics> {
     let refuse = |problem: Problem| Err(Diagnostic::error(top, problem).into());
@@ -17,8 +14,8 @@ pub(super) fn decode(top: &KeyPath, bytes: &[u8]) -> Result<String, Diagnostics>
     }
     let encoding = Encoding::of(bytes);
     let (text, fault) = match bytes {
-        _ if bytes.len() > MAX_BYTES => {
-            return refuse("the file is past the limit of 256 MiB".into());
+        _ if bytes.len() as u64 > limits::FILE_BYTES => {
+            return refuse(limits::FILE_TOO_LARGE.into());
         }
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
             return refuse(resave("the file is UTF-32"));

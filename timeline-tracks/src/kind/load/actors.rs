@@ -8,7 +8,7 @@ use super::{Load, Outcome, Reported};
 use crate::{
     document::{KeyPath, Problem, quote},
     kind::ActorAsset,
-    scene::{PropertyValue, Rig, RigBuilder},
+    scene::{PropertyKind, PropertyValue, Rig, RigBuilder, canonical_name},
 };
 
 pub(crate) struct Cast {
@@ -18,6 +18,8 @@ pub(crate) struct Cast {
     pub is_incomplete: bool,
     /// How often each prefix of private actors has been asked for.
     pub prefixes: HashMap<String, usize>,
+    /// By actor, the properties that are declared and not yet in its rig.
+    declared: IndexMap<Arc<str>, IndexMap<String, PropertyValue>>,
 }
 
 pub(crate) struct Member {
@@ -29,8 +31,8 @@ pub(crate) struct Member {
 
 impl Cast {
     pub(super) fn new(top: &KeyPath) -> Self {
-        let mut cast =
-            Self { members: IndexMap::new(), is_incomplete: false, prefixes: HashMap::new() };
+        let (members, prefixes, declared) = Default::default();
+        let mut cast = Self { members, is_incomplete: false, prefixes, declared };
         cast.add(ActorAsset::new(ActorAsset::OWN, top, Rig::empty())).is_used = true;
         cast
     }
@@ -68,8 +70,11 @@ impl Load<'_> {
         self.cast.members.values().skip(1).map(|member| &member.actor)
     }
 
-    /// Gives an actor's rig a property, unless it has one of that name already. Returns the actor
-    /// as it then stands.
+    /// Gives an actor a property, unless it has one of that name already, and returns the sort of
+    /// the one that it then has.
+    ///
+    /// Its rig gains all such properties together: before the first track is built, and after the
+    /// last. [`property_kind`](Self::property_kind) knows of them at once.
     ///
     /// # Errors
     /// The default is not a value that a property can have.
@@ -79,13 +84,33 @@ impl Load<'_> {
         name: &str,
         default: impl Into<PropertyValue>,
         at: &KeyPath,
-    ) -> Outcome<ActorAsset> {
-        let current = self.member(actor).clone();
-        match current.rig().find_property(name) {
-            Some(_) => Ok(current),
-            None => self.edit_rig(actor, at, |rig| {
-                rig.property(name, default);
-            }),
+    ) -> Outcome<PropertyKind> {
+        if let Some(kind) = self.property_kind(actor, name) {
+            return Ok(kind);
+        }
+        let (default, mut alone) = (default.into(), Rig::builder());
+        alone.property(name, default.clone());
+        self.check(at, alone.build())?;
+        let (kind, declared) = (default.kind(), self.cast.declared.entry(actor.0.name.clone()));
+        declared.or_default().insert(canonical_name(name).into_owned(), default);
+        Ok(kind)
+    }
+
+    /// The sort of an actor's property, if it has one of that name by now.
+    pub fn property_kind(&self, actor: &ActorAsset, name: &str) -> Option<PropertyKind> {
+        let rig = self.cast.members.get(actor.name()).map_or(actor, |member| &member.actor).rig();
+        let declared = || self.cast.declared.get(actor.name())?.get(&*canonical_name(name));
+        let known = rig.find_property(name).map(|index| rig.properties()[index].default());
+        known.or_else(declared).map(PropertyValue::kind)
+    }
+
+    /// Puts the properties that have been declared into their rigs, each of which is made anew.
+    pub(crate) fn settle_properties(&mut self) {
+        while let Some((name, _)) = self.cast.declared.last() {
+            match self.cast.members.get(name).map(|member| member.actor.clone()) {
+                Some(actor) => drop(self.edit_rig(&actor, actor.path(), |_| {})),
+                None => drop(self.cast.declared.pop()),
+            }
         }
     }
 
@@ -100,6 +125,9 @@ impl Load<'_> {
         edit: impl FnOnce(&mut RigBuilder),
     ) -> Outcome<ActorAsset> {
         let mut builder = self.member(actor).rig().to_builder();
+        for (name, default) in self.cast.declared.swap_remove(actor.name()).unwrap_or_default() {
+            builder.property(name, default);
+        }
         edit(&mut builder);
         let rig = self.check(at, builder.build())?;
         let rig = self.session.cache.share_rig(rig);

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Load, Outcome, Reported};
 use crate::{
-    document::{Document, KeyPath, Problem},
+    document::{Diagnostic, Diagnostics, Document, KeyPath, Problem},
     kind::{AssetFile, Shared},
 };
 
@@ -62,7 +62,11 @@ impl Load<'_> {
     ) -> Outcome<Arc<T>> {
         match self.session.registry.decoder::<T>() {
             Some(decode) => self.decode(file, at, decode),
-            None => Err(self.error(at, "no decoder for this sort of file is registered")),
+            None => {
+                let problem = Problem::new("no decoder for this sort of file is registered");
+                let hint = "models need the `gltf` feature of timeline-tracks, or `Registry::with_decoder`";
+                Err(self.error(at, problem.with_hint(hint)))
+            }
         }
     }
 
@@ -71,11 +75,26 @@ impl Load<'_> {
         if let Some(document) = self.session.documents.get(file.path()) {
             return Ok(document.clone());
         }
-        let bytes = file.read().map_err(|problem| self.error(at, problem))?;
-        let document = (self.session.parse)(file.path(), &bytes).map_err(|diagnostics| {
-            self.reader.report_all(diagnostics.reached_from(|_| vec![at.clone()]));
+        let parse = self.session.parse;
+        let read = |file: &AssetFile| -> Result<Shared, Diagnostics> {
+            let bytes = file.read_document().map_err(|problem| Diagnostic::error(at, problem))?;
+            let document = parse(file.path(), &bytes);
+            Ok(Arc::new(document.map_err(|faults| faults.reached_from(|_| vec![at.clone()]))?))
+        };
+        // By its path and not its identity, since other files are found relative to that.
+        let key = (file.path().into(), TypeId::of::<Document>());
+        let shared = match self.session.keeps_documents {
+            true => self.session.cache.decode(&key, file, read).0,
+            false => read(file),
+        };
+        let shared = shared.map_err(|diagnostics| {
+            self.reader.report_all(diagnostics);
             Reported(())
         })?;
+        let document = shared.downcast_ref::<Document>().ok_or(Reported(()))?.clone();
+        if self.session.keeps_documents {
+            self.session.hold(shared);
+        }
         self.session.documents.insert(file.path().into(), document.clone());
         Ok(document)
     }

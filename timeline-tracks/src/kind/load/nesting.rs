@@ -129,15 +129,9 @@ impl Load<'_> {
     fn share(&mut self, theirs: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<String> {
         let ours = self.actor(name, at)?;
         for property in theirs.rig().properties() {
-            let ours =
+            let kind =
                 self.declare_property(&ours, property.name(), property.default().clone(), at)?;
-            let declared = ours
-                .rig()
-                .find_property(property.name())
-                .map(|index| &ours.rig().properties()[index]);
-            if let Some(kind) =
-                declared.map(|ours| ours.kind()).filter(|&kind| kind != property.kind())
-            {
+            if kind != property.kind() {
                 let (name, other) = (quote(property.name()), property.kind());
                 return Err(self.error(
                     at,

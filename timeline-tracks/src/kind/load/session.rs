@@ -24,6 +24,8 @@ pub(crate) struct Session {
     pub registry: Arc<Registry>,
     pub cache: Arc<Cache>,
     pub parse: Parse,
+    /// Whether the documents of nested and included files go into the cache.
+    pub keeps_documents: bool,
     pub build: Build,
     /// The locale asked for, then that of the outermost sequence.
     pub wanted_locales: Vec<String>,
@@ -58,6 +60,7 @@ impl Session {
             registry,
             cache,
             parse,
+            keeps_documents: false,
             build,
             wanted_locales,
             seen_locales,

@@ -165,6 +165,13 @@ impl Outline<'_> {
                 written.unwrap_or_default(),
                 self.registry.kind_names(),
             );
+            let unknown = match written.filter(|name| self.registry.left_out.contains(name)) {
+                Some(name) => {
+                    Problem::new(format!("this program is built without `{name}` tracks"))
+                        .with_hint(format!("turn on the `{name}` feature of timeline-tracks"))
+                }
+                None => unknown,
+            };
             let missing = Problem::new("this track has no `type`")
                 .with_hint(unknown.hint().unwrap_or_default());
             load.error(&at.key("type"), if written.is_some() { unknown } else { missing });

@@ -49,9 +49,9 @@ impl<T> Default for RigCache<T> {
 
 /// One [`RigCache`] for each key, for as long as anything uses it. Clones share them.
 #[derive(Debug)]
-pub(super) struct RigCaches<K, T>(Arc<Mutex<Vec<(K, WeakEntries<T>)>>>);
+pub(super) struct RigCaches<K, T>(Arc<Mutex<Vec<Keyed<K, T>>>>);
 
-type WeakEntries<T> = Weak<Mutex<Entries<T>>>;
+type Keyed<K, T> = (K, Weak<Mutex<Entries<T>>>);
 
 impl<K: PartialEq, T> RigCaches<K, T> {
     pub(super) fn get(&self, key: K) -> RigCache<T> {

@@ -1,6 +1,7 @@
 //! Where a stage's sound goes: into a kira track, or into memory.
 
 mod device_clock;
+#[cfg(feature = "threads")]
 mod read_ahead;
 mod recording;
 
@@ -12,6 +13,7 @@ use kira::track::{TrackBuilder, TrackHandle};
 use timeline_core::Time;
 
 pub use device_clock::DeviceClock;
+#[cfg(feature = "threads")]
 use read_ahead::ReadAhead;
 use recording::Recorder;
 pub use recording::{Clipping, Recording};
@@ -33,6 +35,7 @@ pub struct AudioSink {
     buses: Vec<Option<BusTrack>>,
     free: Vec<BusId>,
     faults: Arc<Faults>,
+    #[cfg(feature = "threads")]
     read_ahead: ReadAhead,
     recorder: Option<Recorder>,
     /// The rate and the samples of the step that is being written.
@@ -113,6 +116,7 @@ impl AudioSink {
             buses: vec![Some(master)],
             free: Vec::new(),
             faults: Arc::default(),
+            #[cfg(feature = "threads")]
             read_ahead: ReadAhead::default(),
             recorder: None,
             samples: 0..0,
@@ -204,6 +208,7 @@ impl AudioSink {
                 return self.faults.report(error.into());
             }
             if is_live && reading.source.is_streamed() {
+                #[cfg(feature = "threads")]
                 self.read_ahead.request(reading, frames);
             }
         }

@@ -55,7 +55,7 @@ impl<'a> Subject<'a> {
         at: &KeyPath,
     ) -> Outcome<Self> {
         let declared = actor.rig().properties();
-        let kind = actor.rig().find_property(name).map(|index| declared[index].kind());
+        let kind = load.property_kind(actor, name);
         if kind.is_some() || actor.is_own() {
             return Ok(Self { name, property: ChannelProperty::Named(name.into()), kind });
         }

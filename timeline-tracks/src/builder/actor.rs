@@ -1,0 +1,120 @@
+//! Actors, their nodes and their cameras.
+
+use glam::Vec3;
+
+use super::Animator;
+use super::fields::{Fields, builder, setters};
+use super::values::{Data, Point, Turn};
+
+builder! {
+    /// Something that tracks drive.
+    #[derive(Default)]
+    Actor
+}
+
+impl Actor {
+    /// One with a placement only, until it is given nodes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// One with the nodes and animations of a glTF or GLB file.
+    pub fn model(file: impl Into<String>) -> Self {
+        Self::of(Fields::default().with("model", file.into()))
+    }
+
+    setters! {
+        /// In metres.
+        position: impl Into<Vec3> as Vec3;
+        /// Which way it faces.
+        rotation: impl Into<Turn> as Turn;
+        /// A factor for each axis.
+        scale: impl Into<Vec3> as Vec3;
+        /// Whether it is active when no track says otherwise.
+        active: bool;
+        /// Whether the host must bind it, its model being a stand-in.
+        external: bool;
+        /// What plays on it beneath every sequence.
+        animator: Animator;
+        /// Its lens.
+        camera: Camera;
+        /// Whether motion is adapted to its rest pose and proportions.
+        retarget: bool;
+    }
+
+    /// Adds a node, to an actor without a model.
+    pub fn node(mut self, node: Node) -> Self {
+        self.fields.push("nodes", node);
+        self
+    }
+
+    /// Declares a property, with its value when nothing drives it.
+    pub fn property(mut self, name: &str, value: impl Into<Data>) -> Self {
+        self.fields.insert("properties", name, value.into());
+        self
+    }
+
+    /// Has the channels that animations have for the node `theirs` drive its node `ours`.
+    pub fn map_node(mut self, theirs: &str, ours: &str) -> Self {
+        self.fields.insert("node_map", theirs, ours);
+        self
+    }
+
+    /// Names the node that has a humanoid role.
+    pub fn role(mut self, role: &str, node: &str) -> Self {
+        self.fields.insert("roles", role, node);
+        self
+    }
+}
+
+builder! {
+    /// One part of a hierarchy.
+    Node
+}
+
+impl Node {
+    /// One at the origin of its actor.
+    pub fn new(name: &str) -> Self {
+        Self::of(Fields::default().with("name", name))
+    }
+
+    setters! {
+        /// The node that it hangs from.
+        parent: impl Into<String> as String;
+        /// In metres, in its parent's frame.
+        position: impl Into<Vec3> as Vec3;
+        /// In its parent's frame.
+        rotation: impl Into<Turn> as Turn;
+        /// A factor for each axis.
+        scale: impl Into<Vec3> as Vec3;
+        /// The rest weights of its morph targets.
+        morph: impl Into<Vec<f32>> as Vec<f32>;
+    }
+}
+
+builder! {
+    /// An actor's lens, which looks down −Z.
+    Camera
+}
+
+impl Camera {
+    /// One with this vertical field of view, in degrees.
+    pub fn new(fov: impl Into<f64>) -> Self {
+        Self::of(Fields::default().with("fov", fov.into()))
+    }
+
+    setters! {
+        /// The nearest that it sees, in metres.
+        near: impl Into<f64> as f64;
+        /// The farthest.
+        far: impl Into<f64> as f64;
+        /// The distance that is sharp.
+        focus_distance: impl Into<f64> as f64;
+        /// Its aperture.
+        f_stop: impl Into<f64> as f64;
+        /// What it stays aimed at.
+        look_at: impl Into<Point> as Point;
+        /// The node of its actor that carries it.
+        node: impl Into<String> as String;
+    }
+}

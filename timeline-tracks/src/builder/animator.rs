@@ -1,0 +1,155 @@
+//! An actor's state machine.
+
+use super::fields::{Fields, builder, setters};
+use super::values::{Data, When, names};
+
+builder! {
+    /// States, and the transitions between them.
+    #[derive(Default)]
+    Animator
+}
+
+builder! {
+    /// More states, which lie over an animator's own.
+    AnimatorLayer
+}
+
+macro_rules! chart {
+    () => {
+        setters! {
+            /// The state that it begins in, in place of the first.
+            initial: impl Into<String> as String;
+        }
+
+        /// Adds a state.
+        pub fn state(mut self, name: &str, state: State) -> Self {
+            self.fields.insert("states", name, state);
+            self
+        }
+
+        /// Adds a transition. The first that matches is taken.
+        pub fn transition(mut self, transition: Transition) -> Self {
+            self.fields.push("transitions", transition);
+            self
+        }
+    };
+}
+
+impl Animator {
+    /// One with no states yet.
+    pub fn new() -> Self {
+        Self::of(Fields::default())
+    }
+
+    /// One that loops a single animation.
+    pub fn looping(animation: &str) -> Self {
+        Self::new().state(animation, State::animation(animation))
+    }
+
+    chart!();
+
+    /// Declares a number or a boolean that the host sets, with its first value.
+    pub fn parameter(mut self, name: &str, value: impl Into<Data>) -> Self {
+        self.fields.insert("parameters", name, value.into());
+        self
+    }
+
+    /// Declares a parameter that a transition uses up.
+    pub fn trigger(self, name: &str) -> Self {
+        self.parameter(name, "trigger")
+    }
+
+    /// Adds a layer.
+    pub fn layer(mut self, layer: AnimatorLayer) -> Self {
+        self.fields.push("layers", layer);
+        self
+    }
+}
+
+impl AnimatorLayer {
+    /// One with no states yet.
+    pub fn new(name: &str) -> Self {
+        Self::of(Fields::default().with("name", name))
+    }
+
+    chart!();
+
+    setters! {
+        /// Whether it adds to what is beneath.
+        additive: bool;
+        /// A number, or the name of a parameter.
+        weight: impl Into<Data> as Data;
+    }
+
+    /// Limits it to these nodes and their descendants.
+    pub fn mask(mut self, nodes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.fields.set("mask", names(nodes));
+        self
+    }
+}
+
+builder! {
+    /// What an animator plays while it is in one state.
+    State
+}
+
+impl State {
+    /// One animation.
+    pub fn animation(name: &str) -> Self {
+        Self::of(Fields::default().with("animation", name))
+    }
+
+    /// Animations that lie along one parameter.
+    pub fn blend<'a>(parameter: &str, points: impl IntoIterator<Item = (f32, &'a str)>) -> Self {
+        let points = points.into_iter().map(|(at, animation)| (at.into(), animation));
+        Self::mixing(Fields::default().with("parameter", parameter), points)
+    }
+
+    /// Animations that lie in the plane of two parameters.
+    pub fn blend_2d<'a>(
+        parameters: [&str; 2],
+        points: impl IntoIterator<Item = ([f32; 2], &'a str)>,
+    ) -> Self {
+        let points = points.into_iter().map(|(at, animation)| (at.into(), animation));
+        Self::mixing(Fields::default().with("parameters", parameters), points)
+    }
+
+    setters! {
+        /// Whether it loops, as it does unless told otherwise.
+        looping = "loop": bool;
+        /// How fast it plays.
+        speed: impl Into<f64> as f64;
+    }
+
+    fn mixing<'a>(mut blend: Fields, points: impl Iterator<Item = (Data, &'a str)>) -> Self {
+        for (at, animation) in points {
+            blend.push("points", Fields::default().with("at", at).with("animation", animation));
+        }
+        Self::of(Fields::default().with("blend", blend))
+    }
+}
+
+builder! {
+    /// A cross-fade from one state to another.
+    Transition
+}
+
+impl Transition {
+    /// `from` may be `any`.
+    pub fn new(from: &str, to: &str) -> Self {
+        Self::of(Fields::default().with("from", from).with("to", to))
+    }
+
+    /// Adds a condition that must hold, such as `speed > 0.1`.
+    pub fn when(mut self, condition: &str) -> Self {
+        self.fields.push("when", condition);
+        self
+    }
+
+    setters! {
+        /// The fraction of the state's length at which it is taken.
+        exit_time: impl Into<f64> as f64;
+        /// How long the cross-fade takes.
+        duration: impl Into<When> as When;
+    }
+}

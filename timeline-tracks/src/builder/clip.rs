@@ -1,0 +1,186 @@
+//! Clips of each kind.
+
+use glam::Vec3;
+use timeline_core::{Ease, Extrapolation};
+
+use super::fields::{Fields, Written, builder, setters};
+use super::key::{Key, Level};
+use super::kinds::{
+    Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, Other, Property, Subtitle,
+};
+use super::values::{Data, Frame, Point, Rate, Text, Turn, When};
+
+builder! {
+    /// A span of a track. It follows the clip before it, and lasts as long as its source.
+    Clip<K>
+}
+
+impl<K> Clip<K> {
+    fn playing(key: &str, source: impl Written) -> Self {
+        Self::of(Fields::default().with(key, source))
+    }
+
+    setters! {
+        /// What frames show for it.
+        name: impl Into<String> as String;
+        /// What other times call it.
+        id: impl Into<String> as String;
+        /// When it begins.
+        start: impl Into<When> as When;
+        /// How long it lasts.
+        duration: impl Into<When> as When;
+        /// When it ends, in place of a duration.
+        end: impl Into<When> as When;
+        /// The id of a clip to take both ends from.
+        during: impl Into<String> as String;
+        /// Where in its source it begins.
+        clip_in: impl Into<When> as When;
+        /// How fast its source runs.
+        speed: impl Into<Rate> as Rate;
+        /// Whether its span plays backward.
+        reverse: bool;
+        /// Whether its source wraps round.
+        looping = "loop": bool;
+        /// How long its weight takes to rise.
+        ease_in = "ease_in", "duration": impl Into<When> as When;
+        /// The shape of that rise.
+        ease_in_curve = "ease_in", "curve": Ease;
+        /// How long its weight takes to fall.
+        ease_out = "ease_out", "duration": impl Into<When> as When;
+        /// The shape of that fall.
+        ease_out_curve = "ease_out", "curve": Ease;
+        /// What fills the gap before it.
+        pre: Extrapolation;
+        /// What fills the gap after it.
+        post: Extrapolation;
+    }
+}
+
+impl Clip<Animation> {
+    /// Plays a declared animation, or one of the actor's model.
+    pub fn animation(name: &str) -> Self {
+        Self::playing("animation", name)
+    }
+
+    /// With root motion, the place that the actor is eased to for this clip.
+    pub fn from_mark(mut self, position: impl Into<Vec3>, rotation: impl Into<Turn>) -> Self {
+        self.fields.set("from", Frame::fixed(position, rotation));
+        self
+    }
+}
+
+impl Clip<Audio> {
+    /// Plays a sound file.
+    pub fn audio(file: impl Into<Text>) -> Self {
+        Self::playing("file", file.into())
+    }
+
+    setters! {
+        /// A factor on its amplitude.
+        volume: impl Into<Level> as Level;
+    }
+}
+
+impl Clip<Property> {
+    /// Holds one value.
+    pub fn value(value: impl Into<Data>) -> Self {
+        Self::playing("value", value.into())
+    }
+
+    /// Follows keys in the clip's own time.
+    pub fn keys(keys: impl IntoIterator<Item = Key>) -> Self {
+        Self::playing("keys", Vec::from_iter(keys))
+    }
+}
+
+impl Clip<Activation> {
+    /// Has the track's actor on.
+    pub fn active() -> Self {
+        Self::of(Fields::default())
+    }
+}
+
+impl Clip<Control> {
+    /// Plays the sequence in another file.
+    pub fn sequence(file: impl Into<Text>) -> Self {
+        Self::playing("sequence", file.into())
+    }
+
+    /// Has one of our actors play one of its parts.
+    pub fn bind(mut self, theirs: &str, ours: &str) -> Self {
+        self.fields.insert("bind", theirs, ours);
+        self
+    }
+
+    /// Has its speed follow keys.
+    pub fn speed_keys(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
+        self.fields.set("speed", Level::keys(keys));
+        self
+    }
+
+    setters! {
+        /// The frame that its keyed placements are in.
+        origin: impl Into<Frame> as Frame;
+    }
+}
+
+impl Clip<Camera> {
+    /// Looks through an actor.
+    pub fn shot(actor: &str) -> Self {
+        Self::playing("actor", actor)
+    }
+}
+
+impl Clip<Subtitle> {
+    /// Shows a line.
+    pub fn subtitle(text: impl Into<Text>) -> Self {
+        Self::playing("text", text.into())
+    }
+
+    setters! {
+        /// Who says it.
+        speaker: impl Into<Text> as Text;
+    }
+}
+
+impl Clip<Attach> {
+    /// Puts the track's actor on another.
+    pub fn attach_to(actor: &str) -> Self {
+        Self::playing("to", actor)
+    }
+
+    setters! {
+        /// The node of the other that it follows.
+        node: impl Into<String> as String;
+        /// Its offset from there.
+        position: impl Into<Vec3> as Vec3;
+        /// Its turn from there.
+        rotation: impl Into<Turn> as Turn;
+    }
+}
+
+impl Clip<Ik> {
+    /// Reaches for a point, or looks at it.
+    pub fn target(point: impl Into<Point>) -> Self {
+        Self::playing("target", point.into())
+    }
+
+    setters! {
+        /// What the middle joint bends toward.
+        pole: impl Into<Point> as Point;
+    }
+}
+
+impl Clip<Custom> {
+    /// Hands data to the host.
+    pub fn data(data: impl Into<Data>) -> Self {
+        Self::playing("data", data.into())
+    }
+}
+
+impl Clip<Other> {
+    /// A clip for [`Track::of_kind`](super::Track::of_kind), whose own keys are given with [`set`](Self::set).
+    pub fn other() -> Self {
+        Self::of(Fields::default())
+    }
+}

@@ -1,0 +1,203 @@
+//! What builders take as arguments, and how each is spelled in the format.
+
+use std::time::Duration;
+
+use glam::{Quat, Vec3};
+use timeline_core::{Extrapolation, FrameRate, Speed, Time, Wrap};
+
+use super::fields::{Fields, Written};
+use crate::{document::Value, kind::OnFinish, tracks::animation::Placement};
+
+/// Declares an argument that is made from any of some types.
+macro_rules! argument {
+    ($(#[$doc:meta])* $name:ident: $($from:ty),*) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $name(Value);
+
+        impl Written for $name {
+            fn written(self) -> Value {
+                self.0
+            }
+        }
+
+        $(impl From<$from> for $name {
+            fn from(value: $from) -> Self {
+                Self(value.written())
+            }
+        })*
+    };
+}
+pub(super) use argument;
+
+argument! {
+    /// A time: a [`Time`], a `Duration`, seconds, or any spelling of the format, such as `"impact + 2f"`.
+    When: Time, Duration, f64, f32, i32, &str, String
+}
+
+argument! {
+    /// A speed or a frame rate. A decimal is exact: 0.7 is 7/10, and 29.97 frames a second are 30000/1001.
+    Rate: Speed, FrameRate, f64, f32, i32
+}
+
+argument! {
+    /// A rotation: a quaternion, or degrees about X, Y and Z.
+    Turn: Quat, [f32; 3]
+}
+
+argument! {
+    /// Text or a file's name; or from an array of pairs, one for each locale.
+    Text: &str, String
+}
+
+argument! {
+    /// A property's value, a payload, or any other data. An array of pairs makes a map.
+    Data: Value, bool, f64, f32, i32, i64, &str, String, Vec3, Quat
+}
+
+argument! {
+    /// A frame of reference: that of the actor with this name, or a [fixed](Frame::fixed) one.
+    Frame: &str, String
+}
+
+argument! {
+    /// A place to reach for or look at: a position, or somewhere on an actor.
+    Point: Vec3, [f32; 3]
+}
+
+impl When {
+    /// A number of frames at the sequence's rate.
+    pub fn frames(count: i64) -> Self {
+        format!("{count}f").into()
+    }
+
+    /// The start of the clip with this id.
+    pub fn start_of(id: &str) -> Self {
+        format!("{id}.start").into()
+    }
+
+    /// The end of the clip with this id.
+    pub fn end_of(id: &str) -> Self {
+        format!("{id}.end").into()
+    }
+}
+
+impl Frame {
+    /// One that no actor gives.
+    pub fn fixed(position: impl Into<Vec3>, rotation: impl Into<Turn>) -> Self {
+        let fields = Fields::default().with("position", position.into());
+        Self(fields.with("rotation", rotation.into()).written())
+    }
+}
+
+impl Point {
+    /// Where an actor stands.
+    pub fn actor(actor: &str) -> Self {
+        Self(Fields::default().with("actor", actor).written())
+    }
+
+    /// One of an actor's nodes.
+    pub fn node(actor: &str, node: &str) -> Self {
+        Self(Fields::default().with("actor", actor).with("node", node).written())
+    }
+
+    /// A position in the frame of an actor, or of one of its nodes.
+    pub fn on(actor: &str, node: Option<&str>, position: impl Into<Vec3>) -> Self {
+        let fields = Fields::default().with("actor", actor).with("node", node);
+        Self(fields.with("position", position.into()).written())
+    }
+}
+
+impl<const N: usize> From<[(&str, &str); N]> for Text {
+    fn from(by_locale: [(&str, &str); N]) -> Self {
+        Self(by_locale.into_iter().map(|(locale, text)| (locale, text.written())).collect())
+    }
+}
+
+impl<const N: usize> From<[f32; N]> for Data {
+    fn from(numbers: [f32; N]) -> Self {
+        Self(numbers.written())
+    }
+}
+
+impl<T: Into<Data>, const N: usize> From<[(&str, T); N]> for Data {
+    fn from(entries: [(&str, T); N]) -> Self {
+        Self(entries.into_iter().map(|(key, value)| (key, value.into().0)).collect())
+    }
+}
+
+macro_rules! spelled {
+    ($($type:ty: |$value:ident| $spelling:expr;)*) => {$(
+        impl Written for $type {
+            fn written(self) -> Value {
+                let $value = self;
+                $spelling
+            }
+        }
+    )*};
+}
+
+spelled! {
+    Value: |value| value;
+    bool: |value| value.into();
+    f64: |number| number.into();
+    // With its own digits, so that 0.7 stays 0.7.
+    f32: |number| number.to_string().parse().unwrap_or(f64::NAN).into();
+    i64: |number| number.into();
+    i32: |number| i64::from(number).into();
+    u32: |number| i64::from(number).into();
+    &str: |text| text.into();
+    String: |text| text.as_str().into();
+    Vec3: |vector| vector.to_array().written();
+    Quat: |turn| turn.to_array().written();
+    Duration: |duration| Time::from(duration).written();
+    Time: |time| Value::Number(exact_seconds(time).into());
+    Speed: |speed| format!("{}/{}", speed.numerator(), speed.denominator()).written();
+    FrameRate: |rate| rate.ratio().written();
+    Wrap: |wrap| keyword(wrap);
+    Extrapolation: |gap| keyword(gap);
+    OnFinish: |on_finish| keyword(on_finish);
+    Placement: |placement| keyword(placement);
+}
+
+impl<T: Written> Written for Vec<T> {
+    fn written(self) -> Value {
+        self.into_iter().map(T::written).collect()
+    }
+}
+
+impl<T: Written, const N: usize> Written for [T; N] {
+    fn written(self) -> Value {
+        self.into_iter().map(T::written).collect()
+    }
+}
+
+impl<T: Written> Written for Option<T> {
+    fn written(self) -> Value {
+        self.map_or(Value::Null, T::written)
+    }
+}
+
+pub(super) fn names(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
+}
+
+/// The format's keywords are the variants' names in snake case.
+fn keyword(variant: impl std::fmt::Debug) -> Value {
+    let mut word = String::new();
+    for letter in format!("{variant:?}").chars() {
+        word.extend((letter.is_ascii_uppercase() && !word.is_empty()).then_some('_'));
+        word.push(letter.to_ascii_lowercase());
+    }
+    word.written()
+}
+
+/// Ten decimals tell any two flicks apart, which the digits of an `f64` do not past a few weeks.
+fn exact_seconds(time: Time) -> String {
+    const SCALE: u128 = 10_u128.pow(10);
+    let flicks = u128::from(time.flicks().unsigned_abs());
+    let scaled = flicks * SCALE / Time::FLICKS_PER_SECOND as u128;
+    let sign = if time < Time::ZERO { "-" } else { "" };
+    let text = format!("{sign}{}.{:010}", scaled / SCALE, scaled % SCALE);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
