@@ -63,6 +63,29 @@ fn is_like(found: &Value, expected: &Value) -> bool {
     }
 }
 
+/// The first place where two values differ.
+fn difference(a: &Value, b: &Value) -> Option<String> {
+    match (a, b) {
+        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
+            a.iter().find_map(|(key, a)| Some(format!("/{key}{}", difference(a, &b[key])?)))
+        }
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => (0..a.len())
+            .find_map(|index| Some(format!("/{index}{}", difference(&a[index], &b[index])?))),
+        _ => {
+            let (a, b) = (a.to_string(), b.to_string());
+            (a != b).then(|| format!(": {a} against {b}"))
+        }
+    }
+}
+
+/// Checks that two values have the same bits, and names the first place where they do not.
+#[track_caller]
+pub fn assert_same(a: &Value, b: &Value, case: impl Fn() -> String) {
+    if let Some(difference) = difference(a, b) {
+        panic!("{difference}\n{}", case());
+    }
+}
+
 /// The parts of a frame that the sequence drives, without the clock, the state and the events.
 pub fn driven(frame: &Value) -> Value {
     let keys = ["time", "tracks", "actors", "properties", "camera", "subtitles"];

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use timeline_tests::audio::{RAMP, Studio, count, largest_step, left};
-use timeline_tests::story::{Show, assert_like, at, events, load};
+use timeline_tests::story::random::{Author, Extras, LENGTH};
+use timeline_tests::story::{Show, assert_like, assert_same, at, driven, events, load};
 use timeline_tracks::sequence::Loader;
-use timeline_tracks::stage::StageError;
+use timeline_tracks::stage::{Run, StageError};
 use timeline_tracks::timeline_core::DirectorState;
 use timeline_tracks::tracks::audio::{AudioDriver, AudioSink};
 use timeline_tracks::{Sequence, Stage, Time};
@@ -142,6 +143,58 @@ tracks:
         assert_eq!(shows[0].step(0.7), shows[1].step(0.7), "edit {edit}");
         shows[1].0.reload(&scene(edit), None).unwrap();
     }
+}
+
+#[test]
+fn scenes_play_the_same_through_reloads_and_restores() {
+    let (loader, mut rng) = (Loader::new(), Rng::with_seed(9));
+    for scene in ["dialogue.yaml", "door.yaml", "film.yaml", "demo.yaml"] {
+        let load = || loader.load(timeline_fixtures::path(scene)).unwrap();
+        let [mut plain, mut upset] = [(); 2].map(|()| Show(Run::new(&load(), None).unwrap()));
+        while plain.0.clock() <= plain.0.sequence().duration() {
+            let step = rng.f64();
+            let (expected, found) = (plain.step(step), upset.step(step));
+            assert_same(&expected, &found, || format!("{scene} at {}", plain.0.clock()));
+            let save = upset.0.stage().save();
+            upset.0.reload(&load(), None).unwrap();
+            if rng.bool() {
+                upset.0.stage_mut().advance(at(2.0));
+                upset.0.stage_mut().drain_events();
+                upset.0.stage_mut().restore(&save).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn any_sequence_in_place_of_another_shows_what_a_seek_in_it_would() {
+    let author = |seed| Author::new(seed, Extras { wraps: &["hold"], waits: false, jumps: false });
+    let mut show = Show::of(&author(0).sequence());
+    for seed in 1..64 {
+        let mut author = author(seed);
+        let (sequence, time) = (author.sequence(), author.time(LENGTH));
+        show.director().seek(time);
+        show.step(0.0);
+        show.0.reload(&sequence, None).unwrap();
+        let expected = driven(&Show::frame_at(&sequence, time));
+        assert_same(&expected, &driven(&show.frame()), || author.listing());
+        let mut fresh = Stage::new();
+        fresh.play(&sequence).unwrap();
+        assert_eq!(show.0.stage().scene().len(), fresh.scene().len(), "seed {seed}");
+    }
+}
+
+#[test]
+fn actor_takes_a_model_that_was_read_again() {
+    let (loader, path) = (Loader::new(), timeline_fixtures::path("door.yaml"));
+    let [mut plain, mut edited] = [(); 2].map(|()| Show::of(&loader.load(&path).unwrap()));
+    assert_eq!(plain.step(1.0), edited.step(1.0));
+    loader.forget_all();
+    let again = loader.load(&path).unwrap();
+    edited.0.reload(&again, None).unwrap();
+    let rig = edited.0.stage().actor("player").unwrap().rig();
+    assert!(rig.shares_nodes_with(again.actor("player").unwrap().rig()));
+    assert_same(&plain.step(3.0), &edited.step(3.0), String::new);
 }
 
 /// The left channel of half a second, with `between` called in the middle.

@@ -6,7 +6,7 @@ use timeline_core::Bindings;
 
 use super::seat::gather_events;
 use super::{PlayerId, Stage, StageError};
-use crate::kind::Engine;
+use crate::kind::{ActorAsset, Engine};
 use crate::scene::ActorId;
 use crate::sequence::Sequence;
 
@@ -28,6 +28,11 @@ impl Casting {
     }
 }
 
+/// The declarations that need an actor. The hidden one does only if it has properties.
+pub(super) fn parts(sequence: &Sequence) -> impl Iterator<Item = &ActorAsset> {
+    sequence.actors().filter(|asset| !(asset.is_own() && asset.rig().properties().is_empty()))
+}
+
 impl Stage {
     /// Finds or adds an actor for each of a sequence's that is not bound yet.
     pub(super) fn cast(
@@ -36,11 +41,9 @@ impl Stage {
         mut bindings: Bindings,
         casting: &mut Casting,
     ) -> Result<Bindings, StageError> {
-        for asset in sequence.actors() {
+        for asset in parts(sequence) {
             let is_own = asset.is_private() || asset.is_own();
-            if bindings.get(asset.name()).is_some()
-                || (asset.is_own() && asset.rig().properties().is_empty())
-            {
+            if bindings.get(asset.name()).is_some() {
                 continue;
             }
             let id = match self.scene.find(asset.name()).filter(|_| !is_own) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use timeline_core::Bindings;
 
-use super::casting::Casting;
+use super::casting::{Casting, parts};
 use super::{PlayerId, Stage, StageError};
 use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
 use crate::scene::ActorId;
@@ -65,7 +65,7 @@ impl Stage {
         sequence: &'a Sequence,
     ) -> (Bindings, Vec<(ActorId, &'a ActorAsset)>) {
         let (mut kept, mut edited) = (Bindings::new(), Vec::new());
-        for asset in sequence.actors() {
+        for asset in parts(sequence) {
             let Some(actor) = player.actor(asset.name()) else { continue };
             kept = kept.with(asset.name(), actor);
             let before = player.sequence().and_then(|sequence| sequence.actor(asset.name()));

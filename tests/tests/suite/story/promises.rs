@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 use timeline_tests::story::random::{Author, Extras, LENGTH};
-use timeline_tests::story::{Show, at, driven};
+use timeline_tests::story::{Show, assert_same, at, driven};
 use timeline_tracks::Time;
 use timeline_tracks::stage::Run;
 use timeline_tracks::tracks::custom::CustomDriver;
@@ -34,28 +34,6 @@ fn stumble(run: &mut Run, end: Time, author: &mut Author) {
         run.advance(author.time(most).min(end - run.clock())).unwrap();
     }
     run.advance(Time::ZERO).unwrap();
-}
-
-/// The first place where two values differ.
-fn difference(a: &Value, b: &Value) -> Option<String> {
-    match (a, b) {
-        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
-            a.iter().find_map(|(key, a)| Some(format!("/{key}{}", difference(a, &b[key])?)))
-        }
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => (0..a.len())
-            .find_map(|index| Some(format!("/{index}{}", difference(&a[index], &b[index])?))),
-        _ => {
-            let (a, b) = (a.to_string(), b.to_string());
-            (a != b).then(|| format!(": {a} against {b}"))
-        }
-    }
-}
-
-#[track_caller]
-fn assert_same(a: &Value, b: &Value, case: impl Fn() -> String) {
-    if let Some(difference) = difference(a, b) {
-        panic!("{difference}\n{}", case());
-    }
 }
 
 /// Saves a stage, moves it on, and restores it through text.
