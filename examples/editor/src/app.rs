@@ -128,19 +128,19 @@ impl Editor {
         side.frame(bar.inner_margin(Margin { left: 10, right: 4, top: 8, bottom: 4 })).show(
             ui,
             |ui| {
+                if self.log.is_open() {
+                    let frame = Frame::new().inner_margin(Margin::symmetric(0, 6));
+                    let log = Panel::bottom("log").frame(frame).resizable(true).default_size(200.0);
+                    log.show(ui, |ui| self.show_log(ui));
+                }
                 let outcome = self.inspector.show(ui, &mut self.session, item);
                 self.report(outcome);
             },
         );
-        if self.log.is_open() {
-            Panel::bottom("log")
-                .resizable(true)
-                .default_size(110.0)
-                .show(ui, |ui| self.show_log(ui));
-        }
+
         let height = ui.available_height();
         let lanes = Panel::bottom("lanes").resizable(true).default_size(height * 0.57);
-        lanes.size_range(140.0..=(height - 80.0).max(140.0)).frame(Frame::NONE).show(ui, |ui| {
+        lanes.size_range(140.0..=(height * 0.78).max(140.0)).frame(Frame::NONE).show(ui, |ui| {
             Panel::top("transport").frame(bar).show(ui, |ui| self.transport(ui));
             let response = self.lanes.show(ui, &mut self.session, self.preview.time());
             self.report(response.refused.map_or(Ok(()), Err));

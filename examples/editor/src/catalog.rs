@@ -84,13 +84,17 @@ impl<'a> Catalog<'a> {
                     model.iter().flat_map(|it| it.animations()).map(|it| it.name().to_string());
                 own.filter(|name| !name.is_empty()).chain(self.declared("animations")).collect()
             }
-            "node" | "root_motion" if kind != "attach" => actor.map(nodes).unwrap_or_default(),
+            "node" | "root_motion" => actor.map(nodes).unwrap_or_default(),
             "bus" => self.declared("buses"),
             "file" => self.files(&["wav", "ogg", "mp3", "flac"]),
             "model" => self.files(&["glb", "gltf"]),
             "sequence" => self.files(&["yaml", "yml"]),
             _ => Vec::new(),
         }
+    }
+
+    pub fn nodes_of(self, actor: &str) -> Vec<String> {
+        self.view.sequence().actor(actor).map(nodes).unwrap_or_default()
     }
 
     /// The tracks of a type that could be added. An offer without a name is the only one.

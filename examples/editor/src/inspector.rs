@@ -66,6 +66,7 @@ impl Inspector {
             fault: self.fault.as_ref(),
             change: None,
             has_let_go: false,
+            actor: None,
         };
         ScrollArea::vertical().id_salt(item).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;

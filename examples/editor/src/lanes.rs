@@ -103,9 +103,14 @@ impl Lanes {
         }
         let (view, file) = (session.view().clone(), session.path().to_owned());
         self.selection.retain(|item| view.fields(*item).is_some());
+        let whole = Time::ZERO..view.sequence().duration();
+        // What showed everything still does when the window is resized.
+        if self.axis.x != body.x_range() && self.axis.shows(&whole) && self.gesture.is_none() {
+            self.fit();
+        }
         self.axis.x = body.x_range();
         if !std::mem::replace(&mut self.is_fitted, true) {
-            self.axis.fit(Time::ZERO..view.sequence().duration());
+            self.axis.fit(whole);
         }
         let mut rows = rows::lay_out(&view, &self.toggled);
         self.place(ui, &view, all, body, &mut rows);

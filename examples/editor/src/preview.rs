@@ -210,6 +210,9 @@ impl Preview {
         if !self.is_busy() {
             return;
         }
+        if self.is_playing {
+            self.sound.keep_pace(elapsed, &mut self.stage);
+        }
         let step = self.sound.steer(elapsed);
         if !self.is_playing {
             // The sound that is on its way must be told of the pause.

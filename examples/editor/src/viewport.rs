@@ -175,7 +175,7 @@ impl Viewport {
             }
         }
         if let Some(view) = live {
-            canvas.frustum(&Eye::of(view), ASPECT, tile * 1.2, theme::of_kind("camera"));
+            canvas.frustum(&Eye::of(view), ASPECT, tile * 0.6, theme::of_kind("camera"));
         }
         canvas.finish(painter);
         let mut taken: Vec<Rect> = Vec::new();

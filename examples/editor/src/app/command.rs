@@ -1,6 +1,6 @@
 //! The menus, and the keys that stand for their lines.
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, MenuBar, Modifiers, Ui};
+use egui::{Button, Context, Event, Key, KeyboardShortcut, MenuBar, Modifiers, Popup, Ui};
 use timeline_core::Time;
 use timeline_tracks::edit::Edge;
 
@@ -17,6 +17,7 @@ pub(super) enum Command {
     Undo,
     Redo,
     Do(Action),
+    Deselect,
     Play,
     Step(i64),
     /// To the nearest edge of a clip, marker, key or label on that side.
@@ -49,6 +50,7 @@ const KEYS: &[(Command, Modifiers, Key)] = &[
     (Do(Action::Copy), CTRL, Key::C),
     (Do(Action::Paste), CTRL, Key::V),
     (Do(Action::Duplicate), CTRL, Key::D),
+    (Deselect, CTRL.plus(SHIFT), Key::A),
     (Do(Action::SelectAll), CTRL, Key::A),
     (Do(Action::RippleDelete), SHIFT, Key::Delete),
     (Do(Action::RippleDelete), SHIFT, Key::Backspace),
@@ -74,8 +76,8 @@ const KEYS: &[(Command, Modifiers, Key)] = &[
     (Go(Edge::End), NONE, Key::End),
     (Loop, NONE, Key::L),
     (Snap, NONE, Key::N),
-    (ZoomIn, NONE, Key::Equals),
     (ZoomIn, NONE, Key::Plus),
+    (ZoomIn, NONE, Key::Equals),
     (ZoomOut, NONE, Key::Minus),
     (Fit, NONE, Key::F),
 ];
@@ -88,7 +90,7 @@ const MENUS: &[(&str, &[&[Command]])] = &[
         &[
             &[Undo, Redo],
             &[Do(Action::Cut), Do(Action::Copy), Do(Action::Paste), Do(Action::Duplicate)],
-            &[Do(Action::Delete), Do(Action::RippleDelete), Do(Action::SelectAll)],
+            &[Do(Action::Delete), Do(Action::RippleDelete), Do(Action::SelectAll), Deselect],
             &[Do(Action::Split), Do(Action::Trim(Edge::Start)), Do(Action::Trim(Edge::End))],
             &[Do(Action::Nudge(-1)), Do(Action::Nudge(1)), Do(Action::Mute)],
             &[Do(Action::AddMarker), Do(Action::AddLabel), Do(Action::AddKey)],
@@ -108,7 +110,15 @@ impl Command {
     pub fn keys(self, ctx: &Context) -> String {
         let line = KEYS.iter().find(|(command, ..)| *command == self);
         let shortcut = line.map(|(_, modifiers, key)| KeyboardShortcut::new(*modifiers, *key));
-        shortcut.map_or_else(String::new, |shortcut| ctx.format_shortcut(&shortcut))
+        shortcut.map_or_else(String::new, |shortcut| match shortcut.logical_key {
+            Key::OpenBracket
+            | Key::CloseBracket
+            | Key::Comma
+            | Key::Period
+            | Key::Plus
+            | Key::Minus => shortcut.logical_key.symbol_or_name().to_owned(),
+            _ => ctx.format_shortcut(&shortcut),
+        })
     }
 
     fn is_about_files(self) -> bool {
@@ -135,6 +145,7 @@ impl Editor {
                     .into();
             }
             Do(action) => action.name(),
+            Deselect => "Select none",
             Play if self.preview.is_playing() => "Pause",
             Play => "Play",
             Step(..0) => "Previous frame",
@@ -191,7 +202,10 @@ impl Editor {
                 command.is_none()
             });
         });
-        commands.into_iter().for_each(|command| self.run(ctx, command));
+        for command in commands {
+            Popup::close_all(ctx);
+            self.run(ctx, command);
+        }
     }
 
     pub(super) fn menus(&mut self, ui: &mut Ui) {
@@ -285,6 +299,7 @@ impl Editor {
             ZoomIn => self.lanes.zoom(1.5, now),
             ZoomOut => self.lanes.zoom(1.0 / 1.5, now),
             Fit => self.lanes.fit(),
+            Deselect => self.lanes.select([]),
         }
         ctx.request_repaint();
     }

@@ -10,8 +10,12 @@ use timeline_tracks::edit::Edge;
 use super::{Editor, Errand, Place, command::Command};
 use crate::{Action, icon::Icon, theme, timecode};
 
+/// The width that the bar needs, or else it takes two rows.
+const ONE_ROW: f32 = 940.0;
+
 impl Editor {
     pub(super) fn transport(&mut self, ui: &mut Ui) {
+        let is_narrow = ui.available_width() < ONE_ROW;
         ui.horizontal(|ui| {
             let play = if self.preview.is_playing() { Icon::Pause } else { Icon::Play };
             self.buttons(
@@ -37,10 +41,15 @@ impl Editor {
                     (Icon::Fit, Command::Fit),
                 ],
             );
-            ui.separator();
-            self.host(ui);
+            if !is_narrow {
+                ui.separator();
+                self.host(ui);
+            }
             self.meter(ui);
         });
+        if is_narrow {
+            ui.horizontal(|ui| self.host(ui));
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui, buttons: &[(Icon, Command)]) {
@@ -84,10 +93,7 @@ impl Editor {
     /// What a game would decide: the weight, the speed, the locale and the flags.
     fn host(&mut self, ui: &mut Ui) {
         let mut weight = self.preview.director().host_weight();
-        ui.spacing_mut().slider_width = (ui.available_width() - 330.0).clamp(36.0, 110.0);
-        if ui.available_width() > 380.0 {
-            ui.weak("Host weight");
-        }
+        ui.weak("Host weight");
         let slider = ui
             .add(Slider::new(&mut weight, 0.0..=1.0).show_value(false))
             .accessible_name("Host weight slider");

@@ -43,6 +43,8 @@ pub(super) struct Form<'a> {
     /// With whether it is part of a drag.
     pub change: Option<(Field, Value, bool)>,
     pub has_let_go: bool,
+    /// The actor that is named beside the field being shown, whose `node` that may be.
+    pub actor: Option<String>,
 }
 
 impl Form<'_> {
@@ -62,6 +64,8 @@ impl Form<'_> {
             map.keys().map(|key| &**key).filter(|key| !keys.contains(key)).collect();
         let is_top = *at == Field::default();
         for key in keys.into_iter().chain(others) {
+            self.actor =
+                map.get("actor").or(map.get("to")).and_then(Value::spelling).map(str::to_owned);
             let is_kind = key == "type" && matches!(self.item, Item::Track(_));
             if !(key == "keys" || is_top && (HIDDEN.contains(&key) || is_kind)) {
                 self.field(
@@ -99,7 +103,9 @@ impl Form<'_> {
             || value.as_list().is_some_and(|list| list.iter().any(|it| it.as_map().is_some()));
         if is_nested {
             let is_open = self.item != Item::Sequence || key == "labels";
-            let header = CollapsingHeader::new(key).id_salt((self.item, at)).default_open(is_open);
+            let header = CollapsingHeader::new(if *at == Field::from(key) { &name } else { key })
+                .id_salt((self.item, at))
+                .default_open(is_open);
             let header = header.show(ui, |ui| self.fields(ui, at, value, shape)).header_response;
             let row = egui::Rect::from_x_y_ranges(
                 ui.max_rect().right() - 18.0..=ui.max_rect().right(),
@@ -194,8 +200,11 @@ impl Form<'_> {
                 let button = Icon::Unfolded.button(ui, &format!("Choose {at}"), false);
                 Popup::menu(&button).show(|ui| {
                     let track = action::track_of(view, self.item).and_then(|id| view.track(id));
-                    let words =
-                        if keywords.is_empty() { self.catalog.names(track, key) } else { keywords };
+                    let words = match &self.actor {
+                        Some(actor) if key == "node" => self.catalog.nodes_of(actor),
+                        _ if keywords.is_empty() => self.catalog.names(track, key),
+                        _ => keywords,
+                    };
                     self.choose(ui, at, value, &words);
                 });
             }
@@ -274,7 +283,7 @@ impl Form<'_> {
     }
 }
 
-/// A clip's ends can be written in three ways, and the one that is set displaces the others.
+/// A clip's ends and its source can be written in several ways. The one that is set displaces the others.
 pub(super) fn set(view: &View, item: Item, field: &Field, value: Value) -> Vec<Edit> {
     let set = |field: Field, value| Edit::Set { item, field, value };
     let mut edits = Vec::new();
@@ -284,6 +293,7 @@ pub(super) fn set(view: &View, item: Item, field: &Field, value: Value) -> Vec<E
         let written = |key: &str| clip.fields().get(key).filter(|it| !it.is_null());
         let name = field.to_string();
         let displaced: &[_] = match name.as_str() {
+            "file" | "sequence" => &["placeholder"],
             "start" => &["during"],
             "duration" => &["end", "during"],
             "end" => &["duration", "during"],

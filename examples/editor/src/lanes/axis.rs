@@ -46,6 +46,10 @@ impl Axis {
         self.time(self.x.min)..self.time(self.x.max)
     }
 
+    pub fn shows(&self, span: &Range<Time>) -> bool {
+        self.span().start <= span.start && span.end <= self.span().end
+    }
+
     pub fn fit(&mut self, span: Range<Time>) {
         let length = if span.is_empty() { 5.0 } else { (span.end - span.start).as_secs_f64() };
         let room = (f64::from(self.x.span()) - 4.0 * MARGIN).max(1.0);

@@ -76,6 +76,21 @@ impl Pass<'_> {
                 self.edit(Edit::AddClip { track: id, start: time, fields });
             }
         }
+        let keys = self
+            .view
+            .curves_of(id.into())
+            .filter_map(|curve| Some((curve.field(), action::key_at(curve, time)?)));
+        for (field, key) in keys.collect::<Vec<_>>() {
+            let field = field.to_string();
+            let of = if field == "keys" {
+                String::new()
+            } else {
+                format!(" to the {}", field.trim_end_matches(".keys"))
+            };
+            if ui.button(format!("Add a key{of}")).clicked() {
+                self.edit(key);
+            }
+        }
         let markers = || {
             let kinds = [("signal", None), ("wait", None), ("jump", Some(("to", "end")))];
             let offers = kinds.map(|(kind, more)| {

@@ -9,6 +9,8 @@ use timeline_tracks::{
 
 /// Longer than the command line's, since a window's frames are less regular.
 const LATENCY: Time = Time::from_millis(80);
+/// How often the latency may be doubled for a window that draws slowly.
+const MAX_DOUBLINGS: u32 = 2;
 /// How long echoes go on after a pause.
 const TAIL: Time = Time::from_millis(1500);
 
@@ -40,6 +42,9 @@ pub(super) struct Sound {
     clock: Option<DeviceClock>,
     /// How long play has been paused.
     paused: Time,
+    doublings: u32,
+    /// How many frames in a row have been too long for the latency.
+    late_frames: u32,
     levels: [f32; 2],
     warnings: Vec<String>,
 }
@@ -63,7 +68,7 @@ impl Sound {
         self.paused = Time::ZERO;
         let (Some(speaker), None) = (&mut self.speaker, &self.clock) else { return };
         let Some(driver) = stage.driver_mut::<AudioDriver>() else { return };
-        match AudioSink::live(speaker.track(), LATENCY) {
+        match AudioSink::live(speaker.track(), LATENCY * (1 << self.doublings)) {
             Ok((sink, clock)) => {
                 driver.attach(sink);
                 self.clock = Some(clock);
@@ -77,6 +82,17 @@ impl Sound {
             driver.detach();
         }
         (self.clock, self.levels) = (None, [0.0; 2]);
+    }
+
+    /// Where frames are too slow for the latency, late sound is better than broken sound.
+    pub fn keep_pace(&mut self, elapsed: Time, stage: &mut Stage) {
+        let is_late = self.is_attached() && elapsed * 4 > LATENCY * (3 << self.doublings);
+        self.late_frames = if is_late { self.late_frames + 1 } else { 0 };
+        if self.late_frames >= 3 && self.doublings < MAX_DOUBLINGS {
+            (self.late_frames, self.doublings) = (0, self.doublings + 1);
+            self.detach(stage);
+            self.attach(stage);
+        }
     }
 
     /// The step that keeps the playhead with the speaker.

@@ -123,7 +123,7 @@ impl Figures {
         let subjects = cast.iter().filter(|it| !it.is_lens && (it.is_model || !has_models));
         let corners = subjects.flat_map(|member| {
             let (figure, place) = (self.of(member), member.actor.placement());
-            let room = Vec3::new(0.7, 0.1, 0.7) * figure.size() * f32::from(member.is_model);
+            let room = Vec3::new(0.45, 0.1, 0.45) * figure.size() * f32::from(member.is_model);
             let [min, max] = [figure.rest[0] - room, figure.rest[1] + room];
             [min, max].map(|corner| place.position + corner * place.scale)
         });

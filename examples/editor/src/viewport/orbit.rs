@@ -19,7 +19,7 @@ impl Orbit {
     /// Sees all of a box, from above and from a little to the side of `yaw`, where 0 is the front.
     pub fn framing([min, max]: [Vec3; 2], yaw: f32, aspect: f32) -> Self {
         let mut orbit =
-            Self { target: min.midpoint(max), distance: 0.0, yaw: yaw + 0.6, pitch: -0.36 };
+            Self { target: min.midpoint(max), distance: 0.0, yaw: yaw - 0.5, pitch: -0.46 };
         let eye = orbit.eye();
         for corner in 0..8 {
             let picks = glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);

@@ -6,4 +6,5 @@ mod files;
 mod inspector;
 mod keys;
 mod playback;
+mod random;
 mod tracks;

@@ -147,3 +147,18 @@ fn a_nested_sequence_opens_from_its_clip_and_leads_back() {
     desk.click("film.yaml");
     assert_eq!(desk.editor().session().path(), fixture("film.yaml"));
 }
+
+#[test]
+fn play_stops_at_the_end_unless_it_loops() {
+    let mut desk = Desk::new(SCENE);
+    for (loops, span) in [(false, 10.0..=10.0), (true, 0.2..=0.9)] {
+        if loops {
+            desk.key(Key::L);
+        }
+        desk.enter("Playhead", "9.7");
+        desk.key(Key::Space);
+        desk.wait();
+        assert!(span.contains(&time(&desk)), "{}", time(&desk));
+        assert_eq!(desk.editor().preview().is_playing(), loops);
+    }
+}

@@ -38,6 +38,7 @@ impl Picker {
                     .min_scrolled_height(240.0)
                     .auto_shrink(false)
                     .show(ui, |ui| {
+                        ui.spacing_mut().item_spacing.y = 0.0;
                         if let Err(cause) = &self.entries {
                             ui.colored_label(crate::theme::ERROR, cause);
                         }
