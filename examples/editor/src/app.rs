@@ -46,6 +46,7 @@ pub struct Editor {
 impl Editor {
     /// With an empty sequence, and no sound until it has a [speaker](Self::set_speaker).
     pub fn new(loader: Loader) -> Self {
+        let loader = loader.keeping_documents();
         let session = files::untitled(&loader);
         Self {
             preview: Preview::new(session.sequence()).expect("an empty sequence plays"),
