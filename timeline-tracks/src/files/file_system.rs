@@ -99,6 +99,10 @@ impl AssetSource for FileSystem {
         Some(hasher.finish())
     }
 
+    fn size(&self, path: &Path) -> Option<u64> {
+        Some(fs::metadata(self.find(path).ok()?).ok()?.len())
+    }
+
     fn list(&self, folder: &Path) -> Vec<String> {
         let entries = self.find(folder).and_then(fs::read_dir).into_iter().flatten().flatten();
         let mut names: Vec<_> =

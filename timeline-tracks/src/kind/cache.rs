@@ -148,6 +148,10 @@ impl AssetSource for Witness {
         self.source.version(path)
     }
 
+    fn size(&self, path: &Path) -> Option<u64> {
+        self.source.size(path)
+    }
+
     fn list(&self, folder: &Path) -> Vec<String> {
         self.source.list(folder)
     }

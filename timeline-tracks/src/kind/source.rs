@@ -3,7 +3,7 @@
 mod memory;
 
 use std::{
-    io::{self, Cursor, Read, Seek, SeekFrom},
+    io::{self, Cursor, Read, Seek},
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
@@ -39,6 +39,11 @@ pub trait AssetSource: Send + Sync {
     /// A loader decodes a model or a sound again when this differs. With `None` it takes the file
     /// to be as it was, until it is told to [forget](crate::sequence::Loader::forget) it.
     fn version(&self, _path: &Path) -> Option<u64> {
+        None
+    }
+
+    /// A file's length in bytes, by which a huge sequence is refused without being read.
+    fn size(&self, _path: &Path) -> Option<u64> {
         None
     }
 
@@ -119,14 +124,10 @@ impl AssetFile {
     /// # Errors
     /// As for [`read`](Self::read), or it is past [`limits::FILE_BYTES`], and so is not read.
     pub fn read_document(&self) -> Result<Vec<u8>, Problem> {
-        let (mut reader, mut bytes) = (self.open()?, Vec::new());
-        let length = reader.seek(SeekFrom::End(0)).map_err(|error| self.explain(&error))?;
-        if length > limits::FILE_BYTES {
-            return Err(limits::FILE_TOO_LARGE.into());
+        match self.source.size(&self.path) {
+            Some(size) if size > limits::FILE_BYTES => Err(limits::FILE_TOO_LARGE.into()),
+            _ => self.read(),
         }
-        bytes.reserve_exact(length as usize);
-        let read = reader.rewind().and_then(|()| reader.take(length).read_to_end(&mut bytes));
-        read.map(|_| bytes).map_err(|error| self.explain(&error))
     }
 
     /// A reader at its start.
