@@ -157,7 +157,7 @@ impl SequenceBuilder {
         loader.build(&self.into_document())
     }
 
-    /// Its data, unchecked. The [root](Document::root) can be stored with any serde format.
+    /// Its data, unchecked. The [root](Document::root) can be written as YAML, or with serde.
     pub fn into_document(self) -> Document {
         Document::new(self.file, fields::Written::written(self.fields))
     }

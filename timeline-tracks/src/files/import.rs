@@ -16,7 +16,6 @@
 //! ```
 
 mod draft;
-mod emit;
 mod grid;
 mod media;
 mod otio;

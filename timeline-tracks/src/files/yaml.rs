@@ -1,4 +1,4 @@
-//! Reads YAML and JSON text into a [`Document`] that knows where each value stands.
+//! Reads YAML and JSON text into a [`Document`] that knows where each value stands, and writes YAML.
 //!
 //! ```
 //! use timeline_tracks::files::yaml;
@@ -18,8 +18,12 @@ mod syntax;
 #[cfg(test)]
 mod test;
 mod values;
+mod write;
 
 use std::{path::Path, sync::Arc};
+
+pub use write::{Layout, write};
+pub(crate) use write::{double_quoted, needs_escape, write_sequence};
 
 use crate::document::{Diagnostic, Diagnostics, Document, KeyPath, Location, Problem};
 

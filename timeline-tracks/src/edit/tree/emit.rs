@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Body, Collection, Entry, Key, Node, Style, layout::Place};
+use crate::files::yaml::{double_quoted, needs_escape};
 use crate::{document::Value, files::yaml::parts::Encoding};
 
 /// A value as YAML on one line.
@@ -160,10 +161,6 @@ fn yaml_scalar(text: &str) -> Option<Value> {
     })
 }
 
-fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let is_safe = |c: char| match c {
@@ -182,18 +179,4 @@ fn can_be_plain(text: &str, in_flow: bool) -> bool {
         && !text.contains(": ")
         && !text.starts_with("... ")
         && is_text()
-}
-
-/// Quoted so that YAML and JSON read it alike.
-fn double_quoted(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted.push_str("\\n"),
-            _ if needs_escape(c) => quoted.push_str(&format!("\\u{:04x}", u32::from(c))),
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
 }

@@ -11,8 +11,9 @@ use layout::{Lane, Layout, Placed};
 use super::draft::{Fields, Notes, tidy};
 use super::grid::Grid;
 use super::media::Sounds;
-use super::{ImportError, Imported, emit};
+use super::{ImportError, Imported};
 use crate::document::Value;
+use crate::files::yaml::write_sequence;
 
 pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Imported, ImportError> {
     let damaged = |cause: &dyn std::fmt::Display| ImportError::in_file(file, cause);
@@ -41,7 +42,7 @@ pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Importe
     sequence.set_map("actors", writer.actors).set_list("tracks", tracks);
     let comment = format!("Imported from {}.", file.file_name().unwrap_or_default().display());
     Ok(Imported {
-        files: vec![(output.to_owned(), emit::file(&comment, &sequence.into()))],
+        files: vec![(output.to_owned(), write_sequence(&comment, &sequence.into()))],
         notes: writer.notes.into_lines(),
     })
 }

@@ -26,7 +26,8 @@ use script::Script;
 use super::draft::{Fields, Names, Notes};
 use super::grid::Grid;
 use super::media::Sounds;
-use super::{ImportError, Imported, Importer, emit};
+use super::{ImportError, Imported, Importer};
+use crate::files::yaml::write_sequence;
 
 type Result<T> = std::result::Result<T, ImportError>;
 
@@ -119,7 +120,7 @@ impl<'b> Import<'b> {
             .set_map("animations", animations);
         let comment =
             format!("Imported from {}.", asset.path().file_name().unwrap_or_default().display());
-        self.files[place].1 = emit::file(&comment, &sequence.into());
+        self.files[place].1 = write_sequence(&comment, &sequence.into());
         Ok(())
     }
 }
