@@ -1,7 +1,5 @@
 //! The schema, against every fixture and every whole sequence in the docs.
 
-mod validate;
-
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -10,7 +8,6 @@ use std::{
 use serde_json::Value;
 use timeline_tracks::{files::yaml, sequence::Loader};
 
-use self::validate::Validator;
 use crate::run::run;
 
 fn schema() -> Value {
@@ -18,11 +15,14 @@ fn schema() -> Value {
 }
 
 fn validator() -> impl Fn(&str) -> Result<(), String> {
-    let validator = Validator(schema());
+    // Compiling also checks the schema against that of its draft.
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:timeline", schema()).unwrap();
+    let root = compiler.compile("urn:timeline", &mut schemas).unwrap();
     move |text| {
         let data =
             serde_json::to_value(yaml::parse("example", text.as_bytes()).unwrap().root()).unwrap();
-        validator.validate(&data)
+        schemas.validate(&data, root).map_err(|error| format!("{error:#}"))
     }
 }
 
