@@ -118,7 +118,8 @@ impl Studio {
         Self { rate, block_frames, ..self }
     }
 
-    fn loader(&self) -> Loader {
+    /// A loader of its files.
+    pub fn loader(&self) -> Loader {
         Loader::new().with_source(self.files.clone())
     }
 

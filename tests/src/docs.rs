@@ -18,5 +18,8 @@ struct Dialogue;
 #[doc = include_str!("../../docs/scenes/door.md")]
 struct Door;
 
+#[doc = include_str!("../../docs/editing.md")]
+struct Editing;
+
 #[doc = include_str!("../../README.md")]
 struct Readme;

@@ -57,19 +57,18 @@ impl Field {
 /// Reads keys joined by dots, each with any indices in brackets.
 impl From<&str> for Field {
     fn from(path: &str) -> Self {
-        fn push(steps: &mut Vec<Step>, part: &str) {
-            let indexed = part.strip_suffix(']').and_then(|part| part.rsplit_once('['));
-            match indexed.and_then(|(list, index)| Some((list, index.parse().ok()?))) {
-                Some((list, index)) if steps.len() < yaml::MAX_DEPTH && list.len() < 4096 => {
-                    push(steps, list);
-                    steps.push(Step::Index(index));
-                }
-                _ if part.is_empty() => {}
-                _ => steps.push(Step::Key(part.into())),
-            }
-        }
         let mut steps = Vec::new();
-        path.split('.').for_each(|part| push(&mut steps, part));
+        for mut part in path.rsplit('.') {
+            while let Some((list, index)) =
+                part.strip_suffix(']').and_then(|it| it.rsplit_once('['))
+                && let Ok(index) = index.parse()
+            {
+                steps.push(Step::Index(index));
+                part = list;
+            }
+            steps.extend((!part.is_empty()).then(|| Step::Key(part.into())));
+        }
+        steps.reverse();
         Self(steps)
     }
 }

@@ -102,3 +102,9 @@ fn included_file_is_never_changed_or_half_replaced() {
     assert_eq!(session.text(), "include: cast.yaml\nlabels: { cue: 3 }\n");
     assert_eq!(session.sequence().time("cue"), Ok(at(3.0)));
 }
+
+#[test]
+fn anchor_that_nothing_uses_stays() {
+    let label = Edit::SetLabel { name: "a".into(), time: at(2.0) };
+    assert_eq!(edited("labels: { a: &t 1 }", |_| label), "labels: { a: &t 2 }");
+}

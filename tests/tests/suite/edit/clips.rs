@@ -1,6 +1,10 @@
 //! What moves, what follows and what stays.
 
-use timeline_tracks::edit::{Edge, Edit, EditSession, Item};
+use timeline_tracks::{
+    edit::{Edge, Edit, EditSession, Item},
+    kind::MemorySource,
+    sequence::Loader,
+};
 
 use super::{at, clip, edited, open, refusal, set, spans, track, value};
 
@@ -200,4 +204,31 @@ fn keys_stay_in_time_order_and_keep_their_ids() {
     let keys = session.view().curves()[0].keys().iter().map(|key| (key.id(), key.time()));
     assert_eq!(keys.collect::<Vec<_>>(), [(late, at(2.0)), (early, at(3.0))]);
     assert!(session.sequence().warnings().is_empty());
+}
+
+#[test]
+fn split_never_fires_a_nested_marker_twice() {
+    let shot = "duration: 2\ntracks: [{ type: signal, markers: [{ time: 1 }] }]";
+    let loader = Loader::new().with_source(MemorySource::new().with("shot.yaml", shot));
+    let text = "tracks: [{ type: control, clips: [{ sequence: shot.yaml }] }]";
+    let mut session = EditSession::from_contents(loader, "film.yaml", text).unwrap();
+    let clip = clip(&session, 0, 0);
+    assert!(
+        session
+            .apply(Edit::Split { clip, at: at(1.0) })
+            .unwrap_err()
+            .to_string()
+            .contains("nested marker")
+    );
+    session.apply(Edit::Split { clip, at: at(0.5) }).unwrap();
+    assert!(session.sequence().timeline().all_markers().map(|(time, _)| time).eq([at(1.0)]));
+}
+
+#[test]
+fn constant_value_needs_no_clip_in() {
+    let text =
+        "tracks: [{ type: property, property: fade, clips: [{ value: 1, start: 0, end: 2 }] }]";
+    let after =
+        edited(text, |it| Edit::Trim { clip: clip(it, 0, 0), edge: Edge::Start, to: at(1.0) });
+    assert_eq!(after, text.replace("start: 0", "start: 1"));
 }

@@ -182,3 +182,10 @@ fn rare_yaml_can_be_edited() {
         }
     }
 }
+
+#[test]
+fn comment_beside_a_removed_field_stays() {
+    let text = "tracks:\n- type: signal\n  muted: true  # ask Ana\n  name: a\n";
+    let after = edited(text, |it| Edit::Mute { track: track(it, 0), muted: false });
+    assert_eq!(after, "tracks:\n- type: signal\n  # ask Ana\n  name: a\n");
+}

@@ -1,10 +1,14 @@
-//! What holds for any run of edits, on each scene in each form. `TIMELINE_EDIT_SEEDS` runs more.
+//! What holds for any run of edits, on each scene in each form.
+//!
+//! Each test takes a quarter of those pairs. `TIMELINE_EDIT_SEEDS=N` takes all, with N seeds each.
 
 use std::{fs, path::Path};
 
 use fastrand::Rng;
 use timeline_core::Time;
+use timeline_tests::audio::Studio;
 use timeline_tracks::{
+    document::Value,
     edit::{Edge, Edit, EditSession, Item, View},
     sequence::{Loader, Sequence},
     stage::{Frame, Run},
@@ -14,8 +18,8 @@ use super::{assert_reads_back, forms::forms, random};
 
 const SCENES: [&str; 5] = ["demo", "gate", "dialogue", "door", "film"];
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("TIMELINE_EDIT_SEEDS").map_or(1, |count| count.parse().unwrap())
+fn seeds() -> Option<usize> {
+    std::env::var("TIMELINE_EDIT_SEEDS").ok().map(|count| count.parse().unwrap())
 }
 
 fn copy(from: &Path, to: &Path) {
@@ -33,11 +37,11 @@ fn on_each_form(salt: u64, check: impl Fn(&mut EditSession, &Loader, &mut Rng)) 
     let (folder, loader) = (tempfile::tempdir().unwrap(), Loader::new());
     copy(&timeline_fixtures::path("."), folder.path());
     let mut seeds_used = salt << 32..;
-    for scene in SCENES {
+    for (turn, scene) in (salt..).zip(SCENES) {
         let path = folder.path().join(format!("{scene}.yaml"));
         let _cached = loader.load(&path).unwrap();
-        for (form, bytes) in forms(&fs::read_to_string(&path).unwrap()) {
-            for (_, seed) in seeds().zip(&mut seeds_used) {
+        for (turn, (form, bytes)) in (turn..).zip(forms(&fs::read_to_string(&path).unwrap())) {
+            for seed in seeds_used.by_ref().take(seeds().unwrap_or(usize::from(turn % 4 == 0))) {
                 println!("{scene}, {form}, seed {seed}");
                 fs::write(&path, &bytes).unwrap();
                 let mut session = EditSession::open(loader.clone(), &path).unwrap();
@@ -124,6 +128,74 @@ fn saved_and_reloaded_file_gives_the_same_frames() {
     });
 }
 
+#[test]
+fn only_a_removal_loses_a_comment_and_no_edit_repeats_one() {
+    on_each_form(3, |session, _, rng| {
+        let comments = |session: &EditSession| {
+            let found = session.text().lines().filter_map(|line| line.split_once("# "));
+            let mut found: Vec<_> = found.map(|(_, comment)| comment.to_owned()).collect();
+            found.sort();
+            found
+        };
+        let before = comments(session);
+        for _ in 0..if before.is_empty() { 0 } else { 20 } {
+            let edit = random::edit(session.view(), rng);
+            if let Some(edit) = edit.filter(|edit| !matches!(edit, Edit::Remove(_))) {
+                println!("  [{edit:?}]");
+                let _ = session.apply(edit);
+                assert!(comments(session) == before, "{}", session.text());
+            }
+        }
+    });
+}
+
+/// Where each actor and node is in the world, and what the camera and the subtitles are.
+fn seen(sequence: &Sequence, time: Time) -> (Vec<f32>, Vec<Option<Value>>) {
+    let frame = frame(sequence, time);
+    let active = frame.actors.values().filter(|actor| actor.active);
+    let places = active.flat_map(|actor| {
+        actor.nodes.iter().map(|node| node.world_position).chain([actor.position])
+    });
+    let weight = frame.sections.get("camera").and_then(|camera| camera.get("weight"));
+    (places.flatten().collect(), vec![weight.cloned(), frame.sections.get("subtitles").cloned()])
+}
+
+#[test]
+fn scene_looks_the_same_with_every_clip_split() {
+    for scene in SCENES {
+        let path = timeline_fixtures::path(&format!("{scene}.yaml"));
+        let mut session = EditSession::open(Loader::new(), path).unwrap();
+        let before = session.view().clone();
+        for clip in before.tracks().iter().flat_map(|track| track.clips()) {
+            let at = clip.start() + Time::from_flicks(clip.duration().flicks() * 3 / 7);
+            let _ = session.apply(Edit::Split { clip: clip.id(), at });
+        }
+        assert!(items(session.view()).len() > items(&before).len() + 3);
+        for step in 0..=24 {
+            let time = Time::from_flicks(before.sequence().duration().flicks() * step / 24);
+            let (old, new) = (seen(before.sequence(), time), seen(session.sequence(), time));
+            assert_eq!((old.0.len(), old.1), (new.0.len(), new.1), "{scene} at {time}");
+            let furthest = old.0.iter().zip(new.0).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+            assert!(furthest < 1e-4, "{scene} at {time}: {furthest} m");
+        }
+    }
+}
+
+#[test]
+fn split_sound_has_the_same_samples() {
+    let studio = Studio::new();
+    for keys in
+        ["clip_in: 0.1", "reverse: true", "loop: true, clip_in: 0.9, duration: 1, ease_out: 0.2"]
+    {
+        let text = format!("tracks: [{{ type: audio, clips: [{{ file: count.wav, {keys} }}] }}]");
+        let mut session = EditSession::from_contents(studio.loader(), "sound.yaml", &text).unwrap();
+        session
+            .apply(Edit::Split { clip: super::clip(&session, 0, 0), at: super::at(0.25) })
+            .unwrap();
+        assert!(studio.render(&text) == studio.render(session.text()), "{}", session.text());
+    }
+}
+
 /// The source time and the weight of each active clip, for each track. The ramp of a keyed speed is
 /// summed in steps, so times agree to a microsecond.
 fn playing(view: &View, time: Time) -> Vec<Vec<(Option<i64>, f32)>> {
@@ -151,7 +223,9 @@ fn split_and_trim_keep_what_plays_where_it_was() {
         let path = timeline_fixtures::path(&format!("{scene}.yaml"));
         let mut session = EditSession::open(Loader::new(), path).unwrap();
         let before = session.view().clone();
-        for clip in seeds().flat_map(|_| before.tracks()).flat_map(|track| track.clips()) {
+        for clip in
+            (0..seeds().unwrap_or(1)).flat_map(|_| before.tracks()).flat_map(|track| track.clips())
+        {
             let at = clip.start() + Time::from_flicks(rng.i64(1..clip.duration().flicks()));
             println!("{scene}: {clip:?} at {at}");
             if session.apply(Edit::Split { clip: clip.id(), at }).is_ok() {

@@ -34,6 +34,7 @@ impl Draft {
         if value.is_null() || path.steps().len() > 2 {
             self.check_is_ours(&path)?;
         }
+        self.goals.forget(item);
         self.is_stale = true;
         match (item, field.steps()) {
             (Item::Clip(_), [Step::Key(key)]) if &**key == "id" => {

@@ -62,6 +62,12 @@ impl Goals {
         }
     }
 
+    /// Drops the goals of an item whose fields are being written directly.
+    pub fn forget(&mut self, item: Item) {
+        self.points.remove(&item);
+        self.clips.retain(|&id, _| item != id.into());
+    }
+
     /// A build has made them needless.
     pub fn forget_guesses(&mut self) {
         self.end = None;

@@ -42,45 +42,42 @@ impl Draft {
         Ok(())
     }
 
-    /// The halves cannot share a fade, or a span that repeats.
+    /// The halves cannot share a fade, a marker, or a span that repeats.
     fn check_split(&self, clip: &ClipView, at: Time) -> Result<(), Problem> {
-        if at <= clip.start() || at >= clip.end() {
-            return Err(format!(
-                "the clip runs from {} s to {} s, so it cannot be split at {at} s",
-                clip.start(),
-                clip.end()
-            )
-            .into());
-        }
-        let track = self.view.track(clip.track());
-        let others =
-            track.into_iter().flat_map(|track| track.clips_in(at - Time::FLICK..at + Time::FLICK));
-        let is_in_the_way = |other: &ClipView| {
-            let lies_inside = other.start() >= clip.start() && other.end() == at;
-            other.id() != clip.id() && (lies_inside || (other.start() < at && at < other.end()))
-        };
-        let repeats = |gap, is_filled| {
-            is_filled && matches!(gap, Extrapolation::Loop | Extrapolation::PingPong)
-        };
-        let ((pre, post), active) = (clip.extrapolation(), clip.active_span());
-        if others.into_iter().any(is_in_the_way) {
-            Err(Problem::new("a clip cannot be split where it overlaps another")
-                .with_hint("split it outside the cross-fade"))
-        } else if at < clip.start() + clip.ease_in().duration()
-            || at > clip.end() - clip.ease_out().duration()
-        {
-            Err(Problem::new("a clip cannot be split inside its ease")
-                .with_hint("split it further in, or shorten the ease first"))
-        } else if repeats(pre, active.start < clip.start())
-            || repeats(post, active.end > clip.end())
-        {
-            Err(Problem::new(
-                "this clip repeats its whole span before or after it, which half of it could not",
-            )
-            .with_hint("remove its `pre` or `post` first"))
+        let (start, end, active) = (clip.start(), clip.end(), clip.active_span());
+        let (pre, post) = clip.extrapolation();
+        let repeats = |gap| matches!(gap, Extrapolation::Loop | Extrapolation::PingPong);
+        let (cause, hint) = if at <= start || at >= end {
+            let problem =
+                format!("the clip runs from {start} s to {end} s, which leaves out {at} s");
+            return Err(Problem::new(problem).with_hint("split it at a time between"));
+        } else if self.would_change_blends(clip, at) {
+            ("where it overlaps another", "split it outside the overlap")
+        } else if at < start + clip.ease_in().duration() || at > end - clip.ease_out().duration() {
+            ("inside its ease", "split it further in, or shorten the ease first")
+        } else if (repeats(pre) && active.start < start) || (repeats(post) && active.end > end) {
+            ("while it repeats its whole span", "remove its `pre` or `post` first")
+        } else if has_nested_marker(clip, at) {
+            ("on a nested marker, which both halves would fire", "split it a frame away")
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(Problem::new(format!("a clip cannot be split {cause}")).with_hint(hint))
+    }
+
+    /// A clip cross-fades with the next to start, if that one outlasts it.
+    fn would_change_blends(&self, clip: &ClipView, at: Time) -> bool {
+        let track = self.view.track(clip.track()).into_iter();
+        let others = track.flat_map(|track| track.clips_in(clip.span()));
+        let others: Vec<_> = others.filter(|other| other.id() != clip.id()).collect();
+        let is_inside_first =
+            |other: &&ClipView| other.start() >= clip.start() && other.start() < at;
+        let outlasts = |other: &&ClipView| {
+            (at..clip.end()).contains(&other.start()) && other.end() >= clip.end()
+        };
+        others.iter().any(|other| other.start() < at && at < other.end())
+            || others.iter().filter(|it| is_inside_first(it)).any(|other| other.end() == at)
+            || (others.iter().any(is_inside_first) && others.iter().any(outlasts))
     }
 
     /// Makes what names the end of the clip `name` name that of its `second` half.
@@ -105,4 +102,10 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+fn has_nested_marker(clip: &ClipView, at: Time) -> bool {
+    let (local, nested) = (clip.local_time_at(at), clip.asset().as_timeline());
+    let source = if clip.is_looping() { clip.source_time_of(local) } else { local };
+    nested.is_some_and(|nested| nested.all_markers().any(|(time, _)| time == source))
 }

@@ -67,8 +67,14 @@ impl Entry {
         (self.gap, self.notes) = (gap.into(), [comments, margin].concat());
     }
 
-    /// Changes its value, and keeps the comment on its first line.
+    /// Changes its value, and keeps its anchor and the comment on its first line.
     pub fn replace(&mut self, mut node: Node, style: &Style) {
+        // Before the first key of `- key: value`, an anchor would be that key's.
+        if let Some(name) = &self.node.anchor
+            && (self.key.is_some() || node.block().is_none())
+        {
+            node.set_anchor(name);
+        }
         let comment = match &self.node.body {
             Body::Collection(old) if !old.is_flow => &old.open,
             Body::Scalar { text, .. } if text.starts_with(['|', '>']) => {
@@ -160,11 +166,17 @@ impl Collection {
         self.end_comments(index, &margin, place);
     }
 
-    /// Takes an entry out. The comments above it stay unless it is `moving`.
+    /// Takes an entry out. Unless it `is_moving`, the comments above it stay, and those of a key.
     pub fn remove(&mut self, index: usize, is_moving: bool, place: &Place) -> Entry {
         let (style, margin) = (place.style, self.margin(place));
         let entry = Arc::unwrap_or_clone(self.entries.remove(index));
-        let comments = if is_moving { "" } else { entry.comments() };
+        let mut beside = Vec::new();
+        if self.is_map && entry.node.value().as_list().is_none() {
+            entry.collect_comments(&mut beside);
+        }
+        let beside = beside.iter().flat_map(|comment| [&*margin, comment, style.newline]);
+        let comments: String = [entry.comments()].into_iter().chain(beside).collect();
+        let comments = if is_moving { "" } else { &*comments };
         match self.entries.get_mut(index).map(Arc::make_mut) {
             Some(next) if index == 0 || !comments.is_empty() => {
                 next.notes.insert_str(0, comments);
@@ -174,7 +186,8 @@ impl Collection {
                 if self.is_flow && !self.close.contains(BREAKS) {
                     self.close = [style.newline, &margin, self.close.trim_start()].concat();
                 }
-                let lines = [&entry.gap, comments.trim_end_matches(BREAKS)].concat();
+                let gap = if entry.begins_line() { &entry.gap } else { style.newline };
+                let lines = [gap, comments.trim_end_matches(BREAKS)].concat();
                 self.close.insert_str(0, &lines);
             }
             _ => {}

@@ -68,6 +68,20 @@ impl Entry {
         }
     }
 
+    /// Adds the comments in it and beside it.
+    pub fn collect_comments(&self, comments: &mut Vec<String>) {
+        comments.extend(comments_in(&self.sep));
+        if let Some(collection) = self.node.collection() {
+            comments.extend(comments_in(&collection.open));
+            for entry in &collection.entries {
+                comments.extend(comments_in(&entry.notes));
+                entry.collect_comments(comments);
+            }
+            comments.extend(comments_in(&collection.close));
+        }
+        comments.extend(comments_in(&self.before_comma).chain(comments_in(&self.trail)));
+    }
+
     /// Drops its comments, anchors and tags, which a copy must not repeat.
     pub fn make_anonymous(&mut self) {
         (self.tag, self.notes, self.trail) = (None, self.margin().into(), String::new());
@@ -75,8 +89,12 @@ impl Entry {
         self.key.iter_mut().for_each(|key| key.node.drop_anchor());
         if let Some(collection) = self.node.collection_mut() {
             collection.open.truncate(usize::from(collection.is_flow));
-            if !collection.is_flow {
-                collection.close.clear();
+            // Between brackets, the last line has the closing one.
+            let last_line = collection.close.rsplit(BREAKS).next().filter(|_| collection.is_flow);
+            let breaks = &collection.close
+                [..collection.close.len() - collection.close.trim_start_matches(BREAKS).len()];
+            if collection.close.contains('#') {
+                collection.close = last_line.map_or(String::new(), |line| [breaks, line].concat());
             }
             collection.entries.iter_mut().for_each(|entry| Arc::make_mut(entry).make_anonymous());
         }
