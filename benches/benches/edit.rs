@@ -11,7 +11,7 @@ use timeline_tracks::{
     stage::Stage,
 };
 
-const MOVES: i64 = 101;
+const MOVES: i64 = 41;
 
 /// The keys of a track and of its clips. `N` stands for the track's number and `T` for a time.
 type Keys = (&'static str, &'static str);

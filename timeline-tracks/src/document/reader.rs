@@ -102,7 +102,7 @@ impl Reader {
     /// begins with `x-` is the user's own note unless some value refers to it.
     pub fn note_mentions(&mut self, document: &Value) {
         match document {
-            Value::Text(text) if text.starts_with("x-") => {
+            Value::Text(text) if matches!(text.as_bytes(), [b'x', b'-', ..]) => {
                 self.mentioned.insert(normalize(text).into_owned());
             }
             Value::List(items) => items.iter().for_each(|item| self.note_mentions(item)),
@@ -147,6 +147,7 @@ fn is_note(mentioned: &BTreeSet<String>, key: &str) -> bool {
 }
 
 impl Attempt<'_> {
+    #[inline]
     fn is_dropped(&self, value: &Value) -> bool {
         self.dropped.borrow().iter().any(|&(dropped, _)| std::ptr::eq(dropped, value))
     }

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use timeline_core::{FrameRate, Time};
 
-use self::literal::literal;
+use self::literal::{literal, plain_seconds};
 use super::{Problem, decimal_comma, from_spelling, normalize, quote, scalar};
 
 /// A time as written: `1.5`, `250ms`, `36f`, `00:00:01:12`, `impact + 2f`, `run.end - 0.5`.
@@ -70,6 +70,9 @@ impl TimeExpr {
 
     /// The time, if it is one literal, with or without a sign.
     pub fn as_literal(&self, fps: FrameRate) -> Option<Time> {
+        if let Some(time) = plain_seconds(&self.0) {
+            return Some(time);
+        }
         let (sign, text) = strip_sign(&self.0);
         Some(literal(text, fps)?.ok()? * sign)
     }

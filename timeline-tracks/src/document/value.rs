@@ -64,6 +64,7 @@ impl Value {
     }
 
     /// A map's entries.
+    #[inline]
     pub fn as_map(&self) -> Option<&Map> {
         match self {
             Self::Map(map) => Some(map),
@@ -73,10 +74,17 @@ impl Value {
 
     /// A map's value at `key`, unless it is absent or left empty.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.as_map()?.get(key).filter(|value| !value.is_null())
+        let map = self.as_map()?;
+        // The few keys of a clip are searched sooner than one is hashed.
+        let value = match map.len() {
+            ..=12 => map.iter().find(|(other, _)| ***other == *key).map(|(_, value)| value),
+            _ => map.get(key),
+        };
+        value.filter(|value| !value.is_null())
     }
 
     /// Whether this is no value at all.
+    #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }

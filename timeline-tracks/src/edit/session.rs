@@ -56,7 +56,7 @@ impl EditSession {
         path: impl AsRef<Path>,
         contents: impl AsRef<[u8]>,
     ) -> Result<Self, Diagnostics> {
-        let view = load(&loader, path.as_ref(), contents.as_ref())?;
+        let view = load(&loader.keeping_documents(), path.as_ref(), contents.as_ref())?;
         let (done, undone) = Default::default();
         let saved = Saved { tree: view.written().tree.clone(), bytes: None };
         Ok(Self { view, revision: 0, tags_given: 0, done, undone, drag: None, saved })

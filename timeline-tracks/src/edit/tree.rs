@@ -14,7 +14,7 @@ mod transplant;
 
 use std::sync::{Arc, OnceLock};
 
-pub(super) use cursor::{Cursor, Tag};
+pub(super) use cursor::{Cursor, Tag, TagHasher};
 pub(super) use emit::one_line;
 pub(super) use span::Written;
 
@@ -111,12 +111,10 @@ struct Collection {
 #[derive(Clone)]
 struct Summary {
     value: Value,
-    /// The bytes of its text.
-    length: usize,
     /// Whether it holds an anchor or an alias.
     has_links: bool,
-    /// Where each entry begins in its text, once one has been looked for.
-    starts: OnceLock<Vec<usize>>,
+    /// Where each entry begins in its text and where the last ends, once that has been asked.
+    starts: OnceLock<Box<[usize]>>,
 }
 
 const BREAKS: [char; 2] = ['\n', '\r'];
@@ -127,7 +125,7 @@ impl Tree {
     }
 
     pub fn text(&self) -> String {
-        let mut text = String::with_capacity(self.root.length(false));
+        let mut text = String::new();
         self.root.write(&mut text, false);
         text
     }
@@ -137,7 +135,6 @@ impl Tree {
         let roots = self.root.node.collection().zip(other.root.node.collection());
         let is_shared = roots.is_some_and(|(ours, theirs)| std::ptr::eq(ours, theirs));
         self.style.encoding == other.style.encoding
-            && self.root.length(false) == other.root.length(false)
             && (is_shared || (is_same(self.value(), other.value()) && self.text() == other.text()))
     }
 }
@@ -238,7 +235,7 @@ impl Node {
             + match &self.body {
                 Body::Scalar { text, .. } => text.len(),
                 Body::Alias { name, .. } => 1 + name.len(),
-                Body::Collection(collection) => collection.summary().length,
+                Body::Collection(it) => it.start_of(it.entries.len()) + it.close.len(),
             }
     }
 
@@ -260,11 +257,21 @@ impl Collection {
         self.entries.iter().position(|entry| entry.key.as_deref().is_some_and(is_it))
     }
 
+    /// How many bytes of its text come before an entry.
+    fn start_of(&self, index: usize) -> usize {
+        let starts = self.summary().starts.get_or_init(|| {
+            let lengths =
+                self.entries.iter().enumerate().map(|(at, it)| it.length(self.has_comma(at)));
+            let next = |at: &mut usize, length| Some(std::mem::replace(at, *at + length));
+            lengths.chain([0]).scan(self.open.len(), next).collect()
+        });
+        starts[index]
+    }
+
     fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| {
-            let (mut length, mut has_links) = (self.open.len() + self.close.len(), false);
-            let values = self.entries.iter().enumerate().map(|(index, entry)| {
-                length += entry.length(self.has_comma(index));
+            let mut has_links = false;
+            let values = self.entries.iter().map(|entry| {
                 has_links |= entry.has_links();
                 (entry.key.as_deref(), entry.node.value())
             });
@@ -272,7 +279,7 @@ impl Collection {
                 true => merged(values),
                 false => values.map(|(_, value)| value.clone()).collect(),
             };
-            Summary { value, length, has_links, starts: OnceLock::new() }
+            Summary { value, has_links, starts: OnceLock::new() }
         })
     }
 }

@@ -7,6 +7,7 @@ mod track;
 use std::{
     collections::HashMap,
     fmt,
+    hash::BuildHasherDefault,
     ops::Range,
     path::Path,
     sync::{Arc, OnceLock},
@@ -20,7 +21,7 @@ pub use track::{Blend, ClipView, MarkerView, TrackView};
 use super::{
     ClipId, Item, KeyId, MarkerId, TrackId,
     outline::Outline,
-    tree::{Tree, Written},
+    tree::{TagHasher, Tree, Written},
 };
 use crate::{
     document::{Diagnostics, Document, KeyPath, KeySpec, Value, keys_of},
@@ -40,7 +41,7 @@ struct State {
     sequence: Sequence,
     tracks: Vec<TrackView>,
     /// The track of each track, clip and marker, and its place there.
-    places: OnceLock<HashMap<Item, (usize, usize)>>,
+    places: OnceLock<HashMap<Item, (usize, usize), BuildHasherDefault<TagHasher>>>,
     curves: OnceLock<Vec<CurveView>>,
 }
 
@@ -103,7 +104,7 @@ impl View {
     fn place(&self, item: impl Into<Item>) -> Option<(&TrackView, usize)> {
         let places = self.0.places.get_or_init(|| {
             let count = self.tracks().iter().map(|it| 1 + it.clips().len() + it.markers().len());
-            let mut places = HashMap::with_capacity(count.sum());
+            let mut places = HashMap::with_capacity_and_hasher(count.sum(), Default::default());
             for (row, track) in self.tracks().iter().enumerate() {
                 let clips = track.clips().iter().map(|clip| clip.id().into()).zip(0..);
                 let markers = track.markers().iter().map(|marker| marker.id().into()).zip(0..);

@@ -20,6 +20,7 @@ use timeline_core::{FrameRate, Time};
 use self::{actors::Cast, locale::Locales};
 pub(crate) use self::{nesting::Extent, session::Session};
 use super::{
+    AssetFile,
     attachments::Attachments,
     times::{Rule, State, TimeId, Times},
 };
@@ -50,6 +51,8 @@ pub struct Load<'a> {
     is_spoiled: bool,
     /// Maps that lost a bad value when read, so that what they now lack is no news.
     damaged: HashSet<KeyPath>,
+    /// What each file name was last found to mean, and where it was written.
+    named_files: HashMap<Box<str>, (KeyPath, AssetFile)>,
     states: HashMap<TypeId, Box<dyn Any>>,
 }
 
@@ -68,6 +71,7 @@ impl<'a> Load<'a> {
             in_muted_track: false,
             is_spoiled: false,
             damaged: HashSet::new(),
+            named_files: HashMap::new(),
             states: HashMap::new(),
         }
     }

@@ -19,6 +19,8 @@ pub(crate) enum Rule {
     /// Not known yet: the end, or the length of a source that has not been read.
     Pending,
     Sum(TimeSum<TimeId>),
+    /// The commonest sum, which needs no list.
+    After(TimeId, Time),
     /// Where a clip ends that plays the rest of its source.
     Rest {
         start: TimeId,
@@ -53,6 +55,8 @@ pub(crate) struct Times {
     pub names: NameTable,
     /// The ends of clips, and the times of keys and markers, of which the latest is the end.
     extents: Vec<TimeId>,
+    /// Room for the way to a node, kept from one evaluation to the next.
+    path: Vec<(TimeId, usize)>,
     /// Errors found while evaluating, for the load to collect.
     pub faults: Vec<Diagnostic>,
 }
@@ -62,11 +66,17 @@ impl Times {
     pub const END: TimeId = TimeId(1);
 
     pub fn new(top: &KeyPath) -> Self {
-        let (nodes, extents, faults) = Default::default();
-        let mut times = Self { nodes, names: NameTable::default(), extents, faults };
+        let (nodes, extents, path, faults) = Default::default();
+        let mut times = Self { nodes, names: NameTable::default(), extents, path, faults };
         let (zero, _end) = (times.declare(top, None), times.declare(top, Some("duration")));
         times.define(zero, Rule::Sum(TimeSum::fixed(Time::ZERO)));
         times
+    }
+
+    /// Makes room for this many clips and markers.
+    pub fn reserve(&mut self, items: usize) {
+        self.nodes.reserve(2 * items);
+        self.extents.reserve(items);
     }
 
     pub fn declare(&mut self, at: &KeyPath, key: Option<&'static str>) -> TimeId {

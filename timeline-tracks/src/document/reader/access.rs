@@ -9,6 +9,7 @@ use serde::de::{
 
 use super::{
     fault::Fault,
+    fields::is_among,
     is_note,
     node::{Node, Trail},
 };
@@ -76,7 +77,7 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
         let Some((key, value)) = self.entries.find(|&(key, value)| {
             !attempt.is_dropped(value)
                 && match keys {
-                    Keys::Fields(fields) => !value.is_null() && fields.contains(&&**key),
+                    Keys::Fields(fields) => !value.is_null() && is_among(key, fields),
                     Keys::Names => !is_note(attempt.mentioned, key),
                     Keys::Verbatim => true,
                 }
@@ -89,7 +90,8 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (key, value) = self.pending.take().ok_or(Fault::Value("a value has no key".into()))?;
+        let (key, value) =
+            self.pending.take().ok_or_else(|| Fault::Value("a value has no key".into()))?;
         let trail = Trail::Key(self.parent.trail, key);
         let node = self.parent.child(value, &trail);
         node.settle(seed.deserialize(node))

@@ -14,6 +14,13 @@ pub fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
     keys
 }
 
+/// Most keys differ in their length or their first letter, which is quicker to see than to compare.
+#[inline]
+pub(super) fn is_among(key: &str, keys: &[&str]) -> bool {
+    let sign = |key: &str| (key.len(), key.bytes().next());
+    keys.iter().any(|other| sign(other) == sign(key) && *other == key)
+}
+
 struct Probe<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> Deserializer<'de> for Probe<'_> {

@@ -2,7 +2,7 @@
 
 mod deserializer;
 
-use super::{Attempt, Others, fault::Fault};
+use super::{Attempt, Others, fault::Fault, fields::is_among};
 use crate::document::{Diagnostic, KeyPath, Problem, Value, nearest, quote};
 
 /// The way from the root of a read to a node, kept on the stack until a diagnostic needs it.
@@ -107,7 +107,7 @@ impl<'a, 'r> Node<'a, 'r> {
         let Others::These(others) = self.others else { return };
         for (key, value) in self.value.as_map().into_iter().flatten() {
             let key = &**key;
-            if fields.contains(&key) || others.contains(&key) || key.starts_with("x-") {
+            if is_among(key, fields) || is_among(key, others) || key.starts_with("x-") {
                 continue;
             }
             if !self.attempt.reported_keys.borrow_mut().insert(value) {

@@ -18,6 +18,23 @@ pub(super) fn literal(text: &str, fps: FrameRate) -> Option<Result<Time, Problem
     Some(time.map_err(|error| format!("{} is out of range: {error}", quote(text)).into()))
 }
 
+/// The usual spelling, such as `12.25`, read in one pass. `None` leaves it to [`literal`].
+pub(super) fn plain_seconds(text: &str) -> Option<Time> {
+    // Eight digits are within the limit on times, and cannot overflow.
+    let (mut digits, mut scale) = (0, None);
+    for byte in Some(text).filter(|text| !matches!(*text, "" | ".") && text.len() <= 8)?.bytes() {
+        match (byte, scale) {
+            (b'0'..=b'9', _) => {
+                (digits, scale) = (digits * 10 + i64::from(byte - b'0'), scale.map(|it| it * 10));
+            }
+            (b'.', None) => scale = Some(1),
+            _ => return None,
+        }
+    }
+    let scale: i64 = scale.unwrap_or(1);
+    Some(Time::from_flicks((digits * Time::FLICKS_PER_SECOND + scale / 2) / scale))
+}
+
 fn timecode(text: &str, fps: FrameRate) -> Option<Result<Time, TimeError>> {
     let mut parts = text.split([':', ';']);
     let mut field = || parts.next().filter(|part| !part.starts_with('+'))?.parse().ok();

@@ -83,3 +83,12 @@ fn bad_spelling_is_named_for_what_it_is() {
         assert_eq!(parse(spelling, "30").unwrap_err().message(), message);
     }
 }
+
+#[test]
+fn bare_seconds_are_the_same_time_as_with_their_unit() {
+    let sevenths = (1..2000).map(|count| format!("{:.*}", count % 9, count as f64 / 7.0));
+    let edges = ["99999999", "999999999", ".0000001", "0.000005", "5.", "007", ".", "1.2.3"];
+    for bare in sevenths.chain(edges.map(String::from)) {
+        assert_eq!(parse(&bare, "30").ok(), parse(&format!("{bare}s"), "30").ok(), "{bare}");
+    }
+}

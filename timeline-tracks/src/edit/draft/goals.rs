@@ -1,6 +1,6 @@
 //! Where a transaction wants times to be, and the spellings that put them there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use timeline_core::Time;
 
@@ -15,9 +15,9 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Goals {
-    pub clips: HashMap<ClipId, ClipGoal>,
+    pub clips: BTreeMap<ClipId, ClipGoal>,
     /// Any other time, by its item and its field.
-    points: HashMap<Item, Vec<(Field, Time)>>,
+    points: BTreeMap<Item, Vec<(Field, Time)>>,
     /// What labels, `ID.start` and `ID.end` are going to mean.
     names: HashMap<String, Time>,
     /// What `end` is likely to mean.

@@ -32,6 +32,22 @@ impl Tag {
     }
 }
 
+/// Hashes what holds a tag to that tag, which is well mixed already.
+#[derive(Default)]
+pub(in crate::edit) struct TagHasher(u64);
+
+impl std::hash::Hasher for TagHasher {
+    fn write(&mut self, _: &[u8]) {}
+
+    fn write_u64(&mut self, tag: u64) {
+        self.0 = tag;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(in crate::edit) struct Cursor<'a> {
     /// `None` inside an alias or a merge.
@@ -65,6 +81,7 @@ impl<'a> Cursor<'a> {
         Some(own.unwrap_or(Self { node: None, value, tag }))
     }
 
+    #[inline]
     pub fn item(self, index: usize) -> Option<Self> {
         let value = self.value.as_list()?.get(index)?;
         let entry = self.node.and_then(Node::collection).map(|list| &*list.entries[index]);

@@ -1,6 +1,6 @@
 //! Cuts a text into a tree. The parser has said what each node is, so this only finds its bytes.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
 use super::{BREAKS, Body, Collection, Entry, Key, Node, Style, Tree, layout::split_lead};
 use crate::{
@@ -14,6 +14,8 @@ struct Cutter<'a> {
     text: &'a str,
     at: usize,
     parts: std::vec::IntoIter<Part>,
+    /// One copy of each key, which keeps them in the processor's cache while a sequence is built.
+    keys: HashSet<Arc<str>>,
 }
 
 impl Tree {
@@ -23,7 +25,8 @@ impl Tree {
         let whole = encoding.decode(bytes);
         let text = whole.trim_start_matches('\u{feff}');
         let marks = whole.len() - text.len();
-        let mut cutter = Cutter { text: text.trim_end_matches('\x1a'), at: 0, parts };
+        let mut cutter =
+            Cutter { text: text.trim_end_matches('\x1a'), at: 0, parts, keys: HashSet::new() };
         cutter.skip_header();
         let notes = whole[..marks + cutter.at].to_owned();
         let mut root = Entry { notes, ..Entry::default() };
@@ -259,6 +262,8 @@ impl<'a> Cutter<'a> {
                 }
                 _ => (key.node.value().spelling()?.into(), false),
             };
+            let name: Arc<str> = self.keys.get(&name).cloned().unwrap_or(name);
+            self.keys.insert(name.clone());
             key.node.props.insert_str(0, &key.sep);
             entry.key = Some(Box::new(Key { node: key.node, name, is_merge }));
             entry.sep = self.take_after_trivia(':').map_or(String::new(), |it| format!("{it}:"));

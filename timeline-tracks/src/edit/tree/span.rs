@@ -64,12 +64,7 @@ impl Written {
                 let value = value + skipped..value + entry.node.length();
                 return (entry.key.as_ref().map(|_| key), value);
             };
-            let starts = collection.summary().starts.get_or_init(|| {
-                let lengths = collection.entries.iter().map(|it| it.length(collection.is_flow));
-                let next = |at: &mut usize, length| Some(std::mem::replace(at, *at + length));
-                lengths.scan(collection.open.len(), next).collect()
-            });
-            start = value + entry.node.props.len() + starts[index];
+            start = value + entry.node.props.len() + collection.start_of(index);
             entry = &collection.entries[index];
         }
     }

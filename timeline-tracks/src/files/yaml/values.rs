@@ -152,7 +152,11 @@ impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
         let written = state.outline.nodes[node];
         let value = if let Shape::Alias { target } = written.shape {
             deserializer.deserialize_ignored_any(IgnoredAny)?;
-            state.anchored.get(&(target as usize)).cloned().ok_or(D::Error::custom(AMBIGUOUS))?
+            state
+                .anchored
+                .get(&(target as usize))
+                .cloned()
+                .ok_or_else(|| D::Error::custom(AMBIGUOUS))?
         } else {
             deserializer.deserialize_any(Seed { state, node })?
         };

@@ -7,14 +7,15 @@ use super::{
     spec::{FadeSpec, GapSpec},
 };
 use crate::{
-    document::{KeyPath, MapOr, Problem, SpeedSpec, TimeExpr, TimeSum, Value, quote},
+    document::{KeyPath, MapOr, Problem, SpeedSpec, TimeExpr, Value, quote},
     kind::{ClipSupport, Load, Outcome, Reported, Rule, TimeId, Times},
 };
 
 pub(crate) struct ClipHead {
     pub at: KeyPath,
     pub value: Value,
-    pub spec: ClipSpec,
+    /// Boxed, since a head is moved from list to list.
+    pub spec: Box<ClipSpec>,
     pub start: TimeId,
     pub end: TimeId,
     clip_in: TimeId,
@@ -30,7 +31,7 @@ pub(crate) struct SourcedClip<S> {
 impl ClipHead {
     /// Reads the shared keys and declares the clip's unknowns.
     pub fn read(load: &mut Load, value: &Value, at: KeyPath) -> Self {
-        let spec: ClipSpec =
+        let spec: Box<ClipSpec> =
             load.reading(&at, |reader| reader.read_part(value, &at)).unwrap_or_default();
         let written =
             |keys: &[&'static str]| keys.iter().copied().find(|key| value.get(key).is_some());
@@ -42,7 +43,7 @@ impl ClipHead {
     /// Says how its ends follow from other times, once all names are declared.
     pub fn define(&mut self, load: &mut Load, after: TimeId) {
         let Self { at, spec, .. } = &*self;
-        let same_as = |id| Rule::Sum(TimeSum { offset: Time::ZERO, terms: vec![(id, 1)] });
+        let same_as = |id| Rule::After(id, Time::ZERO);
         let rule = |load: &mut Load, expr, key| load.rule(expr, at, Some(key), Some(after));
         let (start, end) = match (&spec.during, &spec.start, &spec.duration, &spec.end) {
             (Some(id), None, None, None) => match load.times.names.clips.get(id.as_str()) {
@@ -76,6 +77,9 @@ impl ClipHead {
                         Rule::Failed
                     }
                     (Some(duration), None) => match rule(load, duration, "duration") {
+                        Rule::Sum(sum) if sum.terms.is_empty() => {
+                            Rule::After(self.start, sum.offset)
+                        }
                         Rule::Sum(mut sum) => {
                             sum.terms.push((self.start, 1));
                             Rule::Sum(sum)
@@ -246,7 +250,10 @@ fn fade(
 ) -> Outcome<Fade> {
     match spec {
         None => Ok(Fade::default()),
-        Some(MapOr::Short(duration)) => load.length(&duration, &clip.key(key)).map(Fade::new),
+        Some(MapOr::Short(duration)) => match duration.as_literal(load.fps()) {
+            Some(length) if length >= Time::ZERO => Ok(Fade::new(length)),
+            _ => load.length(&duration, &clip.key(key)).map(Fade::new),
+        },
         Some(MapOr::Map(FadeSpec { duration, curve })) => {
             let duration =
                 duration.map(|duration| load.length(&duration, &clip.key(key).key("duration")));

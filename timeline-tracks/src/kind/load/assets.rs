@@ -17,7 +17,16 @@ impl Load<'_> {
     /// # Errors
     /// The name is empty or is a URL.
     pub fn file(&mut self, written: &str, at: &KeyPath) -> Outcome<AssetFile> {
-        self.session.file(at.file()).sibling(written).map_err(|problem| self.error(at, problem))
+        // Thousands of clips may name one file.
+        if let Some((beside, file)) = self.named_files.get(written)
+            && beside.file().as_os_str() == at.file().as_os_str()
+        {
+            return Ok(file.clone());
+        }
+        let file = self.session.file(at.file()).sibling(written);
+        let file = file.map_err(|problem| self.error(at, problem))?;
+        self.named_files.insert(written.into(), (at.clone(), file.clone()));
+        Ok(file)
     }
 
     /// What `decode` makes of a file. Each file is decoded once for each `T`, however many
@@ -34,15 +43,16 @@ impl Load<'_> {
     ) -> Outcome<Arc<T>> {
         let key = (self.session.identity(file.path()), TypeId::of::<T>());
         let session = &mut *self.session;
-        if !session.decoded.contains_key(&key) {
+        let decoded = session.decoded.get(&key).cloned().unwrap_or_else(|| {
             let (decoded, reads) =
                 session.cache.decode(&key, file, |file| Ok(Arc::new(decode(file)?)));
             reads.iter().for_each(|(path, _)| drop(session.identity(path)));
             decoded.iter().for_each(|value| session.hold(value.clone()));
-            session.decoded.insert(key.clone(), decoded);
-        }
+            session.decoded.insert(key, decoded.clone());
+            decoded
+        });
         let typed = |any: Shared| any.downcast().map_err(|_| "the cache is corrupt".into());
-        session.decoded[&key].clone().and_then(typed).map_err(|problem| self.error(at, problem))
+        decoded.and_then(typed).map_err(|problem| self.error(at, problem))
     }
 
     /// Decodes the file named at `at` with the [decoder](crate::kind::Registry::with_decoder) that

@@ -87,7 +87,8 @@ impl<K: TrackKind> AnyKind for K {
         }
         let track = track?;
         Ok(Box::new(move |load| {
-            let clips = sourced.into_iter().filter_map(|clip| clip.resolve(load).ok()).collect();
+            let mut clips = Vec::with_capacity(sourced.len());
+            clips.extend(sourced.into_iter().filter_map(|clip| clip.resolve(load).ok()));
             self.build(load, track, clips)
         }))
     }

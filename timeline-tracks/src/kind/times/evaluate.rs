@@ -9,6 +9,7 @@ impl Rule {
     fn input(&self, index: usize) -> Option<TimeId> {
         match self {
             Self::Sum(sum) => sum.terms.get(index).map(|&(id, _)| id),
+            &Self::After(base, _) => (index == 0).then_some(base),
             Self::Rest { start, clip_in, .. } => [*start, *clip_in].get(index).copied(),
             Self::Pending | Self::Failed => None,
         }
@@ -16,12 +17,18 @@ impl Rule {
 }
 
 impl Times {
+    #[inline]
     pub fn evaluate(&mut self, id: TimeId) -> State {
-        // Each node on the way, and how many of its inputs have been visited.
-        let mut path = Vec::new();
         if self.nodes[id.0].state == State::Unvisited {
-            path.push((id, 0));
+            self.visit(id);
         }
+        self.nodes[id.0].state
+    }
+
+    fn visit(&mut self, id: TimeId) {
+        // Each node on the way, and how many of its inputs have been visited.
+        let mut path = std::mem::take(&mut self.path);
+        path.push((id, 0));
         while let Some((current, visited)) = path.last_mut() {
             let node = &mut self.nodes[current.0];
             node.state = State::Visiting;
@@ -38,7 +45,7 @@ impl Times {
                 _ => {}
             }
         }
-        self.nodes[id.0].state
+        self.path = path;
     }
 
     fn compute(&mut self, id: TimeId) -> State {
@@ -54,6 +61,7 @@ impl Times {
             Rule::Pending => return State::Blocked,
             Rule::Failed => return State::Failed,
             Rule::Sum(ref sum) => sum.total(value),
+            Rule::After(base, offset) => value(base) + offset,
             Rule::Rest { start, clip_in, ref pace, length, looping } => {
                 let clip_in = if looping { value(clip_in).wrapped(length) } else { value(clip_in) };
                 if clip_in > length {

@@ -42,9 +42,11 @@ pub(super) fn read(
     let mut outline = Outline { registry, entries: Vec::new(), listed: 0 };
     // Aliases can make a short file a long list, so it is counted before anything is made of it.
     let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children().key()).collect();
-    if load.grow(count(root.get("tracks"), &nests), &top.key("tracks")).is_err() {
+    let count = count(root.get("tracks"), &nests);
+    if load.grow(count, &top.key("tracks")).is_err() {
         return Vec::new();
     }
+    load.times.reserve(count as usize);
     for (track, at) in items(load, root, top, "tracks") {
         outline.add(load, track, at, None);
     }
