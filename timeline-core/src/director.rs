@@ -192,6 +192,9 @@ impl Director {
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
         self.travel.begin();
+        if self.playhead.glide(end, &self.score, &mut self.travel) {
+            return Time::ZERO;
+        }
         let (playhead, mut run) = self.parts();
         playhead.run_until(end, &mut run);
         end - self.playhead.clock
@@ -211,7 +214,7 @@ impl Director {
         if let Ok(mut root) = self.graph.node_mut(self.root) {
             root.set_speed(self.playhead.speed).pin_time(self.playhead.time, flags.sought);
         }
-        if let Ok(root) = self.graph.behaviour_mut::<TimelineRoot>(self.root) {
+        if let Some(root) = self.graph.downcast_mut::<TimelineRoot>(self.root) {
             self.playhead.write_moment(&self.score, root.direct());
         }
         self.graph.set_director_weights(self.playhead.fades(&self.score), self.host_weight());

@@ -27,6 +27,7 @@
 
 mod arena;
 mod behaviour;
+mod coast;
 mod diagram;
 mod error;
 mod evaluate;
@@ -41,7 +42,7 @@ mod test;
 mod update;
 mod weight;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::fmt;
 
@@ -90,6 +91,14 @@ pub struct PlayableGraph {
     kind: EvaluationKind,
     /// As the last [`Pass`] gave it.
     driven: Option<(Playable, Time)>,
+    /// Grows with every change that [`reshape`](Self::reshape) is told of.
+    shape: u64,
+    /// The course of the walk that is under way.
+    course: coast::Course,
+    /// Whether no weight or connection has changed since the outputs' coverage was measured.
+    coverage_holds: bool,
+    /// The type whose default `prepare_frame` has just run.
+    passive_type: Option<TypeId>,
     /// Marks the nodes that one walk has reached.
     stamp: u32,
     visited: usize,
@@ -150,6 +159,7 @@ impl PlayableGraph {
     }
 
     /// Whether the handle names a node of this graph that has not been destroyed.
+    #[inline]
     pub fn contains(&self, playable: Playable) -> bool {
         self.nodes.get(playable.0).is_some_and(|node| !node.doomed)
     }
@@ -181,8 +191,8 @@ impl PlayableGraph {
     pub fn behaviour<T: PlayableBehaviour>(&self, playable: Playable) -> Result<&T, GraphError> {
         let behaviour =
             self.node(playable)?.node.behaviour.as_deref().ok_or(GraphError::BehaviourRunning)?;
-        let found = behaviour.type_name();
-        (behaviour as &dyn Any).downcast_ref().ok_or_else(|| GraphError::wrong_type::<T>(found))
+        let wrong = || GraphError::wrong_type::<T>(behaviour.type_name());
+        (behaviour as &dyn Any).downcast_ref().ok_or_else(wrong)
     }
 
     /// A node's behaviour, to change.
@@ -197,6 +207,15 @@ impl PlayableGraph {
         let behaviour = node.behaviour.as_deref_mut().ok_or(GraphError::BehaviourRunning)?;
         let found = behaviour.type_name();
         (behaviour as &mut dyn Any).downcast_mut().ok_or_else(|| GraphError::wrong_type::<T>(found))
+    }
+
+    /// As [`behaviour_mut`](Self::behaviour_mut), for a caller that has no use for the cause.
+    #[inline]
+    pub(crate) fn downcast_mut<T: PlayableBehaviour>(
+        &mut self,
+        playable: Playable,
+    ) -> Option<&mut T> {
+        (self.nodes.get_mut(playable.0)?.behaviour.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
     /// Every node.
@@ -220,11 +239,13 @@ impl PlayableGraph {
     }
 
     /// How many evaluations there have been.
+    #[inline]
     pub fn frame_id(&self) -> u64 {
         self.frame_id
     }
 
     /// The time that the last evaluation spanned.
+    #[inline]
     pub fn last_delta(&self) -> Time {
         self.delta
     }

@@ -144,7 +144,11 @@ impl Time {
     /// How many whole periods lie before this time, negative below zero; zero for a period that is not positive.
     #[inline]
     pub const fn laps(self, period: Self) -> i64 {
-        if period.0 > 0 { self.0.div_euclid(period.0) } else { 0 }
+        if period.0 <= 0 || (self.0 >= 0 && self.0 < period.0) {
+            0
+        } else {
+            self.0.div_euclid(period.0)
+        }
     }
 
     /// This time as a share of `whole`, not clamped; one for a `whole` of zero.
@@ -155,6 +159,20 @@ impl Time {
 }
 
 /// Reads decimal seconds exactly, then rounds to the nearest flick. Refuses what is past [`Time::LIMIT`].
+impl Time {
+    /// Saturates by a branch that is never taken, which costs less than computing both outcomes.
+    #[inline(always)]
+    fn or_end(exact: Option<i64>, is_negative: bool) -> Self {
+        match exact {
+            Some(flicks) if flicks != i64::MIN => Self(flicks),
+            _ => {
+                std::hint::cold_path();
+                if is_negative { Self::MIN } else { Self::MAX }
+            }
+        }
+    }
+}
+
 impl FromStr for Time {
     type Err = TimeError;
 
@@ -192,7 +210,7 @@ impl Add for Time {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self::from_flicks(self.0.saturating_add(other.0))
+        Self::or_end(self.0.checked_add(other.0), self.0 < 0)
     }
 }
 
@@ -201,7 +219,7 @@ impl Sub for Time {
 
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self::from_flicks(self.0.saturating_sub(other.0))
+        Self::or_end(self.0.checked_sub(other.0), other.0 > 0)
     }
 }
 
@@ -219,7 +237,7 @@ impl Mul<i64> for Time {
 
     #[inline]
     fn mul(self, count: i64) -> Self {
-        Self::from_flicks(self.0.saturating_mul(count))
+        Self::or_end(self.0.checked_mul(count), (self.0 < 0) != (count < 0))
     }
 }
 

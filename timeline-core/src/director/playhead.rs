@@ -184,13 +184,15 @@ impl Playhead {
         probe.min((score.length - Time::FLICK).max(Time::ZERO))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_moment(&self, score: &Score, moment: &mut Moment) {
         moment.place(self.time, self.probe(score), score.length);
         moment.lap = self.lap;
         moment.carries.clear();
-        moment.carries.reserve(self.carries.room());
-        moment.carries.extend_from_slice(self.carries.current());
+        if self.carries.room() > 0 {
+            moment.carries.reserve(self.carries.room());
+            moment.carries.extend_from_slice(self.carries.current());
+        }
     }
 
     /// The sequence's own weight, with the fade of a stop.

@@ -1,6 +1,6 @@
 //! What a node does, and what it can reach while it does it.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ops::{Deref, DerefMut};
 
 use super::{FrameData, GraphError, NodeMut, NodeRef, Playable, PlayableGraph};
@@ -42,7 +42,10 @@ pub trait PlayableBehaviour: Any + Send {
     /// The node's time has advanced and its inputs have not been visited, so it may set and rewire them.
     ///
     /// It must not allocate in steady play, if a step is to allocate nothing.
-    fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {}
+    fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
+        // This spares the graph from calling again. The type tells it from a wrapper that does more.
+        cx.graph.passive_type = Some(TypeId::of::<Self>());
+    }
 
     /// A script output is pulling the node, after its inputs. `player` is that output's user data, or `()`.
     fn process_frame(&mut self, cx: &mut Context, frame: &FrameData, player: &mut dyn Any) {}

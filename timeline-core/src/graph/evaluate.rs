@@ -2,9 +2,9 @@
 
 use std::any::Any;
 
-use super::node::{InputPort, Link};
+use super::node::{Clock, InputPort, Link};
 use super::{
-    EvaluationKind, FrameData, GraphError, OutputKind, PlayState, Playable, PlayableGraph,
+    EvaluationKind, FrameData, GraphError, Output, OutputKind, PlayState, Playable, PlayableGraph,
     PlayableOutput, TimeFlags, Traversal,
 };
 use crate::time::Time;
@@ -68,8 +68,9 @@ impl PlayableGraph {
             self.pause_live(PlayState::Paused, |node| node.prepared != frame_bits);
             self.run_due(true);
         }
-        self.for_each_output(Self::weigh_output);
-        self.for_each_output(|graph, output| graph.pull_scripts(output, &pass));
+        if self.weigh_outputs() {
+            self.for_each_output(|graph, output| graph.pull_scripts(output, &pass));
+        }
 
         self.evaluating = false;
         self.settle();
@@ -116,31 +117,46 @@ impl PlayableGraph {
 
     #[inline]
     fn frame_below(&self, parent: &FrameData, playable: Playable, weight: f32) -> FrameData {
-        let clock = &self.nodes[playable.0.index].clock;
-        let speed = if clock.speed.denominator() == 1 {
-            clock.speed.numerator() as f64
-        } else {
-            clock.speed.as_f64()
-        };
-        FrameData {
-            local_delta: clock.delta,
-            weight,
-            effective_weight: parent.effective_weight * weight,
-            effective_speed: parent.effective_speed * speed,
-            effective_parent_speed: parent.effective_speed,
-            flags: parent.flags | clock.flags,
-            ..*parent
-        }
+        frame_below(parent, &self.nodes[playable.0.index].clock, weight)
     }
 
-    /// The first active input from port `first` on. It is looked up afresh because callbacks may rewire.
-    #[inline]
-    fn next_input(&self, link: Link, first: u32) -> Option<(u32, Link, f32)> {
+    /// The next active input of a node that is playing. It is looked up afresh because callbacks may rewire.
+    #[inline(always)]
+    fn next_input(&self, link: Link, cursor: &mut Cursor) -> Option<(Link, f32)> {
         let node = &self.nodes[link.node.0.index];
         let active = node.active_through(link.port as usize);
-        let port = *active.get(active.partition_point(|&port| port < first))?;
+        if cursor.passed > 0 && active.get(cursor.passed - 1) != Some(&cursor.port) {
+            cursor.passed = active.partition_point(|&port| port <= cursor.port);
+        }
+        let port = *active.get(cursor.passed)?;
+        *cursor = Cursor { passed: cursor.passed + 1, port };
         let InputPort { source, weight } = node.inputs[port as usize];
-        Some((port, source?, weight))
+        Some((source?, weight))
+    }
+
+    fn prepare_inputs(&mut self, link: Link, frame: &FrameData, depth: usize) {
+        let (frame_bits, mut cursor) = (self.frame_id as u32, Cursor::default());
+        let is_plain = frame.state == PlayState::Playing && depth < Self::MAX_DEPTH;
+        while let Some((source, weight)) = self.next_input(link, &mut cursor) {
+            let node = &self.nodes[link.node.0.index];
+            if node.paused || node.doomed {
+                return;
+            }
+            let node = &mut self.nodes[source.node.0.index];
+            self.course.visits.push((source.node.0.index, link.node.0.index));
+            if !(is_plain && node.is_coasting(frame_bits)) {
+                self.course.shape = None;
+                self.prepare(source, weight, frame, depth + 1);
+                continue;
+            }
+            node.run_passively(frame.local_delta, frame_bits, frame.output);
+            self.visited += 1;
+            self.live_and_visited += 1;
+            if !node.inputs.active().is_empty() {
+                let below = frame_below(frame, &node.clock, weight);
+                self.prepare_inputs(source, &below, depth + 1);
+            }
+        }
     }
 
     fn prepare(&mut self, link: Link, weight: f32, parent: &FrameData, depth: usize) {
@@ -168,14 +184,24 @@ impl PlayableGraph {
             self.prepare_behaviour(playable, &frame);
             frame
         };
-        let mut first = 0;
-        while let Some((port, source, weight)) = self.next_input(link, first) {
-            let node = &self.nodes[playable.0.index];
-            if node.paused || node.doomed {
-                return;
-            }
-            self.prepare(source, weight, &frame, depth + 1);
-            first = port + 1;
+        match parent.output.filter(|_| depth == 1) {
+            Some(output) => self.prepare_below_top(output, link, &frame),
+            None => self.prepare_inputs(link, &frame, depth),
+        }
+    }
+
+    #[inline]
+    fn prepare_below_top(&mut self, output: PlayableOutput, link: Link, frame: &FrameData) {
+        if self.coast(output, frame) {
+            return;
+        }
+        self.course.visits.clear();
+        self.course.shape = Some(self.shape).filter(|_| frame.state == PlayState::Playing);
+        self.prepare_inputs(link, frame, 1);
+        if let Some(Output { course, .. }) = self.outputs.get_mut(output.0) {
+            course.visits.clear();
+            course.visits.extend_from_slice(&self.course.visits);
+            course.shape = self.course.shape;
         }
     }
 
@@ -193,8 +219,13 @@ impl PlayableGraph {
         if !self.nodes[playable.0.index].doomed {
             self.call(playable, |behaviour, cx| behaviour.prepare_frame(cx, frame));
         }
-        let clock = &mut self.nodes[playable.0.index].clock;
-        clock.settled = clock.time;
+        let node = &mut self.nodes[playable.0.index];
+        node.clock.settled = node.clock.time;
+        if let Some((passive, behaviour)) = self.passive_type.take().zip(node.behaviour.as_deref())
+        {
+            node.passive = passive == (behaviour as &dyn Any).type_id()
+                && self.driven.is_none_or(|(driven, _)| driven != playable);
+        }
         self.run_due(true);
     }
 
@@ -208,17 +239,16 @@ impl PlayableGraph {
     ) -> Option<Time> {
         let frame_bits = self.frame_id as u32;
         let node = &mut self.nodes[playable.0.index];
-        if !node.clock.is_delayed() {
+        let Some(delay) = node.clock.delay.as_mut().filter(|delay| delay.left > Time::ZERO) else {
             return Some(parent.local_delta);
-        }
-        if std::mem::replace(&mut node.delayed_in, frame_bits) == frame_bits {
+        };
+        if delay.shortened_in.replace(frame_bits) == Some(frame_bits) {
             return None;
         }
         node.reached_by = parent.output;
-        let clock = &mut node.clock;
-        let left = clock.wait(parent.local_delta);
-        if clock.data_due && clock.lead_time > Time::ZERO && clock.delay <= clock.lead_time {
-            clock.data_due = false;
+        let left = delay.wait(parent.local_delta);
+        if delay.data_due && delay.lead_time > Time::ZERO && delay.left <= delay.lead_time {
+            delay.data_due = false;
             let below = self.frame_below(parent, playable, weight);
             let frame = FrameData {
                 local_delta: Time::ZERO,
@@ -280,10 +310,9 @@ impl PlayableGraph {
             return;
         }
         let frame = self.frame_below(parent, playable, weight);
-        let mut first = 0;
-        while let Some((port, source, weight)) = self.next_input(link, first) {
+        let mut cursor = Cursor::default();
+        while let Some((source, weight)) = self.next_input(link, &mut cursor) {
             self.process(source, weight, &frame, pull, depth + 1);
-            first = port + 1;
         }
         if is_first && is_playing(self) {
             self.nodes[playable.0.index].reached_by = parent.output;
@@ -291,6 +320,31 @@ impl PlayableGraph {
             self.run_due(true);
         }
     }
+}
+
+#[inline(always)]
+fn frame_below(parent: &FrameData, clock: &Clock, weight: f32) -> FrameData {
+    let speed = if clock.speed.denominator() == 1 {
+        clock.speed.numerator() as f64
+    } else {
+        clock.speed.as_f64()
+    };
+    FrameData {
+        local_delta: clock.delta,
+        weight,
+        effective_weight: parent.effective_weight * weight,
+        effective_speed: parent.effective_speed * speed,
+        effective_parent_speed: parent.effective_speed,
+        flags: parent.flags | clock.flags,
+        ..*parent
+    }
+}
+
+/// How many of a node's active inputs a walk has passed, and the port of the last.
+#[derive(Default)]
+struct Cursor {
+    passed: usize,
+    port: u32,
 }
 
 /// One script output's walk.

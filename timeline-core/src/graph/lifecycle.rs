@@ -87,18 +87,23 @@ impl PlayableGraph {
     fn doom(&mut self, playable: Playable) {
         if !std::mem::replace(&mut self.nodes[playable.0.index].doomed, true) {
             self.doomed.push_back(playable);
+            self.reshape();
         }
     }
 
+    #[inline]
     pub(super) fn refuse_reentry(&self) -> Result<(), GraphError> {
         if self.in_callback || self.evaluating { Err(GraphError::Reentrant) } else { Ok(()) }
     }
 
     #[inline]
     pub(super) fn start(&mut self) {
-        if std::mem::replace(&mut self.started, true) {
-            return;
+        if !std::mem::replace(&mut self.started, true) {
+            self.start_nodes();
         }
+    }
+
+    fn start_nodes(&mut self) {
         let all = self.take_roll();
         all.iter().for_each(|&playable| self.send_start(playable));
         self.run_due(false);
@@ -136,10 +141,15 @@ impl PlayableGraph {
     /// Runs what edits have queued, unless a callback or an evaluation is under way.
     #[inline]
     pub(super) fn settle(&mut self) {
-        if self.in_callback || self.evaluating {
-            return;
+        if !(self.in_callback || self.evaluating) {
+            self.run_due(false);
+            if !self.doomed.is_empty() {
+                self.bury();
+            }
         }
-        self.run_due(false);
+    }
+
+    fn bury(&mut self) {
         while let Some(&playable) = self.doomed.front() {
             self.send_pause(playable, PlayState::Playing);
             self.send_stop(playable);
@@ -158,14 +168,20 @@ impl PlayableGraph {
     /// moving a node from one port to another does not pause it.
     #[inline]
     pub(super) fn run_due(&mut self, with_pauses: bool) {
+        if !self.unborn.is_empty() {
+            self.run_creations();
+        }
+        if with_pauses && !self.maybe_paused.is_empty() {
+            self.run_pauses();
+        }
+    }
+
+    fn run_creations(&mut self) {
         while let Some(playable) = self.unborn.pop_front() {
             self.call(playable, |behaviour, cx| behaviour.on_create(cx));
             if self.started {
                 self.send_start(playable);
             }
-        }
-        if with_pauses && !self.maybe_paused.is_empty() {
-            self.run_pauses();
         }
     }
 
@@ -197,9 +213,9 @@ impl PlayableGraph {
             return;
         }
         self.send_pause(playable, PlayState::Paused);
-        for place in 0..self.nodes[playable.0.index].active.len() {
+        for place in 0..self.nodes[playable.0.index].inputs.active().len() {
             let node = &self.nodes[playable.0.index];
-            if let Some(source) = node.inputs[node.active[place] as usize].source {
+            if let Some(source) = node.inputs[node.inputs.active()[place] as usize].source {
                 self.check_pause_later(source.node);
             }
         }
@@ -235,6 +251,7 @@ impl PlayableGraph {
 
     fn send_pause(&mut self, playable: Playable, state: PlayState) {
         if std::mem::take(&mut self.nodes[playable.0.index].live) {
+            self.reshape();
             let place = self.nodes[playable.0.index].live_at;
             self.live.swap_remove(place as usize);
             if let Some(moved) = self.live.get(place as usize) {

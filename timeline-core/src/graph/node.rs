@@ -1,6 +1,7 @@
 //! What the graph keeps for each node.
 
 mod clock;
+mod inputs;
 mod read;
 mod write;
 
@@ -9,12 +10,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use clock::Clock;
+pub(super) use clock::Clock;
 pub use clock::ClockSave;
+pub(super) use inputs::InputPort;
+use inputs::Inputs;
 pub use read::{Input, NodeRef};
 pub use write::NodeMut;
 
 use super::{Blend, Playable, PlayableBehaviour, PlayableOutput};
+use crate::time::Time;
 
 /// Whether a node's time runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,26 +64,16 @@ pub(super) struct Link {
     pub(super) port: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct InputPort {
-    pub(super) source: Option<Link>,
-    pub(super) weight: f32,
-}
-
 pub(super) struct Node {
     /// Empty while the behaviour runs.
     pub(super) behaviour: Option<Box<dyn PlayableBehaviour>>,
     pub(super) clock: Clock,
-    pub(super) inputs: SmallVec<[InputPort; 2]>,
-    /// The connected inputs that are playing or have weight, in port order.
-    pub(super) active: SmallVec<[u32; 4]>,
+    pub(super) inputs: Inputs,
     pub(super) outputs: SmallVec<[Option<Link>; 1]>,
     pub(super) label: Option<Arc<str>>,
     pub(super) reached_by: Option<PlayableOutput>,
     /// The low bits of the id of the last frame that prepared the node.
     pub(super) prepared: u32,
-    /// The same for the last frame that shortened its delay.
-    pub(super) delayed_in: u32,
     /// The last walk to reach the node, among those that run no callbacks.
     pub(super) stamp: u32,
     /// What that walk worked out for it.
@@ -92,6 +86,8 @@ pub(super) struct Node {
     pub(super) height: u16,
     pub(super) blend: Blend,
     pub(super) traversal: Traversal,
+    /// Whether its behaviour is known to do nothing in `prepare_frame`.
+    pub(super) passive: bool,
     pub(super) paused: bool,
     pub(super) propagates_time: bool,
     pub(super) started: bool,
@@ -107,19 +103,18 @@ impl Node {
             blend: behaviour.blend(),
             behaviour: Some(behaviour),
             clock: Clock::default(),
-            inputs: smallvec![InputPort::default(); inputs],
-            active: SmallVec::new(),
+            inputs: Inputs::new(inputs),
             outputs: smallvec![None],
             label: None,
             reached_by: None,
             prepared: u32::MAX,
-            delayed_in: u32::MAX,
             stamp: 0,
             memo: 0.0,
             processed: 0,
             live_at: 0,
             height: 1,
             traversal: Traversal::Mix,
+            passive: false,
             paused: false,
             propagates_time: false,
             started: false,
@@ -138,6 +133,7 @@ impl Node {
         self.inputs.iter().filter_map(|input| Some(input.source?.node))
     }
 
+    #[inline]
     pub(super) fn state(&self) -> PlayState {
         if self.paused {
             PlayState::Paused
@@ -148,13 +144,38 @@ impl Node {
         }
     }
 
+    /// Whether a visit in this frame has nothing to do but run its clock.
+    #[inline]
+    pub(super) fn is_coasting(&self, frame: u32) -> bool {
+        let runs_on = self.live && !self.paused && !self.doomed && !self.clock.is_delayed();
+        self.passive && runs_on && self.prepared != frame
+    }
+
+    /// The visit to a node that [is coasting](Self::is_coasting).
+    #[inline(always)]
+    pub(super) fn run_passively(
+        &mut self,
+        delta: Time,
+        frame: u32,
+        output: Option<PlayableOutput>,
+    ) {
+        (self.prepared, self.reached_by) = (frame, output);
+        self.clock.advance(delta, frame);
+        self.clock.settled = self.clock.time;
+    }
+
     /// The active inputs that a visit through output port `through` goes on to.
     #[inline]
     pub(super) fn active_through(&self, through: usize) -> &[u32] {
+        let active = self.inputs.active();
         match self.traversal {
-            Traversal::Mix => &self.active,
-            Traversal::Passthrough => match self.active.binary_search(&(through as u32)) {
-                Ok(place) => &self.active[place..=place],
+            Traversal::Mix => active,
+            // A timeline's ports are all active, so each is at its own place.
+            Traversal::Passthrough if active.get(through) == Some(&(through as u32)) => {
+                &active[through..=through]
+            }
+            Traversal::Passthrough => match active.binary_search(&(through as u32)) {
+                Ok(place) => &active[place..=place],
                 Err(_) => &[],
             },
         }

@@ -2,8 +2,10 @@
 
 use std::any::Any;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::coast::Course;
 use super::node::Link;
 use super::{
     GraphError, NodeRef, NotificationReceiver, OutputWeight, Playable, PlayableGraph,
@@ -27,7 +29,7 @@ impl Target {
 }
 
 /// What an output carries, which decides who pulls it. The graph itself pulls only [`OutputKind::SCRIPT`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct OutputKind {
     faded: bool,
     swept: bool,
@@ -71,6 +73,21 @@ impl OutputKind {
     }
 }
 
+/// Kinds are compared in every step, and equal ones nearly always share their name's address.
+impl PartialEq for OutputKind {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (std::ptr::eq(self.name, other.name) || self.name == other.name)
+            && (self.faded, self.swept) == (other.faded, other.swept)
+    }
+}
+
+impl Hash for OutputKind {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
 pub(super) struct Output {
     pub(super) source: Option<Link>,
     pub(super) kind: OutputKind,
@@ -78,7 +95,10 @@ pub(super) struct Output {
     pub(super) weight: f32,
     /// The sequence's own value and fades, and its host's weight, as a director last set them.
     pub(super) director: [f32; 2],
+    /// What the nodes below cover, while the graph says that it holds.
+    pub(super) coverage: f32,
     pub(super) result: OutputWeight,
+    pub(super) course: Course,
     /// Grows in the order that outputs are made.
     pub(super) serial: u64,
     pub(super) processors: Vec<Box<dyn WeightProcessor>>,
@@ -97,6 +117,8 @@ impl PlayableGraph {
             target: None,
             weight: 1.0,
             director: [1.0; 2],
+            coverage: 0.0,
+            course: Course::default(),
             result: OutputWeight::NOTHING,
             serial: self.outputs_revision,
             processors: Vec::new(),
@@ -115,6 +137,7 @@ impl PlayableGraph {
     pub fn destroy_output(&mut self, output: PlayableOutput) -> Result<(), GraphError> {
         self.outputs.remove(output.0).ok_or(GraphError::StaleOutput)?;
         self.output_order.retain(|other| *other != output);
+        self.reshape();
         self.outputs_revision += 1;
         Ok(())
     }
@@ -256,11 +279,13 @@ impl<'a> OutputMut<'a> {
     /// The handle is stale, or there is no such port.
     pub fn set_source(&mut self, source: Playable, port: usize) -> Result<&mut Self, GraphError> {
         GraphError::check_port(port, self.graph.node(source)?.output_count())?;
+        self.graph.reshape();
         Ok(self.edit(|output| output.source = Some(Link { node: source, port: port as u32 })))
     }
 
     /// Reads nothing.
     pub fn clear_source(&mut self) -> &mut Self {
+        self.graph.reshape();
         self.edit(|output| output.source = None)
     }
 

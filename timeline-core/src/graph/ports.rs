@@ -52,7 +52,7 @@ impl PlayableGraph {
         let port = self.node(destination)?.input_count();
         self.set_input_count(destination, port + 1)?;
         self.connect(source, 0, destination, port, weight).inspect_err(|_| {
-            self.nodes[destination.0.index].inputs.pop();
+            self.nodes[destination.0.index].inputs.resize(port);
         })?;
         Ok(port)
     }
@@ -96,7 +96,8 @@ impl PlayableGraph {
         for port in count..self.node(playable)?.input_count() {
             self.cut(playable, port);
         }
-        self.nodes[playable.0.index].inputs.resize(count, InputPort::default());
+        self.nodes[playable.0.index].inputs.resize(count);
+        self.reshape();
         Ok(())
     }
 
@@ -123,9 +124,10 @@ impl PlayableGraph {
     }
 
     #[inline]
-    fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
+    pub(super) fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
         let before =
             std::mem::replace(&mut self.nodes[playable.0.index].inputs[port].weight, weight);
+        self.coverage_holds &= before == weight;
         if (before > 0.0) != (weight > 0.0) {
             self.relist(playable, port);
         }
@@ -161,12 +163,8 @@ impl PlayableGraph {
         let InputPort { source, weight } = self.nodes[playable.0.index].inputs[port];
         let is_active =
             source.is_some_and(|source| weight > 0.0 || !self.nodes[source.node.0.index].paused);
-        let active = &mut self.nodes[playable.0.index].active;
-        match (active.binary_search(&(port as u32)), is_active) {
-            (Err(place), true) => active.insert(place, port as u32),
-            (Ok(place), false) => drop(active.remove(place)),
-            _ => {}
-        }
+        self.nodes[playable.0.index].inputs.set_active(port as u32, is_active);
+        self.reshape();
     }
 
     /// Raises `destination` and all above it over `source`, unless that shows a cycle or too long a path.

@@ -1,3 +1,4 @@
+mod coasting;
 mod diagram;
 mod edits;
 mod lifecycle;

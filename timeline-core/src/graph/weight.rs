@@ -1,7 +1,7 @@
 //! The chain of post-processors that gives an output its weight.
 
 use super::node::Link;
-use super::{Blend, OutputRef, PlayableGraph, PlayableOutput, Traversal};
+use super::{Blend, OutputKind, OutputRef, PlayableGraph, PlayableOutput, Traversal};
 use crate::time::Time;
 
 /// How much an output counts against what lies beneath it: its coverage times its gain.
@@ -87,16 +87,33 @@ impl<F: FnMut(&mut OutputWeight, &WeightContext) + Send + 'static> WeightProcess
 }
 
 impl PlayableGraph {
+    /// Runs each output's chain. Returns whether one of them is a script output.
     #[inline]
-    pub(super) fn weigh_output(&mut self, output: PlayableOutput) {
-        let index = output.0.index;
-        let walk = self.next_stamp();
-        let source = self.outputs[index].source.filter(|source| self.contains(source.node));
-        let coverage = source.map_or(0.0, |source| self.coverage(source, walk));
+    pub(super) fn weigh_outputs(&mut self) -> bool {
+        let (holds, mut has_scripts) = (std::mem::replace(&mut self.coverage_holds, true), false);
+        for place in 0..self.output_order.len() {
+            let output = self.output_order[place];
+            if !holds {
+                self.measure_coverage(output);
+            }
+            has_scripts |= self.outputs[output.0.index].kind == OutputKind::SCRIPT;
+            self.weigh_output(output);
+        }
+        has_scripts
+    }
 
+    fn measure_coverage(&mut self, output: PlayableOutput) {
+        let (index, walk) = (output.0.index, self.next_stamp());
+        let source = self.outputs[index].source.filter(|source| self.contains(source.node));
+        self.outputs[index].coverage = source.map_or(0.0, |source| self.coverage(source, walk));
+    }
+
+    #[inline]
+    fn weigh_output(&mut self, output: PlayableOutput) {
+        let index = output.0.index;
         let state = &mut self.outputs[index];
         let [fades, host] = state.director;
-        let mut weight = OutputWeight { coverage, gain: fades, unfaded_gain: 1.0 };
+        let mut weight = OutputWeight { coverage: state.coverage, gain: fades, unfaded_gain: 1.0 };
         weight.multiply(host);
         weight.multiply(state.weight);
 

@@ -6,6 +6,8 @@ use crate::time::Time;
 pub(super) struct IntervalIndex {
     /// The root is at 1, and the children of `i` at `2i` and `2i + 1`. The second half holds the leaves.
     latest: Vec<Time>,
+    /// The latest end of each span and those before it, which never falls.
+    reached: Vec<Time>,
 }
 
 impl IntervalIndex {
@@ -13,21 +15,28 @@ impl IntervalIndex {
         let leaves = ends.len().next_power_of_two();
         let mut latest = vec![Time::MIN; leaves];
         latest.extend(ends);
+        let reached = latest[leaves..].iter().scan(Time::MIN, |reached, &end| {
+            *reached = end.max(*reached);
+            Some(*reached)
+        });
+        let reached = reached.collect();
         latest.resize(2 * leaves, Time::MIN);
         for branch in (1..leaves).rev() {
             latest[branch] = latest[2 * branch].max(latest[2 * branch + 1]);
         }
-        Self { latest }
+        Self { latest, reached }
     }
 
     /// The first span from `first` on that ends after `time`.
     #[inline]
     pub(super) fn next_ending_after(&self, time: Time, first: usize) -> Option<usize> {
         let leaves = self.latest.len() / 2;
-        if first >= leaves {
+        if first == 0 {
+            return self.first_ending_after(time);
+        } else if first >= leaves {
             return None;
         }
-        let mut place = if first == 0 { 1 } else { leaves + first };
+        let mut place = leaves + first;
         while self.latest[place] <= time {
             // On to the largest subtree that begins where this one ends.
             place += 1;
@@ -40,5 +49,49 @@ impl IntervalIndex {
             place = 2 * place + usize::from(self.latest[2 * place] <= time);
         }
         Some(place - leaves)
+    }
+
+    /// Guesses that the spans are evenly spread and searches outward from there, so that a seek in
+    /// a long track touches little memory.
+    fn first_ending_after(&self, time: Time) -> Option<usize> {
+        let (reached, last) = (&self.reached[..], self.reached.len().checked_sub(1)?);
+        if reached[0] > time {
+            return Some(0);
+        } else if reached[last] <= time {
+            return None;
+        }
+        // The last span may hold for ever, which says nothing of the spread.
+        let share = (time - reached[0]).fraction_of(reached[last - 1] - reached[0]);
+        let mut low = ((share * (last - 1) as f64) as usize).min(last - 1);
+        let (mut high, mut stride) = (low + 1, 1);
+        while reached[low] > time || reached[high] <= time {
+            (low, high) = if reached[low] > time {
+                (low.saturating_sub(stride), low)
+            } else {
+                (high, last.min(high + stride))
+            };
+            stride *= 2;
+        }
+        Some(low + 1 + reached[low + 1..high].partition_point(|&end| end <= time))
+    }
+}
+
+#[cfg(test)]
+mod test {
+    use super::*;
+
+    #[test]
+    fn the_index_agrees_with_a_scan_however_the_ends_are_spread() {
+        let spreads: [fn(i64) -> i64; 5] =
+            [|n| n, |n| n * n, |n| 1600 - (40 - n) * (40 - n), |n| n * 37 % 41, |n| n / 9];
+        for (spread, count) in spreads.into_iter().flat_map(|it| (0..40).map(move |n| (it, n))) {
+            let mut ends: Vec<Time> = (0..count).map(|n| Time::from_flicks(spread(n))).collect();
+            ends.extend((count % 3 == 1).then_some(Time::MAX));
+            let index = IntervalIndex::new(ends.iter().copied());
+            for (time, first) in (-1..1601).map(Time::from_flicks).flat_map(|t| [(t, 0), (t, 3)]) {
+                let scanned = (first..ends.len()).find(|&place| ends[place] > time);
+                assert_eq!(index.next_ending_after(time, first), scanned, "{ends:?} at {time}");
+            }
+        }
     }
 }

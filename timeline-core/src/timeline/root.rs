@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{ActiveClip, Moment, Timeline, Track};
-use crate::graph::{Context, FrameData, Playable, PlayableBehaviour, PlayableGraph, Wrap};
+use crate::graph::{Context, FrameData, NodeRef, Playable, PlayableBehaviour, PlayableGraph, Wrap};
 use crate::time::Time;
 
 /// The behaviour of a [`Timeline`]'s playable. Its output port `k` passes through to its input `k`.
@@ -36,10 +36,19 @@ pub(super) struct Lane {
     pub(super) mixers: SmallVec<[Playable; 2]>,
     /// A nested timeline that drives nothing has no node.
     pub(super) clips: Vec<Option<Playable>>,
-    /// The places of the active clips, in order.
-    active: SmallVec<[u32; 4]>,
+    /// In order.
+    active: SmallVec<[Active; 2]>,
     /// Probes at which `active` is known to hold.
     valid: Range<Time>,
+}
+
+/// A clip that is active.
+struct Active {
+    place: u32,
+    playable: Option<Playable>,
+    /// Times at which its weight is 1, and its local time is the timeline's plus `offset`.
+    steady: Range<Time>,
+    offset: Time,
 }
 
 impl TimelineRoot {
@@ -49,11 +58,13 @@ impl TimelineRoot {
     }
 
     /// The timeline that it plays.
+    #[inline]
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
 
     /// Where it stood when it was last prepared.
+    #[inline]
     pub fn moment(&self) -> &Moment {
         &self.moment
     }
@@ -132,19 +143,22 @@ impl Lane {
         if !self.valid.contains(&moment.probe) {
             self.find_active(track, moment, graph);
         }
-        for &place in &self.active {
-            if let Some(playable) = self.clips[place as usize] {
-                drive(graph, playable, &track.clip_at(place as usize, moment));
+        let is_plain = moment.probe == moment.time && moment.carries.is_empty();
+        for Active { place, playable, steady, offset } in &self.active {
+            match *playable {
+                Some(playable) if is_plain && steady.contains(&moment.time) => {
+                    graph.drive_clip(playable, moment.time + *offset, 1.0);
+                }
+                Some(playable) => drive(graph, playable, &track.clip_at(*place as usize, moment)),
+                None => {}
             }
         }
     }
 
     fn find_active(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
-        for place in self.active.drain(..) {
+        for Active { place, playable, .. } in self.active.drain(..) {
             let clip = &track.clips()[place as usize];
-            let Some(playable) =
-                self.clips[place as usize].filter(|_| !clip.active.contains(&moment.probe))
-            else {
+            let Some(playable) = playable.filter(|_| !clip.active.contains(&moment.probe)) else {
                 continue;
             };
             // The clip's last callback sees the time at the edge that the playhead left it by.
@@ -158,32 +172,35 @@ impl Lane {
             }
             graph.weigh_in_readers(playable, 0.0);
         }
-        let until =
-            track.clips().visit_active(moment.probe, |place| self.active.push(place as u32));
+        let until = track.clips().visit_active(moment.probe, |place| {
+            let (clip, playable) = (&track.clips()[place], self.clips[place]);
+            let is_leaf =
+                playable.is_some_and(|it| graph.node(it).is_ok_and(NodeRef::propagates_set_time));
+            let steady = clip.steady_span().filter(|_| is_leaf).unwrap_or_default();
+            let offset = clip.clip_in() - clip.start;
+            self.active.push(Active { place: place as u32, playable, steady, offset });
+        });
         self.valid = moment.probe..until;
     }
 }
 
 /// Gives nodes the timeline's own time.
-#[inline]
+#[inline(always)]
 fn keep_time(playables: &[Playable], moment: &Moment, graph: &mut PlayableGraph) {
     for &playable in playables {
-        if let Ok(mut node) = graph.node_mut(playable) {
-            node.drive_time(moment.time);
-        }
+        graph.drive_node(playable, moment.time);
     }
 }
 
 #[inline]
 fn drive(graph: &mut PlayableGraph, playable: Playable, active: &ActiveClip) {
-    let Ok(mut node) = graph.node_mut(playable) else { return };
-    node.play().drive_time(active.local_time());
-    if active.clip().speed_ramp().is_some() {
+    let may_nest = graph.drive_clip(playable, active.local_time(), active.weight());
+    if active.clip().speed_ramp().is_some()
+        && let Ok(mut node) = graph.node_mut(playable)
+    {
         node.set_speed(active.clip().rate_after(active.elapsed));
     }
-    graph.weigh_in_readers(playable, active.weight());
-    let is_nested = graph.node(playable).is_ok_and(|node| !node.propagates_set_time());
-    if is_nested && let Ok(child) = graph.behaviour_mut::<TimelineRoot>(playable) {
+    if may_nest && let Some(child) = graph.downcast_mut::<TimelineRoot>(playable) {
         child.given = Given::Parent;
         active.write_inner_moment(&mut child.moment);
     }

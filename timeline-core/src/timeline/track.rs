@@ -144,7 +144,12 @@ impl Track {
     pub(super) fn clip_at<'a>(&'a self, port: usize, moment: &'a Moment) -> ActiveClip<'a> {
         let clip = &self.clips[port];
         let ahead = self.carried(clip, &moment.carries);
-        let elapsed = clip.leg_at(moment.probe).elapsed_at(moment.time) + ahead;
+        let elapsed =
+            if moment.probe == moment.time && (clip.start..clip.end()).contains(&moment.time) {
+                moment.time - clip.start
+            } else {
+                clip.leg_at(moment.probe).elapsed_at(moment.time)
+            } + ahead;
         ActiveClip { track: self, clip, moment, port, ahead, elapsed }
     }
 

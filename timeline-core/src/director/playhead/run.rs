@@ -2,12 +2,40 @@
 
 use super::{Phase, Playhead, Run, Score, Stopping, Waiting};
 use crate::director::EventKind;
+use crate::director::travel::Travel;
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
 
 impl Playhead {
-    /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.
+    /// Runs the clock to `end` if that is only a matter of adding, as it is in most steps.
     #[inline]
+    pub(in crate::director) fn glide(
+        &mut self,
+        end: Time,
+        score: &Score,
+        travel: &mut Travel,
+    ) -> bool {
+        let spent = end - self.clock;
+        let is_clear = self.is_gliding() && self.next_stop(score) - self.time > spent;
+        if is_clear {
+            travel.pass(self.clock..end, &self.anchor, self.carries.anchored());
+            (self.clock, self.time, self.played) = (end, self.time + spent, self.played + spent);
+            (self.unreached, self.landed) = (false, self.landed && spent == Time::ZERO);
+        }
+        is_clear
+    }
+
+    /// Whether the playhead moves flick for flick with the clock.
+    #[inline]
+    fn is_gliding(&self) -> bool {
+        matches!(self.phase, Phase::Playing)
+            && !self.paused
+            && self.speed == Speed::ONE
+            && self.remainder == 0
+            && self.skipping.is_none()
+    }
+
+    /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.
     pub(in crate::director) fn run_until(&mut self, end: Time, run: &mut Run) {
         if self.is_in_debt() {
             self.pay(run, |_| true);

@@ -20,17 +20,35 @@ pub(in crate::graph) struct Clock {
     pub remainder: i64,
     /// [`Time::MAX`] for none.
     pub duration: Time,
-    pub delay: Time,
-    pub lead_time: Time,
+    /// Few nodes ever have one.
+    pub delay: Option<Box<Delay>>,
     /// The low bits of the id of the frame in which the time must not advance, having been set.
     pub pinned: u32,
     pub wrap: Wrap,
     pub flags: TimeFlags,
     pub seek_due: bool,
-    pub data_due: bool,
     pub done: bool,
     /// Whether it was marked done by hand, which reaching or leaving the end does not change.
     pub marked_done: bool,
+}
+
+#[derive(Default)]
+pub(in crate::graph) struct Delay {
+    pub left: Time,
+    pub lead_time: Time,
+    /// Whether `prepare_data` has yet to come.
+    pub data_due: bool,
+    /// The low bits of the id of the last frame that shortened it.
+    pub shortened_in: Option<u32>,
+}
+
+impl Delay {
+    /// Spends the parent's step on the delay, and returns what is left of that step.
+    pub fn wait(&mut self, parent_delta: Time) -> Time {
+        let spent = parent_delta.clamp(Time::ZERO, self.left);
+        self.left -= spent;
+        parent_delta - spent
+    }
 }
 
 /// A node's time and speed, to the part of a flick, as plain data.
@@ -51,13 +69,11 @@ impl Default for Clock {
             speed: Speed::ONE,
             remainder: 0,
             duration: Time::MAX,
-            delay: Time::ZERO,
-            lead_time: Time::ZERO,
+            delay: None,
             pinned: u32::MAX,
             wrap: Wrap::None,
             flags: TimeFlags::default(),
             seek_due: false,
-            data_due: false,
             done: false,
             marked_done: false,
         }
@@ -67,7 +83,7 @@ impl Default for Clock {
 impl Clock {
     #[inline]
     pub fn is_delayed(&self) -> bool {
-        self.delay > Time::ZERO
+        self.delay.as_ref().is_some_and(|delay| delay.left > Time::ZERO)
     }
 
     /// The wrap mode in force: without a duration there is no end to wrap at.
@@ -79,16 +95,17 @@ impl Clock {
     #[inline]
     pub fn wrapped(&self, time: Time) -> Time {
         match self.wrap() {
-            Wrap::Hold => time.clamp(Time::ZERO, self.duration),
+            Wrap::Hold => time.max(Time::ZERO).min(self.duration),
             Wrap::Loop => time.wrapped(self.duration),
             Wrap::None => time,
         }
     }
 
+    /// Sets the time, which then does not advance in `frame`.
     #[inline]
-    pub fn set(&mut self, time: Time) {
-        self.time = time;
-        self.remainder = 0;
+    pub fn put(&mut self, time: Time, sought: bool, frame: u32) {
+        (self.time, self.remainder, self.pinned) = (time, 0, frame);
+        self.seek_due |= sought;
         (self.done, self.marked_done) = (self.is_at_end(), false);
     }
 
@@ -97,18 +114,12 @@ impl Clock {
         self.time >= self.duration && self.wrap != Wrap::Loop
     }
 
-    /// Spends the parent's step on the delay, and returns what is left of it.
-    pub fn wait(&mut self, parent_delta: Time) -> Time {
-        let spent = parent_delta.clamp(Time::ZERO, self.delay);
-        self.delay -= spent;
-        parent_delta - spent
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, parent_delta: Time, frame: u32) {
         self.delta = self.speed.step(parent_delta, &mut self.remainder);
         self.previous = self.settled;
-        let wrap = self.wrap();
+        let (wrap, sought) = (self.wrap(), std::mem::take(&mut self.seek_due));
+        let mut from = self.previous;
         if self.pinned != frame {
             self.time += self.delta;
             if wrap == Wrap::Hold && self.delta != Time::ZERO {
@@ -119,17 +130,21 @@ impl Clock {
                     self.time.max(Time::ZERO)
                 };
             }
+            if sought {
+                from = self.time - self.delta;
+            }
         }
         self.done = self.marked_done || self.is_at_end();
-        let sought = std::mem::take(&mut self.seek_due);
-        let from =
-            if sought && self.pinned != frame { self.time - self.delta } else { self.previous };
-        self.flags = TimeFlags {
-            sought,
-            looped: wrap == Wrap::Loop && self.time.laps(self.duration) != from.laps(self.duration),
-            held: wrap == Wrap::Hold
-                && (self.time >= self.duration
-                    || (self.time <= Time::ZERO && self.delta < Time::ZERO)),
-        };
+        self.flags = TimeFlags { sought, looped: false, held: false };
+        match wrap {
+            Wrap::Loop => {
+                self.flags.looped = self.time.laps(self.duration) != from.laps(self.duration)
+            }
+            Wrap::Hold => {
+                self.flags.held = self.time >= self.duration
+                    || (self.time <= Time::ZERO && self.delta < Time::ZERO)
+            }
+            Wrap::None => {}
+        }
     }
 }

@@ -56,6 +56,14 @@ impl PlayableGraph {
     pub(in crate::graph) fn linked(&self, playable: Playable) -> NodeRef<'_> {
         NodeRef { graph: self, node: &self.nodes[playable.0.index], playable }
     }
+
+    #[inline]
+    fn connected(&self, ports: &[InputPort], port: usize) -> Option<Input<'_>> {
+        let InputPort { source, weight } = ports[port];
+        let source = source?;
+        let (node, source_port) = (self.linked(source.node), source.port as usize);
+        Some(Input { port, weight, node, source_port })
+    }
 }
 
 impl<'a> NodeRef<'a> {
@@ -105,6 +113,7 @@ impl<'a> NodeRef<'a> {
     }
 
     /// What [`unwrapped_time`](Self::unwrapped_time) was after the visit before the last.
+    #[inline]
     pub fn previous_unwrapped_time(self) -> Time {
         self.node.clock.previous
     }
@@ -122,6 +131,7 @@ impl<'a> NodeRef<'a> {
     }
 
     /// Whether the last evaluation found that the node's own time had been set.
+    #[inline]
     pub fn was_sought(self) -> bool {
         self.was_prepared() && self.node.clock.flags.sought
     }
@@ -163,15 +173,16 @@ impl<'a> NodeRef<'a> {
 
     /// How much of its delay is left.
     pub fn delay(self) -> Time {
-        self.node.clock.delay
+        self.node.clock.delay.as_ref().map_or(Time::ZERO, |delay| delay.left)
     }
 
     /// How long before its delay ends the node gets `prepare_data`.
     pub fn lead_time(self) -> Time {
-        self.node.clock.lead_time
+        self.node.clock.delay.as_ref().map_or(Time::ZERO, |delay| delay.lead_time)
     }
 
     /// Whether setting the node's time sets that of every node below it.
+    #[inline]
     pub fn propagates_set_time(self) -> bool {
         self.node.propagates_time
     }
@@ -208,8 +219,13 @@ impl<'a> NodeRef<'a> {
     /// There is no such port, or nothing is connected to it.
     pub fn normalised_weight(self, port: usize) -> Result<f32, GraphError> {
         let weight = self.input(port)?.weight;
-        let total: f32 =
-            self.node.active.iter().map(|&port| self.node.inputs[port as usize].weight).sum();
+        let total: f32 = self
+            .node
+            .inputs
+            .active()
+            .iter()
+            .map(|&port| self.node.inputs[port as usize].weight)
+            .sum();
         Ok(if total > 0.0 { weight / total } else { 0.0 })
     }
 
@@ -220,12 +236,13 @@ impl<'a> NodeRef<'a> {
     #[inline]
     pub fn input(self, port: usize) -> Result<Input<'a>, GraphError> {
         GraphError::check_port(port, self.input_count())?;
-        self.connected(port).ok_or(GraphError::PortEmpty(port))
+        self.graph.connected(&self.node.inputs, port).ok_or(GraphError::PortEmpty(port))
     }
 
     /// Every connected input, in port order.
     pub fn inputs(self) -> impl Iterator<Item = Input<'a>> + Clone {
-        (0..self.input_count()).filter_map(move |port| self.connected(port))
+        (0..self.input_count())
+            .filter_map(move |port| self.graph.connected(&self.node.inputs, port))
     }
 
     /// The inputs that are playing or have weight, in port order, without a look at the idle ones.
@@ -234,28 +251,15 @@ impl<'a> NodeRef<'a> {
     /// In passthrough traversal it picks the one input that counts.
     #[inline]
     pub fn active_inputs(self, through: usize) -> impl Iterator<Item = Input<'a>> + Clone {
-        self.node
-            .active_through(through)
-            .iter()
-            .filter_map(move |&port| self.connected(port as usize))
+        let (graph, ports) = (self.graph, &*self.node.inputs);
+        let active = self.node.active_through(through).iter();
+        active.filter_map(move |&port| graph.connected(ports, port as usize))
     }
 
     /// The node and the input port that one of this node's output ports is connected to.
     pub fn reader(self, output_port: usize) -> Option<(Playable, usize)> {
         let link = (*self.node.outputs.get(output_port)?)?;
         Some((link.node, link.port as usize))
-    }
-
-    #[inline]
-    fn connected(self, port: usize) -> Option<Input<'a>> {
-        let InputPort { source, weight } = self.node.inputs[port];
-        let source = source?;
-        Some(Input {
-            port,
-            weight,
-            node: self.graph.linked(source.node),
-            source_port: source.port as usize,
-        })
     }
 }
 

@@ -95,6 +95,7 @@ impl NodeMut<'_> {
     fn set_paused(&mut self, paused: bool) -> &mut Self {
         let node = &mut self.graph.nodes[self.playable.0.index];
         if std::mem::replace(&mut node.paused, paused) != paused {
+            self.graph.reshape();
             self.graph.relist_in_readers(self.playable);
             if paused {
                 self.graph.check_pause_later(self.playable);
@@ -105,16 +106,17 @@ impl NodeMut<'_> {
 
     /// Keeps the node still for `delay` of the time of the node above. It plays the rest of the step that ends the delay.
     pub fn set_delay(&mut self, delay: Time) -> &mut Self {
+        self.graph.reshape();
         self.graph.check_pause_later(self.playable);
         self.edit(|Node { clock, .. }| {
-            clock.delay = delay.max(Time::ZERO);
-            clock.data_due = clock.is_delayed();
+            let own = clock.delay.get_or_insert_default();
+            (own.left, own.data_due) = (delay.max(Time::ZERO), delay > Time::ZERO);
         })
     }
 
     /// Asks for `prepare_data` this long before a delay ends.
     pub fn set_lead_time(&mut self, lead_time: Time) -> &mut Self {
-        self.edit(|node| node.clock.lead_time = lead_time)
+        self.edit(|node| node.clock.delay.get_or_insert_default().lead_time = lead_time)
     }
 
     /// Says whether setting this node's time sets that of every node below it too.
@@ -124,6 +126,7 @@ impl NodeMut<'_> {
 
     /// Says which inputs a visit goes on to.
     pub fn set_traversal(&mut self, traversal: Traversal) -> &mut Self {
+        self.graph.reshape();
         self.edit(|node| node.traversal = traversal)
     }
 
@@ -134,6 +137,36 @@ impl NodeMut<'_> {
 }
 
 impl PlayableGraph {
+    /// As [`NodeMut::drive_time`], if the node is still there.
+    #[inline(always)]
+    pub(crate) fn drive_node(&mut self, playable: Playable, time: Time) {
+        let frame = self.frame_id as u32;
+        match self.nodes.get_mut(playable.0) {
+            Some(node) if !node.propagates_time => node.clock.put(time, false, frame),
+            Some(_) => self.put_time(playable, time, false, frame, None),
+            None => {}
+        }
+    }
+
+    /// Plays a timeline's clip at a time and a weight. Returns whether its node may be a nested timeline.
+    #[inline(always)]
+    pub(crate) fn drive_clip(&mut self, playable: Playable, time: Time, weight: f32) -> bool {
+        let frame = self.frame_id as u32;
+        let Some(node) = self.nodes.get_mut(playable.0) else { return false };
+        let may_nest = !node.propagates_time;
+        match node.outputs[..] {
+            [Some(reader)] if !node.paused && node.inputs.is_empty() => {
+                node.clock.put(time, false, frame);
+                self.weigh(reader.node, reader.port as usize, weight);
+            }
+            _ => {
+                NodeMut { graph: self, playable }.play().drive_time(time);
+                self.weigh_in_readers(playable, weight);
+            }
+        }
+        may_nest
+    }
+
     /// Sets a node's time and, if it propagates, that of every node below it. `walk` stamps those already set.
     #[inline]
     fn put_time(
@@ -145,9 +178,7 @@ impl PlayableGraph {
         walk: Option<u32>,
     ) {
         let node = &mut self.nodes[playable.0.index];
-        node.clock.set(time);
-        node.clock.pinned = frame;
-        node.clock.seek_due |= sought;
+        node.clock.put(time, sought, frame);
         if (node.propagates_time || walk.is_some()) && !node.inputs.is_empty() {
             self.propagate_time(playable, sought, frame, walk);
         }

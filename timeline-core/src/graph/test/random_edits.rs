@@ -132,7 +132,9 @@ fn check_structure(graph: &PlayableGraph) {
         }
         let active =
             node.inputs().filter(|input| input.weight() > 0.0 || !input.node().node.paused);
-        assert!(active.map(|input| input.port() as u32).eq(node.node.active.iter().copied()));
+        assert!(
+            active.map(|input| input.port() as u32).eq(node.node.inputs.active().iter().copied())
+        );
         let is_playing = node.behaviour::<Editor>().unwrap().playing;
         assert_eq!(graph.live.contains(&playable), is_playing);
         assert!(!is_playing || node.was_prepared(), "a node that nothing reads is still playing");

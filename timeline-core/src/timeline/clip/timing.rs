@@ -49,6 +49,12 @@ impl Clip {
         (rise * fall) as f32
     }
 
+    /// The times between its eases, if it plays forward at normal speed.
+    pub(in crate::timeline) fn steady_span(&self) -> Option<Range<Time>> {
+        (self.speed == Speed::ONE && self.ramp.is_none() && !self.reverse)
+            .then(|| self.start + self.ease_in.duration..self.end() - self.ease_out.duration)
+    }
+
     /// The local times that the clip's own span covers, lowest first.
     pub fn source_span(&self) -> Range<Time> {
         self.clip_in..self.clip_in + self.distance_at(self.duration)
