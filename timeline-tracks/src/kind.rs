@@ -89,7 +89,7 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
-pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Rehearsal, Step};
+pub use driver::{Branch, OutputDriver, OutputReader, Phase, Player, PlayerId, Rehearsal, Step};
 pub use keeping::Keeping;
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;

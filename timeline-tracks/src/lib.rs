@@ -16,6 +16,7 @@ pub mod sequence;
 pub mod stage;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod threads;
 pub mod tracks;
 
 #[cfg(feature = "audio")]

@@ -22,6 +22,7 @@ mod arena;
 mod block;
 pub mod humanoid;
 mod local_to_model;
+mod matrices;
 mod pose;
 mod property;
 mod rig;

@@ -20,6 +20,7 @@ mod actors;
 mod casting;
 mod drivers;
 mod error;
+mod evaluation;
 mod event;
 mod footsteps;
 mod frame;
@@ -107,7 +108,9 @@ impl Stage {
         &self.events
     }
 
-    /// Lets drivers share their work among this many threads. The results are the same for any count.
+    /// Shares the graphs and the actors of a large stage among this many threads of the current
+    /// rayon pool. The results are the same for any count, unless behaviours in different graphs
+    /// share state: those graphs may then be evaluated at the same time.
     pub fn set_threads(&mut self, threads: usize) {
         self.drivers.set_threads(threads);
     }

@@ -7,4 +7,5 @@ mod counter;
 mod cycles;
 mod director;
 mod scenes;
+mod start;
 mod story;

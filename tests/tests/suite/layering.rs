@@ -8,8 +8,8 @@ const LAYERS: [(&str, &[&str]); 2] = [
     (
         "timeline-tracks",
         &[
-            "scene", "document", "kind", "tracks", "animator", "sequence", "stage", "files",
-            "builder", "edit", "explain", "testing",
+            "threads", "scene", "document", "kind", "tracks", "animator", "sequence", "stage",
+            "files", "builder", "edit", "explain", "testing",
         ],
     ),
 ];

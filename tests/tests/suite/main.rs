@@ -23,4 +23,5 @@ mod scenes;
 mod scripts;
 mod stage;
 mod story;
+mod threads;
 mod vanishing;

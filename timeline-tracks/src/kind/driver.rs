@@ -2,6 +2,7 @@
 
 mod branch;
 mod player;
+mod reader;
 mod rehearsal;
 mod step;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
+pub use reader::OutputReader;
 pub use rehearsal::Rehearsal;
 pub(crate) use rehearsal::Rehearse;
 pub(crate) use step::Route;
@@ -48,8 +50,24 @@ pub trait OutputDriver: Any + Send {
     /// When it runs.
     fn phase(&self) -> Phase;
 
+    /// Lends `count` readers, one for each thread, or none. They are given every graph as it is
+    /// evaluated, and [`drive`](Self::drive) follows. It is a way to speed that few drivers need.
+    fn lend_readers<'a>(
+        &'a mut self,
+        scene: &Scene,
+        count: usize,
+        lend: &mut dyn FnMut(&'a mut dyn OutputReader),
+    ) {
+    }
+
     /// Applies the outputs, as they were just evaluated.
     fn drive(&mut self, scene: &mut Scene, step: &Step);
+
+    /// Whether it has nothing to do for as long as it has no outputs. It is asked after a drive with
+    /// none, and the stage may then leave it out until it has some, or the host borrows it.
+    fn is_at_rest(&self) -> bool {
+        false
+    }
 
     /// The longest that the next part of the step may be, on one of the clocks. Zero is ignored.
     ///

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
+use super::matrices::Matrices;
 use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
 
 /// Why an actor refused a value.
@@ -32,7 +33,7 @@ pub enum ActorError {
 #[derive(Clone, Debug)]
 pub struct Actor {
     pose: Pose,
-    matrices: Vec<Mat4>,
+    matrices: Matrices,
     /// `None` while it equals the rest pose, which actors share. Its placement is not used.
     base: Option<Box<Pose>>,
     supplied: Option<Box<Pose>>,
@@ -49,7 +50,7 @@ impl Actor {
     /// An active actor at the origin, in its rest pose.
     pub fn new(name: impl Into<String>, rig: Arc<Rig>) -> Self {
         let pose = Pose::rest(&rig);
-        let mut matrices = vec![Mat4::IDENTITY; rig.nodes().len()];
+        let mut matrices = Matrices::new(rig.nodes().len());
         pose.write_matrices(&mut matrices);
         Self {
             pose,

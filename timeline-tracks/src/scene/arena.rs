@@ -1,7 +1,5 @@
 use std::collections::HashMap;
 
-#[cfg(feature = "threads")]
-use rayon::prelude::*;
 use timeline_core::Target;
 
 use super::{Actor, canonical_name};
@@ -122,26 +120,18 @@ impl Scene {
         self.slots.iter_mut().filter_map(|slot| Some((slot.id, slot.actor.as_mut()?)))
     }
 
-    /// Visits every actor on the current rayon pool, with its entry in `table`, which is indexed
-    /// by [`ActorId::index`]. The actors are split into one run for each of `workers`.
-    pub fn for_each_parallel<T: Send, W: Send>(
+    /// Cuts the scene into runs of `length` [indices](ActorId::index), for threads to share. Each
+    /// actor comes with its place in its run.
+    pub fn runs_mut(
         &mut self,
-        table: &mut [T],
-        workers: &mut [W],
-        visit: impl Fn(&mut W, &mut Actor, &mut T) + Sync,
-    ) {
-        let run = self.slots.len().div_ceil(workers.len().max(1)).max(1);
-        #[cfg(feature = "threads")]
-        let runs = self.slots.par_chunks_mut(run).zip(table.par_chunks_mut(run)).zip(workers);
-        #[cfg(not(feature = "threads"))]
-        let runs = self.slots.chunks_mut(run).zip(table.chunks_mut(run)).zip(workers);
-        runs.for_each(|((slots, table), worker)| {
-            for (slot, entry) in slots.iter_mut().zip(table) {
-                if let Some(actor) = &mut slot.actor {
-                    visit(worker, actor, entry);
-                }
-            }
-        });
+        length: usize,
+    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, &mut Actor)> + Send> + Send
+    {
+        self.slots.chunks_mut(length.max(1)).map(|run| {
+            run.iter_mut()
+                .enumerate()
+                .filter_map(|(place, slot)| Some((place, slot.actor.as_mut()?)))
+        })
     }
 
     fn forget_name(&mut self, name: &str, id: ActorId) {

@@ -1,10 +1,10 @@
 //! The kernel that turns local transforms into model-space matrices.
 
-use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, prelude::*};
 use glam::Mat4;
 
 use super::rig::Link;
-use super::{Block, LANES, Lanes, Pose};
+use super::{Block, LANES, Pose};
 
 pub(crate) fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4]) {
     let links = pose.rig().links();
@@ -12,56 +12,83 @@ pub(crate) fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4]) {
     dispatch!(level, simd => walk(simd, pose.blocks(), links, matrices));
 }
 
+/// The local matrices of four transforms: three rows, in which each column is four lanes.
+type Quartet<S> = [f32x16<S>; 3];
+
 #[inline(always)]
 fn walk<S: Simd>(simd: S, blocks: &[Block], links: &[Link], matrices: &mut [Mat4]) {
     for (block, links) in blocks.iter().zip(links.chunks(LANES)) {
-        let axes = axes(simd, block);
-        for (lane, link) in links.iter().enumerate() {
-            let parent = matrices.get(link.parent as usize).unwrap_or(&Mat4::IDENTITY);
-            let x = f32x4::simd_from(simd, parent.x_axis.to_array());
-            let y = f32x4::simd_from(simd, parent.y_axis.to_array());
-            let z = f32x4::simd_from(simd, parent.z_axis.to_array());
-            let origin = f32x4::simd_from(simd, parent.w_axis.to_array());
-            let lane = lane % LANES;
-            let columns: [[f32; 4]; 4] = [
-                column([x, y, z], &axes[0..3], lane).into(),
-                column([x, y, z], &axes[3..6], lane).into(),
-                column([x, y, z], &axes[6..9], lane).into(),
-                (column([x, y, z], &block.0[0..3], lane) + origin).into(),
-            ];
-            matrices[link.node as usize] = Mat4::from_cols_array_2d(&columns);
-        }
+        // Left to see both, the optimiser merges `halves` and `spread` into twice as many shuffles.
+        let both = quartets(simd, block);
+        let [low, high] = std::hint::black_box(&both);
+        place::<S, 0>(low, links.first(), matrices);
+        place::<S, 1>(low, links.get(1), matrices);
+        place::<S, 2>(low, links.get(2), matrices);
+        place::<S, 3>(low, links.get(3), matrices);
+        place::<S, 0>(high, links.get(4), matrices);
+        place::<S, 1>(high, links.get(5), matrices);
+        place::<S, 2>(high, links.get(6), matrices);
+        place::<S, 3>(high, links.get(7), matrices);
     }
 }
 
+/// Multiplies one of a quartet by its parent, all four columns at once.
 #[inline(always)]
-fn column<S: Simd>(parent: [f32x4<S>; 3], local: &[Lanes], lane: usize) -> f32x4<S> {
-    parent[0] * local[0][lane] + parent[1] * local[1][lane] + parent[2] * local[2][lane]
+fn place<S: Simd, const LANE: usize>(
+    local: &Quartet<S>,
+    link: Option<&Link>,
+    matrices: &mut [Mat4],
+) {
+    let (Some(link), simd) = (link, local[0].token()) else { return };
+    let parent = matrices.get(link.parent as usize).unwrap_or(&Mat4::IDENTITY);
+    let x = f32x16::block_splat(f32x4::simd_from(simd, parent.x_axis.to_array()));
+    let y = f32x16::block_splat(f32x4::simd_from(simd, parent.y_axis.to_array()));
+    let z = f32x16::block_splat(f32x4::simd_from(simd, parent.z_axis.to_array()));
+    // Adding a negative zero changes no bit of the other three columns.
+    let nothing = f32x4::splat(simd, -0.0);
+    let origin = nothing.combine(f32x4::simd_from(simd, parent.w_axis.to_array()));
+    let turned = x * spread::<S, LANE>(local[0])
+        + y * spread::<S, LANE>(local[1])
+        + z * spread::<S, LANE>(local[2]);
+    let matrix = turned + nothing.combine(nothing).combine(origin);
+    matrices[link.node as usize] = Mat4::from_cols_array(&matrix.into());
 }
 
-/// The three scaled axes of each transform, still in lanes.
+/// Fills each four lanes with one of their own.
 #[inline(always)]
-fn axes<S: Simd>(simd: S, block: &Block) -> [Lanes; 9] {
-    let rows = &block.0;
-    let (x, y) = (f32x8::simd_from(simd, rows[3]), f32x8::simd_from(simd, rows[4]));
-    let (z, w) = (f32x8::simd_from(simd, rows[5]), f32x8::simd_from(simd, rows[6]));
-    let sx = f32x8::simd_from(simd, rows[7]);
-    let sy = f32x8::simd_from(simd, rows[8]);
-    let sz = f32x8::simd_from(simd, rows[9]);
+fn spread<S: Simd, const LANE: usize>(row: f32x16<S>) -> f32x16<S> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if row.token().level().as_avx2().is_some() {
+        let bytes =
+            const { [4 * LANE as u8, 4 * LANE as u8 + 1, 4 * LANE as u8 + 2, 4 * LANE as u8 + 3] };
+        let indices = fearless_simd::u32x16::splat(row.token(), u32::from_ne_bytes(bytes));
+        return row.swizzle_dyn_within_blocks(indices.to_bytes());
+    }
+    let (a, b, c, d) = (row[LANE], row[4 + LANE], row[8 + LANE], row[12 + LANE]);
+    f32x16::simd_from(row.token(), [a, a, a, a, b, b, b, b, c, c, c, c, d, d, d, d])
+}
+
+#[inline(always)]
+fn quartets<S: Simd>(simd: S, block: &Block) -> [Quartet<S>; 2] {
+    let mut rows = [f32x8::splat(simd, 0.0); 10];
+    for (row, lanes) in rows.iter_mut().zip(&block.0) {
+        *row = f32x8::simd_from(simd, *lanes);
+    }
+    let [px, py, pz, x, y, z, w, sx, sy, sz] = rows;
     let (x2, y2, z2) = (x + x, y + y, z + z);
     let (xx, yy, zz) = (x * x2, y * y2, z * z2);
     let (xy, xz, yz) = (x * y2, x * z2, y * z2);
     let (wx, wy, wz) = (w * x2, w * y2, w * z2);
     let one = f32x8::splat(simd, 1.0);
-    [
-        ((one - (yy + zz)) * sx).into(),
-        ((xy + wz) * sx).into(),
-        ((xz - wy) * sx).into(),
-        ((xy - wz) * sy).into(),
-        ((one - (xx + zz)) * sy).into(),
-        ((yz + wx) * sy).into(),
-        ((xz + wy) * sz).into(),
-        ((yz - wx) * sz).into(),
-        ((one - (xx + yy)) * sz).into(),
-    ]
+    let top = halves((one - (yy + zz)) * sx, (xy - wz) * sy, (xz + wy) * sz, px);
+    let middle = halves((xy + wz) * sx, (one - (xx + zz)) * sy, (yz - wx) * sz, py);
+    let bottom = halves((xz - wy) * sx, (yz + wx) * sy, (one - (xx + yy)) * sz, pz);
+    [[top.0, middle.0, bottom.0], [top.1, middle.1, bottom.1]]
+}
+
+/// The low halves of four vectors side by side, and the high halves.
+#[inline(always)]
+fn halves<S: Simd>(a: f32x8<S>, b: f32x8<S>, c: f32x8<S>, d: f32x8<S>) -> (f32x16<S>, f32x16<S>) {
+    let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+    (a.0.combine(b.0).combine(c.0.combine(d.0)), a.1.combine(b.1).combine(c.1.combine(d.1)))
 }

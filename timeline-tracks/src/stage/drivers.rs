@@ -3,21 +3,26 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
 use timeline_core::{Tick, Time};
 
 use super::pace::Pace;
 use super::rehearsal::rehearse;
 use super::seat::Seats;
 use crate::document::Map;
-use crate::kind::{OutputDriver, Player, Rehearse, Route, Step};
+use crate::kind::{OutputDriver, OutputReader, Player, Rehearse, Route, Step};
 use crate::scene::Scene;
+
+pub(super) type Readers<'a> = SmallVec<[&'a mut dyn OutputReader; 32]>;
 
 pub(super) struct Drivers {
     drivers: Vec<Box<dyn OutputDriver>>,
     /// Beside `drivers`.
     routes: Vec<Vec<Route>>,
+    /// The places of the drivers that are not [at rest](OutputDriver::is_at_rest), in order.
+    awake: Vec<usize>,
     pub(super) routes_are_stale: bool,
-    threads: usize,
+    pub(super) threads: usize,
     /// `None` inside a rehearsal.
     pub(super) rehearse: Option<Rehearse>,
 }
@@ -27,6 +32,7 @@ impl Drivers {
         let mut all = Self {
             drivers: Vec::new(),
             routes: Vec::new(),
+            awake: Vec::new(),
             routes_are_stale: true,
             threads: 1,
             rehearse: Some(rehearse),
@@ -55,6 +61,7 @@ impl Drivers {
     }
 
     pub(super) fn all_mut(&mut self) -> &mut [Box<dyn OutputDriver>] {
+        self.wake();
         &mut self.drivers
     }
 
@@ -63,6 +70,7 @@ impl Drivers {
     }
 
     pub(super) fn get_mut<D: OutputDriver>(&mut self) -> Option<&mut D> {
+        self.wake();
         self.drivers.iter_mut().find_map(|driver| (&mut **driver as &mut dyn Any).downcast_mut())
     }
 
@@ -71,9 +79,15 @@ impl Drivers {
         self.drivers.iter_mut().for_each(|driver| driver.set_threads(self.threads));
     }
 
+    fn wake(&mut self) {
+        self.awake.clear();
+        self.awake.extend(0..self.drivers.len());
+    }
+
     /// Lists each driver's outputs afresh.
     pub(super) fn route(&mut self, seats: &mut Seats) {
         self.routes_are_stale = false;
+        self.wake();
         self.routes.iter_mut().for_each(Vec::clear);
         for place in 0..seats.order.len() {
             let Some((player, seat)) = seats.at(place) else { continue };
@@ -91,6 +105,27 @@ impl Drivers {
         }
     }
 
+    /// The readers that the drivers lend: those of the first of `count` threads, then the next's.
+    #[inline]
+    pub(super) fn readers(&mut self, scene: &Scene, count: usize) -> Readers<'_> {
+        let mut readers = Readers::new();
+        let (mut drivers, mut passed) = (self.drivers.iter_mut(), 0);
+        for &place in &self.awake {
+            let Some(driver) = drivers.nth(place - passed) else { break };
+            passed = place + 1;
+            let (each, mut lent) = (readers.len() / count, 0);
+            driver.lend_readers(scene, count, &mut |reader| {
+                lent += 1;
+                readers.insert((lent * (each + 1) - 1).min(readers.len()), reader);
+            });
+            assert!(
+                lent == 0 || lent == count,
+                "a driver lends one reader for each thread, or none"
+            );
+        }
+        readers
+    }
+
     /// The first point after `from` at which a driver wants the step cut.
     pub(super) fn next_cut(
         &self,
@@ -98,26 +133,21 @@ impl Drivers {
         pace: &Pace,
         from: Time,
     ) -> Option<Time> {
-        let (now, tick) = (pace.now(from), Tick::default());
-        let cuts = self.drivers.iter().zip(&self.routes).enumerate().filter_map(
-            |(place, (driver, routes))| {
-                let step = Step {
-                    players,
-                    routes,
-                    earlier: &self.drivers[..place],
-                    now,
-                    tick,
-                    is_first: false,
-                    rehearse: None,
-                };
-                let (mode, delta) =
-                    driver.next_cut(&step).filter(|(_, delta)| *delta > Time::ZERO)?;
-                pace.point_after(mode, from, delta)
-            },
-        );
-        cuts.min()
+        let (now, tick, mut first) = (pace.now(from), Tick::default(), None);
+        for &place in &self.awake {
+            let (routes, earlier) = (&self.routes[place], &self.drivers[..place]);
+            let step =
+                Step { players, routes, earlier, now, tick, is_first: false, rehearse: None };
+            if let Some((mode, delta)) = self.drivers[place].next_cut(&step)
+                && delta > Time::ZERO
+            {
+                first = first.into_iter().chain(pace.point_after(mode, from, delta)).min();
+            }
+        }
+        first
     }
 
+    #[inline]
     pub(super) fn drive(
         &mut self,
         scene: &mut Scene,
@@ -126,13 +156,13 @@ impl Drivers {
         tick: Tick,
         is_first: bool,
     ) {
-        for (place, routes) in self.routes.iter().enumerate() {
-            let (earlier, rest) = self.drivers.split_at_mut(place);
-            rest[0].drive(
-                scene,
-                &Step { players, routes, earlier, now, tick, is_first, rehearse: self.rehearse },
-            );
-        }
+        self.awake.retain(|&place| {
+            let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
+            let step =
+                Step { players, routes, earlier, now, tick, is_first, rehearse: self.rehearse };
+            rest[0].drive(scene, &step);
+            !(routes.is_empty() && rest[0].is_at_rest())
+        });
     }
 
     pub(super) fn begin(&mut self, scene: &Scene, player: &Player) {

@@ -9,9 +9,11 @@ pub(super) struct Pace {
     start: Tick,
     tick: Tick,
     pub(super) length: Time,
+    /// Whether all the clocks run alike, as they usually do.
+    is_even: bool,
 }
 
-#[inline]
+#[inline(always)]
 fn tick_of(delta: impl Fn(UpdateMode) -> Time) -> Tick {
     Tick::new(delta(UpdateMode::UnscaledTime))
         .with_game(delta(UpdateMode::GameTime))
@@ -22,16 +24,18 @@ impl Pace {
     #[inline]
     pub(super) fn new(start: Tick, tick: Tick) -> Self {
         let real = tick.delta(UpdateMode::UnscaledTime).max(tick.delta(UpdateMode::AudioClock));
-        Self { start, tick, length: real.max(tick.delta(UpdateMode::GameTime)) }
+        let length = real.max(tick.delta(UpdateMode::GameTime));
+        Self { start, tick, length, is_even: tick == Tick::new(length) }
     }
 
     /// How far one clock has run by a point.
     #[inline]
     pub(super) fn run_by(&self, mode: UpdateMode, point: Time) -> Time {
         let delta = self.tick.delta(mode);
-        if delta == self.length {
-            return point;
-        }
+        if delta == self.length { point } else { self.scaled(delta, point) }
+    }
+
+    fn scaled(&self, delta: Time, point: Time) -> Time {
         let exact = i128::from(delta.flicks()) * i128::from(point.flicks())
             / i128::from(self.length.flicks());
         Time::from_flicks(exact as i64)
@@ -62,7 +66,11 @@ impl Pace {
 
     #[inline]
     pub(super) fn part(&self, from: Time, to: Time) -> Tick {
-        tick_of(|mode| self.between(mode, from, to))
+        if self.is_even {
+            Tick::new(to - from)
+        } else {
+            tick_of(|mode| self.between(mode, from, to))
+        }
     }
 
     /// The stage's clocks at a point.

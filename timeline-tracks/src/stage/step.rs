@@ -8,6 +8,7 @@ use super::Stage;
 use super::pace::Pace;
 use super::seat::gather_events;
 use crate::kind::Engine;
+use crate::threads;
 
 impl Stage {
     /// Steps everything by a [`Time`], a `Duration`, or a [`Tick`] whose clocks differ.
@@ -15,7 +16,16 @@ impl Stage {
     /// The result does not depend on how time is cut into steps. A step ends early at a million
     /// events, and returns the time that it did not spend; otherwise it returns zero.
     pub fn advance(&mut self, delta: impl Into<Tick>) -> Time {
-        let pace = Pace::new(self.now, delta.into());
+        let tick = delta.into();
+        if self.threads_worth_using() > 1 {
+            threads::enter(|| self.step(tick))
+        } else {
+            self.step(tick)
+        }
+    }
+
+    fn step(&mut self, tick: Tick) -> Time {
+        let pace = Pace::new(self.now, tick);
         let limit = self.events.len() + Director::MAX_EVENTS;
         let (mut from, mut is_first) = (Time::ZERO, true);
         loop {
@@ -106,34 +116,6 @@ impl Stage {
             self.release_directors();
             self.refresh();
         }
-    }
-
-    /// Returns whether a director has a release that the drivers have not been told of.
-    fn evaluate_graphs(&mut self, pace: &Pace, from: Time, to: Time, runs_clocks: bool) -> bool {
-        let (tick, mut is_releasing) = (pace.part(from, to), false);
-        for place in 0..self.seats.order.len() {
-            let Some((player, seat)) = self.seats.at(place) else { continue };
-            match &mut player.engine {
-                Engine::Director(director) => {
-                    // A director that is there already may be one that the limit on events has stopped.
-                    if runs_clocks
-                        && (seat.point < to || director.time_to_next_event() != Some(Time::ZERO))
-                    {
-                        director.run_clock(pace.between(
-                            director.graph().update_mode(),
-                            seat.point,
-                            to,
-                        ));
-                    }
-                    director.evaluate();
-                    is_releasing |= director.is_released() && !seat.released;
-                }
-                // It fails only inside the graph's own callbacks, which cannot reach the stage.
-                Engine::Graph(graph) => drop(graph.update(tick)),
-            }
-            self.drivers.routes_are_stale |= seat.routed != seat.revision(player);
-        }
-        is_releasing
     }
 
     fn release_directors(&mut self) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Tick, Time, UpdateMode};
 
-use super::{OutputDriver, Player, Rehearse};
+use super::{OutputDriver, Player, PlayerId, Rehearse};
 
 /// One output, by its player's slot.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,12 @@ impl<'a> Step<'a> {
             let player = players.get(route.slot as usize)?.as_ref()?;
             Some((player, player.graph().output(route.output).ok()?))
         })
+    }
+
+    /// A player, unless it has left the stage.
+    #[inline]
+    pub fn player(&self, id: PlayerId) -> Option<&'a Player> {
+        self.players.get(id.index())?.as_ref().filter(|player| player.id == id)
     }
 
     /// How far each clock ran in this part. A graph follows the one that its update mode names.

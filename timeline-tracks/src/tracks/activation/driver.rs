@@ -44,6 +44,10 @@ impl OutputDriver for ActivationDriver {
         Phase::Scene
     }
 
+    fn is_at_rest(&self) -> bool {
+        true
+    }
+
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         for id in self.switched.drain(..) {
             if let Some(actor) = scene.get_mut(id) {

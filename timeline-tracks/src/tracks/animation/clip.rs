@@ -6,6 +6,8 @@ mod channel;
 mod compiled;
 mod keys;
 mod root;
+mod routes;
+mod sample;
 #[cfg(test)]
 mod test;
 
@@ -28,7 +30,10 @@ use crate::scene::{Pose, Rig};
 ///
 /// Clones share the keys, so the `with_` methods make variants cheaply.
 #[derive(Clone, Debug)]
-pub struct AnimationClip {
+pub struct AnimationClip(Arc<Variant>);
+
+#[derive(Clone, Debug)]
+struct Variant {
     name: Arc<str>,
     duration: Time,
     looping: bool,
@@ -73,89 +78,94 @@ impl AnimationClip {
 
     /// May be empty.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     /// Zero for a single pose.
     pub fn duration(&self) -> Time {
-        self.duration
+        self.0.duration
     }
 
     /// Whether it loops where nothing says otherwise.
     pub fn is_looping(&self) -> bool {
-        self.looping
+        self.0.looping
     }
 
     /// The markers, in time order.
     pub fn markers(&self) -> &[AnimationMarker] {
-        &self.markers
+        &self.0.markers
     }
 
     /// The rig that it was made for, if it knows.
     pub fn source_rig(&self) -> Option<&Arc<Rig>> {
-        self.compiled.rig.as_ref()
+        self.0.compiled.rig.as_ref()
     }
 
     /// What each channel drives, in no particular order.
     pub fn channels(&self) -> impl Iterator<Item = (ChannelTarget, ChannelProperty)> {
-        self.compiled.channels().map(|(node, property)| (self.compiled.target(node), property))
+        self.0.compiled.channels().map(|(node, property)| (self.0.compiled.target(node), property))
     }
 
     /// Every time at which a changing channel has a key, in order.
     pub fn key_times(&self) -> Vec<Time> {
-        self.compiled.key_times()
+        self.0.compiled.key_times()
     }
 
     /// The same motion under another name.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
-        Self { name: name.into().into(), ..self }
+        self.vary(|own| own.name = name.into().into())
     }
 
     /// The same motion, looping or not.
     #[must_use]
     pub fn with_looping(self, looping: bool) -> Self {
-        Self { looping, ..self }
+        self.vary(|own| own.looping = looping)
     }
 
     /// The same motion, cut short or held for longer.
     pub fn with_duration(self, duration: Time) -> Result<Self, ClipError> {
         if duration < Time::ZERO || !duration.is_within_limit() {
-            return Err(ClipError::BadDuration { animation: self.name.to_string() });
+            return Err(ClipError::BadDuration { animation: self.0.name.to_string() });
         }
-        // A binding knows how far the root travels in one duration.
-        let bindings =
-            self.root.clone().map_or(self.bindings, |root| self.rooted.get((root, duration)));
-        Ok(Self { duration, bindings, ..self })
+        Ok(self.vary(|own| {
+            own.duration = duration;
+            // A binding knows how far the root travels in one duration.
+            if let Some(root) = own.root.clone() {
+                own.bindings = own.rooted.get((root, duration));
+            }
+        }))
     }
 
     /// The same motion, with one node's horizontal travel and its turn about Y taken out of the
     /// pose and given to the actor. `node` is a name in the actor's rig, or a humanoid role.
     #[must_use]
     pub fn with_root_motion(self, node: &str) -> Self {
-        let bindings = self.rooted.get((node.into(), self.duration));
-        Self { root: Some(node.into()), bindings, ..self }
+        self.vary(|own| {
+            own.bindings = own.rooted.get((node.into(), own.duration));
+            own.root = Some(node.into());
+        })
     }
 
     /// The node whose travel moves the actor, if any.
     pub fn root_motion(&self) -> Option<&str> {
-        self.root.as_deref()
+        self.0.root.as_deref()
     }
 
     /// The same motion with these markers instead. Each must lie within the duration.
     pub fn with_markers(self, mut markers: Vec<AnimationMarker>) -> Result<Self, ClipError> {
         let outside =
-            |marker: &AnimationMarker| !(Time::ZERO..=self.duration).contains(&marker.time);
+            |marker: &AnimationMarker| !(Time::ZERO..=self.0.duration).contains(&marker.time);
         if let Some(index) = markers.iter().position(outside) {
             let marker = markers.swap_remove(index).name;
             return Err(ClipError::MarkerOutside {
-                animation: self.name.to_string(),
+                animation: self.0.name.to_string(),
                 index,
                 marker,
             });
         }
         markers.sort_by_key(|marker| marker.time);
-        Ok(Self { markers: markers.into(), ..self })
+        Ok(self.vary(|own| own.markers = markers.into()))
     }
 
     /// Matches the channels to a rig's nodes and properties. The result is kept, so only the first
@@ -174,12 +184,13 @@ impl AnimationClip {
 
     /// Like [`bind`](Self::bind), but a clip that matches nothing simply drives nothing.
     pub fn bind_leniently(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
-        self.bindings.get(rig, || {
+        self.0.bindings.get(rig, || {
             let adapted = super::retarget::adapt(self, rig);
-            let mut bound = bind::bind(&adapted.as_deref().unwrap_or(self).compiled, rig);
-            if let Some(node) = self.root.as_deref().and_then(|name| rig.find_node_or_role(name)) {
+            let mut bound = bind::bind(&adapted.as_deref().unwrap_or(self).0.compiled, rig);
+            if let Some(node) = self.0.root.as_deref().and_then(|name| rig.find_node_or_role(name))
+            {
                 bound.root =
-                    Some(Box::new(root::Root::new(&bound, self.duration, node, Pose::rest(rig))));
+                    Some(Box::new(root::Root::new(&bound, self.0.duration, node, Pose::rest(rig))));
             }
             bound
         })
@@ -187,16 +198,21 @@ impl AnimationClip {
 
     /// The bytes of memory that its keys take, with every binding made so far.
     pub fn memory(&self) -> usize {
-        let bound = self.bindings.sum(BoundClip::memory);
-        size_of::<Self>() + self.name.len() + self.compiled.memory() + bound
+        let bound = self.0.bindings.sum(BoundClip::memory);
+        size_of::<Variant>() + self.0.name.len() + self.0.compiled.memory() + bound
     }
 
     /// Whether it keys the actor's own position, rotation or scale.
     pub fn keys_placement(&self) -> bool {
-        self.compiled.keys_placement
+        self.0.compiled.keys_placement
+    }
+
+    fn vary(mut self, change: impl FnOnce(&mut Variant)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
     }
 
     pub(super) fn label(&self) -> Arc<str> {
-        self.name.clone()
+        self.0.name.clone()
     }
 }

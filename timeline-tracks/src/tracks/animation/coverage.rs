@@ -62,6 +62,25 @@ impl Coverage {
         (self.stepped_from..self.spans.len()).map(|span| (span, self.spans[span]))
     }
 
+    /// Becomes a combination of two sets of one rig, and tells whether that holds any channel.
+    #[inline]
+    pub(crate) fn set_to(&mut self, a: &Self, b: &Self, combine: impl Fn(u8, u8) -> u8) -> bool {
+        (self.floats_from, self.stepped_from) = (a.floats_from, a.stepped_from);
+        self.spans.resize(a.spans.len(), 0);
+        let mut any = 0;
+        for (own, (a, b)) in self.spans.iter_mut().zip(a.spans.iter().zip(&b.spans)) {
+            *own = combine(*a, *b);
+            any |= *own;
+        }
+        any != 0
+    }
+
+    /// Whether the rig has any morph weights or properties.
+    #[inline]
+    pub(crate) fn has_room_for_values(&self) -> bool {
+        self.spans.len() > self.floats_from
+    }
+
     pub(crate) fn add_all(&mut self, other: &Self) {
         self.spans.iter_mut().zip(&other.spans).for_each(|(lanes, more)| *lanes |= more);
     }

@@ -6,6 +6,7 @@ mod parting;
 mod placing;
 mod port_cache;
 mod program;
+mod reader;
 mod run;
 mod step;
 #[cfg(test)]
@@ -17,36 +18,34 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use placing::{Landmarks, Placing};
-use port_cache::PortCache;
-use program::Program;
+use reader::{Reader, Reading};
 use run::Scratch;
 use step::{Entry, Pass, Step};
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, Time};
-use walk::{Purpose, Walk};
+use walk::Purpose;
 
-use super::placement::Plan;
 use crate::kind::Origin;
-use crate::scene::{Actor, ActorId, Scene, Transform};
+use crate::scene::{ActorId, Scene, Transform};
+use crate::threads;
 
 /// The kind of output that poses an actor. Its target is an [`ActorId`].
 pub const OUTPUT: OutputKind = OutputKind::new("animation").faded();
-
-/// With fewer driven actors than this for each thread, waking the threads costs more than it saves.
-const ACTORS_PER_THREAD: usize = 16;
 
 /// Builds actors' poses from animation outputs. A stage has one; it also works without a stage.
 ///
 /// It first walks each output's subgraph into a list of operations, and then runs each actor's
 /// operations over that actor's base pose. Both reuse their memory.
 pub struct AnimationDriver {
-    program: Program,
+    /// One for each thread. A step uses the first `reading` of them.
+    readers: Vec<Reader>,
+    reading: usize,
+    /// Whether a stage has had the readers since the last drive.
+    is_read: bool,
     passes: Vec<Pass>,
     placings: Vec<Placing>,
     landmarks: Vec<Transform>,
-    plans: PortCache<Plan>,
-    leftovers: PortCache<leftovers::Leftovers>,
     origins: driver::Origins,
     /// The time since the host's step began, which a stage may cut into parts.
     elapsed: Time,
@@ -61,12 +60,12 @@ impl AnimationDriver {
     /// A driver that works on the calling thread.
     pub fn new() -> Self {
         Self {
-            program: Program::default(),
+            readers: vec![Reader::default()],
+            reading: 1,
+            is_read: false,
             passes: Vec::new(),
             placings: Vec::new(),
             landmarks: Vec::new(),
-            plans: PortCache::default(),
-            leftovers: PortCache::default(),
             origins: driver::Origins::default(),
             elapsed: Time::ZERO,
             entries: Vec::new(),
@@ -89,7 +88,7 @@ impl AnimationDriver {
         outputs: impl IntoIterator<Item = OutputRef<'a>>,
         delta: Time,
     ) {
-        self.start(scene);
+        self.start(scene, 1);
         for output in outputs.into_iter().filter(|output| output.kind() == OUTPUT) {
             self.add(scene, output, &mut ByName(scene), Purpose::Show);
         }
@@ -103,7 +102,7 @@ impl AnimationDriver {
         scene: &mut Scene,
         outputs: impl IntoIterator<Item = OutputRef<'a>> + Clone,
     ) {
-        self.start(scene);
+        self.start(scene, 1);
         for output in outputs.clone().into_iter().filter(|output| output.kind() == OUTPUT) {
             self.add(scene, output, &mut ByName(scene), Purpose::Keep);
         }
@@ -113,17 +112,21 @@ impl AnimationDriver {
         );
     }
 
-    fn start(&mut self, scene: &Scene) {
-        self.program.clear();
+    /// Begins a step that this many threads read.
+    #[inline]
+    fn start(&mut self, scene: &Scene, readers: usize) {
+        if self.readers.len() < readers {
+            self.readers.resize_with(readers, Reader::default);
+        }
+        self.readers[..readers.max(self.reading)].iter_mut().for_each(Reader::clear);
+        self.reading = readers;
         self.passes.clear();
         self.placings.clear();
         self.landmarks.clear();
-        self.plans.begin_step();
-        self.leftovers.begin_step();
         self.entries.resize_with(scene.capacity(), Entry::default);
     }
 
-    #[inline]
+    /// Reads an output on this thread, and lays it over those before.
     fn add(
         &mut self,
         scene: &Scene,
@@ -131,97 +134,103 @@ impl AnimationDriver {
         landmarks: &mut impl Landmarks,
         purpose: Purpose,
     ) {
-        let (Some(target), Some((source, port))) = (output.target(), output.source()) else {
-            return;
-        };
-        let id = ActorId::from(target);
-        let Some(actor) = scene.get(id) else { return };
-        let (weight, root) = (output.evaluated_weight(), source.behaviour::<TimelineRoot>());
+        let known = self.readers[0].readings.len();
+        self.readers[0].add(scene, output, (None, 0), purpose);
+        if let Some(&reading) = self.readers[0].readings.get(known) {
+            let pass = self.moving_pass(0, reading, output, landmarks, purpose);
+            self.lay(pass);
+        }
+    }
 
-        let placing = root.and_then(|root| {
-            let plan = self.plans.get(root.timeline(), port, actor.rig(), Plan::new)?;
+    /// The pass for a reading that may move its actor, which takes what the driver remembers.
+    fn moving_pass(
+        &mut self,
+        reader: usize,
+        reading: Reading,
+        output: OutputRef,
+        landmarks: &mut impl Landmarks,
+        purpose: Purpose,
+    ) -> Pass {
+        let mut pass = Pass::new(reader, reading);
+        let Some(extra) = self.readers[reader].extra(&reading) else { return pass };
+        pass.moves = extra.moves && self.entries[reading.actor.index()].is_news(output);
+        let root =
+            output.source().and_then(|(node, _)| Some((node, node.behaviour::<TimelineRoot>()?)));
+        if let Some((plan, root)) = extra.plan.as_ref().zip(root) {
             let placing =
-                Placing::new(plan, (source, root), weight, landmarks, &mut self.landmarks);
+                Placing::new(plan, root, output.evaluated_weight(), landmarks, &mut self.landmarks);
+            pass.placing = Some(self.placings.len() as u32);
             self.placings.push(if purpose == Purpose::Keep {
                 placing.at_release()
             } else {
                 placing
             });
-            Some(self.placings.len() as u32 - 1)
-        });
-        let gain = match purpose {
-            Purpose::Show => weight.gain(),
-            Purpose::Keep => {
-                weight.unfaded_gain() * root.map_or(1.0, |root| root.timeline().fades().value())
-            }
-        };
-        let is_fading = purpose == Purpose::Show && gain < weight.unfaded_gain();
-        let parting = root.filter(|_| is_fading).and_then(|root| {
-            self.parting((scene, actor), (source, root, port), weight, placing.is_some())
-        });
-        let op = self.program.ops.len();
-        let mut walk = Walk::new(
-            &mut self.program,
-            &mut self.leftovers,
-            actor.rig(),
-            scene,
-            purpose,
-            placing.is_some(),
-        );
-        match root {
-            _ if gain <= 0.0 && parting.is_none() => {}
-            Some(root) => walk.timeline(source, root, port, 1.0),
-            None => walk.node(source, port, 1.0),
         }
-        let moves = walk.moves && self.entries[id.index()].is_news(output);
-        let op = (self.program.ops.len() > op).then_some(op as u32);
-        if op.is_none() && placing.is_none() {
-            return;
-        }
-        let place = self.passes.len() as u32;
-        self.passes.push(Pass { op, placing, parting, gain: gain.min(1.0), moves, next: None });
-        match &mut self.entries[id.index()].passes {
-            Some((_, last)) => {
-                self.passes[std::mem::replace(last, place) as usize].next = Some(place)
-            }
-            none => *none = Some((place, place)),
-        }
+        pass
     }
 
-    fn finish(&mut self, scene: &mut Scene, continues: bool, elapsed: Time) {
-        let Self { program, passes, placings, landmarks, level, .. } = self;
-        let step = Step { program, passes, placings, landmarks, level: *level, continues, elapsed };
-        let threads = self.scratch.len().min(passes.len() / ACTORS_PER_THREAD);
-        if threads > 1 {
-            let pose = |scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry| {
-                step.pose(scratch, actor, entry)
-            };
-            scene.for_each_parallel(&mut self.entries, &mut self.scratch[..threads], pose);
-        } else {
-            for (id, actor) in scene.iter_mut() {
-                step.pose(&mut self.scratch[0], actor, &mut self.entries[id.index()]);
+    /// Puts a pass among its actor's, over those of its own and of lower players.
+    #[inline]
+    fn lay(&mut self, mut pass: Pass) {
+        let (new, entry) =
+            (self.passes.len() as u32, &mut self.entries[pass.reading.actor.index()]);
+        let is_under = |other: &Pass| other.reading.place <= pass.reading.place;
+        match &mut entry.passes {
+            None => entry.passes = Some((new, new)),
+            Some((_, last)) if is_under(&self.passes[*last as usize]) => {
+                self.passes[std::mem::replace(last, new) as usize].next = Some(new);
+            }
+            // Another thread has read a higher player.
+            Some((first, _)) => {
+                let (mut under, mut over) = (None, *first);
+                while let Some(next) = Some(&self.passes[over as usize])
+                    .filter(|it| is_under(it))
+                    .and_then(|it| it.next)
+                {
+                    (under, over) = (Some(over), next);
+                }
+                pass.next = Some(over);
+                match under {
+                    Some(under) => self.passes[under as usize].next = Some(new),
+                    None => *first = new,
+                }
             }
         }
-        self.program.release();
+        self.passes.push(pass);
+    }
+
+    #[inline]
+    fn finish(&mut self, scene: &mut Scene, continues: bool, elapsed: Time) {
+        let Self { readers, passes, placings, landmarks, level, entries, scratch, .. } = self;
+        let step = Step { readers, passes, placings, landmarks, level: *level, continues, elapsed };
+        let count = threads::worth_using(scratch.len(), passes.len());
+        if count == 1 {
+            step.pose_all(
+                &mut scratch[0],
+                scene.iter_mut().map(|(id, actor)| (id.index(), actor)),
+                entries,
+            );
+        } else {
+            let length = entries.len().div_ceil(count);
+            let runs = scene.runs_mut(length).zip(entries.chunks_mut(length)).zip(scratch);
+            threads::any(runs, &|((actors, entries), scratch)| {
+                step.pose_all(scratch, actors, entries);
+                false
+            });
+        }
+        self.readers[..self.reading].iter_mut().for_each(Reader::release);
     }
 
     fn finish_keeping(&mut self, scene: &mut Scene, actors: impl Iterator<Item = ActorId>) {
-        let Self { program, passes, placings, landmarks, level, .. } = self;
-        let step = Step {
-            program,
-            passes,
-            placings,
-            landmarks,
-            level: *level,
-            continues: false,
-            elapsed: Time::ZERO,
-        };
+        let Self { readers, passes, placings, landmarks, level, .. } = self;
+        let (continues, elapsed) = (false, Time::ZERO);
+        let step = Step { readers, passes, placings, landmarks, level: *level, continues, elapsed };
         for id in actors {
             if let Some(actor) = scene.get_mut(id) {
                 step.keep(&mut self.scratch[0], actor, &mut self.entries[id.index()]);
             }
         }
-        self.program.release();
+        self.readers[0].release();
     }
 }
 

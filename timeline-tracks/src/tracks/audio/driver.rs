@@ -63,6 +63,10 @@ impl OutputDriver for AudioDriver {
         Phase::Sound
     }
 
+    fn is_at_rest(&self) -> bool {
+        self.mixdown.is_none()
+    }
+
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         let Some(mixdown) = &mut self.mixdown else { return };
         let listener =

@@ -72,6 +72,10 @@ impl OutputDriver for CameraDriver {
         }
     }
 
+    fn is_at_rest(&self) -> bool {
+        true
+    }
+
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         let views =
             step.outputs().filter_map(|(player, output)| self.crew(player).view(output, scene));

@@ -36,6 +36,10 @@ impl OutputDriver for CustomDriver {
         Phase::Scene
     }
 
+    fn is_at_rest(&self) -> bool {
+        true
+    }
+
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         self.active.clear();
         for (player, output) in step.outputs() {

@@ -29,6 +29,10 @@ impl OutputDriver for SubtitleDriver {
         Phase::Scene
     }
 
+    fn is_at_rest(&self) -> bool {
+        true
+    }
+
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         self.shown.clear();
         for (_, output) in step.outputs() {

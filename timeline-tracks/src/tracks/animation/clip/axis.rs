@@ -82,7 +82,7 @@ impl Axis {
 
     /// The rows before and after a time, each running on to the end of the array, and the share
     /// of the way between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rows_at(&self, seconds: f64) -> (&[f32], &[f32], f32) {
         let Segment { from, to, share } = Segment::find(&self.times, self.keys_per_second, seconds);
         let row = |key: usize| &self.numbers[self.start + key * self.stride..];

@@ -1,13 +1,15 @@
 //! Matches a clip's channels to a rig's nodes and properties.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
-use super::bound::{BoundClip, Destination, Fill, NOWHERE, Route};
+use super::axis::Axis;
+use super::bound::{BoundClip, Destination};
 use super::compiled::{ACTOR, Compiled, Loose, NodeRef, Part};
+use super::routes::{self, Fill, Route, Routes};
 use super::{AnimationClip, ChannelProperty, ChannelTarget};
-use crate::scene::{LANES, Lanes, Rig, canonical_name};
+use crate::scene::{Rig, canonical_name};
 use crate::tracks::animation::coverage::Coverage;
 
 /// An animation matches none of an actor's nodes.
@@ -67,10 +69,10 @@ pub(super) fn check(clip: &AnimationClip, bound: &BoundClip, rig: &Rig) -> Resul
     if bound.matches_a_node || !bound.unmatched().iter().any(missing) {
         return Ok(());
     }
-    let compiled = &clip.compiled;
+    let compiled = &clip.0.compiled;
     let animated: BTreeSet<NodeRef> = compiled.channels().map(|(node, _)| node).collect();
     Err(BindError {
-        animation: clip.name.to_string(),
+        animation: clip.name().to_owned(),
         animated: animated.range(..ACTOR).map(|&node| compiled.name(node).to_owned()).collect(),
         available: rig.nodes().iter().map(|node| node.name().to_owned()).collect(),
     })
@@ -85,15 +87,16 @@ pub(super) fn bind(compiled: &Arc<Compiled>, rig: &Rig) -> BoundClip {
         unmatched: BTreeSet::new(),
         matches_a_node: false,
     };
-    let (fills, fill_rows) = binder.fills();
-    let packs = compiled.axes.iter().flat_map(|axis| &axis.packs);
-    let routes = packs.map(|pack| binder.route(pack.nodes(), pack.part)).collect();
+    let routes = Routes {
+        positions: binder.fills(Part::Position),
+        rotations: binder.fills(Part::Rotation),
+        scales: binder.fills(Part::Scale),
+        packs: compiled.axes.iter().map(|axis| binder.routes(axis)).collect(),
+    };
     let destinations = compiled.loose.iter().map(|loose| binder.destination(loose)).collect();
     BoundClip {
         compiled: compiled.clone(),
         rig: rig.id(),
-        fills,
-        fill_rows,
         routes,
         destinations,
         coverage: binder.coverage,
@@ -180,31 +183,21 @@ impl Binder<'_> {
         Some(slot)
     }
 
-    fn fills(&mut self) -> (Box<[Fill]>, Box<[Lanes]>) {
-        let mut spans = BTreeMap::<(usize, Part), (u8, [Lanes; 4])>::new();
-        for (node, part, value) in self.compiled.constants() {
-            let Some(slot) = self.claim(node, part) else { continue };
-            let (lanes, rows) = spans.entry((slot / LANES, part)).or_default();
-            *lanes |= 1 << (slot % LANES);
-            rows.iter_mut().zip(value).for_each(|(row, &number)| row[slot % LANES] = number);
-        }
-        let fills = spans.iter().map(|(&(block, part), &(lanes, _))| Fill {
-            block: block as u32,
-            part,
-            lanes,
-        });
-        let rows = spans.iter().flat_map(|((_, part), (_, rows))| &rows[..part.width()]);
-        (fills.collect(), rows.copied().collect())
+    fn fills<const N: usize>(&mut self, part: Part) -> Box<[Fill<N>]> {
+        let constants = self.compiled.constants().filter(|constant| constant.1 == part);
+        routes::fills(
+            constants.filter_map(|(node, _, value)| Some((self.claim(node, part)?, value))),
+        )
     }
 
-    fn route(&mut self, nodes: &[NodeRef], part: Part) -> Route {
-        let mut slots = [NOWHERE; LANES];
-        for (slot, &node) in slots.iter_mut().zip(nodes) {
-            *slot = self.claim(node, part).map_or(NOWHERE, |slot| slot as u32);
+    fn routes(&mut self, axis: &Axis) -> Box<[Route]> {
+        let mut routes = Vec::new();
+        for pack in &axis.packs {
+            let slots: Vec<_> =
+                pack.nodes().iter().map(|&node| self.claim(node, pack.part)).collect();
+            routes::add_route(&mut routes, pack, &slots);
         }
-        let block = slots[0] / LANES as u32;
-        let lined_up = (0..LANES).all(|lane| slots[lane] == block * LANES as u32 + lane as u32);
-        if lined_up && slots[0] != NOWHERE { Route::Block(block) } else { Route::Slots(slots) }
+        routes.into()
     }
 
     fn destination(&mut self, loose: &Loose) -> Option<Destination> {

@@ -1,17 +1,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::Level;
 use glam::Quat;
 use timeline_core::Time;
 
-use super::axis::Pack;
 use super::compiled::{Compiled, Loose, Part};
 use super::root::Root;
+use super::routes::Routes;
+use super::sample::sample;
 use super::{ChannelProperty, Unmatched};
-use crate::scene::{Block, LANES, Lanes, Pose, Rig, rotation};
+use crate::scene::{Block, LANES, Pose, Rig, rotation};
 use crate::tracks::animation::coverage::Coverage;
-use crate::tracks::animation::kernel::{FarArc, NearArc, lane_mask, store_rows};
 use crate::tracks::animation::planar::Planar;
 
 /// A clip whose channels have been matched to one rig, ready to sample.
@@ -21,11 +21,7 @@ use crate::tracks::animation::planar::Planar;
 pub struct BoundClip {
     pub(super) compiled: Arc<Compiled>,
     pub(super) rig: u64,
-    pub(super) fills: Box<[Fill]>,
-    /// The rows of each fill, one after another.
-    pub(super) fill_rows: Box<[Lanes]>,
-    /// One for each pack of each axis.
-    pub(super) routes: Box<[Route]>,
+    pub(super) routes: Routes,
     /// One for each loose channel.
     pub(super) destinations: Box<[Option<Destination>]>,
     pub(super) coverage: Coverage,
@@ -33,24 +29,6 @@ pub struct BoundClip {
     pub(super) matches_a_node: bool,
     pub(super) root: Option<Box<Root>>,
 }
-
-/// Constants for one part of some lanes of a block.
-#[derive(Debug)]
-pub(super) struct Fill {
-    pub(super) block: u32,
-    pub(super) part: Part,
-    pub(super) lanes: u8,
-}
-
-/// Where a pack's lanes go.
-#[derive(Debug)]
-pub(super) enum Route {
-    Block(u32),
-    Slots([u32; LANES]),
-}
-
-/// The slot of a lane that goes nowhere: beyond every block.
-pub(super) const NOWHERE: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub(super) enum Destination {
@@ -128,12 +106,24 @@ impl BoundClip {
         }
     }
 
+    #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
-        let (blocks, floats, stepped) = pose.channels_mut();
-        if !(self.fills.is_empty() && self.routes.is_empty()) {
-            let seconds = time.as_secs_f64();
-            dispatch!(level, simd => self.sample_lanes(simd, seconds, blocks));
+        if !self.routes.is_empty() {
+            sample(
+                level,
+                &self.compiled.axes,
+                &self.routes,
+                time.as_secs_f64(),
+                pose.channels_mut().0,
+            );
         }
+        if !self.destinations.is_empty() {
+            self.sample_loose(time, pose);
+        }
+    }
+
+    fn sample_loose(&self, time: Time, pose: &mut Pose) {
+        let (blocks, floats, stepped) = pose.channels_mut();
         for (loose, destination) in self.compiled.loose.iter().zip(&self.destinations) {
             match destination {
                 Some(Destination::Slot(slot, part)) => {
@@ -154,134 +144,9 @@ impl BoundClip {
 
     pub(super) fn memory(&self) -> usize {
         size_of::<Self>()
-            + size_of_val(&*self.fills)
-            + size_of_val(&*self.fill_rows)
-            + size_of_val(&*self.routes)
+            + self.routes.memory()
             + size_of_val(&*self.destinations)
             + self.coverage.span_count()
-    }
-
-    #[inline(always)]
-    fn sample_lanes<S: Simd>(&self, simd: S, seconds: f64, blocks: &mut [Block]) {
-        let mut constants = &self.fill_rows[..];
-        for fill in &self.fills {
-            let block = &mut blocks[fill.block as usize];
-            constants = match fill.part {
-                Part::Position => {
-                    fill_rows::<S, { Block::POSITION }, 3>(simd, block, fill.lanes, constants)
-                }
-                Part::Rotation => {
-                    fill_rows::<S, { Block::ROTATION }, 4>(simd, block, fill.lanes, constants)
-                }
-                Part::Scale => {
-                    fill_rows::<S, { Block::SCALE }, 3>(simd, block, fill.lanes, constants)
-                }
-            };
-        }
-        let mut routes = &self.routes[..];
-        for axis in &self.compiled.axes {
-            let (from, to, share) = axis.rows_at(seconds);
-            let (here, later) = routes.split_at(axis.packs.len());
-            let between = Between { simd, share, near: NearArc::new(simd, share) };
-            for (pack, route) in axis.packs.iter().zip(here) {
-                let (from, to) = (&from[pack.offset as usize..], &to[pack.offset as usize..]);
-                // With the count known to be a whole vector, the compiler drops most bounds checks.
-                match route {
-                    Route::Block(_) => between.store(pack, LANES, [from, to], route, blocks),
-                    Route::Slots(_) => {
-                        between.store(pack, pack.count.into(), [from, to], route, blocks)
-                    }
-                }
-            }
-            routes = later;
-        }
-    }
-}
-
-/// Writes the first `N` rows of `constants` into some lanes of a block, and returns the rest.
-#[inline(always)]
-fn fill_rows<'a, S: Simd, const FIRST: usize, const N: usize>(
-    simd: S,
-    block: &mut Block,
-    lanes: u8,
-    constants: &'a [Lanes],
-) -> &'a [Lanes] {
-    let (rows, later) = constants.split_at(N);
-    let lanes = lane_mask(simd, lanes);
-    for (to, from) in block.0[FIRST..FIRST + N].iter_mut().zip(rows) {
-        *to = lanes.select(f32x8::simd_from(simd, *from), f32x8::simd_from(simd, *to)).into();
-    }
-    later
-}
-
-/// One share of the way between two rows of keys.
-struct Between<S: Simd> {
-    simd: S,
-    share: f32,
-    near: NearArc<S>,
-}
-
-impl<S: Simd> Between<S> {
-    #[inline(always)]
-    fn store(
-        &self,
-        pack: &Pack,
-        count: usize,
-        [from, to]: [&[f32]; 2],
-        route: &Route,
-        blocks: &mut [Block],
-    ) {
-        let Self { simd, share, .. } = *self;
-        if pack.part == Part::Rotation {
-            let (a, b) = (load(simd, from, count), load(simd, to, count));
-            let value = if pack.wide && share != 0.0 {
-                FarArc::new(f32x8::splat(simd, share)).between(a, b)
-            } else {
-                self.near.between(a, b)
-            };
-            route.store(value, Block::ROTATION, blocks);
-        } else {
-            let ([ax, ay, az], [bx, by, bz]) = (load(simd, from, count), load(simd, to, count));
-            let value = [ax + (bx - ax) * share, ay + (by - ay) * share, az + (bz - az) * share];
-            route.store(value, pack.part.row(), blocks);
-        }
-    }
-}
-
-/// Lanes beyond `count` hold the pack's neighbouring numbers, and are never stored.
-#[inline(always)]
-fn load<S: Simd, const N: usize>(simd: S, pack: &[f32], count: usize) -> [f32x8<S>; N] {
-    let numbers = &pack[..(N - 1) * count + LANES];
-    let mut vectors = [f32x8::splat(simd, 0.0); N];
-    for (index, vector) in vectors.iter_mut().enumerate() {
-        *vector = f32x8::from_slice(simd, &numbers[index * count..index * count + LANES]);
-    }
-    vectors
-}
-
-impl Route {
-    #[inline(always)]
-    fn store<S: Simd, const N: usize>(
-        &self,
-        value: [f32x8<S>; N],
-        row: usize,
-        blocks: &mut [Block],
-    ) {
-        match self {
-            Self::Block(block) => store_rows(&mut blocks[*block as usize], row, value),
-            Self::Slots(slots) => {
-                let mut rows = [Lanes::default(); N];
-                for (row, vector) in rows.iter_mut().zip(value) {
-                    *row = vector.into();
-                }
-                for (lane, &slot) in slots.iter().enumerate() {
-                    let Some(block) = blocks.get_mut(slot as usize / LANES) else { continue };
-                    for (to, from) in block.0[row..row + N].iter_mut().zip(&rows) {
-                        to[slot as usize % LANES] = from[lane];
-                    }
-                }
-            }
-        }
     }
 }
 

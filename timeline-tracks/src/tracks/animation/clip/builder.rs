@@ -93,7 +93,7 @@ impl ClipBuilder {
             })?;
             last_key = last_key.max(channel.keys.span().1);
         }
-        let clip = AnimationClip {
+        let clip = AnimationClip(Arc::new(super::Variant {
             name: self.name.into(),
             duration: Time::ZERO,
             looping: self.looping,
@@ -102,7 +102,7 @@ impl ClipBuilder {
             root: None,
             bindings: Default::default(),
             rooted: Default::default(),
-        };
+        }));
         Ok(Arc::new(
             clip.with_duration(self.duration.unwrap_or(last_key))?.with_markers(self.markers)?,
         ))

@@ -237,7 +237,7 @@ impl Segment {
         if time < times[0] {
             return Self { from: 0, to: 0, share: 0.0 };
         }
-        let mut from = (((time - times[0]) * keys_per_second) as usize).min(last - 1);
+        let mut from = (((time - times[0]) * keys_per_second) as u32 as usize).min(last - 1);
         if !(times[from] <= time && time < times[from + 1]) {
             from = times.partition_point(|&key| key <= time) - 1;
         }

@@ -26,43 +26,62 @@ pub(crate) fn blend(
     pose: &mut Pose,
     from: &Pose,
     coverage: &Coverage,
-    shares: Shares,
+    mut shares: Shares,
 ) {
     match shares {
-        Shares::Even(share) if share < 1.0 => {
-            dispatch!(level, simd => blend_evenly(simd, pose, from, coverage, share));
+        Shares::Even(share) if share <= 0.0 => return,
+        Shares::Even(share) => {
+            let (to, from, lanes) = (pose.channels_mut().0, from.blocks(), coverage.blocks());
+            dispatch!(level, simd => blend_evenly(simd, to, from, lanes, share));
         }
-        mut shares => {
-            dispatch!(level, simd => blend_by_lane(simd, pose, from, coverage, &mut shares))
-        }
+        _ => dispatch!(level, simd => blend_by_lane(simd, pose, from, coverage, &mut shares)),
+    }
+    if coverage.has_room_for_values() {
+        dispatch!(level, simd => blend_properties(simd, pose, from, coverage, &mut shares));
     }
 }
 
 #[inline(always)]
-fn blend_evenly<S: Simd>(simd: S, pose: &mut Pose, from: &Pose, coverage: &Coverage, share: f32) {
-    let shares = f32x8::splat(simd, share);
-    let arc = FarArc::new(shares);
-    for ((to, from), lanes) in
-        pose.channels_mut().0.iter_mut().zip(from.blocks()).zip(coverage.blocks())
-    {
-        for (row, lanes) in [(Block::POSITION, lanes[0]), (Block::SCALE, lanes[2])] {
-            if lanes != 0 {
-                let a = load_rows(simd, to, row);
-                store_lanes(to, row, lanes, a, lerp::<S, 3>(a, load_rows(simd, from, row), shares));
-            }
-        }
-        if lanes[1] != 0 {
-            let a = load_rows(simd, to, Block::ROTATION);
+fn blend_evenly<S: Simd>(simd: S, to: &mut [Block], from: &[Block], lanes: &[[u8; 3]], share: f32) {
+    let blocks = to.iter_mut().zip(from).zip(lanes);
+    if share >= 1.0 {
+        for ((to, from), &[position, rotation, scale]) in blocks {
+            store_lanes(
+                to,
+                Block::POSITION,
+                position,
+                load_rows::<S, 3>(simd, from, Block::POSITION),
+            );
             store_lanes(
                 to,
                 Block::ROTATION,
-                lanes[1],
-                a,
-                arc.between(a, load_rows(simd, from, Block::ROTATION)),
+                rotation,
+                load_rows::<S, 4>(simd, from, Block::ROTATION),
             );
+            store_lanes(to, Block::SCALE, scale, load_rows::<S, 3>(simd, from, Block::SCALE));
         }
+        return;
     }
-    blend_properties(simd, pose, from, coverage, &mut Shares::Even(share));
+    let shares = f32x8::splat(simd, share);
+    let arc = FarArc::new(shares);
+    for ((to, from), &[position, rotation, scale]) in blocks {
+        if rotation != 0 {
+            let [a, b] =
+                [load_rows(simd, to, Block::ROTATION), load_rows(simd, from, Block::ROTATION)];
+            store_lanes(to, Block::ROTATION, rotation, arc.between(a, b));
+        }
+        lerp_lanes(to, from, Block::POSITION, position, shares);
+        lerp_lanes(to, from, Block::SCALE, scale, shares);
+    }
+}
+
+#[inline(always)]
+fn lerp_lanes<S: Simd>(to: &mut Block, from: &Block, row: usize, lanes: u8, shares: f32x8<S>) {
+    if lanes != 0 {
+        let (a, b) =
+            (load_rows::<S, 3>(shares.token(), to, row), load_rows(shares.token(), from, row));
+        store_lanes(to, row, lanes, lerp(a, b, shares));
+    }
 }
 
 #[inline(always)]
@@ -91,7 +110,6 @@ fn blend_by_lane<S: Simd>(
             store_rows(to, Block::ROTATION, exact_at_ends(share, a, b, between));
         }
     }
-    blend_properties(simd, pose, from, coverage, shares);
 }
 
 #[inline(always)]
@@ -180,14 +198,11 @@ fn exact_at_ends<S: Simd, const N: usize>(
 }
 
 #[inline(always)]
-fn store_lanes<S: Simd, const N: usize>(
-    to: &mut Block,
-    row: usize,
-    lanes: u8,
-    old: [f32x8<S>; N],
-    new: [f32x8<S>; N],
-) {
-    let value =
-        if lanes == u8::MAX { new } else { choose(lane_mask(old[0].token(), lanes), new, old) };
-    store_rows(to, row, value);
+fn store_lanes<S: Simd, const N: usize>(to: &mut Block, row: usize, lanes: u8, new: [f32x8<S>; N]) {
+    let simd = new[0].token();
+    if lanes == u8::MAX {
+        store_rows(to, row, new);
+    } else {
+        store_rows(to, row, choose(lane_mask(simd, lanes), new, load_rows(simd, to, row)));
+    }
 }

@@ -9,9 +9,11 @@ use timeline_core::graph::OutputRef;
 use timeline_core::{OutputKind, Time};
 
 use super::placing::Landmarks;
+use super::reader::Reading;
+use super::step::{Entry, Pass};
 use super::walk::Purpose;
 use super::{AnimationDriver, OUTPUT};
-use crate::kind::{Origin, OutputDriver, Phase, Player, PlayerId, Step};
+use crate::kind::{Origin, OutputDriver, OutputReader, Phase, Player, PlayerId, Step};
 use crate::scene::{ActorId, Scene, Transform};
 
 /// Where the actors that origins name stood when each player began.
@@ -60,6 +62,26 @@ impl Landmarks for OriginsOf<'_> {
     }
 }
 
+impl AnimationDriver {
+    fn staged_pass(
+        &mut self,
+        scene: &Scene,
+        step: &Step,
+        reader: usize,
+        reading: Reading,
+    ) -> Option<Pass> {
+        let extra = self.readers[reader].extra(&reading)?;
+        let player = step.player(extra.player?)?;
+        let output = player.graph().output(extra.output).ok()?;
+        let (mut origins, has_run) =
+            (std::mem::take(&mut self.origins), output.graph().last_delta() > Time::ZERO);
+        let mut landmarks = OriginsOf { origins: &mut origins, player, scene, has_run };
+        let pass = self.moving_pass(reader, reading, output, &mut landmarks, Purpose::Show);
+        self.origins = origins;
+        Some(pass)
+    }
+}
+
 impl OutputDriver for AnimationDriver {
     fn kind(&self) -> OutputKind {
         OUTPUT
@@ -69,21 +91,37 @@ impl OutputDriver for AnimationDriver {
         Phase::Pose
     }
 
+    fn lend_readers<'a>(
+        &'a mut self,
+        scene: &Scene,
+        count: usize,
+        lend: &mut dyn FnMut(&'a mut dyn OutputReader),
+    ) {
+        self.start(scene, count);
+        self.is_read = true;
+        self.readers[..count].iter_mut().for_each(|reader| lend(reader));
+    }
+
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.elapsed = step.delta() + if step.is_first() { Time::ZERO } else { self.elapsed };
-        let mut origins = std::mem::take(&mut self.origins);
-        self.start(scene);
-        for (player, output) in step.outputs() {
-            let has_run = output.graph().last_delta() > Time::ZERO;
-            self.add(
-                scene,
-                output,
-                &mut OriginsOf { origins: &mut origins, player, scene, has_run },
-                Purpose::Show,
-            );
+        // A host's driver may wrap this one and lend nothing.
+        if !std::mem::take(&mut self.is_read) {
+            self.start(scene, 1);
+            for (player, output) in step.outputs() {
+                self.readers[0].add(scene, output, (Some(player.id()), 0), Purpose::Show);
+            }
+        }
+        // An earlier driver may have added actors.
+        self.entries.resize_with(scene.capacity(), Entry::default);
+        for reader in 0..self.reading {
+            for place in 0..self.readers[reader].readings.len() {
+                let reading = self.readers[reader].readings[place];
+                let pass =
+                    reading.extra.and_then(|_| self.staged_pass(scene, step, reader, reading));
+                self.lay(pass.unwrap_or(Pass::new(reader, reading)));
+            }
         }
         self.finish(scene, !step.is_first(), self.elapsed);
-        self.origins = origins;
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
@@ -93,7 +131,7 @@ impl OutputDriver for AnimationDriver {
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         let outputs = player.graph().outputs().filter(|output| output.kind() == OUTPUT);
         let mut origins = std::mem::take(&mut self.origins);
-        self.start(scene);
+        self.start(scene, 1);
         for output in outputs.clone() {
             self.add(
                 scene,
@@ -118,8 +156,10 @@ impl OutputDriver for AnimationDriver {
     }
 
     fn forget(&mut self, player: &Player) {
-        self.plans.forget(player.graph());
-        self.leftovers.forget(player.graph());
+        for reader in &mut self.readers {
+            reader.plans.forget(player.graph());
+            reader.leftovers.forget(player.graph());
+        }
     }
 
     fn save(&self, player: &Player) -> Option<serde_json::Value> {

@@ -4,7 +4,7 @@ use timeline_core::OutputWeight;
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::TimelineRoot;
 
-use super::AnimationDriver;
+use super::reader::Reader;
 use super::walk::{Purpose, Walk};
 use crate::scene::{Actor, Scene};
 
@@ -20,7 +20,7 @@ pub(super) struct Parting {
     pub(super) is_supplied: bool,
 }
 
-impl AnimationDriver {
+impl Reader {
     /// `None` unless the output is fading out and has something to keep.
     pub(super) fn parting(
         &mut self,

@@ -14,6 +14,7 @@ use crate::tracks::animation::{BoundClip, InputStream, PoseStream, RootMotion};
 
 /// One thread's spare buffers. They grow to what the deepest tree needs, and are then reused.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Scratch {
     poses: Vec<Pose>,
     coverages: Vec<Coverage>,
@@ -156,9 +157,13 @@ impl<'a> Run<'a> {
         };
         let mut total = program.ops[op + 1].weight;
         for child in program.children(op).skip(1) {
-            if program.sample_at(child).is_none_or(|(clip, _)| clip.coverage() != first.coverage())
-            {
-                return self.mix_by_channel(op, pose, amount);
+            match program.sample_at(child) {
+                Some((clip, _)) if clip.coverage() == first.coverage() => {}
+                Some(second) if program.ops[op].end as usize == op + 3 => {
+                    let weights = [op + 1, child].map(|child| program.ops[child].weight);
+                    return self.mix_pair([(first, time), second], weights, pose, amount);
+                }
+                _ => return self.mix_by_channel(op, pose, amount),
             }
             total += program.ops[child].weight;
         }
@@ -184,6 +189,35 @@ impl<'a> Run<'a> {
             self.blend(pose, &mixed, first.coverage(), amount);
             self.scratch.give_back(mixed);
         }
+    }
+
+    /// Mixes two clips that key different channels: those of each alone, then those that both key.
+    fn mix_pair(
+        &mut self,
+        clips: [(&BoundClip, Time); 2],
+        weights: [f32; 2],
+        pose: &mut Pose,
+        amount: f32,
+    ) {
+        let share = |total: f32| if total >= WHOLE { amount } else { amount * total };
+        let (mut first, mut second) = (self.scratch.pose(pose), self.scratch.pose(pose));
+        self.sample(clips[0].0, clips[0].1, &mut first);
+        self.sample(clips[1].0, clips[1].1, &mut second);
+        let ([a, b], total) = (clips.map(|(clip, _)| clip.coverage()), weights[0] + weights[1]);
+        let mut part = self.scratch.coverages.pop().unwrap_or_default();
+        if part.set_to(a, b, |a, b| a & !b) {
+            self.blend(pose, &first, &part, share(weights[0]));
+        }
+        if part.set_to(a, b, |a, b| b & !a) {
+            self.blend(pose, &second, &part, share(weights[1]));
+        }
+        if total > 0.0 && part.set_to(a, b, |a, b| a & b) {
+            self.blend(&mut first, &second, &part, weights[1] / total);
+            self.blend(pose, &first, &part, share(total));
+        }
+        self.scratch.coverages.push(part);
+        self.scratch.give_back(second);
+        self.scratch.give_back(first);
     }
 
     /// Averages each channel over the inputs that cover it.

@@ -5,23 +5,30 @@ use glam::{Quat, Vec3};
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Time};
 
-use super::parting::Parting;
 use super::placing::{Placing, PlanMemo};
 use super::program::Program;
+use super::reader::{Reader, Reading};
 use super::run::{Run, Scratch};
 use crate::scene::{Actor, Pose, RootDelta, Transform, rotation};
 
 /// One output's work on one actor.
 pub(super) struct Pass {
-    pub(super) op: Option<u32>,
+    pub(super) reading: Reading,
+    /// The reader whose program has its operations.
+    reader: u32,
     /// A place among the step's placings.
     pub(super) placing: Option<u32>,
-    pub(super) parting: Option<Parting>,
-    pub(super) gain: f32,
     /// Whether a clip's root motion or a job may move the actor by a step of its own.
     pub(super) moves: bool,
     /// The pass that lies over this one.
     pub(super) next: Option<u32>,
+}
+
+impl Pass {
+    #[inline]
+    pub(super) fn new(reader: usize, reading: Reading) -> Self {
+        Self { reading, reader: reader as u32, placing: None, moves: false, next: None }
+    }
 }
 
 /// What is kept for one actor.
@@ -54,7 +61,7 @@ impl Entry {
 
 /// What every thread shares while actors are posed.
 pub(super) struct Step<'a> {
-    pub(super) program: &'a Program,
+    pub(super) readers: &'a [Reader],
     pub(super) passes: &'a [Pass],
     pub(super) placings: &'a [Placing],
     pub(super) landmarks: &'a [Transform],
@@ -83,8 +90,18 @@ impl Moved {
 }
 
 impl Step<'_> {
+    /// Poses actors, each given with the place of its entry.
+    pub(super) fn pose_all<'a>(
+        &self,
+        scratch: &mut Scratch,
+        actors: impl Iterator<Item = (usize, &'a mut Actor)>,
+        entries: &mut [Entry],
+    ) {
+        actors.for_each(|(place, actor)| self.pose(scratch, actor, &mut entries[place]));
+    }
+
     #[inline]
-    pub(super) fn pose(&self, scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry) {
+    fn pose(&self, scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry) {
         let mut moved = Moved::default();
         if std::mem::take(&mut entry.moved) {
             let so_far = actor.root_delta();
@@ -120,12 +137,18 @@ impl Step<'_> {
         }
     }
 
-    /// The operation and the gain of each of an actor's passes under `top`.
-    fn beneath(&self, first: u32, top: &Pass) -> impl Iterator<Item = (u32, f32)> {
+    /// The program, the operation and the gain of each of an actor's passes under `top`.
+    fn beneath(&self, first: u32, top: &Pass) -> impl Iterator<Item = (&Program, u32, f32)> {
         let at = |place: u32| &self.passes[place as usize];
         std::iter::successors(Some(at(first)), move |pass| pass.next.map(at))
             .take_while(move |pass| !std::ptr::eq(*pass, top))
-            .filter_map(|pass| Some((pass.op?, pass.gain)))
+            .filter_map(|pass| {
+                Some((
+                    &self.readers[pass.reader as usize].program,
+                    pass.reading.op?,
+                    pass.reading.gain,
+                ))
+            })
     }
 
     #[inline]
@@ -155,14 +178,15 @@ impl Step<'_> {
                 pose.set_placement(placement);
                 memo += 1;
             }
-            if let Some(op) = pass.op.map(|op| op as usize) {
-                let mut run = Run::new(self.program, scratch, self.level);
+            if let Some(op) = pass.reading.op.map(|op| op as usize) {
+                let (reader, gain) = (&self.readers[pass.reader as usize], pass.reading.gain);
+                let mut run = Run::new(&reader.program, scratch, self.level);
                 if pass.moves {
                     let motion = run.root_motion(op, pose);
-                    take_step(motion.plus(motion, pass.gain - 1.0).to_transform(), pose, moved);
+                    take_step(motion.plus(motion, gain - 1.0).to_transform(), pose, moved);
                 }
-                match pass.parting {
-                    None => run.apply(op, pose, pass.gain),
+                match reader.extra(&pass.reading).and_then(|extra| extra.parting) {
+                    None => run.apply(op, pose, gain),
                     Some(parting) => run.part(op, parting, self.beneath(first, pass), pose),
                 }
                 if pass.moves {

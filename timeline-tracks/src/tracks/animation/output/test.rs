@@ -5,6 +5,7 @@ use timeline_core::graph::{Mixer, Relay};
 use timeline_core::{Playable, PlayableGraph};
 
 use super::*;
+use crate::scene::Actor;
 use crate::scene::rotation;
 use crate::scene::{Rig, local_to_model};
 use crate::tracks::animation::ChannelProperty::{Named, Position, Rotation, Scale};
@@ -271,7 +272,7 @@ fn every_instruction_set_gives_the_same_bits() {
     let mut levels = vec![Level::fallback(), Level::baseline()];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(
-        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2), Some(best)]
             .into_iter()
             .flatten(),
     );

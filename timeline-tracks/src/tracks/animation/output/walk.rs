@@ -126,7 +126,7 @@ impl<'a> Walk<'a> {
         self.program.close(stack);
     }
 
-    #[inline]
+    #[inline(always)]
     fn clip(&mut self, node: NodeRef, clip: &ClipPlayable, weight: f32) {
         let program = &mut *self.program;
         let (clip, travels) =
@@ -144,23 +144,26 @@ impl<'a> Walk<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mix(&mut self, node: NodeRef, through: usize, weight: f32) {
-        let mut inputs = node.active_inputs(through).filter(|input| input.weight() > 0.0);
-        let Some(first) = inputs.next() else { return };
-        let second = inputs.next();
-        if second.is_none() && first.weight() >= 1.0 {
-            return self.node(first.node(), first.source_port(), weight);
+        let mut inputs = node.active_inputs(through);
+        if inputs.size_hint().1 == Some(1)
+            && let Some(only) = inputs.next().filter(|only| only.weight() >= 1.0)
+        {
+            return self.node(only.node(), only.source_port(), weight);
         }
+        self.mix_several(node, through, weight);
+    }
+
+    fn mix_several(&mut self, node: NodeRef, through: usize, weight: f32) {
         let mix = self.program.open(Action::Mix, weight);
-        self.node(first.node(), first.source_port(), first.weight());
-        for input in second.into_iter().chain(inputs) {
+        for input in node.active_inputs(through).filter(|input| input.weight() > 0.0) {
             self.node(input.node(), input.source_port(), input.weight());
         }
         self.program.close(mix);
     }
 
-    #[inline]
+    #[inline(always)]
     fn track(&mut self, node: NodeRef, settings: &Settings, weight: f32) {
         let (counted, moved) = (self.counts, self.moves);
         self.counts |= settings.on_finish == OnFinish::Keep;
@@ -200,6 +203,7 @@ impl<'a> Walk<'a> {
         self.program.close(stack);
     }
 
+    #[inline]
     fn open_layer(&mut self, layer: &Layer, keeps_placement: bool, weight: f32) -> usize {
         let mask = layer.mask().map(|mask| {
             self.program.masks.push(mask.bind(self.rig));

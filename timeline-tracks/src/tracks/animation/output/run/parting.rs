@@ -3,15 +3,16 @@
 use super::Run;
 use crate::scene::Pose;
 use crate::tracks::animation::output::parting::Parting;
+use crate::tracks::animation::output::program::Program;
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     /// Stands in for [`apply`](Self::apply). Kept values go into the base pose, where the outputs
-    /// beneath will cover them: `lower` has the operation and the gain of each.
+    /// beneath will cover them: `lower` has the program, the operation and the gain of each.
     pub(in crate::tracks::animation::output) fn part(
         &mut self,
         op: usize,
         parting: Parting,
-        lower: impl Iterator<Item = (u32, f32)>,
+        lower: impl Iterator<Item = (&'a Program, u32, f32)>,
         pose: &mut Pose,
     ) {
         let (mut released, (kept, gain)) = (self.scratch.copy(pose), parting.kept);
@@ -22,8 +23,13 @@ impl Run<'_> {
             self.blend(&mut released, pose, &nodes, 1.0);
             self.scratch.coverages.push(nodes);
         }
-        for (op, gain) in lower {
-            self.blend_covered(op as usize, &mut released, pose, gain);
+        for (program, op, gain) in lower {
+            Run::new(program, self.scratch, self.level).blend_covered(
+                op as usize,
+                &mut released,
+                pose,
+                gain,
+            );
         }
         self.apply(op, pose, parting.gain);
         self.blend_covered(op, pose, &released, 1.0 - parting.fall);
