@@ -1,6 +1,11 @@
 //! Benchmarks, each beside a baseline in one run.
 
 pub mod pose;
+pub mod table;
+pub mod timing;
+
+/// Any failure to set a benchmark up.
+pub type Error = Box<dyn std::error::Error>;
 
 /// The most memory that the process has held, where Linux tells.
 pub fn peak_megabytes() -> Option<f64> {

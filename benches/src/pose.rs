@@ -6,7 +6,7 @@
 //! let mut race = Race::new(&Workload::humanoid(1, false)?)?;
 //! race.run_ours(3);
 //! race.run_baseline(3);
-//! assert!(race.largest_difference() < 1e-4);
+//! assert!(race.largest_difference() < Race::TOLERANCE);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -17,8 +17,6 @@ mod race;
 mod test;
 mod workload;
 
+pub use humanoid::{Humanoid, JointKeys};
 pub use race::Race;
 pub use workload::Workload;
-
-/// Any failure to set a benchmark up.
-pub type Error = Box<dyn std::error::Error>;

@@ -8,7 +8,7 @@ use timeline_tracks::glam::{Mat4, Quat, Vec3};
 use timeline_tracks::scene::{Pose, Rig, Transform};
 use timeline_tracks::tracks::animation::AnimationClip;
 
-use super::Error;
+use crate::Error;
 
 struct Channel<T> {
     node: usize,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use timeline_core::Time;
 use timeline_tracks::glam::Mat4;
-use timeline_tracks::scene::{ActorId, Transform};
+use timeline_tracks::scene::{Actor, ActorId, Transform};
 use timeline_tracks::stage::{Play, PlayerId, Stage};
 
-use super::{Error, Workload, baseline};
+use super::{Workload, baseline};
+use crate::Error;
 
 const FRAME: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 60);
 const LAP: Time = Time::from_secs(4);
@@ -51,6 +52,9 @@ impl RandomTimes {
 }
 
 impl Race {
+    /// What [`largest_difference`](Self::largest_difference) must stay under.
+    pub const TOLERANCE: f32 = 1e-4;
+
     /// Gives each character an actor and a director of its own, at a random phase.
     ///
     /// # Errors
@@ -88,6 +92,17 @@ impl Race {
     /// How many characters each side poses in a frame.
     pub fn characters(&self) -> usize {
         self.ours.characters.len()
+    }
+
+    /// Where each character's playhead is on the stage, in seconds.
+    pub fn playheads(&self) -> Vec<f64> {
+        let directors = self.ours.characters.iter().map(|(_, id)| self.ours.stage.director(*id));
+        directors.flatten().map(|director| director.time().as_secs_f64()).collect()
+    }
+
+    /// One character's matrices on the stage.
+    pub fn matrices(&self, character: usize) -> &[Mat4] {
+        self.ours.stage.scene().get(self.ours.characters[character].0).map_or(&[], Actor::matrices)
     }
 
     /// Lets the stage use this many threads. The baseline keeps to one.

@@ -9,7 +9,7 @@ fn difference(workload: &Workload) -> f32 {
 
 #[test]
 fn the_humanoid_has_64_joints_and_a_depth_of_11() {
-    let model = humanoid::model().unwrap();
+    let model = Humanoid::default().model().unwrap();
     let depths = (0..model.rig().nodes().len()).map(|node| model.rig().ancestors(node).count() + 1);
     assert_eq!((depths.len(), depths.max()), (64, Some(11)));
 }

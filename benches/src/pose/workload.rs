@@ -8,7 +8,8 @@ use timeline_tracks::scene::Rig;
 use timeline_tracks::sequence::{Loader, Sequence};
 use timeline_tracks::tracks::animation::Model;
 
-use super::{Error, baseline, humanoid};
+use super::{Humanoid, baseline};
+use crate::Error;
 
 /// A looping 4 s sequence with one actor, `hero`, and the same clips for the baseline.
 pub struct Workload {
@@ -37,8 +38,9 @@ tracks:
     actor: hero
     clips: [{ animation: a }]
     layers: [{ weight: 0.7, clips: [{ animation: b }] }]";
-        let generated = Registry::builtin()
-            .with_decoder(|_| humanoid::model().map_err(|error| error.to_string().into()));
+        let generated = Registry::builtin().with_decoder(|_| {
+            Humanoid::default().model().map_err(|error| error.to_string().into())
+        });
         let sequence =
             Loader::new().with_registry(generated).load_contents("humanoid.yaml", text)?;
         Ok(Self { seeks, ..Self::new(sequence, characters, ["a", "b"], None)? })
