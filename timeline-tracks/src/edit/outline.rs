@@ -117,7 +117,7 @@ impl<'a> Outline<'a> {
                 offer(MarkerId(marker.tag).into(), &|| row.path.key("markers").index(index));
             }
         }
-        for list in with_keys.then(|| self.key_lists()).unwrap_or_default() {
+        for list in if with_keys { self.key_lists() } else { Vec::new() } {
             for (index, key) in list.cursor.items().enumerate() {
                 offer(KeyId(key.tag).into(), &|| list.path.index(index));
             }

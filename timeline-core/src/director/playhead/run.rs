@@ -33,6 +33,7 @@ impl Playhead {
             && self.speed == Speed::ONE
             && self.remainder == 0
             && self.skipping.is_none()
+            && !self.is_in_debt()
     }
 
     /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.

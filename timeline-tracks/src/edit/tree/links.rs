@@ -63,12 +63,12 @@ impl Links {
 
     fn check(&mut self, node: &Node, merging: Option<&Collection>) {
         match &node.body {
-            Body::Alias { name, value } => {
-                if !self.anchors.get(name).is_some_and(|new| is_same(value, new)) {
-                    self.is_stale = true;
-                    if self.agreeing(name, value, merging.map(own_keys).as_deref()).is_none() {
-                        self.broken.insert(name.clone());
-                    }
+            Body::Alias { name, value }
+                if !self.anchors.get(name).is_some_and(|new| is_same(value, new)) =>
+            {
+                self.is_stale = true;
+                if self.agreeing(name, value, merging.map(own_keys).as_deref()).is_none() {
+                    self.broken.insert(name.clone());
                 }
             }
             Body::Collection(collection) if collection.summary().has_links => {

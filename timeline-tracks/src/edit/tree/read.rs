@@ -163,7 +163,8 @@ impl<'a> Cutter<'a> {
         loop {
             let next = self.peek();
             let is_anchor = next.starts_with('&') && part.is_anchored && node.anchor.is_none();
-            if !is_anchor && !(next.starts_with('!') && !node.props.contains('!')) {
+            let is_tag = next.starts_with('!') && !node.props.contains('!');
+            if !is_anchor && !is_tag {
                 break;
             }
             let before = if node.props.is_empty() { &mut entry.sep } else { &mut node.props };
