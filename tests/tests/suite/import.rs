@@ -69,3 +69,35 @@ fn a_file_that_cannot_be_read_is_called_what_it_is() {
         assert!(error.starts_with(&format!("`{name}`: ")) && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_track_in_a_muted_group_counts_toward_the_length_unless_it_is_muted_itself() {
+    let length = |own: u8| {
+        let text = format!(
+            "--- !u!114 &11400000
+MonoBehaviour:
+  m_Script: {{fileID: 11500000, guid: bfda56da833e2384a9677cd3c976a436, type: 3}}
+  m_Tracks:
+  - {{fileID: 1}}
+--- !u!114 &1
+MonoBehaviour:
+  m_Script: {{fileID: 11500000, guid: d0fc6f5187a81dc47999eefade6f0935, type: 3}}
+  m_Muted: 1
+  m_Children:
+  - {{fileID: 2}}
+--- !u!114 &2
+MonoBehaviour:
+  m_Script: {{fileID: 11500000, guid: 21bf7f712d84d26478ebe6a299f21738, type: 3}}
+  m_Muted: {own}
+  m_Clips:
+  - m_Start: 1
+    m_Duration: 2
+"
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.playable");
+        std::fs::write(&file, text).unwrap();
+        import(&Importer::new(), &file).1.duration()
+    };
+    assert_eq!([length(0), length(1)], [Time::from_secs(3), Time::ZERO]);
+}

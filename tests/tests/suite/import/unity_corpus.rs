@@ -18,6 +18,12 @@ fn every_track_clip_and_marker_is_found_again() {
             (sequence.name(), sequence.fps().as_f64()),
             (facts["name"].as_str().unwrap(), facts["frame_rate"].as_f64().unwrap())
         );
+        let length = if facts["duration_mode"] == "based_on_clips" {
+            "content_end"
+        } else {
+            "fixed_duration"
+        };
+        assert!(is_near(sequence.duration(), &facts[length]), "{file}: {}", sequence.duration());
         let expected: Vec<_> =
             items(&facts["tracks"]).filter(|track| track["kind"] != "group").collect();
         assert_eq!(sequence.timeline().tracks().len(), expected.len(), "{file}");

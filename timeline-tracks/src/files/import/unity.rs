@@ -72,6 +72,16 @@ struct Converter<'a, 'b> {
     cast: Cast,
     /// The tracks that have been converted. A damaged file may list one twice, or inside itself.
     seen: HashSet<i64>,
+    is_in_muted_group: bool,
+    ends: Ends,
+}
+
+/// The latest clip or marker so far, in seconds, among the tracks that are not muted themselves.
+#[derive(Default)]
+struct Ends {
+    playing: f64,
+    /// In muted groups. Unity counts these toward a timeline's length, and a sequence does not.
+    silenced: f64,
 }
 
 impl<'b> Import<'b> {
@@ -98,16 +108,26 @@ impl<'b> Import<'b> {
         self.files.push((path, String::new()));
         self.open.push(asset.identity());
 
-        let mut converter =
-            Converter { import: self, asset, binder, grid, cast, seen: HashSet::new() };
+        let mut converter = Converter {
+            import: self,
+            asset,
+            binder,
+            grid,
+            cast,
+            seen: HashSet::new(),
+            is_in_muted_group: false,
+            ends: Ends::default(),
+        };
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
         let tracks = converter.tracks(listed, 0)?;
+        let Ends { playing, silenced } = converter.ends;
         let (actors, animations) = converter.cast.finish();
         self.open.pop();
 
         let mut sequence = Fields::default().with("version", 1_i64);
         let fixed =
             timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
+        let fixed = fixed.or((silenced > playing).then_some(silenced));
         let is_empty = fixed.map_or(tracks.is_empty(), |length| length <= 0.0);
         sequence
             .set_text("name", name)

@@ -11,7 +11,7 @@ use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
 
 /// Unity's own bound on a clip's times, in seconds.
-const MAX_TIME: f64 = 1e6;
+pub(super) const MAX_TIME: f64 = 1e6;
 
 struct Timing {
     start: f64,
@@ -31,6 +31,11 @@ impl Timing {
             [clip.number("m_Start")?, duration, clip_in].map(|time| time.clamp(0.0, MAX_TIME));
         Some(Self { start, duration, clip_in, speed })
     }
+}
+
+/// Where a stored clip ends, in seconds.
+pub(super) fn end(clip: &Value) -> Option<f64> {
+    Timing::read(clip).map(|timing| timing.start + timing.duration)
 }
 
 impl Converter<'_, '_> {

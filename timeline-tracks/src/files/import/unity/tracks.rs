@@ -4,7 +4,7 @@ use super::animation::{Offset, Use};
 use super::asset::Data;
 use super::cast::Part;
 use super::script::{Script, own_fields};
-use super::{Converter, Result, project};
+use super::{Converter, Ends, Result, clips, project};
 use crate::document::Value;
 use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
@@ -128,7 +128,12 @@ impl Converter<'_, '_> {
         let children = object.list("m_Children").iter();
         let mut after = Vec::new();
         match script {
-            Script::GroupTrack => _ = track.set_list("tracks", self.tracks(children, depth + 1)?),
+            Script::GroupTrack => {
+                let outer = self.is_in_muted_group;
+                self.is_in_muted_group |= object.is_on("m_Muted");
+                track.set_list("tracks", self.tracks(children, depth + 1)?);
+                self.is_in_muted_group = outer;
+            }
             Script::AnimationTrack => {
                 track.set_list("layers", self.layers(children, owner, &mut after, depth)?);
             }
@@ -218,10 +223,21 @@ impl Converter<'_, '_> {
         markers.sort_by(|a, b| {
             a.number("m_Time").unwrap_or(0.0).total_cmp(&b.number("m_Time").unwrap_or(0.0))
         });
+        let clip_ends = object.list("m_Clips").iter().filter_map(clips::end);
+        let times = markers.iter().filter_map(|marker| marker.number("m_Time"));
+        self.note_end(object, clip_ends.chain(times).fold(0.0, f64::max));
         track
             .set_list("clips", clips)
             .set_list("markers", markers.iter().map(|marker| self.marker(marker)).collect());
         Ok(())
+    }
+
+    fn note_end(&mut self, track: &Value, end: f64) {
+        let Ends { playing, silenced } = &mut self.ends;
+        let latest = if self.is_in_muted_group { silenced } else { playing };
+        if !track.is_on("m_Muted") {
+            *latest = latest.max(end.min(2.0 * clips::MAX_TIME));
+        }
     }
 
     /// The animation that was recorded straight onto a track, as one clip that holds its end.
@@ -238,6 +254,7 @@ impl Converter<'_, '_> {
             .round()
             .max(1.0)
             * frame;
+        self.note_end(object, length);
         let prefix = if object.get("m_InfiniteClipOffsetPosition").is_some() {
             "m_InfiniteClipOffset"
         } else {
