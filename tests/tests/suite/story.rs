@@ -5,6 +5,7 @@ mod camera;
 mod custom;
 mod nesting;
 mod organising;
+mod parts;
 mod promises;
 mod property;
 mod scenarios;

@@ -25,7 +25,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
 
-use super::animation::InFrame;
+use super::animation::{InFrame, check_recast};
 use crate::document::{Localized, MapOr, Offset};
 use crate::kind::{
     ClipDraft, ClipSource, ClipSupport, Keeping, Load, OnFinish, Origin, Outcome, ResolvedClip,
@@ -115,6 +115,12 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
     };
     let names = load.bind_nested(child, clip.name(), bind, &clip.at("bind"))?;
     cast::warn_of_stand_ins(load, child, &names, clip.path())?;
+    for (theirs, ours) in &names {
+        if let Some(theirs) = child.actor(theirs) {
+            let ours = load.actor(ours, clip.path())?;
+            check_recast(load, theirs, &ours, clip.path());
+        }
+    }
     let own_origin = child.origin().map(|origin| match origin {
         Origin::Actor(theirs) => {
             let ours = names.iter().find(|(name, _)| name == &**theirs);

@@ -3,9 +3,11 @@
 mod footsteps;
 mod keys;
 mod library;
+mod recast;
 mod track;
 
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};
+pub(crate) use recast::check_recast;
 pub(crate) use track::HasAnimator;
 pub use track::{AnimationKind, KeysPlacement, read_mask};

@@ -8,10 +8,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::read_keys;
+use super::recast::lacks_stand_in;
 use crate::document::{KeyPath, KeySpec, MapOr, Offset, Problem, TimeExpr, Value, quote};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::tracks::animation::{
     AnimationClip, AnimationMarker, Channel, ChannelProperty, ChannelTarget, ClipError, Model,
+    Unmatched,
 };
 
 /// Reads `animations` at the top of a file, and `origin` on an actor.
@@ -143,6 +145,9 @@ pub fn find_animation(
         return Err(load.error(at, if has_unnamed { problem.with_hint(hint) } else { problem }));
     };
     let clip = clip?;
+    if lacks_stand_in(actor) && clip.bind(actor.rig()).is_err() {
+        return Ok(clip);
+    }
     // A nested sequence may yet give the actor another rig, and the binding goes with this one.
     load.session.hold(actor.rig().clone());
     let bound = clip.bind(actor.rig()).map_err(|error| {
@@ -152,23 +157,20 @@ pub fn find_animation(
     if !bound.unmatched().is_empty()
         && load.state::<Library>().warned.insert((actor.name().into(), name.into()))
     {
-        const LISTED: usize = 8;
-        let mut causes: Vec<String> =
-            bound.unmatched().iter().take(LISTED).map(ToString::to_string).collect();
-        if bound.unmatched().len() > LISTED {
-            causes.push(format!("and {} more", bound.unmatched().len() - LISTED));
-        }
-        load.warn(
-            at,
-            format!(
-                "some channels of {} do nothing on {}: {}",
-                quote(name),
-                quote(actor.name()),
-                causes.join("; ")
-            ),
-        );
+        load.warn(at, idle_channels(name, actor, bound.unmatched()));
     }
     Ok(clip)
+}
+
+/// The warning for an animation's channels that an actor lacks.
+pub(super) fn idle_channels(name: &str, actor: &ActorAsset, unmatched: &[Unmatched]) -> String {
+    const LISTED: usize = 8;
+    let mut causes: Vec<String> = unmatched.iter().take(LISTED).map(ToString::to_string).collect();
+    if unmatched.len() > LISTED {
+        causes.push(format!("and {} more", unmatched.len() - LISTED));
+    }
+    let (name, actor) = (quote(name), quote(actor.name()));
+    format!("some channels of {name} do nothing on {actor}: {}", causes.join("; "))
 }
 
 fn read_entry(

@@ -9,6 +9,7 @@ use timeline_core::{PlayableAsset, Track};
 
 use super::find_animation;
 use super::footsteps::footsteps;
+use super::recast::{lacks_stand_in, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
     ActorAsset, Children, ClipDraft, ClipSource, Load, Origin, Outcome, ResolvedClip, TrackDraft,
@@ -84,6 +85,7 @@ impl TrackKind for AnimationKind {
     ) -> Outcome<ClipSource<Self::Source>> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let animation = find_animation(load, &actor, &clip.spec.animation, &clip.at("animation"))?;
+        note_played(load, &actor, std::slice::from_ref(&animation));
         let (length, looping) = (animation.duration(), animation.is_looping());
         Ok(ClipSource::new(clip.spec.animation, (animation, clip.spec.from))
             .with_length(length)
@@ -154,6 +156,7 @@ pub fn read_mask(
 fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome {
     match actor.rig().find_node_or_role(name) {
         Some(_) => Ok(()),
+        None if lacks_stand_in(actor) => Ok(()),
         None => actor.node(name).map(drop).map_err(|problem| load.error(at, problem)),
     }
 }
