@@ -8,6 +8,7 @@ mod cache;
 mod characters;
 mod cutscene;
 mod edit;
+mod format;
 mod gltf_corpus;
 mod hand_off;
 mod import;

@@ -99,7 +99,7 @@ impl Clip {
     /// Sets a keyed speed.
     #[must_use]
     pub fn with_speed_ramp(self, ramp: SpeedRamp) -> Self {
-        Self { speed: ramp.stretch_at(Time::ZERO).speed, ramp: Some(Box::new(ramp)), ..self }
+        Self { speed: ramp.first_speed(), ramp: Some(Box::new(ramp)), ..self }
     }
 
     /// Says whether the clip plays its span of the source backward.

@@ -76,6 +76,10 @@ impl SpeedRamp {
         stretch.anchor + stretch.speed.time_to_cover(distance - stretch.covered)
     }
 
+    pub(super) fn first_speed(&self) -> Speed {
+        self.ends[0]
+    }
+
     pub(super) fn fastest(&self) -> f64 {
         self.fastest
     }

@@ -110,7 +110,8 @@ impl Run {
     /// Runs the clock for `delta`, giving each command at its exact time, those at the very end too.
     ///
     /// A command comes after the markers that playing reaches at its time. The markers where play
-    /// starts, or a command lands, fire once all the commands at that time have been given.
+    /// starts, or a command lands, fire once all the commands at that time have been given,
+    /// or before a `continue` that has no other wait to leave.
     ///
     /// # Errors
     /// A command was refused, or the events are past a limit.
@@ -118,7 +119,8 @@ impl Run {
         let end = self.clock() + delta.max(Time::ZERO);
         while let Some((at, command)) = self.next_command().filter(|(at, _)| *at <= end) {
             let command = command.clone();
-            if at > self.clock() {
+            let needs_arrival = |director| command.needs_arrival(director);
+            if at > self.clock() || self.stage.director(self.id).is_ok_and(needs_arrival) {
                 self.run_until(at)?;
             }
             self.given += 1;

@@ -46,6 +46,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether the markers where the playhead has just landed must fire first: one may be the wait to leave.
+    pub(super) fn needs_arrival(&self, director: &Director) -> bool {
+        matches!(self, Self::Continue(_)) && director.wait().is_none()
+    }
+
     /// Gives the command to a director, if it is one for a director.
     pub(super) fn give_to(&self, director: &mut Director) -> Result<(), DirectorError> {
         match self {

@@ -98,7 +98,13 @@ impl Outline<'_> {
             .or_else(|| self.kind_of(load, written, &at));
         let spec: TrackSpec = match &kind {
             Some(kind) => {
-                let others = keys_beside_spec(&**kind);
+                let mut others = keys_beside_spec(&**kind);
+                // A program that writes `clips` on every track leaves it empty where there can be none.
+                let is_empty = |clips: &Value| clips.as_list().is_some_and(<[_]>::is_empty);
+                if kind.clips() == ClipSupport::None && written.get("clips").is_none_or(is_empty) {
+                    others
+                        .extend(written.as_map().and_then(|map| map.get("clips")).map(|_| "clips"));
+                }
                 load.reading(&at, |reader| reader.read_among(written, &at, &others))
             }
             None => load.reading(&at, |reader| reader.read_part(written, &at)),

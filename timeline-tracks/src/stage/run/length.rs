@@ -42,6 +42,9 @@ impl Run {
             while rehearsal.clock() < at {
                 rehearsal.run(at - rehearsal.clock())?;
             }
+            if command.needs_arrival(&rehearsal.director) {
+                rehearsal.run(Time::ZERO)?;
+            }
             rehearsal.give(command).map_err(|error| self.script_fault(index, &error))?;
             rehearsal.take_events();
         }

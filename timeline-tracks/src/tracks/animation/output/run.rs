@@ -62,12 +62,14 @@ pub(super) struct Run<'a> {
     level: Level,
     /// Whether clips give their differences from their first frames.
     additive: bool,
+    /// Whether only the stepped values of the result will be used.
+    switching: bool,
 }
 
 impl<'a> Run<'a> {
     #[inline]
     pub(super) fn new(program: &'a Program, scratch: &'a mut Scratch, level: Level) -> Self {
-        Self { program, scratch, level, additive: false }
+        Self { program, scratch, level, additive: false, switching: false }
     }
 
     /// Moves `pose` by `amount`, at most 1, toward what an operation makes of it.
@@ -89,9 +91,17 @@ impl<'a> Run<'a> {
                     .children(op)
                     .for_each(|child| self.apply(child, pose, program.ops[child].weight));
             }
+            (Action::Stack, None) if self.switching => {
+                for child in program.children(op) {
+                    self.apply(child, pose, amount * program.ops[child].weight.min(1.0));
+                }
+            }
             (Action::Stack, None) => {
                 let mut whole = self.scratch.copy(pose);
                 self.apply(op, &mut whole, 1.0);
+                if amount >= 0.5 && !pose.stepped().is_empty() {
+                    self.switch(op, pose, amount, &mut whole);
+                }
                 self.blend_covered(op, pose, &whole, amount);
                 self.scratch.give_back(whole);
             }
@@ -114,6 +124,23 @@ impl<'a> Run<'a> {
             }
             (Action::Job { job }, _) => self.job(op, job as usize, pose, amount),
         }
+    }
+
+    /// Gives `whole` the stepped values that a stack's layers would each give alone at `amount`.
+    /// A lone layer switches on the product of its weights, and other layers must not change that.
+    #[cold]
+    fn switch(&mut self, op: usize, beneath: &Pose, amount: f32, whole: &mut Pose) {
+        let ops = &self.program.ops[op..self.program.ops[op].end as usize];
+        // A job is called once a step.
+        if ops.iter().any(|op| matches!(op.action, Action::Job { .. })) {
+            return;
+        }
+        let mut switched = self.scratch.copy(beneath);
+        self.switching = true;
+        self.apply(op, &mut switched, amount);
+        self.switching = false;
+        whole.channels_mut().2.clone_from_slice(switched.stepped());
+        self.scratch.give_back(switched);
     }
 
     #[inline]
