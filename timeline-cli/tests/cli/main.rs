@@ -1,6 +1,7 @@
 //! Tests of the `timeline` binary, one module a topic.
 
 mod check;
+mod contract;
 mod eval;
 mod explain;
 mod gallery;
