@@ -20,7 +20,7 @@ animations:
       - property: rotation # degrees about X, Y and Z
         keys:
           - { time: 0, value: [0, 0, 0], ease: smooth }
-          - { time: 1, value: [0, 90, 0] }
+          - { time: 1, value: [0, 360, 0] }
 
 actors:
   box: # or give it a model, as in `model: hero.glb`
@@ -28,7 +28,7 @@ actors:
     scale: [0.8, 1, 0.8]
   shot:
     position: [3, 2, 5]
-    camera: { fov: 40, look_at: box }
+    camera: { fov: 40, look_at: [0, 1, 0] }
 
 tracks:
   - type: animation
