@@ -1,4 +1,9 @@
-//! Compiles and runs the Rust examples in `docs/`.
+//! Compiles and runs the Rust examples in the manual.
+//!
+//! `timeline-cli/tests/cli/manual.rs` runs its other examples, and fails if a page is missing here.
+
+#[doc = include_str!("../../docs/audio.md")]
+struct Audio;
 
 #[doc = include_str!("../../docs/custom-tracks.md")]
 struct CustomTracks;
@@ -21,5 +26,24 @@ struct Door;
 #[doc = include_str!("../../docs/editing.md")]
 struct Editing;
 
-#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/testing.md")]
+struct Testing;
+
+/// The README's example, run from the folder that its reader is in.
+///
+/// ```
+/// use timeline_tracks::{Sequence, Stage, Time};
+///
+/// fn main() -> Result<(), Box<dyn std::error::Error>> {
+///     std::env::set_current_dir(timeline_fixtures::path(".."))?;
+///     let mut stage = Stage::new();
+///     stage.play(&Sequence::load("fixtures/demo.yaml")?)?;
+///     for _ in 0..600 {
+///         stage.advance(Time::from_millis(16));
+///         let _matrices = stage.actor("hero")?.matrices();
+///         stage.drain_events().for_each(|event| println!("{:?}", event.name()));
+///     }
+///     Ok(())
+/// }
+/// ```
 struct Readme;

@@ -10,6 +10,7 @@ mod import;
 mod info;
 #[cfg(target_os = "linux")]
 mod live_sound;
+mod manual;
 mod new;
 mod pictures;
 mod resaved;

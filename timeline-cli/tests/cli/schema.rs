@@ -1,4 +1,4 @@
-//! The schema, against every fixture and every whole sequence in the docs.
+//! The schema, against every fixture. `manual` holds the examples in the docs against it too.
 
 use std::{
     fs,
@@ -6,15 +6,15 @@ use std::{
 };
 
 use serde_json::Value;
-use timeline_tracks::{files::yaml, sequence::Loader};
+use timeline_tracks::files::yaml;
 
 use crate::run::run;
 
-fn schema() -> Value {
+pub fn schema() -> Value {
     serde_json::from_str(&run(&["schema"], "").out).unwrap()
 }
 
-fn validator() -> impl Fn(&str) -> Result<(), String> {
+pub fn validator() -> impl Fn(&str) -> Result<(), String> {
     // Compiling also checks the schema against that of its draft.
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.add_resource("urn:timeline", schema()).unwrap();
@@ -26,7 +26,7 @@ fn validator() -> impl Fn(&str) -> Result<(), String> {
     }
 }
 
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let inside = |path: PathBuf| match path.is_dir() && !path.ends_with("snapshots") {
         true => files(&path, extension),
@@ -47,40 +47,6 @@ fn every_fixture_is_valid() {
         validate(&fs::read_to_string(&path).unwrap())
             .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     }
-}
-
-/// An example is a whole sequence if it has `tracks` or `actors` at its top. The files that it
-/// names are those of `fixtures/`.
-#[test]
-fn every_example_in_the_docs_parses_and_each_whole_sequence_loads_and_is_valid() {
-    let (validate, root) = (validator(), timeline_fixtures::path(".."));
-    let pages = files(&root.join("docs"), "md")
-        .into_iter()
-        .chain([root.join("README.md")])
-        .filter(|page| page.exists());
-    let (mut whole, mut faults) = (0, Vec::new());
-    for page in pages {
-        let text = fs::read_to_string(&page).unwrap();
-        for example in text.split("```yaml").skip(1).filter_map(|rest| rest.split("```").next()) {
-            let outcome = yaml::parse(timeline_fixtures::path("example.yaml"), example.as_bytes())
-                .map_err(|error| error.to_string());
-            let outcome = outcome.and_then(|document| {
-                if ["tracks", "actors"].iter().all(|key| document.root().get(key).is_none()) {
-                    return Ok(());
-                }
-                whole += 1;
-                let diagnostics = Loader::new().check(&document);
-                if diagnostics.has_errors() {
-                    Err(diagnostics.to_string())
-                } else {
-                    validate(example)
-                }
-            });
-            faults.extend(outcome.err().map(|error| format!("{}: {error}", page.display())));
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
-    assert!(whole > 0);
 }
 
 #[test]
