@@ -49,9 +49,9 @@ pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub use retarget::RetargetSection;
-pub(crate) use spec::{HasAnimator, check_recast};
 pub use spec::{
     AnimationKind, AnimationsSection, KeysPlacement, find_animation, read_keys, read_mask,
     read_value,
 };
+pub(crate) use spec::{HasAnimator, check_recast};
 pub use track::{AnimationTrack, InFrame, PlacedClip, Placement};
