@@ -41,6 +41,7 @@ pub enum CurveError {
     Empty,
     /// A key holds something that cannot be evaluated.
     #[error("{cause}")]
+    #[non_exhaustive]
     BadKey {
         /// The key's place in the list that was given.
         index: usize,

@@ -83,6 +83,7 @@ pub enum DirectorError {
     NotWaiting,
     /// The wait has no choice of this name.
     #[error("the wait `{}` has no choice `{}`; {}", .wait.escape_debug(), .choice.escape_debug(), list(.choices))]
+    #[non_exhaustive]
     UnknownChoice {
         /// The wait's name.
         wait: String,
@@ -346,12 +347,12 @@ impl Director {
     }
 
     /// The span of its clock that the last evaluation covered.
-    pub fn last_step(&self) -> std::ops::Range<Time> {
+    pub(crate) fn last_step(&self) -> std::ops::Range<Time> {
         self.travel.step()
     }
 
     /// The playhead's course over that span, if an output's kind is [swept](OutputKind::swept). Pauses leave gaps.
-    pub fn passages(&self) -> impl ExactSizeIterator<Item = Passage<'_>> + Clone {
+    pub(crate) fn passages(&self) -> impl ExactSizeIterator<Item = Passage<'_>> + Clone {
         self.travel.passages()
     }
 

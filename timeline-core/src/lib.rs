@@ -1,5 +1,7 @@
 //! Exact time, curves, a playable graph, timelines and a director.
 
+#![warn(missing_debug_implementations, unnameable_types)]
+
 pub mod asset;
 pub mod curve;
 pub mod director;

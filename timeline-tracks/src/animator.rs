@@ -47,4 +47,4 @@ pub use controller::{
 };
 pub use parameter::Parameter;
 pub use report::{ActiveState, ReachedMarker};
-pub use section::AnimatorSection;
+pub(crate) use section::AnimatorSection;

@@ -41,12 +41,13 @@ pub use diagnostic::{
 pub use key_path::{KeyPath, Step};
 pub use keys::{EaseSpec, KeySpec, Keyed, Keys, Slope};
 pub use problem::{Problem, nearest};
-pub use reader::{Reader, keys_of};
+pub(crate) use reader::{Reader, keys_of};
 pub use scalar::{decimal_comma, from_spelling, is_keyword, normalize, number, quote};
 pub use shape::{ListOr, Localized, MapOr, serves_locale};
 pub use space::{Offset, Rotation, Scale};
-pub use speed::{FrameRateSpec, SpeedSpec};
-pub use time_expr::{Names, TimeExpr, TimeSum};
+pub(crate) use speed::{FrameRateSpec, SpeedSpec};
+pub use time_expr::TimeExpr;
+pub(crate) use time_expr::{Names, TimeSum};
 pub use value::{Map, Value};
 
 /// What a kind's keys are read into: any `#[derive(Deserialize, JsonSchema)]` type.
@@ -116,7 +117,7 @@ impl Document {
     ///
     /// # Errors
     /// Every error of the parser, the reader and `finish`, with its line and column.
-    pub fn read<T: serde::de::DeserializeOwned, R>(
+    pub(crate) fn read<T: serde::de::DeserializeOwned, R>(
         &self,
         finish: impl FnOnce(T, &KeyPath, &mut Reader) -> R,
     ) -> Result<R, Diagnostics> {

@@ -1,5 +1,6 @@
 //! Animation, audio and story tracks, and the stage that plays them.
 
+#![warn(missing_debug_implementations, unnameable_types)]
 // What only a feature that is off would use. The default build still finds what nothing does.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
@@ -24,4 +25,4 @@ pub use kira;
 pub use sequence::Sequence;
 pub use stage::Stage;
 pub use timeline_core::{self, Time};
-pub use {glam, schemars};
+pub use {glam, indexmap, schemars, serde_json};

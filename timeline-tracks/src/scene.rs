@@ -32,10 +32,10 @@ mod transform;
 
 pub use actor::{Actor, ActorError};
 pub use arena::{ActorId, Scene};
-pub use block::{Block, LANES, Lanes};
+pub(crate) use block::{Block, LANES, Lanes};
 pub use pose::Pose;
 pub use property::{Property, PropertyKind, PropertyValue};
-pub use rig::{Adaptation, Node, Rig, RigBuilder, RigError, canonical_name};
+pub use rig::{Node, Rig, RigBuilder, RigError, canonical_name};
 pub use root_delta::RootDelta;
 pub use transform::Transform;
 

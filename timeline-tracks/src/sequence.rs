@@ -20,7 +20,7 @@ mod test_spec;
 
 use std::{ops::Deref, path::PathBuf, sync::Arc};
 
-pub use loader::{Loader, Parser};
+pub use loader::Loader;
 pub(crate) use spec::{SequenceSpec, TrackSpec};
 pub use test_spec::TestSpec;
 use timeline_core::Time;

@@ -1,18 +1,18 @@
-//! The built-in track kinds, one module for each.
+//! What the built-in kinds of track offer beside their keys: assets, nodes and drivers.
 
 pub mod activation;
 pub mod animation;
-pub mod attach;
+pub(crate) mod attach;
 #[cfg(feature = "audio")]
 pub mod audio;
 pub mod camera;
 mod constraint;
-pub mod control;
+pub(crate) mod control;
 pub mod custom;
-pub mod group;
+pub(crate) mod group;
 pub mod ik;
-pub mod property;
-pub mod signal;
+pub(crate) mod property;
+pub(crate) mod signal;
 pub mod subtitle;
 
 use crate::kind::OutputDriver;

@@ -17,6 +17,7 @@ pub enum GraphError {
     StaleOutput,
     /// The node has no such port.
     #[error("there is no port {port} on a side that has {count}")]
+    #[non_exhaustive]
     NoSuchPort {
         /// The port that was asked for.
         port: usize,
@@ -43,6 +44,7 @@ pub enum GraphError {
     BadWeight(f32),
     /// The node's behaviour has another type.
     #[error("the playable's behaviour is {found}, not {expected}")]
+    #[non_exhaustive]
     WrongType {
         /// The type that was asked for.
         expected: &'static str,

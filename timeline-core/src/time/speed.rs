@@ -119,7 +119,7 @@ impl Speed {
     }
 
     /// Restates a `remainder` that [`step`](Self::step) kept at this speed for use at the `next` one.
-    pub fn carry_remainder(self, remainder: i64, next: Self) -> i64 {
+    pub(crate) fn carry_remainder(self, remainder: i64, next: Self) -> i64 {
         (i128::from(remainder) * i128::from(next.denominator) / i128::from(self.denominator)) as i64
     }
 }

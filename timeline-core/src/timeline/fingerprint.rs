@@ -26,7 +26,7 @@ impl Digest {
 impl Timeline {
     /// A digest of what a director's saved state depends on: the length, where each clip of a played
     /// track lies, and every marker. Keys, weights and payloads may change without changing it.
-    pub fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         let mut digest = Digest(0xcbf2_9ce4_8422_2325);
         digest.numbers([self.length().flicks()]);
         for track in self.tracks().iter().filter(|track| !track.is_muted()) {

@@ -51,6 +51,12 @@ struct Active {
     offset: Time,
 }
 
+impl std::fmt::Debug for TimelineRoot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TimelineRoot").field("moment", &self.moment).finish_non_exhaustive()
+    }
+}
+
 impl TimelineRoot {
     pub(super) fn new(timeline: Timeline) -> Self {
         let (lanes, stacks) = (Vec::new(), Vec::new());

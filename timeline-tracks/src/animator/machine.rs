@@ -6,7 +6,7 @@ mod layer;
 mod markers;
 mod mix;
 
-pub use cycle::Phase;
+pub(crate) use cycle::Phase;
 pub use layer::LayerMachine;
 pub use markers::Reached;
 use serde::{Deserialize, Serialize};

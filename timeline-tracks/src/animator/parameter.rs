@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A parameter's value. A parameter keeps the kind that it was declared with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Parameter {
     /// A number, for comparisons, blend trees and layer weights.
     Float(f32),

@@ -10,6 +10,7 @@ use crate::scene::{Transform, rotation};
 /// A rotation, as written.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Vec<f64>")]
+#[non_exhaustive]
 pub enum Rotation {
     /// Degrees about X, Y and Z, applied about Z, then X, then Y.
     Angles([f64; 3]),

@@ -69,7 +69,7 @@ impl TimeExpr {
     }
 
     /// The time, if it is one literal, with or without a sign.
-    pub fn as_literal(&self, fps: FrameRate) -> Option<Time> {
+    pub(crate) fn as_literal(&self, fps: FrameRate) -> Option<Time> {
         if let Some(time) = plain_seconds(&self.0) {
             return Some(time);
         }
@@ -81,7 +81,7 @@ impl TimeExpr {
     ///
     /// # Errors
     /// A term is neither a literal nor one of `names`, or is out of range.
-    pub fn parse<N: Names>(
+    pub(crate) fn parse<N: Names>(
         &self,
         fps: FrameRate,
         names: &N,

@@ -16,6 +16,7 @@ use super::{Load, Outcome};
 use crate::document::{KeyPath, Problem, quote};
 
 /// A clip as its kind sees it before times are resolved.
+#[derive(Debug)]
 pub struct ClipDraft<S> {
     /// Its own keys.
     pub spec: S,
@@ -66,6 +67,7 @@ impl Load<'_> {
 }
 
 /// What a clip plays, and the defaults that follow from it.
+#[derive(Debug)]
 pub struct ClipSource<S> {
     name: Arc<str>,
     source: S,
@@ -122,6 +124,12 @@ pub struct ResolvedClip<S> {
     looping: bool,
     eases: [Fade; 2],
     gaps: [Extrapolation; 2],
+}
+
+impl<S> std::fmt::Debug for ResolvedClip<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ResolvedClip").field("path", &self.path).finish_non_exhaustive()
+    }
 }
 
 impl<S> ResolvedClip<S> {

@@ -56,6 +56,12 @@ pub struct Load<'a> {
     states: HashMap<TypeId, Box<dyn Any>>,
 }
 
+impl std::fmt::Debug for Load<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Load").finish_non_exhaustive()
+    }
+}
+
 impl<'a> Load<'a> {
     pub(crate) fn new(session: &'a mut Session, top: &KeyPath) -> Self {
         Self {

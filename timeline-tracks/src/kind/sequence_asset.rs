@@ -11,6 +11,7 @@ use crate::{
 
 /// The frame that a sequence's keyed placements are in.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Origin {
     /// Where the actor of this name stands when the sequence starts.
     Actor(Arc<str>),

@@ -10,6 +10,7 @@ use crate::document::{KeyPath, Value};
 /// What a track leaves behind when the sequence releases its actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum OnFinish {
     /// What was there before.
     #[default]
@@ -39,6 +40,12 @@ pub struct TrackDraft<S> {
     /// Its own keys.
     pub spec: S,
     head: TrackHead,
+}
+
+impl<S> std::fmt::Debug for TrackDraft<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TrackDraft").field("path", self.path()).finish_non_exhaustive()
+    }
 }
 
 impl<S> TrackDraft<S> {

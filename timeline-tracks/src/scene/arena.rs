@@ -122,7 +122,7 @@ impl Scene {
 
     /// Cuts the scene into runs of `length` [indices](ActorId::index), for threads to share. Each
     /// actor comes with its place in its run.
-    pub fn runs_mut(
+    pub(crate) fn runs_mut(
         &mut self,
         length: usize,
     ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, &mut Actor)> + Send> + Send

@@ -156,25 +156,25 @@ impl Pose {
 
     /// The transforms, by [slot](Rig::slot).
     #[inline]
-    pub fn blocks(&self) -> &[Block] {
+    pub(crate) fn blocks(&self) -> &[Block] {
         &self.channels.blocks
     }
 
     /// Morph weights and then numeric properties, padded to a multiple of [`LANES`].
     #[inline]
-    pub fn floats(&self) -> &[f32] {
+    pub(crate) fn floats(&self) -> &[f32] {
         &self.channels.floats
     }
 
     /// Boolean and text properties.
     #[inline]
-    pub fn stepped(&self) -> &[PropertyValue] {
+    pub(crate) fn stepped(&self) -> &[PropertyValue] {
         &self.channels.stepped
     }
 
     /// The blocks, floats and stepped values, for kernels that work on a whole pose.
     #[inline]
-    pub fn channels_mut(&mut self) -> (&mut [Block], &mut [f32], &mut [PropertyValue]) {
+    pub(crate) fn channels_mut(&mut self) -> (&mut [Block], &mut [f32], &mut [PropertyValue]) {
         let Channels { blocks, floats, stepped } = &mut self.channels;
         (blocks, floats, stepped)
     }

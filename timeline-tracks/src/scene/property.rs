@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 /// Numbers and vectors blend. Booleans and text are *stepped*: the heavier side of a blend wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum PropertyValue {
     /// On or off.
     Bool(bool),
@@ -73,6 +74,7 @@ impl From<&str> for PropertyValue {
 
 /// The sort of a [`PropertyValue`]. A property keeps the sort of its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PropertyKind {
     /// On or off.
     Bool,
@@ -137,7 +139,7 @@ impl Property {
 
     /// Where it lies in [`Pose::stepped`](super::Pose::stepped) if it is stepped, and otherwise
     /// in [`Pose::floats`](super::Pose::floats).
-    pub fn channels(&self) -> Range<usize> {
+    pub(crate) fn channels(&self) -> Range<usize> {
         self.offset..self.offset + self.kind().width().max(1)
     }
 }

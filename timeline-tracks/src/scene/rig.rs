@@ -92,7 +92,7 @@ impl Node {
     }
 
     /// Where its morph weights lie in [`Pose::floats`](super::Pose::floats).
-    pub fn morph_channels(&self) -> Range<usize> {
+    pub(crate) fn morph_channels(&self) -> Range<usize> {
         self.morph_offset..self.morph_offset + self.morph.len()
     }
 }
@@ -176,13 +176,13 @@ impl Rig {
     /// # Panics
     /// If there is no such node.
     #[inline]
-    pub fn slot(&self, node: usize) -> usize {
+    pub(crate) fn slot(&self, node: usize) -> usize {
         self.hierarchy.slots[node] as usize
     }
 
     /// The slot of the actor's own placement, which follows those of the nodes.
     #[inline]
-    pub fn placement_slot(&self) -> usize {
+    pub(crate) fn placement_slot(&self) -> usize {
         self.hierarchy.slots.len()
     }
 
@@ -197,22 +197,22 @@ impl Rig {
     }
 
     /// How this rig takes animations that were made for another.
-    pub fn adaptation(&self) -> &Adaptation {
+    pub(crate) fn adaptation(&self) -> &Adaptation {
         &self.adaptation
     }
 
     /// How many morph weights all the nodes have. They lead [`Pose::floats`](super::Pose::floats).
-    pub fn morph_count(&self) -> usize {
+    pub(crate) fn morph_count(&self) -> usize {
         self.hierarchy.morph_count
     }
 
     /// The length of [`Pose::floats`](super::Pose::floats).
-    pub fn float_count(&self) -> usize {
+    pub(crate) fn float_count(&self) -> usize {
         self.rest.floats.len()
     }
 
     /// The length of [`Pose::stepped`](super::Pose::stepped).
-    pub fn stepped_count(&self) -> usize {
+    pub(crate) fn stepped_count(&self) -> usize {
         self.rest.stepped.len()
     }
 

@@ -30,7 +30,7 @@ pub struct Loader {
 
 impl Loader {
     /// A loader that assumes nothing. [`Loader::new`] has the usual parts.
-    pub fn from_parts(
+    pub(crate) fn from_parts(
         source: impl AssetSource + 'static,
         registry: Registry,
         parser: Parser,

@@ -31,6 +31,7 @@ pub enum StageError {
     #[error(
         "property {property:?} of actor {actor:?} is {found} on the stage, but {expected} in the sequence"
     )]
+    #[non_exhaustive]
     OtherProperty {
         /// The actor's name in the sequence.
         actor: String,
@@ -49,6 +50,7 @@ pub enum StageError {
     SaveVersion(u32),
     /// The stage does not have the directors that were saved.
     #[error("the save has {saved} directors, and the stage has {found}")]
+    #[non_exhaustive]
     OtherDirectors {
         /// How many were saved.
         saved: usize,
@@ -57,6 +59,7 @@ pub enum StageError {
     },
     /// A director cannot go on from its save.
     #[error("the sequence {name:?} cannot be restored: {cause}")]
+    #[non_exhaustive]
     OtherSequence {
         /// The name that it was saved under.
         name: String,

@@ -28,6 +28,7 @@ pub(super) enum Job {
 
 /// What to do about a run that its snapshot does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// Fail.
     Compare,

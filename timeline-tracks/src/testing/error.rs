@@ -15,6 +15,7 @@ use crate::{
 pub enum TestError {
     /// The run is not what the snapshot holds.
     #[error("the run differs from `{}`\n{difference}", .snapshot.display())]
+    #[non_exhaustive]
     Differs {
         /// The snapshot's file.
         snapshot: PathBuf,
@@ -26,6 +27,7 @@ pub enum TestError {
     Missing(PathBuf),
     /// A promise does not hold for the sequence.
     #[error("a promise is broken: {promise}\n{difference}")]
+    #[non_exhaustive]
     Broken {
         /// Which one.
         promise: Promise,
@@ -46,6 +48,7 @@ pub enum TestError {
     Sound(#[from] AudioError),
     /// The snapshot could not be read or written.
     #[error("cannot {action} `{}`: {source}", .path.display())]
+    #[non_exhaustive]
     Io {
         /// `read` or `write`.
         action: &'static str,

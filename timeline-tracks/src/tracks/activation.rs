@@ -23,9 +23,10 @@ mod kind;
 mod track;
 
 pub use driver::ActivationDriver;
-pub use kind::ActivationKind;
+pub(crate) use kind::ActivationKind;
 use timeline_core::OutputKind;
-pub use track::{ActivationTrack, Presence};
+pub use track::ActivationTrack;
+pub(crate) use track::Presence;
 
 /// The kind of output that switches an actor on and off. Its target is an
 /// [`ActorId`](crate::scene::ActorId), except for a [`Presence`]'s.

@@ -48,10 +48,8 @@ pub use model::{Model, ModelCamera};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
-pub use retarget::RetargetSection;
-pub use spec::{
-    AnimationKind, AnimationsSection, KeysPlacement, find_animation, read_keys, read_mask,
-    read_value,
-};
-pub(crate) use spec::{HasAnimator, check_recast};
-pub use track::{AnimationTrack, InFrame, PlacedClip, Placement};
+pub(crate) use retarget::RetargetSection;
+pub(crate) use spec::{AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, check_recast};
+pub use spec::{find_animation, read_keys, read_mask, read_value};
+pub use track::{AnimationTrack, Placement};
+pub(crate) use track::{InFrame, PlacedClip};

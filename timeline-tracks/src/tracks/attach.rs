@@ -29,11 +29,11 @@ use crate::scene::{Actor, Rig, Transform};
 
 /// The kind of `attach` tracks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct AttachKind;
+pub(crate) struct AttachKind;
 
 /// Makes an actor follow another, or one of its nodes.
 #[derive(Deserialize, JsonSchema)]
-pub struct AttachTrack {
+pub(crate) struct AttachTrack {
     /// Who follows.
     actor: String,
     /// Whether it stays where it is let go. Default: `keep`, unless its animator moves it.
@@ -42,7 +42,7 @@ pub struct AttachTrack {
 
 /// An `attach` clip's own keys.
 #[derive(Deserialize, JsonSchema)]
-pub struct AttachClip {
+pub(crate) struct AttachClip {
     /// The actor to follow.
     to: String,
     /// One of its nodes or humanoid roles. Default: the actor itself.

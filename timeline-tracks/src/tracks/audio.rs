@@ -47,7 +47,7 @@ pub use clip::AudioClip;
 pub use device::{Device, NoDevice};
 pub use driver::AudioDriver;
 pub use error::AudioError;
-pub use kind::{AudioKind, BusSection};
+pub(crate) use kind::{AudioKind, BusSection};
 pub use mixer::{AudioMixer, CrossFade};
 pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
 pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};

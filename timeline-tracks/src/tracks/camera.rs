@@ -31,9 +31,9 @@ use std::sync::Arc;
 
 pub use driver::CameraDriver;
 use glam::Vec3;
-pub use kind::CameraKind;
+pub(crate) use kind::CameraKind;
 pub use lens::Lens;
-pub use section::CameraSection;
+pub(crate) use section::CameraSection;
 pub use shot::CameraClip;
 use timeline_core::OutputKind;
 pub use view::CameraView;

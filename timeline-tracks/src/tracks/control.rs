@@ -34,15 +34,15 @@ use crate::kind::{
 
 /// The `control` type of track.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ControlKind;
+pub(crate) struct ControlKind;
 
 /// Plays other sequences.
 #[derive(Deserialize, JsonSchema)]
-pub struct ControlKeys {}
+pub(crate) struct ControlKeys {}
 
 /// Plays a sequence.
 #[derive(Deserialize, JsonSchema)]
-pub struct NestingKeys {
+pub(crate) struct NestingKeys {
     /// Its file, or a map from locale to file.
     sequence: Option<Localized<String>>,
     /// The name of a sequence that is still to come, in place of `sequence`. The clip plays nothing.
@@ -55,7 +55,7 @@ pub struct NestingKeys {
 }
 
 /// A loaded sequence, and how a clip ties it to ours.
-pub struct Nested {
+pub(crate) struct Nested {
     child: Arc<SequenceAsset>,
     bind: IndexMap<String, String>,
     origin: Option<Origin>,

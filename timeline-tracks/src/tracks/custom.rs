@@ -24,7 +24,7 @@ mod kind;
 use std::sync::Arc;
 
 pub use driver::{ActiveCustomClip, CustomDriver};
-pub use kind::CustomKind;
+pub(crate) use kind::CustomKind;
 use timeline_core::{OutputKind, PlayableBehaviour, Time};
 
 use crate::document::Value;

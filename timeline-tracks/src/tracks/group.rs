@@ -26,11 +26,11 @@ use crate::kind::{
 
 /// The `group` type of track.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct GroupKind;
+pub(crate) struct GroupKind;
 
 /// Holds `tracks`, which are muted with it and inherit its settings.
 #[derive(Deserialize, JsonSchema)]
-pub struct GroupKeys {}
+pub(crate) struct GroupKeys {}
 
 impl TrackKind for GroupKind {
     type Track = GroupKeys;

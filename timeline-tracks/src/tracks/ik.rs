@@ -26,6 +26,6 @@ mod test;
 mod two_bone;
 
 pub use goal::Goal;
-pub use kind::IkKind;
+pub(crate) use kind::IkKind;
 pub use look_at::LookAt;
 pub use two_bone::TwoBone;

@@ -33,11 +33,11 @@ use crate::kind::{
 
 /// The `property` type of track.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PropertyTrackKind;
+pub(crate) struct PropertyTrackKind;
 
 /// Drives a number, a vector, a colour, a boolean or a text.
 #[derive(Deserialize, JsonSchema)]
-pub struct PropertyKeys {
+pub(crate) struct PropertyKeys {
     /// Whose property. Default: the sequence's own.
     actor: Option<String>,
     /// One of the actor's `properties`, or its `position`, `rotation` or `scale`.
@@ -56,7 +56,7 @@ impl PropertyKeys {
 
 /// Gives the property a value for a time.
 #[derive(Deserialize, JsonSchema)]
-pub struct ValueKeys {
+pub(crate) struct ValueKeys {
     /// One value for the whole clip.
     value: Option<Value>,
     /// Keyframes in the clip's own time.
@@ -64,7 +64,7 @@ pub struct ValueKeys {
 }
 
 /// What a clip gives its property.
-pub enum Content {
+pub(crate) enum Content {
     /// One value.
     Value(Value),
     /// Keyframes.

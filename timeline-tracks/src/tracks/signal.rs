@@ -21,11 +21,11 @@ use crate::kind::{
 
 /// The `signal` type of track.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SignalKind;
+pub(crate) struct SignalKind;
 
 /// Holds markers: signals, waits and jumps.
 #[derive(Deserialize, JsonSchema)]
-pub struct SignalKeys {}
+pub(crate) struct SignalKeys {}
 
 impl TrackKind for SignalKind {
     type Track = SignalKeys;

@@ -21,7 +21,7 @@ mod kind;
 use std::sync::Arc;
 
 pub use driver::SubtitleDriver;
-pub use kind::SubtitleKind;
+pub(crate) use kind::SubtitleKind;
 use timeline_core::{OutputKind, PlayableBehaviour};
 
 /// The kind of output that shows subtitles. It has no target.

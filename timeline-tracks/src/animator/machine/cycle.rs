@@ -6,7 +6,7 @@ use timeline_core::Time;
 /// A number of laps, in units of 10⁻¹⁸: finer than a flick of the longest clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "(i64, i64)", into = "(i64, i64)")]
-pub struct Phase(i128);
+pub(crate) struct Phase(i128);
 
 const LAP: i128 = 1_000_000_000_000_000_000;
 

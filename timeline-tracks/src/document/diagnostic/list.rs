@@ -77,7 +77,7 @@ impl Diagnostics {
     }
 
     /// Whether further errors are only counted, so that hints for them would be wasted work.
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.count(Severity::Error) >= Self::KEPT
     }
 

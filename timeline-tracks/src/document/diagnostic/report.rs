@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Diagnostic, Diagnostics, Location, Place, Severity};
 
 /// Diagnostics laid out for a person: `FILE:LINE:COLUMN`, the cause, the line, a hint, the chain.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
     diagnostics: &'a [Diagnostic],
     left_out: usize,

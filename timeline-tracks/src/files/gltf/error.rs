@@ -11,18 +11,21 @@ pub enum GltfError {
     Empty,
     /// The file, or a buffer that it names, is the stand-in that Git LFS checks out.
     #[error("{what} is a Git LFS pointer, not the data itself: run `git lfs pull`")]
+    #[non_exhaustive]
     LfsPointer {
         /// `the file`, or a buffer.
         what: String,
     },
     /// The file is in another format.
     #[error("not a glTF or GLB file{}", .looks_like.map(|it| format!(": it looks like {it}")).unwrap_or_default())]
+    #[non_exhaustive]
     NotGltf {
         /// The format that it seems to be in.
         looks_like: Option<&'static str>,
     },
     /// The file or one of its buffers ends early.
     #[error("{what} is truncated: it should have {expected} bytes, and has {found}")]
+    #[non_exhaustive]
     Truncated {
         /// `the GLB`, one of its chunks, or a buffer.
         what: String,
@@ -36,6 +39,7 @@ pub enum GltfError {
     Version(String),
     /// The JSON is malformed, cut short, or has a value of the wrong type.
     #[error("bad glTF JSON at line {line}, column {column}: {cause}")]
+    #[non_exhaustive]
     Json {
         /// Counted from 1, within the JSON.
         line: usize,
@@ -46,6 +50,7 @@ pub enum GltfError {
     },
     /// An external buffer could not be read.
     #[error("cannot read the buffer {path:?}: {cause}")]
+    #[non_exhaustive]
     Buffer {
         /// Relative to the model.
         path: String,
@@ -54,6 +59,7 @@ pub enum GltfError {
     },
     /// A table contradicts itself or the specification, or asks for what is not supported.
     #[error("{place}: {cause}")]
+    #[non_exhaustive]
     Invalid {
         /// A path into the JSON, such as `accessors[3]`.
         place: String,

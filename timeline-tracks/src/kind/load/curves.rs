@@ -89,7 +89,7 @@ impl Load<'_> {
         outcome?;
         let curves: Result<_, _> = columns.into_iter().map(Curve::new).collect();
         curves.map_err(|error| match error {
-            CurveError::BadKey { index, cause } => self.error(&at.index(index), cause),
+            CurveError::BadKey { index, cause, .. } => self.error(&at.index(index), cause),
             other => self.error(at, other.to_string()),
         })
     }

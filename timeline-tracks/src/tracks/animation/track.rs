@@ -14,6 +14,7 @@ use crate::kind::{OnFinish, Origin};
 /// What becomes of an actor's own placement once a track has moved it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Placement {
     /// Gaps, ease-outs, the fade-out and the end leave the actor where it is.
     #[default]

@@ -54,6 +54,12 @@ const OPENERS: &[Opener] = &[
     cpal::open,
 ];
 
+impl std::fmt::Debug for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Device").field("buffer", &self.buffer).finish_non_exhaustive()
+    }
+}
+
 impl Device {
     /// Opens the default device, asking for a buffer of about `buffer` where there is a choice.
     ///

@@ -28,6 +28,7 @@ pub enum Keys {
 
 /// How [`Keys::Sampled`] gets from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Interpolation {
     /// Each value holds until the next key.
     Step,
