@@ -7,6 +7,8 @@ mod lanes;
 mod picture;
 mod scan;
 mod terminal;
+#[cfg(test)]
+mod test;
 mod text;
 
 use std::process::ExitCode;

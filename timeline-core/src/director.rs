@@ -39,7 +39,7 @@ use travel::Travel;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
-    EvaluationKind, GraphError, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
+    EvaluationKind, GraphError, NodeRef, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
     UpdateMode, Wrap,
 };
 use crate::time::{Speed, Time};
@@ -228,6 +228,17 @@ impl Director {
         let _ = self.graph.run(pass);
         if self.retired {
             let _ = self.graph.stop();
+        }
+    }
+
+    /// Asks for the memory that is due when this many other graphs will be evaluated first.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self, turns_ahead: usize) {
+        if turns_ahead > 1 {
+            self.graph.prefetch(turns_ahead);
+        } else if let Some(root) = self.graph.node(self.root).ok().and_then(NodeRef::behaviour) {
+            TimelineRoot::prefetch(root);
         }
     }
 

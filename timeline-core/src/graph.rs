@@ -37,6 +37,7 @@ mod node;
 mod notification;
 mod output;
 mod ports;
+mod prefetch;
 #[cfg(test)]
 mod test;
 mod update;

@@ -6,6 +6,8 @@ pub mod asset;
 pub mod curve;
 pub mod director;
 pub mod graph;
+#[doc(hidden)]
+pub mod prefetch;
 pub mod time;
 pub mod timeline;
 

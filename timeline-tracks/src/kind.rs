@@ -1,6 +1,6 @@
 //! What a kind of track implements, and what it can ask for while a sequence loads.
 //!
-//! The built-in kinds use nothing but this, and a game adds its own in the same way:
+//! The built-in kinds implement this, and a game adds its own in the same way:
 //!
 //! ```
 //! use std::sync::Arc;

@@ -31,6 +31,7 @@ pub mod rotation;
 mod transform;
 
 pub use actor::{Actor, ActorError};
+pub(crate) use arena::Run;
 pub use arena::{ActorId, Scene};
 pub(crate) use block::{Block, LANES, Lanes};
 pub use pose::Pose;

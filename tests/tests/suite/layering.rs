@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// Each crate's modules, lowest first. A timeline is an asset and holds assets, so those two are one layer.
 const LAYERS: [(&str, &[&str]); 2] = [
-    ("timeline-core", &["time", "curve", "graph", "asset+timeline", "director"]),
+    ("timeline-core", &["prefetch", "time", "curve", "graph", "asset+timeline", "director"]),
     (
         "timeline-tracks",
         &[

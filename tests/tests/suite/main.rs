@@ -16,6 +16,7 @@ mod keeping;
 mod layering;
 mod mutations;
 mod reference_cases;
+mod released;
 mod reload;
 mod retargeting;
 mod root_motion;

@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use crate::prefetch::prefetch;
+
 /// One counter serves every arena, so a handle from another graph is as stale as a destroyed one.
 static NEXT_GENERATION: AtomicU32 = AtomicU32::new(0);
 
@@ -73,6 +75,16 @@ impl<T> Arena<T> {
             Some((generation, value)) if *generation == id.generation => Some(value),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, id: Id) {
+        self.slots.get(id.index as usize).into_iter().for_each(prefetch);
+    }
+
+    #[inline]
+    pub(super) fn prefetch_all(&self) {
+        prefetch(&self.slots[..]);
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (Id, &T)> {

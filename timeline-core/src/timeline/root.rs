@@ -96,6 +96,12 @@ impl TimelineRoot {
         &mut self.moment
     }
 
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        crate::prefetch::prefetch(&self.lanes[..]);
+        crate::prefetch::prefetch(&self.stacks[..]);
+    }
+
     /// With no director to scale the outputs, the fades go on the ports.
     fn fade_ports(&self, cx: &mut Context) {
         let lap = (cx.this().wrap() == Wrap::Loop).then_some(self.moment.lap);

@@ -3,8 +3,10 @@ mod test;
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use glam::{Mat4, Vec3};
 
+use super::local_to_model::{Ahead, local_to_model};
 use super::matrices::Matrices;
 use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
 
@@ -234,6 +236,16 @@ impl Actor {
     /// Builds the current pose afresh: `build` starts from the base pose under the supplied one.
     #[inline]
     pub fn rebuild_pose<R>(&mut self, build: impl FnOnce(&mut Pose) -> R) -> R {
+        self.rebuild_pose_before(None, build)
+    }
+
+    /// The same, while the memory of the actor that is to be posed next is fetched.
+    #[inline]
+    pub(crate) fn rebuild_pose_before<R>(
+        &mut self,
+        next: Option<&Actor>,
+        build: impl FnOnce(&mut Pose) -> R,
+    ) -> R {
         match &self.base {
             Some(base) => self.pose.copy_from(base),
             None => self.pose.reset(),
@@ -245,7 +257,12 @@ impl Actor {
             floats[..morphs].copy_from_slice(&supplied.floats()[..morphs]);
         }
         self.pose.set_placement(self.base_placement);
-        self.edit_pose(build)
+        let result = build(&mut self.pose);
+        let next = next.filter(|next| next.driven);
+        let ahead = next.map(|next| Ahead { blocks: next.pose.blocks(), matrices: &next.matrices });
+        local_to_model(Level::new(), &self.pose, &mut self.matrices, ahead.unwrap_or_default());
+        self.driven = true;
+        result
     }
 
     /// Drops whatever was laid over the base pose. Costs nothing if nothing was.

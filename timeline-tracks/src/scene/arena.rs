@@ -2,6 +2,8 @@ use std::collections::HashMap;
 
 use timeline_core::Target;
 
+use timeline_core::prefetch::prefetch;
+
 use super::{Actor, canonical_name};
 
 /// Names an actor in a [`Scene`]. Once the actor is removed, it names nothing.
@@ -42,11 +44,36 @@ pub struct Scene {
     names: HashMap<String, Vec<ActorId>>,
 }
 
+/// Fewer actors than this stay in the cache from step to step.
+const CROWD: usize = 64;
+
 #[derive(Clone, Debug)]
 struct Slot {
     /// The id of the actor here, or of the next one.
     id: ActorId,
     actor: Option<Actor>,
+}
+
+/// Some neighbouring actors of a scene.
+pub(crate) struct Run<'a> {
+    slots: &'a mut [Slot],
+    is_crowd: bool,
+}
+
+impl Run<'_> {
+    /// Visits each actor with its place in the run. In a crowd the next one comes too, to be prefetched.
+    #[inline]
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize, &mut Actor, Option<&Actor>)) {
+        let (mut rest, mut place) = (self.slots, 0);
+        while let Some(slot) = rest.split_off_first_mut() {
+            let ahead = if self.is_crowd { &*rest } else { &[] };
+            ahead.get(2).into_iter().for_each(prefetch);
+            if let Some(actor) = &mut slot.actor {
+                visit(place, actor, ahead.first().and_then(|next| next.actor.as_ref()));
+            }
+            place += 1;
+        }
+    }
 }
 
 impl Scene {
@@ -120,18 +147,13 @@ impl Scene {
         self.slots.iter_mut().filter_map(|slot| Some((slot.id, slot.actor.as_mut()?)))
     }
 
-    /// Cuts the scene into runs of `length` [indices](ActorId::index), for threads to share. Each
-    /// actor comes with its place in its run.
+    /// Cuts the scene into runs of `length` [indices](ActorId::index), for threads to share.
     pub(crate) fn runs_mut(
         &mut self,
         length: usize,
-    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, &mut Actor)> + Send> + Send
-    {
-        self.slots.chunks_mut(length.max(1)).map(|run| {
-            run.iter_mut()
-                .enumerate()
-                .filter_map(|(place, slot)| Some((place, slot.actor.as_mut()?)))
-        })
+    ) -> impl ExactSizeIterator<Item = Run<'_>> + Send {
+        let is_crowd = self.slots.len() >= CROWD;
+        self.slots.chunks_mut(length.max(1)).map(move |slots| Run { slots, is_crowd })
     }
 
     fn forget_name(&mut self, name: &str, id: ActorId) {

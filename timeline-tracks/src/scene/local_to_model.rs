@@ -2,22 +2,33 @@
 
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, prelude::*};
 use glam::Mat4;
+use timeline_core::prefetch::prefetch;
 
 use super::rig::Link;
 use super::{Block, LANES, Pose};
 
-pub(crate) fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4]) {
+/// What will be written next. It is asked for a little with each block, as all at once would stall.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ahead<'a> {
+    pub(super) blocks: &'a [Block],
+    pub(super) matrices: &'a [Mat4],
+}
+
+pub(crate) fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4], ahead: Ahead) {
     let links = pose.rig().links();
     let matrices = &mut matrices[..links.len()];
-    dispatch!(level, simd => walk(simd, pose.blocks(), links, matrices));
+    dispatch!(level, simd => walk(simd, pose.blocks(), links, matrices, ahead));
 }
 
 /// The local matrices of four transforms: three rows, in which each column is four lanes.
 type Quartet<S> = [f32x16<S>; 3];
 
 #[inline(always)]
-fn walk<S: Simd>(simd: S, blocks: &[Block], links: &[Link], matrices: &mut [Mat4]) {
+fn walk<S: Simd>(simd: S, blocks: &[Block], links: &[Link], matrices: &mut [Mat4], ahead: Ahead) {
+    let mut next = ahead.blocks.iter().zip(ahead.matrices.chunks(LANES));
     for (block, links) in blocks.iter().zip(links.chunks(LANES)) {
+        let next = next.next();
+        next.into_iter().for_each(|(block, _)| prefetch(block));
         // Left to see both, the optimiser merges `halves` and `spread` into twice as many shuffles.
         let both = quartets(simd, block);
         let [low, high] = std::hint::black_box(&both);
@@ -25,6 +36,7 @@ fn walk<S: Simd>(simd: S, blocks: &[Block], links: &[Link], matrices: &mut [Mat4
         place::<S, 1>(low, links.get(1), matrices);
         place::<S, 2>(low, links.get(2), matrices);
         place::<S, 3>(low, links.get(3), matrices);
+        next.into_iter().for_each(|(_, matrices)| prefetch(matrices));
         place::<S, 0>(high, links.get(4), matrices);
         place::<S, 1>(high, links.get(5), matrices);
         place::<S, 2>(high, links.get(6), matrices);

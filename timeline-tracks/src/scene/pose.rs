@@ -151,7 +151,7 @@ impl Pose {
     /// # Panics
     /// If `matrices` is shorter than the rig's list of nodes.
     pub fn write_matrices(&self, matrices: &mut [Mat4]) {
-        local_to_model(fearless_simd::Level::new(), self, matrices);
+        local_to_model(fearless_simd::Level::new(), self, matrices, Default::default());
     }
 
     /// The transforms, by [slot](Rig::slot).

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use timeline_core::prefetch::{TURNS, prefetch};
 use timeline_core::{Tick, Time};
 
 use super::Stage;
@@ -10,6 +11,9 @@ use super::seat::Seat;
 use crate::kind::{Engine, OutputReader, Player};
 use crate::scene::Scene;
 use crate::threads;
+
+/// Fewer graphs than this stay in the cache from step to step.
+const CROWD: usize = 128;
 
 /// What all the threads know of the part.
 struct Part<'a> {
@@ -74,6 +78,9 @@ impl Part<'_> {
         let mut is_releasing = false;
         for (place, &slot) in self.order.iter().enumerate() {
             let index = (slot as usize).wrapping_sub(first);
+            if self.order.len() >= CROWD && index < players.len() {
+                self.look_ahead(place, first, players);
+            }
             let Some(Some(player)) = players.get_mut(index) else { continue };
             let seat = &seats[index];
             match &mut player.engine {
@@ -101,5 +108,20 @@ impl Part<'_> {
             }
         }
         is_releasing
+    }
+
+    /// Asks for the memory of the players that come next.
+    #[inline]
+    fn look_ahead(&self, place: usize, first: usize, players: &[Option<Player>]) {
+        for turns in 1..TURNS + 1 {
+            let index =
+                self.order.get(place + turns).map(|&slot| (slot as usize).wrapping_sub(first));
+            match index.and_then(|index| players.get(index)) {
+                Some(player) if turns == TURNS => prefetch(player),
+                Some(Some(Player { engine: Engine::Director(it), .. })) => it.prefetch(turns),
+                Some(Some(Player { engine: Engine::Graph(it), .. })) => it.prefetch(turns),
+                _ => {}
+            }
+        }
     }
 }

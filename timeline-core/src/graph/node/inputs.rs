@@ -46,6 +46,11 @@ impl Inputs {
         self.0.as_ref().map_or(&[], |ports| &ports.active)
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        self.0.as_deref().into_iter().for_each(crate::prefetch::prefetch);
+    }
+
     pub fn set_active(&mut self, port: u32, is_active: bool) {
         let Some(ports) = &mut self.0 else { return };
         match (ports.active.binary_search(&port), is_active) {

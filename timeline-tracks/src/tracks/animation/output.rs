@@ -205,11 +205,9 @@ impl AnimationDriver {
         let step = Step { readers, passes, placings, landmarks, level: *level, continues, elapsed };
         let count = threads::worth_using(scratch.len(), passes.len());
         if count == 1 {
-            step.pose_all(
-                &mut scratch[0],
-                scene.iter_mut().map(|(id, actor)| (id.index(), actor)),
-                entries,
-            );
+            for actors in scene.runs_mut(usize::MAX) {
+                step.pose_all(&mut scratch[0], actors, entries);
+            }
         } else {
             let length = entries.len().div_ceil(count);
             let runs = scene.runs_mut(length).zip(entries.chunks_mut(length)).zip(scratch);

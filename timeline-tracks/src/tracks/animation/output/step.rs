@@ -3,13 +3,14 @@
 use fearless_simd::Level;
 use glam::{Quat, Vec3};
 use timeline_core::graph::OutputRef;
+use timeline_core::prefetch::prefetch;
 use timeline_core::{PlayableOutput, Time};
 
 use super::placing::{Placing, PlanMemo};
 use super::program::Program;
 use super::reader::{Reader, Reading};
 use super::run::{Run, Scratch};
-use crate::scene::{Actor, Pose, RootDelta, Transform, rotation};
+use crate::scene::{self, Actor, Pose, RootDelta, Transform, rotation};
 
 /// One output's work on one actor.
 pub(super) struct Pass {
@@ -90,18 +91,27 @@ impl Moved {
 }
 
 impl Step<'_> {
-    /// Poses actors, each given with the place of its entry.
-    pub(super) fn pose_all<'a>(
+    /// Poses actors, each with the entry at its place.
+    pub(super) fn pose_all(
         &self,
         scratch: &mut Scratch,
-        actors: impl Iterator<Item = (usize, &'a mut Actor)>,
+        actors: scene::Run,
         entries: &mut [Entry],
     ) {
-        actors.for_each(|(place, actor)| self.pose(scratch, actor, &mut entries[place]));
+        actors.for_each(|place, actor, next| {
+            next.and(entries.get(place + 2)).into_iter().for_each(prefetch);
+            self.pose(scratch, actor, next, &mut entries[place]);
+        });
     }
 
     #[inline]
-    fn pose(&self, scratch: &mut Scratch, actor: &mut Actor, entry: &mut Entry) {
+    fn pose(
+        &self,
+        scratch: &mut Scratch,
+        actor: &mut Actor,
+        next: Option<&Actor>,
+        entry: &mut Entry,
+    ) {
         let mut moved = Moved::default();
         if std::mem::take(&mut entry.moved) {
             let so_far = actor.root_delta();
@@ -109,9 +119,9 @@ impl Step<'_> {
             actor.set_root_delta(RootDelta::NONE);
         }
         match entry.passes.take() {
-            Some((first, _)) => {
-                actor.rebuild_pose(|pose| self.run(scratch, first, entry, pose, &mut moved))
-            }
+            Some((first, _)) => actor.rebuild_pose_before(next, |pose| {
+                self.run(scratch, first, entry, pose, &mut moved)
+            }),
             None => {
                 entry.memos.clear();
                 actor.reset_pose();

@@ -260,7 +260,7 @@ fn crowd(level: Level, threads: usize) -> Vec<u32> {
     driver.pose(&mut scene, graph.outputs(), Time::from_millis(100));
     let bits = |(_, actor): (ActorId, &Actor)| {
         let mut matrices = actor.matrices().to_vec();
-        local_to_model(level, actor.pose(), &mut matrices);
+        local_to_model(level, actor.pose(), &mut matrices, Default::default());
         matrices.into_iter().flat_map(|matrix| matrix.to_cols_array()).map(f32::to_bits)
     };
     scene.iter().flat_map(bits).collect()
