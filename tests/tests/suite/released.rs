@@ -31,11 +31,6 @@ fn version_1_save_goes_on_as_the_run_that_it_was_taken_from() {
     let script = Script::read(&loader.document(v1("host.script.yaml")).unwrap(), &sequence);
     let mut original = Show(Run::new(&sequence, Some(script.unwrap())).unwrap());
     original.step(4.25);
-    std::fs::write(
-        v1("save.json"),
-        serde_json::to_string_pretty(&original.0.stage().save()).unwrap() + "\n",
-    )
-    .unwrap(); // ONCE
 
     let save: Save = serde_json::from_slice(&std::fs::read(v1("save.json")).unwrap()).unwrap();
     let mut restored = Show::of(&sequence);
