@@ -1,24 +1,4 @@
 //! A sequence as its author wrote it: plain data, the types that specs are made of, and diagnostics.
-//!
-//! ```
-//! use serde::Deserialize;
-//! use timeline_tracks::document::{KeyPath, Reader, Value};
-//!
-//! #[derive(Deserialize)]
-//! struct Lamp {
-//!     brightness: f64,
-//!     colour: Option<String>,
-//! }
-//!
-//! let written: Value = [("brightness", "0.5".into()), ("color", "red".into())].into_iter().collect();
-//! let mut reader = Reader::default();
-//! let lamp: Lamp = reader.read(&written, &KeyPath::root("lamp.yaml")).unwrap();
-//! assert_eq!((lamp.brightness, lamp.colour), (0.5, None));
-//! assert_eq!(
-//!     reader.diagnostics().to_string(),
-//!     "lamp.yaml: color: error: unknown key `color`\n  hint: did you mean `colour`?"
-//! );
-//! ```
 
 mod diagnostic;
 mod key_path;

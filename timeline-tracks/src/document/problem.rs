@@ -5,7 +5,7 @@ use super::scalar::quote;
 /// What is wrong and how to put it right, not yet tied to a place.
 ///
 /// A `Deserialize` impl can pass one to `Error::custom`, or use it as its `try_from` error: it
-/// prints as the message and a line `hint: …`, which [`Reader`](super::Reader) takes apart again.
+/// prints as the message and a line `hint: …`, which loading takes apart again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub(super) message: String,

@@ -47,6 +47,39 @@ enum Others<'a> {
     All,
 }
 
+impl Value {
+    /// Reads this as any `#[derive(Deserialize)]` type, as leniently as a sequence is read.
+    ///
+    /// ```
+    /// use timeline_tracks::document::Value;
+    ///
+    /// #[derive(Debug, serde::Deserialize)]
+    /// struct Lamp {
+    ///     brightness: f64,
+    ///     colour: Option<String>,
+    /// }
+    ///
+    /// let good: Value = [("brightness", "0.5".into())].into_iter().collect();
+    /// assert_eq!(good.read::<Lamp>()?.brightness, 0.5);
+    ///
+    /// let bad: Value = [("brightness", "0.5".into()), ("color", "red".into())].into_iter().collect();
+    /// assert_eq!(
+    ///     bad.read::<Lamp>().unwrap_err().to_string(),
+    ///     "data: color: error: unknown key `color`\n  hint: did you mean `colour`?"
+    /// );
+    /// # Ok::<(), timeline_tracks::document::Diagnostics>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Every unknown key and bad value, with its path under the name `data`.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Diagnostics> {
+        let mut reader = Reader::default();
+        let read = reader.read(self, &KeyPath::root("data"));
+        let diagnostics = reader.into_diagnostics();
+        read.filter(|_| !diagnostics.has_errors()).ok_or(diagnostics)
+    }
+}
+
 impl Reader {
     /// How many bad values one read looks past.
     const ATTEMPTS: usize = 64;

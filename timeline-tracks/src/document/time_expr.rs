@@ -58,7 +58,7 @@ impl TimeExpr {
     /// Keeps the search for names quick, whatever the input.
     const MOST_SIGNS: usize = 32;
 
-    /// Wraps a spelling. Whether it means anything is found by [`parse`](Self::parse).
+    /// Wraps a spelling. Whether it means anything is found when its sequence is built.
     pub fn new(spelling: &str) -> Self {
         Self(normalize(spelling.trim()).into())
     }

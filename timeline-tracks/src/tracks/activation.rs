@@ -29,5 +29,6 @@ pub use track::ActivationTrack;
 pub(crate) use track::Presence;
 
 /// The kind of output that switches an actor on and off. Its target is an
-/// [`ActorId`](crate::scene::ActorId), except for a [`Presence`]'s.
+/// [`ActorId`](crate::scene::ActorId), except for the output that shows a nested
+/// sequence's private actors.
 pub const OUTPUT: OutputKind = OutputKind::new("activation");

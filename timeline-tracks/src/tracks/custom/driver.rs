@@ -86,7 +86,7 @@ impl ActiveCustomClip {
         &self.clip.name
     }
 
-    /// Its `data`. A [`Reader`](crate::document::Reader) turns that into a type of the host's.
+    /// Its `data`. [`Value::read`] turns that into a type of the host's.
     pub fn data(&self) -> &Value {
         &self.clip.data
     }
