@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use timeline_core::{Context, FrameData, PlayableBehaviour, PlayableGraph, Time};
 use timeline_tracks::Stage;
-use timeline_tracks::tracks::audio::{AUDIO, AudioClip, AudioDriver, AudioSink, AudioSource};
+use timeline_tracks::tracks::audio::{AudioClip, AudioDriver, AudioSink, AudioSource, OUTPUT};
 
 const RATE: u32 = 48_000;
 const PITCHES: [f32; 2] = [300.0, 500.0];
@@ -36,7 +36,7 @@ fn listen() -> Result<Vec<[f32; 2]>, Box<dyn Error>> {
         let clip = AudioClip::new(tone).with_looping(true).add_to(&mut graph)?;
         graph.add_input(fader, clip, 0.0)?;
     }
-    let output = graph.add_output("sound", AUDIO);
+    let output = graph.add_output("sound", OUTPUT);
     graph.output_mut(output)?.set_source(fader, 0)?;
     graph.play()?;
 

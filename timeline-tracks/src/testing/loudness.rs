@@ -6,7 +6,7 @@ use super::TestError;
 use crate::{
     document::Problem,
     stage::Run,
-    tracks::audio::{AUDIO, AudioDriver, AudioSink, Recording},
+    tracks::audio::{AudioDriver, AudioSink, OUTPUT, Recording},
 };
 
 /// The lowest level that is told apart, in decibels. Below it rounding errors would count.
@@ -29,7 +29,7 @@ impl Meter {
     pub fn attach(run: &mut Run, end: Time) -> Result<Option<Self>, TestError> {
         const MOST_STRETCHES: i64 = 128;
         const MOST_HOURS: i64 = 3;
-        if !run.sequence().timeline().outputs().iter().any(|output| output.kind() == AUDIO) {
+        if !run.sequence().timeline().outputs().iter().any(|output| output.kind() == OUTPUT) {
             return Ok(None);
         }
         if end > Time::from_secs(3600 * MOST_HOURS) {

@@ -53,4 +53,4 @@ pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
 pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};
 
 /// The kind of output that is heard. With an actor as its target, it sounds from there.
-pub const AUDIO: OutputKind = OutputKind::new("audio").swept();
+pub const OUTPUT: OutputKind = OutputKind::new("audio").swept();

@@ -8,7 +8,7 @@ use timeline_tracks::kind::PlayerId;
 use timeline_tracks::scene::Transform;
 use timeline_tracks::stage::Stage;
 use timeline_tracks::tracks::audio::{
-    AUDIO, AudioClip, AudioDriver, AudioMixer, AudioSink, AudioSource, Recording,
+    AudioClip, AudioDriver, AudioMixer, AudioSink, AudioSource, OUTPUT, Recording,
 };
 
 use super::{assert_near, ms};
@@ -45,7 +45,7 @@ impl Chain {
         let clip = clip.add_to(&mut graph).unwrap();
         graph.add_input(mixer, clip, 1.0).unwrap();
         graph.add_input(wrapper, mixer, 1.0).unwrap();
-        let output = graph.add_output("sound", AUDIO);
+        let output = graph.add_output("sound", OUTPUT);
         graph.output_mut(output).unwrap().set_source(wrapper, 0).unwrap();
         graph.play().unwrap();
         let (mut stage, recording) = recorded_stage();

@@ -1,7 +1,7 @@
 //! Decodes accessors to floats: any component type, strided or sparse.
 
 use super::buffers::Buffers;
-use super::error::{GltfError, Result, entry};
+use super::error::{GltfError, Place, Result, entry};
 use super::tables::{Sparse, Tables};
 
 /// A file may decode to this many numbers whatever its size.
@@ -29,7 +29,7 @@ enum Component {
 }
 
 impl Component {
-    fn new(code: u32, place: &str) -> Result<Self> {
+    fn new(code: u32, place: Place) -> Result<Self> {
         Ok(match code {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -87,6 +87,10 @@ impl Element {
     }
 
     fn decode(self, bytes: &[u8], out: &mut [f32]) {
+        if self.component == Component::F32 {
+            let numbers = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes);
+            return out.iter_mut().zip(numbers).for_each(|(out, number)| *out = number);
+        }
         for (bytes, out) in bytes.chunks_exact(self.component.size()).zip(out) {
             let value = self.component.read(bytes);
             *out = if self.normalised { self.component.normalise(value) } else { value } as f32;
@@ -100,7 +104,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// Counts `numbers` against what this file may decode to, before they are allocated.
-    pub fn spend(&mut self, numbers: u64, place: &str) -> Result<()> {
+    pub fn spend(&mut self, numbers: u64, place: Place) -> Result<()> {
         let bytes = self.file_bytes + self.buffers.external_bytes();
         let limit = FREE_NUMBERS + NUMBERS_PER_BYTE * bytes;
         let spent = self.spent.saturating_add(numbers);
@@ -115,9 +119,9 @@ impl<'a> Accessors<'a> {
     }
 
     /// The numbers of the accessor that `from` refers to, all finite, and how many make an element.
-    pub fn read(&mut self, index: usize, from: &str) -> Result<(Vec<f32>, usize)> {
+    pub fn read(&mut self, index: usize, from: Place) -> Result<(Vec<f32>, usize)> {
         let accessor = entry(&self.tables.accessors, "accessors", index, from)?;
-        let place = &format!("accessors[{index}]");
+        let place = &format_args!("accessors[{index}]");
         let component = Component::new(accessor.component_type, place)?;
         let width = match (accessor.shape.as_str(), component) {
             ("SCALAR", _) => 1,
@@ -145,7 +149,7 @@ impl<'a> Accessors<'a> {
             }
         }
         if let Some(sparse) = &accessor.sparse {
-            self.substitute(sparse, element, &mut numbers, &format!("{place}.sparse"))?;
+            self.substitute(sparse, element, &mut numbers, &format_args!("{place}.sparse"))?;
         }
         if let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
             return Err(GltfError::invalid(place, format!("element {} is not finite", at / width)));
@@ -158,7 +162,7 @@ impl<'a> Accessors<'a> {
         Sparse { count, indices, values }: &Sparse,
         element: Element,
         numbers: &mut [f32],
-        place: &str,
+        place: Place,
     ) -> Result<()> {
         let elements = numbers.len() / element.width;
         if *count > elements as u64 {
@@ -194,7 +198,7 @@ impl<'a> Accessors<'a> {
         offset: u64,
         count: u64,
         size: usize,
-        place: &str,
+        place: Place,
     ) -> Result<impl Iterator<Item = &[u8]>> {
         let (bytes, stride) = self.buffers.view(view, place)?;
         let (size, length) = (size as u64, bytes.len() as u64);

@@ -8,9 +8,9 @@ use serde_json::Value;
 use timeline_core::Time;
 
 use super::accessor::Accessors;
-use super::error::{GltfError, Result, entry};
+use super::error::{GltfError, Place, Result, entry};
 use super::pointer::{self, Driven};
-use super::tables::{self, Animation, Sampler, Tables};
+use super::tables::{self, Animation, Sampler, Tables, Word};
 use crate::scene::{PropertyValue, Rig};
 use crate::tracks::animation::{
     AnimationClip, Channel, ChannelProperty, ChannelTarget, Interpolation, Keys, Model,
@@ -86,13 +86,15 @@ impl Reader<'_, '_> {
         let targets: IndexMap<Driven, usize> = (animation.channels.iter().enumerate())
             .filter_map(|(number, channel)| Some((pointer::driven(&channel.target)?, number)))
             .collect();
-        let mut channels = Vec::new();
+        let mut channels = Vec::with_capacity(targets.len());
         for (driven, number) in targets {
             let channel = &animation.channels[number];
-            let place = &format!("animations[{index}].channels[{number}]");
+            let place = &format_args!("animations[{index}].channels[{number}]");
             let sampler = entry(&animation.samplers, "samplers", channel.sampler, place)?;
-            let samples = self
-                .samples(sampler, &format!("animations[{index}].samplers[{}]", channel.sampler))?;
+            let samples = self.samples(
+                sampler,
+                &format_args!("animations[{index}].samplers[{}]", channel.sampler),
+            )?;
             channels.extend(match driven {
                 Driven::Node(node, property) => {
                     self.node_channel(node, property, samples, place)?
@@ -103,8 +105,8 @@ impl Reader<'_, '_> {
         Ok(channels)
     }
 
-    fn samples(&mut self, sampler: &Sampler, place: &str) -> Result<Samples> {
-        let (interpolation, per_key) = match sampler.interpolation.as_deref() {
+    fn samples(&mut self, sampler: &Sampler, place: Place) -> Result<Samples> {
+        let (interpolation, per_key) = match sampler.interpolation.as_ref().map(Word::as_str) {
             None | Some("LINEAR") => (Interpolation::Linear, 1),
             Some("STEP") => (Interpolation::Step, 1),
             Some("CUBICSPLINE") => (Interpolation::Cubic, 3),
@@ -124,7 +126,7 @@ impl Reader<'_, '_> {
         Ok(Samples { interpolation, times, width: values.len() / needed, values })
     }
 
-    fn times(&mut self, accessor: usize, place: &str) -> Result<Arc<[f32]>> {
+    fn times(&mut self, accessor: usize, place: Place) -> Result<Arc<[f32]>> {
         if let Some(times) = self.times.get(&accessor) {
             return Ok(times.clone());
         }
@@ -140,7 +142,7 @@ impl Reader<'_, '_> {
         node: usize,
         property: ChannelProperty,
         samples: Samples,
-        place: &str,
+        place: Place,
     ) -> Result<Option<Channel>> {
         let targets = entry(self.skeleton.nodes(), "nodes", node, place)?.morph().len();
         let width = samples.width;
@@ -165,7 +167,7 @@ impl Reader<'_, '_> {
         &mut self,
         pointer: &str,
         samples: Samples,
-        place: &str,
+        place: Place,
     ) -> Result<Channel> {
         let Some(name) = pointer.strip_prefix('/') else {
             return Err(GltfError::invalid(

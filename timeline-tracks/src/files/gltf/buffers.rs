@@ -9,7 +9,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::container::refuse_lfs_pointer;
-use super::error::{GltfError, Result, entry};
+use super::error::{GltfError, Place, Result, entry};
 use super::meshopt;
 use super::tables::Tables;
 
@@ -61,9 +61,9 @@ impl<'a> Buffers<'a> {
     }
 
     /// The bytes of a buffer view that `place` refers to, and its stride.
-    pub fn view(&mut self, index: usize, place: &str) -> Result<(&[u8], Option<u64>)> {
+    pub fn view(&mut self, index: usize, place: Place) -> Result<(&[u8], Option<u64>)> {
         let view = entry(&self.tables.buffer_views, "bufferViews", index, place)?;
-        let place = format!("bufferViews[{index}]");
+        let place = format_args!("bufferViews[{index}]");
         let stride = view.byte_stride.filter(|&stride| stride != 0);
         let packing = view
             .extensions
@@ -88,13 +88,13 @@ impl<'a> Buffers<'a> {
             let packed =
                 self.range(packing.buffer, packing.byte_offset, packing.byte_length, &place)?;
             let bytes = meshopt::unpack(packing, packed)
-                .map_err(|cause| GltfError::invalid(&place, cause))?;
+                .map_err(|cause| GltfError::invalid(place, cause))?;
             self.unpacked.insert(index, bytes);
         }
         Ok((&self.unpacked[&index], stride))
     }
 
-    fn range(&mut self, buffer: usize, start: u64, length: u64, place: &str) -> Result<&[u8]> {
+    fn range(&mut self, buffer: usize, start: u64, length: u64, place: Place) -> Result<&[u8]> {
         entry(&self.tables.buffers, "buffers", buffer, place)?;
         let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
         if end > bytes.len() as u64 {

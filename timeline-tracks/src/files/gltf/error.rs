@@ -70,6 +70,9 @@ pub enum GltfError {
 
 pub(super) type Result<T> = std::result::Result<T, GltfError>;
 
+/// A path into the JSON. It is spelled out only if there is an error to report there.
+pub(super) type Place<'a> = &'a dyn fmt::Display;
+
 impl GltfError {
     pub(super) fn invalid(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::Invalid { place: place.to_string(), cause: cause.to_string() }

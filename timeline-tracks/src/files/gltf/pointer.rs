@@ -17,7 +17,7 @@ pub enum Driven<'a> {
 pub fn driven(target: &Target) -> Option<Driven<'_>> {
     match target.extensions.as_ref().and_then(|extensions| extensions.pointer.as_ref()) {
         Some(pointer) => Some(node(&pointer.pointer).unwrap_or(Driven::Other(&pointer.pointer))),
-        None => Some(Driven::Node(target.node?, property(&target.path)?)),
+        None => Some(Driven::Node(target.node?, property(target.path.as_str())?)),
     }
 }
 

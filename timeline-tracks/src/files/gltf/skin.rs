@@ -14,7 +14,7 @@ use crate::scene::Rig;
 /// used. Playing needs none, so one that cannot be read gives `None` and is no error.
 pub fn with_bind_pose(rig: &Rig, tables: &Tables, accessors: &mut Accessors) -> Option<Arc<Rig>> {
     let skin = tables.skins.iter().max_by_key(|skin| skin.joints.len())?;
-    let (numbers, 16) = accessors.read(skin.inverse_bind_matrices?, "skins").ok()? else {
+    let (numbers, 16) = accessors.read(skin.inverse_bind_matrices?, &"skins").ok()? else {
         return None;
     };
     let mut bound = vec![None; rig.nodes().len()];

@@ -1,13 +1,17 @@
 //! The parts of glTF's JSON that animation needs. Nothing in them has been checked yet.
 
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{DeserializeOwned, IgnoredAny, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::error::{GltfError, Result};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Tables {
+    asset: Option<Asset>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
@@ -18,32 +22,41 @@ pub struct Tables {
     pub buffers: Vec<Buffer>,
 }
 
+#[derive(Deserialize)]
+struct Asset {
+    #[serde(default)]
+    version: serde_json::Value,
+}
+
 impl Tables {
     pub fn parse(json: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             asset: Option<Asset>,
         }
-        #[derive(Deserialize)]
-        struct Asset {
-            #[serde(default)]
-            version: serde_json::Value,
+        let tables = parse::<Self>(json);
+        match &tables {
+            Ok(tables) => check_version(tables.asset.as_ref())?,
+            // Version 1 has other shapes throughout, and its version is then the fault to name.
+            Err(_) => check_version(parse::<Header>(json)?.asset.as_ref())?,
         }
-        // Version 1 has other shapes throughout, so the version is read by itself first.
-        let Some(Asset { version }) = parse::<Header>(json)?.asset else {
-            return Err(GltfError::NotGltf { looks_like: Some("JSON with no `asset`") });
-        };
-        let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
-        if version.split('.').next() != Some("2") {
-            return Err(GltfError::Version(version));
-        }
-        parse(json)
+        tables
     }
+}
+
+fn check_version(asset: Option<&Asset>) -> Result<()> {
+    let Some(Asset { version }) = asset else {
+        return Err(GltfError::NotGltf { looks_like: Some("JSON with no `asset`") });
+    };
+    let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
+    if version.split('.').next() == Some("2") { Ok(()) } else { Err(GltfError::Version(version)) }
 }
 
 pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     // Some exporters write names in a legacy encoding; a name is not worth refusing a file for.
-    serde_json::from_str(&String::from_utf8_lossy(json)).map_err(|error| {
+    // Checking first is many times faster than the lossy reading is on good text.
+    let text = str::from_utf8(json).map_or_else(|_| String::from_utf8_lossy(json), Cow::Borrowed);
+    serde_json::from_str(&text).map_err(|error| {
         let (line, column) = (error.line(), error.column());
         let cause = if error.is_eof() {
             "it ends early, so the file is probably truncated".to_owned()
@@ -54,6 +67,37 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
         };
         GltfError::Json { line, column, cause }
     })
+}
+
+/// Text that is nearly always one of glTF's keywords, and then takes no allocation.
+pub struct Word(Cow<'static, str>);
+
+impl Word {
+    const USUAL: [&str; 8] =
+        ["rotation", "translation", "scale", "LINEAR", "STEP", "VEC3", "VEC4", "SCALAR"];
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        struct Text;
+        impl Visitor<'_> for Text {
+            type Value = Word;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> std::result::Result<Word, E> {
+                let usual = Word::USUAL.into_iter().find(|&word| word == text);
+                Ok(Word(usual.map_or_else(|| text.to_owned().into(), Cow::Borrowed)))
+            }
+        }
+        from.deserialize_str(Text)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -121,8 +165,8 @@ pub struct Channel {
 #[derive(Deserialize)]
 pub struct Target {
     pub node: Option<usize>,
-    pub path: String,
-    pub extensions: Option<TargetExtensions>,
+    pub path: Word,
+    pub extensions: Option<Box<TargetExtensions>>,
 }
 
 #[derive(Deserialize)]
@@ -140,7 +184,7 @@ pub struct Pointer {
 pub struct Sampler {
     pub input: usize,
     pub output: usize,
-    pub interpolation: Option<String>,
+    pub interpolation: Option<Word>,
 }
 
 #[derive(Deserialize)]
@@ -154,8 +198,8 @@ pub struct Accessor {
     pub normalized: bool,
     pub count: u64,
     #[serde(rename = "type")]
-    pub shape: String,
-    pub sparse: Option<Sparse>,
+    pub shape: Word,
+    pub sparse: Option<Box<Sparse>>,
 }
 
 #[derive(Deserialize)]
@@ -190,7 +234,7 @@ pub struct BufferView {
     pub byte_offset: u64,
     pub byte_length: u64,
     pub byte_stride: Option<u64>,
-    pub extensions: Option<ViewExtensions>,
+    pub extensions: Option<Box<ViewExtensions>>,
 }
 
 #[derive(Deserialize)]

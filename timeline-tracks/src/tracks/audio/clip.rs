@@ -5,7 +5,7 @@ use timeline_core::{
     PlayableGraph, Time, Wrap,
 };
 
-use super::{AUDIO, AudioSource};
+use super::{AudioSource, OUTPUT};
 
 /// A sound as an asset, and the behaviour of the nodes made from it.
 ///
@@ -61,7 +61,7 @@ impl PlayableAsset for AudioClip {
     }
 
     fn outputs(&self) -> Vec<OutputBinding> {
-        vec![OutputBinding::new(AUDIO)]
+        vec![OutputBinding::new(OUTPUT)]
     }
 
     fn create_playable(

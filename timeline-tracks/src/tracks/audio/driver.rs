@@ -13,7 +13,7 @@ use space::{Bearing, GRID, Space};
 use voicing::Voicing;
 
 use super::voices::Voices;
-use super::{AUDIO, AudioClip, AudioSink};
+use super::{AudioClip, AudioSink, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{Scene, Transform};
 use crate::tracks::camera::CameraDriver;
@@ -56,7 +56,7 @@ impl AudioDriver {
 
 impl OutputDriver for AudioDriver {
     fn kind(&self) -> OutputKind {
-        AUDIO
+        OUTPUT
     }
 
     fn phase(&self) -> Phase {

@@ -10,7 +10,7 @@ use timeline_core::{
     PlayableGraph, Time, TrackAsset,
 };
 
-use super::AUDIO;
+use super::OUTPUT;
 use super::bus::Buses;
 use super::envelope::Envelope;
 
@@ -95,7 +95,7 @@ impl PlayableBehaviour for AudioMixer {
 
 impl PlayableAsset for AudioMixer {
     fn outputs(&self) -> Vec<OutputBinding> {
-        let binding = OutputBinding::new(AUDIO);
+        let binding = OutputBinding::new(OUTPUT);
         vec![self.actor.iter().cloned().fold(binding, OutputBinding::with_target)]
     }
 
