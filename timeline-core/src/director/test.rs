@@ -5,6 +5,8 @@ mod markers;
 mod model;
 mod promises;
 mod random;
+mod reload;
+mod saves;
 mod transport;
 mod waits;
 

@@ -12,7 +12,7 @@ use crate::timeline::{Action, Cue, MarkerKind};
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Met,
-    /// The playhead got beyond it by a seek or a jump.
+    /// The playhead got beyond it by a seek, a jump or a reversal.
     Leapt,
     Coming,
     New,
@@ -42,7 +42,7 @@ impl Playhead {
 
         self.passed = score.cues().passed(self.forward, self.time, false);
         while cues.get(self.passed).is_some_and(|cue| cue.time == self.time)
-            && fates[self.passed] == Fate::Met
+            && matches!(fates[self.passed], Fate::Met | Fate::Leapt)
         {
             self.passed += 1;
         }
@@ -74,10 +74,7 @@ impl Playhead {
             Fate::Met
         } else if place >= self.passed || self.trail.owed.binary_search(&place).is_ok() {
             Fate::Coming
-        } else if self.trail.was_leapt(place)
-            && !self.history.has_fired(cue)
-            && cue.time != self.time
-        {
+        } else if self.trail.was_leapt(place) && !self.history.has_fired(cue) {
             Fate::Leapt
         } else {
             Fate::Met

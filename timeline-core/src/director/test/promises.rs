@@ -53,7 +53,7 @@ fn standing(director: &Director) -> (DirectorState, Time, i64, u32) {
 }
 
 #[test]
-fn neither_the_step_size_nor_a_save_in_between_matters() {
+fn neither_the_step_size_nor_a_save_or_a_reload_in_between_matters() {
     for_timelines(ANYTHING, |timeline, dice, case| {
         let (mut whole, mut cut) = (director(timeline), director(timeline));
         for command in random::script(dice) {
@@ -62,6 +62,9 @@ fn neither_the_step_size_nor_a_save_in_between_matters() {
                 let save = serde_json::to_string(&cut.save()).unwrap();
                 cut = director(timeline);
                 cut.restore(&serde_json::from_str(&save).unwrap()).expect(case);
+            }
+            if dice.one_in(8) {
+                cut = cut.reloaded(timeline, &Bindings::new()).unwrap();
             }
             let Command::Run(flicks) = command else {
                 command.give_to(&mut whole);
