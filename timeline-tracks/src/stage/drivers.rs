@@ -105,10 +105,9 @@ impl Drivers {
         }
     }
 
-    /// The readers that the drivers lend: those of the first of `count` threads, then the next's.
+    /// Gathers the readers that the drivers lend: those of the first of `count` threads, then the next's.
     #[inline]
-    pub(super) fn readers(&mut self, scene: &Scene, count: usize) -> Readers<'_> {
-        let mut readers = Readers::new();
+    pub(super) fn lend<'a>(&'a mut self, scene: &Scene, count: usize, readers: &mut Readers<'a>) {
         let (mut drivers, mut passed) = (self.drivers.iter_mut(), 0);
         for &place in &self.awake {
             let Some(driver) = drivers.nth(place - passed) else { break };
@@ -123,7 +122,6 @@ impl Drivers {
                 "a driver lends one reader for each thread, or none"
             );
         }
-        readers
     }
 
     /// The first point after `from` at which a driver wants the step cut.

@@ -6,6 +6,7 @@ use timeline_core::prefetch::{TURNS, prefetch};
 use timeline_core::{Tick, Time};
 
 use super::Stage;
+use super::drivers::Readers;
 use super::pace::Pace;
 use super::seat::Seat;
 use crate::kind::{Engine, OutputReader, Player};
@@ -47,7 +48,8 @@ impl Stage {
         let (tick, order, has_rewired) =
             (pace.part(from, to), &seats.order, AtomicBool::new(false));
         let part = Part { pace, to, tick, runs_clocks, scene, order, has_rewired };
-        let mut readers = drivers.readers(scene, count);
+        let mut readers = Readers::new();
+        drivers.lend(scene, count, &mut readers);
         let is_releasing = if count == 1 {
             part.run(0, &mut seats.players, &mut seats.seats, &mut readers)
         } else {

@@ -13,13 +13,47 @@ pub(super) use arc::{FarArc, NEAR, NearArc};
 pub(super) use blend::{Shares, WHOLE, blend};
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
-use crate::scene::Block;
+use crate::scene::{Block, LANES, Lanes};
 
 /// The lanes whose bits are set.
 #[inline(always)]
-pub(super) fn lane_mask<S: Simd>(simd: S, lanes: u8) -> mask32x8<S> {
+fn lane_mask<S: Simd>(simd: S, lanes: u8) -> mask32x8<S> {
     let bits = u32x8::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128]);
     (u32x8::splat(simd, u32::from(lanes)) & bits).simd_eq(bits)
+}
+
+/// Writes some lanes of a row, and leaves the others.
+///
+/// Given a mask that it can see through, the optimiser makes a masked store, which is very slow
+/// on AMD's processors. Bits that come from a table stay plain bits.
+pub(super) struct Stencil<S: Simd>(u32x8<S>);
+
+#[repr(align(32))]
+struct Stencils([[u32; LANES]; 256]);
+
+static STENCILS: Stencils = {
+    let (mut table, mut entry) = ([[0; LANES]; 256], 0);
+    while entry < 256 * LANES {
+        let (lanes, lane) = (entry / LANES, entry % LANES);
+        table[lanes][lane] = if lanes >> lane & 1 == 1 { u32::MAX } else { 0 };
+        entry += 1;
+    }
+    Stencils(table)
+};
+
+impl<S: Simd> Stencil<S> {
+    /// For the lanes whose bits are set.
+    #[inline(always)]
+    pub(super) fn new(simd: S, lanes: u8) -> Self {
+        Self(u32x8::simd_from(simd, STENCILS.0[usize::from(lanes)]))
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, new: f32x8<S>, row: &mut Lanes) {
+        let (new, old): (u32x8<S>, u32x8<S>) =
+            (new.bitcast(), f32x8::simd_from(new.token(), *row).bitcast());
+        *row = (new & self.0 | old & !self.0).bitcast::<f32x8<S>>().into();
+    }
 }
 
 #[inline(always)]

@@ -47,6 +47,8 @@ pub(super) struct Move {
     /// For each lane of the block, the pack's lane; negative for none.
     pub(super) sources: [i32; LANES],
     pub(super) block: u32,
+    /// A bit for each lane that has a source.
+    pub(super) lanes: u8,
 }
 
 /// Gathers constants, given with their slots, by block.
@@ -68,13 +70,15 @@ pub(super) fn fills<'a, const N: usize>(
 pub(super) fn add_route(routes: &mut Vec<Route>, pack: &Pack, slots: &[Option<usize>]) {
     let mut by_block = BTreeMap::new();
     for (slot, lane) in slots.iter().zip(0..).filter_map(|(slot, lane)| Some(((*slot)?, lane))) {
-        by_block.entry((slot / LANES) as u32).or_insert([-1; LANES])[slot % LANES] = lane;
+        let block = (slot / LANES) as u32;
+        let one = by_block.entry(block).or_insert(Move { sources: [-1; LANES], block, lanes: 0 });
+        one.sources[slot % LANES] = lane;
+        one.lanes |= 1 << (slot % LANES);
     }
-    let moves: Box<[Move]> =
-        by_block.into_iter().map(|(block, sources)| Move { sources, block }).collect();
+    let moves: Box<[Move]> = by_block.into_values().collect();
     let to = match &*moves {
         [] => return,
-        [Move { sources: [0, 1, 2, 3, 4, 5, 6, 7], block }] => {
+        [Move { sources: [0, 1, 2, 3, 4, 5, 6, 7], block, .. }] => {
             if let Some(Route { part, wide, offset, to: To::Blocks { first, count } }) =
                 routes.last_mut()
                 && (*part, *wide, *first + *count) == (pack.part, pack.wide, *block)

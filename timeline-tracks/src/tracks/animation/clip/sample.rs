@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::compiled::Part;
 use super::routes::{Fill, Move, Route, Routes, To};
 use crate::scene::{Block, LANES, Lanes};
-use crate::tracks::animation::kernel::{FarArc, NearArc, lane_mask, store_rows};
+use crate::tracks::animation::kernel::{FarArc, NearArc, Stencil, store_rows};
 
 pub(super) fn sample(
     level: Level,
@@ -45,9 +45,9 @@ fn sample_on<S: Simd>(simd: S, axes: &[Axis], routes: &Routes, seconds: f64, blo
 #[inline(always)]
 fn fill<S: Simd, const N: usize>(simd: S, fills: &[Fill<N>], row: usize, blocks: &mut [Block]) {
     for fill in fills {
-        let lanes = lane_mask(simd, fill.lanes);
+        let lanes = Stencil::new(simd, fill.lanes);
         for (to, from) in blocks[fill.block as usize].0[row..row + N].iter_mut().zip(&fill.rows) {
-            *to = lanes.select(f32x8::simd_from(simd, *from), f32x8::simd_from(simd, *to)).into();
+            lanes.store(f32x8::simd_from(simd, *from), to);
         }
     }
 }
@@ -129,8 +129,10 @@ fn load<S: Simd, const N: usize>(simd: S, pack: &[f32], count: usize) -> [f32x8<
 fn place<S: Simd, const N: usize>(simd: S, value: &[f32x8<S>; N], one: &Move, rows: &mut [Lanes]) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = simd.level().as_avx2() {
+        let (lanes, sources) = (Stencil::new(simd, one.lanes), one.sources);
         for (row, vector) in rows.iter_mut().zip(value) {
-            *row = x86::permute_over(avx2, (*vector).into(), one.sources, *row);
+            let moved = x86::permute(avx2, (*vector).into(), sources);
+            lanes.store(f32x8::simd_from(simd, moved), row);
         }
         return;
     }
@@ -154,20 +156,12 @@ mod x86 {
     use crate::scene::Lanes;
 
     fearless_simd::kernel!(
-        /// The lanes of `value` that `sources` name, and those of `beneath` where that is negative.
+        /// The lanes of `value` that `sources` name.
         #[inline(always)]
-        pub(super) fn permute_over(
-            avx2: Avx2,
-            value: Lanes,
-            sources: [i32; 8],
-            beneath: Lanes,
-        ) -> Lanes {
-            let sources = i32x8::simd_from(avx2, sources).into();
-            let moved =
-                arch::_mm256_permutevar8x32_ps(f32x8::simd_from(avx2, value).into(), sources);
-            let beneath = f32x8::simd_from(avx2, beneath).into();
-            let result = arch::_mm256_blendv_ps(moved, beneath, arch::_mm256_castsi256_ps(sources));
-            f32x8::simd_from(avx2, result).into()
+        pub(super) fn permute(avx2: Avx2, value: Lanes, sources: [i32; 8]) -> Lanes {
+            let (value, sources) = (f32x8::simd_from(avx2, value), i32x8::simd_from(avx2, sources));
+            let moved = arch::_mm256_permutevar8x32_ps(value.into(), sources.into());
+            f32x8::simd_from(avx2, moved).into()
         }
     );
 }
