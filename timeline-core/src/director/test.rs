@@ -4,6 +4,7 @@ mod jumps;
 mod markers;
 mod model;
 mod promises;
+mod queries;
 mod random;
 mod reload;
 mod saves;
