@@ -23,6 +23,7 @@ Examples:
   timeline render ambush.yaml -o ambush.wav
   timeline render ambush.yaml -o thud.wav --from impact --to impact+2s --rate 44100
   timeline render ambush.yaml -o ambush.gif --size 480x270 --script skip.script.yaml
+  timeline render ambush.yaml -o impact.png --at impact+2f
   timeline render ambush.yaml -o ambush.glb
   timeline render ambush.yaml -o lanes.svg
   timeline render ambush.yaml -o ambush.fr.vtt --locale fr";
@@ -35,7 +36,7 @@ pub(crate) struct Render {
     input: SequenceInput,
     /// The file to write: `.wav` for the sound, as 32-bit float stereo; `.glb` for the
     /// actors and the camera as one animated scene; `.gif` for the actors
-    /// through the camera; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
+    /// through the camera, and `.png` for one frame of that; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The clock time to begin at [default: 0].
@@ -44,6 +45,9 @@ pub(crate) struct Render {
     /// The clock time to end at [default: the finish, or one lap].
     #[arg(long, value_name = "CLOCK", allow_negative_numbers = true)]
     to: Option<String>,
+    /// The clock time to draw, for `.png` [default: 0].
+    #[arg(long, value_name = "CLOCK", allow_negative_numbers = true, conflicts_with_all = ["from", "to"])]
+    at: Option<String>,
     /// The host's commands. Without a script each wait is left at once, by its default.
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -59,6 +63,7 @@ enum Format {
     Wav,
     Glb,
     Gif,
+    Png,
     Svg,
     Captions(Captions),
 }
@@ -67,6 +72,7 @@ const FORMATS: &[(&str, Format)] = &[
     ("wav", Format::Wav),
     ("glb", Format::Glb),
     ("gif", Format::Gif),
+    ("png", Format::Png),
     ("svg", Format::Svg),
     ("srt", Format::Captions(Captions::SubRip)),
     ("vtt", Format::Captions(Captions::WebVtt)),
@@ -75,6 +81,7 @@ const FORMATS: &[(&str, Format)] = &[
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.format()?;
+        self.check_times(format)?;
         let document = input::document(&self.input.file)?;
         let sequence = self.input.build(&document)?;
         target::refuse_inputs(&self.output, &self.input.loader().files_of(&document))?;
@@ -83,16 +90,36 @@ impl Render {
         let time = |option, spelling: &Option<String>| {
             spelling.as_ref().map(|spelling| input::time(&sequence, option, spelling)).transpose()
         };
+        let at = time("--at", &self.at)?;
+        if at.is_some_and(|at| at < Time::ZERO) {
+            return Err(Failure::usage("--at cannot be negative"));
+        }
         let (from, to) =
-            (time("--from", &self.from)?.unwrap_or(Time::ZERO), time("--to", &self.to)?);
+            (time("--from", &self.from)?.or(at).unwrap_or(Time::ZERO), time("--to", &self.to)?);
         let take = Take { sequence, script, from, to };
         target::write(&self.output, |out| match format {
             Format::Wav => wav::write(take.run()?, take.span()?, self.rate, out),
             Format::Glb => model::write(&take, out),
             Format::Gif => self.film.write(&take, out),
+            Format::Png => self.film.write_still(&take, out),
             Format::Svg => chart::write(&take, out),
             Format::Captions(captions) => captions.write(&take, out),
         })
+    }
+
+    /// A still has a moment, and every other format a span.
+    fn check_times(&self, format: Format) -> Result<(), Failure> {
+        let (cause, hint) = match format {
+            Format::Png if self.from.is_some() || self.to.is_some() => {
+                ("a `.png` shows one moment", "choose it with `--at`, or render a `.gif`")
+            }
+            Format::Png => return Ok(()),
+            _ if self.at.is_some() => {
+                ("`--at` is for a `.png`", "choose a part of the run with `--from` and `--to`")
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::Usage(Problem::new(cause).with_hint(hint)))
     }
 
     fn format(&self) -> Result<Format, Failure> {

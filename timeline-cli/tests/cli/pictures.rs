@@ -43,6 +43,49 @@ tracks:
   - { type: camera, clips: [{ actor: eye, end: 2 }] }
 ";
 
+fn still(options: &[&str], sequence: &str) -> Vec<[u8; 3]> {
+    let bytes = render("a.png", &[&["--size", "64x48"], options].concat(), sequence);
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![[0; 3]; SIZE[0] * SIZE[1]];
+    let frame = reader.next_frame(pixels.as_flattened_mut()).unwrap();
+    assert_eq!((frame.width, frame.height, frame.color_type), (64, 48, png::ColorType::Rgb));
+    pixels
+}
+
+#[test]
+fn still_shows_the_run_at_its_clock_time() {
+    let sliding = format!(
+        "{CUBE}  - {{ type: property, actor: cube, property: position, keys: [
+      {{ time: 0, value: [1, 5, -4.5] }}, {{ time: 2, value: [-1, 5, -4.5] }}] }}
+  - {{ type: signal, markers: [{{ type: jump, time: 1.5, to: 0.5, times: 1 }}] }}"
+    );
+    let red_columns = |options: &[&str]| {
+        let row = still(options, &sliding).split_off(24 * SIZE[0]);
+        let red = (0..SIZE[0]).filter(|&x| matches!(row[x], [120..=255, 0..60, 0..60]));
+        (red.clone().min().unwrap(), red.max().unwrap())
+    };
+    // At 12 pixels a metre, from the middle at 32.
+    assert_eq!(red_columns(&[]).1, 49);
+    assert_eq!(red_columns(&["--at", "1"]), (26, 37));
+    assert_eq!(red_columns(&["--at", "2"]), (26, 37), "the jump has led back by a second");
+    assert_eq!(red_columns(&["--at", "3"]).0, 14);
+}
+
+#[test]
+fn only_a_still_takes_a_moment_and_it_takes_no_span() {
+    let folder = tempfile::tempdir().unwrap();
+    for (call, cause) in [
+        (["a.png", "--to", "1"], "shows one moment"),
+        (["a.png", "--from", "1"], "shows one moment"),
+        (["a.png", "--at", "-1"], "cannot be negative"),
+        (["a.gif", "--at", "1"], "is for a `.png`"),
+    ] {
+        let ran = run_in(&folder, &[&["render", "-", "-o"], &call[..]].concat(), CUBE);
+        assert!(ran.status == 2 && ran.err.contains(cause), "{ran:?}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
 #[test]
 fn actor_appears_where_the_cameras_lens_puts_it() {
     let (pixels, _) = &film(&["--to", "0"], CUBE)[0];

@@ -3,6 +3,7 @@
 mod lettering;
 mod palette;
 mod shading;
+mod still;
 
 use std::{io::Write, num::NonZero, str::FromStr, thread};
 
@@ -25,7 +26,7 @@ const SHORTEST_DELAY: i64 = 2;
 
 #[derive(Args)]
 pub(super) struct Film {
-    /// The size of a GIF, in pixels.
+    /// The size of a GIF or a PNG, in pixels.
     #[arg(long, value_name = "WxH", default_value = "640x360")]
     size: Size,
     /// The frames per second of a GIF, up to 50.
@@ -43,6 +44,10 @@ impl Size {
 
     fn height(self) -> usize {
         self.0[1].into()
+    }
+
+    fn aspect(self) -> f32 {
+        f32::from(self.0[0]) / f32::from(self.0[1])
     }
 }
 
@@ -84,7 +89,7 @@ impl Film {
             let mut pictures = Vec::new();
             for frame in frames.clone() {
                 take::advance(&mut run, span.start + HUNDREDTH * start(frame))?;
-                pictures.push(cast.picture(run.stage(), f32::from(width) / f32::from(height)));
+                pictures.push(cast.picture(run.stage(), self.size.aspect()));
             }
             for (frame, pixels) in frames.zip(self.draw_all(&pictures)) {
                 let delay =
@@ -106,15 +111,16 @@ impl Film {
         encoder.into_inner().map(drop).map_err(failure)
     }
 
+    fn draw(&self, picture: &Picture) -> Vec<[u8; 3]> {
+        let mut pixels = shading::shade(picture, self.size);
+        lettering::letter(&mut pixels, self.size, &picture.captions);
+        pixels
+    }
+
     fn draw_all(&self, pictures: &[Picture]) -> Vec<Vec<[u8; 3]>> {
-        let draw = |picture: &Picture| {
-            let mut pixels = shading::shade(picture, self.size);
-            lettering::letter(&mut pixels, self.size, &picture.captions);
-            pixels
-        };
         thread::scope(|scope| {
             let threads: Vec<_> =
-                pictures.iter().map(|picture| scope.spawn(move || draw(picture))).collect();
+                pictures.iter().map(|picture| scope.spawn(|| self.draw(picture))).collect();
             let joined = threads.into_iter().map(|thread| thread.join());
             joined
                 .map(|drawn| drawn.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
