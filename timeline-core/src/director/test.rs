@@ -8,6 +8,7 @@ mod queries;
 mod random;
 mod reload;
 mod saves;
+mod sweeps;
 mod transport;
 mod waits;
 

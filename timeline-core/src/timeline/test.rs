@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::graph::Relay;
-use crate::{Ease, GenericTrack, Speed};
+use crate::{Curve, Ease, GenericTrack, Key, Speed};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more of them.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -80,6 +80,22 @@ fn a_fade_is_a_smoothstep_unless_it_has_a_curve() {
 fn a_fade_of_no_length_is_always_one() {
     let fade = Fade::default();
     assert_eq!([fade.rising(at(-1.0)), fade.rising(at(0.0)), fade.falling(at(0.0))], [1.0; 3]);
+}
+
+#[test]
+fn outside_a_fade_the_weight_is_one_wherever_its_curve_ends() {
+    let keys = [Key::new(at(0.0), 0.25), Key::new(at(1.0), 0.5)];
+    let fade = Fade::new(at(9.0)).with_curve(Ease::Keyed(Curve::new(keys).unwrap().into()));
+    let fade = fade.with_duration(at(2.0));
+    assert_eq!([0.0, 2.0].map(|t| fade.rising(at(t))), [0.25, 1.0]);
+    assert_eq!([2.0, 0.0].map(|t| fade.falling(at(t))), [1.0, 0.5]);
+}
+
+#[test]
+fn fades_give_back_what_they_were_made_of() {
+    let fades = Fades::new(0.5).with_fade_in(at(1.0)).with_fade_out(at(2.0));
+    let durations = [fades.fade_in(), fades.fade_out()].map(Fade::duration);
+    assert_eq!((fades.value(), durations), (0.5, [at(1.0), at(2.0)]));
 }
 
 #[test]

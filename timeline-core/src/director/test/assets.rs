@@ -75,10 +75,28 @@ fn nodes_that_keep_their_own_time_follow_commands_given_inside_a_step() {
     let mut d = Director::new(&Source(None), &Bindings::new()).unwrap();
     let (root, child) = (d.root(), d.graph_mut().add(Relay).unwrap());
     d.graph_mut().add_input(root, child, 1.0).unwrap();
-    for speed in [3, 0, -1] {
+    for speed in [3, 0, 1, -2] {
         d.set_speed(speed);
         d.run_clock(at(1.0));
     }
     d.evaluate();
     assert_eq!((d.time(), d.graph().node(child).unwrap().time()), (at(2.0), at(2.0)));
+}
+
+#[test]
+fn a_node_on_an_output_of_its_own_runs_except_in_waits_and_pauses() {
+    let mut d = direct(marked(9.0, [wait("w", 2.0)]));
+    let graph = d.graph_mut();
+    let (node, output) = (graph.add(Relay).unwrap(), graph.add_output("own", OutputKind::SCRIPT));
+    graph.output_mut(output).unwrap().set_source(node, 0).unwrap();
+    let after = |d: &mut Director, step: f64| {
+        d.step(step);
+        assert_eq!(d.graph().last_delta(), at(step));
+        d.graph().node(node).unwrap().time().as_secs_f64()
+    };
+    assert_eq!([1.0, 3.0, 1.0].map(|step| after(&mut d, step)), [1.0, 2.0, 2.0]);
+    d.continue_wait(None).unwrap();
+    assert_eq!(after(&mut d, 0.5), 2.5);
+    d.pause();
+    assert_eq!(after(&mut d, 0.5), 2.5);
 }

@@ -74,3 +74,17 @@ fn extreme_speeds_steps_and_seeks_overflow_nothing() {
         }
     }
 }
+
+#[test]
+fn the_rest_of_a_stride_that_the_limit_cuts_short_outlasts_changes_of_speed() {
+    let mut d = direct(marked(0.0, []).length(Time::FLICK * 2).wrap(Wrap::Loop));
+    d.set_speed(3);
+    // The millionth seam is 2,000,000 flicks on, and the stride that reaches it covers one more.
+    d.advance(Time::SECOND);
+    assert_eq!((d.drain_events().count(), d.clock()), (1_000_000, Time::FLICK * 666_667));
+    d.set_speed(0);
+    assert_eq!((d.step(0.0).as_str(), d.time()), ("", Time::ZERO));
+    d.set_speed(1);
+    assert_eq!(d.time_to_next_event(), Some(Time::FLICK));
+    assert_eq!((d.step(0.0).as_str(), d.time()), ("", Time::FLICK));
+}

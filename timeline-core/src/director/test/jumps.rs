@@ -67,3 +67,11 @@ fn a_clip_runs_on_across_a_jump_if_it_is_active_on_both_sides() {
     let locals = ["both clip", "one clip", "plain"].map(|name| d.local(name));
     assert_eq!(locals, [Some(5.5), Some(1.5), Some(1.5)]);
 }
+
+#[test]
+fn a_jump_to_the_very_end_says_so_and_a_clip_that_ends_there_runs_through_it() {
+    let through = track("t", [clip("c", 0.0, 4.0)]).with_through_jumps(true);
+    let mut d = direct(marked(4.0, [jump("j", 1.0, 4.0)]).track(through));
+    d.advance(at(1.0));
+    assert_eq!((d.events[0].destination(), d.local("c")), (Some(at(4.0)), Some(1.0)));
+}

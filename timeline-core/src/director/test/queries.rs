@@ -93,3 +93,14 @@ fn a_manual_director_evaluates_and_any_other_plays_back() {
     d.step(1.0);
     assert_eq!(*kinds.0.lock().unwrap(), [EvaluationKind::Playback, EvaluationKind::Evaluate]);
 }
+
+#[test]
+fn a_pause_puts_off_a_timeout_but_not_the_end_of_a_stop() {
+    let mut d = direct(marked(9.0, [wait("w", 1.0).with_timeout(at(5.0))]));
+    d.step(2.0);
+    d.pause();
+    assert_eq!(d.time_to_next_event(), None);
+    d.stop_over(at(3.0));
+    d.step(1.0);
+    assert_eq!(d.time_to_next_event(), Some(at(2.0)));
+}

@@ -48,7 +48,7 @@ fn each_signal_fires_once_however_edits_move_it_in_either_direction() {
 
 #[test]
 fn namesakes_are_told_apart_by_their_order_or_else_by_what_is_nearest() {
-    let cases: [(&[f64], &[f64], &[f64]); 11] = [
+    let cases: [(&[f64], &[f64], &[f64]); 13] = [
         // The playhead is at 10.
         (&[4.0, 14.0], &[15.0, 5.0], &[5.0]),
         (&[4.0, 14.0], &[14.0, 4.0], &[14.0]),
@@ -61,6 +61,8 @@ fn namesakes_are_told_apart_by_their_order_or_else_by_what_is_nearest() {
         (&[3.0, 11.0, 18.0], &[9.0], &[9.0]),
         (&[3.0, 9.0, 18.0], &[11.0], &[]),
         (&[2.0, 9.0, 13.0], &[11.0, 13.0], &[13.0]),
+        (&[2.0, 12.0], &[12.0, 13.0, 14.0], &[12.0, 14.0]),
+        (&[1.0, 9.0], &[1.5, 3.0, 11.0], &[]),
     ];
     for (before, after, expected) in cases {
         let mut d = direct(namesakes(before));
@@ -134,6 +136,42 @@ fn what_a_seek_back_or_a_reversal_meets_again_is_told_from_what_it_has_not_met()
     assert_eq!(d.step(1.4), "a c");
 }
 
+#[test]
+fn what_was_met_between_two_seeks_is_told_from_what_they_passed() {
+    let sheet = |[a, b, c]: [f64; 3]| marked(9.0, [signal("a", a), signal("b", b), signal("c", c)]);
+    let mut d = direct(sheet([1.0, 2.0, 3.0]));
+    d.seek(at(1.5));
+    assert_eq!(d.step(1.0), "b");
+    d.seek(at(4.0));
+    d.edit(sheet([6.0; 3]));
+    assert_eq!(d.step(4.0), "a c");
+
+    let mut d = direct(sheet([1.0, 2.0, 3.0]));
+    assert_eq!(d.step(2.5), "a b");
+    [0.0, 4.0].into_iter().for_each(|to| d.seek(at(to)));
+    d.edit(sheet([6.0; 3]));
+    assert_eq!(d.step(4.0), "a b c");
+}
+
+#[test]
+fn a_wait_or_a_jump_that_is_moved_behind_is_not_owed() {
+    let sheet = |time| marked(9.0, [wait("w", time), jump("j", time, 0.0)]);
+    let mut d = direct(sheet(7.0));
+    d.step(5.0);
+    d.edit(sheet(3.0));
+    assert_eq!(d.step(9.0), "finished");
+}
+
+#[test]
+fn a_new_jump_at_the_playhead_fires_unless_a_jump_has_just_landed_there() {
+    for (played_on, expected) in [(0.0, ""), (1.0, "new")] {
+        let mut d = direct(marked(9.0, [jump("j", 1.0, 3.0)]));
+        assert_eq!([d.step(1.0), d.step(played_on)], ["j", ""]);
+        d.edit(marked(9.0, [jump("j", 1.0, 3.0), jump("new", 3.0 + played_on, 8.0)]));
+        assert_eq!(d.step(0.0), expected);
+    }
+}
+
 /// At 5, with three signals that an edit has just moved behind it.
 fn in_debt() -> Director {
     let sheet = |time| {
@@ -195,7 +233,7 @@ fn a_signal_that_has_fired_is_not_fired_by_a_stop_or_a_seek_when_an_edit_makes_i
 
 #[test]
 fn a_signal_that_was_moved_ahead_fires_again_after_a_jump_back_but_not_a_jump_on() {
-    for (to, expected) in [(0.0, "j a finished"), (4.0, "j finished")] {
+    for (to, expected) in [(0.0, "j a finished"), (3.0, "j finished"), (4.0, "j finished")] {
         let sheet = |time| marked(9.0, [signal("a", time), jump("j", 3.0, to).with_times(1)]);
         let mut d = direct(sheet(1.0));
         assert_eq!(d.step(2.0), "a");

@@ -76,6 +76,7 @@ fn a_stop_freezes_the_playhead_and_fades_from_the_current_weight() {
     d.advance(at(9.0));
     assert_eq!((d.events[0].kind(), d.events[0].clock()), (EventKind::Stopped, at(5.0)));
     assert_eq!((d.state(), d.is_released(), d.gain()), (DirectorState::Stopped, true, 0.0));
+    assert_eq!(d.output_weight(), 0.0);
 }
 
 #[test]
@@ -131,4 +132,24 @@ fn putting_the_playhead_fires_nothing_and_counts_laps() {
     let mut d = direct(fading(markers).wrap(Wrap::Loop));
     d.put_at(at(23.0));
     assert_eq!((d.step(0.0).as_str(), d.seconds(), d.lap(), d.clock()), ("", 3.0, 2, at(23.0)));
+}
+
+#[test]
+fn putting_the_playhead_finishes_only_at_the_end() {
+    for (time, state) in [(9.0, DirectorState::Playing), (11.0, DirectorState::Finished)] {
+        let mut d = direct(fading([]));
+        d.put_at(at(time));
+        assert_eq!((d.state(), d.step(0.0).as_str()), (state, ""));
+    }
+}
+
+#[test]
+fn changing_the_wrap_after_the_finish_releases_or_shows_again() {
+    let mut d = direct(fading([]));
+    d.step(11.0);
+    for (wrap, is_shown) in [(Wrap::None, false), (Wrap::Hold, true)] {
+        d.set_wrap(wrap).unwrap();
+        d.step(1.0);
+        assert_eq!(d.graph().is_started(), is_shown, "{wrap:?}");
+    }
 }

@@ -147,6 +147,32 @@ fn coverage_multiplies_through_layers_and_unknown_nodes() {
 }
 
 #[test]
+fn a_node_that_is_read_twice_covers_by_each_port_and_by_its_weights_of_the_moment() {
+    for (traversal, expected) in
+        [(Traversal::Mix, [0.1875, 0.28125]), (Traversal::Passthrough, [0.0625, 0.125])]
+    {
+        let mut graph = PlayableGraph::new();
+        let [top, shared] = [(); 2].map(|()| graph.add(Mixer).unwrap());
+        graph.node_mut(shared).unwrap().set_traversal(traversal);
+        graph.set_output_count(shared, 2).unwrap();
+        graph.set_input_count(top, 2).unwrap();
+        for port in 0..2 {
+            below(&mut graph, shared, Relay);
+            graph.connect(shared, port, top, port, 1.0).unwrap();
+        }
+        for (node, port, weight) in [(top, 0, 0.25), (top, 1, 0.125), (shared, 1, 0.5)] {
+            graph.set_input_weight(node, port, weight).unwrap();
+        }
+        let output = read(&mut graph, top, 0);
+        let coverages = [0.0, 0.25].map(|weight| {
+            graph.set_input_weight(shared, 0, weight).unwrap();
+            evaluated(&mut graph, output).coverage()
+        });
+        assert_eq!(coverages, expected, "{traversal:?}");
+    }
+}
+
+#[test]
 fn the_chain_runs_in_order_and_starts_afresh_on_every_evaluation() {
     let mut f = Family::new();
     f.graph.set_director_weights(0.5, 0.25);

@@ -43,10 +43,8 @@ impl Clip {
     /// The raw weight at `time`, from eases and cross-fades. Beyond either end it keeps its value at that end.
     #[inline]
     pub fn weight_at(&self, time: Time) -> f32 {
-        let (elapsed, left) = (time - self.start, self.end() - time);
-        let rise = if left < Time::ZERO { 1.0 } else { self.ease_in.rising(elapsed) };
-        let fall = if elapsed < Time::ZERO { 1.0 } else { self.ease_out.falling(left) };
-        (rise * fall) as f32
+        let time = time.max(self.start).min(self.end());
+        (self.ease_in.rising(time - self.start) * self.ease_out.falling(self.end() - time)) as f32
     }
 
     /// The times between its eases, if it plays forward at normal speed.

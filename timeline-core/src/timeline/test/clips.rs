@@ -175,3 +175,11 @@ fn a_source_wraps_or_clamps_and_one_of_no_length_holds() {
     assert_eq!([-0.5, 2.0, 2.5].map(|local| source_time(2.0, false, local)), [0.0, 2.0, 2.0]);
     assert_eq!([true, false].map(|looping| source_time(0.0, looping, 1.0)), [0.0, 0.0]);
 }
+
+#[test]
+fn beyond_an_end_the_weight_stays_even_if_an_ease_is_longer_than_the_clip() {
+    let ease = Fade::new(at(4.0)).with_curve(Ease::Linear);
+    let weights = |clip: Clip| [0.0, 1.0, 3.0, 4.0].map(|t| clip.weight_at(at(t)));
+    assert_eq!(weights(clip("a", 1.0, 2.0).with_ease_in(ease.clone())), [0.0, 0.0, 0.5, 0.5]);
+    assert_eq!(weights(clip("a", 1.0, 2.0).with_ease_out(ease)), [0.5, 0.5, 0.0, 0.0]);
+}

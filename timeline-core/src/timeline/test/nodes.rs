@@ -121,3 +121,15 @@ fn a_timeline_that_cannot_be_built_leaves_no_node_behind() {
         assert_eq!(graph.playable_count(), 0);
     }
 }
+
+#[test]
+fn a_reversed_clips_node_runs_backward_from_step_to_step() {
+    let back = posing("hero", [clip("back", 0.0, 4.0).with_reverse(true)]);
+    let mut director = played(&Timeline::builder().track(back).build().unwrap(), 0.0);
+    for time in [3.0, 2.0, 1.0] {
+        director.advance(Time::SECOND);
+        let mut nodes = director.graph().playables().map(|it| director.graph().node(it).unwrap());
+        let node = nodes.find(|node| node.label() == Some("back")).unwrap();
+        assert_eq!((node.time(), node.speed()), (at(time), speed("-1")));
+    }
+}
