@@ -85,7 +85,7 @@ fn a_fade_of_no_length_is_always_one() {
 #[test]
 fn outside_a_fade_the_weight_is_one_wherever_its_curve_ends() {
     let keys = [Key::new(at(0.0), 0.25), Key::new(at(1.0), 0.5)];
-    let fade = Fade::new(at(9.0)).with_curve(Ease::Keyed(Curve::new(keys).unwrap().into()));
+    let fade = Fade::new(at(9.0)).with_curve(Ease::Keyed(Curve::new(keys).unwrap()));
     let fade = fade.with_duration(at(2.0));
     assert_eq!([0.0, 2.0].map(|t| fade.rising(at(t))), [0.25, 1.0]);
     assert_eq!([2.0, 0.0].map(|t| fade.falling(at(t))), [1.0, 0.5]);
