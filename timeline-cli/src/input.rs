@@ -111,3 +111,17 @@ pub(crate) fn time(sequence: &Sequence, option: &str, spelling: &str) -> Result<
         Failure::usage(format_args!("invalid value {} for {option}: {problem}", quote(spelling)))
     })
 }
+
+/// As [`time`], for an option that cannot be negative.
+pub(crate) fn clock_time(
+    sequence: &Sequence,
+    option: &str,
+    spelling: &str,
+) -> Result<Time, Failure> {
+    match time(sequence, option, spelling)? {
+        time if time < Time::ZERO => {
+            Err(Failure::usage(format_args!("{option} cannot be negative, and it is {time} s")))
+        }
+        time => Ok(time),
+    }
+}

@@ -78,7 +78,7 @@ impl Eval {
     }
 
     fn sample(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
-        let times = self.at.iter().map(|time| clock_time(sequence, "--at", time));
+        let times = self.at.iter().map(|time| input::clock_time(sequence, "--at", time));
         for time in times.collect::<Result<Vec<_>, _>>()? {
             out.print(Run::at(sequence, time, self.weight)?.frame()?)?;
         }
@@ -86,23 +86,20 @@ impl Eval {
     }
 
     fn play(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
-        let step =
-            self.step.as_ref().map(|step| clock_time(sequence, "--step", step)).transpose()?;
-        let until =
-            self.until.as_ref().map(|until| clock_time(sequence, "--until", until)).transpose()?;
+        let step = self
+            .step
+            .as_ref()
+            .map(|step| input::clock_time(sequence, "--step", step))
+            .transpose()?;
+        let until = self
+            .until
+            .as_ref()
+            .map(|until| input::clock_time(sequence, "--until", until))
+            .transpose()?;
         let script =
             self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
         let mut run = Run::new(sequence, script)?;
         run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
         run.frames(step, until)?.try_for_each(|frame| Ok(out.print(frame?)?))
-    }
-}
-
-fn clock_time(sequence: &Sequence, option: &str, spelling: &str) -> Result<Time, Failure> {
-    match input::time(sequence, option, spelling)? {
-        time if time < Time::ZERO => {
-            Err(Failure::usage(format_args!("{option} cannot be negative, and it is {time} s")))
-        }
-        time => Ok(time),
     }
 }

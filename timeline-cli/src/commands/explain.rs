@@ -58,10 +58,7 @@ enum Format {
 impl Explain {
     pub fn run(self) -> Result<(), Failure> {
         let sequence = self.input.load()?;
-        let at = input::time(&sequence, "--at", &self.at)?;
-        if at < Time::ZERO {
-            return Err(Failure::usage(format_args!("--at cannot be negative, and it is {at} s")));
-        }
+        let at = input::clock_time(&sequence, "--at", &self.at)?;
         let run = if let Some(script) = &self.script {
             let mut run = Run::new(&sequence, Some(input::script(script, &sequence)?))?;
             run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use clap::{Args, ValueEnum};
-use timeline_core::{PlayableGraph, Time, graph::DiagramSheet};
+use timeline_core::{PlayableGraph, graph::DiagramSheet};
 use timeline_tracks::stage::Run;
 
 use crate::{
@@ -42,11 +42,7 @@ enum Format {
 impl Graph {
     pub fn run(self) -> Result<(), Failure> {
         let sequence = self.input.load()?;
-        let time = input::time(&sequence, "--at", &self.at)?;
-        if time < Time::ZERO {
-            let cause = format_args!("--at cannot be negative, and it is {time} s");
-            return Err(Failure::usage(cause));
-        }
+        let time = input::clock_time(&sequence, "--at", &self.at)?;
         let run = Run::at(&sequence, time, 1.0)?;
         let sheet = graphs(&run).fold(DiagramSheet::new(), |sheet, (title, graph)| {
             let diagram = graph.diagram();

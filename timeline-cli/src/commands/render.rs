@@ -90,10 +90,7 @@ impl Render {
         let time = |option, spelling: &Option<String>| {
             spelling.as_ref().map(|spelling| input::time(&sequence, option, spelling)).transpose()
         };
-        let at = time("--at", &self.at)?;
-        if at.is_some_and(|at| at < Time::ZERO) {
-            return Err(Failure::usage("--at cannot be negative"));
-        }
+        let at = self.at.as_ref().map(|at| input::clock_time(&sequence, "--at", at)).transpose()?;
         let (from, to) =
             (time("--from", &self.from)?.or(at).unwrap_or(Time::ZERO), time("--to", &self.to)?);
         let take = Take { sequence, script, from, to };

@@ -118,38 +118,40 @@ fn a_signal_that_was_sought_over_fires_if_it_is_moved_ahead() {
     }
 }
 
+fn abc([a, b, c]: [f64; 3]) -> TimelineBuilder {
+    marked(9.0, [signal("a", a), signal("b", b), signal("c", c)])
+}
+
 #[test]
 fn what_a_seek_back_or_a_reversal_meets_again_is_told_from_what_it_has_not_met() {
-    let sheet = |[a, b, c]: [f64; 3]| marked(9.0, [signal("a", a), signal("b", b), signal("c", c)]);
-    let mut d = direct(sheet([1.0, 2.0, 3.0]));
+    let mut d = direct(abc([1.0, 2.0, 3.0]));
     d.seek(at(4.0));
     d.seek(at(1.5));
     assert_eq!(d.step(1.0), "b");
-    d.edit(sheet([6.0; 3]));
+    d.edit(abc([6.0; 3]));
     assert_eq!(d.step(4.0), "a c");
 
-    let mut d = direct(sheet([1.0, 2.0, 8.0]));
+    let mut d = direct(abc([1.0, 2.0, 8.0]));
     assert_eq!(d.step(3.0), "a b");
     d.set_speed(-1);
     assert_eq!(d.step(1.5), "b");
-    d.edit(sheet([1.0, 0.5, 0.25]));
+    d.edit(abc([1.0, 0.5, 0.25]));
     assert_eq!(d.step(1.4), "a c");
 }
 
 #[test]
 fn what_was_met_between_two_seeks_is_told_from_what_they_passed() {
-    let sheet = |[a, b, c]: [f64; 3]| marked(9.0, [signal("a", a), signal("b", b), signal("c", c)]);
-    let mut d = direct(sheet([1.0, 2.0, 3.0]));
+    let mut d = direct(abc([1.0, 2.0, 3.0]));
     d.seek(at(1.5));
     assert_eq!(d.step(1.0), "b");
     d.seek(at(4.0));
-    d.edit(sheet([6.0; 3]));
+    d.edit(abc([6.0; 3]));
     assert_eq!(d.step(4.0), "a c");
 
-    let mut d = direct(sheet([1.0, 2.0, 3.0]));
+    let mut d = direct(abc([1.0, 2.0, 3.0]));
     assert_eq!(d.step(2.5), "a b");
     [0.0, 4.0].into_iter().for_each(|to| d.seek(at(to)));
-    d.edit(sheet([6.0; 3]));
+    d.edit(abc([6.0; 3]));
     assert_eq!(d.step(4.0), "a b c");
 }
 
