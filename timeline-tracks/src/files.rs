@@ -11,24 +11,16 @@
 //! # Ok::<(), timeline_tracks::document::Diagnostics>(())
 //! ```
 
-#[cfg(feature = "fs")]
-mod atomic;
 mod builtin;
-#[cfg(feature = "fs")]
-mod file_system;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 #[cfg(feature = "import")]
 pub mod import;
-pub mod json;
-#[cfg(feature = "gltf")]
-mod model;
-#[cfg(feature = "yaml")]
-pub mod yaml;
 
+pub use timeline_document::json;
+#[cfg(feature = "yaml")]
+pub use timeline_document::yaml;
 #[cfg(feature = "fs")]
-pub use atomic::{AtomicFile, write_atomically};
-#[cfg(feature = "fs")]
-pub use file_system::FileSystem;
+pub use timeline_document::{AtomicFile, FileSystem, write_atomically};
 #[cfg(feature = "gltf")]
-pub use model::model;
+pub use timeline_model::model;

@@ -76,13 +76,11 @@ mod cache;
 mod clip;
 mod driver;
 mod keeping;
-pub mod limits;
 mod load;
 mod marker;
 mod registry;
 mod section;
 mod sequence_asset;
-mod source;
 mod times;
 mod track;
 mod track_kind;
@@ -96,7 +94,7 @@ pub use marker::MarkerSpec;
 pub use registry::{Decoder, Registry};
 pub use section::Section;
 pub use sequence_asset::{Origin, SequenceAsset};
-pub use source::{AssetFile, AssetSource, MemorySource, ReadSeek};
+pub use timeline_document::{AssetFile, AssetSource, MemorySource, ReadSeek, limits};
 pub use times::TimeScope;
 pub use track::{OnFinish, TrackDraft};
 pub use track_kind::{Children, ClipSupport, TrackKind};
@@ -107,7 +105,6 @@ pub(crate) use self::{
     driver::{DriverMaker, Engine, Rehearse, Route},
     load::Session,
     registry::{AnyKind, Builder},
-    source::lfs_pointer,
     times::{Rule, TimeId, Times},
     track::TrackHead,
 };

@@ -19,26 +19,11 @@
 
 mod actor;
 mod arena;
-mod block;
-pub mod humanoid;
-mod local_to_model;
-mod matrices;
-mod pose;
-mod property;
-mod rig;
-mod root_delta;
-pub mod rotation;
-mod transform;
 
 pub use actor::{Actor, ActorError};
 pub(crate) use arena::Run;
 pub use arena::{ActorId, Scene};
-pub(crate) use block::{Block, LANES, Lanes};
-pub use pose::Pose;
-pub use property::{Property, PropertyKind, PropertyValue};
-pub use rig::{Node, Rig, RigBuilder, RigError, canonical_name};
-pub use root_delta::RootDelta;
-pub use transform::Transform;
-
-#[cfg(test)]
-pub(crate) use local_to_model::local_to_model;
+pub use timeline_pose::{
+    Node, Pose, Property, PropertyKind, PropertyValue, Rig, RigBuilder, RigError, RootDelta,
+    Transform, canonical_name, humanoid, rotation,
+};

@@ -142,9 +142,10 @@ tracks:
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn halving_the_step_halves_the_largest_change_through_both_fades() {
     hand_off_is_smooth(&timeline_fixtures::path("assets/character.glb"), ["idle", "walk"], "root");
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let corpus = |name: &str| shared.join("corpus/gltf").join(name);
     hand_off_is_smooth(&corpus("Fox.glb"), ["Survey", "Run"], "b_Hip_01");
     hand_off_is_smooth(&corpus("Knight.glb"), ["Idle", "Running_A"], "hips");
@@ -152,10 +153,11 @@ fn halving_the_step_halves_the_largest_change_through_both_fades() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_knights_clips_take_less_memory_than_their_keys_in_the_file() {
     /// The bytes of the accessors that the file's 76 animations read.
     const IN_THE_FILE: usize = 1_331_056;
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let bytes = std::fs::read(shared.join("corpus/gltf/Knight.glb")).unwrap();
     let model = timeline_tracks::files::gltf::read(&bytes, |_| Ok(Vec::new())).unwrap();
     let memory = || model.animations().iter().map(|clip| clip.memory()).sum::<usize>();

@@ -47,8 +47,9 @@ fn smooth(u: f64) -> f64 {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_fox_is_its_clips_cross_faded_over_its_animator() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let bytes = std::fs::read(shared.join("corpus/gltf/Fox.glb")).unwrap();
     let model = gltf::read(&bytes, |buffer| std::fs::read(buffer)).unwrap();
     let frames = frames(&fox(&shared), Time::from_millis(70), Some(Time::from_secs(6)));
@@ -86,8 +87,9 @@ fn the_fox_is_its_clips_cross_faded_over_its_animator() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_foxs_last_frame_has_the_same_bits_for_any_step() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let sequence = fox(&shared);
     let outcome = |step| {
         let mut frames = frames(&sequence, step, Some(Time::from_millis(2345)));
@@ -106,8 +108,9 @@ fn the_foxs_last_frame_has_the_same_bits_for_any_step() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_foxs_sounds_are_heard_from_the_same_graph() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let mut run = Run::new(&fox(&shared), None).unwrap();
     let kinds: Vec<_> =
         run.director().graph().outputs().map(|output| output.kind().name()).collect();
@@ -128,8 +131,9 @@ fn the_foxs_sounds_are_heard_from_the_same_graph() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_foxs_frames_are_pinned() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let mut selection = Selection::new([
         "state",
         "tracks",

@@ -16,7 +16,7 @@ pub fn load(path: &Path) -> Model {
 
 /// Runs `check` on every model, with its name and its expected values.
 fn each_model(mut check: impl FnMut(&str, &Model, &Value)) {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let mut models = 0;
     for entry in std::fs::read_dir(shared.join("corpus/gltf")).unwrap() {
         let path = entry.unwrap().path();
@@ -72,6 +72,7 @@ fn assert_pose(pose: &Pose, expected: &Value, model: &str, what: &str) {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn names_rest_poses_and_durations_match() {
     each_model(|name, model, expected| {
         let names: Vec<Value> = model.rig().nodes().iter().map(|node| node.name().into()).collect();
@@ -89,6 +90,7 @@ fn names_rest_poses_and_durations_match() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn sampled_poses_match_pointer_channels_included() {
     each_model(|name, model, expected| {
         for animation in list(expected.get("pointer_animations").unwrap_or(&expected["animations"]))
@@ -111,6 +113,7 @@ fn sampled_poses_match_pointer_channels_included() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn blends_of_two_animations_match() {
     let mut blends = 0;
     each_model(|name, model, expected| {
@@ -132,5 +135,5 @@ fn blends_of_two_animations_match() {
             blends += 1;
         }
     });
-    assert!(blends > 0 || std::env::var_os("TIMELINE_SHARED").is_none());
+    assert!(blends > 0);
 }

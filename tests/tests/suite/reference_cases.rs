@@ -26,11 +26,11 @@ impl PlayableAsset for Source {
     }
 }
 
-fn cases(file: &str) -> Option<Vec<Value>> {
-    let text = std::fs::read_to_string(timeline_fixtures::shared()?.join("reference").join(file));
+fn cases(file: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(timeline_tests::shared().join("reference").join(file));
     let all: Value = serde_json::from_str(&text.unwrap()).unwrap();
     assert!(!list(&all["cases"]).is_empty());
-    Some(list(&all["cases"]).to_vec())
+    list(&all["cases"]).to_vec()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -105,8 +105,9 @@ fn check(director: &Director, case: &Value, probe: &Value, route: &str) {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn every_timing_probe_holds_fresh_in_play_and_in_reverse() {
-    for case in cases("timing-cases.json").unwrap_or_default() {
+    for case in cases("timing-cases.json") {
         let mut probes = list(&case["probes"]).to_vec();
         probes.sort_by_key(|probe| time(&probe["t"]));
         let mut playing = director(&case);
@@ -141,8 +142,9 @@ fn key(fields: &Value) -> Key {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn every_curve_probe_holds() {
-    for case in cases("curve-cases.json").unwrap_or_default() {
+    for case in cases("curve-cases.json") {
         let curve = Curve::new(list(&case["keys"]).iter().map(key)).unwrap();
         for probe in list(&case["probes"]) {
             let value = curve.value_at(time(&probe["t"]));

@@ -10,8 +10,8 @@ use timeline_tracks::tracks::animation::{AnimationClip, Model};
 
 use crate::gltf_corpus::load;
 
-fn corpus(name: &str) -> Option<Model> {
-    Some(load(&timeline_fixtures::shared()?.join("corpus/gltf").join(name)))
+fn corpus(name: &str) -> Model {
+    load(&timeline_tests::shared().join("corpus/gltf").join(name))
 }
 
 fn character() -> Model {
@@ -85,10 +85,9 @@ fn assert_walks_alike(source: &Model, clip: &AnimationClip, target: &Model) -> P
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_knights_walk_plays_on_the_mannequin_with_its_feet_on_the_ground() {
-    let Some((knight, mannequin)) = corpus("Knight.glb").zip(corpus("mannequiny-0.3.0.glb")) else {
-        return;
-    };
+    let (knight, mannequin) = (corpus("Knight.glb"), corpus("mannequiny-0.3.0.glb"));
     let walker = assert_walks_alike(&knight, knight.animation("Walking_A").unwrap(), &mannequin);
     let lowest = |frame| {
         Side::BOTH
@@ -104,6 +103,7 @@ fn the_knights_walk_plays_on_the_mannequin_with_its_feet_on_the_ground() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn every_character_can_walk_like_every_other() {
     let names = [
         ("Knight.glb", "Running_A"),
@@ -111,11 +111,7 @@ fn every_character_can_walk_like_every_other() {
         ("CesiumMan.glb", ""),
         ("RiggedFigure.glb", ""),
     ];
-    let Some(cast) =
-        names.iter().map(|&(file, clip)| Some((corpus(file)?, clip))).collect::<Option<Vec<_>>>()
-    else {
-        return;
-    };
+    let cast = names.map(|(file, clip)| (corpus(file), clip));
     let cast: Vec<_> = cast.into_iter().chain([(character(), "walk")]).collect();
     for (source, clip) in &cast {
         for (target, _) in cast.iter().filter(|(target, _)| !std::ptr::eq(source, target)) {

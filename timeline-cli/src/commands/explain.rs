@@ -177,7 +177,6 @@ fn spell(value: &PropertyValue, is_rotation: bool) -> String {
             format!("[{}]°", list(&[x, y, z].map(f32::to_degrees), 2))
         }
         PropertyValue::Vector(parts) => format!("[{}]", list(parts, 4)),
-        other => format!("{other:?}"),
     }
 }
 

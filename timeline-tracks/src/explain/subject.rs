@@ -6,8 +6,9 @@ use glam::Quat;
 
 use crate::document::{Problem, quote};
 use crate::kind::ActorAsset;
-use crate::scene::{Actor, ActorId, LANES, Pose, PropertyValue, Rig, Scene, canonical_name};
+use crate::scene::{Actor, ActorId, Pose, PropertyValue, Rig, Scene, canonical_name};
 use crate::tracks::animation::{BoundClip, Mask};
+use timeline_pose::LANES;
 
 const PARTS: [&str; 3] = ["position", "rotation", "scale"];
 const SEPARATORS: [char; 3] = ['/', '.', ':'];

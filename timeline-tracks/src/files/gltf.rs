@@ -11,49 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod accessor;
-mod animations;
 mod bake;
-mod buffers;
-mod container;
-mod error;
-mod matrix;
-mod meshopt;
-mod nodes;
-mod pointer;
-mod skin;
-mod tables;
-#[cfg(test)]
-mod test;
 
-use std::io;
-
-use accessor::Accessors;
 pub use bake::{BakeError, Baked, bake};
-use buffers::Buffers;
-pub use error::GltfError;
-use tables::Tables;
-
-use crate::tracks::animation::Model;
-
-/// Reads a model from the bytes of a `.gltf` or `.glb` file, whichever they are.
-///
-/// `read_file` gets the path of each external buffer that is needed: percent-decoded, with forward
-/// slashes, and to be taken relative to the model. It never gets a URL. A path may be absolute or
-/// hold `..`; refusing those is the callback's choice.
-///
-/// # Errors
-/// The file is damaged, inconsistent, or would take memory out of proportion to its size.
-pub fn read(
-    bytes: &[u8],
-    mut read_file: impl FnMut(&str) -> io::Result<Vec<u8>>,
-) -> Result<Model, GltfError> {
-    let container = container::split(bytes)?;
-    let tables = Tables::parse(container.json)?;
-    let buffers = Buffers::new(&tables, container.binary, &mut read_file);
-    let mut accessors = Accessors::new(&tables, buffers, bytes.len());
-    let skeleton = nodes::rig(&tables, &mut accessors)?;
-    let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
-    let model = animations::model(&tables, container.json, &skeleton, &mut accessors)?;
-    Ok(model.with_cameras(nodes::cameras(&tables)?))
-}
+pub use timeline_model::gltf::{GltfError, read};

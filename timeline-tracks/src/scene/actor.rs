@@ -6,9 +6,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::{Mat4, Vec3};
 
-use super::local_to_model::{Ahead, local_to_model};
-use super::matrices::Matrices;
 use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
+use timeline_pose::{Ahead, Matrices, local_to_model};
 
 /// Why an actor refused a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -19,37 +19,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod clip;
-mod coverage;
 mod job;
-mod kernel;
-mod mask;
-mod model;
 mod node;
 mod output;
 mod placement;
-mod planar;
 mod play;
-mod retarget;
-mod rig_cache;
 mod spec;
 mod track;
 
-pub use clip::{
-    AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
-    ClipBuilder, ClipError, Interpolation, Keys, RotationKey, Unmatched,
-};
 pub use job::{
     InputStream, JobPlayable, JointHandle, PoseJob, PoseStream, PropertyHandle, RootMotion,
     SceneJoint, SceneProperty,
 };
-pub use mask::Mask;
-pub use model::{Model, ModelCamera};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
-pub(crate) use retarget::RetargetSection;
-pub(crate) use spec::{AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, check_recast};
+pub(crate) use spec::{
+    AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_recast,
+};
 pub use spec::{find_animation, read_keys, read_mask, read_value};
+pub use timeline_model::{Model, ModelCamera};
+pub use timeline_pose::{
+    AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
+    ClipBuilder, ClipError, Interpolation, Keys, Mask, RotationKey, Unmatched,
+};
 pub use track::{AnimationTrack, Placement};
 pub(crate) use track::{InFrame, PlacedClip};

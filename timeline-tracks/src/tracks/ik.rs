@@ -17,15 +17,7 @@
 //! # Ok::<(), timeline_tracks::scene::RigError>(())
 //! ```
 
-mod goal;
 mod kind;
-mod look_at;
-mod space;
-#[cfg(test)]
-mod test;
-mod two_bone;
 
-pub use goal::Goal;
 pub(crate) use kind::IkKind;
-pub use look_at::LookAt;
-pub use two_bone::TwoBone;
+pub use timeline_pose::ik::{Goal, LookAt, TwoBone};

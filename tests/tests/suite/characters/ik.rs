@@ -17,8 +17,9 @@ tracks:
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn the_hands_of_the_corpus_characters_reach_by_role() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     for (model, clip) in [("Knight", "Idle"), ("mannequiny-0.3.0", "idle"), ("CesiumMan", "0")] {
         let file = shared.join(format!("corpus/gltf/{model}.glb"));
         let entry = if clip == "0" { "index: 0".to_owned() } else { format!("name: {clip}") };

@@ -8,8 +8,9 @@ use timeline_tracks::{Sequence, Time};
 use super::{facts, import, is_near, items};
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn every_track_clip_and_marker_is_found_again() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let folder = shared.join("corpus/otio");
     for (file, facts) in facts(&folder) {
         let (_, sequence) = import(&Importer::new(), &folder.join(&file));

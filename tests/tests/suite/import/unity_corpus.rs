@@ -8,8 +8,9 @@ use timeline_tracks::timeline_core::Extrapolation;
 use super::{facts, import, is_near, items};
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn every_track_clip_and_marker_is_found_again() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let folder = shared.join("corpus/unity");
     let mut clips_found = 0;
     for (file, facts) in facts(&folder) {
@@ -111,8 +112,9 @@ fn every_track_clip_and_marker_is_found_again() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn recorded_curves_evaluate_to_their_keys_with_x_mirrored() {
-    let Some(shared) = timeline_fixtures::shared() else { return };
+    let shared = timeline_tests::shared();
     let (_, sequence) =
         import(&Importer::new(), &shared.join("corpus/unity/usd-recorded-animation.playable"));
     let cube = |seconds| {

@@ -106,7 +106,10 @@ pub(super) fn properties<'a>(
     at: &KeyPath,
 ) -> Vec<(&'a str, crate::scene::PropertyValue)> {
     let read = |(name, PropertySpec(value)): (&'a String, &PropertySpec)| {
-        Some((name.as_str(), load.check(&at.key(name), value.to_property(None)).ok()?))
+        Some((
+            name.as_str(),
+            load.check(&at.key(name), crate::document::property_value(value, None)).ok()?,
+        ))
     };
     specs.iter().filter_map(read).collect()
 }

@@ -1,9 +1,8 @@
 //! The behaviours that an animation output knows.
 
 mod captured;
-mod clip;
 mod layers;
 
 pub use captured::CapturedPose;
-pub use clip::ClipPlayable;
 pub use layers::{Layer, LayerMixer};
+pub use timeline_pose::ClipPlayable;

@@ -7,7 +7,7 @@ use timeline_core::{
     PlayableAsset, PlayableBehaviour, PlayableGraph, Time, Timeline, TrackAsset,
 };
 
-use super::{AnimationClip, ClipPlayable, Layer, OUTPUT};
+use super::{AnimationClip, Layer, OUTPUT};
 use crate::document::Offset;
 use crate::kind::{OnFinish, Origin};
 
@@ -144,20 +144,6 @@ pub(super) struct TrackMixer(pub(super) Arc<Settings>);
 impl PlayableBehaviour for TrackMixer {
     fn blend(&self) -> Blend {
         Blend::Mix
-    }
-}
-
-impl PlayableAsset for AnimationClip {
-    fn duration(&self) -> Option<Time> {
-        Some(self.duration())
-    }
-
-    fn create_playable(
-        &self,
-        graph: &mut PlayableGraph,
-        _: &Bindings,
-    ) -> Result<Playable, GraphError> {
-        ClipPlayable::add(graph, self)
     }
 }
 

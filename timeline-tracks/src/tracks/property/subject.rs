@@ -24,7 +24,7 @@ pub(super) fn declare_own(
     first: Option<&Value>,
 ) -> Outcome {
     // A value that is wrong is reported where the keys are read.
-    let first = first.and_then(|value| value.to_property(None).ok());
+    let first = first.and_then(|value| crate::document::property_value(value, None).ok());
     let Some(first) = first.filter(|_| track.spec.actor.is_none() && !track.is_muted()) else {
         return Ok(());
     };

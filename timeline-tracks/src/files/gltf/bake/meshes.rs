@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::output::Output;
-use crate::files::gltf::{buffers, container};
 use crate::kind::AssetFile;
+use timeline_model::gltf::{buffers, container};
 
 type Result<T> = std::result::Result<T, String>;
 

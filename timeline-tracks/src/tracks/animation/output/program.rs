@@ -6,8 +6,8 @@ use timeline_core::Time;
 
 use crate::scene::Pose;
 use crate::tracks::animation::BoundClip;
-use crate::tracks::animation::coverage::Coverage;
 use crate::tracks::animation::job::SharedJob;
+use timeline_pose::Coverage;
 
 /// A tree of operations in prefix order. Each is a function of the pose beneath it.
 #[derive(Default)]

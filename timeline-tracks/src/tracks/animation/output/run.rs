@@ -7,10 +7,11 @@ use fearless_simd::Level;
 use timeline_core::Time;
 
 use super::program::{Action, Program};
-use crate::scene::{Lanes, Pose, Rig};
-use crate::tracks::animation::coverage::Coverage;
-use crate::tracks::animation::kernel::{self, Shares, WHOLE};
+use crate::scene::{Pose, Rig};
 use crate::tracks::animation::{BoundClip, InputStream, PoseStream, RootMotion};
+use timeline_pose::Coverage;
+use timeline_pose::Lanes;
+use timeline_pose::kernel::{self, Shares, WHOLE};
 
 /// One thread's spare buffers. They grow to what the deepest tree needs, and are then reused.
 #[derive(Default)]

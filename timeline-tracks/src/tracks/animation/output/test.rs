@@ -6,10 +6,11 @@ use timeline_core::{Playable, PlayableGraph};
 
 use super::*;
 use crate::scene::Actor;
+use crate::scene::Rig;
 use crate::scene::rotation;
-use crate::scene::{Rig, local_to_model};
 use crate::tracks::animation::ChannelProperty::{Named, Position, Rotation, Scale};
 use crate::tracks::animation::*;
+use timeline_pose::local_to_model;
 
 struct Set {
     scene: Scene,

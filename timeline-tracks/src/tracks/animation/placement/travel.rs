@@ -17,8 +17,8 @@ use timeline_core::{Time, Timeline};
 use super::{FrameStep, Setting};
 use crate::document::Offset;
 use crate::scene::{Pose, Transform, rotation};
-use crate::tracks::animation::planar::Planar;
 use crate::tracks::animation::track::Settings;
+use timeline_pose::Planar;
 
 /// A clip with root motion.
 pub(super) struct Strider {

@@ -21,7 +21,8 @@ pub fn read_keys(
     keys: &[KeySpec<Value>],
     at: &KeyPath,
 ) -> Outcome<(ChannelProperty, Keys)> {
-    let kind = kind.or_else(|| Some(keys.first()?.value.to_property(None).ok()?.kind()));
+    let kind = kind
+        .or_else(|| Some(crate::document::property_value(&keys.first()?.value, None).ok()?.kind()));
     match property {
         ChannelProperty::Rotation | ChannelProperty::Euler => rotations(load, keys, at),
         ChannelProperty::Named(_) if kind.is_some_and(PropertyKind::is_stepped) => {
@@ -46,7 +47,9 @@ pub fn read_value(
     at: &KeyPath,
 ) -> Outcome<(ChannelProperty, Keys)> {
     let keys = match property {
-        ChannelProperty::Named(_) => value.to_property(kind).map(Keys::constant),
+        ChannelProperty::Named(_) => {
+            crate::document::property_value(value, kind).map(Keys::constant)
+        }
         ChannelProperty::Rotation | ChannelProperty::Euler => {
             rotation(value).map(|turn| Keys::constant(turn.quat().to_array()))
         }
@@ -62,7 +65,7 @@ pub fn read_value(
 
 /// The numbers of a value, at the precision that they were written with.
 fn numbers(value: &Value, kind: Option<PropertyKind>) -> Result<Vec<f64>, Problem> {
-    let parsed = value.to_property(kind)?;
+    let parsed = crate::document::property_value(value, kind)?;
     if parsed.kind().is_stepped() {
         return Err(
             format!("expected a number or a list of numbers, found {}", value.describe()).into()
@@ -146,9 +149,7 @@ fn stepped(
                 "booleans and text switch at their keys, so this ease or tangent does nothing",
             );
         }
-        let value = key
-            .value
-            .to_property(kind)
+        let value = crate::document::property_value(&key.value, kind)
             .map_err(|problem| load.error(&at.index(index).key("value"), problem))?;
         Ok((times[index], value))
     };

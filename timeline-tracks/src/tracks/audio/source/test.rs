@@ -5,12 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-/// The third-party sounds with their measured facts, or nothing where they are not installed.
+/// The third-party sounds with their measured facts.
 fn corpus() -> Vec<(String, Vec<u8>, serde_json::Value)> {
-    let Some(shared) = std::env::var_os("TIMELINE_SHARED") else {
-        println!("skipped: TIMELINE_SHARED is not set");
-        return Vec::new();
-    };
+    let shared = std::env::var_os("TIMELINE_SHARED").expect("TIMELINE_SHARED is set");
     let folder = PathBuf::from(shared).join("corpus/audio");
     let facts = std::fs::read(folder.join("facts.json")).unwrap();
     let facts: serde_json::Map<_, _> = serde_json::from_slice(&facts).unwrap();
@@ -43,6 +40,7 @@ fn refusal(bytes: Vec<u8>) -> SourceErrorKind {
 }
 
 #[test]
+#[ignore = "needs TIMELINE_SHARED; .ci/run runs it"]
 fn real_files_have_their_measured_length_and_levels() {
     for (name, bytes, facts) in corpus() {
         let source = AudioSource::from_bytes(&name, bytes).unwrap();
@@ -68,6 +66,7 @@ fn real_files_have_their_measured_length_and_levels() {
 }
 
 #[test]
+#[ignore = "needs TIMELINE_SHARED; .ci/run runs it"]
 fn any_range_of_a_file_has_the_same_bits_however_it_is_reached() {
     for (name, bytes, _) in corpus() {
         let whole = AudioSource::from_bytes(&name, bytes.clone()).unwrap().chunk_at(0).unwrap();
@@ -87,6 +86,7 @@ fn any_range_of_a_file_has_the_same_bits_however_it_is_reached() {
 }
 
 #[test]
+#[ignore = "needs TIMELINE_SHARED; .ci/run runs it"]
 fn a_real_file_that_is_cut_short_is_refused_whether_streamed_or_not() {
     for (name, mut bytes, _) in corpus() {
         bytes.truncate(bytes.len() * 3 / 4);
@@ -96,6 +96,7 @@ fn a_real_file_that_is_cut_short_is_refused_whether_streamed_or_not() {
 }
 
 #[test]
+#[ignore = "needs TIMELINE_SHARED; .ci/run runs it"]
 fn a_hole_in_a_file_with_checksums_is_an_error() {
     for (name, bytes, _) in corpus() {
         if name.ends_with(".ogg") || name.ends_with(".flac") {
@@ -109,12 +110,11 @@ fn a_hole_in_a_file_with_checksums_is_an_error() {
 }
 
 #[test]
+#[ignore = "needs TIMELINE_SHARED; .ci/run runs it"]
 fn chained_ogg_streams_are_refused_and_not_cut_to_the_first() {
     let oggs: Vec<_> =
         corpus().into_iter().filter(|file| file.0.ends_with(".ogg")).map(|file| file.1).collect();
-    if !oggs.is_empty() {
-        assert!(matches!(refusal(oggs.concat()), SourceErrorKind::Unsupported(_)));
-    }
+    assert!(matches!(refusal(oggs.concat()), SourceErrorKind::Unsupported(_)));
 }
 
 #[test]

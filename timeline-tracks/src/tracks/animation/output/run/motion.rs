@@ -7,7 +7,7 @@ use super::Run;
 use crate::scene::Pose;
 use crate::tracks::animation::RootMotion;
 use crate::tracks::animation::output::program::Action;
-use crate::tracks::animation::planar::Planar;
+use timeline_pose::Planar;
 
 impl Run<'_> {
     /// How an output's operations move the actor in this step. It must come before their poses.

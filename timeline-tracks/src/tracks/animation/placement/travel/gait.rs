@@ -10,7 +10,7 @@ use crate::scene::Pose;
 use crate::tracks::animation::BoundClip;
 use crate::tracks::animation::placement::nested::lap_and_time;
 use crate::tracks::animation::placement::{Move, MoveKind, Plan};
-use crate::tracks::animation::planar::Planar;
+use timeline_pose::Planar;
 
 pub(in crate::tracks::animation::placement) enum Gait {
     Clip(Arc<BoundClip>),

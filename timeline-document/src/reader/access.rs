@@ -1,0 +1,142 @@
+//! How serde walks the lists, maps and enums of a [`Node`].
+
+use std::sync::Arc;
+
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
+};
+
+use super::{
+    fault::Fault,
+    fields::is_among,
+    is_note,
+    node::{Node, Trail},
+};
+use crate::{Value, normalize};
+
+pub(super) struct Items<'a, 'r> {
+    pub parent: Node<'a, 'r>,
+    pub items: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+}
+
+impl<'de> SeqAccess<'de> for Items<'_, '_> {
+    type Error = Fault;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
+        let attempt = self.parent.attempt;
+        let Some((index, item)) = self.items.find(|(_, item)| !attempt.is_dropped(item)) else {
+            return Ok(None);
+        };
+        let trail = Trail::Index(self.parent.trail, index);
+        let node = self.parent.child(item, &trail);
+        node.settle(seed.deserialize(node)).map(Some)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.items.len())
+    }
+}
+
+/// Which entries of a map are handed over.
+#[derive(Clone, Copy)]
+pub(super) enum Keys {
+    /// A struct's: those with these keys and a value.
+    Fields(&'static [&'static str]),
+    /// A map of names': all but the user's notes.
+    Names,
+    /// The user's own data: all, exactly as written.
+    Verbatim,
+}
+
+pub(super) struct Entries<'a, 'r> {
+    parent: Node<'a, 'r>,
+    entries: indexmap::map::Iter<'a, Arc<str>, Value>,
+    keys: Keys,
+    pending: Option<(&'a str, &'a Value)>,
+}
+
+impl<'a, 'r> Entries<'a, 'r> {
+    pub fn new(parent: Node<'a, 'r>, keys: Keys) -> Self {
+        let entries = parent.value.as_map().map(|map| map.iter()).unwrap_or_default();
+        Self { parent, entries, keys, pending: None }
+    }
+}
+
+impl<'de> MapAccess<'de> for Entries<'_, '_> {
+    type Error = Fault;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
+        let (attempt, keys) = (self.parent.attempt, self.keys);
+        let Some((key, value)) = self.entries.find(|&(key, value)| {
+            !attempt.is_dropped(value)
+                && match keys {
+                    Keys::Fields(fields) => !value.is_null() && is_among(key, fields),
+                    Keys::Names => !is_note(attempt.mentioned, key),
+                    Keys::Verbatim => true,
+                }
+        }) else {
+            return Ok(None);
+        };
+        self.pending = Some((key, value));
+        let key = if matches!(keys, Keys::Names) { normalize(key) } else { (&**key).into() };
+        seed.deserialize((&*key).into_deserializer()).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+        let (key, value) =
+            self.pending.take().ok_or_else(|| Fault::Value("a value has no key".into()))?;
+        let trail = Trail::Key(self.parent.trail, key);
+        let node = self.parent.child(value, &trail);
+        node.settle(seed.deserialize(node))
+    }
+}
+
+/// An enum's variant, and the node that holds its contents.
+pub(super) struct Variant<'a, 'r> {
+    pub name: &'static str,
+    pub node: Node<'a, 'r>,
+}
+
+impl<'de> EnumAccess<'de> for Variant<'_, '_> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        let name = IntoDeserializer::<Fault>::into_deserializer(self.name);
+        Ok((seed.deserialize(name)?, self))
+    }
+}
+
+impl<'de> VariantAccess<'de> for Variant<'_, '_> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        match self.node.value {
+            Value::Null => Ok(()),
+            _ => Err(Fault::Value(format!("`{}` takes no value", self.name).into())),
+        }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
+        seed.deserialize(self.node)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+        self.node.deserialize_tuple(length, visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.node.deserialize_struct(self.name, fields, visitor)
+    }
+}

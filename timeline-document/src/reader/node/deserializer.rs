@@ -1,0 +1,241 @@
+use serde::{
+    Deserializer,
+    de::{
+        Visitor,
+        value::{MapAccessDeserializer, MapDeserializer},
+    },
+    forward_to_deserialize_any,
+};
+
+use super::{Fault, Node, Trail};
+use crate::{
+    Problem, Value, is_keyword, normalize, quote,
+    reader::access::{Entries, Items, Keys, Variant},
+    scalar, shape,
+};
+
+impl<'a> Node<'a, '_> {
+    fn spelling(self, what: &str) -> Result<&'a str, Fault> {
+        self.value.spelling().ok_or_else(|| self.expected(what))
+    }
+
+    fn whole<T: TryFrom<i128>>(self, least: i128, most: i128) -> Result<T, Fault> {
+        let spelling = self.spelling("a whole number")?;
+        let whole = match spelling.trim().parse::<i128>() {
+            Ok(whole) => whole,
+            Err(_) => match scalar::number(spelling)? {
+                number if number.fract() == 0.0 => number as i128,
+                _ => return Err(self.expected("a whole number")),
+            },
+        };
+        T::try_from(whole).map_err(|_| match whole < least {
+            true => self.expected(&format!("a whole number of at least {least}")),
+            false => self.expected(&format!("a whole number of at most {most}")),
+        })
+    }
+
+    fn items<'de, V: Visitor<'de>>(
+        self,
+        items: &'a [Value],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        visitor.visit_seq(Items { parent: self, items: items.iter().enumerate() })
+    }
+
+    /// Hands over the user's own data, for [`Value`]'s `Deserialize`.
+    fn verbatim<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let spelled = |tag, spelling| {
+            MapAccessDeserializer::new(MapDeserializer::new(std::iter::once((tag, spelling))))
+        };
+        match self.value {
+            Value::Bool(text) => visitor.visit_enum(spelled("bool", &**text)),
+            Value::Number(text) => {
+                scalar::number(text)?;
+                visitor.visit_enum(spelled("number", &**text))
+            }
+            Value::Text(text) => visitor.visit_str(text),
+            Value::Map(_) => visitor.visit_map(Entries::new(self, Keys::Verbatim)),
+            Value::Null | Value::List(_) => self.deserialize_any(visitor),
+        }
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($deserialize:ident $visit:ident $type:ty;)*) => {$(
+        fn $deserialize<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+            visitor.$visit(self.whole(<$type>::MIN.into(), <$type>::MAX.into())?)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Node<'_, '_> {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(_) => self.deserialize_bool(visitor),
+            Value::Number(text) => match (text.parse(), text.parse()) {
+                (Ok(whole), _) => visitor.visit_u64(whole),
+                (_, Ok(negative)) => visitor.visit_i64(negative),
+                _ => self.deserialize_f64(visitor),
+            },
+            Value::Text(_) => self.deserialize_str(visitor),
+            Value::List(items) => self.items(items, visitor),
+            Value::Map(_) => self.deserialize_map(visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_bool(self.value.as_bool().ok_or_else(|| self.expected("`true` or `false`"))?)
+    }
+
+    whole_numbers! {
+        deserialize_i8 visit_i8 i8;
+        deserialize_i16 visit_i16 i16;
+        deserialize_i32 visit_i32 i32;
+        deserialize_i64 visit_i64 i64;
+        deserialize_u8 visit_u8 u8;
+        deserialize_u16 visit_u16 u16;
+        deserialize_u32 visit_u32 u32;
+        deserialize_u64 visit_u64 u64;
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let spelling = self.spelling("a number")?;
+        match scalar::number(spelling)? as f32 {
+            number if number.is_finite() => visitor.visit_f32(number),
+            _ => Err(Problem::new(format!("{} is too large", quote(spelling))).into()),
+        }
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_f64(scalar::number(self.spelling("a number")?)?)
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let Some(spelling) = self.value.spelling() else {
+            let expecting = (&visitor as &dyn serde::de::Expected).to_string();
+            return Err(self.expected(if expecting == "a string" { "text" } else { &expecting }));
+        };
+        visitor.visit_str(&normalize(spelling))
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.value {
+            Value::Null => visitor.visit_none(),
+            Value::Text(text) if text.is_empty() => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        if name == Value::TOKEN {
+            self.verbatim(visitor)
+        } else {
+            visitor.visit_newtype_struct(self)
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.value {
+            Value::List(items) => self.items(items, visitor),
+            Value::Map(_) => Err(self.expected("a list")),
+            _ if self.is_blank() => self.items(&[], visitor),
+            lone => self.items(std::slice::from_ref(lone), visitor),
+        }
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        match self.value.as_list() {
+            Some(items) if items.len() == length => self.items(items, visitor),
+            Some(items) => {
+                let found = items.len();
+                let problem = Problem::new(format!(
+                    "expected a list of {length} numbers, but this has {found}"
+                ));
+                let hint = "a decimal comma splits a number in two: write `0.5`, not `0,5`";
+                Err(if found > length { problem.with_hint(hint) } else { problem }.into())
+            }
+            None => Err(self.expected(&format!("a list of {length} numbers in square brackets"))),
+        }
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.value.as_map().is_none() && !self.is_blank() {
+            return Err(self.expected("a map"));
+        }
+        visitor.visit_map(Entries::new(self, Keys::Names))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        if self.value.as_map().is_none() && !self.is_blank() {
+            return Err(self.expected("a map"));
+        }
+        self.check_keys(fields);
+        visitor.visit_map(Entries::new(self, Keys::Fields(fields)))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        if let Some(name) = shape::variant(name, self.value) {
+            return visitor.visit_enum(Variant { name, node: self });
+        }
+        let find = |keyword: &str| {
+            let found = variants.iter().find(|variant| is_keyword(keyword, variant));
+            found.copied().ok_or_else(|| Problem::unknown("value", keyword, variants))
+        };
+        if let Some(keyword) = self.value.spelling() {
+            let node = self.child(&Value::Null, self.trail);
+            return visitor.visit_enum(Variant { name: find(keyword)?, node });
+        }
+        let entries = self.value.as_map().into_iter().flatten();
+        let mut entries = entries.filter(|(key, _)| !key.starts_with("x-"));
+        let (Some((key, value)), None) = (entries.next(), entries.next()) else {
+            let known: Vec<_> = variants.iter().map(|variant| quote(variant)).collect();
+            return Err(self.expected(&format!("one of {}", known.join(", "))));
+        };
+        let trail = Trail::Key(self.trail, key);
+        let node = self.child(value, &trail);
+        if self.attempt.is_dropped(value) {
+            return Err(self.expected("a value"));
+        }
+        node.settle(visitor.visit_enum(Variant { name: find(key)?, node }))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_unit()
+    }
+
+    forward_to_deserialize_any! { char bytes byte_buf unit unit_struct identifier }
+}

@@ -1,0 +1,150 @@
+//! Writes data as YAML for people to read.
+
+use crate::{Value, escape_controls};
+
+const WIDTH: usize = 120;
+
+/// Which maps and lists go on one line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// All that are short, as in a sequence written by hand. A list of maps has a line for each.
+    Compact,
+    /// Lists of numbers only.
+    Expanded,
+}
+
+/// Text that [parses](super::parse) to `value`, with every control character escaped.
+pub fn write(value: &Value, layout: Layout) -> String {
+    let mut writer = Writer { text: String::new(), layout };
+    writer.value(value, 0);
+    writer.text
+}
+
+/// A sequence under a comment, with its sections set apart. `top` is a map.
+#[doc(hidden)]
+pub fn write_sequence(comment: &str, top: &Value) -> String {
+    let text = format!("# {}\n", escape_controls(comment));
+    let mut writer = Writer { text, layout: Layout::Compact };
+    for (key, value) in top.as_map().into_iter().flatten() {
+        let is_section = value.as_map().is_some() || value.as_list().is_some();
+        writer.text += if is_section { "\n" } else { "" };
+        writer.entry(key, value, 0, is_section);
+    }
+    writer.text
+}
+
+/// Each method writes from where the line stands, which is `indent` columns in.
+struct Writer {
+    text: String,
+    layout: Layout,
+}
+
+impl Writer {
+    fn value(&mut self, value: &Value, indent: usize) {
+        match self.line(value, WIDTH.saturating_sub(indent)) {
+            Some(line) => self.text += &format!("{line}\n"),
+            None => self.block(value, indent),
+        }
+    }
+
+    fn entry(&mut self, key: &str, value: &Value, indent: usize, as_block: bool) {
+        let key = scalar(key);
+        match self.line(value, WIDTH.saturating_sub(indent + key.len() + 2)).filter(|_| !as_block) {
+            Some(line) => self.text += &format!("{key}: {line}\n"),
+            None => {
+                self.text += &format!("{key}:\n{:1$}", "", indent + 2);
+                self.block(value, indent + 2);
+            }
+        }
+    }
+
+    fn block(&mut self, value: &Value, indent: usize) {
+        let margin = |place: usize| " ".repeat(if place == 0 { 0 } else { indent });
+        for (place, (key, value)) in value.as_map().into_iter().flatten().enumerate() {
+            self.text += &margin(place);
+            self.entry(key, value, indent, false);
+        }
+        for (place, item) in value.as_list().into_iter().flatten().enumerate() {
+            self.text += &(margin(place) + "- ");
+            self.value(item, indent + 2);
+        }
+    }
+
+    /// The value on one line, if the layout has it so.
+    fn line(&self, value: &Value, room: usize) -> Option<String> {
+        let is_compact = self.layout == Layout::Compact;
+        let (ends, parts): ([&str; 2], Option<Vec<String>>) = match value {
+            Value::Null => return Some("null".to_owned()),
+            Value::Bool(spelling) | Value::Number(spelling) => return Some(spelling.to_string()),
+            Value::Text(text) => return Some(scalar(text)),
+            Value::List(items) if items.is_empty() => return Some("[]".to_owned()),
+            Value::Map(map) if map.is_empty() => return Some("{}".to_owned()),
+            Value::List(items) => {
+                let item = |item: &Value| match item {
+                    Value::Map(_) => None,
+                    _ if is_compact || matches!(item, Value::Number(_)) => self.line(item, room),
+                    _ => None,
+                };
+                (["[", "]"], items.iter().map(item).collect())
+            }
+            Value::Map(_) if !is_compact => return None,
+            Value::Map(map) => (
+                ["{ ", " }"],
+                map.iter()
+                    .map(|(key, value)| {
+                        Some(format!("{}: {}", scalar(key), self.line(value, room)?))
+                    })
+                    .collect(),
+            ),
+        };
+        let line = format!("{}{}{}", ends[0], parts?.join(", "), ends[1]);
+        (!is_compact || line.len() <= room).then_some(line)
+    }
+}
+
+/// Text that stays the same text, in a block and between brackets alike.
+fn scalar(text: &str) -> String {
+    let is_plain = text
+        .starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.' || c == '/')
+        && text.chars().all(|c| c.is_alphanumeric() || " _-./()+".contains(c))
+        && serde_yaml::to_string(text).is_ok_and(|written| written.trim_end_matches('\n') == text);
+    if is_plain { text.to_owned() } else { double_quoted(text) }
+}
+
+#[doc(hidden)]
+pub fn needs_escape(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Quoted so that YAML and JSON read it alike.
+#[doc(hidden)]
+pub fn double_quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '\n' => quoted.push_str("\\n"),
+            _ if needs_escape(c) => quoted.push_str(&format!("\\u{:04x}", u32::from(c))),
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod test {
+    use super::*;
+
+    #[test]
+    fn each_layout_reads_back_as_what_was_written() {
+        let parse = |text: &str| crate::yaml::parse("a", text.as_bytes()).unwrap().root().clone();
+        let value = parse(
+            r#"{ a: [1, 0.50], "1": ["true", "", "x: y", "\e\n\u0085", null], b: [{ c: {} }, [[], [2]]] }"#,
+        );
+        for (layout, lines) in [(Layout::Compact, 5), (Layout::Expanded, 11)] {
+            let text = write(&value, layout);
+            assert_eq!((parse(&text), text.lines().count()), (value.clone(), lines), "{text}");
+        }
+    }
+}

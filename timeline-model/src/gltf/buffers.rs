@@ -1,0 +1,194 @@
+//! Finds the bytes of buffer views, loading each buffer when it is first needed.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use super::container::refuse_lfs_pointer;
+use super::error::{GltfError, Place, Result, entry};
+use super::meshopt;
+use super::tables::Tables;
+
+pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// The most that all of a file's packed views may unpack to.
+const MAX_UNPACKED: u64 = 128 << 20;
+
+pub(super) struct Buffers<'a> {
+    tables: &'a Tables,
+    binary: Option<&'a [u8]>,
+    read_file: ReadFile<'a>,
+    /// For each buffer, its place in `contents`.
+    loaded: Vec<Option<usize>>,
+    /// Many buffers may name one file, which is held once.
+    files: HashMap<String, usize>,
+    contents: Vec<Cow<'a, [u8]>>,
+    external_bytes: u64,
+    /// By view.
+    unpacked: HashMap<usize, Vec<u8>>,
+    unpacked_bytes: u64,
+}
+
+impl<'a> Buffers<'a> {
+    pub fn new(tables: &'a Tables, binary: Option<&'a [u8]>, read_file: ReadFile<'a>) -> Self {
+        let loaded = vec![None; tables.buffers.len()];
+        let (files, contents, unpacked) = Default::default();
+        Self {
+            tables,
+            binary,
+            read_file,
+            loaded,
+            files,
+            contents,
+            external_bytes: 0,
+            unpacked,
+            unpacked_bytes: 0,
+        }
+    }
+
+    /// The size of the other files read so far.
+    pub fn external_bytes(&self) -> u64 {
+        self.external_bytes
+    }
+
+    /// The bytes of a buffer view that `place` refers to, and its stride.
+    pub fn view(&mut self, index: usize, place: Place) -> Result<(&[u8], Option<u64>)> {
+        let view = entry(&self.tables.buffer_views, "bufferViews", index, place)?;
+        let place = format_args!("bufferViews[{index}]");
+        let stride = view.byte_stride.filter(|&stride| stride != 0);
+        let packing = view
+            .extensions
+            .as_ref()
+            .and_then(|it| it.packing.as_ref().or(it.newer_packing.as_ref()));
+        let Some(packing) = packing else {
+            return Ok((
+                self.range(view.buffer, view.byte_offset, view.byte_length, &place)?,
+                stride,
+            ));
+        };
+        if !self.unpacked.contains_key(&index) {
+            self.unpacked_bytes = self
+                .unpacked_bytes
+                .saturating_add(packing.count.saturating_mul(packing.byte_stride));
+            if self.unpacked_bytes > MAX_UNPACKED {
+                return Err(GltfError::invalid(
+                    place,
+                    "would unpack to more than the limit of 128 MiB",
+                ));
+            }
+            let packed =
+                self.range(packing.buffer, packing.byte_offset, packing.byte_length, &place)?;
+            let bytes = meshopt::unpack(packing, packed)
+                .map_err(|cause| GltfError::invalid(place, cause))?;
+            self.unpacked.insert(index, bytes);
+        }
+        Ok((&self.unpacked[&index], stride))
+    }
+
+    fn range(&mut self, buffer: usize, start: u64, length: u64, place: Place) -> Result<&[u8]> {
+        entry(&self.tables.buffers, "buffers", buffer, place)?;
+        let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
+        if end > bytes.len() as u64 {
+            let cause = format!("ends at byte {end} of a buffer of {} bytes", bytes.len());
+            return Err(GltfError::invalid(place, cause));
+        }
+        Ok(&bytes[start as usize..end as usize])
+    }
+
+    fn buffer(&mut self, index: usize) -> Result<&[u8]> {
+        let slot = match self.loaded[index] {
+            Some(slot) => slot,
+            None => self.load(index)?,
+        };
+        self.loaded[index] = Some(slot);
+        Ok(&self.contents[slot])
+    }
+
+    fn load(&mut self, index: usize) -> Result<usize> {
+        let buffer = &self.tables.buffers[index];
+        let mut what = format!("buffers[{index}]");
+        let slot = match (buffer.uri.as_deref(), self.binary) {
+            (None, Some(binary)) if index == 0 => self.hold(Cow::Borrowed(binary)),
+            (None, _) => return Err(GltfError::invalid(what, "has no `uri` and no GLB chunk")),
+            (Some(uri), _) => match scheme(uri) {
+                Some(scheme) if scheme.eq_ignore_ascii_case("data") => {
+                    let bytes = embedded(uri).map_err(|cause| GltfError::invalid(&what, cause))?;
+                    self.hold(Cow::Owned(bytes))
+                }
+                None if !uri.starts_with("//") && !uri.starts_with("\\\\") => {
+                    let path = file_path(uri);
+                    what = format!("the buffer {path:?}");
+                    self.file(path, &what)?
+                }
+                _ => return Err(refuse_url(&what, uri)),
+            },
+        };
+        let (expected, found) = (buffer.byte_length, self.contents[slot].len() as u64);
+        if found < expected {
+            return Err(GltfError::Truncated { what, expected, found });
+        }
+        Ok(slot)
+    }
+
+    fn file(&mut self, path: String, what: &str) -> Result<usize> {
+        if let Some(&slot) = self.files.get(&path) {
+            return Ok(slot);
+        }
+        // Once decoded, a path may turn out to name a network share.
+        if path.starts_with("//") {
+            return Err(refuse_url(what, &path));
+        }
+        let bytes = match (self.read_file)(&path) {
+            Ok(bytes) => bytes,
+            Err(cause) => return Err(GltfError::Buffer { path, cause }),
+        };
+        refuse_lfs_pointer(&bytes, what)?;
+        self.external_bytes += bytes.len() as u64;
+        let slot = self.hold(Cow::Owned(bytes));
+        self.files.insert(path, slot);
+        Ok(slot)
+    }
+
+    fn hold(&mut self, bytes: Cow<'a, [u8]>) -> usize {
+        self.contents.push(bytes);
+        self.contents.len() - 1
+    }
+}
+
+fn refuse_url(place: &str, uri: &str) -> GltfError {
+    let shown: String = uri.chars().take(120).collect();
+    let cause =
+        format!("{shown:?} is a URL, and none is ever fetched: put the file beside the model");
+    GltfError::invalid(place, cause)
+}
+
+/// A URI's scheme. One letter before the colon is a Windows drive instead.
+pub fn scheme(uri: &str) -> Option<&str> {
+    let (scheme, _) = uri.split_once(':')?;
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+    (scheme.len() > 1 && scheme.chars().all(allowed)).then_some(scheme)
+}
+
+pub fn file_path(uri: &str) -> String {
+    let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
+    decoded.replace('\\', "/")
+}
+
+pub fn embedded(uri: &str) -> std::result::Result<Vec<u8>, String> {
+    let (header, data) = uri.split_once(',').ok_or("its `data:` URI has no comma")?;
+    let mut bytes: Vec<u8> = percent_decode_str(data).collect();
+    if !header.to_ascii_lowercase().ends_with(";base64") {
+        return Ok(bytes);
+    }
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    BASE64.decode(bytes).map_err(|cause| format!("its `data:` URI is not base64: {cause}"))
+}

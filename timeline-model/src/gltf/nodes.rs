@@ -1,0 +1,85 @@
+//! Turns the table of nodes into a rig and its cameras.
+
+use std::sync::Arc;
+
+use glam::{DMat4, Quat, Vec3};
+
+use super::accessor::Accessors;
+use super::error::{GltfError, Result, entry};
+use super::matrix::decompose;
+use super::tables::{Mesh, Node, Tables};
+use crate::ModelCamera;
+use timeline_pose::{Rig, Transform};
+
+/// Every node of the file, in index order, whichever scene it is in.
+pub fn rig(tables: &Tables, accessors: &mut Accessors) -> Result<Arc<Rig>> {
+    let parents = parents(&tables.nodes)?;
+    let morph_counts: Vec<usize> = tables.meshes.iter().map(morph_count).collect();
+    let mut rig = Rig::builder();
+    for (index, node) in tables.nodes.iter().enumerate() {
+        rig.node(node.name.as_deref().unwrap_or_default(), parents[index], rest(node));
+        if let Some(mesh) = node.mesh {
+            let place = format!("nodes[{index}]");
+            let count = *entry(&morph_counts, "meshes", mesh, &place)?;
+            accessors.spend(count as u64, &place)?;
+            let given =
+                if node.weights.is_empty() { &tables.meshes[mesh].weights } else { &node.weights };
+            let weights = given.iter().copied().chain(std::iter::repeat(0.0)).take(count);
+            rig.morph(index, weights.collect::<Vec<_>>());
+        }
+    }
+    rig.build().map_err(|cause| GltfError::invalid("nodes", cause))
+}
+
+pub fn cameras(tables: &Tables) -> Result<Vec<ModelCamera>> {
+    let mut cameras = Vec::new();
+    for (index, node) in tables.nodes.iter().enumerate() {
+        let Some(number) = node.camera else { continue };
+        let camera = entry(&tables.cameras, "cameras", number, format_args!("nodes[{index}]"))?;
+        let invalid = |cause| GltfError::invalid(format_args!("cameras[{number}]"), cause);
+        let lens = (camera.perspective.as_ref().or(camera.orthographic.as_ref()))
+            .ok_or_else(|| invalid("is neither `perspective` nor `orthographic`"))?;
+        let fov = lens.yfov.map(|radians| radians.to_degrees() as f32);
+        if ![fov, Some(lens.znear), lens.zfar].into_iter().flatten().all(f32::is_finite) {
+            return Err(invalid("has a number that is not finite"));
+        }
+        // Many nodes may share a camera, and each gets a copy of its name.
+        let name: String = camera.name.iter().flat_map(|name| name.chars()).take(256).collect();
+        cameras.push(ModelCamera::new(name, index, fov, lens.znear, lens.zfar));
+    }
+    Ok(cameras)
+}
+
+fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            entry(nodes, "nodes", child, format_args!("nodes[{index}].children"))?;
+            if let Some(other) = parents[child].replace(index).filter(|&other| other != index) {
+                let cause = format!("is a child of both nodes[{other}] and nodes[{index}]");
+                return Err(GltfError::invalid(format_args!("nodes[{child}]"), cause));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+fn rest(node: &Node) -> Transform {
+    let matrix = node.matrix.as_deref().map(DMat4::from_cols_array);
+    // Some exporters write an identity matrix beside the three parts.
+    match matrix.filter(|&matrix| matrix != DMat4::IDENTITY) {
+        Some(matrix) => decompose(&matrix),
+        None => Transform::new(
+            node.translation.map_or(Vec3::ZERO, Vec3::from_array),
+            node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+            node.scale.map_or(Vec3::ONE, Vec3::from_array),
+        ),
+    }
+}
+
+fn morph_count(mesh: &Mesh) -> usize {
+    mesh.primitives
+        .iter()
+        .map(|primitive| primitive.targets.len())
+        .fold(mesh.weights.len(), usize::max)
+}

@@ -1,0 +1,26 @@
+//! Models, and the readers of the files that hold them.
+//!
+//! Games and tools use these through `timeline-tracks`.
+//!
+//! ```
+//! use timeline_model::Model;
+//! use timeline_pose::{Rig, Transform};
+//!
+//! let mut rig = Rig::builder();
+//! rig.node("lid", None, Transform::IDENTITY);
+//! let model = Model::new(rig.build()?, Vec::new());
+//! assert!(model.animation("open").is_none());
+//! # Ok::<(), timeline_pose::RigError>(())
+//! ```
+
+#![warn(missing_debug_implementations, unnameable_types)]
+
+#[cfg(feature = "gltf")]
+mod decode;
+#[cfg(feature = "gltf")]
+pub mod gltf;
+mod model;
+
+#[cfg(feature = "gltf")]
+pub use decode::model;
+pub use model::{Model, ModelCamera};

@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use timeline_document::AssetFile;
+use timeline_pose::AnimationClip;
+use timeline_pose::{Rig, canonical_name};
+
+/// What a model file holds for a sequencer: a rig, its animations and its cameras. No meshes.
+#[derive(Clone, Debug)]
+pub struct Model {
+    rig: Arc<Rig>,
+    animations: Vec<Arc<AnimationClip>>,
+    cameras: Vec<ModelCamera>,
+    file: Option<AssetFile>,
+}
+
+impl Model {
+    /// A model without cameras.
+    pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
+        Self { rig, animations, cameras: Vec::new(), file: None }
+    }
+
+    /// Sets the cameras.
+    #[must_use]
+    pub fn with_cameras(self, cameras: Vec<ModelCamera>) -> Self {
+        Self { cameras, ..self }
+    }
+
+    /// Says which file it was read from.
+    #[must_use]
+    pub fn with_file(self, file: AssetFile) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// The file that it was read from, which has its meshes.
+    pub fn file(&self) -> Option<&AssetFile> {
+        self.file.as_ref()
+    }
+
+    /// The nodes and properties.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    /// The animations, in file order.
+    pub fn animations(&self) -> &[Arc<AnimationClip>] {
+        &self.animations
+    }
+
+    /// The first animation with this name.
+    pub fn animation(&self, name: &str) -> Option<&Arc<AnimationClip>> {
+        let name = canonical_name(name);
+        self.animations.iter().find(|clip| canonical_name(clip.name()) == name)
+    }
+
+    /// The cameras, one for each node that carries one.
+    pub fn cameras(&self) -> &[ModelCamera] {
+        &self.cameras
+    }
+}
+
+/// The lens of a camera on one of a model's nodes. It looks down the node's −Z.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelCamera {
+    /// May be empty.
+    pub name: String,
+    /// The node that carries it.
+    pub node: usize,
+    /// Vertical, in degrees; `None` for an orthographic camera.
+    pub fov: Option<f32>,
+    /// The distance to the near plane.
+    pub near: f32,
+    /// The distance to the far plane; `None` if it is infinite.
+    pub far: Option<f32>,
+}
+
+impl ModelCamera {
+    /// A camera from its facts.
+    pub fn new(
+        name: impl Into<String>,
+        node: usize,
+        fov: Option<f32>,
+        near: f32,
+        far: Option<f32>,
+    ) -> Self {
+        Self { name: name.into(), node, fov, near, far }
+    }
+}

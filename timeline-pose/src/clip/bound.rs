@@ -1,0 +1,168 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use glam::Quat;
+use timeline_core::Time;
+
+use super::compiled::{Compiled, Loose, Part};
+use super::root::Root;
+use super::routes::Routes;
+use super::sample::sample;
+use super::{ChannelProperty, Unmatched};
+use crate::coverage::Coverage;
+use crate::planar::Planar;
+use crate::{Block, LANES, Pose, Rig, rotation};
+
+/// A clip whose channels have been matched to one rig, ready to sample.
+///
+/// Sampling keeps no state, so a seek costs what a step costs.
+#[derive(Debug)]
+pub struct BoundClip {
+    pub(super) compiled: Arc<Compiled>,
+    pub(super) rig: u64,
+    pub(super) routes: Routes,
+    /// One for each loose channel.
+    pub(super) destinations: Box<[Option<Destination>]>,
+    pub(super) coverage: Coverage,
+    pub(super) unmatched: Box<[Unmatched]>,
+    pub(super) matches_a_node: bool,
+    pub(super) root: Option<Box<Root>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Destination {
+    Slot(usize, Part),
+    Floats(Range<usize>),
+    Stepped(usize),
+}
+
+impl BoundClip {
+    /// Writes the clip's channels at `time` over `pose`, and leaves the other channels alone.
+    /// Outside its keys a channel holds; looping is the caller's to apply.
+    ///
+    /// # Panics
+    /// If the pose is not of the rig that the clip was bound to.
+    pub fn sample(&self, time: Time, pose: &mut Pose) {
+        assert_eq!(pose.rig().id(), self.rig, "the clip is bound to another rig");
+        self.sample_on(Level::new(), time, pose);
+    }
+
+    /// What the clip drives and the rig lacks.
+    pub fn unmatched(&self) -> &[Unmatched] {
+        &self.unmatched
+    }
+
+    /// Whether the clip drives a node's position, rotation and scale.
+    pub fn drives(&self, rig: &Rig, node: usize) -> [bool; 3] {
+        self.coverage.parts(rig.slot(node))
+    }
+
+    /// Whether the clip drives the actor's own position, rotation and scale.
+    pub fn drives_placement(&self, rig: &Rig) -> [bool; 3] {
+        self.coverage.parts(rig.placement_slot())
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn rig_id(&self) -> u64 {
+        self.rig
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+
+    /// Whether root motion is taken out of its poses.
+    #[inline]
+    #[doc(hidden)]
+    pub fn travels(&self) -> bool {
+        self.root.is_some()
+    }
+
+    /// The step that its root takes between two local times. `spare` is overwritten.
+    #[doc(hidden)]
+    pub fn travel(&self, from: Time, to: Time, looping: bool, spare: &mut Pose) -> Planar {
+        let Some(root) = self.root.as_ref().filter(|_| from != to) else {
+            return Planar::default();
+        };
+        let [(first_lap, from), (last_lap, to)] = [from, to].map(|local_time| {
+            let (lap, time) = root.lap_and_time(local_time, looping);
+            self.sample_keys(Level::new(), time, spare);
+            (lap, root.ground(spare))
+        });
+        root.between(from, last_lap - first_lap, to)
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn sample_on(&self, level: Level, time: Time, pose: &mut Pose) {
+        self.sample_keys(level, time, pose);
+        if let Some(root) = &self.root {
+            root.pin(pose);
+        }
+    }
+
+    #[inline]
+    fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
+        if !self.routes.is_empty() {
+            sample(
+                level,
+                &self.compiled.axes,
+                &self.routes,
+                time.as_secs_f64(),
+                pose.channels_mut().0,
+            );
+        }
+        if !self.destinations.is_empty() {
+            self.sample_loose(time, pose);
+        }
+    }
+
+    fn sample_loose(&self, time: Time, pose: &mut Pose) {
+        let (blocks, floats, stepped) = pose.channels_mut();
+        for (loose, destination) in self.compiled.loose.iter().zip(&self.destinations) {
+            match destination {
+                Some(Destination::Slot(slot, part)) => {
+                    write_part(loose, time, *part, *slot, blocks)
+                }
+                Some(Destination::Floats(range)) => {
+                    loose.keys.numbers_at(time, &mut floats[range.clone()])
+                }
+                Some(Destination::Stepped(index)) => {
+                    if let Some(value) = loose.keys.stepped_at(time) {
+                        stepped[*index].clone_from(value);
+                    }
+                }
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        size_of::<Self>()
+            + self.routes.memory()
+            + size_of_val(&*self.destinations)
+            + self.coverage.span_count()
+    }
+}
+
+fn write_part(loose: &Loose, time: Time, part: Part, slot: usize, blocks: &mut [Block]) {
+    let mut numbers = [0.0; 4];
+    loose.keys.numbers_at(time, &mut numbers);
+    let [x, y, z, _] = numbers.map(f64::from);
+    match loose.property {
+        ChannelProperty::Euler => numbers = rotation::from_euler_degrees([x, y, z]).to_array(),
+        ChannelProperty::Rotation => {
+            numbers = rotation::normalize(Quat::from_array(numbers)).to_array()
+        }
+        _ => {}
+    }
+    for (row, number) in
+        blocks[slot / LANES].0[part.row()..][..part.width()].iter_mut().zip(numbers)
+    {
+        row[slot % LANES] = number;
+    }
+}

@@ -1,0 +1,226 @@
+//! Works out, from the two stances, how each joint follows its counterpart.
+
+use glam::{Quat, Vec3};
+
+use super::{Joint, Transfer, Travel};
+use crate::BoundClip;
+use crate::humanoid::{Finger, Role, Side, Stance};
+use crate::retarget::pairing::Pairing;
+use crate::rotation::{cross, multiply, normalize, rotate};
+use crate::{Node, Rig, Transform};
+
+/// A thick sole hides a foot's sinking by this fraction of the leg, which a thin one would show.
+const GIVE: f32 = 0.06;
+
+impl Transfer {
+    /// `None` if the clip moves nothing that the target follows.
+    pub fn new(source: &Rig, target: &Rig, pairing: &Pairing, clip: &BoundClip) -> Option<Self> {
+        let stances = [
+            Stance::with_roles(source, &pairing.source_roles),
+            Stance::with_roles(target, &pairing.target_roles),
+        ];
+        let joint = |node: &Node| Joint { local: node.rest(), follows: None, travel: Travel::None };
+        let soles = (Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]))
+            .filter_map(|role| pairing.role(role))
+            .map(|(from, to)| {
+                [(from, &stances[0]), (to, &stances[1])]
+                    .map(|(node, it)| (node, it.transform(node).position.y))
+            });
+        let standing = |role| Some(stances[1].transform(pairing.role(role)?.1).position);
+        let leg =
+            [Role::UpperLeg, Role::LowerLeg, Role::Foot].map(|role| standing(role(Side::Left)));
+        let leg = leg.windows(2).map(|bone| Some(bone[0]?.distance(bone[1]?))).sum::<Option<f32>>();
+        let mut transfer = Self {
+            joints: target.nodes().iter().map(joint).collect(),
+            keyed: vec![[false; 3]; target.nodes().len()],
+            facing: multiply(stances[1].facing(), stances[0].facing().conjugate()),
+            size: size(source, target, pairing, &stances),
+            give: GIVE * leg.unwrap_or(0.0),
+            soles: soles.collect(),
+        };
+        transfer.link(source, target, pairing, &stances);
+        transfer.choose_channels(source, target, pairing, clip);
+        transfer.keyed.as_flattened().contains(&true).then_some(transfer)
+    }
+
+    fn link(
+        &mut self,
+        source: &Rig,
+        target: &Rig,
+        pairing: &Pairing,
+        [theirs, ours]: &[Stance; 2],
+    ) {
+        let mut swings = vec![None; self.joints.len()];
+        for (role, next, inherits) in bones() {
+            let Some((from, to)) = pairing.role(role) else { continue };
+            let before =
+                inherits.and_then(|role| swings[pairing.role(role)?.1]).unwrap_or(Quat::IDENTITY);
+            let bone = |stance: &Stance, from, to| {
+                stance.transform(to).position - stance.transform(from).position
+            };
+            let swing = next.and_then(|next| pairing.role(next)).map_or(
+                Quat::IDENTITY,
+                |(their_next, our_next)| {
+                    arc(
+                        rotate(before, bone(ours, to, our_next)),
+                        rotate(self.facing, bone(theirs, from, their_next)),
+                    )
+                },
+            );
+            swings[to] = Some(multiply(swing, before));
+        }
+        let frame = |stance: &Stance, node: Option<usize>| {
+            node.map_or(Transform::IDENTITY, |it| stance.transform(it))
+        };
+        for to in target.parents_first() {
+            let parent = target.nodes()[to].parent();
+            let above = parent.and_then(|parent| swings[parent]).unwrap_or(Quat::IDENTITY);
+            let swing = *swings[to].get_or_insert(above);
+            let Some(from) = pairing.follows[to] else { continue };
+            let their_turn = multiply(self.facing, theirs.transform(from).rotation);
+            let offset =
+                multiply(their_turn.conjugate(), multiply(swing, ours.transform(to).rotation));
+            let travel = match pairing.target_roles.role(to) {
+                Some(Role::Hips) => {
+                    let ground = |stance, rig: &Rig, hips: usize| {
+                        let height = if self.soles.is_empty() {
+                            frame(stance, Some(hips)).position.y
+                        } else {
+                            0.0
+                        };
+                        frame(stance, rig.nodes()[hips].parent()).position.with_y(height)
+                    };
+                    Travel::Hips(ground(theirs, source, from), ground(ours, target, to))
+                }
+                None | Some(Role::Root) => {
+                    let (outer, inner) =
+                        (frame(theirs, source.nodes()[from].parent()), frame(ours, parent));
+                    let outer = Transform::new(
+                        Vec3::ZERO,
+                        multiply(self.facing, outer.rotation),
+                        outer.scale * self.size,
+                    );
+                    let inner =
+                        Transform::new(Vec3::ZERO, multiply(above, inner.rotation), inner.scale);
+                    Travel::Local(inner.localize(&outer))
+                }
+                Some(role) => match carrier(role, pairing)
+                    .filter(|&by| target.ancestors(to).all(|it| it != by))
+                {
+                    Some(by) => {
+                        let (carrier, carried) = (ours.transform(by), ours.transform(to));
+                        Travel::Carried(
+                            by,
+                            rotate(
+                                carrier.rotation.conjugate(),
+                                carried.position - carrier.position,
+                            ),
+                        )
+                    }
+                    None => Travel::None,
+                },
+            };
+            (self.joints[to].follows, self.joints[to].travel) = (Some((from, offset)), travel);
+        }
+    }
+
+    /// A clip that moves the hips poses the whole body, even where an exporter left out a joint
+    /// that stays still. Any other keeps to its own joints, so that it can be layered.
+    fn choose_channels(&mut self, source: &Rig, target: &Rig, pairing: &Pairing, clip: &BoundClip) {
+        let hips =
+            pairing.role(Role::Hips).filter(|&(from, _)| clip.drives(source, from).contains(&true));
+        let mut followed = vec![false; source.nodes().len()];
+        pairing.follows.iter().flatten().for_each(|&from| followed[from] = true);
+        // A node that nothing follows hands its turn on to its children.
+        let mut turns = vec![false; source.nodes().len()];
+        for node in source.parents_first() {
+            let handed = source.nodes()[node].parent().is_some_and(|it| turns[it] && !followed[it]);
+            turns[node] = handed || clip.drives(source, node)[1];
+        }
+        let mut leads_to_a_role = vec![false; self.joints.len()];
+        for to in target.parents_first().rev() {
+            let has_role = pairing.target_roles.role(to).is_some_and(|role| role != Role::Root);
+            let joint = &mut self.joints[to];
+            if let Some((from, _)) = joint.follows {
+                let [moves, _, scales] = clip.drives(source, from);
+                let posed = turns[from] || has_role && hips.is_some();
+                self.keyed[to] = match joint.travel {
+                    Travel::None => [false, posed, false],
+                    Travel::Hips(..) | Travel::Carried(..) => [posed, posed, false],
+                    Travel::Local(_) => [moves, posed, scales],
+                };
+                leads_to_a_role[to] |= has_role;
+            } else if leads_to_a_role[to] && hips.is_some() {
+                // A joint that the source lacks, such as a neck, is held as it was modelled.
+                joint.local.rotation = target.nodes()[to].bind().rotation;
+                self.keyed[to][1] = true;
+            }
+            if let Some(parent) =
+                target.nodes()[to].parent().filter(|_| hips.is_none_or(|it| it.1 != to))
+            {
+                leads_to_a_role[parent] |= leads_to_a_role[to];
+            }
+        }
+    }
+}
+
+/// Each limb joint, the joint that its bone points at, and the joint whose swing it starts from.
+/// Feet have neither: they are flat in both stances already.
+fn bones() -> impl Iterator<Item = (Role, Option<Role>, Option<Role>)> {
+    Side::BOTH.into_iter().flat_map(|side| {
+        let [upper_arm, lower_arm, hand] =
+            [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)];
+        let [upper_leg, lower_leg, foot] =
+            [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)];
+        let fingers = Finger::ALL.into_iter().flat_map(move |finger| {
+            let [first, second, third] = [1, 2, 3].map(|joint| Role::Finger(side, finger, joint));
+            [(first, Some(second), Some(hand)), (second, Some(third), Some(first))]
+        });
+        [
+            (upper_arm, Some(lower_arm), None),
+            (lower_arm, Some(hand), Some(upper_arm)),
+            (hand, Some(Role::Finger(side, Finger::Middle, 1)), Some(lower_arm)),
+            (upper_leg, Some(lower_leg), None),
+            (lower_leg, Some(foot), Some(upper_leg)),
+            (foot, None, None),
+        ]
+        .into_iter()
+        .chain(fingers)
+    })
+}
+
+/// The target's node that should carry the joint with this role.
+fn carrier(role: Role, pairing: &Pairing) -> Option<usize> {
+    let (by, ..) = bones().find(|&(_, next, _)| next == Some(role))?;
+    pairing.target_roles.node(by)
+}
+
+/// Compares the legs or, without legs, all the bones that the two have in common.
+fn size(source: &Rig, target: &Rig, pairing: &Pairing, stances: &[Stance; 2]) -> f32 {
+    let ratio = |bones: &mut dyn Iterator<Item = [(usize, usize); 2]>| {
+        let length = |stance: &Stance, a, b| {
+            stance.transform(a).position.distance(stance.transform(b).position)
+        };
+        let (theirs, ours) = bones.fold((0.0, 0.0), |(theirs, ours), [a, b]| {
+            (theirs + length(&stances[0], a.0, b.0), ours + length(&stances[1], a.1, b.1))
+        });
+        Some(ours / theirs).filter(|ratio: &f32| ratio.is_normal())
+    };
+    let mut legs = bones()
+        .filter(|(role, ..)| matches!(role, Role::UpperLeg(_) | Role::LowerLeg(_)))
+        .filter_map(|(role, next, _)| Some([pairing.role(role)?, pairing.role(next?)?]));
+    let mut shared = pairing.follows.iter().enumerate().filter_map(|(to, &from)| {
+        Some([(from?, to), (source.nodes()[from?].parent()?, target.nodes()[to].parent()?)])
+    });
+    ratio(&mut legs).or_else(|| ratio(&mut shared)).unwrap_or(1.0)
+}
+
+/// The shortest turn from one direction to another; none if either is zero.
+fn arc(from: Vec3, to: Vec3) -> Quat {
+    let Some((from, to)) = from.try_normalize().zip(to.try_normalize()) else {
+        return Quat::IDENTITY;
+    };
+    let (axis, w) = (cross(from, to), 1.0 + from.dot(to));
+    let axis = if w < 1e-6 { from.any_orthonormal_vector() } else { axis };
+    normalize(Quat::from_xyzw(axis.x, axis.y, axis.z, w))
+}
