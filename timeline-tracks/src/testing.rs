@@ -19,6 +19,8 @@ mod loudness;
 mod plan;
 mod pops;
 mod promises;
+#[allow(dead_code)]
+mod routes;
 mod sampling;
 mod snapshot;
 mod store;
