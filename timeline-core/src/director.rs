@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod course;
 mod event;
 mod host_weight;
 mod playhead;
@@ -27,15 +28,14 @@ mod save;
 #[cfg(test)]
 mod test;
 mod transport;
-mod travel;
 
 use std::vec::Drain;
 
+use course::Course;
 pub use event::{Event, EventKind};
 use host_weight::HostWeight;
-use playhead::{Phase, Playhead, Run, Score};
+use playhead::{Phase, PlaybackInfo, Playhead, PlayheadContext};
 pub use save::DirectorSave;
-use travel::Travel;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
@@ -43,7 +43,7 @@ use crate::graph::{
     UpdateMode, Wrap,
 };
 use crate::time::{Speed, Time};
-use crate::timeline::{Marker, Moment, Passage, Timeline, TimelineRoot};
+use crate::timeline::{Marker, Moment, PlayheadSegment, Timeline, TimelineRoot};
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,12 +121,12 @@ fn list(choices: &[String]) -> String {
 /// commands, never on how the clock is cut into steps.
 pub struct Director {
     playhead: Playhead,
-    score: Score,
+    info: PlaybackInfo,
     host_weight: HostWeight,
     graph: PlayableGraph,
     root: Playable,
     events: Vec<Event>,
-    travel: Travel,
+    course: Course,
     /// Whether the graph has had its last evaluation, after a release.
     retired: bool,
     restarts: u64,
@@ -165,15 +165,15 @@ impl Director {
             // The playhead does the wrapping, and in reverse it stands on the very end of a loop.
             graph.node_mut(root)?.set_wrap(Wrap::None);
         }
-        let score = Score::new(asset);
+        let info = PlaybackInfo::new(asset);
         Ok(Self {
-            playhead: Playhead::new(&score),
-            score,
+            playhead: Playhead::new(&info),
+            info,
             host_weight: HostWeight::default(),
             graph,
             root,
             events: Vec::new(),
-            travel: Travel::new(outputs.iter().any(|binding| binding.kind().is_swept())),
+            course: Course::new(outputs.iter().any(|binding| binding.kind().is_swept())),
             retired: false,
             restarts: 0,
         })
@@ -192,8 +192,8 @@ impl Director {
     #[inline]
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
-        self.travel.begin();
-        if self.playhead.glide(end, &self.score, &mut self.travel) {
+        self.course.begin();
+        if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
             return Time::ZERO;
         }
         let (playhead, mut run) = self.parts();
@@ -205,20 +205,20 @@ impl Director {
     ///
     /// After a release it evaluates once more, for what is left behind, and stops the graph.
     pub fn evaluate(&mut self) {
-        self.travel.begin();
-        let (delta, running) = self.travel.finish(self.playhead.clock);
+        self.course.begin();
+        let (delta, running) = self.course.finish(self.playhead.clock);
         let driven = Some((self.root, std::mem::take(&mut self.playhead.played)));
         if self.retired {
             return;
         }
-        let flags = self.playhead.take_flags(&self.score);
+        let flags = self.playhead.take_flags(&self.info);
         if let Ok(mut root) = self.graph.node_mut(self.root) {
             root.set_speed(self.playhead.speed).pin_time(self.playhead.time, flags.sought);
         }
         if let Some(root) = self.graph.downcast_mut::<TimelineRoot>(self.root) {
-            self.playhead.write_moment(&self.score, root.direct());
+            self.playhead.write_moment(&self.info, root.direct());
         }
-        self.graph.set_director_weights(self.playhead.fades(&self.score), self.host_weight());
+        self.graph.set_director_weights(self.playhead.fades(&self.info), self.host_weight());
         let is_manual = self.graph.update_mode() == UpdateMode::Manual;
         let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
         let paused = self.state() == DirectorState::Paused;
@@ -247,7 +247,7 @@ impl Director {
     /// A host that steps several directors stops each there, to keep their events in time order.
     #[inline]
     pub fn time_to_next_event(&self) -> Option<Time> {
-        self.playhead.time_to_next_stop(&self.score)
+        self.playhead.time_to_next_stop(&self.info)
     }
 
     /// How long the clock must run for the playhead to get to `time`, if no marker or end comes
@@ -284,12 +284,12 @@ impl Director {
     /// Whether it has let go of its targets: it was stopped, or finished with [`Wrap::None`].
     #[inline]
     pub fn is_released(&self) -> bool {
-        self.playhead.is_released(&self.score)
+        self.playhead.is_released(&self.info)
     }
 
     /// The wait that the playhead is on, also while paused.
     pub fn wait(&self) -> Option<&Marker> {
-        self.playhead.wait(&self.score).map(|(_, source)| &*source.marker)
+        self.playhead.wait(&self.info).map(|(_, source)| &*source.marker)
     }
 
     /// All the time that it has been given, whatever the playhead did with it.
@@ -321,23 +321,23 @@ impl Director {
 
     /// What it does at the end.
     pub fn wrap(&self) -> Wrap {
-        self.score.wrap
+        self.info.wrap
     }
 
     /// The asset's length, if it has one.
     pub fn length(&self) -> Option<Time> {
-        Some(self.score.length).filter(|length| *length != Time::MAX)
+        Some(self.info.length).filter(|length| *length != Time::MAX)
     }
 
     /// The timeline that it plays, if the asset is one.
     pub fn timeline(&self) -> Option<&Timeline> {
-        self.score.timeline.as_ref()
+        self.info.timeline.as_ref()
     }
 
     /// Where the playhead stands, with what decides which clips are active there.
     pub fn moment(&self) -> Moment {
         let mut moment = Moment::default();
-        self.playhead.write_moment(&self.score, &mut moment);
+        self.playhead.write_moment(&self.info, &mut moment);
         moment
     }
 
@@ -349,7 +349,7 @@ impl Director {
 
     /// What scales its faded outputs now: the sequence's value and fades, a stop's fade, and the host's weight.
     pub fn gain(&self) -> f32 {
-        if self.is_released() { 0.0 } else { self.playhead.fades(&self.score) * self.host_weight() }
+        if self.is_released() { 0.0 } else { self.playhead.fades(&self.info) * self.host_weight() }
     }
 
     /// Whether the host has set a flag.
@@ -359,12 +359,12 @@ impl Director {
 
     /// The span of its clock that the last evaluation covered.
     pub(crate) fn last_step(&self) -> std::ops::Range<Time> {
-        self.travel.step()
+        self.course.step()
     }
 
     /// The playhead's course over that span, if an output's kind is [swept](OutputKind::swept). Pauses leave gaps.
-    pub(crate) fn passages(&self) -> impl ExactSizeIterator<Item = Passage<'_>> + Clone {
-        self.travel.passages()
+    pub(crate) fn segments(&self) -> impl ExactSizeIterator<Item = PlayheadSegment<'_>> + Clone {
+        self.course.segments()
     }
 
     /// The asset's top node.
@@ -393,11 +393,16 @@ impl Director {
     }
 
     #[inline]
-    fn parts(&mut self) -> (&mut Playhead, Run<'_>) {
+    fn parts(&mut self) -> (&mut Playhead, PlayheadContext<'_>) {
         let limit = self.events.len() + Self::MAX_EVENTS;
         (
             &mut self.playhead,
-            Run { score: &self.score, events: &mut self.events, travel: &mut self.travel, limit },
+            PlayheadContext {
+                info: &self.info,
+                events: &mut self.events,
+                course: &mut self.course,
+                limit,
+            },
         )
     }
 }

@@ -31,9 +31,9 @@ mod interval_index;
 mod marker;
 mod moment;
 mod names;
-mod passage;
 mod ramp;
 mod root;
+mod segment;
 pub mod sweep;
 #[cfg(test)]
 pub(crate) mod test;
@@ -51,10 +51,10 @@ pub use fade::{Fade, Fades};
 pub(crate) use marker::Action;
 pub use marker::{Marker, MarkerKind};
 pub use moment::Moment;
-pub(crate) use moment::{Carry, Cause};
-pub(crate) use passage::{Anchor, Passage};
+pub(crate) use moment::{Cause, RunThroughOffset};
 pub use ramp::SpeedRamp;
 pub use root::TimelineRoot;
+pub(crate) use segment::{Anchor, PlayheadSegment};
 pub use track::{ActiveClip, Track};
 
 use crate::asset::{Bindings, OutputBinding, PlayableAsset, Renames};

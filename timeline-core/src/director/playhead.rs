@@ -1,26 +1,26 @@
 //! The state machine under a director. It knows the markers and the clock, and no graph.
 
-mod carries;
 mod commands;
 mod history;
 mod markers;
 mod pairing;
 mod reload;
 mod run;
+mod run_through;
 mod save;
 mod skip;
 mod trail;
 
 use std::collections::BTreeSet;
 
-use carries::Carries;
 use history::History;
+use run_through::RunThroughOffsets;
 pub(super) use save::PlayheadSave;
 use serde::{Deserialize, Serialize};
 use skip::Skip;
 use trail::Trail;
 
-use super::travel::Travel;
+use super::course::Course;
 use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
@@ -28,7 +28,7 @@ use crate::time::{Speed, Time};
 use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Moment, Timeline};
 
 /// What a playhead needs to know of the asset.
-pub(super) struct Score {
+pub(super) struct PlaybackInfo {
     pub(super) timeline: Option<Timeline>,
     /// [`Time::MAX`] for none.
     pub(super) length: Time,
@@ -37,7 +37,7 @@ pub(super) struct Score {
     fades: Fades,
 }
 
-impl Score {
+impl PlaybackInfo {
     pub(super) fn new(asset: &dyn PlayableAsset) -> Self {
         let timeline = asset.as_timeline();
         Self {
@@ -61,10 +61,10 @@ impl Score {
 }
 
 /// Where a playhead reads and writes while it acts.
-pub(super) struct Run<'a> {
-    pub(super) score: &'a Score,
+pub(super) struct PlayheadContext<'a> {
+    pub(super) info: &'a PlaybackInfo,
     pub(super) events: &'a mut Vec<Event>,
-    pub(super) travel: &'a mut Travel,
+    pub(super) course: &'a mut Course,
     /// The number of events at which it must stop.
     pub(super) limit: usize,
 }
@@ -118,17 +118,17 @@ pub(super) struct Playhead {
     skipping: Option<Skip>,
     history: History,
     trail: Trail,
-    carries: Carries,
+    offsets: RunThroughOffsets,
     pub(super) flags: BTreeSet<String>,
     anchor: Anchor,
     /// What the next evaluation is to be told.
-    news: TimeFlags,
+    unreported: TimeFlags,
     /// How far it has played since the last evaluation, leaps aside. It is negative in reverse.
     pub(super) played: Time,
 }
 
 impl Playhead {
-    pub(super) fn new(score: &Score) -> Self {
+    pub(super) fn new(info: &PlaybackInfo) -> Self {
         let (time, speed) = (Time::ZERO, Speed::ONE);
         Self {
             clock: Time::ZERO,
@@ -145,69 +145,71 @@ impl Playhead {
             skipping: None,
             history: History::default(),
             trail: Trail::default(),
-            carries: Carries::new(score.timeline.as_ref().is_some_and(Timeline::runs_through)),
+            offsets: RunThroughOffsets::new(
+                info.timeline.as_ref().is_some_and(Timeline::runs_through),
+            ),
             flags: BTreeSet::new(),
             anchor: Anchor { clock: Time::ZERO, time, overshoot: 0.0, speed, waiting: false },
-            news: TimeFlags::default(),
+            unreported: TimeFlags::default(),
             played: Time::ZERO,
         }
     }
 
     #[inline]
-    pub(super) fn is_released(&self, score: &Score) -> bool {
+    pub(super) fn is_released(&self, info: &PlaybackInfo) -> bool {
         match self.phase {
             Phase::Stopped => true,
-            Phase::Finished => score.wrap == Wrap::None,
+            Phase::Finished => info.wrap == Wrap::None,
             _ => false,
         }
     }
 
     /// Whether the playhead will never move again, short of a restart.
-    fn is_spent(&self, score: &Score) -> bool {
-        self.is_released(score) || matches!(self.phase, Phase::Stopping(_))
+    fn is_spent(&self, info: &PlaybackInfo) -> bool {
+        self.is_released(info) || matches!(self.phase, Phase::Stopping(_))
     }
 
-    pub(super) fn wait<'a>(&self, score: &'a Score) -> Option<(Cue, &'a CueSource)> {
+    pub(super) fn wait<'a>(&self, info: &'a PlaybackInfo) -> Option<(Cue, &'a CueSource)> {
         let Phase::Waiting(_) = self.phase else { return None };
-        let cue = *score.cues().in_order(true).get(self.passed.checked_sub(1)?)?;
-        Some((cue, score.cues().source(cue)))
+        let cue = *info.cues().in_order(true).get(self.passed.checked_sub(1)?)?;
+        Some((cue, info.cues().source(cue)))
     }
 
     /// The instant that decides which clips are active.
     #[inline]
-    fn probe(&self, score: &Score) -> Time {
+    fn activation(&self, info: &PlaybackInfo) -> Time {
         let on_wait = matches!(
             self.phase,
             Phase::Waiting(_) | Phase::Stopping(Stopping { on_wait: true, .. })
         );
-        let probe = if on_wait { self.time - Time::FLICK } else { self.time };
-        probe.min((score.length - Time::FLICK).max(Time::ZERO))
+        let activation = if on_wait { self.time - Time::FLICK } else { self.time };
+        activation.min((info.length - Time::FLICK).max(Time::ZERO))
     }
 
     #[inline(always)]
-    pub(super) fn write_moment(&self, score: &Score, moment: &mut Moment) {
-        moment.place(self.time, self.probe(score), score.length);
+    pub(super) fn write_moment(&self, info: &PlaybackInfo, moment: &mut Moment) {
+        moment.place(self.time, self.activation(info), info.length);
         moment.lap = self.lap;
-        moment.carries.clear();
-        if self.carries.room() > 0 {
-            moment.carries.reserve(self.carries.room());
-            moment.carries.extend_from_slice(self.carries.current());
+        moment.offsets.clear();
+        if self.offsets.room() > 0 {
+            moment.offsets.reserve(self.offsets.room());
+            moment.offsets.extend_from_slice(self.offsets.current());
         }
     }
 
     /// The sequence's own weight, with the fade of a stop.
     #[inline]
-    pub(super) fn fades(&self, score: &Score) -> f32 {
-        let lap = (score.wrap == Wrap::Loop).then_some(self.lap);
-        score.fades.weight_at(self.time, score.length, lap) * self.stop_fade(score)
+    pub(super) fn fades(&self, info: &PlaybackInfo) -> f32 {
+        let lap = (info.wrap == Wrap::Loop).then_some(self.lap);
+        info.fades.weight_at(self.time, info.length, lap) * self.stop_fade(info)
     }
 
     #[inline]
-    fn stop_fade(&self, score: &Score) -> f32 {
+    fn stop_fade(&self, info: &PlaybackInfo) -> f32 {
         match self.phase {
             Phase::Stopping(Stopping { start, over, from, .. }) => {
                 let fallen =
-                    score.fades.fade_out().curve().apply((self.clock - start).fraction_of(over));
+                    info.fades.fade_out().curve().apply((self.clock - start).fraction_of(over));
                 from * (1.0 - fallen.clamp(0.0, 1.0)) as f32
             }
             Phase::Stopped => 0.0,
@@ -216,28 +218,28 @@ impl Playhead {
     }
 
     #[inline]
-    pub(super) fn take_flags(&mut self, score: &Score) -> TimeFlags {
+    pub(super) fn take_flags(&mut self, info: &PlaybackInfo) -> TimeFlags {
         TimeFlags {
-            held: self.phase == Phase::Finished && score.wrap == Wrap::Hold,
-            ..std::mem::take(&mut self.news)
+            held: self.phase == Phase::Finished && info.wrap == Wrap::Hold,
+            ..std::mem::take(&mut self.unreported)
         }
     }
 
     /// The end of the asset in the direction of travel.
     #[inline]
-    fn boundary(&self, score: &Score) -> Time {
-        if self.forward { score.length } else { Time::ZERO }
+    fn boundary(&self, info: &PlaybackInfo) -> Time {
+        if self.forward { info.length } else { Time::ZERO }
     }
 
     #[inline]
-    fn next_cue(&self, score: &Score) -> Option<Cue> {
-        score.cues().in_order(self.forward).get(self.passed).copied()
+    fn next_cue(&self, info: &PlaybackInfo) -> Option<Cue> {
+        info.cues().in_order(self.forward).get(self.passed).copied()
     }
 
     /// Puts the playhead at `time`, with the markers there still to be reached.
-    fn put(&mut self, time: Time, score: &Score) {
+    fn put(&mut self, time: Time, info: &PlaybackInfo) {
         (self.time, self.unreached, self.landed) = (time, true, false);
-        let passed = score.cues().passed(self.forward, time, false);
+        let passed = info.cues().passed(self.forward, time, false);
         self.trail.leap(std::mem::replace(&mut self.passed, passed), passed);
     }
 
@@ -251,7 +253,7 @@ impl Playhead {
             speed: self.speed,
             waiting: matches!(self.phase, Phase::Waiting(_)),
         };
-        self.carries.anchor();
+        self.offsets.anchor();
     }
 
     fn event(&self, kind: EventKind) -> Event {
@@ -261,7 +263,7 @@ impl Playhead {
         }
     }
 
-    fn cue_event(&self, kind: EventKind, cue: Cue, score: &Score) -> Event {
-        Event { time: cue.time, source: Some(score.cues().source(cue).clone()), ..self.event(kind) }
+    fn cue_event(&self, kind: EventKind, cue: Cue, info: &PlaybackInfo) -> Event {
+        Event { time: cue.time, source: Some(info.cues().source(cue).clone()), ..self.event(kind) }
     }
 }

@@ -29,11 +29,11 @@ impl Director {
         let mut new = Self::new(asset, bindings)?;
         let is_overridden = self.wrap() != self.timeline().map_or(Wrap::Hold, Timeline::wrap);
         if is_overridden && (self.wrap() != Wrap::Loop || new.can_loop()) {
-            new.score.wrap = self.wrap();
+            new.info.wrap = self.wrap();
         }
-        new.score.holds_at_waits = self.score.holds_at_waits;
-        new.playhead.take_over(&new.score, &self.playhead, &self.score);
-        new.travel.restart_at(self.clock());
+        new.info.holds_at_waits = self.info.holds_at_waits;
+        new.playhead.take_over(&new.info, &self.playhead, &self.info);
+        new.course.restart_at(self.clock());
         new.graph.set_update_mode(self.graph.update_mode());
         (new.host_weight, new.events) = (self.host_weight.clone(), self.events.clone());
         (new.restarts, new.retired) = (self.restarts, self.retired && new.is_released());

@@ -29,7 +29,7 @@ impl Director {
         DirectorSave {
             version: VERSION,
             fingerprint: self.fingerprint(),
-            wrap: self.score.wrap,
+            wrap: self.info.wrap,
             host_weight: self.host_weight.clone(),
             playhead: self.playhead.save(),
         }
@@ -46,7 +46,7 @@ impl Director {
             return Err(DirectorError::AssetChanged);
         }
         let can_wrap = save.wrap != Wrap::Loop || self.can_loop();
-        let is_whole = can_wrap && save.host_weight.is_valid() && save.playhead.fits(&self.score);
+        let is_whole = can_wrap && save.host_weight.is_valid() && save.playhead.fits(&self.info);
         if is_whole { Ok(()) } else { Err(DirectorError::DamagedSave) }
     }
 
@@ -59,13 +59,13 @@ impl Director {
         self.set_wrap(save.wrap)?;
         self.host_weight = save.host_weight.clone();
         self.playhead.restore(&save.playhead);
-        self.travel.restart_at(self.playhead.clock);
+        self.course.restart_at(self.playhead.clock);
         self.retired = false;
         Ok(())
     }
 
     fn fingerprint(&self) -> String {
-        let own = self.score.length.flicks().cast_unsigned();
+        let own = self.info.length.flicks().cast_unsigned();
         format!("{:016x}", self.timeline().map_or(own, crate::Timeline::fingerprint))
     }
 }

@@ -9,7 +9,7 @@ impl Director {
     ///
     /// The lap, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
     pub fn restart(&mut self) {
-        self.playhead.restart(&self.score);
+        self.playhead.restart(&self.info);
         self.restarts += 1;
         self.retired = false;
     }
@@ -29,7 +29,7 @@ impl Director {
     /// The signals still ahead that are marked to fire on a stop fire now. The state is
     /// [`Playing`](super::DirectorState::Playing) until the fade ends, and a pause does not hold the fade.
     pub fn stop(&mut self) {
-        self.stop_over(self.score.fades().fade_out().duration());
+        self.stop_over(self.info.fades().fade_out().duration());
     }
 
     /// As [`stop`](Self::stop), with a fade of this length from the current weight.
@@ -49,8 +49,8 @@ impl Director {
 
     /// Puts the clock and the playhead where playing for `time` would, if there were no markers. Nothing fires.
     pub fn put_at(&mut self, time: Time) {
-        self.playhead.put_at(time, &self.score);
-        self.travel.restart_at(self.playhead.clock);
+        self.playhead.put_at(time, &self.info);
+        self.course.restart_at(self.playhead.clock);
         self.retired = false;
     }
 
@@ -96,7 +96,7 @@ impl Director {
     ///
     /// A reversal leaves a wait and revives a finished hold.
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
-        self.playhead.set_speed(speed.into(), &self.score);
+        self.playhead.set_speed(speed.into(), &self.info);
     }
 
     /// Overrides what the asset does at its end. A director that has finished stays so until it seeks or restarts.
@@ -107,7 +107,7 @@ impl Director {
         if wrap == Wrap::Loop && !self.can_loop() {
             return Err(DirectorError::EmptyLoop);
         }
-        self.score.wrap = wrap;
+        self.info.wrap = wrap;
         self.retired &= self.is_released();
         Ok(())
     }
@@ -124,7 +124,7 @@ impl Director {
 
     /// Says whether waits hold the playhead. If not, each is left at once by its default, as a preview wants.
     pub fn set_holds_at_waits(&mut self, holds: bool) {
-        self.score.holds_at_waits = holds;
+        self.info.holds_at_waits = holds;
     }
 
     /// Sets or clears a flag that jumps depend on.

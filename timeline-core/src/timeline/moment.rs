@@ -13,15 +13,15 @@ pub struct Moment {
     pub(crate) time: Time,
     /// The instant that decides which clips are active. It is `time`, but a little earlier at a wait
     /// and at the very end, where clips that end there still count and those that start there do not.
-    pub(crate) probe: Time,
+    pub(crate) activation: Time,
     pub(crate) lap: i64,
-    pub(crate) carries: SmallVec<[Carry; 2]>,
+    pub(crate) offsets: SmallVec<[RunThroughOffset; 2]>,
 }
 
 impl Moment {
     /// An instant with no history. [`Timeline::moment_at`](super::Timeline::moment_at) also knows about the end.
     pub fn at(time: Time) -> Self {
-        Self { time, probe: time, lap: 0, carries: SmallVec::new() }
+        Self { time, activation: time, lap: 0, offsets: SmallVec::new() }
     }
 
     /// The time in the timeline.
@@ -32,8 +32,8 @@ impl Moment {
 
     /// The instant that decides which clips are active: a little before the time at a wait and at the very end.
     #[inline]
-    pub fn probe(&self) -> Time {
-        self.probe
+    pub fn activation_time(&self) -> Time {
+        self.activation
     }
 
     /// How often the timeline has looped: under a director, or as the source of a looping clip.
@@ -44,9 +44,9 @@ impl Moment {
 
     /// Moves to `time`, in a timeline of this `length`.
     #[inline]
-    pub(crate) fn place(&mut self, time: Time, probe: Time, length: Time) {
+    pub(crate) fn place(&mut self, time: Time, activation: Time, length: Time) {
         self.time = time;
-        self.probe = probe.min((length - Time::FLICK).max(Time::ZERO));
+        self.activation = activation.min((length - Time::FLICK).max(Time::ZERO));
     }
 }
 
@@ -71,7 +71,7 @@ pub(crate) enum Cause {
 /// It counts only for a clip that is active over all of `first..=last`: the place where it built up,
 /// and every place where the playhead has leapt or turned since. So a clip that the playhead leaves starts afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Carry {
+pub(crate) struct RunThroughOffset {
     pub(crate) cause: Cause,
     pub(crate) first: Time,
     pub(crate) last: Time,
@@ -80,7 +80,7 @@ pub(crate) struct Carry {
     pub(crate) amount: Time,
 }
 
-impl Carry {
+impl RunThroughOffset {
     #[inline]
     pub(crate) fn lies_within(&self, span: &Range<Time>) -> bool {
         span.start <= self.first && self.last < span.end

@@ -38,7 +38,7 @@ pub(super) struct Lane {
     pub(super) clips: Vec<Option<Playable>>,
     /// In order.
     active: SmallVec<[Active; 2]>,
-    /// Probes at which `active` is known to hold.
+    /// Activation times at which `active` is known to hold.
     valid: Range<Time>,
 }
 
@@ -125,7 +125,7 @@ impl PlayableBehaviour for TimelineRoot {
                 let (time, lap) =
                     (node.time().clamp(Time::ZERO, length), node.unwrapped_time().laps(length));
                 self.moment.place(time, time, length);
-                self.moment.carries.clear();
+                self.moment.offsets.clear();
                 self.moment.lap = if node.wrap() == Wrap::Loop { lap } else { 0 };
                 self.fade_ports(cx);
             }
@@ -152,10 +152,10 @@ impl Lane {
     #[inline]
     fn prepare(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
         keep_time(&self.mixers, moment, graph);
-        if !self.valid.contains(&moment.probe) {
+        if !self.valid.contains(&moment.activation) {
             self.find_active(track, moment, graph);
         }
-        let is_plain = moment.probe == moment.time && moment.carries.is_empty();
+        let is_plain = moment.activation == moment.time && moment.offsets.is_empty();
         for Active { place, playable, steady, offset } in &self.active {
             match *playable {
                 Some(playable) if is_plain && steady.contains(&moment.time) => {
@@ -170,7 +170,8 @@ impl Lane {
     fn find_active(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
         for Active { place, playable, .. } in self.active.drain(..) {
             let clip = &track.clips()[place as usize];
-            let Some(playable) = playable.filter(|_| !clip.active.contains(&moment.probe)) else {
+            let Some(playable) = playable.filter(|_| !clip.active.contains(&moment.activation))
+            else {
                 continue;
             };
             // The clip's last callback sees the time at the edge that the playhead left it by.
@@ -178,13 +179,13 @@ impl Lane {
             let elapsed = clip.leg_at(time.min(clip.active.end - Time::FLICK)).elapsed_at(time);
             if let Ok(mut node) = graph.node_mut(playable) {
                 node.drive_time(
-                    clip.local_time_after(elapsed + track.carried(clip, &moment.carries)),
+                    clip.local_time_after(elapsed + track.offset_of(clip, &moment.offsets)),
                 )
                 .pause();
             }
             graph.weigh_in_readers(playable, 0.0);
         }
-        let until = track.clips().visit_active(moment.probe, |place| {
+        let until = track.clips().visit_active(moment.activation, |place| {
             let (clip, playable) = (&track.clips()[place], self.clips[place]);
             let is_leaf =
                 playable.is_some_and(|it| graph.node(it).is_ok_and(NodeRef::propagates_set_time));
@@ -192,7 +193,7 @@ impl Lane {
             let offset = clip.clip_in() - clip.start;
             self.active.push(Active { place: place as u32, playable, steady, offset });
         });
-        self.valid = moment.probe..until;
+        self.valid = moment.activation..until;
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Carry, Cause, Clip, Clips, Marker, Moment};
+use super::{Cause, Clip, Clips, Marker, Moment, RunThroughOffset};
 use crate::asset::{OutputBinding, TrackAsset};
 use crate::time::Time;
 
@@ -136,20 +136,21 @@ impl Track {
         &'a self,
         moment: &'a Moment,
     ) -> impl Iterator<Item = ActiveClip<'a>> + Clone {
-        self.clips.active_at(moment.probe).map(|(port, _)| self.clip_at(port, moment))
+        self.clips.active_at(moment.activation).map(|(port, _)| self.clip_at(port, moment))
     }
 
     /// One clip at a moment, taken to be active.
     #[inline]
     pub(super) fn clip_at<'a>(&'a self, port: usize, moment: &'a Moment) -> ActiveClip<'a> {
         let clip = &self.clips[port];
-        let ahead = self.carried(clip, &moment.carries);
-        let elapsed =
-            if moment.probe == moment.time && (clip.start..clip.end()).contains(&moment.time) {
-                moment.time - clip.start
-            } else {
-                clip.leg_at(moment.probe).elapsed_at(moment.time)
-            } + ahead;
+        let ahead = self.offset_of(clip, &moment.offsets);
+        let elapsed = if moment.activation == moment.time
+            && (clip.start..clip.end()).contains(&moment.time)
+        {
+            moment.time - clip.start
+        } else {
+            clip.leg_at(moment.activation).elapsed_at(moment.time)
+        } + ahead;
         ActiveClip { track: self, clip, moment, port, ahead, elapsed }
     }
 
@@ -163,13 +164,13 @@ impl Track {
 
     /// How far ahead of the playhead one of this track's clips has run.
     #[inline]
-    pub(super) fn carried(&self, clip: &Clip, carries: &[Carry]) -> Time {
-        let counts = |carry: &&Carry| {
-            self.runs_through(carry.cause)
-                && carry.lies_within(&clip.active)
-                && (clip.is_looping() || !carry.lapped)
+    pub(super) fn offset_of(&self, clip: &Clip, offsets: &[RunThroughOffset]) -> Time {
+        let counts = |offset: &&RunThroughOffset| {
+            self.runs_through(offset.cause)
+                && offset.lies_within(&clip.active)
+                && (clip.is_looping() || !offset.lapped)
         };
-        carries.iter().filter(counts).map(|carry| carry.amount).sum()
+        offsets.iter().filter(counts).map(|offset| offset.amount).sum()
     }
 }
 
@@ -221,9 +222,9 @@ impl<'a> ActiveClip<'a> {
     /// The raw weight, before normalising.
     #[inline]
     pub fn weight(&self) -> f32 {
-        let (clip, Moment { time, probe, .. }) = (self.clip, self.moment);
-        // Rounding in a nested timeline can put the time a few flicks beyond a clip that the probe is inside.
-        clip.weight_at(if (clip.start..clip.end()).contains(probe) {
+        let (clip, Moment { time, activation, .. }) = (self.clip, self.moment);
+        // Rounding in a nested timeline can put the time a few flicks beyond a clip that the activation time is inside.
+        clip.weight_at(if (clip.start..clip.end()).contains(activation) {
             (*time).clamp(clip.start, clip.end())
         } else {
             *time
@@ -243,30 +244,33 @@ impl<'a> ActiveClip<'a> {
         let local_at =
             |time: Time| clip.local_time_after(clip.leg_at(time).elapsed_at(time) + self.ahead);
         let lap_of = |local: Time| if clip.is_looping() { local.laps(length) } else { 0 };
-        let probe =
-            if outer.probe == outer.time { self.local_time() } else { local_at(outer.probe) };
-        let lap = lap_of(probe);
+        let activation = if outer.activation == outer.time {
+            self.local_time()
+        } else {
+            local_at(outer.activation)
+        };
+        let lap = lap_of(activation);
         let within = |local: Time| (local - length * lap).clamp(Time::ZERO, length);
-        inner.place(within(self.local_time()), within(probe), length);
+        inner.place(within(self.local_time()), within(activation), length);
 
         inner.lap = lap;
-        inner.carries.clear();
-        inner.carries.reserve(outer.carries.capacity());
-        let passes = |carry: &&Carry| {
-            !self.track.runs_through(carry.cause) && carry.lies_within(&clip.active)
+        inner.offsets.clear();
+        inner.offsets.reserve(outer.offsets.capacity());
+        let passes = |offset: &&RunThroughOffset| {
+            !self.track.runs_through(offset.cause) && offset.lies_within(&clip.active)
         };
-        for carry in outer.carries.iter().filter(passes) {
-            let ends = [local_at(carry.first), local_at(carry.last)];
+        for offset in outer.offsets.iter().filter(passes) {
+            let ends = [local_at(offset.first), local_at(offset.last)];
             let lapped = ends.iter().any(|end| lap_of(*end) != lap);
             let [a, b] = if lapped { [Time::ZERO, length] } else { ends.map(within) }
                 .map(|end| end.min(length - Time::FLICK));
-            let amount = carry.amount * clip.rate_after(carry.first - clip.start);
-            inner.carries.push(Carry {
+            let amount = offset.amount * clip.rate_after(offset.first - clip.start);
+            inner.offsets.push(RunThroughOffset {
                 first: a.min(b),
                 last: a.max(b),
-                lapped: lapped || carry.lapped,
+                lapped: lapped || offset.lapped,
                 amount,
-                ..*carry
+                ..*offset
             });
         }
     }

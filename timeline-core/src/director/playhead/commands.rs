@@ -1,18 +1,17 @@
 //! What the host's commands do to the playhead.
 
-use super::{Phase, Playhead, Run, Score, Stopping};
+use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
 use crate::timeline::Action;
 
 impl Playhead {
-    pub(in crate::director) fn restart(&mut self, score: &Score) {
+    pub(in crate::director) fn restart(&mut self, info: &PlaybackInfo) {
         (self.lap, self.paused) = (0, false);
         self.history.clear();
-        self.carries.clear();
-        let start =
-            if self.forward || score.length == Time::MAX { Time::ZERO } else { score.length };
-        self.move_to(start, score);
+        self.offsets.clear();
+        let start = if self.forward || info.length == Time::MAX { Time::ZERO } else { info.length };
+        self.move_to(start, info);
     }
 
     pub(in crate::director) fn set_paused(&mut self, paused: bool) {
@@ -21,52 +20,52 @@ impl Playhead {
         }
     }
 
-    pub(in crate::director) fn seek(&mut self, to: Time, run: &mut Run) {
-        let score = run.score;
-        if self.is_spent(score) {
+    pub(in crate::director) fn seek(&mut self, to: Time, run: &mut PlayheadContext) {
+        let info = run.info;
+        if self.is_spent(info) {
             return;
         }
-        let to = match score.wrap {
-            Wrap::Loop if to != score.length => to.wrapped(score.length),
-            _ => to.clamp(Time::ZERO, score.length),
+        let to = match info.wrap {
+            Wrap::Loop if to != info.length => to.wrapped(info.length),
+            _ => to.clamp(Time::ZERO, info.length),
         };
         self.skipping = None;
         if to >= self.time {
             self.pay(run, |action| matches!(action, Action::Signal { retroactive: true, .. }));
         }
-        for &cue in score.cues().retroactive_in(self.time..to) {
+        for &cue in info.cues().retroactive_in(self.time..to) {
             if !self.history.has_fired(cue) {
                 self.signal(cue, run);
             }
         }
-        self.carries.visit(self.probe(score));
-        self.move_to(to, score);
+        self.offsets.visit(self.activation(info));
+        self.move_to(to, info);
     }
 
-    pub(in crate::director) fn put_at(&mut self, time: Time, score: &Score) {
+    pub(in crate::director) fn put_at(&mut self, time: Time, info: &PlaybackInfo) {
         (self.clock, self.played) = (time.max(Time::ZERO), Time::ZERO);
-        self.restart(score);
-        if score.wrap == Wrap::Loop {
-            self.lap = self.clock.laps(score.length);
-            self.move_to(self.clock.wrapped(score.length), score);
+        self.restart(info);
+        if info.wrap == Wrap::Loop {
+            self.lap = self.clock.laps(info.length);
+            self.move_to(self.clock.wrapped(info.length), info);
         } else {
-            self.move_to(self.clock.min(score.length), score);
-            if self.time == score.length {
+            self.move_to(self.clock.min(info.length), info);
+            if self.time == info.length {
                 self.phase = Phase::Finished;
             }
         }
     }
 
-    fn move_to(&mut self, time: Time, score: &Score) {
-        (self.phase, self.remainder, self.skipping, self.news.sought) =
+    fn move_to(&mut self, time: Time, info: &PlaybackInfo) {
+        (self.phase, self.remainder, self.skipping, self.unreported.sought) =
             (Phase::Playing, 0, None, true);
-        self.put(time, score);
+        self.put(time, info);
         self.trail.settle();
-        self.carries.visit(self.probe(score));
+        self.offsets.visit(self.activation(info));
         self.re_anchor();
     }
 
-    pub(in crate::director) fn set_speed(&mut self, speed: Speed, score: &Score) {
+    pub(in crate::director) fn set_speed(&mut self, speed: Speed, info: &PlaybackInfo) {
         if speed == self.speed {
             return;
         }
@@ -75,18 +74,18 @@ impl Playhead {
         if speed != Speed::ZERO && speed.is_reverse() == self.forward {
             self.forward = !self.forward;
             self.remainder = -self.remainder;
-            self.carries.visit(self.probe(score));
-            self.passed = score.cues().passed(self.forward, self.time, !self.unreached);
+            self.offsets.visit(self.activation(info));
+            self.passed = info.cues().passed(self.forward, self.time, !self.unreached);
             self.trail.restart(self.passed);
-            if !self.is_spent(score) && self.phase != Phase::Playing {
+            if !self.is_spent(info) && self.phase != Phase::Playing {
                 (self.phase, self.remainder) = (Phase::Playing, 0);
             }
         }
         self.re_anchor();
     }
 
-    pub(in crate::director) fn stop(&mut self, over: Time, run: &mut Run) {
-        if self.is_released(run.score) {
+    pub(in crate::director) fn stop(&mut self, over: Time, run: &mut PlayheadContext) {
+        if self.is_released(run.info) {
             return;
         }
         self.skipping = None;
@@ -95,7 +94,7 @@ impl Playhead {
             Phase::Stopping(stopping) => stopping.on_wait,
             Phase::Finished => false,
             phase => {
-                let cues = run.score.cues();
+                let cues = run.info.cues();
                 for &cue in &cues.in_order(self.forward)[self.passed..] {
                     let is_owed = matches!(
                         cues.source(cue).marker.action,
@@ -109,7 +108,7 @@ impl Playhead {
             }
         };
         let stopping =
-            Stopping { start: self.clock, over, from: self.stop_fade(run.score), on_wait };
+            Stopping { start: self.clock, over, from: self.stop_fade(run.info), on_wait };
         self.phase = Phase::Stopping(stopping);
         self.fade_out(stopping, self.clock, run);
     }

@@ -1,26 +1,26 @@
 //! What the playhead does at a signal, a wait or a jump.
 
-use super::{Phase, Playhead, Run, Waiting};
+use super::{Phase, Playhead, PlayheadContext, Waiting};
 use crate::director::{Event, EventKind};
 use crate::time::Time;
 use crate::timeline::{Action, Cue};
 
 impl Playhead {
     /// Passes the next cue, which is at the playhead.
-    pub(super) fn meet(&mut self, cue: Cue, run: &mut Run) {
+    pub(super) fn meet(&mut self, cue: Cue, run: &mut PlayheadContext) {
         self.passed += 1;
         if self.trail.spent.remove(&(self.passed - 1)) {
             return;
         }
-        let marker = &run.score.cues().source(cue).marker;
+        let marker = &run.info.cues().source(cue).marker;
         match marker.action {
             Action::Signal { .. } => self.signal(cue, run),
             Action::Wait { .. } if self.forward && self.history.take_turn(cue, marker) => {
                 (self.phase, self.remainder) = (Phase::Waiting(Waiting { waited: Time::ZERO }), 0);
-                self.carries.visit(self.probe(run.score));
-                self.carries.wait(self.time, Time::ZERO);
+                self.offsets.visit(self.activation(run.info));
+                self.offsets.wait(self.time, Time::ZERO);
                 self.re_anchor();
-                run.events.push(self.cue_event(EventKind::Wait, cue, run.score));
+                run.events.push(self.cue_event(EventKind::Wait, cue, run.info));
             }
             Action::Jump { to, .. } if self.forward && !self.landed => {
                 let is_wanted = marker
@@ -37,7 +37,7 @@ impl Playhead {
                     self.history.note_jump(cue, self.clock);
                     run.events.push(Event {
                         destination: Some(to),
-                        ..self.cue_event(EventKind::Jump, cue, run.score)
+                        ..self.cue_event(EventKind::Jump, cue, run.info)
                     });
                     self.land(to, run);
                 }
@@ -46,36 +46,44 @@ impl Playhead {
         }
     }
 
-    pub(super) fn signal(&mut self, cue: Cue, run: &mut Run) {
-        let marker = &run.score.cues().source(cue).marker;
+    pub(super) fn signal(&mut self, cue: Cue, run: &mut PlayheadContext) {
+        let marker = &run.info.cues().source(cue).marker;
         if self.history.take_turn(cue, marker) {
             if let Action::Signal { retroactive: true, .. } | Action::Signal { on_stop: true, .. } =
                 marker.action
             {
                 self.history.note_fired(cue);
             }
-            run.events.push(self.cue_event(EventKind::Signal, cue, run.score));
+            run.events.push(self.cue_event(EventKind::Signal, cue, run.info));
         }
     }
 
     /// Where a choice of the current wait leads, with its place among the wait's choices. `None` asks for the default.
-    pub(super) fn choice(&self, name: Option<&str>, run: &Run) -> Option<(usize, Time)> {
-        let (cue, source) = self.wait(run.score)?;
+    pub(super) fn choice(
+        &self,
+        name: Option<&str>,
+        run: &PlayheadContext,
+    ) -> Option<(usize, Time)> {
+        let (cue, source) = self.wait(run.info)?;
         let name = name.or(source.marker.default_choice())?;
         let place = source.marker.choices().iter().position(|(choice, _)| **choice == *name)?;
         let to = cue.time + (source.marker.choices()[place].1 - source.marker.time());
-        Some((place, to.clamp(Time::ZERO, run.score.length)))
+        Some((place, to.clamp(Time::ZERO, run.info.length)))
     }
 
-    pub(in crate::director) fn leave_wait(&mut self, name: Option<&str>, run: &mut Run) {
+    pub(in crate::director) fn leave_wait(
+        &mut self,
+        name: Option<&str>,
+        run: &mut PlayheadContext,
+    ) {
         let choice = self.choice(name, run);
         self.leave_wait_by(choice, run);
     }
 
     /// Leaves the wait by its default. Like a jump, that leads away at most once an instant, or
     /// waits of no length could pass the playhead round for ever.
-    pub(super) fn time_out(&mut self, run: &mut Run) {
-        let Some((cue, _)) = self.wait(run.score) else { return };
+    pub(super) fn time_out(&mut self, run: &mut PlayheadContext) {
+        let Some((cue, _)) = self.wait(run.info) else { return };
         let mut choice = self.choice(None, run);
         if choice.is_some_and(|(_, to)| to != self.time) {
             choice = choice.filter(|_| !self.history.has_jumped(cue, self.clock));
@@ -84,11 +92,15 @@ impl Playhead {
         self.leave_wait_by(choice, run);
     }
 
-    pub(super) fn leave_wait_by(&mut self, choice: Option<(usize, Time)>, run: &mut Run) {
-        let Some((cue, _)) = self.wait(run.score) else { return };
+    pub(super) fn leave_wait_by(
+        &mut self,
+        choice: Option<(usize, Time)>,
+        run: &mut PlayheadContext,
+    ) {
+        let Some((cue, _)) = self.wait(run.info) else { return };
         (self.phase, self.remainder) = (Phase::Playing, 0);
         if let Some((place, to)) = choice {
-            let event = self.cue_event(EventKind::Jump, cue, run.score);
+            let event = self.cue_event(EventKind::Jump, cue, run.info);
             run.events.push(Event { destination: Some(to), choice: Some(place as u32), ..event });
             // Landing on the wait itself would only meet it again, so such a choice plays on.
             if to != self.time {
@@ -98,13 +110,13 @@ impl Playhead {
         self.re_anchor();
     }
 
-    fn land(&mut self, to: Time, run: &Run) {
+    fn land(&mut self, to: Time, run: &PlayheadContext) {
         if to < self.time {
             self.trail.spent.clear();
         }
-        self.carries.jump(self.time, to, run.score.length);
-        self.put(to, run.score);
-        (self.landed, self.news.sought) = (true, true);
+        self.offsets.jump(self.time, to, run.info.length);
+        self.put(to, run.info);
+        (self.landed, self.unreported.sought) = (true, true);
         self.re_anchor();
     }
 }

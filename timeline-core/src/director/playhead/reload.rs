@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::pairing::pair;
-use super::{Phase, Playhead, Run, Score, Waiting};
+use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Waiting};
 use crate::graph::Wrap;
 use crate::time::Time;
 use crate::timeline::{Action, Cue, MarkerKind};
@@ -20,27 +20,32 @@ enum Fate {
 
 impl Playhead {
     /// `self` is new.
-    pub(in crate::director) fn take_over(&mut self, score: &Score, old: &Self, old_score: &Score) {
+    pub(in crate::director) fn take_over(
+        &mut self,
+        info: &PlaybackInfo,
+        old: &Self,
+        old_score: &PlaybackInfo,
+    ) {
         (self.clock, self.speed, self.forward) = (old.clock, old.speed, old.forward);
         (self.lap, self.phase, self.paused) = (old.lap, old.phase, old.paused);
         (self.unreached, self.landed) = (old.unreached, old.landed);
         (self.skipping, self.flags) = (old.skipping.clone(), old.flags.clone());
-        (self.time, self.remainder) = (old.time.min(score.length), old.remainder);
+        (self.time, self.remainder) = (old.time.min(info.length), old.remainder);
 
-        let pairs = pair(old_score.cues(), score.cues(), self.forward);
+        let pairs = pair(old_score.cues(), info.cues(), self.forward);
         let mut fates: Vec<Fate> = pairs
             .iter()
             .map(|pair| pair.map_or(Fate::New, |place| old.fate(place, old_score)))
             .collect();
         let (cues, old_cues) =
-            (score.cues().in_order(self.forward), old_score.cues().in_order(self.forward));
+            (info.cues().in_order(self.forward), old_score.cues().in_order(self.forward));
         let renamed: HashMap<Cue, Cue> = (pairs.iter().zip(cues))
             .filter_map(|(pair, &cue)| Some((old_cues[(*pair)?], cue)))
             .collect();
         self.history = old.history.renamed(&renamed);
-        self.carries.take_over(&old.carries);
+        self.offsets.take_over(&old.offsets);
 
-        self.passed = score.cues().passed(self.forward, self.time, false);
+        self.passed = info.cues().passed(self.forward, self.time, false);
         while cues.get(self.passed).is_some_and(|cue| cue.time == self.time)
             && matches!(fates[self.passed], Fate::Met | Fate::Leapt)
         {
@@ -49,27 +54,27 @@ impl Playhead {
         match old.phase {
             Phase::Waiting(waiting) => {
                 let same = pairs.iter().position(|pair| *pair == Some(old.passed - 1));
-                self.find_wait(waiting, same, &mut fates, score);
-                self.carries.move_wait(old.time, self.time);
+                self.find_wait(waiting, same, &mut fates, info);
+                self.offsets.move_wait(old.time, self.time);
             }
-            Phase::Finished if score.wrap != Wrap::None && !old.is_released(old_score) => {
-                let has_begun_to_loop = score.wrap == Wrap::Loop && old_score.wrap != Wrap::Loop;
-                if self.time != self.boundary(score) || has_begun_to_loop {
+            Phase::Finished if info.wrap != Wrap::None && !old.is_released(old_score) => {
+                let has_begun_to_loop = info.wrap == Wrap::Loop && old_score.wrap != Wrap::Loop;
+                if self.time != self.boundary(info) || has_begun_to_loop {
                     self.phase = Phase::Playing;
                 }
             }
             _ => {}
         }
-        self.note_fates(&fates, score);
+        self.note_fates(&fates, info);
         if self.time != old.time {
             self.remainder = 0;
         }
-        self.news.sought = true;
+        self.unreported.sought = true;
         self.re_anchor();
     }
 
-    fn fate(&self, place: usize, score: &Score) -> Fate {
-        let cue = score.cues().in_order(self.forward)[place];
+    fn fate(&self, place: usize, info: &PlaybackInfo) -> Fate {
+        let cue = info.cues().in_order(self.forward)[place];
         if self.trail.spent.contains(&place) {
             Fate::Met
         } else if place >= self.passed || self.trail.owed.binary_search(&place).is_ok() {
@@ -87,11 +92,11 @@ impl Playhead {
         waiting: Waiting,
         same: Option<usize>,
         fates: &mut [Fate],
-        score: &Score,
+        info: &PlaybackInfo,
     ) {
-        let cues = score.cues().in_order(true);
-        let marker = |place: usize| &score.cues().source(cues[place]).marker;
-        let mut here = self.passed..score.cues().passed(true, self.time, true);
+        let cues = info.cues().in_order(true);
+        let marker = |place: usize| &info.cues().source(cues[place]).marker;
+        let mut here = self.passed..info.cues().passed(true, self.time, true);
         let renamed =
             |&place: &usize| fates[place] == Fate::New && marker(place).kind() == MarkerKind::Wait;
         let Some(place) = same.or_else(|| here.find(renamed)) else {
@@ -103,12 +108,12 @@ impl Playhead {
         self.phase = Phase::Waiting(Waiting { waited });
     }
 
-    fn note_fates(&mut self, fates: &[Fate], score: &Score) {
-        let can_fire = !self.is_spent(score);
+    fn note_fates(&mut self, fates: &[Fate], info: &PlaybackInfo) {
+        let can_fire = !self.is_spent(info);
         for (place, (&fate, &cue)) in
-            fates.iter().zip(score.cues().in_order(self.forward)).enumerate()
+            fates.iter().zip(info.cues().in_order(self.forward)).enumerate()
         {
-            let marker = &score.cues().source(cue).marker;
+            let marker = &info.cues().source(cue).marker;
             let (is_signal, retroactive, on_stop) = match marker.action {
                 Action::Signal { retroactive, on_stop } => (true, retroactive, on_stop),
                 _ => (false, false, false),
@@ -133,10 +138,10 @@ impl Playhead {
 
     /// Fires those of the signals that a reload has left owing which `is_wanted` picks, and drops the rest.
     #[cold]
-    pub(super) fn pay(&mut self, run: &mut Run, is_wanted: fn(&Action) -> bool) {
+    pub(super) fn pay(&mut self, run: &mut PlayheadContext, is_wanted: fn(&Action) -> bool) {
         for place in std::mem::take(&mut self.trail.owed) {
-            let cue = run.score.cues().in_order(self.forward)[place];
-            if is_wanted(&run.score.cues().source(cue).marker.action) {
+            let cue = run.info.cues().in_order(self.forward)[place];
+            if is_wanted(&run.info.cues().source(cue).marker.action) {
                 self.signal(cue, run);
             }
         }

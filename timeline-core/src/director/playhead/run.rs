@@ -1,24 +1,24 @@
 //! The playhead following the clock, from one marker, seam or timeout to the next.
 
-use super::{Phase, Playhead, Run, Score, Stopping, Waiting};
+use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping, Waiting};
 use crate::director::EventKind;
-use crate::director::travel::Travel;
+use crate::director::course::Course;
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
 
 impl Playhead {
     /// Runs the clock to `end` if that is only a matter of adding, as it is in most steps.
     #[inline]
-    pub(in crate::director) fn glide(
+    pub(in crate::director) fn advance_without_events(
         &mut self,
         end: Time,
-        score: &Score,
-        travel: &mut Travel,
+        info: &PlaybackInfo,
+        course: &mut Course,
     ) -> bool {
         let spent = end - self.clock;
-        let is_clear = self.is_gliding() && self.next_stop(score) - self.time > spent;
+        let is_clear = self.follows_the_clock() && self.next_stop(info) - self.time > spent;
         if is_clear {
-            travel.pass(self.clock..end, &self.anchor, self.carries.anchored());
+            course.pass(self.clock..end, &self.anchor, self.offsets.anchored());
             (self.clock, self.time, self.played) = (end, self.time + spent, self.played + spent);
             (self.unreached, self.landed) = (false, self.landed && spent == Time::ZERO);
         }
@@ -27,7 +27,7 @@ impl Playhead {
 
     /// Whether the playhead moves flick for flick with the clock.
     #[inline]
-    fn is_gliding(&self) -> bool {
+    fn follows_the_clock(&self) -> bool {
         matches!(self.phase, Phase::Playing)
             && !self.paused
             && self.speed == Speed::ONE
@@ -37,7 +37,7 @@ impl Playhead {
     }
 
     /// Runs the clock to `end`, through all that happens up to and at that instant, or until the limit on events.
-    pub(in crate::director) fn run_until(&mut self, end: Time, run: &mut Run) {
+    pub(in crate::director) fn run_until(&mut self, end: Time, run: &mut PlayheadContext) {
         if self.is_in_debt() {
             self.pay(run, |_| true);
         }
@@ -57,22 +57,22 @@ impl Playhead {
     }
 
     #[inline]
-    pub(in crate::director) fn time_to_next_stop(&self, score: &Score) -> Option<Time> {
+    pub(in crate::director) fn time_to_next_stop(&self, info: &PlaybackInfo) -> Option<Time> {
         match self.phase {
             _ if self.skipping.is_some() || self.is_in_debt() => Some(Time::ZERO),
             Phase::Stopping(stopping) => Some(stopping.start + stopping.over - self.clock),
-            Phase::Playing if !self.paused => match self.next_cue(score) {
+            Phase::Playing if !self.paused => match self.next_cue(info) {
                 Some(cue) if cue.time == self.time => Some(Time::ZERO),
-                _ => self.time_to_reach(self.next_stop(score)),
+                _ => self.time_to_reach(self.next_stop(info)),
             },
-            Phase::Waiting(waiting) if !self.paused => self.until_timeout(waiting, score),
+            Phase::Waiting(waiting) if !self.paused => self.until_timeout(waiting, info),
             _ => None,
         }
     }
 
     #[inline]
-    pub(super) fn next_stop(&self, score: &Score) -> Time {
-        self.next_cue(score).map_or(self.boundary(score), |cue| cue.time)
+    pub(super) fn next_stop(&self, info: &PlaybackInfo) -> Time {
+        self.next_cue(info).map_or(self.boundary(info), |cue| cue.time)
     }
 
     /// The clock time until the playhead gets to `target`, which lies ahead; `None` for never.
@@ -93,20 +93,20 @@ impl Playhead {
 
     /// Does the next thing. Returns whether there may be more to do by `end`.
     #[inline]
-    fn play(&mut self, end: Time, run: &mut Run) -> bool {
+    fn play(&mut self, end: Time, run: &mut PlayheadContext) -> bool {
         self.unreached = false;
-        if let Some(cue) = self.next_cue(run.score).filter(|cue| cue.time == self.time) {
+        if let Some(cue) = self.next_cue(run.info).filter(|cue| cue.time == self.time) {
             self.meet(cue, run);
             return true;
         }
-        if self.time == self.boundary(run.score) && self.speed != Speed::ZERO {
+        if self.time == self.boundary(run.info) && self.speed != Speed::ZERO {
             self.cross_boundary(run);
             return true;
         }
-        let target = self.next_stop(run.score);
+        let target = self.next_stop(run.info);
         let arrival = self.time_to_reach(target).filter(|needed| *needed <= end - self.clock);
         let spent = arrival.unwrap_or(end - self.clock);
-        run.travel.pass(self.clock..self.clock + spent, &self.anchor, self.carries.anchored());
+        run.course.pass(self.clock..self.clock + spent, &self.anchor, self.offsets.anchored());
         self.clock += spent;
 
         let denominator = i128::from(self.speed.denominator());
@@ -128,14 +128,14 @@ impl Playhead {
     }
 
     /// Loops or finishes, once the markers at the end have fired.
-    pub(super) fn cross_boundary(&mut self, run: &mut Run) {
-        if run.score.wrap == Wrap::Loop {
+    pub(super) fn cross_boundary(&mut self, run: &mut PlayheadContext) {
+        if run.info.wrap == Wrap::Loop {
             self.lap = self.lap.saturating_add(if self.forward { 1 } else { -1 });
-            self.put(run.score.length - self.time, run.score);
+            self.put(run.info.length - self.time, run.info);
             self.trail.settle();
             self.history.begin_lap();
-            self.carries.cross_seam(run.score.length);
-            self.news.looped = true;
+            self.offsets.cross_seam(run.info.length);
+            self.unreported.looped = true;
             run.events.push(self.event(EventKind::Looped));
         } else {
             (self.phase, self.paused, self.remainder) = (Phase::Finished, false, 0);
@@ -144,20 +144,20 @@ impl Playhead {
         self.re_anchor();
     }
 
-    fn until_timeout(&self, waiting: Waiting, score: &Score) -> Option<Time> {
-        if !score.holds_at_waits {
+    fn until_timeout(&self, waiting: Waiting, info: &PlaybackInfo) -> Option<Time> {
+        if !info.holds_at_waits {
             return Some(Time::ZERO);
         }
-        Some(self.wait(score)?.1.marker.timeout()? - waiting.waited)
+        Some(self.wait(info)?.1.marker.timeout()? - waiting.waited)
     }
 
-    fn sit(&mut self, waiting: Waiting, end: Time, run: &mut Run) -> bool {
+    fn sit(&mut self, waiting: Waiting, end: Time, run: &mut PlayheadContext) -> bool {
         let until_timeout =
-            self.until_timeout(waiting, run.score).filter(|left| *left <= end - self.clock);
+            self.until_timeout(waiting, run.info).filter(|left| *left <= end - self.clock);
         let spent = until_timeout.unwrap_or(end - self.clock);
-        run.travel.pass(self.clock..self.clock + spent, &self.anchor, self.carries.anchored());
+        run.course.pass(self.clock..self.clock + spent, &self.anchor, self.offsets.anchored());
         self.clock += spent;
-        self.carries.wait(self.time, self.speed.step(spent, &mut self.remainder));
+        self.offsets.wait(self.time, self.speed.step(spent, &mut self.remainder));
         self.phase = Phase::Waiting(Waiting { waited: waiting.waited + spent });
         if until_timeout.is_some() {
             self.time_out(run);
@@ -165,7 +165,12 @@ impl Playhead {
         until_timeout.is_some()
     }
 
-    pub(super) fn fade_out(&mut self, stopping: Stopping, end: Time, run: &mut Run) -> bool {
+    pub(super) fn fade_out(
+        &mut self,
+        stopping: Stopping,
+        end: Time,
+        run: &mut PlayheadContext,
+    ) -> bool {
         if stopping.start + stopping.over <= end {
             (self.clock, self.phase) = (stopping.start + stopping.over, Phase::Stopped);
             run.events.push(self.event(EventKind::Stopped));

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::history::HistorySave;
-use super::{Phase, Playhead, Score, Skip, Trail};
+use super::{Phase, PlaybackInfo, Playhead, Skip, Trail};
 use crate::time::{Speed, Time};
-use crate::timeline::{Carry, MarkerKind};
+use crate::timeline::{MarkerKind, RunThroughOffset};
 
 /// Each field is the [`Playhead`]'s of that name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,14 +26,15 @@ pub(in crate::director) struct PlayheadSave {
     skipping: Option<Skip>,
     history: HistorySave,
     trail: Trail,
-    carries: Vec<Carry>,
+    #[serde(rename = "carries")]
+    offsets: Vec<RunThroughOffset>,
     flags: BTreeSet<String>,
 }
 
 impl PlayheadSave {
     /// Whether it keeps the invariants that playing relies on to end.
-    pub(in crate::director) fn fits(&self, score: &Score) -> bool {
-        let (cues, since_zero) = (score.cues(), Time::ZERO..=self.clock);
+    pub(in crate::director) fn fits(&self, info: &PlaybackInfo) -> bool {
+        let (cues, since_zero) = (info.cues(), Time::ZERO..=self.clock);
         let at_playhead = cues.passed(self.forward, self.time, false)
             ..=cues.passed(self.forward, self.time, true);
         let is_on_wait = || {
@@ -57,7 +58,7 @@ impl PlayheadSave {
         phase_fits
             && (can_skip || self.skipping.is_none())
             && self.clock >= Time::ZERO
-            && (Time::ZERO..=score.length).contains(&self.time)
+            && (Time::ZERO..=info.length).contains(&self.time)
             && self.trail.fits(cues.in_order(self.forward).len())
             && at_playhead.contains(&self.passed)
             && (self.speed == Speed::ZERO || self.speed.is_reverse() != self.forward)
@@ -81,7 +82,7 @@ impl Playhead {
             ..
         } = *self;
         let (skipping, flags) = (self.skipping.clone(), self.flags.clone());
-        let (history, carries) = (self.history.save(), self.carries.current().to_vec());
+        let (history, offsets) = (self.history.save(), self.offsets.current().to_vec());
         PlayheadSave {
             clock,
             time,
@@ -97,7 +98,7 @@ impl Playhead {
             skipping,
             history,
             trail: self.trail.clone(),
-            carries,
+            offsets,
             flags,
         }
     }
@@ -111,8 +112,8 @@ impl Playhead {
         (self.skipping, self.flags) = (save.skipping.clone(), save.flags.clone());
         self.history.restore(&save.history);
         self.trail.clone_from(&save.trail);
-        self.carries.restore(&save.carries);
-        (self.news.sought, self.played) = (true, Time::ZERO);
+        self.offsets.restore(&save.offsets);
+        (self.unreported.sought, self.played) = (true, Time::ZERO);
         self.re_anchor();
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Phase, Playhead, Run};
+use super::{Phase, Playhead, PlayheadContext};
 use crate::time::Time;
 use crate::timeline::MarkerKind;
 
@@ -15,13 +15,13 @@ pub(super) struct Skip {
 }
 
 impl Playhead {
-    pub(in crate::director) fn skip(&mut self, to: Option<Time>, run: &mut Run) {
-        if self.is_spent(run.score) || self.phase == Phase::Finished {
+    pub(in crate::director) fn skip(&mut self, to: Option<Time>, run: &mut PlayheadContext) {
+        if self.is_spent(run.info) || self.phase == Phase::Finished {
             return;
         }
         let to =
-            to.filter(|to| if self.forward { *to < run.score.length } else { *to > Time::ZERO });
-        let is_endless = to.is_none() && self.boundary(run.score) == Time::MAX;
+            to.filter(|to| if self.forward { *to < run.info.length } else { *to > Time::ZERO });
+        let is_endless = to.is_none() && self.boundary(run.info) == Time::MAX;
         if is_endless || to.is_some_and(|to| !self.is_short_of(to)) {
             return;
         }
@@ -31,10 +31,10 @@ impl Playhead {
     }
 
     #[inline]
-    pub(super) fn go_on_skipping(&mut self, run: &mut Run) {
+    pub(super) fn go_on_skipping(&mut self, run: &mut PlayheadContext) {
         while self.skipping.is_some() && run.events.len() < run.limit {
             if !self.skip_once(run) {
-                (self.skipping, self.remainder, self.news.sought) = (None, 0, true);
+                (self.skipping, self.remainder, self.unreported.sought) = (None, 0, true);
                 // A skip stands for time that has passed, so what follows is another instant.
                 self.history.forget_jumps();
                 self.re_anchor();
@@ -47,15 +47,15 @@ impl Playhead {
     }
 
     /// Does the next thing. Returns whether the skip goes on.
-    fn skip_once(&mut self, run: &mut Run) -> bool {
+    fn skip_once(&mut self, run: &mut PlayheadContext) -> bool {
         let to = self.skipping.as_ref().and_then(|skip| skip.to);
-        let cue = self.next_cue(run.score).filter(|cue| cue.time == self.time);
+        let cue = self.next_cue(run.info).filter(|cue| cue.time == self.time);
         if let Phase::Waiting(_) = self.phase {
             self.skip_wait(run);
         } else if to.is_some_and(|to| !self.is_short_of(to)) {
             // It has arrived. A wait or a jump here is not passed, but left for play to meet.
             let Some(cue) =
-                cue.filter(|cue| run.score.cues().source(*cue).marker.kind() == MarkerKind::Signal)
+                cue.filter(|cue| run.info.cues().source(*cue).marker.kind() == MarkerKind::Signal)
             else {
                 return false;
             };
@@ -64,12 +64,12 @@ impl Playhead {
         } else if let Some(cue) = cue {
             self.unreached = false;
             self.meet(cue, run);
-        } else if self.time == self.boundary(run.score) {
+        } else if self.time == self.boundary(run.info) {
             self.unreached = false;
             self.cross_boundary(run);
             return false;
         } else {
-            let stop = self.next_stop(run.score);
+            let stop = self.next_stop(run.info);
             self.time =
                 to.map_or(stop, |to| if self.forward { stop.min(to) } else { stop.max(to) });
             (self.unreached, self.landed) = (false, false);
@@ -77,7 +77,7 @@ impl Playhead {
         true
     }
 
-    fn skip_wait(&mut self, run: &mut Run) {
+    fn skip_wait(&mut self, run: &mut PlayheadContext) {
         let mut choice = self.choice(None, run);
         if let Some(skip) =
             self.skipping.as_mut().filter(|_| choice.is_some_and(|(_, to)| to < self.time))

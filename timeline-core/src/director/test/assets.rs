@@ -21,13 +21,15 @@ impl PlayableBehaviour for Witness {
     }
 
     fn prepare_frame(&mut self, _: &mut Context, frame: &FrameData) {
-        let news = [
+        let unreported = [
             ("sought", frame.seek_occurred()),
             ("looped", frame.time_looped()),
             ("held", frame.time_held()),
             ("paused", frame.effective_play_state() == PlayState::Paused),
         ];
-        self.0.lock().unwrap().extend(news.iter().filter(|news| news.1).map(|news| news.0));
+        self.0.lock().unwrap().extend(
+            unreported.iter().filter(|unreported| unreported.1).map(|unreported| unreported.0),
+        );
     }
 }
 

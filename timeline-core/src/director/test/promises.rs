@@ -66,7 +66,7 @@ fn neither_the_step_size_nor_a_save_or_a_reload_in_between_matters() {
             if dice.one_in(8) {
                 cut = cut.reloaded(timeline, &Bindings::new()).unwrap();
             }
-            let Command::Run(flicks) = command else {
+            let Command::PlayheadContext(flicks) = command else {
                 command.give_to(&mut whole);
                 command.give_to(&mut cut);
                 continue;
@@ -156,14 +156,14 @@ fn every_event_fires_exactly_when_a_naive_model_says() {
                 (model.state(), model.clock, model.time, model.lap),
                 "{case}\n{given:?}"
             );
-            if let (Command::Run(_), Some(first)) = (command, expected.first()) {
+            if let (Command::PlayheadContext(_), Some(first)) = (command, expected.first()) {
                 assert!(due.is_some_and(|due| (clock + due).flicks() <= first.2), "{case}");
             }
             kinds.extend(expected.iter().map(|event| (event.0, event.1.contains('/'))));
 
             let moment = real.moment();
             let mut plain = moment.clone();
-            plain.carries.clear();
+            plain.offsets.clear();
             for (place, track) in timeline.tracks().iter().enumerate() {
                 for (active, plain) in track.clips_at(&moment).zip(track.clips_at(&plain)) {
                     let ahead = model.ahead.get(&(place, active.port())).copied().unwrap_or(0);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::graph::Relay;
-use crate::timeline::sweep::{Line, Sweep};
+use crate::timeline::sweep::{Sweep, TimeMap};
 use crate::{Clips, GenericTrack, OutputBinding, Track};
 
 const SOUND: OutputKind = OutputKind::new("sound").swept();
@@ -18,7 +18,7 @@ fn sound(kind: OutputKind) -> Track {
 
 impl Director {
     /// The stretches of the last step in which the leaves of the last output played.
-    fn lines(&self) -> Vec<(Range<Time>, Line)> {
+    fn lines(&self) -> Vec<(Range<Time>, TimeMap)> {
         let (output, mut lines) = (self.graph.outputs().last().unwrap(), Vec::new());
         Sweep::default().directed(self, output, self.last_step(), &mut |reach| {
             if reach.node().behaviour::<Relay>().is_some() {
@@ -31,7 +31,7 @@ impl Director {
     /// Steps, and gives each stretch as the clock and then the local time at its two ends.
     fn swept(&mut self, seconds: f64) -> Vec<[f64; 4]> {
         self.step(seconds);
-        let ends = |(Range { start, end }, line): (Range<Time>, Line)| {
+        let ends = |(Range { start, end }, line): (Range<Time>, TimeMap)| {
             [start, end, line.time_at(start), line.time_at(end)].map(Time::as_secs_f64)
         };
         self.lines().into_iter().map(ends).collect()
@@ -43,14 +43,14 @@ fn a_straight_run_is_one_stretch_whatever_signals_lie_in_it() {
     let mut d = direct(marked(9.0, [signal("s", 3.0)]).track(sound(SOUND)));
     assert_eq!(d.swept(2.0), [[1.0, 2.0, 0.0, 1.0]]);
     assert_eq!(d.swept(2.0), [[2.0, 4.0, 1.0, 3.0]]);
-    assert_eq!((d.swept(0.0).len(), d.passages().len()), (0, 0));
+    assert_eq!((d.swept(0.0).len(), d.segments().len()), (0, 0));
 }
 
 #[test]
 fn the_course_is_kept_only_for_an_output_that_sweeps() {
     let mut d = direct(marked(9.0, []).track(sound(OutputKind::new("pose"))));
     d.step(2.0);
-    assert_eq!(d.passages().len(), 0);
+    assert_eq!(d.segments().len(), 0);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The walk through a timeline. It reads the clips' timing, never their nodes' times.
 
-use super::{Above, Line, Reach, Walk};
+use super::{Above, ActiveSpan, TimeMap, Walk};
 use crate::graph::PlayState;
 use crate::time::Time;
-use crate::timeline::{Carry, Moment, TimelineRoot, Track};
+use crate::timeline::{Moment, RunThroughOffset, TimelineRoot, Track};
 
 /// A keyed speed is not followed when it goes by faster than this.
 const FASTEST_RAMP: f64 = 256.0;
@@ -11,9 +11,9 @@ const FASTEST_RAMP: f64 = 256.0;
 /// What a timeline's line does not say.
 #[derive(Clone, Copy)]
 pub(super) struct Playhead<'a> {
-    /// The carries at the line's anchor and, if the line stands still, the probe.
+    /// The run-through offsets at the line's anchor and, if the line stands still, the activation time.
     pub moment: &'a Moment,
-    /// The place of the carry that is building up, and how fast it does.
+    /// The place of the offset that is building up, and how fast it does.
     pub growing: Option<(usize, f64)>,
 }
 
@@ -30,13 +30,13 @@ struct Placed<'a> {
     place: usize,
     port: usize,
     /// The line of the clip's timeline.
-    line: Line,
+    line: TimeMap,
     playhead: Playhead<'a>,
 }
 
 impl Walk<'_> {
     /// Walks one port of a timeline's root, within one lap.
-    pub fn timeline(&mut self, reach: &Reach, port: usize, playhead: Playhead) {
+    pub fn timeline(&mut self, reach: &ActiveSpan, port: usize, playhead: Playhead) {
         let (node, line) = (reach.node, reach.line);
         let Some(root) = node.behaviour::<TimelineRoot>() else { return };
         let (timeline, is_still) = (root.timeline(), line.speed() == 0.0);
@@ -51,7 +51,7 @@ impl Walk<'_> {
             return;
         }
         let times = if is_still {
-            playhead.moment.probe..playhead.moment.probe + Time::FLICK
+            playhead.moment.activation..playhead.moment.activation + Time::FLICK
         } else {
             let ends = [reach.clock.start - Time::FLICK, reach.clock.end + Time::FLICK];
             let [a, b] = ends.map(|clock| line.time_at(clock));
@@ -71,7 +71,7 @@ impl Walk<'_> {
             let weight =
                 port_weight * stack.map_or(1.0, |stack| stack.input_weight(input).unwrap_or(0.0));
             let track = &timeline.tracks()[lane.track];
-            let reach = Reach {
+            let reach = ActiveSpan {
                 weight: reach.weight * weight,
                 route: reach.route_through(lane.track),
                 ..reach.clone()
@@ -93,7 +93,7 @@ impl Walk<'_> {
                     clip: Some((track.clips(), place)),
                     next: Some(&top),
                 };
-                let reach = Reach {
+                let reach = ActiveSpan {
                     node: child,
                     route: reach.route_through(place),
                     above: Some(&above),
@@ -101,7 +101,7 @@ impl Walk<'_> {
                 };
                 let feeds = plan.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[place]);
                 for port in (0..feeds.len()).filter(|&port| feeds[port] == feed) {
-                    let reach = Reach { route: reach.route_through(port), ..reach.clone() };
+                    let reach = ActiveSpan { route: reach.route_through(port), ..reach.clone() };
                     self.clip(&reach, Placed { track, place, port, line, playhead });
                 }
             }
@@ -109,21 +109,21 @@ impl Walk<'_> {
     }
 
     /// Cuts a clip's reach where its extrapolation turns.
-    fn clip(&mut self, reach: &Reach, placed: Placed) {
+    fn clip(&mut self, reach: &ActiveSpan, placed: Placed) {
         let Placed { track, line, playhead, .. } = placed;
         let clip = &track.clips()[placed.place];
-        let carries = &playhead.moment.carries;
+        let offsets = &playhead.moment.offsets;
         let growth = playhead.growing.map_or(0.0, |(place, rate)| {
-            let unit = Carry { amount: Time::FLICK, ..carries[place] };
-            if track.carried(clip, &[unit]) == Time::ZERO { 0.0 } else { rate }
+            let unit = RunThroughOffset { amount: Time::FLICK, ..offsets[place] };
+            if track.offset_of(clip, &[unit]) == Time::ZERO { 0.0 } else { rate }
         });
-        let ahead = track.carried(clip, carries);
+        let ahead = track.offset_of(clip, offsets);
         let leg_at = |time| {
             let leg = clip.leg_at(time);
             (leg.span, line.then(leg.anchor, leg.elapsed, leg.slope as f64).plus(ahead, growth))
         };
         if line.speed() == 0.0 {
-            return self.leg(reach, placed, leg_at(playhead.moment.probe).1);
+            return self.leg(reach, placed, leg_at(playhead.moment.activation).1);
         }
         let own = line.clock_range(clip.start()..clip.end());
         let Some(reach) =
@@ -142,15 +142,15 @@ impl Walk<'_> {
     }
 
     /// Cuts it again where a keyed speed changes. `elapsed` is the time into the clip.
-    fn leg(&mut self, reach: &Reach, placed: Placed, elapsed: Line) {
+    fn leg(&mut self, reach: &ActiveSpan, placed: Placed, elapsed: TimeMap) {
         let clip = &placed.track.clips()[placed.place];
         if elapsed.speed() == 0.0 {
-            let line = Line::new(
+            let line = TimeMap::new(
                 elapsed.clock(),
                 clip.local_time_after(elapsed.time_at(elapsed.clock())),
                 0.0,
             );
-            return self.source(&Reach { line, ..reach.clone() }, placed);
+            return self.source(&ActiveSpan { line, ..reach.clone() }, placed);
         }
         if clip.speed_ramp().is_some() && elapsed.speed().abs() > FASTEST_RAMP {
             return;
@@ -170,13 +170,13 @@ impl Walk<'_> {
                 elapsed.then(stretch.anchor, span.start + stretch.covered, speed)
             };
             if let Some(reach) = reach.during(&whole) {
-                self.source(&Reach { line, ..reach }, placed);
+                self.source(&ActiveSpan { line, ..reach }, placed);
             }
         }
     }
 
     /// Goes on into what a clip plays. `reach` has the clip's local time.
-    fn source(&mut self, reach: &Reach, placed: Placed) {
+    fn source(&mut self, reach: &ActiveSpan, placed: Placed) {
         let Placed { track, place, port, playhead, .. } = placed;
         let is_still = reach.line.speed() == 0.0;
         if reach.node.behaviour::<TimelineRoot>().is_none() {
@@ -187,26 +187,27 @@ impl Walk<'_> {
         }
         let clip = &track.clips()[place];
         let [mut outer, mut inner] = [(); 2].map(|()| self.moments.pop().unwrap_or_default());
-        outer.carries.clone_from(&playhead.moment.carries);
-        // This mirrors which carries `write_inner_moment` hands down.
-        let passes =
-            |carry: &Carry| !track.runs_through(carry.cause) && carry.lies_within(&clip.active);
+        outer.offsets.clone_from(&playhead.moment.offsets);
+        // This mirrors which offsets `write_inner_moment` hands down.
+        let passes = |offset: &RunThroughOffset| {
+            !track.runs_through(offset.cause) && offset.lies_within(&clip.active)
+        };
         let growing = playhead.growing.and_then(|(place, rate)| {
-            let (before, carry) = (&outer.carries[..place], &outer.carries[place]);
-            let rate = rate * clip.rate_after(carry.first - clip.start()).as_f64();
-            passes(carry).then(|| (before.iter().filter(|carry| passes(carry)).count(), rate))
+            let (before, offset) = (&outer.offsets[..place], &outer.offsets[place]);
+            let rate = rate * clip.rate_after(offset.first - clip.start()).as_f64();
+            passes(offset).then(|| (before.iter().filter(|offset| passes(offset)).count(), rate))
         });
-        let mut each_lap = |walk: &mut Self, lap: &Reach| {
+        let mut each_lap = |walk: &mut Self, lap: &ActiveSpan| {
             let middle =
                 lap.clock.start + Time::from_flicks((lap.clock.end - lap.clock.start).flicks() / 2);
             outer.time = placed.line.time_at(middle);
-            outer.probe =
-                if placed.line.speed() == 0.0 { playhead.moment.probe } else { outer.time };
+            outer.activation =
+                if placed.line.speed() == 0.0 { playhead.moment.activation } else { outer.time };
             track.clip_at(place, &outer).write_inner_moment(&mut inner);
             let line =
-                if is_still { Line::new(lap.line.clock(), inner.time, 0.0) } else { lap.line };
+                if is_still { TimeMap::new(lap.line.clock(), inner.time, 0.0) } else { lap.line };
             walk.timeline(
-                &Reach { line, ..lap.clone() },
+                &ActiveSpan { line, ..lap.clone() },
                 port,
                 Playhead { moment: &inner, growing },
             );

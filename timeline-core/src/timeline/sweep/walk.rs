@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Above, Line, Playhead, Reach};
+use super::{Above, ActiveSpan, Playhead, TimeMap};
 use crate::graph::{PlayState, Wrap};
 use crate::time::Time;
 use crate::timeline::{Moment, TimelineRoot};
@@ -15,7 +15,7 @@ pub(super) struct Walk<'w> {
     pub moments: &'w mut Vec<Moment>,
     /// The clock range of the last evaluation.
     step: Range<Time>,
-    pub visit: &'w mut dyn FnMut(&Reach),
+    pub visit: &'w mut dyn FnMut(&ActiveSpan),
     stretches_left: u32,
 }
 
@@ -23,7 +23,7 @@ impl<'w> Walk<'w> {
     pub fn new(
         moments: &'w mut Vec<Moment>,
         step: Range<Time>,
-        visit: &'w mut dyn FnMut(&Reach),
+        visit: &'w mut dyn FnMut(&ActiveSpan),
     ) -> Self {
         Self { moments, step, visit, stretches_left: MOST_STRETCHES }
     }
@@ -35,7 +35,7 @@ impl<'w> Walk<'w> {
     }
 
     /// Walks a node that keeps its own time. `reach` has its parent's line.
-    pub fn by_own_time(&mut self, reach: Reach, port: usize) {
+    pub fn by_own_time(&mut self, reach: ActiveSpan, port: usize) {
         let (node, step) = (reach.node, self.step.clone());
         if !node.was_prepared() || node.play_state() != PlayState::Playing {
             return;
@@ -55,7 +55,7 @@ impl<'w> Walk<'w> {
             && !node.was_sought()
             && node.duration().is_some_and(|duration| time == duration || time == Time::ZERO);
         let from = if is_held { node.previous_unwrapped_time() } else { time - ran };
-        let reach = Reach { line: Line::new(start, from, speed), ..reach };
+        let reach = ActiveSpan { line: TimeMap::new(start, from, speed), ..reach };
         let reach = if is_late { reach.between(&(start..Time::MAX)) } else { Some(reach) };
         if let Some(reach) = reach {
             self.node(&reach, port, false);
@@ -63,7 +63,7 @@ impl<'w> Walk<'w> {
     }
 
     /// Walks a node whose line is known. If it `is_driven`, a timeline or a director sets its time.
-    pub fn node(&mut self, reach: &Reach, port: usize, is_driven: bool) {
+    pub fn node(&mut self, reach: &ActiveSpan, port: usize, is_driven: bool) {
         let node = reach.node;
         if !self.may_go_on() {
             return;
@@ -80,7 +80,7 @@ impl<'w> Walk<'w> {
         let above = Above { node, line: reach.line, clip: None, next: reach.above };
         for input in node.active_inputs(port) {
             let child = input.node();
-            let below = Reach {
+            let below = ActiveSpan {
                 node: child,
                 weight: reach.weight * input.weight(),
                 route: reach.route_through(input.port()),
@@ -103,9 +103,9 @@ impl<'w> Walk<'w> {
     /// Calls `each` for every lap of a timeline's root, with the time wrapped into that lap.
     pub fn timeline_laps(
         &mut self,
-        reach: &Reach,
+        reach: &ActiveSpan,
         is_looping: bool,
-        each: &mut dyn FnMut(&mut Self, &Reach),
+        each: &mut dyn FnMut(&mut Self, &ActiveSpan),
     ) {
         let Some(root) = reach.node.behaviour::<TimelineRoot>() else { return };
         if !is_looping {
@@ -116,7 +116,7 @@ impl<'w> Walk<'w> {
                 return;
             }
             if let Some(lap) = reach.between(&whole) {
-                each(self, &Reach { line, ..lap });
+                each(self, &ActiveSpan { line, ..lap });
             }
         }
     }

@@ -30,7 +30,7 @@ struct Plan {
 impl Plan {
     fn left(&self, port: usize, moment: &Moment) -> Option<bool> {
         let ended = self.ended.get(&port)?;
-        let over = &ended[..ended.partition_point(|(end, _)| *end <= moment.probe())];
+        let over = &ended[..ended.partition_point(|(end, _)| *end <= moment.activation_time())];
         over.last().map(|(_, active)| *active)
     }
 }

@@ -5,7 +5,7 @@ mod space;
 mod voicing;
 
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::{Reach, Sweep};
+use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
 use timeline_core::{OutputKind, Target, Time, UpdateMode};
 
 use routing::Routing;
@@ -132,7 +132,7 @@ impl Mixdown {
             let path = output.target().map(|target| space.path(target, &clock, &bearing));
             let weight = output.evaluated_weight().gain();
             let voicing = Voicing { player: id, output: place, rate: sink.rate(), weight, path };
-            let mut visit = |reach: &Reach| match reach.node().behaviour::<AudioClip>() {
+            let mut visit = |reach: &ActiveSpan| match reach.node().behaviour::<AudioClip>() {
                 Some(clip) => voicing.add(clip, reach, routing, voices),
                 None if reach.node().behaviour::<TimelineRoot>().is_some() => {
                     routing.follow(id, reach, voices, sink);

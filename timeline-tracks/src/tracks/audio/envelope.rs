@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use timeline_core::timeline::sweep::Line;
+use timeline_core::timeline::sweep::TimeMap;
 use timeline_core::{Curve, Time};
 
 use super::mixer::ClipGain;
@@ -68,7 +68,7 @@ impl Factor {
         Self { role, shape: Shape::Ramp { progress: SampleLine::across(samples), from, to } }
     }
 
-    pub fn curve(role: Role, curve: &Curve, line: Line, rate: u32) -> Self {
+    pub fn curve(role: Role, curve: &Curve, line: TimeMap, rate: u32) -> Self {
         if let [key] = curve.keys() {
             return Self::constant(role, key.value() as f32);
         }
@@ -76,7 +76,7 @@ impl Factor {
         Self { role, shape: Shape::Curve { flicks, curve: curve.clone() } }
     }
 
-    pub fn clip(gain: ClipGain, line: Line, rate: u32) -> Self {
+    pub fn clip(gain: ClipGain, line: TimeMap, rate: u32) -> Self {
         let flicks = SampleLine::along(line, Time::FLICKS_PER_SECOND, rate);
         Self { role: Role::Gain, shape: Shape::Clip { flicks, gain } }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use timeline_core::Time;
-use timeline_core::timeline::sweep::Line;
+use timeline_core::timeline::sweep::TimeMap;
 
 use super::envelope::Factor;
 use super::resampler::{Course, Kernel};
@@ -24,7 +24,7 @@ pub(super) struct SampleLine {
 
 impl SampleLine {
     /// The local time along `line`, in units of which there are `units` to a second.
-    pub fn along(line: Line, units: i64, rate: u32) -> Self {
+    pub fn along(line: TimeMap, units: i64, rate: u32) -> Self {
         let second = Time::FLICKS_PER_SECOND;
         let sample = sample_at(line.clock(), rate);
         let lag = i128::from(sample) * i128::from(second)
@@ -68,7 +68,7 @@ pub(super) enum Method {
 }
 
 impl Reading {
-    pub fn new(source: AudioSource, looping: bool, line: Line, rate: u32) -> Self {
+    pub fn new(source: AudioSource, looping: bool, line: TimeMap, rate: u32) -> Self {
         /// A few flicks, so that a time rounded down still lands on its frame.
         const SLACK_FRAMES: f64 = 1e-3;
         let mut position = SampleLine::along(line, i64::from(source.rate()), rate);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use timeline_core::Time;
-use timeline_core::timeline::sweep::Line;
+use timeline_core::timeline::sweep::TimeMap;
 
 use super::envelope::{Factor, Role};
 use super::sample_rate::sample_at;
@@ -35,7 +35,7 @@ pub(super) struct Piece {
     pub bus: BusId,
     /// The sound and whether it loops. Without one, the piece sets the level of its bus.
     pub sound: Option<(AudioSource, bool)>,
-    pub line: Line,
+    pub line: TimeMap,
     pub clock: Range<Time>,
     /// When the clip would begin and end if it were left to follow `line`.
     pub edges: Range<Time>,

@@ -76,7 +76,8 @@ impl Cuts {
 
     /// How many cuts there are from the start up to and at a moment.
     pub(super) fn count(&self, moment: &Moment) -> u64 {
-        let after = self.stretches.partition_point(|stretch| stretch.start <= moment.probe());
+        let after =
+            self.stretches.partition_point(|stretch| stretch.start <= moment.activation_time());
         let stretch = &self.stretches[after.saturating_sub(1)];
         let since = |part: &Part| {
             let (lane, port) = (&self.lanes[part.clip.0], part.clip.1);

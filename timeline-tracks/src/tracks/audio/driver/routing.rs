@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::{Line, Reach, Sweep};
+use timeline_core::timeline::sweep::{ActiveSpan, Sweep, TimeMap};
 use timeline_core::{Curve, Playable, Time};
 
 use crate::kind::PlayerId;
@@ -57,7 +57,7 @@ struct Strip {
 
 impl Routing {
     /// The bus of this name in the outermost timeline above `reach` that has one.
-    pub fn bus(&self, player: PlayerId, reach: &Reach, name: &str) -> Option<BusId> {
+    pub fn bus(&self, player: PlayerId, reach: &ActiveSpan, name: &str) -> Option<BusId> {
         let desks = self.desks.iter().filter(|desk| desk.player == player);
         desks
             .filter(|desk| reach.above().any(|above| Some(above.node().playable()) == desk.root))
@@ -68,7 +68,7 @@ impl Routing {
     pub fn follow(
         &mut self,
         player: PlayerId,
-        reach: &Reach,
+        reach: &ActiveSpan,
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) {
@@ -116,7 +116,7 @@ impl Routing {
     fn add(
         &mut self,
         player: PlayerId,
-        reach: &Reach,
+        reach: &ActiveSpan,
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) -> Option<usize> {
@@ -204,17 +204,17 @@ impl Desk {
     fn hold_until(&mut self, end: Time, voices: &mut Voices, rate: u32) {
         let (start, time) = self.written;
         if start < end {
-            self.write(start..end, Line::new(start, time, 0.0), voices, rate);
+            self.write(start..end, TimeMap::new(start, time, 0.0), voices, rate);
         }
     }
 
-    fn write(&mut self, clock: Range<Time>, line: Line, voices: &mut Voices, rate: u32) {
+    fn write(&mut self, clock: Range<Time>, line: TimeMap, voices: &mut Voices, rate: u32) {
         self.written = (clock.end, line.time_at(clock.end));
         for strip in &self.strips {
             let curves = || self.buses[strip.place].volume.iter().chain(&strip.duck);
             // A constant level has nothing to cross-fade when the playhead leaps.
             let is_constant = curves().all(|curve| curve.keys().len() == 1);
-            let line = if is_constant { Line::new(Time::ZERO, Time::ZERO, 0.0) } else { line };
+            let line = if is_constant { TimeMap::new(Time::ZERO, Time::ZERO, 0.0) } else { line };
             let mut factors = voices.factors();
             factors.extend(curves().map(|curve| Factor::curve(Role::Gain, curve, line, rate)));
             let (voice, bus, edges) = (strip.fader, strip.id, strip.opened..Time::MAX);
@@ -233,7 +233,7 @@ impl Desk {
 }
 
 /// Finds the clips that duck a bus, also those of nested timelines and of child buses.
-fn duck_curve(duck: &Duck, buses: &Buses, root: &Reach) -> Option<Curve> {
+fn duck_curve(duck: &Duck, buses: &Buses, root: &ActiveSpan) -> Option<Curve> {
     let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
     let mut clips = Vec::new();
     Sweep::default().whole_timeline(root.graph(), root.node().playable(), &mut |reach| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use timeline_core::timeline::sweep::{Line, Reach};
+use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
 use timeline_core::{Time, Wrap};
 
 use super::routing::Routing;
@@ -28,7 +28,13 @@ pub(super) struct Voicing {
 }
 
 impl Voicing {
-    pub fn add(&self, clip: &AudioClip, reach: &Reach, routing: &Routing, voices: &mut Voices) {
+    pub fn add(
+        &self,
+        clip: &AudioClip,
+        reach: &ActiveSpan,
+        routing: &Routing,
+        voices: &mut Voices,
+    ) {
         let (node, line, length) = (reach.node(), reach.line(), clip.source().duration());
         if line.speed().abs() > FASTEST {
             return;
@@ -60,8 +66,8 @@ impl Voicing {
     fn add_piece(
         &self,
         clip: &AudioClip,
-        reach: &Reach,
-        (line, looping): (Line, bool),
+        reach: &ActiveSpan,
+        (line, looping): (TimeMap, bool),
         edges: Range<Time>,
         routing: &Routing,
         voices: &mut Voices,

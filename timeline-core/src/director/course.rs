@@ -5,21 +5,21 @@ use std::ops::Range;
 use super::Director;
 use crate::graph::OutputRef;
 use crate::time::Time;
-use crate::timeline::sweep::{Reach, Sweep};
-use crate::timeline::{Anchor, Carry, Passage};
+use crate::timeline::sweep::{ActiveSpan, Sweep};
+use crate::timeline::{Anchor, PlayheadSegment, RunThroughOffset};
 
 /// What has happened to the playhead since the last evaluation. Once that is over, what happened before it.
-pub(super) struct Travel {
+pub(super) struct Course {
     recording: bool,
     finished: bool,
     step: Range<Time>,
     /// How much of the clock the playhead has moved in.
     running: Time,
-    passages: Vec<(Range<Time>, Anchor, Range<usize>)>,
-    carries: Vec<Carry>,
+    segments: Vec<(Range<Time>, Anchor, Range<usize>)>,
+    offsets: Vec<RunThroughOffset>,
 }
 
-impl Travel {
+impl Course {
     pub(super) fn new(recording: bool) -> Self {
         let (step, running) = (Time::ZERO..Time::ZERO, Time::ZERO);
         Self {
@@ -27,8 +27,8 @@ impl Travel {
             finished: false,
             step,
             running,
-            passages: Vec::new(),
-            carries: Vec::new(),
+            segments: Vec::new(),
+            offsets: Vec::new(),
         }
     }
 
@@ -43,8 +43,8 @@ impl Travel {
     #[inline]
     pub(super) fn restart_at(&mut self, clock: Time) {
         (self.step, self.running) = (clock..clock, Time::ZERO);
-        self.passages.clear();
-        self.carries.clear();
+        self.segments.clear();
+        self.offsets.clear();
     }
 
     /// Ends the step at `clock`, and returns its length and the part of that in which the playhead moved.
@@ -55,24 +55,29 @@ impl Travel {
     }
 
     #[inline]
-    pub(super) fn pass(&mut self, clock: Range<Time>, anchor: &Anchor, carries: &[Carry]) {
+    pub(super) fn pass(
+        &mut self,
+        clock: Range<Time>,
+        anchor: &Anchor,
+        offsets: &[RunThroughOffset],
+    ) {
         if !anchor.waiting {
             self.running += clock.end - clock.start;
         }
         if !self.recording || clock.is_empty() {
             return;
         }
-        match self.passages.last_mut() {
+        match self.segments.last_mut() {
             Some((span, last, _)) if last == anchor && span.end == clock.start => {
                 span.end = clock.end
             }
             _ => {
-                self.passages.push((
+                self.segments.push((
                     clock,
                     *anchor,
-                    self.carries.len()..self.carries.len() + carries.len(),
+                    self.offsets.len()..self.offsets.len() + offsets.len(),
                 ));
-                self.carries.extend_from_slice(carries);
+                self.offsets.extend_from_slice(offsets);
             }
         }
     }
@@ -81,11 +86,11 @@ impl Travel {
         self.step.clone()
     }
 
-    pub(super) fn passages(&self) -> impl ExactSizeIterator<Item = Passage<'_>> + Clone {
-        self.passages.iter().map(|(clock, anchor, carries)| Passage {
+    pub(super) fn segments(&self) -> impl ExactSizeIterator<Item = PlayheadSegment<'_>> + Clone {
+        self.segments.iter().map(|(clock, anchor, offsets)| PlayheadSegment {
             clock: clock.clone(),
             anchor: *anchor,
-            carries: &self.carries[carries.clone()],
+            offsets: &self.offsets[offsets.clone()],
         })
     }
 }
@@ -98,10 +103,10 @@ impl Sweep {
         director: &Director,
         output: OutputRef,
         clock: Range<Time>,
-        visit: &mut dyn FnMut(&Reach),
+        visit: &mut dyn FnMut(&ActiveSpan),
     ) {
         if output.source().is_some_and(|(node, _)| node.playable() == director.root()) {
-            self.along(director.last_step(), director.passages(), output, clock, visit);
+            self.along(director.last_step(), director.segments(), output, clock, visit);
         } else {
             self.output(output, clock, visit);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Carry;
+use super::RunThroughOffset;
 use crate::time::{Speed, Time};
 
 /// Where a straight run of the playhead began. Only commands and markers move it, so no step size shows in it.
@@ -21,14 +21,14 @@ pub(crate) struct Anchor {
 /// While it runs, the playhead is at `anchor_time + overshoot + speed × (clock − anchor_clock)`. On a
 /// wait it stays at `anchor_time`, and the clips that run through waits move at `speed` instead.
 #[derive(Clone, Debug)]
-pub struct Passage<'a> {
+pub struct PlayheadSegment<'a> {
     pub(crate) clock: Range<Time>,
     pub(crate) anchor: Anchor,
     /// As they stood at the anchor.
-    pub(crate) carries: &'a [Carry],
+    pub(crate) offsets: &'a [RunThroughOffset],
 }
 
-impl Passage<'_> {
+impl PlayheadSegment<'_> {
     /// The span of the director's clock, which is never empty.
     pub fn clock(&self) -> Range<Time> {
         self.clock.clone()

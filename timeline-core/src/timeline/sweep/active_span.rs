@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::Line;
+use super::TimeMap;
 use crate::graph::{NodeRef, PlayableGraph};
 use crate::time::Time;
 use crate::timeline::Clips;
 
 /// A node over a stretch of the clock in which its time moves at one speed.
 #[derive(Clone, Debug)]
-pub struct Reach<'a> {
+pub struct ActiveSpan<'a> {
     pub(super) graph: &'a PlayableGraph,
     pub(super) node: NodeRef<'a>,
-    pub(super) line: Line,
+    pub(super) line: TimeMap,
     pub(super) clock: Range<Time>,
     pub(super) edges: Range<Time>,
     pub(super) weight: f32,
@@ -20,20 +20,20 @@ pub struct Reach<'a> {
     pub(super) above: Option<&'a Above<'a>>,
 }
 
-/// A node on the way from an output down to a [`Reach`].
+/// A node on the way from an output down to a [`ActiveSpan`].
 #[derive(Clone, Copy, Debug)]
 pub struct Above<'a> {
     pub(super) node: NodeRef<'a>,
-    pub(super) line: Line,
+    pub(super) line: TimeMap,
     pub(super) clip: Option<(&'a Clips, usize)>,
     pub(super) next: Option<&'a Above<'a>>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> ActiveSpan<'a> {
     pub(super) fn top(
         graph: &'a PlayableGraph,
         node: NodeRef<'a>,
-        line: Line,
+        line: TimeMap,
         clock: Range<Time>,
     ) -> Self {
         Self {
@@ -76,7 +76,7 @@ impl<'a> Reach<'a> {
     }
 
     /// The node's local time. A leaf's is not wrapped or clamped.
-    pub fn line(&self) -> Line {
+    pub fn line(&self) -> TimeMap {
         self.line
     }
 
@@ -116,7 +116,7 @@ impl<'a> Above<'a> {
     }
 
     /// Its time. For a track's mixer, that is the timeline's.
-    pub fn line(&self) -> Line {
+    pub fn line(&self) -> TimeMap {
         self.line
     }
 

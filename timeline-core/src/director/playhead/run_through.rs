@@ -1,29 +1,29 @@
 //! How far the clips that run through waits and jumps have got ahead of the playhead.
 
 use crate::time::Time;
-use crate::timeline::{Carry, Cause};
+use crate::timeline::{Cause, RunThroughOffset};
 
-pub(super) struct Carries {
+pub(super) struct RunThroughOffsets {
     /// Whether any track needs them.
     needed: bool,
     /// No two differ only in their amount, so the markers bound their number.
-    current: Vec<Carry>,
+    current: Vec<RunThroughOffset>,
     /// As they stood when the playhead was last anchored.
-    anchored: Vec<Carry>,
+    anchored: Vec<RunThroughOffset>,
 }
 
-impl Carries {
+impl RunThroughOffsets {
     pub(super) fn new(needed: bool) -> Self {
         Self { needed, current: Vec::new(), anchored: Vec::new() }
     }
 
     #[inline]
-    pub(super) fn current(&self) -> &[Carry] {
+    pub(super) fn current(&self) -> &[RunThroughOffset] {
         &self.current
     }
 
     #[inline]
-    pub(super) fn anchored(&self) -> &[Carry] {
+    pub(super) fn anchored(&self) -> &[RunThroughOffset] {
         &self.anchored
     }
 
@@ -39,7 +39,7 @@ impl Carries {
         self.current.capacity()
     }
 
-    pub(super) fn restore(&mut self, saved: &[Carry]) {
+    pub(super) fn restore(&mut self, saved: &[RunThroughOffset]) {
         saved.clone_into(&mut self.current);
     }
 
@@ -50,9 +50,9 @@ impl Carries {
     /// The wait that the playhead is on has been moved.
     pub(super) fn move_wait(&mut self, from: Time, to: Time) {
         let (from, to) = (from - Time::FLICK, to - Time::FLICK);
-        self.widen(|carry| {
-            if (carry.cause, carry.first, carry.last) == (Cause::Wait, from, from) {
-                (carry.first, carry.last) = (to, to);
+        self.widen(|offset| {
+            if (offset.cause, offset.first, offset.last) == (Cause::Wait, from, from) {
+                (offset.first, offset.last) = (to, to);
             }
         });
     }
@@ -61,24 +61,31 @@ impl Carries {
         self.current.clear();
     }
 
-    /// Notes that the playhead has been at `probe`, so that a clip which is not active there starts afresh.
+    /// Notes that the playhead has been at `activation`, so that a clip which is not active there starts afresh.
     ///
     /// It is needed only where the playhead leaps or turns: in between, the two ends tell where it has been.
-    pub(super) fn visit(&mut self, probe: Time) {
-        self.widen(|carry| {
-            (carry.first, carry.last) = (carry.first.min(probe), carry.last.max(probe))
+    pub(super) fn visit(&mut self, activation: Time) {
+        self.widen(|offset| {
+            (offset.first, offset.last) =
+                (offset.first.min(activation), offset.last.max(activation))
         });
     }
 
     /// Counts `amount` for the clips that are active on a wait at `time`.
     pub(super) fn wait(&mut self, time: Time, amount: Time) {
-        let probe = time - Time::FLICK;
-        self.add(Carry { cause: Cause::Wait, first: probe, last: probe, lapped: false, amount });
+        let activation = time - Time::FLICK;
+        self.add(RunThroughOffset {
+            cause: Cause::Wait,
+            first: activation,
+            last: activation,
+            lapped: false,
+            amount,
+        });
     }
 
     pub(super) fn jump(&mut self, from: Time, to: Time, length: Time) {
         let (left, landing) = ((from - Time::FLICK).max(Time::ZERO), to.min(length - Time::FLICK));
-        self.add(Carry {
+        self.add(RunThroughOffset {
             cause: Cause::Jump,
             first: left,
             last: left,
@@ -90,26 +97,26 @@ impl Carries {
     }
 
     pub(super) fn cross_seam(&mut self, length: Time) {
-        self.widen(|carry| {
-            (carry.first, carry.last, carry.lapped) =
-                (carry.first.min(Time::ZERO), length - Time::FLICK, true)
+        self.widen(|offset| {
+            (offset.first, offset.last, offset.lapped) =
+                (offset.first.min(Time::ZERO), length - Time::FLICK, true)
         });
     }
 
-    fn add(&mut self, carry: Carry) {
-        match self.current.iter_mut().find(|other| key(other) == key(&carry)) {
-            Some(other) => other.amount += carry.amount,
+    fn add(&mut self, offset: RunThroughOffset) {
+        match self.current.iter_mut().find(|other| key(other) == key(&offset)) {
+            Some(other) => other.amount += offset.amount,
             None if self.needed => {
                 // A later lap has up to two more than the first: those of each cause that crossed the seam.
                 let lapped = self.current.iter().filter(|other| other.lapped).count();
                 self.current.reserve(3_usize.saturating_sub(lapped));
-                self.current.push(carry);
+                self.current.push(offset);
             }
             None => {}
         }
     }
 
-    fn widen(&mut self, widen: impl FnMut(&mut Carry)) {
+    fn widen(&mut self, widen: impl FnMut(&mut RunThroughOffset)) {
         self.current.iter_mut().for_each(widen);
         self.current.sort_unstable_by_key(key);
         self.current.dedup_by(|later, earlier| {
@@ -122,6 +129,6 @@ impl Carries {
     }
 }
 
-fn key(carry: &Carry) -> (Time, Time, bool, bool) {
-    (carry.first, carry.last, carry.lapped, carry.cause == Cause::Wait)
+fn key(offset: &RunThroughOffset) -> (Time, Time, bool, bool) {
+    (offset.first, offset.last, offset.lapped, offset.cause == Cause::Wait)
 }

@@ -9,13 +9,13 @@ use crate::time::Time;
 /// The numbers are floats, so that speeds can multiply through any depth of nesting. They are made
 /// only from anchors that do not depend on the size of a step, and so neither do their bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Line {
+pub struct TimeMap {
     clock: Time,
     flicks: f64,
     speed: f64,
 }
 
-impl Line {
+impl TimeMap {
     /// The line on which the local time is `time` at `clock`.
     pub fn new(clock: Time, time: Time, speed: f64) -> Self {
         Self { clock, flicks: time.flicks() as f64, speed }
