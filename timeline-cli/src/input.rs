@@ -10,12 +10,17 @@ use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::{
     document::{Document, Problem, TimeExpr, number, quote, serves_locale},
-    files::yaml,
+    files::{FileSort, FileSystem, yaml},
     sequence::{Loader, Sequence},
     stage::Script,
 };
 
-use crate::{failure::Failure, terminal};
+use crate::{
+    failure::Failure,
+    output::Output,
+    project::{self, Roots},
+    scan, terminal,
+};
 
 #[derive(Args, Clone)]
 pub(crate) struct SequenceInput {
@@ -27,6 +32,8 @@ pub(crate) struct SequenceInput {
     /// Give an actor another model.
     #[arg(long, value_name = "ACTOR=MODEL", value_parser = binding)]
     pub bind: Vec<(String, PathBuf)>,
+    #[command(flatten)]
+    pub roots: Roots,
 }
 
 fn binding(text: &str) -> Result<(String, PathBuf), &'static str> {
@@ -38,10 +45,42 @@ fn binding(text: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 impl SequenceInput {
+    /// The sequence's project, and the files that the command line names.
+    pub fn project(&self) -> FileSystem {
+        let project = self.roots.project_of(&self.file).with_root(&self.file);
+        self.bind.iter().fold(project, |project, (_, path)| {
+            // A model brings the buffers and images that it names in its own project.
+            let named = project::named_by_model(&self.roots.loader(path).file(path));
+            named.iter().fold(project.with_root(path), FileSystem::with_root)
+        })
+    }
+
     pub fn loader(&self) -> Loader {
-        let loader =
-            self.locale.iter().fold(Loader::new(), |loader, locale| loader.with_locale(locale));
+        let loader = Loader::new().with_source(self.project());
+        let loader = self.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
         self.bind.iter().fold(loader, |loader, (actor, model)| loader.with_binding(actor, model))
+    }
+
+    /// Checks `path` as the place for something made from `document`, which is this sequence.
+    pub fn output(
+        &self,
+        document: &Document,
+        path: &Path,
+        sort: FileSort,
+    ) -> Result<Output, Failure> {
+        let project = self.project();
+        let output =
+            Output::check(project.clone(), path, sort, || self.loader().files_of(document))?;
+        if path.is_file()
+            && let Some(reader) = scan::reader_of(path, &project)
+        {
+            let (reader, path) = (reader.display(), path.display());
+            let cause = format!("`{reader}` reads `{path}`, so it will not be written over");
+            return Err(Failure::Usage(
+                Problem::new(cause).with_hint("choose another name, or delete the file first"),
+            ));
+        }
+        Ok(output)
     }
 
     /// Loads the sequence and shows its warnings.
@@ -70,7 +109,7 @@ impl SequenceInput {
 
 /// Reads a sequence or a script from a file, a pipe, or standard input.
 pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
-    let (name, bytes) = contents(path)?;
+    let (name, bytes) = contents(&Loader::new(), path)?;
     Ok(yaml::parse(name, &bytes)?)
 }
 
@@ -89,7 +128,10 @@ pub(crate) fn weight(text: &str) -> Result<f32, String> {
 }
 
 /// The name by which messages call a file, and its bytes.
-pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Problem> {
+pub(crate) fn contents<'a>(
+    loader: &Loader,
+    path: &'a Path,
+) -> Result<(&'a Path, Vec<u8>), Problem> {
     const STANDARD_INPUT: &str = "<stdin>";
     // One byte past what the parser takes, so that an endless stream is refused, not cut short.
     const MOST: u64 = timeline_tracks::kind::limits::FILE_BYTES + 1;
@@ -99,7 +141,7 @@ pub(crate) fn contents(path: &Path) -> Result<(&Path, Vec<u8>), Problem> {
     } else if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
         (path, File::open(path).and_then(|pipe| pipe.take(MOST).read_to_end(&mut bytes)))
     } else {
-        return Ok((path, Loader::new().file(path).read_document()?));
+        return Ok((path, loader.file(path).read_document()?));
     };
     read.map_err(|error| format!("cannot read `{}`: {error}", name.display()))?;
     Ok((name, bytes))

@@ -4,7 +4,9 @@ mod commands;
 mod failure;
 mod input;
 mod lanes;
+mod output;
 mod picture;
+mod project;
 mod scan;
 mod terminal;
 #[cfg(test)]
@@ -30,6 +32,9 @@ Exit status: 0 for success, 1 for bad input or a failed test, 2 for a wrong call
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    // Here it makes every command accept the option. Those that use it have their own copy.
+    #[command(flatten)]
+    _roots: project::Roots,
 }
 
 /// Runs the command that the process's arguments name.

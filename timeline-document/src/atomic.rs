@@ -1,12 +1,41 @@
 //! Writing a file so that it appears whole or not at all.
 
 use std::{
-    fs::{self, File},
+    collections::BTreeSet,
+    fs::{self, File, TryLockError},
     io::{self, ErrorKind, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use tempfile::TempPath;
+
+/// A draft's name is random letters between these two.
+const PREFIX: &str = ".timeline-";
+const SUFFIX: &str = ".draft";
+
+struct Drafts {
+    /// Those that this process is writing.
+    open: BTreeSet<PathBuf>,
+    /// The folders that it has cleared of other processes' abandoned ones.
+    swept: BTreeSet<PathBuf>,
+}
+
+fn drafts() -> MutexGuard<'static, Drafts> {
+    static DRAFTS: Mutex<Drafts> =
+        Mutex::new(Drafts { open: BTreeSet::new(), swept: BTreeSet::new() });
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// An entry of [`Drafts::open`].
+#[derive(Debug)]
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        drafts().open.remove(&self.0);
+    }
+}
 
 /// Replaces the contents of a file, or makes it, by way of an [`AtomicFile`].
 ///
@@ -19,14 +48,15 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 /// A file that is written under a temporary name, and takes its own on [`commit`](Self::commit).
-/// Dropped before that, it leaves nothing behind.
+/// Dropped before that, it leaves nothing behind. A draft that a killed process left is removed
+/// when another process next writes to that folder.
 ///
 /// A link is followed, and a file that is replaced hands on its permissions. A pipe or a device is
 /// written to directly.
 #[derive(Debug)]
 pub struct AtomicFile {
     file: File,
-    draft: Option<TempPath>,
+    draft: Option<(TempPath, Listed)>,
     path: PathBuf,
     may_replace: bool,
 }
@@ -67,22 +97,67 @@ impl AtomicFile {
     /// # Errors
     /// Either failed. Whatever had the name is as it was.
     pub fn commit(self) -> io::Result<()> {
-        let Some(draft) = self.draft else { return Ok(()) };
+        let Some((draft, _listed)) = self.draft else { return Ok(()) };
         self.file.sync_data()?;
-        drop(self.file);
         let rename = if self.may_replace { TempPath::persist } else { TempPath::persist_noclobber };
         rename(draft, self.path).map_err(|refusal| refusal.error)
     }
 
+    /// The path at which another program can write the contents, in place of this one.
+    pub fn draft_path(&self) -> &Path {
+        // There a lock would keep the other program out.
+        #[cfg(windows)]
+        let _ = self.file.unlock();
+        self.draft.as_ref().map_or(&self.path, |(draft, _)| draft)
+    }
+
+    /// Removes every draft of this process and then calls `exit`, during which none can be begun.
+    /// It is for a program that has been interrupted.
+    pub fn discard_all(exit: impl FnOnce()) {
+        let drafts = drafts();
+        drafts.open.iter().for_each(|draft| drop(fs::remove_file(draft)));
+        exit();
+    }
+
     fn beside(path: PathBuf, may_replace: bool) -> io::Result<Self> {
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        let mut drafts = drafts();
+        if drafts.swept.insert(folder.into()) {
+            remove_abandoned(folder);
+        }
         // A file of tempfile's own making would be readable by its owner alone, and its errors
         // would have a name that the user has never heard of.
-        let draft = tempfile::Builder::new()
-            .prefix(".timeline-")
-            .make_in(folder, |name| File::create_new(name))?;
+        let draft =
+            tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, begin)?;
         let (file, draft) = draft.into_parts();
-        Ok(Self { file, draft: Some(draft), path, may_replace })
+        drafts.open.insert(draft.to_path_buf());
+        let listed = Listed(draft.to_path_buf());
+        Ok(Self { file, draft: Some((draft, listed)), path, may_replace })
+    }
+}
+
+/// Makes a draft and locks it. The lock ends with the process, which tells an abandoned draft from a live one.
+fn begin(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Another process may have taken it for abandoned before it was locked. This error has tempfile try another name.
+    if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
+}
+
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|it| it.starts_with(PREFIX) && it.ends_with(SUFFIX))
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 
@@ -118,6 +193,18 @@ mod test {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         let missing = write_atomically(&folder.path().join("no/a"), b"").unwrap_err();
         assert!(!missing.to_string().contains(".timeline-"), "{missing}");
+    }
+
+    #[test]
+    fn abandoned_draft_is_removed_and_a_live_one_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let [abandoned, live, own] = [".timeline-a.draft", ".timeline-b.draft", ".timeline-config"]
+            .map(|name| folder.path().join(name));
+        let _held = begin(&live).unwrap();
+        fs::write(&abandoned, "half").unwrap();
+        fs::write(&own, "the user's").unwrap();
+        write_atomically(&folder.path().join("a"), b"").unwrap();
+        assert_eq!([abandoned, live, own].map(|path| path.exists()), [false, true, true]);
     }
 
     #[cfg(unix)]

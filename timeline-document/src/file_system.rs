@@ -1,16 +1,29 @@
+//! Files on disk, and the part of the disk that a project may use.
+
+#[cfg(test)]
+mod test;
+
 use std::{
+    collections::BTreeSet,
+    env,
     fs::{self, File},
     hash::{DefaultHasher, Hash, Hasher},
     io::{self, ErrorKind},
     path::{Component, Path, PathBuf},
 };
 
-use crate::{AssetSource, ReadSeek, normalize};
+use crate::{AssetSource, Problem, ReadSeek, normalize};
+
+/// What version control keeps at the top of a working copy.
+const REPOSITORY_MARKS: [&str; 5] = [".git", ".hg", ".jj", ".svn", ".plastic"];
 
 /// Files on disk.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FileSystem {
-    confined_to: Option<PathBuf>,
+    /// Where relative paths start, if not at the working folder.
+    base: Option<PathBuf>,
+    /// The real paths of the folders and files that may be used. `None` allows all.
+    roots: Option<BTreeSet<PathBuf>>,
 }
 
 impl FileSystem {
@@ -25,25 +38,116 @@ impl FileSystem {
     /// # Errors
     /// The folder does not exist.
     pub fn confined_to(folder: impl AsRef<Path>) -> io::Result<Self> {
-        Ok(Self { confined_to: Some(folder.as_ref().canonicalize()?) })
+        let folder = folder.as_ref().canonicalize()?;
+        Ok(Self { base: Some(folder.clone()), roots: Some([folder].into()) })
+    }
+
+    /// Serves only the project of the sequence at `file`, as the command line does: the repository
+    /// that holds it, or else the working folder and its own. The folders that the environment's
+    /// `TIMELINE_ROOT` lists are added. Relative paths start at the working folder.
+    pub fn project_of(file: impl AsRef<Path>) -> Self {
+        let listed = env::var_os("TIMELINE_ROOT").unwrap_or_default();
+        let added = env::split_paths(&listed).filter(|root| !root.as_os_str().is_empty());
+        let nothing = Self { base: None, roots: Some(BTreeSet::new()) };
+        added.fold(nothing, Self::with_root).with_project_of(file)
+    }
+
+    /// Also serves the project of the sequence at `file`.
+    #[must_use]
+    pub fn with_project_of(self, file: impl AsRef<Path>) -> Self {
+        let folder = self.resolve(file.as_ref().parent().unwrap_or(Path::new("")));
+        let is_top = |folder: &&Path| REPOSITORY_MARKS.iter().any(|it| folder.join(it).exists());
+        match folder.ancestors().find(is_top) {
+            Some(repository) => self.with_root(repository),
+            None => self.with_root(".").with_root(folder),
+        }
+    }
+
+    /// Also serves one file, or all that is in a folder, wherever it lies.
+    #[must_use]
+    pub fn with_root(mut self, path: impl AsRef<Path>) -> Self {
+        let real = self.resolve(path.as_ref());
+        if let Some(roots) = &mut self.roots {
+            roots.insert(real);
+        }
+        self
+    }
+
+    /// Also serves a file that the user has named as an output, unless the way to it is through a
+    /// link in the project. Whoever made that link, and not the user, chose where it leads.
+    #[must_use]
+    pub fn with_output(self, file: impl AsRef<Path>) -> Self {
+        let leaves = |part: &Path| {
+            self.absolute(part).is_symlink()
+                && part.parent().is_some_and(|folder| self.locate(folder).is_ok())
+                && self.locate(part).is_err()
+        };
+        if file.as_ref().ancestors().any(leaves) { self } else { self.with_root(file) }
+    }
+
+    /// The real paths of the folders and files that it is confined to.
+    pub fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.roots.iter().flatten().map(PathBuf::as_path)
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        self.base.as_deref().unwrap_or(Path::new(".")).join(path)
+    }
+
+    /// A path with every link and `..` followed, whether or not anything is there.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        /// As many links as Linux follows.
+        const MOST_LINKS: usize = 40;
+        let mut path = self.absolute(path);
+        for _ in 0..MOST_LINKS {
+            let existing = path.ancestors().find_map(|part| {
+                Some((part.canonicalize().ok()?, path.strip_prefix(part).ok()?.components()))
+            });
+            let Some((folder, mut rest)) = existing else { break };
+            let Some(first) = rest.next() else { return folder };
+            // A link whose target is missing still says where a file would be made.
+            path = match fs::read_link(folder.join(first)) {
+                Ok(target) => folder.join(target).components().chain(rest).collect(),
+                // The system finds nothing through a missing folder, even if `..` comes next.
+                Err(_) => return folder.join(first).components().chain(rest).collect(),
+            };
+        }
+        path
+    }
+
+    /// Passes a [resolved](Self::resolve) path if it may be used. A missing file gets the same
+    /// answer as any other, so that none outside can be probed for.
+    fn admit(&self, real: PathBuf) -> io::Result<PathBuf> {
+        let Some(roots) = &self.roots else { return Ok(real) };
+        // Version control's own folder may hold the keys to the server. git-annex keeps assets there.
+        let is_private = |folder: &Path| {
+            folder.file_name().is_some_and(|name| REPOSITORY_MARKS.iter().any(|mark| name == *mark))
+                && !real.starts_with(folder.join("annex"))
+        };
+        let mut folders = real.ancestors().take_while(|folder| !is_private(folder));
+        let is_plain = !real.components().any(|part| part == Component::ParentDir);
+        if folders.any(|folder| roots.contains(folder)) {
+            return if is_plain { Ok(real) } else { Err(ErrorKind::NotFound.into()) };
+        }
+        let problem = match self.base {
+            Some(_) => Problem::new("it is outside the folder that loading is confined to"),
+            None => Problem::new("it is outside the project").with_hint(
+                "add the folder that it lies in, once links are followed, with `--root DIR` or `TIMELINE_ROOT`",
+            ),
+        };
+        Err(io::Error::new(ErrorKind::PermissionDenied, problem))
     }
 
     /// The real path of an existing file or folder that may be read.
     fn find(&self, path: &Path) -> io::Result<PathBuf> {
-        let path = self.confined_to.as_deref().unwrap_or(Path::new(".")).join(path);
-        let found = path.canonicalize().or_else(|error| match error.kind() {
-            ErrorKind::NotFound => respell(&path).ok_or(error)?.canonicalize(),
+        let written = self.absolute(path);
+        let found = written.canonicalize().or_else(|error| match error.kind() {
+            ErrorKind::NotFound => respell(&written).ok_or(error)?.canonicalize(),
             _ => Err(error),
         });
-        let Some(folder) = &self.confined_to else { return found };
-        // Missing files outside the folder get the same answer, so that none can be probed for.
-        let existing = || path.ancestors().find_map(|part| part.canonicalize().ok());
-        match found.as_ref().ok().cloned().or_else(existing) {
-            Some(real) if real.starts_with(folder) => found,
-            _ => Err(io::Error::new(
-                ErrorKind::PermissionDenied,
-                "it is outside the folder that loading is confined to",
-            )),
+        match found {
+            Ok(real) => self.admit(real),
+            Err(error) => self.locate(path).and(Err(error)),
         }
     }
 
@@ -90,6 +194,10 @@ impl AssetSource for FileSystem {
         self.find(path).unwrap_or_else(|_| path.into())
     }
 
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        self.admit(self.resolve(path))
+    }
+
     fn version(&self, path: &Path) -> Option<u64> {
         let (about, mut hasher) = (fs::metadata(self.find(path).ok()?).ok()?, DefaultHasher::new());
         (about.len(), about.modified().ok(), about.created().ok()).hash(&mut hasher);
@@ -106,40 +214,5 @@ impl AssetSource for FileSystem {
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
         names
-    }
-}
-
-#[cfg(test)]
-mod test {
-    use super::*;
-
-    #[test]
-    fn decomposed_name_on_disk_is_found_by_its_composed_spelling() {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("cafe\u{301}.wav"), "x").unwrap();
-        assert_eq!(FileSystem::new().read(&folder.path().join("café.wav")).unwrap(), b"x");
-    }
-
-    #[test]
-    fn confined_source_serves_nothing_outside_its_folder() {
-        let outer = tempfile::tempdir().unwrap();
-        let inner = outer.path().join("inner");
-        fs::create_dir(&inner).unwrap();
-        fs::write(inner.join("in.txt"), "in").unwrap();
-        fs::write(outer.path().join("out.txt"), "out").unwrap();
-        let mut outside =
-            vec!["../out.txt".into(), "../absent".into(), outer.path().join("out.txt")];
-        #[cfg(unix)]
-        {
-            std::os::unix::fs::symlink(outer.path().join("out.txt"), inner.join("link")).unwrap();
-            outside.push("link".into());
-        }
-        let source = FileSystem::confined_to(&inner).unwrap();
-        assert_eq!(source.read(Path::new("../inner/in.txt")).unwrap(), b"in");
-        assert_eq!(source.read(Path::new("absent")).unwrap_err().kind(), ErrorKind::NotFound);
-        assert_eq!(source.list(Path::new("..")), [""; 0]);
-        for path in outside {
-            assert_eq!(source.read(&path).unwrap_err().kind(), ErrorKind::PermissionDenied);
-        }
     }
 }

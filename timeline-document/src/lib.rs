@@ -12,6 +12,8 @@
 
 #[cfg(feature = "fs")]
 mod atomic;
+#[cfg(feature = "fs")]
+mod destination;
 mod diagnostic;
 mod document;
 #[cfg(feature = "fs")]
@@ -34,6 +36,8 @@ pub mod yaml;
 
 #[cfg(feature = "fs")]
 pub use atomic::{AtomicFile, write_atomically};
+#[cfg(feature = "fs")]
+pub use destination::{Destination, FileSort};
 pub use diagnostic::{
     Diagnostic, Diagnostics, Location, Place, Report, Severity, SourceMap, escape_controls,
 };

@@ -34,6 +34,14 @@ pub trait AssetSource: Send + Sync {
         without_dots(path)
     }
 
+    /// Where a file is kept, or would be if it were written. On disk this is its real path.
+    ///
+    /// # Errors
+    /// The source does not serve that path, whether or not there is a file.
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(self.identity(path))
+    }
+
     /// A number that changes whenever the file does, such as a hash of its size and date.
     ///
     /// A loader decodes a model or a sound again when this differs. With `None` it takes the file
@@ -144,6 +152,18 @@ impl AssetFile {
         lfs_pointer(&self.path, &head).map_or(Ok(reader), Err)
     }
 
+    /// Notes, without reading it, that what is being decoded refers to this file, as a model does
+    /// to its textures. It then counts among the sequence's files, and need not exist.
+    ///
+    /// # Errors
+    /// The source would refuse to serve it.
+    pub fn depend_on(&self) -> Result<(), Problem> {
+        match self.source.locate(&self.path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(self.explain(&error)),
+            _ => Ok(()),
+        }
+    }
+
     fn explain(&self, error: &io::Error) -> Problem {
         let shown = self.path.display();
         if error.kind() != io::ErrorKind::NotFound {
@@ -170,7 +190,7 @@ impl std::fmt::Debug for AssetFile {
     }
 }
 
-const LFS_HEADER: &[u8] = b"version https://git-lfs";
+pub(crate) const LFS_HEADER: &[u8] = b"version https://git-lfs";
 
 pub(crate) fn lfs_pointer(path: &Path, bytes: &[u8]) -> Option<Problem> {
     bytes.starts_with(LFS_HEADER).then(|| {

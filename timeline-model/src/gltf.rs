@@ -55,5 +55,5 @@ pub fn read(
     let skeleton = nodes::rig(&tables, &mut accessors)?;
     let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
     let model = animations::model(&tables, container.json, &skeleton, &mut accessors)?;
-    Ok(model.with_cameras(nodes::cameras(&tables)?))
+    Ok(model.with_cameras(nodes::cameras(&tables)?).with_named_files(buffers::named_files(&tables)))
 }

@@ -11,12 +11,13 @@ pub struct Model {
     animations: Vec<Arc<AnimationClip>>,
     cameras: Vec<ModelCamera>,
     file: Option<AssetFile>,
+    named_files: Vec<String>,
 }
 
 impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
-        Self { rig, animations, cameras: Vec::new(), file: None }
+        Self { rig, animations, cameras: Vec::new(), file: None, named_files: Vec::new() }
     }
 
     /// Sets the cameras.
@@ -34,6 +35,17 @@ impl Model {
     /// The file that it was read from, which has its meshes.
     pub fn file(&self) -> Option<&AssetFile> {
         self.file.as_ref()
+    }
+
+    /// Lists the other files that its own names.
+    #[must_use]
+    pub fn with_named_files(self, named_files: Vec<String>) -> Self {
+        Self { named_files, ..self }
+    }
+
+    /// The other files that its own names, such as buffers and images, relative to it.
+    pub fn named_files(&self) -> &[String] {
+        &self.named_files
     }
 
     /// The nodes and properties.

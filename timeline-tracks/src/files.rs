@@ -16,11 +16,15 @@ mod builtin;
 pub mod gltf;
 #[cfg(feature = "import")]
 pub mod import;
+#[cfg(all(feature = "fs", feature = "yaml"))]
+mod recognise;
 
+#[cfg(all(feature = "fs", feature = "yaml"))]
+pub use recognise::{SEQUENCE, is_sequence};
 pub use timeline_document::json;
 #[cfg(feature = "yaml")]
 pub use timeline_document::yaml;
 #[cfg(feature = "fs")]
-pub use timeline_document::{AtomicFile, FileSystem, write_atomically};
+pub use timeline_document::{AtomicFile, Destination, FileSort, FileSystem, write_atomically};
 #[cfg(feature = "gltf")]
 pub use timeline_model::model;

@@ -14,7 +14,9 @@ use timeline_tracks::{
 
 use crate::{
     failure::Failure,
-    input, scan,
+    input,
+    project::{Projects, Roots},
+    scan,
     terminal::{self, count},
 };
 
@@ -36,6 +38,8 @@ pub(crate) struct Check {
     /// `json` prints one object to standard output.
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    roots: Roots,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -46,11 +50,11 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let files = scan::sequences(&self.paths)?;
-        let loader = Loader::new();
+        let projects = Projects::new(&self.roots, &self.paths);
+        let files = scan::sequences(&self.paths, &projects)?;
         let (mut errors, mut warnings, mut listed) = (0, 0, Vec::new());
         for file in &files {
-            let diagnostics = check(&loader, file);
+            let diagnostics = check(&projects.loader(file), file);
             errors += diagnostics.count(Severity::Error);
             warnings += diagnostics.count(Severity::Warning);
             match self.format {
@@ -93,7 +97,7 @@ impl Check {
 }
 
 fn check(loader: &Loader, file: &Path) -> Diagnostics {
-    let document = match read(file) {
+    let document = match read(loader, file) {
         Ok(document) => document,
         Err(diagnostics) => return diagnostics,
     };
@@ -110,8 +114,8 @@ fn check(loader: &Loader, file: &Path) -> Diagnostics {
     diagnostics
 }
 
-fn read(file: &Path) -> Result<Document, Diagnostics> {
-    let (name, bytes) = input::contents(file)
+fn read(loader: &Loader, file: &Path) -> Result<Document, Diagnostics> {
+    let (name, bytes) = input::contents(loader, file)
         .map_err(|problem| Diagnostic::error(&KeyPath::root(file), problem))?;
     yaml::parse(name, &bytes)
 }

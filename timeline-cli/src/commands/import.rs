@@ -2,10 +2,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use timeline_tracks::document::{Problem, escape_controls};
-use timeline_tracks::files::import::{ImportError, Importer};
+use timeline_tracks::files::{
+    self,
+    import::{ImportError, Importer},
+};
 
-use super::render::target;
 use crate::failure::Failure;
+use crate::output::Output;
+use crate::project::Roots;
 use crate::terminal;
 
 const EXAMPLES: &str = "\
@@ -31,6 +35,8 @@ pub(crate) struct Import {
     /// Writes over files that exist.
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    roots: Roots,
 }
 
 impl Import {
@@ -48,17 +54,20 @@ impl Import {
             }
             other => Failure::input(other),
         })?;
+        let project = self.roots.project_of(&self.file).with_root(&self.file);
         let inputs: Vec<PathBuf> = [self.file].into_iter().chain(self.scene).collect();
-        for (path, _) in imported.files() {
-            target::refuse_inputs(path, &inputs)?;
+        let mut outputs = Vec::new();
+        for (path, text) in imported.files() {
+            let output = Output::check(project.clone(), path, files::SEQUENCE, || inputs.clone())?;
             if !self.force && path.is_file() {
                 let problem = Problem::new(format!("`{}` already exists", path.display()));
                 return Err(Failure::Input(problem.with_hint("add `--force` to write over it")));
             }
+            outputs.push((output, text));
         }
         // The sequence comes last, so that it never stands without the files that it nests.
-        for (path, text) in imported.files().rev() {
-            target::write(path, |out| Ok(out.write_all(text.as_bytes())?))?;
+        for (output, text) in outputs.iter().rev() {
+            output.write(|out| Ok(out.write_all(text.as_bytes())?))?;
         }
         imported.notes().iter().for_each(|note| terminal::warn(note.as_str()));
         let names: Vec<String> =

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 
 use clap::{Args, ValueEnum};
 use serde_json::Value;
-use timeline_tracks::{document::escape_controls, files, kind::AssetFile, sequence::Loader};
+use timeline_tracks::{document::escape_controls, files, kind::AssetFile};
 
 use crate::{failure::Failure, input::SequenceInput, terminal};
 
@@ -77,7 +77,7 @@ impl Sort {
 
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let file = Loader::new().file(&self.input.file);
+        let file = self.input.loader().file(&self.input.file);
         let name = file.path().file_name().unwrap_or_default().to_string_lossy();
         let description = match Sort::of(&file) {
             Sort::Sequence => sequence::describe(&self.input.load()?),

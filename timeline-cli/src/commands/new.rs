@@ -7,9 +7,9 @@ use std::{
 };
 
 use clap::Args;
-use timeline_tracks::{files, sequence::Loader};
+use timeline_tracks::files;
 
-use crate::{failure::Failure, terminal};
+use crate::{failure::Failure, output::Output, project::Roots, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,10 +27,13 @@ pub(crate) struct New {
     /// A glTF or GLB model, whose animations the sequence plays.
     #[arg(long)]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    roots: Roots,
 }
 
 impl New {
     pub fn run(self) -> Result<(), Failure> {
+        let roots = self.roots.clone();
         let (file, model) = self.paths()?;
         let is_printed = file == Path::new("-");
         let folder =
@@ -38,9 +41,13 @@ impl New {
         let cannot =
             |error| Failure::input(format_args!("cannot write `{}`: {error}", file.display()));
         let model = model
-            .map(|path| files::model(&Loader::new().file(&path)).map(|model| (path, model)))
+            .map(|path| files::model(&roots.loader(&path).file(&path)).map(|model| (path, model)))
             .transpose()?;
-        fs::create_dir_all(folder).map_err(cannot)?;
+        if file.symlink_metadata().is_ok() && !is_printed {
+            return Err(exists(&file));
+        }
+        let project = roots.project_of(Path::new("-"));
+        Output::check(project, &file, files::SEQUENCE, Vec::new)?.create_folders()?;
 
         let stem =
             |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -60,10 +67,7 @@ impl New {
         let mut draft = files::AtomicFile::create_new(&file).map_err(cannot)?;
         draft.write_all(text.as_bytes()).map_err(cannot)?;
         draft.commit().map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Failure::input(format_args!(
-                "`{}` is there already, and is left as it is",
-                file.display()
-            )),
+            ErrorKind::AlreadyExists => exists(&file),
             _ => cannot(error),
         })?;
         let shown =
@@ -92,6 +96,10 @@ impl New {
             ))),
         }
     }
+}
+
+fn exists(file: &Path) -> Failure {
+    Failure::input(format_args!("`{}` is there already, and is left as it is", file.display()))
 }
 
 /// The way from a folder to a file, with forward slashes.

@@ -3,17 +3,17 @@ mod chart;
 mod film;
 mod model;
 mod take;
-pub(super) mod target;
 mod wav;
 
 use std::path::PathBuf;
 
 use clap::Args;
 use timeline_core::Time;
-use timeline_tracks::document::Problem;
+use timeline_tracks::{document::Problem, files::FileSort};
 
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
+use crate::output::sorts;
 use captions::Captions;
 use film::Film;
 use take::Take;
@@ -68,23 +68,23 @@ enum Format {
     Captions(Captions),
 }
 
-const FORMATS: &[(&str, Format)] = &[
-    ("wav", Format::Wav),
-    ("glb", Format::Glb),
-    ("gif", Format::Gif),
-    ("png", Format::Png),
-    ("svg", Format::Svg),
-    ("srt", Format::Captions(Captions::SubRip)),
-    ("vtt", Format::Captions(Captions::WebVtt)),
+const FORMATS: &[(&str, Format, FileSort)] = &[
+    ("wav", Format::Wav, sorts::WAV),
+    ("glb", Format::Glb, sorts::GLB),
+    ("gif", Format::Gif, sorts::GIF),
+    ("png", Format::Png, sorts::PNG),
+    ("svg", Format::Svg, sorts::SVG),
+    ("srt", Format::Captions(Captions::SubRip), sorts::SUB_RIP),
+    ("vtt", Format::Captions(Captions::WebVtt), sorts::WEB_VTT),
 ];
 
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
-        let format = self.format()?;
+        let (format, sort) = self.format()?;
         self.check_times(format)?;
         let document = input::document(&self.input.file)?;
         let sequence = self.input.build(&document)?;
-        target::refuse_inputs(&self.output, &self.input.loader().files_of(&document))?;
+        let output = self.input.output(&document, &self.output, sort)?;
         let script =
             self.script.as_ref().map(|script| input::script(script, &sequence)).transpose()?;
         let time = |option, spelling: &Option<String>| {
@@ -94,7 +94,7 @@ impl Render {
         let (from, to) =
             (time("--from", &self.from)?.or(at).unwrap_or(Time::ZERO), time("--to", &self.to)?);
         let take = Take { sequence, script, from, to };
-        target::write(&self.output, |out| match format {
+        output.write(|out| match format {
             Format::Wav => wav::write(take.run()?, take.span()?, self.rate, out),
             Format::Glb => model::write(&take, out),
             Format::Gif => self.film.write(&take, out),
@@ -119,11 +119,11 @@ impl Render {
         Err(Failure::Usage(Problem::new(cause).with_hint(hint)))
     }
 
-    fn format(&self) -> Result<Format, Failure> {
+    fn format(&self) -> Result<(Format, FileSort), Failure> {
         let extension = self.output.extension().unwrap_or_default();
-        let known = FORMATS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-        known.map(|&(_, format)| format).ok_or_else(|| {
-            let names: Vec<_> = FORMATS.iter().map(|(name, _)| format!("`.{name}`")).collect();
+        let known = FORMATS.iter().find(|(name, ..)| extension.eq_ignore_ascii_case(name));
+        known.map(|&(_, format, sort)| (format, sort)).ok_or_else(|| {
+            let names: Vec<_> = FORMATS.iter().map(|(name, ..)| format!("`.{name}`")).collect();
             let problem = Problem::new(format!(
                 "cannot tell what to render from the name `{}`",
                 self.output.display()

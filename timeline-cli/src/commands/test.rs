@@ -12,12 +12,18 @@ use std::{
 use clap::Args;
 use timeline_tracks::{
     document::{Problem, nearest, quote},
+    files::FileSystem,
     sequence::Loader,
     testing::{Case, Mode, Shard, Suite},
 };
 
 use self::report::Report;
-use crate::{failure::Failure, scan};
+use crate::{
+    failure::Failure,
+    output::{self, Output, sorts},
+    project::{Projects, Roots},
+    scan,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,12 +62,22 @@ pub(crate) struct Test {
     /// Fail on warnings too: pops, teleports, stale snapshots and those of `check`.
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    roots: Roots,
 }
 
 impl Test {
     pub fn run(self) -> Result<(), Failure> {
-        let loader = Loader::new();
-        let suite = self.suite(&loader)?;
+        if self.paths.iter().any(|path| path.as_os_str() == "-") {
+            return Err(Failure::usage("standard input has no folder to keep snapshots in"));
+        }
+        let projects = Projects::new(&self.roots, &self.paths);
+        let files = scan::sequences(&self.paths, &projects)?;
+        let all = projects.all(&files);
+        let junit = self.junit.as_ref().map(|path| junit_output(all.clone(), path, &files));
+        let junit = junit.transpose()?;
+        let suite = self.suite(&Loader::new().with_source(all), &files)?;
+        output::discard_drafts_on_interrupt();
         let mode = if self.update { Mode::Update } else { Mode::Compare };
         let threads = self.jobs.or_else(|| thread::available_parallelism().ok());
 
@@ -69,7 +85,7 @@ impl Test {
         let progress = report.progress();
         let run = |case: &Case| {
             let start = Instant::now();
-            let outcome = case.run(&loader, mode);
+            let outcome = case.run(&projects.loader(case.file()), mode);
             progress.inc(1);
             (outcome, start.elapsed())
         };
@@ -88,8 +104,8 @@ impl Test {
             }
         }
         let written = report.finish();
-        if let Some(path) = &self.junit {
-            junit::write(path, report.results())?;
+        if let Some(output) = &junit {
+            junit::write(output, report.results())?;
         }
         if report.has_failures() || (self.deny_warnings && report.has_warnings()) {
             return Err(Failure::Reported);
@@ -97,11 +113,7 @@ impl Test {
         Ok(written?)
     }
 
-    fn suite(&self, loader: &Loader) -> Result<Suite, Failure> {
-        if self.paths.iter().any(|path| path.as_os_str() == "-") {
-            return Err(Failure::usage("standard input has no folder to keep snapshots in"));
-        }
-        let files = scan::sequences(&self.paths)?;
+    fn suite(&self, loader: &Loader, files: &[PathBuf]) -> Result<Suite, Failure> {
         let mut suite = Suite::new(loader, files.iter().map(|file| tidy(file)));
         if self.promises {
             suite = suite.with_promises();
@@ -119,6 +131,16 @@ impl Test {
         }
         Ok(self.shard.into_iter().fold(suite, Suite::with_shard))
     }
+}
+
+fn junit_output(project: FileSystem, path: &Path, files: &[PathBuf]) -> Result<Output, Failure> {
+    let output = Output::check(project, path, sorts::JUNIT, || files.to_vec())?;
+    // As in `--junit *.yaml`, where the first sequence is taken for the report.
+    if scan::has_sequence_name(path) {
+        let cause = format!("`{}` is a name for a sequence, not for a report", path.display());
+        return Err(Failure::Usage(Problem::new(cause).with_hint("write `--junit results.xml`")));
+    }
+    Ok(output)
 }
 
 fn tidy(path: &Path) -> &Path {

@@ -181,11 +181,11 @@ fn chart_does_not_grow_with_clips_too_thin_to_see() {
 #[test]
 fn refused_render_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.gif", "a.srt"] {
-        fs::write(folder.path().join(name), "old").unwrap();
+    for (name, old) in [("a.gif", "GIF89a"), ("a.srt", "1\n00:00:00,000 --> 00:00:01,000\nOld\n")] {
+        fs::write(folder.path().join(name), old).unwrap();
         let ran = run_in(&folder, &["render", "-", "-o", name], "duration: 1000000");
         assert!(ran.status == 1 && ran.err.contains("limit of a million"), "{ran:?}");
-        assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"old");
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), old.as_bytes());
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }

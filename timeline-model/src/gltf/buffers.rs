@@ -164,6 +164,14 @@ impl<'a> Buffers<'a> {
     }
 }
 
+/// The paths of the buffers and images that are files of their own.
+pub(super) fn named_files(tables: &Tables) -> Vec<String> {
+    let buffers = tables.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    let images = tables.images.as_array().into_iter().flatten().filter_map(|it| it["uri"].as_str());
+    let paths = buffers.chain(images).filter(|uri| scheme(uri).is_none()).map(file_path);
+    paths.filter(|path| !path.starts_with("//")).collect()
+}
+
 fn refuse_url(place: &str, uri: &str) -> GltfError {
     let shown: String = uri.chars().take(120).collect();
     let cause =

@@ -20,6 +20,8 @@ pub struct Tables {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
+    /// In any shape, since a fault in an image is no reason to refuse the animations.
+    pub images: serde_json::Value,
 }
 
 #[derive(Deserialize)]

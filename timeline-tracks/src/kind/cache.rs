@@ -144,6 +144,11 @@ impl AssetSource for Witness {
         self.source.identity(path)
     }
 
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        self.note(path);
+        self.source.locate(path)
+    }
+
     fn version(&self, path: &Path) -> Option<u64> {
         self.source.version(path)
     }

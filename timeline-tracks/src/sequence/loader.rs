@@ -3,6 +3,8 @@ use std::{
     sync::Arc,
 };
 
+use indexmap::IndexSet;
+
 use super::{Loaded, Sequence, build};
 use crate::{
     document::{Diagnostic, Diagnostics, Document, KeyPath, normalize},
@@ -151,23 +153,42 @@ impl Loader {
 
     /// Every error and warning that a document has in any locale.
     pub fn check(&self, document: &Document) -> Diagnostics {
-        let first = self.attempt(document);
-        let diagnostics = |attempt: Attempt| {
-            attempt.sequence.map_or_else(|all| all, |sequence| sequence.warnings().clone())
-        };
-        // Held, so that the other locales find its models and sounds in the cache.
-        let (locales, _held) = (first.locales.clone(), first.sequence.as_ref().ok().cloned());
-        let mut all = diagnostics(first);
-        // Past this many, locales are more likely a mistake, and each costs a whole load.
-        for locale in locales.iter().take(100) {
-            all.merge(diagnostics(self.clone().with_locale(locale).attempt(document)));
-        }
+        let mut all = Diagnostics::default();
+        self.in_each_locale(document, |attempt| match &attempt.sequence {
+            Ok(sequence) => all.merge(sequence.warnings().clone()),
+            Err(errors) => all.merge(errors.clone()),
+        });
         all
     }
 
-    /// Every file that a load of `document` reads or looks for, whether or not it succeeds.
+    /// Every file that `document` can read or look for, whether or not it loads: in any locale,
+    /// nested, through a model, or as the script of a test.
     pub fn files_of(&self, document: &Document) -> Vec<PathBuf> {
-        self.attempt(document).files
+        let mut files = IndexSet::new();
+        self.in_each_locale(document, |attempt| {
+            files.extend(attempt.files.iter().cloned());
+            let tests = attempt.sequence.iter().flat_map(Sequence::tests);
+            let scripts = tests
+                .filter_map(|test| self.file(document.file()).sibling(test.script.as_ref()?).ok());
+            files.extend(scripts.map(|script| script.path().to_owned()));
+        });
+        files.into_iter().collect()
+    }
+
+    /// Loads `document` in the loader's locale, and then in each that any of those loads meets.
+    fn in_each_locale(&self, document: &Document, mut visit: impl FnMut(&Attempt)) {
+        /// Past this many, locales are more likely a mistake, and each costs a whole load.
+        const MOST: usize = 200;
+        // Held, so that the other locales find its models and sounds in the cache.
+        let first = self.attempt(document);
+        visit(&first);
+        let mut locales = first.locales.clone();
+        for index in 0..MOST {
+            let Some(locale) = locales.get_index(index) else { return };
+            let attempt = self.clone().with_locale(locale).attempt(document);
+            visit(&attempt);
+            locales.extend(attempt.locales);
+        }
     }
 
     fn attempt(&self, document: &Document) -> Attempt {
@@ -192,13 +213,13 @@ impl Loader {
             }
             None => Err(diagnostics),
         };
-        Attempt { sequence, locales: session.seen_locales.into_iter().collect(), files }
+        Attempt { sequence, locales: session.seen_locales, files }
     }
 }
 
 struct Attempt {
     sequence: Result<Sequence, Diagnostics>,
-    locales: Vec<String>,
+    locales: IndexSet<String>,
     files: Vec<PathBuf>,
 }
 

@@ -9,6 +9,7 @@ use std::{
 use super::{Plan, Snapshot, TestError, store};
 use crate::{
     document::{Diagnostics, Problem, serves_locale},
+    kind::AssetFile,
     sequence::{Loader, Sequence, TestSpec},
 };
 
@@ -88,7 +89,9 @@ impl Case {
     pub fn run(&self, loader: &Loader, mode: Mode) -> Outcome {
         let mut attempt = Attempt { case: self, loader, warnings: Vec::new(), diagnostics: None };
         let result = match self.snapshot() {
-            Some(path) => attempt.record().and_then(|snapshot| settle(&snapshot, path, mode)),
+            Some(path) => {
+                attempt.record().and_then(|snapshot| settle(&snapshot, &loader.file(path), mode))
+            }
             None => attempt.check_promises().map(|()| Success::Passed),
         };
         let diagnostics = attempt.diagnostics.unwrap_or_default();
@@ -156,14 +159,17 @@ impl Attempt<'_> {
     }
 }
 
-/// Compares a run with the snapshot at `path`, and in an update makes them agree.
-fn settle(snapshot: &Snapshot, path: PathBuf, mode: Mode) -> Result<Success, TestError> {
+/// Compares a run with the snapshot in `file`, and in an update makes them agree.
+fn settle(snapshot: &Snapshot, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
+    let path = file.path().to_owned();
     let fault = |action, source| TestError::Io { action, path: path.clone(), source };
     let write = |text: &str, success| {
-        store::write(&path, text).map(|()| success).map_err(|error| fault("write", error))
+        let to = store::destination(file)?;
+        let written = to.create_folders().and_then(|()| to.write(text.as_bytes()));
+        written.map(|()| success).map_err(|error| fault("write", error))
     };
     let text = snapshot.to_string();
-    let Some(contents) = store::read(&path).map_err(|error| fault("read", error))? else {
+    let Some(contents) = store::read(file).map_err(|error| fault("read", error))? else {
         return match mode {
             Mode::Compare => Err(TestError::Missing(path)),
             Mode::Update => write(&text, Success::Created),

@@ -6,10 +6,23 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{document::normalize, files::write_atomically};
+use walkdir::WalkDir;
+
+use super::Snapshot;
+use crate::{
+    document::{Problem, normalize},
+    files::{Destination, FileSort},
+    kind::AssetFile,
+    sequence::Loader,
+};
 
 pub(super) const FOLDER: &str = "snapshots";
 const ENDING: &str = ".snap.yaml";
+
+/// Told by its name, since an update must mend one that a merge has left unreadable.
+const SNAPSHOT: FileSort = FileSort::new("a snapshot", |path, _| {
+    path.as_os_str().as_encoded_bytes().ends_with(ENDING.as_bytes())
+});
 
 /// The snapshot of one of a sequence's tests, or of its default run.
 pub(super) fn path(sequence: &Path, test: Option<&str>) -> PathBuf {
@@ -46,8 +59,9 @@ fn slug(name: &str) -> String {
 }
 
 /// The contents of a snapshot, if there is one.
-pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match fs::metadata(path) {
+pub(super) fn read(file: &AssetFile) -> io::Result<Option<Vec<u8>>> {
+    let path = file.source().locate(file.path())?;
+    match fs::metadata(&path) {
         Ok(about) if about.is_file() => fs::read(path).map(Some),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -55,10 +69,16 @@ pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// Writes through a temporary name, so that an interrupted update leaves the old snapshot whole.
-pub(super) fn write(path: &Path, contents: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(Path::new(FOLDER)))?;
-    write_atomically(path, contents.as_bytes())
+/// Where a snapshot may be written.
+pub(super) fn destination(file: &AssetFile) -> Result<Destination, Problem> {
+    Destination::check(file, SNAPSHOT, Vec::new)
+}
+
+/// Whether a file is a snapshot that this program can read, and that no other folder shares by a link.
+pub(super) fn is_own(loader: &Loader, path: &Path) -> bool {
+    let is_linked = path.ancestors().take(2).any(Path::is_symlink);
+    let contents = (!is_linked).then(|| read(&loader.file(path)).ok().flatten()).flatten();
+    contents.is_some_and(|contents| Snapshot::parse(path, &contents).is_ok())
 }
 
 /// The snapshots in a folder of them, each with its [`owner`].
@@ -71,19 +91,21 @@ pub(super) fn list(folder: &Path) -> Vec<(PathBuf, String)> {
     owned.collect()
 }
 
-/// Adds the snapshots anywhere under a folder that have no sequence beside their own folder.
-pub(super) fn find_orphans(folder: &Path, orphans: &mut impl Extend<PathBuf>) {
-    let owners: HashSet<_> =
-        entries(folder).filter(|path| path.is_file()).map(|path| owner(&path)).collect();
-    let stored = list(&folder.join(FOLDER)).into_iter();
-    orphans.extend(stored.filter(|(_, owner)| !owners.contains(owner)).map(|(path, _)| path));
-    for path in entries(folder) {
-        let name = path.file_name().unwrap_or_default();
-        let is_skipped = name == FOLDER || name.as_encoded_bytes().starts_with(b".");
-        if !is_skipped && path.symlink_metadata().is_ok_and(|about| about.is_dir()) {
-            find_orphans(&path, orphans);
-        }
+/// The snapshots anywhere under a folder that have no file of their owner's name beside their own folder.
+pub(super) fn orphans(folder: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| {
+        entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    let mut orphans = Vec::new();
+    for stored in walk.flatten().filter(|entry| entry.file_name() == FOLDER) {
+        // Where letter case is ignored, a sequence whose name has changed only in that keeps its snapshots.
+        let beside = entries(stored.path().parent().unwrap_or(folder));
+        let owners: HashSet<_> = beside.map(|path| owner(&path).to_lowercase()).collect();
+        let lost =
+            list(stored.path()).into_iter().filter(|it| !owners.contains(&it.1.to_lowercase()));
+        orphans.extend(lost.map(|(path, _)| path));
     }
+    orphans
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {

@@ -43,6 +43,7 @@ pub struct Suite {
     cases: Vec<Case>,
     /// Snapshots of these files that none of their tests has.
     unclaimed: BTreeSet<PathBuf>,
+    loader: Loader,
 }
 
 impl Suite {
@@ -80,11 +81,21 @@ impl Suite {
                     .or_insert_with_key(|folder| store::list(folder));
                 let stale =
                     beside.iter().filter(|(path, owner)| *owner == own && !claimed.contains(path));
-                unclaimed.extend(stale.map(|(path, _)| path.clone()));
+                let stale: Vec<_> = stale.map(|(path, _)| path.clone()).collect();
+                // A slip such as `test:` for `tests:` hides the tests, and only a whole load shows it.
+                if !stale.is_empty() && loader.load(&file).is_ok() {
+                    unclaimed.extend(stale);
+                }
             }
         }
         cases.retain(|case| scripts.is_empty() || !scripts.contains(&identity(&case.file)));
-        Self { cases, unclaimed }
+        Self { cases, unclaimed, loader: loader.clone() }
+    }
+
+    /// Whether any snapshot is stored for a file, which shows that it is a sequence.
+    pub fn has_snapshots(file: &Path) -> bool {
+        let own = store::owner(file);
+        store::list(&file.with_file_name(store::FOLDER)).iter().any(|(_, owner)| *owner == own)
     }
 
     /// Adds a check of the promises after the tests of each file.
@@ -94,7 +105,7 @@ impl Suite {
             let promises = Case { file: cases[0].file.clone(), job: Job::Promises };
             cases.iter().filter(|case| case.snapshot().is_some()).cloned().chain([promises])
         });
-        Self { cases: files.collect(), unclaimed: self.unclaimed }
+        Self { cases: files.collect(), ..self }
     }
 
     /// Keeps the cases whose file and name, as they display, hold `text` in any letter case.
@@ -124,14 +135,15 @@ impl Suite {
     }
 
     /// The snapshots that no test has: those of its files' former tests, and anywhere under
-    /// `folders` those of files that are gone. A filter or a shard makes none stale.
+    /// `folders` those of files that are gone. A filter or a shard makes none stale, and neither does
+    /// a file that fails to load. What cannot be read as a snapshot may be another program's, and is left out.
     pub fn stale_snapshots(
         &self,
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Vec<PathBuf> {
         let mut stale = self.unclaimed.clone();
-        folders.into_iter().for_each(|folder| store::find_orphans(folder.as_ref(), &mut stale));
-        stale.into_iter().collect()
+        stale.extend(folders.into_iter().flat_map(|folder| store::orphans(folder.as_ref())));
+        stale.into_iter().filter(|path| store::is_own(&self.loader, path)).collect()
     }
 
     /// Calls `run` for each case on a number of threads, and `done` on this one, in the order of the cases.

@@ -71,11 +71,7 @@ fn defuse(text: &str) -> String {
         safe.push(c);
         let rest = &text[place + c.len_utf8()..];
         let is_markup = match c {
-            '<' => {
-                rest.trim_start()
-                    .starts_with(|next: char| next.is_ascii_alphabetic() || next == '/')
-                    && rest.contains('>')
-            }
+            '<' => rest.matches(['<', '>']).next() == Some(">"),
             '{' => rest.starts_with('\\') || rest.chars().nth(1) == Some(':'),
             '\\' => rest.starts_with(['N', 'n', 'h']),
             '-' => rest.starts_with("->"),

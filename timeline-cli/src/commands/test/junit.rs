@@ -2,20 +2,18 @@
 
 use std::{
     fmt::{self, Display, Formatter, Write},
-    fs,
-    path::Path,
     time::Duration,
 };
 
 use timeline_tracks::document::escape_controls;
 
 use super::report::{TestResult, Verdict};
-use crate::{commands::render::target, failure::Failure};
+use crate::{failure::Failure, output::Output};
 
-pub(super) fn write(path: &Path, results: &[TestResult]) -> Result<(), Failure> {
-    // CI jobs name a folder for reports that nothing has made yet. If it cannot be made, writing says why.
-    let _ = path.parent().map(fs::create_dir_all);
-    target::write(path, |out| Ok(write!(out, "{}", Xml(results))?))
+pub(super) fn write(output: &Output, results: &[TestResult]) -> Result<(), Failure> {
+    // CI jobs name a folder for reports that nothing has made yet.
+    output.create_folders()?;
+    output.write(|out| Ok(write!(out, "{}", Xml(results))?))
 }
 
 struct Xml<'a>(&'a [TestResult]);

@@ -1,0 +1,89 @@
+//! The part of the disk that a command may read and write.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use clap::Args;
+use timeline_tracks::{
+    files::{self, FileSystem},
+    kind::AssetFile,
+    sequence::Loader,
+};
+
+#[derive(Args, Clone)]
+pub(crate) struct Roots {
+    /// Also read and write in this folder, though it is outside the project.
+    #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
+    root: Vec<PathBuf>,
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+impl Roots {
+    /// The project of the sequence at `file`. One that comes through a pipe has the working folder's.
+    pub fn project_of(&self, file: &Path) -> FileSystem {
+        let is_pipe = file.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
+        let project = FileSystem::project_of(if is_pipe { Path::new("-") } else { file });
+        self.root.iter().fold(project, FileSystem::with_root)
+    }
+
+    /// A loader for a file that the command line names, and for the rest of its project.
+    pub fn loader(&self, file: &Path) -> Loader {
+        Loader::new().with_source(self.project_of(file).with_root(file))
+    }
+}
+
+/// The buffers and images that a model names, if it can be read.
+pub(crate) fn named_by_model(file: &AssetFile) -> Vec<PathBuf> {
+    let model = files::model(file);
+    let names = model.iter().flat_map(|model| model.named_files());
+    names.filter_map(|name| Some(file.sibling(name).ok()?.path().to_owned())).collect()
+}
+
+/// Gives each of many sequences a loader for its own project. Those of one project share models and sounds.
+pub(crate) struct Projects<'a> {
+    roots: &'a Roots,
+    /// The paths on the command line.
+    named: &'a [PathBuf],
+    loaders: Mutex<HashMap<FileSystem, Loader>>,
+}
+
+impl<'a> Projects<'a> {
+    pub fn new(roots: &'a Roots, named: &'a [PathBuf]) -> Self {
+        Self { roots, named, loaders: Mutex::default() }
+    }
+
+    pub fn loader(&self, file: &Path) -> Loader {
+        let project = self.admit(self.roots.project_of(file), file);
+        let mut loaders = self.loaders.lock().unwrap_or_else(PoisonError::into_inner);
+        loaders
+            .entry(project)
+            .or_insert_with_key(|it| Loader::new().with_source(it.clone()))
+            .clone()
+    }
+
+    /// The projects of all these files, and of the folders on the command line, as one.
+    pub fn all(&self, files: &[PathBuf]) -> FileSystem {
+        let inside = self.named.iter().filter(|path| path.is_dir()).map(|folder| folder.join("-"));
+        let mut files = files.iter().cloned().chain(inside).peekable();
+        let first = self.roots.project_of(files.peek().map_or(Path::new("-"), PathBuf::as_path));
+        files.fold(first, |all, file| self.admit(all.with_project_of(&file), &file))
+    }
+
+    /// Follows a link that was named, and not one that a search has found. `*.yaml` may name one
+    /// unawares, so it must lead to a sequence, lest an error quote some private file.
+    fn admit(&self, project: FileSystem, file: &Path) -> FileSystem {
+        let is_it =
+            |named: &PathBuf| named.strip_prefix(".").unwrap_or(named) == file || named == file;
+        let is_sequence = |contents: Vec<u8>| files::is_sequence(file, &contents);
+        let is_followed = file.is_symlink()
+            && self.named.iter().any(is_it)
+            && Loader::new().file(file).read_document().is_ok_and(is_sequence);
+        if is_followed { project.with_root(file) } else { project }
+    }
+}
