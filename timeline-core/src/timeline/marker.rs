@@ -182,6 +182,16 @@ impl Marker {
         self.once
     }
 
+    /// Whether it is a signal that also fires when a seek passes it.
+    pub fn is_retroactive(&self) -> bool {
+        matches!(self.action, Action::Signal { retroactive: true, .. })
+    }
+
+    /// Whether it is a signal that fires even when the director is stopped before it.
+    pub fn fires_on_stop(&self) -> bool {
+        matches!(self.action, Action::Signal { on_stop: true, .. })
+    }
+
     /// Whether a track derived it from its clips.
     pub fn is_implicit(&self) -> bool {
         self.implicit
