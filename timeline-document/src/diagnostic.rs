@@ -61,6 +61,11 @@ pub trait SourceMap: Send + Sync {
     /// The position of the value at `path`, or of its key if `key` is set. For a value that is not
     /// written, that of the nearest map or list around it.
     fn locate(&self, path: &KeyPath, key: bool) -> Option<Location>;
+
+    /// The keys whose value is a map with an anchor.
+    fn anchor_keys(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A place that a [`Diagnostic`] mentions.

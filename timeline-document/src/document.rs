@@ -64,6 +64,7 @@ impl Document {
         finish: impl FnOnce(T, &KeyPath, &mut Reader) -> R,
     ) -> Result<R, Diagnostics> {
         let mut reader = Reader::default();
+        reader.consult(self);
         let spec = reader.read(&self.root, &self.top);
         let made = spec.map(|spec| finish(spec, &self.top, &mut reader));
         let mut diagnostics = self.diagnostics.clone();

@@ -6,11 +6,9 @@
 //! # Ok::<(), timeline_document::Diagnostics>(())
 //! ```
 
-use std::{collections::HashSet, fmt, path::Path};
+use std::path::Path;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-
-use crate::{Diagnostic, Diagnostics, Document, KeyPath, Location, quote};
+use crate::{Diagnostic, Diagnostics, Document, KeyPath, Location};
 
 /// Parses the UTF-8 contents of `file`. Errors that are found later give key paths, not lines.
 ///
@@ -18,8 +16,7 @@ use crate::{Diagnostic, Diagnostics, Document, KeyPath, Location, quote};
 /// It is not JSON, or a map has one key twice.
 pub fn parse(file: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Diagnostics> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let root = serde_json::from_slice(bytes).and_then(|Unique| serde_json::from_slice(bytes));
-    root.map(|root| Document::new(&file, root)).map_err(|error| {
+    serde_json::from_slice(bytes).map(|root| Document::new(&file, root)).map_err(|error| {
         let (message, number) = (error.to_string(), error.line().max(1));
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let line = bytes.split(|&byte| byte == b'\n').nth(number - 1).unwrap_or_default();
@@ -29,50 +26,6 @@ pub fn parse(file: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Diagnosti
             .with_location(Location::new(number, column, 1, line.trim_end()))
             .into()
     })
-}
-
-/// Any JSON in which no map has a key twice.
-struct Unique;
-
-impl<'de> Deserialize<'de> for Unique {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self)
-    }
-}
-
-macro_rules! scalars {
-    ($($method:ident($($type:ty)?)),*) => {$(
-        fn $method<E>(self $(, _: $type)?) -> Result<Self, E> {
-            Ok(self)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Unique {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("any value")
-    }
-
-    scalars!(visit_unit(), visit_bool(bool), visit_str(&str));
-    scalars!(visit_i64(i64), visit_u64(u64), visit_f64(f64));
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        while items.next_element::<Self>()?.is_some() {}
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        let mut keys = HashSet::new();
-        while let Some(key) = entries.next_key::<String>()? {
-            if let Some(key) = keys.replace(key) {
-                return Err(A::Error::custom(format_args!("duplicate key {}", quote(&key))));
-            }
-            entries.next_value::<Self>()?;
-        }
-        Ok(self)
-    }
 }
 
 #[cfg(test)]

@@ -2,22 +2,29 @@ mod access;
 mod fault;
 mod fields;
 mod node;
+mod notes;
 #[cfg(test)]
 mod test;
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+};
 
 pub use fields::keys_of;
 use serde::de::DeserializeOwned;
 
-use self::node::{Node, Trail};
-use super::{Diagnostic, Diagnostics, KeyPath, Value, normalize};
+use self::{
+    node::{Node, Role, Trail},
+    notes::{Entry, Notes},
+};
+use super::{Diagnostic, Diagnostics, Document, KeyPath, Value};
 
 /// Reads typed specs from [`Value`]s, leniently, and collects what is wrong with them.
 ///
 /// Any `#[derive(Deserialize)]` struct or enum can be read. Numbers may be quoted, keywords are in
 /// any letter case, an empty value means the default, a lone scalar is a list of one, text comes
-/// out in NFC, and `x-` keys are passed over. Unknown keys and numbers that are not finite are
+/// out in NFC, and `x-` keys are passed over unless they are names. Unknown keys and numbers that are not finite are
 /// errors. A bad value is reported and then left out, so one read finds every error.
 ///
 /// serde's `flatten`, `untagged` and `tag` attributes buffer values and so lose all of this. For a
@@ -25,17 +32,18 @@ use super::{Diagnostic, Diagnostics, KeyPath, Value, normalize};
 #[derive(Default, Debug)]
 pub struct Reader {
     diagnostics: Diagnostics,
-    /// Values that begin with `x-`, which make such a key a name (`x-wing`) and not a note.
-    mentioned: BTreeSet<String>,
+    notes: Notes,
 }
 
 /// The state of one call of [`Reader::read`], which starts again after each bad value.
 struct Attempt<'a> {
     root: &'a KeyPath,
-    mentioned: &'a BTreeSet<String>,
+    notes: &'a Notes,
     diagnostics: RefCell<&'a mut Diagnostics>,
     /// The addresses of the values to leave out, and whether each was reported.
     dropped: RefCell<Vec<(*const Value, bool)>>,
+    /// How many of those were the author's notes.
+    notes_dropped: Cell<usize>,
     /// The values whose keys were reported as unknown in an earlier pass.
     reported_keys: RefCell<BTreeSet<*const Value>>,
 }
@@ -83,6 +91,8 @@ impl Value {
 impl Reader {
     /// How many bad values one read looks past.
     const ATTEMPTS: usize = 64;
+    /// How many notes in maps of names it looks past besides, each at the cost of an attempt.
+    const NOTES: usize = 1000;
 
     /// Reads `value`, which stands at `at`. The result may lack optional parts that were bad, and
     /// is `None` if a required one was.
@@ -114,39 +124,40 @@ impl Reader {
     ) -> Option<T> {
         let attempt = Attempt {
             root: at,
-            mentioned: &self.mentioned,
+            notes: &self.notes,
             diagnostics: RefCell::new(&mut self.diagnostics),
             dropped: RefCell::default(),
+            notes_dropped: Cell::new(0),
             reported_keys: RefCell::default(),
         };
-        for _ in 0..Self::ATTEMPTS {
-            let node = Node { value, trail: &Trail::Root, others, attempt: &attempt };
+        while attempt.dropped.borrow().len() - attempt.notes_dropped.get().min(Self::NOTES)
+            < Self::ATTEMPTS
+        {
+            let node =
+                Node { value, trail: &Trail::Root, others, role: Role::Plain, attempt: &attempt };
+            let before = attempt.dropped.borrow().len();
             match node.settle(T::deserialize(node)) {
                 Ok(spec) => return Some(spec),
                 Err(_) if attempt.is_dropped(value) => return None,
                 Err(_) if attempt.diagnostics.borrow().is_full() => return None,
+                Err(_) if attempt.dropped.borrow().len() == before => return None,
                 Err(_) => {}
             }
         }
         None
     }
 
-    /// Notes the names that `document` refers to. In a map of names, such as `actors`, a key that
-    /// begins with `x-` is the user's own note unless some value refers to it.
-    pub fn note_mentions(&mut self, document: &Value) {
-        match document {
-            Value::Text(text) if matches!(text.as_bytes(), [b'x', b'-', ..]) => {
-                self.mentioned.insert(normalize(text).into_owned());
-            }
-            Value::List(items) => items.iter().for_each(|item| self.note_mentions(item)),
-            Value::Map(map) => map.values().for_each(|value| self.note_mentions(value)),
-            _ => {}
-        }
+    /// Adds a document to those whose values tell a name that begins with `x-` from a note.
+    pub fn consult(&mut self, document: &Document) {
+        self.notes.add(document);
     }
 
-    /// Whether `key`, in a map of names, is the user's own note.
-    pub fn is_note(&self, key: &str) -> bool {
-        is_note(&self.mentioned, key)
+    /// Whether an entry is the author's own note, in a map of names whose values have these `keys`.
+    pub fn is_note(&self, key: &str, value: &Value, keys: &[&str]) -> bool {
+        match self.notes.entry(key) {
+            Entry::Unsure => !notes::has_only_keys(value, keys),
+            entry => entry == Entry::Note,
+        }
     }
 
     /// Adds a diagnostic found by other means.
@@ -167,15 +178,6 @@ impl Reader {
     /// What was found.
     pub fn into_diagnostics(self) -> Diagnostics {
         self.diagnostics
-    }
-}
-
-fn is_note(mentioned: &BTreeSet<String>, key: &str) -> bool {
-    use std::ops::Bound::{Included, Unbounded};
-    key.starts_with("x-") && {
-        let key = normalize(key);
-        let mut later = mentioned.range::<str, _>((Included(&*key), Unbounded));
-        !later.next().is_some_and(|mention| mention.starts_with(&*key))
     }
 }
 

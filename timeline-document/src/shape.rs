@@ -37,6 +37,9 @@ pub(super) fn variant(name: &str, value: &Value) -> Option<&'static str> {
     }
 }
 
+/// The name by which a [`Localized`] asks to be read.
+pub(super) const LOCALIZED: &str = "Localized";
+
 /// One value for every locale, or a map from locale to value.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[schemars(inline, description = "")]

@@ -125,7 +125,15 @@ impl TimeExpr {
         };
         let end = text.match_indices(SIGNS).find(ends_term).map_or(text.len(), |(at, _)| at);
         let term = text[..end].trim();
-        if let Some(problem) = decimal_comma(&self.0) {
+        if let Some(seconds) = clock_seconds(term) {
+            Problem::new(format!(
+                "{} is not a time",
+                quote(term)
+            ))
+            .with_hint(format!(
+                "write `{seconds}` for seconds, or a timecode that ends in frames, such as `00:00:01:12`"
+            ))
+        } else if let Some(problem) = decimal_comma(&self.0) {
             problem
         } else if term.is_empty() {
             Problem::new(format!("{} is not a whole time", quote(&self.0)))
@@ -143,6 +151,17 @@ impl TimeExpr {
             names.unknown(term)
         }
     }
+}
+
+/// The seconds of a time as subtitles and players write it, such as `00:00:01,500` or `1:30`.
+fn clock_seconds(text: &str) -> Option<String> {
+    let (clock, fraction) = text.split_once([',', '.']).unwrap_or((text, ""));
+    let parts: Vec<u32> = clock.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let seconds = parts.iter().take(3).fold(0, |sum, &part| sum * 60 + u64::from(part));
+    let is_clock =
+        matches!(parts.len(), 2 | 3) && fraction.bytes().all(|byte| byte.is_ascii_digit());
+    is_clock
+        .then(|| format!("{seconds}.{fraction}").trim_end_matches('0').trim_end_matches('.').into())
 }
 
 /// Takes off the sign that joins a term to the one before, and then the term's own.

@@ -207,7 +207,17 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| entries.next_entry::<String, Value>().transpose()).collect()
+        let mut map = Map::new();
+        while let Some(key) = entries.next_key::<String>()? {
+            if map.contains_key(&*key) {
+                return Err(de::Error::custom(format_args!(
+                    "duplicate key {}",
+                    scalar::quote(&key)
+                )));
+            }
+            map.insert(key.into(), entries.next_value()?);
+        }
+        Ok(Value::Map(map.into()))
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, spelled: A) -> Result<Value, A::Error> {

@@ -14,19 +14,28 @@ mod encoding;
 mod outline;
 #[doc(hidden)]
 pub mod parts;
-mod scan;
+mod plain;
+mod read;
+mod slips;
 mod syntax;
 #[cfg(test)]
 mod test;
-mod values;
 mod write;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 pub use write::{Layout, write};
 #[doc(hidden)]
-pub use write::{double_quoted, needs_escape, write_sequence};
+pub use {
+    encoding::{Encoding, decode},
+    plain::{can_be_plain, plain_value},
+    write::{double_quoted, needs_escape, scalar, write_line, write_sequence},
+};
 
+use self::read::Parsed;
 use crate::{Diagnostic, Diagnostics, Document, KeyPath, Location, Problem};
 
 /// The most nodes that a document may have once its aliases are expanded.
@@ -35,7 +44,7 @@ pub const MAX_NODES: u64 = 10_000_000;
 /// How deeply lists and maps may nest.
 pub const MAX_DEPTH: usize = 128;
 
-/// Parses the contents of `file`: UTF-8 or UTF-16, with any line endings.
+/// Parses the contents of `file`: UTF-8, or UTF-16 with a byte-order mark, and any line endings.
 ///
 /// Faults that can be read past, such as a duplicate key, are carried by the document and
 /// reported when it is read.
@@ -44,16 +53,16 @@ pub const MAX_DEPTH: usize = 128;
 /// The bytes are not text, the text is not one YAML document, or it is past a limit.
 pub fn parse(file: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Diagnostics> {
     let top = KeyPath::root(&file);
-    let text = Text { top: top.clone(), text: encoding::decode(&top, bytes)? };
-    let outline = scan::scan(text)?;
-    let (root, diagnostics) = values::read(&outline, &mut [])?;
+    let text = Text::new(&top, &decode(&top, bytes)?.0);
+    let Parsed { outline, root, diagnostics, .. } = read::read(text, false)?;
     Ok(Document::new(file, root).with_source_map(Arc::new(outline)).with_diagnostics(diagnostics))
 }
 
-/// A file's decoded text, with `\n` as its only line ending.
+/// A file's text, with `\n` as its only line ending.
 struct Text {
     top: KeyPath,
     text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// A run of characters on one line. The line counts from 1 and the column from 0.
@@ -65,8 +74,25 @@ struct Span {
 }
 
 impl Text {
+    fn new(top: &KeyPath, text: &str) -> Self {
+        // DOS programs end a file with this mark, and some tools add a second byte-order mark.
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.into(),
+        };
+        Self { top: top.clone(), text, line_starts: OnceLock::new() }
+    }
+
     fn line(&self, line: u32) -> &str {
-        self.text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default()
+        let starts = self.line_starts.get_or_init(|| {
+            let later = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            [0].into_iter().chain(later).chain([self.text.len() + 1]).collect()
+        });
+        match starts.get(line.saturating_sub(1) as usize..) {
+            Some(&[start, next, ..]) => &self.text[start..next - 1],
+            _ => "",
+        }
     }
 
     fn location(&self, span: Span) -> Location {

@@ -27,7 +27,7 @@ use timeline_core::Time;
 
 use crate::{
     document::{Diagnostics, Problem, TimeExpr},
-    kind::{SequenceAsset, Shared},
+    kind::{Registry, SequenceAsset, Shared},
 };
 
 /// A loaded sequence. Clones share it. It dereferences to its [`SequenceAsset`].
@@ -40,6 +40,7 @@ struct Loaded {
     tests: Vec<TestSpec>,
     files: Vec<PathBuf>,
     warnings: Diagnostics,
+    registry: Arc<Registry>,
     /// Keeps its models and sounds in the cache of its loader.
     _held: Vec<Shared>,
 }
@@ -61,6 +62,11 @@ impl Sequence {
     /// Its own file, then every other that was read for it.
     pub fn files(&self) -> &[PathBuf] {
         &self.0.files
+    }
+
+    /// The kinds of track that it was loaded with.
+    pub fn registry(&self) -> &Registry {
+        &self.0.registry
     }
 
     /// What is legal in it but likely wrong.

@@ -23,6 +23,7 @@ mod root_motion;
 mod saves;
 mod scenes;
 mod scripts;
+mod silent_losses;
 mod stage;
 mod story;
 mod threads;

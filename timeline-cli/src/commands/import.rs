@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use timeline_tracks::document::{Problem, escape_controls};
 use timeline_tracks::files::{
-    self,
+    self, FileSystem,
     import::{ImportError, Importer},
 };
 
@@ -41,7 +41,10 @@ pub(crate) struct Import {
 
 impl Import {
     pub fn run(self) -> Result<(), Failure> {
-        let importer = self.project.iter().fold(Importer::new(), Importer::with_project);
+        let project = self.roots.project_of(&self.file).with_root(&self.file);
+        let project = self.project.iter().fold(project, FileSystem::with_root);
+        let importer = Importer::new().with_source(project.clone());
+        let importer = self.project.iter().fold(importer, Importer::with_project);
         let importer = self.scene.iter().fold(importer, Importer::with_scene);
         let imported = importer.import(&self.file, &self.output).map_err(|error| match error {
             ImportError::Unreadable(problem) => Failure::Input(problem),
@@ -54,7 +57,6 @@ impl Import {
             }
             other => Failure::input(other),
         })?;
-        let project = self.roots.project_of(&self.file).with_root(&self.file);
         let inputs: Vec<PathBuf> = [self.file].into_iter().chain(self.scene).collect();
         let mut outputs = Vec::new();
         for (path, text) in imported.files() {

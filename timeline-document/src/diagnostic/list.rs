@@ -93,6 +93,19 @@ impl Diagnostics {
             let file = files.iter().position(|file| file == diagnostic.file());
             (file, diagnostic.location().map(|at| (at.line, at.column)))
         });
+        // Where text that a comma has cut gives an unknown key, that error says it all.
+        let errors = self.list.iter().filter(|it| it.severity == Severity::Error);
+        let keys: Vec<_> = errors.filter(|it| it.on_key).map(|it| it.place.clone()).collect();
+        self.list.retain(|it| {
+            let is_here =
+                |key: &Place| key.location == it.place.location && key.path.file() == it.file();
+            let is_told = it.severity == Severity::Warning
+                && it.location().is_some()
+                && it.path().parent().is_none()
+                && keys.iter().any(is_here);
+            self.seen[Severity::Warning as usize] -= usize::from(is_told);
+            !is_told
+        });
         // A mistake in an anchor is met again through each alias, under another key path.
         self.list.dedup_by(|later, first| {
             let is_repeat = later.repeats(first);

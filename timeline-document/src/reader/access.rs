@@ -10,8 +10,8 @@ use serde::de::{
 use super::{
     fault::Fault,
     fields::is_among,
-    is_note,
-    node::{Node, Trail},
+    node::{Node, Role, Trail},
+    notes::Entry,
 };
 use crate::{Value, normalize};
 
@@ -73,12 +73,15 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
-        let (attempt, keys) = (self.parent.attempt, self.keys);
+        let (attempt, keys, role) = (self.parent.attempt, self.keys, self.parent.role);
         let Some((key, value)) = self.entries.find(|&(key, value)| {
             !attempt.is_dropped(value)
                 && match keys {
                     Keys::Fields(fields) => !value.is_null() && is_among(key, fields),
-                    Keys::Names => !is_note(attempt.mentioned, key),
+                    Keys::Names => match attempt.notes.entry(key) {
+                        Entry::Unsure => role != Role::Locales,
+                        entry => entry == Entry::Name,
+                    },
                     Keys::Verbatim => true,
                 }
         }) else {
@@ -93,7 +96,10 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
         let (key, value) =
             self.pending.take().ok_or_else(|| Fault::Value("a value has no key".into()))?;
         let trail = Trail::Key(self.parent.trail, key);
-        let node = self.parent.child(value, &trail);
+        let mut node = self.parent.child(value, &trail);
+        if matches!(self.keys, Keys::Names) && node.attempt.notes.entry(key) == Entry::Unsure {
+            node.role = Role::Unsure;
+        }
         node.settle(seed.deserialize(node))
     }
 }

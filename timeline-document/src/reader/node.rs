@@ -22,17 +22,28 @@ impl Trail<'_> {
     }
 }
 
+/// What bears on the `x-` keys at a node.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Plain,
+    /// The value of such a key in a map of names. If it does not fit, it is a note and no error.
+    Unsure,
+    /// A map of locales, where any text would fit, and so they are all notes.
+    Locales,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a, 'r> {
     pub value: &'a Value,
     pub trail: &'a Trail<'a>,
     pub others: Others<'a>,
+    pub role: Role,
     pub attempt: &'a Attempt<'r>,
 }
 
 impl<'a, 'r> Node<'a, 'r> {
     pub fn child(self, value: &'a Value, trail: &'a Trail<'a>) -> Self {
-        Self { value, trail, others: Others::These(&[]), attempt: self.attempt }
+        Self { value, trail, others: Others::These(&[]), role: Role::Plain, attempt: self.attempt }
     }
 
     /// Reports a fault in this value, and marks the value to be left out of the next pass.
@@ -40,6 +51,11 @@ impl<'a, 'r> Node<'a, 'r> {
         result.map_err(|fault| {
             let problem = match fault {
                 Fault::Settled => return fault,
+                _ if self.role == Role::Unsure && !self.holds_reported_value() => {
+                    self.attempt.notes_dropped.update(|count| count + 1);
+                    self.attempt.dropped.borrow_mut().push((self.value, false));
+                    return Fault::Settled;
+                }
                 Fault::Missing(key) => self.missing(key),
                 Fault::Value(_) if self.holds_reported_value() => None,
                 // A key left empty takes its default; if it has none, it is reported as missing.
@@ -59,6 +75,11 @@ impl<'a, 'r> Node<'a, 'r> {
             self.attempt.dropped.borrow_mut().push((self.value, true));
             Fault::Settled
         })
+    }
+
+    /// Fails if this may be a note, and its value does not look like what is being read.
+    fn unless_note(self, fits: impl FnOnce() -> bool) -> Result<(), Fault> {
+        if self.role == Role::Unsure && !fits() { Err(self.expected("no note")) } else { Ok(()) }
     }
 
     fn report(self, diagnostic: Diagnostic) {

@@ -32,7 +32,7 @@ struct Lamp {
 
 fn read_value<T: serde::de::DeserializeOwned>(value: &Value) -> (Option<T>, Vec<String>) {
     let mut reader = Reader::default();
-    reader.note_mentions(value);
+    reader.consult(&Document::new("f", value.clone()));
     let spec = reader.read(value, &KeyPath::root("f"));
     let lines = reader.diagnostics().iter().map(|d| format!("{}: {}", d.path(), d.message()));
     (spec, lines.collect())
@@ -106,9 +106,9 @@ fn variant_with_contents_is_a_map_of_one_key() {
 }
 
 #[test]
-fn x_key_among_names_is_a_note_unless_something_refers_to_it() {
+fn x_key_among_names_is_a_note_unless_its_value_fits() {
     let (lamp, errors) =
-        read::<Lamp>(json!({ "name": "x-wing", "parts": { "x-wing": 1, "x-note": "mine" } }));
+        read::<Lamp>(json!({ "name": "a", "parts": { "x-wing": 1, "x-note": "mine" } }));
     assert_eq!(lamp.unwrap().parts.keys().collect::<Vec<_>>(), ["x-wing"]);
     assert_eq!(errors, [""; 0]);
 }

@@ -92,3 +92,17 @@ fn bare_seconds_are_the_same_time_as_with_their_unit() {
         assert_eq!(parse(&bare, "30").ok(), parse(&format!("{bare}s"), "30").ok(), "{bare}");
     }
 }
+
+#[test]
+fn time_of_a_subtitle_file_is_hinted_as_seconds() {
+    let cases = [
+        ("00:00:01,500", "1.5"),
+        ("00:00:01.500", "1.5"),
+        ("1:30", "90"),
+        ("01:00:00,000", "3600"),
+    ];
+    for (written, seconds) in cases {
+        assert_eq!(super::clock_seconds(written).as_deref(), Some(seconds));
+    }
+    assert_eq!(super::clock_seconds("1,5"), None);
+}

@@ -9,6 +9,11 @@ pub(super) fn too_deep() -> Problem {
     format!("lists and maps are past the limit of {MAX_DEPTH} levels of nesting").into()
 }
 
+pub(super) fn slash_comment() -> Problem {
+    Problem::new("neither JSON nor YAML has `//` or `/*` comments")
+        .with_hint("delete it, begin it with `#`, or make it the value of a key such as `x-note`")
+}
+
 /// `innermost` is where the list or map being read began.
 pub(super) fn explain(
     text: &Text,
@@ -45,11 +50,6 @@ pub(super) fn explain(
         ("a value cannot begin with this character", "put the value in quotes")
     } else if says("unprintable") || says("control characters") {
         ("there is a control character here", "delete it")
-    } else if says("unexpected ':'") {
-        (
-            "a colon inside brackets needs a space after it",
-            "write `key: value`, or `key: ` for the default",
-        )
     } else if says("flow") || says("expected ','") || bracket.is_some() {
         let problem = Problem::new("a bracket is not closed, or a comma is missing");
         let hint = "close each `[` and `{`, separate items with commas, and quote text that has `: ` in it";
@@ -90,6 +90,22 @@ fn stray_marks(text: &Text, at: Span) -> Option<(Span, Problem)> {
         let problem = Problem::new("the file has an unresolved merge conflict")
             .with_hint("keep one side, and delete the lines of `<`, `=` and `>`");
         return Some((Span { line, column: 0, width: 7 }, problem));
+    }
+    let is_slashed = |line: &str| ["//", "/*"].iter().any(|it| line.trim_start().starts_with(it));
+    let slashes = |(line, content): (u32, &str)| {
+        // After a value of JSON, and outside its quotes.
+        let is_after_value = |&(at, _): &(usize, &str)| {
+            let before = content[..at].trim_end();
+            before.ends_with([',', '"', '{', '[', '}', ']']) && before.matches('"').count() % 2 == 0
+        };
+        let at = match is_slashed(content) {
+            true => content.find('/')?,
+            false => content.match_indices("//").take(8).find(is_after_value)?.0,
+        };
+        Some(Span { line, column: content[..at].chars().count() as u32, width: 2 })
+    };
+    if let Some(span) = lines.clone().take(at.line as usize).find_map(slashes) {
+        return Some((span, slash_comment()));
     }
     let is_separator = |c| matches!(c, '\u{85}' | '\u{2028}' | '\u{2029}');
     let separator =

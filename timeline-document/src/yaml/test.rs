@@ -19,12 +19,17 @@ fn every_encoding_and_line_ending_gives_the_same_data() {
     let text = "# note\nname: 狐 🦊\nlist:\n  - 1\n";
     let expected = json!({ "name": "狐 🦊", "list": [1] });
     for text in [text.to_owned(), text.replace('\n', "\r\n"), text.replace('\n', "\r")] {
-        for text in [format!("\u{feff}{text}"), text] {
-            let utf16 =
-                |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
-            assert_eq!(data(&text), expected);
-            assert_eq!(data(utf16(u16::to_le_bytes)), expected);
-            assert_eq!(data(utf16(u16::to_be_bytes)), expected);
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
+        for bytes in [
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+            marked.clone().into_bytes(),
+            text.into_bytes(),
+        ] {
+            assert_eq!(data(&bytes), expected);
+            let (text, encoding) = decode(&KeyPath::root("f"), &bytes).unwrap();
+            assert_eq!(encoding.encode(&[encoding.mark(), &text].concat()), bytes);
         }
     }
 }
@@ -83,9 +88,14 @@ fn key_path_leads_through_aliases_and_merges_to_the_text() {
 
 #[test]
 fn faults_in_the_text_are_named_for_what_they_are() {
-    let cases: [(&[u8], &[&str]); 17] = [
+    let cases: [(&[u8], &[&str]); 19] = [
         (b"fps:30\nname: a\n", &["1:4 a key ends with a plain colon and a space"]),
-        ("a: b\u{2028}c\nd: 1\n".as_bytes(), &["1:5 there is an invisible line separator here"]),
+        (b"// door\n{\"a\": 1}", &["1:1 neither JSON nor YAML has `//` or `/*` comments"]),
+        (
+            b"{\n \"a\": \"b://c\", // d\n \"e\": 1\n}",
+            &["2:16 neither JSON nor YAML has `//` or `/*` comments"],
+        ),
+        ("a: b\u{2028}d: 1\n".as_bytes(), &["1:5 there is an invisible line separator here"]),
         (
             "a: 1\nb:\u{a0}2\nc: 3".as_bytes(),
             &["2:2 a no-break space follows this colon, so it does not end a key"],
@@ -140,4 +150,42 @@ fn nesting_is_bounded_in_brackets_in_blocks_and_through_aliases() {
     ] {
         assert!(faults(text)[0].ends_with("limit of 128 levels of nesting"));
     }
+}
+
+#[test]
+fn minified_json_and_a_block_that_begins_with_a_tab_are_ordinary() {
+    let lists = json!({ "a": [0.2, 0.4, 1, 1], "b": [1, 1, 0.5, 0.5], "c": [[0], 1, 2] });
+    assert_eq!(data(lists.to_string()), lists);
+    assert_eq!(data("a: |-\n  \tfirst\n  second\n"), json!({ "a": "\tfirst\nsecond" }));
+    assert_eq!(data("[!!str 1, !!int '2', ~, 0x10, 007]"), json!(["1", 2, null, 16.0, "007"]));
+}
+
+#[test]
+fn text_that_is_cut_at_a_hash_or_a_comma_is_warned_of() {
+    let cut = [
+        ("text: Go to room #3 now", "1:18 `#3 now`"),
+        ("- text: Café #blessed\n  b: 1", "1:14 `#blessed`"),
+        ("name: Take #2\n", "1:12 `#2`"),
+        ("a: 1\ncolour: #ff0000\nb: 2", "2:9 `#ff0000`"),
+        ("a: { line: Halt, friend }", "1:18 the comma ends the text at `Halt`"),
+        ("{ text: Wait, loop, a: 1 }", "1:15 the comma ends the text at `Wait`"),
+    ];
+    for (text, expected) in cut {
+        assert!(
+            matches!(&faults(text)[..], [only] if only.starts_with(expected)),
+            "{text}: {:?}",
+            faults(text)
+        );
+    }
+    let meant = [
+        "text: Hello # greeting",
+        "text: Hello  #greeting",
+        "text: 'room #3' #note",
+        "type: audio #music\nduration: 2 #3 before\nstart: impact + 2f #late\nend: 2s #1",
+        "tracks: #all\n  - a\n#3",
+        "text: |\n  room #3\n",
+        "{ a: 1, b: , c:}",
+        "{ a, b }",
+    ];
+    meant.iter().for_each(|text| assert_eq!(faults(text), [""; 0], "{text}"));
 }

@@ -1,5 +1,6 @@
 //! Writes data as YAML for people to read.
 
+use super::can_be_plain;
 use crate::{Value, escape_controls};
 
 const WIDTH: usize = 120;
@@ -19,6 +20,25 @@ pub fn write(value: &Value, layout: Layout) -> String {
     let mut writer = Writer { text: String::new(), layout };
     writer.value(value, 0);
     writer.text
+}
+
+/// Any value on one line, as a person would type it between brackets.
+pub fn write_line(value: &Value) -> String {
+    let text =
+        |text: &str| if can_be_plain(text, true) { text.into() } else { double_quoted(text) };
+    let list = |parts: &mut dyn Iterator<Item = String>| parts.collect::<Vec<_>>().join(", ");
+    match value {
+        Value::Null => "null".into(),
+        Value::Bool(spelling) | Value::Number(spelling) => spelling.to_string(),
+        Value::Text(it) => text(it),
+        Value::List(items) => format!("[{}]", list(&mut items.iter().map(write_line))),
+        Value::Map(map) if map.is_empty() => "{}".into(),
+        Value::Map(map) => {
+            let mut entries =
+                map.iter().map(|(key, it)| format!("{}: {}", text(key), write_line(it)));
+            format!("{{ {} }}", list(&mut entries))
+        }
+    }
 }
 
 /// A sequence under a comment, with its sections set apart. `top` is a map.
@@ -104,17 +124,19 @@ impl Writer {
 }
 
 /// Text that stays the same text, in a block and between brackets alike.
-fn scalar(text: &str) -> String {
-    let is_plain = text
-        .starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.' || c == '/')
-        && text.chars().all(|c| c.is_alphanumeric() || " _-./()+".contains(c))
-        && serde_yaml::to_string(text).is_ok_and(|written| written.trim_end_matches('\n') == text);
+pub fn scalar(text: &str) -> String {
+    // Readers of YAML 1.1, which are still common, take these for booleans, numbers and dates.
+    let is_old_word = ["yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    let is_old_number = text.bytes().all(|byte| b"0123456789+-.:_".contains(&byte));
+    let is_plain =
+        can_be_plain(text, true) && !is_old_word && !is_old_number && !text.contains(':');
     if is_plain { text.to_owned() } else { double_quoted(text) }
 }
 
-#[doc(hidden)]
+/// Whether a character is one that YAML forbids, or that would break or reorder a line on screen.
 pub fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Quoted so that YAML and JSON read it alike.

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use super::tree::one_line;
 use crate::{
     document::{Diagnostics, KeyPath, Step, Value},
     files::yaml,
@@ -98,5 +97,5 @@ pub fn parse_value(text: &str) -> Result<Value, Diagnostics> {
 
 /// A value on one line, which [`parse_value`] reads back.
 pub fn format_value(value: &Value) -> String {
-    if value.is_null() { String::new() } else { one_line(value) }
+    if value.is_null() { String::new() } else { yaml::write_line(value) }
 }

@@ -1,7 +1,8 @@
 //! A file as a tree that keeps every byte, and gives both its text and its values.
 //!
 //! Clones share all that they have in common, so a change costs the path to it and an undo step
-//! is a pointer. Nothing is parsed again after the file is opened.
+//! is a pointer. Nothing is parsed again after the file is opened. The crates that keep YAML's
+//! layout change their trees in place, so with them each undo step would be a copy of the file.
 
 mod change;
 mod cursor;
@@ -15,12 +16,11 @@ mod transplant;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use cursor::{Cursor, Tag, TagHasher};
-pub(super) use emit::one_line;
 pub(super) use span::Written;
 
 use crate::{
-    document::{Map, Value, normalize},
-    files::yaml::parts::Encoding,
+    document::{Diagnostics, Map, Value, normalize},
+    files::yaml::Encoding,
 };
 
 #[derive(Clone)]
@@ -30,6 +30,8 @@ pub(super) struct Tree {
     style: Arc<Style>,
     /// How many tags have been given to new items.
     pub tags_given: u64,
+    /// The parser's warnings, and the values that they are about. An edit may move their lines.
+    warnings: Option<Arc<(Value, Diagnostics)>>,
 }
 
 /// The habits of a file, which new text follows.
@@ -122,6 +124,12 @@ const BREAKS: [char; 2] = ['\n', '\r'];
 impl Tree {
     pub fn value(&self) -> &Value {
         self.root.node.value()
+    }
+
+    /// What the parser warned of, until the first change.
+    pub fn warnings(&self) -> Diagnostics {
+        let current = self.warnings.as_deref().filter(|(value, _)| is_same(value, self.value()));
+        current.map(|(_, warnings)| warnings.clone()).unwrap_or_default()
     }
 
     pub fn text(&self) -> String {

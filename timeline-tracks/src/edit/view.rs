@@ -63,7 +63,8 @@ impl View {
     pub(super) fn build(loader: &Loader, path: &Path, tree: Tree) -> Result<Self, Diagnostics> {
         let written = Arc::new(Written::new(tree));
         let document = Document::new(path, written.tree.value().clone());
-        let document = document.with_source_map(written.clone());
+        let document =
+            document.with_source_map(written.clone()).with_diagnostics(written.tree.warnings());
         let sequence = loader.build(&document)?;
         let tracks = track::views(&Outline::new(&written.tree, loader.registry()), &sequence);
         let (loader, top) = (loader.clone(), document.top().clone());

@@ -56,6 +56,7 @@ impl ImportError {
 pub struct Importer {
     project: Option<PathBuf>,
     scene: Option<PathBuf>,
+    files: FileSystem,
 }
 
 /// The sequences that an import has made, and what it could not carry over exactly.
@@ -80,6 +81,11 @@ impl Importer {
     /// Names a Unity timeline's actors from the bindings of its director in a scene or a prefab.
     pub fn with_scene(self, file: impl Into<PathBuf>) -> Self {
         Self { scene: Some(file.into()), ..self }
+    }
+
+    /// Takes only such sounds, animations and nested timelines as `files` serves. The rest become placeholders.
+    pub fn with_source(self, files: FileSystem) -> Self {
+        Self { files, ..self }
     }
 
     /// Imports a file, as a sequence that is to be stored at `output`. The result is known to load.
@@ -117,7 +123,7 @@ impl Importer {
         } else if bytes.trim_ascii_start().starts_with(b"{")
             || (is_named("otio") && !bytes.starts_with(b"%YAML"))
         {
-            otio::import(file, bytes, output)?
+            otio::import(&self.files, file, bytes, output)?
         } else {
             unity::import(self, file, bytes, output)?
         };
@@ -146,6 +152,14 @@ impl Imported {
 
 fn on_disk(path: &Path) -> AssetFile {
     AssetFile::new(Arc::new(FileSystem::new()), path)
+}
+
+/// Refuses a path that the imported file has led to, if `files` does not serve it.
+fn admit(files: &FileSystem, path: &Path) -> Result<(), String> {
+    let checked = AssetFile::new(Arc::new(files.clone()), path).depend_on();
+    checked.map_err(|problem| {
+        format!("{}; {}", problem.message(), problem.hint().unwrap_or("it is left out"))
+    })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, ImportError> {

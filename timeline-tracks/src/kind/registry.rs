@@ -10,7 +10,7 @@ use erased::AnySection;
 pub(crate) use erased::{AnyKind, Builder};
 use indexmap::IndexMap;
 
-use super::{AssetFile, Section, TrackKind};
+use super::{AssetFile, KindInfo, Section, TrackKind};
 use crate::document::{Problem, is_keyword};
 
 /// Makes a `T` from a file.
@@ -56,6 +56,11 @@ impl Registry {
     /// The values that a track's `type` can have.
     pub fn kind_names(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.keys().copied()
+    }
+
+    /// What the kind of this name tells tools about itself. One that is not registered tells nothing.
+    pub fn kind_info(&self, name: &str) -> KindInfo {
+        self.kind(name).map(|kind| kind.info()).unwrap_or_default()
     }
 
     pub(crate) fn kind(&self, name: &str) -> Option<&Arc<dyn AnyKind>> {

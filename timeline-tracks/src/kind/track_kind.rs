@@ -1,6 +1,6 @@
 use timeline_core::Track;
 
-use super::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft};
+use super::{ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, TrackDraft};
 use crate::document::Spec;
 
 /// One `type` of track: the keys that it adds to the format, and how they become assets.
@@ -26,6 +26,8 @@ pub trait TrackKind: Send + Sync + 'static {
     const CHILDREN: Children = Children::None;
     /// Whether a clip does the same at every local time, so that a trim need not write `clip_in`.
     const TIMELESS: bool = false;
+    /// How editors and charts show it, and what they offer for a new track or clip.
+    const INFO: KindInfo = KindInfo::new();
 
     /// Checks the track's own keys, and passes its keyframes to [`Load::count_keys`].
     ///

@@ -178,7 +178,7 @@ impl Loader {
     /// Loads `document` in the loader's locale, and then in each that any of those loads meets.
     fn in_each_locale(&self, document: &Document, mut visit: impl FnMut(&Attempt)) {
         /// Past this many, locales are more likely a mistake, and each costs a whole load.
-        const MOST: usize = 200;
+        const MOST: usize = 1000;
         // Held, so that the other locales find its models and sounds in the cache.
         let first = self.attempt(document);
         visit(&first);
@@ -209,7 +209,14 @@ impl Loader {
         let sequence = match built {
             Some((asset, tests)) => {
                 let (files, _held) = (files.clone(), session.held.into_values().collect());
-                Ok(Sequence(Arc::new(Loaded { asset, tests, files, warnings: diagnostics, _held })))
+                Ok(Sequence(Arc::new(Loaded {
+                    asset,
+                    tests,
+                    files,
+                    warnings: diagnostics,
+                    registry: self.registry.clone(),
+                    _held,
+                })))
             }
             None => Err(diagnostics),
         };

@@ -56,6 +56,9 @@ impl Registry {
         schema.insert("definitions".into(), generator.take_definitions(false).into());
         RecursiveTransform(close).transform(&mut schema);
         RecursiveTransform(allow_lone_name).transform(&mut schema);
+        // `uint32` and `double` are Rust's types, which a strict validator refuses to know.
+        RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format")))
+            .transform(&mut schema);
         generator.transforms_mut().for_each(|transform| transform.transform(&mut schema));
         format!("{:#}", schema.as_value())
     }

@@ -47,10 +47,13 @@ pub use clip::AudioClip;
 pub use device::{Device, NoDevice};
 pub use driver::AudioDriver;
 pub use error::AudioError;
-pub(crate) use kind::{AudioKind, BusSection};
+pub(crate) use kind::{AudioKind, BusSection, silenced_by};
 pub use mixer::{AudioMixer, CrossFade};
 pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
 pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};
+
+/// Sound is silent beyond this speed. The margin is for speeds that multiply to 16 in floats.
+const FASTEST: f64 = 16.0 + 1e-9;
 
 /// The kind of output that is heard. With an actor as its target, it sounds from there.
 pub const OUTPUT: OutputKind = OutputKind::new("audio").swept();

@@ -28,8 +28,8 @@ use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
 use super::animation::{InFrame, check_recast};
 use crate::document::{Localized, MapOr, Offset};
 use crate::kind::{
-    ClipDraft, ClipSource, ClipSupport, Keeping, Load, OnFinish, Origin, Outcome, ResolvedClip,
-    SequenceAsset, TrackDraft, TrackKind,
+    ClipDraft, ClipSource, ClipSupport, Keeping, KindInfo, Load, Media, OnFinish, Origin, Outcome,
+    ResolvedClip, SequenceAsset, TrackDraft, TrackKind,
 };
 
 /// The `control` type of track.
@@ -67,6 +67,8 @@ impl TrackKind for ControlKind {
     type Source = Option<Nested>;
 
     const NAME: &'static str = "control";
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0x4c, 0xb4, 0xc8]).playing("sequence", Media::Sequence);
     const CLIPS: ClipSupport = ClipSupport::KeyedSpeed;
 
     fn clip_source(
@@ -133,5 +135,14 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
         (None, None) => Arc::new(timeline),
         (outer, inner) => Arc::new(InFrame::new(timeline, outer.into_iter().chain(inner))),
     };
-    Ok(clip.playing(asset))
+    let made = clip.playing(asset);
+    #[cfg(feature = "audio")]
+    if let Some(sound) = super::audio::silenced_by(child.timeline(), made.speed().as_f64()) {
+        let sound = crate::document::quote(sound);
+        load.warn(
+            &clip.at("speed"),
+            format!("{sound} makes no sound here: sound is silent beyond 16 times its speed"),
+        );
+    }
+    Ok(made)
 }

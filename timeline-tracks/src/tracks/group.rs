@@ -20,8 +20,8 @@ use timeline_core::{GenericTrack, Track};
 
 use crate::document::NoKeys;
 use crate::kind::{
-    Children, ClipDraft, ClipSource, ClipSupport, Load, Outcome, ResolvedClip, TrackDraft,
-    TrackKind,
+    Children, ClipDraft, ClipSource, ClipSupport, KindInfo, Load, Outcome, ResolvedClip,
+    TrackDraft, TrackKind,
 };
 
 /// The `group` type of track.
@@ -38,6 +38,7 @@ impl TrackKind for GroupKind {
     type Source = ();
 
     const NAME: &'static str = "group";
+    const INFO: KindInfo = KindInfo::new().with_colour([0x8c, 0x94, 0xa4]);
     const CLIPS: ClipSupport = ClipSupport::None;
     const CHILDREN: Children = Children::Tracks("tracks");
 

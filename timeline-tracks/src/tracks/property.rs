@@ -28,7 +28,8 @@ use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
 use super::animation::{AnimationTrack, KeysPlacement, Placement};
 use crate::document::{KeySpec, Problem, Value};
 use crate::kind::{
-    ActorAsset, ClipDraft, ClipSource, Load, Origin, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome, ResolvedClip,
+    TrackDraft, TrackKind,
 };
 
 /// The `property` type of track.
@@ -77,6 +78,10 @@ impl TrackKind for PropertyTrackKind {
     type Source = Content;
 
     const NAME: &'static str = "property";
+    const INFO: KindInfo = KindInfo::new()
+        .with_colour([0xb0, 0x84, 0xe8])
+        .with_subject(crate::kind::Subject::Property)
+        .playing("value", Media::Value);
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<PropertyKeys>) -> Outcome {
         load.actor(track.spec.actor(), &track.at("actor"))?;

@@ -16,7 +16,8 @@ use timeline_core::{GenericTrack, Track};
 
 use crate::document::NoKeys;
 use crate::kind::{
-    ClipDraft, ClipSource, ClipSupport, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    ClipDraft, ClipSource, ClipSupport, KindInfo, Load, Outcome, ResolvedClip, TrackDraft,
+    TrackKind,
 };
 
 /// The `signal` type of track.
@@ -33,6 +34,7 @@ impl TrackKind for SignalKind {
     type Source = ();
 
     const NAME: &'static str = "signal";
+    const INFO: KindInfo = KindInfo::new().with_colour([0xe0, 0x82, 0xbc]);
     const CLIPS: ClipSupport = ClipSupport::None;
 
     fn clip_source(

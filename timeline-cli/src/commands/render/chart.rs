@@ -10,11 +10,8 @@ use timeline_core::{Time, Track, Wrap};
 use timeline_tracks::{sequence::Sequence, tracks::animation::AnimationTrack};
 
 use super::take::{self, Take};
-use crate::{
-    failure::Failure,
-    lanes::{self, Scale},
-};
-use sheet::{Lane, Sheet};
+use crate::{failure::Failure, lanes::Scale};
+use sheet::{Colour, Lane, Sheet};
 
 const WIDTH: f64 = 960.0;
 /// Where the lanes begin and end.
@@ -23,9 +20,7 @@ const RIGHT: f64 = WIDTH - 24.0;
 const RULER: f64 = 68.0;
 const LANE: f64 = 46.0;
 const GAP: f64 = 4.0;
-const HUES: [&str; 8] =
-    ["#4fb8e8", "#5fd3a0", "#f2b84b", "#b79bf5", "#f58a7a", "#f08fc4", "#b5d960", "#7f9cf5"];
-const NEUTRAL: &str = "#c7cedb";
+const NEUTRAL: Colour = Colour([0xc7, 0xce, 0xdb]);
 
 /// `--from` and `--to` are times of the sequence here, not of a run's clock.
 pub(super) fn write(take: &Take, out: &mut dyn Write) -> Result<(), Failure> {
@@ -50,8 +45,9 @@ pub(super) fn write(take: &Take, out: &mut dyn Write) -> Result<(), Failure> {
         let lane = next_lane(&mut sheet, "output weight", "over the animator", NEUTRAL);
         sheet.area(lane.inset(4.0), Time::ZERO..timeline.length(), gain);
     }
-    for (track, hue) in timeline.tracks().iter().zip(lanes::hues(timeline)) {
-        let lane = next_lane(&mut sheet, track.name(), &note(track), HUES[hue % HUES.len()]);
+    for track in timeline.tracks() {
+        let colour = Colour(sequence.registry().kind_info(track.kind()).colour());
+        let lane = next_lane(&mut sheet, track.name(), &note(track), colour);
         sheet.add(if track.is_muted() { "<g opacity='.35'>" } else { "<g>" });
         clips::draw(&mut sheet, lane, track, sequence)?;
         markers::draw(&mut sheet, lane, track);

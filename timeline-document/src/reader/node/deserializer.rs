@@ -7,10 +7,13 @@ use serde::{
     forward_to_deserialize_any,
 };
 
-use super::{Fault, Node, Trail};
+use super::{Fault, Node, Role, Trail};
 use crate::{
     Problem, Value, is_keyword, normalize, quote,
-    reader::access::{Entries, Items, Keys, Variant},
+    reader::{
+        access::{Entries, Items, Keys, Variant},
+        notes::has_only_keys,
+    },
     scalar, shape,
 };
 
@@ -44,6 +47,10 @@ impl<'a> Node<'a, '_> {
 
     /// Hands over the user's own data, for [`Value`]'s `Deserialize`.
     fn verbatim<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let is_numbers = |items: &[Value]| items.iter().all(|item| item.as_f64().is_some());
+        self.unless_note(|| {
+            self.value.spelling().is_some() || self.value.as_list().is_some_and(is_numbers)
+        })?;
         let spelled = |tag, spelling| {
             MapAccessDeserializer::new(MapDeserializer::new(std::iter::once((tag, spelling))))
         };
@@ -118,6 +125,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
             let expecting = (&visitor as &dyn serde::de::Expected).to_string();
             return Err(self.expected(if expecting == "a string" { "text" } else { &expecting }));
         };
+        self.unless_note(|| self.attempt.notes.is_reference(spelling))?;
         visitor.visit_str(&normalize(spelling))
     }
 
@@ -140,6 +148,8 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
     ) -> Result<V::Value, Fault> {
         if name == Value::TOKEN {
             self.verbatim(visitor)
+        } else if name == shape::LOCALIZED {
+            visitor.visit_newtype_struct(Self { role: Role::Locales, ..self })
         } else {
             visitor.visit_newtype_struct(self)
         }
@@ -198,6 +208,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         if self.value.as_map().is_none() && !self.is_blank() {
             return Err(self.expected("a map"));
         }
+        self.unless_note(|| has_only_keys(self.value, fields))?;
         self.check_keys(fields);
         visitor.visit_map(Entries::new(self, Keys::Fields(fields)))
     }

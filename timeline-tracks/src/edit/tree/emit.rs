@@ -3,17 +3,10 @@
 use std::sync::Arc;
 
 use super::{Body, Collection, Entry, Key, Node, Style, layout::Place};
-use crate::files::yaml::{double_quoted, needs_escape};
-use crate::{document::Value, files::yaml::parts::Encoding};
-
-/// A value as YAML on one line.
-pub(in crate::edit) fn one_line(value: &Value) -> String {
-    let encoding = Encoding::Utf8;
-    let style = Style { encoding, newline: "\n", is_json: false, is_tight: false, step: None };
-    let mut text = String::new();
-    style.flow(value).write(&mut text);
-    text
-}
+use crate::{
+    document::Value,
+    files::yaml::{can_be_plain, double_quoted, needs_escape, plain_value},
+};
 
 /// Whether a value holds a list of maps, which reads better with a line for each.
 fn is_long(value: &Value) -> bool {
@@ -103,8 +96,10 @@ impl Style {
     /// A value on one line, which reads the same in a block and between brackets.
     pub fn flow(&self, value: &Value) -> Node {
         let plain = |text: &str| {
-            let value = if self.is_json { json_scalar(text) } else { yaml_scalar(text) };
-            value.map(|value| Body::Scalar { text: text.into(), value }.into())
+            let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+            let value = plain_value(text);
+            (matches!(value, Value::Bool(_) | Value::Number(_)) && (!self.is_json || is_json()))
+                .then(|| Body::Scalar { text: text.into(), value }.into())
         };
         match value {
             Value::Null => Body::Scalar { text: "null".into(), value: Value::Null }.into(),
@@ -141,42 +136,4 @@ impl Style {
         };
         Body::Scalar { text: written, value: text.into() }.into()
     }
-}
-
-fn json_scalar(text: &str) -> Option<Value> {
-    match serde_json::from_str(text).ok().filter(|_| text == text.trim())? {
-        serde_json::Value::Bool(_) => Some(Value::Bool(text.into())),
-        serde_json::Value::Number(_) => Some(Value::Number(text.into())),
-        _ => None,
-    }
-}
-
-/// The number or boolean that `text` is when it has no quotes.
-fn yaml_scalar(text: &str) -> Option<Value> {
-    let is_word = text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-    json_scalar(text).or_else(|| match serde_yaml::from_str(text).ok().filter(|_| is_word)? {
-        serde_yaml::Value::Bool(_) => Some(Value::Bool(text.into())),
-        serde_yaml::Value::Number(_) => Some(Value::Number(text.into())),
-        _ => None,
-    })
-}
-
-fn can_be_plain(text: &str, in_flow: bool) -> bool {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let is_safe = |c: char| match c {
-        ',' | '?' => !in_flow,
-        _ => !needs_escape(c) && !"[]{}#\"\\".contains(c),
-    };
-    // A time such as `impact + 2f` is the common case, and needs no parser to tell.
-    let is_text = || {
-        text.contains(' ')
-            || serde_yaml::from_str(text).is_ok_and(|it: serde_yaml::Value| it == *text)
-    };
-    unsigned.starts_with(|c: char| !c.is_ascii() || c.is_alphanumeric() || "_./(".contains(c))
-        && text.chars().all(is_safe)
-        && text == text.trim()
-        && !text.ends_with(':')
-        && !text.contains(": ")
-        && !text.starts_with("... ")
-        && is_text()
 }

@@ -5,7 +5,10 @@ use std::{collections::HashSet, path::Path, sync::Arc};
 use super::{BREAKS, Body, Collection, Entry, Key, Node, Style, Tree, layout::split_lead};
 use crate::{
     document::{Diagnostic, Diagnostics, KeyPath, Problem},
-    files::yaml::parts::{Encoding, Form, Part, parts},
+    files::yaml::{
+        Encoding, decode,
+        parts::{Form, Part, parts},
+    },
 };
 
 const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
@@ -20,9 +23,10 @@ struct Cutter<'a> {
 
 impl Tree {
     pub fn read(file: &Path, bytes: &[u8]) -> Result<Self, Diagnostics> {
-        let parts = parts(file, bytes)?.into_iter();
-        let encoding = Encoding::of(bytes);
-        let whole = encoding.decode(bytes);
+        let top = KeyPath::root(file);
+        let (decoded, encoding) = decode(&top, bytes)?;
+        let (parts, warnings) = parts(&top, &decoded)?;
+        let (parts, whole) = (parts.into_iter(), [encoding.mark(), &decoded].concat());
         let text = whole.trim_start_matches('\u{feff}');
         let marks = whole.len() - text.len();
         let mut cutter =
@@ -35,11 +39,13 @@ impl Tree {
             let problem =
                 Problem::new(format!("the YAML on line {line} cannot be edited in place"))
                     .with_hint("write it as plain keys and values");
-            return Err(Diagnostic::error(&KeyPath::root(file), problem).into());
+            return Err(Diagnostic::error(&top, problem).into());
         }
         root.trail = text[cutter.at..].into();
         let style = Arc::new(Style::of(encoding, text, &root.node));
-        Ok(Self { root, style, tags_given: 0 })
+        let warnings =
+            (!warnings.is_empty()).then(|| Arc::new((root.node.value().clone(), warnings)));
+        Ok(Self { root, style, tags_given: 0, warnings })
     }
 }
 

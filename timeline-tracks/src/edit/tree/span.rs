@@ -81,4 +81,17 @@ impl SourceMap for Written {
         let width = self.text()[span].chars().take(200).take_while(|c| !BREAKS.contains(c)).count();
         Some(Location::new(line, column, width, text))
     }
+
+    fn anchor_keys(&self) -> Vec<String> {
+        let (mut keys, mut pending) = (Vec::new(), vec![&self.tree.root]);
+        while let Some(entry) = pending.pop() {
+            let Some(inner) = entry.node.collection().filter(|_| entry.has_links()) else {
+                continue;
+            };
+            let key = entry.key.as_ref().filter(|_| inner.is_map && entry.node.anchor.is_some());
+            keys.extend(key.map(|key| key.name.to_string()));
+            pending.extend(inner.entries.iter().map(|entry| &**entry));
+        }
+        keys
+    }
 }

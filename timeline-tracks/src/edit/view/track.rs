@@ -15,7 +15,7 @@ use crate::{
         ClipId, MarkerId, TrackId,
         outline::{Outline, Row},
     },
-    kind::{Children, ClipSupport},
+    kind::{Children, ClipSupport, KindInfo},
     sequence::Sequence,
 };
 
@@ -27,7 +27,9 @@ pub struct TrackView {
     depth: usize,
     index: usize,
     kind: &'static str,
+    info: KindInfo,
     is_muted: bool,
+    is_group: bool,
     takes_clips: bool,
     takes_tracks: bool,
     fields: Value,
@@ -88,7 +90,9 @@ pub(super) fn views(outline: &Outline, sequence: &Sequence) -> Vec<TrackView> {
             depth: parent.map_or(0, |parent| parent.depth + 1),
             index: row.path.in_list().map_or(0, |(_, index)| index),
             kind: row.kind.map_or("", |kind| kind.name()),
+            info: row.kind.map(|kind| kind.info()).unwrap_or_default(),
             is_muted,
+            is_group,
             takes_clips: row.kind.is_some_and(|kind| kind.clips() != ClipSupport::None),
             takes_tracks: row.children() != Children::None,
             fields: row.cursor.value.clone(),
@@ -156,6 +160,16 @@ impl TrackView {
     /// Whether it is left out of play: muted, in a muted group, or for another locale.
     pub fn is_muted(&self) -> bool {
         self.is_muted
+    }
+
+    /// What its kind tells tools about itself.
+    pub fn info(&self) -> KindInfo {
+        self.info
+    }
+
+    /// Whether it only holds other tracks, of any type.
+    pub fn is_group(&self) -> bool {
+        self.is_group
     }
 
     /// Whether its kind has clips.

@@ -13,9 +13,14 @@ use super::grid::Grid;
 use super::media::Sounds;
 use super::{ImportError, Imported};
 use crate::document::Value;
-use crate::files::yaml::write_sequence;
+use crate::files::{FileSystem, yaml::write_sequence};
 
-pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Imported, ImportError> {
+pub(super) fn import(
+    files: &FileSystem,
+    file: &Path,
+    bytes: &[u8],
+    output: &Path,
+) -> Result<Imported, ImportError> {
     let damaged = |cause: &dyn std::fmt::Display| ImportError::in_file(file, cause);
     let top: Item = serde_json::from_slice(bytes)
         .map_err(|error| damaged(&format_args!("it is not valid OpenTimelineIO: {error}")))?;
@@ -24,8 +29,15 @@ pub(super) fn import(file: &Path, bytes: &[u8], output: &Path) -> Result<Importe
     let layout = Layout::new(root, &mut notes).map_err(|cause| damaged(&cause))?;
 
     let grid = Grid::new(top.rate());
-    let mut writer =
-        Writer { file, output, grid, notes, sounds: Sounds::default(), actors: Fields::default() };
+    let mut writer = Writer {
+        files,
+        file,
+        output,
+        grid,
+        notes,
+        sounds: Sounds::default(),
+        actors: Fields::default(),
+    };
     let mut tracks: Vec<Fields> =
         layout.lanes.iter().flat_map(|lane| writer.tracks(lane)).collect();
     if !layout.markers.is_empty() {
@@ -53,6 +65,7 @@ struct Writer<'a> {
     grid: Grid,
     notes: Notes,
     sounds: Sounds,
+    files: &'a FileSystem,
     actors: Fields,
 }
 
@@ -159,9 +172,13 @@ impl Writer<'_> {
         let places: [PathBuf; 2] =
             [folder.join(&path), folder.join(path.rsplit('/').next().unwrap_or_default())];
         // A path that begins with two slashes would reach for a network share.
-        let found =
-            places.iter().skip(usize::from(path.starts_with("//"))).find(|place| place.is_file());
-        self.sounds.refer(found.ok_or_else(|| format!("`{url}` was not found"))?, self.output)
+        let places = &places[usize::from(path.starts_with("//"))..];
+        let admit = |place| super::admit(self.files, place);
+        let Some(found) = places.iter().find(|place| admit(place).is_ok() && place.is_file())
+        else {
+            return admit(&places[0]).and(Err(format!("`{url}` was not found")));
+        };
+        self.sounds.refer(found, self.output)
     }
 
     fn markers(&mut self, markers: &[(f64, &item::Marker)]) -> Vec<Fields> {

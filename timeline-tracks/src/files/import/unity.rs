@@ -38,7 +38,8 @@ pub(super) fn import(
     output: &Path,
 ) -> Result<Imported> {
     let asset = Rc::new(Asset::new(file, bytes)?);
-    let project = importer.project.as_deref().map(Project::scan).transpose()?;
+    let project =
+        importer.project.as_deref().map(|root| Project::scan(root, &importer.files)).transpose()?;
     let binder = importer
         .scene
         .as_deref()

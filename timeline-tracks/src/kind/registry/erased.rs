@@ -8,7 +8,7 @@ use timeline_core::Track;
 use crate::{
     document::{KeyPath, Value, keys_of},
     kind::{
-        ActorAsset, Children, ClipSupport, Load, Outcome, Section, TrackDraft, TrackKind,
+        ActorAsset, Children, ClipSupport, KindInfo, Load, Outcome, Section, TrackDraft, TrackKind,
         clip::{ClipHead, ClipSpec},
         track::TrackHead,
     },
@@ -22,6 +22,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn clips(&self) -> ClipSupport;
     fn children(&self) -> Children;
     fn is_timeless(&self) -> bool;
+    fn info(&self) -> KindInfo;
     fn track_keys(&self) -> &'static [&'static str];
     fn clip_keys(&self) -> &'static [&'static str];
     /// The schemas of a track's own keys and of a clip's.
@@ -51,6 +52,10 @@ impl<K: TrackKind> AnyKind for K {
 
     fn is_timeless(&self) -> bool {
         K::TIMELESS
+    }
+
+    fn info(&self) -> KindInfo {
+        K::INFO.completed(K::NAME, self.track_keys())
     }
 
     fn track_keys(&self) -> &'static [&'static str] {

@@ -9,7 +9,7 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, Problem, Rotation, Scale, Value, normalize, quote},
+    document::{KeyPath, Problem, Rotation, Scale, Value, keys_of, normalize, quote},
     kind::{ActorAsset, Load, Outcome, Registry, Reported},
     scene::{Rig, RigError, Transform},
     tracks::animation::Model,
@@ -20,6 +20,9 @@ pub(super) type Written = IndexMap<String, (KeyPath, Value)>;
 
 /// Declares the actors of all `files`. A later file's actor replaces an earlier one's.
 pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> Written {
+    let others: Vec<_> =
+        registry.sections().flat_map(|section| section.actor_keys()).copied().collect();
+    let keys = [keys_of::<ActorSpec>(), &others].concat();
     let mut written = Written::new();
     for file in files {
         let at = file.document.top().key("actors");
@@ -37,13 +40,11 @@ pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> W
         for (name, value) in actors {
             if name.is_empty() {
                 load.error_in_key(&at.key(name), "an actor needs a name");
-            } else if !load.reader.is_note(name) {
+            } else if !load.reader.is_note(name, value, &keys) {
                 written.insert(normalize(name).into_owned(), (at.key(name), value.clone()));
             }
         }
     }
-    let others: Vec<_> =
-        registry.sections().flat_map(|section| section.actor_keys()).copied().collect();
     let bindings = std::mem::take(&mut load.session.bindings);
     for (name, (at, value)) in &written {
         let spec = load.reading(at, |reader| reader.read_among(value, at, &others));

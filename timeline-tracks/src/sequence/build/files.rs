@@ -37,9 +37,16 @@ impl Includes {
         let (root, top) = (document.root(), document.top());
         load.reader.report_all(document.diagnostics().clone());
         check_top(load, root, top, chain.is_empty())?;
-        load.reader.note_mentions(root);
+        load.reader.consult(&document);
         let spec: SequenceSpec =
             load.reading(top, |reader| reader.read_among(root, top, &self.other_keys))?;
+        for key in ["tracks", "properties"].into_iter().filter(|_| !chain.is_empty()) {
+            if root.get(key).is_some_and(|it| it.as_list().is_none_or(|list| !list.is_empty())) {
+                let problem = Problem::new(format!("the `{key}` of an included file are left out"));
+                let hint = "`include` brings actors, animations, buses and labels; to play the file, name it as the `sequence` of a `control` clip";
+                load.warn_of_key(&top.key(key), problem.with_hint(hint));
+            }
+        }
         let identity = load.session.identity(document.file());
         self.is_done.insert(identity.clone(), false);
         for (index, name) in spec.include.iter().enumerate() {

@@ -63,7 +63,7 @@ pub(super) fn declare_labels<'a>(load: &mut Load, files: &'a [File]) -> Labels<'
             .into_iter()
             .flat_map(Map::keys);
         for name in names.map(|name| normalize(name)) {
-            if !written.contains_key(&*name) && !load.reader.is_note(&name) && load.has_errors() {
+            if !written.contains_key(&*name) && load.has_errors() {
                 let id = load.times.declare(file.document.top(), None);
                 load.times.define(id, Rule::Failed);
                 load.times.names.labels.insert(name.into(), id);

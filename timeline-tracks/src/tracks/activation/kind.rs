@@ -9,7 +9,9 @@ use timeline_core::{Template, Track};
 
 use super::ActivationTrack;
 use crate::document::NoKeys;
-use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::kind::{
+    ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
 
 /// The `activation` type of track.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +30,7 @@ impl TrackKind for ActivationKind {
     type Source = ();
 
     const NAME: &'static str = "activation";
+    const INFO: KindInfo = KindInfo::new().with_colour([0x94, 0xbd, 0x52]);
     const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<ActivationKeys>) -> Outcome {

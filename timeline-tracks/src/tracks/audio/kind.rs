@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use timeline_core::Track;
+use timeline_core::{Time, Timeline, Track};
 
 pub use buses::BusSection;
 use volume::Volume;
 
-use super::{AudioClip, AudioMixer, AudioSource, CrossFade};
-use crate::document::{KeyPath, Keyed, Localized, Problem};
+use super::{AudioClip, AudioMixer, AudioSource, CrossFade, FASTEST};
+use crate::document::{KeyPath, Keyed, Localized, MapOr, Problem, quote};
 use crate::kind::{
-    AssetFile, ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    AssetFile, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
+    TrackDraft, TrackKind,
 };
 
 /// The track kind `audio`.
@@ -59,6 +60,11 @@ impl TrackKind for AudioKind {
     type Clip = AudioClipSpec;
     type Source = Sound;
     const NAME: &'static str = "audio";
+    const INFO: KindInfo = KindInfo::new()
+        .with_colour([0x45, 0xb8, 0x8a])
+        .with_subject(Subject::None)
+        .playing("file", Media::Sound)
+        .with_keyed(&[("volume", 1.0), ("pan", 0.0)]);
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome {
         load.count_keyed(track.spec.volume.as_ref(), &track.at("volume"));
@@ -103,12 +109,46 @@ impl TrackKind for AudioKind {
                 };
                 let mut asset = AudioClip::new(source.clone());
                 asset.volume = volume::curve(load, volume.as_ref(), &clip.at("volume"))?;
-                Ok(clip.playing(Arc::new(asset)))
+                let made = clip.playing(Arc::new(asset));
+                let is_off = |volume: &Option<Keyed<Volume>>| {
+                    matches!(volume, Some(MapOr::Short(Volume(0.0))))
+                };
+                let cause = if made.speed().as_f64() > FASTEST {
+                    Some((clip.at("speed"), "sound is silent beyond 16 times its speed"))
+                } else if made.clip_in() >= source.duration() && !made.is_looping() {
+                    Some((clip.at("clip_in"), "it begins past the end of its file"))
+                } else if is_off(&track.spec.volume) {
+                    Some((track.at("volume"), "its track's volume is 0"))
+                } else {
+                    is_off(volume).then(|| (clip.at("volume"), "its volume is 0"))
+                };
+                if let Some((at, cause)) =
+                    cause.filter(|_| !track.is_muted() && made.duration() > Time::ZERO)
+                {
+                    load.warn(&at, format!("{} makes no sound: {cause}", quote(clip.name())));
+                }
+                Ok(made)
             })
             .collect();
         let clips = clips.into_iter().collect::<Outcome<Vec<_>>>()?;
         track.assemble(load, Arc::new(mixer?), clips)
     }
+}
+
+/// The name of a sound in `timeline` that is heard at its own speed, but not at `speed` times that.
+pub(crate) fn silenced_by(timeline: &Timeline, speed: f64) -> Option<&str> {
+    fn find(timeline: &Timeline, inner: f64, outer: f64) -> Option<&str> {
+        let tracks = timeline.tracks().iter().filter(|track| !track.is_muted());
+        tracks.flat_map(|track| track.clips().iter()).find_map(|clip| {
+            let inner = inner * clip.speed().as_f64();
+            let is_lost = inner <= FASTEST && inner * outer > FASTEST;
+            match clip.asset().as_timeline() {
+                Some(nested) => find(nested, inner, outer),
+                None => (is_lost && clip.asset_as::<AudioClip>().is_some()).then(|| &**clip.name()),
+            }
+        })
+    }
+    (speed > 1.0).then(|| find(timeline, 1.0, speed)).flatten()
 }
 
 fn mixer(load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome<AudioMixer> {

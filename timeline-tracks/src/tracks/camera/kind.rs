@@ -8,7 +8,9 @@ use timeline_core::{GenericTrack, OutputBinding, Track};
 
 use super::section::{CameraSpec, declare};
 use super::{Camera, CameraClip, OUTPUT};
-use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::kind::{
+    ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
 
 /// The `camera` type of track.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +33,8 @@ impl TrackKind for CameraKind {
     type Source = Arc<CameraClip>;
 
     const NAME: &'static str = "camera";
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0xe0, 0x6c, 0x75]).playing("actor", Media::Camera);
     const TIMELESS: bool = true;
 
     fn clip_source(

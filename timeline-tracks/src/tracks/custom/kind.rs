@@ -8,7 +8,9 @@ use timeline_core::{GenericTrack, OutputBinding, Template, Track};
 
 use super::{ClipData, CustomClip, OUTPUT, TrackData};
 use crate::document::Value;
-use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::kind::{
+    ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, Subject, TrackDraft, TrackKind,
+};
 
 /// The `custom` type of track.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +46,8 @@ impl TrackKind for CustomKind {
     type Source = Value;
 
     const NAME: &'static str = "custom";
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0xc2, 0xa3, 0x84]).with_subject(Subject::None);
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<CustomKeys>) -> Outcome {
         track.spec.actor.iter().try_for_each(|name| load.actor(name, &track.at("actor")).map(drop))

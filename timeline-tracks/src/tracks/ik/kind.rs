@@ -10,7 +10,8 @@ use timeline_core::Track;
 use super::{Goal, LookAt, TwoBone};
 use crate::document::{KeyPath, ListOr, MapOr, Problem, quote};
 use crate::kind::{
-    ActorAsset, ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
+    TrackDraft, TrackKind,
 };
 use crate::scene::{Actor, Rig, Transform};
 use crate::tracks::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
@@ -71,6 +72,10 @@ impl TrackKind for IkKind {
     type Clip = IkClip;
     type Source = ConstraintClip;
     const NAME: &'static str = "ik";
+    const INFO: KindInfo = KindInfo::new()
+        .with_colour([0x86, 0x88, 0xe8])
+        .with_subject(Subject::Node)
+        .playing("target", Media::Actor);
     const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<IkTrack>) -> Outcome {

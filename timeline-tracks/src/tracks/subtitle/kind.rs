@@ -8,7 +8,9 @@ use timeline_core::{GenericTrack, OutputBinding, Template, Track};
 
 use super::{OUTPUT, Subtitle};
 use crate::document::Localized;
-use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::kind::{
+    ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
 
 /// The `subtitle` type of track.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +35,8 @@ impl TrackKind for SubtitleKind {
     type Source = Subtitle;
 
     const NAME: &'static str = "subtitle";
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0xd9, 0xb4, 0x54]).playing("text", Media::Text);
     const TIMELESS: bool = true;
 
     fn clip_source(

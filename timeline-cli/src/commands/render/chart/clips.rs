@@ -10,7 +10,7 @@ use timeline_tracks::{
     },
 };
 
-use super::sheet::{Lane, Sheet};
+use super::sheet::{Colour, Lane, Sheet};
 use crate::failure::Failure;
 
 pub(super) fn draw(
@@ -52,7 +52,7 @@ pub(super) fn draw(
     if let Some(own) = track.asset_as::<AnimationTrack>() {
         let points = sheet.plot(lane, sheet.scale().span(), |time| own.weight_at(time));
         if points.iter().any(|[_, y]| *y != lane.y(1.0)) {
-            sheet.line("#fff", &points, "stroke-dasharray='4 3' stroke-opacity='.8'");
+            sheet.line(Colour([255; 3]), &points, "stroke-dasharray='4 3' stroke-opacity='.8'");
         }
     }
     for (place, clip) in named.iter().enumerate() {

@@ -26,7 +26,18 @@ text{font:11px system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;fil
 pub(super) struct Lane {
     pub top: f64,
     pub height: f64,
-    pub colour: &'static str,
+    pub colour: Colour,
+}
+
+/// Red, green and blue. It displays as SVG spells it.
+#[derive(Clone, Copy)]
+pub(super) struct Colour(pub [u8; 3]);
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
 }
 
 impl Lane {
@@ -118,14 +129,14 @@ impl Sheet {
         self.times(span).into_iter().map(|time| [self.x(time), lane.y(level(time))]).collect()
     }
 
-    pub fn line(&mut self, colour: &str, points: &[[f64; 2]], attributes: &str) {
+    pub fn line(&mut self, colour: Colour, points: &[[f64; 2]], attributes: &str) {
         self.add(format_args!(
             "<polyline class='curve' stroke='{colour}' {attributes} points='{}'/>",
             list(points)
         ));
     }
 
-    pub fn fill(&mut self, colour: &str, opacity: f32, points: &[[f64; 2]]) {
+    pub fn fill(&mut self, colour: Colour, opacity: f32, points: &[[f64; 2]]) {
         self.add(format_args!(
             "<polygon fill='{colour}' fill-opacity='{opacity}' points='{}'/>",
             list(points)

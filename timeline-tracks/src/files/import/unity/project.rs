@@ -4,45 +4,47 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::Result;
 use super::asset::{Asset, Data};
 use crate::document::Value;
-use crate::files::import::ImportError;
+use crate::files::FileSystem;
+use crate::files::import::{ImportError, admit};
 
 /// Folders that Unity makes for itself.
 const GENERATED: [&str; 4] = ["Library", "Temp", "Logs", "obj"];
 
 pub(super) struct Project {
     paths: HashMap<String, PathBuf>,
+    files: FileSystem,
     opened: HashMap<PathBuf, std::result::Result<Rc<Asset>, String>>,
 }
 
 impl Project {
     /// Reads every `.meta` file under a folder. Links to folders are not followed.
-    pub(super) fn scan(root: &Path) -> Result<Self> {
-        let (mut paths, mut folders) = (HashMap::new(), vec![root.to_owned()]);
-        while let Some(folder) = folders.pop() {
-            let entries = std::fs::read_dir(&folder).map_err(|error| {
-                ImportError::in_file(&folder, format_args!("the folder cannot be read: {error}"))
+    pub(super) fn scan(root: &Path, files: &FileSystem) -> Result<Self> {
+        let walk =
+            WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| {
+                let name = entry.file_name();
+                let is_generated = entry.depth() == 1 && GENERATED.iter().any(|it| name == *it);
+                !is_generated && !name.as_encoded_bytes().starts_with(b".")
+            });
+        let mut paths = HashMap::new();
+        for entry in walk {
+            let path = entry.map(DirEntry::into_path).map_err(|error| {
+                let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
+                ImportError::in_file(
+                    error.path().unwrap_or(root),
+                    format_args!("the folder cannot be read: {cause}"),
+                )
             })?;
-            let mut entries: Vec<_> = entries.flatten().collect();
-            entries.sort_by_key(std::fs::DirEntry::file_name);
-            for entry in entries {
-                let (path, name) = (entry.path(), entry.file_name());
-                let is_generated =
-                    folder == root && GENERATED.iter().any(|generated| name == *generated);
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.extend(
-                        (!is_generated && !name.as_encoded_bytes().starts_with(b"."))
-                            .then_some(path),
-                    );
-                } else if path.extension().is_some_and(|extension| extension == "meta") {
-                    let file = path.with_extension("");
-                    paths.extend(guid_of(&file).map(|guid| (guid, file)));
-                }
+            if path.extension().is_some_and(|extension| extension == "meta") {
+                let file = path.with_extension("");
+                paths.extend(guid_of(&file).map(|guid| (guid, file)));
             }
         }
-        Ok(Self { paths, opened: HashMap::new() })
+        Ok(Self { paths, opened: HashMap::new(), files: files.clone() })
     }
 
     /// The text asset at a path, or why it cannot be read.
@@ -59,11 +61,11 @@ pub(super) fn locate(
 ) -> std::result::Result<PathBuf, String> {
     let guid = reference.guid().ok_or("none was assigned in Unity")?;
     let project = project.ok_or("it is in another file, and no project was given")?;
-    project
+    let path = project
         .paths
         .get(guid)
-        .cloned()
-        .ok_or_else(|| format!("no file of the project has the GUID {guid}"))
+        .ok_or_else(|| format!("no file of the project has the GUID {guid}"))?;
+    admit(&project.files, path).map(|()| path.clone())
 }
 
 /// The name of the file that a reference names, without its extension.

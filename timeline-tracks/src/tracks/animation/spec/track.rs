@@ -12,8 +12,8 @@ use super::footsteps::footsteps;
 use super::recast::{lacks_stand_in, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
-    ActorAsset, Children, ClipDraft, ClipSource, Load, Origin, Outcome, ResolvedClip, TrackDraft,
-    TrackKind,
+    ActorAsset, Children, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome,
+    ResolvedClip, TrackDraft, TrackKind,
 };
 use crate::tracks::animation::{AnimationClip, AnimationTrack, Layer, Mask, PlacedClip, Placement};
 
@@ -70,6 +70,10 @@ impl TrackKind for AnimationKind {
     type Source = (Arc<AnimationClip>, Option<Offset>);
 
     const NAME: &'static str = "animation";
+    const INFO: KindInfo = KindInfo::new()
+        .with_colour([0x56, 0x94, 0xe8])
+        .playing("animation", Media::Animation)
+        .with_keyed(&[("weight", 1.0)]);
     const CHILDREN: Children = Children::Layers { key: "layers", inherit: &["actor"] };
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<TrackKeys>) -> Outcome {

@@ -12,10 +12,7 @@ use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::mixer::ClipGain;
 use crate::tracks::audio::sink::BusId;
 use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
-use crate::tracks::audio::{AudioClip, AudioMixer, CrossFade};
-
-/// Sound is silent beyond this speed. The margin is for speeds that multiply to 16 in floats.
-const FASTEST: f64 = 16.0 + 1e-9;
+use crate::tracks::audio::{AudioClip, AudioMixer, CrossFade, FASTEST};
 
 /// What all the voices of one output share during a step.
 pub(super) struct Voicing {
