@@ -5,6 +5,7 @@ pub mod device;
 #[cfg(doctest)]
 mod docs;
 pub mod puppet;
+pub mod rigs;
 pub mod story;
 pub mod untrusted;
 

@@ -11,6 +11,7 @@ mod sample;
 #[cfg(test)]
 mod test;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use bind::{BindError, Unmatched};
@@ -24,7 +25,7 @@ pub use keys::{Interpolation, Keys, RotationKey};
 use timeline_core::Time;
 
 use super::rig_cache::{RigCache, RigCaches};
-use crate::{Pose, Rig};
+use crate::Rig;
 use timeline_document::Value;
 
 /// Keyed motion, compiled for sampling. Immutable, and tied to no actor.
@@ -40,10 +41,25 @@ struct Variant {
     looping: bool,
     markers: Arc<[AnimationMarker]>,
     compiled: Arc<Compiled>,
+    /// The part of the keys that is played, if not all.
+    range: Option<RangeInclusive<Time>>,
     root: Option<Arc<str>>,
     bindings: RigCache<BoundClip>,
-    /// The bindings of the variants with root motion, by node and duration.
-    rooted: RigCaches<(Arc<str>, Time), BoundClip>,
+    /// The bindings of the variants that have a range or root motion.
+    variants: RigCaches<BindingKey, BoundClip>,
+}
+
+/// A range; and the node for root motion with the duration, over which a binding measures its travel.
+type BindingKey = (Option<RangeInclusive<Time>>, Option<(Arc<str>, Time)>);
+
+impl Variant {
+    /// Shares the bindings of the variants that bind alike.
+    fn find_bindings(&mut self) {
+        let key = (self.range.clone(), self.root.clone().map(|root| (root, self.duration)));
+        if key != (None, None) {
+            self.bindings = self.variants.get(key);
+        }
+    }
 }
 
 /// A named instant in an animation, such as a footstep.
@@ -109,7 +125,11 @@ impl AnimationClip {
 
     /// Every time at which a changing channel has a key, in order.
     pub fn key_times(&self) -> Vec<Time> {
-        self.0.compiled.key_times()
+        let times = self.0.compiled.key_times();
+        let Some(range) = &self.0.range else { return times };
+        let (start, end) = (*range.start(), *range.end());
+        let inside = times.into_iter().filter(|&time| start < time && time < end);
+        std::iter::once(start).chain(inside).chain([end]).map(|time| time - start).collect()
     }
 
     /// The same motion under another name.
@@ -131,11 +151,37 @@ impl AnimationClip {
         }
         Ok(self.vary(|own| {
             own.duration = duration;
-            // A binding knows how far the root travels in one duration.
-            if let Some(root) = own.root.clone() {
-                own.bindings = own.rooted.get((root, duration));
-            }
+            own.find_bindings();
         }))
+    }
+
+    /// Only the part of the motion from `start` to `end`, which is also what loops. Its times
+    /// count from `start`, and markers outside it are left out.
+    pub fn with_range(self, start: Time, end: Time) -> Result<Self, ClipError> {
+        if !(Time::ZERO <= start && start < end && end <= self.0.duration) {
+            let (animation, duration) = (self.0.name.to_string(), self.0.duration);
+            return Err(ClipError::BadRange { animation, duration });
+        }
+        Ok(self.vary(|own| {
+            let (first, last) =
+                own.range.take().map_or((Time::ZERO, end), RangeInclusive::into_inner);
+            own.range = Some((first + start).min(last)..=(first + end).min(last));
+            own.duration = end - start;
+            let inside = own.markers.iter().filter(|marker| (start..=end).contains(&marker.time));
+            own.markers =
+                inside.map(|it| AnimationMarker { time: it.time - start, ..it.clone() }).collect();
+            own.find_bindings();
+        }))
+    }
+
+    /// Binds the keys as they are: not retargeted, and with the root motion left in.
+    pub(crate) fn bind_keys(&self, rig: &Rig) -> BoundClip {
+        bind::bind(&self.0.compiled, self.0.range.clone(), rig, |_| true)
+    }
+
+    /// All of its keys, whatever its range.
+    pub(crate) fn whole(&self) -> Self {
+        self.clone().vary(|own| (own.range, own.bindings) = Default::default())
     }
 
     /// The same motion, with one node's horizontal travel and its turn about Y taken out of the
@@ -143,8 +189,8 @@ impl AnimationClip {
     #[must_use]
     pub fn with_root_motion(self, node: &str) -> Self {
         self.vary(|own| {
-            own.bindings = own.rooted.get((node.into(), own.duration));
             own.root = Some(node.into());
+            own.find_bindings();
         })
     }
 
@@ -173,7 +219,8 @@ impl AnimationClip {
     /// call for a rig does any work.
     ///
     /// A clip binds by index to a rig that shares its source rig's nodes, and otherwise by name,
-    /// through the rig's node map. Channels that match nothing are listed in
+    /// through the rig's node map. Namesakes are told apart by their ancestors, and morph targets go
+    /// by name where both rigs name them. Channels that match nothing are listed in
     /// [`BoundClip::unmatched`].
     ///
     /// # Errors
@@ -186,12 +233,11 @@ impl AnimationClip {
     /// Like [`bind`](Self::bind), but a clip that matches nothing simply drives nothing.
     pub fn bind_leniently(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
         self.0.bindings.get(rig, || {
-            let adapted = super::retarget::adapt(self, rig);
-            let mut bound = bind::bind(&adapted.as_deref().unwrap_or(self).0.compiled, rig);
-            if let Some(node) = self.0.root.as_deref().and_then(|name| rig.find_node_or_role(name))
-            {
-                bound.root =
-                    Some(Box::new(root::Root::new(&bound, self.0.duration, node, Pose::rest(rig))));
+            let mut root = self.0.root.as_deref().and_then(|name| rig.find_node_or_role(name));
+            let adapted = super::retarget::adapt(self, rig, &mut root);
+            let mut bound = adapted.as_deref().unwrap_or(self).bind_keys(rig);
+            if let Some(node) = root {
+                bound.take_root_motion(rig, node, self.0.duration);
             }
             bound
         })

@@ -28,6 +28,7 @@ use std::collections::BTreeMap;
 
 pub use role::{Finger, Role, Side};
 pub use stance::Stance;
+pub(crate) use stance::{Evidence, compose_all};
 
 use super::Rig;
 

@@ -1,4 +1,5 @@
 mod builder;
+mod matching;
 #[cfg(test)]
 mod test;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use builder::{RigBuilder, RigError};
+pub(crate) use matching::{match_morphs, match_nodes};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::pose::Channels;
@@ -61,6 +63,7 @@ pub struct Node {
     rest: Transform,
     bind: Option<Transform>,
     morph: Vec<f32>,
+    morph_names: Vec<String>,
     morph_offset: usize,
 }
 
@@ -84,6 +87,16 @@ impl Node {
     /// rest transform, unless the rig was told otherwise.
     pub fn bind(&self) -> Transform {
         self.bind.unwrap_or(self.rest)
+    }
+
+    /// Whether the rig was told its transform in the pose that a skin was bound in.
+    pub(crate) fn is_skinned(&self) -> bool {
+        self.bind.is_some()
+    }
+
+    /// The name of each of its morph targets, or none if they have no names.
+    pub fn morph_names(&self) -> &[String] {
+        &self.morph_names
     }
 
     /// The rest weights of its morph targets.
@@ -151,13 +164,30 @@ impl Rig {
     }
 
     /// The first node with this name. An empty name finds nothing.
+    ///
+    /// Where names repeat, a path such as `Neck/Head` picks the node whose parents have those names.
     pub fn find_node(&self, name: &str) -> Option<usize> {
-        self.find_nodes(name).first().copied()
+        self.find_nodes(name).first().copied().or_else(|| {
+            let (parents, last) = name.rsplit_once('/')?;
+            self.find_nodes(last).iter().copied().find(|&node| {
+                let mut above =
+                    self.ancestors(node).map(|it| canonical_name(&self.nodes()[it].name));
+                parents.rsplit('/').all(|parent| above.next() == Some(canonical_name(parent)))
+            })
+        })
     }
 
     /// Every node with this name, in order.
     pub fn find_nodes(&self, name: &str) -> &[usize] {
         self.hierarchy.names.get(canonical_name(name).as_ref()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The node itself if it has morph targets, or else the first of its name that has. A bone and
+    /// the mesh that it carries often share a name.
+    pub(crate) fn morphed_namesake(&self, node: usize) -> usize {
+        let namesakes = self.find_nodes(&self.nodes()[node].name).iter().copied();
+        let has_targets = |&node: &usize| !self.nodes()[node].morph.is_empty();
+        std::iter::once(node).chain(namesakes).find(has_targets).unwrap_or(node)
     }
 
     /// Every node's index in slot order, which puts each parent before its children.

@@ -11,6 +11,8 @@
 //! assert!(rotation::rotate(quarter_turn, Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
 //! ```
 
+pub(crate) mod wide;
+
 use glam::{Quat, Vec3};
 
 /// The rotation `b` followed by `a`.
@@ -113,6 +115,16 @@ pub fn from_scaled_axis(turn: Vec3) -> Quat {
     let (sine, cosine) = libm::sincos(angle / 2.0);
     let [x, y, z] = [x, y, z].map(|part| (part * sine / angle) as f32);
     Quat::from_xyzw(x, y, z, cosine as f32)
+}
+
+/// The shortest turn from one direction to another; none if either is zero.
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    wide::arc(from.as_dvec3(), to.as_dvec3(), glam::DVec3::Z).as_quat()
+}
+
+/// The turn about a unit `axis` that brings `from` nearest to `to`.
+pub(crate) fn twist(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
+    wide::twist(axis.as_dvec3(), from.as_dvec3(), to.as_dvec3(), 1.0).as_quat()
 }
 
 fn dot(a: [f64; 4], b: [f64; 4]) -> f64 {

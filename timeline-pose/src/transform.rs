@@ -48,11 +48,11 @@ impl Transform {
     }
 
     /// Where `child`, given in this frame, lies outside it. Shear, which a rotation under an
-    /// uneven scale would cause, is dropped.
+    /// uneven scale would cause, is dropped. Under a mirror the child turns the other way.
     pub fn compose(&self, child: &Self) -> Self {
         Self {
             position: self.transform_point(child.position),
-            rotation: rotation::multiply(self.rotation, child.rotation),
+            rotation: rotation::multiply(self.rotation, self.reflect(child.rotation)),
             scale: self.scale * child.scale,
         }
     }
@@ -61,9 +61,40 @@ impl Transform {
     pub fn localize(&self, outer: &Self) -> Self {
         Self {
             position: self.inverse_transform_point(outer.position),
-            rotation: rotation::multiply(self.rotation.conjugate(), outer.rotation),
+            rotation: self.reflect(rotation::multiply(self.rotation.conjugate(), outer.rotation)),
             scale: outer.scale * reciprocal(self.scale),
         }
+    }
+
+    /// For each axis, −1 if its scale is negative and otherwise 1.
+    #[doc(hidden)]
+    pub fn signs(&self) -> Vec3 {
+        Vec3::select(self.scale.cmplt(Vec3::ZERO), Vec3::NEG_ONE, Vec3::ONE)
+    }
+
+    /// −1 if it mirrors, and otherwise 1.
+    #[doc(hidden)]
+    pub fn handedness(&self) -> f32 {
+        self.signs().element_product()
+    }
+
+    /// The same transform, written with these signs in its scale. Flipping two axes is a half
+    /// turn about the third, so any signs with the same product will do. Others change nothing.
+    #[doc(hidden)]
+    pub fn with_signs(&self, signs: Vec3) -> Self {
+        let flips = signs * self.signs();
+        if flips.element_sum() != -1.0 {
+            return *self;
+        }
+        let half_turn = Quat::from_vec4(flips.max(Vec3::ZERO).extend(0.0));
+        Self::new(self.position, rotation::multiply(self.rotation, half_turn), self.scale * flips)
+    }
+
+    /// A rotation as it looks in the mirrors that this transform's negative scales make.
+    #[inline]
+    fn reflect(&self, turn: Quat) -> Quat {
+        let signs = self.signs();
+        Quat::from_vec4((turn.xyz() * signs * signs.element_product()).extend(turn.w))
     }
 
     /// Goes `amount` of the way to `other`, turning by the shortest arc. Exact at 0 and 1.
@@ -93,4 +124,37 @@ impl Default for Transform {
 
 fn reciprocal(scale: Vec3) -> Vec3 {
     Vec3::from_array(scale.to_array().map(|s| if s.is_normal() { 1.0 / s } else { 0.0 }))
+}
+
+#[cfg(test)]
+mod test {
+    use super::*;
+
+    fn turned(scale: Vec3) -> Transform {
+        let turn = rotation::from_euler_degrees([20.0, 50.0 * f64::from(scale.y), -70.0]);
+        Transform::new(Vec3::new(1.0, 2.0, 3.0), turn, scale)
+    }
+
+    fn every_sign() -> impl Iterator<Item = Vec3> {
+        (0..8).map(|bits| Vec3::from_array([1, 2, 4].map(|bit| [1.0, -1.0][(bits & bit).min(1)])))
+    }
+
+    #[test]
+    fn composing_under_any_mirror_is_the_product_of_the_matrices() {
+        for (outer, inner) in every_sign().flat_map(|a| every_sign().map(move |b| (a, b))) {
+            let (parent, child) = (turned(outer * 2.0), turned(inner * 0.5));
+            let both = parent.compose(&child);
+            assert!(both.to_matrix().abs_diff_eq(parent.to_matrix() * child.to_matrix(), 1e-5));
+            assert!(parent.localize(&both).to_matrix().abs_diff_eq(child.to_matrix(), 1e-5));
+        }
+    }
+
+    #[test]
+    fn other_signs_leave_the_matrix_as_it_is() {
+        for (own, signs) in every_sign().flat_map(|a| every_sign().map(move |b| (a, b))) {
+            let (before, after) = (turned(own * 2.0), turned(own * 2.0).with_signs(signs));
+            assert!(after.to_matrix().abs_diff_eq(before.to_matrix(), 1e-5));
+            assert_eq!(after.signs() == signs, own.element_product() == signs.element_product());
+        }
+    }
 }

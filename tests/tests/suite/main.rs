@@ -19,6 +19,7 @@ mod reference_cases;
 mod released;
 mod reload;
 mod retargeting;
+mod rigs;
 mod root_motion;
 mod saves;
 mod scenes;

@@ -1,6 +1,7 @@
 //! The tracks that tell a story, through YAML and a stage.
 
 mod activation;
+mod blends;
 mod camera;
 mod custom;
 mod nesting;

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
+
+use timeline_core::Time;
 
 use super::axis::Axis;
 use super::bound::{BoundClip, Destination};
@@ -10,6 +13,7 @@ use super::compiled::{ACTOR, Compiled, Loose, NodeRef, Part};
 use super::routes::{self, Fill, Route, Routes};
 use super::{AnimationClip, ChannelProperty, ChannelTarget};
 use crate::coverage::Coverage;
+use crate::rig::{self, match_morphs};
 use crate::{Rig, canonical_name};
 
 /// An animation matches none of an actor's nodes.
@@ -47,6 +51,8 @@ pub enum Unmatched {
     Node(String),
     /// This node has fewer morph targets than the animation has weights.
     Morph(String),
+    /// This node has no morph target with the second name.
+    MorphTarget(String, String),
     /// No property has this name.
     Property(String),
     /// This property holds another sort of value.
@@ -58,6 +64,9 @@ impl fmt::Display for Unmatched {
         match self {
             Self::Node(name) => write!(f, "the actor has no node {name:?}"),
             Self::Morph(name) => write!(f, "node {name:?} has fewer morph targets than are keyed"),
+            Self::MorphTarget(node, name) => {
+                write!(f, "node {node:?} has no morph target {name:?}")
+            }
             Self::Property(name) => write!(f, "the actor has no property {name:?}"),
             Self::PropertyKind(name) => write!(f, "property {name:?} holds another sort of value"),
         }
@@ -78,11 +87,21 @@ pub(super) fn check(clip: &AnimationClip, bound: &BoundClip, rig: &Rig) -> Resul
     })
 }
 
-pub(super) fn bind(compiled: &Arc<Compiled>, rig: &Rig) -> BoundClip {
+/// Binds the channels of the rig's nodes for which `wanted` holds. `range` is the part of the keys
+/// that is played, if not all.
+pub(super) fn bind(
+    compiled: &Arc<Compiled>,
+    range: Option<RangeInclusive<Time>>,
+    rig: &Rig,
+    wanted: impl Fn(usize) -> bool,
+) -> BoundClip {
     let mut binder = Binder {
         compiled,
         rig,
-        nodes: match_nodes(compiled, rig),
+        nodes: match_nodes(compiled, rig)
+            .into_iter()
+            .map(|it| it.filter(|&it| wanted(it)))
+            .collect(),
         coverage: Coverage::none(rig),
         unmatched: BTreeSet::new(),
         matches_a_node: false,
@@ -96,6 +115,7 @@ pub(super) fn bind(compiled: &Arc<Compiled>, rig: &Rig) -> BoundClip {
     let destinations = compiled.loose.iter().map(|loose| binder.destination(loose)).collect();
     BoundClip {
         compiled: compiled.clone(),
+        range,
         rig: rig.id(),
         routes,
         destinations,
@@ -120,32 +140,24 @@ fn match_nodes(compiled: &Compiled, rig: &Rig) -> Vec<Option<usize>> {
             && count == rig.nodes().len()
             && (0..count).all(|n| shape(source, n) == shape(rig, n))
     };
-    let by_index = source.is_some_and(|source| source.shares_nodes_with(rig) || same_nodes(source));
+    let mut nodes = match source {
+        Some(source) if source.shares_nodes_with(rig) || same_nodes(source) => {
+            (0..compiled.indexed()).map(Some).collect()
+        }
+        Some(source) => rig::match_nodes(source, rig),
+        None => Vec::new(),
+    };
     let renamed: HashMap<_, _> =
         node_map.iter().map(|(from, to)| (canonical_name(from), to)).collect();
-    let indexed = compiled.indexed();
-    let mut nodes = vec![None; indexed + compiled.names.len()];
+    let mapped = |name: &String| renamed.get(&canonical_name(name)).map(|to| rig.find_node(to));
+    // A mapped name wins over one that happens to be the node's own.
     let mut taken = vec![false; rig.nodes().len()];
-    // Mapped names choose first, so that they win over a node that happens to have the same name.
-    for mapped_turn in [true, false] {
-        for (node, found) in nodes.iter_mut().enumerate() {
-            let name = compiled.name(node as NodeRef);
-            let mapped = renamed.get(&canonical_name(name));
-            if by_index && node < indexed {
-                *found = Some(node);
-            } else if mapped.is_some() == mapped_turn {
-                let namesakes =
-                    source.filter(|_| node < indexed).map_or(&[][..], |rig| rig.find_nodes(name));
-                let occurrence = namesakes.binary_search(&node).unwrap_or(0);
-                let candidate =
-                    rig.find_nodes(mapped.map_or(name, |to| to)).get(occurrence).copied();
-                *found = candidate.filter(|&candidate| !taken[candidate]);
-                if let (Some(candidate), true) = (*found, mapped_turn) {
-                    taken[candidate] = true;
-                }
-            }
-        }
-    }
+    let firsts: Vec<_> = (compiled.names.iter().map(mapped))
+        .map(|it| Some(it?.filter(|&node| !std::mem::replace(&mut taken[node], true))))
+        .collect();
+    nodes.extend(compiled.names.iter().zip(firsts).map(|(name, mapped)| {
+        mapped.unwrap_or_else(|| rig.find_node(name).filter(|&node| !taken[node]))
+    }));
     nodes
 }
 
@@ -205,34 +217,55 @@ impl Binder<'_> {
             return self.claim(loose.node, part).map(|slot| Destination::Slot(slot, part));
         }
         let kind = loose.keys.kind();
-        let floats = if let ChannelProperty::Named(name) = &loose.property {
-            let Some(index) = self.rig.find_property(name) else {
-                self.unmatched.insert(Unmatched::Property(name.clone()));
-                return None;
-            };
-            let property = &self.rig.properties()[index];
-            if property.kind().width() != kind.width()
-                || (kind.is_stepped() && property.kind() != kind)
-            {
-                self.unmatched.insert(Unmatched::PropertyKind(name.clone()));
-                return None;
-            }
-            if kind.is_stepped() {
-                self.coverage.add_stepped(property.channels().start);
-                return Some(Destination::Stepped(property.channels().start));
-            }
-            property.channels()
-        } else {
-            let weights = self.rig.nodes()[self.node(loose.node)?].morph_channels();
-            let first =
-                if let ChannelProperty::MorphWeight(index) = loose.property { index } else { 0 };
-            let (start, end) = (weights.start.saturating_add(first), weights.end);
-            if start.saturating_add(kind.width()) > end {
-                self.unmatched.insert(Unmatched::Morph(self.label(loose.node)));
-            }
-            start.min(end)..start.saturating_add(kind.width()).min(end)
+        let ChannelProperty::Named(name) = &loose.property else {
+            return self.morph_weights(loose);
         };
-        floats.clone().for_each(|float| self.coverage.add_float(float));
-        Some(Destination::Floats(floats))
+        let Some(index) = self.rig.find_property(name) else {
+            self.unmatched.insert(Unmatched::Property(name.clone()));
+            return None;
+        };
+        let property = &self.rig.properties()[index];
+        if property.kind().width() != kind.width() || (kind.is_stepped() && property.kind() != kind)
+        {
+            self.unmatched.insert(Unmatched::PropertyKind(name.clone()));
+            return None;
+        }
+        if kind.is_stepped() {
+            self.coverage.add_stepped(property.channels().start);
+            return Some(Destination::Stepped(property.channels().start));
+        }
+        property.channels().for_each(|float| self.coverage.add_float(float));
+        Some(Destination::Floats([(0, property.channels())].into()))
+    }
+
+    fn morph_weights(&mut self, loose: &Loose) -> Option<Destination> {
+        let node = &self.rig.nodes()[self.rig.morphed_namesake(self.node(loose.node)?)];
+        let source =
+            self.compiled.rig.as_ref().and_then(|rig| rig.nodes().get(loose.node as usize));
+        let by_name = source.and_then(|source| Some((source, match_morphs(source, node)?)));
+        let first =
+            if let ChannelProperty::MorphWeight(index) = loose.property { index } else { 0 };
+        let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
+        for number in 0..loose.keys.kind().width() {
+            let theirs = first.saturating_add(number);
+            let named = by_name.as_ref().filter(|(_, targets)| theirs < targets.len());
+            let ours = named.map_or(Some(theirs), |(_, targets)| targets[theirs]);
+            let Some(float) = ours.and_then(|ours| node.morph_channels().nth(ours)) else {
+                let label = self.label(loose.node);
+                self.unmatched.insert(match named {
+                    Some((source, _)) => {
+                        Unmatched::MorphTarget(label, source.morph_names()[theirs].clone())
+                    }
+                    None => Unmatched::Morph(label),
+                });
+                continue;
+            };
+            self.coverage.add_float(float);
+            match runs.last_mut() {
+                Some((from, to)) if (*from + to.len(), to.end) == (number, float) => to.end += 1,
+                _ => runs.push((number, float..float + 1)),
+            }
+        }
+        Some(Destination::Floats(runs.into()))
     }
 }

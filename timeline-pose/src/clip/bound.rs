@@ -1,4 +1,4 @@
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -20,6 +20,8 @@ use crate::{Block, LANES, Pose, Rig, rotation};
 #[derive(Debug)]
 pub struct BoundClip {
     pub(super) compiled: Arc<Compiled>,
+    /// The part of the keys that is played, if not all. The clip's time 0 is its start.
+    pub(super) range: Option<RangeInclusive<Time>>,
     pub(super) rig: u64,
     pub(super) routes: Routes,
     /// One for each loose channel.
@@ -33,7 +35,8 @@ pub struct BoundClip {
 #[derive(Debug)]
 pub(super) enum Destination {
     Slot(usize, Part),
-    Floats(Range<usize>),
+    /// Runs of the keys' numbers: the first of each, and the floats that it fills.
+    Floats(Box<[(usize, Range<usize>)]>),
     Stepped(usize),
 }
 
@@ -82,18 +85,17 @@ impl BoundClip {
         self.root.is_some()
     }
 
+    /// The node that its root motion is taken from, and whether the clip keys that node's place.
+    #[doc(hidden)]
+    pub fn root_node(&self) -> Option<(usize, bool)> {
+        self.root.as_ref().map(|root| (root.node, root.is_keyed()))
+    }
+
     /// The step that its root takes between two local times. `spare` is overwritten.
     #[doc(hidden)]
     pub fn travel(&self, from: Time, to: Time, looping: bool, spare: &mut Pose) -> Planar {
-        let Some(root) = self.root.as_ref().filter(|_| from != to) else {
-            return Planar::default();
-        };
-        let [(first_lap, from), (last_lap, to)] = [from, to].map(|local_time| {
-            let (lap, time) = root.lap_and_time(local_time, looping);
-            self.sample_keys(Level::new(), time, spare);
-            (lap, root.ground(spare))
-        });
-        root.between(from, last_lap - first_lap, to)
+        let root = self.root.as_ref().filter(|_| from != to);
+        root.map_or_else(Planar::default, |root| root.travel(from, to, looping, spare))
     }
 
     #[inline]
@@ -101,12 +103,20 @@ impl BoundClip {
     pub fn sample_on(&self, level: Level, time: Time, pose: &mut Pose) {
         self.sample_keys(level, time, pose);
         if let Some(root) = &self.root {
-            root.pin(pose);
+            root.pin(time, pose);
         }
+    }
+
+    /// The time among the keys that a time of the clip stands for.
+    #[inline]
+    fn key_time(&self, time: Time) -> Time {
+        let Some(range) = &self.range else { return time };
+        *range.start() + time.clamp(Time::ZERO, *range.end() - *range.start())
     }
 
     #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
+        let time = self.key_time(time);
         if !self.routes.is_empty() {
             sample(
                 level,
@@ -128,8 +138,10 @@ impl BoundClip {
                 Some(Destination::Slot(slot, part)) => {
                     write_part(loose, time, *part, *slot, blocks)
                 }
-                Some(Destination::Floats(range)) => {
-                    loose.keys.numbers_at(time, &mut floats[range.clone()])
+                Some(Destination::Floats(runs)) => {
+                    for (first, range) in runs {
+                        loose.keys.numbers_at(time, *first, &mut floats[range.clone()]);
+                    }
                 }
                 Some(Destination::Stepped(index)) => {
                     if let Some(value) = loose.keys.stepped_at(time) {
@@ -146,12 +158,13 @@ impl BoundClip {
             + self.routes.memory()
             + size_of_val(&*self.destinations)
             + self.coverage.span_count()
+            + self.root.as_ref().map_or(0, |root| root.memory())
     }
 }
 
 fn write_part(loose: &Loose, time: Time, part: Part, slot: usize, blocks: &mut [Block]) {
     let mut numbers = [0.0; 4];
-    loose.keys.numbers_at(time, &mut numbers);
+    loose.keys.numbers_at(time, 0, &mut numbers);
     let [x, y, z, _] = numbers.map(f64::from);
     match loose.property {
         ChannelProperty::Euler => numbers = rotation::from_euler_degrees([x, y, z]).to_array(),

@@ -19,6 +19,8 @@ pub enum ClipError {
     BadChannel { animation: String, index: usize, channel: String, cause: String },
     #[error("the duration of animation {animation:?} must be from zero to 10 years")]
     BadDuration { animation: String },
+    #[error("the range of animation {animation:?} must run forward, within 0 to {duration} s")]
+    BadRange { animation: String, duration: Time },
     #[error("marker {marker:?} lies outside animation {animation:?}")]
     MarkerOutside { animation: String, index: usize, marker: String },
 }
@@ -101,7 +103,8 @@ impl ClipBuilder {
             compiled: Arc::new(Compiled::new(self.rig, self.channels)),
             root: None,
             bindings: Default::default(),
-            rooted: Default::default(),
+            range: None,
+            variants: Default::default(),
         }));
         Ok(Arc::new(
             clip.with_duration(self.duration.unwrap_or(last_key))?.with_markers(self.markers)?,

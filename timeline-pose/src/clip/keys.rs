@@ -156,14 +156,14 @@ impl Keys {
         }
     }
 
-    /// Writes the first `out.len()` numbers at `time`.
-    pub(super) fn numbers_at(&self, time: Time, out: &mut [f32]) {
+    /// Writes `out.len()` of the numbers at `time`, beginning with number `first`.
+    pub(super) fn numbers_at(&self, time: Time, first: usize, out: &mut [f32]) {
         match self {
             Self::Sampled { interpolation, times, values } => {
-                sample(*interpolation, times, values, time.as_secs_f64(), out);
+                sample(*interpolation, times, values, time.as_secs_f64(), first, out);
             }
             Self::Curves(curves) => {
-                for (number, curve) in out.iter_mut().zip(curves) {
+                for (number, curve) in out.iter_mut().zip(&curves[first..]) {
                     *number = (curve.value_at(time) as f32).clamp(f32::MIN, f32::MAX);
                 }
             }
@@ -178,7 +178,7 @@ impl Keys {
                     }
                     _ => from.value,
                 };
-                out.iter_mut().zip(value.to_array()).for_each(|(number, part)| *number = part);
+                out.iter_mut().zip(&value.to_array()[first..]).for_each(|(to, part)| *to = *part);
             }
             Self::Stepped(_) => {}
         }
@@ -277,6 +277,7 @@ fn sample(
     times: &[f32],
     values: &[f32],
     seconds: f64,
+    first: usize,
     out: &mut [f32],
 ) {
     let Segment { from, to, share: u } = Segment::find(times, 0.0, seconds);
@@ -284,7 +285,7 @@ fn sample(
     let (a, b) = (&values[from * stride..][..stride], &values[to * stride..][..stride]);
     let width = stride / interpolation.values_per_key();
     let length = times[to] - times[from];
-    for (i, number) in out.iter_mut().enumerate().take(width) {
+    for (i, number) in (first..width).zip(out) {
         *number = match interpolation {
             Interpolation::Step => a[i],
             Interpolation::Linear => a[i] + (b[i] - a[i]) * u,

@@ -1,16 +1,26 @@
-use glam::{DQuat, DVec3, Quat, Vec3};
+mod body;
+mod neutral;
 
-use super::{Humanoid, Role, Side};
+use body::{Legs, body_frame, stand_up};
+use glam::{Quat, Vec3};
+pub(crate) use neutral::Evidence;
+
+use super::Humanoid;
 use crate::{Rig, Transform};
 
 /// How a model stands as it was made: upright, with flat feet and a level head.
 ///
 /// For a rig with two legs this is the pose that its skin was bound in, brought into the actor's
-/// frame. For any other it is the rest pose.
+/// frame. Without a skin it is the rest pose, straightened if that is a frame of an animation. For
+/// any other rig it is the rest pose.
 #[derive(Clone, Debug)]
 pub struct Stance {
+    /// By node, in *body space*: +Y is up, +Z the body's front and +X its left.
     transforms: Vec<Transform>,
-    facing: Quat,
+    /// Body space in the actor's frame. It turns and may mirror X, and does nothing else.
+    frame: Transform,
+    /// The height of the ground.
+    floor: f32,
 }
 
 impl Stance {
@@ -24,9 +34,23 @@ impl Stance {
     /// # Panics
     /// If the roles name a node that the rig lacks.
     pub fn with_roles(rig: &Rig, roles: &Humanoid) -> Self {
-        let rest = in_actor_frame(rig, |node| rig.nodes()[node].rest());
-        Self::from_bind_pose(rig, roles, &rest)
-            .unwrap_or(Self { transforms: rest, facing: Quat::IDENTITY })
+        Self::with_evidence(rig, roles, &Evidence::default())
+    }
+
+    /// The same, with what else is known about a rig that has no skin.
+    pub(crate) fn with_evidence(rig: &Rig, roles: &Humanoid, evidence: &Evidence) -> Self {
+        let rest = compose_all(rig, Transform::IDENTITY, |node| rig.nodes()[node].rest());
+        let legs = Legs::of(roles, &rest);
+        let is_skinned = rig.nodes().iter().any(crate::Node::is_skinned);
+        let bind = compose_all(rig, Transform::IDENTITY, |node| rig.nodes()[node].bind());
+        let frame = body_frame(rig, roles, legs.as_ref(), &rest, is_skinned.then_some(&bind));
+        let rest: Vec<_> = rest.iter().map(|node| frame.localize(node)).collect();
+        let found = match (is_skinned, &legs) {
+            (true, legs) => legs.as_ref().and_then(|legs| bound_pose(rig, legs, &bind, &rest)),
+            (false, legs) => neutral::recover(rig, roles, legs.as_ref(), (&frame, &rest), evidence),
+        };
+        let transforms = found.unwrap_or(rest);
+        Self { floor: legs.map_or(0.0, |legs| legs.floor(&transforms)), transforms, frame }
     }
 
     /// A node's transform in the actor's frame.
@@ -34,66 +58,66 @@ impl Stance {
     /// # Panics
     /// If there is no such node.
     pub fn transform(&self, node: usize) -> Transform {
+        self.frame.compose(&self.transforms[node])
+    }
+
+    /// The quarter turns that take +Z to the way the model faces, and +Y to its up.
+    pub fn facing(&self) -> Quat {
+        self.frame.rotation
+    }
+
+    /// A node's transform in body space.
+    pub(crate) fn in_body(&self, node: usize) -> Transform {
         self.transforms[node]
     }
 
-    /// The quarter turns about Y that take +Z to the way the model faces.
-    pub fn facing(&self) -> Quat {
-        self.facing
+    /// The actor's frame in body space.
+    pub(crate) fn actor_in_body(&self) -> Transform {
+        self.frame.localize(&Transform::IDENTITY)
     }
 
-    /// A skin is bound in its mesh's space, which may have other axes and units than the scene's.
-    /// The legs show which: they hang down, stand side by side, and keep their length.
-    fn from_bind_pose(rig: &Rig, roles: &Humanoid, rest: &[Transform]) -> Option<Self> {
-        let bind = in_actor_frame(rig, |node| rig.nodes()[node].bind());
-        let both = |role: fn(Side) -> Role| {
-            Some([roles.node(role(Side::Left))?, roles.node(role(Side::Right))?])
-        };
-        let (hips, thighs, knees) =
-            (roles.node(Role::Hips)?, both(Role::UpperLeg)?, both(Role::LowerLeg)?);
-        let span = |pose: &[Transform], from: usize, to: usize| {
-            (pose[to].position - pose[from].position).as_dvec3()
-        };
-        let feet = both(Role::Foot).unwrap_or(knees);
-        let up = nearest_axis(span(&bind, feet[0], thighs[0]) + span(&bind, feet[1], thighs[1]))?;
-        let left = nearest_axis(span(&bind, thighs[1], thighs[0]).reject_from_normalized(up))?;
-        let rest_left =
-            nearest_axis(span(rest, thighs[1], thighs[0]).with_y(0.0)).unwrap_or(DVec3::X);
-        let facing = DQuat::from_rotation_axes(rest_left, DVec3::Y, rest_left.cross(DVec3::Y));
-        let upright = facing * DQuat::from_rotation_axes(left, up, left.cross(up)).conjugate();
-        let thigh = |pose| span(pose, thighs[0], knees[0]).length();
-        let units = (thigh(rest) / thigh(&bind)) as f32;
-        let mut space = Transform::new(Vec3::ZERO, upright.as_quat(), Vec3::splat(units));
-        (units.is_normal()).then_some(())?;
+    /// The height of the ground in body space: 0, unless the feet are nowhere near that.
+    pub(crate) fn floor(&self) -> f32 {
+        self.floor
+    }
 
-        // The mesh's origin is taken for the ground, unless the feet are nowhere near it.
-        let height = |node: usize| space.transform_point(bind[node].position).y;
-        let (ankle, leg) = (height(feet[0]), height(thighs[0]) - height(feet[0]));
-        if roles.node(Role::Foot(Side::Left)).is_some()
-            && !(-0.02 * leg..=0.6 * leg).contains(&ankle)
-        {
-            space.position.y = rest[feet[0]].position.y.min(rest[feet[1]].position.y) - ankle;
-        }
-        // What carries the hips is no part of the skin, and stays as it rests.
-        let mut transforms: Vec<Transform> =
-            bind.iter().map(|joint| space.compose(joint)).collect();
-        rig.ancestors(hips).for_each(|node| transforms[node] = rest[node]);
-        Some(Self { transforms, facing: facing.as_quat() })
+    /// A direction in body space, as a unit vector in a node's own frame.
+    pub(crate) fn direction_in(&self, node: usize, direction: Vec3) -> Vec3 {
+        let node = self.transforms[node];
+        crate::rotation::rotate(node.rotation.conjugate(), direction) * node.signs()
     }
 }
 
-fn in_actor_frame(rig: &Rig, local: impl Fn(usize) -> Transform) -> Vec<Transform> {
+/// Each node's transform, with the rig's roots given in the frame `top`.
+pub(crate) fn compose_all(
+    rig: &Rig,
+    top: Transform,
+    local: impl Fn(usize) -> Transform,
+) -> Vec<Transform> {
     let mut transforms = vec![Transform::IDENTITY; rig.nodes().len()];
     for node in rig.parents_first() {
-        let parent =
-            rig.nodes()[node].parent().map_or(Transform::IDENTITY, |parent| transforms[parent]);
+        let parent = rig.nodes()[node].parent().map_or(top, |parent| transforms[parent]);
         transforms[node] = parent.compose(&local(node));
     }
     transforms
 }
 
-fn nearest_axis(direction: DVec3) -> Option<DVec3> {
-    let direction = direction.try_normalize()?;
-    let axis = direction.abs().max_position();
-    Some(DVec3::AXES[axis] * direction[axis].signum())
+/// The pose that the skin was bound in, in body space. A skin is bound in its mesh's space, which
+/// may have other axes and units than the scene's.
+fn bound_pose(
+    rig: &Rig,
+    legs: &Legs,
+    bind: &[Transform],
+    rest: &[Transform],
+) -> Option<Vec<Transform>> {
+    let mut pose = stand_up(rig, legs, bind, rest)?;
+    // The mesh's origin is taken for the ground, unless the feet are nowhere near it.
+    if legs.floor(&pose) != 0.0 {
+        let lowest = |pose: &[Transform]| {
+            pose[legs.ends()[0]].position.y.min(pose[legs.ends()[1]].position.y)
+        };
+        let lift = lowest(rest) - lowest(&pose);
+        legs.raise(rig, &mut pose, lift);
+    }
+    Some(pose)
 }

@@ -3,8 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::Goal;
-use super::space::{arc, between, into_parent_of, parent, turn, twist, weigh};
+use super::space::{between, into_parent_of, parent, turn, weigh};
 use crate::humanoid::Stance;
+use crate::rotation::wide::{arc, twist};
 use crate::{Pose, Rig};
 
 /// A node that looks, and which of its own axes are its forward and its up.
@@ -17,17 +18,13 @@ pub struct LookAt {
 }
 
 impl LookAt {
-    /// Looks along the node's axis that points forward, +Z, when the model stands as it was made.
+    /// Looks along the node's axis that points to the model's front when the model stands as it was made.
     /// `None` if there is no such node.
     pub fn new(rig: &Rig, node: usize) -> Option<Self> {
         rig.nodes().get(node)?;
         let stance = Stance::of(rig);
-        let inward = stance.transform(node).rotation.as_dquat().conjugate();
-        Some(Self {
-            node,
-            forward: inward * (stance.facing().as_dquat() * DVec3::Z),
-            up: inward * DVec3::Y,
-        })
+        let [forward, up] = [Vec3::Z, Vec3::Y].map(|it| stance.direction_in(node, it).as_dvec3());
+        Some(Self { node, forward, up })
     }
 
     /// Looks along this axis of the node's own frame instead. `None` if it is zero.

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3};
 
 use super::Goal;
-use super::space::{arc, between, into_parent_of, parent, turn, twist, weigh};
-use crate::humanoid::{Humanoid, Role, Side};
+use super::space::{between, into_parent_of, parent, turn, weigh};
+use crate::humanoid::{Humanoid, Role, Side, Stance};
+use crate::rotation::wide::{arc, twist};
 use crate::{Pose, Rig};
 
 /// Below this sine of its bend a limb counts as straight, and its own plane as noise.
 const STRAIGHT: f64 = 0.02;
+/// The same for a knee or an elbow, which is often modelled or posed a few degrees the wrong way.
+const NEARLY_STRAIGHT: f64 = 0.25;
 /// One pass is exact unless a bone is scaled unevenly, when each further pass comes closer.
 const PASSES: usize = 12;
 
@@ -21,8 +24,10 @@ pub struct TwoBone {
     #[doc(hidden)]
     pub joints: [usize; 2],
     end: usize,
-    /// The axis that the limb bends about when straight, in the middle joint's frame.
-    hinge: DVec3,
+    /// The way that the middle joint moves when the straight limb bends, in that joint's frame.
+    outward: DVec3,
+    /// Below this sine of its bend, the limb bends `outward` and not in its own plane.
+    straight: f64,
 }
 
 impl TwoBone {
@@ -51,19 +56,30 @@ impl TwoBone {
         let mut above = rig.ancestors(end);
         (above.any(|node| node == middle) && above.any(|node| node == upper)).then_some(())?;
 
-        let rest = Pose::rest(rig);
-        let [a, b, c] = [upper, middle, end].map(|node| between(&rest, Some(node), None));
-        let along = (b.translation - a.translation).normalize_or_zero();
-        let plane = along.cross((c.translation - b.translation).normalize_or_zero());
-        // A limb that rests straight bends its knee forward, or anything else backward.
-        let role = Humanoid::of(rig).unwrap_or_default().role(middle);
-        let outward = if matches!(role, Some(Role::LowerLeg(_))) { DVec3::Z } else { DVec3::NEG_Z };
-        let axis = if plane.length() > STRAIGHT { plane } else { outward.cross(along) };
-        Some(Self {
-            joints: [upper, middle],
-            end,
-            hinge: b.inverse().transform_vector3(axis).normalize_or_zero(),
-        })
+        let roles = Humanoid::of(rig).unwrap_or_default();
+        let stance = Stance::with_roles(rig, &roles);
+        Some(Self::in_stance(&stance, [upper, middle, end], roles.role(middle)))
+    }
+
+    /// A limb that stands straight bends a knee to the body's front, and anything else to its back.
+    /// `role` is the middle joint's.
+    pub(crate) fn in_stance(stance: &Stance, joints: [usize; 3], role: Option<Role>) -> Self {
+        let [a, b, c] = joints.map(|node| stance.in_body(node).position.as_dvec3());
+        let (first, second) = ((b - a).normalize_or_zero(), (c - b).normalize_or_zero());
+        let (usual, straight) = match role {
+            Some(Role::LowerLeg(_)) => (Vec3::Z, NEARLY_STRAIGHT),
+            Some(Role::LowerArm(_)) => (Vec3::NEG_Z, NEARLY_STRAIGHT),
+            _ => (Vec3::NEG_Z, STRAIGHT),
+        };
+        let plane = first.cross(second);
+        let outward = if plane.length() > straight { second.cross(plane).as_vec3() } else { usual };
+        let outward = stance.direction_in(joints[1], outward).as_dvec3().normalize_or_zero();
+        Self { joints: [joints[0], joints[1]], end: joints[2], outward, straight }
+    }
+
+    /// The same limb in another rig, whose nodes have the same axes.
+    pub(crate) fn moved_to(self, [upper, middle, end]: [usize; 3]) -> Self {
+        Self { joints: [upper, middle], end, ..self }
     }
 
     /// Puts the end on the goal's target, or as near as the limb reaches. Without a pole the limb
@@ -109,9 +125,10 @@ impl TwoBone {
         let along = first.try_normalize()?;
         let plane = along.cross(second.try_normalize()?);
         // Handing over gradually from the plane to the hinge keeps a straightening limb steady.
-        let hinge =
-            b.transform_vector3(self.hinge).reject_from_normalized(along).normalize_or_zero();
-        let axis = (plane + hinge * 2.0 * (STRAIGHT - plane.length()).max(0.0)).try_normalize();
+        let hinge = b.transform_vector3(self.outward).cross(second);
+        let hinge = hinge.reject_from_normalized(along).normalize_or_zero();
+        let axis =
+            (plane + hinge * 2.0 * (self.straight - plane.length()).max(0.0)).try_normalize();
         Some((first, second, axis.unwrap_or_else(|| along.any_orthonormal_vector())))
     }
 

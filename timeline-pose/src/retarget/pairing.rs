@@ -2,6 +2,7 @@
 
 use crate::Rig;
 use crate::humanoid::{Humanoid, Role};
+use crate::rig::match_nodes;
 
 pub struct Pairing {
     /// By target node.
@@ -27,11 +28,8 @@ impl Pairing {
             }
         }
         pairing.pair_roles();
-        for (to, node) in target.nodes().iter().enumerate() {
-            let occurrence = target.find_nodes(node.name()).binary_search(&to).unwrap_or(0);
-            if let Some(&from) = source.find_nodes(node.name()).get(occurrence) {
-                pairing.pair(from, to);
-            }
+        for (from, to) in match_nodes(source, target).into_iter().enumerate() {
+            to.into_iter().for_each(|to| pairing.pair(from, to));
         }
         pairing
     }

@@ -1,10 +1,12 @@
 //! Plays the source clip through a transfer, and records the result as a new clip.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use timeline_core::Time;
 
 use super::transfer::Transfer;
+use crate::rig::{match_morphs, match_nodes};
 use crate::{AnimationClip, BoundClip, Channel, ChannelProperty, ChannelTarget, Keys};
 use crate::{Pose, Rig, Transform};
 
@@ -35,10 +37,15 @@ pub fn record(
         clip.channels().filter(carried_over).map(|it| (it, Vec::new(), Vec::new())).collect();
 
     let times: Arc<[f32]> = times(clip, bound, source).into();
-    let (mut from, mut to) = (Pose::rest(source), Pose::rest(target));
+    let (mut from, mut spare, mut to) =
+        (Pose::rest(source), Pose::rest(source), Pose::rest(target));
     for time in times.iter().map(|&time| exact(time)) {
         bound.sample(time, &mut from);
-        transfer.apply(&from, &mut to);
+        let nearby = |seconds| {
+            bound.sample(time + exact(seconds), &mut spare);
+            transfer.in_body(&spare)
+        };
+        transfer.apply(&from, nearby, &mut to);
         adapted.iter_mut().for_each(|(channel, values)| read(&to, channel, values));
         for (channel, values, steps) in &mut others {
             read(&from, channel, values);
@@ -53,10 +60,33 @@ pub fn record(
     for ((node, part), values) in adapted {
         builder.channel(Channel::new(node, part, Keys::linear(times.clone(), values)));
     }
+    let (namesakes, mut driven) = (match_nodes(source, target), HashSet::new());
     for ((node, part), values, steps) in others.into_iter().filter(|it| it.1.len() + it.2.len() > 0)
     {
+        if let ChannelTarget::Index(from) = node
+            && let Some(to) = namesakes[from].map(|to| target.morphed_namesake(to))
+        {
+            let by_name = match_morphs(&source.nodes()[from], &target.nodes()[to]);
+            let first = if let ChannelProperty::MorphWeight(index) = part { index } else { 0 };
+            let width = values.len() / times.len();
+            for number in 0..width {
+                let ours = by_name.as_ref().map_or(Some(first + number), |it| it[first + number]);
+                let keys = Keys::linear(
+                    times.clone(),
+                    Vec::from_iter(values.iter().skip(number).step_by(width).copied()),
+                );
+                if let Some(ours) = ours.filter(|&ours| driven.insert((to, ours))) {
+                    builder.channel(Channel::new(to, ChannelProperty::MorphWeight(ours), keys));
+                }
+            }
+            continue;
+        }
+        // A node with no counterpart goes by its name, so that it is warned of.
         let node = match node {
-            ChannelTarget::Index(index) => source.nodes()[index].name().into(),
+            ChannelTarget::Index(index) => match source.nodes()[index].name() {
+                name if source.find_nodes(name).len() == 1 => name.into(),
+                _ => continue,
+            },
             other => other,
         };
         let part = if part == ChannelProperty::Euler { ChannelProperty::Rotation } else { part };
@@ -65,10 +95,7 @@ pub fn record(
         } else {
             Keys::linear(times.clone(), values)
         };
-        // An unnamed node has no counterpart in another rig.
-        if node != ChannelTarget::from("") {
-            builder.channel(Channel::new(node, part, keys));
-        }
+        builder.channel(Channel::new(node, part, keys));
     }
     builder.build().ok()
 }

@@ -1,12 +1,16 @@
 //! Turns one pose of the source into a pose of the target.
 //!
 //! Each joint turns away from the target's stance as its counterpart turns away from the source's.
-//! Limbs are first swung to lie as the source's do, so a T-pose and an A-pose agree.
+//! Limbs are first swung to lie as the source's do, so a T-pose and an A-pose agree. Both poses are
+//! compared in body space, so it does not matter which way either model faces or whether it is
+//! mirrored.
 
 mod setup;
 
 use glam::{Quat, Vec3};
 
+use super::ground::{Adjustment, Ground};
+use crate::humanoid::compose_all;
 use crate::rotation::{multiply, normalize, rotate};
 use crate::{Pose, Transform};
 
@@ -15,23 +19,23 @@ pub struct Transfer {
     joints: Vec<Joint>,
     /// By target node: whether the result keys its position, rotation and scale.
     pub keyed: Vec<[bool; 3]>,
-    /// Turns the way that the source faces into the way that the target does.
-    facing: Quat,
+    /// The source's and the target's actor frames, in body space.
+    actors: [Transform; 2],
     /// The target's size over the source's.
     size: f32,
-    /// How far a foot may sink in the source, in the target's units, and still count as on the ground.
-    give: f32,
-    /// Each ankle and ball: the source's node and the target's, with their heights when standing.
-    soles: Vec<[(usize, f32); 2]>,
+    /// `None` unless the clip poses a whole body that has feet.
+    ground: Option<Ground>,
 }
 
 #[derive(Clone, Copy)]
 struct Joint {
     /// The local transform, where nothing replaces it.
     local: Transform,
-    /// The source's node, and the turn from its rotation in the actor's frame to this joint's.
+    /// The source's node, and the turn from its rotation in body space to this joint's.
     follows: Option<(usize, Quat)>,
     travel: Travel,
+    /// The limb and the bone of it that this joint turns with, when a limb is bent to the ground.
+    bone: Option<(usize, usize)>,
 }
 
 /// Where a joint's position comes from.
@@ -39,8 +43,10 @@ struct Joint {
 enum Travel {
     /// It keeps its bone's length.
     None,
-    /// The source's, scaled, between these two points in the actors' frames.
+    /// The source's, scaled, measured from these two points in body space.
     Hips(Vec3, Vec3),
+    /// The same, for the node that carries the hips, which is not lifted with them.
+    Root(Vec3, Vec3),
     /// The source's shift from rest, taken from its parent's frame to this joint's parent's.
     Local(Transform),
     /// It lies outside its limb in the hierarchy, and is carried at this offset from that node.
@@ -48,33 +54,25 @@ enum Travel {
 }
 
 impl Transfer {
-    /// Writes the pose of the target that matches a pose of the source.
-    pub fn apply(&self, source: &Pose, target: &mut Pose) {
-        let mut from = vec![Transform::IDENTITY; source.rig().nodes().len()];
-        for node in source.rig().parents_first() {
-            let parent = source.rig().nodes()[node].parent();
-            from[node] =
-                parent.map_or(Transform::IDENTITY, |it| from[it]).compose(&source.local(node));
-        }
-        let mut to = vec![Transform::IDENTITY; self.joints.len()];
-        // Each pass settles one more joint that is carried by a node later in the order.
-        let carried =
-            self.joints.iter().filter(|joint| matches!(joint.travel, Travel::Carried(..)));
-        let passes = 1 + carried.count().min(4);
-        (0..passes).for_each(|_| self.place(source, &from, 0.0, target, &mut to));
+    /// A pose of the source in body space.
+    pub fn in_body(&self, source: &Pose) -> Vec<Transform> {
+        compose_all(source.rig(), self.actors[0], |node| source.local(node))
+    }
 
-        // Bones differ in their proportions, so the hips are raised until the lower foot clears
-        // the ground as the source's does.
-        let clearance = |side: usize, pose: &[Transform]| {
-            self.soles
-                .iter()
-                .map(|sole| pose[sole[side].0].position.y - sole[side].1)
-                .reduce(f32::min)
-        };
-        if let Some((wanted, found)) = clearance(0, &from).zip(clearance(1, &to)) {
-            let wanted = wanted * self.size;
-            let wanted = if wanted < 0.0 { (wanted + self.give).min(0.0) } else { wanted };
-            (0..passes).for_each(|_| self.place(source, &from, wanted - found, target, &mut to));
+    /// Writes the pose of the target that matches a pose of the source. `nearby` gives the
+    /// source in body space, so many seconds later.
+    pub fn apply(
+        &self,
+        source: &Pose,
+        nearby: impl FnMut(f32) -> Vec<Transform>,
+        target: &mut Pose,
+    ) {
+        let from = self.in_body(source);
+        let mut to = vec![Transform::IDENTITY; self.joints.len()];
+        self.place(source, &from, &Adjustment::default(), target, &mut to);
+        if let Some(ground) = &self.ground {
+            let adjustment = ground.adjust(&from, &to, nearby);
+            self.place(source, &from, &adjustment, target, &mut to);
         }
     }
 
@@ -82,37 +80,40 @@ impl Transfer {
         &self,
         source: &Pose,
         from: &[Transform],
-        lift: f32,
+        adjustment: &Adjustment,
         target: &mut Pose,
         to: &mut [Transform],
     ) {
         let rig = target.rig().clone();
-        for node in rig.parents_first() {
-            let Joint { mut local, follows, travel } = self.joints[node];
-            let parent =
-                rig.nodes()[node].parent().map_or(Transform::IDENTITY, |parent| to[parent]);
+        // Each pass settles one more joint that is carried by a node later in the order.
+        let carried =
+            self.joints.iter().filter(|joint| matches!(joint.travel, Travel::Carried(..)));
+        for node in (0..=carried.count().min(4)).flat_map(|_| rig.parents_first()) {
+            let Joint { mut local, follows, travel, bone } = self.joints[node];
+            let parent = rig.nodes()[node].parent().map_or(self.actors[1], |parent| to[parent]);
             if let Some((leader, offset)) = follows {
-                let turn = multiply(self.facing, multiply(from[leader].rotation, offset));
-                local.rotation = normalize(multiply(parent.rotation.conjugate(), turn));
-                match travel {
-                    Travel::None => {}
-                    Travel::Hips(origin, ours) => {
-                        let position =
-                            ours + rotate(self.facing, from[leader].position - origin) * self.size;
-                        local.position = parent.inverse_transform_point(position + Vec3::Y * lift);
+                let bend = bone.map_or(Quat::IDENTITY, |(limb, bone)| adjustment.bends[limb][bone]);
+                let turn = multiply(bend, multiply(from[leader].rotation, offset));
+                local.rotation =
+                    normalize(parent.localize(&Transform::from_rotation(turn)).rotation);
+                let (now, rest) = (source.local(leader), source.rig().nodes()[leader].rest());
+                let scaled =
+                    |origin: Vec3, ours: Vec3| ours + (from[leader].position - origin) * self.size;
+                local.position = match travel {
+                    Travel::None => local.position,
+                    Travel::Hips(origin, ours) => parent
+                        .inverse_transform_point(scaled(origin, ours) + Vec3::Y * adjustment.lift),
+                    Travel::Root(origin, ours) => {
+                        parent.inverse_transform_point(scaled(origin, ours))
                     }
                     Travel::Local(frames) => {
-                        let change =
-                            source.rig().nodes()[leader].rest().localize(&source.local(leader));
-                        let shift = source.local(leader).position
-                            - source.rig().nodes()[leader].rest().position;
-                        local.position += frames.transform_point(shift);
-                        local.scale *= change.scale;
+                        local.position + frames.transform_point(now.position - rest.position)
                     }
-                    Travel::Carried(by, offset) => {
-                        let position = to[by].position + rotate(to[by].rotation, offset);
-                        local.position = parent.inverse_transform_point(position);
-                    }
+                    Travel::Carried(by, offset) => parent
+                        .inverse_transform_point(to[by].position + rotate(to[by].rotation, offset)),
+                };
+                if matches!(travel, Travel::Root(..) | Travel::Local(_)) {
+                    local.scale *= rest.localize(&now).scale;
                 }
             }
             target.set_local(node, local);

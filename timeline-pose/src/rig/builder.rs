@@ -70,6 +70,7 @@ impl RigBuilder {
             rest,
             bind: None,
             morph: Vec::new(),
+            morph_names: Vec::new(),
             morph_offset: 0,
         });
         nodes.len() - 1
@@ -79,6 +80,20 @@ impl RigBuilder {
     pub fn morph(&mut self, node: usize, weights: impl Into<Vec<f32>>) -> &mut Self {
         match self.nodes_mut().get_mut(node) {
             Some(node) => node.morph = weights.into(),
+            None => self.missing_node = Some(node),
+        }
+        self
+    }
+
+    /// Names a node's morph targets, in order, so that animations from other models find them.
+    /// The names are ignored unless there is one for each target.
+    pub fn morph_names(
+        &mut self,
+        node: usize,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> &mut Self {
+        match self.nodes_mut().get_mut(node) {
+            Some(node) => node.morph_names = names.into_iter().map(Into::into).collect(),
             None => self.missing_node = Some(node),
         }
         self
@@ -176,6 +191,9 @@ fn link(mut nodes: Vec<Node>) -> Result<Hierarchy, RigError> {
         for transform in std::iter::once(&mut entry.rest).chain(&mut entry.bind) {
             transform.rotation = rotation::try_normalize(transform.rotation)
                 .ok_or_else(|| RigError::ZeroRotation { node, name: name() })?;
+        }
+        if entry.morph_names.len() != entry.morph.len() {
+            entry.morph_names.clear();
         }
         entry.morph_offset = morph_count;
         morph_count += entry.morph.len();

@@ -33,6 +33,12 @@ impl Animation {
         looping = "loop": bool;
     }
 
+    /// Only this part of its source, which is also what loops.
+    pub fn range(mut self, start: impl Into<When>, end: impl Into<When>) -> Self {
+        self.fields.set("range", vec![start.into(), end.into()]);
+        self
+    }
+
     /// Keys a property of the actor itself, or its `position`, `rotation` or `scale`.
     pub fn channel(self, property: &str, keys: impl IntoIterator<Item = Key>) -> Self {
         self.keying(Fields::default(), property, Vec::from_iter(keys))

@@ -156,6 +156,8 @@ impl Clip<Attach> {
         position: impl Into<Vec3> as Vec3;
         /// Its turn from there.
         rotation: impl Into<Turn> as Turn;
+        /// Whether the other's scale is multiplied into its own.
+        inherit_scale: bool;
     }
 }
 

@@ -22,7 +22,7 @@ use serde::Deserialize;
 use timeline_core::Track;
 
 use super::animation::{KeysPlacement, Placement};
-use super::constraint::{self, Aim, Constraint, ConstraintClip, Solver};
+use super::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
 use crate::document::Rotation;
 use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
 use crate::scene::{Actor, Rig, Transform};
@@ -51,6 +51,8 @@ pub(crate) struct AttachClip {
     position: Option<[f32; 3]>,
     /// A turn in that frame. Default: none.
     rotation: Option<Rotation>,
+    /// Whether the holder's scale is multiplied in. Default: false, so the actor keeps its own size.
+    inherit_scale: Option<bool>,
 }
 
 impl TrackKind for AttachKind {
@@ -71,10 +73,11 @@ impl TrackKind for AttachKind {
         clip: ClipDraft<AttachClip>,
     ) -> Outcome<ClipSource<ConstraintClip>> {
         let (to_at, node_at) = (clip.at("to"), clip.at("node"));
-        let AttachClip { to, node, position, rotation } = clip.spec;
+        let AttachClip { to, node, position, rotation, inherit_scale } = clip.spec;
         let mut offset = Transform::from_rotation(rotation.unwrap_or_default().quat());
         offset.position = position.unwrap_or_default().into();
         let target = constraint::anchor(load, (to.clone(), &to_at), (node, &node_at), offset)?;
+        let target = Anchor { passes_scale: inherit_scale.unwrap_or(false), ..target };
         Ok(ClipSource::new(to, ConstraintClip { target, pole: None }))
     }
 
@@ -111,8 +114,7 @@ impl Solver for Follow {
     }
 
     fn solve(&self, actor: &mut Actor, aim: &Aim) {
-        let target =
-            Transform { scale: aim.target.scale * actor.base_placement().scale, ..aim.target };
+        let target = Transform { scale: aim.target.scale * aim.own_scale, ..aim.target };
         actor.set_current_placement(actor.placement().mix(&target, aim.weight));
     }
 }

@@ -183,3 +183,22 @@ fn bad_keys_are_errors_that_say_why() {
         assert!(error.contains(message), "{track}: {error}");
     }
 }
+
+#[test]
+fn resampled_sounds_that_touch_sound_as_one() {
+    let tones = sine(440.0, 44_100, 4000).into_iter().zip(sine(3100.0, 44_100, 4000));
+    for whole in [vec![0.5; 4000], tones.map(|(low, high)| low + high / 2.0).collect()] {
+        let studio = (Studio::new().with("a.wav", 44_100, [whole[..1777].to_vec()]))
+            .with("b.wav", 44_100, [whole[1777..].to_vec()])
+            .with("whole.wav", 44_100, [whole]);
+        let one = left(&studio.render("tracks: [{ type: audio, clips: [{ file: whole.wav }] }]"));
+        let on_two_tracks =
+            "{ id: a, file: a.wav }] }, { type: audio, clips: [{ file: b.wav, start: a.end }";
+        for clips in ["{ file: a.wav }, { file: b.wav }", on_two_tracks] {
+            let two =
+                left(&studio.render(&format!("tracks: [{{ type: audio, clips: [{clips}] }}]")));
+            let worst = one.iter().zip(&two).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+            assert!(one.len() == two.len() && worst < 1e-4, "{worst} with {clips}");
+        }
+    }
+}

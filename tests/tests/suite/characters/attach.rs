@@ -38,18 +38,28 @@ tracks:
 
 #[test]
 fn an_attached_actor_is_at_the_nodes_transform_times_the_offset() {
-    let sequence = load(
-        "
+    let text = "
 actors:
   crane: { position: [1, 0, 0], rotation: [0, 90, 0], scale: 2, nodes: [{ name: hook, position: [0, 0, 1] }] }
   crate: { scale: 0.25 }
 tracks:
-  - { type: attach, actor: crate, clips: [{ to: crane, node: hook, position: [0, 1, 1], rotation: [0, 90, 0], duration: 1 }] }",
-    );
-    let placement = played(&sequence, 0).actor("crate").unwrap().placement();
-    assert_near(placement.position, [5.0, 2.0, 0.0]);
-    assert_near(placement.rotation * Vec3::Z, Vec3::NEG_Z);
-    assert_near(placement.scale, Vec3::splat(0.5));
+  - { type: attach, actor: crate, clips: [{ to: crane, node: hook, position: [0, 1, 1], rotation: [0, 90, 0], duration: 1 }] }";
+    for (keys, scale) in [("duration", 0.25), ("inherit_scale: true, duration", 0.5)] {
+        let placement =
+            played(&load(&text.replace("duration", keys)), 0).actor("crate").unwrap().placement();
+        assert_near(placement.position, [5.0, 2.0, 0.0]);
+        assert_near(placement.rotation * Vec3::Z, Vec3::NEG_Z);
+        assert_near(placement.scale, Vec3::splat(scale));
+    }
+}
+
+#[test]
+fn a_held_prop_has_the_size_that_its_own_track_gives_it() {
+    let grows = "  - { type: property, actor: box, property: scale, keys: [{ time: 0, value: 1 }, { time: 4, value: 5 }] }";
+    let tracks =
+        format!("{grows}\n  - {{ type: attach, actor: box, clips: [{{ to: cart, end: 4 }}] }}");
+    let stage = played(&load(&cart_and_box("", &tracks)), 2000);
+    assert_near(stage.actor("box").unwrap().placement().scale, Vec3::splat(3.0));
 }
 
 #[test]

@@ -5,41 +5,35 @@ use glam::{Quat, Vec3};
 use super::{Joint, Transfer, Travel};
 use crate::BoundClip;
 use crate::humanoid::{Finger, Role, Side, Stance};
+use crate::retarget::ground::{Ground, LIMBS};
 use crate::retarget::pairing::Pairing;
-use crate::rotation::{cross, multiply, normalize, rotate};
+use crate::rotation::{arc, multiply, rotate};
 use crate::{Node, Rig, Transform};
-
-/// A thick sole hides a foot's sinking by this fraction of the leg, which a thin one would show.
-const GIVE: f32 = 0.06;
 
 impl Transfer {
     /// `None` if the clip moves nothing that the target follows.
-    pub fn new(source: &Rig, target: &Rig, pairing: &Pairing, clip: &BoundClip) -> Option<Self> {
-        let stances = [
-            Stance::with_roles(source, &pairing.source_roles),
-            Stance::with_roles(target, &pairing.target_roles),
-        ];
-        let joint = |node: &Node| Joint { local: node.rest(), follows: None, travel: Travel::None };
-        let soles = (Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]))
-            .filter_map(|role| pairing.role(role))
-            .map(|(from, to)| {
-                [(from, &stances[0]), (to, &stances[1])]
-                    .map(|(node, it)| (node, it.transform(node).position.y))
-            });
-        let standing = |role| Some(stances[1].transform(pairing.role(role)?.1).position);
-        let leg =
-            [Role::UpperLeg, Role::LowerLeg, Role::Foot].map(|role| standing(role(Side::Left)));
-        let leg = leg.windows(2).map(|bone| Some(bone[0]?.distance(bone[1]?))).sum::<Option<f32>>();
+    pub fn new(
+        [source, target]: [&Rig; 2],
+        pairing: &Pairing,
+        stances: &[Stance; 2],
+        clip: &BoundClip,
+    ) -> Option<Self> {
+        let joint = |node: &Node| Joint {
+            local: node.rest(),
+            follows: None,
+            travel: Travel::None,
+            bone: None,
+        };
+        let size = size(source, target, pairing, stances);
         let mut transfer = Self {
             joints: target.nodes().iter().map(joint).collect(),
             keyed: vec![[false; 3]; target.nodes().len()],
-            facing: multiply(stances[1].facing(), stances[0].facing().conjugate()),
-            size: size(source, target, pairing, &stances),
-            give: GIVE * leg.unwrap_or(0.0),
-            soles: soles.collect(),
+            actors: stances.each_ref().map(Stance::actor_in_body),
+            size,
+            ground: Ground::new(pairing, stances, size),
         };
-        transfer.link(source, target, pairing, &stances);
-        transfer.choose_channels(source, target, pairing, clip);
+        transfer.link(source, target, pairing, stances);
+        transfer.choose_channels([source, target], pairing, &stances[1], clip);
         transfer.keyed.as_flattened().contains(&true).then_some(transfer)
     }
 
@@ -56,34 +50,38 @@ impl Transfer {
             let before =
                 inherits.and_then(|role| swings[pairing.role(role)?.1]).unwrap_or(Quat::IDENTITY);
             let bone = |stance: &Stance, from, to| {
-                stance.transform(to).position - stance.transform(from).position
+                stance.in_body(to).position - stance.in_body(from).position
             };
             let swing = next.and_then(|next| pairing.role(next)).map_or(
                 Quat::IDENTITY,
                 |(their_next, our_next)| {
-                    arc(
-                        rotate(before, bone(ours, to, our_next)),
-                        rotate(self.facing, bone(theirs, from, their_next)),
-                    )
+                    arc(rotate(before, bone(ours, to, our_next)), bone(theirs, from, their_next))
                 },
             );
             swings[to] = Some(multiply(swing, before));
         }
         let frame = |stance: &Stance, node: Option<usize>| {
-            node.map_or(Transform::IDENTITY, |it| stance.transform(it))
+            node.map_or(stance.actor_in_body(), |it| stance.in_body(it))
         };
         for to in target.parents_first() {
             let parent = target.nodes()[to].parent();
             let above = parent.and_then(|parent| swings[parent]).unwrap_or(Quat::IDENTITY);
             let swing = *swings[to].get_or_insert(above);
+            let role = pairing.target_roles.role(to);
+            self.joints[to].bone = match role {
+                Some(role) => (0..LIMBS.len()).find_map(|limb| {
+                    Some((limb, LIMBS[limb][..2].iter().position(|&it| it == role)?))
+                }),
+                None => parent.and_then(|parent| self.joints[parent].bone),
+            };
             let Some(from) = pairing.follows[to] else { continue };
-            let their_turn = multiply(self.facing, theirs.transform(from).rotation);
+            let their_turn = theirs.in_body(from).rotation;
             let offset =
-                multiply(their_turn.conjugate(), multiply(swing, ours.transform(to).rotation));
-            let travel = match pairing.target_roles.role(to) {
+                multiply(their_turn.conjugate(), multiply(swing, ours.in_body(to).rotation));
+            let travel = match role {
                 Some(Role::Hips) => {
                     let ground = |stance, rig: &Rig, hips: usize| {
-                        let height = if self.soles.is_empty() {
+                        let height = if self.ground.is_none() {
                             frame(stance, Some(hips)).position.y
                         } else {
                             0.0
@@ -92,14 +90,13 @@ impl Transfer {
                     };
                     Travel::Hips(ground(theirs, source, from), ground(ours, target, to))
                 }
-                None | Some(Role::Root) => {
+                Some(Role::Root) => {
+                    Travel::Root(theirs.in_body(from).position, ours.in_body(to).position)
+                }
+                None => {
                     let (outer, inner) =
                         (frame(theirs, source.nodes()[from].parent()), frame(ours, parent));
-                    let outer = Transform::new(
-                        Vec3::ZERO,
-                        multiply(self.facing, outer.rotation),
-                        outer.scale * self.size,
-                    );
+                    let outer = Transform::new(Vec3::ZERO, outer.rotation, outer.scale * self.size);
                     let inner =
                         Transform::new(Vec3::ZERO, multiply(above, inner.rotation), inner.scale);
                     Travel::Local(inner.localize(&outer))
@@ -108,7 +105,7 @@ impl Transfer {
                     .filter(|&by| target.ancestors(to).all(|it| it != by))
                 {
                     Some(by) => {
-                        let (carrier, carried) = (ours.transform(by), ours.transform(to));
+                        let (carrier, carried) = (ours.in_body(by), ours.in_body(to));
                         Travel::Carried(
                             by,
                             rotate(
@@ -126,33 +123,48 @@ impl Transfer {
 
     /// A clip that moves the hips poses the whole body, even where an exporter left out a joint
     /// that stays still. Any other keeps to its own joints, so that it can be layered.
-    fn choose_channels(&mut self, source: &Rig, target: &Rig, pairing: &Pairing, clip: &BoundClip) {
-        let hips =
-            pairing.role(Role::Hips).filter(|&(from, _)| clip.drives(source, from).contains(&true));
+    fn choose_channels(
+        &mut self,
+        [source, target]: [&Rig; 2],
+        pairing: &Pairing,
+        ours: &Stance,
+        clip: &BoundClip,
+    ) {
         let mut followed = vec![false; source.nodes().len()];
         pairing.follows.iter().flatten().for_each(|&from| followed[from] = true);
-        // A node that nothing follows hands its turn on to its children.
-        let mut turns = vec![false; source.nodes().len()];
+        // A node that nothing follows hands its move and its turn on to its children.
+        let mut driven = vec![[false; 3]; source.nodes().len()];
         for node in source.parents_first() {
-            let handed = source.nodes()[node].parent().is_some_and(|it| turns[it] && !followed[it]);
-            turns[node] = handed || clip.drives(source, node)[1];
+            let parent = source.nodes()[node].parent().filter(|&it| !followed[it]);
+            let ([moves, turns, scales], handed) =
+                (clip.drives(source, node), parent.map_or([false; 3], |it| driven[it]));
+            driven[node] = [moves || handed[0], turns || handed[1], scales];
         }
+        let hips = pairing.role(Role::Hips).filter(|&(from, _)| driven[from].contains(&true));
+        self.ground.take_if(|_| hips.is_none());
         let mut leads_to_a_role = vec![false; self.joints.len()];
         for to in target.parents_first().rev() {
             let has_role = pairing.target_roles.role(to).is_some_and(|role| role != Role::Root);
             let joint = &mut self.joints[to];
             if let Some((from, _)) = joint.follows {
-                let [moves, _, scales] = clip.drives(source, from);
-                let posed = turns[from] || has_role && hips.is_some();
+                let [moves, turns, scales] = driven[from];
+                let posed = turns || has_role && hips.is_some();
                 self.keyed[to] = match joint.travel {
+                    Travel::Root(..) => {
+                        let is_carried =
+                            source.ancestors(from).any(|it| driven[it].contains(&true));
+                        [moves || is_carried, turns || is_carried, scales]
+                    }
                     Travel::None => [false, posed, false],
                     Travel::Hips(..) | Travel::Carried(..) => [posed, posed, false],
-                    Travel::Local(_) => [moves, posed, scales],
+                    Travel::Local(_) => [clip.drives(source, from)[0], posed, scales],
                 };
                 leads_to_a_role[to] |= has_role;
             } else if leads_to_a_role[to] && hips.is_some() {
                 // A joint that the source lacks, such as a neck, is held as it was modelled.
-                joint.local.rotation = target.nodes()[to].bind().rotation;
+                let parent =
+                    target.nodes()[to].parent().map_or(ours.actor_in_body(), |it| ours.in_body(it));
+                joint.local.rotation = parent.localize(&ours.in_body(to)).rotation;
                 self.keyed[to][1] = true;
             }
             if let Some(parent) =
@@ -198,9 +210,8 @@ fn carrier(role: Role, pairing: &Pairing) -> Option<usize> {
 /// Compares the legs or, without legs, all the bones that the two have in common.
 fn size(source: &Rig, target: &Rig, pairing: &Pairing, stances: &[Stance; 2]) -> f32 {
     let ratio = |bones: &mut dyn Iterator<Item = [(usize, usize); 2]>| {
-        let length = |stance: &Stance, a, b| {
-            stance.transform(a).position.distance(stance.transform(b).position)
-        };
+        let length =
+            |stance: &Stance, a, b| stance.in_body(a).position.distance(stance.in_body(b).position);
         let (theirs, ours) = bones.fold((0.0, 0.0), |(theirs, ours), [a, b]| {
             (theirs + length(&stances[0], a.0, b.0), ours + length(&stances[1], a.1, b.1))
         });
@@ -213,14 +224,4 @@ fn size(source: &Rig, target: &Rig, pairing: &Pairing, stances: &[Stance; 2]) ->
         Some([(from?, to), (source.nodes()[from?].parent()?, target.nodes()[to].parent()?)])
     });
     ratio(&mut legs).or_else(|| ratio(&mut shared)).unwrap_or(1.0)
-}
-
-/// The shortest turn from one direction to another; none if either is zero.
-fn arc(from: Vec3, to: Vec3) -> Quat {
-    let Some((from, to)) = from.try_normalize().zip(to.try_normalize()) else {
-        return Quat::IDENTITY;
-    };
-    let (axis, w) = (cross(from, to), 1.0 + from.dot(to));
-    let axis = if w < 1e-6 { from.any_orthonormal_vector() } else { axis };
-    normalize(Quat::from_xyzw(axis.x, axis.y, axis.z, w))
 }

@@ -202,9 +202,7 @@ impl AudioSink {
         let (first_factor, first_chunk) = (batch.factors.len(), batch.chunks.len());
         if let Some(reading) = &reading {
             let frames = reading.frames(samples.clone());
-            let read =
-                reading.source.collect_chunks(frames.clone(), reading.looping, &mut batch.chunks);
-            if let Err(error) = read {
+            if let Err(error) = reading.collect_chunks(frames.clone(), &mut batch.chunks) {
                 return self.faults.report(error.into());
             }
             if is_live && reading.source.is_streamed() {

@@ -2,6 +2,7 @@
 
 mod decoder;
 mod error;
+mod margin;
 mod ogg;
 mod stream;
 #[cfg(test)]
@@ -10,7 +11,7 @@ mod test;
 use std::fmt;
 use std::io::{Cursor, Read, Seek};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use timeline_core::Time;
 
@@ -33,6 +34,8 @@ struct Inner {
     name: String,
     format: Format,
     samples: Samples,
+    /// How the sound would go on before its start and after its end, once the resampler has asked.
+    margins: [OnceLock<Arc<Chunk>>; 2],
 }
 
 enum Samples {
@@ -119,7 +122,7 @@ impl AudioSource {
         });
         checked.map_err(|kind| SourceError::new(&name, kind))?;
         let samples = Samples::Resident(Arc::new(Chunk { start: 0, planes: channels }));
-        Ok(Self(Arc::new(Inner { name, format, samples })))
+        Ok(Self(Arc::new(Inner { name, format, samples, margins: Default::default() })))
     }
 
     fn open(
@@ -139,7 +142,7 @@ impl AudioSource {
             Ok((format, samples))
         });
         let (format, samples) = opened.map_err(|kind| SourceError::new(&name, kind))?;
-        Ok(Self(Arc::new(Inner { name, format, samples })))
+        Ok(Self(Arc::new(Inner { name, format, samples, margins: Default::default() })))
     }
 
     /// The name that it was opened under.

@@ -9,7 +9,7 @@ use timeline_core::timeline::sweep::TimeMap;
 use super::envelope::Factor;
 use super::resampler::{Course, Kernel};
 use super::sample_rate::sample_at;
-use super::source::{AudioSource, Chunk};
+use super::source::{AudioSource, Chunk, SourceError};
 
 /// How long a change of transport takes to be heard in full.
 pub(super) const RAMP: Time = Time::from_millis(5);
@@ -100,6 +100,19 @@ impl Reading {
                 first.min(last)..first.max(last) + kernel.taps() as i64
             }
         }
+    }
+
+    /// Appends the chunks that hold `frames`.
+    pub fn collect_chunks(
+        &self,
+        frames: Range<i64>,
+        chunks: &mut Vec<Arc<Chunk>>,
+    ) -> Result<(), SourceError> {
+        self.source.collect_chunks(frames.clone(), self.looping, chunks)?;
+        if !self.looping && matches!(self.method, Method::Resampled { .. }) {
+            self.source.collect_margins(frames, chunks)?;
+        }
+        Ok(())
     }
 
     pub fn is_reverse(&self) -> bool {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use timeline_core::{
     Bindings, GraphError, Playable, PlayableAsset, PlayableBehaviour, PlayableGraph,
 };
 
+use super::blend::{Subject, Viewpoint, facing};
 use super::{Aim, Camera, CameraView, NodeName};
-use crate::scene::{Actor, ActorId, Scene, Transform, rotation};
+use crate::scene::{Actor, ActorId, Scene, Transform};
 
 /// The asset of a clip that looks through one camera.
 #[derive(Clone, Debug)]
@@ -65,34 +66,33 @@ impl Shot {
         let id = self.actor?;
         let actor = scene.get(id)?;
         let node = outer.and_then(|outer| outer.camera.node.as_ref()).or(self.camera.node.as_ref());
-        let Transform { position, rotation, .. } = place(actor, node);
-        let aim = self.aim(scene).or_else(|| outer?.aim(scene));
-        let rotation = aim.and_then(|aim| facing(aim - position, rotation)).unwrap_or(rotation);
-        Some(CameraView::new(id, position, rotation, self.camera.lens.on(actor)))
+        // The lens looks along its node's −Z with +Y up, however a mirror above it is written.
+        let place = place(actor, node);
+        let Transform { position, rotation, .. } =
+            place.with_signs(Vec3::new(place.handedness(), 1.0, 1.0));
+        let subject = self.subject(scene).or_else(|| outer?.subject(scene));
+        let rotation =
+            subject.and_then(|it| facing(it.point - position, rotation)).unwrap_or(rotation);
+        Some(CameraView::new(
+            id,
+            Viewpoint { position, rotation, subject },
+            self.camera.lens.on(actor),
+        ))
     }
 
-    /// The point in the world that it faces.
-    fn aim(&self, scene: &Scene) -> Option<Vec3> {
-        match self.camera.look_at.as_ref()? {
-            Aim::Point(point) => Some(*point),
+    /// What it faces.
+    fn subject(&self, scene: &Scene) -> Option<Subject> {
+        let point = match self.camera.look_at.as_ref()? {
+            Aim::Point(point) => *point,
             Aim::Actor { node, offset, .. } => {
-                Some(place(scene.get(self.subject?)?, node.as_ref()).transform_point(*offset))
+                place(scene.get(self.subject?)?, node.as_ref()).transform_point(*offset)
             }
-        }
+        };
+        Some(Subject { point, actor: self.subject })
     }
 }
 
 fn place(actor: &Actor, node: Option<&NodeName>) -> Transform {
     let node = node.and_then(|node| node.find(actor.rig()));
     node.map_or_else(|| actor.placement(), |node| actor.world_transform(node))
-}
-
-/// The rotation that points −Z along `direction` with no roll. Straight up or down, it keeps the
-/// heading of `own`.
-fn facing(direction: Vec3, own: Quat) -> Option<Quat> {
-    let [x, y, z] = direction.to_array().map(f64::from);
-    let level = libm::hypot(x, z);
-    let yaw = if level > 0.0 { libm::atan2(-x, -z) } else { rotation::yaw(own) };
-    let angles = [libm::atan2(y, level), yaw, 0.0].map(f64::to_degrees);
-    (direction.is_finite() && direction != Vec3::ZERO).then(|| rotation::from_euler_degrees(angles))
 }

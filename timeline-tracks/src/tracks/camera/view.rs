@@ -3,15 +3,15 @@
 use glam::{Quat, Vec3};
 
 use super::Lens;
+use super::blend::Viewpoint;
 use crate::document::Value;
-use crate::scene::{ActorId, Scene, Transform, rotation};
+use crate::scene::{ActorId, Scene, Transform};
 
 /// What the active cameras see together.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraView {
     actor: ActorId,
-    position: Vec3,
-    rotation: Quat,
+    viewpoint: Viewpoint,
     lens: Lens,
     weight: f32,
     /// The part of `weight` that is `actor`'s.
@@ -20,8 +20,8 @@ pub struct CameraView {
 }
 
 impl CameraView {
-    pub(super) fn new(actor: ActorId, position: Vec3, rotation: Quat, lens: Lens) -> Self {
-        Self { actor, position, rotation, lens, weight: 1.0, lead: 1.0, shot: 0 }
+    pub(super) fn new(actor: ActorId, viewpoint: Viewpoint, lens: Lens) -> Self {
+        Self { actor, viewpoint, lens, weight: 1.0, lead: 1.0, shot: 0 }
     }
 
     /// The camera with the largest share. Of equal ones it is the later.
@@ -31,17 +31,17 @@ impl CameraView {
 
     /// Where the view is, in the world.
     pub fn position(&self) -> Vec3 {
-        self.position
+        self.viewpoint.position
     }
 
     /// How it is turned, in the world. It looks down −Z.
     pub fn rotation(&self) -> Quat {
-        self.rotation
+        self.viewpoint.rotation
     }
 
     /// The position and the rotation, at a scale of one.
     pub fn transform(&self) -> Transform {
-        Transform::new(self.position, self.rotation, Vec3::ONE)
+        Transform::new(self.viewpoint.position, self.viewpoint.rotation, Vec3::ONE)
     }
 
     /// The lens.
@@ -74,8 +74,7 @@ impl CameraView {
             later
         } else {
             Self {
-                position: self.position + (later.position - self.position) * amount,
-                rotation: rotation::slerp(self.rotation, later.rotation, amount),
+                viewpoint: self.viewpoint.mix(&later.viewpoint, amount),
                 lens: self.lens.mix(later.lens, amount),
                 ..self
             }
@@ -105,8 +104,8 @@ impl CameraView {
         let number = |number: f32| Value::Number(format!("{:?}", number + 0.0).into());
         let head = [
             ("actor", scene.get(self.actor).map_or(Value::Null, |actor| actor.name().into())),
-            ("position", self.position.to_array().map(number).into_iter().collect()),
-            ("rotation", self.rotation.to_array().map(number).into_iter().collect()),
+            ("position", self.viewpoint.position.to_array().map(number).into_iter().collect()),
+            ("rotation", self.viewpoint.rotation.to_array().map(number).into_iter().collect()),
         ];
         let lens = Lens::NAMES.into_iter().zip(self.lens.to_array().map(number));
         let shot = Value::Number(self.shot.to_string().into());

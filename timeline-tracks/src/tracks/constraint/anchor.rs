@@ -1,5 +1,6 @@
 //! A place that a constraint follows.
 
+use glam::Vec3;
 use timeline_core::Bindings;
 
 use super::order::Read;
@@ -13,6 +14,8 @@ pub struct Anchor {
     /// A node or a humanoid role.
     pub node: Option<String>,
     pub offset: Transform,
+    /// Whether the place has the node's size. It is mirrored with the node either way.
+    pub passes_scale: bool,
 }
 
 /// An anchor in one playing of a sequence.
@@ -27,6 +30,7 @@ pub struct BoundAnchor {
 pub struct Place {
     on: Option<(ActorId, Option<usize>)>,
     offset: Transform,
+    passes_scale: bool,
 }
 
 impl Anchor {
@@ -39,26 +43,33 @@ impl Anchor {
 impl BoundAnchor {
     /// `None` if its actor is unbound or gone, or was bound to a model that lacks the node.
     pub fn find(&self, scene: &Scene) -> Option<Place> {
-        let Anchor { actor, node, offset } = &self.anchor;
+        let Anchor { actor, node, offset, passes_scale } = &self.anchor;
         if actor.is_none() {
-            return Some(Place { on: None, offset: *offset });
+            return Some(Place { on: None, offset: *offset, passes_scale: *passes_scale });
         }
         let (actor, rig) = (self.actor?, scene.get(self.actor?)?.rig());
         let node = match node {
             Some(name) => Some(self.node.get(rig, || rig.find_node_or_role(name))?),
             None => None,
         };
-        Some(Place { on: Some((actor, node)), offset: *offset })
+        Some(Place { on: Some((actor, node)), offset: *offset, passes_scale: *passes_scale })
     }
 }
 
 impl Place {
     pub fn world(&self, scene: &Scene) -> Transform {
-        match self.on.and_then(|(actor, node)| Some((scene.get(actor)?, node))) {
+        let world = match self.on.and_then(|(actor, node)| Some((scene.get(actor)?, node))) {
             Some((actor, Some(node))) => actor.world_transform(node).compose(&self.offset),
             Some((actor, None)) => actor.placement().compose(&self.offset),
             None => self.offset,
-        }
+        };
+        // Two negative axes are a half turn, and a blend toward them would shrink to nothing first.
+        let world = if world.signs().element_sum() < 0.0 {
+            world.with_signs(Vec3::new(world.handedness(), 1.0, 1.0))
+        } else {
+            world
+        };
+        Transform { scale: if self.passes_scale { world.scale } else { world.signs() }, ..world }
     }
 
     pub fn read(&self, turns: bool) -> Option<Read<ActorId>> {

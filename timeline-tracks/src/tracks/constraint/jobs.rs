@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::Vec3;
 use timeline_core::graph::{NodeRef, OutputRef};
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Playable, Time};
@@ -19,6 +20,7 @@ pub struct Job {
     pub solver: Arc<dyn Solver>,
     pub keeps: bool,
     weight: f32,
+    own_scale: Vec3,
     pulls: Range<usize>,
 }
 
@@ -94,7 +96,7 @@ impl Jobs {
         }
         for &index in self.order.sort(|actor| scene.get(actor).map(|actor| &**actor.rig())) {
             let job = &self.jobs[index];
-            let aim = blend(&self.pulls[job.pulls.clone()], job.weight, scene);
+            let aim = blend(&self.pulls[job.pulls.clone()], job, scene);
             if let Some((actor, aim)) = scene.get_mut(job.actor).zip(aim) {
                 job.solver.solve(actor, &aim);
             }
@@ -129,7 +131,10 @@ impl Jobs {
         path: Path,
     ) {
         let (first, mut total) = (self.pulls.len(), 0.0);
-        let Some(rig) = scene.get(actor).map(|actor| actor.rig()) else { return };
+        let Some((rig, own_scale)) = scene.get(actor).map(|it| (it.rig(), it.placement().scale))
+        else {
+            return;
+        };
         for input in node.active_inputs(0) {
             let Some(clip) = input.node().behaviour::<ClipNode>() else { continue };
             let Some(target) = clip.target.find(scene) else { continue };
@@ -159,7 +164,7 @@ impl Jobs {
                 _ => path.weight,
             };
             let (weight, pulls) = (total.min(1.0) * gain.min(1.0), first..self.pulls.len());
-            self.jobs.push(Job { actor, solver, keeps, weight, pulls });
+            self.jobs.push(Job { actor, solver, keeps, weight, own_scale, pulls });
         }
     }
 }
@@ -174,7 +179,7 @@ fn rise_of(node: NodeRef) -> f32 {
 }
 
 /// Mixes the clips' targets pairwise, so that a cross-fade moves the target in a straight line.
-fn blend(pulls: &[Pull], weight: f32, scene: &Scene) -> Option<Aim> {
+fn blend(pulls: &[Pull], &Job { weight, own_scale, .. }: &Job, scene: &Scene) -> Option<Aim> {
     let mean = |places: &mut dyn Iterator<Item = (Place, f32)>| {
         places.map(|(place, weight)| (place.world(scene), weight)).reduce(
             |(sum, total): (Transform, f32), (next, weight)| {
@@ -185,5 +190,5 @@ fn blend(pulls: &[Pull], weight: f32, scene: &Scene) -> Option<Aim> {
     let (target, total) = mean(&mut pulls.iter().map(|pull| (pull.target, pull.weight)))?;
     let pole = mean(&mut pulls.iter().filter_map(|pull| Some((pull.pole?, pull.weight))));
     let pole = pole.map(|(pole, share)| (pole.position, share / total));
-    (weight > 0.0 && target.is_finite()).then_some(Aim { target, pole, weight })
+    (weight > 0.0 && target.is_finite()).then_some(Aim { target, pole, weight, own_scale })
 }

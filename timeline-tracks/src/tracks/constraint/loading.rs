@@ -31,7 +31,7 @@ pub fn anchor(
 ) -> Outcome<Anchor> {
     let asset = load.actor(&actor, actor_at)?;
     node.iter().try_for_each(|node| find_node(load, &asset, node, node_at).map(drop))?;
-    Ok(Anchor { actor: Some(actor), node, offset })
+    Ok(Anchor { actor: Some(actor), node, offset, passes_scale: false })
 }
 
 /// Makes a track, and notes what its clips read for [`check_cycles`].

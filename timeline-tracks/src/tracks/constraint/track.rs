@@ -34,6 +34,8 @@ pub struct Aim {
     /// A pole, and the share of the clips that have one.
     pub pole: Option<(Vec3, f32)>,
     pub weight: f32,
+    /// The actor's scale as its animation leaves it, before it is attached or dropped.
+    pub own_scale: Vec3,
 }
 
 #[derive(Clone)]

@@ -102,20 +102,15 @@ impl Builder<'_> {
     ) {
         for (place, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
             let Some(animation) = animation_of(clip) else { continue };
-            let Some(node) =
-                animation.root_motion().and_then(|name| self.rig.find_node_or_role(name))
-            else {
+            if animation.root_motion().is_none() {
                 continue;
-            };
-            let (bound, from) = (
-                animation.bind_leniently(self.rig),
-                clip.asset_as::<PlacedClip>().map(|placed| placed.from),
-            );
+            }
+            let bound = animation.bind_leniently(self.rig);
+            let Some((node, is_keyed)) = bound.root_node() else { continue };
+            let from = clip.asset_as::<PlacedClip>().map(|placed| placed.from);
             let is_masked_out =
                 settings.layer.mask().is_some_and(|mask| !mask.contains(self.rig, node));
-            if !is_masked_out
-                && (from.is_some() || bound.drives(self.rig, node)[..2].contains(&true))
-            {
+            if !is_masked_out && (from.is_some() || is_keyed) {
                 let origins = self.frame_steps(settings.origin.as_slice());
                 let (settings, gait) = (Some(settings.clone()), Gait::Clip(bound));
                 striders.push(Strider { track: index, place, span, settings, origins, from, gait });

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use timeline_core::Time;
 
 use super::read_keys;
 use super::recast::lacks_stand_in;
@@ -46,7 +47,9 @@ struct AnimationSpec {
     index: Option<usize>,
     /// Keys, instead of a file.
     channels: Option<Vec<ChannelSpec>>,
-    /// Default: the time of the last key.
+    /// Only this part of the source, as `[start, end]`, which is also what loops. Markers and `clip_in` count from its start.
+    range: Option<[TimeExpr; 2]>,
+    /// Default: the time of the last key, or the length of `range`.
     duration: Option<TimeExpr>,
     /// Whether clips loop it unless they say otherwise. Default: false.
     #[serde(rename = "loop")]
@@ -200,6 +203,9 @@ fn read_entry(
             from_channels(load, name, channels.as_deref().unwrap_or_default(), &at.key("channels"))?
         }
     };
+    if let Some(range) = &spec.range {
+        clip = cut_to_range(load, clip.with_name(name), range, &at.key("range"))?;
+    }
     if let Some(duration) = &spec.duration {
         let duration = load.length(duration, &at.key("duration"))?;
         clip = load.check(&at.key("duration"), clip.with_duration(duration))?;
@@ -226,6 +232,19 @@ fn read_entry(
             Problem::new(error.to_string()).with_hint(format!("it runs from 0 to {duration} s")),
         )
     })
+}
+
+fn cut_to_range(
+    load: &mut Load,
+    clip: AnimationClip,
+    [start, end]: &[TimeExpr; 2],
+    at: &KeyPath,
+) -> Outcome<AnimationClip> {
+    let (start, end) = (load.time(start, &at.index(0)), load.time(end, &at.index(1)));
+    let (start, end, last) = (start?, end?, clip.duration());
+    // A length such as 17 frames at 30 a second has no exact decimal, and is written rounded.
+    let end = if end - last < Time::from_millis(1) { end.min(last) } else { end };
+    load.check(at, clip.with_range(start, end))
 }
 
 fn from_file(

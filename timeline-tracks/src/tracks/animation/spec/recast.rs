@@ -58,7 +58,7 @@ pub(crate) fn check_recast(load: &mut Load, theirs: &ActorAsset, ours: &ActorAss
         let [before, now] = [theirs, ours].map(|actor| clip.bind_leniently(actor.rig()));
         // The nested sequence has warned of what its own actor lacks, and ours gains its properties.
         let is_new = |it: &&Unmatched| {
-            matches!(it, Unmatched::Node(_) | Unmatched::Morph(_))
+            matches!(it, Unmatched::Node(_) | Unmatched::Morph(_) | Unmatched::MorphTarget(..))
                 && (lacks_stand_in(theirs) || before.unmatched().binary_search(it).is_err())
         };
         let unmatched: Vec<_> = now.unmatched().iter().filter(is_new).cloned().collect();

@@ -161,8 +161,8 @@ impl Reader {
     }
 }
 
-/// Copies frames from `first` on into `out`. They wrap if the source loops, and are otherwise
-/// silent outside it.
+/// Copies frames from `first` on into `out`. They wrap if the source loops. Those that no chunk
+/// holds are silent.
 fn gather(
     reading: &Reading,
     chunks: &[Arc<Chunk>],
@@ -176,8 +176,12 @@ fn gather(
         let chunk = chunks.iter().find(|chunk| (chunk.start..chunk.end()).contains(&frame));
         let available = match chunk {
             Some(chunk) => chunk.end() - frame,
-            None if frame < 0 => -frame,
-            None => i64::MAX,
+            None => chunks
+                .iter()
+                .map(|it| it.start - frame)
+                .filter(|&gap| gap > 0)
+                .min()
+                .unwrap_or(i64::MAX),
         };
         let count = available.min(out.len() as i64) as usize;
         let (now, rest) = out.split_at_mut(count);
