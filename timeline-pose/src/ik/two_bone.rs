@@ -12,7 +12,7 @@ use crate::{Pose, Rig};
 
 /// Below this sine of its bend a limb counts as straight, and its own plane as noise.
 const STRAIGHT: f64 = 0.02;
-/// The same for a knee or an elbow, which is often modelled or posed a few degrees the wrong way.
+/// The same for a knee or an elbow that is bent the wrong way, as they often are by a few degrees.
 const NEARLY_STRAIGHT: f64 = 0.25;
 /// One pass is exact unless a bone is scaled unevenly, when each further pass comes closer.
 const PASSES: usize = 12;
@@ -26,7 +26,7 @@ pub struct TwoBone {
     end: usize,
     /// The way that the middle joint moves when the straight limb bends, in that joint's frame.
     outward: DVec3,
-    /// Below this sine of its bend, the limb bends `outward` and not in its own plane.
+    /// Below this sine, a bend that is not `outward` counts as none.
     straight: f64,
 }
 
@@ -127,8 +127,9 @@ impl TwoBone {
         // Handing over gradually from the plane to the hinge keeps a straightening limb steady.
         let hinge = b.transform_vector3(self.outward).cross(second);
         let hinge = hinge.reject_from_normalized(along).normalize_or_zero();
-        let axis =
-            (plane + hinge * 2.0 * (self.straight - plane.length()).max(0.0)).try_normalize();
+        let wrong_way = (1.0 - 2.0 * plane.normalize_or_zero().dot(hinge)).clamp(0.0, 1.0);
+        let straight = STRAIGHT + (self.straight - STRAIGHT) * wrong_way;
+        let axis = (plane + hinge * 2.0 * (straight - plane.length()).max(0.0)).try_normalize();
         Some((first, second, axis.unwrap_or_else(|| along.any_orthonormal_vector())))
     }
 
