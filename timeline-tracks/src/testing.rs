@@ -14,22 +14,30 @@
 //! ```
 
 mod case;
+mod comparison;
+mod diff;
 mod error;
 mod loudness;
 mod plan;
 mod pops;
 mod promises;
-#[allow(dead_code)]
+mod revision;
 mod routes;
+mod sampler;
 mod sampling;
+mod shots;
 mod snapshot;
 mod store;
 mod suite;
+mod take;
+mod verdict;
 
 pub use case::{Case, Mode, Outcome, Success};
+pub use diff::{Change, ChangeKind, Diff, FramePair, ShotPair};
 pub use error::TestError;
 pub use plan::Plan;
 pub use pops::Pop;
 pub use promises::Promise;
+pub use revision::Revision;
 pub use snapshot::{Difference, Snapshot};
 pub use suite::{Shard, Suite};

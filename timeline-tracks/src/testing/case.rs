@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Plan, Snapshot, TestError, store};
+use super::{Plan, Revision, Snapshot, TestError, store, verdict::Subject};
 use crate::{
     document::{Diagnostics, Problem, serves_locale},
     kind::AssetFile,
@@ -57,6 +57,8 @@ pub struct Outcome {
     pub result: Result<Success, TestError>,
     /// What is likely wrong though it fails no test, such as a pose pop.
     pub warnings: Vec<Problem>,
+    /// What the test does not cover, such as the choices past a limit.
+    pub notes: Vec<String>,
     /// The warnings from loading the sequence.
     pub diagnostics: Diagnostics,
 }
@@ -87,15 +89,14 @@ impl Case {
 
     /// Loads the sequence and runs the test.
     pub fn run(&self, loader: &Loader, mode: Mode) -> Outcome {
-        let mut attempt = Attempt { case: self, loader, warnings: Vec::new(), diagnostics: None };
+        let (warnings, notes, diagnostics) = Default::default();
+        let mut attempt = Attempt { case: self, loader, warnings, notes, diagnostics };
         let result = match self.snapshot() {
-            Some(path) => {
-                attempt.record().and_then(|snapshot| settle(&snapshot, &loader.file(path), mode))
-            }
+            Some(path) => attempt.settle(&loader.file(path), mode),
             None => attempt.check_promises().map(|()| Success::Passed),
         };
         let diagnostics = attempt.diagnostics.unwrap_or_default();
-        Outcome { result, warnings: attempt.warnings, diagnostics }
+        Outcome { result, warnings: attempt.warnings, notes: attempt.notes, diagnostics }
     }
 }
 
@@ -112,6 +113,7 @@ struct Attempt<'a> {
     case: &'a Case,
     loader: &'a Loader,
     warnings: Vec<Problem>,
+    notes: Vec<String>,
     diagnostics: Option<Diagnostics>,
 }
 
@@ -123,18 +125,60 @@ impl Attempt<'_> {
         Ok(sequence)
     }
 
-    fn record(&mut self) -> Result<Snapshot, TestError> {
-        let Job::Listed(spec) = &self.case.job else {
-            return Plan::new().record(&self.load(None)?);
+    fn subject(&mut self) -> Result<Subject, TestError> {
+        let spec = match &self.case.job {
+            Job::Listed(spec) => Some(&**spec),
+            _ => None,
         };
-        let sequence = self.load(spec.locale.as_deref())?;
-        if let Some(wanted) = &spec.locale
+        let subject = Subject::new(Revision::load(self.loader, &self.case.file)?, spec)?;
+        let sequence = &subject.sequence;
+        self.diagnostics = Some(sequence.warnings().clone());
+        if let Some(wanted) = spec.and_then(|spec| spec.locale.as_ref())
             && !sequence.locales().iter().any(|given| serves_locale(given, wanted))
             && !sequence.locales().is_empty()
         {
             self.warnings.push(Problem::unknown("locale", wanted, sequence.locales()));
         }
-        Plan::read(spec, &sequence, self.loader)?.record(&sequence)
+        Ok(subject)
+    }
+
+    /// Compares the test's runs with the snapshot in `file`, and in an update makes them agree.
+    fn settle(&mut self, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
+        let (mut subject, path) = (self.subject()?, file.path());
+        let fault = |action, source| TestError::Io { action, path: path.into(), source };
+        let differs = |difference| TestError::Differs { snapshot: path.into(), difference };
+        let contents = store::read(file).map_err(|error| fault("read", error))?;
+        let stored = match contents.as_ref().map(|it| (Snapshot::parse(path, it), it)) {
+            Some((Err(_), it)) if mode == Mode::Update && !Snapshot::is_newer(it) => None,
+            other => other.map(|(stored, _)| stored).transpose()?,
+        };
+        if let Some(stored) = stored.as_ref().filter(|it| it.is_outdated() && mode == Mode::Compare)
+        {
+            if subject.plan.takes_every_frame() {
+                let note = "the snapshot has version 1, which guards only some frames of one run; `--update` renews it";
+                self.notes.push(note.into());
+            }
+            let sampled = Snapshot::from(subject.plan.sample(&subject.sequence)?);
+            return sampled.compare(stored).map(|()| Success::Passed).map_err(differs);
+        }
+
+        let mut snapshot = subject.record(&mut self.notes)?;
+        match (&stored, mode) {
+            (None, Mode::Compare) => return Err(TestError::Missing(path.into())),
+            (Some(stored), _) if !stored.is_outdated() => match subject.judge(&snapshot, stored)? {
+                None => return Ok(Success::Passed),
+                Some(difference) if mode == Mode::Compare => return Err(differs(difference)),
+                Some(_) => snapshot = snapshot.keeping(stored),
+            },
+            _ => {}
+        }
+        if snapshot.is_summary() {
+            snapshot.inputs = subject.inputs();
+        }
+        let (to, text) = (store::destination(file)?, snapshot.to_string());
+        let written = to.create_folders().and_then(|()| to.write(text.as_bytes()));
+        written.map_err(|error| fault("write", error))?;
+        Ok(if contents.is_some() { Success::Updated } else { Success::Created })
     }
 
     /// Checks the default run, and each other script and locale that the sequence's tests use.
@@ -156,39 +200,5 @@ impl Attempt<'_> {
             Plan::read(spec, &sequence, self.loader)?.check_promises(&sequence)?;
         }
         Ok(())
-    }
-}
-
-/// Compares a run with the snapshot in `file`, and in an update makes them agree.
-fn settle(snapshot: &Snapshot, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
-    let path = file.path().to_owned();
-    let fault = |action, source| TestError::Io { action, path: path.clone(), source };
-    let write = |text: &str, success| {
-        let to = store::destination(file)?;
-        let written = to.create_folders().and_then(|()| to.write(text.as_bytes()));
-        written.map(|()| success).map_err(|error| fault("write", error))
-    };
-    let text = snapshot.to_string();
-    let Some(contents) = store::read(file).map_err(|error| fault("read", error))? else {
-        return match mode {
-            Mode::Compare => Err(TestError::Missing(path)),
-            Mode::Update => write(&text, Success::Created),
-        };
-    };
-    // Rounding stays well inside the tolerance, so the same text needs no reading.
-    if contents == text.as_bytes() {
-        return Ok(Success::Passed);
-    }
-    let stored = match Snapshot::parse(&path, &contents) {
-        Ok(stored) => stored,
-        Err(_) if mode == Mode::Update && !Snapshot::is_newer(&contents) => {
-            return write(&text, Success::Updated);
-        }
-        Err(diagnostics) => return Err(diagnostics.into()),
-    };
-    match (snapshot.compare(&stored), mode) {
-        (Ok(()), _) => Ok(Success::Passed),
-        (Err(_), Mode::Update) => write(&snapshot.keeping(&stored).to_string(), Success::Updated),
-        (Err(difference), Mode::Compare) => Err(TestError::Differs { snapshot: path, difference }),
     }
 }

@@ -1,4 +1,4 @@
-//! An outline of a run's sound: its level over each of a few stretches.
+//! Renders a run's sound, and measures its level.
 
 use timeline_core::{PlayableAsset, Time};
 
@@ -11,26 +11,23 @@ use crate::{
 
 /// The lowest level that is told apart, in decibels. Below it rounding errors would count.
 pub(super) const SILENCE: f64 = -90.0;
-const RATE: u32 = 48_000;
+pub(super) const LEVEL_DECIMALS: u8 = 3;
+pub(super) const RATE: u32 = 48_000;
 
-/// Renders a run's sound and keeps only its energy.
-pub(super) struct Meter {
-    recording: Recording,
+/// Advances a run, and hands on the sound that it makes.
+#[derive(Default)]
+pub(super) struct Listener {
+    /// There is none if nothing is listened to.
+    recording: Option<Recording>,
     samples: Vec<f32>,
-    stretch: Time,
-    frames_per_stretch: usize,
-    frames: usize,
-    /// For each stretch, the sums of the squares of its samples, left and right.
-    energies: Vec<[f64; 2]>,
 }
 
-impl Meter {
+impl Listener {
     /// Listens to a run that has not begun, unless it has nothing to hear.
-    pub fn attach(run: &mut Run, end: Time) -> Result<Option<Self>, TestError> {
-        const MOST_STRETCHES: i64 = 128;
+    pub fn attach(run: &mut Run, end: Time) -> Result<Self, TestError> {
         const MOST_HOURS: i64 = 3;
         if !run.sequence().timeline().outputs().iter().any(|output| output.kind() == OUTPUT) {
-            return Ok(None);
+            return Ok(Self::default());
         }
         if end > Time::from_secs(3600 * MOST_HOURS) {
             let cause = format!(
@@ -39,54 +36,101 @@ impl Meter {
             let hint = "give the test an `until`, or a `select` without `sound`";
             return Err(Problem::new(cause).with_hint(hint).into());
         }
-        let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() else { return Ok(None) };
+        let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() else {
+            return Ok(Self::default());
+        };
         let (sink, recording) = AudioSink::offline(RATE)?;
         driver.attach(sink);
-        let mut stretch = Time::from_millis(250);
-        while stretch * MOST_STRETCHES < end {
-            stretch = stretch * 2;
-        }
-        let frames_per_stretch = recording.frame_at(stretch) as usize;
-        let (samples, energies) = Default::default();
-        Ok(Some(Self { recording, samples, stretch, frames_per_stretch, frames: 0, energies }))
+        Ok(Self { recording: Some(recording), samples: Vec::new() })
     }
 
-    /// Advances the run to `clock`, a second at a time so that little sound is held.
-    pub fn listen_until(&mut self, run: &mut Run, clock: Time) -> Result<(), TestError> {
+    /// Advances the run to `clock`. `hear` gets the samples, left and right in turn, a second at a time.
+    pub fn advance(
+        &mut self,
+        run: &mut Run,
+        clock: Time,
+        mut hear: impl FnMut(&[f32]),
+    ) -> Result<(), TestError> {
+        let Some(recording) = &mut self.recording else {
+            return Ok(run.advance(clock - run.clock())?);
+        };
         loop {
             run.advance((clock - run.clock()).min(Time::SECOND))?;
-            self.recording.take_error().map_or(Ok(()), Err)?;
-            self.measure();
+            recording.take_error().map_or(Ok(()), Err)?;
+            self.samples.clear();
+            recording.take_into(&mut self.samples);
+            hear(&self.samples);
             if run.clock() >= clock {
                 return Ok(());
             }
         }
     }
+}
 
-    fn measure(&mut self) {
-        self.samples.clear();
-        self.recording.take_into(&mut self.samples);
-        let (mut left, _) = self.samples.as_chunks::<2>();
-        while !left.is_empty() {
-            let (place, begun) =
-                (self.frames / self.frames_per_stretch, self.frames % self.frames_per_stretch);
-            let (part, rest) = left.split_at(left.len().min(self.frames_per_stretch - begun));
-            self.energies.resize(place + 1, [0.0; 2]);
-            self.energies[place] =
-                part.iter().fold(self.energies[place], |[left, right], frame| {
-                    let [a, b] = [f64::from(frame[0]), f64::from(frame[1])];
-                    [left + a * a, right + b * b]
-                });
-            (self.frames, left) = (self.frames + part.len(), rest);
+/// The sums of the squares of some samples, left and right.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Energy {
+    sums: [f64; 2],
+    frames: usize,
+}
+
+impl Energy {
+    pub fn add(&mut self, samples: &[f32]) {
+        let (frames, _) = samples.as_chunks::<2>();
+        self.frames += frames.len();
+        self.sums = frames.iter().fold(self.sums, |[left, right], frame| {
+            let [a, b] = [f64::from(frame[0]), f64::from(frame[1])];
+            [left + a * a, right + b * b]
+        });
+    }
+
+    pub fn frames(&self) -> usize {
+        self.frames
+    }
+
+    pub fn total(&self) -> f64 {
+        self.sums[0] + self.sums[1]
+    }
+
+    /// The RMS levels in decibels, if it is spread over this many frames.
+    pub fn levels(&self, frames: usize) -> [f64; 2] {
+        self.sums.map(|sum| (10.0 * libm::log10(sum / frames.max(1) as f64)).max(SILENCE))
+    }
+}
+
+/// Keeps the energy of each of a run's equal spans.
+pub(super) struct Meter {
+    /// A quarter of a second, doubled until a run has at most 128.
+    pub span: Time,
+    frames_per_span: usize,
+    energies: Vec<Energy>,
+}
+
+impl Meter {
+    pub fn new(end: Time) -> Self {
+        let (mut span, mut frames_per_span) = (Time::from_millis(250), RATE as usize / 4);
+        while span * 128 < end {
+            (span, frames_per_span) = (span * 2, frames_per_span.saturating_mul(2));
+        }
+        Self { span, frames_per_span, energies: Vec::new() }
+    }
+
+    pub fn add(&mut self, mut samples: &[f32]) {
+        while !samples.is_empty() {
+            if self.energies.last().is_none_or(|last| last.frames == self.frames_per_span) {
+                self.energies.push(Energy::default());
+            }
+            let Some(last) = self.energies.last_mut() else { return };
+            let room = 2 * (self.frames_per_span - last.frames);
+            let (part, rest) = samples.split_at(samples.len().min(room));
+            last.add(part);
+            samples = rest;
         }
     }
 
-    /// The start of each stretch and its RMS level. The last counts as filled with silence.
-    pub fn levels(self) -> Vec<(Time, [f64; 2])> {
-        let level = |energy: f64| {
-            (10.0 * libm::log10(energy / self.frames_per_stretch as f64)).max(SILENCE)
-        };
-        let stretches = (0..).zip(&self.energies);
-        stretches.map(|(index, energies)| (self.stretch * index, energies.map(level))).collect()
+    /// The start of each span and its RMS level. The last counts as filled with silence.
+    pub fn levels(&self) -> Vec<(Time, [f64; 2])> {
+        let spans = (0..).zip(&self.energies);
+        spans.map(|(index, it)| (self.span * index, it.levels(self.frames_per_span))).collect()
     }
 }

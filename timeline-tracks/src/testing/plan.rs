@@ -3,7 +3,13 @@
 use serde_json::{Map, Value, json};
 use timeline_core::Time;
 
-use super::{Snapshot, TestError, loudness::Meter, sampling};
+use super::{
+    Snapshot, TestError,
+    loudness::{Listener, Meter},
+    sampling,
+    snapshot::{Samples, Tolerance},
+    take::Takes,
+};
 use crate::{
     document::{Problem, TimeExpr},
     sequence::{Loader, Sequence, TestSpec},
@@ -12,20 +18,20 @@ use crate::{
 
 /// How a test plays a sequence, and what it keeps.
 ///
-/// By default it plays to the end, or for one lap, leaving each wait at once. It takes frames on a
-/// coarse grid and at clips, written keys and markers, and keeps every event and the sound's level.
+/// By default it plays to the end, or for one lap, as often as it takes to make every choice. It
+/// keeps every event, and sums over every frame and every sample of the sound.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) script: Option<Script>,
     pub(super) until: Option<Time>,
     frames: Frames,
-    select: Vec<String>,
-    tolerance: f64,
+    pub(super) select: Vec<String>,
+    pub(super) tolerance: Tolerance,
 }
 
 #[derive(Clone, Debug)]
 enum Frames {
-    Landmarks,
+    All,
     Every(Time),
     At(Vec<Time>),
 }
@@ -39,7 +45,7 @@ impl Default for Plan {
 impl Plan {
     /// The default run.
     pub fn new() -> Self {
-        let (frames, tolerance) = (Frames::Landmarks, Snapshot::DEFAULT_TOLERANCE);
+        let (frames, tolerance) = (Frames::All, Tolerance::DEFAULT);
         Self { script: None, until: None, frames, select: Vec::new(), tolerance }
     }
 
@@ -100,7 +106,7 @@ impl Plan {
     /// Lets a number differ from the stored one by this much.
     #[must_use]
     pub fn with_tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance: tolerance.max(0.0), ..self }
+        Self { tolerance: Tolerance(tolerance.max(0.0)), ..self }
     }
 
     /// Carries the plan out.
@@ -109,9 +115,24 @@ impl Plan {
     /// The run could not go on or never ends, its sound could not be rendered, or a path of the
     /// selection leads to nothing.
     pub fn record(&self, sequence: &Sequence) -> Result<Snapshot, TestError> {
-        let mut snapshot = Snapshot::new(self.tolerance);
+        if !self.takes_every_frame() {
+            return Ok(self.sample(sequence)?.into());
+        }
+        let mut takes = Takes::default();
+        takes.add(self, sequence, None)?;
+        Ok(Snapshot::of_summary(takes.summarize(self)?, self, sequence))
+    }
+
+    /// Whether it has neither a step nor times of its own for its frames.
+    pub(super) fn takes_every_frame(&self) -> bool {
+        matches!(self.frames, Frames::All)
+    }
+
+    /// Takes whole frames of one run: those asked for, or else those that version 1 took.
+    pub(super) fn sample(&self, sequence: &Sequence) -> Result<Samples, TestError> {
+        let mut snapshot = Samples::new(self.tolerance.0);
         let mut selection = Selection::new(&self.select);
-        let mut take = |run: &mut Run, snapshot: &mut Snapshot| {
+        let mut take = |run: &mut Run, snapshot: &mut Samples| {
             let mut frame = self.frame(run)?;
             selection.apply(&mut frame);
             snapshot.add_frame(run.clock(), frame);
@@ -130,15 +151,12 @@ impl Plan {
                 Frames::Every(step) => sampling::every(step, end)?,
                 _ => sampling::at_landmarks(self.start(sequence)?, end)?,
             };
-            let mut meter = if self.keeps_sound() { Meter::attach(&mut run, end)? } else { None };
+            let (mut listener, mut meter) = (self.listen(&mut run, end)?, Meter::new(end));
             for clock in clocks {
-                match &mut meter {
-                    Some(meter) => meter.listen_until(&mut run, clock)?,
-                    None => run.advance(clock - run.clock())?,
-                }
+                listener.advance(&mut run, clock, |samples| meter.add(samples))?;
                 take(&mut run, &mut snapshot)?;
             }
-            snapshot.set_sound(meter.map(Meter::levels).unwrap_or_default());
+            snapshot.set_sound(meter.levels());
         }
         selection.check()?;
         Ok(snapshot)
@@ -160,10 +178,11 @@ impl Plan {
         }
     }
 
-    fn keeps_sound(&self) -> bool {
+    /// Listens to a run that has not begun, if the sound is selected.
+    pub(super) fn listen(&self, run: &mut Run, end: Time) -> Result<Listener, TestError> {
         let mut sections = json!({ "sound": null });
         Selection::new(&self.select).apply(&mut sections);
-        sections.get("sound").is_some()
+        sections.get("sound").map_or(Ok(Listener::default()), |_| Listener::attach(run, end))
     }
 
     /// The run's frame, with each event's clock, and without what only repeats something else.

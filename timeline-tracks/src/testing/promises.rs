@@ -7,7 +7,7 @@ use std::fmt;
 
 use timeline_core::{EventKind, Time, Timeline, Track};
 
-use super::{Plan, Snapshot, TestError, sampling};
+use super::{Plan, Snapshot, TestError, sampling, snapshot::Samples};
 use crate::{
     animator::Controller,
     kind::TrackKind,
@@ -49,7 +49,7 @@ impl Promise {
             Self::Skip => (Snapshot::DEFAULT_TOLERANCE, ["watching", "skipping"]),
         };
         let [expected, found] = [expected, found].map(|frame| {
-            let mut snapshot = Snapshot::new(tolerance);
+            let mut snapshot = Samples::new(tolerance);
             snapshot.add_frame(clock, serde_json::to_value(frame).unwrap_or_default());
             snapshot
         });

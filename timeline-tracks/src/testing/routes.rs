@@ -264,6 +264,9 @@ impl fmt::Display for Route {
         let flags = self.flags.iter().map(|flag| format!("flag {}", quote(flag)));
         let turns = self.turns.iter().filter(|turn| !turn.is_default).map(Turn::to_string);
         match flags.chain(turns).collect::<Vec<_>>() {
+            parts if parts.len() > 4 => {
+                write!(f, "{} and {} more", parts[..3].join(", "), parts.len() - 3)
+            }
             parts if !parts.is_empty() => f.write_str(&parts.join(", ")),
             _ if self.script.is_some() => f.write_str("a pause at each wait"),
             _ => f.write_str("the defaults"),

@@ -25,12 +25,30 @@ pub(super) fn every(step: Time, end: Time) -> Result<Vec<Time>, RunError> {
 
 /// A coarse grid, the script's commands, and the first time that the playhead reaches each landmark.
 ///
+/// Snapshots of version 1 have their frames at these times, so they must stay as they are.
+pub(super) fn at_landmarks(run: Run, end: Time) -> Result<Vec<Time>, RunError> {
+    let landmarks = landmarks(run.sequence().timeline(), Frames::Sparse);
+    first_reached(run, end, landmarks, every(grid_step(end), end)?.into_iter().collect())
+}
+
+/// The script's commands, and the first time that the playhead reaches a clip's edge, a written key
+/// or a marker. These may fall between two frames.
+pub(super) fn at_edges(run: Run, end: Time) -> Result<Vec<Time>, RunError> {
+    let edges = landmarks(run.sequence().timeline(), Frames::All);
+    first_reached(run, end, edges, BTreeSet::new())
+}
+
+/// Adds to `clocks` the script's commands, and the first time that the playhead reaches each of `ahead`.
+///
 /// It plays `run` to find them, as waits, jumps and commands part the playhead from the clock.
-pub(super) fn at_landmarks(mut run: Run, end: Time) -> Result<Vec<Time>, RunError> {
+fn first_reached(
+    mut run: Run,
+    end: Time,
+    mut ahead: BTreeSet<Time>,
+    mut clocks: BTreeSet<Time>,
+) -> Result<Vec<Time>, RunError> {
     // A short loop that runs for hours and never reaches some landmark is not followed for ever.
     const MOST_IDLE_STOPS: usize = 100_000;
-    let mut clocks: BTreeSet<_> = every(grid_step(end), end)?.into_iter().collect();
-    let mut ahead = landmarks(run.sequence().timeline());
     let mut idle_stops = 0;
     run.advance(Time::ZERO)?;
     while run.clock() < end && idle_stops < MOST_IDLE_STOPS {
@@ -70,19 +88,30 @@ fn grid_step(end: Time) -> Time {
     fitting.unwrap_or_else(|| Time::from_secs(end.laps(Time::from_secs(20)) + 1))
 }
 
+/// What other frames are taken, beside those at the landmarks.
+#[derive(Clone, Copy, PartialEq)]
+enum Frames {
+    /// Few. Each clip's middle is then a landmark, and only a track's first clip of a name has keys.
+    Sparse,
+    All,
+}
+
 /// The playhead times at which something begins, ends, is keyed or fires.
-fn landmarks(timeline: &Timeline) -> BTreeSet<Time> {
+fn landmarks(timeline: &Timeline, frames: Frames) -> BTreeSet<Time> {
     let mut times = BTreeSet::new();
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         let markers = track.markers().iter().filter(|marker| !marker.is_implicit());
         times.extend(markers.map(|marker| marker.time()));
         let mut keyed = HashSet::new();
         for clip in track.clips().iter() {
-            // A clip may have no weight at its start and is over at its end, so its middle is taken too.
-            times.extend([clip.start(), middle(clip.start(), clip.end()), clip.end()]);
+            let is_sparse = frames == Frames::Sparse;
+            times.extend([clip.start(), clip.end()]);
+            times.extend(is_sparse.then(|| middle(clip.start(), clip.end())));
             let inner = match (clip.asset().as_timeline(), clip.asset_as::<AnimationClip>()) {
-                (Some(nested), _) => landmarks(nested).into_iter().collect(),
-                (_, Some(animation)) if keyed.insert(animation.name()) => keys(animation, clip),
+                (Some(nested), _) => landmarks(nested, frames).into_iter().collect(),
+                (_, Some(animation)) if !is_sparse || keyed.insert(animation.name()) => {
+                    keys(animation, clip)
+                }
                 _ => Vec::new(),
             };
             times.extend(inner.into_iter().filter_map(|time| clip.time_of(time)));

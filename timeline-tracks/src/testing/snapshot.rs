@@ -1,150 +1,130 @@
-//! What a run gave, kept as channels that change over time.
+//! What a test keeps of its runs, and the file that holds it.
 
-mod compare;
 mod difference;
+mod events;
 mod flatten;
+mod inputs;
+mod levels;
 mod read;
 mod reading;
-#[cfg(test)]
-mod test;
-mod update;
-mod write;
+mod samples;
+mod summary;
+mod tolerance;
+mod yaml;
 
 use std::fmt;
 
 pub use difference::Difference;
-pub(super) use flatten::Channel;
-use indexmap::IndexMap;
-pub(super) use reading::Reading;
-use serde_json::Value;
-use timeline_core::Time;
+pub(super) use {
+    difference::{Drift, Mismatch},
+    events::Event,
+    flatten::{Channel, each_channel, item_steps, push_name},
+    inputs::{Inputs, checksum},
+    levels::{Heard, Playing},
+    reading::Reading,
+    samples::Samples,
+    summary::{Margin, Recorder, Summary},
+    tolerance::{Instant, Tolerance},
+};
 
-/// The frames, events and loudness of one run. It displays as the YAML that is stored.
-#[derive(Clone, Debug, PartialEq)]
+use super::Plan;
+use crate::sequence::Sequence;
+
+/// What a [`Plan`] keeps of a sequence's runs. It displays as the YAML that is stored.
+#[derive(Clone, Debug)]
 pub struct Snapshot {
-    tolerance: Tolerance,
-    /// When frames were taken, in order.
-    frames: Vec<Instant>,
-    /// Each event's keys but its clock, in order.
-    events: Vec<(Instant, Value)>,
-    channels: IndexMap<Channel, Series>,
-    /// The start of each stretch of the sound, and its level in decibels, left and right.
-    sound: Vec<(Instant, [f64; 2])>,
+    /// The version of the format that it was read from, or else the newest.
+    version: u32,
+    content: Content,
+    pub(super) inputs: Inputs,
+    /// What a summary was recorded from, so that it can be sampled for a snapshot of version 1.
+    origin: Option<Box<(Plan, Sequence)>>,
 }
 
-/// A channel's changes. It is absent before the first, and each value holds until the next.
-type Series = Vec<(Instant, Reading)>;
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    Samples(Samples),
+    Summary(Summary),
+}
 
 impl Snapshot {
     /// The version of the format that is written, and the newest that is read.
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     /// How far a number may differ from the stored one, unless a test says otherwise.
-    pub const DEFAULT_TOLERANCE: f64 = 1e-4;
+    pub const DEFAULT_TOLERANCE: f64 = Tolerance::DEFAULT.0;
 
-    pub(super) fn new(tolerance: f64) -> Self {
-        let (frames, events, channels, sound) = Default::default();
-        Self { tolerance: Tolerance(tolerance), frames, events, channels, sound }
+    pub(super) fn of_summary(summary: Summary, plan: &Plan, sequence: &Sequence) -> Self {
+        let origin = Some(Box::new((plan.clone(), sequence.clone())));
+        let (content, inputs) = (Content::Summary(summary), Inputs::default());
+        Self { version: Self::VERSION, content, inputs, origin }
     }
 
-    /// Adds a serialised frame, which must be no earlier than the last.
-    pub(super) fn add_frame(&mut self, clock: Time, mut frame: Value) {
-        let now = Instant::of(clock);
-        if let Some(Value::Array(events)) = frame.get_mut("events").map(Value::take) {
-            self.events.extend(events.into_iter().map(|mut event| {
-                let clock = event.as_object_mut().and_then(|event| event.shift_remove("clock"));
-                (clock.and_then(|clock| clock.as_f64()).map_or(now, Instant::from_secs), event)
-            }));
-        }
-        if self.frames.last() == Some(&now) {
-            return;
-        }
-        self.frames.push(now);
-        let mut is_present = vec![false; self.channels.len()];
-        flatten::each_channel(&frame, &mut |channel, reading| match self
-            .channels
-            .get_full_mut(channel)
-        {
-            Some((index, _, series)) => {
-                is_present.get_mut(index).into_iter().for_each(|is| *is = true);
-                extend(series, now, reading);
+    /// Checks that this gave what `stored` holds, within this one's tolerance.
+    ///
+    /// # Errors
+    /// Where it first did not, and how often.
+    pub fn compare(&self, stored: &Self) -> Result<(), Difference> {
+        self.compare_within(stored, Margin::OneNumber)
+    }
+
+    pub(super) fn compare_within(&self, stored: &Self, margin: Margin) -> Result<(), Difference> {
+        match (&self.content, &stored.content, self.origin.as_deref()) {
+            (Content::Samples(new), Content::Samples(old), _) => new.compare(old),
+            (Content::Summary(new), Content::Summary(old), _) => new.compare(old, margin),
+            (_, Content::Samples(old), Some((plan, sequence))) if stored.is_outdated() => {
+                let new = plan.sample(sequence);
+                new.map_err(|error| Difference::stated(error.to_string()))?.compare(old)
             }
-            None => drop(self.channels.insert(channel.into(), vec![(now, reading)])),
-        });
-        let absent = self.channels.values_mut().zip(is_present).filter(|(_, is)| !is);
-        absent.for_each(|(series, _)| extend(series, now, Reading::Absent));
+            _ => Err(Difference::stated("the test has gained or lost its `step` or `at`")),
+        }
     }
 
-    pub(super) fn set_sound(&mut self, levels: impl IntoIterator<Item = (Time, [f64; 2])>) {
-        self.sound = levels.into_iter().map(|(start, level)| (Instant::of(start), level)).collect();
-    }
-
-    fn reading(&self, channel: &Channel, at: Instant) -> &Reading {
-        let series = self.channels.get(channel).map_or(&[][..], Vec::as_slice);
-        reading_at(series, at)
-    }
-}
-
-fn extend(series: &mut Series, at: Instant, reading: Reading) {
-    if series.last().map_or(&Reading::Absent, |(_, last)| last) != &reading {
-        series.push((at, reading));
-    }
-}
-
-fn reading_at(series: &[(Instant, Reading)], at: Instant) -> &Reading {
-    let begun = &series[..series.partition_point(|(start, _)| *start <= at)];
-    begun.last().map_or(&Reading::Absent, |(_, reading)| reading)
-}
-
-/// A time on the run's clock in whole microseconds, which a decimal spells exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Instant(i64);
-
-impl Instant {
-    pub fn of(time: Time) -> Self {
-        Self::from_secs(time.as_secs_f64())
-    }
-
-    fn from_secs(seconds: f64) -> Self {
-        Self((seconds * 1e6).round() as i64)
-    }
-
-    fn as_secs(self) -> f64 {
-        self.0 as f64 / 1e6
-    }
-}
-
-impl fmt::Display for Instant {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.as_secs().fmt(f)
-    }
-}
-
-/// How far a number of a frame may be off, and what follows from that for times and levels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Tolerance(f64);
-
-impl Tolerance {
-    /// Enough decimals for rounding to use up a twentieth of it at most.
-    fn decimals(self) -> u8 {
-        let mut unit = 1.0;
-        let is_fine = |_: &u8| {
-            unit /= 10.0;
-            unit * 10.0 <= self.0 * 1.000_001
+    /// The same, with the stored numbers wherever they still agree, so that writing it over
+    /// `stored` changes only the lines that matter.
+    #[must_use]
+    pub fn keeping(&self, stored: &Self) -> Self {
+        let content = match (&self.content, &stored.content) {
+            (Content::Samples(new), Content::Samples(old)) => Content::Samples(new.keeping(old)),
+            (Content::Summary(new), Content::Summary(old)) => Content::Summary(new.keeping(old)),
+            (new, _) => new.clone(),
         };
-        (1..16).find(is_fine).unwrap_or(u8::MAX)
+        Self { content, inputs: self.inputs.clone(), origin: self.origin.clone(), ..*self }
     }
 
-    /// In seconds. A tolerance that is loose enough for poses must not let a marker move by frames.
-    fn of_times(self) -> f64 {
-        self.0.clamp(1.5e-6, Snapshot::DEFAULT_TOLERANCE)
+    /// Whether it was read from an older version of the format.
+    pub(super) fn is_outdated(&self) -> bool {
+        self.version < Self::VERSION
     }
 
-    fn admits_time(self, a: Instant, b: Instant) -> bool {
-        a.0.abs_diff(b.0) as f64 <= self.of_times() * 1e6
+    /// Whether it has sums over every frame, and not every value of some frames.
+    pub(super) fn is_summary(&self) -> bool {
+        matches!(self.content, Content::Summary(_))
     }
+}
 
-    /// In decibels: the tolerance as a ratio, and no less than platforms' effects differ by.
-    fn of_levels(self) -> f64 {
-        (20.0 * libm::log10(1.0 + self.0)).max(0.01)
+impl From<Samples> for Snapshot {
+    fn from(samples: Samples) -> Self {
+        let (content, inputs) = (Content::Samples(samples), Inputs::default());
+        Self { version: Self::VERSION, content, inputs, origin: None }
+    }
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.content == other.content
+    }
+}
+
+impl fmt::Display for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            f,
+            "# Written by `timeline test --update`. Times are seconds on the run's clock."
+        )?;
+        writeln!(f, "version: {}", self.version)?;
+        match &self.content {
+            Content::Samples(samples) => samples.fmt(f),
+            Content::Summary(summary) => write!(f, "{summary}{}", self.inputs),
+        }
     }
 }

@@ -12,9 +12,9 @@ use std::{
     thread,
 };
 
-use super::{Case, case::Job, store};
+use super::{Case, case::Job, revision::list_includes, store};
 use crate::{
-    document::{Problem, Reader, normalize},
+    document::{Document, Problem, Reader, normalize},
     sequence::{Loader, TestSpec},
 };
 
@@ -50,18 +50,29 @@ impl Suite {
     /// Lists each file's `tests`, or its default run, without loading what it refers to.
     ///
     /// A file that cannot be read gets one case, which fails with the reason. A file that a test
-    /// names as its script gets none.
+    /// names as its script gets none. Nor does one that another includes, unless it has tracks,
+    /// tests or a snapshot of its own.
     pub fn new(loader: &Loader, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         let (mut cases, mut unclaimed) = (Vec::new(), BTreeSet::new());
         let (mut seen, mut scripts, mut stored) = (HashSet::new(), HashSet::new(), HashMap::new());
+        let (mut included, mut trackless) = (HashSet::new(), HashSet::new());
         for file in files.into_iter().map(Into::into) {
             // A link to a sequence has snapshots of its own, so only its folder is resolved.
             let folder = Path::new(".").join(&file).parent().map(identity);
             if !seen.insert((folder, file.file_name().map(ToOwned::to_owned))) {
                 continue;
             }
-            let specs = list_tests(loader, &file);
+            let document = loader.document(&file).ok();
+            let specs = document.as_ref().and_then(list_tests);
+            let includes = document.iter().flat_map(list_includes);
+            let includes = includes.filter_map(|name| loader.file(&file).sibling(name).ok());
+            included
+                .extend(includes.map(|it| identity(it.path())).filter(|it| *it != identity(&file)));
+            let has = |key| document.as_ref().is_none_or(|it| it.root().get(key).is_some());
+            if !has("tracks") && !has("tests") && !store::path(&file, None).exists() {
+                trackless.insert(identity(&file));
+            }
             let named = specs.iter().flatten().filter_map(|spec| spec.script.as_ref());
             let named = named.filter_map(|script| loader.file(&file).sibling(script).ok());
             scripts.extend(
@@ -88,7 +99,9 @@ impl Suite {
                 }
             }
         }
-        cases.retain(|case| scripts.is_empty() || !scripts.contains(&identity(&case.file)));
+        let mut parts = scripts;
+        parts.extend(included.intersection(&trackless).cloned());
+        cases.retain(|case| parts.is_empty() || !parts.contains(&identity(&case.file)));
         Self { cases, unclaimed, loader: loader.clone() }
     }
 
@@ -186,9 +199,8 @@ impl Suite {
     }
 }
 
-/// `None` if the file or its `tests` cannot be read.
-fn list_tests(loader: &Loader, file: &Path) -> Option<Vec<TestSpec>> {
-    let document = loader.document(file).ok()?;
+/// `None` if its `tests` cannot be read.
+fn list_tests(document: &Document) -> Option<Vec<TestSpec>> {
     let Some(tests) = document.root().get("tests") else { return Some(Vec::new()) };
     let mut reader = Reader::default();
     reader.read(tests, &document.top().key("tests")).filter(|_| !reader.diagnostics().has_errors())

@@ -58,7 +58,7 @@ impl Report {
     }
 
     pub fn add(&mut self, case: &Case, outcome: Outcome, elapsed: Duration) {
-        let Outcome { result, warnings, diagnostics, .. } = outcome;
+        let Outcome { result, warnings, notes, diagnostics, .. } = outcome;
         let verdict = match result {
             Ok(success) => Verdict::Passed(success),
             Err(TestError::File(diagnostics)) => Verdict::Error(diagnostics.report().to_string()),
@@ -75,7 +75,9 @@ impl Report {
             Verdict::Passed(_) => ("ok", ""),
             Verdict::Failed(details) | Verdict::Error(details) => ("FAILED", details.as_str()),
         };
-        self.print(word, case, details);
+        let notes = notes.iter().map(|note| format!("note: {note}"));
+        let details: Vec<_> = details.lines().map(String::from).chain(notes).collect();
+        self.print(word, case, &details.join("\n"));
         self.progress.suspend(|| {
             if !diagnostics.is_empty() && self.shown.insert(diagnostics.to_string()) {
                 self.warnings += diagnostics.count(Severity::Warning);

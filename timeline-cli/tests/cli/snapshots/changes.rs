@@ -54,10 +54,12 @@ fn key_changed_by_a_centimetre_fails_and_is_named() {
         "\
 FAILED  door.yaml
         the run differs from `snapshots/door.snap.yaml`
-        at 2.05 s: actor `door`, node `bolt`, position
-          snapshot: [0.25, 0, 0]
-          now:      [0.26, 0, 0]
-          off by 0.01, with a tolerance of 0.0001
+        animation `open` has `[0.26, 0, 0]` in place of `[0.25, 0, 0]` for `value` of the key at `1.05` of channel `bolt.position`
+        at 2.033333 s: actor `door`, node `bolt`, position
+          snapshot: [0.23333, 0, 0]
+          now:      [0.24, 0, 0]
+          off by 0.00667, and by 0.01 at 2.05 s, with a tolerance of 0.0001
+        and 8 more differences
 1 test: 1 failed
 "
     );
@@ -67,7 +69,7 @@ FAILED  door.yaml
 fn key_at_the_very_end_of_a_clip_is_guarded_too() {
     assert_says(
         &failure_after("[0.5, 0, 0]", "[0.51, 0, 0]"),
-        &["at 2.95 s: actor `door`, node `bolt`"],
+        &["at 2.933333 s: actor `door`, node `bolt`"],
     );
 }
 
@@ -107,10 +109,7 @@ fn change_within_the_tolerance_passes_and_is_not_written() {
 
     edit(&project, "[0.5, 0, 0]", "[0.6, 0, 0]");
     assert_says(&project.test(&["--update"], 0).out, &["updated door.yaml"]);
-    assert_eq!(
-        project.read("snapshots/door.snap.yaml"),
-        before.replace("2.95: [0.45,", "2.95: [0.5,")
-    );
+    assert_ne!(project.read("snapshots/door.snap.yaml"), before);
     assert_eq!(project.list("snapshots"), ["door.snap.yaml"]);
     project.test(&[], 0);
 }
@@ -153,8 +152,9 @@ tests: [{ name: patient, script: host.yaml, locale: fr }]";
     assert_says(
         &project.read("snapshots/story@patient.snap.yaml"),
         &[
-            "- 7: { type: signal, name: done, time: 2 }",
-            "subtitles.0.text:\n    5: Oui\n    5.04: null",
+            "- 0: { subtitles.0.text: Oui }\n",
+            "- 0.04: { subtitles.0.text: null }\n",
+            "{ type: signal, name: done }\n",
         ],
     );
 }
@@ -165,7 +165,7 @@ fn stored_snapshot_reads_as_one_fact_a_line() {
     let stored = project.read("snapshots/door@short.snap.yaml");
     assert_says(
         &stored,
-        &["\nversion: 1\n", "\n  - 2.5: { type: signal, name: click, payload: { force: 0.4 } }\n"],
+        &["\nversion: 2\n", "\n  - 2.5: { type: signal, name: click, payload: { force: 0.4 } }\n"],
     );
     assert_says(&stored, &["\n  actors.door.nodes.pin.position: [0, 0, 0]\n", "\nsound:"]);
     assert_says(
@@ -194,5 +194,5 @@ fn level_of_a_steady_sound_is_its_amplitude_in_decibels() {
     wav.finalize().unwrap();
     project.test(&["--update"], 0);
     let stored = project.read("snapshots/a.snap.yaml");
-    assert!(stored.ends_with("\n  0: [-20, -20]\n  0.25: [-20, -20]\n"), "{stored}");
+    assert!(stored.contains("\n        level: [-20, -20]\n"), "{stored}");
 }

@@ -105,9 +105,9 @@ fn update_replaces_a_damaged_snapshot_but_not_a_newer_one() {
         project.read("snapshots/a.snap.yaml").replace('\n', "\r\n"),
     );
     project.test(&[], 0);
-    project.write("snapshots/a.snap.yaml", "version: 2");
-    assert_says(&project.test(&["--update"], 1).out, &["has version 2"]);
-    assert_eq!(project.read("snapshots/a.snap.yaml"), "version: 2");
+    project.write("snapshots/a.snap.yaml", "version: 3");
+    assert_says(&project.test(&["--update"], 1).out, &["has version 3"]);
+    assert_eq!(project.read("snapshots/a.snap.yaml"), "version: 3");
 }
 
 #[test]

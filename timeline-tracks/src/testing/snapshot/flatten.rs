@@ -11,7 +11,7 @@ use crate::document::quote;
 ///
 /// A list's item goes by its name, with `#2` after a repeated one, or else by its index. A `.`, `#`
 /// or `\` in a name has a `\` before it, so no two channels of a frame are spelled alike.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::testing) struct Channel(Box<str>);
 
 impl Channel {
@@ -43,6 +43,28 @@ impl Channel {
         (is_scale && !self.is_property()).then(|| Reading::Numbers([1.0; 3].into()))
     }
 
+    /// Whether it follows from the other values of its actor.
+    pub fn is_derived(&self) -> bool {
+        self.0.ends_with(".world_position") && !self.is_property()
+    }
+
+    /// Whether it tells how the sequence plays, and not what a viewer or a host is given.
+    pub fn is_bookkeeping(&self) -> bool {
+        self.0.starts_with("tracks.")
+            || ["time", "frame", "fps", "lap", "state"].contains(&&*self.0)
+    }
+
+    /// The channel of its actor, or else of its section of the frame, such as `camera`.
+    pub fn owner(&self) -> Self {
+        let mut path = String::new();
+        let steps = self.steps();
+        for step in steps.iter().take(if steps[0] == "actors" { 2 } else { 1 }) {
+            path += if path.is_empty() { "" } else { "." };
+            push_name(&mut path, step);
+        }
+        Self(path.into())
+    }
+
     fn is_property(&self) -> bool {
         self.0.rsplit('.').nth(1) == Some("properties")
     }
@@ -68,6 +90,7 @@ impl fmt::Display for Channel {
             let noun = match step.as_str() {
                 "actors" | "nodes" | "tracks" | "clips" | "subtitles" => step.strip_suffix('s'),
                 "properties" => Some("property"),
+                "custom" if words.is_empty() => Some("custom track"),
                 _ => None,
             };
             words.push(match noun.and_then(|noun| Some((noun, steps.next()?))) {
@@ -80,7 +103,7 @@ impl fmt::Display for Channel {
 }
 
 /// Visits every value of a frame but its clock, by which the values are filed, and its events.
-pub(super) fn each_channel(frame: &Value, visit: &mut impl FnMut(&str, Reading)) {
+pub(in crate::testing) fn each_channel(frame: &Value, visit: &mut impl FnMut(&str, Reading)) {
     let mut path = String::new();
     for (key, value) in frame.as_object().into_iter().flatten() {
         if !matches!(key.as_str(), "clock" | "events") {
@@ -93,36 +116,46 @@ pub(super) fn each_channel(frame: &Value, visit: &mut impl FnMut(&str, Reading))
 
 fn walk(value: &Value, is_named: bool, path: &mut String, visit: &mut impl FnMut(&str, Reading)) {
     let length = path.len();
-    let mut enter = |path: &mut String, name: &str, repeat: usize, inner, is_named| {
-        path.push('.');
-        push_name(path, name);
-        if repeat > 1 {
-            path.push_str(&format!("#{repeat}"));
-        }
-        walk(inner, is_named, path, visit);
-        path.truncate(length);
-    };
     match (Reading::of(value), value) {
         (Some(Reading::Absent), _) => {}
         (Some(reading), _) => visit(path, reading),
         (None, Value::Object(map)) => {
             let keys = map.iter().filter(|(key, _)| !(is_named && *key == "name" && map.len() > 1));
-            keys.for_each(|(key, inner)| enter(path, key, 1, inner, false));
+            for (key, inner) in keys {
+                path.push('.');
+                push_name(path, key);
+                walk(inner, false, path, visit);
+                path.truncate(length);
+            }
         }
         (None, _) => {
-            let mut repeats = HashMap::<std::borrow::Cow<str>, usize>::new();
-            for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-                let name = item.get("name").and_then(Value::as_str).filter(|name| !name.is_empty());
-                let step = name.map_or_else(|| index.to_string().into(), Into::into);
-                let repeat =
-                    *repeats.entry(Clone::clone(&step)).and_modify(|n| *n += 1).or_insert(1);
-                enter(path, &step, repeat, item, true);
+            let items = value.as_array().map_or(&[][..], Vec::as_slice);
+            let names = items.iter().map(|it| it.get("name").and_then(Value::as_str).unwrap_or(""));
+            for (step, item) in item_steps(names).zip(items) {
+                path.extend([".", &step]);
+                walk(item, true, path, visit);
+                path.truncate(length);
             }
         }
     }
 }
 
-fn push_name(path: &mut String, name: &str) {
+/// The step that leads to each item of a list, given their names.
+pub(in crate::testing) fn item_steps<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
+    let mut repeats = HashMap::<String, usize>::new();
+    names.into_iter().enumerate().map(move |(index, name)| {
+        let mut step = if name.is_empty() { index.to_string() } else { String::new() };
+        push_name(&mut step, name);
+        match *repeats.entry(step.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => step,
+            repeat => format!("{step}#{repeat}"),
+        }
+    })
+}
+
+pub(in crate::testing) fn push_name(path: &mut String, name: &str) {
     for c in name.chars() {
         if matches!(c, '.' | '#' | '\\') {
             path.push('\\');

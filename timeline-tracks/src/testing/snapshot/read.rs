@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::{Instant, Reading, Series, Snapshot};
+use super::{Content, Inputs, Instant, Reading, Samples, Snapshot, Summary, events::Event};
 use crate::{
     document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, Value},
     files::yaml,
 };
 
-type Read<T> = Result<T, Box<Diagnostic>>;
+pub(super) type Read<T> = Result<T, Box<Diagnostic>>;
 
 impl Snapshot {
     /// Reads the contents of `file`, as a snapshot displays.
@@ -32,70 +32,65 @@ impl Snapshot {
 }
 
 fn read(document: &Document) -> Read<Snapshot> {
-    const KEYS: [&str; 5] = ["version", "frames", "events", "channels", "sound"];
     let (root, top) = (document.root(), document.top());
-    let section = |key| (root.get(key).unwrap_or(&Value::Null), top.key(key));
-    let (version, at) = section("version");
-    match version.as_f64() {
-        Some(version) if version == f64::from(Snapshot::VERSION) => {}
-        Some(version) if version > f64::from(Snapshot::VERSION) => {
-            let known = Snapshot::VERSION;
-            let cause = format!("the snapshot has version {version}, and only {known} can be read");
+    let (version, at) = section(root, top, "version");
+    let known = Snapshot::VERSION;
+    let version = match version.as_f64() {
+        Some(1.0) => 1,
+        Some(version) if version == f64::from(known) => known,
+        Some(version) if version > f64::from(known) => {
+            let cause = format!(
+                "the snapshot has version {version}, and {known} is the newest that can be read"
+            );
             let problem = Problem::new(cause).with_hint("use a newer `timeline`");
             return Err(Diagnostic::error(&at, problem).into());
         }
         _ => return Err(expected("a snapshot's `version`", version, &at)),
-    }
-    if let Some((key, _)) = entries(root, top)?.find(|(key, _)| !KEYS.contains(key)) {
-        return Err(Diagnostic::error(&top.key(key), Problem::unknown("key", key, KEYS))
-            .on_key()
-            .into());
-    }
+    };
+    let content = if version > 1 && root.get("runs").is_some() {
+        check_keys(root, top, &["version", "runs", "totals", "assets", "sources"])?;
+        Content::Summary(Summary::read(root, top)?)
+    } else {
+        check_keys(root, top, Samples::KEYS)?;
+        Content::Samples(Samples::read(root, top)?)
+    };
+    Ok(Snapshot { version, content, inputs: Inputs::read(root, top)?, origin: None })
+}
 
-    let mut snapshot = Snapshot::new(Snapshot::DEFAULT_TOLERANCE);
-    let (frames, at) = section("frames");
-    for (index, frame) in items(frames, &at)?.iter().enumerate() {
-        let last = snapshot.frames.last().copied();
-        snapshot.frames.push(instant(frame, last, || at.index(index))?);
-    }
-    let first = *snapshot.frames.first().ok_or_else(|| expected("times", frames, &at))?;
+pub(super) fn check_keys(map: &Value, at: &KeyPath, known: &[&str]) -> Read<()> {
+    let Some((key, _)) = entries(map, at)?.find(|(key, _)| !known.contains(key)) else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(&at.key(key), Problem::unknown("key", key, known)).on_key().into())
+}
 
-    let (events, at) = section("events");
-    for (index, item) in items(events, &at)?.iter().enumerate() {
-        for (clock, event) in entries(item, &at.index(index))? {
-            let clock = instant(&clock.into(), None, || at.index(index))?;
-            snapshot.events.push((clock, serde_json::to_value(event).unwrap_or_default()));
+/// What a map has under a key, or else nothing, and its place.
+pub(super) fn section<'a>(map: &'a Value, at: &KeyPath, key: &str) -> (&'a Value, KeyPath) {
+    (map.get(key).unwrap_or(&Value::Null), at.key(key))
+}
+
+/// The entries of a list of `TIME: VALUE`.
+pub(super) fn timed<'a>(list: &'a Value, at: &KeyPath) -> Read<Vec<(Instant, &'a Value, KeyPath)>> {
+    let mut found = Vec::new();
+    for (index, item) in items(list, at)?.iter().enumerate() {
+        let at = at.index(index);
+        for (time, value) in entries(item, &at)? {
+            found.push((instant(&time.into(), None, || at.clone())?, value, at.key(time)));
         }
     }
-
-    let (channels, at) = section("channels");
-    for (key, value) in entries(channels, &at)? {
-        let series = match value {
-            Value::Map(_) => series(value, &at.key(key))?,
-            _ => vec![(first, reading(value, || at.key(key))?)],
-        };
-        snapshot.channels.insert(key.into(), series);
-    }
-
-    let (sound, at) = section("sound");
-    for (start, level) in series(sound, &at)? {
-        let levels = if let Reading::Numbers(levels) = &level { &levels[..] } else { &[] };
-        let fault = |_| Diagnostic::error(&at.key(&start.to_string()), "expected two levels");
-        snapshot.sound.push((start, levels.try_into().map_err(fault)?));
-    }
-    Ok(snapshot)
+    Ok(found)
 }
 
-fn series(value: &Value, at: &KeyPath) -> Read<Series> {
-    let mut series = Series::new();
-    for (key, value) in entries(value, at)? {
-        let start = instant(&key.into(), series.last().map(|(last, _)| *last), || at.key(key))?;
-        series.push((start, reading(value, || at.key(key))?));
-    }
-    Ok(series)
+pub(super) fn events(list: &Value, at: &KeyPath) -> Read<Vec<Event>> {
+    let events = timed(list, at)?.into_iter();
+    Ok(events.map(|(at, keys, _)| (at, serde_json::to_value(keys).unwrap_or_default())).collect())
 }
 
-fn instant(value: &Value, after: Option<Instant>, at: impl Fn() -> KeyPath) -> Read<Instant> {
+pub(super) fn instant(
+    value: &Value,
+    after: Option<Instant>,
+    at: impl Fn() -> KeyPath,
+) -> Read<Instant> {
     let instant = value.as_f64().map(Instant::from_secs);
     match instant.ok_or_else(|| expected("a time", value, &at()))? {
         instant if Some(instant) > after => Ok(instant),
@@ -103,7 +98,7 @@ fn instant(value: &Value, after: Option<Instant>, at: impl Fn() -> KeyPath) -> R
     }
 }
 
-fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Read<Reading> {
+pub(super) fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Read<Reading> {
     let reading = match value {
         Value::Null => Some(Reading::Absent),
         Value::Bool(_) => value.as_bool().map(Reading::Bool),
@@ -117,11 +112,11 @@ fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Read<Reading> {
     reading.ok_or_else(|| expected("a text, a finite number or a list of them", value, &at()))
 }
 
-fn items<'a>(value: &'a Value, at: &KeyPath) -> Read<&'a [Value]> {
+pub(super) fn items<'a>(value: &'a Value, at: &KeyPath) -> Read<&'a [Value]> {
     value.as_list().or(value.is_null().then_some(&[])).ok_or_else(|| expected("a list", value, at))
 }
 
-fn entries<'a>(
+pub(super) fn entries<'a>(
     value: &'a Value,
     at: &KeyPath,
 ) -> Read<impl Iterator<Item = (&'a str, &'a Value)> + use<'a>> {
@@ -131,7 +126,7 @@ fn entries<'a>(
     Ok(value.as_map().into_iter().flatten().map(|(key, value)| (&**key, value)))
 }
 
-fn expected(what: &str, found: &Value, at: &KeyPath) -> Box<Diagnostic> {
+pub(super) fn expected(what: &str, found: &Value, at: &KeyPath) -> Box<Diagnostic> {
     let problem = Problem::new(format!("expected {what}, found {}", found.describe()));
     Diagnostic::error(at, problem.with_hint("`timeline test --update` writes it afresh")).into()
 }

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::write::Text;
-use crate::stage::{orient, round_number};
+use crate::{
+    files::yaml::scalar,
+    stage::{orient, round_number},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::testing) enum Reading {
@@ -70,7 +72,7 @@ impl fmt::Display for Reading {
             Self::Absent => f.write_str("null"),
             Self::Bool(value) => value.fmt(f),
             Self::Number(number) => number.fmt(f),
-            Self::Text(text) => Text(text).fmt(f),
+            Self::Text(text) => scalar(text).fmt(f),
             Self::Numbers(numbers) => {
                 for (index, number) in numbers.iter().enumerate() {
                     write!(f, "{}{number}", if index == 0 { "[" } else { ", " })?;

@@ -2,17 +2,22 @@
 
 use serde_json::Value;
 
-use super::{Found, Instant, Mismatch, Snapshot};
-use crate::{document::quote, testing::snapshot::write::Flow};
+use super::{
+    Instant, Tolerance,
+    difference::{Found, Mismatch},
+    yaml::Flow,
+};
+use crate::document::quote;
 
-type Event = (Instant, Value);
+/// An event's clock time, and its other keys.
+pub(in crate::testing) type Event = (Instant, Value);
 
 /// How far ahead an event is looked for before it counts as replaced.
 const LOOK_AHEAD: usize = 64;
 
-impl Snapshot {
-    pub(super) fn compare_events(&self, stored: &Self) -> Found {
-        let (mut old, mut new) = (stored.events.iter(), self.events.iter());
+impl Tolerance {
+    pub fn compare_events(self, old: &[Event], new: &[Event]) -> Found {
+        let (mut old, mut new) = (old.iter(), new.iter());
         let (mut only_old, mut only_new) = (Vec::new(), Vec::new());
         // One event more or fewer must not put all that follow it out of step.
         while let (Some(a), Some(b)) = (old.as_slice().first(), new.as_slice().first()) {
@@ -51,18 +56,16 @@ impl Snapshot {
             event.map_or("not fired".into(), |(at, keys)| format!("at {at} s {}", Flow(keys)))
         });
         let count = only_old.len().max(only_new.len());
-        Some((Mismatch { at: first.0, place, values, note }, count))
+        Some((Mismatch { at: first.0, place, values: Some(values), note }, count))
     }
 
-    fn is_same_event(&self, a: &Event, b: &Event) -> bool {
+    fn is_same_event(self, a: &Event, b: &Event) -> bool {
         let (Value::Object(keys), Value::Object(others)) = (&a.1, &b.1) else { return a == b };
         let is_same = |(key, value): (&String, &Value)| {
-            let slack = if key == "payload" { self.tolerance.0 } else { self.tolerance.of_times() };
+            let slack = if key == "payload" { self.0 } else { self.of_times() };
             others.get(key).is_some_and(|other| is_close(value, other, slack))
         };
-        self.tolerance.admits_time(a.0, b.0)
-            && keys.len() == others.len()
-            && keys.iter().all(is_same)
+        self.admits_time(a.0, b.0) && keys.len() == others.len() && keys.iter().all(is_same)
     }
 }
 

@@ -1,13 +1,11 @@
-//! Rounds a snapshot for storing.
+//! Rounds samples for storing.
 
 use indexmap::IndexSet;
 
-use super::{Channel, Instant, Reading, Series, Snapshot, extend, reading_at};
-use crate::stage::round_number;
+use super::{Channel, Instant, Reading, Samples, Series, extend, reading_at};
+use crate::{stage::round_number, testing::loudness::LEVEL_DECIMALS};
 
-const LEVEL_DECIMALS: u8 = 3;
-
-impl Snapshot {
+impl Samples {
     /// Its numbers as they are stored.
     pub(super) fn rounded(&self) -> Self {
         let round = |(channel, series): (&Channel, &Series)| {
@@ -49,7 +47,6 @@ impl Snapshot {
 
     /// The same run, with the stored numbers wherever they are still within the tolerance, so that
     /// writing it over `stored` changes only the lines that matter.
-    #[must_use]
     pub fn keeping(&self, stored: &Self) -> Self {
         let mut kept = self.clone();
         for (channel, series) in &mut kept.channels {
@@ -68,7 +65,7 @@ impl Snapshot {
         for (at, levels) in &mut kept.sound {
             if let Ok(place) = stored.sound.binary_search_by_key(at, |(at, _)| *at) {
                 let old = stored.sound[place].1.map(|level| round_number(level, LEVEL_DECIMALS));
-                if self.admits_levels(*levels, old) {
+                if self.tolerance.admits_levels(*levels, old) {
                     *levels = old;
                 }
             }

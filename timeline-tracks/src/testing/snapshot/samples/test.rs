@@ -2,15 +2,16 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 use timeline_core::Time;
 
-use super::Snapshot;
+use super::Samples;
+use crate::testing::Snapshot;
 
 /// A frame each second.
 fn run(tolerance: f64, frames: impl IntoIterator<Item = Value>) -> Snapshot {
-    let mut snapshot = Snapshot::new(tolerance);
+    let mut snapshot = Samples::new(tolerance);
     (0..)
         .zip(frames)
         .for_each(|(second, frame)| snapshot.add_frame(Time::from_secs(second), frame));
-    snapshot
+    snapshot.into()
 }
 
 fn stored(snapshot: &Snapshot) -> Snapshot {
@@ -107,7 +108,7 @@ fn update_changes_only_the_lines_that_are_out_of_tolerance() {
 fn damaged_or_newer_snapshot_is_refused_with_its_line() {
     for (text, words) in [
         ("", "expected a snapshot's `version`"),
-        ("version: 2", "a.yaml:1:10"),
+        ("version: 3", "a.yaml:1:10"),
         ("version: 1", "expected times"),
         ("version: 1\nframes: [1, 0]", "a.yaml:2:13"),
         ("version: 1\nframes: [0]\nchanels: {}", "did you mean `channels`?"),

@@ -1,0 +1,146 @@
+use super::Diff;
+use crate::{
+    files::yaml,
+    sequence::Loader,
+    testing::{Revision, TestError},
+};
+
+const SCENE: &str = "
+fps: 10
+locale: en
+duration: bye.end + 1
+labels: { ask: hello.end + 0.5, stay: ask + 1, leave: stay + 2 }
+animations:
+  sway: { loop: true, channels: [{ node: hip, property: position, keys: [{ time: 0, value: [0, 0, 0] }, { time: 0.7, value: [1, 0, 0] }] }] }
+  bow: { channels: [{ node: hip, property: rotation, keys: [{ time: 0, value: [0, 0, 0] }, { time: 1, value: [30, 0, 0] }] }] }
+actors:
+  hero: { nodes: [{ name: hip }], animator: sway }
+  wide: { position: [0, 1, 8], camera: { fov: 50 } }
+  close: { position: [0, 1, 2], camera: { fov: 30 } }
+tracks:
+  - type: subtitle
+    clips:
+      - { id: hello, start: 1, duration: 1, text: { en: Hello, fr: Salut } }
+      - { start: stay, duration: 1, text: I stay }
+      - { id: bye, start: leave, duration: 1, text: Bye }
+    markers: [{ type: wait, name: offer, time: ask, choices: { stay: stay, leave: leave }, default: leave }]
+  - { type: animation, name: body, actor: hero, clips: [{ animation: bow, start: leave }] }
+  - { type: camera, clips: [{ actor: wide, end: hello.end }, { actor: close, end: end }] }
+";
+
+fn diff(from: &str, to: &str) -> Diff {
+    assert!(SCENE.contains(from), "{from}");
+    let load = |text: &str| {
+        Revision::build(&Loader::new(), yaml::parse("a.yaml", text.as_bytes()).unwrap())
+    };
+    Diff::between(&mut load(SCENE).unwrap(), &mut load(&SCENE.replace(from, to)).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(from: &str, to: &str, expected: &[&str]) {
+    let diff = diff(from, to);
+    assert_eq!(diff.changes().iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
+    assert_eq!(diff.difference().is_some(), !expected.is_empty());
+}
+
+/// The shots that have changed, in words.
+fn shots(from: &str, to: &str) -> Vec<String> {
+    let mut shots = std::collections::BTreeMap::new();
+    let lined_up = diff(from, to).line_up(|frame| {
+        shots.entry(frame.shot.id).or_insert((frame.shot.clone(), false)).1 |= frame.differs;
+        Ok::<_, TestError>(())
+    });
+    lined_up.unwrap();
+    shots.values().filter_map(|(shot, differs)| shot.describe(*differs)).collect()
+}
+
+#[test]
+fn retime_is_one_cause_with_all_that_follows_it() {
+    let follows =
+        "4 clips and 1 marker follow it; 1 clip's end moves with it; the scene is 0.4 s longer";
+    assert_says(
+        "start: 1,",
+        "start: 1.4,",
+        &[&format!("subtitle `hello` starts 0.4 s later; {follows}")],
+    );
+    let follows = "2 clips follow it; 1 clip's end moves with it; the scene is 0.5 s shorter";
+    assert_says("stay + 2", "stay + 1.5", &[&format!("label `leave` is 0.5 s earlier; {follows}")]);
+}
+
+#[test]
+fn respelling_is_no_change() {
+    assert_says("end + 0.5", "end + 500ms", &[]);
+    assert_says("start: 1, duration: 1,", "end: 20f, speed: 1.0, x-note: a, start: '1',", &[]);
+    assert_says("ask", "question", &[]);
+    assert_says("hello", "greeting", &[]);
+}
+
+#[test]
+fn text_is_named_by_locale_and_branch() {
+    assert_says(
+        "Salut",
+        "Bonjour",
+        &["in `fr`: subtitle `hello` says `Bonjour` in place of `Salut`"],
+    );
+    assert_says(
+        "I stay",
+        "I wait",
+        &["on branch `stay`: the subtitle at 3.5 s says `I wait` in place of `I stay`"],
+    );
+}
+
+#[test]
+fn trims_swaps_and_moves_are_told_apart() {
+    let clip = "clip `bow` at 5.5 s on track `body`";
+    assert_says(
+        "bow, start",
+        "bow, duration: 0.7, start",
+        &[&format!("{clip} is trimmed by 0.3 s at its end")],
+    );
+    assert_says(
+        "bow, start",
+        "bow, clip_in: 0.2, start",
+        &[&format!("{clip} is trimmed by 0.2 s at its start and is 0.2 s shorter")],
+    );
+    assert_says(
+        "animation: bow",
+        "animation: sway",
+        &[
+            "clip `sway` at 5.5 s on track `body` plays `sway` in place of `bow` and is 0.3 s shorter",
+        ],
+    );
+    assert_says(
+        "[0, 1, 2]",
+        "[3, 5, 2]",
+        &["camera `close` moves 5 m, from `[0, 1, 2]` to `[3, 5, 2]`"],
+    );
+    assert_says(
+        "[30, 0, 0]",
+        "[40, 0, 0]",
+        &[
+            "animation `bow` has `[40, 0, 0]` in place of `[30, 0, 0]` for `value` of the key at `1` of channel `hip.rotation`",
+        ],
+    );
+}
+
+#[test]
+fn added_and_removed_items_explain_the_clips_that_come_after_them() {
+    assert_says(
+        "{ actor: close,",
+        "{ actor: wide, duration: 0.2 }, { actor: close,",
+        &["shot `wide` at 2 s is added, 0.2 s long; 1 clip follows it"],
+    );
+    assert_says(
+        "{ actor: wide, end: hello.end }, ",
+        "",
+        &["shot `wide` at 0 s is removed; 1 clip follows it"],
+    );
+    assert_says("name: body,", "name: body, muted: true,", &["track `body` is muted, with 1 clip"]);
+}
+
+#[test]
+fn delay_changes_only_the_shot_that_holds_it_though_an_animator_runs_on() {
+    assert_eq!(shots("start: 1,", "start: 1.4,"), ["shot `wide` at 0 s is 0.4 s longer"]);
+    assert_eq!(shots("start: 1,", "start: 0.77,"), ["shot `wide` at 0 s is 0.23 s shorter"]);
+    assert_eq!(shots("I stay", "I wait"), ["shot `close` at 2 s looks different (with `stay`)"]);
+}

@@ -1,0 +1,170 @@
+//! The files that a snapshot was made from: its documents in full, and a checksum of every other.
+//!
+//! Sums tell that something has changed, but neither exactly what nor whether any one number is
+//! past the tolerance. With its documents the old sequence can be played again, which tells both.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    io::{self, Cursor, Read as _},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    read::{Read, entries, expected, section},
+    yaml::key,
+};
+use crate::{
+    document::{KeyPath, Value},
+    files::yaml::{self, Layout},
+    kind::{AssetFile, AssetSource, ReadSeek},
+    sequence::Loader,
+};
+
+/// Each file goes by its path from the sequence's folder.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::testing) struct Inputs {
+    /// Sequences, included files and scripts, without their comments and layout.
+    sources: BTreeMap<String, String>,
+    /// The CRC-32 of each other file, in hexadecimal, or `missing`.
+    assets: BTreeMap<String, String>,
+}
+
+impl Inputs {
+    /// Past this many bytes of documents, they too are kept only as checksums.
+    const MOST_BYTES: usize = 256 << 10;
+
+    /// Reads `files`, which were loaded for the sequence at `own`.
+    pub fn of(loader: &Loader, own: &Path, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let folder = own.parent().unwrap_or(Path::new(""));
+        let mut inputs = Self::default();
+        for path in files {
+            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
+            let name = name.replace('\\', "/");
+            let is_text = |it: &std::ffi::OsStr| {
+                ["yaml", "yml", "json"].iter().any(|known| it.eq_ignore_ascii_case(known))
+            };
+            let is_document = path == own || path.extension().is_some_and(is_text);
+            match is_document.then(|| source(loader, &path)).flatten() {
+                Some(text) => inputs.sources.insert(name, text),
+                None => inputs.assets.insert(name, checksum(&loader.file(&path))),
+            };
+        }
+        if inputs.sources.values().map(String::len).sum::<usize>() > Self::MOST_BYTES {
+            for name in std::mem::take(&mut inputs.sources).into_keys() {
+                let checksum = checksum(&loader.file(folder.join(&name)));
+                inputs.assets.insert(name, checksum);
+            }
+        }
+        inputs
+    }
+
+    /// Whether it knows what the snapshot was made from.
+    pub fn is_known(&self) -> bool {
+        !self.sources.is_empty() || !self.assets.is_empty()
+    }
+
+    /// The files other than documents that are no longer as they were.
+    pub fn changed_assets(&self, loader: &Loader, own: &Path) -> Vec<&str> {
+        let has_changed = |(name, sum): &(&String, &String)| {
+            checksum(&loader.file(own.with_file_name(name))) != **sum
+        };
+        self.assets.iter().filter(has_changed).map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// A loader that reads the documents as they were, unless they all still are.
+    pub fn earlier(&self, loader: &Loader, own: &Path) -> Option<Loader> {
+        let sources = self.sources.iter().map(|(name, text)| (own.with_file_name(name), text));
+        let edited = sources.filter(|(path, text)| source(loader, path).as_ref() != Some(text));
+        let beneath = loader.file(own).source().clone();
+        let texts: HashMap<_, _> =
+            edited.map(|(path, text)| (beneath.identity(&path), text.clone())).collect();
+        (!texts.is_empty()).then(|| loader.clone().with_source(Overlay { texts, beneath }))
+    }
+
+    pub(super) fn read(root: &Value, top: &KeyPath) -> Read<Self> {
+        let texts = |name| -> Read<BTreeMap<String, String>> {
+            let (map, at) = section(root, top, name);
+            let text = |(name, value): (&str, &Value)| match value.spelling() {
+                Some(text) => Ok((name.to_owned(), text.to_owned())),
+                None => Err(expected("a text", value, &at.key(name))),
+            };
+            entries(map, &at)?.map(text).collect()
+        };
+        Ok(Self { sources: texts("sources")?, assets: texts("assets")? })
+    }
+}
+
+impl fmt::Display for Inputs {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.assets.is_empty() {
+            writeln!(f, "assets: # The CRC-32 of each.")?;
+        }
+        for (name, checksum) in &self.assets {
+            writeln!(f, "  {}: \"{checksum}\"", key(name, 2))?;
+        }
+        if !self.sources.is_empty() {
+            writeln!(
+                f,
+                "sources: # What was played. A later test plays it again to see what differs."
+            )?;
+        }
+        for (name, text) in &self.sources {
+            writeln!(f, "  {}: |", key(name, 2))?;
+            text.lines().try_for_each(|line| writeln!(f, "    {line}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn source(loader: &Loader, path: &Path) -> Option<String> {
+    Some(yaml::write(loader.document(path).ok()?.root(), Layout::Compact))
+}
+
+pub(in crate::testing) fn checksum(file: &AssetFile) -> String {
+    let sum = || {
+        let (mut reader, mut hasher) = (file.open().ok()?, crc32fast::Hasher::new());
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            match reader.read(&mut buffer).ok()? {
+                0 => return Some(format!("{:08x}", hasher.finalize())),
+                length => hasher.update(&buffer[..length]),
+            }
+        }
+    };
+    sum().unwrap_or_else(|| "missing".into())
+}
+
+/// Serves some texts in place of the files that `beneath` has for them.
+struct Overlay {
+    texts: HashMap<PathBuf, String>,
+    beneath: Arc<dyn AssetSource>,
+}
+
+impl Overlay {
+    fn text(&self, path: &Path) -> Option<Vec<u8>> {
+        self.texts.get(&self.identity(path)).map(|text| text.clone().into_bytes())
+    }
+}
+
+impl AssetSource for Overlay {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.text(path).map_or_else(|| self.beneath.read(path), Ok)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
+        match self.text(path) {
+            Some(text) => Ok(Box::new(Cursor::new(text))),
+            None => self.beneath.open(path),
+        }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.beneath.identity(path)
+    }
+
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        self.beneath.locate(path)
+    }
+}
