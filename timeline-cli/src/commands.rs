@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod diff;
 mod eval;
 mod explain;
 mod graph;
@@ -26,6 +27,7 @@ pub(crate) enum Command {
     Graph(graph::Graph),
     Info(info::Info),
     Test(test::Test),
+    Diff(diff::Diff),
     Render(render::Render),
     New(new::New),
     Import(import::Import),
@@ -37,6 +39,7 @@ impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Check(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Graph(command) => command.run(),

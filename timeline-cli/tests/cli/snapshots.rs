@@ -1,6 +1,8 @@
-//! `timeline test`.
+//! `timeline test` and `timeline diff`.
 
 mod changes;
+mod cover;
+mod diff;
 mod suites;
 
 use std::fs;

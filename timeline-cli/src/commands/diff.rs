@@ -1,0 +1,129 @@
+mod git;
+mod report;
+mod shots;
+mod versions;
+
+use std::{io::Write, path::PathBuf};
+
+use clap::{Args, ValueEnum};
+use timeline_tracks::testing::{self, ChangeKind, TestError};
+
+use self::{
+    report::{Entry, Status},
+    versions::{Pair, Version},
+};
+use crate::{failure::Failure, project::Roots, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  timeline diff old.yaml new.yaml
+  timeline diff --rev HEAD cutscenes/
+  timeline diff --rev origin/main --format markdown -o shots.png";
+
+/// Says what differs between two versions of a sequence, and draws the shots that changed.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(
+    override_usage = "timeline diff [OPTIONS] <OLD> <NEW>\n       timeline diff [OPTIONS] --rev <REV> [PATH]..."
+)]
+pub(crate) struct Diff {
+    /// The old sequence and the new one. With `--rev`: sequences, or folders to search [default: .].
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Compare the working files with this git revision, assets included.
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+    /// The form of the report.
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit with 1 if a viewer or a host could tell the versions apart.
+    #[arg(long)]
+    exit_code: bool,
+    #[command(flatten)]
+    roots: Roots,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<(), Failure> {
+        let pairs = match (&self.rev, &self.paths[..]) {
+            (Some(rev), []) => versions::since(rev, &[".".into()], &self.roots)?,
+            (Some(rev), paths) => versions::since(rev, paths, &self.roots)?,
+            (None, [old, new]) => vec![versions::of_files([old, new], &self.roots)?],
+            (None, _) => {
+                return Err(Failure::usage("give two sequences, the old one first, or `--rev`"));
+            }
+        };
+        let (mut entries, mut has_failed) = (Vec::new(), false);
+        for pair in &pairs {
+            match self.compare(pair) {
+                Ok(entry) => entries.push(entry),
+                Err(failure) => (_, has_failed) = (failure.report(), true),
+            }
+        }
+        let mut out = terminal::output();
+        let written = match self.format {
+            _ if has_failed && entries.is_empty() => Ok(()),
+            Format::Text => report::text(&mut out, &entries),
+            Format::Markdown => report::markdown(&mut out, &entries),
+            Format::Json => report::json(&mut out, &entries),
+        };
+        let written = written.and_then(|()| out.flush());
+        if has_failed || (self.exit_code && entries.iter().any(|entry| entry.differs)) {
+            return Err(Failure::Reported);
+        }
+        Ok(written?)
+    }
+
+    fn compare(&self, pair: &Pair) -> Result<Entry, Failure> {
+        let entry = |status| Entry::new(&pair.file, status);
+        let Some(mut new) = pair.new.as_ref().map(Version::load).transpose()? else {
+            return Ok(entry(Status::Removed));
+        };
+        let mut old = match pair.old.as_ref().map(Version::load) {
+            None => return Ok(entry(Status::Added)),
+            // A change that mends a broken file must not fail for the file's past.
+            Some(Err(diagnostics)) if self.rev.is_some() => {
+                terminal::warn(format!(
+                    "`{}` does not load at that revision:",
+                    pair.file.display()
+                ));
+                terminal::report(&diagnostics);
+                return Ok(entry(Status::Mended));
+            }
+            Some(old) => old?,
+        };
+        let diff = testing::Diff::between(&mut old, &mut new)?;
+        let has = |kind| diff.changes().iter().any(|change| change.kind == kind);
+        let shots = if diff.difference().is_some() { shots::changed(&diff)? } else { Vec::new() };
+        let differs =
+            diff.difference().is_some() || has(ChangeKind::Host) || has(ChangeKind::Asset);
+        let status =
+            if differs || !diff.changes().is_empty() { Status::Changed } else { Status::Same };
+        Ok(Entry {
+            differs,
+            changes: diff.changes().to_vec(),
+            shots,
+            first_difference: diff.difference().map(ToString::to_string),
+            notes: diff.notes().to_vec(),
+            ..entry(status)
+        })
+    }
+}
+
+impl From<TestError> for Failure {
+    fn from(error: TestError) -> Self {
+        match error {
+            TestError::File(diagnostics) => diagnostics.into(),
+            TestError::Plan(problem) => problem.into(),
+            TestError::Run(error) => error.into(),
+            _ => Self::input(error),
+        }
+    }
+}
