@@ -4,25 +4,35 @@
 
 mod suite {
     pub mod crowds;
+    pub mod events;
+    pub mod idle;
     pub mod knight;
     pub mod length;
     pub mod steps;
 }
 
-use suite::{crowds, knight, length, steps};
+use suite::{crowds, events, idle, knight, length, steps};
 use timeline_benches::{Error, table};
 
 type Benchmark = fn() -> Result<(), Error>;
 
-const SUITE: [(&str, Benchmark); 12] = [
-    ("W1", || steps::humanoids("W1", 1, false)),
-    ("W1000", || steps::humanoids("W1000", 1000, false)),
-    ("Wseek", || steps::humanoids("Wseek", 1, true)),
-    ("Fox", || steps::model("Fox", "Fox.glb", ["Survey", "Walk", "Run"])),
-    ("Knight", || steps::model("Knight", "Knight.glb", ["Idle", "Walking_A", "Running_A"])),
-    ("mannequiny", || {
-        steps::model("mannequiny", "mannequiny-0.3.0.glb", ["idle", "run", "fight_kick"])
-    }),
+const FOX: steps::Model = ("Fox.glb", ["Survey", "Walk", "Run"]);
+const KNIGHT: steps::Model = ("Knight.glb", ["Idle", "Walking_A", "Running_A"]);
+const MANNEQUINY: steps::Model = ("mannequiny-0.3.0.glb", ["idle", "run", "fight_kick"]);
+
+const SUITE: [(&str, Benchmark); 18] = [
+    ("W1", || steps::humanoids("W1", 1, false, 16.0)),
+    ("W1000", || steps::humanoids("W1000", 1000, false, 13.0)),
+    ("Wseek", || steps::humanoids("Wseek", 1, true, 15.0)),
+    ("Fox", || steps::model("Fox", FOX, 1, 6.5)),
+    ("Knight", || steps::model("Knight", KNIGHT, 1, 9.0)),
+    ("mannequiny", || steps::model("mannequiny", MANNEQUINY, 1, 10.0)),
+    ("Fox1000", || steps::model("Fox1000", FOX, 1000, 6.0)),
+    ("Knight1000", || steps::model("Knight1000", KNIGHT, 1000, 6.0)),
+    ("mannequiny1000", || steps::model("mannequiny1000", MANNEQUINY, 1000, 6.0)),
+    ("idle", idle::steps),
+    ("endings", events::endings),
+    ("footsteps", events::footsteps),
     ("threads", crowds::threads),
     ("crowd", crowds::tenfold),
     ("length", length::steps),

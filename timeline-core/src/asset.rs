@@ -73,6 +73,7 @@ pub trait PlayableAsset: Any + Send + Sync {
 /// [`create_playable`](PlayableAsset::create_playable) is usually `self.create_mixer(graph, 0)`.
 pub trait TrackAsset: PlayableAsset {
     /// Adds the node that the track's clips are connected to, in start order. Its time is the timeline's.
+    /// One that has nothing to do in a gap should [rest](crate::graph::NodeMut::rest_when_empty) there.
     ///
     /// # Errors
     /// The graph refused an edit.
@@ -81,7 +82,9 @@ pub trait TrackAsset: PlayableAsset {
         graph: &mut PlayableGraph,
         inputs: usize,
     ) -> Result<Playable, GraphError> {
-        graph.add_with_inputs(Mixer, inputs)
+        let mixer = graph.add_with_inputs(Mixer, inputs)?;
+        graph.node_mut(mixer)?.rest_when_empty();
+        Ok(mixer)
     }
 }
 

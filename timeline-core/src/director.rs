@@ -39,11 +39,11 @@ pub use save::DirectorSave;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
-    EvaluationKind, GraphError, NodeRef, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
+    EvaluationKind, GraphError, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
     UpdateMode, Wrap,
 };
 use crate::time::{Speed, Time};
-use crate::timeline::{Marker, Moment, PlayheadSegment, Timeline, TimelineRoot};
+use crate::timeline::{Fading, Marker, Moment, PlayheadSegment, Timeline, TimelineRoot};
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +129,8 @@ pub struct Director {
     course: Course,
     /// Whether the graph has had its last evaluation, after a release.
     retired: bool,
+    /// The clock at a release that the graph has yet to be evaluated for.
+    released_at: Option<Time>,
     restarts: u64,
 }
 
@@ -175,6 +177,7 @@ impl Director {
             events: Vec::new(),
             course: Course::new(outputs.iter().any(|binding| binding.kind().is_swept())),
             retired: false,
+            released_at: None,
             restarts: 0,
         })
     }
@@ -196,8 +199,13 @@ impl Director {
         if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
             return Time::ZERO;
         }
+        let (was_released, phase) = (self.is_released(), self.playhead.phase);
         let (playhead, mut run) = self.parts();
         playhead.run_until(end, &mut run);
+        if self.is_released() && !was_released {
+            self.released_at = self.events.last().map(Event::clock);
+            self.course.stopping = Some(phase).filter(|it| matches!(it, Phase::Stopping(_)));
+        }
         end - self.playhead.clock
     }
 
@@ -208,6 +216,7 @@ impl Director {
         self.course.begin();
         let (delta, running) = self.course.finish(self.playhead.clock);
         let driven = Some((self.root, std::mem::take(&mut self.playhead.played)));
+        let clock = self.released_at.take().unwrap_or(self.playhead.clock);
         if self.retired {
             return;
         }
@@ -215,10 +224,11 @@ impl Director {
         if let Ok(mut root) = self.graph.node_mut(self.root) {
             root.set_speed(self.playhead.speed).pin_time(self.playhead.time, flags.sought);
         }
+        let fading = self.playhead.fading(&self.info);
         if let Some(root) = self.graph.downcast_mut::<TimelineRoot>(self.root) {
-            self.playhead.write_moment(&self.info, root.direct());
+            self.playhead.write_moment(&self.info, root.direct(fading));
         }
-        self.graph.set_director_weights(self.playhead.fades(&self.info), self.host_weight());
+        self.graph.set_director_weights(fading.weight(), fading.fall(), self.host_weight.at(clock));
         let is_manual = self.graph.update_mode() == UpdateMode::Manual;
         let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
         let paused = self.state() == DirectorState::Paused;
@@ -231,15 +241,11 @@ impl Director {
         }
     }
 
-    /// Asks for the memory that is due when this many other graphs will be evaluated first.
+    /// Asks for the memory that tells when its next event is.
     #[doc(hidden)]
     #[inline]
-    pub fn prefetch(&self, turns_ahead: usize) {
-        if turns_ahead > 1 {
-            self.graph.prefetch(turns_ahead);
-        } else if let Some(root) = self.graph.node(self.root).ok().and_then(NodeRef::behaviour) {
-            TimelineRoot::prefetch(root);
-        }
+    pub fn prefetch_playhead(&self) {
+        crate::prefetch::prefetch(&self.playhead);
     }
 
     /// How long the clock can run before anything happens but the playhead moving; `None` for ever.
@@ -347,9 +353,14 @@ impl Director {
         self.host_weight.at(self.playhead.clock)
     }
 
+    /// The factors of the sequence's own weight now, with a stop's fade.
+    pub fn fading(&self) -> Fading {
+        self.playhead.fading(&self.info)
+    }
+
     /// What scales its faded outputs now: the sequence's value and fades, a stop's fade, and the host's weight.
     pub fn gain(&self) -> f32 {
-        if self.is_released() { 0.0 } else { self.playhead.fades(&self.info) * self.host_weight() }
+        if self.is_released() { 0.0 } else { self.fading().weight() * self.host_weight() }
     }
 
     /// Whether the host has set a flag.

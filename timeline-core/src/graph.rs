@@ -27,23 +27,24 @@
 
 mod arena;
 mod behaviour;
-mod coast;
 mod diagram;
 mod error;
 mod evaluate;
+mod feed;
 mod frame_data;
 mod lifecycle;
 mod node;
 mod notification;
 mod output;
+mod plan;
 mod ports;
-mod prefetch;
 #[cfg(test)]
 mod test;
 mod update;
 mod weight;
 
 use std::any::{Any, TypeId};
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::fmt;
 
@@ -52,14 +53,17 @@ pub use behaviour::{Blend, Context, LayerStack, Mixer, PlayableBehaviour, Relay}
 pub use diagram::{Diagram, DiagramSheet};
 pub use error::GraphError;
 pub(crate) use evaluate::Pass;
+#[doc(hidden)]
+pub use feed::{Feed, TimeReader};
 pub(crate) use frame_data::TimeFlags;
 pub use frame_data::{EvaluationKind, FrameData};
-use node::Node;
 pub use node::{ClockSave, Input, NodeMut, NodeRef, PlayState, Traversal, Wrap};
+use node::{Node, Work};
 pub use notification::{Notification, NotificationReceiver};
 use output::Output;
 pub use output::{OutputKind, OutputMut, OutputRef, Target};
 pub use update::{Tick, UpdateMode};
+use weight::Weighed;
 pub use weight::{OutputWeight, WeightContext, WeightProcessor};
 
 use crate::time::Time;
@@ -92,21 +96,18 @@ pub struct PlayableGraph {
     kind: EvaluationKind,
     /// As the last [`Pass`] gave it.
     driven: Option<(Playable, Time)>,
-    /// Grows with every change that [`reshape`](Self::reshape) is told of.
-    shape: u64,
-    /// The course of the walk that is under way.
-    course: coast::Course,
-    /// Whether no weight or connection has changed since the outputs' coverage was measured.
-    coverage_holds: bool,
+    plan: plan::Plan,
+    feeds: feed::Feeds,
+    /// The sequence's own value and fades, the part of those that fades out, and its host's weight,
+    /// as a director last set them.
+    director_weights: Option<[f32; 3]>,
     /// The type whose default `prepare_frame` has just run.
     passive_type: Option<TypeId>,
     /// Marks the nodes that one walk has reached.
-    stamp: u32,
+    stamp: Cell<u32>,
     visited: usize,
     /// The nodes that have had `on_play` with no `on_pause` since, in no order.
     live: Vec<Playable>,
-    /// How many of those the current frame has prepared. While that is all of them, none needs looking for.
-    live_and_visited: usize,
     /// Nodes that are owed `on_create`.
     unborn: VecDeque<Playable>,
     /// Playing nodes that an edit may have stopped.
@@ -204,7 +205,11 @@ impl PlayableGraph {
         &mut self,
         playable: Playable,
     ) -> Result<&mut T, GraphError> {
-        let node = self.nodes.get_mut(playable.0).ok_or(GraphError::StalePlayable)?;
+        // Drivers compile what they find in a passive node, such as its clip.
+        if self.node(playable)?.node.work != Work::Prepares {
+            self.invalidate(playable);
+        }
+        let node = &mut self.nodes[playable.0.index];
         let behaviour = node.behaviour.as_deref_mut().ok_or(GraphError::BehaviourRunning)?;
         let found = behaviour.type_name();
         (behaviour as &mut dyn Any).downcast_mut().ok_or_else(|| GraphError::wrong_type::<T>(found))
@@ -236,7 +241,7 @@ impl PlayableGraph {
 
     /// Whether the last evaluation left every root done. A graph with no nodes is.
     pub fn is_done(&self) -> bool {
-        self.roots().all(|root| self.nodes[root.0.index].clock.done)
+        self.roots().all(|root| self.linked(root).is_done())
     }
 
     /// How many evaluations there have been.
@@ -251,7 +256,8 @@ impl PlayableGraph {
         self.delta
     }
 
-    /// How many nodes the last evaluation prepared.
+    /// How many nodes the last evaluation visited. Between the edges of a timeline's clips, that is
+    /// its root and the nodes under outputs that run a behaviour of yours.
     pub fn nodes_visited(&self) -> usize {
         self.visited
     }

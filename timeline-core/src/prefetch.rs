@@ -1,10 +1,6 @@
 //! Asks the processor for memory ahead of its use. It is for `timeline-tracks`, and is no public API.
 //!
-//! In a crowd, each graph has left the cache by its next step, and is then a chain of a dozen misses.
-
-/// How many turns before its own a graph's memory is first asked for. Each turn follows the pointers
-/// that the one before has brought in.
-pub const TURNS: usize = 5;
+//! In a crowd, each actor and each plan has left the cache by its next step.
 
 /// No more than this is asked for at once, so that a hint costs little however long its list is.
 const MOST_BYTES: usize = 4096;

@@ -23,6 +23,7 @@ mod builder;
 mod clip;
 mod clips;
 mod cues;
+mod edges;
 mod error;
 mod fade;
 mod fingerprint;
@@ -47,7 +48,7 @@ pub use clip::{Clip, Extrapolation};
 pub use clips::Clips;
 pub(crate) use cues::{Cue, CueSheet, CueSource};
 pub use error::{Fault, TimelineError};
-pub use fade::{Fade, Fades};
+pub use fade::{Fade, Fades, Fading};
 pub(crate) use marker::Action;
 pub use marker::{Marker, MarkerKind};
 pub use moment::Moment;
@@ -77,6 +78,9 @@ struct Shared {
     ports: Vec<OutputBinding>,
     /// The tracks that make nodes.
     lanes: Vec<LanePlan>,
+    /// For each port: the lanes that feed it, each with the port's place among that lane's.
+    lanes_by_port: Vec<Vec<(usize, usize)>>,
+    edges: edges::Edges,
     cues: CueSheet,
     size: Size,
 }
@@ -88,6 +92,14 @@ struct LanePlan {
     ports: Vec<usize>,
     /// For a track that forwards its clips' outputs: for each clip and each of its outputs, a place in `ports`.
     forwarded: Option<Vec<Vec<usize>>>,
+}
+
+impl LanePlan {
+    /// The output ports of a clip's node that lead to one of the lane's mixers.
+    fn ports_of(&self, clip: usize, mixer: usize) -> impl Iterator<Item = usize> {
+        let routes = self.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[clip]);
+        (0..routes.len()).filter(move |&port| routes[port] == mixer)
+    }
 }
 
 /// What a timeline comes to with all that is nested in it.

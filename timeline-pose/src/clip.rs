@@ -14,6 +14,7 @@ mod test;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub(crate) use axis::KeyPair;
 pub use bind::{BindError, Unmatched};
 pub use bound::BoundClip;
 pub use builder::{ClipBuilder, ClipError};
@@ -22,6 +23,7 @@ use compiled::Compiled;
 #[doc(hidden)]
 pub use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
+pub(crate) use routes::Routes;
 use timeline_core::Time;
 
 use super::rig_cache::{RigCache, RigCaches};

@@ -27,6 +27,7 @@ pub mod kernel;
 mod local_to_model;
 mod mask;
 mod matrices;
+mod mix;
 mod planar;
 mod playable;
 mod pose;
@@ -57,6 +58,7 @@ pub use {
     coverage::Coverage,
     local_to_model::{Ahead, local_to_model},
     matrices::Matrices,
+    mix::{Mixes, WHOLE},
     planar::Planar,
     rig::Adaptation,
 };

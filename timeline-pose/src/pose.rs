@@ -161,6 +161,12 @@ impl Pose {
         &self.channels.blocks
     }
 
+    /// The transforms to change, beside their rig.
+    #[inline]
+    pub(crate) fn blocks_and_rig(&mut self) -> (&mut [Block], &Rig) {
+        (&mut self.channels.blocks, &self.rig)
+    }
+
     /// Morph weights and then numeric properties, padded to a multiple of [`LANES`].
     #[inline]
     #[doc(hidden)]

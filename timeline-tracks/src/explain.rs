@@ -37,7 +37,7 @@ pub use subject::Subject;
 
 use crate::scene::PropertyValue;
 use crate::stage::Stage;
-use crate::tracks::animation::OUTPUT;
+use crate::tracks::animation::AnimationDriver;
 use blend::Blended;
 use trace::Trace;
 
@@ -55,13 +55,16 @@ impl Explanation {
     pub fn new(stage: &Stage, subject: &Subject) -> Option<Self> {
         let actor = stage.scene().get(subject.actor())?;
         let (value, base) = (subject.read(actor.pose()), subject.read_base(actor));
-        let mut trace = Trace::new(subject, actor.rig(), base.clone());
+        let mut trace = Trace::new(subject, actor, base.clone());
         let mut blended = Blended::of(0, base);
-        let is_ours = |output: &timeline_core::graph::OutputRef| {
-            output.target() == Some(subject.actor().into())
-        };
-        for (player, output) in stage.outputs(OUTPUT).filter(|(_, output)| is_ours(output)) {
-            blended = trace.output(player, output, blended);
+        let plans = stage
+            .driver::<AnimationDriver>()
+            .into_iter()
+            .flat_map(|it| it.plans_on(subject.actor()));
+        for (player, plan) in plans.filter_map(|(id, plan)| Some((stage.player(id).ok()?, plan))) {
+            if !player.has_released {
+                blended = trace.output(player, plan, blended);
+            }
         }
         let blended = trace.settle(blended, &value);
         let sources = trace.finish(&blended);

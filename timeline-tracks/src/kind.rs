@@ -88,7 +88,7 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
-pub use driver::{Branch, OutputDriver, OutputReader, Phase, Player, PlayerId, Rehearsal, Step};
+pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Rehearsal, Step};
 pub use info::{KindInfo, Media, Subject};
 pub use keeping::Keeping;
 pub use load::{Load, Outcome, Reported};
@@ -104,7 +104,7 @@ pub use track_kind::{Children, ClipSupport, TrackKind};
 pub(crate) use self::{
     cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
-    driver::{DriverMaker, Engine, Rehearse, Route},
+    driver::{DriverMaker, Engine, Occasion, Rehearse, Route},
     load::Session,
     registry::{AnyKind, Builder},
     times::{Rule, TimeId, Times},

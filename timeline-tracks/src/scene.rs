@@ -20,8 +20,9 @@
 mod actor;
 mod arena;
 
+pub(crate) use actor::Beneath;
 pub use actor::{Actor, ActorError};
-pub(crate) use arena::Run;
+pub(crate) use arena::Actors;
 pub use arena::{ActorId, Scene};
 pub use timeline_pose::{
     Node, Pose, Property, PropertyKind, PropertyValue, Rig, RigBuilder, RigError, RootDelta,

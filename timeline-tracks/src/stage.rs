@@ -25,17 +25,18 @@ mod event;
 mod footsteps;
 mod frame;
 mod outputs;
-mod pace;
 mod players;
 mod properties;
 mod redeclare;
 mod rehearsal;
+mod release;
 mod reload;
+mod roster;
 mod run;
 mod save;
 mod script;
-mod seat;
 mod step;
+mod step_clock;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -49,10 +50,10 @@ pub use frame::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame,
 pub use frame::{Excerpt, ExcerptError, Selection};
 pub(crate) use frame::{orient, round_number};
 pub use players::{DirectorMut, Play};
+use roster::Roster;
 pub use run::{Frames, Run, RunError};
 pub use save::Save;
 pub use script::{Command, Script};
-use seat::Seats;
 use timeline_core::{Tick, Time, UpdateMode};
 
 pub use crate::kind::PlayerId;
@@ -65,7 +66,7 @@ use crate::scene::Scene;
 /// output by priority and then by age.
 pub struct Stage {
     scene: Scene,
-    seats: Seats,
+    roster: Roster,
     /// The animator of each actor, by the actor's index.
     animators: Vec<Option<PlayerId>>,
     /// The declaration that each actor was spawned from, by the actor's index.
@@ -76,6 +77,9 @@ pub struct Stage {
     events: Vec<Event>,
     /// Within a step: when each director next has an event, and its place in the order of players.
     agenda: BinaryHeap<Reverse<(Time, u32)>>,
+    /// Within a step: when each director has ended, its place in that order, and its id.
+    ended: Vec<(Time, usize, PlayerId)>,
+    walkers: footsteps::Walkers,
 }
 
 impl Stage {
@@ -83,13 +87,15 @@ impl Stage {
     pub fn new() -> Self {
         Self {
             scene: Scene::new(),
-            seats: Seats::default(),
+            roster: Roster::default(),
             animators: Vec::new(),
             declared: Vec::new(),
             drivers: Drivers::new(crate::tracks::drivers()),
             now: Tick::default(),
             events: Vec::new(),
             agenda: BinaryHeap::new(),
+            ended: Vec::new(),
+            walkers: footsteps::Walkers::default(),
         }
     }
 

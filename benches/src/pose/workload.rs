@@ -67,6 +67,12 @@ tracks:
         Self::new(Sequence::from_yaml(&text)?, 1, [from, to], Some(idle))
     }
 
+    /// The same for this many characters, each at a phase of its own.
+    #[must_use]
+    pub fn times(self, characters: usize) -> Self {
+        Self { characters, ..self }
+    }
+
     fn new(
         sequence: Sequence,
         characters: usize,

@@ -8,13 +8,25 @@ use timeline_benches::timing::{Rounds, turn};
 /// About this many characters are posed in a try: few, so that some tries are undisturbed.
 const POSES_PER_TRY: usize = 200;
 
-pub fn humanoids(name: &str, characters: usize, seeks: bool) -> Result<(), Error> {
-    report(name, &Workload::humanoid(characters, seeks)?, 14.0)
+pub fn humanoids(name: &str, characters: usize, seeks: bool, target: f64) -> Result<(), Error> {
+    report(name, &Workload::humanoid(characters, seeks)?, target)
 }
 
-pub fn model(name: &str, file: &str, clips: [&str; 3]) -> Result<(), Error> {
+/// A file of the corpus; the animation of its animator, and the two that cross-fade.
+pub type Model = (&'static str, [&'static str; 3]);
+
+pub fn model(
+    name: &str,
+    (file, clips): Model,
+    characters: usize,
+    target: f64,
+) -> Result<(), Error> {
     let Some(shared) = timeline_fixtures::shared() else { return Ok(()) };
-    report(name, &Workload::cross_fade(&shared.join("corpus/gltf").join(file), clips)?, 8.0)
+    report(
+        name,
+        &Workload::cross_fade(&shared.join("corpus/gltf").join(file), clips)?.times(characters),
+        target,
+    )
 }
 
 fn report(work: &str, workload: &Workload, target: f64) -> Result<(), Error> {

@@ -15,6 +15,7 @@ mod import;
 mod keeping;
 mod layering;
 mod mutations;
+mod plan;
 mod reference_cases;
 mod released;
 mod reload;

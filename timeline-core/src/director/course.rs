@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use super::Director;
+use super::{Director, Phase};
 use crate::graph::OutputRef;
 use crate::time::Time;
 use crate::timeline::sweep::{ActiveSpan, Sweep};
-use crate::timeline::{Anchor, PlayheadSegment, RunThroughOffset};
+use crate::timeline::{Anchor, PlayheadSegment, RunThroughOffset, TimelineRoot};
 
 /// What has happened to the playhead since the last evaluation. Once that is over, what happened before it.
 pub(super) struct Course {
     recording: bool,
+    /// The stop whose fade came to its end in this step.
+    pub(super) stopping: Option<Phase>,
     finished: bool,
     step: Range<Time>,
     /// How much of the clock the playhead has moved in.
@@ -24,6 +26,7 @@ impl Course {
         let (step, running) = (Time::ZERO..Time::ZERO, Time::ZERO);
         Self {
             recording,
+            stopping: None,
             finished: false,
             step,
             running,
@@ -42,7 +45,7 @@ impl Course {
 
     #[inline]
     pub(super) fn restart_at(&mut self, clock: Time) {
-        (self.step, self.running) = (clock..clock, Time::ZERO);
+        (self.step, self.running, self.stopping) = (clock..clock, Time::ZERO, None);
         self.segments.clear();
         self.offsets.clear();
     }
@@ -92,6 +95,36 @@ impl Course {
             anchor: *anchor,
             offsets: &self.offsets[offsets.clone()],
         })
+    }
+}
+
+impl Director {
+    /// Has it record the course of each step, so that it can tell [`output_weight_at`](Self::output_weight_at).
+    #[doc(hidden)]
+    pub fn record_course(&mut self) {
+        self.course.recording = true;
+    }
+
+    /// The weight that one of its outputs had at a time of its clock within the last step, without
+    /// that output's processors. It is worked out from the timeline, so nothing is evaluated.
+    #[doc(hidden)]
+    pub fn output_weight_at(&self, output: OutputRef, clock: Time) -> Option<f32> {
+        let (node, port) = output.source()?;
+        let root = node.behaviour::<TimelineRoot>()?;
+        let segment = self.course.segments().find(|segment| segment.clock.contains(&clock));
+        let mut moment = self.moment();
+        if let Some(PlayheadSegment { anchor, offsets, .. }) = segment {
+            let time = anchor.time_at(clock).clamp(Time::ZERO, self.info.length);
+            let activation = if anchor.waiting { time - Time::FLICK } else { time };
+            moment.place(time, activation, self.info.length);
+            (moment.lap, moment.offsets) = (anchor.lap, offsets.into());
+        } else if self.is_released() && self.course.stopping.is_none() {
+            return Some(0.0);
+        }
+        let phase = self.course.stopping.unwrap_or(self.playhead.phase);
+        let fading = self.info.fading(moment.time, moment.lap, phase.stop_fade(&self.info, clock));
+        let gain = fading.weight() * self.host_weight.at(clock) * output.weight();
+        Some(gain * root.coverage_at(&self.graph, node.playable(), port, &moment))
     }
 }
 

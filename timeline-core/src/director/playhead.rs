@@ -25,7 +25,7 @@ use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
 use crate::time::{Speed, Time};
-use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Moment, Timeline};
+use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, Timeline};
 
 /// What a playhead needs to know of the asset.
 pub(super) struct PlaybackInfo {
@@ -55,6 +55,13 @@ impl PlaybackInfo {
     }
 
     #[inline]
+    pub(super) fn fading(&self, time: Time, lap: i64, stop: f32) -> Fading {
+        let mut fading = self.fades.at(time, self.length, (self.wrap == Wrap::Loop).then_some(lap));
+        fading.stop = stop;
+        fading
+    }
+
+    #[inline]
     fn cues(&self) -> &CueSheet {
         self.timeline.as_ref().map_or(CueSheet::EMPTY, Timeline::cues)
     }
@@ -77,6 +84,21 @@ pub(super) enum Phase {
     Finished,
     Stopping(Stopping),
     Stopped,
+}
+
+impl Phase {
+    /// What a stop has left of the weight at a time of the clock.
+    #[inline]
+    pub(super) fn stop_fade(&self, info: &PlaybackInfo, clock: Time) -> f32 {
+        match *self {
+            Self::Stopping(Stopping { start, over, from, .. }) if clock < start + over => {
+                let fallen = info.fades.fade_out().curve().apply((clock - start).fraction_of(over));
+                from * (1.0 - fallen.clamp(0.0, 1.0)) as f32
+            }
+            Self::Stopping(_) | Self::Stopped => 0.0,
+            _ => 1.0,
+        }
+    }
 }
 
 /// The wait is the last cue passed.
@@ -149,7 +171,14 @@ impl Playhead {
                 info.timeline.as_ref().is_some_and(Timeline::runs_through),
             ),
             flags: BTreeSet::new(),
-            anchor: Anchor { clock: Time::ZERO, time, overshoot: 0.0, speed, waiting: false },
+            anchor: Anchor {
+                clock: Time::ZERO,
+                time,
+                overshoot: 0.0,
+                speed,
+                lap: 0,
+                waiting: false,
+            },
             unreported: TimeFlags::default(),
             played: Time::ZERO,
         }
@@ -197,24 +226,10 @@ impl Playhead {
         }
     }
 
-    /// The sequence's own weight, with the fade of a stop.
+    /// The factors of the sequence's own weight, with the fade of a stop.
     #[inline]
-    pub(super) fn fades(&self, info: &PlaybackInfo) -> f32 {
-        let lap = (info.wrap == Wrap::Loop).then_some(self.lap);
-        info.fades.weight_at(self.time, info.length, lap) * self.stop_fade(info)
-    }
-
-    #[inline]
-    fn stop_fade(&self, info: &PlaybackInfo) -> f32 {
-        match self.phase {
-            Phase::Stopping(Stopping { start, over, from, .. }) => {
-                let fallen =
-                    info.fades.fade_out().curve().apply((self.clock - start).fraction_of(over));
-                from * (1.0 - fallen.clamp(0.0, 1.0)) as f32
-            }
-            Phase::Stopped => 0.0,
-            _ => 1.0,
-        }
+    pub(super) fn fading(&self, info: &PlaybackInfo) -> Fading {
+        info.fading(self.time, self.lap, self.phase.stop_fade(info, self.clock))
     }
 
     #[inline]
@@ -251,6 +266,7 @@ impl Playhead {
             time: self.time,
             overshoot: if self.forward { overshoot } else { -overshoot },
             speed: self.speed,
+            lap: self.lap,
             waiting: matches!(self.phase, Phase::Waiting(_)),
         };
         self.offsets.anchor();

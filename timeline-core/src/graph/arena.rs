@@ -5,8 +5,6 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::prefetch::prefetch;
-
 /// One counter serves every arena, so a handle from another graph is as stale as a destroyed one.
 static NEXT_GENERATION: AtomicU32 = AtomicU32::new(0);
 
@@ -77,14 +75,15 @@ impl<T> Arena<T> {
         }
     }
 
+    /// Whatever is at an index now.
     #[inline]
-    pub(super) fn prefetch(&self, id: Id) {
-        self.slots.get(id.index as usize).into_iter().for_each(prefetch);
+    pub(super) fn at(&self, index: u32) -> Option<&T> {
+        Some(&self.slots.get(index as usize)?.as_ref()?.1)
     }
 
     #[inline]
-    pub(super) fn prefetch_all(&self) {
-        prefetch(&self.slots[..]);
+    pub(super) fn prefetch(&self, index: u32) {
+        self.slots.get(index as usize).into_iter().for_each(crate::prefetch::prefetch);
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (Id, &T)> {

@@ -43,8 +43,7 @@ pub trait PlayableBehaviour: Any + Send {
     ///
     /// It must not allocate in steady play, if a step is to allocate nothing.
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
-        // This spares the graph from calling again. The type tells it from a wrapper that does more.
-        cx.graph.passive_type = Some(TypeId::of::<Self>());
+        cx.prepares_nothing::<Self>();
     }
 
     /// A script output is pulling the node, after its inputs. `player` is that output's user data, or `()`.
@@ -115,6 +114,11 @@ impl Context<'_> {
     #[inline]
     pub fn playable(&self) -> Playable {
         self.playable
+    }
+
+    /// Spares the graph from calling `prepare_frame` again. The type tells the behaviour from a wrapper that does more.
+    pub(crate) fn prepares_nothing<T: ?Sized + 'static>(&mut self) {
+        self.graph.passive_type = Some(TypeId::of::<T>());
     }
 
     /// Reads this node.

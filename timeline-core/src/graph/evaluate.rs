@@ -2,9 +2,9 @@
 
 use std::any::Any;
 
-use super::node::{Clock, InputPort, Link};
+use super::node::{Clock, InputPort, Link, Work};
 use super::{
-    EvaluationKind, FrameData, GraphError, Output, OutputKind, PlayState, Playable, PlayableGraph,
+    EvaluationKind, FrameData, GraphError, OutputKind, PlayState, Playable, PlayableGraph,
     PlayableOutput, TimeFlags, Traversal,
 };
 use crate::time::Time;
@@ -51,26 +51,35 @@ impl PlayableGraph {
         self.evaluating = true;
         self.frame_id += 1;
         self.driven = pass.driven;
-        (self.delta, self.kind, self.visited, self.live_and_visited) =
-            (pass.delta, pass.kind, 0, 0);
+        (self.delta, self.kind, self.visited) = (pass.delta, pass.kind, 0);
+        self.plan.edits_before = self.plan.edits;
         if pass.paused {
             self.pause_live(PlayState::Paused, |_| true);
         }
         self.run_due(true);
 
-        self.for_each_output(|graph, output| {
-            if let Some((source, weight, top)) = graph.top_frame(output, &pass) {
-                graph.prepare(source, weight, &top, 1);
-            }
-        });
-        if self.live.len() > self.live_and_visited {
+        let walks_all =
+            !self.plan.is_compiled | pass.paused | std::mem::take(&mut self.plan.needs_sweep);
+        if walks_all {
+            self.plan_to_walk_all();
+        }
+        let mut has_walked = false;
+        self.for_each_output(|graph, output| has_walked |= graph.prepare_output(output, &pass));
+        if walks_all || self.plan.needs_sweep {
+            // A node that follows a feed may be playing under an output that was not walked.
             let frame_bits = self.frame_id as u32;
-            self.pause_live(PlayState::Paused, |node| node.prepared != frame_bits);
+            self.pause_live(PlayState::Paused, |node| {
+                node.prepared != frame_bits && (walks_all || node.feed.is_none())
+            });
             self.run_due(true);
         }
-        if self.weigh_outputs() {
+        if has_walked {
+            self.for_each_output(Self::weigh_output);
             self.for_each_output(|graph, output| graph.pull_scripts(output, &pass));
+            self.trim_agenda();
         }
+        // Every node is owed `on_play` when a pause ends.
+        self.plan.is_compiled &= !pass.paused;
 
         self.evaluating = false;
         self.settle();
@@ -78,20 +87,48 @@ impl PlayableGraph {
         Ok(())
     }
 
-    /// Visits the outputs in order, while callbacks add and destroy them.
+    /// Visits the outputs on the agenda in order, while callbacks add to it and edit the graph.
     #[inline]
     fn for_each_output(&mut self, mut visit: impl FnMut(&mut Self, PlayableOutput)) {
         let mut place = 0;
-        while let Some(&output) = self.output_order.get(place) {
-            let (revision, serial) = (self.outputs_revision, self.outputs[output.0.index].serial);
-            visit(self, output);
-            place = if revision == self.outputs_revision {
-                place + 1
-            } else {
-                self.output_order
-                    .partition_point(|output| self.outputs[output.0.index].serial <= serial)
-            };
+        while let Some(&(serial, output)) = self.plan.agenda.get(place) {
+            let edits = self.plan.edits;
+            if self.outputs.get(output.0).is_some() {
+                visit(self, output);
+            }
+            place += 1;
+            if edits != self.plan.edits {
+                if !self.plan.is_compiled {
+                    self.plan_to_walk_all();
+                    self.plan.needs_sweep = true;
+                }
+                place = self.plan.agenda.partition_point(|it| it.0 <= serial);
+            }
         }
+    }
+
+    /// Prepares an output's source, and the nodes below unless the plan covers them. Returns whether
+    /// the output has to be weighed and pulled.
+    #[inline]
+    fn prepare_output(&mut self, output: PlayableOutput, pass: &Pass) -> bool {
+        let (mut below, mut is_first) = (None, false);
+        if let Some((source, weight, top)) = self.top_frame(output, pass) {
+            let node = &self.nodes[source.node.0.index];
+            is_first = node.prepared != self.frame_id as u32 || node.readers().next().is_some();
+            below = self.prepare_node(source, weight, &top).map(|frame| (source, frame));
+        }
+        let Some(state) = self.outputs.get_mut(output.0) else { return false };
+        if !(std::mem::take(&mut state.needs_walk) | !self.plan.is_compiled) {
+            return false;
+        }
+        state.prepares_source = is_first;
+        let is_planned =
+            below.is_some_and(|(source, frame)| self.prepare_inputs(source, &frame, 1));
+        if let Some(state) = self.outputs.get_mut(output.0) {
+            let has_callbacks = state.kind == OutputKind::SCRIPT || !state.processors.is_empty();
+            state.needs_walk |= has_callbacks || !is_planned;
+        }
+        true
     }
 
     /// What an output reads, its own weight, and the frame that stands in for a parent of the node that it reads.
@@ -134,103 +171,82 @@ impl PlayableGraph {
         Some((source?, weight))
     }
 
-    fn prepare_inputs(&mut self, link: Link, frame: &FrameData, depth: usize) {
-        let (frame_bits, mut cursor) = (self.frame_id as u32, Cursor::default());
-        let is_plain = frame.state == PlayState::Playing && depth < Self::MAX_DEPTH;
-        while let Some((source, weight)) = self.next_input(link, &mut cursor) {
+    /// Prepares all that plays below a node. Returns whether all of it is passive and follows a feed,
+    /// and so needs no visit until something changes.
+    fn prepare_inputs(&mut self, link: Link, frame: &FrameData, depth: usize) -> bool {
+        let (mut cursor, mut is_planned) = (Cursor::default(), true);
+        // Callbacks that cut a path and lengthen it can lead deeper than any path that `connect` allows.
+        while depth < Self::MAX_DEPTH
+            && let Some((source, weight)) = self.next_input(link, &mut cursor)
+        {
             let node = &self.nodes[link.node.0.index];
             if node.paused || node.doomed {
-                return;
+                return false;
             }
-            let node = &mut self.nodes[source.node.0.index];
-            self.course.visits.push((source.node.0.index, link.node.0.index));
-            if !(is_plain && node.is_coasting(frame_bits)) {
-                self.course.shape = None;
-                self.prepare(source, weight, frame, depth + 1);
-                continue;
-            }
-            node.run_passively(frame.local_delta, frame_bits, frame.output);
-            self.visited += 1;
-            self.live_and_visited += 1;
-            if !node.inputs.active().is_empty() {
-                let below = frame_below(frame, &node.clock, weight);
-                self.prepare_inputs(source, &below, depth + 1);
-            }
+            let below = self.prepare_node(source, weight, frame);
+            let is_planned_below =
+                below.is_some_and(|below| self.prepare_inputs(source, &below, depth + 1));
+            let node = &self.nodes[source.node.0.index];
+            is_planned &=
+                node.paused || (is_planned_below && node.is_passive() && node.feed.is_some());
         }
+        is_planned
     }
 
-    fn prepare(&mut self, link: Link, weight: f32, parent: &FrameData, depth: usize) {
+    /// Runs a node's clock and its behaviour, once a frame. Returns its frame if a walk goes on below it.
+    #[inline]
+    fn prepare_node(&mut self, link: Link, weight: f32, parent: &FrameData) -> Option<FrameData> {
         let (playable, frame_bits) = (link.node, self.frame_id as u32);
         let node = &self.nodes[playable.0.index];
-        // Callbacks that cut a path and lengthen it can lead deeper than any path that `connect` allows.
-        if node.paused || node.doomed || depth > Self::MAX_DEPTH {
-            return;
+        if node.paused || node.doomed {
+            return None;
+        } else if node.prepared == frame_bits {
+            let goes_on = node.traversal == Traversal::Passthrough;
+            return goes_on.then(|| frame_below(parent, &node.clock, weight));
         }
-        let frame = if node.prepared == frame_bits {
-            if node.traversal == Traversal::Mix {
-                return;
-            }
-            self.frame_below(parent, playable, weight)
+        let (is_fed, is_delayed) = (node.feed.is_some(), node.clock.is_delayed());
+        let running = if is_delayed {
+            self.sit_out_delay(playable, weight, parent)?
         } else {
-            let Some(running) = self.sit_out_delay(playable, weight, parent) else { return };
-            let node = &mut self.nodes[playable.0.index];
-            (node.prepared, node.reached_by) = (frame_bits, parent.output);
-            node.clock.advance(running, frame_bits);
-            if let Some((_, ran)) = self.driven.filter(|(driven, _)| *driven == playable) {
-                node.clock.delta = ran;
-            }
-            self.visited += 1;
-            let frame = self.frame_below(parent, playable, weight);
-            self.prepare_behaviour(playable, &frame);
-            frame
+            parent.local_delta
         };
-        match parent.output.filter(|_| depth == 1) {
-            Some(output) => self.prepare_below_top(output, link, &frame),
-            None => self.prepare_inputs(link, &frame, depth),
+        if is_fed {
+            self.catch_up(playable);
         }
-    }
-
-    #[inline]
-    fn prepare_below_top(&mut self, output: PlayableOutput, link: Link, frame: &FrameData) {
-        if self.coast(output, frame) {
-            return;
+        let node = &mut self.nodes[playable.0.index];
+        (node.prepared, node.reached_by) = (frame_bits, parent.output);
+        node.clock.advance(running, frame_bits);
+        if let Some((_, ran)) = self.driven.filter(|(driven, _)| *driven == playable) {
+            node.clock.delta = ran;
         }
-        self.course.visits.clear();
-        self.course.shape = Some(self.shape).filter(|_| frame.state == PlayState::Playing);
-        self.prepare_inputs(link, frame, 1);
-        if let Some(Output { course, .. }) = self.outputs.get_mut(output.0) {
-            course.visits.clear();
-            course.visits.extend_from_slice(&self.course.visits);
-            course.shape = self.course.shape;
+        self.visited += 1;
+        let frame = frame_below(parent, &node.clock, weight);
+        if frame.state == PlayState::Playing && !node.live {
+            (node.live, node.live_at) = (true, self.live.len() as u32);
+            self.live.push(playable);
+            self.call(playable, |behaviour, cx| behaviour.on_play(cx, &frame));
         }
+        self.prepare_behaviour(playable, &frame);
+        Some(frame)
     }
 
     #[inline]
     fn prepare_behaviour(&mut self, playable: Playable, frame: &FrameData) {
-        let node = &mut self.nodes[playable.0.index];
-        if frame.state == PlayState::Playing {
-            self.live_and_visited += 1;
-            if !std::mem::replace(&mut node.live, true) {
-                node.live_at = self.live.len() as u32;
-                self.live.push(playable);
-                self.call(playable, |behaviour, cx| behaviour.on_play(cx, frame));
-            }
-        }
-        if !self.nodes[playable.0.index].doomed {
+        let node = &self.nodes[playable.0.index];
+        if !node.doomed && !node.is_passive() {
             self.call(playable, |behaviour, cx| behaviour.prepare_frame(cx, frame));
         }
         let node = &mut self.nodes[playable.0.index];
         node.clock.settled = node.clock.time;
-        if let Some((passive, behaviour)) = self.passive_type.take().zip(node.behaviour.as_deref())
-        {
-            node.passive = passive == (behaviour as &dyn Any).type_id()
-                && self.driven.is_none_or(|(driven, _)| driven != playable);
+        let passive_type = self.passive_type.take();
+        if node.work == Work::Unknown {
+            let own_type = node.behaviour.as_deref().map(|it| (it as &dyn Any).type_id());
+            node.work = if passive_type == own_type { Work::Nothing } else { Work::Prepares };
         }
         self.run_due(true);
     }
 
     /// The part of the parent's step that is left after the node's delay, if the delay is over.
-    #[inline]
     fn sit_out_delay(
         &mut self,
         playable: Playable,
@@ -269,8 +285,8 @@ impl PlayableGraph {
             return;
         }
         let Some((source, _, top)) = self.top_frame(output, pass) else { return };
-        let state = &mut self.outputs[output.0.index];
-        let (gain, mut user_data) = (state.result.gain(), state.user_data.take());
+        let gain = self.output(output).map_or(0.0, |output| output.evaluated_gains().gain());
+        let mut user_data = self.outputs[output.0.index].user_data.take();
         let player: &mut dyn Any = match &mut user_data {
             Some(user_data) => &mut **user_data,
             None => &mut (),

@@ -28,6 +28,7 @@ impl PlayableGraph {
         self.refuse_reentry()?;
         self.playing = false;
         if std::mem::take(&mut self.started) {
+            self.plan.is_compiled = false;
             self.run_due(true);
             let all = self.take_roll();
             self.pause_live(PlayState::Playing, |_| true);
@@ -87,7 +88,7 @@ impl PlayableGraph {
     fn doom(&mut self, playable: Playable) {
         if !std::mem::replace(&mut self.nodes[playable.0.index].doomed, true) {
             self.doomed.push_back(playable);
-            self.reshape();
+            self.invalidate_all();
         }
     }
 
@@ -135,6 +136,21 @@ impl PlayableGraph {
         self.in_callback = true;
         callback(&mut *behaviour, &mut Context { graph: self, playable });
         self.in_callback = false;
+        self.nodes[playable.0.index].behaviour = Some(behaviour);
+    }
+
+    /// Lets a running behaviour act for a node below it, as a timeline does for one that is nested.
+    #[inline]
+    pub(crate) fn delegate<T: PlayableBehaviour>(
+        &mut self,
+        playable: Playable,
+        act: impl FnOnce(&mut T, &mut Context),
+    ) {
+        let node = self.nodes.get_mut(playable.0);
+        let Some(mut behaviour) = node.and_then(|node| node.behaviour.take()) else { return };
+        if let Some(behaviour) = (&mut *behaviour as &mut dyn std::any::Any).downcast_mut() {
+            act(behaviour, &mut Context { graph: self, playable });
+        }
         self.nodes[playable.0.index].behaviour = Some(behaviour);
     }
 
@@ -204,11 +220,11 @@ impl PlayableGraph {
     /// Pauses a node that is no longer playing under anything that is, and looks at its inputs next.
     fn pause_if_cut_off(&mut self, playable: Playable) {
         let node = &self.nodes[playable.0.index];
-        let is_read = node.readers().any(|reader| self.nodes[reader.node.0.index].live)
-            || self
-                .outputs
-                .iter()
-                .any(|(_, output)| output.source.is_some_and(|source| source.node == playable));
+        let is_source =
+            |output: &super::Output| output.source.is_some_and(|it| it.node == playable);
+        let is_read = (!node.is_resting()
+            && node.readers().any(|reader| self.nodes[reader.node.0.index].live))
+            || (node.is_source && self.outputs.iter().any(|(_, output)| is_source(output)));
         if !node.live || node.doomed || (is_read && node.state() == PlayState::Playing) {
             return;
         }
@@ -251,13 +267,11 @@ impl PlayableGraph {
 
     fn send_pause(&mut self, playable: Playable, state: PlayState) {
         if std::mem::take(&mut self.nodes[playable.0.index].live) {
-            self.reshape();
             let place = self.nodes[playable.0.index].live_at;
             self.live.swap_remove(place as usize);
             if let Some(moved) = self.live.get(place as usize) {
                 self.nodes[moved.0.index].live_at = place;
             }
-            self.live_and_visited -= usize::from(self.linked(playable).was_prepared());
             let frame = self.idle_frame(playable, state);
             self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));
         }

@@ -5,6 +5,7 @@ mod inputs;
 mod read;
 mod write;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ use inputs::Inputs;
 pub use read::{Input, NodeRef};
 pub use write::NodeMut;
 
-use super::{Blend, Playable, PlayableBehaviour, PlayableOutput};
+use super::{Blend, Feed, Playable, PlayableBehaviour, PlayableOutput};
 use crate::time::Time;
 
 /// Whether a node's time runs.
@@ -57,6 +58,26 @@ pub enum Traversal {
     Passthrough,
 }
 
+impl Wrap {
+    /// Where a time that counts every lap falls within a duration.
+    #[inline]
+    pub(super) fn apply(self, time: Time, duration: Time) -> Time {
+        match self {
+            Self::Hold => time.max(Time::ZERO).min(duration),
+            Self::Loop => time.wrapped(duration),
+            Self::None => time,
+        }
+    }
+}
+
+/// What a node's behaviour does in `prepare_frame`, which shows when that is first called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Work {
+    Unknown,
+    Nothing,
+    Prepares,
+}
+
 /// The far end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Link {
@@ -75,9 +96,9 @@ pub(super) struct Node {
     /// The low bits of the id of the last frame that prepared the node.
     pub(super) prepared: u32,
     /// The last walk to reach the node, among those that run no callbacks.
-    pub(super) stamp: u32,
+    pub(super) stamp: Cell<u32>,
     /// What that walk worked out for it.
-    pub(super) memo: f32,
+    pub(super) memo: Cell<f32>,
     /// The last script output's pull to reach the node.
     pub(super) processed: u32,
     /// Its place in the graph's list of live nodes, while it is one.
@@ -86,8 +107,13 @@ pub(super) struct Node {
     pub(super) height: u16,
     pub(super) blend: Blend,
     pub(super) traversal: Traversal,
-    /// Whether its behaviour is known to do nothing in `prepare_frame`.
-    pub(super) passive: bool,
+    pub(super) work: Work,
+    /// Where its time comes from, if a timeline or an animator keeps it.
+    pub(super) feed: Option<Feed>,
+    /// Whether it is left out of its readers' active inputs while it has none of its own.
+    pub(super) rests_when_empty: bool,
+    /// Whether an output has ever read it.
+    pub(super) is_source: bool,
     pub(super) paused: bool,
     pub(super) propagates_time: bool,
     pub(super) started: bool,
@@ -108,13 +134,16 @@ impl Node {
             label: None,
             reached_by: None,
             prepared: u32::MAX,
-            stamp: 0,
-            memo: 0.0,
+            stamp: Cell::new(0),
+            memo: Cell::new(0.0),
             processed: 0,
             live_at: 0,
             height: 1,
             traversal: Traversal::Mix,
-            passive: false,
+            work: Work::Unknown,
+            feed: None,
+            rests_when_empty: false,
+            is_source: false,
             paused: false,
             propagates_time: false,
             started: false,
@@ -144,24 +173,14 @@ impl Node {
         }
     }
 
-    /// Whether a visit in this frame has nothing to do but run its clock.
     #[inline]
-    pub(super) fn is_coasting(&self, frame: u32) -> bool {
-        let runs_on = self.live && !self.paused && !self.doomed && !self.clock.is_delayed();
-        self.passive && runs_on && self.prepared != frame
+    pub(super) fn is_passive(&self) -> bool {
+        self.work == Work::Nothing
     }
 
-    /// The visit to a node that [is coasting](Self::is_coasting).
-    #[inline(always)]
-    pub(super) fn run_passively(
-        &mut self,
-        delta: Time,
-        frame: u32,
-        output: Option<PlayableOutput>,
-    ) {
-        (self.prepared, self.reached_by) = (frame, output);
-        self.clock.advance(delta, frame);
-        self.clock.settled = self.clock.time;
+    #[inline]
+    pub(super) fn is_resting(&self) -> bool {
+        self.rests_when_empty && self.inputs.active().is_empty()
     }
 
     /// The active inputs that a visit through output port `through` goes on to.
@@ -170,7 +189,7 @@ impl Node {
         let active = self.inputs.active();
         match self.traversal {
             Traversal::Mix => active,
-            // A timeline's ports are all active, so each is at its own place.
+            // While all the ports before it are active, it is at its own place.
             Traversal::Passthrough if active.get(through) == Some(&(through as u32)) => {
                 &active[through..=through]
             }

@@ -5,11 +5,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::coast::Course;
 use super::node::Link;
 use super::{
-    GraphError, NodeRef, NotificationReceiver, OutputWeight, Playable, PlayableGraph,
-    PlayableOutput, WeightProcessor,
+    GraphError, NodeRef, NotificationReceiver, Playable, PlayableGraph, PlayableOutput, Weighed,
+    WeightProcessor,
 };
 
 /// Names what an output drives. The graph never looks inside it; a stage maps it to an actor.
@@ -93,12 +92,13 @@ pub(super) struct Output {
     pub(super) kind: OutputKind,
     pub(super) target: Option<Target>,
     pub(super) weight: f32,
-    /// The sequence's own value and fades, and its host's weight, as a director last set them.
-    pub(super) director: [f32; 2],
-    /// What the nodes below cover, while the graph says that it holds.
-    pub(super) coverage: f32,
-    pub(super) result: OutputWeight,
-    pub(super) course: Course,
+    pub(super) weighed: Weighed,
+    /// Whether the next evaluation has to visit the nodes below the source.
+    pub(super) needs_walk: bool,
+    /// Whether it may be the first to reach its source, which is prepared in every evaluation.
+    pub(super) prepares_source: bool,
+    /// The graph's count of edits when one last changed the nodes that play under it.
+    pub(super) revision: u64,
     /// Grows in the order that outputs are made.
     pub(super) serial: u64,
     pub(super) processors: Vec<Box<dyn WeightProcessor>>,
@@ -116,10 +116,10 @@ impl PlayableGraph {
             kind,
             target: None,
             weight: 1.0,
-            director: [1.0; 2],
-            coverage: 0.0,
-            course: Course::default(),
-            result: OutputWeight::NOTHING,
+            weighed: Weighed::Never,
+            needs_walk: true,
+            prepares_source: true,
+            revision: 0,
             serial: self.outputs_revision,
             processors: Vec::new(),
             user_data: None,
@@ -127,6 +127,7 @@ impl PlayableGraph {
             name: name.into(),
         }));
         self.output_order.push(output);
+        self.invalidate_all();
         output
     }
 
@@ -137,7 +138,7 @@ impl PlayableGraph {
     pub fn destroy_output(&mut self, output: PlayableOutput) -> Result<(), GraphError> {
         self.outputs.remove(output.0).ok_or(GraphError::StaleOutput)?;
         self.output_order.retain(|other| *other != output);
-        self.reshape();
+        self.invalidate_all();
         self.outputs_revision += 1;
         Ok(())
     }
@@ -171,21 +172,16 @@ impl PlayableGraph {
         })
     }
 
-    /// A number that changes whenever an output is added, destroyed or given another target.
+    /// A number that changes whenever an output is added, destroyed, or given another target or a processor.
     #[inline]
     pub fn outputs_revision(&self) -> u64 {
         self.outputs_revision
     }
 
-    /// Hands a director's two factors to the outputs that they scale.
+    /// Hands a director's factors to the outputs that they scale.
     #[inline]
-    pub(crate) fn set_director_weights(&mut self, fades: f32, host: f32) {
-        for output in &self.output_order {
-            let state = &mut self.outputs[output.0.index];
-            if state.kind.faded {
-                state.director = [fades, host];
-            }
-        }
+    pub(crate) fn set_director_weights(&mut self, fades: f32, fall: f32, host: f32) {
+        self.director_weights = Some([fades, fall, host]);
     }
 }
 
@@ -215,6 +211,13 @@ impl<'a> OutputRef<'a> {
         &self.state.name
     }
 
+    /// Grows in the order that outputs are added.
+    #[doc(hidden)]
+    #[inline]
+    pub fn serial(self) -> u64 {
+        self.state.serial
+    }
+
     /// What it carries.
     #[inline]
     pub fn kind(self) -> OutputKind {
@@ -237,12 +240,6 @@ impl<'a> OutputRef<'a> {
     /// The weight that was set on it, which no evaluation changes.
     pub fn weight(self) -> f32 {
         self.state.weight
-    }
-
-    /// What the chain of post-processors gave in the last evaluation.
-    #[inline]
-    pub fn evaluated_weight(self) -> OutputWeight {
-        self.state.result
     }
 
     /// Its user data, if that has this type and is not lent to `process_frame` now.
@@ -273,19 +270,27 @@ impl<'a> OutputMut<'a> {
         self
     }
 
+    /// Edits what an evaluation or a driver must take note of.
+    fn edit_plan(&mut self, edit: impl FnOnce(&mut Output)) -> &mut Self {
+        self.graph.plan.edits += 1;
+        self.graph.invalidate_output(self.output);
+        self.edit(edit)
+    }
+
     /// Reads `source` through one of its output ports. Any number of outputs may read one port.
     ///
     /// # Errors
     /// The handle is stale, or there is no such port.
     pub fn set_source(&mut self, source: Playable, port: usize) -> Result<&mut Self, GraphError> {
         GraphError::check_port(port, self.graph.node(source)?.output_count())?;
-        self.graph.reshape();
+        self.graph.invalidate_all();
+        self.graph.nodes[source.0.index].is_source = true;
         Ok(self.edit(|output| output.source = Some(Link { node: source, port: port as u32 })))
     }
 
     /// Reads nothing.
     pub fn clear_source(&mut self) -> &mut Self {
-        self.graph.reshape();
+        self.graph.invalidate_all();
         self.edit(|output| output.source = None)
     }
 
@@ -307,7 +312,8 @@ impl<'a> OutputMut<'a> {
     /// The weight is negative or not finite.
     pub fn set_weight(&mut self, weight: f32) -> Result<&mut Self, GraphError> {
         GraphError::check_weight(weight)?;
-        Ok(self.edit(|output| output.weight = weight))
+        let is_same = self.graph.outputs[self.output.0.index].weight == weight;
+        Ok(if is_same { self } else { self.edit_plan(|output| output.weight = weight) })
     }
 
     /// Sets the value that a script output passes to `process_frame`.
@@ -327,12 +333,13 @@ impl<'a> OutputMut<'a> {
 
     /// Appends a post-processor to the chain that works out the output's weight.
     pub fn add_weight_processor(&mut self, processor: impl WeightProcessor) -> &mut Self {
-        self.edit(|output| output.processors.push(Box::new(processor)))
+        self.graph.outputs_revision += 1;
+        self.edit_plan(|output| output.processors.push(Box::new(processor)))
     }
 
     /// Removes every post-processor that was appended.
     pub fn clear_weight_processors(&mut self) -> &mut Self {
-        self.edit(|output| output.processors.clear())
+        self.edit_plan(|output| output.processors.clear())
     }
 
     /// Adds a receiver for the notifications that nodes push to this output.

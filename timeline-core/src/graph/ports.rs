@@ -35,6 +35,7 @@ impl PlayableGraph {
             Some(Link { node: destination, port: port as u32 });
         let link = Link { node: source, port: source_port as u32 };
         self.nodes[destination.0.index].inputs[port] = InputPort { source: Some(link), weight };
+        self.invalidate_all();
         self.relist(destination, port);
         Ok(())
     }
@@ -87,6 +88,16 @@ impl PlayableGraph {
         Ok(())
     }
 
+    /// The weight of an input port; zero if there is none.
+    #[doc(hidden)]
+    #[inline]
+    pub fn input_weight(&self, playable: Playable, port: usize) -> f32 {
+        self.nodes
+            .get(playable.0)
+            .and_then(|node| node.inputs.get(port))
+            .map_or(0.0, |it| it.weight)
+    }
+
     /// Adds free input ports, or disconnects and removes the last ones.
     ///
     /// # Errors
@@ -97,7 +108,7 @@ impl PlayableGraph {
             self.cut(playable, port);
         }
         self.nodes[playable.0.index].inputs.resize(count);
-        self.reshape();
+        self.invalidate_all();
         Ok(())
     }
 
@@ -127,8 +138,9 @@ impl PlayableGraph {
     pub(super) fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
         let before =
             std::mem::replace(&mut self.nodes[playable.0.index].inputs[port].weight, weight);
-        self.coverage_holds &= before == weight;
-        if (before > 0.0) != (weight > 0.0) {
+        self.plan.edits += u64::from(before != weight);
+        if (before > 0.0) != (weight > 0.0) || (before >= 1.0) != (weight >= 1.0) {
+            self.invalidate_input(playable, Some(port as u32));
             self.relist(playable, port);
         }
     }
@@ -136,6 +148,7 @@ impl PlayableGraph {
     pub(super) fn cut(&mut self, destination: Playable, port: usize) -> Option<Playable> {
         let source = std::mem::take(&mut self.nodes[destination.0.index].inputs[port]).source?;
         self.nodes[source.node.0.index].outputs[source.port as usize] = None;
+        self.invalidate_all();
         self.relist(destination, port);
         self.check_pause_later(source.node);
         Some(source.node)
@@ -158,13 +171,19 @@ impl PlayableGraph {
         }
     }
 
-    /// Brings a node's list of active inputs up to date for one port.
+    /// Brings a node's list of active inputs up to date for one port. The caller invalidates the plan.
     fn relist(&mut self, playable: Playable, port: usize) {
         let InputPort { source, weight } = self.nodes[playable.0.index].inputs[port];
-        let is_active =
-            source.is_some_and(|source| weight > 0.0 || !self.nodes[source.node.0.index].paused);
-        self.nodes[playable.0.index].inputs.set_active(port as u32, is_active);
-        self.reshape();
+        let is_active = source.is_some_and(|source| {
+            let node = &self.nodes[source.node.0.index];
+            (weight > 0.0 || !node.paused) && !node.is_resting()
+        });
+        let node = &mut self.nodes[playable.0.index];
+        let was_resting = node.is_resting();
+        if node.inputs.set_active(port as u32, is_active) && node.is_resting() != was_resting {
+            self.relist_in_readers(playable);
+            self.check_pause_later(playable);
+        }
     }
 
     /// Raises `destination` and all above it over `source`, unless that shows a cycle or too long a path.
@@ -201,23 +220,23 @@ impl PlayableGraph {
             return Err(GraphError::Cycle);
         }
         let index = playable.0.index;
-        if self.nodes[index].stamp != walk {
+        if self.nodes[index].stamp.get() != walk {
             let mut above = 0;
             for output in 0..self.nodes[index].outputs.len() {
                 if let Some(reader) = self.nodes[index].outputs[output] {
                     above = above.max(self.depth(reader.node, source, walk)?);
                 }
             }
-            let node = &mut self.nodes[index];
-            (node.stamp, node.memo) = (walk, (above + 1) as f32);
+            self.nodes[index].stamp.set(walk);
+            self.nodes[index].memo.set((above + 1) as f32);
         }
-        Ok(self.nodes[index].memo as usize)
+        Ok(self.nodes[index].memo.get() as usize)
     }
 
     /// Lowers the heights from `playable` down to their exact values, and returns its own.
     fn measure(&mut self, playable: Playable, walk: u32) -> usize {
         let index = playable.0.index;
-        if std::mem::replace(&mut self.nodes[index].stamp, walk) != walk {
+        if self.nodes[index].stamp.replace(walk) != walk {
             let mut below = 0;
             for port in 0..self.nodes[index].inputs.len() {
                 if let Some(source) = self.nodes[index].inputs[port].source {
@@ -243,9 +262,9 @@ impl PlayableGraph {
 
     /// A mark that no node bears yet.
     #[inline]
-    pub(super) fn next_stamp(&mut self) -> u32 {
-        self.stamp = self.stamp.checked_add(1).unwrap_or(1);
-        self.stamp
+    pub(super) fn next_stamp(&self) -> u32 {
+        self.stamp.set(self.stamp.get().checked_add(1).unwrap_or(1));
+        self.stamp.get()
     }
 }
 

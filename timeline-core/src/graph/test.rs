@@ -1,8 +1,8 @@
-mod coasting;
 mod diagram;
 mod edits;
 mod lifecycle;
 mod outputs;
+mod plan;
 mod random_edits;
 mod time;
 

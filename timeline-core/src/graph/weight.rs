@@ -1,7 +1,7 @@
 //! The chain of post-processors that gives an output its weight.
 
 use super::node::Link;
-use super::{Blend, OutputKind, OutputRef, PlayableGraph, PlayableOutput, Traversal};
+use super::{Blend, OutputRef, PlayableGraph, PlayableOutput, Traversal};
 use crate::time::Time;
 
 /// How much an output counts against what lies beneath it: its coverage times its gain.
@@ -10,11 +10,10 @@ pub struct OutputWeight {
     coverage: f32,
     gain: f32,
     unfaded_gain: f32,
+    fall: f32,
 }
 
 impl OutputWeight {
-    pub(super) const NOTHING: Self = Self { coverage: 0.0, gain: 0.0, unfaded_gain: 0.0 };
-
     /// The sum of the raw weights under the output, at most 1. A lone clip easing in at 0.25 covers 0.25.
     #[inline]
     pub fn coverage(self) -> f32 {
@@ -31,6 +30,12 @@ impl OutputWeight {
     #[inline]
     pub fn unfaded_gain(self) -> f32 {
         self.unfaded_gain
+    }
+
+    /// The factor of the gain that leads to the release: the sequence's fade-out, and the fade of a stop.
+    #[inline]
+    pub fn fall(self) -> f32 {
+        self.fall
     }
 
     /// The output's weight: coverage times gain.
@@ -86,70 +91,98 @@ impl<F: FnMut(&mut OutputWeight, &WeightContext) + Send + 'static> WeightProcess
     }
 }
 
-impl PlayableGraph {
-    /// Runs each output's chain. Returns whether one of them is a script output.
-    #[inline]
-    pub(super) fn weigh_outputs(&mut self) -> bool {
-        let (holds, mut has_scripts) = (std::mem::replace(&mut self.coverage_holds, true), false);
-        for place in 0..self.output_order.len() {
-            let output = self.output_order[place];
-            if !holds {
-                self.measure_coverage(output);
-            }
-            has_scripts |= self.outputs[output.0.index].kind == OutputKind::SCRIPT;
-            self.weigh_output(output);
+/// What the last evaluation left of an output's chain. The built-in steps are worked out when read.
+#[derive(Clone, Copy)]
+pub(super) enum Weighed {
+    Never,
+    /// The output's own weight at the time.
+    Plain(f32),
+    /// What its processors gave.
+    Processed(OutputWeight),
+}
+
+impl OutputRef<'_> {
+    /// What the chain of post-processors gave in the last evaluation.
+    pub fn evaluated_weight(self) -> OutputWeight {
+        match self.state.weighed {
+            Weighed::Plain(own) => self.built_in_weight(self.coverage(), own),
+            _ => self.evaluated_gains(),
         }
-        has_scripts
     }
 
-    fn measure_coverage(&mut self, output: PlayableOutput) {
-        let (index, walk) = (output.0.index, self.next_stamp());
-        let source = self.outputs[index].source.filter(|source| self.contains(source.node));
-        self.outputs[index].coverage = source.map_or(0.0, |source| self.coverage(source, walk));
+    /// The same without the coverage, which takes a walk, for a driver that blends channel by channel.
+    #[doc(hidden)]
+    #[inline]
+    pub fn evaluated_gains(self) -> OutputWeight {
+        match self.state.weighed {
+            Weighed::Never => {
+                OutputWeight { coverage: 0.0, gain: 0.0, unfaded_gain: 0.0, fall: 1.0 }
+            }
+            Weighed::Plain(own) => self.built_in_weight(1.0, own),
+            Weighed::Processed(weight) => weight,
+        }
+    }
+
+    /// Whether a [`WeightProcessor`] has been appended to its chain.
+    #[inline]
+    pub fn has_weight_processors(self) -> bool {
+        !self.state.processors.is_empty()
     }
 
     #[inline]
-    fn weigh_output(&mut self, output: PlayableOutput) {
-        let index = output.0.index;
-        let state = &mut self.outputs[index];
-        let [fades, host] = state.director;
-        let mut weight = OutputWeight { coverage: state.coverage, gain: fades, unfaded_gain: 1.0 };
+    fn built_in_weight(self, coverage: f32, own: f32) -> OutputWeight {
+        let directed = self.graph().director_weights.filter(|_| self.kind().is_faded());
+        let [fades, fall, host] = directed.unwrap_or([1.0; 3]);
+        let mut weight = OutputWeight { coverage, gain: fades, unfaded_gain: 1.0, fall };
         weight.multiply(host);
-        weight.multiply(state.weight);
+        weight.multiply(own);
+        weight
+    }
 
-        if !state.processors.is_empty() {
-            let mut processors = std::mem::take(&mut state.processors);
-            if let Ok(output) = self.output(output) {
-                processors.iter_mut().for_each(|processor| {
-                    processor.process(&mut weight, &WeightContext { output })
-                });
-            }
-            self.outputs[index].processors = processors;
+    fn coverage(self) -> f32 {
+        let graph = self.graph();
+        let source = self.state.source.filter(|source| graph.contains(source.node));
+        source.map_or(0.0, |source| graph.coverage(source, graph.next_stamp()))
+    }
+}
+
+impl PlayableGraph {
+    /// Runs an output's processors, if it has any.
+    #[inline]
+    pub(super) fn weigh_output(&mut self, output: PlayableOutput) {
+        let state = &mut self.outputs[output.0.index];
+        if state.processors.is_empty() {
+            state.weighed = Weighed::Plain(state.weight);
+        } else {
+            self.run_processors(output);
         }
-        self.outputs[index].result = weight;
+    }
+
+    fn run_processors(&mut self, handle: PlayableOutput) {
+        let mut processors = std::mem::take(&mut self.outputs[handle.0.index].processors);
+        let Ok(output) = self.output(handle) else { return };
+        let mut weight = output.built_in_weight(output.coverage(), output.weight());
+        processors.iter_mut().for_each(|it| it.process(&mut weight, &WeightContext { output }));
+        let state = &mut self.outputs[handle.0.index];
+        (state.processors, state.weighed) = (processors, Weighed::Processed(weight));
     }
 
     /// How much a node covers: a leaf fully, and any other by the weights of what its inputs cover.
-    fn coverage(&mut self, link: Link, walk: u32) -> f32 {
-        let index = link.node.0.index;
-        let node = &self.nodes[index];
+    fn coverage(&self, link: Link, walk: u32) -> f32 {
+        let node = &self.nodes[link.node.0.index];
         if node.inputs.is_empty() {
             return if node.blend == Blend::Forward { 1.0 } else { 0.0 };
         }
         let is_shared = node.outputs.len() > 1 && node.traversal == Traversal::Mix;
-        if is_shared && node.stamp == walk {
-            return node.memo;
+        if is_shared && node.stamp.replace(walk) == walk {
+            return node.memo.get();
         }
-        let mut sum = 0.0;
-        for place in 0..node.active_through(link.port as usize).len() {
-            let node = &self.nodes[index];
-            let input = node.inputs[node.active_through(link.port as usize)[place] as usize];
-            if let Some(source) = input.source.filter(|_| input.weight > 0.0) {
-                sum += input.weight * self.coverage(source, walk);
-            }
-        }
-        let node = &mut self.nodes[index];
-        (node.stamp, node.memo) = (walk, f32::min(sum, 1.0));
-        node.memo
+        let inputs = node.active_through(link.port as usize).iter();
+        let inputs = inputs.map(|&port| node.inputs[port as usize]).filter(|it| it.weight > 0.0);
+        let sum = inputs.fold(0.0, |sum, input| {
+            sum + input.source.map_or(0.0, |source| input.weight * self.coverage(source, walk))
+        });
+        node.memo.set(f32::min(sum, 1.0));
+        node.memo.get()
     }
 }

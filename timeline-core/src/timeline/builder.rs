@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::edges::Edges;
 use super::{
     CueSheet, Fades, Fault, LanePlan, MarkerKind, Shared, Size, Timeline, TimelineError, Track,
 };
@@ -86,7 +87,14 @@ impl TimelineBuilder {
             return Err(Fault::EmptyLoop.into());
         }
         let cues = CueSheet::new(&tracks, length)?;
+        let mut lanes_by_port = vec![Vec::new(); ports.len()];
+        for (lane, plan) in lanes.iter().enumerate() {
+            let routes = plan.ports.iter().enumerate();
+            routes.for_each(|(route, &port)| lanes_by_port[port].push((lane, route)));
+        }
         let shared = Shared {
+            edges: Edges::new(&tracks, &lanes),
+            lanes_by_port,
             name,
             length,
             wrap,

@@ -44,6 +44,7 @@ pub struct Clip {
     reverse: bool,
     looping: bool,
     implicit: bool,
+    nested: bool,
     pub(super) pre: Extrapolation,
     pub(super) post: Extrapolation,
     pub(super) ease_in: Fade,
@@ -65,6 +66,7 @@ impl Clip {
         Self {
             name: name.into(),
             source_length: asset.duration().map(|length| length.max(Time::ZERO)),
+            nested: asset.as_timeline().is_some(),
             asset,
             start,
             duration,
@@ -216,6 +218,12 @@ impl Clip {
     /// Whether a track made it for its own keys.
     pub fn is_implicit(&self) -> bool {
         self.implicit
+    }
+
+    /// Whether its source is a timeline.
+    #[inline]
+    pub(super) fn is_nested(&self) -> bool {
+        self.nested
     }
 
     /// What fills the gaps before and after it.

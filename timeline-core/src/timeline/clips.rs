@@ -67,20 +67,6 @@ impl Clips {
     pub fn end(&self) -> Option<Time> {
         self.iter().map(Clip::end).max()
     }
-
-    /// Calls `visit` with the place of each clip that is active at `time`, and returns when that set next changes.
-    #[inline]
-    pub(super) fn visit_active(&self, time: Time, mut visit: impl FnMut(usize)) -> Time {
-        let (mut first, mut until) = (0, Time::MAX);
-        while let Some(place) = self.0.index.next_ending_after(time, first) {
-            if self.0.starts[place] > time {
-                return until.min(self.0.starts[place]);
-            }
-            visit(place);
-            (first, until) = (place + 1, until.min(self.0.clips[place].active.end));
-        }
-        until
-    }
 }
 
 /// Turns each overlap with the clip just before into a cross-fade, and fits the eases in what is left.

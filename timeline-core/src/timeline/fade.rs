@@ -115,17 +115,71 @@ impl Fades {
     /// The weight at `time` in a sequence of this `length`. `lap` is `None` unless it loops.
     #[inline]
     pub fn weight_at(&self, time: Time, length: Time, lap: Option<i64>) -> f32 {
-        let fade = match lap {
-            None => self.fade_in.rising(time) * self.fade_out.falling(length - time),
-            Some(0) => self.fade_in.rising(time),
-            Some(_) => 1.0,
-        };
-        self.value * fade as f32
+        self.at(time, length, lap).weight()
+    }
+
+    /// The same as separate factors.
+    #[inline]
+    pub fn at(&self, time: Time, length: Time, lap: Option<i64>) -> Fading {
+        Fading {
+            fade_in: if lap.unwrap_or(0) == 0 { self.fade_in.rising(time) } else { 1.0 },
+            fade_out: if lap.is_none() { self.fade_out.falling(length - time) } else { 1.0 },
+            value: self.value,
+            stop: 1.0,
+        }
     }
 
     pub(super) fn validate(&self) -> Result<(), Fault> {
         crate::GraphError::check_weight(self.value).map_err(|_| Fault::Weight)?;
         Fault::check_time(self.fade_in.duration, "the fade-in")?;
         Fault::check_time(self.fade_out.duration, "the fade-out")
+    }
+}
+
+/// The factors of a sequence's own weight at one moment.
+///
+/// They travel apart because some things, such as a kept value or a held prop, follow the fade-in
+/// and outlast the fade-out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fading {
+    fade_in: f64,
+    fade_out: f64,
+    value: f32,
+    pub(crate) stop: f32,
+}
+
+impl Fading {
+    /// The product of all the factors.
+    #[inline]
+    pub fn weight(self) -> f32 {
+        self.value * (self.fade_in * self.fade_out) as f32 * self.stop
+    }
+
+    /// The sequence's weight between its fades.
+    #[inline]
+    pub fn value(self) -> f32 {
+        self.value
+    }
+
+    /// The rise at the start of the first lap.
+    #[inline]
+    pub fn fade_in(self) -> f32 {
+        self.fade_in as f32
+    }
+
+    /// The fall at the end, which a loop does not have.
+    pub fn fade_out(self) -> f32 {
+        self.fade_out as f32
+    }
+
+    /// The fall after the host has stopped the director.
+    pub fn stop(self) -> f32 {
+        self.stop
+    }
+
+    /// The two falls together: all that leads to the release.
+    #[inline]
+    pub fn fall(self) -> f32 {
+        self.fade_out as f32 * self.stop
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::root::Lane;
 use super::{Clip, LanePlan, Timeline, TimelineRoot, Track};
 use crate::asset::Bindings;
@@ -18,7 +20,8 @@ pub(super) fn create(
         return Err(GraphError::TooLarge);
     }
     graph.reserve(shared.size.playables);
-    let root = graph.add_with_inputs(TimelineRoot::new(timeline.clone()), shared.ports.len())?;
+    let root = TimelineRoot::new(timeline.clone(), graph);
+    let root = graph.add_with_inputs(root, shared.ports.len())?;
     let wrap = if shared.wrap == Wrap::Loop { Wrap::Loop } else { Wrap::Hold };
     graph
         .node_mut(root)?
@@ -49,10 +52,11 @@ fn fill(
 ) -> Result<(), GraphError> {
     let shared = &timeline.shared;
     graph.set_output_count(root, shared.ports.len().max(1))?;
-    let mut tracks_at = vec![0_usize; shared.ports.len()];
-    shared.lanes.iter().flat_map(|plan| &plan.ports).for_each(|&port| tracks_at[port] += 1);
-    for port in (0..tracks_at.len()).filter(|&port| tracks_at[port] > 1) {
+    let feed = graph.behaviour::<TimelineRoot>(root)?.feed;
+    for port in (0..shared.ports.len()).filter(|&port| shared.lanes_by_port[port].len() > 1) {
         let stack = graph.add(LayerStack)?;
+        graph.node_mut(stack)?.rest_when_empty();
+        graph.follow_feed(stack, feed);
         graph.connect(stack, 0, root, port, 1.0)?;
         graph.behaviour_mut::<TimelineRoot>(root)?.stacks.push(stack);
     }
@@ -60,7 +64,11 @@ fn fill(
     let mut lanes = Vec::with_capacity(shared.lanes.len());
     for plan in &shared.lanes {
         let track = &shared.tracks[plan.track];
-        let mut lane = Lane::new(plan.track, track.clips().len());
+        let mut lane = Lane {
+            track: plan.track,
+            mixers: SmallVec::new(),
+            clips: Vec::with_capacity(track.clips().len()),
+        };
         for (&port, inputs) in plan.ports.iter().zip(input_counts(plan, track)) {
             let mixer = track.asset().create_mixer(graph, inputs)?;
             graph.node_mut(mixer)?.set_label(Arc::clone(&track.name));
@@ -70,6 +78,7 @@ fn fill(
             };
             keep_if(joined, mixer, graph)?;
             graph.set_input_count(mixer, inputs)?;
+            graph.follow_feed(mixer, feed);
             lane.mixers.push(mixer);
         }
         let mut connected = vec![0; plan.ports.len()];
@@ -122,6 +131,6 @@ fn create_clip(
     node.pause().set_label(Arc::clone(&clip.name)).set_duration(duration).set_wrap(wrap);
     node.set_speed(clip.rate_after(crate::Time::ZERO));
     // A nested timeline sets the times below it. Any other source's nodes follow its time, so that they can be sought.
-    node.set_propagate_set_time(clip.asset.as_timeline().is_none());
+    node.set_propagate_set_time(!clip.is_nested());
     Ok(playable)
 }

@@ -32,7 +32,7 @@ impl IntervalIndex {
     pub(super) fn next_ending_after(&self, time: Time, first: usize) -> Option<usize> {
         let leaves = self.latest.len() / 2;
         if first == 0 {
-            return self.first_ending_after(time);
+            return Some(count_up_to(&self.reached, time)).filter(|it| *it < self.reached.len());
         } else if first >= leaves {
             return None;
         }
@@ -50,30 +50,32 @@ impl IntervalIndex {
         }
         Some(place - leaves)
     }
+}
 
-    /// Guesses that the spans are evenly spread and searches outward from there, so that a seek in
-    /// a long track touches little memory.
-    fn first_ending_after(&self, time: Time) -> Option<usize> {
-        let (reached, last) = (&self.reached[..], self.reached.len().checked_sub(1)?);
-        if reached[0] > time {
-            return Some(0);
-        } else if reached[last] <= time {
-            return None;
-        }
-        // The last span may hold for ever, which says nothing of the spread.
-        let share = (time - reached[0]).fraction_of(reached[last - 1] - reached[0]);
-        let mut low = ((share * (last - 1) as f64) as usize).min(last - 1);
-        let (mut high, mut stride) = (low + 1, 1);
-        while reached[low] > time || reached[high] <= time {
-            (low, high) = if reached[low] > time {
-                (low.saturating_sub(stride), low)
-            } else {
-                (high, last.min(high + stride))
-            };
-            stride *= 2;
-        }
-        Some(low + 1 + reached[low + 1..high].partition_point(|&end| end <= time))
+/// How many of some times, which are in order, lie at or before `time`.
+///
+/// It guesses that they are evenly spread and searches outward from there, so that a seek in a long
+/// timeline touches little memory.
+pub(super) fn count_up_to(times: &[Time], time: Time) -> usize {
+    let last = times.len().saturating_sub(1);
+    if times.first().is_none_or(|first| *first > time) {
+        return 0;
+    } else if times[last] <= time {
+        return times.len();
     }
+    // The last may stand for never, which says nothing of the spread.
+    let share = (time - times[0]).fraction_of(times[last - 1] - times[0]);
+    let mut low = ((share * (last - 1) as f64) as usize).min(last - 1);
+    let (mut high, mut stride) = (low + 1, 1);
+    while times[low] > time || times[high] <= time {
+        (low, high) = if times[low] > time {
+            (low.saturating_sub(stride), low)
+        } else {
+            (high, last.min(high + stride))
+        };
+        stride *= 2;
+    }
+    low + 1 + times[low + 1..high].partition_point(|&other| other <= time)
 }
 
 #[cfg(test)]

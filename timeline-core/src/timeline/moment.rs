@@ -42,6 +42,15 @@ impl Moment {
         self.lap
     }
 
+    /// Becomes a copy of another, with as much room, so that later copies allocate nothing.
+    #[doc(hidden)]
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.time, self.activation, self.lap) = (other.time, other.activation, other.lap);
+        self.offsets.clear();
+        self.offsets.reserve(other.offsets.capacity());
+        self.offsets.extend_from_slice(&other.offsets);
+    }
+
     /// Moves to `time`, in a timeline of this `length`.
     #[inline]
     pub(crate) fn place(&mut self, time: Time, activation: Time, length: Time) {

@@ -1,30 +1,48 @@
-//! The node that plays a timeline: it finds the active clips and sets their times and weights.
+//! The node that plays a timeline: it finds the active clips and feeds their times and weights.
+
+mod coverage;
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{ActiveClip, Moment, Timeline, Track};
-use crate::graph::{Context, FrameData, NodeRef, Playable, PlayableBehaviour, PlayableGraph, Wrap};
-use crate::time::Time;
+use super::{Fading, Moment, Timeline};
+use crate::graph::{Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, Wrap};
+use crate::time::{Speed, Time};
+
+/// A leap over this many more edges than there are tracks searches each track instead.
+const FAR_LEAP: usize = 16;
 
 /// The behaviour of a [`Timeline`]'s playable. Its output port `k` passes through to its input `k`.
 ///
 /// It can play in any graph. Markers fire only under a [`Director`](crate::Director).
 pub struct TimelineRoot {
-    timeline: Timeline,
-    pub(super) lanes: Vec<Lane>,
-    /// One for each port that several tracks share.
-    pub(super) stacks: Vec<Playable>,
     moment: Moment,
-    /// Who has written `moment` for the next frame.
-    given: Given,
+    fading: Fading,
+    leader: Leader,
+    /// The activation times at which `active` holds. It is empty until the first frame.
+    span: Range<Time>,
+    /// How many of the timeline's edges lie before `span`.
+    passed: usize,
+    /// The graph's count of edits when it last wrote its weights.
+    edits: u64,
+    /// The timeline's time, which its mixers and stacks follow.
+    pub(super) feed: Feed,
+    /// By track and then by place.
+    active: SmallVec<[Active; 2]>,
+    timeline: Timeline,
+    /// One for each clip that can be active beside those.
+    spare_feeds: SmallVec<[Feed; 2]>,
+    pub(super) stacks: Vec<Playable>,
+    pub(super) lanes: Vec<Lane>,
 }
 
+/// Who decides the root's moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Given {
+enum Leader {
     /// It follows from the node's time.
     Nobody,
+    /// The timeline that it is nested in, which also has it feed its clips.
     Parent,
     /// A director, which also applies the fades.
     Director,
@@ -36,16 +54,16 @@ pub(super) struct Lane {
     pub(super) mixers: SmallVec<[Playable; 2]>,
     /// A nested timeline that drives nothing has no node.
     pub(super) clips: Vec<Option<Playable>>,
-    /// In order.
-    active: SmallVec<[Active; 2]>,
-    /// Activation times at which `active` is known to hold.
-    valid: Range<Time>,
 }
 
 /// A clip that is active.
 struct Active {
+    track: u32,
     place: u32,
-    playable: Option<Playable>,
+    playable: Playable,
+    feed: Feed,
+    /// As last written.
+    weight: f32,
     /// Times at which its weight is 1, and its local time is the timeline's plus `offset`.
     steady: Range<Time>,
     offset: Time,
@@ -58,9 +76,22 @@ impl std::fmt::Debug for TimelineRoot {
 }
 
 impl TimelineRoot {
-    pub(super) fn new(timeline: Timeline) -> Self {
-        let (lanes, stacks) = (Vec::new(), Vec::new());
-        Self { timeline, lanes, stacks, moment: Moment::default(), given: Given::Nobody }
+    pub(super) fn new(timeline: Timeline, graph: &mut PlayableGraph) -> Self {
+        let most_active = timeline.shared.edges.most_active;
+        Self {
+            moment: Moment::default(),
+            fading: timeline.fades().at(Time::ZERO, timeline.length(), None),
+            leader: Leader::Nobody,
+            span: Time::ZERO..Time::ZERO,
+            passed: 0,
+            edits: 0,
+            feed: graph.add_feed(),
+            active: SmallVec::with_capacity(most_active),
+            spare_feeds: (0..most_active).map(|_| graph.add_feed()).collect(),
+            stacks: Vec::new(),
+            timeline,
+            lanes: Vec::new(),
+        }
     }
 
     /// The timeline that it plays.
@@ -73,6 +104,12 @@ impl TimelineRoot {
     #[inline]
     pub fn moment(&self) -> &Moment {
         &self.moment
+    }
+
+    /// The factors of the timeline's own weight at that moment.
+    #[inline]
+    pub fn fading(&self) -> Fading {
+        self.fading
     }
 
     /// The mixers of a track, by its place in the timeline: one, or one for each output that it forwards.
@@ -89,38 +126,116 @@ impl TimelineRoot {
         Some(&self.lanes[self.lanes.binary_search_by_key(&track, |lane| lane.track).ok()?])
     }
 
-    /// The moment of the next frame, for a director to write.
+    /// Takes a director's fades, and gives the moment of the next frame for it to write.
     #[inline]
-    pub(crate) fn direct(&mut self) -> &mut Moment {
-        self.given = Given::Director;
+    pub(crate) fn direct(&mut self, fading: Fading) -> &mut Moment {
+        (self.leader, self.fading) = (Leader::Director, fading);
         &mut self.moment
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        crate::prefetch::prefetch(&self.lanes[..]);
-        crate::prefetch::prefetch(&self.stacks[..]);
-    }
-
     /// With no director to scale the outputs, the fades go on the ports.
-    fn fade_ports(&self, cx: &mut Context) {
+    fn fade_ports(&mut self, cx: &mut Context) {
         let lap = (cx.this().wrap() == Wrap::Loop).then_some(self.moment.lap);
-        let weight = self.timeline.fades().weight_at(self.moment.time, self.timeline.length(), lap);
+        let fading = self.timeline.fades().at(self.moment.time, self.timeline.length(), lap);
+        if std::mem::replace(&mut self.fading, fading) == fading && self.edits == cx.edit_count() {
+            return;
+        }
         for (port, binding) in self.timeline.shared.ports.iter().enumerate() {
             if binding.kind().is_faded() {
                 // A port that the host has removed needs no weight.
-                let _ = cx.set_weight(port, weight);
+                let _ = cx.set_weight(port, fading.weight());
             }
         }
+    }
+
+    /// Gives the mixers and the active clips their times at the moment, which is `delta` after the last.
+    #[inline]
+    fn feed(&mut self, cx: &mut Context, delta: Time) {
+        if !self.span.contains(&self.moment.activation) {
+            self.pass_edges(cx);
+        }
+        let Self { moment, timeline, .. } = self;
+        // A behaviour or the host may have changed a weight, or paused a clip.
+        let is_edited = self.edits != cx.edit_count();
+        let is_plain = moment.activation == moment.time && moment.offsets.is_empty();
+        cx.write_feed(self.feed, moment.time, delta);
+        for active in &mut self.active {
+            if is_plain && active.steady.contains(&moment.time) {
+                cx.write_feed(active.feed, moment.time + active.offset, delta);
+                active.weigh(cx, 1.0, is_edited);
+            } else {
+                active.follow_clip(cx, (timeline, moment), delta, is_edited);
+            }
+        }
+        self.edits = cx.edit_count();
+    }
+
+    /// Starts and ends the clips whose edges lie between the last moment and this one.
+    fn pass_edges(&mut self, graph: &mut Context) {
+        let Self { moment, timeline, lanes, active, spare_feeds, .. } = self;
+        let (edges, tracks) = (&timeline.shared.edges, timeline.tracks());
+        let (now, passed) = (moment.activation, edges.passed(moment.activation));
+        let before = (!self.span.is_empty()).then_some(self.span.start);
+        active.retain(|active| {
+            let stays = active.stays(graph, timeline, moment);
+            spare_feeds.extend((!stays).then_some(active.feed));
+            stays
+        });
+
+        let mut start = |graph: &mut Context, lane: &Lane, place: usize| {
+            let clip = &tracks[lane.track].clips()[place];
+            let is_new =
+                clip.active.contains(&now) && before.is_none_or(|it| !clip.active.contains(&it));
+            if let Some(playable) = lane.clips[place].filter(|_| is_new)
+                && let Some(feed) = spare_feeds.pop()
+            {
+                graph.follow_feed(playable, feed);
+                active.push(Active {
+                    track: lane.track as u32,
+                    place: place as u32,
+                    playable,
+                    feed,
+                    weight: f32::NAN,
+                    steady: clip.steady_span().filter(|_| !clip.is_nested()).unwrap_or_default(),
+                    offset: clip.clip_in() - clip.start,
+                });
+            }
+        };
+        let crossed = edges.between(self.passed, passed);
+        if before.is_none() || crossed.len() > lanes.len() + FAR_LEAP {
+            let root = graph.playable();
+            graph.invalidate(root);
+            for lane in &*lanes {
+                let clips = tracks[lane.track].clips().active_at(now);
+                clips.for_each(|(place, _)| start(graph, lane, place));
+            }
+        } else {
+            for &(lane, place) in crossed {
+                let (lane, place) = (&lanes[lane as usize], place as usize);
+                // A clip that lay wholly inside the step may have left something behind.
+                lane.clips[place].into_iter().for_each(|playable| graph.invalidate(playable));
+                start(graph, lane, place);
+            }
+        }
+        active.sort_unstable_by_key(|active| (active.track, active.place));
+        (self.span, self.passed) = (edges.span(passed), passed);
     }
 }
 
 impl PlayableBehaviour for TimelineRoot {
-    fn prepare_frame(&mut self, cx: &mut Context, _: &FrameData) {
-        match std::mem::replace(&mut self.given, Given::Nobody) {
-            Given::Director => {}
-            Given::Parent => self.fade_ports(cx),
-            Given::Nobody => {
+    fn on_destroy(&mut self, cx: &mut Context) {
+        let mixers = self.lanes.iter().flat_map(|lane| &lane.mixers).chain(&self.stacks);
+        let clips = self.active.iter().map(|active| &active.playable);
+        mixers.chain(clips).for_each(|&playable| cx.unfollow_feed(playable));
+        let feeds = self.active.iter().map(|active| &active.feed).chain(&self.spare_feeds);
+        feeds.chain([&self.feed]).for_each(|&feed| cx.remove_feed(feed));
+    }
+
+    fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
+        match self.leader {
+            Leader::Director => {}
+            Leader::Parent => return cx.prepares_nothing::<Self>(),
+            Leader::Nobody => {
                 let (node, length) = (cx.this(), self.timeline.length());
                 let (time, lap) =
                     (node.time().clamp(Time::ZERO, length), node.unwrapped_time().laps(length));
@@ -130,91 +245,68 @@ impl PlayableBehaviour for TimelineRoot {
                 self.fade_ports(cx);
             }
         }
-        keep_time(&self.stacks, &self.moment, cx);
-        for lane in &mut self.lanes {
-            lane.prepare(&self.timeline.tracks()[lane.track], &self.moment, cx);
-        }
+        // The host may go on to evaluate a director's graph by hand.
+        self.leader = Leader::Nobody;
+        self.feed(cx, frame.local_delta());
     }
 }
 
-impl Lane {
-    pub(super) fn new(track: usize, clips: usize) -> Self {
-        let (mixers, active) = (SmallVec::new(), SmallVec::new());
-        Self {
-            track,
-            mixers,
-            clips: Vec::with_capacity(clips),
-            active,
-            valid: Time::ZERO..Time::ZERO,
-        }
-    }
-
+impl Active {
     #[inline]
-    fn prepare(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
-        keep_time(&self.mixers, moment, graph);
-        if !self.valid.contains(&moment.activation) {
-            self.find_active(track, moment, graph);
+    fn weigh(&mut self, graph: &mut PlayableGraph, weight: f32, is_edited: bool) {
+        if is_edited && let Ok(mut node) = graph.node_mut(self.playable) {
+            node.play();
         }
-        let is_plain = moment.activation == moment.time && moment.offsets.is_empty();
-        for Active { place, playable, steady, offset } in &self.active {
-            match *playable {
-                Some(playable) if is_plain && steady.contains(&moment.time) => {
-                    graph.drive_clip(playable, moment.time + *offset, 1.0);
-                }
-                Some(playable) => drive(graph, playable, &track.clip_at(*place as usize, moment)),
-                None => {}
-            }
+        if std::mem::replace(&mut self.weight, weight) != weight || is_edited {
+            graph.weigh_in_readers(self.playable, weight);
         }
     }
 
-    fn find_active(&mut self, track: &Track, moment: &Moment, graph: &mut PlayableGraph) {
-        for Active { place, playable, .. } in self.active.drain(..) {
-            let clip = &track.clips()[place as usize];
-            let Some(playable) = playable.filter(|_| !clip.active.contains(&moment.activation))
-            else {
-                continue;
-            };
-            // The clip's last callback sees the time at the edge that the playhead left it by.
-            let time = moment.time.clamp(clip.active.start, clip.active.end);
-            let elapsed = clip.leg_at(time.min(clip.active.end - Time::FLICK)).elapsed_at(time);
-            if let Ok(mut node) = graph.node_mut(playable) {
-                node.drive_time(
-                    clip.local_time_after(elapsed + track.offset_of(clip, &moment.offsets)),
-                )
-                .pause();
-            }
-            graph.weigh_in_readers(playable, 0.0);
+    /// Feeds a clip that is easing, extrapolated, not at normal speed, or a nested timeline.
+    fn follow_clip(
+        &mut self,
+        graph: &mut PlayableGraph,
+        (timeline, moment): (&Timeline, &Moment),
+        delta: Time,
+        is_edited: bool,
+    ) {
+        let active = timeline.tracks()[self.track as usize].clip_at(self.place as usize, moment);
+        let clip = active.clip();
+        let rate = clip.rate_after(active.elapsed);
+        let delta = if rate == Speed::ONE { delta } else { delta * rate };
+        graph.write_feed(self.feed, active.local_time(), delta);
+        self.weigh(graph, active.weight(), is_edited);
+        if clip.speed_ramp().is_some()
+            && let Ok(mut node) = graph.node_mut(self.playable)
+        {
+            node.set_speed(rate);
         }
-        let until = track.clips().visit_active(moment.activation, |place| {
-            let (clip, playable) = (&track.clips()[place], self.clips[place]);
-            let is_leaf =
-                playable.is_some_and(|it| graph.node(it).is_ok_and(NodeRef::propagates_set_time));
-            let steady = clip.steady_span().filter(|_| is_leaf).unwrap_or_default();
-            let offset = clip.clip_in() - clip.start;
-            self.active.push(Active { place: place as u32, playable, steady, offset });
-        });
-        self.valid = moment.activation..until;
+        if clip.is_nested() {
+            graph.delegate(self.playable, |child: &mut TimelineRoot, cx| {
+                child.leader = Leader::Parent;
+                active.write_inner_moment(&mut child.moment);
+                child.fade_ports(cx);
+                child.feed(cx, delta);
+            });
+        }
     }
-}
 
-/// Gives nodes the timeline's own time.
-#[inline(always)]
-fn keep_time(playables: &[Playable], moment: &Moment, graph: &mut PlayableGraph) {
-    for &playable in playables {
-        graph.drive_node(playable, moment.time);
-    }
-}
-
-#[inline]
-fn drive(graph: &mut PlayableGraph, playable: Playable, active: &ActiveClip) {
-    let may_nest = graph.drive_clip(playable, active.local_time(), active.weight());
-    if active.clip().speed_ramp().is_some()
-        && let Ok(mut node) = graph.node_mut(playable)
-    {
-        node.set_speed(active.clip().rate_after(active.elapsed));
-    }
-    if may_nest && let Some(child) = graph.downcast_mut::<TimelineRoot>(playable) {
-        child.given = Given::Parent;
-        active.write_inner_moment(&mut child.moment);
+    /// Whether the clip is still active at a moment. If not, this ends it.
+    fn stays(&self, graph: &mut PlayableGraph, timeline: &Timeline, moment: &Moment) -> bool {
+        let track = &timeline.tracks()[self.track as usize];
+        let clip = &track.clips()[self.place as usize];
+        if clip.active.contains(&moment.activation) {
+            return true;
+        }
+        graph.unfollow_feed(self.playable);
+        // The clip's last callback sees the time at the edge that the playhead left it by.
+        let time = moment.time.clamp(clip.active.start, clip.active.end);
+        let elapsed = clip.leg_at(time.min(clip.active.end - Time::FLICK)).elapsed_at(time);
+        if let Ok(mut node) = graph.node_mut(self.playable) {
+            let ahead = track.offset_of(clip, &moment.offsets);
+            node.drive_time(clip.local_time_after(elapsed + ahead)).pause();
+        }
+        graph.weigh_in_readers(self.playable, 0.0);
+        false
     }
 }

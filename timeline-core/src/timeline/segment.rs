@@ -13,7 +13,16 @@ pub(crate) struct Anchor {
     /// The flicks, not whole, that the playhead was beyond `time`.
     pub(crate) overshoot: f64,
     pub(crate) speed: Speed,
+    pub(crate) lap: i64,
     pub(crate) waiting: bool,
+}
+
+impl Anchor {
+    /// Where a playhead that has kept to this run stands at a time of its clock.
+    pub(crate) fn time_at(&self, clock: Time) -> Time {
+        let run = (clock - self.clock) * self.speed + Time::from_flicks(self.overshoot as i64);
+        if self.waiting { self.time } else { self.time + run }
+    }
 }
 
 /// A span of a director's clock over which its playhead ran straight, or sat on one wait.

@@ -1,6 +1,6 @@
 //! Turns the table of animations into clips.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -29,6 +29,7 @@ pub fn model(
         .collect::<Result<_>>()?;
 
     let mut rig = skeleton.to_builder();
+    rig.motion(motion(skeleton, &channels));
     for (name, rest) in reader.properties {
         rig.property(name, rest);
     }
@@ -45,6 +46,16 @@ pub fn model(
         clips.push(clip.build().map_err(invalid)?);
     }
     Ok(Model::new(rig, clips))
+}
+
+/// For each node, the share of the animations that move it.
+fn motion(skeleton: &Rig, animations: &[Vec<Channel>]) -> Vec<f32> {
+    let mut shares = vec![0.0; skeleton.nodes().len()];
+    for channels in animations {
+        let moved: HashSet<usize> = channels.iter().filter_map(Channel::moved_node).collect();
+        moved.into_iter().for_each(|node| shares[node] += 1.0 / animations.len() as f32);
+    }
+    shares
 }
 
 struct Reader<'a, 'b> {

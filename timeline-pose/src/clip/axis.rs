@@ -6,45 +6,53 @@ use super::Interpolation;
 use super::compiled::{NodeRef, Part};
 use super::keys::Segment;
 use crate::LANES;
-use crate::kernel::NEAR;
+use crate::kernel::arc::{NEAR, Share};
+
+/// How many numbers are read at the start of any pack.
+pub(super) const PACK_WINDOW: usize = 4 * LANES;
 
 #[derive(Debug)]
 pub(super) struct Axis {
     pub(super) times: Arc<[f32]>,
-    pub(super) packs: Box<[Pack]>,
+    packs: Box<[Pack]>,
+    /// The node of each lane, pack after pack.
+    nodes: Box<[NodeRef]>,
     keys_per_second: f32,
     stepped: bool,
-    /// The rows begin at `start`, which is aligned for vector loads. They have no padding, but
-    /// the array ends with some, so that a whole vector can be read from anywhere in a row.
-    numbers: Vec<f32>,
-    start: usize,
-    stride: usize,
+    /// The rows begin at `start`, which is aligned for vector loads if their length allows. They have no
+    /// padding, but the array ends with some, so that a whole window can be read at any pack.
+    numbers: Box<[f32]>,
+    start: u8,
+    stride: u32,
 }
 
-/// One part of up to eight nodes. In a row it has all the x values, then all the y, and so on.
-#[derive(Debug)]
+/// One part of those nodes of one block that move. In a row it has all the x values, then all the y,
+/// and so on.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Pack {
     pub(super) part: Part,
     /// Some rotation turns further between two keys than the short series can follow.
     pub(super) wide: bool,
     pub(super) count: u8,
     pub(super) offset: u32,
-    nodes: [NodeRef; LANES],
 }
 
 /// A channel on its way into a pack.
 pub(super) struct Lane {
     pub(super) node: NodeRef,
     pub(super) part: Part,
-    /// Lanes go in the order of the source rig's slots, so that full packs line up with blocks.
+    /// Its slot in the source rig. A pack holds lanes of one block, so on that rig it has one destination.
     pub(super) order: usize,
     pub(super) values: Vec<f32>,
 }
 
-impl Pack {
-    pub(super) fn nodes(&self) -> &[NodeRef] {
-        &self.nodes[..usize::from(self.count)]
-    }
+/// The rows before and after a time, each running on to the end of the array, and the share of the
+/// way between them.
+#[derive(Debug, Default)]
+pub(crate) struct KeyPair<'a> {
+    pub(super) from: &'a [f32],
+    pub(super) to: &'a [f32],
+    pub(crate) share: Share,
 }
 
 impl Axis {
@@ -55,10 +63,16 @@ impl Axis {
     ) -> Self {
         lanes.sort_by_key(|lane| (lane.part, lane.order));
         let stride: usize = lanes.iter().map(|lane| lane.part.width()).sum();
-        let mut numbers = vec![0.0f32; stride * times.len() + 2 * LANES];
-        let start = numbers.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
+        let in_one_block =
+            |a: &Lane, b: &Lane| (a.part, a.order / LANES) == (b.part, b.order / LANES);
+        let groups = lanes.chunk_by(in_one_block).flat_map(|lanes| lanes.chunks(LANES));
+        let last = groups.clone().last().map_or(0, |lanes| lanes.len() * lanes[0].part.width());
+        let slack = if stride.is_multiple_of(LANES) { LANES } else { 0 };
+        let length = slack + stride * times.len() + PACK_WINDOW - last;
+        let mut numbers = vec![0.0f32; length].into_boxed_slice();
+        let start = numbers.as_ptr().align_offset(LANES * size_of::<f32>()).min(slack);
         let (mut packs, mut offset) = (Vec::new(), 0);
-        for lanes in lanes.chunk_by(|a, b| a.part == b.part).flat_map(|lanes| lanes.chunks(LANES)) {
+        for lanes in groups {
             let (part, count) = (lanes[0].part, lanes.len());
             for (index, lane) in lanes.iter().enumerate() {
                 for (key, value) in lane.values.chunks(part.width()).enumerate() {
@@ -71,26 +85,36 @@ impl Axis {
                 wide: part == Part::Rotation && lanes.iter().any(|lane| turns_far(&lane.values)),
                 count: count as u8,
                 offset: offset as u32,
-                nodes: std::array::from_fn(|index| lanes.get(index).map_or(0, |lane| lane.node)),
             });
             offset += count * part.width();
         }
         let keys_per_second = (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]);
         let stepped = interpolation == Interpolation::Step;
-        Self { times, packs: packs.into(), keys_per_second, stepped, numbers, start, stride }
+        let nodes = lanes.iter().map(|lane| lane.node).collect();
+        let (start, stride) = (start as u8, stride as u32);
+        Self { times, packs: packs.into(), nodes, keys_per_second, stepped, numbers, start, stride }
     }
 
-    /// The rows before and after a time, each running on to the end of the array, and the share
-    /// of the way between them.
+    /// Each lane: its pack, its place in that, and its node.
+    pub(super) fn lanes(&self) -> impl Iterator<Item = (Pack, usize, NodeRef)> {
+        let lanes =
+            self.packs.iter().flat_map(|&pack| (0..pack.count.into()).map(move |it| (pack, it)));
+        lanes.zip(&self.nodes).map(|((pack, lane), &node)| (pack, lane, node))
+    }
+
     #[inline(always)]
-    pub(super) fn rows_at(&self, seconds: f64) -> (&[f32], &[f32], f32) {
+    pub(super) fn keys_at(&self, seconds: f64) -> KeyPair<'_> {
         let Segment { from, to, share } = Segment::find(&self.times, self.keys_per_second, seconds);
-        let row = |key: usize| &self.numbers[self.start + key * self.stride..];
-        if self.stepped { (row(from), row(from), 0.0) } else { (row(from), row(to), share) }
+        let (to, share) = if self.stepped { (from, 0.0) } else { (to, share) };
+        let row =
+            |key: usize| &self.numbers[usize::from(self.start) + key * self.stride as usize..];
+        KeyPair { from: row(from), to: row(to), share: Share::plain(share) }
     }
 
     pub(super) fn memory(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.packs) + (self.times.len() + self.numbers.len()) * 4
+        size_of::<Self>()
+            + size_of_val(&*self.packs)
+            + (self.nodes.len() + self.times.len() + self.numbers.len()) * 4
     }
 }
 

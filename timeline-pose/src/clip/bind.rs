@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use timeline_core::Time;
 
-use super::axis::Axis;
 use super::bound::{BoundClip, Destination};
 use super::compiled::{ACTOR, Compiled, Loose, NodeRef, Part};
-use super::routes::{self, Fill, Route, Routes};
+use super::routes::{Routes, RoutesBuilder};
 use super::{AnimationClip, ChannelProperty, ChannelTarget};
 use crate::coverage::Coverage;
 use crate::rig::{self, match_morphs};
@@ -106,12 +105,7 @@ pub(super) fn bind(
         unmatched: BTreeSet::new(),
         matches_a_node: false,
     };
-    let routes = Routes {
-        positions: binder.fills(Part::Position),
-        rotations: binder.fills(Part::Rotation),
-        scales: binder.fills(Part::Scale),
-        packs: compiled.axes.iter().map(|axis| binder.routes(axis)).collect(),
-    };
+    let routes = binder.routes();
     let destinations = compiled.loose.iter().map(|loose| binder.destination(loose)).collect();
     BoundClip {
         compiled: compiled.clone(),
@@ -195,21 +189,18 @@ impl Binder<'_> {
         Some(slot)
     }
 
-    fn fills<const N: usize>(&mut self, part: Part) -> Box<[Fill<N>]> {
-        let constants = self.compiled.constants().filter(|constant| constant.1 == part);
-        routes::fills(
-            constants.filter_map(|(node, _, value)| Some((self.claim(node, part)?, value))),
-        )
-    }
-
-    fn routes(&mut self, axis: &Axis) -> Box<[Route]> {
-        let mut routes = Vec::new();
-        for pack in &axis.packs {
-            let slots: Vec<_> =
-                pack.nodes().iter().map(|&node| self.claim(node, pack.part)).collect();
-            routes::add_route(&mut routes, pack, &slots);
+    fn routes(&mut self) -> Routes {
+        let (compiled, mut routes) = (self.compiled, RoutesBuilder::default());
+        for (node, part, value) in compiled.constants() {
+            self.claim(node, part).into_iter().for_each(|it| routes.add_constant(it, part, value));
         }
-        routes.into()
+        for (index, axis) in compiled.axes.iter().enumerate() {
+            for (pack, lane, node) in axis.lanes() {
+                let slot = self.claim(node, pack.part);
+                slot.into_iter().for_each(|slot| routes.add_lane(index, pack, lane, slot));
+            }
+        }
+        routes.build(self.rig)
     }
 
     fn destination(&mut self, loose: &Loose) -> Option<Destination> {

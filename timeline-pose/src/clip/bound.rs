@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use glam::Quat;
 use timeline_core::Time;
 
+use super::axis::KeyPair;
 use super::compiled::{Compiled, Loose, Part};
 use super::root::Root;
 use super::routes::Routes;
@@ -78,6 +79,25 @@ impl BoundClip {
         &self.coverage
     }
 
+    /// Whether all that it keys are constants and packs, which the fused kernel samples in registers.
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_packed(&self) -> bool {
+        self.destinations.is_empty() && self.root.is_none()
+    }
+
+    #[inline]
+    pub(crate) fn routes(&self) -> &Routes {
+        &self.routes
+    }
+
+    /// Adds the keys around a time on each of its axes.
+    #[inline]
+    pub(crate) fn find_keys<'a>(&'a self, time: Time, keys: &mut Vec<KeyPair<'a>>) {
+        let seconds = self.key_time(time).as_secs_f64();
+        keys.extend(self.compiled.axes.iter().map(|axis| axis.keys_at(seconds)));
+    }
+
     /// Whether root motion is taken out of its poses.
     #[inline]
     #[doc(hidden)]
@@ -117,7 +137,7 @@ impl BoundClip {
     #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
         let time = self.key_time(time);
-        if !self.routes.is_empty() {
+        if !self.routes.blocks.is_empty() {
             sample(
                 level,
                 &self.compiled.axes,

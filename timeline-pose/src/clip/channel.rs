@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Keys;
+use super::{Keys, Part};
 
 /// Keys for one property of one node, or of the actor itself.
 #[derive(Clone, Debug)]
@@ -88,5 +88,19 @@ impl fmt::Display for ChannelProperty {
             Self::MorphWeight(index) => write!(f, "morph weight {index}"),
             Self::Named(name) => write!(f, "property {name:?}"),
         }
+    }
+}
+
+impl Channel {
+    /// The index of the node whose transform it changes over time, if there is one.
+    #[doc(hidden)]
+    pub fn moved_node(&self) -> Option<usize> {
+        let (ChannelTarget::Index(node), Some(part)) = (&self.target, Part::of(&self.property))
+        else {
+            return None;
+        };
+        let is_still =
+            matches!(&self.keys, Keys::Sampled { values, .. } if part.stands_still(values));
+        (!is_still).then_some(*node)
     }
 }

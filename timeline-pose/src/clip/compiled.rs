@@ -39,8 +39,10 @@ impl Part {
 
     /// Exporters leave rounding noise on channels that stand still. One that stays this near to
     /// its first key is a constant.
-    fn noise(self) -> f32 {
-        if self == Self::Position { 2.5e-7 } else { 1e-6 }
+    pub(super) fn stands_still(self, values: &[f32]) -> bool {
+        let noise = if self == Self::Position { 2.5e-7 } else { 1e-6 };
+        let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= noise;
+        values.chunks(self.width()).all(|value| value.iter().zip(values).all(is_near))
     }
 
     pub(super) fn of(property: &ChannelProperty) -> Option<Self> {
@@ -113,12 +115,9 @@ impl Compiled {
                     if interpolation != Interpolation::Cubic
                         && property != ChannelProperty::Euler =>
                 {
-                    let first = &values[..part.width()];
-                    let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= part.noise();
-                    if values.chunks(part.width()).all(|value| value.iter().zip(first).all(is_near))
-                    {
+                    if part.stands_still(&values) {
                         constants[part as usize].0.push(node);
-                        constants[part as usize].1.extend(first);
+                        constants[part as usize].1.extend(&values[..part.width()]);
                     } else {
                         let key =
                             (interpolation, times.iter().map(|time| time.to_bits()).collect());
@@ -176,9 +175,8 @@ impl Compiled {
 
     pub(super) fn channels(&self) -> impl Iterator<Item = (NodeRef, ChannelProperty)> {
         let constants = self.constants().map(|(node, part, _)| (node, part.property()));
-        let packs = self.axes.iter().flat_map(|axis| &axis.packs);
-        let packed =
-            packs.flat_map(|pack| pack.nodes().iter().map(|&node| (node, pack.part.property())));
+        let lanes = self.axes.iter().flat_map(Axis::lanes);
+        let packed = lanes.map(|(pack, _, node)| (node, pack.part.property()));
         constants
             .chain(packed)
             .chain(self.loose.iter().map(|loose| (loose.node, loose.property.clone())))

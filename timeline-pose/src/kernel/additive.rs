@@ -5,7 +5,8 @@
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::{Quats, load_rows, store_rows};
+use super::arc::Rows;
+use super::lanes::{load_rows, store};
 use crate::{Block, Pose};
 
 /// Makes `pose` the difference that changes nothing.
@@ -44,12 +45,12 @@ fn combine<S: Simd, const SUBTRACT: bool>(simd: S, blocks: &mut [Block], others:
         let [x, y, z, w] = load_rows(simd, other, Block::ROTATION);
         let turned =
             if SUBTRACT { multiply([-x, -y, -z, w], a) } else { multiply(a, [x, y, z, w]) };
-        store_rows(block, Block::ROTATION, turned);
+        store(turned, &mut block.0[Block::ROTATION..]);
     }
 }
 
 #[inline(always)]
-fn multiply<S: Simd>([ax, ay, az, aw]: Quats<S>, [bx, by, bz, bw]: Quats<S>) -> Quats<S> {
+fn multiply<S: Simd>([ax, ay, az, aw]: Rows<S, 4>, [bx, by, bz, bw]: Rows<S, 4>) -> Rows<S, 4> {
     [
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,

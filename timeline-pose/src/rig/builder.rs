@@ -38,6 +38,8 @@ pub struct RigBuilder {
     shared: Option<Arc<Hierarchy>>,
     nodes: Vec<Node>,
     missing_node: Option<usize>,
+    /// By node: the share of the animations that move it.
+    motion: Vec<f32>,
     properties: Vec<(String, PropertyValue)>,
     adaptation: Adaptation,
 }
@@ -108,6 +110,15 @@ impl RigBuilder {
         self
     }
 
+    /// Says what share of its animations move each node. Nodes that move are then stored together,
+    /// so that the kernels can pass over blocks of the others. It changes only how fast they are.
+    #[doc(hidden)]
+    pub fn motion(&mut self, shares: Vec<f32>) -> &mut Self {
+        self.nodes_mut();
+        self.motion = shares;
+        self
+    }
+
     /// Declares a property. Declaring a name again replaces its default and keeps its place.
     pub fn property(
         &mut self,
@@ -144,7 +155,7 @@ impl RigBuilder {
         }
         let hierarchy = match self.shared {
             Some(shared) => shared,
-            None => Arc::new(link(self.nodes)?),
+            None => Arc::new(link(self.nodes, &self.motion)?),
         };
         let mut rest = rest_of(&hierarchy);
         let (mut properties, property_names) = declare(self.properties)?;
@@ -170,7 +181,7 @@ impl RigBuilder {
     }
 }
 
-fn link(mut nodes: Vec<Node>) -> Result<Hierarchy, RigError> {
+fn link(mut nodes: Vec<Node>, motion: &[f32]) -> Result<Hierarchy, RigError> {
     let count = nodes.len();
     if count > MAX_NODES {
         return Err(RigError::TooManyNodes { count });
@@ -206,6 +217,14 @@ fn link(mut nodes: Vec<Node>) -> Result<Hierarchy, RigError> {
     let depths = depths(&nodes)?;
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_key(|&node| depths[node]);
+    // Before that come the nodes that move in most animations, then in some, each with its ancestors.
+    let rank =
+        |node| motion.get(node).map_or(2, |&it: &f32| u8::from(it < 0.5) + u8::from(it == 0.0));
+    let mut ranks: Vec<u8> = (0..count).map(rank).collect();
+    for &node in order.iter().rev() {
+        nodes[node].parent.into_iter().for_each(|up| ranks[up] = ranks[up].min(ranks[node]));
+    }
+    order.sort_by_key(|&node| ranks[node]);
     let mut slots = vec![0; count];
     let mut links = Vec::with_capacity(count);
     for (slot, node) in order.into_iter().enumerate() {

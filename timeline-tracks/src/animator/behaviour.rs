@@ -63,6 +63,8 @@ pub struct Animator {
     machine: Machine,
     reached: Vec<Reached>,
     nodes: Nodes,
+    /// Before this time, a frame has only to feed the clips that play.
+    steady_until: Time,
 }
 
 impl Animator {
@@ -76,7 +78,13 @@ impl Animator {
     ) -> Result<Playable, GraphError> {
         let machine = Machine::new(controller, controller.parameters.values().copied().collect());
         let (controller, nodes) = (controller.clone(), Nodes::default());
-        let animator = Self { controller: controller.clone(), machine, reached: Vec::new(), nodes };
+        let animator = Self {
+            controller: controller.clone(),
+            machine,
+            reached: Vec::new(),
+            nodes,
+            steady_until: Time::ZERO,
+        };
         let playable = graph.add(animator)?;
         graph.behaviour_mut::<Self>(playable)?.nodes = Nodes::new(graph, playable, &controller)?;
         Ok(playable)
@@ -107,6 +115,7 @@ impl Animator {
     pub fn set(&mut self, name: &str, value: impl Into<Parameter>) -> Result<(), AnimatorError> {
         let (index, value) = self.controller.check(name, value.into())?;
         self.machine.set(&self.controller, index, value);
+        self.steady_until = self.steady_until.min(self.machine.due().unwrap_or(Time::MAX));
         Ok(())
     }
 
@@ -154,7 +163,7 @@ impl Animator {
     /// The first time, up to `until`, at which a marker may be reached. A host that needs the scene
     /// as it is at each marker ends a step there and asks again.
     pub fn next_marker(&self, until: Time) -> Option<Time> {
-        if !self.controller.layers.iter().any(|chart| chart.has_markers) {
+        if !self.controller.has_markers() {
             return None;
         }
         let due = self.machine.due().filter(|&due| due <= until);
@@ -164,6 +173,7 @@ impl Animator {
     /// Goes on from an animator of an earlier version of its controller. The caller sets the node's clock.
     pub(crate) fn take_over(&mut self, old: &Self) {
         self.machine = old.machine.carried(&old.controller, &self.controller);
+        self.steady_until = Time::ZERO;
     }
 
     /// Its state.
@@ -185,6 +195,7 @@ impl Animator {
         animator.machine =
             save.0.clone().revive(&animator.controller).ok_or(AnimatorError::OtherController)?;
         animator.reached.clear();
+        animator.steady_until = Time::ZERO;
         graph.node_mut(playable).or(Err(AnimatorError::OtherController))?.set_time(save.time());
         Ok(())
     }
@@ -213,15 +224,25 @@ impl Controller {
 impl PlayableBehaviour for Animator {
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
         let now = cx.this().unwrapped_time().max(Time::ZERO);
-        // After a seek, only what was played since then is heard.
-        let played = frame.local_delta().clamp(Time::ZERO, now);
-        if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
-            self.machine.seek(&self.controller, now - played);
-        }
         self.reached.clear();
-        self.machine.advance(&self.controller, now, Some(&mut self.reached));
-        // This fails only if the host has destroyed one of the nodes, and then the pose stands.
-        let _ = self.nodes.show(cx, &self.controller, &self.machine);
+        if (self.machine.now..self.steady_until).contains(&now) && self.nodes.are_as_shown(cx) {
+            self.machine.now = now;
+        } else {
+            // After a seek, only what was played since then is heard.
+            let played = frame.local_delta().clamp(Time::ZERO, now);
+            if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
+                self.machine.seek(&self.controller, now - played);
+            }
+            self.machine.advance(&self.controller, now, Some(&mut self.reached));
+            self.steady_until = self.machine.steady_until(&self.controller);
+            // This fails only if the host has destroyed one of the nodes, and then the pose stands.
+            let _ = self.nodes.show(cx, &self.controller, &self.machine);
+        }
+        self.nodes.feed(cx, now, frame.local_delta());
+    }
+
+    fn on_destroy(&mut self, cx: &mut Context) {
+        self.nodes.release(cx);
     }
 
     fn blend(&self) -> Blend {

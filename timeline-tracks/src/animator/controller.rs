@@ -42,6 +42,11 @@ impl Controller {
         self.parameters.iter().map(|(name, &value)| (name.as_str(), value))
     }
 
+    /// Whether any of its clips has a marker.
+    pub(crate) fn has_markers(&self) -> bool {
+        self.layers.iter().any(|chart| chart.has_markers)
+    }
+
     /// The clips of every state.
     pub fn clips(&self) -> impl Iterator<Item = &Arc<AnimationClip>> {
         self.layers.iter().flat_map(|layer| &layer.states).flat_map(|state| &state.clips)

@@ -6,7 +6,7 @@ mod layer;
 mod markers;
 mod mix;
 
-pub(crate) use cycle::Phase;
+pub(crate) use cycle::{Cycle, Phase};
 pub use layer::LayerMachine;
 pub use markers::Reached;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use super::{Controller, Parameter};
 
 /// The most markers that are kept from one step.
 const MAX_MARKERS: usize = 1_000_000;
+/// How far ahead the next marker is looked for.
+const MARKER_HORIZON: Time = Time::from_secs(60);
 /// After this many decisions in one step, layers are watched for laps that can be leapt.
 const LONG_STEP: u64 = 1024;
 
@@ -75,6 +77,19 @@ impl Machine {
     #[inline]
     pub fn due(&self) -> Option<Time> {
         self.layers.iter().filter_map(|layer| layer.due).min()
+    }
+
+    /// A time before which nothing happens but clips playing at their present weights.
+    pub fn steady_until(&self, controller: &Controller) -> Time {
+        if self.layers.iter().any(|layer| layer.mix.fade_end().is_some()) {
+            return self.now;
+        }
+        let due = self.due().unwrap_or(Time::MAX);
+        if !controller.has_markers() {
+            return due;
+        }
+        let horizon = due.min(self.now + MARKER_HORIZON);
+        self.first_marker(controller, horizon).unwrap_or(horizon)
     }
 
     /// Runs to any time without markers. An earlier one is reached from the start.

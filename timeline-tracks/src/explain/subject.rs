@@ -1,14 +1,11 @@
 //! The value that is asked about, and how a person names it.
 
-use std::sync::Arc;
-
 use glam::Quat;
 
 use crate::document::{Problem, quote};
 use crate::kind::ActorAsset;
 use crate::scene::{Actor, ActorId, Pose, PropertyValue, Rig, Scene, canonical_name};
-use crate::tracks::animation::{BoundClip, Mask};
-use timeline_pose::LANES;
+use timeline_pose::{Coverage, LANES};
 
 const PARTS: [&str; 3] = ["position", "rotation", "scale"];
 const SEPARATORS: [char; 3] = ['/', '.', ':'];
@@ -195,7 +192,7 @@ impl Subject {
         }
     }
 
-    fn node(&self) -> Option<usize> {
+    pub(super) fn node(&self) -> Option<usize> {
         match self.channel {
             Channel::Transform { node, .. } => node,
             Channel::Morph { node, .. } => Some(node),
@@ -203,27 +200,21 @@ impl Subject {
         }
     }
 
-    pub(super) fn is_within(&self, mask: &Mask, rig: &Arc<Rig>) -> bool {
-        self.node().is_some_and(|node| mask.contains(rig, node))
-    }
-
-    pub(super) fn is_keyed_by(&self, clip: &BoundClip, rig: &Rig) -> bool {
-        let has = |span: Option<(usize, u8)>, index: usize| {
-            span.is_some_and(|(_, lanes)| lanes & 1 << (index % LANES) != 0)
+    /// Whether it is one of a set of the rig's channels.
+    pub(super) fn is_among(&self, channels: &Coverage, rig: &Rig) -> bool {
+        let has = |spans: &[u8], index: usize| {
+            spans.get(index / LANES).is_some_and(|lanes| lanes & 1 << (index % LANES) != 0)
         };
-        let has_float = |index: usize| has(clip.coverage().floats().nth(index / LANES), index);
+        let has_float = |index: usize| has(channels.floats(), index);
         match self.channel {
-            Channel::Transform { node: Some(node), part } => clip.drives(rig, node)[part],
-            Channel::Transform { node: None, part } => clip.drives_placement(rig)[part],
+            Channel::Transform { node, part } => channels.parts_of(rig, node)[part],
             Channel::Morph { node, target } => {
                 has_float(rig.nodes()[node].morph_channels().start + target)
             }
             Channel::Property(property) => {
                 let property = &rig.properties()[property];
                 match property.channels().start {
-                    index if property.kind().is_stepped() => {
-                        has(clip.coverage().stepped().nth(index / LANES), index)
-                    }
+                    index if property.kind().is_stepped() => has(channels.stepped(), index),
                     index => has_float(index),
                 }
             }

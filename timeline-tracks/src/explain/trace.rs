@@ -1,24 +1,20 @@
-//! Follows one value through the graphs, node by node, as the animation driver does a whole pose.
+//! Follows one value through the operations that the animation driver ran for its actor.
 
 mod names;
 
 use std::sync::Arc;
 
-use timeline_core::graph::{Input, NodeRef, OutputRef};
+use timeline_core::Time;
+use timeline_core::graph::{NodeRef, OutputRef};
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Blend, Time};
 
 use super::blend::{Blended, Space};
 use super::{Part, Source, Step, Subject};
-use crate::animator::Animator;
 use crate::kind::Player;
-use crate::scene::{Pose, PropertyValue, Rig};
-use crate::tracks::animation::{AnimationTrack, ClipPlayable, Layer, LayerMixer};
+use crate::scene::{Actor, Pose, PropertyValue, Rig};
+use crate::tracks::animation::{Action, BoundClip, ClipPlayable, FadeToKept, OutputPlan, Program};
 pub(super) use names::other_tracks;
 use names::{Named, Names};
-
-/// A node that several paths reach is visited once for each. Past this count the rest are left out.
-const MAX_VISITS: u32 = 1 << 16;
 
 pub(super) struct Trace<'a> {
     subject: &'a Subject,
@@ -26,22 +22,24 @@ pub(super) struct Trace<'a> {
     space: Space,
     sources: Vec<Source>,
     names: Names<'a>,
-    visits: u32,
+    /// How much the host's pose and each output so far would hide of a value in the base pose.
+    covers: Vec<f32>,
 }
 
-/// What the nodes above have settled.
-#[derive(Clone, Default)]
-struct Way<'a> {
-    path: Vec<Step>,
+/// What the operations above have settled.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    program: &'a Program,
+    output: OutputRef<'a>,
+    /// The first steps of every path.
+    head: &'a [Step],
     is_additive: bool,
     is_masked: bool,
-    /// An animator, and the index of one of its layers.
-    animator: Option<(&'a Animator, usize)>,
 }
 
 impl<'a> Trace<'a> {
     /// The base is source 0.
-    pub fn new(subject: &'a Subject, rig: &'a Arc<Rig>, base: PropertyValue) -> Self {
+    pub fn new(subject: &'a Subject, actor: &'a Actor, base: PropertyValue) -> Self {
         let base = Source {
             part: Part::Base,
             path: Vec::new(),
@@ -50,28 +48,61 @@ impl<'a> Trace<'a> {
             share: 0.0,
         };
         let space = if subject.is_rotation() { Space::Rotation } else { Space::Linear };
-        Self { subject, rig, space, sources: vec![base], names: Names::default(), visits: 0 }
+        let is_supplied = actor.supplied_pose().is_some() && subject.node().is_some();
+        let covers = Vec::from_iter(is_supplied.then_some(1.0));
+        Self {
+            subject,
+            rig: actor.rig(),
+            space,
+            sources: vec![base],
+            names: Names::default(),
+            covers,
+        }
     }
 
+    /// What one output makes of the value beneath.
     pub fn output(
         &mut self,
         player: &'a Player,
-        output: OutputRef<'a>,
+        plan: &'a OutputPlan,
         beneath: Blended,
     ) -> Blended {
+        let Ok(output) = player.graph().output(plan.handle) else { return beneath };
         let Some((node, port)) = output.source() else { return beneath };
-        let gain = output.evaluated_weight().gain();
-        let way = Way { path: vec![names::of_player(player, node, gain)], ..Way::default() };
-        (self.names, self.visits) = (Names::default(), 0);
+        let head = names::of_player(player, node, output.evaluated_weight());
+        self.names = Names::default();
         let count = self.sources.len();
         if self.subject.is_placement() && player.director().is_some() {
-            self.moves(node, port, way.path.clone(), false);
+            self.moves(node, port, vec![head.clone()], false);
         }
-        if self.sources.len() > count {
+        if self.sources.len() > count || !plan.has_tree {
             return beneath;
         }
-        self.node(node, port, way, &beneath)
-            .map_or(beneath.clone(), |over| beneath.mix(&over, gain, self.space))
+        let head = [head, Step::new("kept", [])];
+        let scope = Scope {
+            program: &plan.program,
+            output,
+            head: &head[..1],
+            is_additive: false,
+            is_masked: false,
+        };
+        let Some(over) = self.op(0, scope, &beneath) else { return beneath };
+        let result = match plan.fade_to_kept {
+            None => beneath.mix(&over, plan.gain, self.space),
+            Some(FadeToKept { kept: (tree, whole), gain, fall }) => {
+                let listed = self.sources.len();
+                let kept = self.op(tree as usize, Scope { head: &head, ..scope }, &beneath);
+                if kept.is_none() {
+                    self.sources.truncate(listed);
+                }
+                let kept = kept.map_or(beneath.clone(), |it| beneath.mix(&it, whole, self.space));
+                let released =
+                    self.covers.iter().fold(kept, |it, cover| it.mix(&beneath, *cover, self.space));
+                beneath.mix(&over, gain, self.space).mix(&released, 1.0 - fall, self.space)
+            }
+        };
+        self.covers.push(plan.gain);
+        result
     }
 
     /// The driver multiplies a chain of weights before it asks which side of a stepped value is
@@ -92,132 +123,99 @@ impl<'a> Trace<'a> {
         self.sources
     }
 
-    /// What a node makes of the value beneath; `None` if nothing under it keys the value.
-    fn node(
-        &mut self,
-        node: NodeRef<'a>,
-        port: usize,
-        mut way: Way<'a>,
-        beneath: &Blended,
-    ) -> Option<Blended> {
-        self.visits += 1;
-        if self.visits > MAX_VISITS {
-            return None;
-        }
-        self.names.learn(node, false);
-        way.animator = node.behaviour::<Animator>().map(|animator| (animator, 0)).or(way.animator);
-        if let Some(clip) = node.behaviour::<ClipPlayable>() {
-            self.clip(clip, node.time(), way)
-        } else if node.blend() == Blend::Layers {
-            self.stack(node, port, &way, beneath)
-        } else if let Some(Named::Track(track)) = self.names.get(node) {
-            let own = track.asset_as::<AnimationTrack>();
-            let weight = own.map_or(1.0, |own| own.weight_at(node.time()));
-            way.path.push(Step::new(track.name(), [("weight", weight)]));
-            let layer = own.map(AnimationTrack::layer);
-            self.layer(layer, weight, way, beneath, |trace, way, beneath| {
-                trace.mix(node, port, &way, beneath)
-            })
-        } else {
-            self.mix(node, port, &way, beneath)
+    /// What an operation makes of the value beneath; `None` if nothing under it keys the value.
+    fn op(&mut self, op: usize, scope: Scope, beneath: &Blended) -> Option<Blended> {
+        let (program, space) = (scope.program, self.space);
+        let weight = |child: usize| program.ops[child].weight;
+        match &program.ops[op].action {
+            Action::Sample { clip, time, reader } => {
+                let below = match reader {
+                    Some(reader) => names::path_to(reader.node(), scope.output),
+                    None => {
+                        vec![Step::new("kept from a nested sequence", [("weight", weight(op))])]
+                    }
+                };
+                self.clip(clip, *time, [scope.head, &below].concat(), scope)
+            }
+            Action::Captured(place) => {
+                let is_given = self.subject.node().is_some() && !scope.is_additive;
+                let value = program
+                    .captured(*place)
+                    .filter(|_| is_given)
+                    .map(|it| self.subject.read(it))?;
+                let path =
+                    [scope.head, &[Step::new("captured pose", [("weight", weight(op))])]].concat();
+                let part = if scope.is_masked { Part::Masked } else { Part::Blend };
+                self.source(part, path, None, (!scope.is_masked).then_some(value))
+            }
+            // What a job then does to the mix of its inputs shows as a correction.
+            Action::Mix | Action::Job { .. } => {
+                let (mut mixed, mut total) = (None::<Blended>, 0.0);
+                for child in program.children(op).filter(|&child| weight(child) > 0.0) {
+                    let Some(next) = self.op(child, scope, beneath) else { continue };
+                    total += weight(child);
+                    mixed =
+                        Some(mixed.map_or(next.clone(), |it| {
+                            it.mix(&next, weight(child) / total, space)
+                        }));
+                }
+                Some(beneath.mix(&mixed?, total, space))
+            }
+            Action::Stack => program.children(op).fold(None, |stacked: Option<Blended>, child| {
+                let so_far = stacked.as_ref().unwrap_or(beneath);
+                self.op(child, scope, so_far)
+                    .map(|over| so_far.mix(&over, weight(child), space))
+                    .or(stacked)
+            }),
+            Action::Layer { mask, additive, .. } => {
+                let is_additive = *additive && !beneath.is_stepped();
+                let is_masked =
+                    mask.as_ref().is_some_and(|mask| !self.subject.is_among(mask, self.rig));
+                let scope = Scope {
+                    is_additive: scope.is_additive || is_additive,
+                    is_masked: scope.is_masked || is_masked,
+                    ..scope
+                };
+                let start = if is_additive { beneath.nothing(space) } else { beneath.clone() };
+                let over = start.mix(&self.op(op + 1, scope, &start)?, weight(op + 1), space);
+                Some(if is_additive { beneath.add(&over, space) } else { over })
+            }
         }
     }
 
-    fn clip(&mut self, clip: &ClipPlayable, time: Time, way: Way) -> Option<Blended> {
-        let bound = clip.clip().bind_leniently(self.rig);
+    fn clip(
+        &mut self,
+        clip: &BoundClip,
+        time: Time,
+        path: Vec<Step>,
+        scope: Scope,
+    ) -> Option<Blended> {
         let sample = |time| {
             let mut pose = Pose::rest(self.rig);
-            bound.sample(time, &mut pose);
+            clip.sample(time, &mut pose);
             self.subject.read(&pose)
         };
-        let (part, value) = if !self.subject.is_keyed_by(&bound, self.rig) {
+        let (part, value) = if !self.subject.is_among(clip.coverage(), self.rig) {
             (Part::Unkeyed, None)
-        } else if way.is_masked {
+        } else if scope.is_masked {
             (Part::Masked, None)
-        } else if way.is_additive {
+        } else if scope.is_additive {
             (Part::Additive, Some(self.space.difference(&sample(time), &sample(Time::ZERO))))
         } else {
             (Part::Blend, Some(sample(time)))
         };
-        self.sources.push(Source {
-            part,
-            path: way.path,
-            time: Some(time),
-            value: value.clone(),
-            share: 0.0,
-        });
+        self.source(part, path, Some(time), value)
+    }
+
+    fn source(
+        &mut self,
+        part: Part,
+        path: Vec<Step>,
+        time: Option<Time>,
+        value: Option<PropertyValue>,
+    ) -> Option<Blended> {
+        self.sources.push(Source { part, path, time, value: value.clone(), share: 0.0 });
         value.map(|value| Blended::of(self.sources.len() - 1, value))
-    }
-
-    fn mix(
-        &mut self,
-        node: NodeRef<'a>,
-        port: usize,
-        way: &Way<'a>,
-        beneath: &Blended,
-    ) -> Option<Blended> {
-        let (mut mixed, mut total) = (None::<Blended>, 0.0);
-        for input in node.active_inputs(port).filter(|input| input.weight() > 0.0) {
-            let mut way = way.clone();
-            way.path.extend(self.names.steps(&input, way.animator));
-            if let Some(next) = self.input(&input, way, beneath) {
-                total += input.weight();
-                mixed = Some(mixed.map_or(next.clone(), |mixed| {
-                    mixed.mix(&next, input.weight() / total, self.space)
-                }));
-            }
-        }
-        Some(beneath.mix(&mixed?, total, self.space))
-    }
-
-    fn stack(
-        &mut self,
-        node: NodeRef<'a>,
-        port: usize,
-        way: &Way<'a>,
-        beneath: &Blended,
-    ) -> Option<Blended> {
-        let mut stacked = None;
-        for input in node.active_inputs(port).filter(|input| input.weight() > 0.0) {
-            let mut way = way.clone();
-            let mixer = node.behaviour::<LayerMixer>();
-            if mixer.is_some() {
-                let name = input
-                    .node()
-                    .label()
-                    .map_or_else(|| format!("layer {}", input.port()), Into::into);
-                way.path.push(Step::new(&name, [("weight", input.weight())]));
-                way.animator = way.animator.map(|(animator, _)| (animator, input.port()));
-            }
-            let layer = mixer.and_then(|mixer| mixer.layer(input.port()));
-            let so_far = stacked.as_ref().unwrap_or(beneath);
-            let under =
-                |trace: &mut Self, way, beneath: &Blended| trace.input(&input, way, beneath);
-            stacked = self.layer(layer, input.weight(), way, so_far, under).or(stacked);
-        }
-        stacked
-    }
-
-    fn layer(
-        &mut self,
-        layer: Option<&Layer>,
-        weight: f32,
-        mut way: Way<'a>,
-        beneath: &Blended,
-        inner: impl FnOnce(&mut Self, Way<'a>, &Blended) -> Option<Blended>,
-    ) -> Option<Blended> {
-        let mask = layer.and_then(Layer::mask);
-        way.is_masked |= mask.is_some_and(|mask| !self.subject.is_within(mask, self.rig));
-        let is_additive = layer.is_some_and(Layer::is_additive) && !beneath.is_stepped();
-        way.is_additive |= is_additive;
-        let start = if is_additive { beneath.nothing(self.space) } else { beneath.clone() };
-        let over = inner(self, way, &start).filter(|_| weight > 0.0)?;
-        let over = start.mix(&over, weight, self.space);
-        Some(if is_additive { beneath.add(&over, self.space) } else { over })
-    }
-
-    fn input(&mut self, input: &Input<'a>, way: Way<'a>, beneath: &Blended) -> Option<Blended> {
-        self.node(input.node(), input.source_port(), way, beneath)
     }
 
     /// Lists the clips, active or ended, that place the actor. `has_ended` is about the timeline around.
@@ -239,7 +237,7 @@ impl<'a> Trace<'a> {
         }
         if let Some(clip) = node.behaviour::<ClipPlayable>().map(ClipPlayable::clip) {
             if (clip.root_motion().is_some() && !self.subject.is_scale())
-                || self.subject.is_keyed_by(&clip.bind_leniently(self.rig), self.rig)
+                || self.subject.is_among(clip.bind_leniently(self.rig).coverage(), self.rig)
             {
                 self.sources.push(Source { part: Part::Move, path, time, value: None, share: 0.0 });
             }

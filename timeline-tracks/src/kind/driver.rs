@@ -2,7 +2,6 @@
 
 mod branch;
 mod player;
-mod reader;
 mod rehearsal;
 mod step;
 
@@ -12,11 +11,10 @@ use std::sync::Arc;
 pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
-pub use reader::OutputReader;
 pub use rehearsal::Rehearsal;
 pub(crate) use rehearsal::Rehearse;
-pub(crate) use step::Route;
 pub use step::Step;
+pub(crate) use step::{Occasion, Route};
 use timeline_core::{OutputKind, Time, UpdateMode};
 
 use super::Load;
@@ -27,7 +25,8 @@ use crate::scene::Scene;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Builds poses, placements and properties.
+    /// Builds poses, placements and properties. An actor that a driver changes in this phase or the
+    /// next is posed afresh before the next drive.
     Pose,
     /// Corrects them from other actors' poses.
     Constraint,
@@ -39,7 +38,7 @@ pub enum Phase {
 
 /// Pulls every output of one kind on a stage. A stage has one driver of each type.
 ///
-/// A stage cuts the host's step into parts at releases and where drivers ask. After each part it
+/// A stage cuts the host's step into parts where drivers ask, and at some releases. After each part it
 /// evaluates the graphs and calls every driver, with or without outputs, even for no time at all.
 /// A driver must not allocate in steady play, nor let the cuts show in what it gives.
 #[expect(unused_variables, reason = "the defaults name their arguments for the docs")]
@@ -49,16 +48,6 @@ pub trait OutputDriver: Any + Send {
 
     /// When it runs.
     fn phase(&self) -> Phase;
-
-    /// Lends `count` readers, one for each thread, or none. They are given every graph as it is
-    /// evaluated, and [`drive`](Self::drive) follows. It is a way to speed that few drivers need.
-    fn lend_readers<'a>(
-        &'a mut self,
-        scene: &Scene,
-        count: usize,
-        lend: &mut dyn FnMut(&'a mut dyn OutputReader),
-    ) {
-    }
 
     /// Applies the outputs, as they were just evaluated.
     fn drive(&mut self, scene: &mut Scene, step: &Step);

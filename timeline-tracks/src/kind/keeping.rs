@@ -32,6 +32,8 @@ impl TrackAsset for Keeping {
         graph: &mut PlayableGraph,
         inputs: usize,
     ) -> Result<Playable, GraphError> {
-        graph.add_with_inputs(Self, inputs)
+        let mixer = graph.add_with_inputs(Self, inputs)?;
+        graph.node_mut(mixer)?.rest_when_empty();
+        Ok(mixer)
     }
 }

@@ -24,6 +24,14 @@ pub enum ActorError {
     OtherRig { actor: String },
 }
 
+/// What an actor's nodes hold before any output is laid over them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Beneath {
+    Rest,
+    Base,
+    Supplied,
+}
+
 /// Something that sequences drive: a character, a prop, a camera.
 ///
 /// An actor has *base* values, which the host sets and which last, and *current* values, which
@@ -42,6 +50,9 @@ pub struct Actor {
     root_delta: RootDelta,
     /// The current pose may differ from the pose beneath.
     driven: bool,
+    /// The current pose has been edited since it was built.
+    corrected: bool,
+    pose_interval: u32,
     active: bool,
     base_active: bool,
     name: String,
@@ -61,6 +72,8 @@ impl Actor {
             base_placement: Transform::IDENTITY,
             root_delta: RootDelta::NONE,
             driven: false,
+            corrected: false,
+            pose_interval: 1,
             active: true,
             base_active: true,
             name: name.into(),
@@ -84,7 +97,8 @@ impl Actor {
         &self.pose
     }
 
-    /// Each node's matrix in the actor's frame, by node index.
+    /// Each node's matrix in the actor's frame, by node index. It is empty while they are
+    /// [left out](Self::set_keeps_matrices).
     #[inline]
     pub fn matrices(&self) -> &[Mat4] {
         &self.matrices
@@ -102,7 +116,8 @@ impl Actor {
 
     /// A node's position in the world.
     pub fn world_position(&self, node: usize) -> Vec3 {
-        self.placement().transform_point(self.matrices[node].w_axis.truncate())
+        let known = self.matrices.get(node).map(|matrix| matrix.w_axis.truncate());
+        self.placement().transform_point(known.unwrap_or_else(|| self.pose.model(node).position))
     }
 
     /// A property's current value.
@@ -132,6 +147,42 @@ impl Actor {
     /// How far root motion moved it in the last step.
     pub fn root_delta(&self) -> RootDelta {
         self.root_delta
+    }
+}
+
+/// Doing less for an actor that is far away, or whose host needs only its local transforms.
+impl Actor {
+    /// Says whether steps work out its [matrices](Self::matrices), as they do at first.
+    pub fn set_keeps_matrices(&mut self, keeps: bool) {
+        self.matrices = Matrices::new(if keeps { self.rig().nodes().len() } else { 0 });
+        self.update_matrices(Ahead::default());
+    }
+
+    /// Has a stage pose it only in every so many steps; 1 at first. Actors with one interval take
+    /// turns. Its placement, root motion and events still follow every step, and so does its pose
+    /// while a constraint corrects it.
+    pub fn set_pose_interval(&mut self, steps: u32) {
+        self.pose_interval = steps.max(1);
+    }
+
+    /// Takes these settings from another actor.
+    pub(crate) fn copy_detail_from(&mut self, other: &Self) {
+        self.set_keeps_matrices(other.matrices.len() == other.rig().nodes().len());
+        self.pose_interval = other.pose_interval;
+    }
+
+    /// Whether its interval lets it keep its pose on this turn.
+    #[inline]
+    pub(crate) fn sits_out(&self, turn: u64) -> bool {
+        let is_turn = self.pose_interval == 1 || turn.is_multiple_of(self.pose_interval.into());
+        !is_turn && self.driven && !self.corrected
+    }
+
+    #[inline]
+    fn update_matrices(&mut self, ahead: Ahead) {
+        if !self.matrices.is_empty() {
+            local_to_model(Level::new(), &self.pose, &mut self.matrices, ahead);
+        }
     }
 }
 
@@ -259,9 +310,24 @@ impl Actor {
         let result = build(&mut self.pose);
         let next = next.filter(|next| next.driven);
         let ahead = next.map(|next| Ahead { blocks: next.pose.blocks(), matrices: &next.matrices });
-        local_to_model(Level::new(), &self.pose, &mut self.matrices, ahead.unwrap_or_default());
-        self.driven = true;
+        self.update_matrices(ahead.unwrap_or_default());
+        (self.driven, self.corrected) = (true, false);
         result
+    }
+
+    /// Builds the placement afresh, and leaves the rest of the pose.
+    pub(crate) fn rebuild_placement(&mut self, build: impl FnOnce(&mut Pose)) {
+        self.pose.set_placement(self.base_placement);
+        build(&mut self.pose);
+    }
+
+    #[inline]
+    pub(crate) fn beneath(&self) -> Beneath {
+        match (&self.base, &self.supplied) {
+            (_, Some(_)) => Beneath::Supplied,
+            (Some(_), None) => Beneath::Base,
+            (None, None) => Beneath::Rest,
+        }
     }
 
     /// Drops whatever was laid over the base pose. Costs nothing if nothing was.
@@ -277,8 +343,8 @@ impl Actor {
     #[inline]
     pub fn edit_pose<R>(&mut self, edit: impl FnOnce(&mut Pose) -> R) -> R {
         let result = edit(&mut self.pose);
-        self.pose.write_matrices(&mut self.matrices);
-        self.driven = true;
+        self.update_matrices(Ahead::default());
+        (self.driven, self.corrected) = (true, true);
         result
     }
 

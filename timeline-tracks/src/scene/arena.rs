@@ -41,37 +41,60 @@ impl From<Target> for ActorId {
 pub struct Scene {
     slots: Vec<Slot>,
     free: Vec<u32>,
+    /// The indices of the actors that have been added, removed or lent to be changed since poses were last built.
+    changed: Vec<u32>,
     names: HashMap<String, Vec<ActorId>>,
 }
-
-/// Fewer actors than this stay in the cache from step to step.
-const CROWD: usize = 64;
 
 #[derive(Clone, Debug)]
 struct Slot {
     /// The id of the actor here, or of the next one.
     id: ActorId,
+    has_changed: bool,
     actor: Option<Actor>,
 }
 
-/// Some neighbouring actors of a scene.
-pub(crate) struct Run<'a> {
+/// Some neighbouring actors of a scene, lent to be posed. What is done to them is not listed as a change.
+pub(crate) struct Actors<'a> {
     slots: &'a mut [Slot],
-    is_crowd: bool,
+    first: usize,
 }
 
-impl Run<'_> {
-    /// Visits each actor with its place in the run. In a crowd the next one comes too, to be prefetched.
+impl<'a> Actors<'a> {
+    pub(crate) fn first_index(&self) -> usize {
+        self.first
+    }
+
+    /// Splits off this many from the front, for another thread.
+    pub(crate) fn take_first(&mut self, count: usize) -> Self {
+        let slots = self.slots.split_off_mut(..count).unwrap_or_default();
+        self.first += count;
+        Self { slots, first: self.first - count }
+    }
+
+    /// The actor at an index, with the one at a later index if that is among these.
     #[inline]
-    pub(crate) fn for_each(self, mut visit: impl FnMut(usize, &mut Actor, Option<&Actor>)) {
-        let (mut rest, mut place) = (self.slots, 0);
-        while let Some(slot) = rest.split_off_first_mut() {
-            let ahead = if self.is_crowd { &*rest } else { &[] };
-            ahead.get(2).into_iter().for_each(prefetch);
-            if let Some(actor) = &mut slot.actor {
-                visit(place, actor, ahead.first().and_then(|next| next.actor.as_ref()));
-            }
-            place += 1;
+    pub(crate) fn get_with_next(
+        &mut self,
+        index: usize,
+        next: Option<usize>,
+    ) -> Option<(ActorId, &mut Actor, Option<&Actor>)> {
+        let (slot, later) = self.slots.get_mut(index - self.first..)?.split_first_mut()?;
+        let next = next.and_then(|next| later.get(next - index - 1)?.actor.as_ref());
+        Some((slot.id, slot.actor.as_mut()?, next))
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, index: usize) {
+        self.slots.get(index - self.first).into_iter().for_each(prefetch);
+    }
+}
+
+impl Slot {
+    #[inline]
+    fn note_change(&mut self, changed: &mut Vec<u32>) {
+        if !std::mem::replace(&mut self.has_changed, true) {
+            changed.push(self.id.index);
         }
     }
 }
@@ -86,12 +109,18 @@ impl Scene {
     pub fn add(&mut self, actor: Actor) -> ActorId {
         let index = self.free.pop().unwrap_or_else(|| {
             let index = self.slots.len() as u32;
-            self.slots.push(Slot { id: ActorId { index, generation: 1 }, actor: None });
+            self.slots.push(Slot {
+                id: ActorId { index, generation: 1 },
+                has_changed: false,
+                actor: None,
+            });
+            self.changed.reserve(self.slots.len());
             index
         });
         let slot = &mut self.slots[index as usize];
         self.names.entry(canonical_name(actor.name()).into_owned()).or_default().push(slot.id);
         slot.actor = Some(actor);
+        slot.note_change(&mut self.changed);
         slot.id
     }
 
@@ -99,6 +128,7 @@ impl Scene {
     pub fn remove(&mut self, id: ActorId) -> Option<Actor> {
         let slot = self.slots.get_mut(id.index()).filter(|slot| slot.id == id)?;
         let actor = slot.actor.take()?;
+        slot.note_change(&mut self.changed);
         slot.id.generation = slot.id.generation.wrapping_add(1);
         self.free.push(id.index);
         self.forget_name(actor.name(), id);
@@ -114,7 +144,9 @@ impl Scene {
     /// The actor, to change.
     #[inline]
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        self.slots.get_mut(id.index()).filter(|slot| slot.id == id)?.actor.as_mut()
+        let slot = self.slots.get_mut(id.index()).filter(|slot| slot.id == id)?;
+        slot.note_change(&mut self.changed);
+        slot.actor.as_mut()
     }
 
     /// The oldest actor that was added with this name.
@@ -144,16 +176,23 @@ impl Scene {
 
     /// Every actor, to change.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (ActorId, &mut Actor)> {
+        self.slots.iter_mut().for_each(|slot| slot.note_change(&mut self.changed));
         self.slots.iter_mut().filter_map(|slot| Some((slot.id, slot.actor.as_mut()?)))
     }
 
-    /// Cuts the scene into runs of `length` [indices](ActorId::index), for threads to share.
-    pub(crate) fn runs_mut(
-        &mut self,
-        length: usize,
-    ) -> impl ExactSizeIterator<Item = Run<'_>> + Send {
-        let is_crowd = self.slots.len() >= CROWD;
-        self.slots.chunks_mut(length.max(1)).map(move |slots| Run { slots, is_crowd })
+    /// Visits the index of each actor that may have changed since this was last called, with the actor there now.
+    #[inline]
+    pub(crate) fn take_changes(&mut self, mut visit: impl FnMut(usize, Option<&Actor>)) {
+        for index in self.changed.drain(..) {
+            let slot = &mut self.slots[index as usize];
+            slot.has_changed = false;
+            visit(index as usize, slot.actor.as_ref());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn actors_mut(&mut self) -> Actors<'_> {
+        Actors { slots: &mut self.slots, first: 0 }
     }
 
     fn forget_name(&mut self, name: &str, id: ActorId) {

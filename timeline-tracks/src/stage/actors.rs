@@ -5,7 +5,7 @@ use std::sync::Arc;
 use timeline_core::{Bindings, Playable, Speed};
 
 use super::footsteps::Footsteps;
-use super::seat::{ANIMATOR_PRIORITY, Seat};
+use super::roster::{ANIMATOR_PRIORITY, PlayerState};
 use super::{PlayerId, Stage, StageError};
 use crate::animator::{self, Animator, Controller};
 use crate::kind::{ActorAsset, Engine};
@@ -99,12 +99,13 @@ impl Stage {
         let played = controller.map(|controller| animator::play(controller, actor)).transpose()?;
         let id = played.map(|(graph, node)| {
             let animator = Some(Box::new(Footsteps::new(actor, node)));
-            let seat = Seat { priority: ANIMATOR_PRIORITY, animator, ..Seat::default() };
-            self.seats.add(Engine::Graph(graph), None, Bindings::new(), seat)
+            let state =
+                PlayerState { priority: ANIMATOR_PRIORITY, animator, ..PlayerState::default() };
+            self.roster.add(Engine::Graph(graph), None, Bindings::new(), state)
         });
         self.animators.resize(self.scene.capacity(), None);
         if let Some(old) = std::mem::replace(&mut self.animators[actor.index()], id) {
-            self.seats.remove(old);
+            self.roster.remove(old);
         }
         Ok(())
     }
@@ -155,7 +156,7 @@ impl Stage {
         let id = self.resolve(actor)?;
         let player = self.animators.get(id.index()).copied().flatten();
         let found = player.and_then(|player| {
-            Some((player, self.seats.seats[player.index()].animator.as_ref()?.node))
+            Some((player, self.roster.states[player.index()].animator.as_ref()?.node))
         });
         found.ok_or_else(|| {
             StageError::NoAnimator(self.scene.get(id).map_or("", Actor::name).to_owned())

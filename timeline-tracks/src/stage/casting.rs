@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use timeline_core::Bindings;
 
-use super::seat::gather_events;
+use super::roster::gather_events;
 use super::{PlayerId, Stage, StageError};
 use crate::kind::{ActorAsset, Engine};
 use crate::scene::ActorId;
@@ -65,9 +65,9 @@ impl Stage {
 
     /// Tells every director that has a part for an actor that it has gone.
     pub(super) fn report_vanished(&mut self, actor: ActorId) {
-        for slot in 0..self.seats.players.len() {
-            let Some(player) = &self.seats.players[slot] else { continue };
-            let (id, casting) = (player.id, &mut self.seats.seats[slot].casting);
+        for slot in 0..self.roster.players.len() {
+            let Some(player) = &self.roster.players[slot] else { continue };
+            let (id, casting) = (player.id, &mut self.roster.states[slot].casting);
             let parts = casting.parts.get_or_insert_with(|| {
                 let parts = player.bindings.iter().map(|(name, id)| (id.into(), name.clone()));
                 let mut parts: Vec<_> = parts.collect();
@@ -82,9 +82,10 @@ impl Stage {
     }
 
     pub(super) fn tell_of_vanished(&mut self, id: PlayerId) {
-        let (clock, vanished) = (self.clock(), &mut self.seats.seats[id.index()].casting.vanished);
+        let (clock, vanished) =
+            (self.clock(), &mut self.roster.states[id.index()].casting.vanished);
         if let Some(player) =
-            self.seats.players[id.index()].as_mut().filter(|_| !vanished.is_empty())
+            self.roster.players[id.index()].as_mut().filter(|_| !vanished.is_empty())
             && let Engine::Director(director) = &mut player.engine
             && !director.is_released()
         {

@@ -6,14 +6,13 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 use timeline_core::{Tick, Time};
 
-use super::pace::Pace;
 use super::rehearsal::rehearse;
-use super::seat::Seats;
+use super::roster::Roster;
+use super::step_clock::StepClock;
 use crate::document::Map;
-use crate::kind::{OutputDriver, OutputReader, Player, Rehearse, Route, Step};
-use crate::scene::Scene;
-
-pub(super) type Readers<'a> = SmallVec<[&'a mut dyn OutputReader; 32]>;
+use crate::kind::{Occasion, OutputDriver, Phase, Player, PlayerId, Rehearse, Route, Step};
+use crate::scene::{ActorId, Scene};
+use crate::tracks::animation::AnimationDriver;
 
 pub(super) struct Drivers {
     drivers: Vec<Box<dyn OutputDriver>>,
@@ -22,6 +21,10 @@ pub(super) struct Drivers {
     /// The places of the drivers that are not [at rest](OutputDriver::is_at_rest), in order.
     awake: Vec<usize>,
     pub(super) routes_are_stale: bool,
+    /// Counts the times that the routes were listed.
+    routing: u64,
+    /// By actor index: whether it has a part in a player that corrects poses, as constraints do.
+    constrained: Vec<bool>,
     pub(super) threads: usize,
     /// `None` inside a rehearsal.
     pub(super) rehearse: Option<Rehearse>,
@@ -34,6 +37,8 @@ impl Drivers {
             routes: Vec::new(),
             awake: Vec::new(),
             routes_are_stale: true,
+            routing: 0,
+            constrained: Vec::new(),
             threads: 1,
             rehearse: Some(rehearse),
         };
@@ -53,6 +58,7 @@ impl Drivers {
                 self.routes.insert(place, Vec::new());
             }
         }
+        self.wake();
         self.routes_are_stale = true;
     }
 
@@ -85,82 +91,106 @@ impl Drivers {
     }
 
     /// Lists each driver's outputs afresh.
-    pub(super) fn route(&mut self, seats: &mut Seats) {
-        self.routes_are_stale = false;
+    pub(super) fn route(&mut self, roster: &mut Roster, scene: &Scene) {
+        (self.routes_are_stale, self.routing) = (false, self.routing + 1);
         self.wake();
         self.routes.iter_mut().for_each(Vec::clear);
-        for place in 0..seats.order.len() {
-            let Some((player, seat)) = seats.at(place) else { continue };
-            seat.routed = seat.revision(player);
-            for output in player.graph().outputs().filter(|_| seat.routed.is_some()) {
-                let pullers = self
-                    .drivers
-                    .iter()
-                    .zip(&mut self.routes)
-                    .filter(|(driver, _)| driver.kind() == output.kind());
-                pullers.for_each(|(_, routes)| {
-                    routes.push(Route { slot: player.id.slot, output: output.handle() })
-                });
+        self.constrained.clear();
+        let kinds: SmallVec<[_; 16]> =
+            self.drivers.iter().map(|it| (it.kind(), corrects_poses(&**it))).collect();
+        for place in 0..roster.order.len() {
+            let Some((player, state)) = roster.at(place) else { continue };
+            state.routed = player.routing_revision();
+            let mut corrects = false;
+            for output in player.graph().outputs().filter(|_| state.routed.is_some()) {
+                let pullers = kinds.iter().zip(&mut self.routes);
+                for ((_, is_correction), routes) in pullers.filter(|(it, _)| it.0 == output.kind())
+                {
+                    routes.push(Route { slot: player.id.slot, output: output.handle() });
+                    corrects |= is_correction;
+                }
+            }
+            if corrects {
+                self.constrained.resize(scene.capacity(), false);
+                for actor in actors_of(player) {
+                    self.constrained.get_mut(actor.index()).into_iter().for_each(|it| *it = true);
+                }
             }
         }
     }
 
-    /// Gathers the readers that the drivers lend: those of the first of `count` threads, then the next's.
-    #[inline]
-    pub(super) fn lend<'a>(&'a mut self, scene: &Scene, count: usize, readers: &mut Readers<'a>) {
-        let (mut drivers, mut passed) = (self.drivers.iter_mut(), 0);
-        for &place in &self.awake {
-            let Some(driver) = drivers.nth(place - passed) else { break };
-            passed = place + 1;
-            let (each, mut lent) = (readers.len() / count, 0);
-            driver.lend_readers(scene, count, &mut |reader| {
-                lent += 1;
-                readers.insert((lent * (each + 1) - 1).min(readers.len()), reader);
-            });
-            assert!(
-                lent == 0 || lent == count,
-                "a driver lends one reader for each thread, or none"
-            );
-        }
+    /// Whether the stage has to be evaluated at the very time that a director lets go, and driven
+    /// again afterwards.
+    pub(super) fn needs_exact_release(&self, player: &Player) -> bool {
+        let is_constrained = |actor: ActorId| self.constrained.get(actor.index()) == Some(&true);
+        (!self.constrained.is_empty() && actors_of(player).any(is_constrained))
+            || self.get::<AnimationDriver>().is_some_and(|it| it.sums_motion_under(player))
     }
 
     /// The first point after `from` at which a driver wants the step cut.
+    #[inline]
     pub(super) fn next_cut(
         &self,
         players: &[Option<Player>],
-        pace: &Pace,
+        clocks: &StepClock,
         from: Time,
     ) -> Option<Time> {
-        let (now, tick, mut first) = (pace.now(from), Tick::default(), None);
+        let (now, tick, mut first) = (clocks.now(from), Tick::default(), None);
         for &place in &self.awake {
             let (routes, earlier) = (&self.routes[place], &self.drivers[..place]);
+            let (occasion, routing) = (Occasion::LaterPart, self.routing);
             let step =
-                Step { players, routes, earlier, now, tick, is_first: false, rehearse: None };
+                Step { players, routes, earlier, now, tick, occasion, routing, rehearse: None };
             if let Some((mode, delta)) = self.drivers[place].next_cut(&step)
                 && delta > Time::ZERO
             {
-                first = first.into_iter().chain(pace.point_after(mode, from, delta)).min();
+                first = first.into_iter().chain(clocks.point_after(mode, from, delta)).min();
             }
         }
         first
     }
 
+    /// `now` is the stage's clocks at the end of the part, and `tick` how far they ran in it.
     #[inline]
     pub(super) fn drive(
         &mut self,
         scene: &mut Scene,
         players: &[Option<Player>],
-        now: Tick,
-        tick: Tick,
-        is_first: bool,
+        (now, tick): (Tick, Tick),
+        occasion: Occasion,
     ) {
+        let Self { drivers, routes, routing, rehearse, .. } = self;
         self.awake.retain(|&place| {
-            let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
-            let step =
-                Step { players, routes, earlier, now, tick, is_first, rehearse: self.rehearse };
-            rest[0].drive(scene, &step);
+            let ((earlier, rest), routes) = (drivers.split_at_mut(place), &routes[place]);
+            let (routing, rehearse) = (*routing, *rehearse);
+            rest[0].drive(
+                scene,
+                &Step { players, routes, earlier, now, tick, occasion, routing, rehearse },
+            );
             !(routes.is_empty() && rest[0].is_at_rest())
         });
+    }
+
+    /// Shows releases that do not [have to be exact](Self::needs_exact_release), which have changed
+    /// nothing that a correction reads. `only` is the director, if there is just one.
+    pub(super) fn drive_releases(
+        &mut self,
+        scene: &mut Scene,
+        players: &[Option<Player>],
+        now: Tick,
+        only: Option<PlayerId>,
+    ) {
+        let (tick, occasion, routing) = (Tick::default(), Occasion::Release(only), self.routing);
+        for &place in &self.awake {
+            let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
+            if !routes.is_empty() && !corrects_poses(&*rest[0]) {
+                let rehearse = None;
+                rest[0].drive(
+                    scene,
+                    &Step { players, routes, earlier, now, tick, occasion, routing, rehearse },
+                );
+            }
+        }
     }
 
     pub(super) fn begin(&mut self, scene: &Scene, player: &Player) {
@@ -199,4 +229,15 @@ impl Drivers {
         self.drivers.iter().for_each(|driver| driver.write_frame(scene, &mut sections));
         sections
     }
+}
+
+/// Whether a driver changes the poses that the animation driver has built.
+fn corrects_poses(driver: &dyn OutputDriver) -> bool {
+    driver.phase() <= Phase::Constraint && !(driver as &dyn Any).is::<AnimationDriver>()
+}
+
+/// The actors that a player has parts or outputs for. One may come twice.
+fn actors_of(player: &Player) -> impl Iterator<Item = ActorId> {
+    let targets = player.graph().outputs().filter_map(|output| output.target());
+    player.bindings.iter().map(|(_, actor)| actor).chain(targets).map(ActorId::from)
 }

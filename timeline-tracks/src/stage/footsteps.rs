@@ -1,14 +1,19 @@
 //! The markers of the animations that animators play, as events.
+//!
+//! One is left out while other players cover more than half of its actor. A timeline can say how
+//! much it covered at any time of a step, so the step goes on uncut.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use timeline_core::{Marker, Playable, PlayableGraph, Speed, Time, UpdateMode};
+use timeline_core::graph::NodeRef;
+use timeline_core::{Director, Marker, Playable, PlayableOutput, Time};
 
-use super::pace::Pace;
-use super::{Event, Stage};
+use super::roster::Roster;
+use super::step_clock::StepClock;
+use super::{Event, PlayerId, Stage};
 use crate::animator::Animator;
-use crate::kind::Player;
+use crate::kind::Engine;
 use crate::scene::ActorId;
 use crate::tracks::animation::{self, AnimationMarker};
 
@@ -16,137 +21,164 @@ use crate::tracks::animation::{self, AnimationMarker};
 pub(super) struct Footsteps {
     pub(super) actor: ActorId,
     pub(super) node: Playable,
-    /// Whether another player has an output on the actor, which may hide the animator.
-    is_directed: bool,
+    /// The other players' animation outputs on the actor, if the animator has markers.
+    over: Vec<(PlayerId, PlayableOutput)>,
     /// By the address of the animation's marker, which the animator's controller keeps alive.
     markers: HashMap<usize, Arc<Marker>>,
 }
 
+/// The animators whose clips have markers.
+#[derive(Default)]
+pub(super) struct Walkers {
+    /// Their players' slots, lowest first.
+    all: Vec<u32>,
+    /// Those under an output whose weight only evaluating can tell: a hand-built graph's, or one
+    /// with a weight processor. The step is cut at their markers.
+    cut: Vec<u32>,
+}
+
 impl Footsteps {
     pub(super) fn new(actor: ActorId, node: Playable) -> Self {
-        Self { actor, node, is_directed: false, markers: HashMap::new() }
+        Self { actor, node, over: Vec::new(), markers: HashMap::new() }
+    }
+}
+
+impl Roster {
+    #[inline]
+    fn walker(&self, slot: u32) -> Option<(&Footsteps, NodeRef<'_>, &Animator)> {
+        let footsteps = self.states[slot as usize].animator.as_ref()?;
+        let node = self.players[slot as usize].as_ref()?.graph().node(footsteps.node).ok()?;
+        Some((footsteps, node, node.behaviour()?))
     }
 
-    fn animator<'a>(&self, graph: &'a PlayableGraph) -> Option<(&'a Animator, Speed)> {
-        let node = graph.node(self.node).ok()?;
-        Some((node.behaviour()?, node.speed()))
-    }
-
-    fn marker(&mut self, marker: &AnimationMarker) -> Arc<Marker> {
-        let convert = || {
-            let payload = marker.payload.clone();
-            Arc::new(Marker::signal(&*marker.name, marker.time).with_payload(payload).implicit())
-        };
-        Arc::clone(self.markers.entry(std::ptr::from_ref(marker).addr()).or_insert_with(convert))
+    /// How much of an animator showed through the outputs over it, at a point of the part that ends at `to`.
+    fn uncovered_share(
+        &self,
+        footsteps: &Footsteps,
+        clocks: &StepClock,
+        point: Time,
+        to: Time,
+    ) -> f32 {
+        let weights = footsteps.over.iter().filter_map(|&(id, output)| {
+            let player = self.get(id).ok()?;
+            let output = player.graph().output(output).ok()?;
+            let told = player.director().filter(|_| !output.has_weight_processors()).and_then(
+                |director| {
+                    let ago = clocks.between(director.graph().update_mode(), point, to);
+                    director.output_weight_at(output, director.clock() - ago)
+                },
+            );
+            Some(told.unwrap_or_else(|| output.evaluated_weight().value()))
+        });
+        weights.map(|weight| 1.0 - weight.min(1.0)).product()
     }
 }
 
 impl Stage {
-    pub(super) fn note_directed_animators(&mut self) {
-        self.seats
-            .seats
-            .iter_mut()
-            .filter_map(|seat| seat.animator.as_mut())
-            .for_each(|animator| animator.is_directed = false);
-        for player in self.seats.players.iter().flatten() {
-            let seat = &self.seats.seats[player.id.index()];
-            if seat.routed.is_none() || seat.animator.is_some() {
-                continue;
+    /// Finds the animators that have markers, and what lies over them.
+    pub(super) fn find_walkers(&mut self) {
+        let Self { roster, walkers, animators, .. } = self;
+        walkers.all.clear();
+        walkers.cut.clear();
+        for &slot in &roster.order[..roster.animator_count] {
+            if roster.walker(slot).is_some_and(|(.., animator)| animator.controller().has_markers())
+            {
+                walkers.all.push(slot);
             }
-            for (actor, _) in posed_actors(player) {
-                let id = self.animators.get(actor.index()).copied().flatten();
-                if let Some(animator) =
-                    id.and_then(|id| self.seats.seats[id.index()].animator.as_mut())
-                {
-                    animator.is_directed = true;
+            roster.states[slot as usize].animator.iter_mut().for_each(|it| it.over.clear());
+        }
+        if walkers.all.is_empty() {
+            return;
+        }
+        for &slot in &roster.order[roster.animator_count..] {
+            let player = roster.players[slot as usize].as_mut();
+            let Some(player) = player.filter(|it| it.routing_revision().is_some()) else {
+                continue;
+            };
+            let (is_timeline, mut is_over) =
+                (player.director().and_then(Director::timeline).is_some(), false);
+            for output in player.graph().outputs().filter(|it| it.kind() == animation::OUTPUT) {
+                let actor = output.target().map(ActorId::from);
+                let Some(under) = actor.and_then(|it| *animators.get(it.index())?) else {
+                    continue;
+                };
+                let Some(footsteps) = &mut roster.states[under.index()].animator else { continue };
+                footsteps.over.push((player.id, output.handle()));
+                is_over = true;
+                if !is_timeline || output.has_weight_processors() {
+                    walkers.cut.push(under.slot);
                 }
+            }
+            if let (Engine::Director(director), true) = (&mut player.engine, is_over) {
+                director.record_course();
             }
         }
     }
 
-    /// The next footstep that a sequence may hide. The step is cut there, so that its weight then decides.
-    pub(super) fn next_footstep(&self, pace: &Pace, from: Time) -> Option<Time> {
-        let animators = self
-            .seats
-            .in_order()
-            .map_while(|(player, seat)| Some((player, seat.animator.as_ref()?)));
-        let points = animators.filter(|(_, footsteps)| footsteps.is_directed).filter_map(
-            |(player, footsteps)| {
-                let ((animator, speed), mode) =
-                    (footsteps.animator(player.graph())?, player.graph().update_mode());
-                let next = animator.next_marker(
-                    animator.time() + pace.between(mode, from, pace.length) * speed + Time::FLICK,
-                )?;
-                // The node may hold part of a flick, so stop short and take the last flicks one at a time.
-                let ahead = speed.time_to_cover(next - animator.time() - Time::FLICK) + Time::FLICK;
-                pace.point_after(mode, from, ahead.max(Time::FLICK))
-            },
-        );
+    /// The next marker that the step has to be cut at.
+    #[inline]
+    pub(super) fn next_footstep(&self, clocks: &StepClock, from: Time) -> Option<Time> {
+        let points = self.walkers.cut.iter().filter_map(|&slot| {
+            let (_, node, animator) = self.roster.walker(slot)?;
+            let (speed, mode) =
+                (node.speed(), self.roster.players[slot as usize].as_ref()?.graph().update_mode());
+            let left = clocks.between(mode, from, clocks.length) * speed;
+            let next = animator.next_marker(animator.time() + left + Time::FLICK)?;
+            // The node may hold part of a flick, so stop short and take the last flicks one at a time.
+            let ahead = speed.time_to_cover(next - animator.time() - Time::FLICK) + Time::FLICK;
+            clocks.point_after(mode, from, ahead.max(Time::FLICK))
+        });
         points.min()
     }
 
-    /// Reports the markers that animators have just passed, but not while others cover more than half of the actor.
-    pub(super) fn gather_footsteps(&mut self, pace: &Pace, from: Time, to: Time) {
-        for place in 0..self.seats.order.len() {
-            let Some((player, Some(footsteps))) =
-                self.seats.at(place).map(|(player, seat)| (&*player, seat.animator.as_ref()))
-            else {
-                return;
-            };
-            let has_markers = footsteps
-                .animator(player.graph())
-                .is_some_and(|(animator, _)| animator.markers().len() > 0);
-            let (actor, is_directed) = (footsteps.actor, footsteps.is_directed);
-            if !has_markers
-                || !player.graph().is_playing()
-                || (is_directed && self.uncovered_share(actor) < 0.5)
-            {
-                continue;
-            }
-            let Some((player, Some(footsteps))) =
-                self.seats.at(place).map(|(player, seat)| (&*player, seat.animator.as_mut()))
-            else {
-                return;
-            };
-            let Some((animator, speed)) = footsteps.animator(player.graph()) else { continue };
-            for reached in animator.markers() {
-                let ago = Time::from_flicks(
-                    speed.time_to_cover(animator.time() - reached.time() + Time::FLICK).flicks()
-                        - 1,
-                );
-                let ago = if player.graph().update_mode() == UpdateMode::GameTime && !is_directed {
-                    ago
-                } else {
-                    Time::ZERO
-                };
-                let clock = (pace.game_clock(to) - ago).max(pace.game_clock(from));
-                let event = timeline_core::Event::signal(
-                    footsteps.marker(reached.marker()),
-                    clock,
-                    reached.time(),
-                );
-                // At one instant, directors' events come first and then animators' in order.
-                let place = self.events.partition_point(|event| event.clock <= clock);
-                self.events
-                    .insert(place, Event { event, player: player.id, clock, actor: Some(actor) });
+    /// Reports the markers that animators have just passed.
+    #[inline]
+    pub(super) fn gather_footsteps(&mut self, clocks: &StepClock, from: Time, to: Time) {
+        for place in 0..self.walkers.all.len() {
+            let slot = self.walkers.all[place];
+            if self.roster.walker(slot).is_some_and(|(.., animator)| animator.markers().len() > 0) {
+                self.report_footsteps(slot, clocks, from, to);
             }
         }
     }
 
-    /// How much of an actor's animator shows through the outputs over it.
-    fn uncovered_share(&self, actor: ActorId) -> f32 {
-        let over = self
-            .seats
-            .in_order()
-            .filter(|(_, seat)| seat.routed.is_some() && seat.animator.is_none());
-        let weights =
-            over.flat_map(|(player, _)| posed_actors(player)).filter(|(posed, _)| *posed == actor);
-        weights.map(|(_, weight)| 1.0 - weight.min(1.0)).product()
+    fn report_footsteps(&mut self, slot: u32, clocks: &StepClock, from: Time, to: Time) {
+        let Self { roster, events, .. } = self;
+        let Some(state) = &mut roster.states[slot as usize].animator else { return };
+        let mut known = std::mem::take(&mut state.markers);
+        if let Some((footsteps, node, animator)) = roster.walker(slot)
+            && let Some(player) =
+                roster.players[slot as usize].as_ref().filter(|it| it.graph().is_playing())
+        {
+            let mode = player.graph().update_mode();
+            for reached in animator.markers() {
+                let since_from = clocks.between(mode, from, to) - node.time_since(reached.time());
+                let point = clocks.point_after(mode, from, since_from).map_or(to, |it| it.min(to));
+                if roster.uncovered_share(footsteps, clocks, point, to) < 0.5 {
+                    continue;
+                }
+                let (marker, clock) =
+                    (signal_for(&mut known, reached.marker()), clocks.game_clock(point));
+                let event = timeline_core::Event::signal(marker, clock, reached.time());
+                // At one instant, directors' events come first and then animators' in order.
+                let place = events.partition_point(|event| event.clock <= clock);
+                events.insert(
+                    place,
+                    Event { event, player: player.id, clock, actor: Some(footsteps.actor) },
+                );
+            }
+        }
+        roster.states[slot as usize]
+            .animator
+            .iter_mut()
+            .for_each(|it| it.markers = std::mem::take(&mut known));
     }
 }
 
-/// The actors that a player's animation outputs are on, with those outputs' weights.
-fn posed_actors(player: &Player) -> impl Iterator<Item = (ActorId, f32)> {
-    let outputs = player.graph().outputs().filter(|output| output.kind() == animation::OUTPUT);
-    outputs.filter_map(|output| Some((output.target()?.into(), output.evaluated_weight().value())))
+fn signal_for(known: &mut HashMap<usize, Arc<Marker>>, marker: &AnimationMarker) -> Arc<Marker> {
+    let convert = || {
+        let payload = marker.payload.clone();
+        Arc::new(Marker::signal(&*marker.name, marker.time).with_payload(payload).implicit())
+    };
+    Arc::clone(known.entry(std::ptr::from_ref(marker).addr()).or_insert_with(convert))
 }

@@ -6,7 +6,7 @@ use timeline_core::{Bindings, Director, PlayableAsset, PlayableGraph, Time};
 
 use super::casting::Casting;
 use super::properties::Rigs;
-use super::seat::{Seat, gather_events};
+use super::roster::{PlayerState, gather_events};
 use super::{PlayerId, Stage, StageError};
 use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
 use crate::scene::{ActorId, PropertyValue};
@@ -76,8 +76,9 @@ impl Stage {
         let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
         rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
-        let seat = Seat { priority: play.priority.into(), casting, ..Seat::default() };
-        self.seat_director(director, Some(sequence), bindings, seat)
+        let state =
+            PlayerState { priority: play.priority.into(), casting, ..PlayerState::default() };
+        self.add_director(director, Some(sequence), bindings, state)
     }
 
     /// Starts any asset, such as a [`Timeline`](timeline_core::Timeline) built in code.
@@ -91,18 +92,18 @@ impl Stage {
         priority: i32,
     ) -> Result<PlayerId, StageError> {
         let director = Director::new(asset, &bindings)?;
-        self.seat_director(
+        self.add_director(
             director,
             None,
             bindings,
-            Seat { priority: priority.into(), ..Seat::default() },
+            PlayerState { priority: priority.into(), ..PlayerState::default() },
         )
     }
 
     /// Adds a hand-built graph. Its outputs count from when it is played or evaluated until it is stopped.
     pub fn add_graph(&mut self, graph: PlayableGraph, priority: i32) -> PlayerId {
-        let seat = Seat { priority: priority.into(), ..Seat::default() };
-        self.seats.add(Engine::Graph(graph), None, Bindings::new(), seat)
+        let state = PlayerState { priority: priority.into(), ..PlayerState::default() };
+        self.roster.add(Engine::Graph(graph), None, Bindings::new(), state)
     }
 
     /// Takes a player off the stage, with its private actors. A director that still plays is stopped first, with no fade.
@@ -110,21 +111,21 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn remove(&mut self, id: PlayerId) -> Result<(), StageError> {
-        self.seats.get(id)?;
+        self.roster.get(id)?;
         if let Some(actor) =
-            self.seats.seats[id.index()].animator.as_ref().map(|animator| animator.actor)
+            self.roster.states[id.index()].animator.as_ref().map(|animator| animator.actor)
         {
             return self.set_animator(actor, None);
         }
         if let Ok(mut director) = self.director_mut(id) {
             director.stop_over(Time::ZERO);
         }
-        let (player, seat) = self.seats.remove(id).ok_or(StageError::StalePlayer)?;
+        let (player, state) = self.roster.remove(id).ok_or(StageError::StalePlayer)?;
         if player.director().is_none() {
             self.drivers.release(&mut self.scene, &player);
         }
         self.forget_timeline_of(&player);
-        for (actor, _) in seat.casting.added.iter().filter(|(_, is_own)| *is_own) {
+        for (actor, _) in state.casting.added.iter().filter(|(_, is_own)| *is_own) {
             // The host may have removed it already.
             let _ = self.take_actor(*actor);
         }
@@ -133,7 +134,7 @@ impl Stage {
 
     /// Every director, graph and animator. Released directors stay until they are [removed](Self::remove).
     pub fn players(&self) -> impl Iterator<Item = &Player> {
-        self.seats.players.iter().flatten()
+        self.roster.players.iter().flatten()
     }
 
     /// One player, with its bindings.
@@ -141,7 +142,7 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn player(&self, id: PlayerId) -> Result<&Player, StageError> {
-        self.seats.get(id)
+        self.roster.get(id)
     }
 
     /// A director, with its state and its playhead.
@@ -149,7 +150,7 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage, or is a graph.
     pub fn director(&self, id: PlayerId) -> Result<&Director, StageError> {
-        self.seats.get(id)?.director().ok_or(StageError::NotADirector)
+        self.roster.get(id)?.director().ok_or(StageError::NotADirector)
     }
 
     /// A director, to command. A command shows from the next step or [`refresh`](Self::refresh); a release at once.
@@ -166,7 +167,7 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn graph(&self, id: PlayerId) -> Result<&PlayableGraph, StageError> {
-        Ok(self.seats.get(id)?.graph())
+        Ok(self.roster.get(id)?.graph())
     }
 
     /// Any player's graph, to change.
@@ -174,7 +175,7 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn graph_mut(&mut self, id: PlayerId) -> Result<&mut PlayableGraph, StageError> {
-        Ok(match &mut self.seats.get_mut(id)?.engine {
+        Ok(match &mut self.roster.get_mut(id)?.engine {
             Engine::Director(director) => director.graph_mut(),
             Engine::Graph(graph) => graph,
         })
@@ -185,28 +186,28 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn set_priority(&mut self, id: PlayerId, priority: i32) -> Result<(), StageError> {
-        self.seats.get(id)?;
-        let seat = &mut self.seats.seats[id.index()];
-        if seat.animator.is_none() {
-            (seat.priority, self.seats.changed) = (priority.into(), true);
+        self.roster.get(id)?;
+        let state = &mut self.roster.states[id.index()];
+        if state.animator.is_none() {
+            (state.priority, self.roster.changed) = (priority.into(), true);
         }
         Ok(())
     }
 
     /// The value of one of a sequence's own properties, such as `fade`.
     pub fn property(&self, id: PlayerId, name: &str) -> Option<PropertyValue> {
-        self.scene.get(self.seats.get(id).ok()?.actor(ActorAsset::OWN)?)?.property(name)
+        self.scene.get(self.roster.get(id).ok()?.actor(ActorAsset::OWN)?)?.property(name)
     }
 
-    fn seat_director(
+    fn add_director(
         &mut self,
         director: Director,
         sequence: Option<&Sequence>,
         bindings: Bindings,
-        seat: Seat,
+        state: PlayerState,
     ) -> Result<PlayerId, StageError> {
-        let id = self.seats.add(Engine::Director(director), sequence, bindings, seat);
-        self.drivers.begin(&self.scene, self.seats.get(id)?);
+        let id = self.roster.add(Engine::Director(director), sequence, bindings, state);
+        self.drivers.begin(&self.scene, self.roster.get(id)?);
         Ok(id)
     }
 
@@ -214,20 +215,19 @@ impl Stage {
     pub(super) fn take_note_of(&mut self, id: PlayerId) {
         self.tell_of_vanished(id);
         let clock = self.clock();
-        let Some(player) = self.seats.players[id.index()].as_mut() else { return };
+        let Some(player) = self.roster.players[id.index()].as_mut() else { return };
         gather_events(player, clock, &mut self.events);
-        let (Some(director), seat) = (player.director(), &mut self.seats.seats[id.index()]) else {
-            return;
-        };
-        let has_restarted =
-            std::mem::replace(&mut seat.restarts, director.restarts()) != seat.restarts;
-        if has_restarted || (seat.released && !director.is_released()) {
-            seat.released = false;
+        let Some(director) = player.director() else { return };
+        let (restarts, is_released) = (director.restarts(), director.is_released());
+        let state = &mut self.roster.states[id.index()];
+        let has_restarted = std::mem::replace(&mut state.restarts, restarts) != restarts;
+        if has_restarted || (player.has_released && !is_released) {
+            (player.has_released, state.routed) = (false, None);
             self.drivers.routes_are_stale = true;
             self.drivers.begin(&self.scene, player);
         }
-        if director.is_released() && !seat.released {
-            self.refresh();
+        if is_released && !player.has_released {
+            self.release_now(id);
         }
     }
 }
@@ -251,7 +251,7 @@ impl Deref for DirectorMut<'_> {
 
 impl DerefMut for DirectorMut<'_> {
     fn deref_mut(&mut self) -> &mut Director {
-        match self.stage.seats.get_mut(self.id).map(|player| &mut player.engine) {
+        match self.stage.roster.get_mut(self.id).map(|player| &mut player.engine) {
             Ok(Engine::Director(director)) => director,
             _ => unreachable!("it was a director when lent, and the stage is borrowed"),
         }

@@ -56,6 +56,7 @@ impl Stage {
         new.set_active(old.base_active());
         new.set_current_active(old.is_active());
         new.set_root_delta(old.root_delta());
+        new.copy_detail_from(old);
         *old = new;
     }
 }

@@ -72,9 +72,9 @@ impl Stage {
             if old.is_playing() { Ok(()) } else { graph.stop() }
         };
         carry(&mut graph)?;
-        self.seats.get_mut(player)?.engine = Engine::Graph(graph);
-        self.seats.seats[player.index()].animator = Some(Box::new(Footsteps::new(id, node)));
-        self.seats.changed = true;
+        self.roster.get_mut(player)?.engine = Engine::Graph(graph);
+        self.roster.states[player.index()].animator = Some(Box::new(Footsteps::new(id, node)));
+        self.roster.changed = true;
         Ok(())
     }
 }

@@ -2,13 +2,13 @@
 
 use timeline_core::{Director, Playable, Time};
 
-use super::seat::Seat;
+use super::roster::PlayerState;
 use super::{PlayerId, Stage};
 use crate::animator::{Animator, Parameter};
 use crate::kind::{DriverMaker, Engine, OutputDriver, Phase, Player, Rehearsal, Step};
 use crate::scene::{ActorId, Scene};
 
-struct Understudy {
+struct ScratchStage {
     stage: Stage,
     director: PlayerId,
     /// Each animator's player and node, and its time when the director started.
@@ -46,20 +46,20 @@ pub(super) fn rehearse(step: &Step, scene: &Scene, player: &Player) -> Option<Bo
     }
 
     let director = Director::new(original.timeline()?, player.bindings()).ok()?;
-    let director = stage.seats.add(
+    let director = stage.roster.add(
         Engine::Director(director),
         None,
         player.bindings().clone(),
-        Seat::default(),
+        PlayerState::default(),
     );
-    let seated = stage.seats.get_mut(director).ok()?;
-    seated.sequence.clone_from(&player.sequence);
-    stage.drivers.begin(&stage.scene, seated);
+    let added = stage.roster.get_mut(director).ok()?;
+    added.sequence.clone_from(&player.sequence);
+    stage.drivers.begin(&stage.scene, added);
     stage.director_mut(director).ok()?.set_host_weight(original.host_weight(), Time::ZERO).ok()?;
-    Some(Box::new(Understudy { stage, director, animators }))
+    Some(Box::new(ScratchStage { stage, director, animators }))
 }
 
-impl Rehearsal for Understudy {
+impl Rehearsal for ScratchStage {
     fn show(&mut self, time: Time) {
         for &(id, node, start) in &self.animators {
             if let Ok(Ok(mut node)) = self.stage.graph_mut(id).map(|graph| graph.node_mut(node)) {

@@ -27,8 +27,8 @@ impl Stage {
     /// actors has a property of another sort, or a playable could not be made.
     pub fn reload(&mut self, id: PlayerId, sequence: &Sequence) -> Result<(), StageError> {
         self.director(id)?;
-        let (kept, edited) = self.keep_parts(self.seats.get(id)?, sequence);
-        let mut casting = Casting::new(self.seats.seats[id.index()].casting.stand_ins);
+        let (kept, edited) = self.keep_parts(self.roster.get(id)?, sequence);
+        let mut casting = Casting::new(self.roster.states[id.index()].casting.stand_ins);
         let made = self.cast(sequence, kept, &mut casting).and_then(|bindings| {
             let rigs =
                 edited.iter().filter_map(|&(id, asset)| Some((id, self.edited_rig(id, asset)?)));
@@ -44,15 +44,22 @@ impl Stage {
         }
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
         let engine = Engine::Director(director);
-        let new = Player { id, engine, sequence: Some(Arc::new(sequence.clone())), bindings };
-        let old = std::mem::replace(self.seats.get_mut(id)?, new);
+        let has_released = self.roster.get(id)?.has_released;
+        let new = Player {
+            id,
+            engine,
+            sequence: Some(Arc::new(sequence.clone())),
+            bindings,
+            has_released,
+        };
+        let old = std::mem::replace(self.roster.get_mut(id)?, new);
         self.recast(id, casting);
-        if !self.seats.seats[id.index()].released {
-            let new = self.seats.get(id)?;
+        if !has_released {
+            let new = self.roster.get(id)?;
             self.drivers.all_mut().iter_mut().for_each(|it| it.reload(&self.scene, &old, new));
         }
         self.forget_timeline_of(&old);
-        self.seats.changed = true;
+        (self.roster.changed, self.roster.states[id.index()].routed) = (true, None);
         self.take_note_of(id);
         self.refresh();
         Ok(())
@@ -78,11 +85,11 @@ impl Stage {
 
     /// Takes over from a director's casting, and removes the actors added then that have no part now.
     fn recast(&mut self, id: PlayerId, mut casting: Casting) {
-        let Ok(player) = self.seats.get(id) else { return };
+        let Ok(player) = self.roster.get(id) else { return };
         let actors_of = |player: &Player| -> HashSet<ActorId> {
             player.bindings.iter().map(|(_, actor)| actor.into()).collect()
         };
-        let (ours, old) = (actors_of(player), &self.seats.seats[id.index()].casting);
+        let (ours, old) = (actors_of(player), &self.roster.states[id.index()].casting);
         let (staying, mut idle): (Vec<_>, Vec<_>) =
             old.added.iter().copied().partition(|(actor, _)| ours.contains(actor));
         casting.added.extend(staying);
@@ -94,15 +101,16 @@ impl Stage {
             idle.retain(|(actor, _)| !busy.contains(actor));
         }
         idle.into_iter().for_each(|(actor, _)| drop(self.take_actor(actor)));
-        *self.seats.seats[id.index()].casting = casting;
+        *self.roster.states[id.index()].casting = casting;
     }
 
     /// Lets drivers drop what they hold of the timeline of a player that has gone, unless another plays it.
     pub(super) fn forget_timeline_of(&mut self, gone: &Player) {
         let address = |player: &Player| Some(player.director()?.timeline()?.tracks().as_ptr());
-        if gone.director().is_none()
-            || self.players().all(|player| address(player) != address(gone))
-        {
+        // Players that start together tend to go together, so those after it are asked first.
+        let (before, after) = self.roster.players.split_at(gone.id.index());
+        let mut others = after.iter().chain(before.iter().rev()).flatten();
+        if gone.director().is_none() || others.all(|player| address(player) != address(gone)) {
             self.drivers.all_mut().iter_mut().for_each(|driver| driver.forget(gone));
         }
     }

@@ -26,11 +26,11 @@ pub struct Save {
     clock: Time,
     actors: Vec<ActorSave>,
     /// From the oldest.
-    directors: Vec<SeatSave>,
+    directors: Vec<PlayerSave>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SeatSave {
+struct PlayerSave {
     /// The timeline's, for errors.
     name: String,
     priority: i32,
@@ -44,16 +44,16 @@ struct SeatSave {
 impl Stage {
     /// Its state, without the events that have not been drained.
     pub fn save(&self) -> Save {
-        let seat = |id: PlayerId| {
-            let (player, seat) = (self.player(id).ok()?, &self.seats.seats[id.index()]);
+        let state = |id: PlayerId| {
+            let (player, state) = (self.player(id).ok()?, &self.roster.states[id.index()]);
             let director = player.director()?;
-            Some(SeatSave {
+            Some(PlayerSave {
                 name: director
                     .timeline()
                     .map(|timeline| timeline.name().to_owned())
                     .unwrap_or_default(),
-                priority: seat.priority.try_into().ok()?,
-                released: seat.released,
+                priority: state.priority.try_into().ok()?,
+                released: player.has_released,
                 director: director.save(),
                 drivers: self.drivers.save(player),
             })
@@ -62,7 +62,7 @@ impl Stage {
             version: VERSION,
             clock: self.clock(),
             actors: self.scene.iter().map(|(id, actor)| ActorSave::new(self, id, actor)).collect(),
-            directors: self.directors_by_age().into_iter().filter_map(seat).collect(),
+            directors: self.directors_by_age().into_iter().filter_map(state).collect(),
         }
     }
 
@@ -94,8 +94,8 @@ impl Stage {
         }
         for (id, saved) in directors.into_iter().zip(&save.directors) {
             self.set_priority(id, saved.priority)?;
-            self.seats.seats[id.index()].released = saved.released;
-            let player = self.seats.get_mut(id)?;
+            let player = self.roster.get_mut(id)?;
+            player.has_released = saved.released;
             if let Engine::Director(director) = &mut player.engine {
                 director.restore(&saved.director)?;
             }

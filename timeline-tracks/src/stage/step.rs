@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use timeline_core::{Director, Tick, Time};
 
 use super::Stage;
-use super::pace::Pace;
-use super::seat::gather_events;
-use crate::kind::Engine;
+use super::roster::gather_events;
+use super::step_clock::StepClock;
+use crate::kind::{Engine, Occasion};
 use crate::threads;
 
 impl Stage {
@@ -25,25 +25,27 @@ impl Stage {
     }
 
     fn step(&mut self, tick: Tick) -> Time {
-        let pace = Pace::new(self.now, tick);
+        let clocks = StepClock::new(self.now, tick);
         let limit = self.events.len() + Director::MAX_EVENTS;
-        let (mut from, mut is_first) = (Time::ZERO, true);
+        let (mut from, mut occasion) = (Time::ZERO, Occasion::FirstPart);
         loop {
             self.bring_up_to_date();
             let cuts = [
-                self.drivers.next_cut(&self.seats.players, &pace, from),
-                self.next_footstep(&pace, from),
+                self.drivers.next_cut(&self.roster.players, &clocks, from),
+                self.next_footstep(&clocks, from),
             ];
-            let to = self.run_playheads(
-                &pace,
-                from,
-                cuts.into_iter().flatten().fold(pace.length, Time::min),
-                limit,
-            );
-            self.evaluate(&pace, from, to, Some(is_first));
-            (from, is_first) = (to, false);
-            if to == pace.length || self.events.len() >= limit {
-                return pace.length - to;
+            let latest = cuts.into_iter().flatten().fold(clocks.length, Time::min);
+            let to = self.run_playheads(&clocks, from, latest, limit);
+            let is_releasing = self.evaluate_graphs(&clocks, from, to, true);
+            self.now = clocks.now(to);
+            self.drive(clocks.part(from, to), occasion);
+            self.gather_footsteps(&clocks, from, to);
+            if is_releasing {
+                self.release_directors();
+            }
+            (from, occasion) = (to, Occasion::LaterPart);
+            if to == clocks.length || self.events.len() >= limit {
+                return clocks.length - to;
             }
         }
     }
@@ -51,44 +53,66 @@ impl Stage {
     /// Shows what commands have changed, with no time passing and no marker firing.
     pub fn refresh(&mut self) {
         self.bring_up_to_date();
-        self.evaluate(&Pace::new(self.now, Tick::default()), Time::ZERO, Time::ZERO, None);
+        let clocks = StepClock::new(self.now, Tick::default());
+        let is_releasing = self.evaluate_graphs(&clocks, Time::ZERO, Time::ZERO, false);
+        self.drive(Tick::default(), Occasion::Refresh);
+        if is_releasing {
+            self.release_directors();
+        }
+    }
+
+    /// Has the drivers pull every output.
+    #[inline]
+    pub(super) fn drive(&mut self, tick: Tick, occasion: Occasion) {
+        self.bring_up_to_date();
+        self.drivers.drive(&mut self.scene, &self.roster.players, (self.now, tick), occasion);
     }
 
     #[inline]
-    fn bring_up_to_date(&mut self) {
-        if std::mem::take(&mut self.seats.changed) {
-            self.seats.sort();
+    pub(super) fn bring_up_to_date(&mut self) {
+        if std::mem::take(&mut self.roster.changed) {
+            self.roster.sort();
             self.drivers.routes_are_stale = true;
         }
         if self.drivers.routes_are_stale {
-            self.drivers.route(&mut self.seats);
-            self.note_directed_animators();
+            self.drivers.route(&mut self.roster, &self.scene);
+            self.find_walkers();
         }
     }
 
-    /// Runs the directors through their events up to `to`, in time order. Returns the point that
-    /// this part of the step must end at: `to`, or earlier at a release or the limit on events.
-    fn run_playheads(&mut self, pace: &Pace, from: Time, mut to: Time, limit: usize) -> Time {
+    /// Runs the directors through their events up to `to`, in time order. Returns the point that this
+    /// part of the step must end at: `to`, or earlier at the limit on events or at a release that has
+    /// to be seen at its very time.
+    fn run_playheads(
+        &mut self,
+        clocks: &StepClock,
+        from: Time,
+        mut to: Time,
+        limit: usize,
+    ) -> Time {
         self.agenda.clear();
-        for place in 0..self.seats.order.len() {
-            let Some((player, seat)) = self.seats.at(place) else { continue };
+        // Animators lie beneath all others, and have no playheads.
+        for place in self.roster.animator_count..self.roster.order.len() {
+            self.roster.prefetch(place + 4);
+            let Some((player, state)) = self.roster.at(place) else { continue };
             if let Engine::Director(director) = &player.engine {
-                seat.point = from;
-                self.agenda.extend(
-                    next_event(director, pace, from).map(|point| Reverse((point, place as u32))),
-                );
+                state.point = from;
+                let next = next_event(director, clocks, from);
+                self.agenda.extend(next.map(|point| Reverse((point, place as u32))));
             }
         }
         while let Some(Reverse((point, place))) =
             self.agenda.pop().filter(|Reverse((point, _))| *point <= to)
         {
-            let Some((player, seat)) = self.seats.at(place as usize) else { continue };
+            let Some((player, state)) = self.roster.at(place as usize) else { continue };
             let Engine::Director(director) = &mut player.engine else { continue };
-            director.run_clock(pace.between(director.graph().update_mode(), seat.point, point));
-            seat.point = point;
-            let (next, is_released) = (next_event(director, pace, point), director.is_released());
-            gather_events(player, pace.game_clock(point), &mut self.events);
-            if is_released || self.events.len() >= limit {
+            director.run_clock(clocks.between(director.graph().update_mode(), state.point, point));
+            state.point = point;
+            let (next, is_released) = (next_event(director, clocks, point), director.is_released());
+            gather_events(player, clocks.game_clock(point), &mut self.events);
+            if (is_released && self.drivers.needs_exact_release(player))
+                || self.events.len() >= limit
+            {
                 to = point;
             } else {
                 self.agenda.extend(next.map(|point| Reverse((point, place))));
@@ -96,41 +120,9 @@ impl Stage {
         }
         to
     }
-
-    /// Evaluates and drives one part of a step. `is_first` is `None` for a refresh, which runs no clock.
-    fn evaluate(&mut self, pace: &Pace, from: Time, to: Time, is_first: Option<bool>) {
-        let is_releasing = self.evaluate_graphs(pace, from, to, is_first.is_some());
-        self.now = pace.now(to);
-        self.bring_up_to_date();
-        self.drivers.drive(
-            &mut self.scene,
-            &self.seats.players,
-            self.now,
-            pace.part(from, to),
-            is_first == Some(true),
-        );
-        if is_first.is_some() {
-            self.gather_footsteps(pace, from, to);
-        }
-        if is_releasing {
-            self.release_directors();
-            self.refresh();
-        }
-    }
-
-    fn release_directors(&mut self) {
-        for place in 0..self.seats.order.len() {
-            let Some((player, seat)) = self.seats.at(place) else { continue };
-            if player.director().is_some_and(Director::is_released)
-                && !std::mem::replace(&mut seat.released, true)
-            {
-                self.drivers.release(&mut self.scene, player);
-            }
-        }
-    }
 }
 
 #[inline]
-fn next_event(director: &Director, pace: &Pace, from: Time) -> Option<Time> {
-    pace.point_after(director.graph().update_mode(), from, director.time_to_next_event()?)
+fn next_event(director: &Director, clocks: &StepClock, from: Time) -> Option<Time> {
+    clocks.point_after(director.graph().update_mode(), from, director.time_to_next_event()?)
 }

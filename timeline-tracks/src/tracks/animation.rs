@@ -32,6 +32,7 @@ pub use job::{
     SceneJoint, SceneProperty,
 };
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
+pub(crate) use output::{Action, FadeToKept, OutputPlan, Program};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub(crate) use spec::{

@@ -107,8 +107,12 @@ impl Playhead {
                 matches!(phase, Phase::Waiting(_))
             }
         };
-        let stopping =
-            Stopping { start: self.clock, over, from: self.stop_fade(run.info), on_wait };
+        let stopping = Stopping {
+            start: self.clock,
+            over,
+            from: self.phase.stop_fade(run.info, self.clock),
+            on_wait,
+        };
         self.phase = Phase::Stopping(stopping);
         self.fade_out(stopping, self.clock, run);
     }

@@ -88,17 +88,13 @@ impl Clock {
 
     /// The wrap mode in force: without a duration there is no end to wrap at.
     #[inline]
-    fn wrap(&self) -> Wrap {
+    pub fn wrap(&self) -> Wrap {
         if self.duration == Time::MAX { Wrap::None } else { self.wrap }
     }
 
     #[inline]
     pub fn wrapped(&self, time: Time) -> Time {
-        match self.wrap() {
-            Wrap::Hold => time.max(Time::ZERO).min(self.duration),
-            Wrap::Loop => time.wrapped(self.duration),
-            Wrap::None => time,
-        }
+        self.wrap().apply(time, self.duration)
     }
 
     /// Sets the time, which then does not advance in `frame`.
@@ -106,12 +102,12 @@ impl Clock {
     pub fn put(&mut self, time: Time, sought: bool, frame: u32) {
         (self.time, self.remainder, self.pinned) = (time, 0, frame);
         self.seek_due |= sought;
-        (self.done, self.marked_done) = (self.is_at_end(), false);
+        (self.done, self.marked_done) = (self.is_end(time), false);
     }
 
     #[inline]
-    fn is_at_end(&self) -> bool {
-        self.time >= self.duration && self.wrap != Wrap::Loop
+    pub fn is_end(&self, time: Time) -> bool {
+        time >= self.duration && self.wrap != Wrap::Loop
     }
 
     #[inline(always)]
@@ -134,7 +130,7 @@ impl Clock {
                 from = self.time - self.delta;
             }
         }
-        self.done = self.marked_done || self.is_at_end();
+        self.done = self.marked_done || self.is_end(self.time);
         self.flags = TimeFlags { sought, looped: false, held: false };
         match wrap {
             Wrap::Loop => {

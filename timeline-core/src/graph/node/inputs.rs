@@ -46,18 +46,15 @@ impl Inputs {
         self.0.as_ref().map_or(&[], |ports| &ports.active)
     }
 
-    #[inline]
-    pub fn prefetch(&self) {
-        self.0.as_deref().into_iter().for_each(crate::prefetch::prefetch);
-    }
-
-    pub fn set_active(&mut self, port: u32, is_active: bool) {
-        let Some(ports) = &mut self.0 else { return };
+    /// Returns whether that changed anything.
+    pub fn set_active(&mut self, port: u32, is_active: bool) -> bool {
+        let Some(ports) = &mut self.0 else { return false };
         match (ports.active.binary_search(&port), is_active) {
             (Err(place), true) => ports.active.insert(place, port),
             (Ok(place), false) => drop(ports.active.remove(place)),
-            _ => {}
+            _ => return false,
         }
+        true
     }
 }
 

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{ClockSave, InputPort, Node, PlayState, Traversal, Wrap};
+use super::{Clock, ClockSave, InputPort, Node, PlayState, Traversal, Wrap};
 use crate::graph::{Blend, GraphError, Playable, PlayableBehaviour, PlayableGraph};
 use crate::time::{Speed, Time};
 
@@ -98,42 +98,45 @@ impl<'a> NodeRef<'a> {
     /// The node's time, held or looped within its duration as its wrap mode says. For a clip, the source time.
     #[inline]
     pub fn time(self) -> Time {
-        self.node.clock.wrapped(self.node.clock.time)
+        self.node.clock.wrapped(self.unwrapped_time())
     }
 
     /// The node's time with every lap counted. For a clip, the local time.
     #[inline]
     pub fn unwrapped_time(self) -> Time {
-        self.node.clock.time
+        self.graph.fed_time(self.node).map_or(self.node.clock.time, |fed| fed.time)
     }
 
     /// What [`time`](Self::time) was after the visit before the last.
     pub fn previous_time(self) -> Time {
-        self.node.clock.wrapped(self.node.clock.previous)
+        self.node.clock.wrapped(self.previous_unwrapped_time())
     }
 
     /// What [`unwrapped_time`](Self::unwrapped_time) was after the visit before the last.
     #[inline]
     pub fn previous_unwrapped_time(self) -> Time {
-        self.node.clock.previous
+        self.graph.fed_time(self.node).map_or(self.node.clock.previous, |fed| fed.previous)
     }
 
     /// Whether the last evaluation prepared the node.
     #[inline]
     pub fn was_prepared(self) -> bool {
-        self.node.prepared == self.graph.frame_id as u32
+        let (node, frame) = (self.node, self.graph.frame_id as u32);
+        let is_fed = |feed| self.graph.feeds.get(feed).frame == frame && !node.paused;
+        node.prepared == frame || node.feed.is_some_and(is_fed)
     }
 
     /// How far the node's clock ran in the last evaluation, whatever its time was set to.
     #[inline]
     pub fn local_delta(self) -> Time {
-        if self.was_prepared() { self.node.clock.delta } else { Time::ZERO }
+        let delta = self.graph.fed_time(self.node).map_or(self.node.clock.delta, |fed| fed.delta);
+        if self.was_prepared() { delta } else { Time::ZERO }
     }
 
     /// Whether the last evaluation found that the node's own time had been set.
     #[inline]
     pub fn was_sought(self) -> bool {
-        self.was_prepared() && self.node.clock.flags.sought
+        self.node.prepared == self.graph.frame_id as u32 && self.node.clock.flags.sought
     }
 
     /// The node's own speed, relative to the node above.
@@ -142,10 +145,20 @@ impl<'a> NodeRef<'a> {
         self.node.clock.speed
     }
 
+    /// How long ago, on the clock of the node above, the node's time came to this earlier one, if it
+    /// has run forward at its present speed since.
+    #[doc(hidden)]
+    pub fn time_since(self, time: Time) -> Time {
+        let Clock { speed, remainder, .. } = self.node.clock;
+        let run = i128::from((self.unwrapped_time() - time).flicks());
+        let parts = run * i128::from(speed.denominator()) + i128::from(remainder);
+        Time::from_wide(parts.checked_div(speed.numerator().into()).unwrap_or(0))
+    }
+
     /// The node's time and speed, for [`restore_clock`](super::NodeMut::restore_clock).
     pub fn save_clock(self) -> ClockSave {
         let clock = &self.node.clock;
-        ClockSave { time: clock.time, speed: clock.speed, remainder: clock.remainder }
+        ClockSave { time: self.unwrapped_time(), speed: clock.speed, remainder: clock.remainder }
     }
 
     /// Where the node's time ends, if it does.
@@ -162,7 +175,8 @@ impl<'a> NodeRef<'a> {
 
     /// Whether the node is at or past its duration without looping, or was marked done.
     pub fn is_done(self) -> bool {
-        self.node.clock.done
+        let clock = &self.node.clock;
+        self.graph.fed_time(self.node).map_or(clock.done, |fed| clock.is_end(fed.time))
     }
 
     /// The node's own play state, whatever those above it are doing.

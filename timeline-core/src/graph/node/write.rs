@@ -36,10 +36,20 @@ impl NodeMut<'_> {
         // Outside an evaluation this names a frame that is over, so the next one advances from `time`.
         let frame = self.graph.frame_id as u32;
         self.graph.put_time(self.playable, time, sought, frame, None);
-        self
+        self.edit_fed(|_| ())
+    }
+
+    /// Edits what a plan may have taken for granted about a node that follows a feed.
+    #[inline]
+    fn edit_fed(&mut self, edit: impl FnOnce(&mut Node)) -> &mut Self {
+        if self.graph.nodes[self.playable.0.index].feed.is_some() {
+            self.graph.invalidate(self.playable);
+        }
+        self.edit(edit)
     }
 
     /// Sets the time that the next evaluation is to end at.
+    #[inline]
     pub(crate) fn pin_time(&mut self, time: Time, sought: bool) -> &mut Self {
         let frame = (self.graph.frame_id + 1) as u32;
         self.graph.put_time(self.playable, time, sought, frame, None);
@@ -66,12 +76,14 @@ impl NodeMut<'_> {
 
     /// Sets where the node's time ends, or `None` for never. A negative duration counts as zero.
     pub fn set_duration(&mut self, duration: impl Into<Option<Time>>) -> &mut Self {
-        self.edit(|node| node.clock.duration = duration.into().unwrap_or(Time::MAX).max(Time::ZERO))
+        self.edit_fed(|node| {
+            node.clock.duration = duration.into().unwrap_or(Time::MAX).max(Time::ZERO)
+        })
     }
 
     /// Sets what the time does at the duration. A new node has [`Wrap::None`].
     pub fn set_wrap(&mut self, wrap: Wrap) -> &mut Self {
-        self.edit(|node| node.clock.wrap = wrap)
+        self.edit_fed(|node| node.clock.wrap = wrap)
     }
 
     /// Marks the node done or not. Setting its time marks it afresh.
@@ -95,7 +107,7 @@ impl NodeMut<'_> {
     fn set_paused(&mut self, paused: bool) -> &mut Self {
         let node = &mut self.graph.nodes[self.playable.0.index];
         if std::mem::replace(&mut node.paused, paused) != paused {
-            self.graph.reshape();
+            self.graph.invalidate(self.playable);
             self.graph.relist_in_readers(self.playable);
             if paused {
                 self.graph.check_pause_later(self.playable);
@@ -106,7 +118,7 @@ impl NodeMut<'_> {
 
     /// Keeps the node still for `delay` of the time of the node above. It plays the rest of the step that ends the delay.
     pub fn set_delay(&mut self, delay: Time) -> &mut Self {
-        self.graph.reshape();
+        self.graph.invalidate(self.playable);
         self.graph.check_pause_later(self.playable);
         self.edit(|Node { clock, .. }| {
             let own = clock.delay.get_or_insert_default();
@@ -126,8 +138,17 @@ impl NodeMut<'_> {
 
     /// Says which inputs a visit goes on to.
     pub fn set_traversal(&mut self, traversal: Traversal) -> &mut Self {
-        self.graph.reshape();
+        self.graph.invalidate_all();
         self.edit(|node| node.traversal = traversal)
+    }
+
+    /// Says that the node gives nothing while none of its inputs is active, as a track's mixer in a gap
+    /// may. It is then not visited, and is none of its readers' [active inputs](super::NodeRef::active_inputs).
+    pub fn rest_when_empty(&mut self) -> &mut Self {
+        self.edit(|node| node.rests_when_empty = true);
+        self.graph.invalidate(self.playable);
+        self.graph.relist_in_readers(self.playable);
+        self
     }
 
     /// Names the node in diagrams.
@@ -137,39 +158,9 @@ impl NodeMut<'_> {
 }
 
 impl PlayableGraph {
-    /// As [`NodeMut::drive_time`], if the node is still there.
-    #[inline(always)]
-    pub(crate) fn drive_node(&mut self, playable: Playable, time: Time) {
-        let frame = self.frame_id as u32;
-        match self.nodes.get_mut(playable.0) {
-            Some(node) if !node.propagates_time => node.clock.put(time, false, frame),
-            Some(_) => self.put_time(playable, time, false, frame, None),
-            None => {}
-        }
-    }
-
-    /// Plays a timeline's clip at a time and a weight. Returns whether its node may be a nested timeline.
-    #[inline(always)]
-    pub(crate) fn drive_clip(&mut self, playable: Playable, time: Time, weight: f32) -> bool {
-        let frame = self.frame_id as u32;
-        let Some(node) = self.nodes.get_mut(playable.0) else { return false };
-        let may_nest = !node.propagates_time;
-        match node.outputs[..] {
-            [Some(reader)] if !node.paused && node.inputs.is_empty() => {
-                node.clock.put(time, false, frame);
-                self.weigh(reader.node, reader.port as usize, weight);
-            }
-            _ => {
-                NodeMut { graph: self, playable }.play().drive_time(time);
-                self.weigh_in_readers(playable, weight);
-            }
-        }
-        may_nest
-    }
-
     /// Sets a node's time and, if it propagates, that of every node below it. `walk` stamps those already set.
     #[inline]
-    fn put_time(
+    pub(in crate::graph) fn put_time(
         &mut self,
         playable: Playable,
         time: Time,
@@ -189,7 +180,8 @@ impl PlayableGraph {
         let (time, inputs) = (self.linked(playable).time(), self.linked(playable).input_count());
         for port in 0..inputs {
             let Some(source) = self.nodes[playable.0.index].inputs[port].source else { continue };
-            if std::mem::replace(&mut self.nodes[source.node.0.index].stamp, walk) != walk {
+            let node = &self.nodes[source.node.0.index];
+            if node.feed.is_none() && node.stamp.replace(walk) != walk {
                 self.put_time(source.node, time, sought, frame, Some(walk));
             }
         }

@@ -175,7 +175,7 @@ fn a_node_that_is_read_twice_covers_by_each_port_and_by_its_weights_of_the_momen
 #[test]
 fn the_chain_runs_in_order_and_starts_afresh_on_every_evaluation() {
     let mut f = Family::new();
-    f.graph.set_director_weights(0.5, 0.25);
+    f.graph.set_director_weights(0.5, 1.0, 0.25);
     let mut output = f.graph.output_mut(f.output).unwrap();
     output.set_weight(0.5).unwrap();
     output.add_weight_processor(|weight: &mut OutputWeight, cx: &WeightContext| {

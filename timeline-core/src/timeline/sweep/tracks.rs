@@ -8,7 +8,7 @@ use crate::timeline::{Moment, RunThroughOffset, TimelineRoot, Track};
 /// A keyed speed is not followed when it goes by faster than this.
 const FASTEST_RAMP: f64 = 256.0;
 
-/// What a timeline's line does not say.
+/// What a timeline's time alone does not tell: how far clips have run on through waits and jumps.
 #[derive(Clone, Copy)]
 pub(super) struct Playhead<'a> {
     /// The run-through offsets at the line's anchor and, if the line stands still, the activation time.
@@ -60,16 +60,12 @@ impl Walk<'_> {
         let top = Above { node, line, clip: None, next: reach.above };
         let port_weight = node.input_weight(port).unwrap_or(0.0);
 
-        for (lane, plan) in root.lanes.iter().zip(&timeline.shared.lanes) {
-            let Some(feed) = plan.ports.iter().position(|&fed| fed == port) else { continue };
-            let Ok(mixer) = reach.graph.node(lane.mixers[feed]) else { continue };
-            let Some((reader, input)) = mixer.reader(0) else { continue };
+        for (lane, feed, mixer, weight) in root.lanes_at(reach.graph, node.playable(), port) {
             if mixer.play_state() != PlayState::Playing {
                 continue;
             }
-            let stack = reach.graph.node(reader).ok().filter(|_| reader != node.playable());
-            let weight =
-                port_weight * stack.map_or(1.0, |stack| stack.input_weight(input).unwrap_or(0.0));
+            let (plan, lane) = (&timeline.shared.lanes[lane], &root.lanes[lane]);
+            let weight = port_weight * weight;
             let track = &timeline.tracks()[lane.track];
             let reach = ActiveSpan {
                 weight: reach.weight * weight,
@@ -99,8 +95,7 @@ impl Walk<'_> {
                     above: Some(&above),
                     ..reach
                 };
-                let feeds = plan.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[place]);
-                for port in (0..feeds.len()).filter(|&port| feeds[port] == feed) {
+                for port in plan.ports_of(place, feed) {
                     let reach = ActiveSpan { route: reach.route_through(port), ..reach.clone() };
                     self.clip(&reach, Placed { track, place, port, line, playhead });
                 }

@@ -106,12 +106,6 @@ proptest! {
             let found: Vec<usize> = clips.active_at(at(t)).map(|(place, _)| place).collect();
             prop_assert_eq!(&found, &expected, "at {}", t);
 
-            let mut visited = Vec::new();
-            let until = clips.visit_active(at(t), |place| visited.push(place));
-            prop_assert_eq!(&visited, &expected);
-            let edges = clips[..all.len()].iter().flat_map(|clip| [clip.active.start, clip.active.end]);
-            prop_assert_eq!(until, edges.filter(|edge| *edge > at(t)).min().unwrap_or(Time::MAX));
-
             for place in found {
                 prop_assert_eq!(clips[place].local_time_at(at(t)), at(all[place].local_time(t)));
                 let error = f64::from(clips[place].weight_at(at(t))) - weight(&all, place, t);

@@ -82,6 +82,19 @@ impl Cycle {
         Phase(self.phase.0 + Phase::of(now - self.anchor, self.period).0)
     }
 
+    /// The time in a clip of this length, which wraps or else holds at its end.
+    #[inline]
+    pub fn source_time(&self, now: Time, length: Time, looping: bool) -> Time {
+        // A clip at its own rate gets back every flick, so the wide divisions can be spared.
+        match now - self.anchor {
+            _ if self.period != length || self.phase != Phase::START => {
+                self.phase(now).source_time(length, looping)
+            }
+            time if looping => time.wrapped(length),
+            time => time.clamp(Time::ZERO, length),
+        }
+    }
+
     /// The phase one flick ago: what lies between it and the present phase is reached just now.
     pub fn phase_before(&self, now: Time) -> Phase {
         if now == self.anchor { self.before } else { self.phase(now - Time::FLICK) }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use timeline_core::graph::{Input, NodeRef, OutputRef};
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Clip, Playable, Time, Track, Wrap};
+use timeline_core::{Blend, Clip, OutputWeight, Playable, Time, Track};
 
 use crate::animator::Animator;
 use crate::explain::Step;
 use crate::kind::Player;
 use crate::scene::ActorId;
-use crate::tracks::animation::{ClipPlayable, OUTPUT};
+use crate::tracks::animation::{AnimationTrack, ClipPlayable, LayerMixer, OUTPUT};
 
 #[derive(Clone, Copy)]
 pub(super) enum Named<'a> {
@@ -42,7 +42,7 @@ impl<'a> Names<'a> {
     }
 
     /// The steps that an input of a mixer adds to a path.
-    pub fn steps(&self, input: &Input, animator: Option<(&Animator, usize)>) -> Vec<Step> {
+    fn steps(&self, input: &Input, animator: Option<(&Animator, usize)>) -> Vec<Step> {
         let (node, weight) = (input.node(), input.weight());
         if let Some(Named::Clip(clip, now)) = self.get(node) {
             return of_clip(clip, now, weight).into_iter().collect();
@@ -72,6 +72,39 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The steps from an output's source down to a node under it. Of several ways, it takes the first.
+pub(super) fn path_to(leaf: Playable, output: OutputRef) -> Vec<Step> {
+    let (graph, source) = (output.graph(), output.source().map(|(node, _)| node.playable()));
+    let above = |&(node, port): &(NodeRef, usize)| {
+        // A timeline's input passes through to its output of the same number.
+        let port = if node.behaviour::<TimelineRoot>().is_some() { port } else { 0 };
+        let (reader, port) = node.reader(port).filter(|_| Some(node.playable()) != source)?;
+        Some((graph.node(reader).ok()?, port))
+    };
+    let links: Vec<_> =
+        std::iter::successors(graph.node(leaf).ok().map(|it| (it, 0)), above).collect();
+
+    let (mut names, mut path, mut animator) = (Names::default(), Vec::new(), None);
+    for &(node, port) in links[links.len().min(1)..].iter().rev() {
+        let Ok(input) = node.input(port) else { break };
+        names.learn(node, false);
+        animator = node.behaviour::<Animator>().map(|animator| (animator, 0)).or(animator);
+        if node.behaviour::<LayerMixer>().is_some() {
+            let name = input.node().label().map_or_else(|| format!("layer {port}"), Into::into);
+            path.push(Step::new(&name, [("weight", input.weight())]));
+            animator = animator.map(|(animator, _)| (animator, port));
+        }
+        if let Some(Named::Track(track)) = names.get(node) {
+            let own = track.asset_as::<AnimationTrack>().map(|own| own.weight_at(node.time()));
+            path.push(Step::new(track.name(), own.map(|weight| ("weight", weight))));
+        }
+        if node.blend() != Blend::Layers {
+            path.extend(names.steps(&input, animator));
+        }
+    }
+    path
+}
+
 /// A clip that a track made for its own keys goes without saying.
 pub(super) fn of_clip(clip: &Clip, now: Time, weight: f32) -> Option<Step> {
     let is_rising = now < clip.start() + clip.ease_in().duration();
@@ -84,30 +117,23 @@ pub(super) fn of_clip(clip: &Clip, now: Time, weight: f32) -> Option<Step> {
 }
 
 /// The head of a path, with what makes up the gain of its output.
-pub(super) fn of_player(player: &Player, source: NodeRef, gain: f32) -> Step {
-    let Some((director, timeline)) = player.director().and_then(|it| Some((it, it.timeline()?)))
-    else {
+pub(super) fn of_player(player: &Player, source: NodeRef, weight: OutputWeight) -> Step {
+    let root = source.behaviour::<TimelineRoot>();
+    let Some((director, root)) = player.director().zip(root) else {
         let name = if source.behaviour::<Animator>().is_some() { "animator" } else { "graph" };
-        return Step::new(name, [("weight", gain)]);
+        return Step::new(name, [("weight", weight.gain())]);
     };
-    let (fades, time) = (timeline.fades(), director.time());
-    let rise = if director.lap() == 0 { fades.fade_in().rising(time) } else { 1.0 };
-    let fall = if director.wrap() == Wrap::Loop {
-        1.0
-    } else {
-        fades.fade_out().falling(timeline.length() - time)
-    };
-    let mut factors = vec![
-        ("output_weight", fades.value()),
-        ("fade-in", rise as f32),
-        ("fade-out", fall as f32),
-        ("host", director.host_weight()),
+    let (fading, host) = (root.fading(), director.host_weight());
+    let factors = [
+        ("output_weight", fading.value()),
+        ("fade-in", fading.fade_in()),
+        ("fade-out", fading.fade_out()),
+        ("host", host),
+        ("stop", fading.stop()),
+        // The output's own weight, and its processors.
+        ("other", if host > 0.0 { weight.unfaded_gain() / host } else { 1.0 }),
     ];
-    let known: f32 = factors.iter().map(|(_, factor)| factor).product();
-    if known > 0.0 && (gain - known).abs() > 1e-5 {
-        factors.push((if director.is_stopping() { "stop" } else { "other" }, gain / known));
-    }
-    Step::new(timeline.name(), factors)
+    Step::new(root.timeline().name(), factors)
 }
 
 /// Adds the names of a player's active tracks, nested ones too, that reach an actor through an

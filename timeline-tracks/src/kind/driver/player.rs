@@ -39,6 +39,8 @@ pub struct Player {
     pub(crate) engine: Engine,
     pub(crate) sequence: Option<Arc<dyn AsRef<SequenceAsset> + Send + Sync>>,
     pub(crate) bindings: Bindings,
+    /// Whether the drivers have been told of a director's release.
+    pub(crate) has_released: bool,
 }
 
 impl Player {
@@ -64,6 +66,16 @@ impl Player {
             Engine::Director(director) => Some(director),
             Engine::Graph(_) => None,
         }
+    }
+
+    /// The revision of its list of outputs, while those count on the stage.
+    #[inline]
+    pub(crate) fn routing_revision(&self) -> Option<u64> {
+        let counts = match &self.engine {
+            Engine::Director(_) => !self.has_released,
+            Engine::Graph(graph) => graph.is_started(),
+        };
+        counts.then(|| self.graph().outputs_revision())
     }
 
     /// The sequence that it plays, if it plays one.

@@ -15,6 +15,16 @@ pub(crate) struct Route {
     pub(crate) output: PlayableOutput,
 }
 
+/// Why the drivers are run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    FirstPart,
+    LaterPart,
+    Refresh,
+    /// With the director that is letting go, if there is just one.
+    Release(Option<PlayerId>),
+}
+
 /// The time that has just passed, and the outputs of a driver's kind.
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
@@ -24,7 +34,9 @@ pub struct Step<'a> {
     /// The stage's clocks at the end of this part.
     pub(crate) now: Tick,
     pub(crate) tick: Tick,
-    pub(crate) is_first: bool,
+    pub(crate) occasion: Occasion,
+    /// Changes whenever `routes` may have.
+    pub(crate) routing: u64,
     pub(crate) rehearse: Option<Rehearse>,
 }
 
@@ -36,7 +48,8 @@ impl<'a> Step<'a> {
     pub fn outputs(&self) -> impl Iterator<Item = (&'a Player, OutputRef<'a>)> + Clone + use<'a> {
         let players = self.players;
         self.routes.iter().filter_map(move |route| {
-            let player = players.get(route.slot as usize)?.as_ref()?;
+            let player =
+                players.get(route.slot as usize)?.as_ref().filter(|it| !it.has_released)?;
             Some((player, player.graph().output(route.output).ok()?))
         })
     }
@@ -64,7 +77,26 @@ impl<'a> Step<'a> {
 
     /// Whether this part begins a step of the host's, so that what is summed over a step starts afresh.
     pub fn is_first(&self) -> bool {
-        self.is_first
+        self.occasion == Occasion::FirstPart
+    }
+
+    /// Whether no clock has run, and it shows what commands or releases have changed.
+    pub(crate) fn is_refresh(&self) -> bool {
+        !matches!(self.occasion, Occasion::FirstPart | Occasion::LaterPart)
+    }
+
+    /// Whether nothing has changed since the last drive but that directors are letting go.
+    pub(crate) fn shows_only_releases(&self) -> bool {
+        matches!(self.occasion, Occasion::Release(_))
+    }
+
+    /// The director, if nothing has changed since the last drive but that it is letting go.
+    pub(crate) fn sole_release(&self) -> Option<PlayerId> {
+        if let Occasion::Release(only) = self.occasion { only } else { None }
+    }
+
+    pub(crate) fn routing(&self) -> u64 {
+        self.routing
     }
 
     /// A driver that has already run in this part.

@@ -60,7 +60,7 @@ impl fmt::Debug for JobPlayable {
 
 /// A job as both its node and the threads that pose actors hold it.
 #[derive(Clone)]
-pub(super) struct SharedJob(Arc<Mutex<JobState>>);
+pub(crate) struct SharedJob(Arc<Mutex<JobState>>);
 
 pub(super) struct JobState {
     /// The id of the rig that it was last bound to.

@@ -1,56 +1,59 @@
 //! Poses actors from their animation outputs.
 
+mod compile;
 mod driver;
 mod leftovers;
-mod parting;
+mod links;
+mod origins;
 mod placing;
+mod plan;
 mod port_cache;
+mod posing;
 mod program;
-mod reader;
 mod run;
-mod step;
 #[cfg(test)]
 mod test;
-mod walk;
 
 use std::fmt;
-use std::sync::Arc;
 
 use fearless_simd::Level;
-use placing::{Landmarks, Placing};
-use reader::{Reader, Reading};
-use run::Scratch;
-use step::{Entry, Pass, Step};
+use links::Links;
+use origins::{ByName, Origins};
+use plan::Shared;
+pub(crate) use plan::{FadeToKept, OutputPlan};
+use posing::{ActorPlan, Posing};
+pub(crate) use program::{Action, Program};
+use run::{Run, Scratch};
 use timeline_core::graph::OutputRef;
-use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, Time};
-use walk::Purpose;
 
-use crate::kind::Origin;
-use crate::scene::{ActorId, Scene, Transform};
+use crate::scene::{Actors, Scene};
 use crate::threads;
 
-/// The kind of output that poses an actor. Its target is an [`ActorId`].
+/// The kind of output that poses an actor. Its target is an [`ActorId`](crate::scene::ActorId).
 pub const OUTPUT: OutputKind = OutputKind::new("animation").faded();
+
+/// Fewer actors than this stay in the cache from step to step.
+const CROWD: usize = 64;
 
 /// Builds actors' poses from animation outputs. A stage has one; it also works without a stage.
 ///
-/// It first walks each output's subgraph into a list of operations, and then runs each actor's
-/// operations over that actor's base pose. Both reuse their memory.
+/// It compiles each output into a plan, and keeps that until the nodes under the output change. A
+/// step reads the plans' times and weights, and poses the actors for which something has changed.
 pub struct AnimationDriver {
-    /// One for each thread. A step uses the first `reading` of them.
-    readers: Vec<Reader>,
-    reading: usize,
-    /// Whether a stage has had the readers since the last drive.
-    is_read: bool,
-    passes: Vec<Pass>,
-    placings: Vec<Placing>,
-    landmarks: Vec<Transform>,
-    origins: driver::Origins,
-    /// The time since the host's step began, which a stage may cut into parts.
+    links: Links,
+    /// The stage's count of routings that the links were made from.
+    routing: Option<u64>,
+    shared: Shared,
+    origins: Origins,
+    /// The indices of the actors that players have let go of since the last drive.
+    released: Vec<u32>,
+    /// Spare memory for the plan of what a release leaves.
+    kept: Option<OutputPlan>,
+    /// The count of the host's steps, and the time since the last began. A stage may cut one into parts.
+    steps: u64,
     elapsed: Time,
-    /// By actor index.
-    entries: Vec<Entry>,
+    posed: u64,
     /// One for each thread.
     scratch: Vec<Scratch>,
     level: Level,
@@ -60,15 +63,15 @@ impl AnimationDriver {
     /// A driver that works on the calling thread.
     pub fn new() -> Self {
         Self {
-            readers: vec![Reader::default()],
-            reading: 1,
-            is_read: false,
-            passes: Vec::new(),
-            placings: Vec::new(),
-            landmarks: Vec::new(),
-            origins: driver::Origins::default(),
+            links: Links::default(),
+            routing: None,
+            shared: Shared::default(),
+            origins: Origins::default(),
+            released: Vec::new(),
+            kept: None,
+            steps: 0,
             elapsed: Time::ZERO,
-            entries: Vec::new(),
+            posed: 0,
             scratch: vec![Scratch::default()],
             level: Level::new(),
         }
@@ -80,6 +83,16 @@ impl AnimationDriver {
         self.scratch.resize_with(threads.clamp(1, 1024), Scratch::default);
     }
 
+    /// How many times it has compiled an output.
+    pub fn compilations(&self) -> u64 {
+        self.shared.compilations
+    }
+
+    /// How many times it has posed an actor.
+    pub fn poses(&self) -> u64 {
+        self.posed
+    }
+
     /// Poses every actor from evaluated outputs, given lowest first. An actor that no output
     /// names returns to its base pose. `delta` is the time that the step spans.
     pub fn pose<'a>(
@@ -88,148 +101,118 @@ impl AnimationDriver {
         outputs: impl IntoIterator<Item = OutputRef<'a>>,
         delta: Time,
     ) {
-        self.start(scene, 1);
-        for output in outputs.into_iter().filter(|output| output.kind() == OUTPUT) {
-            self.add(scene, output, &mut ByName(scene), Purpose::Show);
+        let is_posed = |output: &OutputRef| {
+            output.kind() == OUTPUT
+                && output.target().is_some_and(|it| scene.get(it.into()).is_some())
+        };
+        let outputs: smallvec::SmallVec<[_; 64]> = outputs.into_iter().filter(is_posed).collect();
+        (self.routing, self.elapsed) = (None, delta);
+        self.begin_drive(scene);
+        self.links.relink(scene, outputs.iter().map(|&output| (None, output)));
+        for (plan, &output) in self.links.plans.iter_mut().zip(&outputs) {
+            plan.update(output, (scene, self.links.drive), &mut self.shared, &mut ByName(scene));
         }
-        self.finish(scene, false, delta);
+        self.list_all(scene);
+        self.pose_due(scene, None, false);
     }
 
-    /// Makes what these outputs leave behind part of their actors' base values: placements that are
-    /// kept, and the values of tracks that keep them. It shows when the actors are next posed.
-    pub fn keep<'a>(
-        &mut self,
-        scene: &mut Scene,
-        outputs: impl IntoIterator<Item = OutputRef<'a>> + Clone,
-    ) {
-        self.start(scene, 1);
-        for output in outputs.clone().into_iter().filter(|output| output.kind() == OUTPUT) {
-            self.add(scene, output, &mut ByName(scene), Purpose::Keep);
-        }
-        self.finish_keeping(
-            scene,
-            outputs.into_iter().filter_map(OutputRef::target).map(ActorId::from),
-        );
-    }
-
-    /// Begins a step that this many threads read.
+    /// Lists the actors that are due whatever their outputs say.
     #[inline]
-    fn start(&mut self, scene: &Scene, readers: usize) {
-        if self.readers.len() < readers {
-            self.readers.resize_with(readers, Reader::default);
-        }
-        self.readers[..readers.max(self.reading)].iter_mut().for_each(Reader::clear);
-        self.reading = readers;
-        self.passes.clear();
-        self.placings.clear();
-        self.landmarks.clear();
-        self.entries.resize_with(scene.capacity(), Entry::default);
-    }
-
-    /// Reads an output on this thread, and lays it over those before.
-    fn add(
-        &mut self,
-        scene: &Scene,
-        output: OutputRef,
-        landmarks: &mut impl Landmarks,
-        purpose: Purpose,
-    ) {
-        let known = self.readers[0].readings.len();
-        self.readers[0].add(scene, output, (None, 0), purpose);
-        if let Some(&reading) = self.readers[0].readings.get(known) {
-            let pass = self.moving_pass(0, reading, output, landmarks, purpose);
-            self.lay(pass);
-        }
-    }
-
-    /// The pass for a reading that may move its actor, which takes what the driver remembers.
-    fn moving_pass(
-        &mut self,
-        reader: usize,
-        reading: Reading,
-        output: OutputRef,
-        landmarks: &mut impl Landmarks,
-        purpose: Purpose,
-    ) -> Pass {
-        let mut pass = Pass::new(reader, reading);
-        let Some(extra) = self.readers[reader].extra(&reading) else { return pass };
-        pass.moves = extra.moves && self.entries[reading.actor.index()].is_news(output);
-        let root =
-            output.source().and_then(|(node, _)| Some((node, node.behaviour::<TimelineRoot>()?)));
-        if let Some((plan, root)) = extra.plan.as_ref().zip(root) {
-            let placing =
-                Placing::new(plan, root, output.evaluated_weight(), landmarks, &mut self.landmarks);
-            pass.placing = Some(self.placings.len() as u32);
-            self.placings.push(if purpose == Purpose::Keep {
-                placing.at_release()
-            } else {
-                placing
-            });
-        }
-        pass
-    }
-
-    /// Puts a pass among its actor's, over those of its own and of lower players.
-    #[inline]
-    fn lay(&mut self, mut pass: Pass) {
-        let (new, entry) =
-            (self.passes.len() as u32, &mut self.entries[pass.reading.actor.index()]);
-        let is_under = |other: &Pass| other.reading.place <= pass.reading.place;
-        match &mut entry.passes {
-            None => entry.passes = Some((new, new)),
-            Some((_, last)) if is_under(&self.passes[*last as usize]) => {
-                self.passes[std::mem::replace(last, new) as usize].next = Some(new);
+    fn begin_drive(&mut self, scene: &mut Scene) {
+        self.links.drive += 1;
+        self.links.fit(scene);
+        self.shared.placements.begin_step();
+        self.shared.leftovers.begin_step();
+        let Links { plans, players, actors, due, drive, .. } = &mut self.links;
+        due.iter().for_each(|&index| actors[index as usize].listed_in = *drive);
+        self.released.drain(..).for_each(|index| Links::list(due, actors, *drive, index as usize));
+        scene.take_changes(|index, actor| {
+            Links::list(due, actors, *drive, index);
+            if actor.is_none() {
+                actors[index].memos.clear();
             }
-            // Another thread has read a higher player.
-            Some((first, _)) => {
-                let (mut under, mut over) = (None, *first);
-                while let Some(next) = Some(&self.passes[over as usize])
-                    .filter(|it| is_under(it))
-                    .and_then(|it| it.next)
-                {
-                    (under, over) = (Some(over), next);
-                }
-                pass.next = Some(over);
-                match under {
-                    Some(under) => self.passes[under as usize].next = Some(new),
-                    None => *first = new,
+            for &place in &actors[index].layers {
+                let plan = &mut plans[place as usize];
+                if actor.is_none_or(|actor| actor.rig().id() != plan.rig) {
+                    plan.clear();
+                    players[plan.player as usize].settled = None;
                 }
             }
+        });
+        if *drive == 1 {
+            self.list_all(scene);
         }
-        self.passes.push(pass);
     }
 
+    fn list_all(&mut self, scene: &Scene) {
+        let Links { actors, due, drive, .. } = &mut self.links;
+        (0..scene.capacity()).for_each(|index| Links::list(due, actors, *drive, index));
+    }
+
+    /// Poses the actors that have just been let go of, and no others.
+    fn pose_released(&mut self, scene: &mut Scene) {
+        self.links.drive += 1;
+        self.released.sort_unstable();
+        self.released.dedup();
+        let due = std::mem::replace(&mut self.links.due, std::mem::take(&mut self.released));
+        self.pose_due(scene, None, true);
+        self.released = std::mem::replace(&mut self.links.due, due);
+        // Those that are left have a root delta to clear, and are due already.
+        self.released.clear();
+    }
+
+    /// Poses the listed actors, and leaves those listed that the next drive has to come back to.
     #[inline]
-    fn finish(&mut self, scene: &mut Scene, continues: bool, elapsed: Time) {
-        let Self { readers, passes, placings, landmarks, level, entries, scratch, .. } = self;
-        let step = Step { readers, passes, placings, landmarks, level: *level, continues, elapsed };
-        let count = threads::worth_using(scratch.len(), passes.len());
-        if count == 1 {
-            for actors in scene.runs_mut(usize::MAX) {
-                step.pose_all(&mut scratch[0], actors, entries);
-            }
+    fn pose_due(&mut self, scene: &mut Scene, step: Option<u64>, continues: bool) {
+        let Links { plans, actors: entries, due, drive, .. } = &mut self.links;
+        let posing = Posing { plans, drive: *drive, step, continues, elapsed: self.elapsed };
+        let (count, level) = (threads::worth_using(self.scratch.len(), due.len()), self.level);
+        self.posed += due.len() as u64;
+        if !due.is_sorted() {
+            due.sort_unstable();
+        }
+        let mut rest = (scene.actors_mut(), &mut entries[..]);
+        let is_unfinished = if count == 1 {
+            pose_each(posing, Run::new(&mut self.scratch[0], level), due, rest)
         } else {
-            let length = entries.len().div_ceil(count);
-            let runs = scene.runs_mut(length).zip(entries.chunks_mut(length)).zip(scratch);
-            threads::any(runs, &|((actors, entries), scratch)| {
-                step.pose_all(scratch, actors, entries);
-                false
+            let shares = due.chunks(due.len().div_ceil(count)).zip(&mut self.scratch);
+            let shares = shares.map(|(due, scratch)| {
+                let count = due[due.len() - 1] as usize + 1 - rest.0.first_index();
+                let entries = rest.1.split_off_mut(..count).unwrap_or_default();
+                (due, scratch, (rest.0.take_first(count), entries))
             });
+            threads::any(shares, &|(due, scratch, actors)| {
+                pose_each(posing, Run::new(scratch, level), due, actors)
+            })
+        };
+        if is_unfinished {
+            due.retain(|&index| entries[index as usize].is_unfinished());
+        } else {
+            due.clear();
         }
-        self.readers[..self.reading].iter_mut().for_each(Reader::release);
     }
+}
 
-    fn finish_keeping(&mut self, scene: &mut Scene, actors: impl Iterator<Item = ActorId>) {
-        let Self { readers, passes, placings, landmarks, level, .. } = self;
-        let (continues, elapsed) = (false, Time::ZERO);
-        let step = Step { readers, passes, placings, landmarks, level: *level, continues, elapsed };
-        for id in actors {
-            if let Some(actor) = scene.get_mut(id) {
-                step.keep(&mut self.scratch[0], actor, &mut self.entries[id.index()]);
-            }
+/// Poses the actors at some indices, in order. Returns whether any is unfinished.
+#[inline]
+fn pose_each<'a>(
+    posing: Posing<'a>,
+    mut run: Run<'a>,
+    due: &[u32],
+    (mut actors, entries): (Actors, &mut [ActorPlan]),
+) -> bool {
+    let (first, mut is_unfinished) = (actors.first_index(), false);
+    for (place, &index) in due.iter().enumerate() {
+        let ahead = if due.len() >= CROWD { &due[place + 1..] } else { &[] };
+        posing.prefetch(ahead, (&actors, entries, first));
+        let next = ahead.first().map(|&next| next as usize);
+        let entry = &mut entries[index as usize - first];
+        if let Some((id, actor, next)) = actors.get_with_next(index as usize, next) {
+            posing.pose(&mut run, (id, actor), next, entry);
+            is_unfinished |= entry.is_unfinished();
         }
-        self.readers[0].release();
     }
+    is_unfinished
 }
 
 impl Default for AnimationDriver {
@@ -243,18 +226,5 @@ impl fmt::Debug for AnimationDriver {
         f.debug_struct("AnimationDriver")
             .field("threads", &self.scratch.len())
             .finish_non_exhaustive()
-    }
-}
-
-/// Outside a sequence, an origin is the base placement of the scene's actor with that name.
-struct ByName<'a>(&'a Scene);
-
-impl Landmarks for ByName<'_> {
-    fn origin(&self) -> Option<Origin> {
-        None
-    }
-
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        Some(self.0.get(self.0.find(name)?)?.base_placement())
     }
 }

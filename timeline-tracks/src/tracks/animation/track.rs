@@ -134,7 +134,9 @@ impl TrackAsset for AnimationTrack {
         graph: &mut PlayableGraph,
         inputs: usize,
     ) -> Result<Playable, GraphError> {
-        graph.add_with_inputs(TrackMixer(self.0.clone()), inputs)
+        let mixer = graph.add_with_inputs(TrackMixer(self.0.clone()), inputs)?;
+        graph.node_mut(mixer)?.rest_when_empty();
+        Ok(mixer)
     }
 }
 

@@ -41,6 +41,9 @@ impl OutputDriver for CustomDriver {
     }
 
     fn drive(&mut self, _: &mut Scene, step: &Step) {
+        if let Some(player) = step.sole_release() {
+            return self.active.retain(|clip| clip.player != player);
+        }
         self.active.clear();
         for (player, output) in step.outputs() {
             let (player, actor) = (player.id(), output.target().map(ActorId::from));

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use timeline_core::PlayableBehaviour;
 
 use crate::scene::Pose;
@@ -10,18 +8,18 @@ use crate::scene::Pose;
 /// On an actor whose rig has other nodes it gives nothing.
 #[derive(Clone, Debug)]
 pub struct CapturedPose {
-    pub(crate) pose: Arc<Pose>,
+    pose: Pose,
 }
 
 impl CapturedPose {
     /// Holds a copy of `pose`.
     pub fn new(pose: &Pose) -> Self {
-        Self { pose: Arc::new(pose.clone()) }
+        Self { pose: pose.clone() }
     }
 
     /// Holds a copy of another pose, in the same memory.
     pub fn capture(&mut self, pose: &Pose) {
-        Arc::make_mut(&mut self.pose).copy_from(pose);
+        self.pose.copy_from(pose);
     }
 
     /// The pose that it holds.

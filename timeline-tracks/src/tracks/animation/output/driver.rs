@@ -1,84 +1,93 @@
 //! The driver's place on a stage.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use timeline_core::graph::NodeRef;
+use timeline_core::{OutputKind, PlayableGraph, Time};
 
-use glam::{Quat, Vec3};
-use serde::Deserialize;
-use timeline_core::graph::OutputRef;
-use timeline_core::{OutputKind, Time};
-
-use super::placing::Landmarks;
-use super::reader::Reading;
-use super::step::{Entry, Pass};
-use super::walk::Purpose;
+use super::links::{Links, PlayerPlans};
+use super::origins::OriginsOf;
+use super::plan::OutputPlan;
+use super::posing::Posing;
+use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
-use crate::kind::{Origin, OutputDriver, OutputReader, Phase, Player, PlayerId, Step};
-use crate::scene::{ActorId, Scene, Transform};
-
-/// Where the actors that origins name stood when each player began.
-#[derive(Default)]
-pub(super) struct Origins {
-    read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
-    /// Emptied lists, so that playing again allocates nothing.
-    spare: Vec<Vec<(Arc<str>, Transform)>>,
-}
-
-impl Origins {
-    fn clear(&mut self, player: PlayerId) {
-        if let Some(mut read) = self.read.remove(&player) {
-            read.clear();
-            self.spare.push(read);
-        }
-    }
-}
-
-/// An origin in a save: its actor's name, position and rotation.
-type Saved = (Arc<str>, [f32; 3], [f32; 4]);
-
-/// One player's view of the [`Origins`].
-struct OriginsOf<'a> {
-    origins: &'a mut Origins,
-    player: &'a Player,
-    scene: &'a Scene,
-    /// Until time has passed the host may still be setting the scene, so nothing is remembered.
-    has_run: bool,
-}
-
-impl Landmarks for OriginsOf<'_> {
-    fn origin(&self) -> Option<Origin> {
-        self.player.sequence()?.origin().cloned()
-    }
-
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        let Origins { read, spare } = &mut *self.origins;
-        let read = read.entry(self.player.id()).or_insert_with(|| spare.pop().unwrap_or_default());
-        if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
-            return Some(*placement);
-        }
-        let placement = self.scene.get(self.player.actor(name)?)?.base_placement();
-        read.extend(self.has_run.then(|| (name.clone(), placement)));
-        Some(placement)
-    }
-}
+use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
+use crate::scene::{ActorId, Scene};
 
 impl AnimationDriver {
-    fn staged_pass(
-        &mut self,
-        scene: &Scene,
-        step: &Step,
-        reader: usize,
-        reading: Reading,
-    ) -> Option<Pass> {
-        let extra = self.readers[reader].extra(&reading)?;
-        let player = step.player(extra.player?)?;
-        let output = player.graph().output(extra.output).ok()?;
-        let (mut origins, has_run) =
-            (std::mem::take(&mut self.origins), output.graph().last_delta() > Time::ZERO);
-        let mut landmarks = OriginsOf { origins: &mut origins, player, scene, has_run };
-        let pass = self.moving_pass(reader, reading, output, &mut landmarks, Purpose::Show);
-        self.origins = origins;
-        Some(pass)
+    /// Whether something moves one of a player's actors by steps of its own. The base placement
+    /// then depends on just when the player lets go.
+    pub(crate) fn sums_motion_under(&self, player: &Player) -> bool {
+        let Links { plans, actors, .. } = &self.links;
+        let Some(own) = self.links.player(player.id()) else {
+            // It has not been driven yet, so nothing is known of its actors.
+            return player.graph().outputs().any(|output| output.kind() == OUTPUT);
+        };
+        let mut layers =
+            own.plans.clone().flat_map(|it| &actors[plans[it as usize].actor.index()].layers);
+        layers.any(|&place| plans[place as usize].sums_motion())
+    }
+
+    /// The plans that posed an actor in the last step, lowest first, each with its player.
+    pub(crate) fn plans_on(&self, actor: ActorId) -> impl Iterator<Item = (PlayerId, &OutputPlan)> {
+        let entry = self.links.actors.get(actor.index()).filter(|entry| entry.id == Some(actor));
+        entry.into_iter().flat_map(|entry| &entry.layers).filter_map(|&place| {
+            let plan = &self.links.plans[place as usize];
+            Some((self.links.players[plan.player as usize].id?, plan))
+        })
+    }
+
+    /// Updates those of one player's plans that may have changed, and lists their actors.
+    #[inline]
+    fn read(&mut self, place: usize, player: &Player, scene: &Scene) {
+        let Links { plans, players, actors, due, drive, .. } = &mut self.links;
+        let (own, graph) = (&mut players[place], player.graph());
+        if own.listed.len() < own.plans.len() {
+            own.list_changed(plans, player);
+        } else {
+            own.settled = None;
+        }
+        own.revision = graph.revision();
+        let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
+        let is_directed = player.director().is_some();
+        own.listed.retain(|place| {
+            let plan = &mut plans[*place as usize];
+            if let Ok(output) = graph.output(plan.handle)
+                && plan.update(output, (scene, *drive), &mut self.shared, &mut origins)
+            {
+                Links::list(due, actors, *drive, plan.actor.index());
+            }
+            plan.is_listed = plan.varies || !is_directed;
+            plan.is_listed
+        });
+    }
+}
+
+impl PlayerPlans {
+    /// Lists the plans with no active clip that have to be updated all the same.
+    fn list_changed(&mut self, plans: &mut [OutputPlan], player: &Player) {
+        let (graph, first) = (player.graph(), self.plans.start);
+        let plans = &mut plans[first as usize..self.plans.end as usize];
+        self.listed.reserve_exact(plans.len() - self.listed.len());
+        // Origins are read until time first passes, and a leap may change what has been left behind.
+        let director = player.director().filter(|director| {
+            let has_run = self.settled.is_some() || graph.last_delta() > Time::ZERO;
+            has_run && !graph.node(director.root()).is_ok_and(NodeRef::was_sought)
+        });
+        let now = director.map(|director| (director.gain(), director.lap()));
+        let is_settled = std::mem::replace(&mut self.settled, now) == now && now.is_some();
+        let mut list = |plans: &mut [OutputPlan], at: usize| {
+            if !std::mem::replace(&mut plans[at].is_listed, true) {
+                self.listed.push(first + at as u32);
+            }
+        };
+        if !is_settled {
+            (0..plans.len()).for_each(|at| list(plans, at));
+        } else if graph.revision() != self.revision {
+            for output in graph.outputs_changed_since(self.revision) {
+                if let Ok(at) = plans.binary_search_by_key(&output.serial(), |plan| plan.serial) {
+                    list(plans, at);
+                }
+            }
+        }
     }
 }
 
@@ -91,37 +100,24 @@ impl OutputDriver for AnimationDriver {
         Phase::Pose
     }
 
-    fn lend_readers<'a>(
-        &'a mut self,
-        scene: &Scene,
-        count: usize,
-        lend: &mut dyn FnMut(&'a mut dyn OutputReader),
-    ) {
-        self.start(scene, count);
-        self.is_read = true;
-        self.readers[..count].iter_mut().for_each(|reader| lend(reader));
-    }
-
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.elapsed = step.delta() + if step.is_first() { Time::ZERO } else { self.elapsed };
-        // A host's driver may wrap this one and lend nothing.
-        if !std::mem::take(&mut self.is_read) {
-            self.start(scene, 1);
-            for (player, output) in step.outputs() {
-                self.readers[0].add(scene, output, (Some(player.id()), 0), Purpose::Show);
+        self.steps += u64::from(step.is_first());
+        if step.shows_only_releases() {
+            return self.pose_released(scene);
+        }
+        self.begin_drive(scene);
+        if self.routing.replace(step.routing()) != Some(step.routing()) {
+            let outputs = step.outputs().map(|(player, output)| (Some(player.id()), output));
+            self.links.relink(scene, outputs);
+        }
+        for place in 0..self.links.player_count {
+            if let Some(player) = self.links.players[place].id.and_then(|id| step.player(id)) {
+                self.read(place, player, scene);
             }
         }
-        // An earlier driver may have added actors.
-        self.entries.resize_with(scene.capacity(), Entry::default);
-        for reader in 0..self.reading {
-            for place in 0..self.readers[reader].readings.len() {
-                let reading = self.readers[reader].readings[place];
-                let pass =
-                    reading.extra.and_then(|_| self.staged_pass(scene, step, reader, reading));
-                self.lay(pass.unwrap_or(Pass::new(reader, reading)));
-            }
-        }
-        self.finish(scene, !step.is_first(), self.elapsed);
+        let count = Some(self.steps).filter(|_| self.elapsed > Time::ZERO && !step.is_refresh());
+        self.pose_due(scene, count, !step.is_first());
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
@@ -129,56 +125,44 @@ impl OutputDriver for AnimationDriver {
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        let outputs = player.graph().outputs().filter(|output| output.kind() == OUTPUT);
-        let mut origins = std::mem::take(&mut self.origins);
-        self.start(scene, 1);
-        for output in outputs.clone() {
-            self.add(
-                scene,
-                output,
-                &mut OriginsOf { origins: &mut origins, player, scene, has_run: false },
-                Purpose::Keep,
-            );
+        let graph: &PlayableGraph = player.graph();
+        for output in graph.outputs().filter(|output| output.kind() == OUTPUT) {
+            let Some(actor) = output.target().map(ActorId::from) else { continue };
+            let mut plan = OutputPlan::new(output, actor);
+            if let Some(spare) = self.kept.take() {
+                plan = plan.reusing(spare);
+            }
+            let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
+            plan.compile_kept(output, scene, &mut self.shared, &mut origins);
+            if let Some(actor) = scene.get_mut(actor) {
+                Posing::keep(&mut Run::new(&mut self.scratch[0], self.level), &plan, actor);
+            }
+            plan.clear();
+            self.kept = Some(plan);
         }
-        self.finish_keeping(scene, outputs.filter_map(OutputRef::target).map(ActorId::from));
-        origins.clear(player.id());
-        self.origins = origins;
+        for place in self.links.player(player.id()).map_or(0..0, |own| own.plans.clone()) {
+            let plan = &mut self.links.plans[place as usize];
+            plan.clear();
+            self.released.push(plan.actor.index() as u32);
+        }
+        self.origins.clear(player.id());
     }
 
-    /// An origin stays where it was read, unless the edit has moved its actor.
     fn reload(&mut self, _: &Scene, old: &Player, new: &Player) {
-        let declared = |player: &Player, name| Some(player.sequence()?.actor(name)?.placement());
-        if let Some(read) = self.origins.read.get_mut(&new.id()) {
-            *read = (read.iter().filter(|(name, _)| declared(old, name) == declared(new, name)))
-                .cloned()
-                .collect();
-        }
+        self.origins.reload(old, new);
     }
 
     fn forget(&mut self, player: &Player) {
-        for reader in &mut self.readers {
-            reader.plans.forget(player.graph());
-            reader.leftovers.forget(player.graph());
-        }
+        self.shared.placements.forget(player.graph());
+        self.shared.leftovers.forget(player.graph());
     }
 
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        let read = self.origins.read.get(&player.id()).filter(|read| !read.is_empty())?;
-        let saved: Vec<Saved> = read
-            .iter()
-            .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into()))
-            .collect();
-        serde_json::to_value(saved).ok()
+        self.origins.save(player.id())
     }
 
     fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        let saved = Vec::<Saved>::deserialize(saved).unwrap_or_default().into_iter();
-        let read = saved.map(|(name, position, turn)| {
-            (name, Transform::new(position.into(), Quat::from_array(turn), Vec3::ONE))
-        });
-        let mut list = self.origins.spare.pop().unwrap_or_default();
-        list.extend(read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()));
-        self.origins.read.insert(player.id(), list);
+        self.origins.restore(player.id(), saved);
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -103,6 +103,14 @@ impl Leftovers {
         Some(Self { ended, longest_fade })
     }
 
+    /// Whether no clip is fading out at a moment, so that what is left stays as it is until a clip's edge.
+    pub(super) fn are_settled(&self, moment: &Moment) -> bool {
+        let time = moment.time();
+        let later = &self.ended[self.ended.partition_point(|ended| ended.end < time)..];
+        let mut near = later.iter().take_while(|ended| ended.end - self.longest_fade <= time);
+        near.all(|ended| ended.fades_from > time)
+    }
+
     /// What the clips that are over or fading out at a moment leave, lowest first, each with the
     /// weight that its clip has faded to, unless that is over.
     pub(super) fn at<'a>(

@@ -1,95 +1,99 @@
-//! Runs a timeline's [`Plan`] for the actor under one output.
+//! Runs a timeline's placement [`Plan`] for the actor under one output.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use timeline_core::graph::NodeRef;
+use timeline_core::Time;
+use timeline_core::graph::OutputRef;
 use timeline_core::timeline::{Moment, TimelineRoot};
-use timeline_core::{OutputWeight, Time};
 
+use super::origins::OriginLookup;
 use crate::kind::Origin;
 use crate::scene::{Pose, Transform};
 use crate::tracks::animation::placement::{Memo, Plan, Setting};
 
-/// Where one playing of a sequence finds its origins.
-pub(super) trait Landmarks {
-    /// The sequence's own origin.
-    fn origin(&self) -> Option<Origin>;
-
-    /// Where the sequence's actor of this name stood when play began.
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform>;
-}
-
-/// All that a plan needs to place an actor in this step.
+/// All that a plan needs to place an actor, as of the last update.
+#[derive(Default)]
 pub(super) struct Placing {
-    plan: Arc<Plan>,
+    plan: Option<Arc<Plan>>,
     moment: Moment,
     /// How far the playhead ran to get there.
     ran: Time,
     frame: Transform,
-    /// Places in the step's list of landmarks.
-    landmarks: Range<usize>,
-    /// The output's gain without the fades, which are `rise` and `fall`.
-    gain: f32,
-    rise: f32,
-    fall: f32,
+    /// Where the actors that the plan's origins name stood.
+    landmarks: Vec<Transform>,
+    /// The output's gain without the fades, the fade-in, and all that fades out.
+    factors: [f32; 3],
 }
 
 impl Placing {
-    pub(super) fn new(
-        plan: &Arc<Plan>,
-        (node, root): (NodeRef, &TimelineRoot),
-        weight: OutputWeight,
-        landmarks: &mut impl Landmarks,
-        found: &mut Vec<Transform>,
-    ) -> Self {
-        let (moment, fades) = (root.moment().clone(), root.timeline().fades());
+    pub(super) fn set_plan(&mut self, plan: Option<Arc<Plan>>) {
+        self.plan = plan;
+    }
+
+    pub(super) fn has_plan(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    /// Returns whether the result may have changed.
+    pub(super) fn update(
+        &mut self,
+        output: OutputRef,
+        is_new_evaluation: bool,
+        origins: &mut impl OriginLookup,
+    ) -> bool {
+        let Some((plan, (node, _))) = self.plan.as_ref().zip(output.source()) else { return false };
+        let Some(root) = node.behaviour::<TimelineRoot>() else { return false };
         let unscaled = |frame: Option<Transform>| Transform {
             scale: glam::Vec3::ONE,
             ..frame.unwrap_or_default()
         };
-        let frame = unscaled(landmarks.origin().and_then(|origin| match origin {
-            Origin::Actor(name) => landmarks.find(&name),
+        let frame = unscaled(origins.origin().and_then(|origin| match origin {
+            Origin::Actor(name) => origins.find(&name),
             Origin::Fixed(frame) => Some(frame),
         }));
-        let first = found.len();
-        found.extend(plan.landmarks.iter().map(|name| unscaled(landmarks.find(name))));
-        let gain = weight.unfaded_gain() * fades.value();
-        let rise =
-            if moment.lap() == 0 { fades.fade_in().rising(moment.time()) as f32 } else { 1.0 };
-        let fall = if gain * rise > 0.0 { (weight.gain() / (gain * rise)).min(1.0) } else { 0.0 };
-        let (ran, landmarks) = (node.local_delta(), first..found.len());
-        Self { plan: plan.clone(), moment, ran, frame, landmarks, gain: gain.min(1.0), rise, fall }
+        let mut has_changed = std::mem::replace(&mut self.frame, frame) != frame;
+        self.landmarks.resize(plan.landmarks.len(), Transform::IDENTITY);
+        for (known, name) in self.landmarks.iter_mut().zip(&plan.landmarks) {
+            has_changed |= std::mem::replace(known, unscaled(origins.find(name))) != *known;
+        }
+        let fading = root.fading();
+        let gain = output.evaluated_gains().unfaded_gain() * fading.value();
+        let factors = [gain.min(1.0), fading.fade_in(), fading.fall()];
+        has_changed |= std::mem::replace(&mut self.factors, factors) != factors;
+        if self.moment != *root.moment() {
+            self.moment.copy_from(root.moment());
+            has_changed = true;
+        }
+        self.ran = if is_new_evaluation { node.local_delta() } else { Time::ZERO };
+        has_changed || self.ran != Time::ZERO
     }
 
     /// Leaves out what `restore` would take back.
-    pub(super) fn at_release(self) -> Self {
-        Self { fall: 0.0, ran: Time::ZERO, ..self }
+    pub(super) fn release(&mut self) {
+        self.factors[2] = 0.0;
     }
 
-    /// The actor's placement, and with root motion also where the step began.
+    /// The actor's placement. With root motion, and if `has_run`, also where the step began.
     pub(super) fn place(
         &self,
         beneath: Transform,
-        found: &[Transform],
+        has_run: bool,
         memo: &mut PlanMemo,
         spare: &mut Pose,
     ) -> (Transform, Option<Transform>) {
-        if memo.plan.as_ref().is_none_or(|plan| !Arc::ptr_eq(plan, &self.plan))
-            || memo.landmarks != found[self.landmarks.clone()]
+        let Some(plan) = &self.plan else { return (beneath, None) };
+        if memo.plan.as_ref().is_none_or(|known| !Arc::ptr_eq(known, plan))
+            || memo.landmarks != self.landmarks
         {
-            *memo = PlanMemo {
-                plan: Some(self.plan.clone()),
-                landmarks: found[self.landmarks.clone()].to_vec(),
-                memo: Memo::default(),
-            };
+            (memo.plan, memo.memo) = (Some(plan.clone()), Memo::default());
+            memo.landmarks.clone_from(&self.landmarks);
         }
-        let setting = Setting::new(self.frame, &memo.landmarks, self.rise, self.fall);
-        let mut place = |at| {
-            beneath.mix(&self.plan.place(at, beneath, setting, &mut memo.memo, spare), self.gain)
-        };
-        let earlier = (self.plan.travels && self.ran != Time::ZERO)
-            .then(|| self.plan.rewind(&self.moment, self.ran));
+        let [gain, rise, fall] = self.factors;
+        let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let mut place =
+            |at| beneath.mix(&plan.place(at, beneath, setting, &mut memo.memo, spare), gain);
+        let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
+        let earlier = has_travelled.then(|| plan.rewind(&self.moment, self.ran));
         let before = earlier.as_ref().map(|(moment, lap)| place((moment, *lap)));
         (place((&self.moment, self.moment.lap())), before)
     }

@@ -31,6 +31,7 @@ impl<T> PortCache<T> {
     const ALWAYS_KEPT: usize = 64;
 
     /// Now and then forgets the values that nothing has asked for since the last time.
+    #[inline]
     pub(super) fn begin_step(&mut self) {
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(4096) && self.entries.len() > Self::ALWAYS_KEPT {
@@ -41,6 +42,9 @@ impl<T> PortCache<T> {
 
     /// Lets go of the timelines in a graph, and with them of their animations and sounds.
     pub(super) fn forget(&mut self, graph: &PlayableGraph) {
+        if self.entries.is_empty() {
+            return;
+        }
         let roots = graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok());
         let gone: HashSet<_> = roots.map(|root| root.timeline().tracks().as_ptr().addr()).collect();
         self.last = None;

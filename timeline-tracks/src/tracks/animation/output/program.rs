@@ -1,108 +1,236 @@
-//! What the outputs ask for in one step, as a flat list that any thread can run.
+//! What one output asks for, as a flat list of operations that any thread can run.
 
 use std::sync::Arc;
 
-use timeline_core::Time;
-
-use crate::scene::Pose;
-use crate::tracks::animation::BoundClip;
-use crate::tracks::animation::job::SharedJob;
+use timeline_core::graph::{NodeRef, TimeReader};
+use timeline_core::timeline::TimelineRoot;
+use timeline_core::{Playable, PlayableGraph, Time, Wrap};
 use timeline_pose::Coverage;
 
-/// A tree of operations in prefix order. Each is a function of the pose beneath it.
+use super::leftovers::Leftovers;
+use crate::scene::{Pose, Rig, Scene};
+use crate::tracks::animation::BoundClip;
+use crate::tracks::animation::job::SharedJob;
+use crate::tracks::animation::track::TrackMixer;
+
+/// Trees of operations in prefix order. Each is a function of the pose beneath it.
+///
+/// It is compiled once for each revision of its output. In between, [`refill`](Self::refill) reads
+/// the times and weights.
 #[derive(Default)]
-pub(super) struct Program {
-    pub(super) ops: Vec<Op>,
-    /// Kept from step to step, so that a clip in its usual place costs no reference counting.
-    pub(super) clips: Vec<Arc<BoundClip>>,
-    clip_count: usize,
+pub(crate) struct Program {
+    pub(crate) ops: Vec<Op>,
+    /// The graph's count of edits when the weights were read.
+    edits: u64,
+    /// What few programs have.
+    pub(super) rare: Option<Box<Rare>>,
+}
+
+#[derive(Default)]
+pub(super) struct Rare {
     pub(super) strides: Vec<Stride>,
-    pub(super) masks: Vec<Arc<Coverage>>,
-    pub(super) poses: Vec<Arc<Pose>>,
-    pub(super) jobs: Vec<(SharedJob, Time)>,
+    pub(super) assumptions: Vec<Assumption>,
+    /// The first `captured` of these are in use.
+    pub(super) poses: Vec<Pose>,
+    pub(super) captured: usize,
+    pub(super) has_job: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Op {
-    pub(super) action: Action,
+pub(crate) struct Op {
+    pub(crate) action: Action,
     /// Its weight in its parent.
-    pub(super) weight: f32,
+    pub(crate) weight: f32,
     /// The place after its last descendant.
-    pub(super) end: u32,
+    pub(crate) end: u32,
+    weight_feed: WeightFeed,
 }
 
-/// Numbers are places in the program's lists.
-#[derive(Clone, Copy)]
-pub(super) enum Action {
+pub(crate) enum Action {
+    /// Without a reader it is a value that a nested sequence has left, whose time stands still.
     Sample {
-        clip: u32,
+        clip: Arc<BoundClip>,
         time: Time,
+        reader: Option<TimeReader>,
     },
-    Captured {
-        pose: u32,
-    },
+    /// A place among the program's poses.
+    Captured(usize),
     /// Normalises its children channel by channel.
     Mix,
     /// Lays each child over those before it.
     Stack,
     /// Changes how its one child applies.
     Layer {
-        mask: Option<u32>,
+        mask: Option<Arc<Coverage>>,
         additive: bool,
         keeps_placement: bool,
     },
     Job {
-        job: u32,
+        job: SharedJob,
+        node: Playable,
+        delta: Time,
     },
+}
+
+/// An operation's weight as it is now, and where to read it again.
+#[derive(Clone, Copy)]
+pub(super) struct Weight(pub(super) f32, pub(super) WeightFeed);
+
+impl Weight {
+    pub(super) const WHOLE: Self = Self(1.0, WeightFeed::Fixed);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum WeightFeed {
+    Fixed,
+    /// An input port of a node.
+    Port(Playable, u32),
+    /// The keyed weight of the track that this is the mixer of.
+    Track(Playable),
+}
+
+/// Something that the program's shape depends on, and that changes with time alone.
+pub(super) enum Assumption {
+    /// A track's keyed weight is at 0, at 1 or between, as this one is.
+    TrackWeight(Playable, f32),
+    /// No nested sequence under this root is fading toward what it will leave. `false` if one is.
+    KeptValues { root: Playable, leftovers: Arc<Leftovers>, are_settled: bool },
 }
 
 /// The local times that a clip with root motion ran between in this step.
 #[derive(Clone, Copy)]
 pub(super) struct Stride {
     pub(super) op: u32,
+    node: Playable,
     pub(super) from: Time,
     pub(super) to: Time,
     pub(super) looping: bool,
 }
 
+impl Stride {
+    pub(super) fn of(op: u32, node: NodeRef) -> Self {
+        let (to, looping) = (node.unwrapped_time(), node.wrap() == Wrap::Loop);
+        let from = if node.was_sought() || !node.was_prepared() {
+            to - node.local_delta()
+        } else {
+            node.previous_unwrapped_time()
+        };
+        Self { op, node: node.playable(), from, to, looping }
+    }
+}
+
+impl Assumption {
+    fn holds(&self, graph: &PlayableGraph) -> bool {
+        match self {
+            Self::TrackWeight(mixer, before) => {
+                let now = track_weight(graph, *mixer);
+                (now > 0.0, now >= 1.0) == (*before > 0.0, *before >= 1.0)
+            }
+            Self::KeptValues { root, leftovers, are_settled } => {
+                let root = graph.behaviour::<TimelineRoot>(*root);
+                *are_settled && root.is_ok_and(|root| leftovers.are_settled(root.moment()))
+            }
+        }
+    }
+}
+
+fn track_weight(graph: &PlayableGraph, mixer: Playable) -> f32 {
+    let weight = |node: NodeRef| Some(node.behaviour::<TrackMixer>()?.0.weight_at(node.time()));
+    graph.node(mixer).ok().and_then(weight).unwrap_or(0.0)
+}
+
 impl Program {
+    /// Empties it, to be compiled from a graph as that stands.
+    pub(super) fn begin(&mut self, graph: &PlayableGraph) {
+        self.clear();
+        self.edits = graph.edit_count();
+    }
+
     pub(super) fn clear(&mut self) {
         self.ops.clear();
-        self.clips.truncate(self.clip_count);
-        self.clip_count = 0;
-        self.strides.clear();
-        self.masks.clear();
-        self.poses.clear();
-        self.jobs.clear();
-    }
-
-    /// Lets go of all that the graphs own too, but for the clips.
-    pub(super) fn release(&mut self) {
-        self.poses.clear();
-        self.jobs.clear();
-    }
-
-    #[inline]
-    pub(super) fn add_clip(&mut self, clip: &Arc<BoundClip>) -> u32 {
-        match self.clips.get_mut(self.clip_count) {
-            Some(old) if Arc::ptr_eq(old, clip) => {}
-            Some(old) => *old = clip.clone(),
-            None => self.clips.push(clip.clone()),
+        if let Some(rare) = &mut self.rare {
+            rare.strides.clear();
+            rare.assumptions.clear();
+            (rare.captured, rare.has_job) = (0, false);
         }
-        self.clip_count += 1;
-        self.clip_count as u32 - 1
+    }
+
+    /// Whether its shape is still right, given that its output has the same revision.
+    #[inline]
+    pub(super) fn holds(&self, graph: &PlayableGraph) -> bool {
+        self.rare.as_ref().is_none_or(|rare| rare.assumptions.iter().all(|it| it.holds(graph)))
+    }
+
+    /// Reads the times and weights again. Returns whether any has changed.
+    #[inline]
+    pub(super) fn refill(&mut self, graph: &PlayableGraph) -> bool {
+        let is_edited = std::mem::replace(&mut self.edits, graph.edit_count()) != self.edits;
+        let mut has_changed = false;
+        for op in &mut self.ops {
+            if let Action::Sample { time, reader: Some(reader), .. } = &mut op.action {
+                has_changed |= std::mem::replace(time, reader.read(graph)) != *time;
+            }
+            let weight = match op.weight_feed {
+                WeightFeed::Port(node, port) if is_edited => {
+                    graph.input_weight(node, port as usize)
+                }
+                WeightFeed::Track(mixer) => track_weight(graph, mixer),
+                _ => continue,
+            };
+            has_changed |= std::mem::replace(&mut op.weight, weight) != weight;
+        }
+        has_changed
+    }
+
+    /// Whether a clip's root motion or a job may move the actor by a step of its own.
+    #[inline]
+    pub(super) fn moves(&self) -> bool {
+        self.rare.as_ref().is_some_and(|rare| rare.has_job || !rare.strides.is_empty())
+    }
+
+    /// Reads how far such clips and jobs have run, and lets the jobs read the scene. With
+    /// `has_run` false, the graph has not been evaluated since this was last done.
+    pub(super) fn read_motion(
+        &mut self,
+        graph: &PlayableGraph,
+        has_run: bool,
+        (rig, scene): (&Arc<Rig>, &Scene),
+    ) {
+        for stride in self.rare.iter_mut().flat_map(|rare| &mut rare.strides) {
+            *stride = graph.node(stride.node).map_or(*stride, |node| Stride::of(stride.op, node));
+        }
+        for op in &mut self.ops {
+            if let Action::Job { job, node, delta } = &mut op.action {
+                let node = graph.node(*node).ok().filter(|_| has_run);
+                *delta = node.map_or(Time::ZERO, NodeRef::local_delta);
+                job.prepare(rig, scene);
+            }
+        }
+    }
+
+    pub(super) fn rare(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    /// The pose of an [`Action::Captured`].
+    pub(crate) fn captured(&self, place: usize) -> Option<&Pose> {
+        self.rare.as_ref()?.poses.get(place)
+    }
+
+    pub(super) fn stride(&self, op: usize) -> Option<&Stride> {
+        let strides = &self.rare.as_ref()?.strides;
+        strides.get(strides.binary_search_by_key(&op, |stride| stride.op as usize).ok()?)
     }
 
     /// Adds an operation with no children, and returns its place.
-    #[inline]
-    pub(super) fn open(&mut self, action: Action, weight: f32) -> usize {
+    pub(super) fn open(&mut self, action: Action, Weight(weight, weight_feed): Weight) -> usize {
         let place = self.ops.len();
-        self.ops.push(Op { action, weight, end: place as u32 + 1 });
+        // Most programs are a clip or a cross-fade, and a crowd has thousands.
+        self.ops.reserve_exact(usize::from(place == self.ops.capacity()) * (place + 1));
+        self.ops.push(Op { action, weight, end: place as u32 + 1, weight_feed });
         place
     }
 
     /// Makes all that was added since an operation its descendants, or drops it if there are none.
-    #[inline]
     pub(super) fn close(&mut self, place: usize) {
         if self.ops.len() == place + 1 {
             self.ops.pop();
@@ -112,7 +240,7 @@ impl Program {
     }
 
     #[inline]
-    pub(super) fn children(&self, parent: usize) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn children(&self, parent: usize) -> impl Iterator<Item = usize> + Clone {
         let (mut next, end) = (parent + 1, self.ops[parent].end as usize);
         std::iter::from_fn(move || {
             (next < end).then(|| {
@@ -120,12 +248,5 @@ impl Program {
                 std::mem::replace(&mut next, after)
             })
         })
-    }
-
-    /// The clip and time of an operation that samples.
-    #[inline]
-    pub(super) fn sample_at(&self, op: usize) -> Option<(&BoundClip, Time)> {
-        let Action::Sample { clip, time } = self.ops[op].action else { return None };
-        Some((&self.clips[clip as usize], time))
     }
 }

@@ -5,9 +5,9 @@ use timeline_core::graph::{Mixer, Relay};
 use timeline_core::{Playable, PlayableGraph};
 
 use super::*;
-use crate::scene::Actor;
 use crate::scene::Rig;
 use crate::scene::rotation;
+use crate::scene::{Actor, ActorId, Transform};
 use crate::tracks::animation::ChannelProperty::{Named, Position, Rotation, Scale};
 use crate::tracks::animation::*;
 use timeline_pose::local_to_model;

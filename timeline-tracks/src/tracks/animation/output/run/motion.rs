@@ -6,19 +6,21 @@ use timeline_core::Time;
 use super::Run;
 use crate::scene::Pose;
 use crate::tracks::animation::RootMotion;
-use crate::tracks::animation::output::program::Action;
+use crate::tracks::animation::output::program::{Action, Program};
 use timeline_pose::Planar;
 
 impl Run<'_> {
     /// How an output's operations move the actor in this step. It must come before their poses.
     pub(in crate::tracks::animation::output) fn root_motion(
         &mut self,
-        op: usize,
-        like: &Pose,
+        program: &Program,
+        pose: &mut Pose,
     ) -> RootMotion {
-        self.motion(op, like, RootMotion::none(Time::ZERO))
+        self.flush(pose);
+        self.motion(program, 0, pose, RootMotion::none(Time::ZERO))
     }
 
+    #[inline]
     pub(in crate::tracks::animation::output) fn forget_root_motion(&mut self) {
         self.scratch.motions.clear();
     }
@@ -30,26 +32,22 @@ impl Run<'_> {
     }
 
     /// Like a pose, motion is a function of what lies beneath: velocities are blended.
-    fn motion(&mut self, op: usize, like: &Pose, beneath: RootMotion) -> RootMotion {
-        let program = self.program;
+    fn motion(
+        &mut self,
+        program: &Program,
+        op: usize,
+        like: &Pose,
+        beneath: RootMotion,
+    ) -> RootMotion {
         let toward = |from: RootMotion, to: RootMotion, weight: f32| {
             from.plus(to.plus(from, -1.0), weight.min(1.0))
         };
-        match program.ops[op].action {
+        match &program.ops[op].action {
             Action::Sample { clip, .. } => {
-                let Ok(place) =
-                    program.strides.binary_search_by_key(&op, |stride| stride.op as usize)
-                else {
-                    return beneath;
-                };
-                let (stride, mut spare) = (program.strides[place], self.scratch.pose(like));
-                let step = program.clips[clip as usize].travel(
-                    stride.from,
-                    stride.to,
-                    stride.looping,
-                    &mut spare,
-                );
-                self.scratch.give_back(spare);
+                let Some(stride) = program.stride(op) else { return beneath };
+                let mut spare = self.scratch.pose(like);
+                let step = clip.travel(stride.from, stride.to, stride.looping, &mut spare);
+                self.scratch.poses.push(spare);
                 let Planar { x, z, yaw } = Planar::default().plus(step, 1.0);
                 RootMotion::new(
                     Time::ZERO,
@@ -57,32 +55,41 @@ impl Run<'_> {
                     Vec3::Y * yaw as f32,
                 )
             }
-            Action::Captured { .. } | Action::Layer { mask: Some(_), .. } => {
+            Action::Captured(_) | Action::Layer { mask: Some(_), .. } => {
                 // Jobs below still expect their call.
-                program.children(op).for_each(|child| _ = self.motion(child, like, beneath));
+                program
+                    .children(op)
+                    .for_each(|child| _ = self.motion(program, child, like, beneath));
                 beneath
             }
             Action::Layer { additive: true, .. } => beneath.plus(
-                self.motion(op + 1, like, RootMotion::none(Time::ZERO)),
+                self.motion(program, op + 1, like, RootMotion::none(Time::ZERO)),
                 program.ops[op + 1].weight.min(1.0),
             ),
             Action::Stack | Action::Layer { .. } => {
                 program.children(op).fold(beneath, |so_far, child| {
-                    toward(so_far, self.motion(child, like, so_far), program.ops[child].weight)
+                    toward(
+                        so_far,
+                        self.motion(program, child, like, so_far),
+                        program.ops[child].weight,
+                    )
                 })
             }
             Action::Mix | Action::Job { .. } => {
-                let job =
-                    if let Action::Job { job } = program.ops[op].action { Some(job) } else { None };
+                let job = if let Action::Job { job, delta, .. } = &program.ops[op].action {
+                    Some((job, delta))
+                } else {
+                    None
+                };
                 let total: f32 = program.children(op).map(|child| program.ops[child].weight).sum();
                 let mut mixed = beneath;
                 for child in program.children(op) {
-                    let own = self.motion(child, like, beneath);
+                    let own = self.motion(program, child, like, beneath);
                     mixed = mixed
                         .plus(own.plus(beneath, -1.0), program.ops[child].weight / total.max(1.0));
                     self.scratch.motions.extend(job.map(|_| (child, own)));
                 }
-                if let Some((job, delta)) = job.map(|job| &program.jobs[job as usize]) {
+                if let Some((job, delta)) = job {
                     mixed = mixed.lasting(*delta);
                     job.lock().job.process_root_motion(&mut mixed);
                     self.scratch.motions.push((op, mixed));

@@ -11,76 +11,67 @@ use crate::kind::{Engine, Player};
 use crate::scene::ActorId;
 use crate::sequence::Sequence;
 
+/// Fewer players than this stay in the cache from step to step.
+pub(super) const CROWD: usize = 128;
+
 /// Below any priority that a host can give.
 pub(super) const ANIMATOR_PRIORITY: i64 = i64::MIN;
 
 /// What the stage keeps beside each player.
 #[derive(Default)]
-pub(super) struct Seat {
+pub(super) struct PlayerState {
     /// Within a step: the point that a director's clock has been run to.
     pub(super) point: Time,
     /// The revision of its outputs that the drivers' routes were made from; `None` if it has no part in them.
     pub(super) routed: Option<u64>,
-    /// Whether the drivers have been told of a director's release.
-    pub(super) released: bool,
     pub(super) restarts: u64,
     pub(super) priority: i64,
     pub(super) casting: Box<Casting>,
     pub(super) animator: Option<Box<Footsteps>>,
 }
 
-impl Seat {
-    /// What [`routed`](Self::routed) should be.
-    #[inline]
-    pub(super) fn revision(&self, player: &Player) -> Option<u64> {
-        let counts = match &player.engine {
-            Engine::Director(_) => !self.released,
-            Engine::Graph(graph) => graph.is_started(),
-        };
-        counts.then(|| player.graph().outputs_revision())
-    }
-}
-
 #[derive(Default)]
-pub(super) struct Seats {
+pub(super) struct Roster {
     pub(super) players: Vec<Option<Player>>,
     /// Beside `players`.
-    pub(super) seats: Vec<Seat>,
+    pub(super) states: Vec<PlayerState>,
     /// The slots in use, lowest first, once [`sort`](Self::sort) has run.
     pub(super) order: Vec<u32>,
+    /// How many of those are animators, which come first.
+    pub(super) animator_count: usize,
     /// Whether `order`, and the routes with it, are out of date.
     pub(super) changed: bool,
     free: Vec<u32>,
     added: u64,
 }
 
-impl Seats {
+impl Roster {
     pub(super) fn add(
         &mut self,
         engine: Engine,
         sequence: Option<&Sequence>,
         bindings: Bindings,
-        seat: Seat,
+        state: PlayerState,
     ) -> PlayerId {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.players.push(None);
-            self.seats.push(Seat::default());
+            self.states.push(PlayerState::default());
             (self.players.len() - 1) as u32
         });
         self.added += 1;
         let id = PlayerId { serial: self.added, slot };
         let sequence = sequence.map(|sequence| Arc::new(sequence.clone()) as _);
-        (self.players[id.index()], self.seats[id.index()]) =
-            (Some(Player { id, engine, sequence, bindings }), seat);
+        (self.players[id.index()], self.states[id.index()]) =
+            (Some(Player { id, engine, sequence, bindings, has_released: false }), state);
         self.changed = true;
         id
     }
 
-    pub(super) fn remove(&mut self, id: PlayerId) -> Option<(Player, Seat)> {
+    pub(super) fn remove(&mut self, id: PlayerId) -> Option<(Player, PlayerState)> {
         let player = self.players.get_mut(id.index())?.take_if(|player| player.id == id)?;
         self.free.push(id.slot);
         self.changed = true;
-        Some((player, std::mem::take(&mut self.seats[id.index()])))
+        Some((player, std::mem::take(&mut self.states[id.index()])))
     }
 
     pub(super) fn get(&self, id: PlayerId) -> Result<&Player, StageError> {
@@ -95,24 +86,37 @@ impl Seats {
 
     /// The player at a place in the order.
     #[inline]
-    pub(super) fn at(&mut self, place: usize) -> Option<(&mut Player, &mut Seat)> {
+    pub(super) fn at(&mut self, place: usize) -> Option<(&mut Player, &mut PlayerState)> {
         let slot = *self.order.get(place)? as usize;
-        Some((self.players[slot].as_mut()?, &mut self.seats[slot]))
+        Some((self.players[slot].as_mut()?, &mut self.states[slot]))
     }
 
-    pub(super) fn in_order(&self) -> impl Iterator<Item = (&Player, &Seat)> {
+    /// Asks for the playhead of the player at a place in the order.
+    #[inline]
+    pub(super) fn prefetch(&self, place: usize) {
+        let slot = self.order.get(place).filter(|_| self.order.len() >= CROWD);
+        if let Some(director) =
+            slot.and_then(|&slot| self.players[slot as usize].as_ref()?.director())
+        {
+            director.prefetch_playhead();
+        }
+    }
+
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (&Player, &PlayerState)> {
         self.order.iter().filter_map(|&slot| {
-            Some((self.players[slot as usize].as_ref()?, &self.seats[slot as usize]))
+            Some((self.players[slot as usize].as_ref()?, &self.states[slot as usize]))
         })
     }
 
     pub(super) fn sort(&mut self) {
         self.order.clear();
         self.order.extend(self.players.iter().flatten().map(|player| player.id.slot));
-        let Self { order, players, seats, .. } = self;
+        let Self { order, players, states, .. } = self;
         order.sort_unstable_by_key(|&slot| {
-            (seats[slot as usize].priority, players[slot as usize].as_ref().map(Player::id))
+            (states[slot as usize].priority, players[slot as usize].as_ref().map(Player::id))
         });
+        self.animator_count =
+            order.partition_point(|&slot| states[slot as usize].animator.is_some());
     }
 }
 

@@ -4,7 +4,7 @@ use timeline_core::{Tick, Time, UpdateMode};
 
 /// A step, with points in it counted along its longest clock. The others keep in proportion.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct StepClock {
     /// The stage's clocks as the step begins.
     start: Tick,
     tick: Tick,
@@ -20,7 +20,7 @@ fn tick_of(delta: impl Fn(UpdateMode) -> Time) -> Tick {
         .with_audio(delta(UpdateMode::AudioClock))
 }
 
-impl Pace {
+impl StepClock {
     #[inline]
     pub(super) fn new(start: Tick, tick: Tick) -> Self {
         let real = tick.delta(UpdateMode::UnscaledTime).max(tick.delta(UpdateMode::AudioClock));

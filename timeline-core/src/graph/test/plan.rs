@@ -75,7 +75,7 @@ impl Tree {
             (times, it.node.clock.flags, it.is_done(), it.was_prepared(), it.node.live, reached_by)
         });
         let weights: Vec<_> = self.graph.outputs().map(|it| it.evaluated_weight()).collect();
-        format!("{:?} {weights:?} {}", nodes.collect::<Vec<_>>(), self.graph.nodes_visited())
+        format!("{:?} {weights:?}", nodes.collect::<Vec<_>>())
     }
 }
 
@@ -88,21 +88,11 @@ proptest! {
     ) {
         let (mut passive, mut busy) = (Tree::new(|| Relay), Tree::new(|| Busy));
         for edit in edits {
-            busy.graph.coverage_holds = false;
+            busy.graph.invalidate_all();
             prop_assert_eq!(passive.edit(edit).is_ok(), busy.edit(edit).is_ok());
             prop_assert_eq!(passive.state(), busy.state());
         }
     }
-}
-
-#[test]
-fn an_unchanged_tree_of_passive_nodes_coasts() {
-    let coasts = |mut tree: Tree| {
-        (0..2).for_each(|_| tree.graph.evaluate(Time::SECOND).unwrap());
-        tree.graph.outputs[tree.outputs[1].0.index].course.shape == Some(tree.graph.shape)
-    };
-    assert!(coasts(Tree::new(|| Relay)));
-    assert!(!coasts(Tree::new(|| Busy)));
 }
 
 #[test]

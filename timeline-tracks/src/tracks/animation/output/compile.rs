@@ -1,0 +1,199 @@
+//! Turns the subgraph under an output into operations.
+
+use std::sync::Arc;
+
+use timeline_core::Blend;
+use timeline_core::timeline::TimelineRoot;
+
+use super::leftovers::Leftovers;
+use super::port_cache::PortCache;
+use super::program::{Action, Assumption, Program, Stride, Weight, WeightFeed};
+use crate::kind::{Branch, Keeping, OnFinish};
+use crate::scene::Rig;
+use crate::tracks::animation::track::{Settings, TrackMixer};
+use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Everything counts.
+    Show,
+    /// Only what lies under a track that keeps its values counts.
+    Keep,
+}
+
+pub(super) struct Compiler<'a> {
+    pub(super) program: &'a mut Program,
+    pub(super) leftovers: &'a mut PortCache<Leftovers>,
+    pub(super) rig: &'a Arc<Rig>,
+    /// Whether the timeline's placement is worked out apart, so that tracks must leave it alone.
+    pub(super) is_placed: bool,
+}
+
+/// What the nodes above have settled.
+#[derive(Clone, Copy)]
+struct Scope {
+    /// Whether the nodes here give a pose, for the purpose at hand.
+    counts: bool,
+    /// Whether their root motion is summed step by step.
+    sums_motion: bool,
+}
+
+impl Compiler<'_> {
+    /// Adds the tree for an output's source, and returns its place if it gives a pose.
+    pub(super) fn tree(&mut self, source: Branch, purpose: Purpose) -> Option<u32> {
+        let (first, counts) = (self.program.ops.len(), purpose == Purpose::Show);
+        self.node(source, Weight::WHOLE, Scope { counts, sums_motion: counts });
+        (self.program.ops.len() > first).then_some(first as u32)
+    }
+
+    /// Adds one operation with its descendants, or nothing if the node gives no pose.
+    fn node(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+        let node = branch.node();
+        let counted = Some(node).filter(|_| scope.counts);
+        if node.blend() == Blend::Layers {
+            self.stack(branch, weight, scope);
+        } else if let Some(clip) = counted.and_then(|node| node.behaviour()) {
+            self.clip(branch, clip, weight, scope);
+        } else if let Some(TrackMixer(settings)) = node.behaviour() {
+            self.track(branch, settings, weight, scope);
+        } else if let Some(root) = node.behaviour() {
+            self.timeline(branch, root, weight, scope);
+        } else if let Some(job) = counted.and_then(|node| node.behaviour()) {
+            self.job(branch, job, weight, scope);
+        } else if let Some(captured) = counted.and_then(|node| node.behaviour()) {
+            self.captured(captured, weight);
+        } else {
+            let counts = scope.counts || node.behaviour::<Keeping>().is_some();
+            self.mix(branch, weight, Scope { counts, ..scope });
+        }
+    }
+
+    /// A timeline's tracks, over what its nested timelines have left behind.
+    fn timeline(&mut self, branch: Branch, root: &TimelineRoot, weight: Weight, scope: Scope) {
+        let left = self.leftovers.get(root.timeline(), branch.port(), self.rig, Leftovers::new);
+        let Some(left) = left.cloned() else { return self.mix(branch, weight, scope) };
+        let fixed = |weight| Weight(weight, WeightFeed::Fixed);
+        let stack = self.program.open(Action::Stack, weight);
+        for (track, fall) in left.at(root.timeline(), root.moment()) {
+            let layer = self.open_layer(&track.settings.layer, fixed(track.weight_under(fall)));
+            let mix = self.program.open(Action::Mix, Weight::WHOLE);
+            for (clip, time, weight) in &track.clips {
+                let sample = Action::Sample { clip: clip.clone(), time: *time, reader: None };
+                self.program.open(sample, fixed(*weight));
+            }
+            self.program.close(mix);
+            self.program.close(layer);
+        }
+        self.mix(branch, Weight::WHOLE, scope);
+        self.program.close(stack);
+        let (root, are_settled) = (branch.node().playable(), left.are_settled(root.moment()));
+        let kept = Assumption::KeptValues { root, leftovers: left, are_settled };
+        self.program.rare().assumptions.push(kept);
+    }
+
+    fn clip(&mut self, branch: Branch, clip: &ClipPlayable, weight: Weight, scope: Scope) {
+        let (node, clip) = (branch.node(), clip.with_binding(self.rig, Arc::clone));
+        let sums_motion = scope.sums_motion && clip.travels();
+        let sample = Action::Sample { clip, time: node.time(), reader: Some(node.time_reader()) };
+        let op = self.program.open(sample, weight) as u32;
+        if sums_motion {
+            self.program.rare().strides.push(Stride::of(op, node));
+        }
+    }
+
+    fn mix(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+        let mut inputs = branch.weighted_inputs();
+        match (inputs.next(), inputs.next()) {
+            (None, _) => {}
+            (Some(only), None) if only.weight() >= 1.0 => self.node(only, weight, scope),
+            (Some(first), second) => {
+                let mix = self.program.open(Action::Mix, weight);
+                for input in [first].into_iter().chain(second).chain(inputs) {
+                    self.node(input, port_weight(branch, input), scope);
+                }
+                self.program.close(mix);
+            }
+        }
+    }
+
+    fn track(&mut self, branch: Branch, settings: &Settings, weight: Weight, scope: Scope) {
+        let (mixer, own) = (branch.node().playable(), settings.weight_at(branch.node().time()));
+        let scope = Scope {
+            counts: scope.counts || settings.on_finish == OnFinish::Keep,
+            // A placed timeline has this track's root motion already.
+            sums_motion: scope.sums_motion && !self.is_placed,
+        };
+        let is_keyed = settings.weight.as_ref().is_some_and(|curve| curve.keys().len() > 1);
+        if is_keyed {
+            self.program.rare().assumptions.push(Assumption::TrackWeight(mixer, own));
+        }
+        if own == 1.0 && settings.layer.is_plain() && !self.is_placed {
+            self.mix(branch, weight, scope);
+        } else if own > 0.0 {
+            let feed = if is_keyed { WeightFeed::Track(mixer) } else { WeightFeed::Fixed };
+            let layer = self.open_layer(&settings.layer, weight);
+            self.mix(branch, Weight(own, feed), scope);
+            self.program.close(layer);
+        }
+    }
+
+    fn stack(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+        let mixer = branch.node().behaviour::<LayerMixer>();
+        let stack = self.program.open(Action::Stack, weight);
+        for input in branch.weighted_inputs() {
+            let layer = mixer.and_then(|mixer| mixer.layer(input.input_port()));
+            match layer.filter(|layer| !layer.is_plain()) {
+                Some(layer) => {
+                    let layer = self.layer_action(layer, false);
+                    let layer = self.program.open(layer, port_weight(branch, input));
+                    self.node(input, Weight::WHOLE, scope);
+                    self.program.close(layer);
+                }
+                None => self.node(input, port_weight(branch, input), scope),
+            }
+        }
+        self.program.close(stack);
+    }
+
+    /// Opens the layer of one of a timeline's tracks.
+    fn open_layer(&mut self, layer: &Layer, weight: Weight) -> usize {
+        self.program.open(self.layer_action(layer, self.is_placed), weight)
+    }
+
+    fn layer_action(&self, layer: &Layer, keeps_placement: bool) -> Action {
+        let mask = layer.mask().map(|mask| mask.bind(self.rig));
+        Action::Layer { mask, additive: layer.is_additive(), keeps_placement }
+    }
+
+    fn captured(&mut self, captured: &CapturedPose, weight: Weight) {
+        if captured.pose().rig().shares_nodes_with(self.rig) {
+            let rare = self.program.rare();
+            match rare.poses.get_mut(rare.captured) {
+                Some(pose) => pose.copy_from(captured.pose()),
+                None => rare.poses.push(captured.pose().clone()),
+            }
+            rare.captured += 1;
+            let place = rare.captured - 1;
+            self.program.open(Action::Captured(place), weight);
+        }
+    }
+
+    fn job(&mut self, branch: Branch, job: &JobPlayable, weight: Weight, scope: Scope) {
+        let (job, node) = (job.shared.clone(), branch.node().playable());
+        self.program.rare().has_job = true;
+        let place = self.program.open(Action::Job { job, node, delta: Default::default() }, weight);
+        for input in branch.connected_inputs() {
+            let (before, weight) = (self.program.ops.len(), port_weight(branch, input));
+            self.node(input, weight, scope);
+            if self.program.ops.len() == before {
+                // The job counts on one stream for each input, even one that gives nothing.
+                self.program.open(Action::Stack, weight);
+            }
+        }
+        self.program.ops[place].end = self.program.ops.len() as u32;
+    }
+}
+
+fn port_weight(parent: Branch, input: Branch) -> Weight {
+    Weight(input.weight(), WeightFeed::Port(parent.node().playable(), input.input_port() as u32))
+}

@@ -1,0 +1,107 @@
+//! Where the actors that origins name stood when each player began.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde::Deserialize;
+
+use crate::kind::{Origin, Player, PlayerId};
+use crate::scene::{Scene, Transform};
+
+/// Where one playing of a sequence finds its origins.
+pub(super) trait OriginLookup {
+    /// The sequence's own origin.
+    fn origin(&self) -> Option<Origin>;
+
+    /// Where the sequence's actor of this name stood when play began.
+    fn find(&mut self, name: &Arc<str>) -> Option<Transform>;
+}
+
+#[derive(Default)]
+pub(super) struct Origins {
+    read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
+    /// Emptied lists, so that playing again allocates nothing.
+    spare: Vec<Vec<(Arc<str>, Transform)>>,
+}
+
+/// An origin in a save: its actor's name, position and rotation.
+type Saved = (Arc<str>, [f32; 3], [f32; 4]);
+
+impl Origins {
+    pub(super) fn clear(&mut self, player: PlayerId) {
+        if let Some(mut read) =
+            Some(&mut self.read).filter(|it| !it.is_empty()).and_then(|it| it.remove(&player))
+        {
+            read.clear();
+            self.spare.push(read);
+        }
+    }
+
+    /// An origin stays where it was read, unless the edit has moved its actor.
+    pub(super) fn reload(&mut self, old: &Player, new: &Player) {
+        let declared =
+            |player: &Player, name: &str| Some(player.sequence()?.actor(name)?.placement());
+        if let Some(read) = self.read.get_mut(&new.id()) {
+            read.retain(|(name, _)| declared(old, name) == declared(new, name));
+        }
+    }
+
+    pub(super) fn save(&self, player: PlayerId) -> Option<serde_json::Value> {
+        let read = self.read.get(&player).filter(|read| !read.is_empty())?;
+        let saved: Vec<Saved> = read
+            .iter()
+            .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into()))
+            .collect();
+        serde_json::to_value(saved).ok()
+    }
+
+    pub(super) fn restore(&mut self, player: PlayerId, saved: &serde_json::Value) {
+        let saved = Vec::<Saved>::deserialize(saved).unwrap_or_default().into_iter();
+        let read = saved.map(|(name, position, turn)| {
+            (name, Transform::new(position.into(), Quat::from_array(turn), Vec3::ONE))
+        });
+        let mut list = self.spare.pop().unwrap_or_default();
+        list.extend(read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()));
+        self.read.insert(player, list);
+    }
+}
+
+/// One player's view of the [`Origins`].
+pub(super) struct OriginsOf<'a> {
+    pub(super) origins: &'a mut Origins,
+    pub(super) player: &'a Player,
+    pub(super) scene: &'a Scene,
+}
+
+impl OriginLookup for OriginsOf<'_> {
+    fn origin(&self) -> Option<Origin> {
+        self.player.sequence()?.origin().cloned()
+    }
+
+    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
+        let Origins { read, spare } = &mut *self.origins;
+        let read = read.entry(self.player.id()).or_insert_with(|| spare.pop().unwrap_or_default());
+        if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
+            return Some(*placement);
+        }
+        let placement = self.scene.get(self.player.actor(name)?)?.base_placement();
+        // Until time has passed the host may still be setting the scene, so nothing is remembered.
+        let has_run = self.player.graph().last_delta() > timeline_core::Time::ZERO;
+        read.extend(has_run.then(|| (name.clone(), placement)));
+        Some(placement)
+    }
+}
+
+/// Outside a sequence, an origin is the base placement of the scene's actor with that name.
+pub(super) struct ByName<'a>(pub(super) &'a Scene);
+
+impl OriginLookup for ByName<'_> {
+    fn origin(&self) -> Option<Origin> {
+        None
+    }
+
+    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
+        Some(self.0.get(self.0.find(name)?)?.base_placement())
+    }
+}
