@@ -12,6 +12,7 @@ mod terminal;
 #[cfg(test)]
 mod test;
 mod text;
+mod video;
 
 use std::process::ExitCode;
 

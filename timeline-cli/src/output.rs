@@ -48,7 +48,15 @@ impl Output {
         &self,
         contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        self.write_draft(|draft| {
+        self.scratch(contents)?.commit().map_err(|error| self.failed(&error))
+    }
+
+    /// A draft beside the file, with what `contents` writes. It is removed when it is dropped.
+    pub fn scratch(
+        &self,
+        contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+    ) -> Result<AtomicFile, Failure> {
+        self.draft(|draft| {
             let mut out = Watched { out: BufWriter::with_capacity(1 << 16, draft), error: None };
             let result = contents(&mut out).and_then(|()| Ok(out.flush()?));
             out.error.map_or(result, |error| Err(self.failed(&error)))
@@ -61,10 +69,16 @@ impl Output {
         &self,
         contents: impl FnOnce(&mut AtomicFile) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
+        self.draft(contents)?.commit().map_err(|error| self.failed(&error))
+    }
+
+    fn draft(
+        &self,
+        contents: impl FnOnce(&mut AtomicFile) -> Result<(), Failure>,
+    ) -> Result<AtomicFile, Failure> {
         discard_drafts_on_interrupt();
         let mut draft = self.0.create().map_err(|error| self.failed(&error))?;
-        contents(&mut draft)?;
-        draft.commit().map_err(|error| self.failed(&error))
+        contents(&mut draft).map(|()| draft)
     }
 
     fn failed(&self, error: &io::Error) -> Failure {

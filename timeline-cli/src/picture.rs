@@ -1,154 +1,133 @@
-//! What the stage looks like at one moment, for a film or a terminal to draw.
+//! The options that say how pictures look, for every command that draws them.
 
-mod figure;
-mod solid;
-#[cfg(test)]
-mod test;
-mod viewpoint;
+use std::{fs::File, io::Read, path::PathBuf, str::FromStr};
 
-use glam::Vec3;
+use clap::{Args, ValueEnum};
+use timeline_render::{Cast, Lettering, Style};
 use timeline_tracks::{
-    kind::ActorAsset,
-    scene::{Actor, ActorId, PropertyValue},
-    stage::{Run, Stage},
-    tracks::{
-        animation::Model,
-        camera::{Camera, CameraDriver},
-        subtitle::SubtitleDriver,
-    },
+    document::{Problem, escape_controls},
+    stage::Run,
 };
 
-use figure::Figure;
-pub(crate) use solid::{Bounds, Ray, Solid};
-pub(crate) use viewpoint::Viewpoint;
+use crate::{failure::Failure, terminal};
 
-/// The colours that actors get in turn, in sRGB.
-const COSTUMES: [Vec3; 6] = [
-    Vec3::new(0.13, 0.60, 0.67),
-    Vec3::new(0.93, 0.42, 0.29),
-    Vec3::new(0.56, 0.45, 0.85),
-    Vec3::new(0.95, 0.72, 0.22),
-    Vec3::new(0.40, 0.70, 0.35),
-    Vec3::new(0.87, 0.40, 0.62),
-];
+/// The largest fonts, with every Chinese character in several weights, are under half of this.
+const LARGEST_FONT: u64 = 256 << 20;
 
-/// One moment. It borrows nothing, so any thread can draw it.
-pub(crate) struct Picture {
-    pub viewpoint: Viewpoint,
-    pub bodies: Vec<Body>,
-    /// The side of the ground's squares.
-    pub tile: f32,
-    /// 0 is clear and 1 is black.
-    pub fade: f32,
-    pub captions: Vec<Caption>,
+#[derive(Args, Clone, Default)]
+pub(crate) struct Look {
+    /// How surfaces are coloured.
+    #[arg(long, value_enum, default_value_t)]
+    shading: Shading,
+    /// What lies behind the actors.
+    #[arg(long, value_enum, default_value_t)]
+    backdrop: Backdrop,
+    /// A font to try first. The system's come after the built-in one.
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
 }
 
-/// One active actor, in the world.
-pub(crate) struct Body {
-    pub colour: Vec3,
-    pub solids: Vec<Solid>,
-    pub sticks: Vec<[Vec3; 2]>,
-    /// The centre and radius of a humanoid's head.
-    pub head: Option<(Vec3, f32)>,
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Shading {
+    /// By the scene's lights or by daylight, with shadows.
+    #[default]
+    Lit,
+    /// Each surface's base colour.
+    Unlit,
+    /// Bones in place of the models that move.
+    Skeleton,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Caption {
-    pub speaker: Option<String>,
-    pub text: String,
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Backdrop {
+    /// A sky, and a ground unless the scene has a floor.
+    #[default]
+    Auto,
+    /// A sky and a ground.
+    Ground,
+    /// Nothing: a PNG is clear there, and a film is black.
+    None,
 }
 
-impl Caption {
-    /// Those that are showing.
-    pub fn all(stage: &Stage) -> Vec<Self> {
-        let lines =
-            stage.driver::<SubtitleDriver>().into_iter().flat_map(SubtitleDriver::subtitles);
-        lines
-            .map(|line| Self { speaker: line.speaker().map(Into::into), text: line.text().into() })
-            .collect()
-    }
-
-    /// The text after its speaker's name.
-    pub fn spoken(&self) -> String {
-        match &self.speaker {
-            Some(speaker) => format!("{speaker}: {}", self.text),
-            None => self.text.clone(),
-        }
-    }
-}
-
-/// The figures of a run's actors, made once.
-pub(crate) struct Cast {
-    figures: Vec<(ActorId, Figure)>,
-    own: Option<ActorId>,
-    tile: f32,
-}
-
-impl Cast {
-    pub fn new(run: &Run) -> Self {
-        let id = |name: &str| run.stage().player(run.id()).ok()?.actor(name);
-        let is_lens = |actor: &ActorAsset| {
-            actor.attachment::<Camera>().is_some() && actor.rig().nodes().len() <= 1
+impl Look {
+    /// Decodes the run's models, and warns of what cannot be decoded.
+    pub fn cast(&self, run: &Run) -> Cast {
+        let shading = match self.shading {
+            Shading::Lit => timeline_render::Shading::Lit,
+            Shading::Unlit => timeline_render::Shading::Unlit,
+            Shading::Skeleton => timeline_render::Shading::Skeleton,
         };
-        let seen = run.sequence().actors().filter(|actor| !actor.is_own() && !is_lens(actor));
-        let (mut figures, mut least) = (Vec::new(), None::<f32>);
-        for (id, actor) in seen.filter_map(|actor| Some((id(actor.name())?, actor))) {
-            let figure = Figure::new(actor);
-            let size = figure.size() * actor.placement().scale.abs().max_element();
-            if actor.attachment::<Model>().is_some() && size.is_normal() {
-                least = Some(least.map_or(size, |least| least.min(size)));
-            }
-            figures.push((id, figure));
+        let backdrop = match self.backdrop {
+            Backdrop::Auto => timeline_render::Backdrop::Auto,
+            Backdrop::Ground => timeline_render::Backdrop::Ground,
+            Backdrop::None => timeline_render::Backdrop::None,
+        };
+        let cast = Cast::new(run, Style { shading, backdrop });
+        const MOST: usize = 20;
+        cast.warnings().iter().take(MOST).for_each(|warning| terminal::warn(warning.as_str()));
+        if let more @ 1.. = cast.warnings().len().saturating_sub(MOST) {
+            terminal::warn(format!(
+                "{} cannot be decoded either",
+                terminal::count(more, "other part")
+            ));
         }
-        // Not every model is in metres.
-        let tile = least.map_or(1.0, |size| 10_f32.powf((size.log10() - 0.2).round()));
-        Self { figures, own: id(ActorAsset::OWN), tile }
+        cast
     }
 
-    /// The stage as it stands. `aspect` is the picture's width over its height.
-    pub fn picture(&self, stage: &Stage, aspect: f32) -> Picture {
-        let scene = stage.scene();
-        let camera = stage.driver::<CameraDriver>().and_then(CameraDriver::view);
-        let (mut bodies, mut bounds) = (Vec::new(), Bounds::EMPTY);
-        for (place, (id, figure)) in self.figures.iter().enumerate() {
-            let is_eye = |actor: &Actor| {
-                camera.is_some_and(|camera| camera.actor() == *id) && actor.rig().nodes().is_empty()
-            };
-            if let Some(actor) = scene.get(*id).filter(|actor| actor.is_active() && !is_eye(actor))
-            {
-                let colour = tint(actor).unwrap_or(COSTUMES[place % COSTUMES.len()]);
-                bodies.push(figure.body(actor, colour));
-                bounds = bounds.union(figure.room(actor));
-            }
-        }
-        let framing = Viewpoint::framing(bounds, aspect);
-        let viewpoint = camera.map_or(framing, |camera| {
-            framing.mix(
-                &Viewpoint::new(
-                    camera.position(),
-                    camera.rotation(),
-                    camera.lens().fov,
-                    camera.lens().near,
-                ),
-                camera.weight(),
-            )
-        });
-        let fade = self.own.and_then(|own| scene.get(own)?.number("fade")).unwrap_or(0.0);
-        Picture {
-            viewpoint,
-            bodies,
-            tile: self.tile,
-            fade: fade.clamp(0.0, 1.0),
-            captions: Caption::all(stage),
-        }
+    /// The fonts, for text in a locale.
+    pub fn lettering(&self, locale: Option<&str>) -> Result<Lettering, Failure> {
+        let lettering = self.font.as_ref().map_or_else(
+            || Ok(Lettering::new()),
+            |path| {
+                let failed = |cause: String| {
+                    Failure::input(format_args!(
+                        "cannot use the font `{}`: {cause}",
+                        path.display()
+                    ))
+                };
+                let mut bytes = Vec::new();
+                let read = File::open(path)
+                    .and_then(|it| it.take(LARGEST_FONT + 1).read_to_end(&mut bytes));
+                if read.map_err(|error| failed(error.to_string()))? as u64 > LARGEST_FONT {
+                    return Err(failed("it is over the limit of 256 MiB".into()));
+                }
+                Lettering::with_font(bytes).map_err(|error| failed(error.to_string()))
+            },
+        )?;
+        Ok(lettering.with_locale(locale.unwrap_or("en")))
     }
 }
 
-fn tint(actor: &Actor) -> Option<Vec3> {
-    ["color", "colour", "tint"].iter().find_map(|name| match actor.property(name)? {
-        PropertyValue::Vector(parts) if parts.len() >= 3 => {
-            Some(Vec3::from_slice(&parts).clamp(Vec3::ZERO, Vec3::ONE))
-        }
-        _ => None,
-    })
+/// What to say of the characters that no font had, if there were any.
+pub(crate) fn missing_glyphs(lettering: &Lettering) -> Option<Problem> {
+    let name = |c: char| format!("{} (U+{:04X})", escape_controls(&c.to_string()), u32::from(c));
+    let mut names: Vec<_> = lettering.missing().take(5).map(name).collect();
+    if let more @ 1.. = lettering.missing().count() - names.len() {
+        names.push(format!("{more} more"));
+    }
+    let problem = Problem::new(format!("no font has a glyph for {}", names.join(", ")));
+    (!names.is_empty())
+        .then(|| problem.with_hint("install a font that does, or name one with `--font`"))
+}
+
+/// A width and a height in pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Size(pub [usize; 2]);
+
+impl Size {
+    pub fn aspect(self) -> f32 {
+        self.0[0] as f32 / self.0[1] as f32
+    }
+}
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=4096).contains(side));
+        let sides = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        sides.map(Self).ok_or("write it as in `640x360`, with each side from 16 to 4096")
+    }
 }

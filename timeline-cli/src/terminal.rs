@@ -6,6 +6,7 @@ use std::{
     io::{self, BufWriter, IsTerminal, Write},
 };
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use timeline_tracks::document::{Diagnostics, Problem, escape_controls};
 
@@ -70,6 +71,16 @@ fn say_as(word: &str, style: &str, problem: &Problem) {
     if let Some(hint) = problem.hint() {
         say(format_args!("  hint: {}", escape_controls(hint)));
     }
+}
+
+/// A bar on standard error, if that is a terminal. It is cleared when it is dropped.
+pub(crate) fn progress(doing: &str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!(
+        "{doing} {{wide_bar}} {{percent:>3}}%, {{eta}} left"
+    ));
+    ProgressBar::new(length)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// "1 file", "2 files".

@@ -1,5 +1,7 @@
-//! Reads the nodes, cameras and animations of a glTF 2.0 or GLB file. Meshes and images are never
-//! decoded, so the extensions that they need do not matter.
+//! Reads the nodes, skins, cameras and animations of a glTF 2.0 or GLB file. Meshes and images are
+//! decoded only on request, so the extensions that they need do not matter here.
+//!
+//! The `gltf` crate is not used because it refuses animation pointers and meshopt.
 //!
 //! ```
 //! use timeline_model::gltf;
@@ -13,6 +15,8 @@
 
 mod accessor;
 mod animations;
+#[cfg(feature = "meshes")]
+pub(crate) mod appearance;
 #[doc(hidden)]
 pub mod buffers;
 #[doc(hidden)]
@@ -55,5 +59,6 @@ pub fn read(
     let skeleton = nodes::rig(&tables, &mut accessors)?;
     let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
     let model = animations::model(&tables, container.json, &skeleton, &mut accessors)?;
+    let model = model.with_skins(skin::skins(&tables, &mut accessors));
     Ok(model.with_cameras(nodes::cameras(&tables)?).with_named_files(buffers::named_files(&tables)))
 }

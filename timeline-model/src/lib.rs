@@ -15,12 +15,16 @@
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
+#[cfg(feature = "meshes")]
+pub mod appearance;
 #[cfg(feature = "gltf")]
 mod decode;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 mod model;
+mod skin;
 
 #[cfg(feature = "gltf")]
 pub use decode::model;
 pub use model::{Model, ModelCamera};
+pub use skin::Skin;

@@ -4,12 +4,16 @@ use timeline_document::AssetFile;
 use timeline_pose::AnimationClip;
 use timeline_pose::{Rig, canonical_name};
 
-/// What a model file holds for a sequencer: a rig, its animations and its cameras. No meshes.
+use crate::Skin;
+
+/// What a model file holds for a sequencer: a rig, its animations, its skins and its cameras.
+/// Its meshes stay in the file until they are asked for.
 #[derive(Clone, Debug)]
 pub struct Model {
     rig: Arc<Rig>,
     animations: Vec<Arc<AnimationClip>>,
     cameras: Vec<ModelCamera>,
+    skins: Vec<Skin>,
     file: Option<AssetFile>,
     named_files: Vec<String>,
 }
@@ -17,13 +21,19 @@ pub struct Model {
 impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
-        Self { rig, animations, cameras: Vec::new(), file: None, named_files: Vec::new() }
+        let (cameras, skins, named_files) = Default::default();
+        Self { rig, animations, cameras, skins, file: None, named_files }
     }
 
     /// Sets the cameras.
     #[must_use]
     pub fn with_cameras(self, cameras: Vec<ModelCamera>) -> Self {
         Self { cameras, ..self }
+    }
+
+    #[cfg(feature = "gltf")]
+    pub(crate) fn with_skins(self, skins: Vec<Skin>) -> Self {
+        Self { skins, ..self }
     }
 
     /// Says which file it was read from.
@@ -67,6 +77,11 @@ impl Model {
     /// The cameras, one for each node that carries one.
     pub fn cameras(&self) -> &[ModelCamera] {
         &self.cameras
+    }
+
+    /// The skins, in file order. One that cannot be read is left out, since playing needs none.
+    pub fn skins(&self) -> &[Skin] {
+        &self.skins
     }
 }
 

@@ -1,9 +1,12 @@
 mod keys;
 mod lines;
+mod live;
+mod painter;
 mod screen;
 mod session;
 mod view;
 mod watch;
+mod window;
 
 use std::env;
 use std::io::{self, IsTerminal};
@@ -17,12 +20,15 @@ use timeline_tracks::tracks::audio::AudioSink;
 
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
+use crate::picture::Look;
+use live::Setup;
+use view::Graphics;
 use watch::Watch;
 
 const EXAMPLES: &str = "\
 Examples:
   timeline play ambush.yaml
-  timeline play ambush.yaml --watch
+  timeline play ambush.yaml --window --watch
   timeline play ambush.yaml --script skip.script.yaml --latency 120ms";
 
 /// Plays a sequence in real time, with sound and a live view.
@@ -50,6 +56,14 @@ pub(crate) struct Play {
     /// Load the sequence again whenever one of its files changes, and keep the playhead.
     #[arg(long)]
     watch: bool,
+    /// Play in a window, with the same keys.
+    #[arg(long)]
+    window: bool,
+    /// How the terminal is sent the picture [default: the best that it has].
+    #[arg(long, value_enum, conflicts_with = "window")]
+    graphics: Option<Graphics>,
+    #[command(flatten)]
+    look: Look,
 }
 
 impl Play {
@@ -58,11 +72,12 @@ impl Play {
         let sequence = self.input.build_with(&loader, &input::document(&self.input.file)?)?;
         let (run, latency) = (self.start(&sequence)?, self.latency(&sequence)?);
         let watch = self.watch.then(|| Watch::new(&self, loader, &sequence)).transpose()?;
-        if self.has_terminal() {
-            view::play(run, latency, watch)
-        } else {
-            lines::play(run, latency, watch)
+        if !self.window && !self.has_terminal() {
+            return lines::play(run, latency, watch);
         }
+        let lettering = self.look.lettering(self.input.locale.as_deref())?;
+        let setup = Setup { cast: self.look.cast(&run), run, latency, watch, lettering };
+        if self.window { window::play(setup) } else { view::play(setup, self.graphics) }
     }
 
     /// Whether there is a screen to draw on and a keyboard to read.

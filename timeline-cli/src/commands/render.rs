@@ -22,6 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   timeline render ambush.yaml -o ambush.wav
   timeline render ambush.yaml -o thud.wav --from impact --to impact+2s --rate 44100
+  timeline render ambush.yaml -o ambush.mp4 --burn-in
+  timeline render ambush.yaml -o shots.png --sheet
   timeline render ambush.yaml -o ambush.gif --size 480x270 --script skip.script.yaml
   timeline render ambush.yaml -o impact.png --at impact+2f
   timeline render ambush.yaml -o ambush.glb
@@ -35,8 +37,8 @@ pub(crate) struct Render {
     #[command(flatten)]
     input: SequenceInput,
     /// The file to write: `.wav` for the sound, as 32-bit float stereo; `.glb` for the
-    /// actors and the camera as one animated scene; `.gif` for the actors
-    /// through the camera, and `.png` for one frame of that; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
+    /// actors and the camera as one animated scene; `.mp4` for the film with its sound,
+    /// `.gif` for it without, and `.png` for one frame; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The clock time to begin at [default: 0].
@@ -51,7 +53,7 @@ pub(crate) struct Render {
     /// The host's commands. Without a script each wait is left at once, by its default.
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// Samples a second, for `.wav`.
+    /// Samples a second, for `.wav` and `.mp4`.
     #[arg(long, value_name = "HZ", default_value_t = 48_000, value_parser = clap::value_parser!(u32).range(8_000..=384_000))]
     rate: u32,
     #[command(flatten)]
@@ -62,6 +64,7 @@ pub(crate) struct Render {
 enum Format {
     Wav,
     Glb,
+    Mp4,
     Gif,
     Png,
     Svg,
@@ -71,6 +74,7 @@ enum Format {
 const FORMATS: &[(&str, Format, FileSort)] = &[
     ("wav", Format::Wav, sorts::WAV),
     ("glb", Format::Glb, sorts::GLB),
+    ("mp4", Format::Mp4, sorts::MP4),
     ("gif", Format::Gif, sorts::GIF),
     ("png", Format::Png, sorts::PNG),
     ("svg", Format::Svg, sorts::SVG),
@@ -93,24 +97,32 @@ impl Render {
         let at = self.at.as_ref().map(|at| input::clock_time(&sequence, "--at", at)).transpose()?;
         let (from, to) =
             (time("--from", &self.from)?.or(at).unwrap_or(Time::ZERO), time("--to", &self.to)?);
-        let take = Take { sequence, script, from, to };
-        output.write(|out| match format {
-            Format::Wav => wav::write(take.run()?, take.span()?, self.rate, out),
-            Format::Glb => model::write(&take, out),
-            Format::Gif => self.film.write(&take, out),
-            Format::Png => self.film.write_still(&take, out),
-            Format::Svg => chart::write(&take, out),
-            Format::Captions(captions) => captions.write(&take, out),
-        })
+        let take = Take { sequence, script, locale: self.input.locale.clone(), from, to };
+        let film = &self.film;
+        match format {
+            Format::Wav => {
+                output.write(|out| wav::write(take.run()?, take.span()?, self.rate, out))
+            }
+            Format::Glb => output.write(|out| model::write(&take, out)),
+            Format::Mp4 => film.write_mp4(&take, self.rate, &output),
+            Format::Gif => output.write(|out| film.write_gif(&take, out)),
+            Format::Png if film.sheet => output.write(|out| film.write_sheet(&take, out)),
+            Format::Png => output.write(|out| film.write_still(&take, out)),
+            Format::Svg => output.write(|out| chart::write(&take, out)),
+            Format::Captions(captions) => output.write(|out| captions.write(&take, out)),
+        }
     }
 
     /// A still has a moment, and every other format a span.
     fn check_times(&self, format: Format) -> Result<(), Failure> {
         let (cause, hint) = match format {
-            Format::Png if self.from.is_some() || self.to.is_some() => {
-                ("a `.png` shows one moment", "choose it with `--at`, or render a `.gif`")
+            Format::Png if !self.film.sheet && (self.from.is_some() || self.to.is_some()) => {
+                ("a `.png` shows one moment", "choose it with `--at`, or add `--sheet`")
             }
             Format::Png => return Ok(()),
+            _ if self.film.sheet => {
+                ("`--sheet` is for a `.png`", "end the output's name in `.png`")
+            }
             _ if self.at.is_some() => {
                 ("`--at` is for a `.png`", "choose a part of the run with `--from` and `--to`")
             }

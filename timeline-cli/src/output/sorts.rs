@@ -6,6 +6,8 @@ pub(crate) const WAV: FileSort =
     FileSort::new("a WAV sound", |_, head| head.get(8..12) == Some(b"WAVE"));
 pub(crate) const GLB: FileSort = FileSort::new("a GLB model", |_, head| head.starts_with(b"glTF"));
 pub(crate) const GIF: FileSort = FileSort::new("a GIF", |_, head| head.starts_with(b"GIF8"));
+pub(crate) const MP4: FileSort =
+    FileSort::new("an MP4 film", |_, head| head.get(4..8) == Some(b"ftyp"));
 pub(crate) const PNG: FileSort = FileSort::new("a PNG", |_, head| head.starts_with(b"\x89PNG"));
 pub(crate) const SVG: FileSort =
     FileSort::new("an SVG drawing", |_, head| is_xml_with(head, "<svg"));

@@ -16,6 +16,8 @@ pub struct Accessors<'a> {
     buffers: Buffers<'a>,
     file_bytes: u64,
     spent: u64,
+    /// In place of the limit that goes by the size of the file.
+    limit: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,17 +102,19 @@ impl Element {
 
 impl<'a> Accessors<'a> {
     pub fn new(tables: &'a Tables, buffers: Buffers<'a>, file_bytes: usize) -> Self {
-        Self { tables, buffers, file_bytes: file_bytes as u64, spent: 0 }
+        Self { tables, buffers, file_bytes: file_bytes as u64, spent: 0, limit: None }
     }
 
     /// Counts `numbers` against what this file may decode to, before they are allocated.
     pub fn spend(&mut self, numbers: u64, place: Place) -> Result<()> {
         let bytes = self.file_bytes + self.buffers.external_bytes();
-        let limit = FREE_NUMBERS + NUMBERS_PER_BYTE * bytes;
+        let limit = self.limit.unwrap_or(FREE_NUMBERS + NUMBERS_PER_BYTE * bytes);
         let spent = self.spent.saturating_add(numbers);
         if spent > limit {
+            let basis =
+                if self.limit.is_none() { format!(" for {bytes} bytes") } else { String::new() };
             let cause = format!(
-                "would take the model to {spent} numbers, over the limit of {limit} for {bytes} bytes"
+                "would take the model to {spent} numbers, over the limit of {limit}{basis}"
             );
             return Err(GltfError::invalid(place, cause));
         }
@@ -217,5 +221,27 @@ impl<'a> Accessors<'a> {
             return Err(GltfError::invalid(place, cause));
         }
         Ok((0..count).map(move |element| &bytes[(offset + element * stride) as usize..]))
+    }
+}
+
+#[cfg(feature = "meshes")]
+impl<'a> Accessors<'a> {
+    /// Allows this many numbers, whatever the size of the file. Packed meshes can be very small.
+    pub fn with_limit(self, numbers: u64) -> Self {
+        Self { limit: Some(numbers), ..self }
+    }
+
+    pub fn buffers(&mut self) -> &mut Buffers<'a> {
+        &mut self.buffers
+    }
+
+    /// Scales stored integers that came from elsewhere, if this accessor says that they are normalised.
+    pub fn normalise(&self, index: usize, numbers: &mut [f32], from: Place) -> Result<()> {
+        let accessor = entry(&self.tables.accessors, "accessors", index, from)?;
+        let component = Component::new(accessor.component_type, from)?;
+        for number in numbers.iter_mut().filter(|_| accessor.normalized) {
+            *number = component.normalise((*number).into()) as f32;
+        }
+        Ok(())
     }
 }

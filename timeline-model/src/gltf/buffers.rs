@@ -21,7 +21,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// The most that all of a file's packed views may unpack to.
-const MAX_UNPACKED: u64 = 128 << 20;
+const MAX_UNPACKED: u64 = 1 << 30;
 
 pub(super) struct Buffers<'a> {
     tables: &'a Tables,
@@ -82,7 +82,7 @@ impl<'a> Buffers<'a> {
             if self.unpacked_bytes > MAX_UNPACKED {
                 return Err(GltfError::invalid(
                     place,
-                    "would unpack to more than the limit of 128 MiB",
+                    "would unpack to more than the limit of 1 GiB",
                 ));
             }
             let packed =
@@ -119,17 +119,12 @@ impl<'a> Buffers<'a> {
         let slot = match (buffer.uri.as_deref(), self.binary) {
             (None, Some(binary)) if index == 0 => self.hold(Cow::Borrowed(binary)),
             (None, _) => return Err(GltfError::invalid(what, "has no `uri` and no GLB chunk")),
-            (Some(uri), _) => match scheme(uri) {
-                Some(scheme) if scheme.eq_ignore_ascii_case("data") => {
-                    let bytes = embedded(uri).map_err(|cause| GltfError::invalid(&what, cause))?;
-                    self.hold(Cow::Owned(bytes))
-                }
-                None if !uri.starts_with("//") && !uri.starts_with("\\\\") => {
-                    let path = file_path(uri);
+            (Some(uri), _) => match locate(uri, &what)? {
+                Located::Embedded(bytes) => self.hold(Cow::Owned(bytes)),
+                Located::File(path) => {
                     what = format!("the buffer {path:?}");
                     self.file(path, &what)?
                 }
-                _ => return Err(refuse_url(&what, uri)),
             },
         };
         let (expected, found) = (buffer.byte_length, self.contents[slot].len() as u64);
@@ -142,10 +137,6 @@ impl<'a> Buffers<'a> {
     fn file(&mut self, path: String, what: &str) -> Result<usize> {
         if let Some(&slot) = self.files.get(&path) {
             return Ok(slot);
-        }
-        // Once decoded, a path may turn out to name a network share.
-        if path.starts_with("//") {
-            return Err(refuse_url(what, &path));
         }
         let bytes = match (self.read_file)(&path) {
             Ok(bytes) => bytes,
@@ -161,6 +152,37 @@ impl<'a> Buffers<'a> {
     fn hold(&mut self, bytes: Cow<'a, [u8]>) -> usize {
         self.contents.push(bytes);
         self.contents.len() - 1
+    }
+}
+
+#[cfg(feature = "meshes")]
+impl Buffers<'_> {
+    /// The bytes at an image's `uri`, which are not kept.
+    pub fn uri(&mut self, uri: &str, place: Place) -> Result<Vec<u8>> {
+        let bytes = match locate(uri, &place.to_string())? {
+            Located::Embedded(bytes) => Ok(bytes),
+            Located::File(path) => (self.read_file)(&path),
+        };
+        bytes.map_err(|cause| GltfError::invalid(place, cause))
+    }
+}
+
+/// What a `uri` stands for.
+#[derive(Debug)]
+pub enum Located {
+    Embedded(Vec<u8>),
+    /// A path, relative to the model.
+    File(String),
+}
+
+/// Decodes the `uri` of the buffer or image `what`, and refuses a URL or a network share.
+pub fn locate(uri: &str, what: &str) -> Result<Located> {
+    match scheme(uri) {
+        Some(scheme) if scheme.eq_ignore_ascii_case("data") => {
+            embedded(uri).map(Located::Embedded).map_err(|cause| GltfError::invalid(what, cause))
+        }
+        None if !file_path(uri).starts_with("//") => Ok(Located::File(file_path(uri))),
+        _ => Err(refuse_url(what, uri)),
     }
 }
 
@@ -180,18 +202,18 @@ fn refuse_url(place: &str, uri: &str) -> GltfError {
 }
 
 /// A URI's scheme. One letter before the colon is a Windows drive instead.
-pub fn scheme(uri: &str) -> Option<&str> {
+fn scheme(uri: &str) -> Option<&str> {
     let (scheme, _) = uri.split_once(':')?;
     let allowed = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
     (scheme.len() > 1 && scheme.chars().all(allowed)).then_some(scheme)
 }
 
-pub fn file_path(uri: &str) -> String {
+fn file_path(uri: &str) -> String {
     let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
     decoded.replace('\\', "/")
 }
 
-pub fn embedded(uri: &str) -> std::result::Result<Vec<u8>, String> {
+fn embedded(uri: &str) -> std::result::Result<Vec<u8>, String> {
     let (header, data) = uri.split_once(',').ok_or("its `data:` URI has no comma")?;
     let mut bytes: Vec<u8> = percent_decode_str(data).collect();
     if !header.to_ascii_lowercase().ends_with(";base64") {

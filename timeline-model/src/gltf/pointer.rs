@@ -58,12 +58,30 @@ pub fn rest_value(document: &Value, pointer: &str, first_key: &[f32]) -> Propert
     }
 }
 
+/// The default of a field of glTF or of one of Khronos's extensions, for each of its numbers.
 fn default(field: &str) -> Option<f32> {
-    match field {
-        "baseColorFactor" | "metallicFactor" | "roughnessFactor" | "emissiveStrength" | "color"
-        | "intensity" | "scale" | "strength" => Some(1.0),
-        "emissiveFactor" | "offset" | "rotation" | "innerConeAngle" | "weights" => Some(0.0),
-        "alphaCutoff" => Some(0.5),
-        _ => None,
-    }
+    const DEFAULTS: [(f32, &str); 7] = [
+        (
+            1.0,
+            "baseColorFactor metallicFactor roughnessFactor emissiveStrength color intensity scale \
+             strength attenuationColor specularFactor specularColorFactor diffuseFactor \
+             glossinessFactor diffuseTransmissionColorFactor",
+        ),
+        (
+            0.0,
+            "emissiveFactor offset rotation innerConeAngle weights transmissionFactor thicknessFactor \
+             clearcoatFactor clearcoatRoughnessFactor sheenColorFactor sheenRoughnessFactor \
+             iridescenceFactor anisotropyStrength anisotropyRotation dispersion \
+             diffuseTransmissionFactor",
+        ),
+        (0.5, "alphaCutoff"),
+        (1.5, "ior"),
+        (1.3, "iridescenceIor"),
+        (100.0, "iridescenceThicknessMinimum"),
+        (400.0, "iridescenceThicknessMaximum"),
+    ];
+    let listed = DEFAULTS.into_iter().find(|(_, fields)| fields.split(' ').any(|it| it == field));
+    listed
+        .map(|(value, _)| value)
+        .or((field == "outerConeAngle").then_some(std::f32::consts::FRAC_PI_4))
 }

@@ -112,6 +112,7 @@ pub struct Node {
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
     pub camera: Option<usize>,
     pub weights: Vec<f32>,
 }
@@ -132,6 +133,7 @@ pub struct Primitive {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Skin {
+    pub name: Option<String>,
     pub joints: Vec<usize>,
     pub inverse_bind_matrices: Option<usize>,
 }

@@ -6,7 +6,7 @@ use timeline_tracks::{sequence::Sequence, stage::Run};
 
 use super::screen::Screen;
 
-pub(super) const HELP: [(&str, &str); 16] = [
+pub(super) const HELP: [(&str, &str); 17] = [
     ("space", "pause, resume, or play again"),
     ("← →", "scrub by 0.5 s; with shift, by 5 s"),
     (", .", "step a frame"),
@@ -21,9 +21,13 @@ pub(super) const HELP: [(&str, &str); 16] = [
     ("1 to 9", "take one of a wait's choices"),
     ("[ ]", "lower, raise the host's weight"),
     ("↑ ↓  i o", "scroll the lanes; zoom in, out"),
+    ("f", "fill the terminal with the picture"),
     ("?", "show or hide this help"),
     ("q", "quit"),
 ];
+
+/// The entries of [`HELP`] that do nothing in a window.
+pub(super) const FOR_TERMINAL: [&str; 2] = ["↑ ↓  i o", "f"];
 
 /// In eighths.
 const SPEEDS: [i64; 7] = [1, 2, 4, 8, 16, 32, 64];
@@ -44,6 +48,7 @@ pub(super) fn press(key: KeyEvent, run: &mut Run, screen: &mut Screen) -> Option
         (_, true) => {}
         (KeyCode::Esc, _) => (screen.shows_help, screen.fault) = (false, None),
         (KeyCode::Char('?' | 'h') | KeyCode::F(1), _) => screen.shows_help ^= true,
+        (KeyCode::Char('f'), _) => screen.is_full ^= true,
         (KeyCode::Up, _) => screen.first_lane = screen.first_lane.saturating_sub(1),
         (KeyCode::Down, _) => screen.first_lane += 1,
         (KeyCode::Char('i'), _) => screen.zoom = (screen.zoom + 1).min(20),

@@ -1,8 +1,8 @@
 //! What the terminal shows of a run.
 
-mod figures;
 mod lanes;
 mod panel;
+mod stage;
 mod status;
 #[cfg(test)]
 mod test;
@@ -10,20 +10,22 @@ mod test;
 use std::collections::VecDeque;
 
 use ratatui::{
-    Frame,
     buffer::Buffer,
     layout::Rect,
     style::{Color, Style},
     widgets::{Block, BorderType, Clear, Widget},
 };
 use timeline_core::Time;
+use timeline_render::Image;
 use timeline_tracks::{
     document::{Severity, escape_controls},
     stage::{Event, Run},
 };
 
 use super::keys::HELP;
-use crate::{picture::Cast, terminal, text};
+use crate::{terminal, text};
+pub(super) use stage::Inks;
+pub(super) use status::{prompt_line, status_line};
 
 const KEPT_EVENTS: usize = 200;
 const NOTICE_LASTS: Time = Time::from_secs(4);
@@ -40,7 +42,15 @@ pub(super) struct Screen {
     pub first_lane: usize,
     /// The lanes show the sequence's length halved this many times.
     pub zoom: u32,
-    cast: Cast,
+    /// Whether the picture takes the place of the lanes and the panel too.
+    pub is_full: bool,
+    /// The cells that the last frame had for the picture.
+    pub stage: Rect,
+    /// Whether those are left blank, for the terminal's graphics.
+    pub has_graphic: bool,
+    /// The latest picture that was drawn for blocks.
+    pub picture: Option<Image>,
+    pub inks: Inks,
     /// The latest last.
     events: VecDeque<Event>,
     /// Amplitudes, left and right.
@@ -58,7 +68,11 @@ impl Screen {
             fault: None,
             first_lane: 0,
             zoom: 0,
-            cast: Cast::new(run),
+            is_full: false,
+            stage: Rect::ZERO,
+            has_graphic: false,
+            picture: None,
+            inks: Inks::None,
             events: VecDeque::new(),
             levels: [0.0; 2],
             notice: None,
@@ -68,7 +82,7 @@ impl Screen {
 
     /// Turns to a new version of the sequence.
     pub fn reload(&mut self, run: &Run) {
-        (self.cast, self.clock, self.fault) = (Cast::new(run), run.clock(), None);
+        (self.clock, self.fault) = (run.clock(), None);
         let warnings = run.sequence().warnings();
         self.notify(match warnings.iter().next() {
             Some(first) => {
@@ -98,8 +112,8 @@ impl Screen {
     }
 }
 
-pub(super) fn draw(frame: &mut Frame, screen: &mut Screen, run: &Run) {
-    let (area, buffer) = (frame.area(), frame.buffer_mut());
+pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {
+    let area = buffer.area;
     status::head(row(area, 0), buffer, screen, run);
     if area.height < 2 {
         return;
@@ -108,12 +122,13 @@ pub(super) fn draw(frame: &mut Frame, screen: &mut Screen, run: &Run) {
     let body = Rect { y: area.y + 1, height: area.height - 2, ..area };
     let has_stage = body.height >= 10;
     let lanes = lanes::height(run).min(if has_stage { body.height * 9 / 20 } else { body.height });
+    let lanes = if screen.is_full { 0 } else { lanes };
     let upper = Rect { height: body.height - lanes, ..body };
     lanes::draw(Rect { y: upper.bottom(), height: lanes, ..body }, buffer, screen, run);
 
-    let side = if area.width >= 64 { (area.width * 3 / 8).min(46) } else { 0 };
+    let side = if area.width >= 64 && !screen.is_full { (area.width * 3 / 8).min(46) } else { 0 };
     let stage = Rect { width: upper.width - side, ..upper };
-    figures::draw(stage, buffer, &screen.cast, run);
+    stage::draw(stage, buffer, screen, run);
     panel::draw(Rect { x: stage.right(), width: side, ..upper }, buffer, screen, run);
 
     if screen.shows_help {

@@ -1,71 +1,96 @@
-//! Play in a terminal: the loop that joins a session, the keys and the screen.
+//! Play in a terminal: the loop that joins a live run, the keys and the screen.
 
 mod console;
+mod graphics;
 
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::event::{self, Event, KeyEventKind};
-use timeline_core::Time;
-use timeline_tracks::stage::Run;
+use ratatui::{
+    buffer::Buffer,
+    crossterm::{
+        event::{self, Event, KeyCode, KeyEvent, KeyEventKind},
+        terminal,
+    },
+    layout::Rect,
+};
+use timeline_render::Image;
 
 use super::{
     keys::{self, Request},
-    screen::{self, Screen},
-    session::{Session, TICK},
-    watch::{self, Watch},
+    live::{self, Live, Setup},
+    screen::{self, Inks},
+    session::TICK,
 };
 use crate::failure::Failure;
-use console::Console;
+use console::{Console, Graphic};
+pub(super) use graphics::Graphics;
 
 const REDRAW: Duration = Duration::from_millis(33);
-/// After a longer stall, such as Ctrl-Z, play goes on from where it was.
-const LONGEST_STEP: Time = Time::from_millis(500);
 
-/// Plays until the viewer quits.
-pub(super) fn play(
-    mut run: Run,
-    latency: Option<Time>,
-    mut watch: Option<Watch>,
-) -> Result<(), Failure> {
-    run.director_mut().set_holds_at_waits(true);
-    let mut screen = Screen::new(&run);
-    screen.is_watching = watch.is_some();
-    let mut session = Session::new(run, latency);
-    session.measure();
+/// A picture made ready for the terminal.
+enum Painted {
+    Blocks(Image),
+    Graphic(Graphic),
+}
+
+/// Plays until the viewer quits. Without `graphics` the terminal's best is found out.
+pub(super) fn play(setup: Setup, graphics: Option<Graphics>) -> Result<(), Failure> {
+    let mut live = Live::new(setup)?;
+    live.screen.inks = Inks::of_terminal();
     let mut console = Console::open()?;
-    let mut drawn: Option<Instant> = None;
+    let (graphics, typed) = graphics.map_or_else(Graphics::detect, |chosen| (chosen, Vec::new()));
+    let mut pressed: Vec<KeyEvent> = typed.into_iter().map(|c| KeyCode::Char(c).into()).collect();
+    let (mut drawn, mut graphic) = (None::<Instant>, None);
     loop {
-        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
-            Some(Ok(())) => screen.reload(session.run_mut()),
-            Some(Err(failure)) => screen.fault = Some(watch::describe(failure)),
+        live.tick();
+        match live.painted() {
+            Some(Painted::Blocks(image)) => live.screen.picture = Some(image),
+            Some(Painted::Graphic(new)) => graphic = Some(new),
             None => {}
         }
-        let until = session.run_mut().clock() + LONGEST_STEP;
-        if let Err(error) = session.tick(until) {
-            session.run_mut().director_mut().pause();
-            screen.fault = Some(watch::describe(error.into()));
-        }
-        session.take_warnings().for_each(|warning| screen.notify(warning));
-        let peaks = session.take_peaks();
-        screen.follow(session.run_mut(), peaks);
-        if drawn.is_none_or(|drawn| drawn.elapsed() >= REDRAW) {
-            console.draw(|frame| screen::draw(frame, &mut screen, session.run_mut()))?;
+        if console.is_ready()? && drawn.is_none_or(|drawn| drawn.elapsed() >= REDRAW) {
+            let (columns, rows) = terminal::size()?;
+            let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
+            // Text cannot be written over a graphic, so blocks stand in while the help or an error shows.
+            let screen = &mut live.screen;
+            screen.has_graphic =
+                graphics != Graphics::Blocks && !screen.shows_help && screen.fault.is_none();
+            screen::draw(&mut buffer, screen, live.session.run_mut());
+            graphic.take_if(|it| !screen.has_graphic || it.stage != screen.stage);
+            console.show(buffer, graphic.clone());
             drawn = Some(Instant::now());
+            paint(&mut live, graphics);
         }
         // Held keys come faster than a slow terminal draws, so all that wait are taken together.
         let mut patience = TICK;
-        for _ in 0..64 {
-            if !event::poll(std::mem::take(&mut patience))? {
-                break;
-            }
-            let Event::Key(key) = event::read()? else { continue };
-            if key.kind != KeyEventKind::Release {
-                match keys::press(key, session.run_mut(), &mut screen) {
-                    Some(Request::Quit) => return Ok(()),
-                    Some(Request::Suspend) => console.suspend(),
-                    None => {}
-                }
+        while pressed.len() < 64 && event::poll(std::mem::take(&mut patience))? {
+            if let Event::Key(key) = event::read()? {
+                pressed.push(key);
             }
         }
+        for key in pressed.drain(..).filter(|key| key.kind != KeyEventKind::Release) {
+            match keys::press(key, live.session.run_mut(), &mut live.screen) {
+                Some(Request::Quit) => return Ok(()),
+                Some(Request::Suspend) => console.suspend(),
+                None => {}
+            }
+        }
+    }
+}
+
+fn paint(live: &mut Live<Painted>, graphics: Graphics) {
+    let stage = live.screen.stage;
+    if stage.is_empty() {
+        return;
+    }
+    if live.screen.has_graphic {
+        let (cells, size) = graphics.place(stage);
+        live.paint(size, move |mut image, picture, lettering| {
+            lettering.captions(&mut image, &picture.captions);
+            Painted::Graphic(graphics.encode(&image, stage, cells))
+        });
+    } else {
+        let size = live::fit([stage.width.into(), 2 * usize::from(stage.height)]);
+        live.paint(size, |image, _, _| Painted::Blocks(image));
     }
 }

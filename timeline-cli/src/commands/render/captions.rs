@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use timeline_core::Time;
+use timeline_render::Caption;
 use timeline_tracks::stage::{Run, RunError};
 
 use super::take::{self, Take};
-use crate::{failure::Failure, picture::Caption, terminal, text};
+use crate::{failure::Failure, terminal, text};
 
 const MILLISECOND: Time = Time::from_millis(1);
 /// Milliseconds between looks at the subtitles. Where two looks differ, each millisecond between is seen.

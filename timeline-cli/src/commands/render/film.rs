@@ -1,181 +1,141 @@
-//! The actors through the camera, as an animated GIF.
+//! The actors through the camera: as a film, a still or a contact sheet.
 
-mod lettering;
-mod palette;
-mod shading;
+mod gif;
+mod mp4;
+mod sheet;
+mod slate;
 mod still;
 
-use std::{io::Write, num::NonZero, str::FromStr, thread};
+use std::ops::Range;
 
 use clap::Args;
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use timeline_core::Time;
+use rayon::prelude::*;
+use timeline_core::{FrameRate, Time};
+use timeline_render::{Cast, Image, Lettering, Picture};
 use timeline_tracks::stage::{Run, RunError};
 
 use super::take::{self, Take};
 use crate::{
     failure::Failure,
-    picture::{Cast, Picture},
+    picture::{self, Look, Size},
+    terminal,
 };
+use slate::Slate;
 
-/// A GIF's delays are whole numbers of these.
-const HUNDREDTH: Time = Time::from_millis(10);
-/// Browsers slow down a frame that is shorter than this many hundredths.
-const SHORTEST_DELAY: i64 = 2;
+/// Frames are drawn together up to this many pixels, which bounds the memory that a film takes.
+const BATCH_PIXELS: usize = 4 << 20;
 
 #[derive(Args)]
 pub(super) struct Film {
-    /// The size of a GIF or a PNG, in pixels.
-    #[arg(long, value_name = "WxH", default_value = "640x360")]
+    /// The size of a picture, in pixels [default: 640x360; 1280x720 for an MP4; 480x270 on a sheet].
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// Frames a second [default: the sequence's for an MP4; 25 for a GIF, which has at most 50].
+    #[arg(long, value_name = "N")]
+    fps: Option<FrameRate>,
+    #[command(flatten)]
+    look: Look,
+    /// Show the timecode and the shot's name.
+    #[arg(long)]
+    burn_in: bool,
+    /// Make a `.png` a contact sheet: each shot, with its time and its lines.
+    #[arg(long, conflicts_with = "at")]
+    pub sheet: bool,
+}
+
+/// Plays a run forward, and draws it at the clock times that it is given.
+struct Recorder {
+    run: Run,
+    cast: Cast,
+    lettering: Lettering,
     size: Size,
-    /// The frames per second of a GIF, up to 50.
-    #[arg(long, value_name = "N", default_value_t = 25, value_parser = clap::value_parser!(u8).range(1..=50))]
-    fps: u8,
-}
-
-#[derive(Clone, Copy)]
-struct Size([u16; 2]);
-
-impl Size {
-    fn width(self) -> usize {
-        self.0[0].into()
-    }
-
-    fn height(self) -> usize {
-        self.0[1].into()
-    }
-
-    fn aspect(self) -> f32 {
-        f32::from(self.0[0]) / f32::from(self.0[1])
-    }
-}
-
-impl FromStr for Size {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=4096).contains(side));
-        let sides = text
-            .split_once(['x', 'X', '×'])
-            .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-        sides.map(Self).ok_or("write it as in `640x360`, with each side from 16 to 4096")
-    }
+    has_burn_in: bool,
+    has_captions: bool,
 }
 
 impl Film {
-    pub fn write(&self, take: &Take, out: &mut dyn Write) -> Result<(), Failure> {
-        let (mut run, span) = (take.run()?, take.span()?);
-        // Frames begin on whole hundredths, so that each shows the very moment at which it appears.
-        let start = |frame: i64| (frame * 100 + i64::from(self.fps) / 2) / i64::from(self.fps);
-        let hundredths = (span.end - span.start + HUNDREDTH - Time::FLICK).laps(HUNDREDTH);
-        let count = ((hundredths * i64::from(self.fps) + 99) / 100).max(1);
-        if count > Run::MAX_FRAMES {
-            return Err(RunError::TooManyFrames(count).into());
-        }
-
-        let (cast, [width, height]) = (Cast::new(&run), self.size.0);
-        let mut encoder = Encoder::new(out, width, height, &[]).map_err(failure)?;
-        encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-        let (mut before, mut held) = (Vec::new(), None::<Frame>);
-        let batch = thread::available_parallelism().map_or(1, NonZero::get).min(16);
-        let style = ProgressStyle::with_template("drawing {wide_bar} {percent:>3}%, {eta} left");
-        let progress = ProgressBar::new(count as u64)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            .with_finish(ProgressFinish::AndClear);
-        for first in (0..count).step_by(batch) {
-            progress.set_position(first as u64);
-            let frames = first..count.min(first + batch as i64);
-            let mut pictures = Vec::new();
-            for frame in frames.clone() {
-                take::advance(&mut run, span.start + HUNDREDTH * start(frame))?;
-                pictures.push(cast.picture(run.stage(), self.size.aspect()));
-            }
-            for (frame, pixels) in frames.zip(self.draw_all(&pictures)) {
-                let delay =
-                    (start(frame + 1).min(hundredths) - start(frame)).max(SHORTEST_DELAY) as u16;
-                let is_still = pixels.len() == before.len()
-                    && pixels.iter().zip(&before).all(|(a, b)| looks_the_same(*a, *b));
-                match held.as_mut().filter(|held| is_still && held.delay <= u16::MAX - delay) {
-                    Some(held) => held.delay += delay,
-                    None => {
-                        let next = Frame { delay, ..self.changes(&mut before, &pixels) };
-                        held.replace(next)
-                            .map_or(Ok(()), |done| encoder.write_frame(&done))
-                            .map_err(failure)?;
-                    }
-                }
-            }
-        }
-        held.map_or(Ok(()), |last| encoder.write_frame(&last)).map_err(failure)?;
-        encoder.into_inner().map(drop).map_err(failure)
-    }
-
-    fn draw(&self, picture: &Picture) -> Vec<[u8; 3]> {
-        let mut pixels = shading::shade(picture, self.size);
-        lettering::letter(&mut pixels, self.size, &picture.captions);
-        pixels
-    }
-
-    fn draw_all(&self, pictures: &[Picture]) -> Vec<Vec<[u8; 3]>> {
-        thread::scope(|scope| {
-            let threads: Vec<_> =
-                pictures.iter().map(|picture| scope.spawn(|| self.draw(picture))).collect();
-            let joined = threads.into_iter().map(|thread| thread.join());
-            joined
-                .map(|drawn| drawn.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
+    fn recorder(&self, take: &Take, usual_size: [usize; 2]) -> Result<Recorder, Failure> {
+        let (run, lettering) = (take.run()?, self.look.lettering(take.locale.as_deref())?);
+        let (cast, size) = (self.look.cast(&run), self.size.unwrap_or(Size(usual_size)));
+        Ok(Recorder {
+            run,
+            cast,
+            lettering,
+            size,
+            has_burn_in: self.burn_in,
+            has_captions: !self.sheet,
         })
     }
+}
 
-    /// A frame of the pixels that differ from those before, within the rectangle that holds them.
-    /// `before` becomes what then shows.
-    fn changes(&self, before: &mut Vec<[u8; 3]>, pixels: &[[u8; 3]]) -> Frame<'static> {
-        let width = self.size.width();
-        let is_changed = |place: &usize| {
-            before.get(*place).is_none_or(|old| !looks_the_same(*old, pixels[*place]))
-        };
-        let places = (0..pixels.len()).filter(is_changed);
-        let [left, top, right, bottom] = places
-            .map(|place| [place % width, place / width, place % width, place / width])
-            .reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])
-            .unwrap_or_default();
-        let inside =
-            (top..=bottom).flat_map(|row| (left..=right).map(move |column| row * width + column));
-        let mut last = None;
-        // Carrying on a run of one colour costs less than breaking it to show the frame before.
-        let paint = |place: usize| {
-            last = Some(pixels[place]).filter(|pixel| is_changed(&place) || last == Some(*pixel));
-            last
-        };
-        let painted: Vec<_> = inside.clone().map(paint).collect();
-        before.resize(pixels.len(), [0; 3]);
-        inside
-            .zip(&painted)
-            .for_each(|(place, pixel)| before[place] = pixel.unwrap_or(before[place]));
-        let (palette, indices) = palette::reduce(&painted);
-        Frame {
-            left: left as u16,
-            top: top as u16,
-            width: (right - left + 1) as u16,
-            height: (bottom - top + 1) as u16,
-            dispose: DisposalMethod::Keep,
-            transparent: Some(palette::CLEAR),
-            palette: Some(palette),
-            buffer: indices.into(),
-            ..Frame::default()
+impl Recorder {
+    /// Draws each time, in rising order, and hands over the images in that order. One batch is drawn
+    /// while the one before it is lettered and handed over.
+    fn record(
+        &mut self,
+        mut times: impl ExactSizeIterator<Item = Time>,
+        mut keep: impl FnMut(Image) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let progress = terminal::progress("drawing", times.len() as u64);
+        let size = self.size.0;
+        let batch = (BATCH_PIXELS / (size[0] * size[1])).clamp(1, 2 * rayon::current_num_threads());
+        let mut drawn: Vec<(Image, Picture, Option<Slate>)> = Vec::new();
+        loop {
+            let moments: Vec<_> = times
+                .by_ref()
+                .take(batch)
+                .map(|time| self.moment(time))
+                .collect::<Result<_, _>>()?;
+            if moments.is_empty() && drawn.is_empty() {
+                return Ok(());
+            }
+            let ready = std::mem::take(&mut drawn);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    drawn = moments
+                        .into_par_iter()
+                        .map(|(it, slate)| (it.draw(size), it, slate))
+                        .collect();
+                });
+                ready.into_iter().try_for_each(|(mut image, picture, slate)| {
+                    if self.has_captions {
+                        self.lettering.captions(&mut image, &picture.captions);
+                    }
+                    if let Some(slate) = slate {
+                        slate.burn_into(&mut image, &mut self.lettering);
+                    }
+                    progress.inc(1);
+                    keep(image)
+                })
+            })?;
         }
     }
-}
 
-/// Black is exact, so that a fade ends clean.
-fn looks_the_same(a: [u8; 3], b: [u8; 3]) -> bool {
-    a == b || (b != [0; 3] && a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 4))
-}
-
-fn failure(error: EncodingError) -> Failure {
-    match error {
-        EncodingError::Io(error) => error.into(),
-        error => Failure::input(format_args!("cannot encode the GIF: {error}")),
+    fn moment(&mut self, time: Time) -> Result<(Picture, Option<Slate>), Failure> {
+        take::advance(&mut self.run, time)?;
+        let picture = self.cast.picture(self.run.stage(), self.size.aspect());
+        Ok((picture, self.has_burn_in.then(|| Slate::of(&self.run))))
     }
+
+    fn warn_of_missing_glyphs(&self) {
+        picture::missing_glyphs(&self.lettering).into_iter().for_each(terminal::warn);
+    }
+}
+
+/// The frames of the whole run that begin within a span, so that a part has the very frames of the
+/// whole. There is at least one. `first_from` gives the first frame that begins at or after a time.
+fn frames_in(
+    span: &Range<Time>,
+    first_from: impl Fn(Time) -> i64,
+) -> Result<Range<usize>, Failure> {
+    let first = first_from(span.start);
+    match (first_from(span.end) - first).max(1) {
+        count if count > Run::MAX_FRAMES => Err(RunError::TooManyFrames(count).into()),
+        count => Ok(first as usize..(first + count) as usize),
+    }
+}
+
+/// The first frame that begins at or after a time.
+fn first_frame_from(fps: FrameRate, time: Time) -> i64 {
+    fps.frame_at(time - Time::FLICK) + 1
 }

@@ -13,6 +13,7 @@ use crate::failure::Failure;
 pub(super) struct Take {
     pub sequence: Sequence,
     pub script: Option<Script>,
+    pub locale: Option<String>,
     pub from: Time,
     pub to: Option<Time>,
 }

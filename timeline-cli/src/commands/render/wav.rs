@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::ops::Range;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use timeline_core::Time;
 use timeline_tracks::document::Problem;
 use timeline_tracks::stage::Run;
@@ -35,7 +34,7 @@ pub(super) fn write(
     if let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() {
         driver.attach(sink);
     }
-    let progress = progress_bar(clock.end - lead_in);
+    let progress = terminal::progress("mixing", (clock.end - lead_in).flicks() as u64);
     let (mut samples, mut bytes) = (Vec::new(), Vec::new());
     for (until, is_kept) in [(clock.start, false), (clock.end, true)] {
         recording.take_clipping();
@@ -72,14 +71,6 @@ fn advance(run: &mut Run, step: Time, until: Time) -> Result<(), Failure> {
     run.advance(step.min(until - run.clock()))?;
     run.stage_mut().drain_events();
     Ok(())
-}
-
-/// Drawn only if standard error is a terminal.
-fn progress_bar(length: Time) -> ProgressBar {
-    let style = ProgressStyle::with_template("mixing {wide_bar} {percent:>3}%, {eta} left");
-    ProgressBar::new(length.flicks() as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_finish(ProgressFinish::AndClear)
 }
 
 /// The length is known beforehand, so the file never has to be sought in.

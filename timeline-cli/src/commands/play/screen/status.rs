@@ -12,60 +12,97 @@ use super::{FAINT, Screen, put, put_right, skip};
 use crate::text;
 
 pub(super) fn head(row: Rect, buffer: &mut Buffer, screen: &Screen, run: &Run) {
-    let (director, sequence) = (run.director(), run.sequence());
-    let (state, colour) = match director.state() {
-        DirectorState::Playing if director.is_stopping() => ("stopping", Color::Red),
-        DirectorState::Playing => ("playing", Color::Green),
-        state @ (DirectorState::Paused | DirectorState::Waiting) => (state.name(), Color::Yellow),
-        state => (state.name(), Color::Blue),
-    };
+    let (state, colour) = state(run);
     let badge = Rect { width: row.width.min(10), ..row };
     put(skip(badge, 1), buffer, state, Style::new());
     buffer.set_style(badge, Style::new().fg(colour).reversed().bold());
 
-    let (time, length) = (director.time(), sequence.duration());
-    let clock = format!("{:.2} / {:.2} s", time.as_secs_f64(), length.as_secs_f64());
-    let mut rest = put(skip(row, 11), buffer, &clock, Style::new().bold());
-    let facts = [
-        Some(format!("frame {}", sequence.fps().frame_at(time))),
-        Some(format!("{}×", director.speed().as_f64())),
-        Some(format!("host {:.1}", director.host_weight())),
-        (director.wrap() == Wrap::Loop).then(|| format!("loop {}", director.lap())),
-    ];
-    for fact in facts.into_iter().flatten() {
+    let mut rest = put(skip(row, 11), buffer, &clock(run), Style::new().bold());
+    for fact in facts(run) {
         rest = put(skip(rest, 2), buffer, &fact, Style::new());
     }
-    let rest =
-        put_right(skip(rest, 2), buffer, &text::fit(sequence.name(), 32), Style::new().bold());
+    let name = text::fit(run.sequence().name(), 32);
+    let rest = put_right(skip(rest, 2), buffer, &name, Style::new().bold());
     if screen.is_watching && rest.width >= 8 {
         put_right(rest, buffer, "watching", FAINT);
     }
 }
 
 pub(super) fn foot(row: Rect, buffer: &mut Buffer, screen: &Screen, run: &Run) {
-    let hints = |mut row: Rect, buffer: &mut Buffer, hints: &[(&str, &str)]| {
-        for (key, what) in hints {
-            row = put(row, buffer, key, Style::new().fg(Color::Cyan).bold());
-            row = skip(put(skip(row, 1), buffer, what, Style::new()), 2);
+    let (Prompt { alert, hints }, mut row) = (Prompt::of(screen, run), skip(row, 1));
+    if let Some(alert) = alert {
+        let style = Style::new().fg(Color::Yellow);
+        row =
+            skip(put(row, buffer, &alert, if hints.is_empty() { style } else { style.bold() }), 2);
+    }
+    for (key, what) in hints {
+        row = put(row, buffer, key, Style::new().fg(Color::Cyan).bold());
+        row = skip(put(skip(row, 1), buffer, what, Style::new()), 2);
+    }
+}
+
+/// The first row, as plain text.
+pub(crate) fn status_line(run: &Run) -> String {
+    let parts: Vec<_> = [state(run).0.into(), clock(run)].into_iter().chain(facts(run)).collect();
+    parts.join("  ")
+}
+
+/// The last row, as plain text.
+pub(crate) fn prompt_line(screen: &Screen, run: &Run) -> String {
+    let Prompt { alert, hints } = Prompt::of(screen, run);
+    let hints = hints.into_iter().map(|(key, what)| format!("{key} {what}"));
+    alert.into_iter().chain(hints).collect::<Vec<_>>().join("   ")
+}
+
+fn state(run: &Run) -> (&'static str, Color) {
+    match run.director().state() {
+        DirectorState::Playing if run.director().is_stopping() => ("stopping", Color::Red),
+        DirectorState::Playing => ("playing", Color::Green),
+        state @ (DirectorState::Paused | DirectorState::Waiting) => (state.name(), Color::Yellow),
+        state => (state.name(), Color::Blue),
+    }
+}
+
+fn clock(run: &Run) -> String {
+    let (time, length) = (run.director().time(), run.sequence().duration());
+    format!("{:.2} / {:.2} s", time.as_secs_f64(), length.as_secs_f64())
+}
+
+fn facts(run: &Run) -> impl Iterator<Item = String> {
+    let director = run.director();
+    let facts = [
+        Some(format!("frame {}", run.sequence().fps().frame_at(director.time()))),
+        Some(format!("{}×", director.speed().as_f64())),
+        Some(format!("host {:.1}", director.host_weight())),
+        (director.wrap() == Wrap::Loop).then(|| format!("loop {}", director.lap())),
+    ];
+    facts.into_iter().flatten()
+}
+
+/// A wait's name and its choices, or else a notice, or else the main keys.
+struct Prompt<'a> {
+    alert: Option<String>,
+    /// Keys, with what each does.
+    hints: Vec<(&'static str, &'a str)>,
+}
+
+impl<'a> Prompt<'a> {
+    fn of(screen: &Screen, run: &'a Run) -> Self {
+        if let Some(wait) = run.director().wait() {
+            let digits = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
+            let mut hints: Vec<_> =
+                digits.into_iter().zip(wait.choices().iter().map(|(name, _)| &**name)).collect();
+            hints.push(("enter", wait.default_choice().unwrap_or("continue")));
+            return Self { alert: Some(format!("{}:", text::fit(wait.name(), 20))), hints };
+        } else if let Some((notice, _)) = &screen.notice {
+            return Self { alert: Some(notice.clone()), hints: Vec::new() };
         }
-    };
-    let (row, alert) = (skip(row, 1), Style::new().fg(Color::Yellow));
-    if let Some(wait) = run.director().wait() {
-        let rest = put(row, buffer, &format!("{}:", text::fit(wait.name(), 20)), alert.bold());
-        let digits = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
-        let mut choices: Vec<_> =
-            digits.into_iter().zip(wait.choices().iter().map(|(name, _)| &**name)).collect();
-        choices.push(("enter", wait.default_choice().unwrap_or("continue")));
-        hints(skip(rest, 2), buffer, &choices);
-    } else if let Some((notice, _)) = &screen.notice {
-        put(row, buffer, notice, alert);
-    } else {
         let space = match run.director().state() {
             DirectorState::Paused => "resume",
             DirectorState::Finished | DirectorState::Stopped => "replay",
             _ => "pause",
         };
-        let keys = [
+        let hints = vec![
             ("?", "keys"),
             ("q", "quit"),
             ("space", space),
@@ -75,6 +112,6 @@ pub(super) fn foot(row: Rect, buffer: &mut Buffer, screen: &Screen, run: &Run) {
             ("l", "loop"),
             ("s", "skip"),
         ];
-        hints(row, buffer, &keys);
+        Self { alert: None, hints }
     }
 }

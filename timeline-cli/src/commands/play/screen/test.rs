@@ -4,12 +4,13 @@ use ratatui::{
     crossterm::event::{KeyCode, KeyEvent, KeyModifiers},
 };
 use timeline_core::{DirectorState, Speed, Time, Wrap};
+use timeline_render::{Backdrop, Cast, Style};
 use timeline_tracks::{sequence::Sequence, stage::Run};
 
 use super::{Screen, draw};
 use crate::commands::play::{
     keys::{self, Request},
-    watch,
+    live, watch,
 };
 
 const SCENE: &str = "
@@ -74,7 +75,13 @@ impl Viewer {
 
     fn look(&mut self, width: u16, height: u16) -> String {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        terminal.draw(|frame| draw(frame, &mut self.screen, &self.run)).unwrap();
+        // The first frame says how much room there is for the picture.
+        terminal.draw(|frame| draw(frame.buffer_mut(), &mut self.screen, &self.run)).unwrap();
+        let room = [self.screen.stage.width, 2 * self.screen.stage.height].map(usize::from);
+        let style = Style { backdrop: Backdrop::None, ..Style::default() };
+        let picture = Cast::new(&self.run, style).picture(self.run.stage(), live::ASPECT);
+        self.screen.picture = Some(picture.draw(live::fit(room)));
+        terminal.draw(|frame| draw(frame.buffer_mut(), &mut self.screen, &self.run)).unwrap();
         terminal.backend().to_string()
     }
 }

@@ -1,19 +1,26 @@
-//! Takes the terminal over, and gives it back however the process ends.
+//! Takes the terminal over, and gives it back however the process ends. Frames are written by a thread
+//! of their own, so that a slow terminal holds up no sound.
 
 use std::{
     io::{self, BufWriter, Stdout, Write},
     panic,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Receiver, Sender},
+    },
+    thread,
 };
 
 use ratatui::{
-    Frame, Terminal,
-    backend::CrosstermBackend,
+    backend::{Backend, CrosstermBackend},
+    buffer::Buffer,
     crossterm::{
-        cursor, execute,
+        cursor, execute, queue,
         style::ResetColor,
         terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
     },
+    layout::Rect,
 };
 
 /// Whether the terminal is ours. A panic, a signal and a return may each try to give it back.
@@ -21,7 +28,58 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// Whether it has been wiped since the last frame.
 static IS_BLANK: AtomicBool = AtomicBool::new(false);
 
-pub(super) struct Console(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+pub(super) struct Console {
+    frames: Sender<(Buffer, Option<Graphic>)>,
+    written: Receiver<io::Result<()>>,
+    is_busy: bool,
+}
+
+/// A picture in one of the terminal's graphics protocols.
+#[derive(Clone, PartialEq)]
+pub(super) struct Graphic {
+    /// The room that it was made for.
+    pub stage: Rect,
+    /// The cells that it covers.
+    pub cells: Rect,
+    /// The escape sequences that draw it at the cursor.
+    pub text: Arc<str>,
+    /// Those that remove it, where clearing the screen does not.
+    pub erase: &'static str,
+}
+
+/// What the terminal shows.
+struct Shown {
+    backend: CrosstermBackend<BufWriter<Stdout>>,
+    buffer: Buffer,
+    graphic: Option<Graphic>,
+}
+
+impl Shown {
+    /// Writes only what differs.
+    fn replace(&mut self, buffer: Buffer, graphic: Option<Graphic>) -> io::Result<()> {
+        // Whoever holds this lock may hand the terminal over, so no frame lands on the shell's screen.
+        let _out = io::stdout().lock();
+        if !IS_TAKEN.load(Ordering::SeqCst) {
+            return Err(io::Error::other("the terminal has been given back"));
+        }
+        let has_moved = |old: &Graphic| graphic.as_ref().is_none_or(|new| new.cells != old.cells);
+        if IS_BLANK.swap(false, Ordering::SeqCst)
+            || buffer.area != self.buffer.area
+            || self.graphic.as_ref().is_some_and(has_moved)
+        {
+            self.backend.write_all(self.graphic.take().map_or("", |old| old.erase).as_bytes())?;
+            queue!(self.backend, Clear(ClearType::All))?;
+            self.buffer = Buffer::empty(buffer.area);
+        }
+        self.backend.draw(self.buffer.diff(&buffer).into_iter())?;
+        if let Some(new) = graphic.as_ref().filter(|_| graphic != self.graphic) {
+            queue!(self.backend, cursor::MoveTo(new.cells.x, new.cells.y))?;
+            self.backend.write_all(new.text.as_bytes())?;
+        }
+        (self.buffer, self.graphic) = (buffer, graphic);
+        Write::flush(&mut self.backend)
+    }
+}
 
 impl Console {
     pub fn open() -> io::Result<Self> {
@@ -32,25 +90,29 @@ impl Console {
         }));
         #[cfg(unix)]
         guard_signals()?;
-        let console = Self(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-            1 << 16,
-            io::stdout(),
-        )))?);
+        let ((frames, waiting), (done, written)) = (mpsc::channel(), mpsc::channel());
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let mut shown = Shown { backend, buffer: Buffer::default(), graphic: None };
+        let write = move || {
+            waiting
+                .iter()
+                .try_for_each(|(buffer, graphic)| done.send(shown.replace(buffer, graphic)))
+        };
+        thread::Builder::new().name("terminal".into()).spawn(write)?;
+        let console = Self { frames, written, is_busy: false };
         take()?;
         Ok(console)
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        // Whoever holds this lock may hand the terminal over, so no frame lands on the shell's screen.
-        let _out = io::stdout().lock();
-        if !IS_TAKEN.load(Ordering::SeqCst) {
-            return Err(io::Error::other("the terminal has been given back"));
-        }
-        if IS_BLANK.swap(false, Ordering::SeqCst) {
-            // Frames are drawn as changes to the last one, which this forgets.
-            self.0.swap_buffers();
-        }
-        self.0.draw(draw).map(drop)
+    /// Whether the last frame has been written.
+    pub fn is_ready(&mut self) -> io::Result<bool> {
+        self.is_busy &= self.written.try_recv().ok().transpose()?.is_none();
+        Ok(!self.is_busy)
+    }
+
+    /// Starts writing a frame, with a picture over some of its blank cells.
+    pub fn show(&mut self, buffer: Buffer, graphic: Option<Graphic>) {
+        self.is_busy = self.frames.send((buffer, graphic)).is_ok();
     }
 
     /// Does what the terminal would for Ctrl-Z, if it were not raw.
@@ -103,5 +165,5 @@ fn guard_signals() -> io::Result<()> {
             }
         }
     };
-    std::thread::Builder::new().name("signals".into()).spawn(answer).map(drop)
+    thread::Builder::new().name("signals".into()).spawn(answer).map(drop)
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::Output;
 use crate::kind::AssetFile;
-use timeline_model::gltf::{buffers, container};
+use timeline_model::gltf::{buffers, buffers::Located, container};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -255,14 +255,10 @@ impl Source {
 
     fn read(&self, uri: &Value) -> Result<Vec<u8>> {
         let uri = uri.as_str().ok_or("a buffer has no `uri`")?;
-        match buffers::scheme(uri) {
-            Some(scheme) if scheme.eq_ignore_ascii_case("data") => buffers::embedded(uri),
-            None if !buffers::file_path(uri).starts_with("//") => self
-                .file
-                .sibling(&buffers::file_path(uri))
-                .and_then(|file| file.read())
+        match buffers::locate(uri, "a `uri`").map_err(|error| error.to_string())? {
+            Located::Embedded(bytes) => Ok(bytes),
+            Located::File(path) => (self.file.sibling(&path).and_then(|file| file.read()))
                 .map_err(|problem| problem.message().to_owned()),
-            _ => Err(format!("{uri:?} is a URL, and none is ever fetched")),
         }
     }
 }

@@ -1,0 +1,101 @@
+//! What the terminal and the window share: a run in real time, its pictures, and what the viewer is told.
+
+use timeline_core::{DirectorState, Time};
+use timeline_render::{Cast, Image, Lettering, Picture};
+use timeline_tracks::{document::Problem, stage::Run};
+
+use super::{
+    painter::Painter,
+    screen::Screen,
+    session::Session,
+    watch::{self, Watch},
+};
+use crate::failure::Failure;
+
+/// The shape of the picture, whatever that of the terminal or the window.
+pub(super) const ASPECT: f32 = 16.0 / 9.0;
+/// After a longer stall, such as Ctrl-Z, play goes on from where it was.
+const LONGEST_STEP: Time = Time::from_millis(500);
+
+/// `T` is a picture made ready to show.
+pub(super) struct Live<'a, T> {
+    pub session: Session,
+    pub screen: Screen,
+    watch: Option<Watch<'a>>,
+    cast: Cast,
+    painter: Painter<T>,
+}
+
+/// All that a live view starts from.
+pub(super) struct Setup<'a> {
+    pub run: Run,
+    pub latency: Option<Time>,
+    pub watch: Option<Watch<'a>>,
+    pub cast: Cast,
+    pub lettering: Lettering,
+}
+
+impl<'a, T: Send + 'static> Live<'a, T> {
+    pub fn new(
+        Setup { mut run, latency, watch, cast, lettering }: Setup<'a>,
+    ) -> Result<Self, Failure> {
+        run.director_mut().set_holds_at_waits(true);
+        let mut screen = Screen::new(&run);
+        screen.is_watching = watch.is_some();
+        cast.warnings().iter().take(1).for_each(|warning| screen.notify(warning.clone()));
+        let painter = Painter::new(lettering).map_err(Failure::input)?;
+        let mut session = Session::new(run, latency);
+        session.measure();
+        Ok(Self { session, screen, watch, cast, painter })
+    }
+
+    /// Takes in an edit if there is one, and advances by the time that has passed.
+    pub fn tick(&mut self) {
+        let Self { session, screen, watch, cast, .. } = self;
+        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
+            Some(Ok(())) => {
+                let known = cast.warnings().to_vec();
+                cast.reload(session.run_mut());
+                screen.reload(session.run_mut());
+                let new = cast.warnings().iter().find(|warning| !known.contains(warning));
+                new.into_iter().for_each(|warning| screen.notify(warning.clone()));
+            }
+            Some(Err(failure)) => screen.fault = Some(watch::describe(failure)),
+            None => {}
+        }
+        let until = session.run_mut().clock() + LONGEST_STEP;
+        if let Err(error) = session.tick(until) {
+            session.run_mut().director_mut().pause();
+            screen.fault = Some(watch::describe(error.into()));
+        }
+        session.take_warnings().for_each(|warning| screen.notify(warning));
+        let peaks = session.take_peaks();
+        screen.follow(session.run_mut(), peaks);
+    }
+
+    /// Starts on a picture of this moment, unless one is still being drawn. `finish` gets it on the painter's thread.
+    pub fn paint(
+        &mut self,
+        size: [usize; 2],
+        finish: impl FnOnce(Image, &Picture, &mut Lettering) -> T + Send + 'static,
+    ) {
+        if self.painter.is_free() {
+            let run = self.session.run_mut();
+            let is_playing = run.director().state() == DirectorState::Playing;
+            self.painter.start(self.cast.picture(run.stage(), ASPECT), size, is_playing, finish);
+        }
+    }
+
+    /// The picture that has been finished since the last call, if one has.
+    pub fn painted(&mut self) -> Option<T> {
+        let (picture, warning) = self.painter.take()?;
+        warning.iter().for_each(|it: &Problem| self.screen.notify(it.message().to_owned()));
+        Some(picture)
+    }
+}
+
+/// The largest picture that fits in a width and a height.
+pub(super) fn fit([width, height]: [usize; 2]) -> [usize; 2] {
+    let wide = ((height as f32 * ASPECT).round() as usize).min(width);
+    [wide, ((wide as f32 / ASPECT).round() as usize).min(height)]
+}

@@ -1,0 +1,81 @@
+//! What names a frame: its timecode and its shot.
+
+use timeline_core::{FrameRate, Time};
+use timeline_render::{Align, Image, Lettering, TextBox};
+use timeline_tracks::{
+    stage::Run,
+    tracks::camera::{CameraClip, CameraDriver},
+};
+
+pub(super) struct Slate {
+    pub timecode: String,
+    /// Empty where no camera is live.
+    pub shot: String,
+}
+
+impl Slate {
+    pub fn of(run: &Run) -> Self {
+        Self {
+            timecode: timecode(run.sequence().fps(), run.clock()),
+            shot: shot_name(run).unwrap_or_default(),
+        }
+    }
+
+    /// Draws it in the top corners.
+    pub fn burn_into(&self, image: &mut Image, lettering: &mut Lettering) {
+        let [width, height] = image.size();
+        let font_size = ((height as f32).min(width as f32 * 0.6) / 30.0).max(8.0).round();
+        let (margin, half) = (font_size as usize / 2, width / 2);
+        let setting = TextBox::new(font_size, [half.saturating_sub(margin), 0]);
+        image.paste(lettering.text(&self.shot, setting), [margin, margin]);
+        image.paste(
+            lettering.text(&self.timecode, TextBox { align: Align::Right, ..setting }),
+            [half, margin],
+        );
+    }
+}
+
+/// The name of the live camera's clip or, where a nested sequence chose it, the camera's own.
+fn shot_name(run: &Run) -> Option<String> {
+    let view = run.stage().driver::<CameraDriver>()?.view()?;
+    let camera = run.stage().scene().get(view.actor())?.name();
+    let (time, tracks) = (run.director().time(), run.sequence().timeline().tracks());
+    let tracks = tracks.iter().filter(|track| !track.is_muted());
+    let shots = tracks.flat_map(|track| {
+        track.clips().iter().map_while(|it| Some((it, it.asset_as::<CameraClip>()?)))
+    });
+    let live = shots.filter(|(clip, shot)| {
+        shot.actor() == camera && (clip.start()..=clip.end()).contains(&time)
+    });
+    Some(live.last().map_or(camera, |(clip, _)| clip.name()).to_owned())
+}
+
+/// `HH:MM:SS:FF`, without dropped frames, as a time option would take it.
+fn timecode(fps: FrameRate, time: Time) -> String {
+    let (frame, nominal) = (fps.frame_at(time), fps.as_f64().ceil() as i64);
+    let seconds = frame / nominal;
+    format!(
+        "{:02}:{:02}:{:02}:{:02}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60,
+        frame % nominal
+    )
+}
+
+#[cfg(test)]
+mod test {
+    use super::*;
+
+    #[test]
+    fn timecode_reads_back_as_the_start_of_its_frame() {
+        for rate in ["24", "29.97", "60"] {
+            let fps: FrameRate = rate.parse().unwrap();
+            for frame in [0, 23, 1799, 1800, 250_001] {
+                let written = timecode(fps, fps.time_of(frame) + Time::from_millis(3));
+                let fields: Vec<u32> = written.split(':').map(|it| it.parse().unwrap()).collect();
+                assert_eq!(fps.timecode(fields.try_into().unwrap(), false), Ok(fps.time_of(frame)));
+            }
+        }
+    }
+}
