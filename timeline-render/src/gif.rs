@@ -11,8 +11,8 @@ use crate::{Image, Palette};
 const TOLERANCE: u8 = 4;
 
 /// An animated GIF that is being written. Its images are taken as opaque.
-pub struct GifWriter<W: Write> {
-    encoder: Encoder<W>,
+pub struct GifWriter<'a> {
+    encoder: Encoder<&'a mut dyn Write>,
     width: usize,
     /// What each pixel was when it was last stored; clear before the first frame.
     shown: Vec<[u8; 4]>,
@@ -21,12 +21,12 @@ pub struct GifWriter<W: Write> {
     palette: Palette,
 }
 
-impl<W: Write> GifWriter<W> {
+impl<'a> GifWriter<'a> {
     /// Starts a GIF of a width and a height.
     ///
     /// # Errors
     /// `out` fails.
-    pub fn new(out: W, [width, height]: [u16; 2]) -> io::Result<Self> {
+    pub fn new(out: &'a mut dyn Write, [width, height]: [u16; 2]) -> io::Result<Self> {
         let mut encoder = Encoder::new(out, width, height, &[]).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
         let (width, height) = (usize::from(width), usize::from(height));
@@ -128,7 +128,7 @@ fn to_io(error: EncodingError) -> io::Error {
     }
 }
 
-impl<W: Write> fmt::Debug for GifWriter<W> {
+impl fmt::Debug for GifWriter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("GifWriter").finish_non_exhaustive()
     }

@@ -26,5 +26,7 @@ pub use timeline_document::json;
 pub use timeline_document::yaml;
 #[cfg(feature = "fs")]
 pub use timeline_document::{AtomicFile, Destination, FileSort, FileSystem, write_atomically};
+#[cfg(feature = "meshes")]
+pub use timeline_model::appearance;
 #[cfg(feature = "gltf")]
 pub use timeline_model::model;

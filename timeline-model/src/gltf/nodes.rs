@@ -26,6 +26,10 @@ pub fn rig(tables: &Tables, accessors: &mut Accessors) -> Result<Arc<Rig>> {
                 if node.weights.is_empty() { &tables.meshes[mesh].weights } else { &node.weights };
             let weights = given.iter().copied().chain(std::iter::repeat(0.0)).take(count);
             rig.morph(index, weights.collect::<Vec<_>>());
+            // Many nodes may share a mesh, and each gets a copy of its names.
+            let names = morph_names(&tables.meshes[mesh]).take(count);
+            accessors.spend(names.clone().map(|name| name.len() as u64 / 4).sum(), &place)?;
+            rig.morph_names(index, names);
         }
     }
     rig.build().map_err(|cause| GltfError::invalid("nodes", cause))
@@ -75,6 +79,13 @@ fn rest(node: &Node) -> Transform {
             node.scale.map_or(Vec3::ONE, Vec3::from_array),
         ),
     }
+}
+
+/// glTF has no key for them, and exporters agree on `extras.targetNames`.
+fn morph_names(mesh: &Mesh) -> impl Iterator<Item = &str> + Clone {
+    let extras = [&mesh.extras].into_iter().chain(mesh.primitives.first().map(|it| &it.extras));
+    let names = extras.filter_map(|extras| extras["targetNames"].as_array()).next();
+    names.into_iter().flatten().map(|name| name.as_str().unwrap_or_default())
 }
 
 fn morph_count(mesh: &Mesh) -> usize {

@@ -122,12 +122,14 @@ pub struct Node {
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
+    pub extras: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Primitive {
     pub targets: Vec<IgnoredAny>,
+    pub extras: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -221,3 +221,15 @@ fn other_files_are_named_for_what_they_are() {
     assert!(error(b"Kaydara FBX Binary").contains("looks like FBX"));
     assert!(error(b"{}").contains("not a glTF"));
 }
+
+#[test]
+fn morph_targets_are_named_on_the_mesh_or_on_its_first_primitive() {
+    let (names, targets) = (json!({ "targetNames": ["blink", 7, "spare"] }), json!([{}, {}]));
+    for mesh in [
+        json!({ "extras": names, "primitives": [{ "targets": targets, "extras": 5 }] }),
+        json!({ "extras": "notes", "primitives": [{ "targets": targets, "extras": names }] }),
+    ] {
+        let model = load(&[("/meshes", json!([mesh])), ("/nodes/1/mesh", json!(0))]).unwrap();
+        assert_eq!(model.rig().nodes()[1].morph_names(), ["blink", ""]);
+    }
+}

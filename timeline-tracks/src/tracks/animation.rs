@@ -39,7 +39,7 @@ pub(crate) use spec::{
     AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_recast,
 };
 pub use spec::{find_animation, read_keys, read_mask, read_value};
-pub use timeline_model::{Model, ModelCamera};
+pub use timeline_model::{Model, ModelCamera, Skin};
 pub use timeline_pose::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
     ClipBuilder, ClipError, Interpolation, Keys, Mask, RotationKey, Unmatched,
