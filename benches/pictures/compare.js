@@ -69,7 +69,7 @@ const likeness = async () => {
       ],
     }));
     const options = `--size 512x512 --shading unlit --backdrop none --at ${shot.time}`.split(' ');
-    execFileSync(timeline, ['render', sequence, '-o', ours, '--root', path.dirname(model), ...options]);
+    execFileSync(timeline, ['render', sequence, '-o', ours, '--root', path.dirname(model), ...options], { stdio: 'pipe' });
     const { overlap, close } = compare(...[ours, theirs].map((file) => PNG.sync.read(fs.readFileSync(file)).data));
     isGood &&= overlap >= 0.97 && close >= 0.75;
     console.log(`| ${name} | ${(overlap * 100).toFixed(1)}% | ${(close * 100).toFixed(1)}% |`);

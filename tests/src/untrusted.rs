@@ -5,6 +5,7 @@
 use std::sync::LazyLock;
 
 use timeline_core::Time;
+use timeline_render::{Cast, Style};
 use timeline_tracks::{
     document::{Diagnostics, Document, Value},
     files::{gltf, import::Importer},
@@ -94,6 +95,18 @@ pub fn model(bytes: &[u8]) -> bool {
         Err(error) => assert!(!error.to_string().is_empty()),
     }
     outcome.is_ok()
+}
+
+/// A glTF or GLB file that is decoded and drawn. It is accepted if nothing in it is warned of.
+pub fn picture(bytes: &[u8]) -> bool {
+    let loader = Loader::new().with_source(MemorySource::new().with("m.glb", bytes));
+    let Ok(sequence) = loader.load_contents("main.yaml", "actors: { it: { model: m.glb } }") else {
+        return false;
+    };
+    let run = Run::at(&sequence, Time::ZERO, 1.0).expect("a frame of a valid sequence");
+    let cast = Cast::new(&run, Style::default());
+    cast.picture(run.stage(), 1.0).draw([24, 24]);
+    cast.warnings().is_empty()
 }
 
 /// A Unity timeline.

@@ -99,6 +99,9 @@ pub struct ModelCamera {
     pub near: f32,
     /// The distance to the far plane; `None` if it is infinite.
     pub far: Option<f32>,
+    /// The names that the rig's properties for `fov` (in radians), `near` and `far` have, if the
+    /// model's animations key them.
+    pub properties: Option<[String; 3]>,
 }
 
 impl ModelCamera {
@@ -110,6 +113,6 @@ impl ModelCamera {
         near: f32,
         far: Option<f32>,
     ) -> Self {
-        Self { name: name.into(), node, fov, near, far }
+        Self { name: name.into(), node, fov, near, far, properties: None }
     }
 }

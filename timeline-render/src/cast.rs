@@ -9,7 +9,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use timeline_model::Model;
+use timeline_model::{
+    Model,
+    appearance::{Control, MaterialValue},
+};
 use timeline_tracks::{
     Stage,
     kind::ActorAsset,
@@ -189,6 +192,13 @@ impl Decoded {
         }
         match model.appearance() {
             Ok(mut appearance) => {
+                if shading == Shading::Unlit {
+                    // Light passes through glass, and its base colour does not.
+                    appearance.materials.iter_mut().for_each(|it| it.transmission = 0.0);
+                    appearance.controls.retain(|it| {
+                        !matches!(it.1, Control::Material(_, MaterialValue::Transmission))
+                    });
+                }
                 let mut warnings = std::mem::take(&mut appearance.warnings);
                 let figure =
                     Figure::new(appearance, model.rig(), model.skins(), textures, &mut warnings);

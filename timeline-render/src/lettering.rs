@@ -144,7 +144,7 @@ impl Lettering {
         let [width, height] = image.size();
         let font_size = ((height as f32).min(width as f32 * 0.75) / 23.0).max(8.0).round();
         let room = [width - width / 20 * 2, height * 9 / 10];
-        let lines: Vec<_> = captions.iter().map(Caption::spoken).collect();
+        let lines: Vec<_> = captions.iter().map(Caption::directed).collect();
         let text = self.text(
             &lines.join("\n"),
             TextBox { align: Align::Centre, ..TextBox::new(font_size, room) },
@@ -181,7 +181,8 @@ impl Lettering {
         let wrap = (width as f32 - 2.0 * margin).max(font_size);
         let buffer = self.shape(&text, Metrics::new(font_size, pitch), wrap, setting.align);
 
-        let lines = || buffer.layout_runs().take((height / pitch as usize).max(1));
+        let most = if text.is_empty() { 0 } else { (height / pitch as usize).max(1) };
+        let lines = || buffer.layout_runs().take(most);
         let mut image = Image::filled([width, lines().count() * pitch as usize], [0; 4]);
         for (index, line) in lines().enumerate() {
             let top = index * pitch as usize;

@@ -124,6 +124,14 @@ impl Caption {
             None => self.text.clone(),
         }
     }
+
+    /// The same, after an invisible mark that makes the line run the way its text does, whatever the
+    /// script of the speaker's name.
+    pub fn directed(&self) -> String {
+        let is_rtl = unicode_bidi::get_base_direction(&*self.text) == unicode_bidi::Direction::Rtl;
+        let mark = self.speaker.as_ref().map(|_| if is_rtl { '\u{200f}' } else { '\u{200e}' });
+        mark.into_iter().chain(self.spoken().chars()).collect()
+    }
 }
 
 /// The direction that a light with this transform shines from.

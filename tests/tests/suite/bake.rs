@@ -1,10 +1,14 @@
 //! A baked GLB, read back and played, against the run that it was baked from.
 
-use timeline_tracks::files::gltf;
+use std::sync::Arc;
+
+use timeline_tracks::files::{self, gltf};
+use timeline_tracks::kind::{AssetFile, MemorySource};
 use timeline_tracks::scene::Pose;
 use timeline_tracks::sequence::Loader;
 use timeline_tracks::stage::Run;
 use timeline_tracks::tracks::animation::Model;
+use timeline_tracks::tracks::camera::CameraDriver;
 use timeline_tracks::{Sequence, Time};
 
 const SCENE: &str = "
@@ -70,10 +74,129 @@ fn cuts_stay_cuts_and_an_inactive_actor_has_no_size() {
     };
     assert_eq!([999, 1000].map(|millis| local("camera", millis).position.z), [3.0, 9.0]);
     assert_eq!([999, 1000].map(|millis| local("twin active", millis).scale.x), [0.0, 1.0]);
-    assert_eq!(
-        baked.notes(),
-        ["the field of view changes, which glTF cannot key; it stays at 40°"]
+    let fov = |millis| number(&model, "cameras/0/perspective/yfov", millis).to_degrees().round();
+    assert_eq!([999, 1000].map(fov), [40.0, 50.0]);
+    assert!(baked.notes().is_empty());
+}
+
+fn number(model: &Model, property: &str, millis: i64) -> f32 {
+    let property = model.rig().find_property(property).unwrap();
+    pose(model, Time::from_millis(millis)).numbers(property)[0]
+}
+
+#[test]
+fn a_baked_lens_drives_the_camera_of_an_actor_that_plays_the_file() {
+    let source = MemorySource::new().with("baked.glb", baked(&scene(), Time::ZERO).0.bytes());
+    let fovs = |camera: &str| {
+        let yaml = format!(
+            "
+animations: {{ all: {{ file: baked.glb, index: 0 }} }}
+actors: {{ it: {{ model: baked.glb, camera: {camera} }} }}
+tracks:
+  - {{ type: animation, actor: it, clips: [{{ animation: all }}] }}
+  - {{ type: camera, clips: [{{ actor: it, end: 2 }}] }}"
+        );
+        let sequence =
+            Loader::new().with_source(source.clone()).load_contents("s.yaml", yaml).unwrap();
+        [500, 1500].map(|millis| {
+            let run = Run::at(&sequence, Time::from_millis(millis), 1.0).unwrap();
+            run.stage().driver::<CameraDriver>().unwrap().view().unwrap().lens().fov.round()
+        })
+    };
+    assert_eq!([fovs("{}"), fovs("{ fov: 20 }")], [[40.0, 50.0], [20.0, 20.0]]);
+}
+
+#[test]
+fn an_orthographic_camera_is_warned_of_until_it_has_a_fov() {
+    let model = r#"{ "asset": { "version": "2.0" }, "nodes": [{ "camera": 0 }], "cameras": [{ "orthographic": { "znear": 1, "zfar": 9 } }] }"#;
+    let warns = |camera: &str| {
+        let loader = Loader::new().with_source(MemorySource::new().with("m.gltf", model));
+        let yaml = format!("actors: {{ it: {{ model: m.gltf, camera: {camera} }} }}");
+        loader
+            .load_contents("s.yaml", yaml)
+            .unwrap()
+            .warnings()
+            .to_string()
+            .contains("orthographic")
+    };
+    assert_eq!([warns("{}"), warns("{ fov: 20 }")], [true, false]);
+}
+
+#[test]
+fn a_stepped_key_stays_a_step_and_a_ramp_stays_a_ramp() {
+    let sequence = Sequence::from_yaml(
+        "
+fps: 10
+actors: { a: }
+tracks:
+  - type: property
+    actor: a
+    property: position
+    keys:
+      - { time: 0, value: [0, 0, 0], ease: step }
+      - { time: 1, value: [100, 0, 0], ease: step }
+      - { time: 1.50001, value: [200, 0, 0], ease: step }
+      - { time: 1.85, value: [300, 0, 0], ease: step }
+      - { time: 2, value: [300, 0, 0], ease: linear }
+      - { time: 2.1, value: [400, 0, 0] }",
+    )
+    .unwrap();
+    let (_, model) = baked(&sequence, Time::ZERO);
+    let x = |millis| pose(&model, Time::from_millis(millis)).local(0).position.x.round();
+    assert_eq!([990, 1000, 1490, 1510, 2050].map(x), [0.0, 100.0, 100.0, 200.0, 350.0]);
+    assert_eq!([1840, 1900].map(x), [200.0, 300.0], "a step between frames waits for the next");
+}
+
+/// A triangle in three copies, a hidden node and a lamp.
+fn grove() -> serde_json::Value {
+    serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [
+            { "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } } },
+            { "mesh": 0, "extensions": { "KHR_node_visibility": { "visible": false } } },
+            { "extensions": { "KHR_lights_punctual": { "light": 1 } } },
+        ],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "materials": [{ "emissiveFactor": [0, 1, 0] }],
+        "extensions": { "KHR_lights_punctual": { "lights": [{ "type": "spot" }, { "type": "point", "intensity": 7 }] } },
+        "accessors": [{ "bufferView": 0, "componentType": 5120, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 9 }],
+        "buffers": [{ "byteLength": 9, "uri": "data:,%0A%00%00%14%01%00%1E%00%00" }],
+    })
+}
+
+#[test]
+fn lights_visibility_copies_and_their_keys_are_kept_for_each_actor() {
+    const INTENSITY: &str = "extensions/KHR_lights_punctual/lights/1/intensity";
+    let yaml = format!(
+        "
+duration: 2
+actors:
+  plain: {{ model: grove.gltf }}
+  keyed: {{ model: grove.gltf, properties: {{ {INTENSITY}: 0, materials/0/emissiveFactor: [1, 0, 0] }} }}
+tracks:
+  - {{ type: property, actor: keyed, property: {INTENSITY}, keys: [{{ time: 0, value: 0, ease: linear }}, {{ time: 2, value: 10 }}] }}
+  - {{ type: activation, actor: keyed, clips: [{{ duration: 1 }}] }}"
     );
+    let source = MemorySource::new().with("grove.gltf", grove().to_string());
+    let sequence = Loader::new().with_source(source).load_contents("s.yaml", yaml).unwrap();
+    let (baked, model) = baked(&sequence, Time::ZERO);
+    assert_eq!(number(&model, INTENSITY, 1000), 5.0);
+    let shown =
+        model.rig().find_property("nodes/8/extensions/KHR_node_visibility/visible").unwrap();
+    let shown = [999, 1000].map(|millis| pose(&model, Time::from_millis(millis)).property(shown));
+    assert_eq!(shown, [true.into(), false.into()]);
+
+    let source = MemorySource::new().with("baked.glb", baked.bytes());
+    let look =
+        files::model(&AssetFile::new(Arc::new(source), "baked.glb")).unwrap().appearance().unwrap();
+    assert_eq!((look.warnings.len(), &look.hidden[..]), (0, &[1, 5][..]));
+    let lights: Vec<_> = look.lights.iter().map(|light| (light.node, light.intensity)).collect();
+    assert_eq!(lights, [(Some(2), 7.0), (Some(6), 0.0)]);
+    let emissions: Vec<_> = look.materials.iter().map(|it| it.emission.to_array()).collect();
+    assert_eq!(emissions, [[0.0, 1.0, 0.0], [1.0, 0.0, 0.0]]);
+    let copies: Vec<_> = look.instances[2].copies.iter().map(|copy| copy.position.x).collect();
+    assert_eq!(copies, [10.0, 20.0, 30.0]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod import;
 mod keeping;
 mod layering;
 mod mutations;
+mod pictures;
 mod plan;
 mod reference_cases;
 mod released;

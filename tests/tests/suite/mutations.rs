@@ -115,6 +115,34 @@ fn mutated_sequences_are_loaded_or_refused() {
 }
 
 #[test]
+fn mutated_meshes_and_images_are_drawn_or_warned_of() {
+    let mutants = std::env::var("TIMELINE_MUTANTS").map_or(1500, |count| count.parse().unwrap());
+    run(untrusted::picture, &[include_bytes!("../../../fuzz/seeds/every_look.gltf")], mutants);
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
+fn mutated_draco_is_drawn_or_warned_of() {
+    let read = |name: &str| {
+        std::fs::read(timeline_tests::shared().join("corpus/gltf").join(name)).unwrap()
+    };
+    let (tables, stream) = (read("RiggedFigure-draco.gltf"), read("RiggedFigure0.bin"));
+    let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
+    let damaged = (0..100).filter(|_| {
+        let mut stream = stream.clone();
+        let at = rng.next_u32() as usize % stream.len();
+        stream[at] ^= 1 << (at % 8);
+        let escaped: String = stream.iter().map(|byte| format!("%{byte:02X}")).collect();
+        !untrusted::picture(
+            String::from_utf8_lossy(&tables)
+                .replace("RiggedFigure0.bin", &format!("data:,{escaped}"))
+                .as_bytes(),
+        )
+    });
+    assert!((1..100).contains(&damaged.count()));
+}
+
+#[test]
 fn mutated_models_are_read_or_refused() {
     run(
         untrusted::model,

@@ -4,6 +4,7 @@ mod check;
 mod contract;
 mod eval;
 mod explain;
+mod film;
 mod gallery;
 mod graph;
 mod import;

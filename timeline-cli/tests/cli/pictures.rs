@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::run::{run, run_in};
 
-fn render(name: &str, options: &[&str], sequence: &str) -> Vec<u8> {
+pub fn render(name: &str, options: &[&str], sequence: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     let ran = run(&[&["render", "-", "-o", path.to_str().unwrap()], options].concat(), sequence);
@@ -35,7 +35,7 @@ fn film(options: &[&str], sequence: &str) -> Vec<(Vec<[u8; 3]>, u16)> {
 }
 
 /// A red cube of side 1 whose front is 4 m from a camera that sees 4 m of height there.
-const CUBE: &str = "
+pub const CUBE: &str = "
 actors:
   cube: { position: [1, 5, -4.5], scale: [1, 1, 1.0001], properties: { color: [1, 0, 0] } }
   eye: { position: [0, 5, 0], camera: { fov: 53.1301 } }

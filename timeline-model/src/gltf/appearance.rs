@@ -29,6 +29,8 @@ use tables::SceneTables;
 
 /// The most numbers that a model's meshes may decode to.
 const MAX_NUMBERS: u64 = 250_000_000;
+/// The most that their packed data may unpack to, in MiB.
+const MAX_UNPACKED: u64 = 1024;
 
 /// The extensions that a file may require without looking wrong for it. Those for materials only
 /// refine a surface, so they are not listed.
@@ -72,7 +74,8 @@ pub(crate) fn read(bytes: &[u8], read_file: ReadFile, model: &Model) -> Result<A
     if tables.nodes.len() != model.rig().nodes().len() {
         return Err(GltfError::invalid("nodes", "the file has changed since it was loaded"));
     }
-    let buffers = Buffers::new(tables, container.binary, read_file);
+    let mut buffers = Buffers::new(tables, container.binary, read_file);
+    buffers.max_unpacked = MAX_UNPACKED;
     let (numbers, meshes, materials, bitmaps, warnings, appearance) = Default::default();
     let mut decoder = Decoder {
         tables,

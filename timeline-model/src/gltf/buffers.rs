@@ -20,8 +20,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// The most that all of a file's packed views may unpack to.
-const MAX_UNPACKED: u64 = 1 << 30;
+/// The most that all of a file's packed views may unpack to, in MiB, unless meshes are wanted.
+const MAX_UNPACKED: u64 = 128;
 
 pub(super) struct Buffers<'a> {
     tables: &'a Tables,
@@ -36,6 +36,8 @@ pub(super) struct Buffers<'a> {
     /// By view.
     unpacked: HashMap<usize, Vec<u8>>,
     unpacked_bytes: u64,
+    /// In MiB.
+    pub max_unpacked: u64,
 }
 
 impl<'a> Buffers<'a> {
@@ -52,6 +54,7 @@ impl<'a> Buffers<'a> {
             external_bytes: 0,
             unpacked,
             unpacked_bytes: 0,
+            max_unpacked: MAX_UNPACKED,
         }
     }
 
@@ -79,10 +82,10 @@ impl<'a> Buffers<'a> {
             self.unpacked_bytes = self
                 .unpacked_bytes
                 .saturating_add(packing.count.saturating_mul(packing.byte_stride));
-            if self.unpacked_bytes > MAX_UNPACKED {
+            if self.unpacked_bytes > self.max_unpacked << 20 {
                 return Err(GltfError::invalid(
                     place,
-                    "would unpack to more than the limit of 1 GiB",
+                    format!("would unpack to more than the limit of {} MiB", self.max_unpacked),
                 ));
             }
             let packed =

@@ -49,7 +49,12 @@ pub fn cameras(tables: &Tables) -> Result<Vec<ModelCamera>> {
         }
         // Many nodes may share a camera, and each gets a copy of its name.
         let name: String = camera.name.iter().flat_map(|name| name.chars()).take(256).collect();
-        cameras.push(ModelCamera::new(name, index, fov, lens.znear, lens.zfar));
+        let properties =
+            Some(["yfov", "znear", "zfar"].map(|it| format!("cameras/{number}/perspective/{it}")));
+        cameras.push(ModelCamera {
+            properties,
+            ..ModelCamera::new(name, index, fov, lens.znear, lens.zfar)
+        });
     }
     Ok(cameras)
 }

@@ -33,9 +33,12 @@ fn document() -> Value {
     })
 }
 
-/// The document with a value put at each pointer, whose parent must exist.
 fn edited(edits: &[(&str, Value)]) -> Value {
-    let mut document = document();
+    with_edits(document(), edits)
+}
+
+/// A document with a value put at each pointer, whose parent must exist.
+pub(super) fn with_edits(mut document: Value, edits: &[(&str, Value)]) -> Value {
     for (pointer, value) in edits {
         let (parent, key) = pointer.rsplit_once('/').unwrap();
         match document.pointer_mut(parent).unwrap() {
@@ -231,5 +234,41 @@ fn morph_targets_are_named_on_the_mesh_or_on_its_first_primitive() {
     ] {
         let model = load(&[("/meshes", json!([mesh])), ("/nodes/1/mesh", json!(0))]).unwrap();
         assert_eq!(model.rig().nodes()[1].morph_names(), ["blink", ""]);
+    }
+}
+
+#[test]
+fn a_pointer_to_an_absent_field_rests_at_the_specifications_default() {
+    for (field, default) in
+        [("KHR_materials_ior/ior", 1.5), ("KHR_materials_transmission/transmissionFactor", 0.0)]
+    {
+        let edits = [
+            pointer(&format!("/materials/0/extensions/{field}")),
+            ("/accessors/1/type", json!("SCALAR")),
+            ("/accessors/1/byteOffset", json!(20)),
+        ];
+        assert_eq!(
+            load(&edits).unwrap().rig().properties()[0].default(),
+            &PropertyValue::Number(default)
+        );
+    }
+}
+
+#[test]
+fn skinning_matrices_are_each_joints_matrix_times_its_inverse_bind() {
+    let path = timeline_fixtures::path("assets/character.glb");
+    let model = read_bytes(&std::fs::read(path).unwrap()).unwrap();
+    let (skin, mut pose) = (&model.skins()[0], Pose::rest(model.rig()));
+    assert_eq!(skin.nodes(), [model.rig().find_node("body").unwrap()]);
+    let mut nodes = vec![Mat4::IDENTITY; model.rig().nodes().len()];
+    pose.write_matrices(&mut nodes);
+    assert!(skin.matrices(&nodes).all(|matrix| matrix.abs_diff_eq(Mat4::IDENTITY, 1e-5)));
+
+    model.animation("wave").unwrap().bind(model.rig()).unwrap().sample(Time::SECOND, &mut pose);
+    pose.write_matrices(&mut nodes);
+    for ((matrix, &joint), inverse) in
+        skin.matrices(&nodes).zip(skin.joints()).zip(skin.inverse_binds())
+    {
+        assert!(matrix.abs_diff_eq(nodes[joint] * *inverse, 1e-5));
     }
 }

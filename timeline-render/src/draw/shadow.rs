@@ -23,8 +23,10 @@ const PAGE: usize = 64;
 const STRIDE: f32 = (PAGE - 3) as f32;
 /// The most pixels that a texel may span. The fewest is half of this.
 const COARSEST: f32 = 2.8;
-/// How many texels a point is lifted off its surface, so that the surface does not shade itself.
-const LIFT: f32 = 2.0;
+/// How many texels a point is lifted off its triangle, so that the next triangles of a curved surface do not shade it.
+const LIFT: f32 = 0.75;
+/// A surface that the light grazes is taken to face it by at least this cosine.
+const LEAST_COSINE: f32 = 0.12;
 
 /// The shadows of one light.
 pub(super) struct Shadows<'a> {
@@ -103,9 +105,9 @@ impl<'a> Shadows<'a> {
         let offset = position - self.maps[0].0.origin;
         if self.maps.len() > 1 {
             let offset = Vec3::new(offset.x[first], offset.y[first], offset.z[first]);
-            let axis = offset.abs().max_position();
+            let ahead = offset.abs().max_position();
             (side, distance) =
-                (axis + if offset[axis] < 0.0 { 3 } else { 0 }, offset[axis].abs().max(1e-9));
+                (ahead + if offset[ahead] < 0.0 { 3 } else { 0 }, offset[ahead].abs().max(1e-9));
         }
         let (projection, map) = &self.maps[side];
         let map = map.get_or_init(|| self.map(projection));
@@ -128,6 +130,14 @@ impl<'a> Shadows<'a> {
         }
 
         let closeness: [f32; 8] = (row(projection, 2, lifted) * w).into();
+        let cosine = toward.along(face_normal)[first].max(LEAST_COSINE);
+        let slope = Vec2::from([0, 1].map(|index| face_normal.dot(axis(projection, index))))
+            * -texel
+            / cosine;
+        // Closeness from a point is one over the distance, so it changes more slowly further away.
+        let reach =
+            if self.maps.len() > 1 { offset.dot(offset)[first].sqrt().max(1e-9) } else { 1.0 };
+        let margins = margins(simd, slope / reach);
         let (left, top) = (x.floor(), y.floor());
         let (across, down): ([f32; 8], [f32; 8]) = ((x - left).into(), (y - top).into());
         let (column, line) = ((left / STRIDE).floor(), (top / STRIDE).floor());
@@ -148,7 +158,8 @@ impl<'a> Shadows<'a> {
                 let lane = same.trailing_zeros() as usize % 8;
                 same &= same - 1;
                 let texels = &page.as_flattened()[starts[lane] as usize..][..3 * PAGE + 4];
-                light[lane] = filter(simd, texels, closeness[lane], [across[lane], down[lane]]);
+                light[lane] =
+                    filter(simd, texels, &margins, closeness[lane], [across[lane], down[lane]]);
             }
         }
         f32x8::simd_from(simd, light)
@@ -167,16 +178,41 @@ impl<'a> Shadows<'a> {
 /// One coordinate of projected points, which are given from the projection's origin.
 #[inline(always)]
 fn row<S: Simd>(projection: &Projection, index: usize, offset: Vec3s<S>) -> f32x8<S> {
+    offset.along(axis(projection, index)) + projection.constant[index]
+}
+
+/// The direction in the world along which one coordinate of projected points grows.
+#[inline(always)]
+fn axis(projection: &Projection, index: usize) -> Vec3 {
     let [x, y, z] = projection.columns;
-    offset.along(Vec3::new(x[index], y[index], z[index])) + projection.constant[index]
+    Vec3::new(x[index], y[index], z[index])
+}
+
+/// How much closer than a point each of the 4×4 texels around it may be, and still be its own
+/// surface. `slope` is how the surface's closeness changes from one texel to the next.
+#[inline(always)]
+fn margins<S: Simd>(simd: S, slope: Vec2) -> [f32x4<S>; 4] {
+    const STEPS: [f32; 4] = [-1.5, -0.5, 0.5, 1.5];
+    let mut margins = [f32x4::simd_from(simd, STEPS) * slope.x; 4];
+    for (margin, step) in margins.iter_mut().zip(STEPS) {
+        *margin = (*margin + step * slope.y).max(0.0) + slope.abs().element_sum() / 2.0;
+    }
+    margins
 }
 
 /// The lit share of a square three texels wide, which begins partway into the first of `texels`.
 #[inline(always)]
-fn filter<S: Simd>(simd: S, texels: &[f32], closeness: f32, [across, down]: [f32; 2]) -> f32 {
+fn filter<S: Simd>(
+    simd: S,
+    texels: &[f32],
+    margins: &[f32x4<S>; 4],
+    closeness: f32,
+    [across, down]: [f32; 2],
+) -> f32 {
     let mut is_lit = [f32x4::splat(simd, 0.0).simd_le(0.0); 4];
     for (line, is_lit) in is_lit.iter_mut().enumerate() {
-        *is_lit = f32x4::from_slice(simd, &texels[line * PAGE..][..4]).simd_le(closeness);
+        *is_lit =
+            f32x4::from_slice(simd, &texels[line * PAGE..][..4]).simd_le(margins[line] + closeness);
     }
     if (is_lit[0] & is_lit[1] & is_lit[2] & is_lit[3]).all_true() {
         return 1.0;

@@ -1,5 +1,5 @@
-//! Reads the nodes, cameras and animations of a glTF 2.0 or GLB file. Meshes and images are never
-//! decoded, so the extensions that they need do not matter.
+//! Reads the nodes, skins, cameras and animations of a glTF 2.0 or GLB file, and bakes a run into one.
+//! Reading decodes no meshes or images, so the extensions that they need do not matter.
 //!
 //! ```
 //! use timeline_tracks::files::gltf;

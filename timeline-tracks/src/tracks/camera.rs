@@ -52,12 +52,14 @@ pub struct Camera {
     /// The node that carries the lens, in place of the actor itself.
     node: Option<NodeName>,
     look_at: Option<Aim>,
+    /// The properties by which its model's animations key `fov`, `near` and `far`.
+    keyed: [Option<String>; 3],
 }
 
 impl Camera {
     /// A camera at its actor's placement, looking down −Z.
     pub fn new(lens: Lens) -> Self {
-        Self { lens, node: None, look_at: None }
+        Self { lens, node: None, look_at: None, keyed: Default::default() }
     }
 
     /// The lens as declared. The actor's properties of the same names take its place.

@@ -2,7 +2,7 @@
 
 use std::{sync::mpsc, thread::sleep};
 
-use minifb::{InputCallback, Key, KeyRepeat, ScaleMode, Window, WindowOptions};
+use minifb::{InputCallback, Key, ScaleMode, Window, WindowOptions};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use timeline_render::{Align, Image, Lettering, TextBox};
 use timeline_tracks::document::Problem;
@@ -43,12 +43,29 @@ struct Overlay {
     progress: f64,
 }
 
-/// Passes on characters as the keyboard's layout gives them.
-struct Typed(mpsc::Sender<char>);
+/// Passes on each key as it comes, so that a quick tap is not missed. Characters are as the keyboard's layout gives them.
+struct Keyboard {
+    pressed: mpsc::Sender<KeyEvent>,
+    modifiers: KeyModifiers,
+}
 
-impl InputCallback for Typed {
+impl Keyboard {
+    fn press(&self, code: Option<KeyCode>) {
+        // This fails only once play has ended.
+        let _ = code.map(|code| self.pressed.send(KeyEvent::new(code, self.modifiers)));
+    }
+}
+
+impl InputCallback for Keyboard {
     fn add_char(&mut self, code: u32) {
-        char::from_u32(code).filter(|c| !c.is_control()).map(|c| self.0.send(c));
+        self.press(char::from_u32(code).filter(|c| !c.is_control()).map(KeyCode::Char));
+    }
+
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        if matches!(key, Key::LeftShift | Key::RightShift) {
+            self.modifiers.set(KeyModifiers::SHIFT, is_down);
+        }
+        self.press(NAMED_KEYS.iter().find(|named| is_down && named.0 == key).map(|named| named.1));
     }
 }
 
@@ -65,8 +82,8 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
         let hint = "on Linux it needs X11 or XWayland; without `--window` it plays in the terminal";
         Problem::new(format!("cannot open a window: {cause}")).with_hint(hint)
     })?;
-    let (sender, typed) = mpsc::channel();
-    window.set_input_callback(Box::new(Typed(sender)));
+    let (pressed, typed) = mpsc::channel();
+    window.set_input_callback(Box::new(Keyboard { pressed, modifiers: KeyModifiers::NONE }));
     window.set_target_fps(0);
     let mut live: Live<(Vec<u32>, [usize; 2])> = Live::new(setup)?;
     while window.is_open() {
@@ -84,13 +101,7 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
             (overlay.around(&image, size, lettering).to_xrgb(), size)
         });
 
-        let is_down = |keys: [Key; 2]| keys.into_iter().any(|key| window.is_key_down(key));
-        let mut modifiers = KeyModifiers::NONE;
-        modifiers.set(KeyModifiers::SHIFT, is_down([Key::LeftShift, Key::RightShift]));
-        let named =
-            NAMED_KEYS.into_iter().filter(|(key, _)| window.is_key_pressed(*key, KeyRepeat::Yes));
-        for code in named.map(|(_, code)| code).chain(typed.try_iter().map(KeyCode::Char)) {
-            let key = KeyEvent::new(code, modifiers);
+        for key in typed.try_iter() {
             if keys::press(key, live.session.run_mut(), &mut live.screen) == Some(Request::Quit) {
                 return Ok(());
             }

@@ -15,6 +15,10 @@ const QUATERNIONS: &str = "oAEwAAAAMwEwAAAAJQEwAAAAOwEwAAAAcgEwAAAA/AEwAAAAtQEwA
     AAAAAAAAAAAAAAAAAJxsAAD/fw==";
 const FLOATS: &str = "oAABMAAAABAAATAAAADcATAAAAD/ARAAAAABEAAAAAEwAAAA3AABMAAAAIABMAAAAAwBMAAAANwA\
     AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIkAAACJAAAAiQ==";
+/// In version 1 of the codec.
+const NEWER: &str = "oalVpqsVEAAkAAkAAkAAkAAAKgu7u7u7u7u7u7u7u7u7u7u7u7u7AAAAABUKqqqqqqqqqqqqAAAqCqqqqqqqqqqqqqqqqqqqqqqq\
+    qqoAAAAAFRVVVVVVVVVVFVUAACoBVgZRFWBlEVYGURVgZRFWBlEVYAAAAAAAw0suqN9nEor7gwlu5p8nUsq7QzSu2V8YkvV9A3bumSFY0rU9PLTRAAAA\
+    AAgAAAAAAGDqMwAiEQAAAAAAACIA";
 
 fn packed(text: &str) -> Vec<u8> {
     base64::engine::general_purpose::STANDARD.decode(text).unwrap()
@@ -53,5 +57,61 @@ fn cut_data_is_refused_and_damaged_data_never_panics() {
         let mut damaged = whole.clone();
         damaged[at] = !damaged[at];
         assert!(unpack(&packing, &damaged).map_or(true, |bytes| bytes.len() == 1200));
+    }
+}
+
+#[test]
+fn version_1_has_single_bits_literals_and_rotated_words() {
+    let element = |i: u32| {
+        let pair = (i * 250) | ((60_000 - i * 251) << 16);
+        [
+            7 + u32::from(i % 9 == 0),
+            pair,
+            (i * i % 7) << 6 | 0x1122_0033,
+            (i * i).wrapping_mul(2_654_435_761) >> 24,
+        ]
+    };
+    let (whole, packing) = (packed(NEWER), packing(40, 16, "NONE"));
+    assert_eq!(
+        unpack(&packing, &whole),
+        Ok((0..40).flat_map(element).flat_map(u32::to_le_bytes).collect())
+    );
+    assert!((0..whole.len()).all(|at| unpack(&packing, &whole[..at]).is_err()));
+}
+
+#[test]
+fn version_1_has_differences_of_two_bytes() {
+    // Written from the specification: one element, stored as literals, of −2 and +257 on 1 and 255.
+    let stream = [&[0xA1, 0xFF, 3, 0, 2, 2][..], &[0; 19], &[1, 0, 255, 0, 1]].concat();
+    assert_eq!(unpack(&packing(1, 4, "NONE"), &stream), Ok(vec![0xFF, 0xFF, 0, 2]));
+}
+
+#[cfg(feature = "meshes")]
+#[test]
+fn indices_normals_and_colours_of_meshes_are_unpacked() {
+    let indices = [0_u32, 1, 2, 2, 1, 3, 70_000, 4, 5];
+    let unpacked = |mode: &str, text| {
+        unpack(&Packing { mode: mode.into(), ..packing(9, 4, "NONE") }, &packed(text))
+    };
+    assert_eq!(
+        unpacked("INDICES", "0QAEBAACCMGLEQQEAAAAAA=="),
+        Ok(indices.map(u32::to_le_bytes).concat())
+    );
+    // This codec may start a triangle at another of its corners.
+    let turned = [0_u32, 1, 2, 2, 1, 3, 4, 5, 70_000].map(u32::to_le_bytes).concat();
+    assert_eq!(unpacked("TRIANGLES", "4fAQ/g/gxQgAdodWZ3iphmWJaJgBaQAA"), Ok(turned));
+
+    for (filter, stride, text, most, expected) in [
+        ("OCTAHEDRAL", 4, "oaoAAAAAAAAAAAAAAAAAAAAAAAAASX9/AAA=", 127.0, [0.0, 0.6, -0.8, 0.0]),
+        ("OCTAHEDRAL", 8, "oaqqAAAAAAAAAAAAAAAAAAAkSf9//38AAAAA", 32767.0, [0.0, 0.6, -0.8, 0.0]),
+        ("COLOR", 4, "oaoAAAAAAAAAAAAAAAAAAAAAAAAAmWYA5gA=", 255.0, [1.0, 0.6, 0.2, 0.8]),
+        ("COLOR", 8, "oaqqAAAAAAAAAAAAAAAAAACZmWZmAABm5gAA", 65535.0, [1.0, 0.6, 0.2, 0.8]),
+    ] {
+        let bytes = unpack(&packing(1, stride, filter), &packed(text)).unwrap();
+        for (part, expected) in bytes.chunks(bytes.len() / 4).zip(expected) {
+            let stored = part.iter().rfold(0.0, |sum, &byte| sum * 256.0 + f32::from(byte));
+            let value: f32 = if stored > most { stored - 2.0 * (most + 1.0) } else { stored };
+            assert!((value / most - expected).abs() < 0.01, "{filter} {stride}: {bytes:?}");
+        }
     }
 }

@@ -42,6 +42,20 @@ impl Lens {
         Self::from_array(std::array::from_fn(|i| actor.number(Self::NAMES[i]).unwrap_or(own[i])))
     }
 
+    /// This lens, moved by as much as the properties of a model's camera are from their rest values.
+    /// They are for `fov` in radians, `near` and `far`.
+    pub(super) fn keyed(mut self, actor: &Actor, names: &[Option<String>; 3]) -> Self {
+        let change = |name: &Option<String>| {
+            let index = actor.rig().find_property(name.as_deref()?)?;
+            let rest = actor.rig().properties()[index].default().numbers().first()?;
+            Some(actor.pose().numbers(index).first()? - rest)
+        };
+        let [fov, near, far] = names.each_ref().map(|name| change(name).unwrap_or(0.0));
+        (self.fov, self.near, self.far) =
+            (self.fov + fov.to_degrees(), self.near + near, self.far + far);
+        self
+    }
+
     pub(super) fn mix(self, other: Self, amount: f32) -> Self {
         let (from, to) = (self.to_array(), other.to_array());
         Self::from_array(std::array::from_fn(|i| from[i] + (to[i] - from[i]) * amount))

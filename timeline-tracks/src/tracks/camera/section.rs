@@ -86,8 +86,22 @@ pub(super) fn declare(
         ..usual
     });
     let lens = read_lens(load, actor, spec, usual, &at);
+    let written = [spec.fov, spec.near, spec.far];
+    if modelled.is_some_and(|camera| camera.fov.is_none()) && spec.fov.is_none() {
+        let problem = format!(
+            "the model's camera is orthographic, and becomes a perspective one of {}°",
+            usual.fov
+        );
+        load.warn(&at, Problem::new(problem).with_hint("give it a `fov` under `camera`"));
+    }
+    let keyed = std::array::from_fn(|number| {
+        let name = &modelled?.properties.as_ref()?[number];
+        (written[number].is_none() && actor.rig().find_property(name).is_some())
+            .then(|| name.clone())
+    });
 
     let camera = Arc::new(Camera {
+        keyed,
         lens: lens.unwrap_or(usual),
         node: named.or(modelled.map(|camera| NodeName::new(actor.rig(), camera.node))),
         look_at: look_at.clone().and_then(Result::ok),

@@ -76,7 +76,7 @@ impl Shot {
         Some(CameraView::new(
             id,
             Viewpoint { position, rotation, subject },
-            self.camera.lens.on(actor),
+            self.camera.lens.on(actor).keyed(actor, &self.camera.keyed),
         ))
     }
 

@@ -89,7 +89,7 @@ fn shots(take: &Take, most: usize) -> Result<Vec<Shot>, Failure> {
         let Some(shot) = shots.last_mut() else { continue };
         let before = std::mem::replace(&mut showing, Caption::all(run.stage()));
         shot.lines
-            .extend(showing.iter().filter(|line| !before.contains(line)).map(Caption::spoken));
+            .extend(showing.iter().filter(|line| !before.contains(line)).map(Caption::directed));
         shot.frames.end = frame + 1;
     }
     Ok(shots)

@@ -1,10 +1,10 @@
-//! Copies a model's meshes, skins and materials, and nothing that they do not refer to.
+//! Copies a model's meshes, skins, materials and lights, and nothing that they do not refer to.
 
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::output::Output;
+use super::output::{LIGHTS, Output};
 use crate::kind::AssetFile;
 use timeline_model::gltf::{buffers, buffers::Located, container};
 
@@ -49,7 +49,7 @@ impl Source {
     }
 
     /// Gives a written node its mesh and its skin. The actor's nodes begin at `first`, and `skins` are those that it has.
-    pub(super) fn dress(
+    pub(super) fn copy_mesh(
         &mut self,
         node: usize,
         written: &mut Value,
@@ -62,7 +62,7 @@ impl Source {
             index(&self.json["nodes"][node]["skin"]).ok(),
         );
         let Ok(mesh) = mesh else { return };
-        let dressed = self.copy("meshes", mesh, output).and_then(|mesh| {
+        let copied = self.copy("meshes", mesh, output).and_then(|mesh| {
             if let Some(skin) = skin {
                 let copy =
                     skins.get(&skin).copied().map_or_else(|| self.skin(skin, first, output), Ok)?;
@@ -71,7 +71,7 @@ impl Source {
             written["mesh"] = mesh.into();
             Ok(())
         });
-        if let Err(cause) = dressed {
+        if let Err(cause) = copied {
             output.note(format!("a mesh of `{}` is left out: {cause}", self.file.path().display()));
         }
         let names = |key: &str| {
@@ -91,8 +91,50 @@ impl Source {
         output.copyrights.extend(self.json["asset"]["copyright"].as_str().map(str::to_owned));
     }
 
+    /// Gives a written node its visibility, its copies and its light, and returns whether it has a light.
+    pub(super) fn copy_extensions(
+        &mut self,
+        node: usize,
+        written: &mut Value,
+        output: &mut Output,
+    ) -> bool {
+        for name in ["KHR_node_visibility", "EXT_mesh_gpu_instancing", "KHR_lights_punctual"] {
+            let mut extension = self.json["nodes"][node]["extensions"][name].clone();
+            if !extension.is_object()
+                || (name == "EXT_mesh_gpu_instancing" && written.get("mesh").is_none())
+            {
+                continue;
+            }
+            let lists = extension.get_mut("attributes").and_then(Value::as_object_mut).into_iter();
+            let relinked = lists
+                .flatten()
+                .try_for_each(|(_, list)| self.relink(Some(list), "accessors", output));
+            match relinked.and_then(|()| self.relink(extension.get_mut("light"), LIGHTS, output)) {
+                Ok(()) => {
+                    written["extensions"][name] = extension;
+                    output.extensions_used.insert(name.to_owned());
+                }
+                Err(cause) => output.note(format!(
+                    "a {name} of `{}` is left out: {cause}",
+                    self.file.path().display()
+                )),
+            }
+        }
+        written.pointer("/extensions/KHR_lights_punctual").is_some()
+    }
+
+    /// Makes the next actor get its own materials and lights, and so its own meshes. Vertices and images are still shared.
+    pub(super) fn stop_sharing(&mut self) {
+        self.copied.retain(|(table, _), _| !["meshes", "materials", LIGHTS].contains(table));
+    }
+
+    /// The index in the output of an entry that has been copied.
+    pub(super) fn copy_of(&self, table: &'static str, index: usize) -> Option<usize> {
+        self.copied.get(&(table, index))?.clone().ok()
+    }
+
     fn entry(&self, table: &str, index: usize) -> Result<Value> {
-        Some(self.json[table][index].clone())
+        (self.json.pointer(&format!("/{table}/{index}")).cloned())
             .filter(Value::is_object)
             .ok_or_else(|| format!("{table}[{index}] is missing"))
     }
@@ -234,15 +276,13 @@ impl Source {
     }
 
     fn view(&mut self, view: Value, output: &mut Output) -> Result<usize> {
-        if view.get("extensions").and_then(Value::as_object).is_some_and(|extensions| {
-            extensions.keys().any(|name| name.ends_with("meshopt_compression"))
-        }) {
-            return Err("it is compressed with meshopt".to_owned());
-        }
+        let packings = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+        let packing = packings.into_iter().find(|name| view["extensions"][name].is_object());
+        let stored = packing.map_or(&view, |name| &view["extensions"][name]);
         let (buffer, start, length) = (
-            index(&view["buffer"])?,
-            index(&view["byteOffset"]).unwrap_or(0),
-            index(&view["byteLength"])?,
+            index(&stored["buffer"])?,
+            index(&stored["byteOffset"]).unwrap_or(0),
+            index(&stored["byteLength"])?,
         );
         if !self.buffers.contains_key(&buffer) {
             self.buffers.insert(buffer, self.read(&self.json["buffers"][buffer]["uri"])?);
@@ -250,7 +290,10 @@ impl Source {
         let bytes = self.buffers[&buffer]
             .get(start..start.saturating_add(length))
             .ok_or("a buffer view runs past its buffer")?;
-        Ok(output.add_view(bytes, view))
+        Ok(match packing {
+            Some(extension) => output.add_packed_view(bytes, view, extension),
+            None => output.add_view(bytes, view),
+        })
     }
 
     fn read(&self, uri: &Value) -> Result<Vec<u8>> {

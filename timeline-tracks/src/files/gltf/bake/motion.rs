@@ -1,19 +1,84 @@
 //! Values sampled over a run, as a node's own values and channels of the animation.
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use timeline_core::Time;
 
-use super::output::Output;
+use super::output::{Output, VISIBLE};
 use crate::scene::Transform;
+
+/// How far from each frame the run is also looked at, to tell a jump from a quick movement.
+pub(super) const PROBE: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 10_000);
+/// A smaller change may be rounding, and is too small to see.
+const LEAST_JUMP: f32 = 1e-3;
+
+/// When a value is recorded.
+#[derive(Clone, Copy)]
+pub(super) enum Moment {
+    /// On a frame, this many seconds into the animation.
+    Frame(f32),
+    /// One probe after a frame.
+    After,
+    /// One probe before the next.
+    Before,
+}
+
+fn just_before(time: f32) -> f32 {
+    (time - PROBE.as_secs_f32()).min(time.next_down())
+}
 
 /// The keys of one channel. A stretch of equal values keeps only its two ends.
 #[derive(Default)]
 pub(super) struct Samples {
     times: Vec<f32>,
     values: Vec<f32>,
+    /// The values just after the last frame and just before the next, where they have been recorded.
+    probes: [Vec<f32>; 2],
 }
 
 impl Samples {
-    pub(super) fn push(&mut self, time: f32, value: &[f32]) {
+    pub(super) fn record(&mut self, moment: Moment, value: &[f32]) {
+        match moment {
+            Moment::After => value.clone_into(&mut self.probes[0]),
+            Moment::Before => value.clone_into(&mut self.probes[1]),
+            Moment::Frame(time) => {
+                self.keep_a_jump(time, value);
+                self.probes.iter_mut().for_each(Vec::clear);
+                self.push(time, value);
+            }
+        }
+    }
+
+    /// Adds the key that stops a jump since the last frame from being spread over the time between.
+    /// One that is at neither end of that time is put off until the frame at `time`.
+    fn keep_a_jump(&mut self, time: f32, value: &[f32]) {
+        let distance =
+            |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        let (Some(&since), false) = (self.times.last(), self.probes.iter().any(Vec::is_empty))
+        else {
+            return;
+        };
+        let ([after, before], probe) = (&self.probes, PROBE.as_secs_f32());
+        let (whole, early, late) =
+            (distance(self.last(), value), distance(self.last(), after), distance(before, value));
+        if whole < LEAST_JUMP {
+            return;
+        }
+        if late > whole / 2.0 {
+            self.push(just_before(time), &before.clone());
+        } else if early > whole / 2.0 {
+            self.push((since + probe).max(since.next_up()), &after.clone());
+        } else if whole > 8.0 * early.max(late) * (time - since) / probe {
+            self.hold_until(time);
+        }
+    }
+
+    /// Keeps the last value until just before `time`, so that the next one is a cut.
+    pub(super) fn hold_until(&mut self, time: f32) {
+        self.probes.iter_mut().for_each(Vec::clear);
+        self.push(just_before(time), &self.last().to_vec());
+    }
+
+    fn push(&mut self, time: f32, value: &[f32]) {
         let before_last = self
             .values
             .len()
@@ -57,32 +122,65 @@ impl Samples {
         node[path] = first.into();
         // The first channel is kept in any case, so that there is an animation and it has the run's length.
         if !self.is_always(first) || !output.has_channels() {
-            output.add_channel(path, interpolation, &self.times, &self.values);
+            let width = if path == "weights" { 1 } else { first.len() };
+            let (target, values) = (
+                json!({ "node": output.count("nodes"), "path": path }),
+                output.add_floats(&self.values, width),
+            );
+            output.add_channel(target, interpolation, &self.times, values);
         }
+    }
+
+    /// Gives a field of an entry its first value, and a channel through `KHR_animation_pointer` if that changes.
+    pub(super) fn write_field(
+        &self,
+        table: &'static str,
+        index: usize,
+        path: &str,
+        output: &mut Output,
+    ) {
+        let (first, is_flag) = (&self.values[..self.width()], path == VISIBLE);
+        let value = match first {
+            [] => return,
+            [flag, ..] if is_flag => Value::Bool(*flag != 0.0),
+            [number] => (*number).into(),
+            numbers => numbers.into(),
+        };
+        if !output.set_field(table, index, path, value) || self.is_always(first) {
+            return;
+        }
+        let (interpolation, values) = match is_flag {
+            true => (
+                "STEP",
+                output.add_flags(self.values.iter().step_by(first.len()).map(|&it| it != 0.0)),
+            ),
+            false => ("LINEAR", output.add_floats(&self.values, first.len())),
+        };
+        let pointer =
+            json!({ "KHR_animation_pointer": { "pointer": format!("/{table}/{index}/{path}") } });
+        output.extensions_used.insert("KHR_animation_pointer".into());
+        output.add_channel(
+            json!({ "path": "pointer", "extensions": pointer }),
+            interpolation,
+            &self.times,
+            values,
+        );
     }
 }
 
 /// The keys of one node's position, rotation and scale.
 #[derive(Default)]
-pub(super) struct Motion([Samples; 3]);
+pub(super) struct Motion(pub(super) [Samples; 3]);
 
 impl Motion {
-    pub(super) fn push(&mut self, time: f32, transform: Transform) {
+    pub(super) fn record(&mut self, moment: Moment, transform: Transform) {
         let [position, rotation, scale] = &mut self.0;
         let turn = glam::Vec4::from(transform.rotation).try_normalize().unwrap_or(glam::Vec4::W);
         let is_opposed =
             rotation.last().iter().zip(turn.to_array()).map(|(a, b)| a * b).sum::<f32>() < 0.0;
-        position.push(time, &transform.position.to_array());
-        rotation.push(time, &if is_opposed { -turn } else { turn }.to_array());
-        scale.push(time, &transform.scale.to_array());
-    }
-
-    /// Keeps the last values until just before `time`, so that the next ones are a cut.
-    pub(super) fn hold_until(&mut self, time: f32) {
-        for samples in &mut self.0 {
-            let last = samples.last().to_vec();
-            samples.push((time - 1e-4).min(time.next_down()), &last);
-        }
+        position.record(moment, &transform.position.to_array());
+        rotation.record(moment, &if is_opposed { -turn } else { turn }.to_array());
+        scale.record(moment, &transform.scale.to_array());
     }
 
     pub(super) fn write(&self, node: &mut Value, output: &mut Output) {

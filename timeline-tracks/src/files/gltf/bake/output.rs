@@ -5,10 +5,29 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+/// The table of lights, by its path from the top of the file.
+pub(super) const LIGHTS: &str = "extensions/KHR_lights_punctual/lights";
+/// The path from a node to whether it is shown.
+pub(super) const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
+
+/// A node with a name and children, either of which may be empty.
+pub(super) fn named(name: &str, children: &[usize]) -> Value {
+    let mut node = json!({});
+    if !name.is_empty() {
+        node["name"] = name.into();
+    }
+    if !children.is_empty() {
+        node["children"] = children.into();
+    }
+    node
+}
+
 #[derive(Default)]
 pub(super) struct Output {
     tables: IndexMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
+    /// The length of the second buffer, which has no bytes: it is where packed views would unpack to.
+    unpacked_length: u64,
     samplers: Vec<Value>,
     channels: Vec<Value>,
     /// The accessor of each list of key times, by its bits.
@@ -34,49 +53,104 @@ impl Output {
         self.count(table) - 1
     }
 
-    /// Adds a buffer view of `bytes`, with the other keys of `view`.
-    pub(super) fn add_view(&mut self, bytes: &[u8], mut view: Value) -> usize {
+    /// Sets the field at a path from an entry, and names the extensions on the way. It does nothing,
+    /// and returns false, if the path leads through a texture that the entry lacks, or through no object.
+    pub(super) fn set_field(
+        &mut self,
+        table: &str,
+        index: usize,
+        path: &str,
+        value: Value,
+    ) -> bool {
+        let (mut field, mut parent) = (&mut self.tables[table][index], "");
+        for key in path.split('/') {
+            if !(field.is_object() || field.is_null())
+                || (key.ends_with("Texture") && field.get(key).is_none())
+            {
+                return false;
+            } else if std::mem::replace(&mut parent, key) == "extensions" {
+                self.extensions_used.insert(key.to_owned());
+            }
+            field = &mut field[key];
+        }
+        *field = value;
+        true
+    }
+
+    /// Appends `bytes` to the buffer, and makes `range` refer to them.
+    fn append(&mut self, bytes: &[u8], range: &mut Value) {
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        (view["buffer"], view["byteOffset"], view["byteLength"]) =
+        (range["buffer"], range["byteOffset"], range["byteLength"]) =
             (0.into(), self.binary.len().into(), bytes.len().into());
         self.binary.extend(bytes);
+    }
+
+    /// Adds a buffer view of `bytes`, with the other keys of `view`.
+    pub(super) fn add_view(&mut self, bytes: &[u8], mut view: Value) -> usize {
+        self.append(bytes, &mut view);
         self.add("bufferViews", view)
     }
 
-    fn add_floats(&mut self, floats: &[f32], width: usize, mut accessor: Value) -> usize {
+    /// The same for `bytes` that stay packed, as the view's meshopt `extension` says.
+    pub(super) fn add_packed_view(
+        &mut self,
+        bytes: &[u8],
+        mut view: Value,
+        extension: &str,
+    ) -> usize {
+        self.append(bytes, &mut view["extensions"][extension]);
+        (view["buffer"], view["byteOffset"]) = (1.into(), self.unpacked_length.into());
+        let length = view["byteLength"].as_u64().unwrap_or(0).min(u32::MAX.into());
+        self.unpacked_length += length.next_multiple_of(4);
+        self.extensions_used.insert(extension.to_owned());
+        self.extensions_required.insert(extension.to_owned());
+        self.add("bufferViews", view)
+    }
+
+    /// Adds an accessor of elements of `width` numbers.
+    pub(super) fn add_floats(&mut self, floats: &[f32], width: usize) -> usize {
         let bytes: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
-        accessor["bufferView"] = self.add_view(&bytes, json!({})).into();
-        accessor["type"] = if width == 1 { "SCALAR".into() } else { format!("VEC{width}").into() };
-        (accessor["componentType"], accessor["count"]) =
-            (5126.into(), (floats.len() / width).into());
-        self.add("accessors", accessor)
+        let shape = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
+        let (view, count) = (self.add_view(&bytes, json!({})), floats.len() / width);
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "type": shape, "componentType": 5126, "count": count }),
+        )
+    }
+
+    /// Adds an accessor of booleans, which are unsigned bytes.
+    pub(super) fn add_flags(&mut self, flags: impl Iterator<Item = bool>) -> usize {
+        let bytes: Vec<u8> = flags.map(u8::from).collect();
+        let (view, count) = (self.add_view(&bytes, json!({})), bytes.len());
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "type": "SCALAR", "componentType": 5121, "count": count }),
+        )
     }
 
     pub(super) fn has_channels(&self) -> bool {
         !self.channels.is_empty()
     }
 
-    /// Adds a channel on the node that will be added next.
+    /// Adds a channel whose values are in the accessor `values`.
     pub(super) fn add_channel(
         &mut self,
-        path: &str,
+        target: Value,
         interpolation: &str,
         times: &[f32],
-        values: &[f32],
+        values: usize,
     ) {
         let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
         let input = self.axes.get(&bits).copied().unwrap_or_else(|| {
-            self.add_floats(times, 1, json!({ "min": [times.first()], "max": [times.last()] }))
+            let input = self.add_floats(times, 1);
+            self.set_field("accessors", input, "min", json!([times.first()]));
+            self.set_field("accessors", input, "max", json!([times.last()]));
+            input
         });
         self.axes.insert(bits, input);
-        let output = self.add_floats(
-            values,
-            if path == "weights" { 1 } else { values.len() / times.len() },
-            json!({}),
-        );
-        self.channels.push(json!({ "sampler": self.samplers.len(), "target": { "node": self.count("nodes"), "path": path } }));
+        self.channels.push(json!({ "sampler": self.samplers.len(), "target": target }));
         self.samplers
-            .push(json!({ "input": input, "output": output, "interpolation": interpolation }));
+            .push(json!({ "input": input, "output": values, "interpolation": interpolation }));
     }
 
     /// The whole file, unless it is too large.
@@ -90,6 +164,12 @@ impl Output {
         if !self.copyrights.is_empty() {
             top["asset"]["copyright"] = Vec::from_iter(self.copyrights).join("; ").into();
         }
+        let packings =
+            self.extensions_used.iter().filter(|name| name.ends_with("meshopt_compression"));
+        let packings: Value =
+            packings.map(|name| (name.clone(), json!({ "fallback": true }))).collect();
+        let unpacked = (self.unpacked_length > 0)
+            .then(|| json!({ "byteLength": self.unpacked_length, "extensions": packings }));
         self.extensions_required.retain(|name| self.extensions_used.contains(name));
         for (key, names) in [
             ("extensionsUsed", self.extensions_used),
@@ -99,13 +179,16 @@ impl Output {
                 top[key] = names.into_iter().collect();
             }
         }
-        self.tables.into_iter().for_each(|(table, entries)| top[table] = entries.into());
+        for (table, entries) in self.tables {
+            *table.split('/').fold(&mut top, |parent, key| &mut parent[key]) = entries.into();
+        }
         if !self.channels.is_empty() {
             top["animations"] =
                 json!([{ "name": name, "samplers": self.samplers, "channels": self.channels }]);
         }
         if !self.binary.is_empty() {
-            top["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+            top["buffers"] =
+                [json!({ "byteLength": self.binary.len() })].into_iter().chain(unpacked).collect();
         }
 
         let mut file = b"glTF\x02\0\0\0\0\0\0\0".to_vec();

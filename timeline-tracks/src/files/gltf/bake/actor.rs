@@ -1,0 +1,141 @@
+//! What one actor does over the run, and its nodes in the file.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::meshes::Source;
+use super::motion::{Moment, Motion, Samples};
+use super::output::{LIGHTS, Output, VISIBLE, named};
+use crate::kind::ActorAsset;
+use crate::scene::{ActorId, PropertyKind, PropertyValue};
+use crate::stage::Run;
+use crate::tracks::animation::Model;
+
+pub(super) struct ActorKeys<'a> {
+    asset: &'a ActorAsset,
+    id: ActorId,
+    /// A scale of 1 while it is active, and 0 while not.
+    shown: Samples,
+    placement: Motion,
+    /// Each with its morph weights.
+    nodes: Vec<(Motion, Samples)>,
+    fields: Vec<Field<'a>>,
+}
+
+/// A property that is named after a field of the actor's model.
+struct Field<'a> {
+    property: usize,
+    table: &'static str,
+    /// In the model's table.
+    index: usize,
+    /// From that entry to the field.
+    path: &'a str,
+    samples: Samples,
+}
+
+impl<'a> Field<'a> {
+    fn named(property: usize, name: &'a str, kind: PropertyKind) -> Option<Self> {
+        let tables = ["materials", LIGHTS, "nodes"].into_iter();
+        let (table, rest) =
+            tables.filter_map(|it| Some((it, name.strip_prefix(it)?.strip_prefix('/')?))).next()?;
+        let (index, path) = rest.split_once('/')?;
+        let is_keyable = match table {
+            "nodes" => path == VISIBLE && kind == PropertyKind::Bool,
+            _ => (1..=4).contains(&kind.width()),
+        };
+        let index = index.parse().ok().filter(|_| is_keyable)?;
+        Some(Self { property, table, index, path, samples: Samples::default() })
+    }
+}
+
+impl<'a> ActorKeys<'a> {
+    pub(super) fn new(asset: &'a ActorAsset, id: ActorId) -> Self {
+        let nodes = asset.rig().nodes().iter().map(|_| Default::default()).collect();
+        let properties = asset.rig().properties().iter().enumerate();
+        let fields =
+            properties.filter_map(|(at, it)| Field::named(at, it.name(), it.kind())).collect();
+        Self { asset, id, shown: Samples::default(), placement: Motion::default(), nodes, fields }
+    }
+
+    pub(super) fn record(&mut self, run: &Run, moment: Moment) {
+        let Ok(actor) = run.stage().actor(self.id) else { return };
+        self.shown.record(moment, &[f32::from(actor.is_active()); 3]);
+        self.placement.record(moment, actor.placement());
+        for (index, (motion, morph)) in self.nodes.iter_mut().enumerate() {
+            motion.record(moment, actor.pose().local(index));
+            morph.record(moment, actor.pose().morph(index));
+        }
+        for Field { property, path, samples, .. } in &mut self.fields {
+            match actor.pose().property(*property) {
+                PropertyValue::Bool(is_on) => samples.record(moment, &[is_on.into()]),
+                PropertyValue::Vector(rgb)
+                    if rgb.len() == 3 && path.ends_with("baseColorFactor") =>
+                {
+                    samples.record(moment, &[rgb[0], rgb[1], rgb[2], 1.0]);
+                }
+                value => samples.record(moment, value.numbers()),
+            }
+        }
+    }
+
+    /// Adds the actor's nodes, and returns the top one.
+    pub(super) fn write(
+        &self,
+        output: &mut Output,
+        sources: &mut HashMap<PathBuf, Option<Source>>,
+    ) -> usize {
+        let model = self.asset.attachment::<Model>();
+        let mut source = model.as_ref().and_then(|model| model.file()).and_then(|file| {
+            let note =
+                |cause| format!("the meshes of `{}` are left out: {cause}", file.path().display());
+            let open = || Source::open(file).map_err(|cause| output.note(note(cause))).ok();
+            sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
+        });
+        // Actors share a model's materials and lights, unless one has values of its own for them.
+        let has_own = self.fields.iter().any(|field| field.table != "nodes");
+        source.iter_mut().filter(|_| has_own).for_each(|source| source.stop_sharing());
+
+        let (rig, first) = (self.asset.rig(), output.count("nodes"));
+        let mut children = vec![Vec::new(); rig.nodes().len() + 1];
+        for (index, node) in rig.nodes().iter().enumerate() {
+            children[node.parent().unwrap_or(rig.nodes().len())].push(first + index);
+        }
+        let (mut skins, mut has_lights) = (HashMap::new(), false);
+        for (index, (node, (motion, morph))) in rig.nodes().iter().zip(&self.nodes).enumerate() {
+            let mut written = named(node.name(), &children[index]);
+            let top = rig.ancestors(index).last().unwrap_or(index);
+            if let Some(source) = source.as_deref_mut().filter(|source| source.shows(top)) {
+                source.copy_mesh(index, &mut written, first, &mut skins, output);
+                has_lights |= source.copy_extensions(index, &mut written, output);
+            }
+            if written.get("mesh").is_some() && !node.morph().is_empty() {
+                morph.write(&mut written, "weights", "LINEAR", output);
+            }
+            motion.write(&mut written, output);
+            output.add("nodes", written);
+        }
+        for Field { table, index, path, samples, .. } in &self.fields {
+            let copy = match *table {
+                "nodes" => (*index < rig.nodes().len()).then(|| first + index),
+                _ => source.as_deref().and_then(|source| source.copy_of(table, *index)),
+            };
+            copy.into_iter().for_each(|copy| samples.write_field(table, copy, path, output));
+        }
+        source.iter_mut().filter(|_| has_own).for_each(|source| source.stop_sharing());
+
+        let mut actor = named(self.asset.name(), &children[rig.nodes().len()]);
+        self.placement.write(&mut actor, output);
+        let top = output.add("nodes", actor);
+        if self.shown.is_always(&[1.0; 3]) {
+            return top;
+        }
+        let mut switch = named(&format!("{} active", self.asset.name()), &[top]);
+        self.shown.write(&mut switch, "scale", "STEP", output);
+        let switch = output.add("nodes", switch);
+        // A light of no size still shines.
+        if has_lights {
+            self.shown.write_field("nodes", switch, VISIBLE, output);
+        }
+        switch
+    }
+}
