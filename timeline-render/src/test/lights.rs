@@ -12,7 +12,7 @@ fn lamp(light: Value) -> Value {
     })
 }
 
-/// The linear red that a light adds at some pixels of the middle row of a white wall.
+/// The linear red that a light adds across the middle of a white wall, in tenths of a metre from its left.
 fn added<const N: usize>(
     light: Value,
     placement: &str,
@@ -22,9 +22,10 @@ fn added<const N: usize>(
     let models = [square(matt([1.0; 4])), lamp(light)];
     let [on, off] = [true, false].map(|is_on| {
         let lamp = format!("lamp: {{ model: 1.gltf, active: {is_on}, {placement} }}");
-        drawn(&models, &format!("wall: {{ model: 0.gltf, scale: 3 }}, {lamp}, {others}"), LIT)
+        let actors = format!("wall: {{ model: 0.gltf, scale: 3 }}, {lamp}, {others}");
+        picture(&scene(&models, &actors), LIT).1.draw([5 * SIDE; 2])
     });
-    let red = |image: &Image, x| linear(f32::from(at(image, x, 20)[0]) / 255.0);
+    let red = |image: &Image, x| linear(f32::from(at(image, 5 * x + 2, 5 * 20)[0]) / 255.0);
     columns.map(|x| red(&on, x) - red(&off, x))
 }
 
@@ -55,11 +56,12 @@ fn a_spot_ends_at_its_cone_and_any_light_at_its_range() {
 
 #[test]
 fn a_shadow_falls_where_the_light_is_blocked() {
-    // The post, 1.6 m wide, is 1.5 m to the right and 1.5 m before the wall. The rays come from 45° to the right.
+    // The post, 1.6 m wide, is 1.5 m to the right and 1.5 m before the wall. The rays come from 45° to the right,
+    // so the shadow reaches from 12 to 28.
     let post = "post: { model: 0.gltf, position: [1.5, 0, 1.5], scale: [0.8, 2, 1] }";
     let sun = json!({ "type": "directional", "intensity": 0.5 * PI });
     let lit = 0.5 * 0.5_f32.sqrt();
-    assert_near(added(sun, "rotation: [0, 45, 0]", post, [4, 19, 21]), [lit, 0.0, 0.0]);
+    assert_near(added(sun, "rotation: [0, 45, 0]", post, [10, 13, 26, 29]), [lit, 0.0, 0.0, lit]);
     let bulb = json!({ "type": "point", "intensity": 9.0 * PI });
     let [beside, behind] = added(bulb, "position: [3, 0, 3]", post, [2, 18]);
     assert!(beside > 0.1 && behind.abs() < 0.01, "{beside} {behind}");
