@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, hint::black_box, time::Instant};
 
-use timeline_benches::peak_megabytes;
+use timeline_benches::{peak_megabytes, timing::Rounds};
 use timeline_tracks::{files::yaml, sequence::Loader};
 
 /// Ten tracks of clips that follow one another, a tenth of them placed by another's id.
@@ -23,31 +23,37 @@ fn text(clips: usize) -> String {
     text
 }
 
-/// The least of several runs, in milliseconds.
-fn fastest<T>(mut run: impl FnMut() -> T) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        black_box(run());
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    (0..5).map(time).fold(f64::INFINITY, f64::min)
+fn milliseconds<T>(run: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(run());
+    start.elapsed().as_secs_f64() * 1e3
 }
 
 fn main() {
-    println!("  clips  file MB  parse ms  load ms  µs a clip  peak MB  serde_yaml alone ms");
+    let loader = Loader::new();
+    let load = |text: &str| loader.load_contents("big.yaml", text).expect("a valid sequence");
+    // First, so that serde_yaml's memory is not counted.
     let texts = [1_000, 10_000, 100_000].map(|clips| {
         let text = text(clips);
-        let loader = Loader::new();
-        let load = fastest(|| loader.load_contents("big.yaml", &text).expect("a valid sequence"));
-        let peak = peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}"));
-        let parse = fastest(|| yaml::parse("big.yaml", text.as_bytes()).expect("valid YAML"));
-        let (size, each) = (text.len() as f64 / 1e6, load * 1e3 / clips as f64);
-        (format!("{clips:>7} {size:>8.2} {parse:>9.1} {load:>8.1} {each:>10.1} {peak:>8}"), text)
+        load(&text);
+        (clips, text, peak_megabytes().map_or("-".into(), |peak| format!("{peak:.0}")))
     });
-    // Last, so that its memory is not counted above.
-    for (row, text) in texts {
-        let baseline =
-            fastest(|| serde_yaml::from_str::<serde_yaml::Value>(&text).expect("valid YAML"));
-        println!("{row} {baseline:>20.1}");
+    println!("  clips  file MB  load ms  parse ms  serde_yaml ms  load ÷ serde_yaml  peak MB");
+    for (clips, text, peak) in texts {
+        let rounds = Rounds::run(|| {
+            [
+                milliseconds(|| load(&text)),
+                milliseconds(|| yaml::parse("big.yaml", text.as_bytes()).expect("valid YAML")),
+                milliseconds(|| {
+                    serde_yaml::from_str::<serde_yaml::Value>(&text).expect("valid YAML")
+                }),
+            ]
+        });
+        let ([load, parse, theirs], size) =
+            ([0, 1, 2].map(|side| rounds.time(side)), text.len() as f64 / 1e6);
+        let ratio = rounds.ratio(0, 2);
+        println!(
+            "{clips:>7} {size:>8.2} {load:>8.1} {parse:>9.1} {theirs:>14.1} {ratio:>18.2} {peak:>8}"
+        );
     }
 }
