@@ -121,8 +121,9 @@ impl FileSystem {
         let Some(roots) = &self.roots else { return Ok(real) };
         // Version control's own folder may hold the keys to the server. git-annex keeps assets there.
         let is_private = |folder: &Path| {
-            folder.file_name().is_some_and(|name| REPOSITORY_MARKS.iter().any(|mark| name == *mark))
-                && !real.starts_with(folder.join("annex"))
+            folder.file_name().is_some_and(|name| {
+                REPOSITORY_MARKS.iter().any(|mark| name.eq_ignore_ascii_case(mark))
+            }) && !real.starts_with(folder.join("annex"))
         };
         let mut folders = real.ancestors().take_while(|folder| !is_private(folder));
         let is_plain = !real.components().any(|part| part == Component::ParentDir);

@@ -31,6 +31,8 @@ mod spec;
 mod speed;
 mod time_expr;
 mod value;
+#[cfg(feature = "watch")]
+mod watcher;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -53,6 +55,8 @@ pub use source::{AssetFile, AssetSource, MemorySource, ReadSeek};
 pub use spec::{NoKeys, Spec};
 pub use time_expr::TimeExpr;
 pub use value::{Map, Value};
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
 #[doc(hidden)]
 pub use {
     reader::{Reader, keys_of},

@@ -190,10 +190,10 @@ impl Scope<'_> {
     }
 
     fn marker(&self) -> Edit {
-        let signals = self.view.tracks().iter().filter(|track| track.kind() == "signal");
+        let signals = self.view.tracks().iter().filter(|track| !track.takes_clips());
         let chosen = self.tracks().into_iter().filter_map(|id| self.view.track(id));
         let name = ("name", Value::from("marker"));
-        match chosen.chain(signals).find(|track| track.kind() != "group") {
+        match chosen.chain(signals).find(|track| !track.is_group()) {
             Some(track) => Edit::AddMarker {
                 track: track.id(),
                 time: self.playhead,

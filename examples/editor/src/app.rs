@@ -5,7 +5,7 @@ mod files;
 mod log;
 mod transport;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 use timeline_core::Time;
@@ -16,12 +16,16 @@ use timeline_tracks::{
 };
 
 use crate::{Inspector, Lanes, Preview, Speaker, Viewport, action, inspector, theme};
+pub use files::{Choice, Purpose};
 use files::{Dialog, Errand, Place, Watch};
 use log::Log;
 
 /// The whole editor, in whatever [`Ui`] it is given.
 pub struct Editor {
     loader: Loader,
+    /// The folders to add to each file's project. With `None` the loader's own source is used.
+    roots: Option<Vec<PathBuf>>,
+    file_dialog: fn(Purpose, &Path) -> Choice,
     session: EditSession,
     place: Place,
     /// The sequences that were left to open one that they nest, outermost first.
@@ -53,6 +57,8 @@ impl Editor {
             shown: session.revision(),
             inspector: Inspector::new(loader.registry()),
             loader,
+            roots: None,
+            file_dialog: |_, _| Choice::Unavailable,
             session,
             place: Place::default(),
             trail: Vec::new(),
@@ -66,6 +72,20 @@ impl Editor {
             may_close: false,
             clock: None,
         }
+    }
+
+    /// As [`new`](Self::new), but it reads and writes only in the
+    /// [project](timeline_tracks::files::FileSystem::project_of) of the file that is open, and in `roots`.
+    pub fn in_projects(loader: Loader, roots: Vec<PathBuf>) -> Self {
+        let mut editor = Self { roots: Some(roots), ..Self::new(loader) };
+        editor.load(Place::default());
+        editor
+    }
+
+    /// Has it ask for files with the system's dialogs, which start at the path that they are given.
+    /// Without them it asks for a path to be typed.
+    pub fn set_file_dialog(&mut self, dialog: fn(Purpose, &Path) -> Choice) {
+        self.file_dialog = dialog;
     }
 
     /// Opens a file, after asking about unsaved work. If it has errors, it shows those.

@@ -5,10 +5,11 @@ use std::path::Path;
 use timeline_tracks::{
     document::Value,
     edit::{Item, TrackView, View},
-    kind::ActorAsset,
+    kind::{ActorAsset, Media, Subject},
     scene::PropertyValue,
     tracks::{animation::Model, camera::Camera},
 };
+use walkdir::WalkDir;
 
 use crate::action::number_like;
 
@@ -16,7 +17,7 @@ use crate::action::number_like;
 pub(crate) type Offer = (String, Value);
 
 /// How many directory entries are looked at, so that a menu opens at once in any folder.
-const MAX_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 5000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Catalog<'a> {
@@ -26,25 +27,6 @@ pub(crate) struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    /// The types of track that [`tracks`](Self::tracks) knows.
-    pub const KINDS: [&'static str; 11] = [
-        "animation",
-        "audio",
-        "camera",
-        "subtitle",
-        "property",
-        "activation",
-        "signal",
-        "ik",
-        "attach",
-        "control",
-        "group",
-    ];
-
-    pub fn needs_actor(kind: &str) -> bool {
-        ["animation", "activation", "attach", "ik", "property"].contains(&kind)
-    }
-
     fn actors(self) -> impl Iterator<Item = &'a ActorAsset> {
         self.view.sequence().actors().filter(|actor| !actor.is_own() && !actor.is_private())
     }
@@ -61,34 +43,37 @@ impl<'a> Catalog<'a> {
     }
 
     /// Whether [`names`](Self::names) may have something for a field.
-    pub fn knows(field: &str) -> bool {
-        let of_actors = ["actor", "target", "origin", "to", "animation", "node", "root_motion"];
-        of_actors.contains(&field) || ["bus", "file", "model", "sequence"].contains(&field)
+    pub fn knows(track: Option<&TrackView>, field: &str) -> bool {
+        let media = track.and_then(|track| track.info().media_of(field));
+        let shared = ["actor", "origin", "to", "node", "root_motion", "bus", "model", "animation"];
+        media.map_or(shared.contains(&field), |media| !matches!(media, Media::Text | Media::Value))
     }
 
     /// The values that make sense for a field of a track, or of a clip on it.
     pub fn names(self, track: Option<&TrackView>, field: &str) -> Vec<String> {
         let actor = track.and_then(|track| self.actor_of(track));
-        let kind = track.map_or("", TrackView::kind);
-        match field {
-            "actor" if kind == "camera" => {
+        match (track.and_then(|track| track.info().media_of(field)), field) {
+            (Some(Media::Camera), _) => {
                 let cameras = self.actors().filter(|it| it.attachment::<Camera>().is_some());
                 cameras.map(|it| it.name().to_owned()).collect()
             }
-            "actor" | "target" | "origin" => self.actors().map(|it| it.name().to_owned()).collect(),
-            "to" if kind == "attach" => self.actors().map(|it| it.name().to_owned()).collect(),
-            "to" => self.view.sequence().times().labels().map(|(it, _)| it.to_owned()).collect(),
-            "animation" => {
+            (Some(Media::Actor), _) | (None, "actor" | "origin") => {
+                self.actors().map(|it| it.name().to_owned()).collect()
+            }
+            (Some(Media::Animation), _) | (None, "animation") => {
                 let model = actor.and_then(|actor| actor.attachment::<Model>());
                 let own =
                     model.iter().flat_map(|it| it.animations()).map(|it| it.name().to_string());
                 own.filter(|name| !name.is_empty()).chain(self.declared("animations")).collect()
             }
-            "node" | "root_motion" => actor.map(nodes).unwrap_or_default(),
-            "bus" => self.declared("buses"),
-            "file" => self.files(&["wav", "ogg", "mp3", "flac"]),
-            "model" => self.files(&["glb", "gltf"]),
-            "sequence" => self.files(&["yaml", "yml"]),
+            (Some(Media::Sound), _) => self.files(&["wav", "ogg", "mp3", "flac"]),
+            (Some(Media::Sequence), _) => self.files(&["yaml", "yml"]),
+            (None, "to") => {
+                self.view.sequence().times().labels().map(|(it, _)| it.to_owned()).collect()
+            }
+            (None, "node" | "root_motion") => actor.map(nodes).unwrap_or_default(),
+            (None, "bus") => self.declared("buses"),
+            (None, "model") => self.files(&["glb", "gltf"]),
             _ => Vec::new(),
         }
     }
@@ -105,22 +90,23 @@ impl<'a> Catalog<'a> {
             let fields = fields.chain(more.iter().cloned()).collect();
             (name, fields)
         };
-        let mut offers = Vec::new();
-        if !Self::needs_actor(kind) {
+        let (mut offers, subject) =
+            (Vec::new(), self.view.sequence().registry().kind_info(kind).subject());
+        if subject == Subject::None {
             return vec![offer(String::new(), &[])];
         }
+        let has_solver = self.view.sequence().registry().track_keys(kind).contains(&"solver");
         for actor in self.actors() {
             let (name, who) = (actor.name(), ("actor", Value::from(actor.name())));
-            match kind {
-                "ik" => offers.extend(nodes(actor).into_iter().map(|node| {
-                    let looks = node.to_lowercase().contains("head");
-                    let solver = ("solver", if looks { "look_at" } else { "two_bone" }.into());
-                    offer(
-                        format!("{name} {node}"),
-                        &[who.clone(), ("node", node.as_str().into()), solver],
-                    )
+            match subject {
+                Subject::Node => offers.extend(nodes(actor).into_iter().map(|node| {
+                    let fields =
+                        [who.clone(), ("node", node.as_str().into()), ("solver", "look_at".into())];
+                    // A head is turned to look, where the kind has a choice of solvers.
+                    let looks = has_solver && node.to_lowercase().contains("head");
+                    offer(format!("{name} {node}"), &fields[..2 + usize::from(looks)])
                 })),
-                "property" => {
+                Subject::Property => {
                     offers.extend(properties(actor).into_iter().map(|(property, value)| {
                         let key =
                             Value::from_iter([("time", Value::from(0_i64)), ("value", value)]);
@@ -150,19 +136,14 @@ impl<'a> Catalog<'a> {
         let only = |field: Option<(&'static str, Value)>| {
             vec![(String::new(), field.into_iter().chain([length.clone()]).collect())]
         };
-        match track.kind() {
-            "animation" => each("animation", true),
-            "audio" => each("file", true),
-            "control" => each("sequence", true),
-            "camera" => each("actor", false),
-            "attach" => each("to", false),
-            "ik" => each("target", false),
-            "subtitle" => only(Some(("text", "New line".into()))),
-            "property" => {
-                let value = track.clips().iter().find_map(|it| it.fields().get("value")).cloned();
-                only(Some(("value", value.unwrap_or(Value::from(1_i64)))))
+        match track.info().plays() {
+            Some((key, Media::Text)) => only(Some((key, "New line".into()))),
+            Some((key, Media::Value)) => {
+                let value = track.clips().iter().find_map(|it| it.fields().get(key)).cloned();
+                only(Some((key, value.unwrap_or(Value::from(1_i64)))))
             }
-            _ => only(None),
+            Some((key, media)) => each(key, media.has_length()),
+            None => only(None),
         }
     }
 
@@ -180,28 +161,19 @@ impl<'a> Catalog<'a> {
     /// Those beside and below the sequence, as it would name them.
     fn files(self, extensions: &[&str]) -> Vec<String> {
         let home = self.file.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        let mut folders = std::collections::VecDeque::from([String::new()]);
-        let (mut files, mut seen) = (Vec::new(), 0);
-        while let Some(folder) = folders.pop_front().filter(|_| seen < MAX_ENTRIES) {
-            let entries = std::fs::read_dir(home.join(&folder)).into_iter().flatten().flatten();
-            for entry in entries.take(MAX_ENTRIES) {
-                seen += 1;
-                let Ok(name) = entry.file_name().into_string() else { continue };
-                let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
-                let is_own = folder.is_empty() && self.file.file_name() == Some(name.as_ref());
-                if is_own
-                    || name.starts_with('.')
-                    || name == "snapshots"
-                    || name.contains(".script.")
-                {
-                    continue;
-                } else if entry.file_type().is_ok_and(|it| it.is_dir()) {
-                    folders.push_back(format!("{folder}{name}/"));
-                } else if extensions.contains(&extension.as_str()) {
-                    files.push(format!("{folder}{name}"));
-                }
-            }
-        }
+        // A folder's files come before what is in its folders.
+        let walk = WalkDir::new(home).min_depth(1).sort_by_key(|entry| entry.file_type().is_dir());
+        let walk = walk.into_iter().filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            !name.starts_with('.') && name != "snapshots" && !name.contains(".script.")
+        });
+        let named = walk.flatten().take(MAX_ENTRIES).filter_map(|entry| {
+            let name = entry.path().strip_prefix(home).ok()?.to_str()?.replace('\\', "/");
+            let is_wanted = extensions.contains(&&*name.rsplit('.').next()?.to_lowercase());
+            let is_own = self.file.file_name() == Some(name.as_ref());
+            (is_wanted && !is_own && !entry.file_type().is_dir()).then_some(name)
+        });
+        let mut files: Vec<_> = named.collect();
         files.sort();
         files
     }

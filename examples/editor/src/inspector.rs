@@ -188,7 +188,7 @@ fn heading(ui: &mut Ui, view: &View, item: Item) {
     };
     let (name, facts) = told.unwrap_or_default();
     let colour =
-        track.map_or(theme::TEXT, |_| theme::of_kind(kind).lerp_to_gamma(theme::TEXT, 0.4));
+        track.map_or(theme::TEXT, |it| theme::of_kind(it.info()).lerp_to_gamma(theme::TEXT, 0.4));
     ui.add(Label::new(RichText::new(name).size(16.0).color(colour)).truncate());
     ui.add(Label::new(RichText::new(facts).weak()).truncate());
     ui.separator();

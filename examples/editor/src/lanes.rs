@@ -338,8 +338,8 @@ impl Pass<'_> {
     fn colour_of(&self, track: Option<TrackId>) -> Color32 {
         match track.and_then(|id| self.view.track(id)) {
             Some(track) if track.is_muted() => theme::RAISED.lerp_to_gamma(theme::FAINT, 0.3),
-            Some(track) => theme::of_kind(track.kind()),
-            None => theme::of_kind("animation"),
+            Some(track) => theme::of_kind(track.info()),
+            None => theme::ACCENT,
         }
     }
 

@@ -28,7 +28,7 @@ mod timecode;
 mod viewport;
 
 pub use action::Action;
-pub use app::Editor;
+pub use app::{Choice, Editor, Purpose};
 pub use inspector::Inspector;
 pub use lanes::{Lanes, LanesResponse};
 pub use preview::{Preview, Speaker};

@@ -1,6 +1,7 @@
 //! The editor's colours and spacing.
 
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Visuals, vec2};
+use timeline_tracks::kind::KindInfo;
 
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x14, 0x16, 0x1a);
 pub(crate) const LANE: Color32 = Color32::from_rgb(0x1c, 0x1f, 0x25);
@@ -15,29 +16,16 @@ pub(crate) const PLAYHEAD: Color32 = Color32::from_rgb(0xff, 0x5d, 0x5d);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf5, 0xc0, 0x4e);
 pub(crate) const ERROR: Color32 = Color32::from_rgb(0xff, 0x80, 0x78);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(0x6f, 0xd0, 0x8c);
+pub(crate) const SIGNAL: Color32 = Color32::from_rgb(0xe0, 0x82, 0xbc);
+/// The camera that is in use.
+pub(crate) const LIVE: Color32 = Color32::from_rgb(0xe0, 0x6c, 0x75);
 
 /// For the parts of a vector, in order.
 pub(crate) const AXES: [Color32; 4] = [ERROR, GOOD, ACCENT, TEXT];
 
-/// The colour of a type of track. A type that another crate adds gets one from its name.
-pub(crate) fn of_kind(kind: &str) -> Color32 {
-    let [r, g, b] = match kind {
-        "animation" => [0x56, 0x94, 0xe8],
-        "audio" => [0x45, 0xb8, 0x8a],
-        "camera" => [0xe0, 0x6c, 0x75],
-        "subtitle" => [0xd9, 0xb4, 0x54],
-        "property" => [0xb0, 0x84, 0xe8],
-        "activation" => [0x94, 0xbd, 0x52],
-        "control" => [0x4c, 0xb4, 0xc8],
-        "ik" => [0x86, 0x88, 0xe8],
-        "attach" => [0xe0, 0x8e, 0x52],
-        "signal" => [0xe0, 0x82, 0xbc],
-        "group" => [0x8c, 0x94, 0xa4],
-        _ => {
-            let hue = kind.bytes().fold(0_u8, |hue, byte| hue.wrapping_mul(31).wrapping_add(byte));
-            return egui::ecolor::Hsva::new(f32::from(hue) / 255.0, 0.7, 0.6, 1.0).into();
-        }
-    };
+/// The colour of a type of track.
+pub(crate) fn of_kind(kind: KindInfo) -> Color32 {
+    let [r, g, b] = kind.colour();
     Color32::from_rgb(r, g, b)
 }
 

@@ -164,7 +164,7 @@ impl Viewport {
             if member.is_lens {
                 let is_live = live
                     .is_some_and(|view| Some(view.actor()) == preview.stage().scene().find(name));
-                let colour = if is_live { theme::of_kind("camera") } else { theme::FAINT };
+                let colour = if is_live { theme::LIVE } else { theme::FAINT };
                 canvas.limb([position; 2], [tile * 0.06; 2], colour);
                 names.push((position + Vec3::Y * tile * 0.12, name, colour));
             } else {
@@ -175,7 +175,7 @@ impl Viewport {
             }
         }
         if let Some(view) = live {
-            canvas.frustum(&Eye::of(view), ASPECT, tile * 0.6, theme::of_kind("camera"));
+            canvas.frustum(&Eye::of(view), ASPECT, tile * 0.6, theme::LIVE);
         }
         canvas.finish(painter);
         let mut taken: Vec<Rect> = Vec::new();

@@ -70,6 +70,11 @@ impl New {
             ErrorKind::AlreadyExists => exists(&file),
             _ => cannot(error),
         })?;
+        if let Some(Err(problem)) =
+            model.map(|(path, _)| roots.loader(&file).file(path).depend_on())
+        {
+            terminal::warn(problem);
+        }
         let shown =
             timeline_tracks::document::escape_controls(&file.to_string_lossy()).into_owned();
         terminal::say(format_args!("wrote {shown}; see it with `timeline play {shown} --watch`"));

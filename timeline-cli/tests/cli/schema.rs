@@ -95,3 +95,17 @@ fn every_key_has_a_description() {
     undescribed(&schema(), &mut found);
     assert_eq!(found, [""; 0]);
 }
+
+#[test]
+fn schema_has_nothing_that_a_strict_validator_objects_to() {
+    fn check(value: &serde_json::Value) {
+        let kinds = value["type"].as_array().into_iter().flatten();
+        assert!(
+            !value["format"].is_string() && kinds.filter(|it| *it != "null").count() < 2,
+            "{value}"
+        );
+        value.as_array().into_iter().flatten().for_each(check);
+        value.as_object().into_iter().flat_map(|it| it.values()).for_each(check);
+    }
+    check(&serde_json::from_str(&crate::run::run(&["schema"], "").out).unwrap());
+}

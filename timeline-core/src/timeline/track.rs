@@ -20,6 +20,7 @@ pub struct Track {
     muted: bool,
     through_waits: bool,
     through_jumps: bool,
+    data: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Track {
@@ -40,7 +41,21 @@ impl Track {
             muted: false,
             through_waits: false,
             through_jumps: false,
+            data: None,
         }
+    }
+
+    /// Leaves a value on it for a driver to find, where its asset has no place for one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_data(self, data: impl Any + Send + Sync) -> Self {
+        Self { data: Some(Arc::new(data)), ..self }
+    }
+
+    /// That value, if it is a `T`.
+    #[doc(hidden)]
+    pub fn data<T: Any>(&self) -> Option<&T> {
+        self.data.as_deref()?.downcast_ref()
     }
 
     /// Sets the type that listings show. The default is the name of its output's kind.

@@ -3,8 +3,13 @@
 //! The events are saphyr-parser's. serde_yaml's own give neither a value's place nor a number's
 //! spelling, and cannot be stopped at a limit.
 
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
+use indexmap::map::Entry;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::{
@@ -12,7 +17,7 @@ use super::{
     outline::{Node, Nodes, Outline, Shape},
     plain_value, slips, syntax,
 };
-use crate::{Diagnostic, Diagnostics, Map, Problem, Value, normalize, quote};
+use crate::{Diagnostic, Diagnostics, KeyPath, Map, Problem, Value, normalize, quote};
 
 /// A long scalar counts as one more node for this many bytes, since each use copies it.
 const BYTES_PER_NODE: usize = 32;
@@ -261,7 +266,7 @@ impl<'a> Pass<'a> {
         let entries = finished[first..].as_chunks_mut().0;
         let mut map = Map::with_capacity(entries.len());
         // Until a merge or an accent, the map itself tells which keys have been written.
-        let mut names: Option<std::collections::HashSet<String>> = None;
+        let mut names: Option<HashSet<String>> = None;
         for index in 0..entries.len() {
             let (earlier, rest) = entries.split_at_mut(index);
             let [(node, key), (_, value)] = &mut rest[0];
@@ -302,16 +307,19 @@ impl<'a> Pass<'a> {
             if names.is_none() && (is_merge || !key.is_ascii()) {
                 names = Some(map.keys().map(|key| key.to_string()).collect());
             }
-            let is_new = match &mut names {
-                Some(names) => names.insert(normalize(&key).into_owned()),
-                None => !map.contains_key(&key),
-            };
-            if !is_new {
-                self.report_duplicate(&key, span, earlier.iter().map(|[(key, _), _]| *key));
-            } else if is_merge {
-                self.merge(&mut map, &value, span);
-            } else {
-                map.insert(key, value);
+            let is_new = names.as_mut().map(|names| names.insert(normalize(&key).into_owned()));
+            match map.entry(key) {
+                Entry::Vacant(entry) if is_new != Some(false) && !is_merge => {
+                    _ = entry.insert(value)
+                }
+                _ if is_new == Some(true) && is_merge => self.merge(&mut map, &value, span),
+                // Its own key replaces one that was merged in.
+                Entry::Occupied(mut entry) if is_new == Some(true) => drop(entry.insert(value)),
+                entry => self.report_duplicate(
+                    entry.key(),
+                    span,
+                    earlier.iter().map(|[(key, _), _]| *key),
+                ),
             }
         }
         finished.truncate(first);
@@ -350,12 +358,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn report(
-        &mut self,
-        new: fn(&crate::KeyPath, Problem) -> Diagnostic,
-        span: Span,
-        problem: Problem,
-    ) {
+    fn report(&mut self, new: fn(&KeyPath, Problem) -> Diagnostic, span: Span, problem: Problem) {
         let diagnostic = new(&self.text.top, problem);
         // A place in a long line is slow to quote, which only those that are kept deserve.
         let is_kept = self.diagnostics.count(diagnostic.severity()) < Diagnostics::KEPT;

@@ -22,6 +22,9 @@ pub enum EditError {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
+    /// Writing there would cost the user another file, or would leave the project.
+    #[error("{0}")]
+    Refused(crate::document::Problem),
     /// The file is not the one that was last opened or saved.
     #[error("{} has changed on disk since it was opened or saved", path.display())]
     #[non_exhaustive]

@@ -59,17 +59,24 @@ pub struct SourceSpan {
     pub end_line: usize,
 }
 
+fn document(path: &Path, written: &Arc<Written>) -> Document {
+    let document = Document::new(path, written.tree.value().clone());
+    document.with_source_map(written.clone()).with_diagnostics(written.tree.warnings())
+}
+
 impl View {
     pub(super) fn build(loader: &Loader, path: &Path, tree: Tree) -> Result<Self, Diagnostics> {
         let written = Arc::new(Written::new(tree));
-        let document = Document::new(path, written.tree.value().clone());
-        let document =
-            document.with_source_map(written.clone()).with_diagnostics(written.tree.warnings());
+        let document = document(path, &written);
         let sequence = loader.build(&document)?;
         let tracks = track::views(&Outline::new(&written.tree, loader.registry()), &sequence);
         let (loader, top) = (loader.clone(), document.top().clone());
         let (places, curves) = Default::default();
         Ok(Self(Arc::new(State { loader, written, top, sequence, tracks, places, curves })))
+    }
+
+    pub(super) fn document(&self) -> Document {
+        document(self.path(), &self.0.written)
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {

@@ -9,8 +9,11 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-use super::{AssetFile, AssetSource, ReadSeek};
-use crate::scene::Rig;
+use super::{AssetFile, AssetSource, ClipSpec, ReadSeek};
+use crate::{
+    document::{Map, Value},
+    scene::Rig,
+};
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
@@ -24,11 +27,38 @@ pub(crate) type Reads = Arc<[Read]>;
 
 type Entry = (Weak<dyn Any + Send + Sync>, Reads);
 
-/// It keeps nothing alive: each sequence holds what it was loaded from.
+/// It keeps no asset alive: each sequence holds what it was loaded from.
 #[derive(Default)]
 pub(crate) struct Cache {
     assets: Mutex<Table<AssetKey, Entry>>,
     rigs: Mutex<Table<u64, Weak<Rig>>>,
+    clip_specs: Mutex<SpecTable>,
+}
+
+/// By the address of a clip's map, which the weak pointer keeps from being used again.
+type SpecTable = HashMap<usize, (Weak<Map>, Arc<ClipSpec>)>;
+
+/// The shared keys of clips, as the last load read them. An edited document shares all its other
+/// clips with the one before, so only those that changed are read again.
+pub(crate) struct ClipSpecs {
+    last: SpecTable,
+    this: SpecTable,
+}
+
+impl ClipSpecs {
+    pub fn reuse(&mut self, clip: &Value) -> Option<Arc<ClipSpec>> {
+        let (address, entry) =
+            self.last.remove_entry(&std::ptr::from_ref(clip.as_map()?).addr())?;
+        let spec = entry.1.clone();
+        self.this.insert(address, entry);
+        Some(spec)
+    }
+
+    pub fn keep(&mut self, clip: &Value, spec: &Arc<ClipSpec>) {
+        if let Value::Map(map) = clip {
+            self.this.insert(Arc::as_ptr(map).addr(), (Arc::downgrade(map), spec.clone()));
+        }
+    }
 }
 
 impl Cache {
@@ -55,6 +85,15 @@ impl Cache {
             lock(&self.assets).insert(key.clone(), entry, |(value, _)| value.strong_count() > 0);
         }
         (decoded, reads)
+    }
+
+    pub fn take_clip_specs(&self) -> ClipSpecs {
+        let last = std::mem::take(&mut *lock(&self.clip_specs));
+        ClipSpecs { this: HashMap::with_capacity(last.len()), last }
+    }
+
+    pub fn keep_clip_specs(&self, specs: ClipSpecs) {
+        *lock(&self.clip_specs) = specs.this;
     }
 
     /// Drops what was decoded from the files that `is_meant` picks.

@@ -9,7 +9,7 @@ mod session;
 
 use std::{
     any::{Any, TypeId},
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::PathBuf,
     sync::Arc,
 };
@@ -53,7 +53,7 @@ pub struct Load<'a> {
     damaged: HashSet<KeyPath>,
     /// What each file name was last found to mean, and where it was written.
     named_files: HashMap<Box<str>, (KeyPath, AssetFile)>,
-    states: HashMap<TypeId, Box<dyn Any>>,
+    states: BTreeMap<TypeId, Box<dyn Any>>,
 }
 
 impl std::fmt::Debug for Load<'_> {
@@ -78,7 +78,7 @@ impl<'a> Load<'a> {
             is_spoiled: false,
             damaged: HashSet::new(),
             named_files: HashMap::new(),
-            states: HashMap::new(),
+            states: BTreeMap::new(),
         }
     }
 

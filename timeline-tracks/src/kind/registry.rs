@@ -63,6 +63,11 @@ impl Registry {
         self.kind(name).map(|kind| kind.info()).unwrap_or_default()
     }
 
+    /// The keys that the kind of this name adds to those of every track.
+    pub fn track_keys(&self, name: &str) -> &'static [&'static str] {
+        self.kind(name).map_or(&[], |kind| kind.track_keys())
+    }
+
     pub(crate) fn kind(&self, name: &str) -> Option<&Arc<dyn AnyKind>> {
         self.kinds
             .get(name)

@@ -201,9 +201,11 @@ impl Loader {
         );
         session.wanted_locales.extend(self.locale.clone());
         session.keeps_documents = self.keeps_documents;
+        session.clip_specs = self.keeps_documents.then(|| self.cache.take_clip_specs());
         session.bindings.clone_from(&self.bindings);
         session.documents.insert(document.file().into(), document.clone());
         let (built, mut diagnostics) = build::build(&mut session, document);
+        session.clip_specs.into_iter().for_each(|specs| self.cache.keep_clip_specs(specs));
         diagnostics.locate(|file| session.documents.get(file)?.source_map());
         let files: Vec<_> = session.files.into_keys().collect();
         let sequence = match built {

@@ -56,9 +56,7 @@ impl Registry {
         schema.insert("definitions".into(), generator.take_definitions(false).into());
         RecursiveTransform(close).transform(&mut schema);
         RecursiveTransform(allow_lone_name).transform(&mut schema);
-        // `uint32` and `double` are Rust's types, which a strict validator refuses to know.
-        RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format")))
-            .transform(&mut schema);
+        RecursiveTransform(make_strict).transform(&mut schema);
         generator.transforms_mut().for_each(|transform| transform.transform(&mut schema));
         format!("{:#}", schema.as_value())
     }
@@ -165,4 +163,22 @@ fn allow_lone_name(schema: &mut Schema) {
         let kinds = kind.as_array().cloned().unwrap_or_else(|| vec![kind.clone()]);
         *kind = kinds.into_iter().chain(lone).collect();
     }
+}
+
+/// Leaves out what validators such as Ajv object to by default: formats that name Rust's types, and
+/// a `type` that lists several besides `null`.
+fn make_strict(schema: &mut Schema) {
+    schema.remove("format");
+    let kinds = schema.get("type").and_then(Value::as_array).cloned().unwrap_or_default();
+    if kinds.iter().filter(|kind| *kind != "null").count() < 2 || schema.get("anyOf").is_some() {
+        return;
+    }
+    schema.remove("type");
+    let form = |kind: Value| {
+        let keys = ["items", "minItems", "maxItems"].into_iter().filter(|_| kind == "array");
+        let own: Vec<_> = keys.filter_map(|key| Some((key, schema.remove(key)?))).collect();
+        Value::from_iter([("type", kind)].into_iter().chain(own))
+    };
+    let forms = kinds.into_iter().map(form).collect();
+    schema.insert("anyOf".into(), forms);
 }

@@ -24,7 +24,9 @@ use timeline_core::Track;
 use super::animation::{KeysPlacement, Placement};
 use super::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
 use crate::document::Rotation;
-use crate::kind::{ClipDraft, ClipSource, Load, Outcome, ResolvedClip, TrackDraft, TrackKind};
+use crate::kind::{
+    ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
+};
 use crate::scene::{Actor, Rig, Transform};
 
 /// The kind of `attach` tracks.
@@ -60,6 +62,8 @@ impl TrackKind for AttachKind {
     type Clip = AttachClip;
     type Source = ConstraintClip;
     const NAME: &'static str = "attach";
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0xe0, 0x8e, 0x52]).playing("to", Media::Actor);
     const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<AttachTrack>) -> Outcome {

@@ -47,7 +47,7 @@ pub use clip::AudioClip;
 pub use device::{Device, NoDevice};
 pub use driver::AudioDriver;
 pub use error::AudioError;
-pub(crate) use kind::{AudioKind, BusSection, silenced_by};
+pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};
 pub use mixer::{AudioMixer, CrossFade};
 pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
 pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};

@@ -103,10 +103,13 @@ impl TrackKind for ControlKind {
     ) -> Outcome<Track> {
         let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
         let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
-        match track.on_finish() {
+        let made = match track.on_finish() {
             OnFinish::Keep => track.assemble(load, Arc::new(Keeping), played),
             OnFinish::Restore => track.assemble(load, Arc::new(GenericTrack::forwarding()), played),
-        }
+        };
+        #[cfg(feature = "audio")]
+        let made = made.map(|made| super::audio::with_buses(load, made));
+        made
     }
 }
 

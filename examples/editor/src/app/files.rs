@@ -1,7 +1,6 @@
 //! Opening, saving and watching the file, so that no work is lost without a question.
 
 mod dialog;
-mod picker;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -9,16 +8,37 @@ use std::path::{Path, PathBuf};
 use egui::{Button, Context, RichText, Ui, ViewportCommand};
 use timeline_tracks::{
     edit::{ClipId, EditError, EditSession, SaveError},
+    files::FileSystem,
+    kind::{AssetSource, Media},
     sequence::Loader,
 };
 
 use super::Editor;
 use crate::{Lanes, Viewport, theme};
 pub(super) use dialog::Dialog;
-use picker::Picker;
 pub(super) use watch::Watch;
 
 const UNTITLED: &str = "untitled.yaml";
+
+/// Why a file is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To open it.
+    Open,
+    /// To save under its name. The dialog asks before it gives one that exists.
+    Save,
+}
+
+/// What came of a file dialog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// The user chose this file.
+    File(PathBuf),
+    /// The user chose none.
+    Cancelled,
+    /// There is no dialog to show.
+    Unavailable,
+}
 
 /// What is open.
 #[derive(Clone, Default)]
@@ -87,14 +107,31 @@ impl Editor {
         }
     }
 
+    /// The loader for the project of a file that the user has named.
+    fn loader_for(&self, file: &Path, locale: Option<&String>) -> Loader {
+        let loader = self.roots.iter().fold(self.loader.clone(), |loader, roots| {
+            let project = roots.iter().fold(FileSystem::project_of(file), FileSystem::with_root);
+            loader.with_source(project.with_output(file))
+        });
+        locale.into_iter().fold(loader, |loader, locale| loader.with_locale(locale))
+    }
+
     pub(super) fn load(&mut self, place: Place) {
-        let loader = self.loader.clone();
-        let loader = place.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
+        // A nested sequence was named by a file and not by the user, so it stays in that file's project.
+        let named = self
+            .trail
+            .first()
+            .or(place.file.as_ref())
+            .map_or(Path::new(UNTITLED), PathBuf::as_path);
+        let loader = self.loader_for(named, place.locale.as_ref());
         self.watch = Watch::default();
-        place.file.iter().for_each(|file| _ = self.watch.has_changed(file));
-        let opened = place.file.as_ref().map(|file| EditSession::open(loader, file)).transpose();
+        let open = |file| EditSession::open(loader.clone(), file);
+        let opened = place.file.as_ref().map(open).transpose();
+        let missing = |file| Some(loader.files_of(&loader.document(file).ok()?));
+        self.watch.faulty =
+            place.file.as_ref().filter(|_| opened.is_err()).and_then(missing).unwrap_or_default();
         self.errors = opened.as_ref().err().cloned();
-        self.session = opened.ok().flatten().unwrap_or_else(|| untitled(&self.loader));
+        self.session = opened.ok().flatten().unwrap_or_else(|| untitled(&loader));
         (self.place, self.shown, self.log.on_disk) = (place, self.session.revision(), None);
         (self.lanes, self.viewport) = (Lanes::default(), Viewport::default());
         self.inspector.reset();
@@ -109,10 +146,12 @@ impl Editor {
 
     /// Opens the sequence that a control clip plays.
     pub(super) fn enter(&mut self, clip: ClipId) {
-        let Some(named) = self.session.view().clip(clip).and_then(|it| it.fields().get("sequence"))
-        else {
-            return;
-        };
+        let view = self.session.view();
+        let named = view.clip(clip).and_then(|clip| {
+            let (key, media) = view.track(clip.track())?.info().plays()?;
+            clip.fields().get(key).filter(|_| media == Media::Sequence)
+        });
+        let Some(named) = named else { return };
         let local = self.place.locale.as_ref().and_then(|locale| named.get(locale));
         let named = local.or(named.as_map().and_then(|it| it.values().next())).unwrap_or(named);
         let file = named.spelling().map(|name| self.session.path().with_file_name("").join(name));
@@ -132,16 +171,47 @@ impl Editor {
         }
     }
 
-    fn picker(&self, name: &str) -> Picker {
-        Picker::new(self.place.file.as_deref().unwrap_or(Path::new(UNTITLED)), name)
+    fn own_path(&self) -> PathBuf {
+        let file = self.place.file.as_deref().unwrap_or(Path::new(UNTITLED));
+        std::path::absolute(file).unwrap_or_else(|_| file.into())
     }
 
     pub(super) fn ask_to_open(&mut self) {
-        self.dialog = Some(Dialog::Open(self.picker("")));
+        match (self.file_dialog)(Purpose::Open, &self.own_path()) {
+            Choice::File(file) => self.open(file),
+            Choice::Cancelled => {}
+            Choice::Unavailable => self.dialog = Some(Dialog::Open(String::new())),
+        }
     }
 
     pub(super) fn ask_for_name(&mut self, then: Option<Errand>) {
-        self.dialog = Some(Dialog::SaveAs(self.picker(&self.place.name()), then));
+        match (self.file_dialog)(Purpose::Save, &self.own_path()) {
+            Choice::File(file) if file.extension().is_some() => self.save_as(file, then),
+            Choice::File(file) => self.save_as_typed(file, then),
+            Choice::Cancelled => {}
+            Choice::Unavailable => self.dialog = Some(Dialog::SaveAs(self.place.name(), then)),
+        }
+    }
+
+    /// For a name that nothing has checked against the files that exist.
+    fn save_as_typed(&mut self, mut file: PathBuf, then: Option<Errand>) {
+        if file.extension().is_none() {
+            file.set_extension("yaml");
+        }
+        match file.exists() {
+            true => self.dialog = Some(Dialog::Replace(file, then)),
+            false => self.save_as(file, then),
+        }
+    }
+
+    fn save_as(&mut self, file: PathBuf, then: Option<Errand>) {
+        // The new name may lie in any project, but not behind a link that leaves the present one.
+        let is_reached =
+            FileSystem::project_of(self.own_path()).with_output(&file).locate(&file).is_ok();
+        let named = if is_reached { file.clone() } else { self.own_path() };
+        let loader = self.loader_for(&named, self.place.locale.as_ref());
+        let outcome = self.session.save_as_with(&loader, file);
+        self.saved(outcome, then);
     }
 
     pub(super) fn save(&mut self, then: Option<Errand>) {
@@ -158,7 +228,6 @@ impl Editor {
             Ok(()) => {
                 self.place.file = Some(self.session.path().to_owned());
                 self.log.on_disk = None;
-                self.watch.has_changed(self.session.path());
                 self.log.tell(format!("Saved {}", self.place.name()));
                 then.into_iter().for_each(|errand| self.carry_out(errand));
             }

@@ -184,7 +184,8 @@ impl Form<'_> {
             }
         } else {
             let keywords = shape.keywords();
-            let has_menu = !keywords.is_empty() || Catalog::knows(key);
+            let track = action::track_of(view, self.item).and_then(|id| view.track(id));
+            let has_menu = !keywords.is_empty() || Catalog::knows(track, key);
             let shown = value.spelling().map_or_else(
                 || if value.is_null() { String::new() } else { format_value(value) },
                 str::to_owned,
@@ -199,7 +200,6 @@ impl Form<'_> {
             if has_menu {
                 let button = Icon::Unfolded.button(ui, &format!("Choose {at}"), false);
                 Popup::menu(&button).show(|ui| {
-                    let track = action::track_of(view, self.item).and_then(|id| view.track(id));
                     let words = match &self.actor {
                         Some(actor) if key == "node" => self.catalog.nodes_of(actor),
                         _ if keywords.is_empty() => self.catalog.names(track, key),

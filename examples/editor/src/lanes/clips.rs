@@ -3,6 +3,7 @@
 use egui::{Color32, CursorIcon, Mesh, Painter, Rangef, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
 use timeline_core::Time;
 use timeline_tracks::edit::{ClipView, Edge, TrackView};
+use timeline_tracks::kind::Media;
 
 use super::{Pass, caption, gesture::Grip};
 use crate::{theme, timecode};
@@ -41,9 +42,10 @@ impl Pass<'_> {
             let fill = fill.lerp_to_gamma(colour, if is_chosen { 0.3 } else { 0.0 });
             painter.rect_filled(rect, 4.0, fill);
         }
+        let has_waveforms = matches!(track.info().plays(), Some((_, Media::Sound)));
         for &(clip, rect, _) in shown.iter().filter(|(_, rect, _)| rect.width() > 2.0 * NARROW) {
             let painter = painter.with_clip_rect(rect.shrink(1.0));
-            if track.kind() == "audio" {
+            if has_waveforms {
                 let band = rect.with_min_y(rect.top() + 12.0).shrink2(vec2(0.0, 1.0));
                 let ink = colour.lerp_to_gamma(Color32::WHITE, 0.35);
                 self.lanes.waveforms.paint(&painter, self.view, clip, axis, band, ink);
@@ -62,7 +64,7 @@ impl Pass<'_> {
             let left = axis.place(clip.start() + blend).max(row.left()) + 6.0;
             let next = shown.get(place + 1).map(|(_, next, _)| next.left()).filter(|it| *it > left);
             let width = next.unwrap_or(f32::MAX).min(rect.right()) - left - 3.0;
-            let height = if track.kind() == "audio" { rect.top() + 8.5 } else { y.center() };
+            let height = if has_waveforms { rect.top() + 8.5 } else { y.center() };
             // Clear of the ease's line, if there is room after it.
             let spare = (width - 7.0 * title(clip).chars().count() as f32).max(0.0);
             let eased = axis.place(clip.start() + clip.ease_in().duration()) + 2.0 - left;

@@ -296,7 +296,7 @@ impl Pass<'_> {
             if is_below { row.y.max } else { row.y.min },
             Stroke::new(2.0, theme::ACCENT),
         );
-        let (parent, index) = if is_below && target.kind() == "group" {
+        let (parent, index) = if is_below && target.is_group() {
             (Some(target.id()), 0)
         } else {
             let is_ahead = held.parent() == target.parent() && held.index() < target.index();

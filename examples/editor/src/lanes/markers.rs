@@ -20,7 +20,7 @@ impl Pass<'_> {
                 MarkerKind::Wait if !track.is_muted() => theme::GOOD,
                 MarkerKind::Jump if !track.is_muted() => theme::ACCENT,
                 _ if track.is_muted() => theme::FAINT,
-                _ => theme::of_kind("signal"),
+                _ => theme::SIGNAL,
             };
             let choices = marker.choices().iter().map(|(_, to)| *to);
             for to in marker.destination().into_iter().chain(choices) {

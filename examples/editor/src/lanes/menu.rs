@@ -5,12 +5,13 @@ use timeline_core::curve::Ease;
 use timeline_tracks::{
     document::Value,
     edit::{Edge, Edit, Field, Item, TrackId, TrackView},
+    kind::{Media, Subject},
 };
 
 use super::{Pass, Request};
 use crate::{
     action::{self, Action},
-    catalog::{Catalog, Offer},
+    catalog::Offer,
 };
 
 impl Pass<'_> {
@@ -62,11 +63,12 @@ impl Pass<'_> {
 
     fn contents_menu(&mut self, ui: &mut Ui, track: &TrackView) {
         let (id, time, catalog) = (track.id(), self.lanes.menu_time, self.catalog);
-        if track.kind() == "group" {
+        if track.is_group() {
             return self.add_menu(ui, Some(id));
         }
         if track.takes_clips() && track.fields().get("keys").is_none() {
-            let is_plain = ["subtitle", "activation", "property", "custom"].contains(&track.kind());
+            let is_plain =
+                matches!(track.info().plays(), None | Some((_, Media::Text | Media::Value)));
             let offer = if is_plain {
                 ui.button("Add a clip").clicked().then(|| catalog.clips(track).pop()).flatten()
             } else {
@@ -102,13 +104,9 @@ impl Pass<'_> {
         if let Some((_, fields)) = submenu(ui, Action::AddMarker.name(), markers) {
             self.edit(Edit::AddMarker { track: id, time, fields });
         }
-        let keyed: &[_] = match track.kind() {
-            "animation" => &[("weight", 1_i64)],
-            "audio" => &[("volume", 1), ("pan", 0)],
-            _ => &[],
-        };
-        for &(field, default) in keyed {
-            let written = track.fields().get(field).cloned().unwrap_or(default.into());
+        for &(field, default) in track.info().keyed() {
+            let default = action::number_like(&Value::Null, default);
+            let written = track.fields().get(field).cloned().unwrap_or(default);
             if written.as_map().is_none() && ui.button(format!("Key the {field}")).clicked() {
                 self.edit(Edit::SetKey {
                     item: id.into(),
@@ -129,9 +127,10 @@ impl Pass<'_> {
 
     pub(super) fn add_menu(&mut self, ui: &mut Ui, parent: Option<TrackId>) {
         let catalog = self.catalog;
-        for kind in Catalog::KINDS {
+        let registry = self.view.sequence().registry();
+        for kind in registry.kind_names() {
             let title = format!("{kind} track");
-            let offer = if Catalog::needs_actor(kind) {
+            let offer = if registry.kind_info(kind).subject() != Subject::None {
                 submenu(ui, &title, || catalog.tracks(kind))
             } else {
                 ui.button(title).clicked().then(|| catalog.tracks(kind).pop()).flatten()

@@ -61,11 +61,16 @@ impl Desk {
     }
 
     pub fn empty() -> Self {
+        Self::with_loader(Loader::new())
+    }
+
+    pub fn with_loader(loader: Loader) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let builder = Harness::builder().with_size(vec2(1400.0, 1000.0)).with_step_dt(0.05);
-        let ui = builder
-            .with_context_setup(theme::install)
-            .build_ui_state(|ui, editor: &mut Editor| editor.show(ui), Editor::new(Loader::new()));
+        let ui = builder.with_context_setup(theme::install).build_ui_state(
+            |ui, editor: &mut Editor| editor.show(ui),
+            Editor::in_projects(loader, vec![fixture("")]),
+        );
         Self { ui, file: folder.path().join("scene.yaml"), folder }
     }
 
@@ -78,7 +83,13 @@ impl Desk {
         self.ui.run_steps(3);
     }
 
-    /// Long enough for the file to be looked at, and for two clicks not to be a double one.
+    /// Long enough for a change on disk to be noticed.
+    pub fn wait_for_disk(&mut self) {
+        std::thread::sleep(5 * timeline_document::Watcher::SETTLING);
+        self.settle();
+    }
+
+    /// Long enough for two clicks not to be a double one.
     pub fn wait(&mut self) {
         self.ui.run_steps(14);
     }

@@ -13,7 +13,7 @@ fn edited() -> (Desk, String) {
 fn change_on_disk(desk: &mut Desk) -> String {
     let theirs = SCENE.replace("Bye", "Farewell");
     std::fs::write(&desk.file, &theirs).unwrap();
-    desk.wait();
+    desk.wait_for_disk();
     theirs
 }
 
@@ -86,7 +86,7 @@ fn saving_over_a_change_on_disk_asks() {
     let (mut desk, mine) = edited();
     let theirs = change_on_disk(&mut desk);
     desk.click("Keep mine");
-    desk.wait();
+    desk.wait_for_disk();
     assert!(!desk.shows("has changed on disk"));
     desk.press(CTRL, Key::S);
     assert_eq!(desk.on_disk(), theirs);
@@ -109,7 +109,7 @@ fn a_file_with_errors_shows_them_is_never_saved_over_and_opens_once_mended() {
 fn errors_written_to_an_open_file_leave_the_last_good_version() {
     let mut desk = Desk::new(SCENE);
     std::fs::write(&desk.file, "tracks: [").unwrap();
-    desk.wait();
+    desk.wait_for_disk();
     assert!(desk.shows("1 problem") && desk.shows("Clip Hello"));
     change_on_disk(&mut desk);
     assert!(desk.shows("No problems") && desk.shows("Clip Farewell"));
@@ -151,6 +151,78 @@ fn a_change_to_a_nested_sequence_shows() {
     .unwrap();
     desk.open(&desk.file.clone());
     std::fs::write(&inner, "duration: 3.5").unwrap();
-    desk.wait();
+    desk.wait_for_disk();
     assert_eq!(desk.spans("cut"), [(0.0, 3.5)]);
+}
+
+#[test]
+fn a_change_to_a_named_file_shows_under_unsaved_edits() {
+    let mut desk = Desk::empty();
+    let inner = desk.folder.path().join("inner.yaml");
+    std::fs::write(&inner, "duration: 2").unwrap();
+    std::fs::write(
+        &desk.file,
+        "tracks: [{ type: control, name: cut, clips: [{ sequence: inner.yaml }] }]",
+    )
+    .unwrap();
+    desk.open(&desk.file.clone());
+    desk.key(Key::M);
+    std::fs::write(&inner, "duration: 3.5").unwrap();
+    desk.wait_for_disk();
+    assert_eq!(desk.spans("cut"), [(0.0, 3.5)]);
+    assert!(desk.text().contains("markers"));
+}
+
+#[test]
+fn save_as_replaces_no_file_that_is_read_or_is_no_sequence() {
+    let mut desk = Desk::empty();
+    let others = [("cast.yaml", "actors: { lamp: }"), ("package.json", r#"{ "scripts": {} }"#)];
+    for (name, text) in
+        others.into_iter().chain([("scene.yaml", "{ include: cast.yaml, duration: 1 }")])
+    {
+        std::fs::write(desk.folder.path().join(name), text).unwrap();
+    }
+    desk.open(&desk.file.clone());
+    for (name, text) in others {
+        desk.press(CTRL | Modifiers::SHIFT, Key::S);
+        desk.enter("File name", name);
+        desk.click("Replace");
+        assert!(desk.shows("It was not saved"));
+        desk.click("OK");
+        assert_eq!(std::fs::read_to_string(desk.folder.path().join(name)).unwrap(), text);
+    }
+}
+
+#[test]
+fn the_systems_dialog_names_the_file_which_may_lie_in_another_project() {
+    let (mut desk, mine) = edited();
+    desk.ui
+        .state_mut()
+        .set_file_dialog(|_, near| timeline_editor::Choice::File(near.with_extension("yml")));
+    desk.press(CTRL | Modifiers::SHIFT, Key::S);
+    assert_eq!(std::fs::read_to_string(desk.file.with_extension("yml")).unwrap(), mine);
+
+    let elsewhere = tempfile::tempdir().unwrap();
+    desk.ui.state_mut().set_file_dialog(|_, _| timeline_editor::Choice::Unavailable);
+    desk.press(CTRL | Modifiers::SHIFT, Key::S);
+    desk.enter("File name", elsewhere.path().join("copy").to_str().unwrap());
+    desk.key(Key::M);
+    desk.press(CTRL, Key::S);
+    assert_eq!(std::fs::read_to_string(elsewhere.path().join("copy.yaml")).unwrap(), desk.text());
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_project_is_shown_or_written() {
+    let outside = tempfile::tempdir().unwrap();
+    std::fs::write(outside.path().join("notes.txt"), "CANARY").unwrap();
+    let mut desk = Desk::new(&format!("include: {}/notes.txt", outside.path().display()));
+    assert!(desk.shows("outside the project") && !desk.shows("CANARY"));
+
+    std::fs::write(&desk.file, SCENE).unwrap();
+    desk.wait_for_disk();
+    std::os::unix::fs::symlink(outside.path(), desk.folder.path().join("out")).unwrap();
+    desk.press(CTRL | Modifiers::SHIFT, Key::S);
+    desk.enter("File name", "out/scene.yaml");
+    assert!(desk.shows("outside the project") && !outside.path().join("scene.yaml").exists());
 }

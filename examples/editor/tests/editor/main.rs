@@ -5,6 +5,7 @@ mod desk;
 mod files;
 mod inspector;
 mod keys;
+mod own_kind;
 mod playback;
 mod random;
 mod tracks;

@@ -116,6 +116,14 @@ fn a_nested_sequence_plays_on_the_outer_bus_of_the_same_name_and_ducks_others() 
 }
 
 #[test]
+fn a_film_with_no_sound_of_its_own_still_mixes_its_shots() {
+    let child = "{ buses: { voice: }, tracks: [{ type: audio, bus: voice, clips: [{ file: half.wav, duration: 0.3 }] }] }";
+    let film = "{ buses: { voice: { volume: 0.5 } }, tracks: [{ type: control, clips: [{ sequence: child.yaml }] }] }";
+    let out = Studio::new().with_bytes("child.yaml", child.into()).render(film);
+    assert_near(out[7200][0], 0.5 * 0.5, 1e-6);
+}
+
+#[test]
 fn each_playing_of_a_nested_sequence_has_its_own_bus_levels() {
     let child = "
 buses: { own: { volume: { keys: [{ time: 0, value: 1 }, { time: 0.2, value: 0 }] } } }

@@ -12,8 +12,12 @@ use crate::{
         EditError, SaveError, View,
         tree::{Tree, is_same},
     },
-    files::{write_atomically, yaml},
+    files::{Destination, FileSort, SEQUENCE, yaml},
+    sequence::Loader,
 };
+
+/// The file that a session is on is its own to replace, whatever a merge has made of it.
+const OWN: FileSort = FileSort::new("the sequence", |_, _| true);
 
 /// The state that was last opened or saved.
 pub(super) struct Saved {
@@ -65,18 +69,33 @@ impl EditSession {
     /// # Errors
     /// It cannot be written.
     pub fn overwrite(&mut self) -> Result<(), SaveError> {
-        write(&self.view).map(|()| self.mark_saved())
+        write(&self.view, OWN, Vec::new).map(|()| self.mark_saved())
     }
 
-    /// Saves under another name, in place of any file there, and goes on with that name.
+    /// Saves under another name, in place of any sequence there, and goes on with that name.
     ///
     /// # Errors
-    /// It cannot be written, or the files that it names are not found from there.
+    /// It cannot be written, or the files that it names are not found from there. Or the file there
+    /// is no sequence, or is one that this one reads.
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        self.save_as_with(&self.view.loader().clone(), path)
+    }
+
+    /// The same, going on with another loader too, such as one for the project that holds `path`.
+    ///
+    /// # Errors
+    /// As for [`save_as`](Self::save_as).
+    pub fn save_as_with(
+        &mut self,
+        loader: &Loader,
+        path: impl AsRef<Path>,
+    ) -> Result<(), SaveError> {
         self.end_drag();
-        let view =
-            View::build(self.view.loader(), path.as_ref(), self.view.written().tree.clone())?;
-        write(&view)?;
+        let (loader, tree) = (loader.clone().keeping_documents(), self.view.written().tree.clone());
+        let view = View::build(&loader, path.as_ref(), tree)?;
+        // Each list begins with the sequence's own file.
+        let named = |view: &View| view.loader().files_of(&view.document()).split_off(1);
+        write(&view, SEQUENCE, || [named(&self.view), named(&view)].concat())?;
         self.show(view);
         self.mark_saved();
         Ok(())
@@ -103,8 +122,19 @@ impl EditSession {
         Ok(())
     }
 
+    /// Takes any changes to the files that it names, and keeps its own text and its undo steps.
+    ///
+    /// # Errors
+    /// It has errors with those files as they now are.
+    pub fn refresh(&mut self) -> Result<(), EditError> {
+        self.end_drag();
+        let view = View::build(self.view.loader(), self.path(), self.view.written().tree.clone())?;
+        self.show(view);
+        Ok(())
+    }
+
     fn on_disk(&self) -> Result<Option<Vec<u8>>, SaveError> {
-        match fs::read(real_path(&self.view)) {
+        match self.view.loader().file(self.path()).source().locate(self.path()).and_then(fs::read) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(source) => Err(SaveError::Io { path: self.path().into(), source }),
@@ -112,16 +142,11 @@ impl EditSession {
     }
 }
 
-/// Where the loader's source has the file, or would have it.
-fn real_path(view: &View) -> PathBuf {
-    let (path, file) = (view.path(), view.loader().file(view.path()));
-    match (file.source().identity(path), path.parent().zip(path.file_name())) {
-        (real, Some((folder, name))) if real == path => file.source().identity(folder).join(name),
-        (real, _) => real,
-    }
-}
-
-fn write(view: &View) -> Result<(), SaveError> {
+fn write(
+    view: &View,
+    sort: FileSort,
+    inputs: impl FnOnce() -> Vec<PathBuf>,
+) -> Result<(), SaveError> {
     let bytes = view.written().to_bytes();
     // The text was never parsed while it was edited. A file that says something else is not written.
     let document = yaml::parse(view.path(), &bytes)?;
@@ -132,6 +157,7 @@ fn write(view: &View) -> Result<(), SaveError> {
             .with_hint("undo the last edit to an unusual piece of YAML, and make it in the file");
         return Err(Diagnostics::from(Diagnostic::error(document.top(), problem)).into());
     }
-    write_atomically(&real_path(view), &bytes)
-        .map_err(|source| SaveError::Io { path: view.path().into(), source })
+    let to = Destination::check(&view.loader().file(view.path()), sort, inputs)
+        .map_err(SaveError::Refused)?;
+    to.write(&bytes).map_err(|source| SaveError::Io { path: view.path().into(), source })
 }

@@ -1,5 +1,7 @@
 //! The keys that all clips share: from times in a graph to a resolved clip.
 
+use std::sync::Arc;
+
 use timeline_core::{Extrapolation, Fade, Speed, Time, timeline::SpeedRamp};
 
 use super::{
@@ -14,8 +16,7 @@ use crate::{
 pub(crate) struct ClipHead {
     pub at: KeyPath,
     pub value: Value,
-    /// Boxed, since a head is moved from list to list.
-    pub spec: Box<ClipSpec>,
+    pub spec: Arc<ClipSpec>,
     pub start: TimeId,
     pub end: TimeId,
     clip_in: TimeId,
@@ -31,8 +32,15 @@ pub(crate) struct SourcedClip<S> {
 impl ClipHead {
     /// Reads the shared keys and declares the clip's unknowns.
     pub fn read(load: &mut Load, value: &Value, at: KeyPath) -> Self {
-        let spec: Box<ClipSpec> =
-            load.reading(&at, |reader| reader.read_part(value, &at)).unwrap_or_default();
+        let known = load.session.clip_specs.as_mut().and_then(|specs| specs.reuse(value));
+        let spec = known.unwrap_or_else(|| {
+            let spec: Arc<ClipSpec> =
+                load.reading(&at, |reader| reader.read_part(value, &at)).unwrap_or_default();
+            if !load.has_errors() {
+                load.session.clip_specs.iter_mut().for_each(|specs| specs.keep(value, &spec));
+            }
+            spec
+        });
         let written =
             |keys: &[&'static str]| keys.iter().copied().find(|key| value.get(key).is_some());
         let start = load.times.declare(&at, written(&["during", "start"]));
@@ -176,8 +184,10 @@ fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
 impl<S> SourcedClip<S> {
     pub fn resolve(self, load: &mut Load) -> Outcome<ResolvedClip<S>> {
         let Self { head: ClipHead { at, spec, start, end, clip_in, .. }, source, pace } = self;
-        let eases =
-            [fade(load, spec.ease_in, &at, "ease_in"), fade(load, spec.ease_out, &at, "ease_out")];
+        let eases = [
+            fade(load, &spec.ease_in, &at, "ease_in"),
+            fade(load, &spec.ease_out, &at, "ease_out"),
+        ];
         let [ease_in, ease_out] = eases;
         let (from, to) = (load.time_of(start)?, load.time_of(end)?);
         if to < from {
@@ -196,8 +206,8 @@ impl<S> SourcedClip<S> {
             load.warn(&at, problem);
         }
         Ok(ResolvedClip {
-            name: spec.name.map_or(source.name, Into::into),
-            id: spec.id,
+            name: spec.name.as_deref().map_or(source.name, Into::into),
+            id: spec.id.clone(),
             start: from,
             duration: to - from,
             clip_in: load.time_of(clip_in)?,
@@ -244,7 +254,7 @@ fn out_of_sight(
 
 fn fade(
     load: &mut Load,
-    spec: Option<MapOr<TimeExpr, FadeSpec>>,
+    spec: &Option<MapOr<TimeExpr, FadeSpec>>,
     clip: &KeyPath,
     key: &str,
 ) -> Outcome<Fade> {
@@ -252,13 +262,14 @@ fn fade(
         None => Ok(Fade::default()),
         Some(MapOr::Short(duration)) => match duration.as_literal(load.fps()) {
             Some(length) if length >= Time::ZERO => Ok(Fade::new(length)),
-            _ => load.length(&duration, &clip.key(key)).map(Fade::new),
+            _ => load.length(duration, &clip.key(key)).map(Fade::new),
         },
         Some(MapOr::Map(FadeSpec { duration, curve })) => {
-            let duration =
-                duration.map(|duration| load.length(&duration, &clip.key(key).key("duration")));
+            let duration = duration
+                .as_ref()
+                .map(|duration| load.length(duration, &clip.key(key).key("duration")));
             let fade = Fade::new(duration.transpose()?.unwrap_or_default());
-            Ok(curve.into_iter().fold(fade, |fade, curve| fade.with_curve(curve.0)))
+            Ok(curve.iter().fold(fade, |fade, curve| fade.with_curve(curve.0.clone())))
         }
     }
 }

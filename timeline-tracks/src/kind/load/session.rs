@@ -10,7 +10,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::{
     document::{Diagnostics, Document, Problem},
-    kind::{AssetFile, AssetSource, Cache, Registry, SequenceAsset, Shared, cache::AssetKey},
+    kind::{
+        AssetFile, AssetSource, Cache, Registry, SequenceAsset, Shared,
+        cache::{AssetKey, ClipSpecs},
+    },
 };
 
 /// Turns a file's contents into a document.
@@ -26,6 +29,8 @@ pub(crate) struct Session {
     pub parse: Parse,
     /// Whether the documents of nested and included files go into the cache.
     pub keeps_documents: bool,
+    /// Kept only with those documents.
+    pub clip_specs: Option<ClipSpecs>,
     pub build: Build,
     /// The locale asked for, then that of the outermost sequence.
     pub wanted_locales: Vec<String>,
@@ -61,6 +66,7 @@ impl Session {
             cache,
             parse,
             keeps_documents: false,
+            clip_specs: None,
             build,
             wanted_locales,
             seen_locales,

@@ -1,7 +1,5 @@
 //! Takes the flat list of tracks through their kinds.
 
-use std::collections::HashMap;
-
 use timeline_core::{
     Timeline, Track,
     timeline::{Fault, TimelineBuilder},
@@ -35,12 +33,15 @@ pub(super) fn define_times(load: &mut Load, entries: &mut [Entry]) {
 /// Tracks that never play together, such as one line in two locales, may share an id. It then
 /// means the clip that plays.
 fn declare_ids(load: &mut Load, entries: &[Entry]) {
-    let mut owners: HashMap<&str, (bool, &KeyPath)> = HashMap::new();
+    // In the order of the table of ids: whether the clip is muted, and where it is.
+    let mut owners: Vec<(bool, &KeyPath)> = Vec::new();
     for (entry, clip) in
         entries.iter().flat_map(|entry| entry.clips.iter().map(move |clip| (entry, clip)))
     {
         let Some(id) = &clip.spec.id else { continue };
-        match (owners.get(id.as_str()), entry.head.muted) {
+        let slot = load.times.names.clips.entry(id.as_str().into());
+        let index = slot.index();
+        match (owners.get(index), entry.head.muted) {
             (Some((false, first)), false) => {
                 let problem = Problem::new(format!("two clips have the id {}", quote(id)));
                 load.error(
@@ -50,8 +51,9 @@ fn declare_ids(load: &mut Load, entries: &[Entry]) {
             }
             (Some(_), true) => {}
             _ => {
-                owners.insert(id, (entry.head.muted, &clip.at));
-                load.times.names.clips.insert(id.as_str().into(), (clip.start, clip.end));
+                slot.insert_entry((clip.start, clip.end));
+                owners.resize(owners.len().max(index + 1), (true, &clip.at));
+                owners[index] = (entry.head.muted, &clip.at);
             }
         }
     }

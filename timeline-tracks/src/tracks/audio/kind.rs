@@ -135,6 +135,11 @@ impl TrackKind for AudioKind {
     }
 }
 
+/// Gives the sequence's buses to a track that nests others, since it may have no audio track to hold them.
+pub(crate) fn with_buses(load: &mut Load, track: Track) -> Track {
+    buses::all(load).into_iter().fold(track, Track::with_data)
+}
+
 /// The name of a sound in `timeline` that is heard at its own speed, but not at `speed` times that.
 pub(crate) fn silenced_by(timeline: &Timeline, speed: f64) -> Option<&str> {
     fn find(timeline: &Timeline, inner: f64, outer: f64) -> Option<&str> {

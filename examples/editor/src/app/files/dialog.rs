@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
+use egui::{
+    Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, TextEdit, Ui,
+};
 
-use super::{Editor, Errand, Picker, name_of};
+use super::{Editor, Errand, name_of};
 use crate::theme;
 
 /// Those that stand in the way of a save carry what was to be done after it.
@@ -14,8 +16,9 @@ pub(in crate::app) enum Dialog {
     Changed,
     /// A save has found that.
     Conflict(Option<Errand>),
-    Open(Picker),
-    SaveAs(Picker, Option<Errand>),
+    /// These two stand in for the system's dialogs, with the path typed so far.
+    Open(String),
+    SaveAs(String, Option<Errand>),
     Replace(PathBuf, Option<Errand>),
     Failed(String),
 }
@@ -80,24 +83,17 @@ impl Editor {
                     None => return Some(Dialog::Conflict(then)),
                 }
             }
-            Dialog::Open(mut picker) => {
-                title(ui, "Open a sequence");
-                let Some(file) = picker.show(ui, "Open") else { return Some(Dialog::Open(picker)) };
+            Dialog::Open(mut typed) => {
+                let Some(file) = self.ask_for_path(ui, "Open", &mut typed) else {
+                    return Some(Dialog::Open(typed));
+                };
                 self.open(file?);
             }
-            Dialog::SaveAs(mut picker, then) => {
-                title(ui, "Save as");
-                let Some(file) = picker.show(ui, "Save") else {
-                    return Some(Dialog::SaveAs(picker, then));
+            Dialog::SaveAs(mut typed, then) => {
+                let Some(file) = self.ask_for_path(ui, "Save", &mut typed) else {
+                    return Some(Dialog::SaveAs(typed, then));
                 };
-                let mut file = file?;
-                if file.extension().is_none() {
-                    file.set_extension("yaml");
-                }
-                if file.exists() {
-                    return Some(Dialog::Replace(file, then));
-                }
-                self.save_as(file, then);
+                self.save_as_typed(file?, then);
             }
             Dialog::Replace(file, then) => {
                 let title = format!("Replace {}?", name_of(&file));
@@ -120,9 +116,24 @@ impl Editor {
         None
     }
 
-    fn save_as(&mut self, file: PathBuf, then: Option<Errand>) {
-        let outcome = self.session.save_as(file);
-        self.saved(outcome, then);
+    /// `Some(None)` means that the user gave up.
+    fn ask_for_path(
+        &self,
+        ui: &mut Ui,
+        verb: &'static str,
+        typed: &mut String,
+    ) -> Option<Option<PathBuf>> {
+        let folder = self.own_path().with_file_name("");
+        title(ui, &format!("{verb} a sequence"));
+        let field = ui
+            .add(TextEdit::singleline(typed).desired_width(f32::INFINITY))
+            .accessible_name("File name");
+        if !field.lost_focus() && ui.memory(|it| it.focused().is_none()) {
+            field.request_focus();
+        }
+        ui.weak(format!("A name in {}, or a whole path", folder.display()));
+        let answer = answers(ui, &[verb, "Cancel"])?;
+        Some((answer == verb && !typed.is_empty()).then(|| folder.join(typed)))
     }
 }
 
@@ -130,15 +141,19 @@ fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(16.0));
 }
 
-/// The first answer loses nothing, and is the one that Enter gives.
 fn question(
     ui: &mut Ui,
     heading: &str,
     text: &str,
-    answers: &[&'static str],
+    offered: &[&'static str],
 ) -> Option<&'static str> {
     title(ui, heading);
     ui.weak(text);
+    answers(ui, offered)
+}
+
+/// The first answer loses nothing, and is the one that Enter gives.
+fn answers(ui: &mut Ui, answers: &[&'static str]) -> Option<&'static str> {
     ui.add_space(6.0);
     let has_focus = ui.memory(|it| it.focused().is_some());
     let is_entered = !has_focus && ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Enter));

@@ -1,6 +1,6 @@
 //! The keys of an `animation` track and its clips.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -64,6 +64,10 @@ struct Inherited {
     in_place: HashMap<(usize, String), Arc<AnimationClip>>,
 }
 
+/// The animations that the clips of the track being read have named, since thousands may name one.
+#[derive(Default)]
+struct Found(BTreeMap<String, Arc<AnimationClip>>);
+
 impl TrackKind for AnimationKind {
     type Track = TrackKeys;
     type Clip = ClipKeys;
@@ -77,6 +81,7 @@ impl TrackKind for AnimationKind {
     const CHILDREN: Children = Children::Layers { key: "layers", inherit: &["actor"] };
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<TrackKeys>) -> Outcome {
+        load.state::<Found>().0.clear();
         load.count_keyed(track.spec.weight.as_ref(), &track.at("weight"));
         load.actor(&track.spec.actor, &track.at("actor")).map(drop)
     }
@@ -87,9 +92,17 @@ impl TrackKind for AnimationKind {
         track: &TrackDraft<TrackKeys>,
         clip: ClipDraft<ClipKeys>,
     ) -> Outcome<ClipSource<Self::Source>> {
-        let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        let animation = find_animation(load, &actor, &clip.spec.animation, &clip.at("animation"))?;
-        note_played(load, &actor, std::slice::from_ref(&animation));
+        let name = &clip.spec.animation;
+        let animation = match load.state::<Found>().0.get(name) {
+            Some(animation) => animation.clone(),
+            None => {
+                let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
+                let animation = find_animation(load, &actor, name, &clip.at("animation"))?;
+                note_played(load, &actor, std::slice::from_ref(&animation));
+                load.state::<Found>().0.insert(name.clone(), animation.clone());
+                animation
+            }
+        };
         let (length, looping) = (animation.duration(), animation.is_looping());
         Ok(ClipSource::new(clip.spec.animation, (animation, clip.spec.from))
             .with_length(length)

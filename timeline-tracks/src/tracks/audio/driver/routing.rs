@@ -121,8 +121,11 @@ impl Routing {
         sink: &mut AudioSink,
     ) -> Option<usize> {
         let tracks = reach.node().behaviour::<TimelineRoot>()?.timeline().tracks();
-        let buses =
-            tracks.iter().find_map(|track| track.asset_as::<AudioMixer>())?.buses.clone()?;
+        let buses: Arc<Buses> =
+            tracks.iter().find_map(|track| match track.asset_as::<AudioMixer>() {
+                Some(mixer) => mixer.buses.clone(),
+                None => track.data().cloned(),
+            })?;
         let start = reach.clock().start;
         let has_effects = buses.iter().any(|bus| !bus.effects.is_empty());
         let mut desk = Desk {
