@@ -53,3 +53,10 @@ fn text_never_becomes_markup_or_another_cue() {
     let subrip = body(render("a.srt", &[], sequence, "")).replace('\u{2060}', "|");
     assert_eq!(subrip, "A>\nB: <|b>1 < 2<|/b> &\n0 -|-> {|\\an8}\\u{1b}\n\n");
 }
+
+#[test]
+fn brief_line_and_text_between_angle_brackets_are_kept() {
+    let sequence = "{ duration: 1, tracks: [{ type: subtitle, clips: [{ text: 1 <3 you > them, start: 103ms, duration: 4ms }] }] }";
+    let expected = "1\n00:00:00,103 --> 00:00:00,107\n1 <\u{2060}3 you > them\n\n";
+    assert_eq!(render("a.srt", &[], sequence, ""), expected);
+}

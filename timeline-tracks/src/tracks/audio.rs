@@ -18,7 +18,8 @@
 //!
 //! After each step the [`AudioDriver`] sweeps the audio outputs and hands its [`AudioSink`] the spans
 //! that have just elapsed. One kira sound for each bus plays them as a function of a sample counter,
-//! so nothing is scheduled ahead and nothing has to be cancelled.
+//! so nothing is scheduled ahead and nothing has to be cancelled. Kira's own scheduling is not used, since
+//! it starts a sound up to 128 samples early.
 
 mod bus;
 mod clip;

@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
-use timeline_core::Time;
+use timeline_core::{Clip, Time, Timeline, Track};
 use timeline_render::Caption;
 use timeline_tracks::stage::{Run, RunError};
+use timeline_tracks::tracks::subtitle;
 
 use super::take::{self, Take};
 use crate::{failure::Failure, terminal, text};
 
 const MILLISECOND: Time = Time::from_millis(1);
-/// Milliseconds between looks at the subtitles. Where two looks differ, each millisecond between is seen.
+/// The most milliseconds between looks at the subtitles. Where two looks differ, each millisecond between is seen.
 const STRIDE: i64 = 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +84,21 @@ fn defuse(text: &str) -> String {
     safe
 }
 
+/// The least time, in seconds, that a subtitle clip lasts at the speeds of the clips that nest it.
+fn shortest_line(timeline: &Timeline) -> f64 {
+    let of_track = |track: &Track| {
+        let has_lines = track.output().is_some_and(|output| output.kind() == subtitle::OUTPUT);
+        let of_clip = |clip: &Clip| match clip.asset().as_timeline().map(shortest_line) {
+            Some(inner) if inner.is_finite() && clip.speed_ramp().is_some() => 0.0,
+            Some(inner) => inner / clip.speed().as_f64(),
+            None if has_lines => clip.duration().as_secs_f64(),
+            None => f64::INFINITY,
+        };
+        track.clips().iter().map(of_clip).fold(f64::INFINITY, f64::min)
+    };
+    timeline.tracks().iter().map(of_track).fold(f64::INFINITY, f64::min)
+}
+
 /// Follows the run, so that waits, jumps, speed and nesting all count. A scout goes ahead in
 /// strides, and a second run, which gives the same frames, closes in on each change.
 fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
@@ -99,8 +115,12 @@ fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
     };
     let (mut scout, mut run) = (take.run()?, take.run()?);
     let (mut cues, mut open, mut showing) = (Vec::<Cue>::new(), Vec::<usize>::new(), Vec::new());
-    for first in (0..length).step_by(STRIDE as usize) {
-        let last = (first + STRIDE).min(length) - 1;
+    let (shortest, mut next) = (shortest_line(take.sequence.timeline()), 0);
+    while next < length {
+        // No line may come and go between two looks.
+        let stride = (1e3 * shortest / scout.director().speed().as_f64().abs().max(1.0)) as i64;
+        let (first, last) = (next, (next + stride.clamp(1, STRIDE)).min(length) - 1);
+        next = last + 1;
         if look(&mut scout, last)? == showing {
             continue;
         }

@@ -1,4 +1,6 @@
 //! Band-limited interpolation with a Kaiser-windowed sinc.
+//!
+//! Resampling crates work on a stream. A seek and a partial render need the exact value at any position, with no history.
 
 #[cfg(test)]
 mod test;
