@@ -12,7 +12,7 @@ use timeline_tracks::{
     document::{Document, Problem, TimeExpr, number, quote, serves_locale},
     files::{FileSort, FileSystem, yaml},
     sequence::{Loader, Sequence},
-    stage::Script,
+    stage::{Run, Script},
 };
 
 use crate::{
@@ -147,11 +147,21 @@ pub(crate) fn contents<'a>(
     Ok((name, bytes))
 }
 
+fn invalid(option: &str, spelling: &str, problem: &Problem) -> Failure {
+    Failure::usage(format_args!("invalid value {} for {option}: {problem}", quote(spelling)))
+}
+
 /// Resolves the value of a time option, in any spelling that the sequence itself could use.
 pub(crate) fn time(sequence: &Sequence, option: &str, spelling: &str) -> Result<Time, Failure> {
-    sequence.times().resolve(&TimeExpr::new(spelling)).map_err(|problem| {
-        Failure::usage(format_args!("invalid value {} for {option}: {problem}", quote(spelling)))
-    })
+    sequence
+        .times()
+        .resolve(&TimeExpr::new(spelling))
+        .map_err(|problem| invalid(option, spelling, &problem))
+}
+
+/// As [`time`], on a run's clock: a label stands for when the run first reaches it.
+pub(crate) fn time_in_run(run: &Run, option: &str, spelling: &str) -> Result<Time, Failure> {
+    run.clock_time(&TimeExpr::new(spelling)).map_err(|problem| invalid(option, spelling, &problem))
 }
 
 /// As [`time`], for an option that cannot be negative.
@@ -160,7 +170,12 @@ pub(crate) fn clock_time(
     option: &str,
     spelling: &str,
 ) -> Result<Time, Failure> {
-    match time(sequence, option, spelling)? {
+    not_negative(option, time(sequence, option, spelling)?)
+}
+
+/// Refuses a negative value of a time option.
+pub(crate) fn not_negative(option: &str, time: Time) -> Result<Time, Failure> {
+    match time {
         time if time < Time::ZERO => {
             Err(Failure::usage(format_args!("{option} cannot be negative, and it is {time} s")))
         }

@@ -22,6 +22,7 @@
 mod course;
 mod event;
 mod host_weight;
+mod past;
 mod playhead;
 mod reload;
 mod save;
@@ -33,7 +34,7 @@ use std::vec::Drain;
 
 use course::Course;
 pub use event::{Event, EventKind};
-use host_weight::HostWeight;
+use host_weight::{HostWeight, Seek};
 use playhead::{Phase, PlaybackInfo, Playhead, PlayheadContext};
 pub use save::DirectorSave;
 
@@ -132,6 +133,7 @@ pub struct Director {
     /// The clock at a release that the graph has yet to be evaluated for.
     released_at: Option<Time>,
     restarts: u64,
+    last_seek: Option<Seek>,
 }
 
 impl Director {
@@ -179,6 +181,7 @@ impl Director {
             retired: false,
             released_at: None,
             restarts: 0,
+            last_seek: None,
         })
     }
 

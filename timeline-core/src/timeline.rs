@@ -34,6 +34,7 @@ mod moment;
 mod names;
 mod ramp;
 mod root;
+mod route;
 mod segment;
 pub mod sweep;
 #[cfg(test)]
@@ -46,7 +47,7 @@ use std::sync::Arc;
 pub use builder::TimelineBuilder;
 pub use clip::{Clip, Extrapolation};
 pub use clips::Clips;
-pub(crate) use cues::{Cue, CueSheet, CueSource};
+pub(crate) use cues::{Branch, Cue, CueSheet, CueSource};
 pub use error::{Fault, TimelineError};
 pub use fade::{Fade, Fades, Fading};
 pub(crate) use marker::Action;
@@ -55,6 +56,7 @@ pub use moment::Moment;
 pub(crate) use moment::{Cause, RunThroughOffset};
 pub use ramp::SpeedRamp;
 pub use root::TimelineRoot;
+pub use route::{Leap, Leg, Route};
 pub(crate) use segment::{Anchor, PlayheadSegment};
 pub use track::{ActiveClip, Track};
 

@@ -76,7 +76,7 @@ mod cache;
 mod clip;
 mod driver;
 mod info;
-mod keeping;
+mod keep_on_finish;
 mod load;
 mod marker;
 mod registry;
@@ -88,9 +88,10 @@ mod track_kind;
 
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
-pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Rehearsal, Step};
+pub(crate) use driver::Replay;
+pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
 pub use info::{KindInfo, Media, Subject};
-pub use keeping::Keeping;
+pub use keep_on_finish::KeepOnFinish;
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
 pub use registry::{Decoder, Registry};
@@ -104,7 +105,7 @@ pub use track_kind::{Children, ClipSupport, TrackKind};
 pub(crate) use self::{
     cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
-    driver::{DriverMaker, Engine, Occasion, Rehearse, Route},
+    driver::{DriverMaker, Engine, Occasion, Route, StartReplay},
     load::Session,
     registry::{AnyKind, Builder},
     times::{Rule, TimeId, Times},

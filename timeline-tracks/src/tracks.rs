@@ -11,6 +11,8 @@ pub(crate) mod control;
 pub mod custom;
 pub(crate) mod group;
 pub mod ik;
+mod past;
+mod per_rig;
 pub(crate) mod property;
 pub(crate) mod signal;
 pub mod subtitle;

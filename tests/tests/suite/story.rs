@@ -9,6 +9,7 @@ mod organising;
 mod parts;
 mod promises;
 mod property;
+mod route;
 mod scenarios;
 mod shots;
 mod subtitles;

@@ -25,13 +25,13 @@ Examples:
 pub(crate) struct Eval {
     #[command(flatten)]
     input: SequenceInput,
-    /// One frame from a fresh stage put at this time, with no events, waits or jumps.
+    /// One frame from a fresh stage put at this time, with no events, by the first route that reaches it.
     #[arg(long, value_name = "T", allow_negative_numbers = true, conflicts_with_all = ["step", "until", "script"])]
     at: Vec<String>,
     /// The clock time between frames [default: one frame of `fps`].
     #[arg(long, value_name = "DT", allow_negative_numbers = true)]
     step: Option<String>,
-    /// The clock time of the last frame [default: the finish, or one lap].
+    /// The clock time of the last frame. A label is when the run first reaches it [default: the finish, or one lap].
     #[arg(long, value_name = "CLOCK", allow_negative_numbers = true)]
     until: Option<String>,
     /// The host's commands. Without a script each wait is left at once, by its default.
@@ -91,14 +91,13 @@ impl Eval {
             .as_ref()
             .map(|step| input::clock_time(sequence, "--step", step))
             .transpose()?;
-        let until = self
-            .until
-            .as_ref()
-            .map(|until| input::clock_time(sequence, "--until", until))
-            .transpose()?;
         let script =
             self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
         let mut run = Run::new(sequence, script)?;
+        let until = |until: &String| {
+            input::not_negative("--until", input::time_in_run(&run, "--until", until)?)
+        };
+        let until = self.until.as_ref().map(until).transpose()?;
         run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
         run.frames(step, until)?.try_for_each(|frame| Ok(out.print(frame?)?))
     }

@@ -41,7 +41,7 @@ pub(crate) struct Render {
     /// `.gif` for it without, and `.png` for one frame; `.svg` for the tracks; `.srt` or `.vtt` for the subtitles.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The clock time to begin at [default: 0].
+    /// The clock time to begin at. Here, in `--to` and in `--at`, a label is when the run first reaches it [default: 0].
     #[arg(long, value_name = "CLOCK", allow_negative_numbers = true)]
     from: Option<String>,
     /// The clock time to end at [default: the finish, or one lap].
@@ -91,13 +91,24 @@ impl Render {
         let output = self.input.output(&document, &self.output, sort)?;
         let script =
             self.script.as_ref().map(|script| input::script(script, &sequence)).transpose()?;
-        let time = |option, spelling: &Option<String>| {
-            spelling.as_ref().map(|spelling| input::time(&sequence, option, spelling)).transpose()
+        let mut take = Take {
+            sequence,
+            script,
+            locale: self.input.locale.clone(),
+            from: Time::ZERO,
+            to: None,
         };
-        let at = self.at.as_ref().map(|at| input::clock_time(&sequence, "--at", at)).transpose()?;
-        let (from, to) =
+        let resolve = |option, spelling: &str| match format {
+            // A chart's axis is the sequence's own time.
+            Format::Svg => input::time(&take.sequence, option, spelling),
+            _ => input::time_in_run(&take.run()?, option, spelling),
+        };
+        let time = |option, spelling: &Option<String>| {
+            spelling.as_deref().map(|spelling| resolve(option, spelling)).transpose()
+        };
+        let at = time("--at", &self.at)?.map(|at| input::not_negative("--at", at)).transpose()?;
+        (take.from, take.to) =
             (time("--from", &self.from)?.or(at).unwrap_or(Time::ZERO), time("--to", &self.to)?);
-        let take = Take { sequence, script, locale: self.input.locale.clone(), from, to };
         let film = &self.film;
         match format {
             Format::Wav => {

@@ -134,3 +134,23 @@ fn run_that_could_never_finish_or_has_too_many_frames_is_refused() {
         assert!(ran.status == 1 && ran.out.is_empty() && ran.err.contains(cause), "{ran:?}");
     }
 }
+
+#[test]
+fn label_on_the_clock_is_when_the_run_first_reaches_it() {
+    let text = "
+labels: { missed: 2, late: 6 }
+tracks:
+  - type: subtitle
+    clips: [{ text: Go., start: late, duration: 1 }]
+    markers: [{ type: jump, time: 1, to: 5 }]";
+    let frames = run(&["eval", "-", "--until", "late + 0.5"], text).json();
+    let last = frames.last().unwrap();
+    assert_eq!([&last["clock"], &last["time"]], [2.5, 6.5]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let render = |from| run_in(&folder, &["render", "-", "-o", "a.srt", "--from", from], text);
+    assert_eq!(render("late - 0.5").status, 0);
+    let cues = std::fs::read_to_string(folder.path().join("a.srt")).unwrap();
+    assert_eq!(cues, "1\n00:00:00,500 --> 00:00:01,500\nGo.\n\n");
+    assert!(render("missed").err.contains("the run never reaches"));
+}

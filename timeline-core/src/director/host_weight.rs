@@ -2,14 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::time::Time;
+use crate::time::{Speed, Time};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct HostWeight {
     from: f32,
     to: f32,
     start: Time,
     over: Time,
+}
+
+/// How things stood just before the playhead was last moved by a seek or a skip.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Seek {
+    pub(super) clock: Time,
+    pub(super) time: Time,
+    pub(super) speed: Speed,
+    pub(super) weight: HostWeight,
+}
+
+impl Seek {
+    /// The weight that the host would have had by the time that play reached `time`.
+    pub(super) fn weight_on_reaching(&self, time: Time) -> f32 {
+        let distance = (time - self.time).max(Time::ZERO);
+        let wait =
+            if self.speed > Speed::ZERO { self.speed.time_to_cover(distance) } else { Time::ZERO };
+        self.weight.at(self.clock + wait)
+    }
 }
 
 impl Default for HostWeight {
@@ -19,6 +38,10 @@ impl Default for HostWeight {
 }
 
 impl HostWeight {
+    pub(super) fn is_changing(&self, clock: Time) -> bool {
+        clock - self.start < self.over
+    }
+
     #[inline]
     pub(super) fn at(&self, clock: Time) -> f32 {
         let elapsed = clock - self.start;

@@ -5,6 +5,7 @@ mod history;
 mod markers;
 mod pairing;
 mod reload;
+mod route;
 mod run;
 mod run_through;
 mod save;
@@ -25,7 +26,7 @@ use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
 use crate::time::{Speed, Time};
-use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, Timeline};
+use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, Route, Timeline};
 
 /// What a playhead needs to know of the asset.
 pub(super) struct PlaybackInfo {
@@ -140,6 +141,7 @@ pub(super) struct Playhead {
     skipping: Option<Skip>,
     history: History,
     trail: Trail,
+    pub(super) route: Route,
     offsets: RunThroughOffsets,
     pub(super) flags: BTreeSet<String>,
     anchor: Anchor,
@@ -167,6 +169,7 @@ impl Playhead {
             skipping: None,
             history: History::default(),
             trail: Trail::default(),
+            route: route::with_room(info),
             offsets: RunThroughOffsets::new(
                 info.timeline.as_ref().is_some_and(Timeline::runs_through),
             ),
@@ -219,6 +222,7 @@ impl Playhead {
     pub(super) fn write_moment(&self, info: &PlaybackInfo, moment: &mut Moment) {
         moment.place(self.time, self.activation(info), info.length);
         moment.lap = self.lap;
+        moment.route.copy_from(&self.route);
         moment.offsets.clear();
         if self.offsets.room() > 0 {
             moment.offsets.reserve(self.offsets.room());

@@ -8,7 +8,7 @@ use crate::timeline::Timeline;
 impl Director {
     /// A director that goes on from where this one stands, with an edited version of its asset.
     ///
-    /// It has the same clock, time, state, speed, lap, flags, host's weight and update mode, and the
+    /// It has the same clock, time, state, speed, lap, route, flags, host's weight and update mode, and the
     /// events that have not been drained. Its graph is new, without changes that were made by hand.
     ///
     /// Markers are recognised by their kind, name and path:
@@ -35,7 +35,7 @@ impl Director {
         new.playhead.take_over(&new.info, &self.playhead, &self.info);
         new.course.restart_at(self.clock());
         new.graph.set_update_mode(self.graph.update_mode());
-        (new.host_weight, new.events) = (self.host_weight.clone(), self.events.clone());
+        (new.host_weight, new.events) = (self.host_weight, self.events.clone());
         (new.restarts, new.retired) = (self.restarts, self.retired && new.is_released());
         Ok(new)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::host_weight::HostWeight;
+use super::host_weight::{HostWeight, Seek};
 use super::playhead::PlayheadSave;
 use super::{Director, DirectorError};
 use crate::graph::Wrap;
@@ -20,6 +20,7 @@ pub struct DirectorSave {
     fingerprint: String,
     wrap: Wrap,
     host_weight: HostWeight,
+    last_seek: Option<Seek>,
     playhead: PlayheadSave,
 }
 
@@ -30,7 +31,8 @@ impl Director {
             version: VERSION,
             fingerprint: self.fingerprint(),
             wrap: self.info.wrap,
-            host_weight: self.host_weight.clone(),
+            host_weight: self.host_weight,
+            last_seek: self.last_seek,
             playhead: self.playhead.save(),
         }
     }
@@ -46,7 +48,9 @@ impl Director {
             return Err(DirectorError::AssetChanged);
         }
         let can_wrap = save.wrap != Wrap::Loop || self.can_loop();
-        let is_whole = can_wrap && save.host_weight.is_valid() && save.playhead.fits(&self.info);
+        let mut weights = save.last_seek.iter().map(|seek| &seek.weight).chain([&save.host_weight]);
+        let is_whole =
+            can_wrap && weights.all(HostWeight::is_valid) && save.playhead.fits(&self.info);
         if is_whole { Ok(()) } else { Err(DirectorError::DamagedSave) }
     }
 
@@ -57,8 +61,8 @@ impl Director {
     pub fn restore(&mut self, save: &DirectorSave) -> Result<(), DirectorError> {
         self.check_save(save)?;
         self.set_wrap(save.wrap)?;
-        self.host_weight = save.host_weight.clone();
-        self.playhead.restore(&save.playhead);
+        (self.host_weight, self.last_seek) = (save.host_weight, save.last_seek);
+        self.playhead.restore(&save.playhead, &self.info);
         self.course.restart_at(self.playhead.clock);
         self.retired = false;
         Ok(())

@@ -7,7 +7,7 @@ use crate::time::{Speed, Time};
 impl Director {
     /// Plays again from the start, or from the end in reverse, in any state.
     ///
-    /// The lap, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
+    /// The lap, the route, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
     pub fn restart(&mut self) {
         self.playhead.restart(&self.info);
         self.restarts += 1;
@@ -41,15 +41,20 @@ impl Director {
     /// Moves the playhead, to within the asset. Of the signals passed, only retroactive ones fire.
     ///
     /// Markers where it lands fire on the next step. It leaves a wait and revives a finished hold.
-    /// After a release it does nothing.
+    /// It keeps the [route](Self::route) as far as that leads toward `to`, and goes on by the defaults,
+    /// or else by the first choices that get there. After a release it does nothing.
     pub fn seek(&mut self, to: Time) {
+        self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.seek(to, &mut run);
     }
 
     /// Puts the clock and the playhead where playing for `time` would, if there were no markers. Nothing fires.
+    ///
+    /// The route is the one that a seek from the start would find.
     pub fn put_at(&mut self, time: Time) {
         self.playhead.put_at(time, &self.info);
+        self.last_seek = None;
         self.course.restart_at(self.playhead.clock);
         self.retired = false;
     }
@@ -59,12 +64,14 @@ impl Director {
     /// Waits are left by their default choices. Jumps backward are ignored unless they have a count,
     /// and a default choice that leads backward is taken once.
     pub fn skip(&mut self) {
+        self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.skip(None, &mut run);
     }
 
     /// As [`skip`](Self::skip), until the playhead reaches or leaps over `to`. A time behind the playhead skips nothing.
     pub fn skip_to(&mut self, to: Time) {
+        self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.skip(Some(to), &mut run);
     }

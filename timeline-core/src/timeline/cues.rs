@@ -24,6 +24,14 @@ pub(crate) struct CueSource {
     pub(crate) subject: Option<Arc<str>>,
 }
 
+/// A jump, or a wait that has choices.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Branch {
+    pub(crate) cue: Cue,
+    /// Its place among the cues, going forward.
+    pub(crate) place: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct CueSheet {
     forward: Vec<Cue>,
@@ -31,6 +39,8 @@ pub(crate) struct CueSheet {
     backward: Vec<Cue>,
     /// The retroactive signals, in forward order, so that a seek need not look at the others.
     retroactive: Vec<Cue>,
+    /// In forward order.
+    branches: Vec<Branch>,
     sources: Vec<CueSource>,
 }
 
@@ -39,6 +49,7 @@ impl CueSheet {
         forward: Vec::new(),
         backward: Vec::new(),
         retroactive: Vec::new(),
+        branches: Vec::new(),
         sources: Vec::new(),
     };
 
@@ -47,7 +58,7 @@ impl CueSheet {
         for (place, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_muted()) {
             sheet.add_track(track, length).map_err(|error| error.in_track(place))?;
         }
-        let Self { forward, backward, retroactive, sources } = &mut sheet;
+        let Self { forward, backward, retroactive, branches, sources } = &mut sheet;
         forward.sort_by_key(|cue| {
             (cue.time, sources[cue.source as usize].marker.kind() == MarkerKind::Jump)
         });
@@ -57,6 +68,11 @@ impl CueSheet {
             forward
                 .iter()
                 .filter(|cue| matches!(action(cue), Action::Signal { retroactive: true, .. })),
+        );
+        let can_leap =
+            |it: &Branch| sources[it.cue.source as usize].marker.destinations().next().is_some();
+        branches.extend(
+            forward.iter().enumerate().map(|(place, &cue)| Branch { cue, place }).filter(can_leap),
         );
         Ok(sheet)
     }
@@ -72,6 +88,18 @@ impl CueSheet {
         let ahead =
             &self.retroactive[self.retroactive.partition_point(|cue| cue.time < span.start)..];
         &ahead[..ahead.partition_point(|cue| cue.time < span.end)]
+    }
+
+    pub(crate) fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    /// Where each choice of a wait leads, or where a jump does, in a timeline of this length.
+    pub(crate) fn destinations(&self, cue: Cue, length: Time) -> impl Iterator<Item = Time> {
+        let marker = &self.source(cue).marker;
+        marker
+            .destinations()
+            .map(move |to| (cue.time + (to - marker.time)).clamp(Time::ZERO, length))
     }
 
     pub(crate) fn source(&self, cue: Cue) -> &CueSource {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::Route;
 use crate::time::Time;
 
 /// Where a playhead stands: all that decides which clips are active, and their times and weights.
@@ -16,12 +17,13 @@ pub struct Moment {
     pub(crate) activation: Time,
     pub(crate) lap: i64,
     pub(crate) offsets: SmallVec<[RunThroughOffset; 2]>,
+    pub(crate) route: Route,
 }
 
 impl Moment {
     /// An instant with no history. [`Timeline::moment_at`](super::Timeline::moment_at) also knows about the end.
     pub fn at(time: Time) -> Self {
-        Self { time, activation: time, lap: 0, offsets: SmallVec::new() }
+        Self { time, activation: time, lap: 0, offsets: SmallVec::new(), route: Route::default() }
     }
 
     /// The time in the timeline.
@@ -49,6 +51,18 @@ impl Moment {
         self.offsets.clear();
         self.offsets.reserve(other.offsets.capacity());
         self.offsets.extend_from_slice(&other.offsets);
+        self.route.copy_from(&other.route);
+    }
+
+    /// The jumps and choices that led here.
+    #[inline]
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// The stretches that have been played on this lap. What ends within one has been played to its end.
+    pub fn legs(&self) -> impl Iterator<Item = super::Leg> + Clone {
+        self.route.legs(self.activation)
     }
 
     /// Moves to `time`, in a timeline of this `length`.
@@ -65,6 +79,20 @@ impl super::Timeline {
         let (mut moment, time) = (Moment::default(), time.clamp(Time::ZERO, self.length()));
         moment.place(time, time, self.length());
         moment
+    }
+
+    /// The same as the playhead arrives there: clips that end there are active, and those that start there are not.
+    pub fn moment_arriving_at(&self, time: Time) -> Moment {
+        let mut moment = self.moment_at(time);
+        moment.activation = moment.time - Time::FLICK;
+        moment
+    }
+
+    /// The times within a span at which a jump or a choice can lead elsewhere, in order. One may come twice.
+    pub fn branch_times(&self, span: Range<Time>) -> impl Iterator<Item = Time> {
+        let branches = self.cues().branches();
+        let ahead = &branches[branches.partition_point(|branch| branch.cue.time < span.start)..];
+        ahead.iter().map(|branch| branch.cue.time).take_while(move |&time| time < span.end)
     }
 }
 

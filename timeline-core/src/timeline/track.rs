@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Cause, Clip, Clips, Marker, Moment, RunThroughOffset};
+use super::{Cause, Clip, Clips, Leap, Marker, Moment, RunThroughOffset};
 use crate::asset::{OutputBinding, TrackAsset};
 use crate::time::Time;
 
@@ -246,14 +246,32 @@ impl<'a> ActiveClip<'a> {
         })
     }
 
-    /// The moment inside the clip's source, for a clip that plays a timeline.
+    /// The moment inside the clip's source, for a clip that plays a timeline. It has no route.
     pub fn inner_moment(&self) -> Moment {
         let mut inner = Moment::default();
-        self.write_inner_moment(&mut inner);
+        self.write_inner_time(&mut inner);
         inner
     }
 
-    pub(super) fn write_inner_moment(&self, inner: &mut Moment) {
+    /// The same with the route, as far as that has led through this lap of the clip's source.
+    #[doc(hidden)]
+    pub fn write_inner_moment(&self, inner: &mut Moment) {
+        self.write_inner_time(inner);
+        let (clip, outer) = (self.clip, self.moment);
+        inner.route.clear(2 * outer.route.room());
+        if outer.route.is_empty() || clip.is_reversed() {
+            return;
+        }
+        let (length, lap) = (clip.source_length().unwrap_or(Time::MAX), inner.lap);
+        let within =
+            |time: Time| (clip.local_time_at(time) - length * lap).clamp(Time::ZERO, length);
+        let leaps = outer.legs().filter_map(|leg| Some((within(leg.end), within(leg.landing?))));
+        leaps
+            .filter(|(from, to)| from != to)
+            .for_each(|(from, to)| inner.route.push(Leap::new(from, to)));
+    }
+
+    fn write_inner_time(&self, inner: &mut Moment) {
         let (clip, outer) = (self.clip, self.moment);
         let length = clip.source_length().unwrap_or(Time::MAX);
         let local_at =

@@ -2,7 +2,7 @@
 
 mod branch;
 mod player;
-mod rehearsal;
+mod replay;
 mod step;
 
 use std::any::Any;
@@ -11,8 +11,7 @@ use std::sync::Arc;
 pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
-pub use rehearsal::Rehearsal;
-pub(crate) use rehearsal::Rehearse;
+pub(crate) use replay::{Replay, StartReplay};
 pub use step::Step;
 pub(crate) use step::{Occasion, Route};
 use timeline_core::{OutputKind, Time, UpdateMode};

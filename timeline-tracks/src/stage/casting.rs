@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use timeline_core::Bindings;
 
+use super::properties::Rigs;
 use super::roster::gather_events;
 use super::{PlayerId, Stage, StageError};
 use crate::kind::{ActorAsset, Engine};
-use crate::scene::ActorId;
+use crate::scene::{Actor, ActorId};
 use crate::sequence::Sequence;
+use crate::tracks::animation::check_fit;
 
 /// What the stage remembers of how a director came by its actors.
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct Casting {
     parts: Option<Vec<(ActorId, Arc<str>)>>,
     /// The parts whose actors have gone, until it is told. A released director is told when it restarts.
     pub(super) vanished: Vec<Arc<str>>,
+    /// What the skeletons of its actors lack.
+    pub(super) warnings: Vec<String>,
 }
 
 impl Casting {
@@ -56,6 +60,34 @@ impl Stage {
             bindings = bindings.with(asset.name(), id);
         }
         Ok(bindings)
+    }
+
+    /// Checks each bound actor's skeleton, which `rigs` may be about to replace, against its part.
+    pub(super) fn check_skeletons(
+        &self,
+        sequence: &Sequence,
+        bindings: &Bindings,
+        rigs: &Rigs,
+        casting: &mut Casting,
+    ) -> Result<(), StageError> {
+        for part in sequence.actors() {
+            let Some(id) = bindings.get(part.name()).map(ActorId::from) else { continue };
+            let Some(rig) = rigs.get(&id).or(self.scene.get(id).map(Actor::rig)) else { continue };
+            check_fit(part, rig, &mut casting.warnings).map_err(|problem| {
+                StageError::OtherSkeleton { actor: part.name().into(), problem }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The warnings that loading would have given, had a director's sequence declared the actors
+    /// that play its parts: which channels of its animations do nothing on their skeletons.
+    ///
+    /// # Errors
+    /// The player is no longer on the stage.
+    pub fn warnings(&self, id: PlayerId) -> Result<&[String], StageError> {
+        self.roster.get(id)?;
+        Ok(&self.roster.states[id.index()].casting.warnings)
     }
 
     /// Takes back the actors that were added for a request that has been refused.

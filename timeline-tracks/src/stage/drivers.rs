@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 use timeline_core::{Tick, Time};
 
-use super::rehearsal::rehearse;
+use super::replay::start_replay;
 use super::roster::Roster;
 use super::step_clock::StepClock;
 use crate::document::Map;
-use crate::kind::{Occasion, OutputDriver, Phase, Player, PlayerId, Rehearse, Route, Step};
+use crate::kind::{Occasion, OutputDriver, Phase, Player, PlayerId, Route, StartReplay, Step};
 use crate::scene::{ActorId, Scene};
 use crate::tracks::animation::AnimationDriver;
 
@@ -26,8 +26,8 @@ pub(super) struct Drivers {
     /// By actor index: whether it has a part in a player that corrects poses, as constraints do.
     constrained: Vec<bool>,
     pub(super) threads: usize,
-    /// `None` inside a rehearsal.
-    pub(super) rehearse: Option<Rehearse>,
+    /// `None` inside a replay.
+    pub(super) start_replay: Option<StartReplay>,
 }
 
 impl Drivers {
@@ -40,7 +40,7 @@ impl Drivers {
             routing: 0,
             constrained: Vec::new(),
             threads: 1,
-            rehearse: Some(rehearse),
+            start_replay: Some(start_replay),
         };
         drivers.into_iter().for_each(|driver| all.add(driver, false));
         all
@@ -140,7 +140,7 @@ impl Drivers {
             let (routes, earlier) = (&self.routes[place], &self.drivers[..place]);
             let (occasion, routing) = (Occasion::LaterPart, self.routing);
             let step =
-                Step { players, routes, earlier, now, tick, occasion, routing, rehearse: None };
+                Step { players, routes, earlier, now, tick, occasion, routing, start_replay: None };
             if let Some((mode, delta)) = self.drivers[place].next_cut(&step)
                 && delta > Time::ZERO
             {
@@ -159,13 +159,13 @@ impl Drivers {
         (now, tick): (Tick, Tick),
         occasion: Occasion,
     ) {
-        let Self { drivers, routes, routing, rehearse, .. } = self;
+        let Self { drivers, routes, routing, start_replay, .. } = self;
         self.awake.retain(|&place| {
             let ((earlier, rest), routes) = (drivers.split_at_mut(place), &routes[place]);
-            let (routing, rehearse) = (*routing, *rehearse);
+            let (routing, start_replay) = (*routing, *start_replay);
             rest[0].drive(
                 scene,
-                &Step { players, routes, earlier, now, tick, occasion, routing, rehearse },
+                &Step { players, routes, earlier, now, tick, occasion, routing, start_replay },
             );
             !(routes.is_empty() && rest[0].is_at_rest())
         });
@@ -184,10 +184,10 @@ impl Drivers {
         for &place in &self.awake {
             let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
             if !routes.is_empty() && !corrects_poses(&*rest[0]) {
-                let rehearse = None;
+                let start_replay = None;
                 rest[0].drive(
                     scene,
-                    &Step { players, routes, earlier, now, tick, occasion, routing, rehearse },
+                    &Step { players, routes, earlier, now, tick, occasion, routing, start_replay },
                 );
             }
         }

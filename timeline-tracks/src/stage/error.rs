@@ -3,6 +3,7 @@
 use timeline_core::{DirectorError, GraphError};
 
 use crate::animator::AnimatorError;
+use crate::document::Problem;
 use crate::scene::PropertyKind;
 
 /// Why a stage refused a request. A refused request changes nothing.
@@ -41,6 +42,15 @@ pub enum StageError {
         expected: PropertyKind,
         /// Its sort on the stage.
         found: PropertyKind,
+    },
+    /// An actor on the stage has a skeleton that the sequence's animations or node names do not fit.
+    #[error("the actor that plays {actor:?} does not fit its part: {problem}")]
+    #[non_exhaustive]
+    OtherSkeleton {
+        /// The part's name in the sequence.
+        actor: String,
+        /// What loading would have said of an actor declared so.
+        problem: Problem,
     },
     /// The named actor has no animator.
     #[error("the actor {0:?} has no animator")]

@@ -51,7 +51,8 @@ impl Stage {
     /// It shows from the next [`advance`](Self::advance), which may be of zero length.
     ///
     /// # Errors
-    /// An `external` actor is not on the stage, or a playable could not be made.
+    /// An `external` actor is not on the stage, one that is has a skeleton that does not fit its part,
+    /// or a playable could not be made. Lesser misfits are among the [warnings](Self::warnings).
     pub fn play(&mut self, sequence: &Sequence) -> Result<PlayerId, StageError> {
         self.play_with(sequence, &Play::new())
     }
@@ -59,7 +60,8 @@ impl Stage {
     /// As [`play`](Self::play), with bindings and a priority.
     ///
     /// # Errors
-    /// A binding is wrong, an `external` actor is left unbound, or a playable could not be made.
+    /// A binding is wrong, an `external` actor is left unbound, a skeleton does not fit its part, or a
+    /// playable could not be made.
     pub fn play_with(&mut self, sequence: &Sequence, play: &Play) -> Result<PlayerId, StageError> {
         let mut bindings = Bindings::new();
         for (name, id) in &play.bound {
@@ -71,6 +73,7 @@ impl Stage {
         let mut casting = Box::new(Casting::new(play.stand_ins));
         let made = self.cast(sequence, bindings, &mut casting).and_then(|bindings| {
             let rigs = self.wider_rigs(sequence, &bindings, Rigs::new())?;
+            self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
             Ok((Director::new(sequence.timeline(), &bindings)?, bindings, rigs))
         });
         let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;

@@ -33,6 +33,7 @@ impl Stage {
             let rigs =
                 edited.iter().filter_map(|&(id, asset)| Some((id, self.edited_rig(id, asset)?)));
             let rigs = self.wider_rigs(sequence, &bindings, rigs.collect())?;
+            self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
             Ok((self.director(id)?.reloaded(sequence.timeline(), &bindings)?, bindings, rigs))
         });
         let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;

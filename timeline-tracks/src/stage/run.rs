@@ -80,7 +80,8 @@ impl Run {
         Ok(Self { stage, id, sequence: sequence.clone(), script, given: 0, saved: None })
     }
 
-    /// A fresh run whose clock and playhead are put at `time`, evaluated with no events, waits or jumps.
+    /// A fresh run whose clock and playhead are put at `time`, evaluated with no events.
+    /// What earlier clips have left is that of the route which a seek from the start would find.
     ///
     /// # Errors
     /// A playable could not be made, or the host's weight is negative or not finite.

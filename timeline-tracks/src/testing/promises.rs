@@ -1,5 +1,6 @@
 //! Plays a sequence in ways that must agree, and compares them.
 
+mod hosts;
 #[cfg(test)]
 mod test;
 
@@ -7,14 +8,10 @@ use std::fmt;
 
 use timeline_core::{EventKind, Time, Timeline, Track};
 
+use super::routes::Routes;
 use super::{Plan, Snapshot, TestError, sampling, snapshot::Samples};
-use crate::{
-    animator::Controller,
-    kind::TrackKind,
-    sequence::Sequence,
-    stage::{EventFrame, Frame, Run, RunError},
-    tracks::attach::AttachKind,
-};
+use crate::sequence::Sequence;
+use crate::stage::{EventFrame, Frame, Run, RunError, Script};
 
 /// Something that the engine promises of every sequence. A behaviour that sums its steps breaks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,55 +58,147 @@ impl Promise {
 }
 
 impl Plan {
-    /// Checks that the plan's run is the same for any steps and, unless it has a script, that
-    /// seeking equals playing it and skipping equals watching it.
+    /// Checks that the plan's run is the same for any steps, with or without saves in between.
+    ///
+    /// A plan without a script is checked along routes that together take every choice. On each,
+    /// seeking must equal playing and skipping must equal watching. It is also played under hosts
+    /// that seek, skip, save, load and ramp their weight, where the steps must not matter either.
     ///
     /// A run that never ends is checked for the sequence's duration.
     ///
     /// # Errors
     /// A promise is broken, or the run could not go on.
     pub fn check_promises(&self, sequence: &Sequence) -> Result<(), TestError> {
-        const MOST_CHECKS: usize = 128;
-        let end = self.end_or_duration(sequence)?;
-        let clocks = sampling::at_landmarks(self.start(sequence)?, end)?;
-        let clocks = clocks.iter().rev().step_by(clocks.len().div_ceil(MOST_CHECKS)).rev();
-        let frame_step = frame_step(sequence, end);
-        let (mut even, mut uneven) = (self.start(sequence)?, self.start(sequence)?);
-        let mut seeker = self.script.is_none().then(|| Run::new(sequence, None)).transpose()?;
-        let (mut dice, mut watched) = (Dice(0), Watched::default());
-        let runs_through_jumps = has_track(sequence.timeline(), Track::runs_through_jumps);
-        // A prop falls where an animator had it, and a jump parts that animator from the playhead.
-        let drops_from_animators =
-            has_track(sequence.timeline(), |track| &**track.kind() == AttachKind::NAME)
-                && sequence.actors().any(|actor| actor.attachment::<Controller>().is_some());
-        for &clock in clocks {
+        let (end, dice) = (self.end_or_duration(sequence)?, &mut Dice(0));
+        let trial = Trial { sequence, script: self.script.clone(), end };
+        if self.script.is_some() {
+            return trial.check_steps(trial.landmarks(128)?, dice, |_, _, _| Ok(()));
+        }
+        trial.check_route(128, dice)?;
+        let routes = match Routes::of(sequence, Time::ZERO) {
+            Err(RunError::Endless(_)) => Vec::new(),
+            routes => routes?.routes,
+        };
+        for route in routes.iter().filter(|route| route.script.is_some()) {
+            let trial = Trial { sequence, script: route.script.clone(), end: route.end };
+            trial.check_route(32, dice).map_err(|error| within(error, format!("with {route}")))?;
+        }
+        for (script, about) in hosts::scripts(sequence.duration(), end, dice) {
+            let trial = Trial { sequence, script: Some(script), end: end + hosts::AFTERWARDS };
+            let clocks = [dice.within(trial.end), trial.end];
+            trial
+                .check_steps(clocks.into(), dice, |_, _, _| Ok(()))
+                .map_err(|error| within(error, about))?;
+        }
+        Ok(())
+    }
+}
+
+/// Says in which run a promise was broken.
+fn within(error: TestError, run: String) -> TestError {
+    match error {
+        TestError::Broken { promise, difference } => {
+            TestError::Broken { promise, difference: difference.after([run]) }
+        }
+        other => other,
+    }
+}
+
+/// One way to play a sequence, up to a time of the clock.
+struct Trial<'a> {
+    sequence: &'a Sequence,
+    script: Option<Script>,
+    end: Time,
+}
+
+impl Trial<'_> {
+    fn start(&self) -> Result<Run, RunError> {
+        Run::new(self.sequence, self.script.clone())
+    }
+
+    /// At most so many of the clock times at which something happens, the last of them included.
+    fn landmarks(&self, most: usize) -> Result<Vec<Time>, TestError> {
+        let clocks = sampling::at_landmarks(self.start()?, self.end)?;
+        Ok(clocks.iter().copied().rev().step_by(clocks.len().div_ceil(most)).rev().collect())
+    }
+
+    /// Compares a run in even steps with one in uneven steps that is now and then saved and restored.
+    /// `check` is given the first with its frame and what it has done, at each of the clock times.
+    fn check_steps(
+        &self,
+        clocks: Vec<Time>,
+        dice: &mut Dice,
+        mut check: impl FnMut((&Run, Frame), &Watched, &mut Dice) -> Result<(), TestError>,
+    ) -> Result<(), TestError> {
+        let (mut even, mut uneven, mut watched) =
+            (self.start()?, self.start()?, Watched::default());
+        let frame_step = frame_step(self.sequence, self.end);
+        for (index, clock) in clocks.into_iter().enumerate() {
             step_until(&mut even, clock, |_| frame_step)?;
             step_until(&mut uneven, clock, |left| dice.step(left))?;
             watched.note(&even);
             let played = even.frame()?;
             Promise::StepSize.check(clock, &played, &uneven.frame()?)?;
-
-            // The lap, and the phase of clips that ran through a jump, are history that no seek restores.
-            let has_history = even.director().lap() != 0
-                || even.director().is_released()
-                || (watched.has_jumped && (runs_through_jumps || drops_from_animators));
-            if let Some(seeker) = seeker.as_mut().filter(|_| !has_history) {
-                let detour = dice.within(sequence.duration());
-                let sought = seek(seeker, clock, [detour, even.director().time()])?;
-                let played = Frame { state: sought.state, events: Vec::new(), ..played };
-                Promise::Seek.check(clock, &played, &sought)?;
+            if index % 3 == 0 {
+                let save = uneven.stage().save();
+                uneven.stage_mut().restore(&save).map_err(RunError::from)?;
             }
+            check((&even, played), &watched, dice)?;
         }
-        let has_ended = self.script.is_none() && even.length().is_ok_and(|length| length == end);
-        if has_ended && !watched.has_gone_back {
-            let has_history = watched.has_jumped && drops_from_animators;
-            let watched = Frame { events: watched.signals, ..even.frame()? };
-            for from in [Time::ZERO, dice.within(end), dice.within(end)] {
-                let mut skipped = skip(sequence, from, end)?;
-                if has_history {
-                    skipped = Frame { events: skipped.events, ..watched.clone() };
-                }
-                Promise::Skip.check(end, &watched, &skipped)?;
+        Ok(())
+    }
+
+    /// Checks all three promises on a run whose script, if it has one, only sets flags and makes choices.
+    fn check_route(&self, most_checks: usize, dice: &mut Dice) -> Result<(), TestError> {
+        let (mut seeker, mut finished) = (self.start()?, None);
+        let timeline = self.sequence.timeline();
+        let runs_through_jumps = has_track(timeline, Track::runs_through_jumps);
+        let has_branches = timeline.branch_times(Time::ZERO..Time::MAX).next().is_some();
+        let chosen_at =
+            self.script.iter().flat_map(Script::commands).last().map_or(Time::ZERO, |(at, _)| at);
+        self.check_steps(self.landmarks(most_checks)?, dice, |(run, played), watched, dice| {
+            let (clock, director) = (run.clock(), run.director());
+            if clock == self.end && !watched.goes_back_for_ever {
+                finished = Some(Frame { events: watched.signals.clone(), ..played.clone() });
+            }
+            // No seek restores the lap, a part that was played again, a choice that it would not
+            // make itself, or the phase of a clip that ran through a jump.
+            let has_history = director.lap() != 0
+                || director.is_released()
+                || watched.has_gone_back
+                || (watched.has_jumped && runs_through_jumps);
+            if has_history || clock < chosen_at {
+                return Ok(());
+            }
+            let (landing, now) = (director.route().last_landing(), director.time());
+            let detours = match &self.script {
+                // After a detour into another branch, the way back to the defaults is by the start.
+                None => [
+                    dice.within(self.sequence.duration()),
+                    if has_branches { Time::ZERO } else { now },
+                ],
+                Some(_) => [landing + dice.within(now - landing), now],
+            };
+            if self.script.is_some() && seeker.next_command().is_some() {
+                seeker.advance(chosen_at)?;
+            }
+            let sought = seek(&mut seeker, clock, [detours[0], detours[1], now])?;
+            Promise::Seek.check(
+                clock,
+                &Frame { state: sought.state, events: Vec::new(), ..played },
+                &sought,
+            )
+        })?;
+        let has_ended = self.start()?.length().is_ok_and(|length| length == self.end);
+        for watched in finished.iter().filter(|_| has_ended) {
+            for from in
+                [Time::ZERO, dice.within(self.end - chosen_at), dice.within(self.end - chosen_at)]
+            {
+                Promise::Skip.check(
+                    self.end,
+                    watched,
+                    &skip(self.start()?, chosen_at + from, self.end)?,
+                )?;
             }
         }
         Ok(())
@@ -138,7 +227,7 @@ fn step_until(
 
 /// The frame after some seeks at `clock`. The run is paused until then, so that its animators keep
 /// time with a run that plays, and its playhead passes nothing.
-fn seek(run: &mut Run, clock: Time, times: [Time; 2]) -> Result<Frame, RunError> {
+fn seek(run: &mut Run, clock: Time, times: [Time; 3]) -> Result<Frame, RunError> {
     run.director_mut().pause();
     run.advance(clock - run.clock())?;
     run.director_mut().resume();
@@ -150,8 +239,8 @@ fn seek(run: &mut Run, clock: Time, times: [Time; 2]) -> Result<Frame, RunError>
 }
 
 /// The frame and all the signals of a run that watches until `from`, and skips the rest at clock `end`.
-fn skip(sequence: &Sequence, from: Time, end: Time) -> Result<Frame, RunError> {
-    let (mut run, mut watched) = (Run::new(sequence, None)?, Watched::default());
+fn skip(mut run: Run, from: Time, end: Time) -> Result<Frame, RunError> {
+    let mut watched = Watched::default();
     run.advance(from)?;
     // A run of no length is over, and in a loop a skip would then pass a second lap.
     if from < end {
@@ -170,8 +259,9 @@ fn skip(sequence: &Sequence, from: Time, end: Time) -> Result<Frame, RunError> {
 struct Watched {
     signals: Vec<EventFrame>,
     has_jumped: bool,
-    /// Whether it has gone back by a marker with no count, which a skip is meant to ignore.
     has_gone_back: bool,
+    /// Whether it has gone back by a marker with no count, which a skip is meant to ignore.
+    goes_back_for_ever: bool,
 }
 
 impl Watched {
@@ -183,7 +273,8 @@ impl Watched {
             } else if let Some(to) = event.destination() {
                 let is_counted = event.marker().is_some_and(|marker| marker.times().is_some());
                 self.has_jumped = true;
-                self.has_gone_back |= to < event.time() && !is_counted;
+                self.has_gone_back |= to < event.time();
+                self.goes_back_for_ever |= to < event.time() && !is_counted;
             }
         }
     }

@@ -36,7 +36,8 @@ pub(crate) use output::{Action, FadeToKept, OutputPlan, Program};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub(crate) use spec::{
-    AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_recast,
+    AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_fit,
+    check_recast, find_node,
 };
 pub use spec::{find_animation, read_keys, read_mask, read_value};
 pub use timeline_model::{Model, ModelCamera, Skin};

@@ -119,6 +119,6 @@ impl Solver for Follow {
 
     fn solve(&self, actor: &mut Actor, aim: &Aim) {
         let target = Transform { scale: aim.target.scale * aim.own_scale, ..aim.target };
-        actor.set_current_placement(actor.placement().mix(&target, aim.weight));
+        actor.set_current_placement(aim.winding.mix(&actor.placement(), &target, aim.weight));
     }
 }

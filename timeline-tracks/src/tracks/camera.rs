@@ -85,16 +85,19 @@ enum Aim {
 struct NodeName {
     index: usize,
     name: String,
+    /// The name, path or humanoid role that the sequence has for it.
+    written: String,
 }
 
 impl NodeName {
     fn new(rig: &Rig, index: usize) -> Self {
-        Self { index, name: rig.nodes()[index].name().into() }
+        let name = rig.nodes()[index].name();
+        Self { index, name: name.into(), written: name.into() }
     }
 
     /// The index goes first, since a model's names can be missing or repeat.
     fn find(&self, rig: &Rig) -> Option<usize> {
         let is_same = rig.nodes().get(self.index).is_some_and(|node| node.name() == self.name);
-        if is_same { Some(self.index) } else { rig.find_node(&self.name) }
+        if is_same { Some(self.index) } else { rig.find_node_or_role(&self.written) }
     }
 }

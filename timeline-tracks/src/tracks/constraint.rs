@@ -3,15 +3,13 @@
 
 mod anchor;
 mod driver;
-mod drops;
 mod jobs;
 mod loading;
 mod order;
-mod per_rig;
 mod track;
 
 pub use anchor::Anchor;
-pub use loading::{anchor, build, check_cycles, find_node};
+pub use loading::{anchor, build, check_cycles};
 use timeline_core::OutputKind;
 pub use track::{Aim, Constraint, ConstraintClip, Solver};
 

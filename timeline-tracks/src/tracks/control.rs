@@ -28,8 +28,8 @@ use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
 use super::animation::{InFrame, check_recast};
 use crate::document::{Localized, MapOr, Offset};
 use crate::kind::{
-    ClipDraft, ClipSource, ClipSupport, Keeping, KindInfo, Load, Media, OnFinish, Origin, Outcome,
-    ResolvedClip, SequenceAsset, TrackDraft, TrackKind,
+    ClipDraft, ClipSource, ClipSupport, KeepOnFinish, KindInfo, Load, Media, OnFinish, Origin,
+    Outcome, ResolvedClip, SequenceAsset, TrackDraft, TrackKind,
 };
 
 /// The `control` type of track.
@@ -104,7 +104,7 @@ impl TrackKind for ControlKind {
         let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
         let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
         let made = match track.on_finish() {
-            OnFinish::Keep => track.assemble(load, Arc::new(Keeping), played),
+            OnFinish::Keep => track.assemble(load, Arc::new(KeepOnFinish), played),
             OnFinish::Restore => track.assemble(load, Arc::new(GenericTrack::forwarding()), played),
         };
         #[cfg(feature = "audio")]

@@ -169,3 +169,15 @@ fn a_nested_sequences_drop_is_kept_and_so_is_what_it_holds_when_cut_short() {
         );
     }
 }
+
+#[test]
+fn a_control_clips_ease_in_eases_what_its_sequence_holds() {
+    let shot = [(
+        "shot.yaml",
+        "actors: { cart: , box: }\ntracks: [{ type: attach, actor: box, clips: [{ to: cart, end: 4 }] }]",
+    )];
+    let control = "  - { type: control, clips: [{ sequence: shot.yaml, start: 1, ease_in: 2, ease_out: 1 }] }";
+    let sequence = timeline_tests::story::load(&cart_and_box("", control), &shot);
+    assert_near(position(&played(&sequence, 2000), "box"), [1.0, 0.0, 4.0]);
+    assert_near(position(&played(&sequence, 4500), "box"), [4.5, 0.0, 0.0]);
+}

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use timeline_core::Time;
-use timeline_tracks::scene::{Pose, Rig, RigBuilder, Transform};
+use timeline_tracks::scene::{Actor, Pose, Rig, RigBuilder, Transform};
+use timeline_tracks::stage::{Play, Stage};
 use timeline_tracks::tracks::animation::{
     AnimationClip, Channel, ChannelProperty, Keys, Unmatched,
 };
@@ -97,4 +98,31 @@ fn morph_targets_go_by_name_where_both_models_have_names() {
     }
     let bound = clip.bind(&face(&["jawOpen", "frown", "smile"], false)).unwrap();
     assert_eq!(bound.unmatched(), [Unmatched::MorphTarget("Head".into(), "blink".into())]);
+}
+
+#[test]
+fn a_bound_actor_gets_the_errors_and_warnings_that_a_declared_one_would() {
+    let text = "
+animations:
+  wave: { channels: [{ node: arm, property: position, keys: [{ time: 0, value: [0, 1, 0] }] }, { node: cape, property: scale, keys: [{ time: 0, value: 2 }] }] }
+actors: { hero: { external: true, nodes: [{ name: arm }, { name: cape }, { name: grip }] }, cup: }
+tracks:
+  - { type: animation, actor: hero, clips: [{ animation: wave, end: 1 }] }
+  - { type: attach, actor: cup, clips: [{ to: hero, node: grip, end: 1 }] }";
+    let outcome = |nodes: &[&str]| {
+        let mut stage = Stage::new();
+        let actor = stage.add_actor(Actor::new("player", builder(nodes).build().unwrap()));
+        let played = stage
+            .play_with(&timeline_tests::story::load(text, &[]), &Play::new().bind("hero", actor));
+        assert_eq!(stage.actor("cup").is_ok(), played.is_ok());
+        played.map(|id| stage.warnings(id).unwrap().join("\n")).map_err(|error| error.to_string())
+    };
+    assert_eq!(outcome(&["grip", "cape", "arm"]).unwrap(), "");
+    assert!(
+        outcome(&["arm", "grip"])
+            .unwrap()
+            .contains("do nothing on `hero`: the actor has no node \"cape\"")
+    );
+    assert!(outcome(&["wing", "grip"]).unwrap_err().contains("matches none of the actor's nodes"));
+    assert!(outcome(&["arm", "cape"]).unwrap_err().contains("unknown node `grip`"));
 }

@@ -1,8 +1,10 @@
 //! Blends between cameras stay level, keep their subject, and never snap.
 
-use timeline_tests::story::Show;
-use timeline_tracks::glam::Vec3;
+use timeline_tests::story::{Show, at, load};
+use timeline_tracks::Sequence;
+use timeline_tracks::glam::{Quat, Vec3};
 use timeline_tracks::scene::Transform;
+use timeline_tracks::stage::Run;
 use timeline_tracks::tracks::camera::CameraDriver;
 
 /// The view and the hero, every 5 ms of a blend from `a` to `b` that lasts from 1 s to 3 s.
@@ -15,7 +17,7 @@ tracks:
 {tracks}"
     ));
     let step = |_| {
-        show.0.advance(timeline_tests::story::at(0.005)).unwrap();
+        show.0.advance(at(0.005)).unwrap();
         let stage = show.0.stage();
         let view = stage.driver::<CameraDriver>().unwrap().view().unwrap().transform();
         (view, stage.actor("hero").unwrap().placement().position)
@@ -69,4 +71,59 @@ fn a_blend_between_two_subjects_pans_evenly() {
         "",
     );
     assert!(largest_turn(&views) < 1.0);
+}
+
+/// A sequence in which `spinner` turns about Y, past the opposite of `post`, which stands still.
+fn spinning(degrees_a_second: u32, tracks: &str) -> Sequence {
+    let text = format!(
+        "
+duration: 4
+animations:
+  still: {{ channels: [{{ property: rotation, keys: [{{ time: 0, value: [0, 0, 0] }}] }}] }}
+  spin: {{ channels: [{{ property: rotation, keys: [{{ time: 0, value: [0, 0, 0] }}, {{ time: 4, value: [0, {}, 0] }}] }}] }}
+actors: {{ post: , spinner: , thing: }}
+tracks:
+  - {{ type: animation, actor: spinner, clips: [{{ animation: spin }}] }}
+{tracks}",
+        4 * degrees_a_second
+    );
+    load(&text, &[])
+}
+
+#[test]
+fn no_blend_snaps_when_the_shorter_arc_changes_sides_and_a_seek_finds_the_same_side() {
+    let spin = "{ animation: spin, start: 1, clip_in: 1, end: 4";
+    let cases = [
+        "  - { type: camera, clips: [{ actor: post, end: 3 }, { actor: spinner, start: 1, end: 4 }] }".to_owned(),
+        "  - { type: camera, clips: [{ actor: post, end: 4 }] }\n  - { type: camera, clips: [{ actor: spinner, start: 1, end: 4, ease_in: 2 }] }".to_owned(),
+        "  - { type: attach, actor: thing, clips: [{ to: post, end: 3 }, { to: spinner, start: 1, end: 4 }] }".to_owned(),
+        "  - { type: attach, actor: thing, clips: [{ to: spinner, start: 1, end: 4, ease_in: 2 }] }".to_owned(),
+        format!("  - {{ type: animation, actor: thing, clips: [{{ animation: still, end: 3 }}, {spin} }}] }}"),
+        format!("  - {{ type: animation, actor: thing, clips: [{spin}, ease_in: 2 }}] }}"),
+        "  - { type: animation, actor: thing, clips: [{ animation: spin }], layers: [{ clips: [{ animation: still, start: 1, end: 4, ease_in: 2 }] }] }".to_owned(),
+    ];
+    for (tracks, speed) in cases.iter().flat_map(|tracks| [(tracks, 100), (tracks, 400)]) {
+        let sequence = spinning(speed, tracks);
+        let turn = |run: &Run| match run.stage().driver::<CameraDriver>().unwrap().view() {
+            Some(view) => view.rotation(),
+            None => run.stage().actor("thing").unwrap().placement().rotation,
+        };
+        let (mut run, mut before) = (Run::new(&sequence, None).unwrap(), Quat::IDENTITY);
+        for step in 1..=350 {
+            run.advance(at(0.01)).unwrap();
+            let now = turn(&run);
+            assert!(
+                now.angle_between(std::mem::replace(&mut before, now)).to_degrees() < 12.0,
+                "step {step} of {tracks}"
+            );
+            if step % 70 == 0 {
+                let mut leaping = Run::new(&sequence, None).unwrap();
+                leaping.advance(run.clock()).unwrap();
+                assert_eq!(turn(&leaping), now, "{tracks}");
+                assert_eq!(turn(&Run::at(&sequence, run.clock(), 1.0).unwrap()), now, "{tracks}");
+                let save = run.stage().save();
+                run.stage_mut().restore(&save).unwrap();
+            }
+        }
+    }
 }

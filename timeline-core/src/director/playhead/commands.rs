@@ -3,14 +3,16 @@
 use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
-use crate::timeline::Action;
+use crate::timeline::{Action, Route};
 
 impl Playhead {
     pub(in crate::director) fn restart(&mut self, info: &PlaybackInfo) {
         (self.lap, self.paused) = (0, false);
         self.history.clear();
+        self.route.truncate(0);
         self.offsets.clear();
         let start = if self.forward || info.length == Time::MAX { Time::ZERO } else { info.length };
+        self.route_from_start(0, start, info);
         self.move_to(start, info);
     }
 
@@ -39,6 +41,7 @@ impl Playhead {
             }
         }
         self.offsets.visit(self.activation(info));
+        self.route_to(to, info);
         self.move_to(to, info);
     }
 
@@ -54,6 +57,19 @@ impl Playhead {
                 self.phase = Phase::Finished;
             }
         }
+        self.route.truncate(0);
+        self.route_from_start(self.lap, self.time, info);
+    }
+
+    pub(in crate::director) fn put_on_route(
+        &mut self,
+        (time, lap): (Time, i64),
+        route: &Route,
+        info: &PlaybackInfo,
+    ) {
+        (self.played, self.lap) = (Time::ZERO, lap);
+        self.route.copy_from(route);
+        self.move_to(time.clamp(Time::ZERO, info.length), info);
     }
 
     fn move_to(&mut self, time: Time, info: &PlaybackInfo) {

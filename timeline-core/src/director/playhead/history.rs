@@ -88,6 +88,11 @@ impl History {
         has_turn
     }
 
+    /// How often a marker with a limit has fired.
+    pub(super) fn turns(&self, cue: Cue) -> u32 {
+        self.turns.get(&cue.source).copied().unwrap_or(0)
+    }
+
     pub(super) fn has_fired(&self, cue: Cue) -> bool {
         self.fired.contains(&cue)
     }

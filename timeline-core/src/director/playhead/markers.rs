@@ -3,7 +3,7 @@
 use super::{Phase, Playhead, PlayheadContext, Waiting};
 use crate::director::{Event, EventKind};
 use crate::time::Time;
-use crate::timeline::{Action, Cue};
+use crate::timeline::{Action, Cue, Leap};
 
 impl Playhead {
     /// Passes the next cue, which is at the playhead.
@@ -67,8 +67,7 @@ impl Playhead {
         let (cue, source) = self.wait(run.info)?;
         let name = name.or(source.marker.default_choice())?;
         let place = source.marker.choices().iter().position(|(choice, _)| **choice == *name)?;
-        let to = cue.time + (source.marker.choices()[place].1 - source.marker.time());
-        Some((place, to.clamp(Time::ZERO, run.info.length)))
+        Some((place, run.info.cues().destinations(cue, run.info.length).nth(place)?))
     }
 
     pub(in crate::director) fn leave_wait(
@@ -113,6 +112,9 @@ impl Playhead {
     fn land(&mut self, to: Time, run: &PlayheadContext) {
         if to < self.time {
             self.trail.spent.clear();
+        }
+        if to != self.time {
+            self.route.push(Leap::new(self.time, to));
         }
         self.offsets.jump(self.time, to, run.info.length);
         self.put(to, run.info);

@@ -24,7 +24,7 @@ impl Playhead {
         &mut self,
         info: &PlaybackInfo,
         old: &Self,
-        old_score: &PlaybackInfo,
+        old_info: &PlaybackInfo,
     ) {
         (self.clock, self.speed, self.forward) = (old.clock, old.speed, old.forward);
         (self.lap, self.phase, self.paused) = (old.lap, old.phase, old.paused);
@@ -32,13 +32,13 @@ impl Playhead {
         (self.skipping, self.flags) = (old.skipping.clone(), old.flags.clone());
         (self.time, self.remainder) = (old.time.min(info.length), old.remainder);
 
-        let pairs = pair(old_score.cues(), info.cues(), self.forward);
+        let pairs = pair(old_info.cues(), info.cues(), self.forward);
         let mut fates: Vec<Fate> = pairs
             .iter()
-            .map(|pair| pair.map_or(Fate::New, |place| old.fate(place, old_score)))
+            .map(|pair| pair.map_or(Fate::New, |place| old.fate(place, old_info)))
             .collect();
         let (cues, old_cues) =
-            (info.cues().in_order(self.forward), old_score.cues().in_order(self.forward));
+            (info.cues().in_order(self.forward), old_info.cues().in_order(self.forward));
         let renamed: HashMap<Cue, Cue> = (pairs.iter().zip(cues))
             .filter_map(|(pair, &cue)| Some((old_cues[(*pair)?], cue)))
             .collect();
@@ -57,8 +57,8 @@ impl Playhead {
                 self.find_wait(waiting, same, &mut fates, info);
                 self.offsets.move_wait(old.time, self.time);
             }
-            Phase::Finished if info.wrap != Wrap::None && !old.is_released(old_score) => {
-                let has_begun_to_loop = info.wrap == Wrap::Loop && old_score.wrap != Wrap::Loop;
+            Phase::Finished if info.wrap != Wrap::None && !old.is_released(old_info) => {
+                let has_begun_to_loop = info.wrap == Wrap::Loop && old_info.wrap != Wrap::Loop;
                 if self.time != self.boundary(info) || has_begun_to_loop {
                     self.phase = Phase::Playing;
                 }
@@ -66,6 +66,7 @@ impl Playhead {
             _ => {}
         }
         self.note_fates(&fates, info);
+        self.take_over_route(info, (&old.route, old_info), &renamed);
         if self.time != old.time {
             self.remainder = 0;
         }

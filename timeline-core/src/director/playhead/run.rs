@@ -123,6 +123,7 @@ impl Playhead {
         let stride = if self.forward { distance } else { -distance };
         self.time += stride;
         self.played += stride;
+        self.retrace_route();
         self.landed &= distance == Time::ZERO;
         arrival.is_some()
     }
@@ -132,6 +133,7 @@ impl Playhead {
         if run.info.wrap == Wrap::Loop {
             self.lap = self.lap.saturating_add(if self.forward { 1 } else { -1 });
             self.put(run.info.length - self.time, run.info);
+            self.take_route_across_seam(run.info);
             self.trail.settle();
             self.history.begin_lap();
             self.offsets.cross_seam(run.info.length);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::history::HistorySave;
 use super::{Phase, PlaybackInfo, Playhead, Skip, Trail};
 use crate::time::{Speed, Time};
-use crate::timeline::{MarkerKind, RunThroughOffset};
+use crate::timeline::{MarkerKind, Route, RunThroughOffset};
 
 /// Each field is the [`Playhead`]'s of that name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,8 @@ pub(in crate::director) struct PlayheadSave {
     #[serde(rename = "carries")]
     offsets: Vec<RunThroughOffset>,
     flags: BTreeSet<String>,
+    /// Saves from release 0.1.0 have none.
+    route: Option<Route>,
 }
 
 impl PlayheadSave {
@@ -60,6 +62,7 @@ impl PlayheadSave {
             && self.clock >= Time::ZERO
             && (Time::ZERO..=info.length).contains(&self.time)
             && self.trail.fits(cues.in_order(self.forward).len())
+            && self.route.as_ref().is_none_or(|route| route.fits(info.length))
             && at_playhead.contains(&self.passed)
             && (self.speed == Speed::ZERO || self.speed.is_reverse() != self.forward)
     }
@@ -100,10 +103,11 @@ impl Playhead {
             trail: self.trail.clone(),
             offsets,
             flags,
+            route: Some(self.route.clone()),
         }
     }
 
-    pub(in crate::director) fn restore(&mut self, save: &PlayheadSave) {
+    pub(in crate::director) fn restore(&mut self, save: &PlayheadSave, info: &PlaybackInfo) {
         (self.clock, self.time, self.remainder, self.lap) =
             (save.clock, save.time, save.remainder, save.lap);
         (self.speed, self.forward, self.phase, self.paused) =
@@ -113,6 +117,10 @@ impl Playhead {
         self.history.restore(&save.history);
         self.trail.clone_from(&save.trail);
         self.offsets.restore(&save.offsets);
+        match &save.route {
+            Some(route) => self.route.copy_from(route),
+            None => self.infer_route(info),
+        }
         (self.unreported.sought, self.played) = (true, Time::ZERO);
         self.re_anchor();
     }

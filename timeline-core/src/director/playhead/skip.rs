@@ -73,6 +73,7 @@ impl Playhead {
             self.time =
                 to.map_or(stop, |to| if self.forward { stop.min(to) } else { stop.max(to) });
             (self.unreached, self.landed) = (false, false);
+            self.retrace_route();
         }
         true
     }

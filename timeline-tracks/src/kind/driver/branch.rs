@@ -59,6 +59,11 @@ impl<'a> Branch<'a> {
         )
     }
 
+    /// Its active inputs, whatever their weight and play state.
+    pub(crate) fn active_inputs(self) -> impl Iterator<Item = Branch<'a>> {
+        self.through_each(self.node.active_inputs(self.through))
+    }
+
     /// Every input that is connected.
     pub(crate) fn connected_inputs(self) -> impl Iterator<Item = Branch<'a>> {
         self.through_each(self.node.inputs())

@@ -6,7 +6,7 @@ use std::ops::Range;
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Tick, Time, UpdateMode};
 
-use super::{OutputDriver, Player, PlayerId, Rehearse};
+use super::{OutputDriver, Player, PlayerId, StartReplay};
 
 /// One output, by its player's slot.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub struct Step<'a> {
     pub(crate) occasion: Occasion,
     /// Changes whenever `routes` may have.
     pub(crate) routing: u64,
-    pub(crate) rehearse: Option<Rehearse>,
+    pub(crate) start_replay: Option<StartReplay>,
 }
 
 impl<'a> Step<'a> {

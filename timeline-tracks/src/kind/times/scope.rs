@@ -93,8 +93,21 @@ impl TimeScope {
     /// # Errors
     /// It is not a time, uses an unknown name, or is out of range.
     pub fn resolve(&self, expr: &TimeExpr) -> Result<Time, Problem> {
+        self.resolve_with(expr, |_, time| Ok(time))
+    }
+
+    /// As [`resolve`](Self::resolve), with each named time replaced by what `convert` makes of its
+    /// name, as a message would show it, and its value.
+    pub(crate) fn resolve_with(
+        &self,
+        expr: &TimeExpr,
+        mut convert: impl FnMut(&dyn Fn() -> String, Time) -> Result<Time, Problem>,
+    ) -> Result<Time, Problem> {
         let sum = expr.parse(self.fps, &self.names.seen_from(None, true))?;
-        Some(sum.total(|id| self.values[id.0]))
+        let named = |&(id, sign): &(TimeId, i64)| {
+            Ok(convert(&|| self.names.name_of(id).unwrap_or_default(), self.values[id.0])? * sign)
+        };
+        Some(sum.offset + sum.terms.iter().map(named).sum::<Result<Time, Problem>>()?)
             .filter(|time| time.is_within_limit())
             .ok_or_else(|| TimeError::TimeOutOfRange.to_string().into())
     }

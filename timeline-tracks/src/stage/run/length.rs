@@ -1,4 +1,4 @@
-//! How long a run lasts, found by playing its markers and its script with nothing evaluated.
+//! How long a run lasts and when it reaches a time, found by playing its markers and its script with nothing evaluated.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use timeline_core::director::DirectorSave;
 use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
 
 use super::{Run, RunError};
-use crate::document::quote;
+use crate::document::{Problem, TimeExpr, quote};
 use crate::stage::{Command, StageError};
 
 /// The most events that are followed in search of the end.
@@ -24,9 +24,49 @@ impl Run {
     /// # Errors
     /// The run could never finish, or a command of its script would be refused.
     pub fn length(&self) -> Result<Time, RunError> {
+        self.dry_run(None)?.finish()
+    }
+
+    /// The clock time at which the playhead first reaches `time`, counted as [`length`](Self::length)
+    /// is. `None` if it never does, as when a jump or a skip passes over it.
+    ///
+    /// # Errors
+    /// A command of the script would be refused, or the run would be stuck before then.
+    pub fn clock_on_reaching(&self, time: Time) -> Result<Option<Time>, RunError> {
+        let mut dry_run = self.dry_run(Some(time))?;
+        match dry_run.finish() {
+            Ok(_) | Err(RunError::Endless(_)) => Ok(dry_run.reached),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The clock time that a spelling such as `impact + 2f` stands for in this run. A label or a
+    /// clip's edge means [when the playhead first reaches it](Self::clock_on_reaching), and offsets
+    /// are added on the clock.
+    ///
+    /// # Errors
+    /// It is not a time, or names one that is unknown or that the run never reaches.
+    pub fn clock_time(&self, expr: &TimeExpr) -> Result<Time, Problem> {
+        self.sequence.times().resolve_with(expr, |name, time| match self.clock_on_reaching(time) {
+            Ok(Some(clock)) => Ok(clock),
+            Ok(None) => {
+                let problem = Problem::new(format!(
+                    "the run never reaches {}, at {time} s of the sequence",
+                    name()
+                ));
+                Err(problem.with_hint(
+                    "give it a script that leads there, or write a time of the clock as a number",
+                ))
+            }
+            Err(error) => Err(error.to_string().into()),
+        })
+    }
+
+    /// Plays the script, or as much of it as it takes to reach `goal`.
+    fn dry_run(&self, goal: Option<Time>) -> Result<DryRun, RunError> {
         let director =
             Director::new(self.sequence.timeline(), &Bindings::new()).map_err(StageError::from)?;
-        let mut rehearsal = Rehearsal {
+        let mut dry_run = DryRun {
             director,
             behind: Time::ZERO,
             saved: None,
@@ -34,25 +74,34 @@ impl Run {
             looped_at: None,
             jumps: HashMap::new(),
             repeated: None,
+            goal,
+            reached: None,
         };
-        rehearsal.director.set_holds_at_waits(self.script.is_some());
+        dry_run.director.set_holds_at_waits(self.script.is_some());
         for (index, (at, command)) in
             self.script.iter().flat_map(|script| script.commands()).enumerate()
         {
-            while rehearsal.clock() < at {
-                rehearsal.run(at - rehearsal.clock())?;
+            while dry_run.clock() < at && dry_run.reached.is_none() {
+                let left = at - dry_run.clock();
+                // The goal is looked for between one event and the next.
+                dry_run.run(
+                    goal.and(dry_run.director.time_to_next_event()).map_or(left, |it| it.min(left)),
+                )?;
             }
-            if command.needs_arrival(&rehearsal.director) {
-                rehearsal.run(Time::ZERO)?;
+            if dry_run.reached.is_some() {
+                break;
             }
-            rehearsal.give(command).map_err(|error| self.script_fault(index, &error))?;
-            rehearsal.take_events();
+            if command.needs_arrival(&dry_run.director) {
+                dry_run.run(Time::ZERO)?;
+            }
+            dry_run.give(command).map_err(|error| self.script_fault(index, &error))?;
+            dry_run.take_events();
         }
-        rehearsal.finish()
+        Ok(dry_run)
     }
 }
 
-struct Rehearsal {
+struct DryRun {
     director: Director,
     /// How far loads have put the director's clock behind the run's.
     behind: Time,
@@ -63,9 +112,12 @@ struct Rehearsal {
     jumps: HashMap<(Time, Option<Time>), usize>,
     /// The first of them to be taken [`ROUNDS`] times.
     repeated: Option<Event>,
+    /// A time of the playhead to look for, and the clock when it first got there.
+    goal: Option<Time>,
+    reached: Option<Time>,
 }
 
-impl Rehearsal {
+impl DryRun {
     fn clock(&self) -> Time {
         self.director.clock() + self.behind
     }
@@ -85,6 +137,15 @@ impl Rehearsal {
 
     fn run(&mut self, delta: Time) -> Result<(), RunError> {
         let (clock, events) = (self.director.clock(), self.events);
+        let on_the_way = self.goal.and_then(|goal| {
+            if goal == self.director.time() {
+                Some(Time::ZERO)
+            } else {
+                self.director.time_to_reach(goal)
+            }
+        });
+        self.reached =
+            self.reached.or(on_the_way.filter(|&it| it <= delta).map(|it| self.clock() + it));
         self.director.run_clock(delta);
         self.take_events();
         if self.events - events >= Director::MAX_EVENTS
@@ -100,7 +161,13 @@ impl Rehearsal {
     }
 
     fn take_events(&mut self) {
+        if self.goal == Some(self.director.time()) {
+            self.reached.get_or_insert(self.clock());
+        }
         for event in self.director.drain_events() {
+            if self.goal.is_some() && event.destination() == self.goal && !event.is_skipped() {
+                self.reached.get_or_insert(event.clock() + self.behind);
+            }
             self.events += 1;
             match event.kind() {
                 EventKind::Looped => self.looped_at = Some(event.clock()),
@@ -121,13 +188,14 @@ impl Rehearsal {
         }
     }
 
-    fn finish(mut self) -> Result<Time, RunError> {
+    fn finish(&mut self) -> Result<Time, RunError> {
         self.jumps.clear();
         self.repeated = None;
         loop {
             let (director, at) = (&self.director, self.director.time());
             let has_lapped = self.looped_at == Some(director.clock()) && !director.is_stopping();
             if has_lapped
+                || self.reached.is_some()
                 || matches!(director.state(), DirectorState::Finished | DirectorState::Stopped)
             {
                 return Ok(self.clock());

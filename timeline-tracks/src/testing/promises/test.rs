@@ -87,6 +87,8 @@ fn sequence_of_no_length_keeps_the_promises() {
 const COUNTS_STEPS: u8 = 0;
 const SUMS_PLAYING_TIME: u8 = 1;
 const NOTES_A_SUDDEN_END: u8 = 2;
+const COUNTS_STEPS_AFTER_A_LEAP: u8 = 3;
+const READS_THE_WEIGHT_LATE: u8 = 4;
 
 /// Moves the actor `box` by something that depends on the way there.
 #[derive(Default)]
@@ -119,6 +121,16 @@ impl<const FAULT: u8> OutputDriver for Faulty<FAULT> {
         match FAULT {
             COUNTS_STEPS if step.delta() > Time::ZERO => self.0 += Time::SECOND,
             SUMS_PLAYING_TIME if director.state().name() != "paused" => self.0 += step.delta(),
+            COUNTS_STEPS_AFTER_A_LEAP
+                if !director.route().is_empty() && step.delta() > Time::ZERO =>
+            {
+                self.0 += Time::SECOND
+            }
+            READS_THE_WEIGHT_LATE
+                if self.0 == Time::ZERO && director.time() > Time::from_secs(3) =>
+            {
+                self.0 = Time::from_secs_f64(director.host_weight().into()) - Time::SECOND;
+            }
             NOTES_A_SUDDEN_END => {
                 let is_sudden = has_ended && step.delta() == Time::ZERO && self.0 == Time::ZERO;
                 self.0 = if is_sudden || self.0 == Time::SECOND {
@@ -153,4 +165,28 @@ fn driver_with_a_memory_breaks_the_promise_that_it_should() {
     assert_eq!(broken_by::<COUNTS_STEPS>(), Promise::StepSize);
     assert_eq!(broken_by::<SUMS_PLAYING_TIME>(), Promise::Seek);
     assert_eq!(broken_by::<NOTES_A_SUDDEN_END>(), Promise::Skip);
+}
+
+#[test]
+fn a_fault_is_found_on_a_branch_that_is_not_the_default_and_under_a_host_that_interferes() {
+    let fork = "markers: [{ type: wait, name: ask, time: 1, choices: { stay: 1, leave: 2 }, default: stay }]";
+    let text = format!(
+        "{{ actors: {{ box: {{}} }}, tracks: [{{ type: custom, kind: drift, clips: [{{ duration: 4 }}], {fork} }}] }}"
+    );
+    let registries = [
+        (
+            Registry::builtin().with_section(Faulty::<COUNTS_STEPS_AFTER_A_LEAP>::default()),
+            "with choice `leave` at `ask`",
+        ),
+        (
+            Registry::builtin().with_section(Faulty::<READS_THE_WEIGHT_LATE>::default()),
+            "ramps its weight",
+        ),
+    ];
+    for (registry, run) in registries {
+        let sequence =
+            Loader::new().with_registry(registry).load_contents("a.yaml", &text).unwrap();
+        let error = Plan::new().check_promises(&sequence).unwrap_err().to_string();
+        assert!(error.contains(run) && error.contains("the step size never matters"), "{error}");
+    }
 }

@@ -6,10 +6,13 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, OutputKind};
 
 use super::OUTPUT;
-use super::kept::Kept;
+use super::kept::KeptFlag;
 use super::track::{Present, Switch};
 use crate::kind::{Branch, OutputDriver, Phase, Player, Step};
 use crate::scene::{ActorId, Scene};
+use crate::tracks::past::kept::KeptCache;
+
+type Kept = KeptCache<KeptFlag>;
 
 /// Switches actors on and off. Every stage has one. Its cost follows the outputs, not the actors.
 #[derive(Debug, Default)]
@@ -78,7 +81,7 @@ impl OutputDriver for ActivationDriver {
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        // Taken, since the plans hold timelines that the host may be about to drop.
+        // Taken, since the tables hold timelines that the host may be about to drop.
         let (mut kept, mut by_root) = (std::mem::take(self.kept_of(player)), HashMap::new());
         for output in player.graph().outputs().filter(|output| output.kind() == OUTPUT) {
             if let Some((node, port)) = output.source()
@@ -86,8 +89,9 @@ impl OutputDriver for ActivationDriver {
                 && let Some(actor) = output.target().and_then(|id| scene.get_mut(id.into()))
             {
                 let flags = by_root.entry(node.playable());
-                let flags = flags.or_insert_with(|| kept.at(root.timeline(), root.moment(), false));
-                flags.get(&port).into_iter().for_each(|&active| actor.set_active(active));
+                let flags =
+                    flags.or_insert_with(|| kept.at_release(root.timeline(), root.moment()));
+                flags.get(&port).into_iter().for_each(|flag| actor.set_active(flag.0));
             }
         }
     }
@@ -105,7 +109,8 @@ fn decide(branch: Branch, beneath: Option<bool>, kept: &mut Kept) -> Option<bool
         // Of two shots that cross-fade, either can have the actor on.
         branch.inputs().filter_map(|input| decide(input, None, kept)).max().or(beneath)
     } else if let Some(root) = node.behaviour::<TimelineRoot>() {
-        let left = kept.left(root.timeline(), branch.port(), root.moment());
+        let left =
+            kept.get(root.timeline()).and_then(|it| Some(it.last(branch.port(), root.moment())?.0));
         branch.inputs().find_map(|input| decide(input, None, kept)).or(left).or(beneath)
     } else {
         branch.inputs().fold(beneath, |so_far, input| decide(input, so_far, kept))

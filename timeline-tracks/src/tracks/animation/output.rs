@@ -2,7 +2,7 @@
 
 mod compile;
 mod driver;
-mod leftovers;
+mod kept;
 mod links;
 mod origins;
 mod placing;
@@ -122,7 +122,6 @@ impl AnimationDriver {
         self.links.drive += 1;
         self.links.fit(scene);
         self.shared.placements.begin_step();
-        self.shared.leftovers.begin_step();
         let Links { plans, players, actors, due, drive, .. } = &mut self.links;
         due.iter().for_each(|&index| actors[index as usize].listed_in = *drive);
         self.released.drain(..).for_each(|index| Links::list(due, actors, *drive, index as usize));

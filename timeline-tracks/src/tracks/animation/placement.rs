@@ -2,20 +2,27 @@
 //!
 //! A placement depends on clips that have ended, which a graph no longer visits. So it is worked
 //! out from the timeline itself: a [`Plan`] lists the *moves* that the timeline makes with one
-//! actor, and folds those that have begun over the placement beneath. Seeking then equals playing.
+//! actor, and folds them over the placement beneath, along each leg of the run's route. Seeking
+//! then equals playing, and what a jump leaps over leaves nothing behind.
 
 mod build;
 mod keyed;
 mod nested;
+mod route;
 mod travel;
+mod turning;
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use timeline_core::timeline::Moment;
-use timeline_core::{Time, Timeline, Wrap};
+use glam::Quat;
+use timeline_core::timeline::{Moment, Route};
+use timeline_core::{Time, Timeline};
+pub(super) use travel::StretchCache;
 
-use crate::scene::{Pose, Transform, rotation};
+use crate::scene::{Pose, Transform};
+use crate::tracks::past::arcs::{Arcs, Site, Winding};
 
 /// The moves that one timeline makes with one actor's placement.
 pub(super) struct Plan {
@@ -66,11 +73,31 @@ pub(super) struct Setting<'a> {
     pub(super) fall: f32,
     /// Whether to leave out everything that puts the actor in a given place.
     only_travel: bool,
+    /// Where the leg that is being folded begins. What ended by then is left out.
+    since: Time,
+    /// Where the playhead leaps to from the leg's end, unless it is still on the leg.
+    landing: Option<Time>,
+    /// The arcs of the blends that are being followed, and the way to the move at hand.
+    arcs: Option<&'a RefCell<Arcs>>,
+    site: Site,
 }
 
 impl<'a> Setting<'a> {
     pub(super) fn new(frame: Transform, landmarks: &'a [Transform], rise: f32, fall: f32) -> Self {
-        Self { frame, landmarks, rise, fall, only_travel: false }
+        let (since, landing, arcs, site) = Default::default();
+        Self { frame, landmarks, rise, fall, only_travel: false, since, landing, arcs, site }
+    }
+
+    /// The arc for the move's blend number `blend`.
+    fn winding(&self, blend: usize, turns: [Quat; 2], amount: f32) -> Winding {
+        self.arcs
+            .map(|arcs| arcs.borrow_mut().winding(self.site.then(blend), turns, amount))
+            .unwrap_or_default()
+    }
+
+    /// As [`Transform::mix`], for the move's blend number `blend`.
+    fn mix(&self, blend: usize, [a, b]: [&Transform; 2], amount: f32) -> Transform {
+        self.winding(blend, [a.rotation, b.rotation], amount).mix(a, b, amount)
     }
 }
 
@@ -78,53 +105,67 @@ impl<'a> Setting<'a> {
 /// It never changes a result.
 #[derive(Default)]
 pub(super) struct Memo {
-    /// The placement beneath, the frame and the lap; and where that lap begins.
-    lap: Option<((Transform, Transform, i64), Transform)>,
-    /// The lap's beginning, the frame and the rise; a count of ended moves; and where they lead.
-    ended: Option<((Transform, Transform, f32), usize, Transform)>,
+    /// The placement beneath, the frame, the rise and the lap; and where the last leg of `route` begins.
+    leg: Option<((Transform, Transform, f32, i64), Transform)>,
+    route: Route,
+    /// A count of the moves that have ended on a leg, and where they lead.
+    ended: Option<(LegStart, usize, Transform)>,
+    followed: turning::Followed,
+    /// The route as it was when the step began.
+    earlier_route: Route,
 }
 
+/// A leg's first placement, the frame, the rise and the time at which the leg starts.
+type LegStart = (Transform, Transform, f32, Time);
+
 impl Plan {
-    /// The placement at a moment of a lap. `spare` is any pose of the actor's rig.
+    /// The placement at a moment. `spare` is any pose of the actor's rig.
     pub(super) fn place(
         &self,
-        (moment, lap): (&Moment, i64),
+        moment: &Moment,
         beneath: Transform,
         setting: Setting,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
-        let begun = match memo.lap {
-            _ if lap == 0 => beneath,
-            Some((key, begun)) if key == (beneath, setting.frame, lap) => begun,
+        self.place_on((moment, moment.lap(), moment.route()), beneath, setting, memo, spare)
+    }
+
+    fn place_on(
+        &self,
+        (moment, lap, route): (&Moment, i64, &Route),
+        beneath: Transform,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> Transform {
+        let key = (beneath, setting.frame, setting.rise, lap);
+        let begun = match memo.leg {
+            _ if lap == 0 && route.is_empty() => beneath,
+            Some((old, begun)) if old == key && memo.route == *route => begun,
             _ => {
-                memo.lap
-                    .insert((
-                        (beneath, setting.frame, lap),
-                        self.after_laps(lap, beneath, setting, spare),
-                    ))
+                memo.route.copy_from(route);
+                memo.leg
+                    .insert((key, self.start_of_last_leg(lap, route, beneath, setting, spare)))
                     .1
             }
         };
-        let ended = self.moves.partition_point(|step| step.cluster.end < moment.time());
-        let key = (begun, setting.frame, setting.rise);
+        let setting = Setting { since: route.last_landing(), ..setting };
+        let first = self.first_move_after(setting.since);
+        let ended = self.moves.partition_point(|step| step.cluster.end < moment.time()).max(first);
+        let key = (begun, setting.frame, setting.rise, setting.since);
         let (done, so_far) = match memo.ended {
             Some((old, done, so_far)) if old == key && done <= ended => (done, so_far),
-            _ => (0, begun),
+            _ => (first, begun),
         };
         let so_far = self.fold(done..ended, moment, so_far, setting, spare);
         memo.ended = Some((key, ended, so_far));
-        self.fold(ended..self.moves.len(), moment, so_far, setting, spare)
+        self.fold_following_arcs(ended, (moment, lap), so_far, setting, &mut memo.followed, spare)
     }
 
-    /// The moment and lap that the playhead was at, if it then ran by `ran` to get to `moment`.
-    pub(super) fn rewind(&self, moment: &Moment, ran: Time) -> (Moment, i64) {
-        let (time, length) = (moment.time() - ran, self.timeline.length());
-        if self.timeline.wrap() == Wrap::Loop && !(Time::ZERO..=length).contains(&time) {
-            (self.timeline.moment_at(time.wrapped(length)), moment.lap() + time.laps(length))
-        } else {
-            (self.timeline.moment_at(time), moment.lap())
-        }
+    /// The place of the first move that a leg which begins at `since` may meet.
+    fn first_move_after(&self, since: Time) -> usize {
+        self.moves.partition_point(|step| step.cluster.end < since)
     }
 
     fn fold(
@@ -142,7 +183,7 @@ impl Plan {
             let has_begun = time > step.span.start
                 || (time == step.span.start
                     && track.clips_at(moment).any(|clip| clip.port() == step.first));
-            if !has_begun {
+            if !has_begun || (setting.since > Time::ZERO && step.span.end <= setting.since) {
                 continue;
             }
             let frame = step.origins.iter().fold(setting.frame, |frame, origin| match origin {
@@ -151,7 +192,8 @@ impl Plan {
                 }
                 FrameStep::Fixed(offset) => frame.compose(offset),
             });
-            let setting = Setting { frame, ..setting };
+            let setting =
+                Setting { frame, site: setting.site.then(step.track).then(step.first), ..setting };
             placement = match &step.kind {
                 MoveKind::Keyed(_) if setting.only_travel => placement,
                 MoveKind::Keyed(keyed) => keyed.apply(track, moment, placement, setting, spare),
@@ -162,40 +204,5 @@ impl Plan {
             };
         }
         placement
-    }
-
-    /// Where lap number `laps` begins. From the second lap on, each moves the actor by the same
-    /// rigid motion of the world: none at all if the lap puts it in a given place.
-    fn after_laps(
-        &self,
-        laps: i64,
-        beneath: Transform,
-        setting: Setting,
-        spare: &mut Pose,
-    ) -> Transform {
-        if laps == 0 {
-            return beneath;
-        }
-        let (end, setting) = (
-            self.timeline.moment_at(self.timeline.length()),
-            Setting { rise: 1.0, fall: 0.0, ..setting },
-        );
-        let first = self.fold(0..self.moves.len(), &end, beneath, setting, spare);
-        if laps == 1 {
-            return first;
-        }
-        let second = self.fold(0..self.moves.len(), &end, first, setting, spare);
-        let rigid = |placement: Transform| Transform { scale: glam::Vec3::ONE, ..placement };
-        let (from, to) = if laps > 1 { (first, second) } else { (second, first) };
-        let (mut step, mut total) = (rigid(from).localize(&rigid(to)), rigid(first));
-        let mut left = laps.abs_diff(1);
-        while left > 0 && first != second {
-            step.rotation = rotation::normalize(step.rotation);
-            if left & 1 == 1 {
-                total = total.compose(&step);
-            }
-            (step, left) = (step.compose(&step), left >> 1);
-        }
-        Transform { scale: first.scale, ..total }
     }
 }

@@ -3,13 +3,13 @@
 mod footsteps;
 mod keys;
 mod library;
-mod recast;
+mod needs;
 mod retarget;
 mod track;
 
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};
-pub(crate) use recast::check_recast;
+pub(crate) use needs::{check_fit, check_recast, find_node};
 pub use retarget::RetargetSection;
 pub(crate) use track::HasAnimator;
 pub use track::{AnimationKind, KeysPlacement, read_mask};

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::scene::{ActorId, rotation};
+use crate::tracks::past::arcs::{Arcs, Site};
 
 /// A camera that would pass closer to its subject than this share of its path swerves round it.
 const CLEARANCE: f32 = 0.025;
@@ -27,12 +28,12 @@ pub(super) struct Subject {
 impl Viewpoint {
     /// Goes `amount` of the way to `other`. The view stays level if both are, and stays on a
     /// subject that they share.
-    pub(super) fn mix(&self, other: &Self, amount: f32) -> Self {
+    pub(super) fn mix(&self, other: &Self, amount: f32, arcs: (&mut Arcs, Site)) -> Self {
         if amount <= 0.0 {
             return *self;
         }
         let position = self.position + (other.position - self.position) * amount;
-        let panned = pan_and_tilt(self.rotation, other.rotation, amount);
+        let panned = pan_and_tilt(self.rotation, other.rotation, amount, Some(arcs));
         let Some((from, to)) = self.subject.zip(other.subject) else {
             return Self { position, rotation: panned, subject: None };
         };
@@ -45,7 +46,7 @@ impl Viewpoint {
         let position = position - swerve(sights, amount) * shared;
         let aimed = facing(point - position, panned).unwrap_or(panned);
         let subject = Some(Subject { point, actor });
-        Self { position, rotation: pan_and_tilt(panned, aimed, shared), subject }
+        Self { position, rotation: pan_and_tilt(panned, aimed, shared, None), subject }
     }
 }
 
@@ -61,14 +62,15 @@ pub(super) fn facing(direction: Vec3, own: Quat) -> Option<Quat> {
 
 /// Blends the turns about Y apart from the tilts, as a tripod's head does. One arc between two
 /// level views would roll.
-fn pan_and_tilt(from: Quat, to: Quat, amount: f32) -> Quat {
-    if amount == 0.0 || amount == 1.0 || from == to {
+fn pan_and_tilt(from: Quat, to: Quat, amount: f32, arcs: Option<(&mut Arcs, Site)>) -> Quat {
+    if amount == 0.0 || amount == 1.0 {
         return if amount == 1.0 { to } else { from };
     }
     let pans = [from, to].map(|turn| rotation::from_yaw(rotation::yaw(turn)));
     let tilts = [(pans[0], from), (pans[1], to)]
         .map(|(pan, turn)| rotation::multiply(pan.conjugate(), turn));
-    let pan = rotation::slerp(pans[0], pans[1], amount);
+    let winding = arcs.map(|(arcs, site)| arcs.winding(site, pans, amount)).unwrap_or_default();
+    let pan = winding.slerp(pans[0], pans[1], amount);
     let split = rotation::multiply(pan, rotation::slerp(tilts[0], tilts[1], amount));
     // A view that is upside down has no heading, and takes the one arc instead.
     let lowest_top = rotation::rotate(from, Vec3::Y).y.min(rotation::rotate(to, Vec3::Y).y);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Blend, Director, OutputKind};
+use timeline_core::{Blend, Director, OutputKind, Time, Track, UpdateMode};
 
 use super::cuts::Cuts;
 use super::shot::Shot;
@@ -13,6 +13,8 @@ use super::{Camera, CameraView, OUTPUT};
 use crate::document::{Map, Value};
 use crate::kind::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{ActorId, Scene};
+use crate::tracks::past::arcs::{Arcs, Site};
+use crate::tracks::past::blends::Blends;
 
 /// Each player numbers its shots from a multiple of this, so that a change of player is a cut.
 const SHOTS_PER_PLAYER: u64 = 1 << 32;
@@ -34,6 +36,7 @@ struct Crew {
     /// The cameras that its sequence declares itself.
     cameras: HashMap<ActorId, Shot>,
     cuts: Option<Arc<Cuts>>,
+    blends: Blends,
 }
 
 impl CameraDriver {
@@ -68,7 +71,7 @@ impl OutputDriver for CameraDriver {
     fn begin(&mut self, _: &Scene, player: &Player) {
         // Numbered now, so that the order does not depend on where the steps fall.
         if player.graph().outputs().any(|output| output.kind() == OUTPUT) {
-            self.crew(player);
+            self.crew(player).blends.forget();
         }
     }
 
@@ -77,9 +80,47 @@ impl OutputDriver for CameraDriver {
     }
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
-        let views =
-            step.outputs().filter_map(|(player, output)| self.crew(player).view(output, scene));
-        self.view = views.reduce(CameraView::under);
+        self.view = None;
+        for (player, output) in step.outputs() {
+            let (beneath, crew) = (self.view, self.crew(player));
+            match player.director() {
+                Some(director) => crew.blends.begin(director),
+                None => crew.blends.arcs.clear(),
+            }
+            let mut view = crew.view_over(beneath, output, scene);
+            if let Some(director) = player
+                .director()
+                .filter(|_| crew.blends.has_missed_the_start() && crew.blends.arcs.has_any())
+            {
+                crew.blends.arcs.retry();
+                crew.blends.catch_up(director, step.replay(scene, player, true), |replay| {
+                    Some(&replay.driver::<Self>()?.crews.iter().flatten().next()?.blends)
+                });
+                view = crew.view_over(beneath, output, scene);
+            }
+            self.view = view;
+        }
+    }
+
+    fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
+        let cuts = now.outputs().filter_map(|(player, _)| {
+            let crew = self.crews.get(player.id().index())?.as_ref()?;
+            Some((player.graph().update_mode(), crew.blends.next_cut(player.director()?)?))
+        });
+        cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
+    }
+
+    fn save(&self, player: &Player) -> Option<serde_json::Value> {
+        self.crews
+            .get(player.id().index())?
+            .as_ref()
+            .filter(|crew| crew.player == player.id())?
+            .blends
+            .save()
+    }
+
+    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
+        self.crew(player).blends.restore(saved);
     }
 
     fn reload(&mut self, scene: &Scene, _: &Player, new: &Player) {
@@ -117,7 +158,32 @@ impl Crew {
             let shot = Shot::new(actor.name(), actor.attachment::<Camera>()?, player.bindings());
             Some((shot.actor?, shot))
         });
-        Self { player: player.id(), first_shot, cameras: cameras.collect(), cuts: None }
+        let is_camera =
+            |track: &Track| track.output().is_some_and(|output| output.kind() == OUTPUT);
+        let blends =
+            player.director().and_then(Director::timeline).map(|it| Blends::new(it, is_camera));
+        Self {
+            player: player.id(),
+            first_shot,
+            cameras: cameras.collect(),
+            cuts: None,
+            blends: blends.unwrap_or_default(),
+        }
+    }
+
+    /// An output's view, laid over that of the players beneath.
+    fn view_over(
+        &mut self,
+        beneath: Option<CameraView>,
+        output: OutputRef,
+        scene: &Scene,
+    ) -> Option<CameraView> {
+        match (beneath, self.view(output, scene)) {
+            (Some(beneath), Some(view)) => {
+                Some(beneath.under(view, (&mut self.blends.arcs, Site::default())))
+            }
+            (beneath, view) => view.or(beneath),
+        }
     }
 
     fn view(&mut self, output: OutputRef, scene: &Scene) -> Option<CameraView> {
@@ -127,23 +193,36 @@ impl Crew {
         {
             self.cuts = Some(Cuts::new(timeline));
         }
-        let view = Branch::of(output, |top| self.blend(top, scene))??;
+        let view = Branch::of(output, |top| {
+            blend(top, (&self.cameras, scene), (&mut self.blends.arcs, Site::default()))
+        })??;
         let mut view = view.scaled(output.evaluated_weight().gain().min(1.0));
         let cuts = root.zip(self.cuts.as_ref()).map(|(root, cuts)| cuts.count(root.moment()));
         view.shot = self.first_shot + cuts.unwrap_or(0) % SHOTS_PER_PLAYER;
         Some(view)
     }
+}
 
-    fn blend(&self, branch: Branch, scene: &Scene) -> Option<CameraView> {
-        if let Some(shot) = branch.node().behaviour::<Shot>() {
-            return shot.view(self.cameras.get(&shot.actor?), scene);
-        }
-        let views = branch
-            .inputs()
-            .filter_map(|input| Some(self.blend(input, scene)?.scaled(input.weight())));
-        match branch.node().blend() {
-            Blend::Layers => views.map(CameraView::saturated).reduce(CameraView::under),
-            _ => views.reduce(CameraView::plus).map(CameraView::saturated),
-        }
+/// The view under a branch. `cameras` are those that the outermost sequence declares.
+fn blend(
+    branch: Branch,
+    (cameras, scene): (&HashMap<ActorId, Shot>, &Scene),
+    (arcs, site): (&mut Arcs, Site),
+) -> Option<CameraView> {
+    if let Some(shot) = branch.node().behaviour::<Shot>() {
+        return shot.view(cameras.get(&shot.actor?), scene);
     }
+    let (is_layered, mut so_far) = (branch.node().blend() == Blend::Layers, None::<CameraView>);
+    for input in branch.inputs() {
+        let site = site.then(input.input_port());
+        let Some(view) = blend(input, (cameras, scene), (arcs, site)) else { continue };
+        let view = view.scaled(input.weight());
+        so_far = Some(match (so_far, is_layered) {
+            (Some(beneath), true) => beneath.under(view.saturated(), (arcs, site)),
+            (Some(earlier), false) => earlier.plus(view, (arcs, site)),
+            (None, true) => view.saturated(),
+            (None, false) => view,
+        });
+    }
+    so_far.map(|view| if is_layered { view } else { view.saturated() })
 }

@@ -9,7 +9,7 @@ use super::{Aim, Camera, Lens, NodeName};
 use crate::document::{KeyPath, ListOr, MapOr, NoKeys, Problem, quote};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::scene::PropertyValue;
-use crate::tracks::animation::Model;
+use crate::tracks::animation::{self, Model};
 
 /// Reads `camera` on actors, and declares the lens's numbers as their properties.
 #[derive(Clone, Copy, Debug, Default)]
@@ -198,6 +198,6 @@ fn read_aim(
 }
 
 fn find_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<NodeName> {
-    let index = actor.rig().find_node_or_role(name).map_or_else(|| actor.node(name), Ok);
-    index.map(|index| NodeName::new(actor.rig(), index)).map_err(|problem| load.error(at, problem))
+    let node = NodeName::new(actor.rig(), animation::find_node(load, actor, name, at)?);
+    Ok(NodeName { written: name.to_owned(), ..node })
 }

@@ -10,6 +10,7 @@ use timeline_core::{
 use super::blend::{Subject, Viewpoint, facing};
 use super::{Aim, Camera, CameraView, NodeName};
 use crate::scene::{Actor, ActorId, Scene, Transform};
+use crate::tracks::per_rig::PerRig;
 
 /// The asset of a clip that looks through one camera.
 #[derive(Clone, Debug)]
@@ -47,6 +48,8 @@ pub(super) struct Shot {
     camera: Arc<Camera>,
     /// The actor that it looks at.
     subject: Option<ActorId>,
+    /// The node that carries the lens, and the one that it looks at.
+    nodes: [PerRig<Option<usize>>; 2],
 }
 
 impl PlayableBehaviour for Shot {}
@@ -57,7 +60,12 @@ impl Shot {
             Some(Aim::Actor { name, .. }) => bindings.get(name).map(ActorId::from),
             _ => None,
         };
-        Self { actor: bindings.get(actor).map(ActorId::from), camera, subject }
+        Self {
+            actor: bindings.get(actor).map(ActorId::from),
+            camera,
+            subject,
+            nodes: Default::default(),
+        }
     }
 
     /// What it sees, unless its actor has gone. `outer` is the same actor as the outermost sequence
@@ -67,7 +75,7 @@ impl Shot {
         let actor = scene.get(id)?;
         let node = outer.and_then(|outer| outer.camera.node.as_ref()).or(self.camera.node.as_ref());
         // The lens looks along its node's −Z with +Y up, however a mirror above it is written.
-        let place = place(actor, node);
+        let place = place(actor, node, &self.nodes[0]);
         let Transform { position, rotation, .. } =
             place.with_signs(Vec3::new(place.handedness(), 1.0, 1.0));
         let subject = self.subject(scene).or_else(|| outer?.subject(scene));
@@ -85,14 +93,15 @@ impl Shot {
         let point = match self.camera.look_at.as_ref()? {
             Aim::Point(point) => *point,
             Aim::Actor { node, offset, .. } => {
-                place(scene.get(self.subject?)?, node.as_ref()).transform_point(*offset)
+                place(scene.get(self.subject?)?, node.as_ref(), &self.nodes[1])
+                    .transform_point(*offset)
             }
         };
         Some(Subject { point, actor: self.subject })
     }
 }
 
-fn place(actor: &Actor, node: Option<&NodeName>) -> Transform {
-    let node = node.and_then(|node| node.find(actor.rig()));
+fn place(actor: &Actor, node: Option<&NodeName>, found: &PerRig<Option<usize>>) -> Transform {
+    let node = node.and_then(|node| found.get(actor.rig(), || node.find(actor.rig())));
     node.map_or_else(|| actor.placement(), |node| actor.world_transform(node))
 }

@@ -6,6 +6,7 @@ use super::Lens;
 use super::blend::Viewpoint;
 use crate::document::Value;
 use crate::scene::{ActorId, Scene, Transform};
+use crate::tracks::past::arcs::{Arcs, Site};
 
 /// What the active cameras see together.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +66,7 @@ impl CameraView {
     }
 
     /// The mean of two views by their weights, with the sum of those weights.
-    pub(super) fn plus(self, later: Self) -> Self {
+    pub(super) fn plus(self, later: Self, arcs: (&mut Arcs, Site)) -> Self {
         let weight = self.weight + later.weight;
         let amount = if weight > 0.0 { later.weight / weight } else { 1.0 };
         let leader = if later.lead >= self.lead { later } else { self };
@@ -74,7 +75,7 @@ impl CameraView {
             later
         } else {
             Self {
-                viewpoint: self.viewpoint.mix(&later.viewpoint, amount),
+                viewpoint: self.viewpoint.mix(&later.viewpoint, amount, arcs),
                 lens: self.lens.mix(later.lens, amount),
                 ..self
             }
@@ -83,8 +84,8 @@ impl CameraView {
     }
 
     /// This view beneath a later one, which hides it by its weight.
-    pub(super) fn under(self, later: Self) -> Self {
-        let both = self.scaled(1.0 - later.weight).plus(later);
+    pub(super) fn under(self, later: Self, arcs: (&mut Arcs, Site)) -> Self {
+        let both = self.scaled(1.0 - later.weight).plus(later, arcs);
         // In this form it is exactly 1 when either side is.
         Self { weight: 1.0 - (1.0 - self.weight) * (1.0 - later.weight), ..both }
     }

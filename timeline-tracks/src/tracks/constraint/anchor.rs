@@ -4,8 +4,8 @@ use glam::Vec3;
 use timeline_core::Bindings;
 
 use super::order::Read;
-use super::per_rig::PerRig;
 use crate::scene::{ActorId, Scene, Transform};
+use crate::tracks::per_rig::PerRig;
 
 /// An offset from an actor, from one of its nodes, or from the world's origin.
 #[derive(Clone, Debug, Default)]

@@ -2,18 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use timeline_core::{OutputKind, Time, UpdateMode};
+use timeline_core::{Director, OutputKind, Time, Track, UpdateMode};
 
 use super::OUTPUT;
-use super::drops::Drops;
 use super::jobs::Jobs;
-use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
+use super::track::ConstraintTrack;
+use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
 use crate::scene::Scene;
+use crate::tracks::past::blends::Blends;
+use crate::tracks::past::drops::Drops;
 
 #[derive(Default)]
 pub struct ConstraintDriver {
     jobs: Jobs,
-    drops: BTreeMap<PlayerId, Drops>,
+    /// For the directors that move whole actors.
+    pasts: BTreeMap<PlayerId, Past>,
+}
+
+/// What is remembered of one director.
+struct Past {
+    drops: Option<Drops>,
+    blends: Blends,
 }
 
 /// Each player that has constraints, once.
@@ -25,17 +34,22 @@ fn players<'a>(step: &Step<'a>) -> impl Iterator<Item = &'a Player> {
 }
 
 impl ConstraintDriver {
-    fn each_with_drops(
+    fn each_past(
         &mut self,
         step: &Step,
-        mut visit: impl FnMut(&mut Drops, &Jobs, &Player, &timeline_core::Director),
+        mut visit: impl FnMut(&mut Past, &Jobs, &Player, &Director),
     ) {
         for player in players(step) {
-            if let Some((drops, director)) = self.drops.get_mut(&player.id()).zip(player.director())
+            if let Some((past, director)) = self.pasts.get_mut(&player.id()).zip(player.director())
             {
-                visit(drops, &self.jobs, player, director);
+                visit(past, &self.jobs, player, director);
             }
         }
+    }
+
+    /// The past of the one director in a replay.
+    fn replayed<'a>(replay: &'a (dyn Replay + 'static)) -> Option<&'a Past> {
+        replay.driver::<Self>()?.pasts.values().next()
     }
 }
 
@@ -51,52 +65,98 @@ impl OutputDriver for ConstraintDriver {
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.jobs.clear();
         for (player, output) in step.outputs() {
-            self.jobs.gather(scene, output, player.director().map_or(1.0, |it| it.host_weight()));
+            self.jobs.gather(
+                scene,
+                (player.id(), output),
+                player.director().map_or(1.0, |it| it.host_weight()),
+            );
         }
-        self.each_with_drops(step, |drops, jobs, player, director| {
-            let rehearsal = || step.rehearsal(scene, player);
-            drops.catch_up(director, rehearsal, |it| it.driver::<Self>()?.drops.values().next());
-            drops.watch(director, jobs, scene);
+        self.each_past(step, |Past { drops, blends }, jobs, player, director| {
+            if let Some(drops) = drops {
+                drops.catch_up(
+                    director,
+                    || step.replay(scene, player, false),
+                    |it| Self::replayed(it)?.drops.as_ref(),
+                );
+                drops.watch(director, |clip| jobs.actor_held_by(player.id(), clip), scene);
+            }
+            blends.begin(director);
+            if blends.has_missed_the_start() && jobs.blends_an_actor(player.id()) {
+                blends.catch_up(director, step.replay(scene, player, true), |it| {
+                    Some(&Self::replayed(it)?.blends)
+                });
+            }
         });
-        self.each_with_drops(step, |drops, _, _, director| drops.lay(director, scene));
-        self.jobs.solve(scene);
-        self.each_with_drops(step, |drops, _, _, _| drops.note(scene));
+        self.each_past(step, |past, _, _, _| past.drops.iter().for_each(|drops| drops.lay(scene)));
+        let pasts = &mut self.pasts;
+        self.jobs.solve(scene, |player, site, turns, amount| {
+            pasts
+                .get_mut(&player)
+                .map(|past| past.blends.arcs.winding(site, turns, amount))
+                .unwrap_or_default()
+        });
+        self.each_past(step, |past, _, _, _| {
+            past.drops.iter_mut().for_each(|drops| drops.note(scene))
+        });
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let cuts = players(now).filter_map(|player| {
+            let (Past { drops, blends }, director) =
+                self.pasts.get(&player.id()).zip(player.director())?;
+            let drop = drops.as_ref().and_then(|drops| drops.next_cut(director));
             Some((
                 player.graph().update_mode(),
-                self.drops.get(&player.id())?.next_cut(player.director()?)?,
+                drop.into_iter().chain(blends.next_cut(director)).min()?,
             ))
         });
         cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
-        self.drops.remove(&player.id());
-        self.drops.extend(player.director().and_then(Drops::of).map(|drops| (player.id(), drops)));
+        self.pasts.remove(&player.id());
+        let director = player
+            .director()
+            .filter(|it| it.graph().outputs().any(|output| output.kind() == OUTPUT));
+        let Some((director, timeline)) = director.and_then(|it| Some((it, it.timeline()?))) else {
+            return;
+        };
+        let holds = |track: &Track| track.asset_as::<ConstraintTrack>().is_some_and(|it| it.holds);
+        let moves =
+            |track: &Track| track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor);
+        let past = Past { drops: Drops::of(director, holds), blends: Blends::new(timeline, moves) };
+        self.pasts.insert(player.id(), past);
     }
 
+    /// The list of drops, or while a blend is under way `{ drops, blends }`.
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        self.drops.get(&player.id())?.save(player.graph())
+        let past = self.pasts.get(&player.id())?;
+        let drops = past.drops.as_ref().and_then(|drops| drops.save(player.graph()));
+        match past.blends.save() {
+            Some(blends) => Some(serde_json::json!({ "drops": drops, "blends": blends })),
+            None => drops,
+        }
     }
 
     fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        if let Some(drops) = self.drops.get_mut(&player.id()) {
-            drops.restore(player.graph(), saved);
+        if let Some(Past { drops, blends }) = self.pasts.get_mut(&player.id()) {
+            drops
+                .iter_mut()
+                .for_each(|it| it.restore(player.graph(), saved.get("drops").unwrap_or(saved)));
+            saved.get("blends").into_iter().for_each(|saved| blends.restore(saved));
         }
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        for (actor, place) in self.drops.remove(&player.id()).iter().flat_map(Drops::lying) {
+        let drops = self.pasts.remove(&player.id()).and_then(|past| past.drops);
+        for (actor, place) in drops.iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {
                 actor.set_placement(place);
             }
         }
         self.jobs.clear();
         for output in player.graph().outputs().filter(|output| output.kind() == OUTPUT) {
-            self.jobs.gather(scene, output, 1.0);
+            self.jobs.gather(scene, (player.id(), output), 1.0);
         }
         for job in self.jobs.all().iter().filter(|job| job.keeps) {
             let Some(actor) = scene.get_mut(job.actor) else { continue };

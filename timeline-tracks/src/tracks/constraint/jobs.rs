@@ -3,19 +3,23 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use timeline_core::graph::{NodeRef, OutputRef};
-use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Playable, Time};
+use timeline_core::timeline::{Moment, TimelineRoot};
+use timeline_core::{Clip, Playable, Time};
 
 use super::anchor::Place;
 use super::order::Order;
 use super::track::{Aim, ClipNode, ConstraintTrack, Solver, TrackNode};
-use crate::kind::Keeping;
+use crate::kind::{Branch, KeepOnFinish, PlayerId};
 use crate::scene::{ActorId, Scene, Transform};
+use crate::tracks::past::arcs::{Site, Winding};
+use crate::tracks::past::is_leapt_over;
 
 /// One track with active clips.
 pub struct Job {
+    player: PlayerId,
+    site: Site,
     pub actor: ActorId,
     pub solver: Arc<dyn Solver>,
     pub keeps: bool,
@@ -27,6 +31,7 @@ pub struct Job {
 /// One active clip.
 struct Pull {
     clip: Playable,
+    site: Site,
     weight: f32,
     target: Place,
     pole: Option<Place>,
@@ -34,7 +39,11 @@ struct Pull {
 
 /// The weights on the way down from an output.
 #[derive(Clone, Copy)]
-struct Path {
+struct Path<'a> {
+    player: PlayerId,
+    site: Site,
+    /// The innermost timeline so far.
+    root: Option<&'a TimelineRoot>,
     weight: f32,
     /// The same without what fades out, for tracks that hold their actor.
     rise: f32,
@@ -42,6 +51,8 @@ struct Path {
     lasting: f32,
     /// Whether a track above keeps all that it plays.
     keeps: bool,
+    /// Whether a clip above has been leapt over.
+    is_leapt_over: bool,
 }
 
 /// It reuses its memory from step to step.
@@ -62,27 +73,43 @@ impl Jobs {
         &self.jobs
     }
 
-    /// Whether a clip's node is among a job's.
-    pub fn plays(&self, job: &Job, clip: Playable) -> bool {
-        self.pulls[job.pulls.clone()].iter().any(|pull| pull.clip == clip)
+    /// The actor that one of a player's clips is acting on.
+    pub fn actor_held_by(&self, player: PlayerId, clip: Playable) -> Option<ActorId> {
+        let plays = |job: &&Job| self.pulls[job.pulls.clone()].iter().any(|pull| pull.clip == clip);
+        self.jobs.iter().filter(|job| job.player == player).find(plays).map(|job| job.actor)
+    }
+
+    /// Whether one of a player's tracks has an actor part of the way between two places.
+    pub fn blends_an_actor(&self, player: PlayerId) -> bool {
+        let is_partway =
+            |job: &Job| job.solver.joints().is_empty() && (job.weight < 1.0 || job.pulls.len() > 1);
+        self.jobs.iter().any(|job| job.player == player && is_partway(job))
     }
 
     /// Adds the active tracks under an evaluated output. `host` is the host's weight.
-    pub fn gather(&mut self, scene: &Scene, output: OutputRef, host: f32) {
+    pub fn gather(&mut self, scene: &Scene, (player, output): (PlayerId, OutputRef), host: f32) {
         if let Some((actor, (node, port))) = output.target().zip(output.source()) {
             let weight = output.evaluated_weight();
             let path = Path {
+                player,
+                site: Site::default().then(port),
+                root: None,
                 weight: weight.gain(),
                 rise: host * output.weight(),
                 lasting: weight.unfaded_gain() * rise_of(node),
                 keeps: false,
+                is_leapt_over: false,
             };
-            self.walk(scene, actor.into(), (node, port), path);
+            Branch::of(output, |branch| self.walk(scene, actor.into(), branch, path));
         }
     }
 
-    /// Solves each after those that move what it reads.
-    pub fn solve(&mut self, scene: &mut Scene) {
+    /// Solves each after those that move what it reads. `winding` picks the arc of one of a player's blends.
+    pub fn solve(
+        &mut self,
+        scene: &mut Scene,
+        mut winding: impl FnMut(PlayerId, Site, [Quat; 2], f32) -> Winding,
+    ) {
         self.order.clear();
         for job in &self.jobs {
             let pivot = job.solver.joints().first().copied();
@@ -96,29 +123,42 @@ impl Jobs {
         }
         for &index in self.order.sort(|actor| scene.get(actor).map(|actor| &**actor.rig())) {
             let job = &self.jobs[index];
-            let aim = blend(&self.pulls[job.pulls.clone()], job, scene);
+            let moves_actor = job.solver.joints().is_empty();
+            let aim = blend(&self.pulls[job.pulls.clone()], job, scene, |site, turns, amount| {
+                if moves_actor {
+                    winding(job.player, site, turns, amount)
+                } else {
+                    Winding::default()
+                }
+            });
             if let Some((actor, aim)) = scene.get_mut(job.actor).zip(aim) {
                 job.solver.solve(actor, &aim);
             }
         }
     }
 
-    fn walk(
-        &mut self,
-        scene: &Scene,
-        actor: ActorId,
-        (node, port): (NodeRef, usize),
-        mut path: Path,
-    ) {
+    fn walk<'a>(&mut self, scene: &Scene, actor: ActorId, branch: Branch<'a>, mut path: Path<'a>) {
+        let node = branch.node();
         if let Some(track) = node.behaviour::<TrackNode>() {
             return self.track(scene, actor, node, track, path);
         }
         path.rise *= rise_of(node);
-        path.keeps |= node.behaviour::<Keeping>().is_some();
-        for input in node.active_inputs(port) {
-            let share = input.weight();
-            let path = Path { weight: path.weight * share, lasting: path.lasting * share, ..path };
-            self.walk(scene, actor, (input.node(), input.source_port()), path);
+        path.keeps |= node.behaviour::<KeepOnFinish>().is_some();
+        path.root = node.behaviour().or(path.root);
+        for input in branch.active_inputs() {
+            let (share, site) = (input.weight(), path.site.then(input.input_port()));
+            let mut path =
+                Path { site, weight: path.weight * share, lasting: path.lasting * share, ..path };
+            let has_just_landed =
+                |moment: &Moment| moment.route().last_landing() > moment.activation_time();
+            if let Some(root) =
+                path.root.filter(|root| share < 1.0 || has_just_landed(root.moment()))
+                && let Some(clip) = nesting_clip(root, input.node().playable())
+            {
+                path.rise *= clip.ease_in().rising(root.moment().time() - clip.start()) as f32;
+                path.is_leapt_over |= is_leapt_over(clip, root.moment());
+            }
+            self.walk(scene, actor, input, path);
         }
     }
 
@@ -137,6 +177,17 @@ impl Jobs {
         };
         for input in node.active_inputs(0) {
             let Some(clip) = input.node().behaviour::<ClipNode>() else { continue };
+            let written = track
+                .track
+                .clips
+                .get(input.port())
+                .zip(path.root)
+                .filter(|_| track.track.keeps || path.keeps);
+            if written.is_some_and(|(clip, root)| {
+                path.is_leapt_over || is_leapt_over(clip, root.moment())
+            }) {
+                continue;
+            }
             let Some(target) = clip.target.find(scene) else { continue };
             let pole = clip.pole.as_ref().and_then(|pole| pole.find(scene));
             let has_risen = |time: Time| {
@@ -151,7 +202,13 @@ impl Jobs {
             let weight = if is_held { input.weight().max(1e-20) } else { input.weight() };
             total += if is_held { 1.0 } else { weight };
             if weight > 0.0 {
-                self.pulls.push(Pull { clip: input.node().playable(), weight, target, pole });
+                self.pulls.push(Pull {
+                    clip: input.node().playable(),
+                    site: path.site.then(input.port()),
+                    weight,
+                    target,
+                    pole,
+                });
             }
         }
         if self.pulls.len() > first
@@ -164,31 +221,62 @@ impl Jobs {
                 _ => path.weight,
             };
             let (weight, pulls) = (total.min(1.0) * gain.min(1.0), first..self.pulls.len());
-            self.jobs.push(Job { actor, solver, keeps, weight, own_scale, pulls });
+            self.jobs.push(Job {
+                player: path.player,
+                site: path.site,
+                actor,
+                solver,
+                keeps,
+                weight,
+                own_scale,
+                pulls,
+            });
         }
     }
 }
 
 /// A timeline's output weight without its fade-out; 1 for any other node.
 fn rise_of(node: NodeRef) -> f32 {
-    let Some(root) = node.behaviour::<TimelineRoot>() else { return 1.0 };
-    let (fades, time) = (root.timeline().fades(), root.moment().time());
-    let is_first_lap = node.unwrapped_time() == node.time();
-    let fade_in = if is_first_lap { fades.fade_in().rising(time) as f32 } else { 1.0 };
-    fade_in * fades.value()
+    let fading = node.behaviour().map(TimelineRoot::fading);
+    fading.map_or(1.0, |fading| fading.fade_in() * fading.value())
+}
+
+/// The active clip of a timeline that has this node, if it is one that nests another.
+fn nesting_clip(root: &TimelineRoot, node: Playable) -> Option<&Clip> {
+    let nesting =
+        root.timeline().tracks().iter().enumerate().filter(|(_, track)| track.output().is_none());
+    let mut active =
+        nesting.flat_map(|(index, track)| track.clips_at(root.moment()).map(move |it| (index, it)));
+    active.find(|(index, it)| root.clip(*index, it.port()) == Some(node)).map(|it| it.1.clip())
 }
 
 /// Mixes the clips' targets pairwise, so that a cross-fade moves the target in a straight line.
-fn blend(pulls: &[Pull], &Job { weight, own_scale, .. }: &Job, scene: &Scene) -> Option<Aim> {
-    let mean = |places: &mut dyn Iterator<Item = (Place, f32)>| {
-        places.map(|(place, weight)| (place.world(scene), weight)).reduce(
-            |(sum, total): (Transform, f32), (next, weight)| {
-                (sum.mix(&next, weight / (total + weight)), total + weight)
+fn blend(
+    pulls: &[Pull],
+    job: &Job,
+    scene: &Scene,
+    mut winding: impl FnMut(Site, [Quat; 2], f32) -> Winding,
+) -> Option<Aim> {
+    let mut mean = |places: &mut dyn Iterator<Item = (Place, &Pull)>| {
+        let (first, pull) = places.next()?;
+        Some(places.fold(
+            (first.world(scene), pull.weight),
+            |(sum, total): (Transform, f32), (place, pull)| {
+                let (next, amount) = (place.world(scene), pull.weight / (total + pull.weight));
+                (
+                    winding(pull.site, [sum.rotation, next.rotation], amount)
+                        .mix(&sum, &next, amount),
+                    total + pull.weight,
+                )
             },
-        )
+        ))
     };
-    let (target, total) = mean(&mut pulls.iter().map(|pull| (pull.target, pull.weight)))?;
-    let pole = mean(&mut pulls.iter().filter_map(|pull| Some((pull.pole?, pull.weight))));
+    let (target, total) = mean(&mut pulls.iter().map(|pull| (pull.target, pull)))?;
+    let pole = mean(&mut pulls.iter().filter_map(|pull| Some((pull.pole?, pull))));
     let pole = pole.map(|(pole, share)| (pole.position, share / total));
-    (weight > 0.0 && target.is_finite()).then_some(Aim { target, pole, weight, own_scale })
+    let Job { weight, own_scale, .. } = *job;
+    (weight > 0.0 && target.is_finite()).then_some(())?;
+    let winding =
+        winding(job.site, [scene.get(job.actor)?.placement().rotation, target.rotation], weight);
+    Some(Aim { target, pole, weight, winding, own_scale })
 }

@@ -14,13 +14,7 @@ use super::{Anchor, Constraint, ConstraintClip};
 use crate::document::{KeyPath, Problem, quote};
 use crate::kind::{ActorAsset, Load, OnFinish, Outcome, ResolvedClip, TrackDraft};
 use crate::scene::{Rig, Transform};
-use crate::tracks::animation::HasAnimator;
-
-/// The index of the node that a name or a humanoid role means.
-pub fn find_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<usize> {
-    let found = actor.rig().find_node_or_role(name).map_or_else(|| actor.node(name), Ok);
-    found.map_err(|problem| load.error(at, problem))
-}
+use crate::tracks::animation::{HasAnimator, find_node};
 
 /// Checks an anchor's names, each of which comes with where it is written.
 pub fn anchor(
@@ -69,6 +63,7 @@ pub fn build<S>(
         actor: actor.name().into(),
         constraint,
         clips: arranged.clone(),
+        moves_actor: pivot.is_none(),
         holds,
         keeps,
         is_animated: actor.is_external() || actor.attachment::<HasAnimator>().is_some(),

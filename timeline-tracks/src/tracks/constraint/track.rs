@@ -10,8 +10,9 @@ use timeline_core::{
 
 use super::OUTPUT;
 use super::anchor::{Anchor, BoundAnchor};
-use super::per_rig::PerRig;
 use crate::scene::{Actor, Rig, Transform};
+use crate::tracks::past::arcs::Winding;
+use crate::tracks::per_rig::PerRig;
 
 /// What a kind of constraint does to its actor.
 pub trait Constraint: Send + Sync + 'static {
@@ -34,6 +35,8 @@ pub struct Aim {
     /// A pole, and the share of the clips that have one.
     pub pole: Option<(Vec3, f32)>,
     pub weight: f32,
+    /// For a constraint that moves the actor itself: the way round that it turns to the target.
+    pub winding: Winding,
     /// The actor's scale as its animation leaves it, before it is attached or dropped.
     pub own_scale: Vec3,
 }
@@ -43,6 +46,8 @@ pub struct ConstraintTrack {
     pub actor: Arc<str>,
     pub constraint: Arc<dyn Constraint>,
     pub clips: Clips,
+    /// Whether it moves the actor itself, and not its joints.
+    pub moves_actor: bool,
     /// Whether ease-outs, gaps and the fade-out leave the actor where the track put it.
     pub holds: bool,
     /// Whether its result outlasts the sequence.
@@ -87,7 +92,10 @@ impl TrackAsset for ConstraintTrack {
         graph: &mut PlayableGraph,
         inputs: usize,
     ) -> Result<Playable, GraphError> {
-        graph.add_with_inputs(TrackNode { track: self.clone(), solver: PerRig::default() }, inputs)
+        let track = TrackNode { track: self.clone(), solver: PerRig::default() };
+        let mixer = graph.add_with_inputs(track, inputs)?;
+        graph.node_mut(mixer)?.rest_when_empty();
+        Ok(mixer)
     }
 }
 

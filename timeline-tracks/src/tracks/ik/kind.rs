@@ -14,6 +14,7 @@ use crate::kind::{
     TrackDraft, TrackKind,
 };
 use crate::scene::{Actor, Rig, Transform};
+use crate::tracks::animation::find_node;
 use crate::tracks::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
 
 /// The kind of `ik` tracks.
@@ -80,9 +81,9 @@ impl TrackKind for IkKind {
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<IkTrack>) -> Outcome {
         let (spec, actor) = (&track.spec, load.actor(&track.spec.actor, &track.at("actor"))?);
-        constraint::find_node(load, &actor, &spec.node, &track.at("node"))?;
+        find_node(load, &actor, &spec.node, &track.at("node"))?;
         for (index, joint) in spec.joints.iter().flatten().enumerate() {
-            constraint::find_node(load, &actor, joint, &track.at("joints").index(index))?;
+            find_node(load, &actor, joint, &track.at("joints").index(index))?;
         }
         spec.fault(&actor).map_or(Ok(()), |(key, problem)| Err(load.error(&track.at(key), problem)))
     }

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use timeline_core::Blend;
+use smallvec::SmallVec;
 use timeline_core::timeline::TimelineRoot;
+use timeline_core::{Blend, Playable};
 
-use super::leftovers::Leftovers;
-use super::port_cache::PortCache;
+use super::kept::KeptTrack;
 use super::program::{Action, Assumption, Program, Stride, Weight, WeightFeed};
-use crate::kind::{Branch, Keeping, OnFinish};
+use crate::kind::{Branch, KeepOnFinish, OnFinish};
 use crate::scene::Rig;
 use crate::tracks::animation::track::{Settings, TrackMixer};
 use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
+use crate::tracks::past::is_leapt_over;
+use crate::tracks::past::kept::KeptCache;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -23,7 +25,9 @@ pub(super) enum Purpose {
 
 pub(super) struct Compiler<'a> {
     pub(super) program: &'a mut Program,
-    pub(super) leftovers: &'a mut PortCache<Leftovers>,
+    pub(super) kept: &'a mut KeptCache<KeptTrack>,
+    /// The clips that are active though they have been leapt over. A track that keeps its values leaves them out.
+    pub(super) leapt_over: SmallVec<[Playable; 8]>,
     pub(super) rig: &'a Arc<Rig>,
     /// Whether the timeline's placement is worked out apart, so that tracks must leave it alone.
     pub(super) is_placed: bool,
@@ -34,6 +38,10 @@ pub(super) struct Compiler<'a> {
 struct Scope {
     /// Whether the nodes here give a pose, for the purpose at hand.
     counts: bool,
+    /// Whether their values are kept.
+    keeps: bool,
+    /// Whether they belong to a clip that has been leapt over.
+    is_leapt_over: bool,
     /// Whether their root motion is summed step by step.
     sums_motion: bool,
 }
@@ -42,14 +50,19 @@ impl Compiler<'_> {
     /// Adds the tree for an output's source, and returns its place if it gives a pose.
     pub(super) fn tree(&mut self, source: Branch, purpose: Purpose) -> Option<u32> {
         let (first, counts) = (self.program.ops.len(), purpose == Purpose::Show);
-        self.node(source, Weight::WHOLE, Scope { counts, sums_motion: counts });
+        let scope = Scope { counts, keeps: false, is_leapt_over: false, sums_motion: counts };
+        self.node(source, Weight::WHOLE, scope);
         (self.program.ops.len() > first).then_some(first as u32)
     }
 
     /// Adds one operation with its descendants, or nothing if the node gives no pose.
-    fn node(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+    fn node(&mut self, branch: Branch, weight: Weight, mut scope: Scope) {
         let node = branch.node();
         let counted = Some(node).filter(|_| scope.counts);
+        scope.is_leapt_over |= self.leapt_over.contains(&node.playable());
+        if scope.keeps && scope.is_leapt_over {
+            return;
+        }
         if node.blend() == Blend::Layers {
             self.stack(branch, weight, scope);
         } else if let Some(clip) = counted.and_then(|node| node.behaviour()) {
@@ -63,22 +76,39 @@ impl Compiler<'_> {
         } else if let Some(captured) = counted.and_then(|node| node.behaviour()) {
             self.captured(captured, weight);
         } else {
-            let counts = scope.counts || node.behaviour::<Keeping>().is_some();
-            self.mix(branch, weight, Scope { counts, ..scope });
+            let keeps = scope.keeps || node.behaviour::<KeepOnFinish>().is_some();
+            self.mix(branch, weight, Scope { counts: scope.counts || keeps, keeps, ..scope });
         }
     }
 
     /// A timeline's tracks, over what its nested timelines have left behind.
     fn timeline(&mut self, branch: Branch, root: &TimelineRoot, weight: Weight, scope: Scope) {
-        let left = self.leftovers.get(root.timeline(), branch.port(), self.rig, Leftovers::new);
-        let Some(left) = left.cloned() else { return self.mix(branch, weight, scope) };
+        let (moment, port) = (root.moment(), branch.port());
+        if moment.route().last_landing() > moment.activation_time() {
+            for (index, track) in root.timeline().tracks().iter().enumerate() {
+                let leapt =
+                    track.clips_at(moment).filter(|active| is_leapt_over(active.clip(), moment));
+                self.leapt_over.extend(leapt.filter_map(|active| root.clip(index, active.port())));
+            }
+        }
+        let Some(kept) = self
+            .kept
+            .get(root.timeline())
+            .filter(|kept| kept.has_any(port) && !scope.is_leapt_over)
+        else {
+            return self.mix(branch, weight, scope);
+        };
         let fixed = |weight| Weight(weight, WeightFeed::Fixed);
         let stack = self.program.open(Action::Stack, weight);
-        for (track, fall) in left.at(root.timeline(), root.moment()) {
+        for (track, fall) in kept.at(port, moment) {
             let layer = self.open_layer(&track.settings.layer, fixed(track.weight_under(fall)));
             let mix = self.program.open(Action::Mix, Weight::WHOLE);
             for (clip, time, weight) in &track.clips {
-                let sample = Action::Sample { clip: clip.clone(), time: *time, reader: None };
+                let sample = Action::Sample {
+                    clip: clip.bind_leniently(self.rig),
+                    time: *time,
+                    reader: None,
+                };
                 self.program.open(sample, fixed(*weight));
             }
             self.program.close(mix);
@@ -86,9 +116,8 @@ impl Compiler<'_> {
         }
         self.mix(branch, Weight::WHOLE, scope);
         self.program.close(stack);
-        let (root, are_settled) = (branch.node().playable(), left.are_settled(root.moment()));
-        let kept = Assumption::KeptValues { root, leftovers: left, are_settled };
-        self.program.rare().assumptions.push(kept);
+        let (root, leg) = ((branch.node().playable(), port), kept.settled_leg(port, moment));
+        self.program.rare().assumptions.push(Assumption::KeptValues { root, kept, leg });
     }
 
     fn clip(&mut self, branch: Branch, clip: &ClipPlayable, weight: Weight, scope: Scope) {
@@ -118,10 +147,13 @@ impl Compiler<'_> {
 
     fn track(&mut self, branch: Branch, settings: &Settings, weight: Weight, scope: Scope) {
         let (mixer, own) = (branch.node().playable(), settings.weight_at(branch.node().time()));
+        let keeps = scope.keeps || settings.on_finish == OnFinish::Keep;
         let scope = Scope {
-            counts: scope.counts || settings.on_finish == OnFinish::Keep,
+            counts: scope.counts || keeps,
+            keeps,
             // A placed timeline has this track's root motion already.
             sums_motion: scope.sums_motion && !self.is_placed,
+            ..scope
         };
         let is_keyed = settings.weight.as_ref().is_some_and(|curve| curve.keys().len() > 1);
         if is_keyed {

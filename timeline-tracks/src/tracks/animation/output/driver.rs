@@ -154,7 +154,7 @@ impl OutputDriver for AnimationDriver {
 
     fn forget(&mut self, player: &Player) {
         self.shared.placements.forget(player.graph());
-        self.shared.leftovers.forget(player.graph());
+        self.shared.kept.forget(player.graph());
     }
 
     fn save(&self, player: &Player) -> Option<serde_json::Value> {

@@ -90,12 +90,12 @@ impl Placing {
         }
         let [gain, rise, fall] = self.factors;
         let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
-        let mut place =
-            |at| beneath.mix(&plan.place(at, beneath, setting, &mut memo.memo, spare), gain);
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
-        let earlier = has_travelled.then(|| plan.rewind(&self.moment, self.ran));
-        let before = earlier.as_ref().map(|(moment, lap)| place((moment, *lap)));
-        (place((&self.moment, self.moment.lap())), before)
+        let before = has_travelled.then(|| {
+            plan.place_before((&self.moment, self.ran), beneath, setting, &mut memo.memo, spare)
+        });
+        let now = plan.place(&self.moment, beneath, setting, &mut memo.memo, spare);
+        (beneath.mix(&now, gain), before.map(|before| beneath.mix(&before, gain)))
     }
 }
 

@@ -7,7 +7,7 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputWeight, PlayableOutput};
 
 use super::compile::{Compiler, Purpose};
-use super::leftovers::Leftovers;
+use super::kept::KeptTrack;
 use super::origins::OriginLookup;
 use super::placing::Placing;
 use super::port_cache::PortCache;
@@ -15,12 +15,14 @@ use super::program::Program;
 use crate::kind::Branch;
 use crate::scene::{Actor, ActorId, Rig, Scene};
 use crate::tracks::animation::placement;
+use crate::tracks::past::kept::KeptCache;
 
 /// What is worked out once for a timeline, and shared by all who play it.
 #[derive(Default)]
 pub(super) struct Shared {
     pub(super) placements: PortCache<placement::Plan>,
-    pub(super) leftovers: PortCache<Leftovers>,
+    pub(super) kept: KeptCache<KeptTrack>,
+    pub(super) stretches: placement::StretchCache,
     pub(super) compilations: u64,
 }
 
@@ -178,7 +180,8 @@ impl OutputPlan {
 
         let root = source.behaviour::<TimelineRoot>();
         let plan = root.and_then(|root| {
-            shared.placements.get(root.timeline(), port, rig, placement::Plan::new).cloned()
+            let make = || placement::Plan::new(root.timeline(), port, rig, &shared.stretches);
+            shared.placements.get(root.timeline(), port, rig, make).cloned()
         });
         if plan.is_some() {
             self.placing.get_or_insert_default().set_plan(plan);
@@ -197,8 +200,9 @@ impl OutputPlan {
         purpose: Purpose,
     ) -> Option<u32> {
         let is_placed = self.placing.as_ref().is_some_and(|placing| placing.has_plan());
-        let (program, leftovers) = (&mut self.program, &mut shared.leftovers);
-        let mut compiler = Compiler { program, leftovers, rig, is_placed };
+        let (program, kept) = (&mut self.program, &mut shared.kept);
+        let mut compiler =
+            Compiler { program, kept, rig, is_placed, leapt_over: Default::default() };
         Branch::of(output, |source| compiler.tree(source, purpose))?
     }
 

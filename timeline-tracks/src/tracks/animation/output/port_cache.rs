@@ -57,13 +57,13 @@ impl<T> PortCache<T> {
         timeline: &Timeline,
         port: usize,
         rig: &Arc<Rig>,
-        make: fn(&Timeline, usize, &Arc<Rig>) -> Option<T>,
+        make: impl FnOnce() -> Option<T>,
     ) -> Option<&Arc<T>> {
         let key = (timeline.tracks().as_ptr().addr(), port, rig.id());
         if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
             let known = self.entries.entry(key).or_insert_with(|| Known {
                 _timeline: timeline.clone(),
-                value: make(timeline, port, rig).map(Arc::new),
+                value: make().map(Arc::new),
                 is_used: true,
             });
             known.is_used = true;

@@ -7,11 +7,12 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Playable, PlayableGraph, Time, Wrap};
 use timeline_pose::Coverage;
 
-use super::leftovers::Leftovers;
+use super::kept::KeptTrack;
 use crate::scene::{Pose, Rig, Scene};
 use crate::tracks::animation::BoundClip;
 use crate::tracks::animation::job::SharedJob;
 use crate::tracks::animation::track::TrackMixer;
+use crate::tracks::past::kept::KeptValues;
 
 /// Trees of operations in prefix order. Each is a function of the pose beneath it.
 ///
@@ -92,8 +93,9 @@ pub(super) enum WeightFeed {
 pub(super) enum Assumption {
     /// A track's keyed weight is at 0, at 1 or between, as this one is.
     TrackWeight(Playable, f32),
-    /// No nested sequence under this root is fading toward what it will leave. `false` if one is.
-    KeptValues { root: Playable, leftovers: Arc<Leftovers>, are_settled: bool },
+    /// No nested sequence is fading toward what it will leave on this port of a root, which is on
+    /// the leg of its route that has this fingerprint. There is none if one is fading.
+    KeptValues { root: (Playable, usize), kept: Arc<KeptValues<KeptTrack>>, leg: Option<u64> },
 }
 
 /// The local times that a clip with root motion ran between in this step.
@@ -125,9 +127,9 @@ impl Assumption {
                 let now = track_weight(graph, *mixer);
                 (now > 0.0, now >= 1.0) == (*before > 0.0, *before >= 1.0)
             }
-            Self::KeptValues { root, leftovers, are_settled } => {
-                let root = graph.behaviour::<TimelineRoot>(*root);
-                *are_settled && root.is_ok_and(|root| leftovers.are_settled(root.moment()))
+            Self::KeptValues { root: (root, port), kept, leg } => {
+                let moment = graph.behaviour::<TimelineRoot>(*root).map(TimelineRoot::moment);
+                leg.is_some() && moment.is_ok_and(|moment| kept.settled_leg(*port, moment) == *leg)
             }
         }
     }

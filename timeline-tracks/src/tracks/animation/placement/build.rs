@@ -7,7 +7,7 @@ use timeline_core::{Clip, OutputBinding, PlayableAsset, Time, Timeline, Track};
 
 use super::keyed::Keyed;
 use super::nested::Nested;
-use super::travel::{Gait, Strider, Travel};
+use super::travel::{Gait, StretchCache, Strider, Travel};
 use super::{FrameStep, Move, MoveKind, Plan};
 use crate::kind::Origin;
 use crate::scene::{Pose, Rig};
@@ -20,9 +20,15 @@ impl Plan {
         timeline: &Timeline,
         port: usize,
         rig: &Arc<Rig>,
+        stretches: &StretchCache,
     ) -> Option<Self> {
-        let mut builder =
-            Builder { rig, spare: Pose::rest(rig), landmarks: Vec::new(), nesting: Vec::new() };
+        let mut builder = Builder {
+            rig,
+            stretches,
+            spare: Pose::rest(rig),
+            landmarks: Vec::new(),
+            nesting: Vec::new(),
+        };
         let plan = builder.plan(timeline, port)?;
         Some(Self { landmarks: builder.landmarks, ..plan })
     }
@@ -30,6 +36,7 @@ impl Plan {
 
 struct Builder<'a> {
     rig: &'a Arc<Rig>,
+    stretches: &'a StretchCache,
     spare: Pose,
     landmarks: Vec<Arc<str>>,
     /// The timelines being read, outermost first.
@@ -133,7 +140,7 @@ impl Builder<'_> {
             {
                 let Some(plan) = self.plan(child, port) else { continue };
                 let span = span.clone();
-                match Gait::of(plan) {
+                match Gait::of(plan, &mut self.spare) {
                     Ok(gait) => striders.push(Strider {
                         track: index,
                         place,
@@ -187,7 +194,7 @@ impl Builder<'_> {
                 striders,
                 restores,
                 cells,
-                &mut self.spare,
+                self.stretches.clone(),
             ));
             moves.push(Move { cluster: span.clone(), span, track, first, origins, kind });
         }

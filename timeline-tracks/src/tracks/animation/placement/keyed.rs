@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use timeline_core::timeline::Moment;
-use timeline_core::{Time, Track};
+use timeline_core::timeline::{ActiveClip, Moment};
+use timeline_core::{Clip, Time, Track};
 
 use super::Setting;
 use crate::scene::{Pose, Transform, rotation};
 use crate::tracks::animation::track::{Settings, last_source_time};
 use crate::tracks::animation::{BoundClip, Placement};
+use crate::tracks::past::arcs::Winding;
 
 /// What an additive track adds before it has a clip.
 const NO_DIFFERENCE: Transform = Transform::new(Vec3::ZERO, Quat::IDENTITY, Vec3::ZERO);
@@ -18,8 +19,9 @@ pub(super) struct Keyed {
     settings: Arc<Settings>,
     /// With their places on the track, in order.
     clips: Vec<(usize, Arc<BoundClip>)>,
-    /// For each end of a clip, in order, what the clips so far have left.
-    left: Vec<(Time, Partial)>,
+    /// For each end of a clip, in order: what the clips so far have left, and for each of its three
+    /// parts when the clip that left it ended.
+    left: Vec<(Time, Transform, [Time; 3])>,
     end: Time,
 }
 
@@ -42,12 +44,14 @@ impl Keyed {
         let end = clips.last().map_or(Time::ZERO, |(place, _)| end_of(*place));
         let mut keyed =
             Self { settings: settings.clone(), clips: Vec::new(), left: Vec::new(), end };
-        let mut so_far = Partial::default();
+        let (mut so_far, mut ends) = (Transform::IDENTITY, [Time::MIN; 3]);
         for (place, bound) in clips.iter().filter(|(place, _)| end_of(*place) < Time::MAX) {
             let last = keyed.sample(bound, last_source_time(&track.clips()[*place]), spare);
-            so_far.value = mix_parts(so_far.value, last.value, last.parts.map(f32::from));
-            so_far.parts = std::array::from_fn(|part| so_far.parts[part] || last.parts[part]);
-            keyed.left.push((end_of(*place), so_far));
+            so_far = mix_parts(so_far, last.value, last.parts.map(f32::from), Winding::default());
+            ends = std::array::from_fn(
+                |part| if last.parts[part] { end_of(*place) } else { ends[part] },
+            );
+            keyed.left.push((end_of(*place), so_far, ends));
         }
         clips.sort_by_key(|(place, _)| *place);
         Self { clips, ..keyed }
@@ -67,11 +71,25 @@ impl Keyed {
             |value: Transform| if additive { value } else { setting.frame.compose(&value) };
         let start = if additive { NO_DIFFERENCE } else { beneath };
 
-        let ended = self.left.partition_point(|(end, _)| *end <= time);
-        let left = self.left[..ended].last().filter(|_| keeps);
-        let under = left.map_or(start, |(_, left)| {
-            mix_parts(start, framed(left.value), left.parts.map(f32::from))
-        });
+        let is_on_leg =
+            |end: Time| end > setting.since || (setting.since, end) == (Time::ZERO, Time::ZERO);
+        // A clip that goes on beyond a leap is left to the next leg, so that it is not applied twice.
+        let goes_on =
+            |clip: &Clip| setting.landing.is_some_and(|to| clip.active_span().contains(&to));
+        let ends_here = |it: &ActiveClip| time >= it.clip().active_span().end && goes_on(it.clip());
+        let is_replayed =
+            setting.landing.is_some() && track.clips_at(moment).any(|it| ends_here(&it));
+        let ended =
+            self.left.partition_point(|(end, ..)| *end < time || (*end == time && !is_replayed));
+        let under =
+            self.left[..ended].last().filter(|_| keeps).map_or(start, |&(_, left, ends)| {
+                mix_parts(
+                    start,
+                    framed(left),
+                    ends.map(|end| is_on_leg(end).into()),
+                    Winding::default(),
+                )
+            });
 
         let (mut mixed, mut totals, mut covered) = (under, [0.0f32; 3], [0.0f32; 3]);
         for active in track.clips_at(moment).take_while(|_| time <= self.end) {
@@ -80,7 +98,8 @@ impl Keyed {
             else {
                 continue;
             };
-            if keeps && time >= clip.active_span().end {
+            let end = clip.active_span().end;
+            if (keeps && time >= end) || !is_on_leg(end) || goes_on(clip) {
                 continue;
             }
             // Under `keep` a clip that has eased out still counts, if no other does.
@@ -98,13 +117,36 @@ impl Keyed {
                 covered[part] += cover;
                 shares[part] = weight / totals[part];
             }
-            mixed = mix_parts(mixed, framed(value), shares);
+            let value = framed(value);
+            mixed = mix_parts(
+                mixed,
+                value,
+                shares,
+                setting.winding(2 + found, [mixed.rotation, value.rotation], shares[1]),
+            );
         }
-        let whole = mix_parts(under, mixed, covered.map(|cover| cover.min(1.0)));
+        let covered = covered.map(|cover| cover.min(1.0));
+        let whole = mix_parts(
+            under,
+            mixed,
+            covered,
+            setting.winding(1, [under.rotation, mixed.rotation], covered[1]),
+        );
         let amount = self.settings.weight_at(time.min(self.end))
             * setting.rise
             * if keeps { 1.0 } else { setting.fall };
-        let result = start.mix(&whole, amount);
+        // A weight that never changes is no blend: it has no start to be followed from.
+        let is_keyed = self
+            .settings
+            .weight
+            .as_ref()
+            .is_some_and(|curve| (curve.start()..curve.end()).contains(&time));
+        let is_blend = totals[1] > 0.0 && (is_keyed || amount != self.settings.weight_at(time));
+        let result = if is_blend {
+            setting.mix(0, [&start, &whole], amount)
+        } else {
+            start.mix(&whole, amount)
+        };
         if !additive {
             return result;
         }
@@ -131,11 +173,16 @@ impl Keyed {
     }
 }
 
-fn mix_parts(from: Transform, to: Transform, [position, turn, scale]: [f32; 3]) -> Transform {
+fn mix_parts(
+    from: Transform,
+    to: Transform,
+    [position, turn, scale]: [f32; 3],
+    winding: Winding,
+) -> Transform {
     let lerp = |a: Vec3, b: Vec3, share: f32| if share == 1.0 { b } else { a + (b - a) * share };
     Transform::new(
         lerp(from.position, to.position, position),
-        rotation::slerp(from.rotation, to.rotation, turn),
+        winding.slerp(from.rotation, to.rotation, turn),
         lerp(from.scale, to.scale, scale),
     )
 }

@@ -27,22 +27,8 @@ impl Nested {
         spare: &mut Pose,
     ) -> Self {
         let (first_lap, time) = lap_and_time(clip, clip.local_time_at(span.start));
-        let only_travel =
-            Setting { only_travel: true, ..Setting::new(Transform::IDENTITY, &[], 1.0, 0.0) };
-        let trimmed = plan.fold(
-            0..plan.moves.len(),
-            &plan.timeline.moment_at(time),
-            Transform::IDENTITY,
-            only_travel,
-            spare,
-        );
-        Self {
-            plan,
-            place,
-            end: span.end,
-            first_lap,
-            untrim: trimmed.localize(&Transform::IDENTITY),
-        }
+        let untrim = undo_travel(&plan, time, spare);
+        Self { plan, place, end: span.end, first_lap, untrim }
     }
 
     pub(super) fn apply(
@@ -65,31 +51,50 @@ impl Nested {
                 (lap, child.moment_at(time))
             }
         };
-        let (fades, looping) = (child.fades(), clip.is_looping());
-        let fade_in = if lap == 0 { fades.fade_in().rising(inner.time()) } else { 1.0 };
-        let fade_out =
-            if looping { 1.0 } else { fades.fade_out().falling(child.length() - inner.time()) };
-        let rise = clip.ease_in().rising(time - clip.start())
-            * fade_in
-            * f64::from(fades.value().min(1.0));
-        let fall = if active.is_some() {
-            clip.ease_out().falling(clip.end() - time) * fade_out
+        let fading =
+            child.fades().at(inner.time(), child.length(), clip.is_looping().then_some(lap));
+        let rise = clip.ease_in().rising(time - clip.start()) as f32
+            * fading.fade_in()
+            * fading.value().min(1.0);
+        let fall = active
+            .as_ref()
+            .map_or(0.0, |_| clip.ease_out().falling(clip.end() - time) as f32 * fading.fade_out());
+        let setting = Setting { rise: setting.rise * rise, fall: setting.fall * fall, ..setting };
+        let inner_at = |time: Time| lap_and_time(clip, clip.local_time_at(time));
+        let landing =
+            setting.landing.filter(|to| clip.active_span().contains(to)).map(|to| inner_at(to).1);
+        let mut within = Setting { since: Time::ZERO, landing, ..setting };
+        let (first_lap, entry) = inner_at(setting.since);
+        let begun = if setting.since <= clip.active_span().start.max(Time::ZERO) {
+            self.plan.after_laps(
+                lap - self.first_lap,
+                beneath.compose(&self.untrim),
+                setting,
+                spare,
+            )
+        } else if (lap, inner.time()) < (first_lap, entry) {
+            // Played backward, it retraces what it would have done on the way to where it was entered.
+            let untrim = undo_travel(&self.plan, entry, spare);
+            self.plan.after_laps(lap - first_lap, beneath.compose(&untrim), setting, spare)
+        } else if lap == first_lap {
+            within.since = entry;
+            beneath
         } else {
-            0.0
+            let rest_of_lap = Setting { since: entry, landing: None, ..setting };
+            let lapped = self.plan.after_leg(child.length(), beneath, rest_of_lap, spare);
+            self.plan.after_laps(lap - first_lap - 1, lapped, setting, spare)
         };
-        let setting = Setting {
-            rise: setting.rise * rise as f32,
-            fall: setting.fall * fall as f32,
-            ..setting
-        };
-        let begun = self.plan.after_laps(
-            lap - self.first_lap,
-            beneath.compose(&self.untrim),
-            setting,
-            spare,
-        );
-        self.plan.fold(0..self.plan.moves.len(), &inner, begun, setting, spare)
+        self.plan.fold(0..self.plan.moves.len(), &inner, begun, within, spare)
     }
+}
+
+/// The step that undoes a plan's travel up to a time.
+fn undo_travel(plan: &Plan, time: Time, spare: &mut Pose) -> Transform {
+    let only_travel =
+        Setting { only_travel: true, ..Setting::new(Transform::IDENTITY, &[], 1.0, 0.0) };
+    let moment = plan.timeline.moment_at(time);
+    plan.fold(0..plan.moves.len(), &moment, Transform::IDENTITY, only_travel, spare)
+        .localize(&Transform::IDENTITY)
 }
 
 /// The lap of a clip's source that a local time is on, and the time within it.

@@ -1,24 +1,29 @@
 //! Root motion: a table of cumulative travel over clips that overlap.
 //!
-//! Across each cell of a fixed grid, the clips' own steps are blended by their weights in the
-//! middle of the cell. So velocities are blended, never positions. The travel at any time is the
-//! table's entry for the cell before, and then the part of a cell that is left.
+//! The edges of the clips and their eases cut the span into *stretches*, and a stretch in which
+//! clips blend is cut into cells. Across each cell the clips' own steps are blended by their
+//! weights in the middle of it. So velocities are blended, never positions. The travel at any time
+//! is that of the stretches and cells before, and then of the part of a cell that is left.
+//!
+//! A stretch is worked out when a time in it or beyond it is first asked for.
 
+mod cache;
 mod gait;
 mod grid;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub(in crate::tracks::animation) use cache::StretchCache;
 pub(super) use gait::Gait;
 use timeline_core::timeline::Moment;
 use timeline_core::{Time, Timeline};
+use timeline_pose::Planar;
 
 use super::{FrameStep, Setting};
 use crate::document::Offset;
 use crate::scene::{Pose, Transform, rotation};
 use crate::tracks::animation::track::Settings;
-use timeline_pose::Planar;
 
 /// A clip with root motion.
 pub(super) struct Strider {
@@ -40,10 +45,27 @@ pub(super) struct Travel {
     lanes: Vec<Range<usize>>,
     /// The places in `striders` of those with a `from`, by start.
     placed: Vec<usize>,
-    /// The edges of the cells, and the travel up to each.
-    knots: Vec<Time>,
-    totals: Vec<Planar>,
+    /// The edges of the stretches, in order.
+    edges: Vec<Time>,
+    /// One for each edge but the last. Those that have been worked out come first.
+    stretches: Box<[OnceLock<Stretch>]>,
+    most_cells: i64,
+    cache: StretchCache,
     restores: bool,
+}
+
+struct Stretch {
+    /// The travel from the start of the table to the start of the stretch.
+    before: Planar,
+    /// The travel from there to the end of each cell.
+    cells: Arc<[Planar]>,
+}
+
+impl Stretch {
+    /// The travel from the start of the table to the start of a cell, or to the end of the last.
+    fn total(&self, cell: usize) -> Planar {
+        cell.checked_sub(1).map_or(self.before, |last| self.before.then(self.cells[last]))
+    }
 }
 
 impl Travel {
@@ -57,8 +79,8 @@ impl Travel {
         span: Range<Time>,
         mut striders: Vec<Strider>,
         restores: bool,
-        cells: i64,
-        spare: &mut Pose,
+        most_cells: i64,
+        cache: StretchCache,
     ) -> Self {
         striders.sort_by_key(|strider| (strider.track, strider.place));
         let mut lanes: Vec<Range<usize>> = Vec::new();
@@ -69,21 +91,9 @@ impl Travel {
         let mut placed: Vec<usize> =
             (0..striders.len()).filter(|&place| striders[place].from.is_some()).collect();
         placed.sort_by_key(|&place| striders[place].span.start);
-        let mut travel = Self {
-            striders,
-            lanes,
-            placed,
-            knots: Vec::new(),
-            totals: vec![Planar::default()],
-            restores,
-        };
-        let knots = grid::knots(&travel, timeline, span, cells);
-        let mut total = Planar::default();
-        for cell in knots.windows(2) {
-            total = total.then(travel.step(timeline, cell[0]..cell[1], spare));
-            travel.totals.push(total);
-        }
-        Self { knots, ..travel }
+        let edges = grid::edges(&striders, timeline, span);
+        let stretches = (1..edges.len()).map(|_| OnceLock::new()).collect();
+        Self { striders, lanes, placed, edges, stretches, most_cells, cache, restores }
     }
 
     pub(super) fn apply(
@@ -99,15 +109,19 @@ impl Travel {
             return beneath;
         }
         let now = self.total_at(timeline, time, spare);
+        // Travel that is taken back at its end belongs to the clips, wherever they were entered.
+        let since = if self.restores { Time::ZERO } else { setting.since };
         // The actor stood at `.0` when the travel was `.1`.
-        let mut anchor = (beneath, Planar::default());
+        let mut anchor = (beneath, self.total_at(timeline, since, spare));
         let carried = |(placement, then): (Transform, Planar), now: Planar| {
             placement.compose(&then.to(now).to_transform())
         };
         let mut placement = carried(anchor, now);
         let placed =
             self.placed.iter().map(|&place| &self.striders[place]).filter(|_| !setting.only_travel);
-        for strider in placed.take_while(|strider| strider.span.start <= time) {
+        let has_begun =
+            |it: &&Strider| it.span.start < time || it.span.start <= moment.activation_time();
+        for strider in placed.filter(|strider| strider.span.start >= since).take_while(has_begun) {
             let (clip, from) = (
                 &timeline.tracks()[strider.track].clips()[strider.place],
                 strider.from.unwrap_or_default(),
@@ -125,8 +139,8 @@ impl Travel {
             let own = start
                 .compose(&strider.gait.step(clip, begun..time.min(arrived), spare).to_transform());
             if time < arrived {
-                placement = placement
-                    .mix(&own, clip.ease_in().rising(time - clip.start()) as f32 * setting.rise);
+                let amount = clip.ease_in().rising(time - clip.start()) as f32 * setting.rise;
+                placement = setting.mix(1 + strider.place, [&placement, &own], amount);
             } else {
                 let then = self.total_at(timeline, arrived, spare);
                 anchor = (carried(anchor, then).mix(&own, setting.rise), then);
@@ -144,21 +158,61 @@ impl Travel {
                 .map(|clip| clip.weight())
                 .sum::<f32>()
         };
-        beneath.mix(&placement, self.lanes.iter().map(cover).sum::<f32>().min(1.0) * setting.fall)
+        let amount = self.lanes.iter().map(cover).sum::<f32>().min(1.0) * setting.fall;
+        setting.mix(0, [&beneath, &placement], amount)
     }
 
     fn end(&self) -> Time {
-        self.knots[self.knots.len() - 1]
+        self.edges[self.edges.len() - 1]
     }
 
-    /// The travel from the start of the run.
+    /// The travel from the start of the table.
     fn total_at(&self, timeline: &Timeline, time: Time, spare: &mut Pose) -> Planar {
-        let time = time.clamp(self.knots[0], self.end());
-        let cell = self.knots.partition_point(|&knot| knot <= time) - 1;
-        if time == self.knots[cell] {
-            return self.totals[cell];
+        let time = time.min(self.end());
+        if time <= self.edges[0] {
+            return Planar::default();
         }
-        self.totals[cell].then(self.step(timeline, self.knots[cell]..time, spare))
+        let index = self.edges.partition_point(|&edge| edge < time) - 1;
+        let (stretch, span) =
+            (self.stretch(timeline, index, spare), self.edges[index]..self.edges[index + 1]);
+        let (cell, start) = grid::cell_at(&span, stretch.cells.len(), time);
+        let total = stretch.total(cell);
+        if time == start { total } else { total.then(self.step(timeline, start..time, spare)) }
+    }
+
+    /// Works out a stretch, and all before it, unless that has been done.
+    fn stretch(&self, timeline: &Timeline, index: usize, spare: &mut Pose) -> &Stretch {
+        if let Some(known) = self.stretches[index].get() {
+            return known;
+        }
+        let first_unknown = self.stretches[..index].partition_point(|it| it.get().is_some());
+        let mut work_out = |index: usize| {
+            self.stretches[index].get_or_init(|| {
+                let earlier = index.checked_sub(1).and_then(|it| self.stretches[it].get());
+                let before = earlier.map(|it| it.total(it.cells.len())).unwrap_or_default();
+                Stretch {
+                    before,
+                    cells: self.cells(timeline, self.edges[index]..self.edges[index + 1], spare),
+                }
+            })
+        };
+        (first_unknown..index).for_each(|earlier| _ = work_out(earlier));
+        work_out(index)
+    }
+
+    fn cells(&self, timeline: &Timeline, span: Range<Time>, spare: &mut Pose) -> Arc<[Planar]> {
+        let active = self.lanes.iter().flat_map(|lane| self.active(timeline, lane, span.start));
+        let active: smallvec::SmallVec<[_; 4]> = active.collect();
+        let count = grid::cell_count(&active, &span, self.most_cells);
+        self.cache.get(&active, &span, count, || {
+            let mut total = Planar::default();
+            let cell = |cell: usize| {
+                let [start, end] = [cell, cell + 1].map(|it| grid::cell_start(&span, count, it));
+                total = total.then(self.step(timeline, start..end, spare));
+                total
+            };
+            (0..count).map(cell).collect()
+        })
     }
 
     /// One track's striders that are active at a time, with their clips.

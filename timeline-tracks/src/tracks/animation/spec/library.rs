@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Time;
 
+use super::needs::lacks_stand_in;
 use super::read_keys;
-use super::recast::lacks_stand_in;
 use crate::document::{KeyPath, KeySpec, MapOr, Offset, Problem, TimeExpr, Value, quote};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::tracks::animation::{

@@ -9,7 +9,7 @@ use timeline_core::{PlayableAsset, Track};
 
 use super::find_animation;
 use super::footsteps::footsteps;
-use super::recast::{lacks_stand_in, note_played};
+use super::needs::{find_node, lacks_stand_in, note_named, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
     ActorAsset, Children, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome,
@@ -98,7 +98,7 @@ impl TrackKind for AnimationKind {
             None => {
                 let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
                 let animation = find_animation(load, &actor, name, &clip.at("animation"))?;
-                note_played(load, &actor, std::slice::from_ref(&animation));
+                note_played(load, &actor, &animation);
                 load.state::<Found>().0.insert(name.clone(), animation.clone());
                 animation
             }
@@ -171,11 +171,11 @@ pub fn read_mask(
 }
 
 fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome {
-    match actor.rig().find_node_or_role(name) {
-        Some(_) => Ok(()),
-        None if lacks_stand_in(actor) => Ok(()),
-        None => actor.node(name).map(drop).map_err(|problem| load.error(at, problem)),
+    if lacks_stand_in(actor) {
+        note_named(load, actor, name);
+        return Ok(());
     }
+    find_node(load, actor, name, at).map(drop)
 }
 
 fn settings(

@@ -20,11 +20,18 @@ pub(in crate::tracks::animation::placement) enum Gait {
 
 impl Gait {
     /// The gait of a nested timeline, or its plan back if that also puts the actor in given places.
-    pub(in crate::tracks::animation::placement) fn of(plan: Plan) -> Result<Self, Plan> {
+    pub(in crate::tracks::animation::placement) fn of(
+        plan: Plan,
+        spare: &mut Pose,
+    ) -> Result<Self, Plan> {
         let mut totals = vec![Planar::default()];
         for step in &plan.moves {
             let Some(travel) = plain_travel(step) else { return Err(plan) };
-            totals.push(totals[totals.len() - 1].then(travel.totals[travel.totals.len() - 1]));
+            totals.push(totals[totals.len() - 1].then(travel.total_at(
+                &plan.timeline,
+                travel.end(),
+                spare,
+            )));
         }
         Ok(Self::Nested(Box::new(plan), totals))
     }

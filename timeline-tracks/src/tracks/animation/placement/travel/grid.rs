@@ -1,69 +1,66 @@
-//! Where the cells of a travel table begin and end.
+//! Where the stretches and cells of a travel table begin and end.
 
 use std::ops::Range;
 
-use timeline_core::{Time, Timeline};
+use timeline_core::{Clip, Time, Timeline};
 
-use super::Travel;
+use super::Strider;
 
 const CELLS_PER_SECOND: i64 = 120;
 /// So that even a short ease is followed closely.
 const FEWEST_CELLS: i64 = 32;
 
-/// The edges of the cells over `span`. A stretch in which one clip plays alone at full weight
-/// needs no blending, and is one cell however long it is.
-pub(super) fn knots(
-    travel: &Travel,
-    timeline: &Timeline,
-    span: Range<Time>,
-    most_cells: i64,
-) -> Vec<Time> {
+/// The ends of `span`, and the times within it at which a clip, an ease or a track's key begins or ends.
+pub(super) fn edges(striders: &[Strider], timeline: &Timeline, span: Range<Time>) -> Vec<Time> {
     let mut edges = vec![span.start, span.end];
-    for strider in &travel.striders {
-        let clip = &timeline.tracks()[strider.track].clips()[strider.place];
-        let (risen, falling) =
-            (clip.start() + clip.ease_in().duration(), clip.end() - clip.ease_out().duration());
-        edges.extend([
-            strider.span.start,
-            clip.start(),
-            risen,
-            falling,
-            clip.end(),
-            strider.span.end,
-        ]);
-    }
-    for lane in &travel.lanes {
-        let weight = travel.striders[lane.start]
-            .settings
-            .as_ref()
-            .and_then(|settings| settings.weight.as_ref());
+    for lane in striders.chunk_by(|a, b| a.track == b.track) {
+        let weight = lane[0].settings.as_ref().and_then(|settings| settings.weight.as_ref());
         edges.extend(weight.into_iter().flat_map(|curve| curve.keys()).map(|key| key.time()));
+        for strider in lane {
+            let clip = &timeline.tracks()[strider.track].clips()[strider.place];
+            let (risen, falling) =
+                (clip.start() + clip.ease_in().duration(), clip.end() - clip.ease_out().duration());
+            let own =
+                [strider.span.start, clip.start(), risen, falling, clip.end(), strider.span.end];
+            // Most come twice, or are those of the clip before. Leaving them out keeps the list nearly sorted.
+            for edge in own {
+                if !edges[edges.len().saturating_sub(3)..].contains(&edge) {
+                    edges.push(edge);
+                }
+            }
+        }
     }
     edges.retain(|edge| (span.start..=span.end).contains(edge));
     edges.sort();
     edges.dedup();
-
-    let mut knots = vec![span.start];
-    for stretch in edges.windows(2) {
-        let length = (stretch[1] - stretch[0]).flicks();
-        let wanted = (length / (Time::FLICKS_PER_SECOND / CELLS_PER_SECOND)).max(FEWEST_CELLS);
-        let cells = if is_steady(travel, timeline, stretch[0]) {
-            1
-        } else {
-            wanted.min(most_cells).min(length)
-        };
-        let edge = |cell: i64| {
-            Time::from_flicks((i128::from(length) * i128::from(cell) / i128::from(cells)) as i64)
-        };
-        knots.extend((1..=cells).map(|cell| stretch[0] + edge(cell)));
-    }
-    knots
+    edges
 }
 
-/// Whether the stretch that begins at `start` has one clip alone, at full weight throughout.
-fn is_steady(travel: &Travel, timeline: &Timeline, start: Time) -> bool {
-    let mut active = travel.lanes.iter().flat_map(|lane| travel.active(timeline, lane, start));
-    let (Some((strider, clip)), None) = (active.next(), active.next()) else { return false };
+/// How many cells a stretch has, given the clips that are active in it. One in which a clip plays
+/// alone at full weight needs no blending, and is one cell however long it is.
+pub(super) fn cell_count(active: &[(&Strider, &Clip)], stretch: &Range<Time>, most: i64) -> usize {
+    let length = (stretch.end - stretch.start).flicks();
+    let wanted = (length / (Time::FLICKS_PER_SECOND / CELLS_PER_SECOND)).max(FEWEST_CELLS);
+    match active {
+        [(strider, clip)] if is_at_full_weight(strider, clip, stretch.start) => 1,
+        _ => wanted.min(most).min(length) as usize,
+    }
+}
+
+pub(super) fn cell_start(stretch: &Range<Time>, count: usize, cell: usize) -> Time {
+    let length = i128::from((stretch.end - stretch.start).flicks());
+    stretch.start + Time::from_flicks((length * cell as i128 / count as i128) as i64)
+}
+
+/// The last cell that starts at or before a time, and its start. At the stretch's end it is `count`.
+pub(super) fn cell_at(stretch: &Range<Time>, count: usize, time: Time) -> (usize, Time) {
+    let [length, elapsed] = [stretch.end, time].map(|it| i128::from((it - stretch.start).flicks()));
+    let cell = ((((elapsed + 1) * count as i128 - 1) / length) as usize).min(count);
+    (cell, cell_start(stretch, count, cell))
+}
+
+/// Whether a clip is at full weight throughout the stretch that begins at `start`.
+fn is_at_full_weight(strider: &Strider, clip: &Clip, start: Time) -> bool {
     let is_easing = (clip.start()..clip.start() + clip.ease_in().duration()).contains(&start)
         || (clip.end() - clip.ease_out().duration()..clip.end()).contains(&start);
     let is_weighted = strider.settings.as_ref().is_some_and(|settings| {

@@ -8,15 +8,15 @@ use timeline_core::{
 /// A track that forwards its clips' outputs, and its mixer. Drivers treat every track nested in it
 /// as one with [`OnFinish::Keep`](super::OnFinish::Keep).
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Keeping;
+pub struct KeepOnFinish;
 
-impl PlayableBehaviour for Keeping {
+impl PlayableBehaviour for KeepOnFinish {
     fn blend(&self) -> Blend {
         Blend::Mix
     }
 }
 
-impl PlayableAsset for Keeping {
+impl PlayableAsset for KeepOnFinish {
     fn create_playable(
         &self,
         graph: &mut PlayableGraph,
@@ -26,7 +26,7 @@ impl PlayableAsset for Keeping {
     }
 }
 
-impl TrackAsset for Keeping {
+impl TrackAsset for KeepOnFinish {
     fn create_mixer(
         &self,
         graph: &mut PlayableGraph,

@@ -1,24 +1,35 @@
-//! Builds the throw-away stage that a driver rehearses a director on.
+//! Builds the throw-away stage that a driver replays a director on.
 
+use timeline_core::timeline::{Leg, Route};
 use timeline_core::{Director, Playable, Time};
 
 use super::roster::PlayerState;
 use super::{PlayerId, Stage};
 use crate::animator::{Animator, Parameter};
-use crate::kind::{DriverMaker, Engine, OutputDriver, Phase, Player, Rehearsal, Step};
+use crate::kind::{DriverMaker, Engine, OutputDriver, Phase, Player, Replay, Step};
 use crate::scene::{ActorId, Scene};
 
 struct ScratchStage {
     stage: Stage,
     director: PlayerId,
+    /// The original director's.
+    route: Route,
+    lap: i64,
+    /// The length of the laps that came before the route's first leap.
+    earlier_laps: Time,
     /// Each animator's player and node, and its time when the director started.
     animators: Vec<(PlayerId, Playable, Time)>,
 }
 
-pub(super) fn rehearse(step: &Step, scene: &Scene, player: &Player) -> Option<Box<dyn Rehearsal>> {
+pub(super) fn start_replay(
+    step: &Step,
+    scene: &Scene,
+    player: &Player,
+    may_replay: bool,
+) -> Option<Box<dyn Replay>> {
     let original = player.director()?;
     let mut stage = Stage { scene: scene.clone(), ..Stage::new() };
-    stage.drivers.rehearse = None;
+    stage.drivers.start_replay.take_if(|_| !may_replay);
     // Later phases only read the scene, and may reach outside the stage.
     let drivers = player.sequence().into_iter().flat_map(|it| it.published::<DriverMaker>());
     for driver in drivers.map(|maker| maker.0()).filter(|it| it.phase() <= Phase::Constraint) {
@@ -55,19 +66,26 @@ pub(super) fn rehearse(step: &Step, scene: &Scene, player: &Player) -> Option<Bo
     let added = stage.roster.get_mut(director).ok()?;
     added.sequence.clone_from(&player.sequence);
     stage.drivers.begin(&stage.scene, added);
-    stage.director_mut(director).ok()?.set_host_weight(original.host_weight(), Time::ZERO).ok()?;
-    Some(Box::new(ScratchStage { stage, director, animators }))
+    let (route, lap) = (original.route().clone(), original.lap());
+    let earlier_laps =
+        original.length()? * (lap - route.count(|leap| leap.is_seam()).cast_signed()).max(0);
+    Some(Box::new(ScratchStage { stage, director, route, lap, earlier_laps, animators }))
 }
 
-impl Rehearsal for ScratchStage {
-    fn show(&mut self, time: Time) {
+impl Replay for ScratchStage {
+    fn show(&mut self, leg: &Leg, time: Time, host_weight: f32) {
+        let clock = self.earlier_laps + leg.played_before + (time - leg.start);
         for &(id, node, start) in &self.animators {
             if let Ok(Ok(mut node)) = self.stage.graph_mut(id).map(|graph| graph.node_mut(node)) {
-                node.set_time(start + time);
+                node.set_time(start + clock);
             }
         }
+        let mut route = self.route.clone();
+        route.truncate(leg.depth);
         if let Ok(mut director) = self.stage.director_mut(self.director) {
-            director.put_at(time);
+            director.put_on_route(clock, (time, self.lap), &route);
+            // It is one that the original director has taken.
+            let _ = director.set_host_weight(host_weight, Time::ZERO);
         }
         self.stage.refresh();
     }

@@ -4,6 +4,7 @@ use crate::scene::Rig;
 
 /// A value worked out from a rig, kept until another rig asks. A host may bind an actor to a
 /// model other than the one that the sequence was loaded with.
+#[derive(Debug)]
 pub struct PerRig<T>(RefCell<Option<(u64, T)>>);
 
 impl<T: Clone> PerRig<T> {

@@ -1,0 +1,203 @@
+//! Keeps a playhead's route leading to where it stands, when it gets there by other means than play.
+
+mod search;
+
+use std::collections::HashMap;
+
+use search::{Rules, Search};
+
+use super::{Phase, PlaybackInfo, Playhead};
+use crate::time::Time;
+use crate::timeline::{Action, Cue, Leap, Leg, Route};
+
+/// An empty route, with room for two rounds of every branch so that a loop need not allocate.
+pub(super) fn with_room(info: &PlaybackInfo) -> Route {
+    let (mut route, branches) = (Route::default(), info.cues().branches().len());
+    route.clear(if branches == 0 { 0 } else { (3 * branches + 4).min(256) });
+    route
+}
+
+impl Playhead {
+    /// Before a seek: keeps the route as far as it leads toward `target`, and finds a way from there.
+    pub(super) fn route_to(&mut self, target: Time, info: &PlaybackInfo) {
+        let branches = info.cues().branches();
+        if branches.is_empty() {
+            return;
+        }
+        let legs: Vec<Leg> = self.route.legs(self.time).collect();
+        let played = legs.iter().rfind(|leg| (leg.start..=leg.end).contains(&target));
+        if let Some(leg) = played.filter(|_| target < self.time) {
+            return self.route.truncate(leg.depth);
+        }
+        let next = match self.forward {
+            true => {
+                let passed = self.passed - usize::from(matches!(self.phase, Phase::Waiting(_)));
+                branches.partition_point(|branch| branch.place < passed)
+            }
+            false => branches.partition_point(|branch| branch.cue.time < self.time),
+        };
+        let found = [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
+            let (mut search, mut route) =
+                (Search::new(self, info, target, rules), self.route.clone());
+            if search.extend(&mut route, self.time, next, self.landed) {
+                return Some(route);
+            } else if let Some(leg) = played {
+                route.truncate(leg.depth);
+                return Some(route);
+            }
+            // Each branch that has been passed is tried again, the latest first.
+            for leg in legs.iter().rev() {
+                route.truncate(leg.depth);
+                let [first, end] = [leg.start, leg.end + Time::FLICK]
+                    .map(|it| branches.partition_point(|branch| branch.cue.time < it));
+                for index in (first..end).rev() {
+                    let time = branches[index].cue.time;
+                    if search.extend(&mut route, time, index, leg.depth > 0 && time == leg.start) {
+                        return Some(route);
+                    }
+                }
+            }
+            None
+        });
+        match found {
+            Some(route) => self.route.copy_from(&route),
+            None => self.go_straight_to(target),
+        }
+    }
+
+    /// Takes back the leaps that landed beyond `target`.
+    fn go_straight_to(&mut self, target: Time) {
+        let leg = self.route.legs(target).filter(|leg| leg.start <= target).last();
+        self.route.truncate(leg.map_or(0, |leg| leg.depth));
+    }
+
+    /// Gives an empty route so many whole laps, and then a way to `target`.
+    pub(super) fn route_from_start(&mut self, laps: i64, target: Time, info: &PlaybackInfo) {
+        /// Laps differ for as long as a jump's `times` lasts. Beyond this many, they are taken not to.
+        const MOST_UNLIKE_LAPS: i64 = 256;
+        if info.cues().branches().is_empty() {
+            return;
+        }
+        let mut route = self.route.clone();
+        let extend = |route: &mut Route, target| {
+            let mut searches = [Rules::Play, Rules::Skip]
+                .into_iter()
+                .map(|rules| Search::new(self, info, target, rules));
+            searches
+                .find_map(|mut search| search.extend(route, Time::ZERO, 0, false).then_some(search))
+        };
+        for lap in 0..laps {
+            let search = extend(&mut route, info.length);
+            route.cross_seam(info.length);
+            if search.as_ref().is_none_or(|it| !it.has_used_a_turn()) || lap == MOST_UNLIKE_LAPS {
+                let leaps = search.iter().flat_map(Search::leaps).chain([Leap::seam(info.length)]);
+                if !route.is_empty() {
+                    route.push_cycle(&leaps.collect::<Vec<_>>(), (laps - lap - 1).cast_unsigned());
+                }
+                break;
+            }
+        }
+        extend(&mut route, target);
+        self.route.copy_from(&route);
+    }
+
+    /// In reverse, a playhead that comes back past where it landed has that leap taken back.
+    #[inline]
+    pub(super) fn retrace_route(&mut self) {
+        if self.time < self.route.last_landing() {
+            self.go_straight_to(self.time);
+            self.unreported.sought = true;
+        }
+    }
+
+    pub(super) fn take_route_across_seam(&mut self, info: &PlaybackInfo) {
+        if self.forward {
+            self.route.cross_seam(info.length);
+        } else {
+            let first = self.route.legs(Time::ZERO).next().map_or(0, |leg| leg.depth);
+            self.route.truncate(first.saturating_sub(1));
+        }
+    }
+
+    /// Finds the route of a save that has none, from the markers that it has met and counted.
+    pub(super) fn infer_route(&mut self, info: &PlaybackInfo) {
+        self.route.truncate(0);
+        let mut route = self.route.clone();
+        let mut rules = [Rules::Recall, Rules::Play, Rules::Skip].into_iter();
+        if rules.any(|rules| {
+            Search::new(self, info, self.time, rules).extend(&mut route, Time::ZERO, 0, false)
+        }) {
+            self.route.copy_from(&route);
+        }
+    }
+
+    /// Takes the same jumps and choices in an edited timeline, for as long as they still fit
+    /// together, and goes on from there as a seek does. `renamed` has the new cue for each old one.
+    pub(super) fn take_over_route(
+        &mut self,
+        info: &PlaybackInfo,
+        (old, old_info): (&Route, &PlaybackInfo),
+        renamed: &HashMap<Cue, Cue>,
+    ) {
+        let (cues, old_cues) = (info.cues(), old_info.cues());
+        let moved = |leap: &Leap| {
+            if leap.is_seam() {
+                return Some(Leap::seam(info.length));
+            }
+            let first = old_cues.branches().partition_point(|branch| branch.cue.time < leap.from());
+            let mut here = old_cues.branches()[first..]
+                .iter()
+                .take_while(|branch| branch.cue.time == leap.from());
+            here.find_map(|branch| {
+                let way = old_cues
+                    .destinations(branch.cue, old_info.length)
+                    .position(|to| to == leap.to())?;
+                let cue = *renamed.get(&branch.cue)?;
+                let way = match old_cues.source(branch.cue).marker.choices().get(way) {
+                    Some((name, _)) => {
+                        cues.source(cue).marker.choices().iter().position(|it| it.0 == *name)?
+                    }
+                    None => way,
+                };
+                Some(Leap::new(cue.time, cues.destinations(cue, info.length).nth(way)?))
+            })
+        };
+        // A leg has to be found again if the edit has put a branch on it, or moved one there.
+        let old_places: HashMap<Cue, Time> =
+            renamed.iter().map(|(old, new)| (*new, old.time)).collect();
+        let holds = |[start, end]: [Time; 2], [old_start, old_end]: [Time; 2]| {
+            let first = cues.branches().partition_point(|branch| branch.cue.time < start);
+            let mut passed =
+                cues.branches()[first..].iter().map(|it| it.cue).take_while(|cue| cue.time < end);
+            let is_known = |cue: Cue| {
+                let is_certain = matches!(
+                    cues.source(cue).marker.action,
+                    Action::Jump { times: None, condition: None, .. }
+                );
+                old_places.get(&cue).is_some_and(|time| (old_start..=old_end).contains(time))
+                    && (!is_certain || cue.time == start)
+            };
+            start <= end && passed.all(is_known)
+        };
+        let (mut start, mut old_start) = (Time::ZERO, Time::ZERO);
+        let is_whole = old.cycles().all(|(cycle, rounds)| {
+            let follow = |leap: &Leap| {
+                let new = moved(leap)
+                    .filter(|new| holds([start, new.from()], [old_start, leap.from()]))?;
+                (start, old_start) = (new.to(), leap.to());
+                Some(new)
+            };
+            let leaps: Option<Vec<_>> = cycle.iter().map(follow).collect();
+            leaps.map(|leaps| self.route.push_cycle(&leaps, rounds)).is_some()
+        });
+        if is_whole && holds([start, self.time], [old_start, Time::MAX]) {
+            return;
+        }
+        let (now, passed, phase, landed) = (self.time, self.passed, self.phase, self.landed);
+        self.time = self.route.last_landing();
+        (self.passed, self.phase) = (cues.passed(self.forward, self.time, false), Phase::Playing);
+        self.landed = !self.route.is_empty();
+        self.route_to(now, info);
+        (self.time, self.passed, self.phase, self.landed) = (now, passed, phase, landed);
+    }
+}

@@ -1,0 +1,138 @@
+//! Folds a plan's moves over the laps and legs that lie behind the playhead.
+
+use timeline_core::timeline::{Leap, Moment, Route};
+use timeline_core::{Time, Wrap};
+
+use super::{Memo, Plan, Setting};
+use crate::scene::{Pose, Transform, rotation};
+
+impl Plan {
+    /// Where the actor is as the last leg of a route begins.
+    pub(super) fn start_of_last_leg(
+        &self,
+        lap: i64,
+        route: &Route,
+        beneath: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        let straight_laps = lap - route.count(Leap::is_seam).cast_signed();
+        let (mut placement, mut since) =
+            (self.after_laps(straight_laps, beneath, setting, spare), Time::ZERO);
+        for (cycle, rounds) in route.cycles() {
+            let mut go_round = |start: Transform| {
+                cycle.iter().fold(start, |placement, leap| {
+                    let (since, landing) = (
+                        std::mem::replace(&mut since, leap.to()),
+                        (!leap.is_seam()).then_some(leap.to()),
+                    );
+                    self.after_leg(
+                        leap.from(),
+                        placement,
+                        Setting { since, landing, ..setting },
+                        spare,
+                    )
+                })
+            };
+            // The first round begins elsewhere than the others, so it is not repeated.
+            placement = repeat(rounds.cast_signed() - 1, go_round(placement), go_round);
+        }
+        placement
+    }
+
+    /// Where lap number `laps` begins, if those before it ran straight.
+    pub(super) fn after_laps(
+        &self,
+        laps: i64,
+        beneath: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        let setting = Setting { rise: 1.0, since: Time::ZERO, landing: None, ..setting };
+        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, setting, spare))
+    }
+
+    /// Where a leg that ends at `end` leaves the actor.
+    pub(super) fn after_leg(
+        &self,
+        end: Time,
+        beneath: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        if end <= setting.since {
+            return beneath;
+        }
+        let (moves, end) = (
+            self.first_move_after(setting.since)..self.moves.len(),
+            self.timeline.moment_arriving_at(end),
+        );
+        self.fold(moves, &end, beneath, Setting { fall: 0.0, arcs: None, ..setting }, spare)
+    }
+
+    /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.
+    pub(in crate::tracks::animation) fn place_before(
+        &self,
+        (moment, mut ran): (&Moment, Time),
+        beneath: Transform,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> Transform {
+        let (mut route, length) = (std::mem::take(&mut memo.earlier_route), self.timeline.length());
+        route.copy_from(moment.route());
+        let (mut time, mut lap) = (moment.time(), moment.lap());
+        while ran > time - route.last_landing()
+            && let Some(leap) = route.pop()
+        {
+            (ran, time, lap) =
+                (ran - (time - leap.to()), leap.from(), lap - i64::from(leap.is_seam()));
+        }
+        time -= ran;
+        if self.timeline.wrap() == Wrap::Loop && !(Time::ZERO..=length).contains(&time) {
+            if time > length {
+                route.cross_seam(length);
+            }
+            (lap, time) = (lap + time.laps(length), time.wrapped(length));
+        }
+        let placement = self.place_on(
+            (&self.timeline.moment_at(time), lap, &route),
+            beneath,
+            setting,
+            memo,
+            spare,
+        );
+        memo.earlier_route = route;
+        placement
+    }
+}
+
+/// Where `count` rounds lead, or with a negative count where they came from. From the second round
+/// on, each moves the actor by the same rigid motion: none at all if a round puts it in a given place.
+fn repeat(
+    count: i64,
+    start: Transform,
+    mut round: impl FnMut(Transform) -> Transform,
+) -> Transform {
+    if count == 0 {
+        return start;
+    }
+    let first = round(start);
+    if count == 1 {
+        return first;
+    }
+    let second = round(first);
+    // The step is taken in the actor's own frame, which may be mirrored.
+    let rigid = |placement: Transform| Transform { scale: placement.signs(), ..placement };
+    let (from, to) = if count > 1 { (first, second) } else { (second, first) };
+    let (mut step, mut total) = (rigid(from).localize(&rigid(to)), rigid(first));
+    let mut left = count.abs_diff(1);
+    while left > 0 && first != second {
+        step.rotation = rotation::normalize(step.rotation);
+        if left & 1 == 1 {
+            total = total.compose(&step);
+        }
+        (step, left) = (step.compose(&step), left >> 1);
+    }
+    Transform { scale: first.scale, ..total }
+}

@@ -1,0 +1,283 @@
+//! Where one director has let go of the actors that it held.
+//!
+//! A drop's place is where the actor was one flick before the playhead left its clip. Playing notes
+//! it in passing, so the actor never jumps, whatever the holder's animator was doing. A playhead
+//! that got beyond a drop by a seek or a skip has it worked out by a replay.
+
+mod save;
+
+use std::ops::Range;
+
+use timeline_core::timeline::{Leg, TimelineRoot};
+use timeline_core::{Director, DirectorState, Playable, PlayableGraph, Speed, Time, Track};
+
+use super::{Exit, MOST_NESTED_SPANS, passed, through};
+use crate::kind::Replay;
+use crate::scene::{ActorId, Scene, Transform};
+
+pub struct Drops {
+    /// In the order of their exits.
+    drops: Vec<Drop>,
+    /// At the last evaluation: the clock, the [pass](pass_of) and the playhead.
+    last_clock: Time,
+    last: Option<(u64, Time)>,
+    /// The drops that this evaluation is the last before.
+    arriving: Vec<usize>,
+    /// The drops that have happened, in order, each with its leg.
+    happened: Vec<(usize, Leg)>,
+    /// The pass that `happened` is for, and how many of `drops` lay behind the playhead then.
+    listed: Option<(u64, usize)>,
+    /// Each actor's latest drop.
+    lying: Vec<Landing>,
+}
+
+struct Drop {
+    /// On the director's timeline.
+    exit: Exit,
+    clip: Playable,
+    /// What was seen on the brink of it. It becomes `known` once it has happened.
+    coming: Option<Sighting>,
+    known: Option<Sighting>,
+}
+
+/// A drop on one pass.
+#[derive(Clone, Copy)]
+struct Sighting {
+    /// `None` for any, in a save from release 0.1.0.
+    pass: Option<u64>,
+    /// `None` if the clip held nothing.
+    landing: Option<Landing>,
+    /// The clock of the seek that had it replayed.
+    sought_at: Option<Time>,
+}
+
+#[derive(Clone, Copy)]
+struct Landing {
+    actor: ActorId,
+    place: Transform,
+    /// Where the actor would have been. Once that changes, the host or a clip has moved it on.
+    beneath: Transform,
+}
+
+/// Tells apart the times that a playhead comes by one place, which differ in the lap or the route.
+fn pass_of(director: &Director, leg: &Leg) -> u64 {
+    leg.fingerprint.wrapping_add(director.lap().cast_unsigned())
+}
+
+/// The legs of this lap. A clip that ends on a wait holds on until the wait is over.
+fn legs(director: &Director) -> impl Iterator<Item = Leg> + Clone {
+    director
+        .route()
+        .legs(director.time() - if director.wait().is_some() { Time::FLICK } else { Time::ZERO })
+}
+
+impl Drops {
+    /// For the tracks that `is_holding` picks. `None` if the director never lets go of anything before its end.
+    pub fn of(director: &Director, is_holding: fn(&Track) -> bool) -> Option<Self> {
+        let (timeline, mut drops) = (director.timeline()?, Vec::new());
+        for (span, (clip, hands_over)) in holds(director.graph(), director.root(), is_holding) {
+            let is_drop =
+                |exit: &Exit| exit.at < timeline.length() && !(hands_over && exit.is_at_the_end());
+            let exits = Exit::all(timeline, span).filter(is_drop);
+            drops.extend(exits.map(|exit| Drop { exit, clip, coming: None, known: None }));
+        }
+        drops.sort_by_key(|drop| drop.exit.at);
+        let count = drops.len();
+        (count > 0).then(|| Self {
+            drops,
+            last_clock: director.clock(),
+            last: None,
+            arriving: Vec::with_capacity(count),
+            happened: Vec::with_capacity(count),
+            listed: None,
+            lying: Vec::with_capacity(count),
+        })
+    }
+
+    /// How long the clock may run before the next evaluation that must be seen.
+    pub fn next_cut(&self, director: &Director) -> Option<Time> {
+        let (now, event) = (director.time(), director.time_to_next_event());
+        if director.state() == DirectorState::Waiting {
+            return event.map(|left| (left - Time::FLICK).max(Time::FLICK));
+        }
+        let ahead =
+            self.drops.get(self.drops.partition_point(|drop| drop.exit.at - lead(director) <= now));
+        let drop = ahead.and_then(|drop| director.time_to_reach(drop.exit.at - lead(director)));
+        // Beyond a seam or a jump, another drop is next. One that is due now needs time to happen.
+        drop.into_iter().chain(event.map(|left| left.max(Time::FLICK))).min()
+    }
+
+    /// Lists the drops that have happened, and works out those that were not seen. `theirs` finds
+    /// the replay's own.
+    pub fn catch_up(
+        &mut self,
+        director: &Director,
+        replay: impl FnOnce() -> Option<Box<dyn Replay>>,
+        theirs: impl for<'a> Fn(&'a (dyn Replay + 'static)) -> Option<&'a Self>,
+    ) {
+        let last_clock = std::mem::replace(&mut self.last_clock, director.clock());
+        let first_new = self.list(director);
+        let mut is_all_known = true;
+        for (index, leg) in &self.happened[first_new..] {
+            let (drop, pass) = (&mut self.drops[*index], Some(pass_of(director, leg)));
+            let seen = drop.coming.take_if(|it| it.pass == pass);
+            let known = drop.known.filter(|it| it.pass.is_none() || it.pass == pass);
+            drop.known = seen.or(known).map(|it| Sighting { pass, ..it });
+            is_all_known &= drop.known.is_some();
+        }
+        if !is_all_known {
+            let sought_at = director.last_seek().filter(|&clock| clock >= last_clock);
+            let mut replay = replay();
+            for together in self
+                .happened
+                .chunk_by(|a, b| (self.drops[a.0].exit.at, a.1) == (self.drops[b.0].exit.at, b.1))
+            {
+                let (time, leg) = (self.drops[together[0].0].exit.at, &together[0].1);
+                // The weight as it is now would depend on how long the step after the seek was.
+                let weight = sought_at
+                    .map_or(director.host_weight(), |_| director.host_weight_if_watched(time));
+                replay.iter_mut().for_each(|replay| replay.show(leg, time - Time::FLICK, weight));
+            }
+            let replayed = replay.as_deref().and_then(theirs);
+            for (index, leg) in &self.happened[first_new..] {
+                let pass = Some(pass_of(director, leg));
+                let seen = replayed
+                    .and_then(|it| it.drops.get(*index))
+                    .into_iter()
+                    .flat_map(|it| [it.coming, it.known]);
+                let landing = seen.flatten().find(|it| it.pass == pass).and_then(|it| it.landing);
+                self.drops[*index].known.get_or_insert(Sighting { pass, landing, sought_at });
+            }
+        }
+        for landing in
+            self.happened[first_new..].iter().filter_map(|it| self.drops[it.0].known?.landing)
+        {
+            match self.lying.binary_search_by_key(&landing.actor, |it| it.actor) {
+                Ok(index) => self.lying[index] = landing,
+                Err(index) => self.lying.insert(index, landing),
+            }
+        }
+    }
+
+    /// Brings `happened` up to date, and returns the place of the first in it that `lying` does not take in.
+    fn list(&mut self, director: &Director) -> usize {
+        let leg = legs(director).last().unwrap_or_default();
+        let (pass, behind) = (pass_of(director, &leg), self.behind(&leg));
+        if let Some((_, before)) =
+            self.listed.replace((pass, behind)).filter(|it| it.0 == pass && it.1 <= behind)
+        {
+            let mut new =
+                (before..behind).filter(|&index| self.drops[index].exit.is_on(&leg)).peekable();
+            // On a later leg, one may have happened before and must move to the end of the list.
+            if director.route().is_empty() || new.peek().is_none() {
+                let first_new = self.happened.len();
+                self.happened.extend(new.map(|index| (index, leg)));
+                return first_new;
+            }
+        }
+        self.lying.clear();
+        self.happened.clear();
+        self.happened.extend(passed(&self.drops, |drop| &drop.exit, legs(director)));
+        // Whether a drop that one seek passed and the next took back was replayed in between must not show.
+        let is_in_doubt =
+            |it: &mut Sighting| it.sought_at.is_some() && it.sought_at == director.last_seek();
+        for drop in
+            self.drops.iter_mut().filter(|drop| drop.known.is_some_and(|it| it.sought_at.is_some()))
+        {
+            drop.known
+                .take_if(|it| is_in_doubt(it) && !legs(director).any(|leg| drop.exit.is_on(&leg)));
+        }
+        0
+    }
+
+    /// Before the constraints are solved: notes what is about to be dropped. `holds` gives the
+    /// actor that a clip's node is holding.
+    pub fn watch(
+        &mut self,
+        director: &Director,
+        holds: impl Fn(Playable) -> Option<ActorId>,
+        scene: &Scene,
+    ) {
+        let (now, leg) = (director.time(), legs(director).last().unwrap_or_default());
+        let pass = pass_of(director, &leg);
+        let last = self.last.replace((pass, now)).filter(|last| last.0 == pass);
+        // Only the first evaluation on the brink counts, since more may or may not follow.
+        let is_close = |drop: &Drop| {
+            let brink = drop.exit.at - lead(director)..drop.exit.at;
+            drop.exit.at == now
+                || brink.contains(&now) && !last.is_some_and(|last| brink.contains(&last.1))
+        };
+        self.arriving.clear();
+        if director.speed() < Speed::ZERO {
+            return;
+        }
+        let ahead = self.behind(&leg)..self.drops.len();
+        self.arriving.extend(ahead.take_while(|&index| is_close(&self.drops[index])));
+        for &index in &self.arriving {
+            let drop = &mut self.drops[index];
+            let landing = holds(drop.clip).and_then(|actor| {
+                let beneath = scene.get(actor)?.placement();
+                Some(Landing { actor, place: beneath, beneath })
+            });
+            drop.coming = Some(Sighting { pass: Some(pass), landing, sought_at: None });
+        }
+    }
+
+    /// Puts each dropped actor where it was let go.
+    pub fn lay(&self, scene: &mut Scene) {
+        for Landing { actor, place, beneath } in &self.lying {
+            if let Some(actor) = scene.get_mut(*actor).filter(|actor| actor.placement() == *beneath)
+            {
+                actor.set_current_placement(*place);
+            }
+        }
+    }
+
+    /// After the constraints are solved: notes where what is about to be dropped is.
+    pub fn note(&mut self, scene: &Scene) {
+        for &index in &self.arriving {
+            if let Some(Sighting { landing: Some(landing), .. }) = &mut self.drops[index].coming {
+                landing.place =
+                    scene.get(landing.actor).map_or(landing.place, |actor| actor.placement());
+            }
+        }
+    }
+
+    /// The actors that lie where they were dropped, and where.
+    pub fn lying(&self) -> impl Iterator<Item = (ActorId, Transform)> {
+        self.lying.iter().map(|landing| (landing.actor, landing.place))
+    }
+
+    /// How many drops lie at or before the end of a leg.
+    fn behind(&self, leg: &Leg) -> usize {
+        self.drops.partition_point(|drop| drop.exit.at <= leg.end)
+    }
+}
+
+/// The furthest that the playhead moves in one flick of the clock, and at least a flick.
+fn lead(director: &Director) -> Time {
+    Time::from_flicks((director.speed().as_f64().ceil() as i64).max(1))
+}
+
+/// When each clip under a timeline's node holds an actor, on that timeline, with the clip's node and
+/// whether it ends by handing the actor to the next clip.
+fn holds(
+    graph: &PlayableGraph,
+    node: Playable,
+    is_holding: fn(&Track) -> bool,
+) -> Vec<(Range<Time>, (Playable, bool))> {
+    let Ok(root) = graph.behaviour::<TimelineRoot>(node) else { return Vec::new() };
+    let mut found = Vec::new();
+    for (index, track) in root.timeline().tracks().iter().enumerate() {
+        for (place, clip) in track.clips().iter().enumerate() {
+            let Some(playable) = root.clip(index, place) else { continue };
+            if is_holding(track) && !clip.active_span().is_empty() {
+                found.push((clip.active_span(), (playable, clip.blends_out())));
+            } else if clip.asset().as_timeline().is_some() {
+                let room = MOST_NESTED_SPANS.saturating_sub(found.len());
+                found.extend(through(clip, &holds(graph, playable, is_holding)).take(room));
+            }
+        }
+    }
+    found
+}
