@@ -125,25 +125,33 @@ impl Scene {
                 put(&original);
                 continue;
             };
-            let outcome = match (self.test(Mode::Compare), seen) {
-                (Ok(_), true) => panic!("got through: {context}"),
-                (Ok(_), false) => "harmless, and passed",
-                (Err(TestError::Differs { .. }), true) if edit.sort != Sort::Respelling => {
+            let result = self.test(Mode::Compare);
+            let outcome = match (&result, seen, edit.sort) {
+                (Ok(_), true, _) => "WRONG: got through",
+                (Ok(_), false, _) => "harmless, and passed",
+                (Err(TestError::Differs { .. }), true, Sort::Value | Sort::Asset) => {
                     "seen, and caught"
                 }
                 // Sums cannot tell many tiny changes of an asset from one that is past the tolerance.
-                (Err(TestError::Differs { .. }), false) if edit.sort == Sort::Asset => {
+                (Err(TestError::Differs { .. }), false, Sort::Asset) => {
                     "within the tolerance, but failed"
                 }
-                (Err(error @ TestError::Differs { .. }), false) if edit.sort == Sort::Value => {
+                (Err(TestError::Differs { .. }), false, Sort::Value) => {
                     let after = Film::of(&self.loader, &self.main, Detail::Fine).unwrap();
                     put(&original);
-                    let is_seen = after.differs_from(&self.loader, &self.main).unwrap();
-                    assert!(is_seen, "harmless, but failed: {context}\n{error}");
-                    "seen only between frames or in a wait, and caught"
+                    match after.differs_from(&self.loader, &self.main).unwrap() {
+                        true => "seen only between frames or in a wait, and caught",
+                        false => "WRONG: harmless, but failed",
+                    }
                 }
-                (Err(error), _) => panic!("{context}\n{error}"),
+                (Err(_), ..) => "WRONG: failed for another reason",
             };
+            if outcome.starts_with("WRONG") {
+                println!(
+                    "{outcome}: {context}\n{}",
+                    result.map_or_else(|it| it.to_string(), |_| "".into())
+                );
+            }
             *tally.entry(format!("{:?}: {outcome}", edit.sort)).or_default() += 1;
             put(&original);
             done += 1;
@@ -153,6 +161,7 @@ impl Scene {
 
 fn report(name: &str, tally: &BTreeMap<String, usize>) {
     println!("{name}, {} edits: {tally:#?}", tally.values().sum::<usize>());
+    assert!(!tally.keys().any(|key| key.contains("WRONG")));
     for outcome in ["seen, and caught", "harmless, and passed"] {
         assert!(tally.keys().any(|key| key.ends_with(outcome)), "none was {outcome}");
     }

@@ -91,14 +91,18 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     Ok(compared.and_then(|()| Difference::of(Vec::new(), [moved_end], tolerance)).err())
 }
 
-/// The edges of both runs. Of two that are within the tolerance only the later is kept, so that an
-/// edge may move by that much.
+/// The edges of both runs. One that has moved by no more than the tolerance is taken just after
+/// both of its times, where the runs agree again.
 fn edges(takes: [&Take; 2], tolerance: Tolerance) -> Result<Vec<Time>, TestError> {
     let mut edges = [takes[0].edges()?, takes[1].edges()?].concat();
-    edges.sort_unstable_by(|a, b| b.cmp(a));
-    edges
-        .dedup_by(|earlier, kept| tolerance.admits_time(Instant::of(*earlier), Instant::of(*kept)));
-    Ok(edges)
+    edges.sort_unstable();
+    edges.dedup();
+    let clusters = edges.chunk_by(|a, b| tolerance.admits_time(Instant::of(*a), Instant::of(*b)));
+    let after = |cluster: &[Time]| match cluster {
+        [_, .., last] => *last + Time::from_secs_f64(tolerance.of_times()),
+        _ => cluster[0],
+    };
+    Ok(clusters.map(after).collect())
 }
 
 /// The channels in which two samplers' latest frames differ.

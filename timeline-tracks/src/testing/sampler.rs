@@ -11,9 +11,13 @@ use super::snapshot::{Channel, Reading, each_channel, item_steps, push_name};
 use crate::{
     document::{self, Problem},
     stage::{
-        self, ClipFrame, Frame, NodeFrame, Run, RunError, Selection, TrackFrame, round_number,
+        self, ClipFrame, Frame, NodeFrame, Run, RunError, Selection, StageError, TrackFrame,
+        round_number,
     },
-    tracks::{custom::CustomDriver, subtitle::SubtitleDriver},
+    tracks::{
+        custom::{ActiveCustomClip, CustomDriver},
+        subtitle::{Subtitle, SubtitleDriver},
+    },
 };
 
 /// The channels of a run's latest frame. Beside a [`Frame`]'s values, they have the custom clips
@@ -22,11 +26,14 @@ pub(super) struct Sampler {
     table: Table,
     /// `None` keeps everything.
     selection: Option<Selection>,
+    /// Without its nodes and events.
     last: Option<Frame>,
     /// The ids of the channels that each part of the last frame gave.
     actors: Vec<ActorIds>,
     tracks: Vec<(String, Vec<usize>)>,
     sections: Vec<usize>,
+    /// Whether the last frame had a custom clip or a subtitle.
+    had_clips: bool,
 }
 
 struct ActorIds {
@@ -53,23 +60,25 @@ impl Sampler {
     pub fn new(select: &[String]) -> Self {
         let selection = (!select.is_empty()).then(|| Selection::new(select));
         let (table, last, actors, tracks, sections) = Default::default();
-        Self { table, selection, last, actors, tracks, sections }
+        Self { table, selection, last, actors, tracks, sections, had_clips: false }
     }
 
     /// Reads the run's frame, and returns the events since the last, each with its clock time.
     pub fn sample(&mut self, run: &mut Run) -> Result<Vec<(Time, Value)>, RunError> {
         let mut events: Vec<_> = run.stage().events().iter().map(event_options).collect();
-        let mut frame = run.frame()?;
+        let mut frame = run.stage().frame_with(run.id(), |_| Vec::new())?;
         for (event, keys) in events.iter_mut().zip(mem::take(&mut frame.events)) {
             event.1 = event_keys(&keys, mem::take(&mut event.1));
         }
-        let (known, sections) = (self.table.slots.len(), sections(run, &frame));
+        run.stage_mut().drain_events();
+        let known = self.table.slots.len();
         self.table.changed.clear();
-        self.table.set_all(&mut self.sections, &sections);
-        self.read_actors(&mut frame);
+        self.table.set("time", Reading::Number(frame.time));
+        self.read_sections(run, &frame);
+        self.read_actors(run, &frame)?;
         self.read_tracks(&frame);
-        if known < self.table.slots.len() || !events.is_empty() {
-            self.select(&frame, sections, known, &mut events);
+        if self.selection.is_some() && (known < self.table.slots.len() || !events.is_empty()) {
+            self.select(&run.frame()?, sections(run, &frame), known, &mut events);
         }
         // The playhead's channels say where each event happened.
         for keys in events.iter_mut().filter_map(|(_, keys)| keys.as_object_mut()) {
@@ -92,7 +101,7 @@ impl Sampler {
         slot.map_or(&Reading::Absent, |slot| &slot.reading)
     }
 
-    /// The latest frame, without its events.
+    /// The latest frame, without its nodes and events.
     pub fn frame(&self) -> Option<&Frame> {
         self.last.as_ref()
     }
@@ -102,63 +111,78 @@ impl Sampler {
         self.selection.as_ref().map_or(Ok(()), Selection::check)
     }
 
-    fn read_actors(&mut self, frame: &mut Frame) {
-        for (index, (name, actor)) in frame.actors.iter_mut().enumerate() {
+    fn read_sections(&mut self, run: &Run, frame: &Frame) {
+        let is_same = self.last.as_ref().is_some_and(|last| {
+            (last.lap, last.state, &last.properties, &last.sections)
+                == (frame.lap, frame.state, &frame.properties, &frame.sections)
+        });
+        // A frame does not tell whether the drivers' custom clips and subtitles have changed.
+        let has_clips = !custom_clips(run).is_empty() || !subtitles(run).is_empty();
+        if mem::replace(&mut self.had_clips, has_clips) || has_clips || !is_same {
+            self.table.set_all(&mut self.sections, &sections(run, frame));
+        }
+    }
+
+    fn read_actors(&mut self, run: &Run, frame: &Frame) -> Result<(), StageError> {
+        let player = run.stage().player(run.id())?;
+        for (index, (name, own)) in frame.actors.iter().enumerate() {
+            let id = player.actor(name).ok_or_else(|| StageError::UnknownActor(name.clone()))?;
+            let actor = run.stage().actor(id)?;
             if index == self.actors.len() {
                 let mut path = String::from("actors.");
                 push_name(&mut path, name);
-                let steps = item_steps(actor.nodes.iter().map(|node| node.name.as_str()));
+                let steps = item_steps(actor.rig().nodes().iter().map(|node| node.name()));
                 let ids = |step| {
                     NODE_KEYS.map(|key| self.table.id(&format!("{path}.nodes.{step}.{key}")))
                 };
                 self.actors.push(ActorIds { own: Vec::new(), nodes: steps.map(ids).collect() });
             }
-            let mut last = self.last.as_mut().and_then(|last| last.actors.get_index_mut(index));
-            let last_nodes =
-                last.as_mut().map(|(_, it)| mem::take(&mut it.nodes)).unwrap_or_default();
-            let (nodes, ids) = (mem::take(&mut actor.nodes), &mut self.actors[index]);
-            if last.is_none_or(|(_, last)| last != actor) {
-                self.table.set_all(&mut ids.own, &json!({ "actors": { name: actor } }));
+            let (ids, table) = (&mut self.actors[index], &mut self.table);
+            if self.last.as_ref().and_then(|it| Some(it.actors.get_index(index)?.1)) != Some(own) {
+                table.set_all(&mut ids.own, &json!({ "actors": { name: own } }));
             }
-            for (place, (node, ids)) in nodes.iter().zip(&ids.nodes).enumerate() {
-                if last_nodes.get(place) != Some(node) {
-                    let NodeFrame { name: _, position, rotation, scale, world_position, morph } =
-                        node;
-                    let values: [&[f32]; 5] = [position, rotation, scale, world_position, morph];
-                    ids.iter().zip(values).for_each(|(id, it)| self.table.set_numbers(*id, it));
+            for (index, ids) in ids.nodes.iter().enumerate() {
+                let NodeFrame { name: _, position, rotation, scale, world_position, morph } =
+                    NodeFrame::new(actor, index, String::new());
+                table.set_numbers(ids[0], &position);
+                table.set_numbers(ids[1], &rotation);
+                table.set_numbers(ids[2], &scale);
+                table.set_numbers(ids[3], &world_position);
+                if !morph.is_empty() {
+                    table.set_numbers(ids[4], &morph);
                 }
             }
-            actor.nodes = nodes;
         }
+        Ok(())
     }
 
     fn read_tracks(&mut self, frame: &Frame) {
+        const CLIP_KEYS: [&str; 4] = ["", ".weight", ".local_time", ".source_time"];
         if self.last.is_none() {
             let steps = item_steps(frame.tracks.iter().map(|track| track.name.as_str()));
             self.tracks = steps.map(|step| (format!("tracks.{step}"), Vec::new())).collect();
         }
-        let mut name = String::new();
+        let table = &mut self.table;
         for (index, (track, (path, ids))) in frame.tracks.iter().zip(&mut self.tracks).enumerate() {
-            if self.last.as_ref().and_then(|last| last.tracks.get(index)) == Some(track) {
-                continue;
-            }
             let TrackFrame { name: _, kind, output_weight, clips } = track;
-            let before = mem::take(ids);
-            let mut set = |steps: &[&str], reading| {
-                name.clone_from(path);
-                steps.iter().for_each(|step| name.extend([".", step]));
-                ids.push(self.table.set(&name, reading));
-            };
-            set(&["type"], Reading::Text(kind.as_str().into()));
-            set(&["output_weight"], Reading::Number((*output_weight).into()));
-            for (step, clip) in item_steps(clips.iter().map(|clip| clip.name.as_str())).zip(clips) {
-                let ClipFrame { name: _, local_time, source_time, weight } = *clip;
-                set(&["clips", &step], Reading::Bool(true));
-                set(&["clips", &step, "weight"], Reading::Number(weight.into()));
-                set(&["clips", &step, "local_time"], Reading::Number(local_time));
-                set(&["clips", &step, "source_time"], Reading::Number(source_time));
+            let names = clips.iter().map(|clip| clip.name.as_str());
+            let last = self.last.as_ref().and_then(|last| last.tracks.get(index));
+            if last.is_none_or(|last| !last.clips.iter().map(|it| &it.name).eq(names.clone())) {
+                table.set(&format!("{path}.type"), Reading::Text(kind.as_str().into()));
+                let before = mem::replace(ids, vec![table.id(&format!("{path}.output_weight"))]);
+                for step in item_steps(names) {
+                    ids.extend(CLIP_KEYS.map(|key| table.id(&format!("{path}.clips.{step}{key}"))));
+                }
+                table.clear_others(before, ids);
             }
-            self.table.clear_others(before, ids);
+            table.set_by_id(ids[0], Reading::Number((*output_weight).into()));
+            for (clip, ids) in clips.iter().zip(ids[1..].chunks(CLIP_KEYS.len())) {
+                let ClipFrame { name: _, local_time, source_time, weight } = *clip;
+                table.set_by_id(ids[0], Reading::Bool(true));
+                table.set_by_id(ids[1], Reading::Number(weight.into()));
+                table.set_by_id(ids[2], Reading::Number(local_time));
+                table.set_by_id(ids[3], Reading::Number(source_time));
+            }
         }
     }
 
@@ -220,16 +244,21 @@ impl Table {
         }
     }
 
+    #[inline(always)]
     fn set_numbers(&mut self, id: usize, numbers: &[f32]) {
-        let wide = numbers.iter().map(|number| f64::from(*number));
         match &mut self.slots[id].reading {
-            Reading::Numbers(old) if old.iter().copied().eq(wide.clone()) => {}
             Reading::Numbers(old) if old.len() == numbers.len() => {
-                old.iter_mut().zip(wide).for_each(|(old, new)| *old = new);
-                self.changed.push(id);
+                let mut has_changed = false;
+                for index in 0..numbers.len() {
+                    let new = f64::from(numbers[index]);
+                    has_changed |= mem::replace(&mut old[index], new) != new;
+                }
+                if has_changed {
+                    self.changed.push(id);
+                }
             }
-            _ if numbers.is_empty() => self.set_by_id(id, Reading::Absent),
-            _ => self.set_by_id(id, Reading::Numbers(wide.collect())),
+            _ => self
+                .set_by_id(id, Reading::Numbers(numbers.iter().map(|it| f64::from(*it)).collect())),
         }
     }
 
@@ -249,20 +278,25 @@ impl Table {
     }
 }
 
-/// All of a frame but its actors, tracks and events.
+/// All of a frame but its time, actors, tracks and events.
 fn sections(run: &Run, frame: &Frame) -> Value {
-    let Frame { time, lap, state, properties, sections, .. } = frame;
-    let fps = run.sequence().fps().as_f64();
-    let mut all =
-        json!({ "fps": fps, "time": time, "lap": lap, "state": state, "properties": properties });
+    let Frame { lap, state, properties, sections, .. } = frame;
+    // The rate stands for the frame's number, which the least change of it alters.
+    let fps = run.sequence().fps().ratio();
+    let fps = match fps.denominator() {
+        1 => json!(fps.numerator()),
+        seconds => json!(format!("{}/{seconds}", fps.numerator())),
+    };
+    let mut all = json!({ "fps": fps, "lap": lap, "state": state, "properties": properties });
     sections.iter().for_each(|(key, section)| all[&**key] = to_json(section));
 
-    let subtitles = run.stage().driver::<SubtitleDriver>().map_or(&[][..], |it| it.subtitles());
     let lines = all.get_mut("subtitles").and_then(Value::as_array_mut).into_iter().flatten();
-    lines.zip(subtitles).for_each(|(line, subtitle)| line["weight"] = subtitle.weight().into());
+    lines
+        .zip(subtitles(run))
+        .for_each(|(line, subtitle)| line["weight"] = subtitle.weight().into());
 
     let mut custom = IndexMap::<&str, Vec<Value>>::new();
-    for clip in run.stage().driver::<CustomDriver>().map_or(&[][..], CustomDriver::clips) {
+    for clip in custom_clips(run) {
         let actor = clip.actor().and_then(|id| Some(run.stage().scene().get(id)?.name()));
         let keys = json!({
             "name": clip.name(),
@@ -278,6 +312,14 @@ fn sections(run: &Run, frame: &Frame) -> Value {
     }
     all["custom"] = to_json(&custom);
     all
+}
+
+fn custom_clips(run: &Run) -> &[ActiveCustomClip] {
+    run.stage().driver().map_or(&[], CustomDriver::clips)
+}
+
+pub(super) fn subtitles(run: &Run) -> &[Subtitle] {
+    run.stage().driver().map_or(&[], SubtitleDriver::subtitles)
 }
 
 /// A host's data as maps of scalars, so that each part of it is one channel and none is lost.

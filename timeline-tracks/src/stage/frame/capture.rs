@@ -14,6 +14,20 @@ impl Stage {
     /// # Errors
     /// The director is no longer on the stage, or is a graph.
     pub fn frame(&self, id: PlayerId) -> Result<Frame, StageError> {
+        self.frame_with(id, |actor| {
+            let nodes = actor.rig().nodes().iter().enumerate();
+            nodes
+                .map(|(index, node)| NodeFrame::new(actor, index, node.name().to_owned()))
+                .collect()
+        })
+    }
+
+    /// The same, with what `nodes` gives for each actor's nodes. They are most of the work.
+    pub(crate) fn frame_with(
+        &self,
+        id: PlayerId,
+        nodes: fn(&Actor) -> Vec<NodeFrame>,
+    ) -> Result<Frame, StageError> {
         let (player, director) = (self.player(id)?, self.director(id)?);
         let cast: Vec<(&str, ActorId)> = match player.sequence() {
             Some(sequence) => sequence
@@ -49,7 +63,7 @@ impl Stage {
                 .map(|timeline| tracks(director, timeline))
                 .unwrap_or_default(),
             actors: actors
-                .filter_map(|&(name, id)| Some((name.to_owned(), self.actor_frame(id)?)))
+                .filter_map(|&(name, id)| Some((name.to_owned(), self.actor_frame(id, nodes)?)))
                 .collect(),
             properties: own.map(properties).unwrap_or_default(),
             sections: self.drivers.sections(&self.scene),
@@ -62,19 +76,8 @@ impl Stage {
         })
     }
 
-    fn actor_frame(&self, id: ActorId) -> Option<ActorFrame> {
+    fn actor_frame(&self, id: ActorId, nodes: fn(&Actor) -> Vec<NodeFrame>) -> Option<ActorFrame> {
         let actor = self.scene.get(id)?;
-        let node = |(index, node): (usize, &crate::scene::Node)| {
-            let local = actor.pose().local(index);
-            NodeFrame {
-                name: node.name().to_owned(),
-                position: local.position.into(),
-                rotation: local.rotation.into(),
-                scale: local.scale.into(),
-                world_position: actor.world_position(index).into(),
-                morph: actor.pose().morph(index).to_vec(),
-            }
-        };
         let animator = self.animator(id).ok().map(|animator| {
             let states = animator.states().map(|state| StateFrame {
                 name: state.name().to_owned(),
@@ -91,7 +94,7 @@ impl Stage {
             scale: placement.scale.into(),
             properties: properties(actor),
             animator,
-            nodes: actor.rig().nodes().iter().enumerate().map(node).collect(),
+            nodes: nodes(actor),
         })
     }
 }
@@ -139,6 +142,21 @@ fn properties(actor: &Actor) -> Map {
         _ => value.numbers().iter().map(number).collect(),
     };
     actor.properties().map(|(name, property)| (name.into(), value(property))).collect()
+}
+
+impl NodeFrame {
+    #[inline]
+    pub(crate) fn new(actor: &Actor, index: usize, name: String) -> Self {
+        let local = actor.pose().local(index);
+        Self {
+            name,
+            position: local.position.into(),
+            rotation: local.rotation.into(),
+            scale: local.scale.into(),
+            world_position: actor.world_position(index).into(),
+            morph: actor.pose().morph(index).to_vec(),
+        }
+    }
 }
 
 impl EventFrame {

@@ -58,7 +58,9 @@ impl<'a> Recorder<'a> {
     ) {
         let (at, first_step) = (Instant::of(clock - self.start), self.stretch.changes.len());
         for (id, channel, reading) in changes {
-            self.moving.resize_with(self.moving.len().max(id + 1), || None);
+            if id >= self.moving.len() {
+                self.moving.resize_with(id + 1, || None);
+            }
             let moving = &mut self.moving[id];
             if moving.is_none() && moves(channel, reading) {
                 *moving =

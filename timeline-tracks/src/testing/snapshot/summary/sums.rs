@@ -122,9 +122,11 @@ impl ChannelSums {
             // Two axes of its matrix stand for a quaternion, since `q` and `-q` have the same.
             Reading::Numbers(q) if self.is_rotation && q.len() == 4 => {
                 let [x, y, z, w] = [q[0], q[1], q[2], q[3]];
-                let halves = [0.5 - y * y - z * z, x * y + z * w, x * z - y * w];
-                let others = [x * y - z * w, 0.5 - x * x - z * z, y * z + x * w];
-                axes = [halves, others].map(|axis| axis.map(|half| 2.0 * half));
+                let [x2, y2, z2] = [2.0 * x, 2.0 * y, 2.0 * z];
+                axes = [
+                    [1.0 - y2 * y - z2 * z, x2 * y + z2 * w, x2 * z - y2 * w],
+                    [x2 * y - z2 * w, 1.0 - x2 * x - z2 * z, y2 * z + x2 * w],
+                ];
                 axes.as_flattened()
             }
             Reading::Numbers(numbers) => numbers,
@@ -140,12 +142,18 @@ impl ChannelSums {
         for (number, factors) in numbers.iter().zip(&self.factors) {
             // A number that is not finite would hide every other of its sums.
             let number = if number.is_finite() { *number } else { 0.0 };
-            now = array::from_fn(|sum| now[sum] + factors[sum] * number);
+            now = [
+                now[0] + factors[0] * number,
+                now[1] + factors[1] * number,
+                now[2] + factors[2] * number,
+            ];
             energy += number * number;
         }
-        let values = array::from_fn(|sum| (now[sum] - self.now[sum]) * frames.total[sum]);
-        let energy = if self.is_exact { 0.0 } else { energy };
-        self.early.add(&Sums { values, count: numbers.len() as f64, energy });
+        for (sum, early) in self.early.values.iter_mut().enumerate() {
+            *early += (now[sum] - self.now[sum]) * frames.total[sum];
+        }
+        self.early.count += numbers.len() as f64;
+        self.early.energy += if self.is_exact { 0.0 } else { energy };
         self.now = now;
     }
 
