@@ -68,19 +68,7 @@ impl SequenceInput {
         path: &Path,
         sort: FileSort,
     ) -> Result<Output, Failure> {
-        let project = self.project();
-        let output =
-            Output::check(project.clone(), path, sort, || self.loader().files_of(document))?;
-        if path.is_file()
-            && let Some(reader) = scan::reader_of(path, &project)
-        {
-            let (reader, path) = (reader.display(), path.display());
-            let cause = format!("`{reader}` reads `{path}`, so it will not be written over");
-            return Err(Failure::Usage(
-                Problem::new(cause).with_hint("choose another name, or delete the file first"),
-            ));
-        }
-        Ok(output)
+        output(self.project(), path, sort, || self.loader().files_of(document))
     }
 
     /// Loads the sequence and shows its warnings.
@@ -105,6 +93,26 @@ impl SequenceInput {
         }
         Ok(sequence)
     }
+}
+
+/// Checks `path` as the place for something made from `inputs`. Nothing else in the project may read it either.
+pub(crate) fn output(
+    project: FileSystem,
+    path: &Path,
+    sort: FileSort,
+    inputs: impl FnOnce() -> Vec<PathBuf>,
+) -> Result<Output, Failure> {
+    let output = Output::check(project.clone(), path, sort, inputs)?;
+    if path.is_file()
+        && let Some(reader) = scan::reader_of(path, &project)
+    {
+        let (reader, path) = (reader.display(), path.display());
+        let cause = format!("`{reader}` reads `{path}`, so it will not be written over");
+        return Err(Failure::Usage(
+            Problem::new(cause).with_hint("choose another name, or delete the file first"),
+        ));
+    }
+    Ok(output)
 }
 
 /// Reads a sequence or a script from a file, a pipe, or standard input.

@@ -39,5 +39,6 @@ pub use plan::Plan;
 pub use pops::Pop;
 pub use promises::Promise;
 pub use revision::Revision;
+pub use shots::Flaw;
 pub use snapshot::{Difference, Snapshot};
 pub use suite::{Shard, Suite};

@@ -1,4 +1,6 @@
 mod git;
+mod models;
+mod pictures;
 mod report;
 mod shots;
 mod versions;
@@ -9,10 +11,16 @@ use clap::{Args, ValueEnum};
 use timeline_tracks::testing::{self, ChangeKind, TestError};
 
 use self::{
+    pictures::Pictures,
     report::{Entry, Status},
     versions::{Pair, Version},
 };
-use crate::{failure::Failure, project::Roots, terminal};
+use crate::{
+    failure::Failure,
+    picture::{Look, Size},
+    project::Roots,
+    terminal,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +47,17 @@ pub(crate) struct Diff {
     /// Exit with 1 if a viewer or a host could tell the versions apart.
     #[arg(long)]
     exit_code: bool,
+    /// Draw the shots that changed, old beside new, as a `.png` or an `.mp4`.
+    #[arg(long, short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The size of each side of that picture.
+    #[arg(long, value_name = "WxH", default_value = "480x270", requires = "output")]
+    size: Size,
+    /// Where the Markdown report finds the picture [default: OUT].
+    #[arg(long, value_name = "URL", requires = "output")]
+    link: Option<String>,
+    #[command(flatten)]
+    look: Look,
     #[command(flatten)]
     roots: Roots,
 }
@@ -60,18 +79,26 @@ impl Diff {
                 return Err(Failure::usage("give two sequences, the old one first, or `--rev`"));
             }
         };
+        let pictures =
+            self.output.as_ref().map(|path| Pictures::new(path, self.size, &pairs, &self.roots));
+        let mut pictures = pictures.transpose()?;
         let (mut entries, mut has_failed) = (Vec::new(), false);
         for pair in &pairs {
-            match self.compare(pair) {
+            match self.compare(pair, pictures.as_mut()) {
                 Ok(entry) => entries.push(entry),
                 Err(failure) => (_, has_failed) = (failure.report(), true),
             }
         }
+        let has_shots = entries.iter().any(|entry| !entry.shots.is_empty());
+        pictures.filter(|_| !has_failed).map(|it| it.write(&self.look)).transpose()?;
+        let link =
+            self.link.clone().or(self.output.as_ref().map(|path| path.display().to_string()));
+        let link = link.filter(|_| has_shots && !has_failed);
         let mut out = terminal::output();
         let written = match self.format {
             _ if has_failed && entries.is_empty() => Ok(()),
             Format::Text => report::text(&mut out, &entries),
-            Format::Markdown => report::markdown(&mut out, &entries),
+            Format::Markdown => report::markdown(&mut out, &entries, link.as_deref()),
             Format::Json => report::json(&mut out, &entries),
         };
         let written = written.and_then(|()| out.flush());
@@ -81,7 +108,7 @@ impl Diff {
         Ok(written?)
     }
 
-    fn compare(&self, pair: &Pair) -> Result<Entry, Failure> {
+    fn compare(&self, pair: &Pair, pictures: Option<&mut Pictures>) -> Result<Entry, Failure> {
         let entry = |status| Entry::new(&pair.file, status);
         let Some(mut new) = pair.new.as_ref().map(Version::load).transpose()? else {
             return Ok(entry(Status::Removed));
@@ -101,19 +128,29 @@ impl Diff {
         };
         let diff = testing::Diff::between(&mut old, &mut new)?;
         let has = |kind| diff.changes().iter().any(|change| change.kind == kind);
-        let shots = if diff.difference().is_some() { shots::changed(&diff)? } else { Vec::new() };
-        let differs =
-            diff.difference().is_some() || has(ChangeKind::Host) || has(ChangeKind::Asset);
+        let has_new_looks = (has(ChangeKind::Asset) || has(ChangeKind::Swap))
+            && models::look_different([old.sequence(), new.sequence()]);
+        let is_seen = diff.difference().is_some() || has_new_looks;
+        let shots = if is_seen {
+            shots::changed(&diff, has_new_looks, &self.look, self.size)?
+        } else {
+            Vec::new()
+        };
+        let differs = is_seen || has(ChangeKind::Host);
         let status =
             if differs || !diff.changes().is_empty() { Status::Changed } else { Status::Same };
-        Ok(Entry {
+        let entry = Entry {
             differs,
             changes: diff.changes().to_vec(),
-            shots,
+            shots: shots.iter().map(|it| it.report.clone()).collect(),
             first_difference: diff.difference().map(ToString::to_string),
             notes: diff.notes().to_vec(),
             ..entry(status)
-        })
+        };
+        pictures
+            .into_iter()
+            .for_each(|it| it.add(&entry.file, &diff, new.sequence().fps(), &shots));
+        Ok(entry)
     }
 }
 

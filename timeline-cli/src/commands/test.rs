@@ -1,3 +1,4 @@
+mod framing;
 mod junit;
 mod report;
 
@@ -14,7 +15,7 @@ use timeline_tracks::{
     document::{Problem, nearest, quote},
     files::FileSystem,
     sequence::Loader,
-    testing::{Case, Mode, Shard, Suite},
+    testing::{Case, Mode, Revision, Shard, Suite},
 };
 
 use self::report::Report;
@@ -44,7 +45,7 @@ pub(crate) struct Test {
     /// Delete the snapshots that no test has any more.
     #[arg(long)]
     prune: bool,
-    /// Also check step independence, seeking and skipping, and warn of pose pops and teleports.
+    /// Also check step independence, seeking and skipping, and warn of pops, teleports and bad shots.
     #[arg(long)]
     promises: bool,
     /// Run only the tests whose `FILE::NAME` holds this text.
@@ -59,7 +60,7 @@ pub(crate) struct Test {
     /// How many tests run at once [default: one for each core].
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Fail on warnings too: pops, teleports, stale snapshots and those of `check`.
+    /// Fail on warnings too: pops, teleports, bad shots, stale snapshots and those of `check`.
     #[arg(long)]
     deny_warnings: bool,
     #[command(flatten)]
@@ -85,7 +86,16 @@ impl Test {
         let progress = report.progress();
         let run = |case: &Case| {
             let start = Instant::now();
-            let outcome = case.run(&projects.loader(case.file()), mode);
+            let loader = projects.loader(case.file());
+            // Loaded first, so that the case finds its models and sounds decoded.
+            let checked = case.snapshot().is_none().then(|| Revision::load(&loader, case.file()));
+            let mut outcome = case.run(&loader, mode);
+            if let (Some(Ok(revision)), Ok(_)) = (checked, &outcome.result) {
+                match framing::check(revision) {
+                    Ok(warnings) => outcome.warnings.extend(warnings),
+                    Err(error) => outcome.result = Err(error),
+                }
+            }
             progress.inc(1);
             (outcome, start.elapsed())
         };

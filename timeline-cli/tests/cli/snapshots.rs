@@ -3,6 +3,7 @@
 mod changes;
 mod cover;
 mod diff;
+mod shots;
 mod suites;
 
 use std::fs;

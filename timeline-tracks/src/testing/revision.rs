@@ -128,15 +128,18 @@ impl Revision {
         Ok(takes)
     }
 
-    /// The runs of two versions' default tests, in every locale that either has. One that would
-    /// never end is played for twice its length.
-    pub(super) fn paired_takes([old, new]: [&mut Self; 2]) -> Result<[Takes; 2], TestError> {
-        let locales = Self::shared_locales([&mut *old, &mut *new])?;
-        let plan = |sequence: &Sequence| match Routes::of(sequence, Time::ZERO) {
+    /// The same, but a sequence that would never end is played for twice its length.
+    pub(super) fn finite_takes(&mut self, locales: &[String]) -> Result<Takes, TestError> {
+        self.takes_by(locales, |sequence| match Routes::of(sequence, Time::ZERO) {
             Err(RunError::Endless(_)) => Plan::new().with_end(sequence.duration() * 2),
             _ => Plan::new(),
-        };
-        Ok([old.takes_by(&locales, plan)?, new.takes_by(&locales, plan)?])
+        })
+    }
+
+    /// The runs of two versions, in every locale that either has.
+    pub(super) fn paired_takes([old, new]: [&mut Self; 2]) -> Result<[Takes; 2], TestError> {
+        let locales = Self::shared_locales([&mut *old, &mut *new])?;
+        Ok([old.finite_takes(&locales)?, new.finite_takes(&locales)?])
     }
 
     pub(super) fn shared_locales([old, new]: [&mut Self; 2]) -> Result<Vec<String>, Diagnostics> {

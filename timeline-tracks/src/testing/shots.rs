@@ -1,7 +1,12 @@
 //! The shots of a run: the spans in which one camera is live without a cut.
 
+mod checks;
+#[cfg(test)]
+mod test;
+
 use std::ops::Range;
 
+pub use checks::Flaw;
 use timeline_core::Time;
 
 use super::take::Take;

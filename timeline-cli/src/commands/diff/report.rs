@@ -38,14 +38,14 @@ pub(super) enum Status {
     Mended,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct ChangedShot {
     pub text: String,
     /// Each of these is for the old version and then the new one.
     cameras: [Option<String>; 2],
     times: [Option<f64>; 2],
     lengths: [f64; 2],
-    looks_different: bool,
+    pub looks_different: bool,
 }
 
 impl ChangedShot {
@@ -58,6 +58,11 @@ impl ChangedShot {
             lengths: shot.lengths.map(|length| length.as_secs_f64()),
             looks_different,
         })
+    }
+
+    /// Where it starts, in the new version if that has it.
+    pub fn time(&self) -> f64 {
+        self.times[1].or(self.times[0]).unwrap_or_default()
     }
 }
 
@@ -112,7 +117,12 @@ pub(super) fn text(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
     total(entries).iter().try_for_each(|total| writeln!(out, "{total}"))
 }
 
-pub(super) fn markdown(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
+/// `link` is the address of the picture or the film, if there is one.
+pub(super) fn markdown(
+    out: &mut impl Write,
+    entries: &[Entry],
+    link: Option<&str>,
+) -> io::Result<()> {
     /// A comment on GitHub holds 65,536 characters.
     const MOST_BYTES: usize = 60_000;
     const MOST_LINES: usize = 100;
@@ -131,6 +141,11 @@ pub(super) fn markdown(out: &mut impl Write, entries: &[Entry]) -> io::Result<()
             break;
         }
         text += &(part + "\n");
+    }
+    if let Some(link) = link {
+        let mark = if link.to_ascii_lowercase().ends_with(".mp4") { "" } else { "!" };
+        let link = escape_controls(link).replace('\\', "/").replace('<', "%3C").replace('>', "%3E");
+        text += &format!("{mark}[The shots that changed, before and after](<{link}>)\n\n");
     }
     text.extend(total(entries).map(|total| format!("Timeline: {total}.\n\n")));
     writeln!(out, "{}", text.trim_end())

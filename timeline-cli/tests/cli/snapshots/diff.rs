@@ -16,7 +16,7 @@ tracks:
 const SHOT: &str =
     "{ actors: { cam: }, tracks: [{ type: camera, clips: [{ actor: cam, duration: 0.3 }] }] }";
 
-fn sound(name: &str) -> Vec<u8> {
+fn asset(name: &str) -> Vec<u8> {
     fs::read(timeline_fixtures::path("assets").join(name)).unwrap()
 }
 
@@ -28,7 +28,7 @@ impl Project {
             ("cut/cast.yaml", cast),
             ("cut/parts/shot.yaml", SHOT),
         ]);
-        project.write("sounds/line.wav", sound("latch.wav"));
+        project.write("sounds/line.wav", asset("latch.wav"));
         project
     }
 
@@ -99,7 +99,7 @@ fn revision_supplies_its_own_assets_includes_and_nested_sequences() {
         "no changes in 3 sequences\n"
     );
 
-    project.write("sounds/line.wav", sound("footstep.wav"));
+    project.write("sounds/line.wav", asset("footstep.wav"));
     project.write("cut/cast.yaml", project.read("cut/cast.yaml").replace("40", "30"));
     project.write("cut/parts/shot.yaml", SHOT.replace("0.3", "0.2"));
     project.write("cut/new.yaml", "{ duration: 1, tracks: [] }");
@@ -147,4 +147,68 @@ fn revision_reads_nothing_outside_the_project() {
         &project.diff(&["--rev", "HEAD", "cut/a.yaml", "--root", root], 0).out,
         &["actor `secret` is removed"],
     );
+}
+
+const SHOTS: &str = "
+fps: 5
+actors:
+  hero: { model: hero.glb, animator: idle }
+  unseen: { position: [0, 0, 90] }
+  wide: { position: [0, 1, 6], camera: { fov: 40 } }
+  close: { position: [0, 1.5, 2], camera: { fov: 40 } }
+tracks: [{ type: camera, clips: [{ actor: wide, duration: 0.4 }, { actor: close, duration: 0.6 }] }]
+";
+
+fn shots() -> Project {
+    let project = Project::new(&[("a.yaml", SHOTS)]);
+    project.write("hero.glb", asset("character.glb"));
+    project
+}
+
+#[test]
+fn picture_has_a_row_for_each_shot_that_changed_and_none_for_a_delay_or_what_is_out_of_view() {
+    let project = shots();
+    let drawn = |from: &str, to: &str| {
+        project.write("b.yaml", SHOTS.replace(from, to));
+        let arguments =
+            ["a.yaml", "b.yaml", "-o", "shots.png", "--size", "64x36", "--format", "markdown"];
+        let out = project.diff(&arguments, 0).out;
+        let png = fs::read(project.0.path().join("shots.png")).unwrap();
+        let height = u32::from_be_bytes(png[20..24].try_into().unwrap());
+        let shots: Vec<_> =
+            out.lines().filter(|it| it.starts_with("- shot")).map(String::from).collect();
+        (
+            height / (36 + 32),
+            out.contains("](<shots.png>)"),
+            shots.last().cloned().unwrap_or_default(),
+        )
+    };
+    assert_eq!(drawn("0.4", "0.8"), (1, true, "- shot `wide` at 0 s is 0.4 s longer".into()));
+    assert_eq!(drawn("idle", "wave"), (2, true, "- shot `close` at 0.4 s looks different".into()));
+    assert_eq!(drawn("90", "91"), (0, false, String::new()));
+    project.diff(&["a.yaml", "b.yaml", "-o", "a.yaml"], 2);
+}
+
+#[test]
+fn model_counts_as_changed_if_it_looks_different_though_no_frame_does() {
+    let model = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "buffers": [{ "uri": "sail.bin", "byteLength": 40 }], "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] }] }"#;
+    let project = Project::new(&[]);
+    let write = |folder: &str, tip: f32, unused: f32| {
+        project.write(&format!("{folder}/a.yaml"), "actors: { sail: { model: sail.gltf } }");
+        project.write(&format!("{folder}/sail.gltf"), model);
+        let numbers = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, tip, 1.0, 0.0, unused];
+        project.write(&format!("{folder}/sail.bin"), numbers.map(f32::to_le_bytes).concat());
+    };
+    let arguments = ["old/a.yaml", "new/a.yaml", "--exit-code"];
+    write("old", 0.0, 0.0);
+    write("new", 1.0, 0.0);
+    assert_says(
+        &project.diff(&arguments, 1).out,
+        &["file `sail.bin` has changed", "looks different"],
+    );
+    write("new", 0.0, 1.0);
+    assert_says(&project.diff(&arguments, 0).out, &["no viewer or host could tell"]);
 }

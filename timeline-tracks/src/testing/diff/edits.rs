@@ -11,7 +11,6 @@ use self::items::TrackPair;
 use super::{
     Change, ChangeKind,
     branches::Branches,
-    change::later,
     score::{SECTIONS, Score},
     timing::{Role, Timing},
     values::{Edit, Scores},
@@ -166,7 +165,7 @@ impl List<'_> {
             if label.is_new || !self.timing.is_edited(label.moment) {
                 continue;
             }
-            let words = format!("is {}", later(self.timing.shift(label.moment)));
+            let words = format!("is {}", self.timing.delay(label.moment));
             let subject = format!("label {}", quote(&label.name));
             let Some(index) = self.push(subject, vec![Edit::new(ChangeKind::Retime, words)]) else {
                 continue;

@@ -3,6 +3,8 @@
 //! Where one version has more to play, the other is paused. Its clock runs on, so the animators of
 //! both stay in phase, and an idle character is not taken for a change.
 
+use std::mem;
+
 use indexmap::IndexSet;
 use timeline_core::Time;
 
@@ -45,6 +47,8 @@ pub struct FramePair<'a> {
     pub shot: &'a ShotPair,
     /// The old version and the new one, where they have the shot.
     pub runs: [Option<&'a Run>; 2],
+    /// Whether it is the first frame of the shot in this run.
+    pub is_first: bool,
     /// Whether both play this frame. If not, one is holding still while the other plays what it has more of.
     pub is_shared: bool,
     /// Whether both play it and its camera, an active actor, a subtitle or a property differs.
@@ -92,6 +96,7 @@ pub(super) fn play<E: From<TestError>>(
     let fail = |error: RunError| E::from(error.into());
     let shots = [takes[0].shots().map_err(fail)?, takes[1].shots().map_err(fail)?];
     let mut sides = [Side::new(takes[0]).map_err(fail)?, Side::new(takes[1]).map_err(fail)?];
+    let edges = [takes[0].edges().map_err(fail)?, takes[1].edges().map_err(fail)?];
     let mut mismatches = Mismatches::new(takes[1].plan.tolerance);
     let (step, mut seen) = (takes[1].frame_step(), Vec::new());
     for pair in pair_shots([&shots[0], &shots[1]]) {
@@ -102,36 +107,62 @@ pub(super) fn play<E: From<TestError>>(
             if takes.iter().all(|take| take.end == Time::ZERO) { Time::FLICK } else { Time::ZERO };
         let shared = shot.lengths[0].min(shot.lengths[1]).max(least);
         let longer = usize::from(shot.lengths[1] > shot.lengths[0]);
-        let (mut offsets, mut extra) = ([Time::ZERO; 2], shot.lengths[longer] - shared);
+        let mut extra = (shot.lengths[longer] - shared).max(Time::ZERO);
+        let split = match pair {
+            [Some(old), Some(new)] if extra > Time::ZERO => split([old, new], &edges, longer),
+            _ => shared,
+        };
 
-        let mut show = |offsets: [Time; 2], is_shared: bool, may_skip: bool| {
+        let mut is_next_first = true;
+        let mut show = |offsets: [Time; 2], is_shared: bool| {
             advance(&mut sides, [0, 1].map(|side| starts[side] + offsets[side])).map_err(fail)?;
             let mut differing = mismatches.update([&sides[0].sampler, &sides[1].sampler]);
-            let differs = differing.any(|(channel, _)| is_seen(channel, &sides)) && is_shared;
-            if differs && may_skip {
-                return Ok(false);
-            }
+            let differs = is_shared && differing.any(|(channel, _)| is_seen(channel, &sides));
             let runs = [0, 1].map(|side| pair[side].map(|_| &sides[side].run));
-            visit(&FramePair { shot: &shot, runs, is_shared, differs }).map(|()| true)
+            let is_first = mem::take(&mut is_next_first);
+            visit(&FramePair { shot: &shot, runs, is_first, is_shared, differs })
         };
-        // The longer version plays its extra time where the two first differ, or else at the end.
-        let mut elapsed = Time::ZERO;
-        while elapsed < shared || extra > Time::ZERO {
-            if elapsed < shared && show(offsets, true, extra > Time::ZERO)? {
-                elapsed += step;
-                if elapsed < shared {
-                    offsets = offsets.map(|offset| offset + step);
+        let (mut offsets, mut elapsed, mut ahead) = ([Time::ZERO; 2], Time::ZERO, Time::ZERO);
+        loop {
+            if elapsed >= split && extra > Time::ZERO {
+                ahead = mem::take(&mut extra);
+                offsets[longer] = elapsed;
+                while offsets[longer] < (elapsed + ahead).min(shot.lengths[longer]) {
+                    show(offsets, false)?;
+                    offsets[longer] += step;
                 }
-                continue;
             }
-            let until = offsets[longer] + std::mem::take(&mut extra);
-            while offsets[longer] < until {
-                show(offsets, false, false)?;
-                offsets[longer] = (offsets[longer] + step).min(until);
+            if elapsed >= shared {
+                break;
             }
+            offsets = [elapsed; 2];
+            offsets[longer] += ahead;
+            show(offsets, true)?;
+            elapsed += step;
         }
     }
     Ok(())
+}
+
+/// How far into a shot the `longer` version has its extra time: where the most `edges` before it are
+/// in step with the other version's, and the most after it are that much later.
+fn split(shots: [&Shot; 2], edges: &[Vec<Time>; 2], longer: usize) -> Time {
+    let (short, long) = (shots[1 - longer], shots[longer]);
+    let inside = edges[1 - longer].iter().filter(|edge| short.clocks.contains(edge));
+    let offsets = inside.map(|edge| *edge - short.clocks.start).filter(|it| *it > Time::ZERO);
+    let has =
+        |offset| i64::from(edges[longer].binary_search(&(long.clocks.start + offset)).is_ok());
+    let (mut score, mut scores) = (0, vec![(0, Time::ZERO)]);
+    for offset in offsets {
+        scores.push((score, offset));
+        score += has(offset) - has(offset + long.length() - short.length());
+    }
+    scores.push((score, short.length()));
+    // If the shots end together, it is the cut before them that has moved.
+    if short.clocks.end == long.clocks.end {
+        scores.reverse();
+    }
+    scores.into_iter().max_by_key(|(score, _)| *score).map_or(Time::ZERO, |(_, offset)| offset)
 }
 
 /// The shots of both versions in order, with those of one camera paired.

@@ -68,6 +68,19 @@ fn retime_is_one_cause_with_all_that_follows_it() {
 }
 
 #[test]
+fn second_retime_is_told_apart_from_the_delay_that_it_inherits() {
+    assert_says(
+        "ask + 1, leave: stay + 2",
+        "ask + 1.5, leave: stay + 2.25",
+        &[
+            "label `stay` is 0.5 s later; 1 clip follows it",
+            "label `leave` is 0.25 s later (0.75 s later in all); 2 clips follow it; 1 clip's end moves with it",
+            "the scene is 0.75 s longer",
+        ],
+    );
+}
+
+#[test]
 fn respelling_is_no_change() {
     assert_says("end + 0.5", "end + 500ms", &[]);
     assert_says("start: 1, duration: 1,", "end: 20f, speed: 1.0, x-note: a, start: '1',", &[]);
@@ -142,5 +155,9 @@ fn added_and_removed_items_explain_the_clips_that_come_after_them() {
 fn delay_changes_only_the_shot_that_holds_it_though_an_animator_runs_on() {
     assert_eq!(shots("start: 1,", "start: 1.4,"), ["shot `wide` at 0 s is 0.4 s longer"]);
     assert_eq!(shots("start: 1,", "start: 0.77,"), ["shot `wide` at 0 s is 0.23 s shorter"]);
+    // The choice is made inside the second shot, so each branch has its own.
+    let longer =
+        ["leave", "stay"].map(|it| format!("shot `close` at 2 s is 0.4 s longer (with `{it}`)"));
+    assert_eq!(shots("end + 0.5", "end + 0.9"), longer);
     assert_eq!(shots("I stay", "I wait"), ["shot `close` at 2 s looks different (with `stay`)"]);
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use timeline_core::{FrameRate, Time};
 
-use super::change::{Change, ChangeKind, count, list, longer};
+use super::change::{Change, ChangeKind, count, later, list, longer};
 use crate::document::{Names, Problem, TimeExpr};
 
 /// The subject of a change to the length of the whole.
@@ -85,6 +85,15 @@ impl Timing {
         shift != Time::ZERO && self.inherited_shift(moment).is_some_and(|it| it != shift)
     }
 
+    /// How far it has been moved, in words. What it inherits from other edits is told apart.
+    pub fn delay(&self, moment: usize) -> String {
+        let shift = self.shift(moment);
+        match self.inherited_shift(moment).filter(|it| *it != Time::ZERO) {
+            Some(inherited) => format!("{} ({} in all)", later(shift - inherited), later(shift)),
+            None => later(shift),
+        }
+    }
+
     /// Whether one of its terms is new.
     pub fn has_new_term(&self, moment: usize) -> bool {
         self.inherited_shift(moment).is_none()
@@ -121,6 +130,9 @@ impl Timing {
             }
             move_the_end.extend(reached.contains(&Self::END).then_some(index));
             own.get(&index).into_iter().flatten().for_each(|moment| _ = reached.remove(moment));
+            reached.retain(|it| {
+                self.moments[*it].role != Role::Key || self.moments[*it].cause.is_none()
+            });
             changes[index].consequences = self.describe(&reached);
         }
         // A second edit on the way to the end stops the first from reaching it, and both count.

@@ -260,7 +260,8 @@ impl Scores<'_> {
 
     fn shift(self, [old, new]: [&Value; 2]) -> Option<timeline_core::Time> {
         let time = |side: usize, value: &Value| self.0[side].sequence.time(value.spelling()?).ok();
-        Some(time(1, new)? - time(0, old)?)
+        // What the old spelling now comes to leaves out the delay that other edits have caused.
+        Some(time(1, new)? - time(1, old).or_else(|| time(0, old))?)
     }
 }
 

@@ -45,6 +45,11 @@ impl CameraView {
         Transform::new(self.viewpoint.position, self.viewpoint.rotation, Vec3::ONE)
     }
 
+    /// The actor that it looks at, if it looks at one, and the point of the world that it aims for.
+    pub fn subject(&self) -> Option<(ActorId, Vec3)> {
+        self.viewpoint.subject.and_then(|subject| Some((subject.actor?, subject.point)))
+    }
+
     /// The lens.
     pub fn lens(&self) -> Lens {
         self.lens

@@ -259,8 +259,7 @@ impl<'a> List<'a> {
                 let (starts_anew, ends_anew) =
                     (is_edited(start, &["start", "during"]), is_edited(end, &["end", "during"]));
                 let mut edits = Vec::new();
-                let (shift, growth) =
-                    (self.timing.shift(start), new.1.duration() - old.1.duration());
+                let growth = new.1.duration() - old.1.duration();
                 let trim = new.1.clip_in() - old.1.clip_in();
                 match removal.filter(|_| !is_rewritten(&["start", "during"])) {
                     _ if !starts_anew => {}
@@ -269,7 +268,7 @@ impl<'a> List<'a> {
                         edited.push(start);
                         edits.push(Edit::new(
                             ChangeKind::Retime,
-                            format!("starts {}", later(shift)),
+                            format!("starts {}", self.timing.delay(start)),
                         ));
                     }
                 }
@@ -320,7 +319,7 @@ impl<'a> List<'a> {
             let verb = if marker.kind() == MarkerKind::Signal { "fires" } else { "comes" };
             edits.push(Edit::new(
                 ChangeKind::Retime,
-                format!("{verb} {}", later(self.timing.shift(moments[0]))),
+                format!("{verb} {}", self.timing.delay(moments[0])),
             ));
         }
         for ((choice, to), moment) in destinations(marker).zip(&moments[1..]) {
