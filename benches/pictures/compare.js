@@ -8,6 +8,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
+import { timedRender } from './timed.js';
 
 const [mode, ...inputs] = process.argv.slice(2);
 const here = path.dirname(fileURLToPath(import.meta.url));
@@ -78,8 +79,8 @@ const likeness = async () => {
 };
 
 /**
- * Both draw a frame for every half second of the run. Our time includes loading and mixing the sound,
- * and theirs is for drawing alone. A program that throws the frames away stands in for ffmpeg.
+ * Both draw FPS frames for each second of the run, by default 2. Our time includes loading and mixing the sound,
+ * and theirs is for drawing alone.
  * @type {() => Promise<boolean>}
  */
 const speed = async () => {
@@ -99,12 +100,8 @@ const speed = async () => {
   const theirs = [(performance.now() - began) / 1000, (await cpu()) - cpuBefore];
   fs.writeFileSync(path.join(out, 'three.png'), Buffer.from(await page.evaluate((time) => window.film.draw([time]), duration * 0.3), 'base64'));
 
-  const sink = path.join(out, 'sink');
-  fs.writeFileSync(sink, '#!/bin/sh\nexec cat >/dev/null\n', { mode: 0o755 });
-  const command = [timeline, 'render', ...inputs, '-o', path.join(out, 'run.mp4'), '--fps', String(rate)];
-  const timed = execFileSync('bash', ['-c', 'TIMEFORMAT="%R %U %S"; { time "$@"; } 2>&1 | tail -1', '-', ...command], { env: { ...process.env, TIMELINE_FFMPEG: sink } });
-  const [wall, user, system] = timed.toString().split(' ').map(Number);
-  const ours = [wall, user + system];
+  const timed = timedRender(out, [...inputs, '-o', path.join(out, 'run.mp4'), '--fps', String(rate)]);
+  const ours = [timed.wall, timed.cpu];
   console.log(`${times.length} frames\n| a frame | timeline | three.js | ratio |\n| --- | --- | --- | --- |`);
   for (const [index, what] of ['wall time', 'CPU time'].entries()) {
     const [a, b] = [ours, theirs].map((side) => `${((side[index] / times.length) * 1000).toFixed(0)} ms`);

@@ -90,7 +90,8 @@ impl Cast {
             let decoded =
                 model.as_ref().and_then(|it| self.models.get(&address(it))?.figure.clone());
             let is_lens = actor.attachment::<Camera>().is_some()
-                && (model.is_some() || actor.rig().nodes().len() <= 1);
+                && (model.as_ref().is_some_and(|it| it.skins().is_empty())
+                    || actor.rig().nodes().len() <= 1);
             let colour = STAND_IN_COLOURS[self.members.len() % STAND_IN_COLOURS.len()];
             let (figure, stand_in) = match decoded {
                 Some(figure) => (figure, None),

@@ -23,6 +23,19 @@ use backdrop::Backdrop;
 use lighting::Lighting;
 use tile::Tile;
 
+impl Picture {
+    /// Draws it at a width and a height in pixels, without its captions, on the threads of the
+    /// current rayon pool.
+    pub fn draw(&self, size: [usize; 2]) -> Image {
+        draw::<4>(Level::new(), self, size)
+    }
+
+    /// The same in about half the time, without smooth edges or shadows.
+    pub fn draw_draft(&self, size: [usize; 2]) -> Image {
+        draw::<1>(Level::new(), self, size)
+    }
+}
+
 /// With one sample for each pixel there are no shadows either.
 pub(crate) fn draw<const SAMPLES: usize>(
     level: Level,

@@ -2,7 +2,7 @@
 //!
 //! Only lane-wise addition, subtraction, multiplication, division, square roots and comparisons are
 //! used, which every instruction set rounds alike. Everything here is inlined, so that it is compiled
-//! for the instructions of its caller.
+//! for the instructions of its caller. The hottest loops count with indices, since a `zip` may be left as a call.
 
 use std::ops::{Add, Mul, Sub};
 

@@ -1,11 +1,10 @@
 //! What the stage looks like at one moment.
 
-use fearless_simd::Level;
-use glam::{Affine3, Vec3};
+use glam::Affine3;
 use timeline_model::appearance::Light;
 use timeline_tracks::{Stage, scene::ActorId, tracks::subtitle::SubtitleDriver};
 
-use crate::{Bounds, Image, Viewpoint, draw, object::Object};
+use crate::{Bounds, Viewpoint, object::Object};
 
 /// How a [`Cast`](crate::Cast)'s pictures look.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,17 +70,6 @@ pub(crate) struct SceneLights {
 }
 
 impl Picture {
-    /// Draws it at a width and a height in pixels, without its captions, on the threads of the
-    /// current rayon pool.
-    pub fn draw(&self, size: [usize; 2]) -> Image {
-        draw::draw::<4>(Level::new(), self, size)
-    }
-
-    /// The same in about half the time, without smooth edges or shadows.
-    pub fn draw_draft(&self, size: [usize; 2]) -> Image {
-        draw::draw::<1>(Level::new(), self, size)
-    }
-
     /// A box around what is drawn of an actor. For a skinned one it is a little loose.
     pub fn bounds_of(&self, actor: ActorId) -> Bounds {
         self.objects.iter().filter(|it| it.actor == actor).map(|it| it.bounds).collect()
@@ -132,9 +120,4 @@ impl Caption {
         let mark = self.speaker.as_ref().map(|_| if is_rtl { '\u{200f}' } else { '\u{200e}' });
         mark.into_iter().chain(self.spoken().chars()).collect()
     }
-}
-
-/// The direction that a light with this transform shines from.
-pub(crate) fn source_of(to_world: &Affine3) -> Vec3 {
-    to_world.matrix3.z_axis.normalize_or(Vec3::Z)
 }

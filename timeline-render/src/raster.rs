@@ -131,8 +131,8 @@ impl Edges {
         let (mut least, mut least_of_any) = ([[0.0; 3]; SAMPLES], [f32::INFINITY; 3]);
         for (edge, plane) in self.planes.iter().enumerate() {
             let owns_ties = plane.x > 0.0 || (plane.x == 0.0 && plane.y > 0.0);
-            for (least, offset) in least.iter_mut().zip(offsets::<SAMPLES>()) {
-                let on_edge = -offset.dot(plane.truncate());
+            for (index, least) in least.iter_mut().enumerate() {
+                let on_edge = -offsets::<SAMPLES>()[index].dot(plane.truncate());
                 least[edge] = if owns_ties { on_edge } else { on_edge.next_up() };
                 least_of_any[edge] = least_of_any[edge].min(least[edge]);
             }

@@ -93,6 +93,12 @@ fn pixels_are_the_same_on_any_instructions_and_any_number_of_threads() {
     );
     let mut every_look = picture(&every_look, Style::default()).1;
     every_look.viewpoint.position.y = 0.7;
+    // The sum was taken on x86-64. Where it differs on another platform, that platform draws other pixels.
+    let bytes = every_look.draw([203, 131]).pixels().concat();
+    assert_eq!(
+        bytes.iter().fold(0_u32, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into())),
+        955_546_685
+    );
     for picture in [gate(3000), every_look] {
         let usual = picture.draw([203, 131]);
         assert!(usual == draw::draw::<4>(fearless_simd::Level::fallback(), &picture, [203, 131]));

@@ -54,11 +54,10 @@ impl Texture {
         let (first, share) = (level as usize >> 8, level & 255);
         let at = [wrap(u, map.wrap[0]), wrap(v, map.wrap[1])];
         let mut texels = u32x8::splat(simd, 0);
-        for (bitmap, share) in self.levels[first..].iter().zip([256, share]) {
-            if share > 0 {
-                let more = bilinear(bitmap, map, at, map.is_pixelated && level == 0);
-                texels = mix(texels, more, u32x8::splat(simd, share));
-            }
+        for step in 0..1 + usize::from(share > 0) {
+            let more =
+                bilinear(&self.levels[first + step], map, at, map.is_pixelated && level == 0);
+            texels = if step == 0 { more } else { mix(texels, more, u32x8::splat(simd, share)) };
         }
         let rgb = Vec3s { x: byte(texels, 0), y: byte(texels, 8), z: byte(texels, 16) };
         Colours { rgb: if self.is_srgb { rgb.to_linear() } else { rgb }, alpha: byte(texels, 24) }

@@ -15,7 +15,7 @@ const DEPTHS: Vec3 = vec3(0.16, 0.18, 0.22);
 const GROUND: Vec3 = vec3(0.56, 0.50, 0.41);
 /// How much the ground's squares differ from their mean.
 const CHECKS: f32 = 0.06;
-/// The sky's brightness at night, and its tint.
+/// A factor on the sky's colours at night.
 const NIGHT: Vec3 = vec3(0.05, 0.06, 0.11);
 
 pub(super) struct Backdrop {
@@ -45,7 +45,7 @@ impl Backdrop {
             sight: [0, 1, 2].map(|axis| vec3(right[axis] * pixel, -up[axis] * pixel, corner[axis])),
             square: picture.unit,
             haze: 45.0 * size,
-            tint: if lighting.is_on && lighting.daylight < 0.5 { NIGHT } else { Vec3::ONE },
+            tint: if lighting.is_on && lighting.is_night { NIGHT } else { Vec3::ONE },
         }
     }
 

@@ -10,7 +10,6 @@ use timeline_model::appearance::LightKind;
 
 use super::shadow::{PageCache, Shadows};
 use crate::lanes::{Vec3s, saturate};
-use crate::picture::source_of;
 use crate::{Picture, Shading};
 
 /// The direction to the sun that lights a scene with no lights of its own.
@@ -30,7 +29,9 @@ const FAINTEST: f32 = 0.000_5;
 pub(super) struct Lighting<'a> {
     pub is_on: bool,
     /// A factor on the light of the sky, which is dimmed for a scene's own lights.
-    pub daylight: f32,
+    daylight: f32,
+    /// Whether the scene has lights of its own, and no sun among them.
+    pub is_night: bool,
     eye: Vec3,
     /// The width of a pixel, for each unit of distance from the eye.
     pixel: f32,
@@ -83,7 +84,7 @@ impl<'a> Lighting<'a> {
                     colour: (light.colour * light.intensity * lights.exposure / PI).max(Vec3::ZERO),
                     position: (light.kind != LightKind::Directional)
                         .then_some(to_world.translation),
-                    direction: source_of(to_world),
+                    direction: to_world.matrix3.z_axis.normalize_or(Vec3::Z),
                     falloff: (light.range * light.range).max(1e-12).recip(),
                     cone: if light.kind == LightKind::Spot {
                         [scale, -outer * scale]
@@ -112,6 +113,7 @@ impl<'a> Lighting<'a> {
         Self {
             is_on: picture.style.shading != Shading::Unlit,
             daylight,
+            is_night: picture.lights.as_ref().is_some_and(|lights| !lights.has_sun),
             eye: picture.viewpoint.position,
             pixel: 2.0 * picture.viewpoint.spread() / height as f32,
             sources,

@@ -131,9 +131,10 @@ impl<'a> Shadows<'a> {
 
         let closeness: [f32; 8] = (row(projection, 2, lifted) * w).into();
         let cosine = toward.along(face_normal)[first].max(LEAST_COSINE);
-        let slope = Vec2::from([0, 1].map(|index| face_normal.dot(axis(projection, index))))
-            * -texel
-            / cosine;
+        let slope =
+            Vec2::new(face_normal.dot(axis(projection, 0)), face_normal.dot(axis(projection, 1)))
+                * -texel
+                / cosine;
         // Closeness from a point is one over the distance, so it changes more slowly further away.
         let reach =
             if self.maps.len() > 1 { offset.dot(offset)[first].sqrt().max(1e-9) } else { 1.0 };
@@ -194,8 +195,8 @@ fn axis(projection: &Projection, index: usize) -> Vec3 {
 fn margins<S: Simd>(simd: S, slope: Vec2) -> [f32x4<S>; 4] {
     const STEPS: [f32; 4] = [-1.5, -0.5, 0.5, 1.5];
     let mut margins = [f32x4::simd_from(simd, STEPS) * slope.x; 4];
-    for (margin, step) in margins.iter_mut().zip(STEPS) {
-        *margin = (*margin + step * slope.y).max(0.0) + slope.abs().element_sum() / 2.0;
+    for (line, margin) in margins.iter_mut().enumerate() {
+        *margin = (*margin + STEPS[line] * slope.y).max(0.0) + slope.abs().element_sum() / 2.0;
     }
     margins
 }
@@ -218,8 +219,8 @@ fn filter<S: Simd>(
         return 1.0;
     }
     let (zero, mut sum) = (f32x4::splat(simd, 0.0), f32x4::splat(simd, 0.0));
-    for (is_lit, weight) in is_lit.into_iter().zip([1.0 - down, 1.0, 1.0, down]) {
-        sum += is_lit.select(f32x4::splat(simd, weight), zero);
+    for (line, weight) in [1.0 - down, 1.0, 1.0, down].iter().enumerate() {
+        sum += is_lit[line].select(f32x4::splat(simd, *weight), zero);
     }
     (sum[0] * (1.0 - across) + sum[1] + sum[2] + sum[3] * across) * (1.0 / 9.0)
 }

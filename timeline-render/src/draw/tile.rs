@@ -77,7 +77,7 @@ impl<'a, const SAMPLES: usize> Tile<'a, SAMPLES> {
                         }
                     } else {
                         let mut share = clear.alpha;
-                        for owned in owned {
+                        for owned in &owned {
                             share +=
                                 owned.select(f32x8::splat(simd, 1.0 / SAMPLES as f32), clear.alpha);
                         }

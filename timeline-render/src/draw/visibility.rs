@@ -56,15 +56,16 @@ impl<const SAMPLES: usize> Visibility<SAMPLES> {
                     ),
                     None => mask32x8::splat(simd, true),
                 };
-                for (kept, (inside, closeness)) in
-                    blocks[row * columns + column].iter_mut().zip(covered)
-                {
+                let kept = &mut blocks[row * columns + column];
+                for index in 0..SAMPLES {
+                    let (kept, (inside, closeness)) = (&mut kept[index], covered[index]);
                     let old = f32x8::simd_from(simd, kept.closeness);
                     let wins = solid & inside & closeness.simd_ge(old) & closeness.simd_le(near);
                     // A plain select would become a masked store, which is very slow on AMD's processors.
                     let wins: u32x8<S> = std::hint::black_box(wins.to_vector()).bitcast();
-                    let closeness = (closeness.to_bits() & wins) | (old.to_bits() & !wins);
-                    kept.closeness = f32x8::from_bits(closeness).into();
+                    // `to_bits` would be a call: it is not inlined across instruction sets.
+                    let (new, old): (u32x8<S>, u32x8<S>) = (closeness.bitcast(), old.bitcast());
+                    kept.closeness = ((new & wins) | (old & !wins)).bitcast::<f32x8<S>>().into();
                     kept.ids = ((wins & id) | (u32x8::simd_from(simd, kept.ids) & !wins)).into();
                 }
             },

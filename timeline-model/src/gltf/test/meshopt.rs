@@ -115,3 +115,28 @@ fn indices_normals_and_colours_of_meshes_are_unpacked() {
         }
     }
 }
+
+#[cfg(feature = "meshes")]
+#[test]
+fn no_value_of_any_byte_makes_a_codec_or_a_filter_panic() {
+    for (mode, filter, count, stride, text) in [
+        ("ATTRIBUTES", "NONE", 40, 16, NEWER),
+        ("ATTRIBUTES", "OCTAHEDRAL", 1, 4, "oaoAAAAAAAAAAAAAAAAAAAAAAAAASX9/AAA="),
+        ("ATTRIBUTES", "COLOR", 1, 4, "oaoAAAAAAAAAAAAAAAAAAAAAAAAAmWYA5gA="),
+        ("ATTRIBUTES", "OCTAHEDRAL", 1, 8, "oaqqAAAAAAAAAAAAAAAAAAAAAAAAAAEAAAAA"),
+        ("ATTRIBUTES", "COLOR", 1, 8, "oaqqAAAAAAAAAAAAAAAAAAD///9//38BAAAA"),
+        ("TRIANGLES", "NONE", 9, 4, "4fAQ/g/gxQgAdodWZ3iphmWJaJgBaQAA"),
+        ("INDICES", "NONE", 9, 2, "0QAEBAACCMGLEQQEAAAAAA=="),
+    ] {
+        let (whole, packing) =
+            (packed(text), Packing { mode: mode.into(), ..packing(count, stride, filter) });
+        assert!(unpack(&packing, &whole).is_ok(), "{mode} {filter}");
+        for (at, byte) in (0..whole.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut damaged = whole.clone();
+            damaged[at] = byte;
+            assert!(
+                unpack(&packing, &damaged).map_or(true, |it| it.len() as u64 == count * stride)
+            );
+        }
+    }
+}
