@@ -14,7 +14,7 @@ pub enum Elements {
 /// `None` for a mode that glTF does not have.
 pub fn elements(mode: u32, indices: &[u32]) -> Option<Elements> {
     let strip = || indices.windows(2).map(|it| [it[0], it[1]]);
-    let triples = indices.windows(3).enumerate();
+    let triples = indices.windows(3);
     Some(match mode {
         0 => Elements::Lines(indices.iter().map(|&it| [it; 2]).collect()),
         1 => Elements::Lines(indices.as_chunks().0.to_vec()),
@@ -22,9 +22,9 @@ pub fn elements(mode: u32, indices: &[u32]) -> Option<Elements> {
         3 => Elements::Lines(strip().collect()),
         4 => Elements::Triangles(indices.as_chunks().0.to_vec()),
         5 => Elements::Triangles(
-            triples.map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect(),
+            triples.enumerate().map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect(),
         ),
-        6 => Elements::Triangles(triples.map(|(_, it)| [it[1], it[2], indices[0]]).collect()),
+        6 => Elements::Triangles(triples.map(|it| [it[1], it[2], indices[0]]).collect()),
         _ => return None,
     })
 }

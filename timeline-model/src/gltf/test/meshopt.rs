@@ -65,7 +65,7 @@ fn version_1_has_single_bits_literals_and_rotated_words() {
     let element = |i: u32| {
         let pair = (i * 250) | ((60_000 - i * 251) << 16);
         [
-            7 + u32::from(i % 9 == 0),
+            7 + u32::from(i.is_multiple_of(9)),
             pair,
             (i * i % 7) << 6 | 0x1122_0033,
             (i * i).wrapping_mul(2_654_435_761) >> 24,

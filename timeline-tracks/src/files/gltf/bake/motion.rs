@@ -75,7 +75,8 @@ impl Samples {
     /// Keeps the last value until just before `time`, so that the next one is a cut.
     pub(super) fn hold_until(&mut self, time: f32) {
         self.probes.iter_mut().for_each(Vec::clear);
-        self.push(just_before(time), &self.last().to_vec());
+        let last = self.last().to_vec();
+        self.push(just_before(time), &last);
     }
 
     fn push(&mut self, time: f32, value: &[f32]) {
