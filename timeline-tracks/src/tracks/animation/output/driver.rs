@@ -72,7 +72,9 @@ impl PlayerPlans {
             let has_run = self.settled.is_some() || graph.last_delta() > Time::ZERO;
             has_run && !graph.node(director.root()).is_ok_and(NodeRef::was_sought)
         });
-        let now = director.map(|director| (director.gain(), director.lap()));
+        // A kept placement follows the host's weight even after a fade has brought the gain to zero.
+        let now =
+            director.map(|director| (director.gain(), director.host_weight(), director.lap()));
         let is_settled = std::mem::replace(&mut self.settled, now) == now && now.is_some();
         let mut list = |plans: &mut [OutputPlan], at: usize| {
             if !std::mem::replace(&mut plans[at].is_listed, true) {

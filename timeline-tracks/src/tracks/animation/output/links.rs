@@ -45,7 +45,7 @@ pub(super) struct PlayerPlans {
     /// The plans that each step has to update.
     pub(super) listed: SmallVec<[u32; 2]>,
     /// What the other plans last saw of their director: its gain, and its lap.
-    pub(super) settled: Option<(f32, i64)>,
+    pub(super) settled: Option<(f32, f32, i64)>,
 }
 
 impl Links {
