@@ -12,15 +12,17 @@ const STEPS: usize = 240;
 const FRAME: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 60);
 
 const SHOT: &str = "
+animations:
+  dolly: { channels: [{ property: position, keys: [{ time: 0, value: [0, 1, 4] }, { time: 1, value: [1, 1, 3] }] }] }
 actors:
   hero: { model: MODEL }
-  lens: { camera: { look_at: hero }, private: true }
+  lens: { camera: { look_at: hero } }
 tracks:
   - { type: animation, actor: hero, clips: [{ animation: walk, duration: 1 }] }
   - type: animation
     actor: lens
-    channels: [{ property: position, keys: [{ time: 0, value: [0, 1, 4] }, { time: 1, value: [1, 1, 3] }] }]
-  - { type: camera, clips: [{ camera: lens, duration: 1 }] }";
+    clips: [{ animation: dolly }]
+  - { type: camera, clips: [{ actor: lens, duration: 1 }] }";
 
 fn model() -> String {
     format!("{:?}", timeline_fixtures::path("assets/character.glb"))

@@ -331,9 +331,10 @@ impl<'a> Run<'a> {
     }
 
     fn drop_inputs(&mut self, first: usize) {
+        // In reverse, so that each use gets the same buffer again, which has grown to fit it.
         let Scratch { poses, coverages, inputs, input_coverages, .. } = &mut *self.scratch;
-        poses.extend(inputs.drain(first..).map(|input| input.pose));
-        coverages.extend(input_coverages.drain(first..));
+        poses.extend(inputs.drain(first..).rev().map(|input| input.pose));
+        coverages.extend(input_coverages.drain(first..).rev());
     }
 
     fn layer(
