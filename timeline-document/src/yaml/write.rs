@@ -69,7 +69,11 @@ impl Writer {
     }
 
     fn entry(&mut self, key: &str, value: &Value, indent: usize, as_block: bool) {
-        let key = scalar(key);
+        let key = spell_key(key, &format!("\n{:indent$}", ""));
+        if let Some(lines) = literal_lines(value) {
+            self.text += &format!("{key}: |\n");
+            return lines.for_each(|line| self.text += &format!("{:1$}{line}\n", "", indent + 2));
+        }
         match self.line(value, WIDTH.saturating_sub(indent + key.len() + 2)).filter(|_| !as_block) {
             Some(line) => self.text += &format!("{key}: {line}\n"),
             None => {
@@ -113,7 +117,7 @@ impl Writer {
                 ["{ ", " }"],
                 map.iter()
                     .map(|(key, value)| {
-                        Some(format!("{}: {}", scalar(key), self.line(value, room)?))
+                        Some(format!("{}: {}", spell_key(key, ""), self.line(value, room)?))
                     })
                     .collect(),
             ),
@@ -121,6 +125,23 @@ impl Writer {
         let line = format!("{}{}{}", ends[0], parts?.join(", "), ends[1]);
         (!is_compact || line.len() <= room).then_some(line)
     }
+}
+
+/// A map's key. YAML allows a very long one only after a question mark, and `gap` then leads to its colon.
+fn spell_key(key: &str, gap: &str) -> String {
+    const LONGEST: usize = 1000;
+    // A reader that takes such a key for a number spells it the same way again.
+    let is_number = key.parse::<f64>().is_ok_and(|it| it.abs() < 1e15 && it.to_string() == key);
+    let key = if is_number { key.to_owned() } else { scalar(key) };
+    if key.len() > LONGEST { format!("? {key}{gap}") } else { key }
+}
+
+/// The lines of a text that reads back the same from a `|` block.
+fn literal_lines(value: &Value) -> Option<impl Iterator<Item = &str>> {
+    let Value::Text(text) = value else { return None };
+    let lines = text.strip_suffix('\n')?.split('\n');
+    let is_clean = |line: &str| !line.trim().is_empty() && !line.chars().any(needs_escape);
+    (!text.starts_with(' ') && lines.clone().all(is_clean)).then_some(lines)
 }
 
 /// Text that stays the same text, in a block and between brackets alike.
@@ -168,5 +189,16 @@ mod test {
             let text = write(&value, layout);
             assert_eq!((parse(&text), text.lines().count()), (value.clone(), lines), "{text}");
         }
+    }
+
+    #[test]
+    fn lines_of_text_and_long_or_numeric_keys_read_back() {
+        let texts = ["a:\n  - b # c\n", " a\n", "a\n\n", "\n", "a\n\tb\n", "a \n---\n"];
+        let keys = ["0.5", "0.50", "-0", "1e3", "inf", &"long ".repeat(300)];
+        let inner: Value = keys.into_iter().zip(texts.map(Value::from)).collect();
+        let value: Value = [("in", Value::from_iter([inner]))].into_iter().collect();
+        let text = write(&value, Layout::Compact);
+        assert!(text.starts_with("in:\n  - 0.5: |\n      a:\n        - b # c\n    \"0.50\""), "{text}");
+        assert_eq!(crate::yaml::parse("a", text.as_bytes()).unwrap().root(), &value);
     }
 }

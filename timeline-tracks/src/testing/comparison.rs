@@ -7,12 +7,12 @@ use timeline_core::Time;
 
 use super::{
     Difference, TestError,
-    loudness::{Meter, SILENCE},
+    loudness::{Meter, SILENCE, is_heard},
     sampler::Sampler,
     snapshot::{Channel, Drift, Event, Heard, Instant, Mismatch, Playing, Reading, Tolerance},
     take::{Take, Takes},
 };
-use crate::kind::{Media, Registry};
+use crate::kind::Registry;
 
 /// The first run that differs, by the tolerance of the new version's plan.
 pub(super) fn compare(old: &Takes, new: &Takes) -> Result<Option<Difference>, TestError> {
@@ -156,8 +156,7 @@ impl Sound {
     fn note_clips(&mut self, sampler: &Sampler, registry: &Registry, clock: Time) {
         let span = self.span_at(clock);
         let tracks = sampler.frame().into_iter().flat_map(|frame| &frame.tracks);
-        let is_heard = |kind| matches!(registry.kind_info(kind).plays(), Some((_, Media::Sound)));
-        for track in tracks.filter(|track| !track.clips.is_empty() && is_heard(&track.kind)) {
+        for track in tracks.filter(|track| !track.clips.is_empty() && is_heard(registry, &track.kind)) {
             track
                 .clips
                 .iter()

@@ -4,6 +4,7 @@ use timeline_core::{PlayableAsset, Time};
 
 use super::TestError;
 use crate::{
+    kind::{Media, Registry},
     document::Problem,
     stage::Run,
     tracks::audio::{AudioDriver, AudioSink, OUTPUT, Recording},
@@ -133,4 +134,9 @@ impl Meter {
         let spans = (0..).zip(&self.energies);
         spans.map(|(index, it)| (self.span * index, it.levels(self.frames_per_span))).collect()
     }
+}
+
+/// Whether the clips of a kind of track play sounds.
+pub(super) fn is_heard(registry: &Registry, kind: &str) -> bool {
+    matches!(registry.kind_info(kind).plays(), Some((_, Media::Sound)))
 }

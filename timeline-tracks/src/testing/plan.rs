@@ -156,7 +156,7 @@ impl Plan {
                 listener.advance(&mut run, clock, |samples| meter.add(samples))?;
                 take(&mut run, &mut snapshot)?;
             }
-            snapshot.set_sound(meter.levels());
+            snapshot.set_sound(meter.levels(), sequence.registry());
         }
         selection.check()?;
         Ok(snapshot)

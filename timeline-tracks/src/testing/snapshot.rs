@@ -1,5 +1,6 @@
 //! What a test keeps of its runs, and the file that holds it.
 
+mod data;
 mod difference;
 mod events;
 mod flatten;
@@ -10,7 +11,6 @@ mod reading;
 mod samples;
 mod summary;
 mod tolerance;
-mod yaml;
 
 use std::fmt;
 
@@ -28,7 +28,7 @@ pub(super) use {
 };
 
 use super::Plan;
-use crate::sequence::Sequence;
+use crate::{document::Value, files::yaml, sequence::Sequence};
 
 /// What a [`Plan`] keeps of a sequence's runs. It displays as the YAML that is stored.
 #[derive(Clone, Debug)]
@@ -117,14 +117,13 @@ impl PartialEq for Snapshot {
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            f,
-            "# Written by `timeline test --update`. Times are seconds on the run's clock."
-        )?;
-        writeln!(f, "version: {}", self.version)?;
-        match &self.content {
-            Content::Samples(samples) => samples.fmt(f),
-            Content::Summary(summary) => write!(f, "{summary}{}", self.inputs),
-        }
+        let content = match &self.content {
+            Content::Samples(samples) => samples.to_sections(),
+            Content::Summary(summary) => summary.to_sections(),
+        };
+        let version = ("version", Value::from(i64::from(self.version)));
+        let all = [version].into_iter().chain(content).chain(self.inputs.to_sections());
+        let comment = "Written by `timeline test --update`. Times are seconds on the run's clock, from the start of their stretch if any.";
+        f.write_str(&yaml::write_sequence(comment, &data::sections(all)))
     }
 }

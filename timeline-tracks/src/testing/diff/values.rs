@@ -9,6 +9,7 @@ use super::{
 use crate::{
     document::{Value, is_keyword, quote},
     files::yaml,
+    kind::Media,
     stage::round_number,
     testing::snapshot::checksum,
 };
@@ -35,8 +36,8 @@ const KEYWORDS: [&str; 12] = [
 ];
 /// Keys that hold words for people or names, which are the same only if they are spelled the same.
 const WORDS: [&str; 6] = ["text", "speaker", "name", "actor", "node", "animation"];
-/// Keys that say what a clip or an actor plays or is.
-const SOURCES: [&str; 5] = ["animation", "file", "sequence", "model", "placeholder"];
+/// Keys that say what an actor is, or what stands in for a sound. Each kind says what its clips play.
+const SOURCES: [&str; 2] = ["model", "placeholder"];
 /// What leaving out a key means, where that is the same everywhere.
 const DEFAULTS: [(&str, &str); 22] = [
     ("speed", "1"),
@@ -207,6 +208,12 @@ impl Scores<'_> {
             || is_same_file()
     }
 
+    fn names_a_source(self, key: &str) -> bool {
+        let registry = self.0[1].sequence.registry();
+        let mut media = registry.kind_names().filter_map(|it| registry.kind_info(it).media_of(key));
+        SOURCES.contains(&key) || media.any(Media::has_length)
+    }
+
     fn describe(self, values: [&Value; 2], path: &[String]) -> Edit {
         let is_locale = |key: &String| self.0.iter().any(|it| it.sequence.locales().contains(key));
         let (path, locale) = match path {
@@ -226,7 +233,7 @@ impl Scores<'_> {
                 (ChangeKind::Text, format!("is spoken by {new} in place of {old}"))
             }
             (["name"], Some(old), Some(_)) => (ChangeKind::Value, format!("was named {old}")),
-            ([key], Some(old), Some(new)) if SOURCES.contains(key) => {
+            ([key], Some(old), Some(new)) if self.names_a_source(key) => {
                 let verb = if *key == "model" { "has the model" } else { "plays" };
                 (ChangeKind::Swap, format!("{verb} {new} in place of {old}"))
             }

@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::{
     Instant, Tolerance,
     difference::{Found, Mismatch},
-    yaml::Flow,
+    data::from_json,
 };
-use crate::document::quote;
+use crate::{document::quote, files::yaml::write_line};
 
 /// An event's clock time, and its other keys.
 pub(in crate::testing) type Event = (Instant, Value);
@@ -53,7 +53,7 @@ impl Tolerance {
                 moved => Some(format!("{moved} s later")),
             });
         let values = [old, new].map(|event| {
-            event.map_or("not fired".into(), |(at, keys)| format!("at {at} s {}", Flow(keys)))
+            event.map_or("not fired".into(), |(at, keys)| format!("at {at} s {}", write_line(&from_json(keys))))
         });
         let count = only_old.len().max(only_new.len());
         Some((Mismatch { at: first.0, place, values: Some(values), note }, count))

@@ -5,16 +5,12 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fmt,
     io::{self, Cursor, Read as _},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use super::{
-    read::{Read, entries, expected, section},
-    yaml::key,
-};
+use super::read::{Read, entries, expected, section};
 use crate::{
     document::{KeyPath, Value},
     files::yaml::{self, Layout},
@@ -94,27 +90,12 @@ impl Inputs {
         };
         Ok(Self { sources: texts("sources")?, assets: texts("assets")? })
     }
-}
 
-impl fmt::Display for Inputs {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if !self.assets.is_empty() {
-            writeln!(f, "assets: # The CRC-32 of each.")?;
-        }
-        for (name, checksum) in &self.assets {
-            writeln!(f, "  {}: \"{checksum}\"", key(name, 2))?;
-        }
-        if !self.sources.is_empty() {
-            writeln!(
-                f,
-                "sources: # What was played. A later test plays it again to see what differs."
-            )?;
-        }
-        for (name, text) in &self.sources {
-            writeln!(f, "  {}: |", key(name, 2))?;
-            text.lines().try_for_each(|line| writeln!(f, "    {line}"))?;
-        }
-        Ok(())
+    pub(super) fn to_sections(&self) -> [(&'static str, Value); 2] {
+        let map = |texts: &BTreeMap<String, String>| {
+            texts.iter().map(|(name, text)| (name.as_str(), Value::from(text.as_str()))).collect()
+        };
+        [("assets", map(&self.assets)), ("sources", map(&self.sources))]
     }
 }
 

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::data::number;
 use crate::{
-    files::yaml::scalar,
+    document,
+    files::yaml,
     stage::{orient, round_number},
 };
 
@@ -65,20 +67,21 @@ impl Reading {
     }
 }
 
+impl From<&Reading> for document::Value {
+    fn from(reading: &Reading) -> Self {
+        match reading {
+            Reading::Absent => Self::Null,
+            Reading::Bool(value) => (*value).into(),
+            Reading::Number(it) => number(*it),
+            Reading::Numbers(numbers) => numbers.iter().copied().map(number).collect(),
+            Reading::Text(text) => (&**text).into(),
+        }
+    }
+}
+
 /// As YAML.
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Absent => f.write_str("null"),
-            Self::Bool(value) => value.fmt(f),
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => scalar(text).fmt(f),
-            Self::Numbers(numbers) => {
-                for (index, number) in numbers.iter().enumerate() {
-                    write!(f, "{}{number}", if index == 0 { "[" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
-        }
+        f.write_str(&yaml::write_line(&self.into()))
     }
 }

@@ -13,8 +13,9 @@ use serde_json::Value;
 use timeline_core::Time;
 
 use super::{Channel, Instant, Reading, Tolerance, events::Event, flatten::each_channel};
+use crate::{kind::Registry, testing::loudness::is_heard};
 
-/// The frames, events and loudness of one run. It displays as its keys in a snapshot's file.
+/// The frames, events and loudness of one run.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::testing) struct Samples {
     tolerance: Tolerance,
@@ -24,6 +25,8 @@ pub(in crate::testing) struct Samples {
     channels: IndexMap<Channel, Series>,
     /// The start of each stretch of the sound, and its level in decibels, left and right.
     sound: Vec<(Instant, [f64; 2])>,
+    /// The kinds of track that are heard, by which a failure names a clip. They are not stored.
+    sound_kinds: Vec<&'static str>,
 }
 
 /// A channel's changes. It is absent before the first, and each value holds until the next.
@@ -31,8 +34,8 @@ type Series = Vec<(Instant, Reading)>;
 
 impl Samples {
     pub fn new(tolerance: f64) -> Self {
-        let (frames, events, channels, sound) = Default::default();
-        Self { tolerance: Tolerance(tolerance), frames, events, channels, sound }
+        let (frames, events, channels, sound, sound_kinds) = Default::default();
+        Self { tolerance: Tolerance(tolerance), frames, events, channels, sound, sound_kinds }
     }
 
     /// Adds a serialised frame, which must be no earlier than the last.
@@ -60,7 +63,8 @@ impl Samples {
         absent.for_each(|(series, _)| extend(series, now, Reading::Absent));
     }
 
-    pub fn set_sound(&mut self, levels: impl IntoIterator<Item = (Time, [f64; 2])>) {
+    pub fn set_sound(&mut self, levels: impl IntoIterator<Item = (Time, [f64; 2])>, registry: &Registry) {
+        self.sound_kinds = registry.kind_names().filter(|kind| is_heard(registry, kind)).collect();
         self.sound = levels.into_iter().map(|(start, level)| (Instant::of(start), level)).collect();
     }
 

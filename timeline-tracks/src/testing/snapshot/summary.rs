@@ -18,7 +18,6 @@ pub(in crate::testing) use {record::Recorder, sums::Margin};
 use self::sums::Sums;
 use super::{Channel, Event, Instant, Reading, Tolerance};
 
-/// It displays as its keys in a snapshot's file.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::testing) struct Summary {
     tolerance: Tolerance,

@@ -28,7 +28,7 @@ impl Samples {
         let heard: Vec<_> = starts.iter().zip(ends).map(hear).collect();
         self.tolerance.compare_sound(&heard, || {
             let mut playing = Playing::default();
-            for (track, clip, span) in [self, stored].into_iter().flat_map(Self::audio_clips) {
+            for (track, clip, span) in [self, stored].into_iter().flat_map(|it| it.clips_of(&self.sound_kinds)) {
                 let first = heard.partition_point(|it| it.span.end <= span.start);
                 let end = heard.partition_point(|it| it.span.start < span.end);
                 playing.add(&track, &clip, first..end);
@@ -37,23 +37,23 @@ impl Samples {
         })
     }
 
-    /// Each time that a clip of an audio track is active: the track, the clip and the span.
-    fn audio_clips(&self) -> Vec<(String, String, Range<Instant>)> {
+    /// Each time that a clip on a track of these kinds is active: the track, the clip and the span.
+    fn clips_of(&self, kinds: &[&str]) -> Vec<(String, String, Range<Instant>)> {
         let mut clips = Vec::new();
         for (channel, series) in &self.channels {
             let steps = channel.steps();
             let [tracks, track, _, clip, key] = steps.as_slice() else { continue };
             let Some((prefix, _)) = channel.as_str().split_once(".clips.") else { continue };
-            let is_audio = |at| {
+            let is_wanted = |at| {
                 let kind = self.reading(&format!("{prefix}.type").as_str().into(), at);
-                matches!(kind, Reading::Text(kind) if &**kind == "audio")
+                matches!(kind, Reading::Text(kind) if kinds.contains(&&**kind))
             };
             if tracks != "tracks" || key != "weight" {
                 continue;
             }
             let ends = series.iter().skip(1).map(|(at, _)| *at).chain([Instant(i64::MAX)]);
             for ((start, weight), end) in series.iter().zip(ends) {
-                if *weight != Reading::Absent && is_audio(*start) {
+                if *weight != Reading::Absent && is_wanted(*start) {
                     clips.push((track.clone(), clip.clone(), *start..end));
                 }
             }

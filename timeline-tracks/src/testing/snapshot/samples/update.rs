@@ -25,6 +25,7 @@ impl Samples {
             events: self.events.clone(),
             channels: self.grouped_channels().into_iter().map(round).collect(),
             sound: self.sound.iter().map(level).collect(),
+            sound_kinds: Vec::new(),
         }
     }
 

@@ -1,16 +1,12 @@
-//! Writes a summary with one fact on each line, so that a diff shows what changed.
-
-use std::fmt::{self, Display, Formatter};
+//! Lays a summary out as it is stored, so that a diff shows what changed.
 
 use super::{RunSummary, Stretch, Summary, sums::Margin};
 use crate::{
+    document::Value,
     stage::round_number,
     testing::{
         loudness::LEVEL_DECIMALS,
-        snapshot::{
-            Channel, Reading, Tolerance,
-            yaml::{Flow, flow_key, key},
-        },
+        snapshot::{Channel, Reading, Tolerance, data},
     },
 };
 
@@ -68,77 +64,74 @@ impl RunSummary {
     }
 }
 
-impl Display for Summary {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        const TOTALS_IN_A_LINE: usize = 4;
+impl Summary {
+    pub(in crate::testing::snapshot) fn to_sections(&self) -> Vec<(&'static str, Value)> {
         let runs: Vec<_> =
-            self.runs.iter().map(|(name, run)| (name, run.rounded(self.tolerance))).collect();
-        writeln!(f, "runs: # Each is cut into stretches, whose times count from their own start.")?;
-        for (index, (name, run)) in runs.iter().enumerate() {
-            writeln!(f, "  {}:", key(name, 2))?;
-            let like = runs[..index].iter().rev().max_by_key(|(_, it)| run.shared_stretches(it));
-            let shared = like.map_or(0, |(_, like)| run.shared_stretches(like));
-            if let Some((name, _)) = like {
-                writeln!(
-                    f,
-                    "    like: {{ run: {}, stretches: {shared} }}",
-                    Reading::Text((***name).into())
-                )?;
-            }
-            let before = like.iter().flat_map(|(_, like)| like.start.keys());
-            let gone =
-                before.filter(|it| !run.start.contains_key(*it)).map(|it| (it, &Reading::Absent));
-            let is_new = |(channel, reading): &(&Channel, &Reading)| {
-                like.is_none_or(|(_, like)| like.start.get(*channel) != Some(*reading))
-            };
-            for (index, (channel, reading)) in
-                run.start.iter().filter(is_new).chain(gone).enumerate()
-            {
-                let head = if index == 0 { "    start:\n" } else { "" };
-                writeln!(f, "{head}      {}: {reading}", key(channel.as_str(), 6))?;
-            }
-            if shared < run.stretches.len() {
-                writeln!(f, "    stretches:")?;
-            }
-            run.stretches[shared..].iter().try_for_each(|stretch| stretch.fmt(f))?;
-        }
+            self.runs.iter().map(|(name, run)| (&**name, run.rounded(self.tolerance))).collect();
+        let stored =
+            runs.iter().enumerate().map(|(index, (name, run))| (*name, run.to_data(&runs[..index])));
+        vec![("runs", stored.collect()), ("totals", self.totals_in_lines())]
+    }
 
-        let totals = self
-            .totals
-            .iter()
-            .map(|(it, total)| (it, round_number(*total, self.tolerance.decimals())));
+    /// A list of maps that each fit on a line. Only names decide the breaks, so other numbers move none.
+    fn totals_in_lines(&self) -> Value {
+        const ROOM: usize = 110;
+        const NUMBER_WIDTH: usize = 14;
+        let decimals = self.tolerance.decimals();
+        let totals = self.totals.iter().map(|(it, total)| (it, round_number(*total, decimals)));
         let mut totals: Vec<_> = totals.filter(|(_, total)| *total != 0.0).collect();
         totals.sort_by_key(|(channel, _)| *channel);
-        if !totals.is_empty() {
-            writeln!(f, "totals: # Each moving channel's share of the sums.")?;
-        }
-        let by_owner = totals.chunk_by(|a, b| a.0.owner() == b.0.owner());
-        for line in by_owner.flat_map(|totals| totals.chunks(TOTALS_IN_A_LINE)) {
-            let line = line.iter().map(|(it, total)| format!("{}: {total}", flow_key(it.as_str())));
-            writeln!(f, "  - {{ {} }}", line.collect::<Vec<_>>().join(", "))?;
-        }
-        Ok(())
+        let width = |channel: &Channel| channel.as_str().len() + NUMBER_WIDTH;
+        let mut used = 0;
+        let lines = totals.chunk_by(|(last, _), (next, _)| {
+            used += width(last);
+            let fits = last.owner() == next.owner() && used + width(next) <= ROOM;
+            used *= usize::from(fits);
+            fits
+        });
+        let entry = |(channel, total): &(&Channel, f64)| {
+            (channel.as_str().to_owned(), data::number(*total))
+        };
+        lines.map(|line| line.iter().map(entry).collect::<Value>()).collect()
     }
 }
 
-impl Display for Stretch {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(f, "      - lasts: {}", self.length)?;
-        let mut section = |name: &str, lines: Vec<String>| match lines.is_empty() {
-            true => Ok(()),
-            false => writeln!(f, "        {name}:\n          {}", lines.join("\n          ")),
+impl RunSummary {
+    /// It leaves out what it shares with the one of the `earlier` runs that is most like it.
+    fn to_data(&self, earlier: &[(&str, Self)]) -> Value {
+        let like = earlier.iter().rev().max_by_key(|(_, it)| self.shared_stretches(it));
+        let shared = like.map_or(0, |(_, like)| self.shared_stretches(like));
+        let before = like.iter().flat_map(|(_, like)| like.start.keys());
+        let gone =
+            before.filter(|it| !self.start.contains_key(*it)).map(|it| (it, &Reading::Absent));
+        let is_new = |(channel, reading): &(&Channel, &Reading)| {
+            like.is_none_or(|(_, like)| like.start.get(*channel) != Some(*reading))
         };
+        let start = self.start.iter().filter(is_new).chain(gone);
+        let like = like.map(|(name, _)| {
+            data::sections([("run", (*name).into()), ("stretches", (shared as i64).into())])
+        });
+        data::sections([
+            ("like", like.unwrap_or_default()),
+            ("start", start.map(|(it, reading)| (it.as_str(), Value::from(reading))).collect()),
+            ("stretches", self.stretches[shared..].iter().map(Stretch::to_data).collect()),
+        ])
+    }
+}
+
+impl Stretch {
+    fn to_data(&self) -> Value {
+        let numbers = |numbers: &[f64]| numbers.iter().copied().map(data::number).collect::<Value>();
         let changes = self.changes.iter().map(|(at, channel, reading)| {
-            format!("- {at}: {{ {}: {reading} }}", flow_key(channel.as_str()))
+            data::timed(*at, Value::from_iter([(channel.as_str(), Value::from(reading))]))
         });
-        let events = self.events.iter().map(|(at, keys)| format!("- {at}: {}", Flow(keys)));
-        let sums = self.sums.iter().map(|(owner, sums)| {
-            format!("{}: {}", key(owner.as_str(), 10), Reading::Numbers(sums.values.into()))
-        });
-        section("changes", changes.collect())?;
-        section("events", events.collect())?;
-        section("sums", sums.collect())?;
-        let level = self.level.map(|level| Reading::Numbers(level.into()));
-        level.iter().try_for_each(|level| writeln!(f, "        level: {level}"))
+        let sums = self.sums.iter().map(|(owner, sums)| (owner.as_str(), numbers(&sums.values)));
+        data::sections([
+            ("lasts", data::number(self.length.as_secs())),
+            ("changes", changes.collect()),
+            ("events", data::events(&self.events)),
+            ("sums", sums.collect()),
+            ("level", self.level.map(|level| numbers(&level)).unwrap_or_default()),
+        ])
     }
 }
