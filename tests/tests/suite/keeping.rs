@@ -105,3 +105,78 @@ fn a_kept_limb_outlasts_a_fade_out_also_under_a_control_track_that_keeps() {
         }
     }
 }
+
+const ARM: &str = "
+animations:
+  lower: { channels: [{ node: a, property: rotation, keys: [{ time: 0, value: [0, 0, -90] }] },
+                      { node: b, property: rotation, keys: [{ time: 0, value: [0, 0, 0] }] }] }
+actors:
+  hero: { nodes: [{ name: a }, { name: b, parent: a, position: [1, 0, 0] }, { name: c, parent: b, position: [1, 0, 0] }] }
+  key:";
+
+/// The arm reaches in a nested sequence from 1 s to 3 s, holds a key until 4 s, and is lowered from 5 s.
+fn reaching(track: &str, clip: &str, child_top: &str) -> Puppet {
+    let (outer, inner) = if track == "control" { ("keep", "restore") } else { ("restore", "keep") };
+    let child = format!(
+        "{ARM}\n{child_top}
+tracks: [{{ type: ik, actor: hero, node: c, on_finish: {inner}, clips: [{{ target: [0, 1, 1], duration: 2 }}] }}]"
+    );
+    let parent = format!(
+        "{ARM}\nwrap: none\nduration: 9
+tracks:
+  - {{ type: control, on_finish: {outer}, clips: [{{ sequence: child.yaml, start: 1, {clip} }}] }}
+  - {{ type: attach, actor: key, clips: [{{ to: hero, node: c, end: 4 }}] }}
+  - {{ type: animation, actor: hero, clips: [{{ animation: lower, start: 5, end: 7, ease_in: 1 }}] }}"
+    );
+    Puppet::play(&load(&parent, &child))
+}
+
+#[test]
+fn a_nested_sequence_leaves_a_kept_limb_beneath_later_clips_in_play_a_seek_and_a_save() {
+    let (rest, reached, lowered) = ([2.0, 0.0, 0.0], [0.0, 1.0, 1.0], [0.0, -2.0, 0.0]);
+    let fade = "output_weight: { fade_out: 1 }";
+    for (track, clip, top) in [("ik", "", ""), ("control", "ease_out: 1", ""), ("ik", "", fade)] {
+        let mut played = reaching(track, clip, top);
+        let hands = [(0.5, rest), (2.5, reached), (3.0, reached), (5.0, reached), (6.5, lowered)];
+        for (clock, hand) in hands.into_iter().chain([(8.0, reached), (10.0, reached)]) {
+            let mut sought = reaching(track, clip, top);
+            for puppet in [played.run_to(clock, 0.7), sought.seek(clock)] {
+                assert_near(puppet.hero().world_position(2), hand);
+                assert_near(
+                    puppet.stage.actor("key").unwrap().placement().position,
+                    if clock > 4.0 { reached } else { hand },
+                );
+            }
+        }
+
+        let (mut saved, mut restored) = (reaching(track, clip, top), reaching(track, clip, top));
+        restored.stage.restore(&saved.run_to(4.5, 9.0).stage.save()).unwrap();
+        assert_near(restored.advance(0.0).hero().world_position(2), reached);
+        assert_near(restored.seek(0.5).hero().world_position(2), rest);
+    }
+}
+
+#[test]
+fn a_limb_that_is_kept_at_half_weight_stays_at_half_weight() {
+    let mut puppet = reaching("ik", "ease_out: 1", "output_weight: { value: 0.5 }");
+    let half = puppet.run_to(1.5, 1.0).hero().world_position(2);
+    assert!(half.x > 0.5 && half.y > 0.3, "{half}");
+    for clock in [2.0, 2.1, 2.9, 4.0] {
+        assert_near(puppet.run_to(clock, 1.0).hero().world_position(2), half.to_array());
+    }
+}
+
+#[test]
+fn a_kept_placement_follows_the_hosts_weight_after_the_fade_has_ended() {
+    let mut puppet = Puppet::new(&format!(
+        "actors: {{ hero: , other: }}\nduration: 4\n{FADE}
+tracks:
+  - {{ type: property, actor: hero, property: position, clips: [{{ value: [8, 0, 0], duration: 1 }}] }}
+  - {{ type: property, actor: other, property: position, clips: [{{ value: [1, 0, 0], duration: 1 }}] }}"
+    ));
+    assert_near(puppet.run_to(6.0, 0.5).position(), [8.0, 0.0, 0.0]);
+    puppet.director().set_host_weight(0.0, seconds(2.0)).unwrap();
+    for x in [6.0, 4.0, 2.0, 0.0] {
+        assert_near(puppet.advance(0.5).position(), [x, 0.0, 0.0]);
+    }
+}

@@ -198,7 +198,10 @@ mod test {
         let inner: Value = keys.into_iter().zip(texts.map(Value::from)).collect();
         let value: Value = [("in", Value::from_iter([inner]))].into_iter().collect();
         let text = write(&value, Layout::Compact);
-        assert!(text.starts_with("in:\n  - 0.5: |\n      a:\n        - b # c\n    \"0.50\""), "{text}");
+        assert!(
+            text.starts_with("in:\n  - 0.5: |\n      a:\n        - b # c\n    \"0.50\""),
+            "{text}"
+        );
         assert_eq!(crate::yaml::parse("a", text.as_bytes()).unwrap().root(), &value);
     }
 }

@@ -4,7 +4,7 @@ mod test;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
 use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
 use timeline_pose::{Ahead, Matrices, local_to_model};
@@ -46,6 +46,8 @@ pub struct Actor {
     /// `None` while it equals the rest pose, which actors share. Its placement is not used.
     base: Option<Box<Pose>>,
     supplied: Option<Box<Pose>>,
+    /// Rotations that nested sequences have left over the base pose, which then is not `None`.
+    kept_joints: Vec<(usize, Quat)>,
     base_placement: Transform,
     root_delta: RootDelta,
     /// The current pose may differ from the pose beneath.
@@ -69,6 +71,7 @@ impl Actor {
             matrices,
             base: None,
             supplied: None,
+            kept_joints: Vec::new(),
             base_placement: Transform::IDENTITY,
             root_delta: RootDelta::NONE,
             driven: false,
@@ -276,6 +279,22 @@ impl Actor {
         self.supplied.as_deref()
     }
 
+    pub(crate) fn kept_joints(&self) -> &[(usize, Quat)] {
+        &self.kept_joints
+    }
+
+    pub(super) fn set_kept_joints(&mut self, joints: impl Iterator<Item = (usize, Quat)>) {
+        self.kept_joints.clear();
+        self.kept_joints.extend(joints);
+        self.base_mut();
+        (self.driven, self.corrected) = (true, true);
+    }
+
+    /// Whether all of these joints are kept, and nothing lies over them.
+    pub(crate) fn shows_kept(&self, joints: &[usize]) -> bool {
+        joints.iter().all(|&it| self.kept_joints.contains(&(it, self.pose.local(it).rotation)))
+    }
+
     fn base_mut(&mut self) -> &mut Pose {
         self.base.get_or_insert_with(|| Box::new(Pose::rest(self.pose.rig())))
     }
@@ -297,7 +316,12 @@ impl Actor {
         build: impl FnOnce(&mut Pose) -> R,
     ) -> R {
         match &self.base {
-            Some(base) => self.pose.copy_from(base),
+            Some(base) => {
+                self.pose.copy_from(base);
+                for &(joint, rotation) in &self.kept_joints {
+                    self.pose.set_local(joint, Transform { rotation, ..self.pose.local(joint) });
+                }
+            }
             None => self.pose.reset(),
         }
         if let Some(supplied) = &self.supplied {

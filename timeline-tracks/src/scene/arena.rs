@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use glam::Quat;
 use timeline_core::Target;
 
 use timeline_core::prefetch::prefetch;
@@ -44,6 +45,9 @@ pub struct Scene {
     /// The indices of the actors that have been added, removed or lent to be changed since poses were last built.
     changed: Vec<u32>,
     names: HashMap<String, Vec<ActorId>>,
+    /// The actors that have [kept joints](Self::keep_joints).
+    keepers: Vec<ActorId>,
+    has_stale_poses: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -180,9 +184,37 @@ impl Scene {
         self.slots.iter_mut().filter_map(|slot| Some((slot.id, slot.actor.as_mut()?)))
     }
 
+    /// Lays these rotations of joints over their actors' base poses, in place of any before.
+    pub(crate) fn keep_joints(&mut self, joints: &[(ActorId, usize, Quat)]) {
+        let mut keepers = std::mem::take(&mut self.keepers);
+        for (id, ..) in joints {
+            if !keepers.contains(id) {
+                keepers.push(*id);
+            }
+        }
+        keepers.retain(|&id| {
+            let Some(actor) = self.get(id) else { return false };
+            let count = actor.rig().nodes().len();
+            let own = joints.iter().filter(|it| it.0 == id && it.1 < count).map(|it| (it.1, it.2));
+            if !own.clone().eq(actor.kept_joints().iter().copied()) {
+                self.get_mut(id).into_iter().for_each(|it| it.set_kept_joints(own.clone()));
+                self.has_stale_poses = true;
+            }
+            own.count() > 0
+        });
+        self.keepers = keepers;
+    }
+
+    /// Whether what lies beneath some pose has changed since it was built.
+    #[inline]
+    pub(crate) fn has_stale_poses(&self) -> bool {
+        self.has_stale_poses
+    }
+
     /// Visits the index of each actor that may have changed since this was last called, with the actor there now.
     #[inline]
     pub(crate) fn take_changes(&mut self, mut visit: impl FnMut(usize, Option<&Actor>)) {
+        self.has_stale_poses = false;
         for index in self.changed.drain(..) {
             let slot = &mut self.slots[index as usize];
             slot.has_changed = false;

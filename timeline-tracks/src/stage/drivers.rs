@@ -159,15 +159,27 @@ impl Drivers {
         (now, tick): (Tick, Tick),
         occasion: Occasion,
     ) {
-        let Self { drivers, routes, routing, start_replay, .. } = self;
+        let Self { drivers, routes: all_routes, routing, start_replay, .. } = self;
         self.awake.retain(|&place| {
-            let ((earlier, rest), routes) = (drivers.split_at_mut(place), &routes[place]);
+            let ((earlier, rest), routes) = (drivers.split_at_mut(place), &all_routes[place]);
             let (routing, start_replay) = (*routing, *start_replay);
-            rest[0].drive(
-                scene,
-                &Step { players, routes, earlier, now, tick, occasion, routing, start_replay },
-            );
-            !(routes.is_empty() && rest[0].is_at_rest())
+            let step =
+                Step { players, routes, earlier, now, tick, occasion, routing, start_replay };
+            rest[0].drive(scene, &step);
+            if scene.has_stale_poses() {
+                let step = Step {
+                    players,
+                    routes,
+                    earlier: &[],
+                    now,
+                    tick,
+                    occasion,
+                    routing,
+                    start_replay,
+                };
+                drive_again(&mut drivers[..=place], all_routes, scene, step);
+            }
+            !(routes.is_empty() && drivers[place].is_at_rest())
         });
     }
 
@@ -228,6 +240,24 @@ impl Drivers {
         let mut sections = Map::new();
         self.drivers.iter().for_each(|driver| driver.write_frame(scene, &mut sections));
         sections
+    }
+}
+
+/// Starts over for the last of `drivers`, which has changed what poses are built on and then stopped.
+/// No time passes for those before it.
+#[cold]
+fn drive_again(
+    drivers: &mut [Box<dyn OutputDriver>],
+    routes: &[Vec<Route>],
+    scene: &mut Scene,
+    step: Step,
+) {
+    for (place, routes) in routes.iter().enumerate().take(drivers.len()) {
+        let (earlier, rest) = drivers.split_at_mut(place);
+        let step = Step { routes, earlier, ..step };
+        let refresh = Step { tick: Tick::default(), occasion: Occasion::Refresh, ..step };
+        let step = if rest.len() == 1 { step } else { refresh };
+        rest[0].drive(scene, &step);
     }
 }
 

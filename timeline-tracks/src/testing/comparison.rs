@@ -156,7 +156,9 @@ impl Sound {
     fn note_clips(&mut self, sampler: &Sampler, registry: &Registry, clock: Time) {
         let span = self.span_at(clock);
         let tracks = sampler.frame().into_iter().flat_map(|frame| &frame.tracks);
-        for track in tracks.filter(|track| !track.clips.is_empty() && is_heard(registry, &track.kind)) {
+        for track in
+            tracks.filter(|track| !track.clips.is_empty() && is_heard(registry, &track.kind))
+        {
             track
                 .clips
                 .iter()

@@ -4,8 +4,8 @@ use timeline_core::{PlayableAsset, Time};
 
 use super::TestError;
 use crate::{
-    kind::{Media, Registry},
     document::Problem,
+    kind::{Media, Registry},
     stage::Run,
     tracks::audio::{AudioDriver, AudioSink, OUTPUT, Recording},
 };

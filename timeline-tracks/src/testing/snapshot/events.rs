@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::{
     Instant, Tolerance,
-    difference::{Found, Mismatch},
     data::from_json,
+    difference::{Found, Mismatch},
 };
 use crate::{document::quote, files::yaml::write_line};
 
@@ -53,7 +53,9 @@ impl Tolerance {
                 moved => Some(format!("{moved} s later")),
             });
         let values = [old, new].map(|event| {
-            event.map_or("not fired".into(), |(at, keys)| format!("at {at} s {}", write_line(&from_json(keys))))
+            event.map_or("not fired".into(), |(at, keys)| {
+                format!("at {at} s {}", write_line(&from_json(keys)))
+            })
         });
         let count = only_old.len().max(only_new.len());
         Some((Mismatch { at: first.0, place, values: Some(values), note }, count))

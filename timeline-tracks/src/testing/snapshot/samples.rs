@@ -63,7 +63,11 @@ impl Samples {
         absent.for_each(|(series, _)| extend(series, now, Reading::Absent));
     }
 
-    pub fn set_sound(&mut self, levels: impl IntoIterator<Item = (Time, [f64; 2])>, registry: &Registry) {
+    pub fn set_sound(
+        &mut self,
+        levels: impl IntoIterator<Item = (Time, [f64; 2])>,
+        registry: &Registry,
+    ) {
         self.sound_kinds = registry.kind_names().filter(|kind| is_heard(registry, kind)).collect();
         self.sound = levels.into_iter().map(|(start, level)| (Instant::of(start), level)).collect();
     }

@@ -2,21 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use glam::Quat;
 use timeline_core::{Director, OutputKind, Time, Track, UpdateMode};
 
 use super::OUTPUT;
 use super::jobs::Jobs;
 use super::track::ConstraintTrack;
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
-use crate::scene::Scene;
+use crate::scene::{ActorId, Scene, Transform};
 use crate::tracks::past::blends::Blends;
-use crate::tracks::past::drops::Drops;
+use crate::tracks::past::drops::{Drops, Grip};
 
 #[derive(Default)]
 pub struct ConstraintDriver {
     jobs: Jobs,
     /// For the directors that move whole actors.
     pasts: BTreeMap<PlayerId, Past>,
+    /// Memory that each drive reuses.
+    kept_joints: Vec<(ActorId, usize, Quat)>,
 }
 
 /// What is remembered of one director.
@@ -71,14 +74,25 @@ impl OutputDriver for ConstraintDriver {
                 player.director().map_or(1.0, |it| it.host_weight()),
             );
         }
-        self.each_past(step, |Past { drops, blends }, jobs, player, director| {
-            if let Some(drops) = drops {
+        self.each_past(step, |past, _, player, director| {
+            if let Some(drops) = &mut past.drops {
                 drops.catch_up(
                     director,
                     || step.replay(scene, player, false),
                     |it| Self::replayed(it)?.drops.as_ref(),
                 );
-                drops.watch(director, |clip| jobs.actor_held_by(player.id(), clip), scene);
+            }
+        });
+        let drops = self.pasts.values().flat_map(|past| &past.drops);
+        self.kept_joints.clear();
+        self.kept_joints.extend(drops.flat_map(Drops::kept_joints));
+        scene.keep_joints(&self.kept_joints);
+        if scene.has_stale_poses() {
+            return;
+        }
+        self.each_past(step, |Past { drops, blends }, jobs, player, director| {
+            if let Some(drops) = drops {
+                drops.watch(director, |clip| jobs.held_by(player.id(), clip), scene);
             }
             blends.begin(director);
             if blends.has_missed_the_start() && jobs.blends_an_actor(player.id()) {
@@ -121,10 +135,13 @@ impl OutputDriver for ConstraintDriver {
         let Some((director, timeline)) = director.and_then(|it| Some((it, it.timeline()?))) else {
             return;
         };
-        let holds = |track: &Track| track.asset_as::<ConstraintTrack>().is_some_and(|it| it.holds);
+        let grip = |track: &Track| match track.asset_as::<ConstraintTrack>()? {
+            it if it.moves_actor => it.holds.then_some(Grip::Actor),
+            it => Some(Grip::Joints { keeps: it.keeps }),
+        };
         let moves =
             |track: &Track| track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor);
-        let past = Past { drops: Drops::of(director, holds), blends: Blends::new(timeline, moves) };
+        let past = Past { drops: Drops::of(director, grip), blends: Blends::new(timeline, moves) };
         self.pasts.insert(player.id(), past);
     }
 
@@ -152,6 +169,13 @@ impl OutputDriver for ConstraintDriver {
         for (actor, place) in drops.iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {
                 actor.set_placement(place);
+            }
+        }
+        for (actor, joint, rotation) in drops.iter().flat_map(Drops::kept_joints) {
+            if let Some(actor) = scene.get_mut(actor).filter(|it| joint < it.rig().nodes().len()) {
+                actor.edit_base_pose(|base| {
+                    base.set_local(joint, Transform { rotation, ..base.local(joint) });
+                });
             }
         }
         self.jobs.clear();

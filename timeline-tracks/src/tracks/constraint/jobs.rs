@@ -15,6 +15,7 @@ use crate::kind::{Branch, KeepOnFinish, PlayerId};
 use crate::scene::{ActorId, Scene, Transform};
 use crate::tracks::past::arcs::{Site, Winding};
 use crate::tracks::past::is_leapt_over;
+use crate::tracks::past::kept::fade_start;
 
 /// One track with active clips.
 pub struct Job {
@@ -23,6 +24,8 @@ pub struct Job {
     pub actor: ActorId,
     pub solver: Arc<dyn Solver>,
     pub keeps: bool,
+    /// Whether it keeps its joints, and the nested sequence that it is in is fading out.
+    is_leaving: bool,
     weight: f32,
     own_scale: Vec3,
     pulls: Range<usize>,
@@ -53,6 +56,8 @@ struct Path<'a> {
     keeps: bool,
     /// Whether a clip above has been leapt over.
     is_leapt_over: bool,
+    /// Whether a clip above has begun to ease or fade out.
+    is_leaving: bool,
 }
 
 /// It reuses its memory from step to step.
@@ -73,10 +78,11 @@ impl Jobs {
         &self.jobs
     }
 
-    /// The actor that one of a player's clips is acting on.
-    pub fn actor_held_by(&self, player: PlayerId, clip: Playable) -> Option<ActorId> {
+    /// The actor that one of a player's clips is acting on, and the joints that it turns.
+    pub fn held_by(&self, player: PlayerId, clip: Playable) -> Option<(ActorId, &[usize])> {
         let plays = |job: &&Job| self.pulls[job.pulls.clone()].iter().any(|pull| pull.clip == clip);
-        self.jobs.iter().filter(|job| job.player == player).find(plays).map(|job| job.actor)
+        let job = self.jobs.iter().filter(|job| job.player == player).find(plays)?;
+        Some((job.actor, job.solver.joints()))
     }
 
     /// Whether one of a player's tracks has an actor part of the way between two places.
@@ -99,6 +105,7 @@ impl Jobs {
                 lasting: weight.unfaded_gain() * rise_of(node),
                 keeps: false,
                 is_leapt_over: false,
+                is_leaving: false,
             };
             Branch::of(output, |branch| self.walk(scene, actor.into(), branch, path));
         }
@@ -124,6 +131,12 @@ impl Jobs {
         for &index in self.order.sort(|actor| scene.get(actor).map(|actor| &**actor.rig())) {
             let job = &self.jobs[index];
             let moves_actor = job.solver.joints().is_empty();
+            // Turning them again, by a weight below 1, would turn them twice.
+            if job.is_leaving
+                && scene.get(job.actor).is_some_and(|it| it.shows_kept(job.solver.joints()))
+            {
+                continue;
+            }
             let aim = blend(&self.pulls[job.pulls.clone()], job, scene, |site, turns, amount| {
                 if moves_actor {
                     winding(job.player, site, turns, amount)
@@ -145,6 +158,7 @@ impl Jobs {
         path.rise *= rise_of(node);
         path.keeps |= node.behaviour::<KeepOnFinish>().is_some();
         path.root = node.behaviour().or(path.root);
+        let has_kept = scene.get(actor).is_some_and(|it| !it.kept_joints().is_empty());
         for input in branch.active_inputs() {
             let (share, site) = (input.weight(), path.site.then(input.input_port()));
             let mut path =
@@ -152,11 +166,12 @@ impl Jobs {
             let has_just_landed =
                 |moment: &Moment| moment.route().last_landing() > moment.activation_time();
             if let Some(root) =
-                path.root.filter(|root| share < 1.0 || has_just_landed(root.moment()))
+                path.root.filter(|root| share < 1.0 || has_kept || has_just_landed(root.moment()))
                 && let Some(clip) = nesting_clip(root, input.node().playable())
             {
                 path.rise *= clip.ease_in().rising(root.moment().time() - clip.start()) as f32;
                 path.is_leapt_over |= is_leapt_over(clip, root.moment());
+                path.is_leaving |= root.moment().time() >= fade_start(clip);
             }
             self.walk(scene, actor, input, path);
         }
@@ -227,6 +242,7 @@ impl Jobs {
                 actor,
                 solver,
                 keeps,
+                is_leaving: keeps && path.is_leaving && !track.track.moves_actor,
                 weight,
                 own_scale,
                 pulls,

@@ -1,17 +1,19 @@
-//! Where one director has let go of the actors that it held.
+//! Where one director has let go of the actors that it held, and of the joints that a nested
+//! sequence has turned and keeps.
 //!
 //! A drop's place is where the actor was one flick before the playhead left its clip. Playing notes
 //! it in passing, so the actor never jumps, whatever the holder's animator was doing. A playhead
 //! that got beyond a drop by a seek or a skip has it worked out by a replay.
 
+mod grips;
 mod save;
 
-use std::ops::Range;
+use glam::Quat;
+pub use grips::Grip;
+use timeline_core::timeline::Leg;
+use timeline_core::{Director, DirectorState, Playable, Speed, Time, Track};
 
-use timeline_core::timeline::{Leg, TimelineRoot};
-use timeline_core::{Director, DirectorState, Playable, PlayableGraph, Speed, Time, Track};
-
-use super::{Exit, MOST_NESTED_SPANS, passed, through};
+use super::{Exit, passed};
 use crate::kind::Replay;
 use crate::scene::{ActorId, Scene, Transform};
 
@@ -27,7 +29,7 @@ pub struct Drops {
     happened: Vec<(usize, Leg)>,
     /// The pass that `happened` is for, and how many of `drops` lay behind the playhead then.
     listed: Option<(u64, usize)>,
-    /// Each actor's latest drop.
+    /// The latest drop of each actor and joint, in their order.
     lying: Vec<Landing>,
 }
 
@@ -35,6 +37,8 @@ struct Drop {
     /// On the director's timeline.
     exit: Exit,
     clip: Playable,
+    /// Which of the joints that the clip turns it is about, or `None` for the actor itself.
+    slot: Option<usize>,
     /// What was seen on the brink of it. It becomes `known` once it has happened.
     coming: Option<Sighting>,
     known: Option<Sighting>,
@@ -54,6 +58,8 @@ struct Sighting {
 #[derive(Clone, Copy)]
 struct Landing {
     actor: ActorId,
+    /// For a joint, `place` is its local transform.
+    joint: Option<usize>,
     place: Transform,
     /// Where the actor would have been. Once that changes, the host or a clip has moved it on.
     beneath: Transform,
@@ -72,14 +78,22 @@ fn legs(director: &Director) -> impl Iterator<Item = Leg> + Clone {
 }
 
 impl Drops {
-    /// For the tracks that `is_holding` picks. `None` if the director never lets go of anything before its end.
-    pub fn of(director: &Director, is_holding: fn(&Track) -> bool) -> Option<Self> {
+    /// For the tracks that have a `grip`. `None` if the director never lets go of anything before its end.
+    pub fn of(director: &Director, grip: fn(&Track) -> Option<Grip>) -> Option<Self> {
         let (timeline, mut drops) = (director.timeline()?, Vec::new());
-        for (span, (clip, hands_over)) in holds(director.graph(), director.root(), is_holding) {
-            let is_drop =
-                |exit: &Exit| exit.at < timeline.length() && !(hands_over && exit.is_at_the_end());
-            let exits = Exit::all(timeline, span).filter(is_drop);
-            drops.extend(exits.map(|exit| Drop { exit, clip, coming: None, known: None }));
+        for (span, hold) in grips::holds(director.graph(), director.root(), grip) {
+            let is_drop = |exit: &Exit| {
+                exit.at < timeline.length() && (hold.drops_at_the_end || !exit.is_at_the_end())
+            };
+            for exit in Exit::all(timeline, span).filter(is_drop) {
+                drops.extend(hold.slots().map(|slot| Drop {
+                    exit: exit.clone(),
+                    clip: hold.clip,
+                    slot,
+                    coming: None,
+                    known: None,
+                }));
+            }
         }
         drops.sort_by_key(|drop| drop.exit.at);
         let count = drops.len();
@@ -152,7 +166,10 @@ impl Drops {
         for landing in
             self.happened[first_new..].iter().filter_map(|it| self.drops[it.0].known?.landing)
         {
-            match self.lying.binary_search_by_key(&landing.actor, |it| it.actor) {
+            match self
+                .lying
+                .binary_search_by_key(&(landing.actor, landing.joint), |it| (it.actor, it.joint))
+            {
                 Ok(index) => self.lying[index] = landing,
                 Err(index) => self.lying.insert(index, landing),
             }
@@ -191,11 +208,11 @@ impl Drops {
     }
 
     /// Before the constraints are solved: notes what is about to be dropped. `holds` gives the
-    /// actor that a clip's node is holding.
-    pub fn watch(
+    /// actor that a clip's node is holding, and the joints that it turns.
+    pub fn watch<'a>(
         &mut self,
         director: &Director,
-        holds: impl Fn(Playable) -> Option<ActorId>,
+        holds: impl Fn(Playable) -> Option<(ActorId, &'a [usize])>,
         scene: &Scene,
     ) {
         let (now, leg) = (director.time(), legs(director).last().unwrap_or_default());
@@ -215,9 +232,11 @@ impl Drops {
         self.arriving.extend(ahead.take_while(|&index| is_close(&self.drops[index])));
         for &index in &self.arriving {
             let drop = &mut self.drops[index];
-            let landing = holds(drop.clip).and_then(|actor| {
+            let landing = holds(drop.clip).and_then(|(actor, joints)| {
+                let joint =
+                    drop.slot.map_or(Some(None), |slot| joints.get(slot).copied().map(Some))?;
                 let beneath = scene.get(actor)?.placement();
-                Some(Landing { actor, place: beneath, beneath })
+                Some(Landing { actor, joint, place: beneath, beneath })
             });
             drop.coming = Some(Sighting { pass: Some(pass), landing, sought_at: None });
         }
@@ -225,7 +244,9 @@ impl Drops {
 
     /// Puts each dropped actor where it was let go.
     pub fn lay(&self, scene: &mut Scene) {
-        for Landing { actor, place, beneath } in &self.lying {
+        for Landing { actor, place, beneath, .. } in
+            self.lying.iter().filter(|it| it.joint.is_none())
+        {
             if let Some(actor) = scene.get_mut(*actor).filter(|actor| actor.placement() == *beneath)
             {
                 actor.set_current_placement(*place);
@@ -237,15 +258,23 @@ impl Drops {
     pub fn note(&mut self, scene: &Scene) {
         for &index in &self.arriving {
             if let Some(Sighting { landing: Some(landing), .. }) = &mut self.drops[index].coming {
-                landing.place =
-                    scene.get(landing.actor).map_or(landing.place, |actor| actor.placement());
+                landing.place = match (scene.get(landing.actor), landing.joint) {
+                    (Some(actor), Some(joint)) => actor.pose().local(joint),
+                    (Some(actor), None) => actor.placement(),
+                    (None, _) => landing.place,
+                };
             }
         }
     }
 
     /// The actors that lie where they were dropped, and where.
     pub fn lying(&self) -> impl Iterator<Item = (ActorId, Transform)> {
-        self.lying.iter().map(|landing| (landing.actor, landing.place))
+        self.lying.iter().filter(|it| it.joint.is_none()).map(|it| (it.actor, it.place))
+    }
+
+    /// The joints that stay as they were turned, and their rotations.
+    pub fn kept_joints(&self) -> impl Iterator<Item = (ActorId, usize, Quat)> {
+        self.lying.iter().filter_map(|it| Some((it.actor, it.joint?, it.place.rotation)))
     }
 
     /// How many drops lie at or before the end of a leg.
@@ -257,27 +286,4 @@ impl Drops {
 /// The furthest that the playhead moves in one flick of the clock, and at least a flick.
 fn lead(director: &Director) -> Time {
     Time::from_flicks((director.speed().as_f64().ceil() as i64).max(1))
-}
-
-/// When each clip under a timeline's node holds an actor, on that timeline, with the clip's node and
-/// whether it ends by handing the actor to the next clip.
-fn holds(
-    graph: &PlayableGraph,
-    node: Playable,
-    is_holding: fn(&Track) -> bool,
-) -> Vec<(Range<Time>, (Playable, bool))> {
-    let Ok(root) = graph.behaviour::<TimelineRoot>(node) else { return Vec::new() };
-    let mut found = Vec::new();
-    for (index, track) in root.timeline().tracks().iter().enumerate() {
-        for (place, clip) in track.clips().iter().enumerate() {
-            let Some(playable) = root.clip(index, place) else { continue };
-            if is_holding(track) && !clip.active_span().is_empty() {
-                found.push((clip.active_span(), (playable, clip.blends_out())));
-            } else if clip.asset().as_timeline().is_some() {
-                let room = MOST_NESTED_SPANS.saturating_sub(found.len());
-                found.extend(through(clip, &holds(graph, playable, is_holding)).take(room));
-            }
-        }
-    }
-    found
 }

@@ -349,7 +349,8 @@ fn fading(clip: &Clip) -> Option<&Timeline> {
     clip.asset().as_timeline().filter(|_| !clip.is_looping() && !clip.is_reversed())
 }
 
-fn fade_start(clip: &Clip) -> Time {
+/// When a nested clip begins to ease or fade out, or else its end.
+pub fn fade_start(clip: &Clip) -> Time {
     let fade = fading(clip).map(|child| (child.length(), child.fades().fade_out().duration()));
     let own = fade
         .filter(|(_, fade)| *fade > Time::ZERO)

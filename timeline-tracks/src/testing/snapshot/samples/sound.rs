@@ -28,7 +28,9 @@ impl Samples {
         let heard: Vec<_> = starts.iter().zip(ends).map(hear).collect();
         self.tolerance.compare_sound(&heard, || {
             let mut playing = Playing::default();
-            for (track, clip, span) in [self, stored].into_iter().flat_map(|it| it.clips_of(&self.sound_kinds)) {
+            for (track, clip, span) in
+                [self, stored].into_iter().flat_map(|it| it.clips_of(&self.sound_kinds))
+            {
                 let first = heard.partition_point(|it| it.span.end <= span.start);
                 let end = heard.partition_point(|it| it.span.start < span.end);
                 playing.add(&track, &clip, first..end);

@@ -68,8 +68,10 @@ impl Summary {
     pub(in crate::testing::snapshot) fn to_sections(&self) -> Vec<(&'static str, Value)> {
         let runs: Vec<_> =
             self.runs.iter().map(|(name, run)| (&**name, run.rounded(self.tolerance))).collect();
-        let stored =
-            runs.iter().enumerate().map(|(index, (name, run))| (*name, run.to_data(&runs[..index])));
+        let stored = runs
+            .iter()
+            .enumerate()
+            .map(|(index, (name, run))| (*name, run.to_data(&runs[..index])));
         vec![("runs", stored.collect()), ("totals", self.totals_in_lines())]
     }
 
@@ -121,7 +123,8 @@ impl RunSummary {
 
 impl Stretch {
     fn to_data(&self) -> Value {
-        let numbers = |numbers: &[f64]| numbers.iter().copied().map(data::number).collect::<Value>();
+        let numbers =
+            |numbers: &[f64]| numbers.iter().copied().map(data::number).collect::<Value>();
         let changes = self.changes.iter().map(|(at, channel, reading)| {
             data::timed(*at, Value::from_iter([(channel.as_str(), Value::from(reading))]))
         });

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use timeline_core::{PlayableGraph, Time};
 
-use super::{Drops, Landing, Sighting};
+use super::{Drop, Drops, Landing, Sighting};
 use crate::scene::{ActorId, Transform};
 
 #[derive(Serialize, Deserialize)]
@@ -14,6 +14,9 @@ struct SavedDrop {
     index: usize,
     #[serde(default)]
     by_leap: bool,
+    /// A joint that was kept. Drops of joints are counted apart from those of actors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    joint: Option<usize>,
     /// Whether it had yet to happen.
     #[serde(default)]
     is_coming: bool,
@@ -28,18 +31,29 @@ struct SavedDrop {
 
 type Numbers = ([f32; 3], [f32; 4], [f32; 3]);
 
+/// Which of the four lists a drop is counted in.
+fn class(by_leap: bool, is_joint: bool) -> usize {
+    usize::from(by_leap) + 2 * usize::from(is_joint)
+}
+
+impl Drop {
+    fn class(&self) -> usize {
+        class(!self.exit.is_at_the_end(), self.slot.is_some())
+    }
+}
+
 impl Drops {
     pub fn save(&self, graph: &PlayableGraph) -> Option<Value> {
         let numbers = |it: Transform| (it.position.into(), it.rotation.into(), it.scale.into());
-        let (mut counts, mut saved) = ([0; 2], Vec::new());
+        let (mut counts, mut saved) = ([0; 4], Vec::new());
         for drop in &self.drops {
             let by_leap = !drop.exit.is_at_the_end();
-            let index = counts[usize::from(by_leap)];
-            counts[usize::from(by_leap)] += 1;
+            let index = counts[drop.class()];
+            counts[drop.class()] += 1;
             let sightings = [(drop.known, false), (drop.coming, true)].into_iter();
             saved.extend(sightings.filter_map(|(sighting, is_coming)| {
                 let Sighting { pass, landing, sought_at } = sighting?;
-                let Landing { actor, place, beneath } = landing?;
+                let Landing { actor, joint, place, beneath } = landing?;
                 let output =
                     graph.outputs().position(|output| output.target() == Some(actor.into()))?;
                 let (pass, place, beneath) =
@@ -47,6 +61,7 @@ impl Drops {
                 Some(SavedDrop {
                     index,
                     by_leap,
+                    joint,
                     is_coming,
                     pass,
                     sought_at,
@@ -69,16 +84,19 @@ impl Drops {
             ))
             .filter(|it| it.is_finite() && it.rotation.is_normalized())
         };
-        let (at_ends, at_leaps): (Vec<_>, Vec<_>) =
-            (0..self.drops.len()).partition(|&it| self.drops[it].exit.is_at_the_end());
+        let mut classes: [Vec<usize>; 4] = Default::default();
+        self.drops.iter().enumerate().for_each(|(index, drop)| classes[drop.class()].push(index));
         for saved in Vec::<SavedDrop>::deserialize(saved).unwrap_or_default() {
             let actor = graph.outputs().nth(saved.output).and_then(|output| output.target());
-            if let Some(&index) = if saved.by_leap { &at_leaps } else { &at_ends }.get(saved.index)
+            if let Some(&index) =
+                classes[class(saved.by_leap, saved.joint.is_some())].get(saved.index)
                 && let Some(actor) = actor.map(ActorId::from)
                 && let Some((place, beneath)) = transform(saved.place).zip(transform(saved.beneath))
             {
-                let (drop, landing) =
-                    (&mut self.drops[index], Some(Landing { actor, place, beneath }));
+                let (drop, landing) = (
+                    &mut self.drops[index],
+                    Some(Landing { actor, joint: saved.joint, place, beneath }),
+                );
                 let (pass, sought_at) =
                     (saved.pass.and_then(|pass| pass.parse().ok()), saved.sought_at);
                 *if saved.is_coming { &mut drop.coming } else { &mut drop.known } =
