@@ -145,7 +145,7 @@ fn a_render_that_fails_leaves_the_old_file_and_no_other() {
 #[test]
 fn an_output_that_cannot_be_written_is_named() {
     let folder = folder("duration: 0.1");
-    for (output, status) in [("nowhere/out.wav", 1), ("out.mp4", 2)] {
+    for (output, status) in [("nowhere/out.wav", 1), ("out.mov", 2)] {
         let ran = run_in(&folder, &["render", "sequence.yaml", "-o", output], "");
         assert!(ran.status == status && ran.err.contains(output), "{ran:?}");
     }

@@ -131,7 +131,7 @@ fn each_listed_test_has_its_own_frames_selection_and_tolerance() {
     );
     assert_says(
         &project.read("snapshots/door@coarse.snap.yaml"),
-        &["frames:\n  - 0\n  - 1\n  - 2\n  - 3\nchannels:"],
+        &["frames:\n  - 0\n  - 1\n  - 2\n  - 3\n\nchannels:"],
     );
 }
 
@@ -152,27 +152,28 @@ tests: [{ name: patient, script: host.yaml, locale: fr }]";
     assert_says(
         &project.read("snapshots/story@patient.snap.yaml"),
         &[
-            "- 0: { subtitles.0.text: Oui }\n",
-            "- 0.04: { subtitles.0.text: null }\n",
-            "{ type: signal, name: done }\n",
+            "- { 0: { subtitles.0.text: Oui } }\n",
+            "- { 0.04: { subtitles.0.text: null } }\n",
+            "{ type: signal, name: done } }\n",
         ],
     );
 }
 
 #[test]
-fn stored_snapshot_reads_as_one_fact_a_line() {
+fn stored_snapshot_reads_as_a_line_for_each_event_and_channel() {
     let project = door("tests: [{ name: short, step: 1, until: 3 }]");
     let stored = project.read("snapshots/door@short.snap.yaml");
     assert_says(
         &stored,
-        &["\nversion: 2\n", "\n  - 2.5: { type: signal, name: click, payload: { force: 0.4 } }\n"],
+        &[
+            "\nversion: 2\n",
+            "\n  - { 2.5: { type: signal, name: click, payload: { force: 0.4 } } }\n",
+        ],
     );
     assert_says(&stored, &["\n  actors.door.nodes.pin.position: [0, 0, 0]\n", "\nsound:"]);
     assert_says(
         &stored,
-        &[
-            "\n  actors.door.nodes.bolt.position:\n    0: [0, 0, 0]\n    2: [0.2, 0, 0]\n    3: [0, 0, 0]\n",
-        ],
+        &["\n  actors.door.nodes.bolt.position: { 0: [0, 0, 0], 2: [0.2, 0, 0], 3: [0, 0, 0] }\n"],
     );
     serde_yaml::from_str::<serde_yaml::Value>(&stored).unwrap();
 }

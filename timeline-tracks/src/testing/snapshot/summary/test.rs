@@ -66,7 +66,7 @@ fn delay_changes_only_the_line_of_the_stretch_that_it_lengthens() {
     let (old, new) = (scene(1.0), scene(1.4));
     let changed: Vec<_> = old.lines().zip(new.lines()).filter(|(old, new)| old != new).collect();
     assert_eq!(old.lines().count(), new.lines().count());
-    assert_eq!(changed[0], ("      - lasts: 1", "      - lasts: 1.4"));
+    assert!(changed[0].0.contains("lasts: 1,") && changed[0].1.contains("lasts: 1.4,"));
     // The playhead's own sums are in `tracks`, and the next stretch counts from the last frame of this.
     assert!(
         changed[1..].iter().all(|(old, _)| old.contains("tracks: [")) && changed.len() <= 3,
