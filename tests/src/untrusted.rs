@@ -97,7 +97,7 @@ pub fn model(bytes: &[u8]) -> bool {
     outcome.is_ok()
 }
 
-/// A glTF or GLB file that is decoded and drawn. It is accepted if nothing in it is warned of.
+/// A model of any format, which is decoded and drawn. It is accepted if nothing in it is warned of.
 pub fn picture(bytes: &[u8]) -> bool {
     let loader = Loader::new().with_source(MemorySource::new().with("m.glb", bytes));
     let Ok(sequence) = loader.load_contents("main.yaml", "actors: { it: { model: m.glb } }") else {

@@ -51,7 +51,7 @@ fn is_sequence(file: &Path, projects: &Projects) -> bool {
     is_one || Suite::has_snapshots(file)
 }
 
-/// Any sequence or `.gltf` model of the project that reads `asset`.
+/// Any sequence, or `.gltf` or `.fbx` model, of the project that reads `asset`.
 pub(crate) fn reader_of(asset: &Path, project: &FileSystem) -> Option<PathBuf> {
     /// Bounds the wait when the working folder is, say, the home folder.
     const MOST_ENTRIES: usize = 200_000;
@@ -65,7 +65,7 @@ pub(crate) fn reader_of(asset: &Path, project: &FileSystem) -> Option<PathBuf> {
     let names_it =
         |text: Vec<u8>| String::from_utf8_lossy(&text).replace('\0', "").contains(ending);
     let reader = entries.map(DirEntry::into_path).find(|path| {
-        let (file, is_model) = (loader.file(path), has_extension(path, &["gltf"]));
+        let (file, is_model) = (loader.file(path), has_extension(path, &["gltf", "fbx"]));
         if !(is_model || has_sequence_name(path)) || !file.read_document().is_ok_and(names_it) {
             return false;
         }

@@ -12,6 +12,7 @@
 //! ```
 
 mod bitmap;
+mod controls;
 mod light;
 mod material;
 mod mesh;

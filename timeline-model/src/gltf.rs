@@ -1,4 +1,4 @@
-//! Reads the nodes, skins, cameras and animations of a glTF 2.0 or GLB file. Meshes and images are
+//! Reads the nodes, skins, cameras and animations of a glTF 2.0, GLB or VRM file. Meshes and images are
 //! decoded only on request, so the extensions that they need do not matter here.
 //!
 //! The `gltf` crate is not used because it refuses animation pointers and meshopt.
@@ -22,7 +22,6 @@ pub mod buffers;
 #[doc(hidden)]
 pub mod container;
 mod error;
-mod matrix;
 mod meshopt;
 mod nodes;
 mod pointer;
@@ -30,6 +29,7 @@ mod skin;
 mod tables;
 #[cfg(test)]
 mod test;
+mod vrm;
 
 use std::io;
 
@@ -37,10 +37,11 @@ use accessor::Accessors;
 use buffers::Buffers;
 pub use error::GltfError;
 use tables::Tables;
+use vrm::Vrm;
 
 use crate::Model;
 
-/// Reads a model from the bytes of a `.gltf` or `.glb` file, whichever they are.
+/// Reads a model from the bytes of a `.gltf`, `.glb`, `.vrm` or `.vrma` file, whichever they are.
 ///
 /// `read_file` gets the path of each external buffer that is needed: percent-decoded, with forward
 /// slashes, and to be taken relative to the model. It never gets a URL. A path may be absolute or
@@ -57,8 +58,11 @@ pub fn read(
     let buffers = Buffers::new(&tables, container.binary, &mut read_file);
     let mut accessors = Accessors::new(&tables, buffers, bytes.len());
     let skeleton = nodes::rig(&tables, &mut accessors)?;
+    let vrm = Vrm::read(&tables, container.json)?;
+    let skeleton = vrm.as_ref().map_or(Ok(skeleton.clone()), |vrm| vrm.rig(&skeleton))?;
     let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
-    let model = animations::model(&tables, container.json, &skeleton, &mut accessors)?;
+    let model = animations::model(&tables, container.json, &skeleton, vrm.as_ref(), &mut accessors)?;
+    let model = model.with_expressions(vrm.and_then(|vrm| vrm.expressions));
     let model = model.with_skins(skin::skins(&tables, &mut accessors));
     Ok(model.with_cameras(nodes::cameras(&tables)?).with_named_files(buffers::named_files(&tables)))
 }

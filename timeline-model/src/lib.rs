@@ -18,13 +18,23 @@
 #[cfg(feature = "meshes")]
 pub mod appearance;
 #[cfg(feature = "gltf")]
+mod assemble;
+#[cfg(feature = "gltf")]
+mod bvh;
+#[cfg(feature = "gltf")]
 mod decode;
+mod expressions;
+#[cfg(feature = "fbx")]
+mod fbx;
 #[cfg(feature = "gltf")]
 pub mod gltf;
+#[cfg(feature = "gltf")]
+mod matrix;
 mod model;
 mod skin;
 
 #[cfg(feature = "gltf")]
-pub use decode::model;
+pub use decode::{MODEL_EXTENSIONS, model};
+pub use expressions::Expressions;
 pub use model::{Model, ModelCamera};
 pub use skin::Skin;

@@ -4,7 +4,7 @@ use timeline_document::AssetFile;
 use timeline_pose::AnimationClip;
 use timeline_pose::{Rig, canonical_name};
 
-use crate::Skin;
+use crate::{Expressions, Skin};
 
 /// What a model file holds for a sequencer: a rig, its animations, its skins and its cameras.
 /// Its meshes stay in the file until they are asked for.
@@ -14,6 +14,7 @@ pub struct Model {
     animations: Vec<Arc<AnimationClip>>,
     cameras: Vec<ModelCamera>,
     skins: Vec<Skin>,
+    expressions: Option<Expressions>,
     file: Option<AssetFile>,
     named_files: Vec<String>,
 }
@@ -22,7 +23,7 @@ impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
         let (cameras, skins, named_files) = Default::default();
-        Self { rig, animations, cameras, skins, file: None, named_files }
+        Self { rig, animations, cameras, skins, expressions: None, file: None, named_files }
     }
 
     /// Sets the cameras.
@@ -34,6 +35,11 @@ impl Model {
     #[cfg(feature = "gltf")]
     pub(crate) fn with_skins(self, skins: Vec<Skin>) -> Self {
         Self { skins, ..self }
+    }
+
+    #[cfg(feature = "gltf")]
+    pub(crate) fn with_expressions(self, expressions: Option<Expressions>) -> Self {
+        Self { expressions, ..self }
     }
 
     /// Says which file it was read from.
@@ -68,10 +74,16 @@ impl Model {
         &self.animations
     }
 
-    /// The first animation with this name.
+    /// The first animation with this name. Failing that, the only one whose name is this after a
+    /// `|`, as Blender names a take `Armature|Walk`.
     pub fn animation(&self, name: &str) -> Option<&Arc<AnimationClip>> {
         let name = canonical_name(name);
-        self.animations.iter().find(|clip| canonical_name(clip.name()) == name)
+        self.animations.iter().find(|clip| canonical_name(clip.name()) == name).or_else(|| {
+            let mut takes = self.animations.iter().filter(|clip| {
+                clip.name().rsplit_once('|').is_some_and(|(_, own)| canonical_name(own) == name)
+            });
+            takes.next().filter(|_| takes.next().is_none())
+        })
     }
 
     /// The cameras, one for each node that carries one.
@@ -83,6 +95,17 @@ impl Model {
     pub fn skins(&self) -> &[Skin] {
         &self.skins
     }
+
+    /// A VRM's expressions, if it has any.
+    pub fn expressions(&self) -> Option<&Expressions> {
+        self.expressions.as_ref()
+    }
+}
+
+/// The name of the property that shows and hides a node.
+#[cfg(any(feature = "fbx", feature = "meshes"))]
+pub(crate) fn visibility_property(node: usize) -> String {
+    format!("nodes/{node}/extensions/KHR_node_visibility/visible")
 }
 
 /// The lens of a camera on one of a model's nodes. It looks down the node's −Z.
@@ -114,5 +137,11 @@ impl ModelCamera {
         far: Option<f32>,
     ) -> Self {
         Self { name: name.into(), node, fov, near, far, properties: None }
+    }
+
+    /// The [`properties`](Self::properties) of the camera with this index in its file.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn property_names(camera: usize) -> [String; 3] {
+        ["yfov", "znear", "zfar"].map(|it| format!("cameras/{camera}/perspective/{it}"))
     }
 }

@@ -29,4 +29,4 @@ pub use timeline_document::{AtomicFile, Destination, FileSort, FileSystem, write
 #[cfg(feature = "meshes")]
 pub use timeline_model::appearance;
 #[cfg(feature = "gltf")]
-pub use timeline_model::model;
+pub use timeline_model::{MODEL_EXTENSIONS, model};

@@ -73,7 +73,7 @@ impl<'a> Catalog<'a> {
             }
             (None, "node" | "root_motion") => actor.map(nodes).unwrap_or_default(),
             (None, "bus") => self.declared("buses"),
-            (None, "model") => self.files(&["glb", "gltf"]),
+            (None, "model") => self.files(&timeline_tracks::files::MODEL_EXTENSIONS),
             _ => Vec::new(),
         }
     }

@@ -14,6 +14,7 @@ mod hand_off;
 mod import;
 mod keeping;
 mod layering;
+mod models;
 mod mutations;
 mod pictures;
 mod plan;

@@ -78,7 +78,7 @@ fn mutate(seed: &[u8], rng: &mut TestRng) -> Vec<u8> {
 }
 
 /// The seeds are accepted, and their mutants are of both sorts.
-fn run(target: fn(&[u8]) -> bool, seeds: &[impl AsRef<[u8]>], mutants: usize) {
+pub fn run(target: fn(&[u8]) -> bool, seeds: &[impl AsRef<[u8]>], mutants: usize) {
     assert!(seeds.iter().all(|seed| target(seed.as_ref())));
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
     let try_one = |seed: &_| {
@@ -149,6 +149,16 @@ fn mutated_models_are_read_or_refused() {
         &[std::fs::read(timeline_fixtures::path("assets/character.glb")).unwrap()],
         300,
     );
+}
+
+#[test]
+fn mutated_motion_capture_is_drawn_or_refused() {
+    run(untrusted::picture, &[include_bytes!("../../../fuzz/seeds/step.bvh")], 1_000);
+}
+
+#[test]
+fn mutated_fbx_is_drawn_or_refused() {
+    run(untrusted::picture, &[include_bytes!("../../../fuzz/seeds/every_part.fbx")], 1_000);
 }
 
 #[test]

@@ -19,7 +19,7 @@ Examples:
 /// Shows what a sequence, a model or a sound holds.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("file", |file| file.help("A sequence, a glTF or GLB model, a sound, or `-` for a sequence on standard input")))]
+#[command(mut_arg("file", |file| file.help("A sequence, a model, a sound, or `-` for a sequence on standard input")))]
 pub(crate) struct Info {
     #[command(flatten)]
     input: SequenceInput,
@@ -66,7 +66,8 @@ impl Sort {
         }
         let extension = file.path().extension().unwrap_or_default().to_ascii_lowercase();
         match (&magic, extension.to_str().unwrap_or_default()) {
-            (b"glTF", _) | (_, "gltf" | "glb" | "vrm") => Self::Model,
+            (b"glTF" | b"Kayd" | b"HIER", _) => Self::Model,
+            (_, extension) if files::MODEL_EXTENSIONS.contains(&extension) => Self::Model,
             (b"RIFF" | b"OggS" | b"fLaC", _) | (_, "wav" | "ogg" | "oga" | "mp3" | "flac") => {
                 Self::Sound
             }

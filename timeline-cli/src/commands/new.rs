@@ -24,7 +24,7 @@ pub(crate) struct New {
     /// The sequence to write, or `-` for standard output.
     #[arg(default_value = "sequence.yaml")]
     file: PathBuf,
-    /// A glTF or GLB model, whose animations the sequence plays.
+    /// A model, whose animations the sequence plays.
     #[arg(long)]
     model: Option<PathBuf>,
     #[command(flatten)]
@@ -90,7 +90,7 @@ impl New {
             ("", model) if self.file.file_name().is_some() => {
                 Ok((self.file.with_extension("yaml"), model))
             }
-            ("glb" | "gltf" | "vrm", None) => {
+            (extension, None) if timeline_tracks::files::MODEL_EXTENSIONS.contains(&extension) => {
                 let name =
                     Path::new(self.file.file_name().unwrap_or_default()).with_extension("yaml");
                 Ok((name, Some(self.file)))

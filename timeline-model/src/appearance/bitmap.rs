@@ -1,3 +1,5 @@
+mod tga;
+
 use std::fmt::{self, Display};
 use std::io::Cursor;
 
@@ -16,21 +18,46 @@ pub struct Bitmap {
     pub pixels: Vec<[u8; 4]>,
 }
 
+/// Formats that are refused by name, with their first bytes.
+const OTHERS: [(&[u8], &str); 7] = [
+    (b"\xABKTX", "KTX2"),
+    (b"DDS ", "DDS"),
+    (b"8BPS", "a Photoshop file"),
+    (b"II*\0", "TIFF"),
+    (b"MM\0*", "TIFF"),
+    (b"BM", "BMP"),
+    (b"v/1\x01", "OpenEXR"),
+];
+
 type Result<T> = std::result::Result<T, String>;
 
 impl Bitmap {
-    /// Decodes a PNG, JPEG or WebP. `used` counts the pixels of the model's images, and the limits
+    /// Decodes a PNG, JPEG, WebP or TGA. `used` counts the pixels of the model's images, and the limits
     /// are checked before any memory is taken.
-    pub(crate) fn decode(bytes: &[u8], used: &mut u64) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn decode(bytes: &[u8], used: &mut u64) -> Result<Self> {
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => Self::png(bytes, used),
             [0xFF, 0xD8, ..] => Self::jpeg(bytes, used),
             [b'R', b'I', b'F', b'F', ..] => Self::webp(bytes, used),
-            [0xAB, b'K', b'T', b'X', ..] => {
-                Err("it is KTX2, and only PNG, JPEG and WebP are decoded".into())
-            }
-            _ => Err("it is not a PNG, a JPEG or a WebP".into()),
+            _ if tga::is_tga(bytes) => tga::decode(bytes, used),
+            _ => Err(match OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
+                Some((_, name)) => format!("it is {name}, and only PNG, JPEG, WebP and TGA are decoded"),
+                None => "it is not a PNG, a JPEG, a WebP or a TGA".into(),
+            }),
         }
+    }
+
+    /// The bytes of a PNG file of it.
+    #[doc(hidden)]
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        (encoder.write_header().and_then(|mut it| it.write_image_data(self.pixels.as_flattened())))
+            .expect("a bitmap has as many pixels as its size says");
+        file
     }
 
     fn png(bytes: &[u8], used: &mut u64) -> Result<Self> {

@@ -76,6 +76,14 @@ pub struct Map {
     pub is_pixelated: bool,
 }
 
+impl Map {
+    /// A bitmap that repeats, laid once over the first set of coordinates.
+    pub fn of(bitmap: usize) -> Self {
+        let (scale, offset, wrap) = (Vec2::ONE, Vec2::ZERO, [Wrap::Repeat; 2]);
+        Self { bitmap, set: 0, scale, rotation: 0.0, offset, wrap, is_pixelated: false }
+    }
+}
+
 /// What a map shows beyond the edge of its image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {

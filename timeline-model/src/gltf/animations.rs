@@ -1,6 +1,6 @@
 //! Turns the table of animations into clips.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -11,8 +11,10 @@ use super::accessor::Accessors;
 use super::error::{GltfError, Place, Result, entry};
 use super::pointer::{self, Driven};
 use super::tables::{self, Animation, Sampler, Tables, Word};
+use super::vrm::Vrm;
 use crate::Model;
-use timeline_pose::{AnimationClip, Channel, ChannelProperty, ChannelTarget, Interpolation, Keys};
+use crate::assemble::{self, Take};
+use timeline_pose::{Channel, ChannelProperty, ChannelTarget, Interpolation, Keys};
 use timeline_pose::{PropertyValue, Rig};
 
 /// Reads every animation, and adds to `skeleton` a property for each pointer that is not to a node.
@@ -20,47 +22,26 @@ pub fn model(
     tables: &Tables,
     json: &[u8],
     skeleton: &Rig,
+    vrm: Option<&Vrm>,
     accessors: &mut Accessors,
 ) -> Result<Model> {
     let (times, properties) = Default::default();
-    let mut reader = Reader { json, skeleton, accessors, times, properties, document: None };
-    let channels: Vec<Vec<Channel>> = (tables.animations.iter().enumerate())
-        .map(|(index, animation)| reader.channels(index, animation))
-        .collect::<Result<_>>()?;
-
-    let mut rig = skeleton.to_builder();
-    rig.motion(motion(skeleton, &channels));
-    for (name, rest) in reader.properties {
-        rig.property(name, rest);
+    let mut reader = Reader { json, skeleton, vrm, accessors, times, properties, document: None };
+    let mut takes = Vec::with_capacity(tables.animations.len());
+    for (index, animation) in tables.animations.iter().enumerate() {
+        let name = animation.name.clone().unwrap_or_default();
+        takes.push(Take { name, duration: None, channels: reader.channels(index, animation)? });
     }
-    let rig = rig.build().map_err(|cause| GltfError::invalid("animations", cause))?;
-
-    let mut clips = Vec::with_capacity(channels.len());
-    for (index, (animation, channels)) in tables.animations.iter().zip(channels).enumerate() {
-        let mut clip = AnimationClip::builder(animation.name.as_deref().unwrap_or_default());
-        clip.rig(&rig);
-        for channel in channels {
-            clip.channel(channel);
-        }
-        let invalid = |cause| GltfError::invalid(format_args!("animations[{index}]"), cause);
-        clips.push(clip.build().map_err(invalid)?);
-    }
-    Ok(Model::new(rig, clips))
-}
-
-/// For each node, the share of the animations that move it.
-fn motion(skeleton: &Rig, animations: &[Vec<Channel>]) -> Vec<f32> {
-    let mut shares = vec![0.0; skeleton.nodes().len()];
-    for channels in animations {
-        let moved: HashSet<usize> = channels.iter().filter_map(Channel::moved_node).collect();
-        moved.into_iter().for_each(|node| shares[node] += 1.0 / animations.len() as f32);
-    }
-    shares
+    assemble::model(skeleton, reader.properties, takes).map_err(|(index, cause)| match index {
+        Some(index) => GltfError::invalid(format_args!("animations[{index}]"), cause),
+        None => GltfError::invalid("animations", cause),
+    })
 }
 
 struct Reader<'a, 'b> {
     json: &'a [u8],
     skeleton: &'a Rig,
+    vrm: Option<&'a Vrm>,
     accessors: &'a mut Accessors<'b>,
     /// By accessor, since most channels share theirs.
     times: HashMap<usize, Arc<[f32]>>,
@@ -149,11 +130,15 @@ impl Reader<'_, '_> {
 
     fn node_channel(
         &self,
-        node: usize,
-        property: ChannelProperty,
-        samples: Samples,
+        mut node: usize,
+        mut property: ChannelProperty,
+        mut samples: Samples,
         place: Place,
     ) -> Result<Option<Channel>> {
+        if let Some(vrm) = self.vrm {
+            let keys = (&mut samples.values, &mut samples.width);
+            vrm.adapt(self.skeleton, (&mut node, &mut property), keys);
+        }
         let targets = entry(self.skeleton.nodes(), "nodes", node, place)?.morph().len();
         let width = samples.width;
         let cause = match property {

@@ -25,6 +25,7 @@ use super::error::{GltfError, Place, Result, entry};
 use super::tables::{Tables, parse};
 use crate::Model;
 use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance};
+use crate::model::visibility_property;
 use tables::SceneTables;
 
 /// The most numbers that a model's meshes may decode to.
@@ -71,7 +72,7 @@ struct Decoder<'a> {
 pub(crate) fn read(bytes: &[u8], read_file: ReadFile, model: &Model) -> Result<Appearance> {
     let container = container::split(bytes)?;
     let (tables, scene) = (&Tables::parse(container.json)?, &parse::<SceneTables>(container.json)?);
-    if tables.nodes.len() != model.rig().nodes().len() {
+    if tables.nodes.len() != model.expressions().map_or(model.rig().nodes().len(), |it| it.node()) {
         return Err(GltfError::invalid("nodes", "the file has changed since it was loaded"));
     }
     let mut buffers = Buffers::new(tables, container.binary, read_file);
@@ -90,14 +91,14 @@ pub(crate) fn read(bytes: &[u8], read_file: ReadFile, model: &Model) -> Result<A
         warnings,
         appearance,
     };
-    let is_known = |name: &str| UNDERSTOOD.contains(&name) || name.starts_with("KHR_materials_");
+    let is_known = |name: &str| UNDERSTOOD.contains(&name) || ["KHR_materials_", "VRM"].iter().any(|it| name.starts_with(it));
     for name in scene.extensions_required.iter().filter(|name| !is_known(name)) {
         decoder.warn(format_args!("it requires the extension {name:?}"), "it is drawn without");
     }
     let skins = model.skins().iter().enumerate();
     let skins: HashMap<usize, usize> =
         skins.flat_map(|(index, skin)| skin.nodes().iter().map(move |&it| (it, index))).collect();
-    for node in shown_nodes(scene, model)? {
+    for node in shown_nodes(scene, model)?.into_iter().filter(|&node| node < tables.nodes.len()) {
         decoder.node(node, skins.get(&node).copied());
     }
     Ok(Appearance { warnings: decoder.warnings.into_iter().collect(), ..decoder.appearance })
@@ -130,8 +131,7 @@ impl Decoder<'_> {
         if extensions.visibility.as_ref().is_some_and(|it| it.visible == Some(false)) {
             self.appearance.hidden.push(index);
         }
-        let visible = format!("nodes/{index}/extensions/KHR_node_visibility/visible");
-        self.appearance.controls.push((visible, Control::Visible(index)));
+        self.appearance.controls.push((visibility_property(index), Control::Visible(index)));
         if let Some(light) = &extensions.light
             && let Err(cause) = self.light(index, light.light)
         {

@@ -6,9 +6,9 @@ use glam::{DMat4, Quat, Vec3};
 
 use super::accessor::Accessors;
 use super::error::{GltfError, Result, entry};
-use super::matrix::decompose;
 use super::tables::{Mesh, Node, Tables};
 use crate::ModelCamera;
+use crate::matrix::decompose;
 use timeline_pose::{Rig, Transform};
 
 /// Every node of the file, in index order, whichever scene it is in.
@@ -49,10 +49,8 @@ pub fn cameras(tables: &Tables) -> Result<Vec<ModelCamera>> {
         }
         // Many nodes may share a camera, and each gets a copy of its name.
         let name: String = camera.name.iter().flat_map(|name| name.chars()).take(256).collect();
-        let properties =
-            Some(["yfov", "znear", "zfar"].map(|it| format!("cameras/{number}/perspective/{it}")));
         cameras.push(ModelCamera {
-            properties,
+            properties: Some(ModelCamera::property_names(number)),
             ..ModelCamera::new(name, index, fov, lens.znear, lens.zfar)
         });
     }
@@ -93,7 +91,7 @@ fn morph_names(mesh: &Mesh) -> impl Iterator<Item = &str> + Clone {
     names.into_iter().flatten().map(|name| name.as_str().unwrap_or_default())
 }
 
-fn morph_count(mesh: &Mesh) -> usize {
+pub fn morph_count(mesh: &Mesh) -> usize {
     mesh.primitives
         .iter()
         .map(|primitive| primitive.targets.len())

@@ -3,12 +3,11 @@
 
 use std::sync::Arc;
 
-use glam::{DMat4, Mat4};
+use glam::Mat4;
 
 use super::accessor::Accessors;
-use super::matrix::decompose;
 use super::tables::{self, Tables};
-use crate::Skin;
+use crate::{Skin, assemble};
 use timeline_pose::Rig;
 
 /// The skins that can be read.
@@ -46,17 +45,5 @@ pub fn with_bind_pose(rig: &Rig, tables: &Tables, accessors: &mut Accessors) -> 
     for (&joint, inverse) in skin.joints.iter().zip(inverse_binds) {
         *bound.get_mut(joint)? = Some(inverse.as_dmat4().inverse());
     }
-    let mut builder = rig.to_builder();
-    for index in rig.parents_first() {
-        let node = &rig.nodes()[index];
-        let parent = node.parent().and_then(|parent| bound[parent]).unwrap_or(DMat4::IDENTITY);
-        match bound[index] {
-            Some(joint) => {
-                let local = decompose(&(parent.inverse() * joint));
-                builder.bind(index, local.is_finite().then_some(local)?);
-            }
-            None => bound[index] = Some(parent * node.rest().to_matrix().as_dmat4()),
-        }
-    }
-    builder.build().ok()
+    assemble::with_bind_pose(rig, bound)
 }

@@ -22,6 +22,7 @@ pub struct Tables {
     pub buffers: Vec<Buffer>,
     /// In any shape, since a fault in an image is no reason to refuse the animations.
     pub images: serde_json::Value,
+    pub extensions: serde_json::Value,
 }
 
 #[derive(Deserialize)]

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3, Mat4, Vec3};
 use rayon::prelude::*;
-use timeline_model::Skin;
 use timeline_model::appearance::{Appearance, Bitmap, Control, Light, MapKind, MeshInstance};
+use timeline_model::{Expressions, Skin};
 use timeline_tracks::scene::{Actor, ActorId, PropertyValue, Rig};
 
 use crate::Bounds;
@@ -26,6 +26,7 @@ pub(super) struct Figure {
     /// By node.
     is_hidden: Vec<bool>,
     controls: Vec<(String, Control)>,
+    expressions: Option<Expressions>,
     /// Around it at rest, in the actor's frame.
     pub rest: Bounds,
 }
@@ -105,13 +106,22 @@ impl Figure {
         let mut is_hidden = vec![false; rig.nodes().len()];
         hidden.into_iter().for_each(|node| is_hidden[node] = true);
         let (paints, skins, rest) = (paints.collect(), skins.to_vec(), Bounds::EMPTY);
-        let figure = Self { meshes, instances, skins, paints, lights, is_hidden, controls, rest };
+        let figure = Self { meshes, instances, skins, paints, lights, is_hidden, controls, expressions: None, rest };
 
         let (resting, mut rest) = (Actor::new("", rig.clone()), Bounds::EMPTY);
         figure.parts(&resting, &figure.look(&resting, &[], None), |part| {
             rest = rest.union(part.bounds.transformed(&part.to_actor));
         });
         Self { rest, ..figure }
+    }
+
+    pub fn with_expressions(self, expressions: Option<Expressions>) -> Self {
+        Self { expressions, ..self }
+    }
+
+    /// The expressions, unless the actor has another rig, as one that a host binds may.
+    fn expressions_of(&self, actor: &Actor) -> Option<&Expressions> {
+        self.expressions.as_ref().filter(|expressions| expressions.fits(actor.rig()))
     }
 
     /// Whether it has neither triangles nor lights.
@@ -144,6 +154,14 @@ impl Figure {
             is_hidden: Cow::Borrowed(&self.is_hidden),
         };
         let mut materials = HashMap::new();
+        let expressed = self.expressions_of(actor).map(|it| it.material_values(actor.pose()));
+        for (name, numbers) in expressed.into_iter().flatten() {
+            if let Some(&(_, Control::Material(index, value))) =
+                self.controls.iter().find(|control| control.0 == name)
+            {
+                materials.entry(index).or_insert(self.paints[index].material).set(value, &numbers);
+            }
+        }
         for &(property, control) in driven.iter().filter(|it| it.0 < actor.rig().properties().len())
         {
             let numbers = actor.pose().numbers(property);
@@ -193,6 +211,9 @@ impl Figure {
         for instance in self.instances.iter().filter(|instance| look.shows(instance.node)) {
             let node = frame(actor, instance.node);
             let weights = instance.node.map_or(&[][..], |node| actor.pose().morph(node));
+            let expressed = self.expressions_of(actor).zip(instance.node);
+            let expressed = expressed.map(|(all, node)| all.morph(actor.pose(), node));
+            let weights = expressed.as_deref().unwrap_or(weights);
             let joints = instance.skin.map_or(&no_joints, |skin| {
                 let matrices =
                     || self.skins[skin].matrices(actor.matrices()).map(Affine3::from_mat4);

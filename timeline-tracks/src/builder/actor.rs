@@ -18,7 +18,7 @@ impl Actor {
         Self::default()
     }
 
-    /// One with the nodes and animations of a glTF or GLB file.
+    /// One with the nodes and animations of a model file.
     pub fn model(file: impl Into<String>) -> Self {
         Self::of(Fields::default().with("model", file.into()))
     }

@@ -17,7 +17,7 @@ impl Animation {
         Self::default()
     }
 
-    /// One from a glTF or GLB file.
+    /// One from a model file.
     pub fn file(file: impl Into<String>) -> Self {
         Self::of(Fields::default().with("file", file.into()))
     }

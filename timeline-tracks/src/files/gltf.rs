@@ -12,6 +12,8 @@
 //! ```
 
 mod bake;
+#[cfg(feature = "meshes")]
+pub(super) mod write;
 
 pub use bake::{BakeError, Baked, bake};
 pub use timeline_model::gltf::{GltfError, read};

@@ -72,7 +72,7 @@ pub(crate) struct OutputWeightSpec {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct ActorSpec {
-    /// A glTF or GLB file, relative to this one.
+    /// A glTF, FBX, VRM or BVH file, relative to this one.
     pub model: Option<String>,
     /// A hierarchy, for an actor without a model.
     pub nodes: Vec<NodeSpec>,

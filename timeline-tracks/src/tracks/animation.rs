@@ -40,7 +40,7 @@ pub(crate) use spec::{
     check_recast, find_node,
 };
 pub use spec::{find_animation, read_keys, read_mask, read_value};
-pub use timeline_model::{Model, ModelCamera, Skin};
+pub use timeline_model::{Expressions, Model, ModelCamera, Skin};
 pub use timeline_pose::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
     ClipBuilder, ClipError, Interpolation, Keys, Mask, RotationKey, Unmatched,

@@ -3,33 +3,8 @@
 use glam::{Vec2, Vec4};
 
 use super::{Decoder, tables};
-use crate::appearance::{Alpha, Bitmap, Control, Map, MapKind, Material, MaterialValue, Wrap};
+use crate::appearance::{Alpha, Bitmap, Map, MapKind, Material, Wrap};
 use crate::gltf::error::{GltfError, Place, Result, entry};
-
-/// Each value's pointer, from its material.
-const VALUE_POINTERS: [(&str, MaterialValue); 9] = [
-    ("pbrMetallicRoughness/baseColorFactor", MaterialValue::BaseColour),
-    ("pbrMetallicRoughness/metallicFactor", MaterialValue::Metallic),
-    ("pbrMetallicRoughness/roughnessFactor", MaterialValue::Roughness),
-    ("emissiveFactor", MaterialValue::Emission),
-    (
-        "extensions/KHR_materials_emissive_strength/emissiveStrength",
-        MaterialValue::EmissionStrength,
-    ),
-    ("extensions/KHR_materials_transmission/transmissionFactor", MaterialValue::Transmission),
-    ("normalTexture/scale", MaterialValue::NormalScale),
-    ("occlusionTexture/strength", MaterialValue::OcclusionStrength),
-    ("alphaCutoff", MaterialValue::AlphaCutoff),
-];
-
-/// Each map's pointer, from its material, in the order of [`Material::maps`].
-const MAP_POINTERS: [(&str, MapKind); 5] = [
-    ("pbrMetallicRoughness/baseColorTexture", MapKind::BaseColour),
-    ("pbrMetallicRoughness/metallicRoughnessTexture", MapKind::MetallicRoughness),
-    ("emissiveTexture", MapKind::Emission),
-    ("normalTexture", MapKind::Normal),
-    ("occlusionTexture", MapKind::Occlusion),
-];
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -41,23 +16,19 @@ impl Decoder<'_> {
         if let Some(&added) = self.materials.get(&index) {
             return added;
         }
-        let added = self.appearance.materials.len();
         let written =
             index.map(|it| Ok((it, entry(&self.scene.materials, "materials", it, from)?)));
-        let material = match written.transpose() {
+        let (material, in_file) = match written.transpose() {
             Ok(Some((index, written))) => {
-                let material = self.convert(written, &format_args!("materials[{index}]"));
-                self.add_controls(index, added, &material);
-                material
+                (self.convert(written, &format_args!("materials[{index}]")), Some(index))
             }
-            Ok(None) => Material::default(),
+            Ok(None) => (Material::default(), None),
             Err::<_, GltfError>(cause) => {
                 self.warn(cause, "it is drawn white");
-                Material::default()
+                (Material::default(), None)
             }
         };
-        self.appearance.materials.push(material);
-        *self.materials.entry(index).or_insert(added)
+        *self.materials.entry(index).or_insert(self.appearance.add_material(material, in_file))
     }
 
     fn convert(&mut self, written: &tables::Material, place: Place) -> Material {
@@ -111,22 +82,6 @@ impl Decoder<'_> {
             is_double_sided: written.double_sided,
             is_unlit: extensions.unlit.is_some(),
             maps,
-        }
-    }
-
-    fn add_controls(&mut self, index: usize, added: usize, material: &Material) {
-        let mut add = |pointer: &str, value| {
-            let control = Control::Material(added, value);
-            self.appearance.controls.push((format!("materials/{index}/{pointer}"), control));
-        };
-        VALUE_POINTERS.into_iter().for_each(|(pointer, value)| add(pointer, value));
-        for (map, kind) in
-            MAP_POINTERS.into_iter().filter(|it| material.maps[it.1 as usize].is_some())
-        {
-            let transform = format!("{map}/extensions/KHR_texture_transform");
-            add(&format!("{transform}/scale"), MaterialValue::MapScale(kind));
-            add(&format!("{transform}/rotation"), MaterialValue::MapRotation(kind));
-            add(&format!("{transform}/offset"), MaterialValue::MapOffset(kind));
         }
     }
 

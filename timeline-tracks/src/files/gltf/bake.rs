@@ -3,7 +3,7 @@
 mod actor;
 mod meshes;
 mod motion;
-mod output;
+pub(super) mod output;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -26,9 +26,9 @@ pub(super) fn assets(revisions: [&Revision; 2]) -> Vec<Change> {
     let changed = new.into_iter().filter_map(|(name, checksum)| {
         let noun = match &*name.extension()?.to_string_lossy().to_ascii_lowercase() {
             "yaml" | "yml" | "json" => return None,
-            "glb" | "gltf" => "model",
+            it if crate::files::MODEL_EXTENSIONS.contains(&it) => "model",
             "wav" | "ogg" | "mp3" | "flac" => "sound",
-            "png" | "jpg" | "jpeg" => "image",
+            "png" | "jpg" | "jpeg" | "webp" | "tga" => "image",
             _ => "file",
         };
         let subject = format!("{noun} {}", quote(&name.to_string_lossy()));

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::meshes::Source;
 use super::motion::{Moment, Motion, Samples};
 use super::output::{LIGHTS, Output, VISIBLE, named};
 use crate::kind::ActorAsset;
-use crate::scene::{ActorId, PropertyKind, PropertyValue};
+use crate::scene::{ActorId, Pose, PropertyKind, PropertyValue};
 use crate::stage::Run;
 use crate::tracks::animation::Model;
 
@@ -19,22 +20,32 @@ pub(super) struct ActorKeys<'a> {
     placement: Motion,
     /// Each with its morph weights.
     nodes: Vec<(Motion, Samples)>,
-    fields: Vec<Field<'a>>,
+    fields: Vec<Field>,
+    /// Its model, if that has expressions.
+    expressive: Option<Arc<Model>>,
 }
 
-/// A property that is named after a field of the actor's model.
-struct Field<'a> {
-    property: usize,
+/// Where a field's values come from.
+#[derive(Clone, Copy)]
+enum Origin {
+    Property(usize),
+    /// An index into the material values of the model's expressions.
+    Expressions(usize),
+}
+
+/// A value that is named after a field of the actor's model.
+struct Field {
+    origin: Origin,
     table: &'static str,
     /// In the model's table.
     index: usize,
     /// From that entry to the field.
-    path: &'a str,
+    path: String,
     samples: Samples,
 }
 
-impl<'a> Field<'a> {
-    fn named(property: usize, name: &'a str, kind: PropertyKind) -> Option<Self> {
+impl Field {
+    fn named(origin: Origin, name: &str, kind: PropertyKind) -> Option<Self> {
         let tables = ["materials", LIGHTS, "nodes"].into_iter();
         let (table, rest) =
             tables.filter_map(|it| Some((it, name.strip_prefix(it)?.strip_prefix('/')?))).next()?;
@@ -44,7 +55,7 @@ impl<'a> Field<'a> {
             _ => (1..=4).contains(&kind.width()),
         };
         let index = index.parse().ok().filter(|_| is_keyable)?;
-        Some(Self { property, table, index, path, samples: Samples::default() })
+        Some(Self { origin, table, index, path: path.to_owned(), samples: Samples::default() })
     }
 }
 
@@ -52,21 +63,38 @@ impl<'a> ActorKeys<'a> {
     pub(super) fn new(asset: &'a ActorAsset, id: ActorId) -> Self {
         let nodes = asset.rig().nodes().iter().map(|_| Default::default()).collect();
         let properties = asset.rig().properties().iter().enumerate();
-        let fields =
-            properties.filter_map(|(at, it)| Field::named(at, it.name(), it.kind())).collect();
-        Self { asset, id, shown: Samples::default(), placement: Motion::default(), nodes, fields }
+        let mut fields: Vec<_> = properties
+            .filter_map(|(at, it)| Field::named(Origin::Property(at), it.name(), it.kind()))
+            .collect();
+        let expressive = (asset.attachment::<Model>())
+            .filter(|it| it.expressions().is_some() && it.rig().shares_nodes_with(asset.rig()));
+        if let Some(expressions) = expressive.as_deref().and_then(Model::expressions) {
+            let values = expressions.material_values(&Pose::rest(asset.rig())).into_iter().enumerate();
+            let values = values.filter(|(_, (name, _))| asset.rig().find_property(name).is_none());
+            fields.extend(values.filter_map(|(at, (name, rest))| {
+                Field::named(Origin::Expressions(at), name, PropertyKind::Vector(rest.len()))
+            }));
+        }
+        Self { asset, id, shown: Samples::default(), placement: Motion::default(), nodes, fields, expressive }
     }
 
     pub(super) fn record(&mut self, run: &Run, moment: Moment) {
         let Ok(actor) = run.stage().actor(self.id) else { return };
         self.shown.record(moment, &[f32::from(actor.is_active()); 3]);
         self.placement.record(moment, actor.placement());
+        let expressions = self.expressive.as_deref().and_then(Model::expressions);
         for (index, (motion, morph)) in self.nodes.iter_mut().enumerate() {
             motion.record(moment, actor.pose().local(index));
-            morph.record(moment, actor.pose().morph(index));
+            let shown = expressions.map(|it| it.morph(actor.pose(), index));
+            morph.record(moment, shown.as_deref().unwrap_or(actor.pose().morph(index)));
         }
-        for Field { property, path, samples, .. } in &mut self.fields {
-            match actor.pose().property(*property) {
+        let values = expressions.map(|it| it.material_values(actor.pose())).unwrap_or_default();
+        for Field { origin, path, samples, .. } in &mut self.fields {
+            let value = match *origin {
+                Origin::Property(index) => actor.pose().property(index),
+                Origin::Expressions(index) => PropertyValue::Vector(values[index].1.clone()),
+            };
+            match value {
                 PropertyValue::Bool(is_on) => samples.record(moment, &[is_on.into()]),
                 PropertyValue::Vector(rgb)
                     if rgb.len() == 3 && path.ends_with("baseColorFactor") =>
@@ -85,10 +113,11 @@ impl<'a> ActorKeys<'a> {
         sources: &mut HashMap<PathBuf, Option<Source>>,
     ) -> usize {
         let model = self.asset.attachment::<Model>();
-        let mut source = model.as_ref().and_then(|model| model.file()).and_then(|file| {
+        let mut source = model.as_ref().and_then(|model| {
+            let file = model.file()?;
             let note =
                 |cause| format!("the meshes of `{}` are left out: {cause}", file.path().display());
-            let open = || Source::open(file).map_err(|cause| output.note(note(cause))).ok();
+            let open = || Source::open(model, file, output).map_err(|cause| output.note(note(cause))).ok();
             sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
         });
         // Actors share a model's materials and lights, unless one has values of its own for them.

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::output::{LIGHTS, Output};
 use crate::kind::AssetFile;
-use timeline_model::gltf::{buffers, buffers::Located, container};
+use timeline_model::Model;
+use timeline_model::gltf::{GltfError, buffers, buffers::Located, container};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -33,9 +34,27 @@ fn index(value: &Value) -> Result<usize> {
         .ok_or_else(|| format!("{value} is no index"))
 }
 
+/// A GLB of a model that is in another format, and what could not be put in it.
+#[cfg(feature = "meshes")]
+fn convert(model: &Model) -> Result<(Vec<u8>, Vec<String>)> {
+    let appearance = model.appearance().map_err(|problem| problem.to_string())?;
+    let bytes = crate::files::gltf::write::glb(model.rig(), model.skins(), &appearance);
+    Ok((bytes.ok_or("they are past the 4 GiB that a GLB can hold")?, appearance.warnings))
+}
+
+#[cfg(not(feature = "meshes"))]
+fn convert(_: &Model) -> Result<(Vec<u8>, Vec<String>)> {
+    Err("it is not glTF, and converting it needs the `meshes` feature".into())
+}
+
 impl Source {
-    pub(super) fn open(file: &AssetFile) -> Result<Self> {
-        let bytes = file.read().map_err(|problem| problem.to_string())?;
+    pub(super) fn open(model: &Model, file: &AssetFile, output: &mut Output) -> Result<Self> {
+        let mut bytes = file.read().map_err(|problem| problem.to_string())?;
+        if let Err(GltfError::NotGltf { .. }) = container::split(&bytes) {
+            let warnings;
+            (bytes, warnings) = convert(model)?;
+            warnings.iter().for_each(|it| output.note(format!("`{}`: {it}", file.path().display())));
+        }
         let container = container::split(&bytes).map_err(|error| error.to_string())?;
         let json = serde_json::from_slice(container.json).map_err(|error| error.to_string())?;
         let buffers = container.binary.map(|binary| (0, binary.to_vec())).into_iter().collect();

@@ -6,12 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 /// The table of lights, by its path from the top of the file.
-pub(super) const LIGHTS: &str = "extensions/KHR_lights_punctual/lights";
+pub const LIGHTS: &str = "extensions/KHR_lights_punctual/lights";
 /// The path from a node to whether it is shown.
-pub(super) const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
+pub const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
 
 /// A node with a name and children, either of which may be empty.
-pub(super) fn named(name: &str, children: &[usize]) -> Value {
+pub fn named(name: &str, children: &[usize]) -> Value {
     let mut node = json!({});
     if !name.is_empty() {
         node["name"] = name.into();
@@ -23,7 +23,7 @@ pub(super) fn named(name: &str, children: &[usize]) -> Value {
 }
 
 #[derive(Default)]
-pub(super) struct Output {
+pub struct Output {
     tables: IndexMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
     /// The length of the second buffer, which has no bytes: it is where packed views would unpack to.
@@ -32,30 +32,30 @@ pub(super) struct Output {
     channels: Vec<Value>,
     /// The accessor of each list of key times, by its bits.
     axes: HashMap<Vec<u32>, usize>,
-    pub(super) extensions_used: BTreeSet<String>,
-    pub(super) extensions_required: BTreeSet<String>,
-    pub(super) copyrights: IndexSet<String>,
-    pub(super) notes: IndexSet<String>,
+    pub extensions_used: BTreeSet<String>,
+    pub extensions_required: BTreeSet<String>,
+    pub copyrights: IndexSet<String>,
+    pub notes: IndexSet<String>,
 }
 
 impl Output {
-    pub(super) fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: String) {
         self.notes.insert(note);
     }
 
-    pub(super) fn count(&self, table: &str) -> usize {
+    pub fn count(&self, table: &str) -> usize {
         self.tables.get(table).map_or(0, Vec::len)
     }
 
     /// Adds an entry to a table, and returns its index.
-    pub(super) fn add(&mut self, table: &'static str, entry: Value) -> usize {
+    pub fn add(&mut self, table: &'static str, entry: Value) -> usize {
         self.tables.entry(table).or_default().push(entry);
         self.count(table) - 1
     }
 
     /// Sets the field at a path from an entry, and names the extensions on the way. It does nothing,
     /// and returns false, if the path leads through a texture that the entry lacks, or through no object.
-    pub(super) fn set_field(
+    pub fn set_field(
         &mut self,
         table: &str,
         index: usize,
@@ -86,13 +86,13 @@ impl Output {
     }
 
     /// Adds a buffer view of `bytes`, with the other keys of `view`.
-    pub(super) fn add_view(&mut self, bytes: &[u8], mut view: Value) -> usize {
+    pub fn add_view(&mut self, bytes: &[u8], mut view: Value) -> usize {
         self.append(bytes, &mut view);
         self.add("bufferViews", view)
     }
 
     /// The same for `bytes` that stay packed, as the view's meshopt `extension` says.
-    pub(super) fn add_packed_view(
+    pub fn add_packed_view(
         &mut self,
         bytes: &[u8],
         mut view: Value,
@@ -108,7 +108,7 @@ impl Output {
     }
 
     /// Adds an accessor of elements of `width` numbers.
-    pub(super) fn add_floats(&mut self, floats: &[f32], width: usize) -> usize {
+    pub fn add_floats(&mut self, floats: &[f32], width: usize) -> usize {
         let bytes: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
         let shape = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
         let (view, count) = (self.add_view(&bytes, json!({})), floats.len() / width);
@@ -119,7 +119,7 @@ impl Output {
     }
 
     /// Adds an accessor of booleans, which are unsigned bytes.
-    pub(super) fn add_flags(&mut self, flags: impl Iterator<Item = bool>) -> usize {
+    pub fn add_flags(&mut self, flags: impl Iterator<Item = bool>) -> usize {
         let bytes: Vec<u8> = flags.map(u8::from).collect();
         let (view, count) = (self.add_view(&bytes, json!({})), bytes.len());
         self.add(
@@ -128,12 +128,12 @@ impl Output {
         )
     }
 
-    pub(super) fn has_channels(&self) -> bool {
+    pub fn has_channels(&self) -> bool {
         !self.channels.is_empty()
     }
 
     /// Adds a channel whose values are in the accessor `values`.
-    pub(super) fn add_channel(
+    pub fn add_channel(
         &mut self,
         target: Value,
         interpolation: &str,
@@ -154,7 +154,7 @@ impl Output {
     }
 
     /// The whole file, unless it is too large.
-    pub(super) fn finish(mut self, name: &str, roots: Vec<usize>) -> Option<Vec<u8>> {
+    pub fn finish(mut self, name: &str, roots: Vec<usize>) -> Option<Vec<u8>> {
         let scene = if roots.is_empty() {
             json!({ "name": name })
         } else {

@@ -39,7 +39,7 @@ pub struct OriginKeys {
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Animation")]
 struct AnimationSpec {
-    /// The glTF or GLB file that holds it.
+    /// The glTF, FBX, VRMA or BVH file that holds it.
     file: Option<String>,
     /// Its name in that file. Default: the entry's own name, or the file's only animation.
     name: Option<String>,

@@ -18,9 +18,8 @@ pub struct AdaptationSpec {
     /// From a node's name in animations to its name in this actor.
     #[serde(default)]
     node_map: IndexMap<String, String>,
-    /// Whether other models' animations are adapted to this one's rest pose and proportions.
-    #[serde(default)]
-    retarget: bool,
+    /// Whether other models' animations are adapted to this one's rest pose and proportions. Default: false, but true for a VRM.
+    retarget: Option<bool>,
     /// From a humanoid role, such as `left_hand`, to the node that has it, where the guess is wrong.
     #[serde(default)]
     roles: IndexMap<String, Option<String>>,
@@ -31,7 +30,7 @@ impl Section for RetargetSection {
     type Actor = AdaptationSpec;
 
     fn read_actor(&self, load: &mut Load, actor: &ActorAsset, spec: AdaptationSpec) -> Outcome {
-        if spec.node_map.is_empty() && spec.roles.is_empty() && !spec.retarget {
+        if spec.node_map.is_empty() && spec.roles.is_empty() && spec.retarget.is_none() {
             return Ok(());
         }
         let at = |key| actor.path().key(key);
@@ -53,7 +52,9 @@ impl Section for RetargetSection {
                 .is_ok()
         });
         let adapted = load.edit_rig(actor, actor.path(), |rig| {
-            rig.retarget(spec.retarget);
+            if let Some(retarget) = spec.retarget {
+                rig.retarget(retarget);
+            }
             for (from, to) in mapped {
                 rig.map_node(from, to);
             }

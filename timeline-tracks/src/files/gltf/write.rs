@@ -1,0 +1,262 @@
+//! Writes a model that is not in glTF, or that was put together in memory, as a GLB with no animations.
+
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3};
+use serde_json::{Value, json};
+use timeline_model::Skin;
+use timeline_model::appearance::{
+    Alpha, Appearance, Displacement, Influence, Light, LightKind, Map, Material, Primitive, Wrap,
+};
+
+use super::bake::output::{LIGHTS, Output, VISIBLE, named};
+use crate::scene::{Rig, Transform};
+
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+
+/// Nodes, skins and materials keep their indices. A node shows at most one mesh, once, and holds at
+/// most one light. `None` if it is too large for a GLB.
+pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) -> Option<Vec<u8>> {
+    let mut writer = Writer { appearance, output: Output::default(), textures: HashMap::new() };
+    appearance.materials.iter().for_each(|material| writer.material(material));
+    let mut children = vec![Vec::new(); rig.nodes().len() + 1];
+    for (index, node) in rig.nodes().iter().enumerate() {
+        children[node.parent().unwrap_or(rig.nodes().len())].push(index);
+    }
+    for (node, children) in rig.nodes().iter().zip(&children) {
+        let (mut written, rest) = (named(node.name(), children), node.rest());
+        if rest != Transform::IDENTITY {
+            written["translation"] = json!(rest.position.to_array());
+            written["rotation"] = json!(rest.rotation.to_array());
+            written["scale"] = json!(rest.scale.to_array());
+        }
+        writer.output.add("nodes", written);
+    }
+    for skin in skins {
+        let numbers: Vec<f32> = skin.inverse_binds().iter().flat_map(|it| it.to_cols_array()).collect();
+        let matrices = writer.accessor(bytemuck::cast_slice(&numbers), FLOAT, "MAT4", None);
+        writer.output.add("skins", json!({ "joints": skin.joints(), "inverseBindMatrices": matrices }));
+    }
+    let mut meshes = HashMap::new();
+    for instance in &appearance.instances {
+        let primitives = &appearance.meshes[instance.mesh].primitives;
+        let Some(index) = instance.node.filter(|_| !primitives.is_empty()) else { continue };
+        let node = &rig.nodes()[index];
+        let mesh = *meshes.entry(instance.mesh).or_insert_with(|| {
+            let primitives: Value = primitives.iter().map(|it| writer.primitive(it)).collect();
+            let mut mesh = json!({ "primitives": primitives });
+            if !node.morph_names().is_empty() {
+                mesh["extras"]["targetNames"] = node.morph_names().into();
+            }
+            writer.output.add("meshes", mesh)
+        });
+        let mut set = |path, value: Value| writer.output.set_field("nodes", index, path, value);
+        set("mesh", mesh.into());
+        instance.skin.into_iter().for_each(|skin| _ = set("skin", skin.into()));
+        if !node.morph().is_empty() {
+            set("weights", node.morph().into());
+        }
+    }
+    for &node in &appearance.hidden {
+        writer.output.set_field("nodes", node, VISIBLE, false.into());
+    }
+    appearance.lights.iter().for_each(|light| writer.light(light));
+    writer.output.finish("", children.pop()?)
+}
+
+struct Writer<'a> {
+    appearance: &'a Appearance,
+    output: Output,
+    /// The image of each bitmap that has been written.
+    textures: HashMap<usize, usize>,
+}
+
+impl Writer<'_> {
+    /// `bytes` are in the processor's order, which on every supported one is glTF's.
+    fn accessor(&mut self, bytes: &[u8], kind: u32, shape: &str, target: Option<u32>) -> usize {
+        let width = match shape {
+            "SCALAR" => 1,
+            "VEC2" => 2,
+            "VEC3" => 3,
+            "VEC4" => 4,
+            _ => 16,
+        };
+        let count = bytes.len() / width / if kind == UNSIGNED_SHORT { 2 } else { 4 };
+        let view = self.output.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
+        let accessor =
+            json!({ "bufferView": view, "type": shape, "componentType": kind, "count": count });
+        self.output.add("accessors", accessor)
+    }
+
+    fn floats(&mut self, bytes: &[u8], shape: &str) -> Value {
+        self.accessor(bytes, FLOAT, shape, Some(VERTICES)).into()
+    }
+
+    fn positions(&mut self, points: &[Vec3]) -> Value {
+        let accessor = self.accessor(bytemuck::cast_slice(points), FLOAT, "VEC3", Some(VERTICES));
+        for (key, pick) in [("min", Vec3::min as fn(_, _) -> _), ("max", Vec3::max)] {
+            let bound = points.iter().copied().reduce(pick).unwrap_or_default();
+            self.output.set_field("accessors", accessor, key, json!(bound.to_array()));
+        }
+        accessor.into()
+    }
+
+    fn primitive(&mut self, primitive: &Primitive) -> Value {
+        let mut attributes = json!({ "POSITION": self.positions(&primitive.positions) });
+        if !primitive.normals.is_empty() {
+            attributes["NORMAL"] = self.floats(bytemuck::cast_slice(&primitive.normals), "VEC3");
+        }
+        if !primitive.colours.is_empty() {
+            attributes["COLOR_0"] = self.floats(bytemuck::cast_slice(&primitive.colours), "VEC4");
+        }
+        // glTF wants coordinates wherever the material has a map.
+        let has_maps = self.appearance.materials[primitive.material].maps.iter().any(Option::is_some);
+        let blank = (has_maps && primitive.coordinates.is_empty())
+            .then(|| vec![Vec2::ZERO; primitive.positions.len()]);
+        for (set, coordinates) in primitive.coordinates.iter().chain(&blank).enumerate() {
+            attributes[format!("TEXCOORD_{set}")] =
+                self.floats(bytemuck::cast_slice(coordinates), "VEC2");
+        }
+        let width = primitive.influences_by_vertex().next().map_or(0, <[_]>::len);
+        for set in 0..width.div_ceil(4) {
+            let four = |all: &[Influence]| {
+                [0, 1, 2, 3].map(|at| all.get(4 * set + at).map_or((0, 0.0), |it| (it.joint, it.weight)))
+            };
+            let (joints, weights): (Vec<u16>, Vec<f32>) =
+                primitive.influences_by_vertex().flat_map(four).unzip();
+            let joints = bytemuck::cast_slice(&joints);
+            attributes[format!("JOINTS_{set}")] =
+                self.accessor(joints, UNSIGNED_SHORT, "VEC4", Some(VERTICES)).into();
+            attributes[format!("WEIGHTS_{set}")] = self.floats(bytemuck::cast_slice(&weights), "VEC4");
+        }
+        let indices = bytemuck::cast_slice(&primitive.triangles);
+        let indices = self.accessor(indices, UNSIGNED_INT, "SCALAR", Some(INDICES));
+        let mut written =
+            json!({ "attributes": attributes, "indices": indices, "material": primitive.material });
+        if !primitive.morph_targets.is_empty() {
+            let count = primitive.positions.len();
+            written["targets"] =
+                primitive.morph_targets.iter().map(|moved| self.morph_target(moved, count)).collect();
+        }
+        written
+    }
+
+    /// Sparse, as a face has many targets that each move few of a body's vertices.
+    fn morph_target(&mut self, moved: &[Displacement], count: usize) -> Value {
+        let mut moved = moved.to_vec();
+        moved.sort_by_key(|it| it.vertex);
+        moved.dedup_by_key(|it| it.vertex);
+        let vertices: Vec<u32> = moved.iter().map(|it| it.vertex).collect();
+        let mut add = |values: Vec<Vec3>| {
+            let still = (values.len() < count).then_some(Vec3::ZERO);
+            let [min, max] = [Vec3::min, Vec3::max].map(|pick| {
+                values.iter().copied().chain(still).reduce(pick).unwrap_or_default().to_array()
+            });
+            let mut accessor =
+                json!({ "type": "VEC3", "componentType": FLOAT, "count": count, "min": min, "max": max });
+            if !values.is_empty() {
+                let [indices, numbers] = [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&values)]
+                    .map(|bytes| self.output.add_view(bytes, json!({})));
+                accessor["sparse"] = json!({
+                    "count": values.len(),
+                    "indices": { "bufferView": indices, "componentType": UNSIGNED_INT },
+                    "values": { "bufferView": numbers },
+                });
+            }
+            self.output.add("accessors", accessor)
+        };
+        let mut target = json!({ "POSITION": add(moved.iter().map(|it| it.position).collect()) });
+        if moved.iter().any(|it| it.normal != Vec3::ZERO) {
+            target["NORMAL"] = add(moved.iter().map(|it| it.normal).collect()).into();
+        }
+        target
+    }
+
+    fn material(&mut self, material: &Material) {
+        let mut written = json!({
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.base_colour.to_array(),
+                "metallicFactor": material.metallic,
+                "roughnessFactor": material.roughness,
+            },
+            "emissiveFactor": (material.emission * material.emission_strength.min(1.0)).to_array(),
+            "doubleSided": material.is_double_sided,
+        });
+        match material.alpha {
+            Alpha::Opaque => {}
+            Alpha::Blend => written["alphaMode"] = "BLEND".into(),
+            Alpha::Mask => {
+                (written["alphaMode"], written["alphaCutoff"]) =
+                    ("MASK".into(), material.alpha_cutoff.into());
+            }
+        }
+        let slots = [
+            (Some("pbrMetallicRoughness"), "baseColorTexture"),
+            (Some("pbrMetallicRoughness"), "metallicRoughnessTexture"),
+            (None, "emissiveTexture"),
+            (None, "normalTexture"),
+            (None, "occlusionTexture"),
+        ];
+        for ((within, key), map) in slots.into_iter().zip(&material.maps) {
+            let Some(map) = map else { continue };
+            within.into_iter().fold(&mut written, |all, key| &mut all[key])[key] = self.map(map);
+        }
+        let index = self.output.add("materials", written);
+        let mut set = |path, value| self.output.set_field("materials", index, path, value);
+        if material.is_unlit {
+            set("extensions/KHR_materials_unlit", json!({}));
+        } else if material.emission_strength > 1.0 && material.emission != Vec3::ZERO {
+            let path = "extensions/KHR_materials_emissive_strength/emissiveStrength";
+            set(path, material.emission_strength.into());
+        }
+    }
+
+    fn map(&mut self, map: &Map) -> Value {
+        let source = *self.textures.entry(map.bitmap).or_insert_with(|| {
+            let view = self.output.add_view(&self.appearance.bitmaps[map.bitmap].to_png(), json!({}));
+            self.output.add("images", json!({ "bufferView": view, "mimeType": "image/png" }))
+        });
+        let [across, down] = map.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => 10497,
+            Wrap::Mirror => 33648,
+            Wrap::Clamp => 33071,
+        });
+        let filter = if map.is_pixelated { 9728 } else { 9729 };
+        let sampler = json!({ "wrapS": across, "wrapT": down, "magFilter": filter });
+        let sampler = self.output.add("samplers", sampler);
+        let texture = self.output.add("textures", json!({ "source": source, "sampler": sampler }));
+        let mut written = json!({ "index": texture, "texCoord": map.set });
+        if (map.scale, map.rotation, map.offset) != (Vec2::ONE, 0.0, Vec2::ZERO) {
+            self.output.extensions_used.insert("KHR_texture_transform".into());
+            written["extensions"]["KHR_texture_transform"] = json!({
+                "scale": map.scale.to_array(),
+                "rotation": map.rotation,
+                "offset": map.offset.to_array(),
+            });
+        }
+        written
+    }
+
+    fn light(&mut self, light: &Light) {
+        let Some(node) = light.node else { return };
+        let mut written = json!({ "color": light.colour.to_array(), "intensity": light.intensity });
+        written["type"] = match light.kind {
+            LightKind::Directional => "directional".into(),
+            LightKind::Point => "point".into(),
+            LightKind::Spot => {
+                let [inner, outer] = light.cone;
+                written["spot"] = json!({ "innerConeAngle": inner, "outerConeAngle": outer });
+                "spot".into()
+            }
+        };
+        if light.kind != LightKind::Directional && light.range.is_finite() {
+            written["range"] = light.range.into();
+        }
+        let index = self.output.add(LIGHTS, written);
+        self.output.set_field("nodes", node, "extensions/KHR_lights_punctual/light", index.into());
+    }
+}
