@@ -12,6 +12,7 @@ use timeline_tracks::{
     kind::MemorySource,
     sequence::{Loader, Sequence},
     stage::Run,
+    tracks::audio::AudioSource,
 };
 
 const SHOT: &str = "
@@ -107,6 +108,13 @@ pub fn picture(bytes: &[u8]) -> bool {
     let cast = Cast::new(&run, Style::default());
     cast.picture(run.stage(), 1.0).draw([24, 24]);
     cast.warnings().is_empty()
+}
+
+/// A sound file. What is accepted has finite levels.
+pub fn sound(bytes: &[u8]) -> bool {
+    let levels = AudioSource::from_bytes("sound", bytes.to_vec()).and_then(|sound| sound.levels());
+    assert!(levels.as_ref().map_or(true, |levels| levels.rms.is_finite()));
+    levels.is_ok()
 }
 
 /// A Unity timeline.

@@ -51,7 +51,8 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
     for (index, joint) in joints.iter().enumerate() {
         let keyed = if joint.channels.is_empty() { &[][..] } else { &numbers };
         let poses: Vec<_> = keyed.chunks(width.max(1)).map(|frame| joint.pose(frame)).collect();
-        let rest = poses.first().copied().unwrap_or(Transform::from_position(joint.offset.as_vec3()));
+        let rest =
+            poses.first().copied().unwrap_or(Transform::from_position(joint.offset.as_vec3()));
         rig.node(&joint.name, joint.parent, rest);
         let mut add = |part, property, values: &dyn Fn() -> Vec<f32>| {
             if count > 0 && joint.channels.iter().any(|channel| channel.0 == part) {
@@ -108,10 +109,13 @@ fn words<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<(
         }
         for piece in line.split_whitespace().flat_map(|it| it.split_inclusive(['{', '}'])) {
             let (word, brace) = piece.split_at(piece.find(['{', '}']).unwrap_or(piece.len()));
-            words.extend([word, brace].into_iter().filter(|it| !it.is_empty()).map(|it| (number, it)));
+            words.extend(
+                [word, brace].into_iter().filter(|it| !it.is_empty()).map(|it| (number, it)),
+            );
         }
     }
-    Err(if words.is_empty() { "the file is empty" } else { "it is truncated: it has no MOTION" }.into())
+    Err(if words.is_empty() { "the file is empty" } else { "it is truncated: it has no MOTION" }
+        .into())
 }
 
 fn is(word: &str, keyword: &str) -> bool {
@@ -123,23 +127,33 @@ fn too_many_joints() -> String {
 }
 
 fn expected(line: usize, wanted: &str, found: &str) -> String {
-    format!("line {line}: expected {wanted}, found {:?}", found.chars().take(40).collect::<String>())
+    format!(
+        "line {line}: expected {wanted}, found {:?}",
+        found.chars().take(40).collect::<String>()
+    )
 }
 
 /// Some programs write a decimal comma.
 fn number(line: usize, word: &str) -> Result<f64> {
     let number = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>());
-    number.ok().filter(|it| (*it as f32).is_finite()).ok_or_else(|| expected(line, "a number", word))
+    number
+        .ok()
+        .filter(|it| (*it as f32).is_finite())
+        .ok_or_else(|| expected(line, "a number", word))
 }
 
 /// The joints, parents first, and how many numbers make a frame. An end site is a joint with no channels.
-fn hierarchy<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(Vec<Joint>, usize)> {
+fn hierarchy<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(Vec<Joint>, usize)> {
     let mut words = words(lines)?.into_iter().skip(1).peekable();
     let (mut joints, mut open, mut width) = (Vec::<Joint>::new(), Vec::<usize>::new(), 0);
     while let Some((line, word)) = words.next() {
         let mut next = || words.next().unwrap_or((line, "MOTION"));
         match (&*word.to_ascii_uppercase(), open.last().copied()) {
-            (keyword @ ("ROOT" | "JOINT" | "END"), parent) if parent.is_some() || keyword == "ROOT" => {
+            (keyword @ ("ROOT" | "JOINT" | "END"), parent)
+                if parent.is_some() || keyword == "ROOT" =>
+            {
                 let name = name(&mut words, line)?;
                 let name = match parent.filter(|_| keyword == "END") {
                     Some(parent) => format!("{}_end", joints[parent].name),
@@ -161,18 +175,23 @@ fn hierarchy<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(
             ("CHANNELS", Some(joint)) if joints[joint].channels.is_empty() => {
                 let (line, word) = next();
                 let count = word.parse().ok().filter(|count| *count <= 9);
-                let count: usize = count.ok_or_else(|| expected(line, "a count from 0 to 9", word))?;
+                let count: usize =
+                    count.ok_or_else(|| expected(line, "a count from 0 to 9", word))?;
                 let channels: Result<_> = (0..count).map(|_| channel(next())).collect();
                 (joints[joint].channels, joints[joint].first) = (channels?, width);
                 width += count;
             }
             ("}", Some(_)) => drop(open.pop()),
-            (_, Some(_)) => return Err(expected(line, "OFFSET, CHANNELS, JOINT, End Site or }", word)),
+            (_, Some(_)) => {
+                return Err(expected(line, "OFFSET, CHANNELS, JOINT, End Site or }", word));
+            }
             (_, None) => return Err(expected(line, "ROOT or MOTION", word)),
         }
     }
     match open.last() {
-        Some(&joint) => Err(format!("the braces of joint {:?} are never closed", joints[joint].name)),
+        Some(&joint) => {
+            Err(format!("the braces of joint {:?} are never closed", joints[joint].name))
+        }
         None if joints.is_empty() => Err("it has no ROOT".into()),
         None => Ok((joints, width)),
     }
@@ -193,7 +212,8 @@ fn name<'a>(
 }
 
 fn channel((line, word): (usize, &str)) -> Result<(Part, usize)> {
-    let parts = [("position", Part::Position), ("rotation", Part::Rotation), ("scale", Part::Scale)];
+    let parts =
+        [("position", Part::Position), ("rotation", Part::Rotation), ("scale", Part::Scale)];
     let known = word.split_at_checked(1).and_then(|(axis, rest)| {
         let part = parts.into_iter().find(|(name, _)| is(rest, name))?.1;
         Some((part, ["x", "y", "z"].into_iter().position(|it| is(axis, it))?))

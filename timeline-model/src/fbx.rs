@@ -14,7 +14,7 @@ use timeline_document::AssetFile;
 use timeline_pose::{Rig, Transform};
 use ufbx::{CoordinateAxes, ErrorType, Node, Scene};
 
-use crate::{Model, ModelCamera, Skin, assemble};
+use crate::{FbxFacts, FbxNode, Model, ModelCamera, Skin, assemble};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -27,7 +27,9 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8]) -> Result<Model> {
     let skeleton = rig(&scene)?;
     let skeleton = with_bind_pose(&skeleton, &scene).unwrap_or(skeleton);
     let (takes, properties) = takes::read(&scene)?;
-    let model = assemble::model(&skeleton, properties, takes).map_err(|(_, cause)| cause)?;
+    let (starts, takes) = takes.into_iter().unzip();
+    let mut model = assemble::model(&skeleton, properties, takes).map_err(|(_, cause)| cause)?;
+    model.fbx_facts = Some(facts(&scene, starts));
     let mut images: Vec<String> =
         scene.textures.iter().filter_map(|texture| textures::find(file, texture)).collect();
     images.sort();
@@ -71,9 +73,15 @@ fn load(bytes: &[u8], contents: Contents) -> Result<ufbx::SceneRoot> {
     } else if !is_binary && !closes_its_braces(bytes) {
         return Err(TRUNCATED.into());
     }
-    ufbx::load_memory(bytes, options).map_err(|error| explain(&error))
+    let is_cut = is_binary && !bytes.ends_with(&FOOTER);
+    ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
+        ErrorType::Unknown | ErrorType::Io if is_cut => TRUNCATED.into(),
+        _ => explain(&error),
+    })
 }
 
+/// The last bytes of a binary file.
+const FOOTER: [u8; 4] = [0x75, 0x8F, 0x29, 0x0B];
 const TRUNCATED: &str = "the FBX file is truncated";
 
 /// ufbx takes a text file that ends early for a smaller scene.
@@ -145,7 +153,8 @@ fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = (&str, &ufbx::Blend
     (&mesh.blend_deformers).into_iter().flat_map(|deformer| {
         (&deformer.channels).into_iter().map(|channel| {
             let name = &*channel.element.name;
-            let own = name.strip_prefix(&*deformer.element.name).and_then(|it| it.strip_prefix('.'));
+            let own =
+                name.strip_prefix(&*deformer.element.name).and_then(|it| it.strip_prefix('.'));
             (own.unwrap_or(name), channel)
         })
     })
@@ -195,6 +204,30 @@ fn camera(index: usize, node: &Node) -> Option<ModelCamera> {
         properties: Some(ModelCamera::property_names(camera.element.typed_id as usize)),
         ..ModelCamera::new(name, index, fov.filter(|_| is_perspective), near, far)
     })
+}
+
+fn facts(scene: &Scene, take_starts: Vec<f64>) -> FbxFacts {
+    let unit = Some(scene.metadata.geometry_scale).filter(|it| it.is_normal()).unwrap_or(1.0);
+    let node = |(_, node): (usize, &Node)| {
+        let pivot = ufbx::find_prop(&node.element.props, "RotationPivot").map(|it| it.value_vec4);
+        let pivot = pivot.map(|it| (DVec3::new(it.x, it.y, it.z) * unit).as_vec3());
+        FbxNode {
+            is_bone: node.bone.is_some(),
+            mesh: node.mesh.as_ref().map(|mesh| mesh.element.name.to_string()),
+            pivot: pivot.filter(|it| it.is_finite()).unwrap_or_default(),
+        }
+    };
+    FbxFacts {
+        unit,
+        frame_rate: frame_rate(scene),
+        take_starts,
+        materials: scene.materials.iter().map(|it| it.element.name.to_string()).collect(),
+        nodes: nodes(scene).map(node).collect(),
+    }
+}
+
+fn frame_rate(scene: &Scene) -> f64 {
+    Some(scene.settings.frames_per_second).filter(|it| (1.0..1e4).contains(it)).unwrap_or(30.0)
 }
 
 fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {

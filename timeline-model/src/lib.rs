@@ -26,6 +26,7 @@ mod decode;
 mod expressions;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod fbx_facts;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 #[cfg(feature = "gltf")]
@@ -36,5 +37,7 @@ mod skin;
 #[cfg(feature = "gltf")]
 pub use decode::{MODEL_EXTENSIONS, model};
 pub use expressions::Expressions;
+#[doc(hidden)]
+pub use fbx_facts::{FbxFacts, FbxNode};
 pub use model::{Model, ModelCamera};
 pub use skin::Skin;

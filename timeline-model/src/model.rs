@@ -4,7 +4,7 @@ use timeline_document::AssetFile;
 use timeline_pose::AnimationClip;
 use timeline_pose::{Rig, canonical_name};
 
-use crate::{Expressions, Skin};
+use crate::{Expressions, FbxFacts, Skin};
 
 /// What a model file holds for a sequencer: a rig, its animations, its skins and its cameras.
 /// Its meshes stay in the file until they are asked for.
@@ -15,6 +15,7 @@ pub struct Model {
     cameras: Vec<ModelCamera>,
     skins: Vec<Skin>,
     expressions: Option<Expressions>,
+    pub(crate) fbx_facts: Option<FbxFacts>,
     file: Option<AssetFile>,
     named_files: Vec<String>,
 }
@@ -23,7 +24,16 @@ impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
         let (cameras, skins, named_files) = Default::default();
-        Self { rig, animations, cameras, skins, expressions: None, file: None, named_files }
+        Self {
+            rig,
+            animations,
+            cameras,
+            skins,
+            expressions: None,
+            fbx_facts: None,
+            file: None,
+            named_files,
+        }
     }
 
     /// Sets the cameras.
@@ -94,6 +104,12 @@ impl Model {
     /// The skins, in file order. One that cannot be read is left out, since playing needs none.
     pub fn skins(&self) -> &[Skin] {
         &self.skins
+    }
+
+    /// `None` if it is not from an FBX file.
+    #[doc(hidden)]
+    pub fn fbx_facts(&self) -> Option<&FbxFacts> {
+        self.fbx_facts.as_ref()
     }
 
     /// A VRM's expressions, if it has any.

@@ -10,6 +10,12 @@ pub struct Skin {
 }
 
 impl Skin {
+    /// A skin for the mesh of one node, with an inverse bind matrix for each joint.
+    #[doc(hidden)]
+    pub fn new(joints: Vec<usize>, inverse_binds: Vec<Mat4>, node: usize) -> Self {
+        Self { name: String::new(), joints, inverse_binds, nodes: vec![node] }
+    }
+
     /// May be empty.
     pub fn name(&self) -> &str {
         &self.name

@@ -202,7 +202,8 @@ impl Decoded {
                 }
                 let mut warnings = std::mem::take(&mut appearance.warnings);
                 let figure =
-                    Figure::new(appearance, model.rig(), model.skins(), textures, &mut warnings).with_expressions(model.expressions().cloned());
+                    Figure::new(appearance, model.rig(), model.skins(), textures, &mut warnings)
+                        .with_expressions(model.expressions().cloned());
                 let file =
                     model.file().map(|file| file.path().display().to_string()).unwrap_or_default();
                 decoded.warnings = warnings.iter().map(|it| format!("`{file}`: {it}")).collect();

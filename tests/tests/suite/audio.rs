@@ -2,6 +2,7 @@
 
 mod buses;
 mod clips;
+mod formats;
 mod graphs;
 mod live;
 mod transport;

@@ -6,7 +6,9 @@ use std::io::{Read, Write};
 
 use clap::{Args, ValueEnum};
 use serde_json::Value;
-use timeline_tracks::{document::escape_controls, files, kind::AssetFile};
+use timeline_tracks::{
+    document::escape_controls, files, kind::AssetFile, tracks::audio::AudioSource,
+};
 
 use crate::{failure::Failure, input::SequenceInput, terminal};
 
@@ -68,7 +70,10 @@ impl Sort {
         match (&magic, extension.to_str().unwrap_or_default()) {
             (b"glTF" | b"Kayd" | b"HIER", _) => Self::Model,
             (_, extension) if files::MODEL_EXTENSIONS.contains(&extension) => Self::Model,
-            (b"RIFF" | b"OggS" | b"fLaC", _) | (_, "wav" | "ogg" | "oga" | "mp3" | "flac") => {
+            (b"RIFF" | b"RF64" | b"FORM" | b"OggS" | b"fLaC", _) => Self::Sound,
+            (_, extension) if AudioSource::EXTENSIONS.contains(&extension) => Self::Sound,
+            // The decoder refuses these by name.
+            (_, "wma" | "caf" | "webm" | "mka" | "ac3" | "ape" | "wv" | "w64" | "au" | "mid") => {
                 Self::Sound
             }
             _ => Self::Sequence,

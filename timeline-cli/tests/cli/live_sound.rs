@@ -119,3 +119,54 @@ tracks:
         "{warnings}"
     );
 }
+
+#[test]
+#[ignore = "needs the server that .ci/audio starts"]
+fn a_server_that_turns_up_late_gets_the_rest_of_the_sound() {
+    let folder = folder(
+        "
+tracks:
+  - type: audio
+    clips: [{ file: noise.wav, duration: 4, loop: true }]
+    markers: [{ name: before, time: 0.2 }]",
+    );
+    let relay = folder.path().join("relay");
+    let mut player = client(command(&folder, &["play", "sequence.yaml"]), &relay, folder.path())
+        .spawn()
+        .unwrap();
+    let mut events = BufReader::new(player.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(events.next().unwrap().contains("before"));
+
+    let (listener, (sender, sent)) =
+        (UnixListener::bind(&relay).unwrap(), std::sync::mpsc::channel());
+    thread::spawn(move || {
+        let (mut near, mut far) =
+            (listener.accept().unwrap().0, UnixStream::connect(socket()).unwrap());
+        let (mut from, mut to) = (far.try_clone().unwrap(), near.try_clone().unwrap());
+        thread::spawn(move || std::io::copy(&mut from, &mut to));
+        let mut bytes = [0; 4096];
+        while let Ok(count @ 1..) = near.read(&mut bytes) {
+            std::io::Write::write_all(&mut far, &bytes[..count]).unwrap();
+            sender.send(bytes[..count].iter().filter(|byte| **byte != 0).count()).unwrap();
+        }
+    });
+    assert!(events.any(|event| event.contains("finished")));
+    let warnings = String::from_utf8(player.wait_with_output().unwrap().stderr).unwrap();
+    assert!(warnings.starts_with("warning: no audio device") && warnings.lines().count() == 1);
+    // More than a second of stereo floats that are not silence.
+    assert!(sent.try_iter().sum::<usize>() > 48_000 * 8);
+}
+
+#[test]
+#[ignore = "needs the server that .ci/audio starts"]
+fn the_sink_is_the_one_that_the_environment_names() {
+    let folder = folder("tracks: [{ type: audio, clips: [{ file: noise.wav, duration: 0.1 }] }]");
+    let warnings = |sink: &str| {
+        let mut player =
+            client(command(&folder, &["play", "sequence.yaml"]), &socket(), folder.path());
+        let played = player.env("PULSE_SERVER", socket()).env("PULSE_SINK", sink).output();
+        String::from_utf8(played.unwrap().stderr).unwrap()
+    };
+    assert_eq!(warnings("timeline"), "");
+    assert!(warnings("attic").contains("has no sink \"attic\""));
+}

@@ -42,7 +42,9 @@ impl Bitmap {
             [b'R', b'I', b'F', b'F', ..] => Self::webp(bytes, used),
             _ if tga::is_tga(bytes) => tga::decode(bytes, used),
             _ => Err(match OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
-                Some((_, name)) => format!("it is {name}, and only PNG, JPEG, WebP and TGA are decoded"),
+                Some((_, name)) => {
+                    format!("it is {name}, and only PNG, JPEG, WebP and TGA are decoded")
+                }
                 None => "it is not a PNG, a JPEG, a WebP or a TGA".into(),
             }),
         }

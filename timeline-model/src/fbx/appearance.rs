@@ -52,7 +52,9 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8], model: &Model) -> Result<Appe
             let made = meshes::read(node, mesh, skin.is_some(), &appearance.materials, &uv_sets);
             appearance.meshes.push(made.unwrap_or_else(|cause| {
                 let name = &*node.element.name;
-                appearance.warnings.push(format!("node {name:?}: {cause}, so its mesh is left out"));
+                appearance
+                    .warnings
+                    .push(format!("node {name:?}: {cause}, so its mesh is left out"));
                 Default::default()
             }));
             appearance.meshes.len() - 1

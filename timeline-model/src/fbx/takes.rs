@@ -8,7 +8,7 @@ use timeline_core::Time;
 use timeline_pose::{Channel, ChannelProperty, ChannelTarget, Keys, PropertyValue};
 use ufbx::{AnimStack, ApertureMode, BakedProp, BakedVec3, Scene};
 
-use super::{Result, blend_channels, bounded, explain, index_of, nodes};
+use super::{Result, blend_channels, bounded, explain, frame_rate, index_of, nodes};
 use crate::ModelCamera;
 use crate::assemble::Take;
 
@@ -19,8 +19,9 @@ const LEAST_RATE: f64 = 120.0;
 
 type Properties = IndexMap<String, PropertyValue>;
 
-/// The takes that key anything, and the properties that they key. Exporters often add an empty take.
-pub(super) fn read(scene: &Scene) -> Result<(Vec<Take>, Properties)> {
+/// The takes that key anything, each with its start, and the properties that they key. Exporters
+/// often add an empty take.
+pub(super) fn read(scene: &Scene) -> Result<(Vec<(f64, Take)>, Properties)> {
     let mut morphs = HashMap::<u32, Vec<(usize, usize)>>::new();
     for (index, node) in nodes(scene) {
         let channels = node.mesh.iter().flat_map(|mesh| blend_channels(mesh));
@@ -33,7 +34,7 @@ pub(super) fn read(scene: &Scene) -> Result<(Vec<Take>, Properties)> {
     let mut takes = Vec::new();
     for stack in &scene.anim_stacks {
         let in_take = |cause| format!("take {:?}: {cause}", &*stack.element.name);
-        takes.extend(baker.take(stack).map_err(in_take)?);
+        takes.extend(baker.take(stack).map_err(in_take)?.map(|take| (baker.start, take)));
     }
     Ok((takes, baker.properties))
 }
@@ -53,8 +54,7 @@ struct Baker<'a> {
 
 impl Baker<'_> {
     fn take(&mut self, stack: &AnimStack) -> Result<Option<Take>> {
-        let fps = Some(self.scene.settings.frames_per_second).filter(|it| (1.0..1e4).contains(it));
-        let fps = fps.unwrap_or(30.0);
+        let fps = frame_rate(self.scene);
         let options = ufbx::BakeOpts {
             temp_allocator: bounded(),
             result_allocator: bounded(),
@@ -124,7 +124,8 @@ impl Baker<'_> {
     fn morph(&mut self, element: u32, property: &BakedProp, channels: &mut Vec<Channel>) {
         if property.name == "DeformPercent"
             && let Some(targets) = self.morphs.get(&element).cloned()
-            && let Some(keys) = self.numbers(property, |percent| percent / 100.0)
+            && let Some(keys) =
+                self.keys(property.keys.iter().map(|key| (key.time, [key.value.x / 100.0])))
         {
             channels.extend(targets.into_iter().map(|(node, target)| {
                 Channel::new(node, ChannelProperty::MorphWeight(target), keys.clone())
@@ -148,7 +149,17 @@ impl Baker<'_> {
         let factor = factor.filter(|it| it.is_normal() && *it > 0.0)?;
         let radians = |value| 2.0 * libm::atan(factor * tangent(value));
         let [name, ..] = ModelCamera::property_names(camera.element.typed_id as usize);
-        Some((name, PropertyValue::Number(radians(at_rest) as f32), self.numbers(keyed, radians)?))
+        // A steady zoom does not change the angle steadily, so it needs keys on the way.
+        let between = keyed.keys.windows(2).flat_map(|pair| {
+            let (span, change) = (pair[1].time - pair[0].time, pair[1].value.x - pair[0].value.x);
+            let steps =
+                if change == 0.0 { 1.0 } else { (span * LEAST_RATE).ceil().clamp(1.0, 1024.0) };
+            let shares = (0..steps as u32).map(move |step| f64::from(step) / steps);
+            shares.map(move |share| (pair[0].time + span * share, pair[0].value.x + change * share))
+        });
+        let all = between.chain(keyed.keys.last().map(|key| (key.time, key.value.x)));
+        let keys = self.keys(all.map(|(time, value)| (time, [radians(value)])))?;
+        Some((name, PropertyValue::Number(radians(at_rest) as f32), keys))
     }
 
     /// Exporters key the visibility of every node, so only keys that change it count.
@@ -171,12 +182,11 @@ impl Baker<'_> {
         Some((name, PropertyValue::Bool(node.visible), Keys::Stepped(keys)))
     }
 
-    fn numbers(&mut self, property: &BakedProp, convert: impl Fn(f64) -> f64) -> Option<Keys> {
-        self.keys(property.keys.iter().map(|key| (key.time, [convert(key.value.x)])))
-    }
-
     /// The keys within the take, timed from its start. `None` if there are none.
-    fn keys<const N: usize>(&mut self, keys: impl Iterator<Item = (f64, [f64; N])>) -> Option<Keys> {
+    fn keys<const N: usize>(
+        &mut self,
+        keys: impl Iterator<Item = (f64, [f64; N])>,
+    ) -> Option<Keys> {
         let mut keys: Vec<_> = keys.map(|(time, value)| (time - self.start, value)).collect();
         let value_at = |time: f64| {
             let next = keys.partition_point(|key| key.0 <= time);

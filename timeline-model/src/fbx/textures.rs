@@ -28,7 +28,8 @@ pub(super) fn find(model: &AssetFile, texture: &ufbx::Texture) -> Option<String>
         Some((folder, names))
     });
     let listed: Vec<_> = listed.collect();
-    let wanted = std::iter::once(name.to_owned()).chain(EXTENSIONS.map(|it| format!("{stem}.{it}")));
+    let wanted =
+        std::iter::once(name.to_owned()).chain(EXTENSIONS.map(|it| format!("{stem}.{it}")));
     let found = wanted.flat_map(|wanted| {
         listed.iter().filter_map(move |(folder, names)| {
             let loosely = || names.iter().find(|it| it.eq_ignore_ascii_case(&wanted));

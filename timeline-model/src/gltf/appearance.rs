@@ -91,7 +91,10 @@ pub(crate) fn read(bytes: &[u8], read_file: ReadFile, model: &Model) -> Result<A
         warnings,
         appearance,
     };
-    let is_known = |name: &str| UNDERSTOOD.contains(&name) || ["KHR_materials_", "VRM"].iter().any(|it| name.starts_with(it));
+    let is_known = |name: &str| {
+        UNDERSTOOD.contains(&name)
+            || ["KHR_materials_", "VRM"].iter().any(|it| name.starts_with(it))
+    };
     for name in scene.extensions_required.iter().filter(|name| !is_known(name)) {
         decoder.warn(format_args!("it requires the extension {name:?}"), "it is drawn without");
     }

@@ -81,10 +81,11 @@ impl Vrm {
             let rest = Transform::new(Vec3::from(position), Quat::from_array(rotation), scale);
             rig.node(name, node.parent(), rest);
             // A name must drive the expression alone, which then drives the target.
-            let own = |target: &String| match names.clone().any(|it| it.eq_ignore_ascii_case(target)) {
-                true => format!("{target} (target)"),
-                false => target.clone(),
-            };
+            let own =
+                |target: &String| match names.clone().any(|it| it.eq_ignore_ascii_case(target)) {
+                    true => format!("{target} (target)"),
+                    false => target.clone(),
+                };
             rig.morph(index, node.morph()).morph_names(index, node.morph_names().iter().map(own));
             // An animation has no skin, and the specification has it rest in a T-pose.
             if self.version == Version::Animation {
@@ -131,7 +132,12 @@ fn turn_about(numbers: &mut [f32]) {
 }
 
 /// VRM 0 has a list of bones, and the others a map. A bone with no role here, such as an eye, is passed over.
-fn bones(table: &Value, version: Version, tables: &Tables, place: &str) -> Result<Vec<(Role, usize)>> {
+fn bones(
+    table: &Value,
+    version: Version,
+    tables: &Tables,
+    place: &str,
+) -> Result<Vec<(Role, usize)>> {
     let listed = table.as_array().into_iter().flatten();
     let listed = listed.map(|bone| (bone["bone"].as_str().unwrap_or_default(), bone));
     let mapped = table.as_object().into_iter().flatten().map(|(name, bone)| (&**name, bone));

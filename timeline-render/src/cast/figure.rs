@@ -106,7 +106,17 @@ impl Figure {
         let mut is_hidden = vec![false; rig.nodes().len()];
         hidden.into_iter().for_each(|node| is_hidden[node] = true);
         let (paints, skins, rest) = (paints.collect(), skins.to_vec(), Bounds::EMPTY);
-        let figure = Self { meshes, instances, skins, paints, lights, is_hidden, controls, expressions: None, rest };
+        let figure = Self {
+            meshes,
+            instances,
+            skins,
+            paints,
+            lights,
+            is_hidden,
+            controls,
+            expressions: None,
+            rest,
+        };
 
         let (resting, mut rest) = (Actor::new("", rig.clone()), Bounds::EMPTY);
         figure.parts(&resting, &figure.look(&resting, &[], None), |part| {

@@ -45,7 +45,7 @@ use timeline_core::OutputKind;
 
 pub use clip::AudioClip;
 #[cfg(feature = "device")]
-pub use device::{Device, NoDevice};
+pub use device::{Device, DeviceSearch, NoDevice};
 pub use driver::AudioDriver;
 pub use error::AudioError;
 pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};

@@ -7,7 +7,7 @@ const STEP: &str = include_str!("../../../../fuzz/seeds/step.bvh");
 
 fn assert_is_the_step(text: impl AsRef<[u8]>) {
     let model = read("step.bvh", text).unwrap();
-    assert_eq!(model.animations()[0].duration(), Time::SECOND * 2 / 30);
+    assert_eq!(model.animations()[0].duration(), Time::from_flicks(Time::FLICKS_PER_SECOND / 15));
     let foot = |frame: f64| place(&pose(&model, "step", frame / 30.0), "Left Leg_end");
     assert_near(foot(0.0), [10.0, 50.0, 0.0], 1e-4);
     // About X first, which takes (10, -40, 0) to (10, 0, -40), and then about Z.
@@ -58,11 +58,16 @@ fn march() -> String {
         format!("JOINT {name}\n{{ OFFSET {offset} CHANNELS 1 Xrotation\n{inside}}}\n")
     };
     let chain = |joints: [(String, String); 3]| {
-        joints.iter().rev().fold(String::new(), |inside, (name, offset)| joint(name, offset, &inside))
+        joints
+            .iter()
+            .rev()
+            .fold(String::new(), |inside, (name, offset)| joint(name, offset, &inside))
     };
     let sides = |parts: [(&str, f32, f32); 3]| {
         let side = |(side, sign): (&str, f32)| {
-            chain(parts.map(|(name, x, y)| (format!("{side}{name}"), format!("{} {y} 0", x * sign))))
+            chain(
+                parts.map(|(name, x, y)| (format!("{side}{name}"), format!("{} {y} 0", x * sign))),
+            )
         };
         [("Left", 1.0), ("Right", -1.0)].map(side).concat()
     };

@@ -18,7 +18,8 @@ fn vertices(model: &Model, appearance: &Appearance, pose: &Pose, name: &str) -> 
     for (target, weight) in primitive.morph_targets.iter().zip(pose.morph(node)) {
         target.iter().for_each(|it| points[it.vertex as usize] += it.position * weight);
     }
-    let nodes: Vec<_> = (0..model.rig().nodes().len()).map(|it| pose.world(it).to_matrix()).collect();
+    let nodes: Vec<_> =
+        (0..model.rig().nodes().len()).map(|it| pose.world(it).to_matrix()).collect();
     let Some(skin) = instance.skin else {
         return points.into_iter().map(|it| nodes[node].transform_point3(it)).collect();
     };
@@ -36,7 +37,8 @@ fn assert_same_points(found: &[Vec3], expected: &[[f32; 3]]) {
 }
 
 /// The leg's square when the hip has turned a quarter about Z, and the bulge is full. No joint holds the last corner.
-const KICKED: [[f32; 3]; 4] = [[0.5, 0.75, 0.0], [0.5, 1.35, 0.0], [0.0, 1.25, 0.0], [-0.25, 1.0, 0.0]];
+const KICKED: [[f32; 3]; 4] =
+    [[0.5, 0.75, 0.0], [0.5, 1.35, 0.0], [0.0, 1.25, 0.0], [-0.25, 1.0, 0.0]];
 
 #[test]
 fn a_take_is_timed_from_its_own_start_and_an_empty_one_is_left_out() {
@@ -55,7 +57,10 @@ fn other_units_and_axes_become_metres_with_y_up() {
     let z_up = LEG
         .replace(r#""UpAxis", "int", "Integer", "",1"#, r#""UpAxis", "int", "Integer", "",2"#)
         .replace(r#""FrontAxis", "int", "Integer", "",2"#, r#""FrontAxis", "int", "Integer", "",1"#)
-        .replace(r#""FrontAxisSign", "int", "Integer", "",1"#, r#""FrontAxisSign", "int", "", "",-1"#)
+        .replace(
+            r#""FrontAxisSign", "int", "Integer", "",1"#,
+            r#""FrontAxisSign", "int", "", "",-1"#,
+        )
         .replace(r#"Factor", "double", "Number", "",1"#, r#"Factor", "double", "Number", "",2.54"#);
     let model = read("leg.fbx", z_up).unwrap();
     let (pose, appearance) = (pose(&model, "kick", 1.0), model.appearance().unwrap());
@@ -89,7 +94,9 @@ fn shot() -> timeline_tracks::Sequence {
 
 #[test]
 fn a_camera_has_its_aim_and_its_keyed_lens_and_a_part_its_visibility() {
-    for (millis, focal_inches, is_shown) in [(0, 1.0_f32, true), (500, 2.0, true), (1000, 3.0, false)] {
+    for (millis, focal_inches, is_shown) in
+        [(0, 1.0_f32, true), (500, 2.0, true), (1000, 3.0, false)]
+    {
         let run = Run::at(&shot(), Time::from_millis(millis), 1.0).unwrap();
         let view = run.stage().driver::<CameraDriver>().unwrap().view().unwrap();
         assert!((view.lens().fov - 2.0 * (1.0 / focal_inches).atan().to_degrees()).abs() < 0.01);
@@ -106,7 +113,8 @@ fn a_camera_has_its_aim_and_its_keyed_lens_and_a_part_its_visibility() {
 
 #[test]
 fn a_bake_holds_the_meshes() {
-    let baked = gltf::bake(&mut Run::new(&shot(), None).unwrap(), Time::ZERO..Time::SECOND).unwrap();
+    let baked =
+        gltf::bake(&mut Run::new(&shot(), None).unwrap(), Time::ZERO..Time::SECOND).unwrap();
     assert_eq!(baked.notes(), [""; 0]);
     let model = read("out.glb", baked.bytes()).unwrap();
     let (pose, appearance) = (pose(&model, "main", 1.0), model.appearance().unwrap());
@@ -115,7 +123,8 @@ fn a_bake_holds_the_meshes() {
 
 /// The leg's appearance when its colour is the image that `written` names, and `found` is a file.
 fn textured(written: &str, found: &str, image: Vec<u8>) -> (Vec<String>, Appearance) {
-    let texture = format!("Texture: 41, \"Texture::t\", \"\" {{\nRelativeFilename: \"{written}\"\n}}\n");
+    let texture =
+        format!("Texture: 41, \"Texture::t\", \"\" {{\nRelativeFilename: \"{written}\"\n}}\n");
     let text = (LEG.replace("\tAnimationStack: 50", &(texture + "\tAnimationStack: 50")))
         .replace("\tC: \"OO\",40,12", "C: \"OO\",40,12\nC: \"OP\",41,40, \"DiffuseColor\"");
     let source = MemorySource::new().with(found, image);
@@ -163,7 +172,9 @@ fn a_damaged_file_is_refused_by_name() {
         let cut = &LEG.as_bytes()[..LEG.len() * eighth / 8];
         assert_eq!(error(cut), "`leg.fbx`: the FBX file is truncated");
     }
-    assert!(error(LEG.replace("-50,0\n", "-50,1e999\n").as_bytes()).contains("\"Knee\") has a number"));
+    assert!(
+        error(LEG.replace("-50,0\n", "-50,1e999\n").as_bytes()).contains("\"Knee\") has a number")
+    );
 }
 
 fn corpus(name: &str) -> Vec<u8> {
@@ -186,7 +197,8 @@ fn bones_are_within_2_mm_of_blenders() {
             for (bone, at) in sample["world"].as_object().unwrap() {
                 let at: [f32; 3] = serde_json::from_value(at.clone()).unwrap();
                 let namesakes = model.rig().find_nodes(bone).iter();
-                let distances = namesakes.map(|&node| pose.world(node).position.distance(at.into()));
+                let distances =
+                    namesakes.map(|&node| pose.world(node).position.distance(at.into()));
                 furthest.push((distances.fold(f32::INFINITY, f32::min), name, bone));
             }
         }

@@ -31,11 +31,13 @@ fn document(facing: f32, lists: &[(&str, &[f32])]) -> Value {
         let children: Vec<_> = (1..EXTRA).filter(|&child| BONES[child].1 == index).collect();
         json!({ "name": "b", "translation": [x * facing, y, z * facing], "children": children })
     };
-    let nodes: Value = BONES.iter().enumerate().map(node).chain([json!({ "name": "face" })]).collect();
+    let nodes: Value =
+        BONES.iter().enumerate().map(node).chain([json!({ "name": "face" })]).collect();
     let (mut accessors, mut data) = (Vec::new(), String::new());
     for (shape, numbers) in lists {
         let count = numbers.len() / shape[3..].parse().unwrap_or(1);
-        accessors.push(json!({ "bufferView": 0, "byteOffset": data.len() / 3, "componentType": 5126,
+        accessors
+            .push(json!({ "bufferView": 0, "byteOffset": data.len() / 3, "componentType": 5126,
             "type": shape, "count": count }));
         data.extend(numbers.iter().flat_map(|it| it.to_le_bytes()).map(|it| format!("%{it:02X}")));
     }
@@ -59,7 +61,8 @@ fn avatar(version: u8) -> String {
     let targets = json!([{ "POSITION": 0 }, { "POSITION": 0 }]);
     file["meshes"] = json!([{ "extras": { "targetNames": ["blink", "smile"] },
         "primitives": [{ "attributes": { "POSITION": 0 }, "targets": targets, "material": 0 }] }]);
-    let listed = BONES.iter().enumerate().map(|(node, bone)| json!({ "bone": bone.0, "node": node }));
+    let listed =
+        BONES.iter().enumerate().map(|(node, bone)| json!({ "bone": bone.0, "node": node }));
     let red = [1, 0, 0, 1];
     file["extensions"] = match version {
         0 => json!({ "VRM": {
@@ -95,9 +98,11 @@ fn greeting() -> String {
             ("VEC3", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]),
         ],
     );
-    let channels = [(0, "translation"), (9, "rotation"), (EXTRA, "translation")].into_iter().enumerate();
     let channels =
-        channels.map(|(at, (node, path))| json!({ "sampler": at, "target": { "node": node, "path": path } }));
+        [(0, "translation"), (9, "rotation"), (EXTRA, "translation")].into_iter().enumerate();
+    let channels = channels.map(
+        |(at, (node, path))| json!({ "sampler": at, "target": { "node": node, "path": path } }),
+    );
     let samplers = [1, 2, 3].map(|output| json!({ "input": 0, "output": output }));
     file["animations"] = json!([{ "channels": channels.collect::<Value>(), "samplers": samplers }]);
     file["extensions"] = json!({ "VRMC_vrm_animation": {
@@ -108,7 +113,8 @@ fn greeting() -> String {
 }
 
 fn greeted(avatar: impl Into<Vec<u8>>, greeting: impl Into<Vec<u8>>) -> timeline_tracks::Sequence {
-    let source = MemorySource::new().with("a.vrm", avatar.into()).with("hello.vrma", greeting.into());
+    let source =
+        MemorySource::new().with("a.vrm", avatar.into()).with("hello.vrma", greeting.into());
     let text = "
 animations: { hello: { file: hello.vrma } }
 actors: { a: { model: a.vrm }, eye: { camera: {}, position: [0, 0, 3] } }
@@ -138,7 +144,11 @@ fn an_animation_plays_alike_on_both_versions_and_its_expression_is_drawn_and_bak
     for version in [0, 1] {
         let sequence = greeted(avatar(version), greeting());
         let run = Run::at(&sequence, Time::SECOND, 1.0).unwrap();
-        assert_near(place(run.stage().actor("a").unwrap().pose(), "left_hand"), [0.2, 1.4, 1.6], 1e-3);
+        assert_near(
+            place(run.stage().actor("a").unwrap().pose(), "left_hand"),
+            [0.2, 1.4, 1.6],
+            1e-3,
+        );
 
         let style = Style { shading: Shading::Unlit, backdrop: Backdrop::None };
         let picture = Cast::new(&run, style).picture(run.stage(), 1.0).draw([4, 4]);
@@ -173,18 +183,26 @@ fn an_expression_holds_back_blinking_as_it_says() {
 fn a_bone_that_is_no_node_is_refused_with_its_place() {
     let error = read("a.vrm", avatar(1).replace(r#""head":{"node":2}"#, r#""head":{"node":99}"#));
     let place = "extensions.VRMC_vrm.humanoid.humanBones.head";
-    assert_eq!(error.unwrap_err(), format!("`a.vrm`: {place}: refers to nodes[99], and there are 14"));
+    assert_eq!(
+        error.unwrap_err(),
+        format!("`a.vrm`: {place}: refers to nodes[99], and there are 14")
+    );
 }
 
 #[test]
 fn mutated_avatars_are_drawn_or_warned_of() {
-    crate::mutations::run(timeline_tests::untrusted::picture, &[avatar(0), avatar(1), greeting()], 600);
+    crate::mutations::run(
+        timeline_tests::untrusted::picture,
+        &[avatar(0), avatar(1), greeting()],
+        600,
+    );
 }
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn a_real_animation_raises_a_real_avatars_arm_and_cheers_it_up() {
-    let file = |name| std::fs::read(timeline_tests::shared().join("corpus/vrm").join(name)).unwrap();
+    let file =
+        |name| std::fs::read(timeline_tests::shared().join("corpus/vrm").join(name)).unwrap();
     let sequence = greeted(file("expressions.vrm"), file("test.vrma"));
     let source = read("test.vrma", file("test.vrma")).unwrap();
     let mut happiest = 0.0_f32;

@@ -9,7 +9,7 @@ use crate::failure::Failure;
 pub(super) fn describe(name: &str, file: &AssetFile) -> Result<Description, Failure> {
     let sound = AudioSource::from_asset(file)?;
     let levels = sound.levels().map_err(Failure::input)?;
-    let json = json!({
+    let mut json = json!({
         "name": name,
         "codec": sound.codec(),
         "rate": sound.rate(),
@@ -21,10 +21,14 @@ pub(super) fn describe(name: &str, file: &AssetFile) -> Result<Description, Fail
     });
     let layout = if sound.channels() == 1 { "mono" } else { "stereo" };
     let decibels = |level: f64| format!("{:.1} dB", 20.0 * level.log10());
-    let lines = vec![
+    let mut lines = vec![
         format!("{name}: {}, {layout}, {} Hz", sound.codec(), sound.rate()),
         format!("{} s, {} frames", seconds(sound.duration()), sound.frames()),
         format!("peak {}, RMS {}", decibels(levels.peak), decibels(levels.rms)),
     ];
+    if let Some(frames) = sound.loop_points() {
+        json["loop"] = json!([frames.start, frames.end]);
+        lines.push(format!("loops from frame {} to {}", frames.start, frames.end));
+    }
     Ok(Description { json, lines })
 }

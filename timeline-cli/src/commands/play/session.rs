@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use timeline_core::Time;
 use timeline_tracks::stage::{Run, RunError};
-use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, Device, DeviceClock, Recording};
+use timeline_tracks::tracks::audio::{
+    AudioDriver, AudioSink, Device, DeviceClock, DeviceSearch, Recording,
+};
 
 /// How long to sleep between ticks.
 pub(super) const TICK: Duration = Duration::from_millis(8);
@@ -13,6 +15,10 @@ pub(super) const TICK: Duration = Duration::from_millis(8);
 pub(super) struct Session {
     run: Run,
     sound: Option<Sound>,
+    /// Without a device, unless none is wanted.
+    search: Option<DeviceSearch>,
+    asked_latency: Option<Time>,
+    is_measured: bool,
     /// Without a device: a mix that nobody hears, for its peaks.
     meter: Option<Recording>,
     /// When the last tick was. The first takes no time.
@@ -27,19 +33,47 @@ struct Sound {
 
 impl Session {
     /// Opens the sound device, unless there is no `latency` to play with.
-    pub fn new(mut run: Run, latency: Option<Time>) -> Self {
-        let sound = latency.map(|latency| {
-            let mut device = Device::open(Duration::from_secs_f64(latency.as_secs_f64()))
-                .map_err(|error| error.to_string())?;
-            Ok(Sound { clock: attach(&mut run, &mut device, latency)?, device })
-        });
-        let (sound, warnings) = match sound.transpose() {
-            Ok(sound) => (sound, Vec::new()),
-            Err::<_, String>(cause) => {
-                (None, vec![format!("no audio device, so there is no sound: {cause}")])
-            }
+    pub fn new(run: Run, latency: Option<Time>) -> Self {
+        let (sound, search, meter, ticked, warnings) = Default::default();
+        let mut session = Self {
+            run,
+            sound,
+            search,
+            asked_latency: latency,
+            is_measured: false,
+            meter,
+            ticked,
+            warnings,
         };
-        Self { run, sound, meter: None, ticked: None, warnings }
+        if let Some(latency) = latency {
+            let device = Device::open(buffer(latency)).map_err(|error| error.to_string());
+            if let Err(cause) = device.and_then(|device| session.attach(device, latency)) {
+                session.go_silent(format!("no audio device, so there is no sound: {cause}"));
+            }
+        }
+        session
+    }
+
+    /// Sends the run's sound to a device. It ends when the run is dropped.
+    fn attach(&mut self, mut device: Device, latency: Time) -> Result<(), String> {
+        let (sink, clock) =
+            AudioSink::live(device.track(), latency).map_err(|error| error.to_string())?;
+        if let Some(driver) = self.run.stage_mut().driver_mut::<AudioDriver>() {
+            driver.attach(sink);
+        }
+        (self.sound, self.search, self.meter) = (Some(Sound { device, clock }), None, None);
+        Ok(())
+    }
+
+    /// Goes by the wall clock, until a device turns up.
+    fn go_silent(&mut self, warning: String) {
+        self.warnings.push(warning);
+        self.run.stage_mut().driver_mut().into_iter().for_each(AudioDriver::detach);
+        self.sound = None;
+        self.search = self.asked_latency.map(|latency| Device::search(buffer(latency)));
+        if self.is_measured {
+            self.measure();
+        }
     }
 
     pub fn run_mut(&mut self) -> &mut Run {
@@ -48,6 +82,7 @@ impl Session {
 
     /// Makes [`take_peaks`](Self::take_peaks) work without a device too.
     pub fn measure(&mut self) {
+        self.is_measured = true;
         if self.sound.is_none()
             && let Some(driver) = self.run.stage_mut().driver_mut::<AudioDriver>()
             && let Ok((sink, recording)) = AudioSink::offline(48_000)
@@ -77,9 +112,14 @@ impl Session {
         if let Some(Sound { device, clock }) = &mut self.sound {
             self.warnings
                 .extend(std::iter::from_fn(|| clock.take_error()).map(|error| error.to_string()));
-            self.warnings.extend(
-                device.take_loss().map(|cause| format!("the audio device was lost: {cause}")),
-            );
+            if let Some(cause) = device.take_loss() {
+                self.go_silent(format!("the audio device was lost: {cause}"));
+            }
+        } else if let Some((device, latency)) =
+            self.search.as_mut().and_then(DeviceSearch::take).zip(self.asked_latency)
+        {
+            let attached = self.attach(device, latency);
+            self.warnings.extend(attached.err());
         }
         advanced
     }
@@ -107,12 +147,6 @@ impl Session {
     }
 }
 
-/// Sends a run's sound to the device. It ends when the run is dropped.
-fn attach(run: &mut Run, device: &mut Device, latency: Time) -> Result<DeviceClock, String> {
-    let (sink, clock) =
-        AudioSink::live(device.track(), latency).map_err(|error| error.to_string())?;
-    if let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() {
-        driver.attach(sink);
-    }
-    Ok(clock)
+fn buffer(latency: Time) -> Duration {
+    Duration::from_secs_f64(latency.as_secs_f64())
 }

@@ -65,7 +65,8 @@ impl Corners<'_> {
             for triangle in &corners.as_chunks::<3>().0[..count as usize] {
                 let [a, b, c] = triangle.map(|corner| {
                     let corner = corner as usize;
-                    let (point, (normal, uv, colour)) = (mesh.vertex_indices[corner], self.at(corner));
+                    let (point, (normal, uv, colour)) =
+                        (mesh.vertex_indices[corner], self.at(corner));
                     let bits = |number: f32| number.to_bits();
                     let key = (
                         point,
@@ -146,12 +147,15 @@ fn influences(skin: &ufbx::SkinDeformer, points: &[u32]) -> Result<Vec<Influence
 fn morph_targets(mesh: &ufbx::Mesh, points: &[u32], to_node: DMat4) -> Vec<Vec<Displacement>> {
     let mut vertices = HashMap::<u32, Vec<u32>>::new();
     if !mesh.blend_deformers.is_empty() {
-        (0..).zip(points).for_each(|(vertex, &point)| vertices.entry(point).or_default().push(vertex));
+        (0..)
+            .zip(points)
+            .for_each(|(vertex, &point)| vertices.entry(point).or_default().push(vertex));
     }
     let target = |(_, channel): (&str, &ufbx::BlendChannel)| {
         let mut moved = Vec::new();
         let Some(shape) = &channel.target_shape else { return moved };
-        for (at, (point, &by)) in shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate()
+        for (at, (point, &by)) in
+            shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate()
         {
             let position = to_node.transform_vector3(vector(by)).as_vec3();
             let normal = vector(shape.normal_offsets.get(at).copied().unwrap_or_default());

@@ -120,7 +120,7 @@ fn what_cannot_be_decoded_is_named_with_its_limit_and_what_stands_in() {
         ),
         (
             image(b"\xABKTX 20"),
-            "images[0]: it is KTX2, and only PNG, JPEG and WebP are decoded, so",
+            "images[0]: it is KTX2, and only PNG, JPEG, WebP and TGA are decoded, so",
         ),
         (
             ("/images/0/uri", "https://example.com/a.png".into()),

@@ -63,9 +63,12 @@ pub(super) fn read(
     for group in items(&vrm["blendShapeMaster"]["blendShapeGroups"]) {
         let preset = group["presetName"].as_str().filter(|it| !["", "unknown"].contains(it));
         let renamed = |old| RENAMED.iter().find(|it| it.0 == old).map_or(old, |it| it.1);
-        written.entry(preset.map(renamed).or(group["name"].as_str()).unwrap_or("")).or_insert(group);
+        written
+            .entry(preset.map(renamed).or(group["name"].as_str()).unwrap_or(""))
+            .or_insert(group);
     }
-    let refuse = |most, what| Err(GltfError::invalid(place, format!("has more than {most} {what}")));
+    let refuse =
+        |most, what| Err(GltfError::invalid(place, format!("has more than {most} {what}")));
     if written.is_empty() {
         return Ok(Default::default());
     } else if written.len() > MAX_EXPRESSIONS {
@@ -89,7 +92,9 @@ pub(super) fn read(
         match version {
             Version::Zero => reader.older_binds(written, &mut expression),
             Version::One => reader.binds(written, &mut expression),
-            Version::Animation => stand_ins.extend(index(&written["node"]).map(|it| (it, list.len()))),
+            Version::Animation => {
+                stand_ins.extend(index(&written["node"]).map(|it| (it, list.len())))
+            }
         }
         binds += expression.morphs.len();
         if binds > MAX_BINDS {
@@ -127,7 +132,9 @@ impl Reader {
         let counts: Vec<usize> = tables.meshes.iter().map(morph_count).collect();
         let mut nodes_of_mesh = HashMap::<_, Vec<_>>::new();
         for (index, node) in tables.nodes.iter().enumerate() {
-            node.mesh.into_iter().for_each(|mesh| nodes_of_mesh.entry(mesh).or_default().push(index));
+            node.mesh
+                .into_iter()
+                .for_each(|mesh| nodes_of_mesh.entry(mesh).or_default().push(index));
         }
         let count = |node: &tables::Node| counts.get(node.mesh?).copied();
         let morph_counts = tables.nodes.iter().map(|node| count(node).unwrap_or(0)).collect();
@@ -142,7 +149,9 @@ impl Reader {
             let (material, value) = (index(&bind["material"]), numbers::<4>(&bind["targetValue"]));
             match (material.zip(value), bind["type"].as_str()) {
                 (Some((at, rgba)), Some("color")) => self.value(at, BASE_COLOUR, &rgba, to),
-                (Some((at, rgba)), Some("emissionColor")) => self.value(at, EMISSION, &rgba[..3], to),
+                (Some((at, rgba)), Some("emissionColor")) => {
+                    self.value(at, EMISSION, &rgba[..3], to)
+                }
                 _ => {}
             }
         }
@@ -162,8 +171,8 @@ impl Reader {
             to.morphs.extend(nodes.filter_map(|&node| self.morph(node, bind, 100.0)));
         }
         for bind in items(&written["materialValues"]) {
-            let material =
-                items(&self.document["materials"]).position(|it| it["name"] == bind["materialName"]);
+            let material = items(&self.document["materials"])
+                .position(|it| it["name"] == bind["materialName"]);
             let Some((at, value)) = material.zip(numbers(&bind["targetValue"])) else { continue };
             let [a, b, c, d] = value;
             match bind["propertyName"].as_str() {

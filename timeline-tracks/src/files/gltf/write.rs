@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 use timeline_model::Skin;
 use timeline_model::appearance::{
-    Alpha, Appearance, Displacement, Influence, Light, LightKind, Map, Material, Primitive, Wrap,
+    Alpha, Appearance, Displacement, Influence, Map, Material, Primitive, Wrap,
 };
 
-use super::bake::output::{LIGHTS, Output, VISIBLE, named};
+use super::bake::output::{Output, VISIBLE, named};
 use crate::scene::{Rig, Transform};
 
 const UNSIGNED_SHORT: u32 = 5123;
@@ -18,8 +18,8 @@ const FLOAT: u32 = 5126;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
-/// Nodes, skins and materials keep their indices. A node shows at most one mesh, once, and holds at
-/// most one light. `None` if it is too large for a GLB.
+/// Nodes, skins and materials keep their indices. A node shows at most one mesh, once, and
+/// lights are left out. `None` if it is too large for a GLB.
 pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) -> Option<Vec<u8>> {
     let mut writer = Writer { appearance, output: Output::default(), textures: HashMap::new() };
     appearance.materials.iter().for_each(|material| writer.material(material));
@@ -37,9 +37,12 @@ pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) 
         writer.output.add("nodes", written);
     }
     for skin in skins {
-        let numbers: Vec<f32> = skin.inverse_binds().iter().flat_map(|it| it.to_cols_array()).collect();
+        let numbers: Vec<f32> =
+            skin.inverse_binds().iter().flat_map(|it| it.to_cols_array()).collect();
         let matrices = writer.accessor(bytemuck::cast_slice(&numbers), FLOAT, "MAT4", None);
-        writer.output.add("skins", json!({ "joints": skin.joints(), "inverseBindMatrices": matrices }));
+        writer
+            .output
+            .add("skins", json!({ "joints": skin.joints(), "inverseBindMatrices": matrices }));
     }
     let mut meshes = HashMap::new();
     for instance in &appearance.instances {
@@ -64,7 +67,6 @@ pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) 
     for &node in &appearance.hidden {
         writer.output.set_field("nodes", node, VISIBLE, false.into());
     }
-    appearance.lights.iter().for_each(|light| writer.light(light));
     writer.output.finish("", children.pop()?)
 }
 
@@ -86,7 +88,8 @@ impl Writer<'_> {
             _ => 16,
         };
         let count = bytes.len() / width / if kind == UNSIGNED_SHORT { 2 } else { 4 };
-        let view = self.output.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
+        let view =
+            self.output.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
         let accessor =
             json!({ "bufferView": view, "type": shape, "componentType": kind, "count": count });
         self.output.add("accessors", accessor)
@@ -114,7 +117,8 @@ impl Writer<'_> {
             attributes["COLOR_0"] = self.floats(bytemuck::cast_slice(&primitive.colours), "VEC4");
         }
         // glTF wants coordinates wherever the material has a map.
-        let has_maps = self.appearance.materials[primitive.material].maps.iter().any(Option::is_some);
+        let has_maps =
+            self.appearance.materials[primitive.material].maps.iter().any(Option::is_some);
         let blank = (has_maps && primitive.coordinates.is_empty())
             .then(|| vec![Vec2::ZERO; primitive.positions.len()]);
         for (set, coordinates) in primitive.coordinates.iter().chain(&blank).enumerate() {
@@ -124,14 +128,16 @@ impl Writer<'_> {
         let width = primitive.influences_by_vertex().next().map_or(0, <[_]>::len);
         for set in 0..width.div_ceil(4) {
             let four = |all: &[Influence]| {
-                [0, 1, 2, 3].map(|at| all.get(4 * set + at).map_or((0, 0.0), |it| (it.joint, it.weight)))
+                [0, 1, 2, 3]
+                    .map(|at| all.get(4 * set + at).map_or((0, 0.0), |it| (it.joint, it.weight)))
             };
             let (joints, weights): (Vec<u16>, Vec<f32>) =
                 primitive.influences_by_vertex().flat_map(four).unzip();
             let joints = bytemuck::cast_slice(&joints);
             attributes[format!("JOINTS_{set}")] =
                 self.accessor(joints, UNSIGNED_SHORT, "VEC4", Some(VERTICES)).into();
-            attributes[format!("WEIGHTS_{set}")] = self.floats(bytemuck::cast_slice(&weights), "VEC4");
+            attributes[format!("WEIGHTS_{set}")] =
+                self.floats(bytemuck::cast_slice(&weights), "VEC4");
         }
         let indices = bytemuck::cast_slice(&primitive.triangles);
         let indices = self.accessor(indices, UNSIGNED_INT, "SCALAR", Some(INDICES));
@@ -139,8 +145,11 @@ impl Writer<'_> {
             json!({ "attributes": attributes, "indices": indices, "material": primitive.material });
         if !primitive.morph_targets.is_empty() {
             let count = primitive.positions.len();
-            written["targets"] =
-                primitive.morph_targets.iter().map(|moved| self.morph_target(moved, count)).collect();
+            written["targets"] = primitive
+                .morph_targets
+                .iter()
+                .map(|moved| self.morph_target(moved, count))
+                .collect();
         }
         written
     }
@@ -156,11 +165,11 @@ impl Writer<'_> {
             let [min, max] = [Vec3::min, Vec3::max].map(|pick| {
                 values.iter().copied().chain(still).reduce(pick).unwrap_or_default().to_array()
             });
-            let mut accessor =
-                json!({ "type": "VEC3", "componentType": FLOAT, "count": count, "min": min, "max": max });
+            let mut accessor = json!({ "type": "VEC3", "componentType": FLOAT, "count": count, "min": min, "max": max });
             if !values.is_empty() {
-                let [indices, numbers] = [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&values)]
-                    .map(|bytes| self.output.add_view(bytes, json!({})));
+                let [indices, numbers] =
+                    [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&values)]
+                        .map(|bytes| self.output.add_view(bytes, json!({})));
                 accessor["sparse"] = json!({
                     "count": values.len(),
                     "indices": { "bufferView": indices, "componentType": UNSIGNED_INT },
@@ -217,7 +226,8 @@ impl Writer<'_> {
 
     fn map(&mut self, map: &Map) -> Value {
         let source = *self.textures.entry(map.bitmap).or_insert_with(|| {
-            let view = self.output.add_view(&self.appearance.bitmaps[map.bitmap].to_png(), json!({}));
+            let view =
+                self.output.add_view(&self.appearance.bitmaps[map.bitmap].to_png(), json!({}));
             self.output.add("images", json!({ "bufferView": view, "mimeType": "image/png" }))
         });
         let [across, down] = map.wrap.map(|wrap| match wrap {
@@ -239,24 +249,5 @@ impl Writer<'_> {
             });
         }
         written
-    }
-
-    fn light(&mut self, light: &Light) {
-        let Some(node) = light.node else { return };
-        let mut written = json!({ "color": light.colour.to_array(), "intensity": light.intensity });
-        written["type"] = match light.kind {
-            LightKind::Directional => "directional".into(),
-            LightKind::Point => "point".into(),
-            LightKind::Spot => {
-                let [inner, outer] = light.cone;
-                written["spot"] = json!({ "innerConeAngle": inner, "outerConeAngle": outer });
-                "spot".into()
-            }
-        };
-        if light.kind != LightKind::Directional && light.range.is_finite() {
-            written["range"] = light.range.into();
-        }
-        let index = self.output.add(LIGHTS, written);
-        self.output.set_field("nodes", node, "extensions/KHR_lights_punctual/light", index.into());
     }
 }

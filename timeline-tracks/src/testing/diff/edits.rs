@@ -27,7 +27,7 @@ pub(super) fn assets(revisions: [&Revision; 2]) -> Vec<Change> {
         let noun = match &*name.extension()?.to_string_lossy().to_ascii_lowercase() {
             "yaml" | "yml" | "json" => return None,
             it if crate::files::MODEL_EXTENSIONS.contains(&it) => "model",
-            "wav" | "ogg" | "mp3" | "flac" => "sound",
+            it if crate::tracks::audio::AudioSource::EXTENSIONS.contains(&it) => "sound",
             "png" | "jpg" | "jpeg" | "webp" | "tga" => "image",
             _ => "file",
         };

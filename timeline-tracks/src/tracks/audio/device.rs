@@ -5,6 +5,7 @@ mod cpal;
 #[cfg(target_os = "linux")]
 mod pulse;
 
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use kira::backend::Backend;
@@ -20,11 +21,11 @@ trait Output: Backend {
     fn take_loss(&mut self) -> Option<String>;
 }
 
-trait Connection {
+trait Connection: Send {
     fn take_loss(&mut self) -> Option<String>;
 }
 
-impl<B: Output> Connection for AudioManager<B> {
+impl<B: Output + Send> Connection for AudioManager<B> {
     fn take_loss(&mut self) -> Option<String> {
         self.backend_mut().take_loss()
     }
@@ -43,6 +44,21 @@ pub struct Device {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct NoDevice(String);
+
+/// A thread that tries to open a device twice a second, until it has one or this is dropped.
+#[derive(Debug)]
+pub struct DeviceSearch {
+    found: Receiver<Device>,
+    /// Nothing is sent. The thread ends when it is dropped.
+    _is_wanted: Sender<()>,
+}
+
+impl DeviceSearch {
+    /// The device, once, when one has been opened. It does not wait.
+    pub fn take(&mut self) -> Option<Device> {
+        self.found.try_recv().ok()
+    }
+}
 
 type Opener = fn(Duration) -> Result<Device, String>;
 
@@ -81,7 +97,22 @@ impl Device {
         }))
     }
 
-    fn start<B: Output + 'static>(settings: B::Settings) -> Result<Self, String>
+    /// Goes on trying to [open](Self::open) a device, for when there is none or one was lost.
+    pub fn search(buffer: Duration) -> DeviceSearch {
+        let ((finds, found), (is_wanted, wanted)) = (channel(), channel());
+        // Opening can take seconds, which a frame cannot wait for.
+        std::thread::spawn(move || {
+            while wanted.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout)
+            {
+                if let Ok(device) = Self::open(buffer) {
+                    return drop(finds.send(device));
+                }
+            }
+        });
+        DeviceSearch { found, _is_wanted: is_wanted }
+    }
+
+    fn start<B: Output + Send + 'static>(settings: B::Settings) -> Result<Self, String>
     where
         B::Error: std::fmt::Display,
     {
@@ -108,7 +139,7 @@ impl Device {
         self.buffer
     }
 
-    /// Why the device has stopped, once, if it has.
+    /// Why the device has stopped, once, if it has. Drop it then, and [search](Self::search) for another.
     pub fn take_loss(&mut self) -> Option<String> {
         self.connection.take_loss()
     }

@@ -44,7 +44,7 @@ pub struct AudioTrackSpec {
 /// One sound.
 #[derive(Deserialize, JsonSchema)]
 pub struct AudioClipSpec {
-    /// A WAV, Ogg Vorbis, MP3 or FLAC file, or one for each locale.
+    /// A WAV, AIFF, FLAC, MP3, AAC, M4A or Ogg file, or one for each locale.
     file: Option<Localized<String>>,
     /// The name of a sound that is still to come, in place of `file`. The clip is silent.
     placeholder: Option<String>,

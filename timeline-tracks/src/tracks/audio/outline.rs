@@ -31,15 +31,15 @@ impl AudioMixer {
 fn peak(source: &AudioSource, frames: Range<i64>, looping: bool) -> Result<f32, SourceError> {
     let length = source.frames() as i64;
     let (mut next, end) = if looping {
-        (frames.start, frames.end.min(frames.start + length))
+        (frames.start, frames.end.min(source.end_of_lap(frames.start)))
     } else {
         (frames.start.max(0), frames.end.min(length))
     };
     let mut peak = 0.0_f32;
     while next < end {
-        let frame = next.rem_euclid(length);
+        let (frame, run) = if looping { source.looped(next) } else { (next, length) };
         let chunk = source.chunk_at(frame)?;
-        let count = (chunk.end() - frame).min(end - next);
+        let count = (chunk.end() - frame).min(run).min(end - next);
         for plane in &chunk.planes {
             let samples = &plane[(frame - chunk.start) as usize..][..count as usize];
             peak = samples.iter().fold(peak, |peak, sample| peak.max(sample.abs()));

@@ -1,12 +1,18 @@
 //! Decoded sound, shared between every clip that plays it.
 
+mod codec;
+mod container;
 mod decoder;
+mod downmix;
 mod error;
 mod margin;
 mod ogg;
+#[cfg(feature = "opus")]
+mod opus;
 mod stream;
 #[cfg(test)]
 mod test;
+mod timing;
 
 use std::fmt;
 use std::io::{Cursor, Read, Seek};
@@ -49,6 +55,8 @@ struct Format {
     rate: u32,
     channels: usize,
     frames: i64,
+    /// The start and the end of the part that the file says to repeat.
+    loop_points: Option<(i64, i64)>,
 }
 
 /// A run of consecutive frames, one plane for each channel.
@@ -75,11 +83,18 @@ pub struct Levels {
 }
 
 impl AudioSource {
-    /// Opens a WAV, Ogg Vorbis, MP3 or FLAC file. `name` is what errors call it.
+    /// The extensions of sound files, in lower case. A file is read by its contents, whatever its name.
+    pub const EXTENSIONS: [&str; 14] = [
+        "wav", "ogg", "mp3", "flac", "m4a", "aac", "mp4", "opus", "oga", "aif", "aiff", "aifc",
+        "bwf", "rf64",
+    ];
+
+    /// Opens a WAV, AIFF, FLAC, MP3, AAC, M4A or Ogg file. Surround sound is mixed down to stereo.
+    /// `name` is what errors call it.
     ///
     /// # Errors
     ///
-    /// The file is empty, cut short, corrupt, of another format, or has more than two channels.
+    /// The file is empty, cut short, corrupt, or of another format.
     pub fn from_reader(
         name: impl Into<String>,
         reader: impl Read + Seek + Send + Sync + 'static,
@@ -112,8 +127,7 @@ impl AudioSource {
     ) -> Result<Self, SourceError> {
         let name = name.into();
         let frames = channels.first().map_or(0, Vec::len);
-        let format =
-            Format { codec: "pcm_f32le", rate, channels: channels.len(), frames: frames as i64 };
+        let format = Format::new("pcm_f32le", rate, channels.len(), frames as i64);
         let checked = format.check().and_then(|()| {
             if channels.iter().any(|plane| plane.len() != frames) {
                 return Err(SourceErrorKind::Corrupt("its channels differ in length".into()));
@@ -175,6 +189,22 @@ impl AudioSource {
         self.0.format.frames as u64
     }
 
+    /// The frames that a looping clip repeats once it has played those before them, if the file
+    /// marks any. Otherwise it repeats them all.
+    #[must_use]
+    pub fn loop_points(&self) -> Option<Range<u64>> {
+        self.0.format.loop_points.map(|(start, end)| start as u64..end as u64)
+    }
+
+    /// The frame that a loop has reached after `played` frames, and how many follow in order from there.
+    pub(super) fn looped(&self, played: i64) -> (i64, i64) {
+        let (start, end) = self.0.format.loop_points.unwrap_or((0, self.0.format.frames));
+        let is_intro = (0..start).contains(&played);
+        let frame =
+            if is_intro { played } else { start + (played - start).rem_euclid(end - start) };
+        (frame, if played < 0 { (end - frame).min(-played) } else { end - frame })
+    }
+
     /// The length at speed 1.
     #[must_use]
     pub fn duration(&self) -> Time {
@@ -231,19 +261,27 @@ impl AudioSource {
         looping: bool,
         chunks: &mut Vec<Arc<Chunk>>,
     ) -> Result<(), SourceError> {
-        let length = self.0.format.frames;
+        let (length, known) = (self.0.format.frames, chunks.len());
         let (mut next, end) = if looping {
-            (frames.start, frames.end.min(frames.start.saturating_add(length)))
+            (frames.start, frames.end.min(self.end_of_lap(frames.start)))
         } else {
             (frames.start.max(0), frames.end.min(length))
         };
         while next < end {
-            let frame = next.rem_euclid(length);
+            let (frame, run) = if looping { self.looped(next) } else { (next, length) };
             let chunk = self.chunk_at(frame)?;
-            next += chunk.end() - frame;
-            chunks.push(chunk);
+            next += run.min(chunk.end() - frame);
+            if !chunks[known..].last().is_some_and(|last| Arc::ptr_eq(last, &chunk)) {
+                chunks.push(chunk);
+            }
         }
         Ok(())
+    }
+
+    /// How far a loop that has played `played` frames must go on to have reached every frame that it will.
+    pub(super) fn end_of_lap(&self, played: i64) -> i64 {
+        let (start, end) = self.0.format.loop_points.unwrap_or((0, self.0.format.frames));
+        (if start > 0 { played.max(start) } else { played }).saturating_add(end - start)
     }
 
     /// Whether both are clones of one sound.
@@ -253,6 +291,10 @@ impl AudioSource {
 }
 
 impl Format {
+    fn new(codec: &'static str, rate: u32, channels: usize, frames: i64) -> Self {
+        Self { codec, rate, channels, frames, loop_points: None }
+    }
+
     fn check(&self) -> Result<(), SourceErrorKind> {
         if !(1..=2).contains(&self.channels) {
             Err(SourceErrorKind::Channels(self.channels))

@@ -69,13 +69,22 @@ impl<'a> ActorKeys<'a> {
         let expressive = (asset.attachment::<Model>())
             .filter(|it| it.expressions().is_some() && it.rig().shares_nodes_with(asset.rig()));
         if let Some(expressions) = expressive.as_deref().and_then(Model::expressions) {
-            let values = expressions.material_values(&Pose::rest(asset.rig())).into_iter().enumerate();
+            let values =
+                expressions.material_values(&Pose::rest(asset.rig())).into_iter().enumerate();
             let values = values.filter(|(_, (name, _))| asset.rig().find_property(name).is_none());
             fields.extend(values.filter_map(|(at, (name, rest))| {
                 Field::named(Origin::Expressions(at), name, PropertyKind::Vector(rest.len()))
             }));
         }
-        Self { asset, id, shown: Samples::default(), placement: Motion::default(), nodes, fields, expressive }
+        Self {
+            asset,
+            id,
+            shown: Samples::default(),
+            placement: Motion::default(),
+            nodes,
+            fields,
+            expressive,
+        }
     }
 
     pub(super) fn record(&mut self, run: &Run, moment: Moment) {
@@ -117,7 +126,8 @@ impl<'a> ActorKeys<'a> {
             let file = model.file()?;
             let note =
                 |cause| format!("the meshes of `{}` are left out: {cause}", file.path().display());
-            let open = || Source::open(model, file, output).map_err(|cause| output.note(note(cause))).ok();
+            let open =
+                || Source::open(model, file, output).map_err(|cause| output.note(note(cause))).ok();
             sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
         });
         // Actors share a model's materials and lights, unless one has values of its own for them.

@@ -53,7 +53,9 @@ impl Source {
         if let Err(GltfError::NotGltf { .. }) = container::split(&bytes) {
             let warnings;
             (bytes, warnings) = convert(model)?;
-            warnings.iter().for_each(|it| output.note(format!("`{}`: {it}", file.path().display())));
+            warnings
+                .iter()
+                .for_each(|it| output.note(format!("`{}`: {it}", file.path().display())));
         }
         let container = container::split(&bytes).map_err(|error| error.to_string())?;
         let json = serde_json::from_slice(container.json).map_err(|error| error.to_string())?;

@@ -55,13 +55,7 @@ impl Output {
 
     /// Sets the field at a path from an entry, and names the extensions on the way. It does nothing,
     /// and returns false, if the path leads through a texture that the entry lacks, or through no object.
-    pub fn set_field(
-        &mut self,
-        table: &str,
-        index: usize,
-        path: &str,
-        value: Value,
-    ) -> bool {
+    pub fn set_field(&mut self, table: &str, index: usize, path: &str, value: Value) -> bool {
         let (mut field, mut parent) = (&mut self.tables[table][index], "");
         for key in path.split('/') {
             if !(field.is_object() || field.is_null())
@@ -92,12 +86,7 @@ impl Output {
     }
 
     /// The same for `bytes` that stay packed, as the view's meshopt `extension` says.
-    pub fn add_packed_view(
-        &mut self,
-        bytes: &[u8],
-        mut view: Value,
-        extension: &str,
-    ) -> usize {
+    pub fn add_packed_view(&mut self, bytes: &[u8], mut view: Value, extension: &str) -> usize {
         self.append(bytes, &mut view["extensions"][extension]);
         (view["buffer"], view["byteOffset"]) = (1.into(), self.unpacked_length.into());
         let length = view["byteLength"].as_u64().unwrap_or(0).min(u32::MAX.into());

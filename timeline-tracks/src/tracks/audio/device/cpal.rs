@@ -17,10 +17,12 @@ impl Output for CpalBackend {
         Duration::from_millis(20)
     }
 
-    /// The backend goes on to look for another device by itself.
+    /// The backend tries once to start another stream, and does not say whether it could.
     fn take_loss(&mut self) -> Option<String> {
         std::iter::from_fn(|| self.pop_error())
-            .find(|error| error.kind() == ErrorKind::DeviceNotAvailable)
+            .find(|error| {
+                matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated)
+            })
             .map(|error| error.to_string())
     }
 }

@@ -1,6 +1,9 @@
 //! A kira backend that speaks PulseAudio's protocol, which PipeWire serves too.
 
-use std::io::BufReader;
+mod server;
+
+use std::ffi::CString;
+use std::io::{BufReader, ErrorKind::NotFound};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -9,9 +12,10 @@ use std::time::Duration;
 
 use kira::backend::{Backend, Renderer};
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
-use pulseaudio::protocol::{self, Command, CommandReply, ProtocolError};
+use pulseaudio::protocol::{self, Command, CommandReply, ProtocolError, PulseError};
 
 use super::{Device, Output};
+use server::Settings;
 
 const RATE: u32 = 48_000;
 const FRAME_BYTES: usize = 2 * size_of::<f32>();
@@ -44,18 +48,25 @@ impl Backend for PulseBackend {
     type Error = String;
 
     fn setup(buffer: Duration, _internal_buffer_size: usize) -> Result<(Self, u32), String> {
-        let path = pulseaudio::socket_path_from_env()
-            .ok_or("no PulseAudio or PipeWire server was found")?;
-        let backend = UnixStream::connect(&path).map_err(ProtocolError::from).and_then(|socket| {
-            socket.set_read_timeout(Some(PATIENCE))?;
-            let (stream, buffer) = Stream::create(socket.try_clone()?, buffer)?;
-            socket.set_read_timeout(None)?;
-            Ok(Self { stream: Some(stream), socket, buffer, thread: None })
-        });
-        Ok((
-            backend.map_err(|error| format!("the sound server at {path:?} failed: {error}"))?,
-            RATE,
-        ))
+        let settings = Settings::read(|name| std::env::var(name).ok(), "/etc".as_ref());
+        let mut cause = "no PulseAudio or PipeWire server was found".to_owned();
+        for server in &settings.servers {
+            let backend = server.connect().map_err(ProtocolError::from).and_then(|socket| {
+                socket.set_read_timeout(Some(PATIENCE))?;
+                let (stream, buffer) = Stream::create(socket.try_clone()?, buffer, &settings)?;
+                socket.set_read_timeout(None)?;
+                Ok(Self { stream: Some(stream), socket, buffer, thread: None })
+            });
+            cause = match (backend, &settings.sink) {
+                (Ok(backend), _) => return Ok((backend, RATE)),
+                (Err(ProtocolError::Io(error)), _) if error.kind() == NotFound => cause,
+                (Err(ProtocolError::ServerError(PulseError::NoEntity)), Some(sink)) => {
+                    return Err(format!("the sound server at {server} has no sink {sink:?}"));
+                }
+                (Err(error), _) => format!("the sound server at {server} failed: {error}"),
+            };
+        }
+        Err(cause)
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), String> {
@@ -96,14 +107,18 @@ impl Drop for PulseBackend {
 
 impl Stream {
     /// Opens a playback stream, and returns it with the latency that the server has granted.
-    fn create(socket: UnixStream, buffer: Duration) -> Result<(Self, Duration), ProtocolError> {
+    fn create(
+        socket: UnixStream,
+        buffer: Duration,
+        settings: &Settings,
+    ) -> Result<(Self, Duration), ProtocolError> {
         let mut stream = Self {
             socket: BufReader::new(socket),
             version: protocol::MAX_VERSION,
             channel: 0,
             first_request: 0,
         };
-        let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
+        let cookie = settings.cookie.as_ref().and_then(|path| std::fs::read(path).ok());
         let reply: protocol::AuthReply = stream.call(&Command::Auth(protocol::AuthParams {
             version: protocol::MAX_VERSION,
             supports_shm: false,
@@ -135,6 +150,7 @@ impl Stream {
             },
             flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
             props,
+            sink_name: settings.sink.as_deref().and_then(|name| CString::new(name).ok()),
             ..Default::default()
         });
         let reply: protocol::CreatePlaybackStreamReply = stream.call(&request)?;

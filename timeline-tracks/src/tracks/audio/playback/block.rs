@@ -170,9 +170,9 @@ fn gather(
     mut first: i64,
     mut out: &mut [f32],
 ) {
-    let length = reading.source.frames() as i64;
     while !out.is_empty() {
-        let frame = if reading.looping { first.rem_euclid(length) } else { first };
+        let (frame, run) =
+            if reading.looping { reading.source.looped(first) } else { (first, i64::MAX) };
         let chunk = chunks.iter().find(|chunk| (chunk.start..chunk.end()).contains(&frame));
         let available = match chunk {
             Some(chunk) => chunk.end() - frame,
@@ -183,7 +183,7 @@ fn gather(
                 .min()
                 .unwrap_or(i64::MAX),
         };
-        let count = available.min(out.len() as i64) as usize;
+        let count = available.min(run).min(out.len() as i64) as usize;
         let (now, rest) = out.split_at_mut(count);
         match chunk {
             Some(chunk) => {

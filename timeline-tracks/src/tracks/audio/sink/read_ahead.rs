@@ -25,7 +25,7 @@ impl ReadAhead {
         } else {
             frames.end + AHEAD_FRAMES
         };
-        let frame = if reading.looping { frame.rem_euclid(length) } else { frame };
+        let frame = if reading.looping { reading.source.looped(frame).0 } else { frame };
         if (0..length).contains(&frame) && !reading.source.is_decoded_at(frame) {
             let _ =
                 self.requests.get_or_insert_with(start).try_send((reading.source.clone(), frame));

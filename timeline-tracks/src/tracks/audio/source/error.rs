@@ -34,8 +34,11 @@ pub enum SourceErrorKind {
     #[error("it is empty")]
     Empty,
     /// The container or the codec is not a supported one.
-    #[error("it is not a WAV (PCM or float), Ogg Vorbis, MP3 or FLAC file")]
+    #[error("it is not a WAV, AIFF, FLAC, MP3, AAC, M4A or Ogg sound")]
     UnknownFormat,
+    /// The file is in this format, which is known and is not read.
+    #[error("it is {0}, which is not read; convert it to WAV, FLAC or Ogg Vorbis")]
+    Unread(String),
     /// The file uses a feature of its format that is not supported.
     #[error("it uses an unsupported feature: {0}")]
     Unsupported(String),
@@ -45,8 +48,8 @@ pub enum SourceErrorKind {
     /// The data does not decode.
     #[error("it is corrupt: {0}")]
     Corrupt(String),
-    /// The sound is neither mono nor stereo.
-    #[error("it has {0} channels, and only mono and stereo are supported")]
+    /// The sound is not mono, stereo, or a layout of speakers that can be mixed down.
+    #[error("it has {0} channels, which are not mono, stereo or a known surround layout")]
     Channels(usize),
     /// The sample rate is out of range.
     #[error("its sample rate of {0} Hz is not between 1 Hz and 768 kHz")]

@@ -118,6 +118,22 @@ fn chained_ogg_streams_are_refused_and_not_cut_to_the_first() {
 }
 
 #[test]
+fn a_part_of_any_format_is_the_same_whatever_was_read_before() {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../tests/sounds");
+    for name in ["aac.m4a", "adts.aac", "alac.m4a", "ima.wav", "ms.wav", "rf64.wav", "late.ogg"] {
+        let bytes = std::fs::read(folder.join(name)).unwrap();
+        let open = || Decoder::open(Cursor::new(bytes.clone())).unwrap();
+        let (mut used, frames) = (open(), open().format().frames);
+        let whole = used.read(0..frames).unwrap();
+        for part in [3, 1, 2, 0].map(|quarter| frames * quarter / 4..frames * (quarter + 1) / 4) {
+            let read = used.read(part.clone()).unwrap().planes;
+            assert!(read == open().read(part.clone()).unwrap().planes, "{name} {part:?}");
+            assert!(read[0] == whole.planes[0][part.start as usize..part.end as usize], "{name}");
+        }
+    }
+}
+
+#[test]
 fn an_error_names_the_sound_and_the_cause() {
     let error = AudioSource::from_bytes("thud.wav", []).unwrap_err();
     assert_eq!(error.to_string(), "cannot read the sound `thud.wav`: it is empty");
@@ -126,7 +142,7 @@ fn an_error_names_the_sound_and_the_cause() {
         refusal(b"not a sound at all, just some text".repeat(9)),
         SourceErrorKind::UnknownFormat
     );
-    assert_eq!(refusal(wav(6, [0.0; 60])), SourceErrorKind::Channels(6));
+    assert_eq!(refusal(wav(20, [0.0; 60])), SourceErrorKind::Channels(20));
     let mut crowded = wav(2, [0.0; 60]);
     crowded[22..24].fill(0xff);
     assert_eq!(refusal(crowded), SourceErrorKind::Channels(65_535));
