@@ -151,6 +151,7 @@ impl PlayableGraph {
         }
         let playable = Playable(self.nodes.insert(Node::new(Box::new(behaviour), inputs)));
         self.unborn.push_back(playable);
+        self.plan.steady = None;
         self.settle();
         Ok(playable)
     }

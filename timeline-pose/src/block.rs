@@ -1,3 +1,4 @@
+use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use super::Transform;
@@ -11,11 +12,13 @@ pub type Lanes = [f32; LANES];
 /// Eight transforms, stored component by component for vector instructions.
 ///
 /// The rows are position x, y, z; rotation x, y, z, w; and scale x, y, z.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(32))]
-pub struct Block(pub [Lanes; 10]);
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Block(pub [Lanes; Block::ROWS]);
 
 impl Block {
+    /// How many rows it has.
+    pub const ROWS: usize = 10;
     /// The first row of the positions.
     pub const POSITION: usize = 0;
     /// The first row of the rotations.

@@ -14,7 +14,6 @@ mod test;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use axis::KeyPair;
 pub use bind::{BindError, Unmatched};
 pub use bound::BoundClip;
 pub use builder::{ClipBuilder, ClipError};
@@ -23,7 +22,8 @@ use compiled::Compiled;
 #[doc(hidden)]
 pub use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
-pub(crate) use routes::Routes;
+pub(crate) use routes::Reach;
+pub(crate) use sample::Extent;
 use timeline_core::Time;
 
 use super::rig_cache::{RigCache, RigCaches};

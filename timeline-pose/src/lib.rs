@@ -58,7 +58,7 @@ pub use {
     coverage::Coverage,
     local_to_model::{Ahead, local_to_model},
     matrices::Matrices,
-    mix::{Mixes, WHOLE},
+    mix::{MixBuffers, Mixes, WHOLE},
     planar::Planar,
     rig::Adaptation,
 };

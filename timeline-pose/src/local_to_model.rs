@@ -1,22 +1,23 @@
 //! The kernel that turns local transforms into model-space matrices.
 
-use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, prelude::*};
-use glam::Mat4;
+use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, prelude::*, u32x16};
+use glam::{Mat4, Vec4};
 use timeline_core::prefetch::prefetch;
 
+use super::kernel::lanes::load;
 use super::rig::Link;
 use super::{Block, LANES, Pose};
 
 /// What will be written next. It is asked for a little with each block, as all at once would stall.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 #[doc(hidden)]
-#[derive(Debug)]
 pub struct Ahead<'a> {
     pub blocks: &'a [Block],
     pub matrices: &'a [Mat4],
 }
 
 #[doc(hidden)]
+#[inline(never)]
 pub fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4], ahead: Ahead) {
     let links = pose.rig().links();
     let matrices = &mut matrices[..links.len()];
@@ -26,58 +27,89 @@ pub fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4], ahead: A
 /// The local matrices of four transforms: three rows, in which each column is four lanes.
 type Quartet<S> = [f32x16<S>; 3];
 
+/// For each lane of a quartet, the bytes that copy it to all four.
+static SPREADS: [u32; 4] = [0x0302_0100, 0x0706_0504, 0x0b0a_0908, 0x0f0e_0d0c];
+
 #[inline(always)]
 fn walk<S: Simd>(simd: S, blocks: &[Block], links: &[Link], matrices: &mut [Mat4], ahead: Ahead) {
-    let mut next = ahead.blocks.iter().zip(ahead.matrices.chunks(LANES));
-    for (block, links) in blocks.iter().zip(links.chunks(LANES)) {
-        let next = next.next();
-        next.into_iter().for_each(|(block, _)| prefetch(block));
-        // Left to see both, the optimiser merges `halves` and `spread` into twice as many shuffles.
-        let both = quartets(simd, block);
-        let [low, high] = std::hint::black_box(&both);
-        place::<S, 0>(low, links.first(), matrices);
-        place::<S, 1>(low, links.get(1), matrices);
-        place::<S, 2>(low, links.get(2), matrices);
-        place::<S, 3>(low, links.get(3), matrices);
-        next.into_iter().for_each(|(_, matrices)| prefetch(matrices));
-        place::<S, 0>(high, links.get(4), matrices);
-        place::<S, 1>(high, links.get(5), matrices);
-        place::<S, 2>(high, links.get(6), matrices);
-        place::<S, 3>(high, links.get(7), matrices);
+    // Given shuffles that it can see through, the optimiser splits each into several.
+    let spreads = std::hint::black_box(&SPREADS);
+    let (whole, rest) = links.as_chunks::<LANES>();
+    for index in 0..whole.len() {
+        ahead.blocks.get(index).into_iter().for_each(prefetch);
+        let [low, high] = quartets(simd, &blocks[index]);
+        place_four(low, spreads, &whole[index][..4], matrices);
+        ahead.matrices.as_chunks::<LANES>().0.get(index).into_iter().for_each(prefetch);
+        place_four(high, spreads, &whole[index][4..], matrices);
     }
+    ahead.blocks.last().into_iter().for_each(prefetch);
+    if !rest.is_empty() {
+        prefetch(ahead.matrices.as_chunks::<LANES>().1);
+        let [low, high] = quartets(simd, &blocks[whole.len()]);
+        place_four(low, spreads, rest, matrices);
+        place_four(high, spreads, &rest[rest.len().min(4)..], matrices);
+    }
+}
+
+#[inline(always)]
+fn place_four<S: Simd>(
+    local: Quartet<S>,
+    spreads: &[u32; 4],
+    links: &[Link],
+    matrices: &mut [Mat4],
+) {
+    place::<S, 0>(local, spreads, links, matrices);
+    place::<S, 1>(local, spreads, links, matrices);
+    place::<S, 2>(local, spreads, links, matrices);
+    place::<S, 3>(local, spreads, links, matrices);
 }
 
 /// Multiplies one of a quartet by its parent, all four columns at once.
 #[inline(always)]
 fn place<S: Simd, const LANE: usize>(
-    local: &Quartet<S>,
-    link: Option<&Link>,
+    local: Quartet<S>,
+    spreads: &[u32; 4],
+    links: &[Link],
     matrices: &mut [Mat4],
 ) {
-    let (Some(link), simd) = (link, local[0].token()) else { return };
-    let parent = matrices.get(link.parent as usize).unwrap_or(&Mat4::IDENTITY);
-    let x = f32x16::block_splat(f32x4::simd_from(simd, parent.x_axis.to_array()));
-    let y = f32x16::block_splat(f32x4::simd_from(simd, parent.y_axis.to_array()));
-    let z = f32x16::block_splat(f32x4::simd_from(simd, parent.z_axis.to_array()));
+    let (Some(link), simd) = (links.get(LANE), local[0].token()) else { return };
+    let parent = match matrices.get(link.parent as usize) {
+        Some(parent) => parent,
+        None => {
+            std::hint::cold_path();
+            std::hint::black_box(&Mat4::IDENTITY)
+        }
+    };
+    let bytes = u32x16::splat(simd, spreads[LANE]);
+    let turned = column(simd, parent.x_axis) * spread::<S, LANE>(local[0], bytes)
+        + column(simd, parent.y_axis) * spread::<S, LANE>(local[1], bytes)
+        + column(simd, parent.z_axis) * spread::<S, LANE>(local[2], bytes);
     // Adding a negative zero changes no bit of the other three columns.
-    let nothing = f32x4::splat(simd, -0.0);
-    let origin = nothing.combine(f32x4::simd_from(simd, parent.w_axis.to_array()));
-    let turned = x * spread::<S, LANE>(local[0])
-        + y * spread::<S, LANE>(local[1])
-        + z * spread::<S, LANE>(local[2]);
-    let matrix = turned + nothing.combine(nothing).combine(origin);
-    matrices[link.node as usize] = Mat4::from_cols_array(&matrix.into());
+    let last = u32x16::simd_from(simd, const { in_last_column(u32::MAX, 0) });
+    let nothing = u32x16::simd_from(simd, const { in_last_column(0, (-0.0f32).to_bits()) });
+    let origin: u32x16<S> = column(simd, parent.w_axis).bitcast();
+    let origin: f32x16<S> = (origin & last | nothing).bitcast();
+    matrices[link.node as usize] = Mat4::from_cols_array(&(turned + origin).into());
 }
 
-/// Fills each four lanes with one of their own.
+const fn in_last_column(last: u32, others: u32) -> [u32; 16] {
+    let mut lanes = [others; 16];
+    (lanes[12], lanes[13], lanes[14], lanes[15]) = (last, last, last, last);
+    lanes
+}
+
 #[inline(always)]
-fn spread<S: Simd, const LANE: usize>(row: f32x16<S>) -> f32x16<S> {
+fn column<S: Simd>(simd: S, column: Vec4) -> f32x16<S> {
+    f32x16::block_splat(f32x4::simd_from(simd, column.to_array()))
+}
+
+/// Fills each four lanes with one of their own, which both `LANE` and `bytes` name.
+#[inline(always)]
+#[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
+fn spread<S: Simd, const LANE: usize>(row: f32x16<S>, bytes: u32x16<S>) -> f32x16<S> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if row.token().level().as_avx2().is_some() {
-        let bytes =
-            const { [4 * LANE as u8, 4 * LANE as u8 + 1, 4 * LANE as u8 + 2, 4 * LANE as u8 + 3] };
-        let indices = fearless_simd::u32x16::splat(row.token(), u32::from_ne_bytes(bytes));
-        return row.swizzle_dyn_within_blocks(indices.to_bytes());
+        return row.swizzle_dyn_within_blocks(bytes.to_bytes());
     }
     let (a, b, c, d) = (row[LANE], row[4 + LANE], row[8 + LANE], row[12 + LANE]);
     f32x16::simd_from(row.token(), [a, a, a, a, b, b, b, b, c, c, c, c, d, d, d, d])
@@ -85,11 +117,7 @@ fn spread<S: Simd, const LANE: usize>(row: f32x16<S>) -> f32x16<S> {
 
 #[inline(always)]
 fn quartets<S: Simd>(simd: S, block: &Block) -> [Quartet<S>; 2] {
-    let mut rows = [f32x8::splat(simd, 0.0); 10];
-    for (row, lanes) in rows.iter_mut().zip(&block.0) {
-        *row = f32x8::simd_from(simd, *lanes);
-    }
-    let [px, py, pz, x, y, z, w, sx, sy, sz] = rows;
+    let [px, py, pz, x, y, z, w, sx, sy, sz] = load(simd, &block.0);
     let (x2, y2, z2) = (x + x, y + y, z + z);
     let (xx, yy, zz) = (x * x2, y * y2, z * z2);
     let (xy, xz, yz) = (x * y2, x * z2, y * z2);

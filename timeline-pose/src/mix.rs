@@ -1,18 +1,18 @@
-//! The fused kernel: it samples any number of clips and blends them over a pose in one pass.
+//! The pose kernel: it samples any number of clips and blends them over a pose, in one call.
 //!
-//! Each part of each block is loaded once, takes every mix in registers, and is stored once. Parts
-//! that every clip leaves at rest are passed over.
+//! Slots are ordered by motion, so the kernel works on the first few blocks of each part, and passes
+//! over the rest, which every clip leaves at rest.
 
+mod blend;
 mod values;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use blend::{Shares, blend};
+use fearless_simd::{Level, dispatch, prelude::*};
 use timeline_core::Time;
 
-use crate::clip::{KeyPair, Part, Routes};
-use crate::kernel::arc::{Linear, Rows, Share, Space, Spherical};
-use crate::kernel::lanes::{choose, load_rows, merge, store};
+use crate::clip::{Extent, Part, Reach};
 use crate::{Block, BoundClip, Coverage, LANES, Pose, Rig, Transform};
 
 /// Weights that add up to this count as 1, so that rounding in a cross-fade lets nothing through.
@@ -26,9 +26,20 @@ pub const WHOLE: f32 = 1.0 - 1e-6;
 pub struct Mixes<'a> {
     inputs: Vec<Input<'a>>,
     mixes: Vec<Mix>,
-    keys: Vec<KeyPair<'a>>,
-    /// The first input of the mix that is being made, and the weights from there on.
-    open: (usize, f32),
+    /// The first input of the mix that is being made.
+    open: usize,
+    /// The furthest that any input reaches.
+    reach: Reach,
+    has_pose: bool,
+}
+
+/// The memory that mixes are worked out in. It grows to fit the largest rig.
+#[derive(Debug, Default)]
+pub struct MixBuffers {
+    sampled: Vec<Block>,
+    average: Vec<Block>,
+    even_lanes: Vec<[u8; 3]>,
+    uneven: Vec<(usize, Part)>,
 }
 
 #[derive(Debug)]
@@ -37,14 +48,12 @@ struct Input<'a> {
     /// By block, the lanes of each part that it keys.
     lanes: &'a [[u8; 3]],
     weight: f32,
-    /// Its weight over that of the inputs up to it, for channels that they all key.
-    share: Share,
 }
 
 #[derive(Debug)]
 enum Source<'a> {
-    /// With the place of its first pair of keys.
-    Clip(&'a Routes, usize),
+    /// With a time among its keys, in seconds.
+    Clip(&'a BoundClip, f64),
     Pose(&'a Pose, &'a Coverage),
 }
 
@@ -52,40 +61,42 @@ enum Source<'a> {
 struct Mix {
     inputs: Range<usize>,
     amount: f32,
-    /// How far it covers the channels that all its inputs key.
-    share: Share,
 }
 
 impl<'a> Mixes<'a> {
     /// Adds a [packed](BoundClip::is_packed) clip at a time to the mix that is being made.
-    #[inline]
+    #[inline(always)]
     pub fn add_clip(&mut self, clip: &'a BoundClip, time: Time, weight: f32) {
-        let first = self.keys.len();
-        clip.find_keys(time, &mut self.keys);
-        self.add(Source::Clip(clip.routes(), first), clip.coverage(), weight);
+        let source = Source::Clip(clip, clip.key_time(time).as_secs_f64());
+        self.add(Input { source, lanes: clip.coverage().blocks(), weight }, *clip.reach());
     }
 
     /// Adds some channels of a pose to the mix that is being made.
-    #[inline]
     pub fn add_pose(&mut self, pose: &'a Pose, coverage: &'a Coverage, weight: f32) {
-        self.add(Source::Pose(pose, coverage), coverage, weight);
+        let last = |part: Part| coverage.blocks().iter().rposition(|it| it[part as usize] != 0);
+        let reach = Part::ALL.map(|part| last(part).map_or(0, |block| block + 1));
+        self.has_pose = true;
+        self.add(
+            Input { source: Source::Pose(pose, coverage), lanes: coverage.blocks(), weight },
+            reach,
+        );
     }
 
-    #[inline]
-    fn add(&mut self, source: Source<'a>, coverage: &'a Coverage, weight: f32) {
-        debug_assert!(weight > 0.0);
-        self.open.1 += weight;
-        let share = Share::plain(weight / self.open.1);
-        self.inputs.push(Input { source, lanes: coverage.blocks(), weight, share });
+    #[inline(always)]
+    fn add(&mut self, input: Input<'a>, reach: Reach) {
+        debug_assert!(input.weight > 0.0);
+        for part in 0..3 {
+            self.reach[part] = self.reach[part].max(reach[part]);
+        }
+        self.inputs.push(input);
     }
 
     /// Ends the mix that is being made. It counts by `amount`, which is above 0 and at most 1.
     #[inline]
     pub fn close(&mut self, amount: f32) {
-        let (first, total) = std::mem::replace(&mut self.open, (self.inputs.len(), 0.0));
-        let share = Share::plain(if total >= WHOLE { amount } else { total * amount });
-        if first < self.inputs.len() {
-            self.mixes.push(Mix { inputs: first..self.inputs.len(), amount, share });
+        let inputs = std::mem::replace(&mut self.open, self.inputs.len())..self.inputs.len();
+        if !inputs.is_empty() {
+            self.mixes.push(Mix { inputs, amount });
         }
     }
 
@@ -97,10 +108,23 @@ impl<'a> Mixes<'a> {
 
     /// Lays the mixes over a pose of their rig, and empties the list. Stepped values switch at a
     /// share of a half. `is_rest` spares looking whether the nodes are at rest; it changes no result.
-    pub fn apply(&mut self, level: Level, pose: &mut Pose, is_rest: bool) {
+    pub fn apply(
+        &mut self,
+        level: Level,
+        pose: &mut Pose,
+        is_rest: bool,
+        buffers: &mut MixBuffers,
+    ) {
         let (blocks, rig) = pose.blocks_and_rig();
-        dispatch!(level, simd => self.apply_to_blocks(simd, blocks, (!is_rest).then_some(rig)));
-        if self.inputs.iter().any(|input| matches!(input.source, Source::Pose(..))) {
+        if !is_rest {
+            self.reach_moved_nodes(blocks, rig);
+        }
+        if buffers.sampled.len() < blocks.len() {
+            buffers.grow(blocks.len());
+        }
+        let at_rest = if is_rest { rig.placement_slot() / LANES } else { 0 };
+        dispatch!(level, simd => self.apply_to_blocks(simd, blocks, at_rest, buffers));
+        if self.has_pose {
             self.apply_to_values(pose);
         }
         self.clear();
@@ -110,180 +134,128 @@ impl<'a> Mixes<'a> {
     fn clear(&mut self) {
         self.inputs.clear();
         self.mixes.clear();
-        self.keys.clear();
-        self.open = (0, 0.0);
+        (self.open, self.reach, self.has_pose) = (0, Reach::default(), false);
     }
 
     /// An empty list in the same memory, which may borrow other clips and poses.
     #[inline]
-    pub fn recycle<'b>(mut self) -> Mixes<'b> {
-        /// Collecting in place keeps the allocation.
-        #[inline]
-        fn emptied<A, B>(list: Vec<A>) -> Vec<B> {
-            list.into_iter().map_while(|_| None).collect()
-        }
-        self.clear();
-        let Self { inputs, mixes, keys, open } = self;
-        Mixes { inputs: emptied(inputs), mixes, keys: emptied(keys), open }
+    pub fn recycle<'b>(self) -> Mixes<'b> {
+        let Self { inputs, mut mixes, .. } = self;
+        mixes.clear();
+        // Collecting in place keeps the allocation.
+        let inputs = inputs.into_iter().map_while(|_| None).collect();
+        Mixes { inputs, mixes, ..Mixes::default() }
     }
 
-    /// `rig` is `None` if the nodes are known to be at rest.
-    #[inline(always)]
-    fn apply_to_blocks<S: Simd>(&mut self, simd: S, blocks: &mut [Block], rig: Option<&Rig>) {
-        self.keys.iter_mut().for_each(|pair| pair.share.expand(simd));
-        let shares = self.inputs.iter_mut().map(|input| &mut input.share);
-        for share in shares.chain(self.mixes.iter_mut().map(|mix| &mut mix.share)) {
-            if share.get() < 1.0 {
-                share.expand(simd);
-            }
-        }
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let mut stirred =
-                self.inputs.iter().fold(0, |parts, input| parts | input.stirred(index));
-            if let Some(rig) = rig.filter(|_| stirred != 0b111) {
-                stirred |= parts_off_rest(block, index, rig);
-            }
-            if stirred & 1 << Part::Rotation as u8 != 0 {
-                self.apply_to_part::<S, Spherical, 4>(simd, (index, Part::Rotation), block);
-            }
-            if stirred & 1 << Part::Position as u8 != 0 {
-                self.apply_to_part::<S, Linear, 3>(simd, (index, Part::Position), block);
-            }
-            if stirred & 1 << Part::Scale as u8 != 0 {
-                self.apply_to_part::<S, Linear, 3>(simd, (index, Part::Scale), block);
-            }
+    /// Extends the reach to every node that is not at rest, which a clip's constant may bring back.
+    fn reach_moved_nodes(&mut self, blocks: &[Block], rig: &Rig) {
+        let mut last = blocks[rig.placement_slot() / LANES];
+        last.set(rig.placement_slot(), &Transform::IDENTITY);
+        for (part, reach) in Part::ALL.into_iter().zip(&mut self.reach) {
+            let rows = part.row()..part.row() + part.width();
+            let has_moved = |&index: &usize| {
+                let block = if index + 1 == blocks.len() { &last } else { &blocks[index] };
+                let rest = rig.rest.blocks[index].0[rows.clone()].as_flattened();
+                let pairs = block.0[rows.clone()].as_flattened().iter().zip(rest);
+                pairs.fold(false, |differs, (a, b)| differs | (a != b))
+            };
+            *reach = (*reach..blocks.len()).rev().find(has_moved).map_or(*reach, |it| it + 1);
         }
     }
 
+    /// The first `at_rest` blocks of the pose are known to be at rest.
     #[inline(always)]
-    fn apply_to_part<S: Simd, P: Space<N>, const N: usize>(
+    fn apply_to_blocks<S: Simd>(
         &self,
         simd: S,
-        span: (usize, Part),
-        block: &mut Block,
+        pose: &mut [Block],
+        mut at_rest: usize,
+        buffers: &mut MixBuffers,
     ) {
-        let mut value = load_rows(simd, block, span.1.row());
-        for mix in &self.mixes {
-            let inputs = &self.inputs[mix.inputs.clone()];
-            let [first, others @ ..] = inputs else { continue };
-            let lanes = first.lanes(span);
-            if others.iter().any(|input| input.lanes(span) != lanes) {
-                value = self.mix_by_lane::<S, P, N>(inputs, mix.amount, span, value);
-            } else if lanes != 0 {
-                let mut mixed = self.fetch::<S, P, N>(simd, first, span);
-                for input in others {
-                    mixed = toward::<S, P, N>(
-                        mixed,
-                        self.fetch::<S, P, N>(simd, input, span),
-                        &input.share,
-                    );
+        let MixBuffers { sampled, average, even_lanes, uneven } = buffers;
+        let (reach, end) = (&self.reach, self.reach.into_iter().fold(0, usize::max));
+        for &Mix { ref inputs, amount } in &self.mixes {
+            let inputs = &self.inputs[inputs.clone()];
+            let (lanes, mut total) = (even_lanes_of(inputs, reach, even_lanes, uneven), 0.0);
+            // Each input is taken into the average, and then that is laid over the pose. A lone one is its own average.
+            for place in 0..inputs.len() + usize::from(inputs.len() > 1) {
+                let (input, is_last) =
+                    (inputs.get(place), inputs.len() == 1 || place == inputs.len());
+                let weight = input.map_or(0.0, |input| input.weight);
+                total += weight;
+                let (to, spare, even, others) = match is_last {
+                    true if total >= WHOLE => (&mut *pose, at_rest, amount, &mut average[..]),
+                    true => (&mut *pose, at_rest, total * amount, &mut average[..]),
+                    false => (
+                        &mut average[..],
+                        if place == 0 { end } else { 0 },
+                        weight / total,
+                        &mut [][..],
+                    ),
+                };
+                let from = match input.map(|input| &input.source) {
+                    Some(&Source::Clip(clip, seconds)) => {
+                        let replaces = even >= 1.0 && (place == 0 || uneven.is_empty());
+                        let (blocks, spare) =
+                            if replaces { (&mut *to, spare) } else { (&mut sampled[..], end) };
+                        clip.sample_packed(simd, seconds, Extent { spare, end }, blocks);
+                        if replaces {
+                            continue;
+                        }
+                        &sampled[..]
+                    }
+                    Some(Source::Pose(from, _)) => from.blocks(),
+                    None => others,
+                };
+                let (inputs, amount) =
+                    (&inputs[..inputs.len().min(place + 1)], is_last.then_some(amount));
+                blend(simd, to, from, reach, &Shares { lanes, even, uneven, inputs, amount });
+            }
+            at_rest = 0;
+        }
+    }
+}
+
+impl MixBuffers {
+    #[cold]
+    fn grow(&mut self, blocks: usize) {
+        self.sampled.resize(blocks, Block::IDENTITY);
+        self.average.resize(blocks, Block::IDENTITY);
+        self.even_lanes.reserve(blocks);
+        self.uneven.reserve(2 * blocks * Part::ALL.len());
+    }
+}
+
+/// The lanes of the parts in which all of a mix's inputs key the same ones. It lists the other parts in `uneven`.
+#[inline(always)]
+fn even_lanes_of<'b>(
+    inputs: &[Input<'b>],
+    reach: &Reach,
+    spare: &'b mut Vec<[u8; 3]>,
+    uneven: &mut Vec<(usize, Part)>,
+) -> &'b [[u8; 3]] {
+    uneven.clear();
+    let [first, others @ ..] = inputs else { return &[] };
+    if others.iter().all(|input| input.lanes == first.lanes) {
+        return first.lanes;
+    }
+    spare.clear();
+    spare.extend_from_slice(first.lanes);
+    for input in others {
+        for (block, (lanes, own)) in input.lanes.iter().zip(first.lanes).enumerate() {
+            for part in Part::ALL.into_iter().filter(|_| lanes != own) {
+                let differs = lanes[part as usize] != own[part as usize];
+                if differs && block < reach[part as usize] {
+                    spare[block][part as usize] = 0;
+                    uneven.push((block, part));
                 }
-                value = merge(lanes, toward::<S, P, N>(value, mixed, &mix.share), value);
             }
         }
-        store(value, &mut block.0[span.1.row()..]);
-    }
-
-    /// For a part in which a mix's inputs key different lanes.
-    #[inline(always)]
-    fn mix_by_lane<S: Simd, P: Space<N>, const N: usize>(
-        &self,
-        inputs: &[Input],
-        amount: f32,
-        span: (usize, Part),
-        beneath: Rows<S, N>,
-    ) -> Rows<S, N> {
-        let simd = beneath[0].token();
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let (mut mixed, mut total) = (beneath, zero);
-        for input in inputs {
-            let lanes = input.lanes(span);
-            if lanes != 0 {
-                let [weight] = merge(lanes, [f32x8::splat(simd, input.weight)], [zero]);
-                total = total + weight;
-                let [shares] = merge(lanes, [weight / total], [zero]);
-                mixed = toward_by_lane::<S, P, N>(
-                    mixed,
-                    self.fetch::<S, P, N>(simd, input, span),
-                    shares,
-                );
-            }
-        }
-        toward_by_lane::<S, P, N>(beneath, mixed, total.simd_ge(WHOLE).select(one, total) * amount)
-    }
-
-    #[inline(always)]
-    fn fetch<S: Simd, P: Space<N>, const N: usize>(
-        &self,
-        simd: S,
-        input: &Input,
-        span: (usize, Part),
-    ) -> Rows<S, N> {
-        match input.source {
-            Source::Clip(routes, keys) => {
-                routes.sample::<S, P, N>(simd, span, &mut &self.keys[keys..])
-            }
-            Source::Pose(pose, _) => load_rows(simd, &pose.blocks()[span.0], span.1.row()),
+        // Another input may have listed the same parts.
+        if others.len() > 1 {
+            uneven.sort_unstable();
+            uneven.dedup();
         }
     }
-}
-
-impl Input<'_> {
-    #[inline(always)]
-    fn lanes(&self, (block, part): (usize, Part)) -> u8 {
-        self.lanes[block][part as usize]
-    }
-
-    /// A bit for each part of a block that it can take away from the rest pose.
-    #[inline(always)]
-    fn stirred(&self, block: usize) -> u8 {
-        match self.source {
-            Source::Clip(routes, _) => routes.stirred.get(block).copied().unwrap_or(0),
-            Source::Pose(..) => {
-                let [position, rotation, scale] = self.lanes[block].map(|it| u8::from(it != 0));
-                position | rotation << 1 | scale << 2
-            }
-        }
-    }
-}
-
-/// A bit for each part of a block in which a node is not at rest.
-#[inline(always)]
-fn parts_off_rest(block: &Block, index: usize, rig: &Rig) -> u8 {
-    let mut unplaced;
-    let (mut a, b) = (block, &rig.rest.blocks[index]);
-    if index == rig.placement_slot() / LANES {
-        unplaced = *block;
-        unplaced.set(rig.placement_slot(), &Transform::IDENTITY);
-        a = &unplaced;
-    }
-    let differs = |part: Part| {
-        let rows = part.row()..part.row() + part.width();
-        let pairs = a.0[rows.clone()].as_flattened().iter().zip(b.0[rows].as_flattened());
-        u8::from(pairs.fold(false, |differs, (a, b)| differs | (a != b))) << part as u8
-    };
-    differs(Part::Position) | differs(Part::Rotation) | differs(Part::Scale)
-}
-
-/// It is exactly `b` at a share of 1.
-#[inline(always)]
-fn toward<S: Simd, P: Space<N>, const N: usize>(
-    a: Rows<S, N>,
-    b: Rows<S, N>,
-    share: &Share,
-) -> Rows<S, N> {
-    if share.get() >= 1.0 { b } else { P::between(a, b, share) }
-}
-
-/// It is exact at both ends.
-#[inline(always)]
-fn toward_by_lane<S: Simd, P: Space<N>, const N: usize>(
-    a: Rows<S, N>,
-    b: Rows<S, N>,
-    shares: f32x8<S>,
-) -> Rows<S, N> {
-    let (has_left, has_arrived) = (shares.simd_gt(0.0), shares.simd_ge(1.0));
-    let is_between = (has_left & !has_arrived).any_true();
-    let between = if is_between { P::between_by_lane(a, b, shares) } else { a };
-    choose(has_arrived, b, choose(has_left, between, a))
+    spare
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::node::{Clock, InputPort, Link, Work};
+use super::plan::Steady;
 use super::{
     EvaluationKind, FrameData, GraphError, OutputKind, PlayState, Playable, PlayableGraph,
     PlayableOutput, TimeFlags, Traversal,
@@ -45,6 +46,7 @@ impl PlayableGraph {
         self.run(Pass::plain(delta, EvaluationKind::Evaluate))
     }
 
+    #[inline]
     pub(crate) fn run(&mut self, pass: Pass) -> Result<(), GraphError> {
         self.refuse_reentry()?;
         self.start();
@@ -53,6 +55,26 @@ impl PlayableGraph {
         self.driven = pass.driven;
         (self.delta, self.kind, self.visited) = (pass.delta, pass.kind, 0);
         self.plan.edits_before = self.plan.edits;
+        let steady = self.plan.steady.filter(|_| !pass.paused);
+        if let Some(Steady { output, weight, source }) = steady {
+            let frame =
+                self.run_clock(source, weight, &self.top_frame(output, &pass), pass.running);
+            self.call(source, |behaviour, cx| behaviour.prepare_frame(cx, &frame));
+            let clock = &mut self.nodes[source.0.index].clock;
+            clock.settled = clock.time;
+        }
+        // The node's behaviour may have edited the graph.
+        if steady.is_none() || self.plan.steady.is_none() {
+            self.walk_agenda(pass);
+        }
+        self.evaluating = false;
+        self.deliver_notifications();
+        Ok(())
+    }
+
+    /// Visits every output on the agenda, and sends the callbacks that edits have made due.
+    #[inline(never)]
+    fn walk_agenda(&mut self, pass: Pass) {
         if pass.paused {
             self.pause_live(PlayState::Paused, |_| true);
         }
@@ -83,8 +105,7 @@ impl PlayableGraph {
 
         self.evaluating = false;
         self.settle();
-        self.deliver_notifications();
-        Ok(())
+        self.find_steady_source();
     }
 
     /// Visits the outputs on the agenda in order, while callbacks add to it and edit the graph.
@@ -112,9 +133,12 @@ impl PlayableGraph {
     #[inline]
     fn prepare_output(&mut self, output: PlayableOutput, pass: &Pass) -> bool {
         let (mut below, mut is_first) = (None, false);
-        if let Some((source, weight, top)) = self.top_frame(output, pass) {
+        if let Some((source, weight)) = self.source_of(output) {
             let node = &self.nodes[source.node.0.index];
-            is_first = node.prepared != self.frame_id as u32 || node.readers().next().is_some();
+            is_first = node.prepared != self.frame_id as u32
+                || node.reached_by == Some(output)
+                || node.readers().next().is_some();
+            let top = self.top_frame(output, pass);
             below = self.prepare_node(source, weight, &top).map(|frame| (source, frame));
         }
         let Some(state) = self.outputs.get_mut(output.0) else { return false };
@@ -131,12 +155,17 @@ impl PlayableGraph {
         true
     }
 
-    /// What an output reads, its own weight, and the frame that stands in for a parent of the node that it reads.
+    /// What an output reads, and its own weight.
     #[inline]
-    fn top_frame(&self, output: PlayableOutput, pass: &Pass) -> Option<(Link, f32, FrameData)> {
+    fn source_of(&self, output: PlayableOutput) -> Option<(Link, f32)> {
         let state = &self.outputs[output.0.index];
-        let source = state.source.filter(|source| self.contains(source.node))?;
-        let frame = FrameData {
+        Some((state.source.filter(|source| self.contains(source.node))?, state.weight))
+    }
+
+    /// The frame that stands in for a parent of the node that an output reads.
+    #[inline(always)]
+    fn top_frame(&self, output: PlayableOutput, pass: &Pass) -> FrameData {
+        FrameData {
             frame_id: self.frame_id,
             delta: pass.delta,
             local_delta: pass.running,
@@ -148,8 +177,7 @@ impl PlayableGraph {
             kind: pass.kind,
             output: Some(output),
             flags: pass.flags,
-        };
-        Some((source, state.weight, frame))
+        }
     }
 
     #[inline]
@@ -213,14 +241,8 @@ impl PlayableGraph {
         if is_fed {
             self.catch_up(playable);
         }
+        let frame = self.run_clock(playable, weight, parent, running);
         let node = &mut self.nodes[playable.0.index];
-        (node.prepared, node.reached_by) = (frame_bits, parent.output);
-        node.clock.advance(running, frame_bits);
-        if let Some((_, ran)) = self.driven.filter(|(driven, _)| *driven == playable) {
-            node.clock.delta = ran;
-        }
-        self.visited += 1;
-        let frame = frame_below(parent, &node.clock, weight);
         if frame.state == PlayState::Playing && !node.live {
             (node.live, node.live_at) = (true, self.live.len() as u32);
             self.live.push(playable);
@@ -228,6 +250,25 @@ impl PlayableGraph {
         }
         self.prepare_behaviour(playable, &frame);
         Some(frame)
+    }
+
+    /// Begins a node's visit, `running` of its parent's time after the last, and gives its frame.
+    #[inline(always)]
+    fn run_clock(
+        &mut self,
+        playable: Playable,
+        weight: f32,
+        parent: &FrameData,
+        running: Time,
+    ) -> FrameData {
+        let (node, frame_bits) = (&mut self.nodes[playable.0.index], self.frame_id as u32);
+        (node.prepared, node.reached_by) = (frame_bits, parent.output);
+        node.clock.advance(running, frame_bits);
+        if let Some((_, ran)) = self.driven.filter(|(driven, _)| *driven == playable) {
+            node.clock.delta = ran;
+        }
+        self.visited += 1;
+        frame_below(parent, &node.clock, weight)
     }
 
     #[inline]
@@ -284,7 +325,8 @@ impl PlayableGraph {
         if self.outputs[output.0.index].kind != OutputKind::SCRIPT {
             return;
         }
-        let Some((source, _, top)) = self.top_frame(output, pass) else { return };
+        let Some((source, _)) = self.source_of(output) else { return };
+        let top = self.top_frame(output, pass);
         let gain = self.output(output).map_or(0.0, |output| output.evaluated_gains().gain());
         let mut user_data = self.outputs[output.0.index].user_data.take();
         let player: &mut dyn Any = match &mut user_data {

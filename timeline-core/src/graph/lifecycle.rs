@@ -28,7 +28,7 @@ impl PlayableGraph {
         self.refuse_reentry()?;
         self.playing = false;
         if std::mem::take(&mut self.started) {
-            self.plan.is_compiled = false;
+            (self.plan.is_compiled, self.plan.steady) = (false, None);
             self.run_due(true);
             let all = self.take_roll();
             self.pause_live(PlayState::Playing, |_| true);
@@ -97,13 +97,14 @@ impl PlayableGraph {
         if self.in_callback || self.evaluating { Err(GraphError::Reentrant) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&mut self) {
         if !std::mem::replace(&mut self.started, true) {
             self.start_nodes();
         }
     }
 
+    #[cold]
     fn start_nodes(&mut self) {
         let all = self.take_roll();
         all.iter().for_each(|&playable| self.send_start(playable));
@@ -126,7 +127,7 @@ impl PlayableGraph {
     }
 
     /// Runs one callback, with the behaviour out of its slot.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(
         &mut self,
         playable: Playable,
@@ -214,6 +215,7 @@ impl PlayableGraph {
         let node = &mut self.nodes[playable.0.index];
         if node.live && !std::mem::replace(&mut node.pause_due, true) {
             self.maybe_paused.push_back(playable);
+            self.plan.steady = None;
         }
     }
 

@@ -59,9 +59,13 @@ impl PlayableGraph {
 
     #[inline]
     pub(super) fn deliver_notifications(&mut self) {
-        if self.notifications.is_empty() {
-            return;
+        if !self.notifications.is_empty() {
+            self.notify_receivers();
         }
+    }
+
+    #[inline(never)]
+    fn notify_receivers(&mut self) {
         for notification in self.notifications.drain(..) {
             if let Some(output) = self.outputs.get_mut(notification.output.0) {
                 output.receivers.iter_mut().for_each(|receiver| receiver.on_notify(&notification));

@@ -6,7 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::{OutputRef, Playable, PlayableGraph, PlayableOutput, Traversal};
+use super::node::Work;
+use super::{OutputRef, PlayState, Playable, PlayableGraph, PlayableOutput, Traversal};
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -17,6 +18,8 @@ pub(super) struct Plan {
     /// Whether a callback has rewired the graph, so that this evaluation and the next must look for
     /// the nodes that no output reaches any more.
     pub needs_sweep: bool,
+    /// The one output on the agenda, while all that an evaluation has to do is to prepare its source.
+    pub steady: Option<Steady>,
     /// Grows with every edit that reaches an output, a change of weight included.
     pub edits: u64,
     /// The count of edits when an output last had a new revision.
@@ -30,6 +33,14 @@ pub(super) struct Plan {
     /// Every output that was given a revision after `log_from`, with that revision.
     log: SmallVec<[(u64, PlayableOutput); 1]>,
     log_from: u64,
+}
+
+/// An output, its own weight, and the node that it reads, which is playing and follows no feed.
+#[derive(Clone, Copy)]
+pub(super) struct Steady {
+    pub output: PlayableOutput,
+    pub weight: f32,
+    pub source: Playable,
 }
 
 impl PlayableGraph {
@@ -86,6 +97,7 @@ impl PlayableGraph {
         let plan = &mut self.plan;
         plan.edits += 1;
         (plan.revision, plan.revision_of_all, plan.is_compiled) = (plan.edits, plan.edits, false);
+        plan.steady = None;
     }
 
     /// Has the outputs that a node lies under walked and compiled again.
@@ -128,6 +140,7 @@ impl PlayableGraph {
     pub(super) fn invalidate_output(&mut self, output: PlayableOutput) {
         let (plan, count) = (&mut self.plan, self.output_order.len());
         let Some(state) = self.outputs.get_mut(output.0) else { return };
+        plan.steady = None;
         // Nothing can read the log in the middle of an evaluation, so one entry serves for all of it.
         let is_logged = self.evaluating && state.revision > plan.edits_before;
         if !is_logged {
@@ -157,6 +170,22 @@ impl PlayableGraph {
         }
         plan.sources.sort_unstable_by_key(|&(node, port, _)| (node, port));
         plan.is_compiled = true;
+    }
+
+    /// Notes whether the evaluation that has just ended left nothing to do but to prepare one node.
+    pub(super) fn find_steady_source(&mut self) {
+        let Plan { agenda, is_compiled, needs_sweep, .. } = &self.plan;
+        let is_settled =
+            *is_compiled && !needs_sweep && self.started && self.maybe_paused.is_empty();
+        let only = agenda.first().filter(|_| is_settled && agenda.len() == 1);
+        self.plan.steady =
+            only.and_then(|&(_, output)| {
+                let state = self.outputs.get(output.0).filter(|state| !state.needs_walk)?;
+                let (source, node) = (state.source?.node, self.nodes.get(state.source?.node.0)?);
+                let is_playing = node.live && node.state() == PlayState::Playing && !node.doomed;
+                (is_playing && node.feed.is_none() && node.work == Work::Prepares)
+                    .then_some(Steady { output, weight: state.weight, source })
+            });
     }
 
     /// Takes the outputs that the next evaluation has nothing to do for off the agenda.

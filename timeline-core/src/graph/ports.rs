@@ -127,22 +127,31 @@ impl PlayableGraph {
     /// Sets the weight of every input that `source` is connected to. The weight must be a valid one.
     #[inline]
     pub(crate) fn weigh_in_readers(&mut self, source: Playable, weight: f32) {
-        for output in 0..self.nodes.get(source.0).map_or(0, |node| node.outputs.len()) {
+        let Some(node) = self.nodes.get(source.0) else { return };
+        if let [Some(reader)] = node.outputs[..] {
+            return self.weigh(reader.node, reader.port as usize, weight);
+        }
+        for output in 0..node.outputs.len() {
             if let Some(reader) = self.nodes[source.0.index].outputs[output] {
                 self.weigh(reader.node, reader.port as usize, weight);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
         let before =
             std::mem::replace(&mut self.nodes[playable.0.index].inputs[port].weight, weight);
         self.plan.edits += u64::from(before != weight);
         if (before > 0.0) != (weight > 0.0) || (before >= 1.0) != (weight >= 1.0) {
-            self.invalidate_input(playable, Some(port as u32));
-            self.relist(playable, port);
+            self.replan_input(playable, port);
         }
+    }
+
+    #[inline(never)]
+    fn replan_input(&mut self, playable: Playable, port: usize) {
+        self.invalidate_input(playable, Some(port as u32));
+        self.relist(playable, port);
     }
 
     pub(super) fn cut(&mut self, destination: Playable, port: usize) -> Option<Playable> {

@@ -89,6 +89,7 @@ impl PlayableGraph {
     ///
     /// # Errors
     /// It was called from one of the graph's callbacks.
+    #[inline]
     pub fn update(&mut self, tick: impl Into<Tick>) -> Result<(), GraphError> {
         if !self.playing || self.mode == UpdateMode::Manual {
             return self.refuse_reentry();

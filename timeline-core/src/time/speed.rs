@@ -103,6 +103,11 @@ impl Speed {
         if self.denominator == 1 {
             return delta * self.numerator;
         }
+        self.step_by_fraction(delta, remainder)
+    }
+
+    #[inline(never)]
+    fn step_by_fraction(self, delta: Time, remainder: &mut i64) -> Time {
         let exact =
             i128::from(delta.flicks()) * i128::from(self.numerator) + i128::from(*remainder);
         let (whole, rest) = match i64::try_from(exact) {

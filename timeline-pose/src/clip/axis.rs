@@ -6,7 +6,7 @@ use super::Interpolation;
 use super::compiled::{NodeRef, Part};
 use super::keys::Segment;
 use crate::LANES;
-use crate::kernel::arc::{NEAR, Share};
+use crate::kernel::arc::NEAR;
 
 /// How many numbers are read at the start of any pack.
 pub(super) const PACK_WINDOW: usize = 4 * LANES;
@@ -48,11 +48,10 @@ pub(super) struct Lane {
 
 /// The rows before and after a time, each running on to the end of the array, and the share of the
 /// way between them.
-#[derive(Debug, Default)]
-pub(crate) struct KeyPair<'a> {
+pub(super) struct KeyPair<'a> {
     pub(super) from: &'a [f32],
     pub(super) to: &'a [f32],
-    pub(crate) share: Share,
+    pub(super) share: f32,
 }
 
 impl Axis {
@@ -108,7 +107,7 @@ impl Axis {
         let (to, share) = if self.stepped { (from, 0.0) } else { (to, share) };
         let row =
             |key: usize| &self.numbers[usize::from(self.start) + key * self.stride as usize..];
-        KeyPair { from: row(from), to: row(to), share: Share::plain(share) }
+        KeyPair { from: row(from), to: row(to), share }
     }
 
     pub(super) fn memory(&self) -> usize {

@@ -1,15 +1,14 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Quat;
 use timeline_core::Time;
 
-use super::axis::KeyPair;
 use super::compiled::{Compiled, Loose, Part};
 use super::root::Root;
-use super::routes::Routes;
-use super::sample::sample;
+use super::routes::{Reach, Routes};
+use super::sample::Extent;
 use super::{ChannelProperty, Unmatched};
 use crate::coverage::Coverage;
 use crate::planar::Planar;
@@ -79,7 +78,7 @@ impl BoundClip {
         &self.coverage
     }
 
-    /// Whether all that it keys are constants and packs, which the fused kernel samples in registers.
+    /// Whether all that it keys are constants and packs, which the pose kernel samples itself.
     #[inline]
     #[doc(hidden)]
     pub fn is_packed(&self) -> bool {
@@ -87,15 +86,21 @@ impl BoundClip {
     }
 
     #[inline]
-    pub(crate) fn routes(&self) -> &Routes {
-        &self.routes
+    pub(crate) fn reach(&self) -> &Reach {
+        &self.routes.reach
     }
 
-    /// Adds the keys around a time on each of its axes.
-    #[inline]
-    pub(crate) fn find_keys<'a>(&'a self, time: Time, keys: &mut Vec<KeyPair<'a>>) {
-        let seconds = self.key_time(time).as_secs_f64();
-        keys.extend(self.compiled.axes.iter().map(|axis| axis.keys_at(seconds)));
+    /// Writes its constants, and its packs at a [time among its keys](Self::key_time).
+    #[inline(always)]
+    pub(crate) fn sample_packed<S: Simd>(
+        &self,
+        simd: S,
+        seconds: f64,
+        extent: Extent,
+        blocks: &mut [Block],
+    ) {
+        let keys = (&self.compiled.axes[..], seconds);
+        self.routes.sample(simd, keys, (&self.coverage, extent), blocks);
     }
 
     /// Whether root motion is taken out of its poses.
@@ -129,7 +134,7 @@ impl BoundClip {
 
     /// The time among the keys that a time of the clip stands for.
     #[inline]
-    fn key_time(&self, time: Time) -> Time {
+    pub(crate) fn key_time(&self, time: Time) -> Time {
         let Some(range) = &self.range else { return time };
         *range.start() + time.clamp(Time::ZERO, *range.end() - *range.start())
     }
@@ -137,14 +142,10 @@ impl BoundClip {
     #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
         let time = self.key_time(time);
-        if !self.routes.blocks.is_empty() {
-            sample(
-                level,
-                &self.compiled.axes,
-                &self.routes,
-                time.as_secs_f64(),
-                pose.channels_mut().0,
-            );
+        if !self.routes.is_empty() {
+            let (seconds, blocks) = (time.as_secs_f64(), pose.channels_mut().0);
+            let extent = Extent { spare: 0, end: blocks.len() };
+            dispatch!(level, simd => self.sample_packed(simd, seconds, extent, blocks));
         }
         if !self.destinations.is_empty() {
             self.sample_loose(time, pose);

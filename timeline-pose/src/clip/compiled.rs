@@ -8,7 +8,8 @@ use timeline_core::Time;
 use super::axis::{Axis, Lane};
 use super::keys::exact_time;
 use super::{Channel, ChannelProperty, ChannelTarget, Interpolation, Keys};
-use crate::{Block, Rig, canonical_name};
+use crate::kernel::drop_speck;
+use crate::{Block, Rig, Transform, canonical_name};
 
 /// One of the three parts of a transform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,12 +38,25 @@ impl Part {
         if self == Self::Rotation { 4 } else { 3 }
     }
 
-    /// Exporters leave rounding noise on channels that stand still. One that stays this near to
-    /// its first key is a constant.
     pub(super) fn stands_still(self, values: &[f32]) -> bool {
+        self.stands_at(values, values)
+    }
+
+    /// Exporters leave rounding noise on channels that stand still. One that stays this near to
+    /// a value is a constant.
+    fn stands_at(self, still: &[f32], values: &[f32]) -> bool {
         let noise = if self == Self::Position { 2.5e-7 } else { 1e-6 };
         let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= noise;
-        values.chunks(self.width()).all(|value| value.iter().zip(values).all(is_near))
+        values.chunks(self.width()).all(|value| value.iter().zip(still).all(is_near))
+    }
+
+    /// Its numbers in a transform.
+    fn numbers(self, transform: Transform) -> [f32; 4] {
+        match self {
+            Self::Position => transform.position.extend(0.0).into(),
+            Self::Rotation => transform.rotation.into(),
+            Self::Scale => transform.scale.extend(0.0).into(),
+        }
     }
 
     pub(super) fn of(property: &ChannelProperty) -> Option<Self> {
@@ -111,13 +125,20 @@ impl Compiled {
                 }
             };
             match (Part::of(&property), keys) {
-                (Some(part), Keys::Sampled { interpolation, times, values })
+                (Some(part), Keys::Sampled { interpolation, times, mut values })
                     if interpolation != Interpolation::Cubic
                         && property != ChannelProperty::Euler =>
                 {
-                    if part.stands_still(&values) {
+                    if part != Part::Scale {
+                        values.iter_mut().for_each(drop_speck);
+                    }
+                    let rest = rig.as_ref().and_then(|rig| rig.nodes().get(node as usize));
+                    let rest = rest.map(|node| part.numbers(node.rest()));
+                    let rest = rest.filter(|rest| part.stands_at(rest, &values));
+                    let still = rest.as_ref().map_or(&values[..], |rest| rest);
+                    if part.stands_at(still, &values) {
                         constants[part as usize].0.push(node);
-                        constants[part as usize].1.extend(&values[..part.width()]);
+                        constants[part as usize].1.extend(&still[..part.width()]);
                     } else {
                         let key =
                             (interpolation, times.iter().map(|time| time.to_bits()).collect());

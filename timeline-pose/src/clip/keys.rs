@@ -229,7 +229,7 @@ impl Segment {
     /// Finds the segment by guessing that keys are evenly spaced, and by searching if they are not.
     ///
     /// Times compare as `f32`, so that a time which rounds to a key's is on that key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(times: &[f32], keys_per_second: f32, seconds: f64) -> Self {
         let (time, last) = (seconds as f32, times.len() - 1);
         if time >= times[last] {

@@ -4,28 +4,31 @@ use std::collections::BTreeMap;
 
 use super::axis::Pack;
 use super::compiled::Part;
-use crate::{LANES, Lanes, Rig};
+use crate::{Block, LANES, Rig};
 
-/// For each part of each block that a clip keys: its constants, and the packs that move the rest.
+/// For each part, a count of blocks from the first.
+pub(crate) type Reach = [usize; 3];
+
+/// What sampling a clip writes: constants first, and then the packs that move.
 #[derive(Debug, Default)]
 pub(crate) struct Routes {
-    /// By block, up to the last that the clip keys, and then by part.
-    pub(super) blocks: Box<[[Span; 3]]>,
-    /// By block: a bit for each part that the clip can take away from the rest pose.
-    pub(crate) stirred: Box<[u8]>,
-    pub(super) constants: Box<[Lanes]>,
-    pub(super) moves: Box<[Move]>,
+    /// Beyond these blocks, all that the clip keys is at rest.
+    pub(crate) reach: Reach,
+    /// The blocks from `first_constant` to the last that has a constant. Their other lanes are at rest.
+    pub(super) constants: Box<[Block]>,
+    pub(super) first_constant: usize,
+    /// By axis, up to the last that moves a node of the rig.
+    pub(super) moves: Box<[AxisMoves]>,
 }
 
-/// One part of one block.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Span {
-    /// The first of its rows of constants. Without any, these are another span's or blank.
-    pub(super) constants: u32,
-    pub(super) first_move: u32,
-    pub(super) move_count: u8,
-    /// A bit for each lane that is constant or moved.
-    pub(super) lanes: u8,
+/// The moves of one axis.
+#[derive(Clone, Debug, Default)]
+pub(super) struct AxisMoves {
+    /// Positions and scales.
+    pub(super) linear: Box<[Move]>,
+    /// The first `near` of these are not [wide](Pack::wide).
+    pub(super) rotations: Box<[Move]>,
+    pub(super) near: usize,
 }
 
 /// The lanes of a pack that go to one block.
@@ -33,87 +36,93 @@ pub(super) struct Span {
 pub(super) struct Move {
     /// For each lane of the block, the pack's lane.
     pub(super) sources: [i32; LANES],
-    pub(super) axis: u32,
     pub(super) pack: Pack,
+    /// The first row that it writes, counted through all the blocks.
+    pub(super) row: u32,
     /// A bit for each lane that has a source.
     pub(super) lanes: u8,
-    /// Whether it is all that the span has, and each lane is already in its place.
-    pub(super) is_aligned: bool,
+    /// Whether the pack is the whole of its rows, with each lane already in its place.
+    pub(super) is_whole: bool,
 }
 
 /// Gathers a clip's channels by the block and the part that they go to.
 #[derive(Default)]
-pub(super) struct RoutesBuilder(BTreeMap<(usize, Part), SpanDraft>);
+pub(super) struct RoutesBuilder(BTreeMap<(usize, Part), Draft>);
 
 #[derive(Default)]
-struct SpanDraft {
-    constants: [Lanes; 4],
-    constant_lanes: u8,
-    moves: Vec<Move>,
+struct Draft {
+    constants: [Option<[f32; 4]>; LANES],
+    /// Each with its axis.
+    moves: Vec<(usize, Move)>,
 }
 
 impl RoutesBuilder {
     pub(super) fn add_constant(&mut self, slot: usize, part: Part, value: &[f32]) {
-        let span = self.0.entry((slot / LANES, part)).or_default();
-        span.constant_lanes |= 1 << (slot % LANES);
-        span.constants.iter_mut().zip(value).for_each(|(row, &it)| row[slot % LANES] = it);
+        let constant = &mut self.0.entry((slot / LANES, part)).or_default().constants[slot % LANES];
+        constant.insert([0.0; 4])[..value.len()].copy_from_slice(value);
     }
 
     /// Sends one lane of a pack to a slot.
     pub(super) fn add_lane(&mut self, axis: usize, pack: Pack, lane: usize, slot: usize) {
-        let (moves, axis) =
-            (&mut self.0.entry((slot / LANES, pack.part)).or_default().moves, axis as u32);
-        // Of two channels for one lane the later wins, so a span needs at most a move for each.
-        moves.iter_mut().for_each(|earlier| earlier.lanes &= !(1 << (slot % LANES)));
-        moves.retain(|earlier| earlier.lanes != 0);
-        if moves.last().is_none_or(|last| (last.axis, last.pack.offset) != (axis, pack.offset)) {
-            moves.push(Move { sources: [0; LANES], axis, pack, lanes: 0, is_aligned: false });
+        let moves = &mut self.0.entry((slot / LANES, pack.part)).or_default().moves;
+        // Of two channels for one lane the later wins, in whatever order the moves are made.
+        moves.iter_mut().for_each(|(_, earlier)| earlier.lanes &= !(1 << (slot % LANES)));
+        moves.retain(|(_, earlier)| earlier.lanes != 0);
+        if moves.last().is_none_or(|last| (last.0, last.1.pack.offset) != (axis, pack.offset)) {
+            let row = (slot / LANES * Block::ROWS + pack.part.row()) as u32;
+            moves.push((axis, Move { sources: [0; LANES], pack, row, lanes: 0, is_whole: false }));
         }
-        if let Some(last) = moves.last_mut() {
+        if let Some((_, last)) = moves.last_mut() {
             last.sources[slot % LANES] = lane as i32;
             last.lanes |= 1 << (slot % LANES);
+            last.is_whole = last.lanes == u8::MAX && last.sources.into_iter().eq(0..LANES as i32);
         }
     }
 
     pub(super) fn build(self, rig: &Rig) -> Routes {
-        let count = self.0.last_key_value().map_or(0, |((block, _), _)| block + 1);
-        let (mut blocks, mut stirred) = (vec![[Span::default(); 3]; count], vec![0; count]);
-        let (mut constants, mut moves) = (Vec::new(), Vec::new());
-        for ((block, part), mut draft) in self.0 {
-            let (rows, span) =
-                (&draft.constants[..part.width()], &mut blocks[block][part as usize]);
-            let rest = &rig.rest.blocks[block].0[part.row()..];
-            let is_at_rest = |lane: usize| {
-                draft.constant_lanes >> lane & 1 == 0
-                    || (block * LANES + lane != rig.placement_slot()
-                        && rows.iter().zip(rest).all(|(own, rest)| own[lane] == rest[lane]))
-            };
-            if !(draft.moves.is_empty() && (0..LANES).all(is_at_rest)) {
-                stirred[block] |= 1 << part as usize;
+        let axes = self.0.values().flat_map(|it| &it.moves).map(|it| it.0 + 1).max().unwrap_or(0);
+        let with_constants =
+            self.0.iter().filter(|(_, it)| it.constants.iter().any(Option::is_some));
+        let mut blocks = with_constants.map(|(&(block, _), _)| block).peekable();
+        let first_constant = blocks.peek().copied().unwrap_or(0);
+        let end = blocks.last().map_or(0, |last| last + 1);
+        let mut constants: Box<[Block]> = rig.rest.blocks[first_constant..end].into();
+        let (mut reach, mut moves) = (Reach::default(), vec![<[Vec<Move>; 3]>::default(); axes]);
+        for ((block, part), draft) in self.0 {
+            let mut is_at_rest = draft.moves.is_empty();
+            for (lane, value) in draft.constants.iter().enumerate() {
+                let Some(value) = value else { continue };
+                let rows = &mut constants[block - first_constant].0[part.row()..][..part.width()];
+                for (row, &number) in rows.iter_mut().zip(value) {
+                    is_at_rest &= std::mem::replace(&mut row[lane], number) == number;
+                }
+                is_at_rest &= block * LANES + lane != rig.placement_slot();
             }
-            if draft.constant_lanes != 0 {
-                span.constants = constants.len() as u32;
-                constants.extend_from_slice(rows);
-            } else if let [only] = &mut draft.moves[..] {
-                let is_in_place =
-                    |lane: usize| only.lanes >> lane & 1 == 0 || only.sources[lane] == lane as i32;
-                only.is_aligned = (0..LANES).all(is_in_place);
+            if !is_at_rest {
+                reach[part as usize] = block + 1;
             }
-            span.lanes = draft.moves.iter().fold(draft.constant_lanes, |all, it| all | it.lanes);
-            (span.first_move, span.move_count) = (moves.len() as u32, draft.moves.len() as u8);
-            moves.append(&mut draft.moves);
+            for (axis, it) in draft.moves {
+                let sort = usize::from(part == Part::Rotation) + usize::from(it.pack.wide);
+                moves[axis][sort].push(it);
+            }
         }
-        constants.resize(constants.len().max(4), Lanes::default());
-        let (constants, moves) = (constants.into(), moves.into());
-        Routes { blocks: blocks.into(), stirred: stirred.into(), constants, moves }
+        let sorted = |[linear, near, wide]: [Vec<Move>; 3]| AxisMoves {
+            linear: linear.into(),
+            near: near.len(),
+            rotations: [near, wide].concat().into(),
+        };
+        let moves = moves.into_iter().map(sorted).collect();
+        Routes { reach, constants, first_constant, moves }
     }
 }
 
 impl Routes {
+    pub(super) fn is_empty(&self) -> bool {
+        self.moves.is_empty() && self.constants.is_empty()
+    }
+
     pub(super) fn memory(&self) -> usize {
-        size_of_val(&*self.blocks)
-            + self.stirred.len()
-            + size_of_val(&*self.constants)
-            + size_of_val(&*self.moves)
+        let moves: usize = self.moves.iter().map(|it| it.linear.len() + it.rotations.len()).sum();
+        size_of_val(&*self.constants) + size_of_val(&*self.moves) + moves * size_of::<Move>()
     }
 }

@@ -1,125 +1,92 @@
-//! Samples one part of one block of a clip, in registers.
+//! Samples a clip's constants and packs into blocks.
+//!
+//! Each loop does one thing to packs that do not depend on each other, so the processor overlaps them.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
-use super::axis::{Axis, KeyPair, PACK_WINDOW, Pack};
-use super::compiled::Part;
-use super::routes::{Move, Routes, Span};
-use crate::kernel::arc::{Linear, Rows, Space, Spherical};
-use crate::kernel::lanes::{load, load_rows, merge, permute, store};
-use crate::{Block, LANES};
+use super::axis::{Axis, KeyPair, PACK_WINDOW};
+use super::routes::{AxisMoves, Move, Routes};
+use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows};
+use crate::kernel::lanes::{load_rows, permute, store, store_lanes};
+use crate::{Block, Coverage, LANES, Lanes};
 
-/// Finds the keys around the time that is being sampled, on each of a clip's axes.
-pub(crate) trait KeyPairs<'a, S: Simd> {
-    fn on_axis(&mut self, simd: S, axis: usize) -> &KeyPair<'a>;
-}
-
-/// Pairs that have all been found beforehand.
-impl<'a, S: Simd> KeyPairs<'a, S> for &[KeyPair<'a>] {
-    #[inline(always)]
-    fn on_axis(&mut self, _: S, axis: usize) -> &KeyPair<'a> {
-        &self[axis]
-    }
-}
-
-/// Finds each pair when it is asked for, and keeps the last, so that it needs no list.
-struct OnDemand<'a> {
-    axes: &'a [Axis],
-    seconds: f64,
-    last: (usize, KeyPair<'a>),
-}
-
-impl<'a, S: Simd> KeyPairs<'a, S> for OnDemand<'a> {
-    #[inline(always)]
-    fn on_axis(&mut self, simd: S, axis: usize) -> &KeyPair<'a> {
-        if self.last.0 != axis {
-            self.last = (axis, self.axes[axis].keys_at(self.seconds));
-            self.last.1.share.expand(simd);
-        }
-        &self.last.1
-    }
-}
-
-/// Writes a clip's constants and packs over some blocks.
-pub(super) fn sample(
-    level: Level,
-    axes: &[Axis],
-    routes: &Routes,
-    seconds: f64,
-    blocks: &mut [Block],
-) {
-    let mut keys = OnDemand { axes, seconds, last: (usize::MAX, KeyPair::default()) };
-    dispatch!(level, simd => {
-        for (block, spans) in blocks.iter_mut().zip(&routes.blocks) {
-            write::<_, Linear, 3>(simd, routes, spans, Part::Position, &mut keys, block);
-            write::<_, Spherical, 4>(simd, routes, spans, Part::Rotation, &mut keys, block);
-            write::<_, Linear, 3>(simd, routes, spans, Part::Scale, &mut keys, block);
-        }
-    });
-}
-
-#[inline(always)]
-fn write<S: Simd, P: Space<N>, const N: usize>(
-    simd: S,
-    routes: &Routes,
-    spans: &[Span; 3],
-    part: Part,
-    keys: &mut OnDemand,
-    block: &mut Block,
-) {
-    let span = &spans[part as usize];
-    if span.lanes != 0 {
-        let value = routes.sample_span::<S, P, N>(simd, span, keys);
-        let beneath = load_rows(simd, block, part.row());
-        store(merge(span.lanes, value, beneath), &mut block.0[part.row()..]);
-    }
+/// How much care sampling takes over each block.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// In this many blocks, the lanes that the clip does not key may be set to rest.
+    pub(crate) spare: usize,
+    /// From this block on, the clip's constants are there already, or will not be read.
+    pub(crate) end: usize,
 }
 
 impl Routes {
-    /// One part of a block that the clip keys. The lanes that it does not key hold anything.
+    /// Writes the lanes that the clip keys, which are `keyed`.
     #[inline(always)]
-    pub(crate) fn sample<'a, S: Simd, P: Space<N>, const N: usize>(
+    pub(super) fn sample<S: Simd>(
         &self,
         simd: S,
-        (block, part): (usize, Part),
-        keys: &mut impl KeyPairs<'a, S>,
-    ) -> Rows<S, N> {
-        self.sample_span::<S, P, N>(simd, &self.blocks[block][part as usize], keys)
-    }
-
-    #[inline(always)]
-    fn sample_span<'a, S: Simd, P: Space<N>, const N: usize>(
-        &self,
-        simd: S,
-        span: &Span,
-        keys: &mut impl KeyPairs<'a, S>,
-    ) -> Rows<S, N> {
-        let mut value = load(simd, &self.constants[span.constants as usize..]);
-        let first = span.first_move as usize;
-        for Move { sources, axis, pack, lanes, is_aligned } in
-            &self.moves[first..first + usize::from(span.move_count)]
-        {
-            let KeyPair { from, to, share } = keys.on_axis(simd, *axis as usize);
-            let (from, to) = (load_pack(simd, from, pack), load_pack(simd, to, pack));
-            let moved = if N == 4 && pack.wide && share.get() != 0.0 {
-                P::between(from, to, share)
-            } else {
-                P::between_near(from, to, share)
-            };
-            if *is_aligned {
-                return moved;
-            }
-            value = merge(*lanes, permute(moved, sources), value);
+        (axes, seconds): (&[Axis], f64),
+        (keyed, Extent { spare, end }): (&Coverage, Extent),
+        blocks: &mut [Block],
+    ) {
+        let first = self.first_constant;
+        let end = end.min(first + self.constants.len());
+        let copied = spare.min(end);
+        if first < copied {
+            blocks[first..copied].copy_from_slice(&self.constants[..copied - first]);
         }
-        value
+        for index in first.max(copied)..end {
+            let (block, constants) = (&mut blocks[index], &self.constants[index - first]);
+            let [position, rotation, scale] = keyed.blocks()[index];
+            fill::<S, 3>(simd, position, Block::POSITION, constants, block);
+            fill::<S, 4>(simd, rotation, Block::ROTATION, constants, block);
+            fill::<S, 3>(simd, scale, Block::SCALE, constants, block);
+        }
+        let rows = bytemuck::cast_slice_mut(blocks);
+        for (axis, AxisMoves { linear, rotations, near }) in axes.iter().zip(&self.moves) {
+            let keys = axis.keys_at(seconds);
+            write::<S, Linear<S>, 3>(simd, linear, &keys, rows);
+            // The long series is not exact on a key.
+            let near = if keys.share == 0.0 { rotations } else { &rotations[..*near] };
+            write::<S, Far<S>, 4>(simd, &rotations[near.len()..], &keys, rows);
+            write::<S, Near<S>, 4>(simd, near, &keys, rows);
+        }
+    }
+}
+
+#[inline(always)]
+fn fill<S: Simd, const N: usize>(simd: S, lanes: u8, row: usize, from: &Block, to: &mut Block) {
+    store_lanes::<S, N>(lanes, load_rows(simd, from, row), &mut to.0[row..]);
+}
+
+#[inline(always)]
+fn write<S: Simd, I: Interpolate<S, N>, const N: usize>(
+    simd: S,
+    moves: &[Move],
+    keys: &KeyPair,
+    rows: &mut [Lanes],
+) {
+    if moves.is_empty() {
+        return;
+    }
+    let arc = I::new(simd, keys.share);
+    for Move { sources, pack, row, lanes, is_whole } in moves {
+        let (offset, to) = (pack.offset as usize, &mut rows[*row as usize..*row as usize + N]);
+        let ends =
+            (&keys.from[offset..offset + PACK_WINDOW], &keys.to[offset..offset + PACK_WINDOW]);
+        if *is_whole {
+            store(arc.between(load_pack(simd, ends.0, LANES), load_pack(simd, ends.1, LANES)), to);
+        } else {
+            let count = usize::from(pack.count).min(LANES);
+            let moved = arc.between(load_pack(simd, ends.0, count), load_pack(simd, ends.1, count));
+            store_lanes(*lanes, permute(moved, sources), to);
+        }
     }
 }
 
 /// Lanes beyond the pack's count hold its neighbouring numbers.
 #[inline(always)]
-fn load_pack<S: Simd, const N: usize>(simd: S, row: &[f32], pack: &Pack) -> Rows<S, N> {
-    let (offset, count) = (pack.offset as usize, usize::from(pack.count).min(LANES));
-    let numbers = &row[offset..offset + PACK_WINDOW];
+fn load_pack<S: Simd, const N: usize>(simd: S, numbers: &[f32], count: usize) -> Rows<S, N> {
     let mut rows = [f32x8::splat(simd, 0.0); N];
     for (index, row) in rows.iter_mut().enumerate() {
         *row = f32x8::from_slice(simd, &numbers[index * count..index * count + LANES]);

@@ -11,152 +11,133 @@ pub(crate) type Rows<S, const N: usize> = [f32x8<S>; N];
 /// The largest `e` (a turn of 28°) at which three terms are within 1e-6.
 pub(crate) const NEAR: f32 = 0.03;
 
-const NEAR_TERMS: usize = 3;
-const FAR_TERMS: usize = 6;
+/// A share of the way between values of `N` components, worked out once for many of them.
+pub(crate) trait Interpolate<S: Simd, const N: usize> {
+    fn new(simd: S, share: f32) -> Self;
 
-/// A share `t` of the way that is the same for all lanes, with its series worked out once.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Share {
-    /// Each term for `1 − t`, `t`, `2 − 2t` and `2t`.
-    terms: [[f32; 4]; FAR_TERMS],
+    /// With a share for each lane. Equal shares give the bits that [`new`](Self::new) does.
+    fn by_lane(shares: f32x8<S>) -> Self;
+
+    fn between(&self, a: Rows<S, N>, b: Rows<S, N>) -> Rows<S, N>;
 }
 
-impl Share {
-    /// Without its series. That serves for a share of 1, at which nothing is interpolated.
-    #[inline(always)]
-    pub(crate) fn plain(share: f32) -> Self {
-        let mut plain = Self::default();
-        plain.terms[0][1] = share;
-        plain
-    }
+/// For positions and scales.
+pub(crate) struct Linear<S: Simd>(f32x8<S>);
 
-    /// Works out the series.
+impl<S: Simd> Interpolate<S, 3> for Linear<S> {
     #[inline(always)]
-    pub(crate) fn expand<S: Simd>(&mut self, simd: S) {
-        let (share, twice) = (self.get(), self.get() + self.get());
-        let t = f32x4::simd_from(simd, [1.0 - share, share, 2.0 - twice, twice]);
-        let mut term = t;
-        self.terms[0] = term.into();
-        for n in 1..FAR_TERMS {
-            term = term * ((f32x4::splat(simd, (n * n) as f32) - t * t) * inverse_factor(n));
-            self.terms[n] = term.into();
-        }
+    fn new(simd: S, share: f32) -> Self {
+        Self(f32x8::splat(simd, share))
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self) -> f32 {
-        self.terms[0][1]
+    fn by_lane(shares: f32x8<S>) -> Self {
+        Self(shares)
     }
 
     #[inline(always)]
-    fn series<S: Simd, const N: usize>(&self, simd: S, lane: usize) -> Rows<S, N> {
-        let mut series = [f32x8::splat(simd, 0.0); N];
-        for (term, lanes) in series.iter_mut().zip(&self.terms) {
-            *term = f32x8::splat(simd, lanes[lane]);
-        }
-        series
-    }
-}
-
-/// How values of `N` components are interpolated.
-pub(crate) trait Space<const N: usize> {
-    /// Between any two values.
-    fn between<S: Simd>(a: Rows<S, N>, b: Rows<S, N>, share: &Share) -> Rows<S, N>;
-
-    /// Between neighbouring keys, which for rotations are on the same side and within [`NEAR`].
-    /// It is exact at a share of 0.
-    fn between_near<S: Simd>(a: Rows<S, N>, b: Rows<S, N>, share: &Share) -> Rows<S, N>;
-
-    /// With a share for each lane. Equal shares give the bits that [`between`](Self::between) does.
-    fn between_by_lane<S: Simd>(a: Rows<S, N>, b: Rows<S, N>, shares: f32x8<S>) -> Rows<S, N>;
-}
-
-/// Positions, scales and plain numbers.
-pub(crate) struct Linear;
-
-impl<const N: usize> Space<N> for Linear {
-    #[inline(always)]
-    fn between<S: Simd>(a: Rows<S, N>, b: Rows<S, N>, share: &Share) -> Rows<S, N> {
-        Self::between_by_lane(a, b, f32x8::splat(a[0].token(), share.get()))
-    }
-
-    #[inline(always)]
-    fn between_near<S: Simd>(a: Rows<S, N>, b: Rows<S, N>, share: &Share) -> Rows<S, N> {
-        Self::between(a, b, share)
-    }
-
-    #[inline(always)]
-    fn between_by_lane<S: Simd>(mut a: Rows<S, N>, b: Rows<S, N>, shares: f32x8<S>) -> Rows<S, N> {
-        for i in 0..N {
-            a[i] = a[i] + (b[i] - a[i]) * shares;
+    fn between(&self, mut a: Rows<S, 3>, b: Rows<S, 3>) -> Rows<S, 3> {
+        for i in 0..3 {
+            a[i] = a[i] + (b[i] - a[i]) * self.0;
         }
         a
     }
 }
 
-/// Unit quaternions, by the shortest arc, within 1e-5 radians.
-pub(crate) struct Spherical;
+/// For unit quaternions that are on the same side and within [`NEAR`]. It is exact at a share of 0.
+pub(crate) struct Near<S: Simd>(Series<S, 3>);
 
-impl Space<4> for Spherical {
+impl<S: Simd> Interpolate<S, 4> for Near<S> {
     #[inline(always)]
-    fn between<S: Simd>(a: Rows<S, 4>, b: Rows<S, 4>, share: &Share) -> Rows<S, 4> {
-        let simd = a[0].token();
-        far_arc(a, &share.series(simd, 2), b, &share.series(simd, 3))
+    fn new(simd: S, share: f32) -> Self {
+        Self(Series::new(simd, 1.0 - share, share))
     }
 
     #[inline(always)]
-    fn between_near<S: Simd>(a: Rows<S, 4>, b: Rows<S, 4>, share: &Share) -> Rows<S, 4> {
-        let simd = a[0].token();
-        let e = f32x8::splat(simd, 1.0) - dot(a, b);
-        let of_a = sum::<S, NEAR_TERMS>(&share.series(simd, 0), e);
-        combine(a, of_a, b, sum::<S, NEAR_TERMS>(&share.series(simd, 1), e))
+    fn by_lane(shares: f32x8<S>) -> Self {
+        Self(Series::by_lane(f32x8::splat(shares.token(), 1.0) - shares, shares))
     }
 
     #[inline(always)]
-    fn between_by_lane<S: Simd>(a: Rows<S, 4>, b: Rows<S, 4>, shares: f32x8<S>) -> Rows<S, 4> {
-        let twice = shares + shares;
-        far_arc(a, &series(f32x8::splat(shares.token(), 2.0) - twice), b, &series(twice))
+    fn between(&self, a: Rows<S, 4>, b: Rows<S, 4>) -> Rows<S, 4> {
+        let [of_a, of_b] = self.0.sums(f32x8::splat(a[0].token(), 1.0) - dot(a, b));
+        combine(a, of_a, b, of_b)
     }
 }
 
+/// For any unit quaternions, by the shortest arc, within 1e-5 radians.
+///
 /// The series converges slowly near a half turn, so it is taken for half the angle:
 /// `sin(tθ) / sin θ = (sin(2t φ) / sin φ) / (2 cos φ)` with `φ = θ / 2`.
-#[inline(always)]
-fn far_arc<S: Simd>(
-    a: Rows<S, 4>,
-    of_a: &Rows<S, FAR_TERMS>,
-    b: Rows<S, 4>,
-    of_b: &Rows<S, FAR_TERMS>,
-) -> Rows<S, 4> {
-    let cosine = dot(a, b);
-    let half = f32x8::splat(cosine.token(), 0.5);
-    let half_cosine = (half + half * cosine.abs()).sqrt();
-    let (e, scale) = (half + half - half_cosine, half / half_cosine);
-    combine(a, sum(of_a, e) * scale, b, sum(of_b, e) * scale.copysign(cosine))
+pub(crate) struct Far<S: Simd>(Series<S, 6>);
+
+impl<S: Simd> Interpolate<S, 4> for Far<S> {
+    #[inline(always)]
+    fn new(simd: S, share: f32) -> Self {
+        Self(Series::new(simd, 2.0 - (share + share), share + share))
+    }
+
+    #[inline(always)]
+    fn by_lane(shares: f32x8<S>) -> Self {
+        let twice = shares + shares;
+        Self(Series::by_lane(f32x8::splat(shares.token(), 2.0) - twice, twice))
+    }
+
+    #[inline(always)]
+    fn between(&self, a: Rows<S, 4>, b: Rows<S, 4>) -> Rows<S, 4> {
+        let cosine = dot(a, b);
+        let half = f32x8::splat(cosine.token(), 0.5);
+        let half_cosine = (half + half * cosine.abs()).sqrt();
+        let ([of_a, of_b], scale) = (self.0.sums(half + half - half_cosine), half / half_cosine);
+        combine(a, of_a * scale, b, of_b * scale.copysign(cosine))
+    }
+}
+
+/// The first `N` terms of the series, for the weight of each end.
+struct Series<S: Simd, const N: usize>([Rows<S, N>; 2]);
+
+impl<S: Simd, const N: usize> Series<S, N> {
+    #[inline(always)]
+    fn new(simd: S, of_a: f32, of_b: f32) -> Self {
+        let t = f32x4::simd_from(simd, [of_a, of_b, of_a, of_b]);
+        let (mut series, mut term) = ([[f32x8::splat(simd, 0.0); N]; 2], t);
+        for n in 0..N {
+            if n > 0 {
+                term *= (f32x4::splat(simd, (n * n) as f32) - t * t) * inverse_factor(n);
+            }
+            (series[0][n], series[1][n]) =
+                (f32x8::splat(simd, term[0]), f32x8::splat(simd, term[1]));
+        }
+        Self(series)
+    }
+
+    #[inline(always)]
+    fn by_lane(of_a: f32x8<S>, of_b: f32x8<S>) -> Self {
+        let mut series = [[of_a; N], [of_b; N]];
+        for terms in &mut series {
+            let t = terms[0];
+            for n in 1..N {
+                let factor = (f32x8::splat(t.token(), (n * n) as f32) - t * t) * inverse_factor(n);
+                terms[n] = terms[n - 1] * factor;
+            }
+        }
+        Self(series)
+    }
+
+    #[inline(always)]
+    fn sums(&self, e: f32x8<S>) -> Rows<S, 2> {
+        let [a, b] = &self.0;
+        let mut sums = [a[N - 1], b[N - 1]];
+        for n in (0..N - 1).rev() {
+            sums = [sums[0] * e + a[n], sums[1] * e + b[n]];
+        }
+        sums
+    }
 }
 
 #[inline(always)]
 fn inverse_factor(n: usize) -> f32 {
     1.0 / (n * (2 * n + 1)) as f32
-}
-
-#[inline(always)]
-fn series<S: Simd>(t: f32x8<S>) -> Rows<S, FAR_TERMS> {
-    let mut terms = [t; FAR_TERMS];
-    for n in 1..FAR_TERMS {
-        let factor = (f32x8::splat(t.token(), (n * n) as f32) - t * t) * inverse_factor(n);
-        terms[n] = terms[n - 1] * factor;
-    }
-    terms
-}
-
-#[inline(always)]
-fn sum<S: Simd, const N: usize>(terms: &Rows<S, N>, e: f32x8<S>) -> f32x8<S> {
-    let mut total = terms[N - 1];
-    for n in (0..N - 1).rev() {
-        total = total * e + terms[n];
-    }
-    total
 }
 
 #[inline(always)]

@@ -52,17 +52,25 @@ pub(crate) fn choose<S: Simd, const N: usize>(
 #[inline(always)]
 pub(crate) fn load<S: Simd, const N: usize>(simd: S, from: &[Lanes]) -> Rows<S, N> {
     let mut rows = [f32x8::splat(simd, 0.0); N];
-    for (row, lanes) in rows.iter_mut().zip(&from[..N]) {
-        *row = f32x8::simd_from(simd, *lanes);
+    let from = &from[..N];
+    for i in 0..N {
+        rows[i] = f32x8::simd_from(simd, from[i]);
     }
     rows
 }
 
 #[inline(always)]
 pub(crate) fn store<S: Simd, const N: usize>(rows: Rows<S, N>, to: &mut [Lanes]) {
-    for (lanes, row) in to[..N].iter_mut().zip(&rows) {
-        *lanes = (*row).into();
+    let to = &mut to[..N];
+    for i in 0..N {
+        to[i] = rows[i].into();
     }
+}
+
+/// Stores the lanes whose bits are set, and leaves the others.
+#[inline(always)]
+pub(crate) fn store_lanes<S: Simd, const N: usize>(lanes: u8, rows: Rows<S, N>, to: &mut [Lanes]) {
+    store(merge(lanes, rows, load(rows[0].token(), to)), to);
 }
 
 #[inline(always)]

@@ -29,7 +29,7 @@ impl Stage {
     }
 
     /// Returns whether a director has a release that the drivers have not been told of.
-    #[inline]
+    #[inline(always)]
     pub(super) fn evaluate_graphs(
         &mut self,
         clocks: &StepClock,
@@ -45,11 +45,7 @@ impl Stage {
         let is_releasing = if count == 1 {
             part.run(0, &mut roster.players, &roster.states)
         } else {
-            let length = roster.players.len().div_ceil(count);
-            let runs = roster.players.chunks_mut(length).zip(roster.states.chunks_mut(length));
-            threads::any(runs.enumerate(), &|(run, (players, states))| {
-                part.run(run * length, players, states)
-            })
+            part.share(count, &mut roster.players, &mut roster.states)
         };
         drivers.routes_are_stale |= part.has_rewired.into_inner();
         is_releasing
@@ -57,6 +53,20 @@ impl Stage {
 }
 
 impl Evaluation<'_> {
+    #[inline(never)]
+    fn share(
+        &self,
+        threads: usize,
+        players: &mut [Option<Player>],
+        states: &mut [PlayerState],
+    ) -> bool {
+        let length = players.len().div_ceil(threads);
+        let runs = players.chunks_mut(length).zip(states.chunks_mut(length));
+        threads::any(runs.enumerate(), &|(run, (players, states))| {
+            self.run(run * length, players, states)
+        })
+    }
+
     /// Evaluates the players in the slots from `first` on, lowest first.
     #[inline]
     fn run(&self, first: usize, players: &mut [Option<Player>], states: &[PlayerState]) -> bool {

@@ -30,11 +30,9 @@ impl Stage {
         let (mut from, mut occasion) = (Time::ZERO, Occasion::FirstPart);
         loop {
             self.bring_up_to_date();
-            let cuts = [
-                self.drivers.next_cut(&self.roster.players, &clocks, from),
-                self.next_footstep(&clocks, from),
-            ];
-            let latest = cuts.into_iter().flatten().fold(clocks.length, Time::min);
+            let cut = self.drivers.next_cut(&self.roster.players, &clocks, from);
+            let latest = cut.unwrap_or(clocks.length).min(clocks.length);
+            let latest = self.next_footstep(&clocks, from).map_or(latest, |it| it.min(latest));
             let to = self.run_playheads(&clocks, from, latest, limit);
             let is_releasing = self.evaluate_graphs(&clocks, from, to, true);
             self.now = clocks.now(to);
@@ -68,28 +66,27 @@ impl Stage {
         self.drivers.drive(&mut self.scene, &self.roster.players, (self.now, tick), occasion);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn bring_up_to_date(&mut self) {
+        if self.roster.changed | self.drivers.routes_are_stale {
+            self.sort_and_route();
+        }
+    }
+
+    #[inline(never)]
+    fn sort_and_route(&mut self) {
         if std::mem::take(&mut self.roster.changed) {
             self.roster.sort();
-            self.drivers.routes_are_stale = true;
         }
-        if self.drivers.routes_are_stale {
-            self.drivers.route(&mut self.roster, &self.scene);
-            self.find_walkers();
-        }
+        self.drivers.route(&mut self.roster, &self.scene);
+        self.find_walkers();
     }
 
     /// Runs the directors through their events up to `to`, in time order. Returns the point that this
     /// part of the step must end at: `to`, or earlier at the limit on events or at a release that has
     /// to be seen at its very time.
-    fn run_playheads(
-        &mut self,
-        clocks: &StepClock,
-        from: Time,
-        mut to: Time,
-        limit: usize,
-    ) -> Time {
+    #[inline(always)]
+    fn run_playheads(&mut self, clocks: &StepClock, from: Time, to: Time, limit: usize) -> Time {
         self.agenda.clear();
         // Animators lie beneath all others, and have no playheads.
         for place in self.roster.animator_count..self.roster.order.len() {
@@ -97,10 +94,16 @@ impl Stage {
             let Some((player, state)) = self.roster.at(place) else { continue };
             if let Engine::Director(director) = &player.engine {
                 state.point = from;
-                let next = next_event(director, clocks, from);
-                self.agenda.extend(next.map(|point| Reverse((point, place as u32))));
+                if let Some(point) = next_event(director, clocks, from) {
+                    self.agenda.push(Reverse((point, place as u32)));
+                }
             }
         }
+        if self.agenda.is_empty() { to } else { self.run_agenda(clocks, to, limit) }
+    }
+
+    #[inline(never)]
+    fn run_agenda(&mut self, clocks: &StepClock, mut to: Time, limit: usize) -> Time {
         while let Some(Reverse((point, place))) =
             self.agenda.pop().filter(|Reverse((point, _))| *point <= to)
         {

@@ -35,6 +35,7 @@ impl StepClock {
         if delta == self.length { point } else { self.scaled(delta, point) }
     }
 
+    #[inline(never)]
     fn scaled(&self, delta: Time, point: Time) -> Time {
         let exact = i128::from(delta.flicks()) * i128::from(point.flicks())
             / i128::from(self.length.flicks());
@@ -64,7 +65,7 @@ impl StepClock {
         Some(Time::from_flicks(((scaled + whole - 1) / whole) as i64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn part(&self, from: Time, to: Time) -> Tick {
         if self.is_even {
             Tick::new(to - from)
@@ -76,7 +77,11 @@ impl StepClock {
     /// The stage's clocks at a point.
     #[inline]
     pub(super) fn now(&self, point: Time) -> Tick {
-        tick_of(|mode| self.start.delta(mode) + self.run_by(mode, point))
+        if self.is_even {
+            tick_of(|mode| self.start.delta(mode) + point)
+        } else {
+            tick_of(|mode| self.start.delta(mode) + self.run_by(mode, point))
+        }
     }
 
     pub(super) fn game_clock(&self, point: Time) -> Time {

@@ -1,16 +1,16 @@
 //! Runs operations on a pose.
 //!
 //! Clips and mixes of clips are only queued, so that all of an actor's, from any number of outputs,
-//! go through the fused kernel in one pass. Any other operation first flushes the queue.
+//! go through the pose kernel in one call. Any other operation first flushes the queue.
 
 mod fade_to_kept;
 mod motion;
 
 use fearless_simd::Level;
 use timeline_core::Time;
-use timeline_pose::{Coverage, Mixes, WHOLE, kernel};
+use timeline_pose::{Coverage, MixBuffers, Mixes, WHOLE, kernel};
 
-use super::program::{Action, Program};
+use super::program::{Action, Op, Program};
 use crate::scene::{Beneath, Pose, Rig, Transform};
 use crate::tracks::animation::job::SharedJob;
 use crate::tracks::animation::{BoundClip, InputStream, PoseStream, RootMotion};
@@ -20,6 +20,7 @@ use crate::tracks::animation::{BoundClip, InputStream, PoseStream, RootMotion};
 #[repr(align(128))]
 pub(super) struct Scratch {
     mixes: Mixes<'static>,
+    buffers: MixBuffers,
     poses: Vec<Pose>,
     coverages: Vec<Coverage>,
     /// The evaluated inputs of the mixes and jobs that are under way, and beside them their channels.
@@ -99,6 +100,7 @@ impl<'a> Run<'a> {
     }
 
     /// Moves `pose` by `amount`, at most 1, toward what an operation makes of it.
+    #[inline(never)]
     pub(super) fn apply(&mut self, program: &'a Program, op: usize, pose: &mut Pose, amount: f32) {
         self.queue(program, op, pose, amount);
         self.flush(pose);
@@ -109,7 +111,7 @@ impl<'a> Run<'a> {
     pub(super) fn flush(&mut self, pose: &mut Pose) {
         let is_rest = std::mem::replace(&mut self.beneath, Beneath::Base) == Beneath::Rest;
         if !self.queued.is_empty() {
-            self.queued.apply(self.level, pose, is_rest);
+            self.queued.apply(self.level, pose, is_rest, &mut self.scratch.buffers);
         }
     }
 
@@ -128,55 +130,70 @@ impl<'a> Run<'a> {
     }
 
     /// As [`apply`](Self::apply), but the pose may need a [`flush`](Self::flush) before it is read.
+    #[inline(always)]
     pub(super) fn queue(&mut self, program: &'a Program, op: usize, pose: &mut Pose, amount: f32) {
-        let (ops, amount) = (&program.ops, if amount >= WHOLE { 1.0 } else { amount });
-        let only_child = ops.get(op + 1).filter(|child| child.end == ops[op].end);
-        match (&ops[op].action, only_child) {
-            _ if amount <= 0.0 => {}
-            (Action::Sample { clip, time, .. }, _) if self.can_queue(clip) => {
-                self.queued.add_clip(clip, *time, 1.0);
-                self.queued.close(amount);
-            }
-            (
-                Action::Mix
-                | Action::Stack
-                | Action::Layer { mask: None, additive: false, keeps_placement: false },
-                Some(child),
-            ) => self.queue(program, op + 1, pose, amount * child.weight.min(1.0)),
-            (Action::Mix, None) if self.queue_clips(program, op, amount) => {}
-            (Action::Stack, None) if amount == 1.0 || self.switching => {
-                for child in program.children(op) {
-                    self.queue(program, child, pose, amount * ops[child].weight.min(1.0));
+        let Some((op, amount)) = self.queue_clips(&program.ops, op, amount) else { return };
+        self.queue_other(program, op, pose, amount);
+    }
+
+    /// Goes down through the operations that only scale their one child, and queues the clip or the
+    /// mix of clips that it comes to. It returns any other operation, with its amount.
+    #[inline(always)]
+    fn queue_clips(
+        &mut self,
+        ops: &'a [Op],
+        mut place: usize,
+        mut amount: f32,
+    ) -> Option<(usize, f32)> {
+        let can_queue = |clip: &BoundClip| clip.is_packed() && !self.additive;
+        loop {
+            amount = if amount >= WHOLE { 1.0 } else { amount };
+            let (op, below) =
+                ops[place..ops[place].end as usize].split_first().filter(|_| amount > 0.0)?;
+            match (&op.action, below) {
+                (Action::Sample { clip, time, .. }, _) if can_queue(clip) => {
+                    self.queued.add_clip(clip, *time, 1.0);
                 }
+                (
+                    Action::Mix
+                    | Action::Stack
+                    | Action::Layer { mask: None, additive: false, keeps_placement: false },
+                    [child, ..],
+                ) if child.end == op.end => {
+                    (place, amount) = (
+                        place + 1,
+                        if child.weight < 1.0 { amount * child.weight } else { amount },
+                    );
+                    continue;
+                }
+                (Action::Mix, _)
+                    if below.iter().all(
+                        |it| matches!(&it.action, Action::Sample { clip, .. } if can_queue(clip)),
+                    ) =>
+                {
+                    for child in below {
+                        if let Action::Sample { clip, time, .. } = &child.action {
+                            self.queued.add_clip(clip, *time, child.weight);
+                        }
+                    }
+                }
+                _ => return Some((place, amount)),
             }
-            _ => {
-                self.flush(pose);
-                self.apply_apart(program, op, pose, amount);
-            }
-        }
-    }
-
-    #[inline]
-    fn can_queue(&self, clip: &BoundClip) -> bool {
-        clip.is_packed() && !self.additive
-    }
-
-    /// Queues a mix if all its children are clips that can be.
-    #[inline]
-    fn queue_clips(&mut self, program: &'a Program, op: usize, amount: f32) -> bool {
-        let children = &program.ops[op + 1..program.ops[op].end as usize];
-        let clips = children.iter().map(|child| match &child.action {
-            Action::Sample { clip, time, .. } => Some((&**clip, *time, child.weight)),
-            _ => None,
-        });
-        let can_queue = clips.clone().all(|it| it.is_some_and(|(clip, ..)| self.can_queue(clip)));
-        if can_queue {
-            clips
-                .flatten()
-                .for_each(|(clip, time, weight)| self.queued.add_clip(clip, time, weight));
             self.queued.close(amount);
+            return None;
         }
-        can_queue
+    }
+
+    #[inline(never)]
+    fn queue_other(&mut self, program: &'a Program, op: usize, pose: &mut Pose, amount: f32) {
+        if matches!(program.ops[op].action, Action::Stack) && (amount == 1.0 || self.switching) {
+            for child in program.children(op) {
+                self.queue(program, child, pose, amount * program.ops[child].weight.min(1.0));
+            }
+        } else {
+            self.flush(pose);
+            self.apply_apart(program, op, pose, amount);
+        }
     }
 
     /// Runs an operation that needs poses of its own.
@@ -251,7 +268,7 @@ impl<'a> Run<'a> {
             let mut mixes = std::mem::take(&mut self.queued);
             mixes.add_pose(from, coverage, 1.0);
             mixes.close(share);
-            mixes.apply(self.level, pose, false);
+            mixes.apply(self.level, pose, false, &mut self.scratch.buffers);
             self.queued = mixes.recycle();
         }
     }
@@ -326,7 +343,7 @@ impl<'a> Run<'a> {
             mixes.add_pose(&input.pose, coverage, input.weight);
         }
         mixes.close(amount);
-        mixes.apply(self.level, pose, false);
+        mixes.apply(self.level, pose, false, &mut self.scratch.buffers);
         self.queued = mixes.recycle();
     }
 
