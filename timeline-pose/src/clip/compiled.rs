@@ -38,16 +38,25 @@ impl Part {
         if self == Self::Rotation { 4 } else { 3 }
     }
 
-    pub(super) fn stands_still(self, values: &[f32]) -> bool {
-        self.stands_at(values, values)
-    }
-
     /// Exporters leave rounding noise on channels that stand still. One that stays this near to
     /// a value is a constant.
-    fn stands_at(self, still: &[f32], values: &[f32]) -> bool {
-        let noise = if self == Self::Position { 2.5e-7 } else { 1e-6 };
+    fn noise(self) -> f32 {
+        if self == Self::Position { 2.5e-7 } else { 1e-6 }
+    }
+
+    pub(super) fn stands_still(self, values: &[f32]) -> bool {
+        self.stays_within(self.noise(), values, values)
+    }
+
+    /// A turn moves all that lies below a node, so only the last bit of a rotation counts as noise here.
+    fn stays_at_rest(self, rest: &[f32], values: &[f32]) -> bool {
+        let noise = if self == Self::Rotation { f32::EPSILON / 2.0 } else { self.noise() };
+        self.stays_within(noise, rest, values)
+    }
+
+    fn stays_within(self, noise: f32, of: &[f32], values: &[f32]) -> bool {
         let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= noise;
-        values.chunks(self.width()).all(|value| value.iter().zip(still).all(is_near))
+        values.chunks(self.width()).all(|value| value.iter().zip(of).all(is_near))
     }
 
     /// Its numbers in a transform.
@@ -134,9 +143,9 @@ impl Compiled {
                     }
                     let rest = rig.as_ref().and_then(|rig| rig.nodes().get(node as usize));
                     let rest = rest.map(|node| part.numbers(node.rest()));
-                    let rest = rest.filter(|rest| part.stands_at(rest, &values));
+                    let rest = rest.filter(|rest| part.stays_at_rest(rest, &values));
                     let still = rest.as_ref().map_or(&values[..], |rest| rest);
-                    if part.stands_at(still, &values) {
+                    if rest.is_some() || part.stands_still(&values) {
                         constants[part as usize].0.push(node);
                         constants[part as usize].1.extend(&still[..part.width()]);
                     } else {
