@@ -4,6 +4,8 @@
 //! over the rest, which every clip leaves at rest.
 
 mod blend;
+#[cfg(test)]
+mod test;
 mod values;
 
 use std::ops::Range;
