@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 /// The crates whose types may be in a signature. Each is re-exported or is as stable as `std`.
-const PUBLIC_DEPENDENCIES: [&str; 12] = [
+const PUBLIC_DEPENDENCIES: [&str; 15] = [
     "alloc",
     "core",
     "glam",
@@ -17,8 +17,15 @@ const PUBLIC_DEPENDENCIES: [&str; 12] = [
     "serde_json",
     "std",
     "timeline_core",
+    "timeline_document",
+    "timeline_model",
+    "timeline_pose",
     "timeline_tracks",
 ];
+
+/// What a game links. `timeline_tracks` re-exports from all the others.
+const LIBRARIES: [&str; 5] =
+    ["timeline_core", "timeline_document", "timeline_pose", "timeline_model", "timeline_tracks"];
 
 /// One line for each item. Left out are the methods of trait impls, which the trait fixes, and
 /// the auto traits other than a missing `Send` or `Sync`.
@@ -59,7 +66,7 @@ fn crates_named(line: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn public_api_is_as_listed() {
-    for library in ["timeline_core", "timeline_tracks", "timeline_cli"] {
+    for library in LIBRARIES.into_iter().chain(["timeline_render", "timeline_cli"]) {
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(library, listing(library).join("\n"));
         });
@@ -69,7 +76,7 @@ fn public_api_is_as_listed() {
 #[test]
 fn no_private_dependency_is_in_a_signature() {
     assert!(crates_named("pub fn a::B<T>::c(T::D) -> &e::F").eq(["a", "e"]));
-    let mut lines = [listing("timeline_core"), listing("timeline_tracks")].concat();
+    let mut lines = LIBRARIES.map(listing).concat();
     lines.retain(|line| crates_named(line).any(|name| !PUBLIC_DEPENDENCIES.contains(&name)));
     assert!(lines.is_empty(), "{lines:#?}");
 }

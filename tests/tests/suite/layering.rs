@@ -83,3 +83,16 @@ fn no_layer_imports_from_one_above_it() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn no_crate_depends_on_one_above_it() {
+    let crates = ["core", "document", "pose", "model", "tracks", "render", "cli"];
+    for (level, name) in crates.into_iter().enumerate() {
+        let manifest = timeline_fixtures::path("..").join(format!("timeline-{name}/Cargo.toml"));
+        let text = std::fs::read_to_string(manifest).unwrap();
+        let uses =
+            |other: &str| text.lines().any(|it| it.starts_with(&format!("timeline-{other}")));
+        assert!(level == 0 || crates[..level].iter().any(|below| uses(below)), "{name}");
+        assert_eq!(crates[level..].iter().find(|above| uses(above)), None, "{name}");
+    }
+}
