@@ -32,6 +32,9 @@ pub(crate) struct SequenceInput {
     /// Give an actor another model.
     #[arg(long, value_name = "ACTOR=MODEL", value_parser = binding)]
     pub bind: Vec<(String, PathBuf)>,
+    /// Give a parameter or a flag a value.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
     #[command(flatten)]
     pub roots: Roots,
 }
@@ -42,6 +45,13 @@ fn binding(text: &str) -> Result<(String, PathBuf), &'static str> {
     parts
         .map(|(actor, model)| (actor.into(), model.into()))
         .ok_or("write it as in `player=ogre.glb`")
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+    parts
+        .map(|(name, value)| (name.trim().into(), value.into()))
+        .ok_or("write it as in `name=Rhea`")
 }
 
 impl SequenceInput {
@@ -58,6 +68,10 @@ impl SequenceInput {
     pub fn loader(&self) -> Loader {
         let loader = Loader::new().with_source(self.project());
         let loader = self.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
+        let loader = self
+            .set
+            .iter()
+            .fold(loader, |it, (name, value)| it.with_parameter(name, value.as_str()));
         self.bind.iter().fold(loader, |loader, (actor, model)| loader.with_binding(actor, model))
     }
 

@@ -64,6 +64,12 @@ pub trait PlayableAsset: Any + Send + Sync {
     fn as_timeline(&self) -> Option<&Timeline> {
         None
     }
+
+    /// The same asset around another version of [that timeline](Self::as_timeline).
+    #[doc(hidden)]
+    fn around(&self, timeline: Timeline) -> Arc<dyn PlayableAsset> {
+        Arc::new(timeline)
+    }
 }
 
 /// The part of a track that its kind decides: its output and its mixer.

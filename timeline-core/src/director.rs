@@ -22,6 +22,7 @@
 mod course;
 mod event;
 mod host_weight;
+mod parameters;
 mod past;
 mod playhead;
 mod reload;
@@ -134,6 +135,8 @@ pub struct Director {
     released_at: Option<Time>,
     restarts: u64,
     last_seek: Option<Seek>,
+    /// The timeline as its conditions now have it, if it has any.
+    variant: Option<Timeline>,
 }
 
 impl Director {
@@ -170,7 +173,7 @@ impl Director {
             graph.node_mut(root)?.set_wrap(Wrap::None);
         }
         let info = PlaybackInfo::new(asset);
-        Ok(Self {
+        let mut director = Self {
             playhead: Playhead::new(&info),
             info,
             host_weight: HostWeight::default(),
@@ -182,7 +185,10 @@ impl Director {
             released_at: None,
             restarts: 0,
             last_seek: None,
-        })
+            variant: None,
+        };
+        director.follow_conditions();
+        Ok(director)
     }
 
     /// Runs the clock for `delta`, then evaluates the graph. A negative step counts as zero.
@@ -205,6 +211,7 @@ impl Director {
         let (was_released, phase) = (self.is_released(), self.playhead.phase);
         let (playhead, mut run) = self.parts();
         playhead.run_until(end, &mut run);
+        self.follow_conditions();
         if self.is_released() && !was_released {
             self.released_at = self.events.last().map(Event::clock);
             self.course.stopping = Some(phase).filter(|it| matches!(it, Phase::Stopping(_)));
@@ -338,9 +345,10 @@ impl Director {
         Some(self.info.length).filter(|length| *length != Time::MAX)
     }
 
-    /// The timeline that it plays, if the asset is one.
+    /// The timeline that it plays, if the asset is one. A track whose condition fails is muted in it,
+    /// and such a clip is never active.
     pub fn timeline(&self) -> Option<&Timeline> {
-        self.info.timeline.as_ref()
+        self.variant.as_ref().or(self.info.timeline.as_ref())
     }
 
     /// Where the playhead stands, with what decides which clips are active there.
@@ -364,11 +372,6 @@ impl Director {
     /// What scales its faded outputs now: the sequence's value and fades, a stop's fade, and the host's weight.
     pub fn gain(&self) -> f32 {
         if self.is_released() { 0.0 } else { self.fading().weight() * self.host_weight() }
-    }
-
-    /// Whether the host has set a flag.
-    pub fn flag(&self, name: &str) -> bool {
-        self.playhead.flags.contains(name)
     }
 
     /// The span of its clock that the last evaluation covered.

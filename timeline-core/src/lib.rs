@@ -20,5 +20,5 @@ pub use graph::{
 };
 pub use time::{FrameRate, Speed, Time, TimeError};
 pub use timeline::{
-    Clip, Clips, Extrapolation, Fade, Fades, Marker, Timeline, TimelineError, Track,
+    Clip, Clips, Extrapolation, Fade, Fades, Marker, ParameterValue, Timeline, TimelineError, Track,
 };

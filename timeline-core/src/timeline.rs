@@ -22,6 +22,7 @@
 mod builder;
 mod clip;
 mod clips;
+mod condition;
 mod cues;
 mod edges;
 mod error;
@@ -40,6 +41,7 @@ pub mod sweep;
 #[cfg(test)]
 pub(crate) mod test;
 mod track;
+mod variant;
 
 use std::fmt;
 use std::sync::Arc;
@@ -47,6 +49,7 @@ use std::sync::Arc;
 pub use builder::TimelineBuilder;
 pub use clip::{Clip, Extrapolation};
 pub use clips::Clips;
+pub use condition::{Comparison, Condition, Operand, ParameterValue};
 pub(crate) use cues::{Branch, Cue, CueSheet, CueSource};
 pub use error::{Fault, TimelineError};
 pub use fade::{Fade, Fades, Fading};
@@ -85,9 +88,12 @@ struct Shared {
     edges: edges::Edges,
     cues: CueSheet,
     size: Size,
+    variants: variant::Variants,
+    family: u64,
 }
 
 /// Which ports one track feeds.
+#[derive(Clone)]
 struct LanePlan {
     track: usize,
     /// It has a mixer for each.

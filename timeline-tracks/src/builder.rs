@@ -111,6 +111,12 @@ impl SequenceBuilder {
         self
     }
 
+    /// Declares a parameter, with its default.
+    pub fn parameter(mut self, name: &str, default: impl Into<Data>) -> Self {
+        self.fields.insert("parameters", name, default.into());
+        self
+    }
+
     /// Declares an actor.
     pub fn actor(mut self, name: &str, actor: Actor) -> Self {
         self.fields.insert("actors", name, actor);

@@ -1,5 +1,6 @@
 //! A sequence as its author wrote it: plain data, the types that specs are made of, and diagnostics.
 
+pub(crate) mod condition;
 mod property;
 mod space;
 

@@ -79,6 +79,7 @@ mod info;
 mod keep_on_finish;
 mod load;
 mod marker;
+mod parameters;
 mod registry;
 mod section;
 mod sequence_asset;
@@ -94,6 +95,7 @@ pub use info::{KindInfo, Media, Subject};
 pub use keep_on_finish::KeepOnFinish;
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
+pub use parameters::Parameters;
 pub use registry::{Decoder, Registry};
 pub use section::Section;
 pub use sequence_asset::{Origin, SequenceAsset};
@@ -107,6 +109,7 @@ pub(crate) use self::{
     clip::{ClipHead, ClipSpec},
     driver::{DriverMaker, Engine, Occasion, Route, StartReplay},
     load::Session,
+    parameters::{Blanks, Given, Givens, written},
     registry::{AnyKind, Builder},
     times::{Rule, TimeId, Times},
     track::TrackHead,

@@ -7,5 +7,6 @@ mod counter;
 mod cycles;
 mod director;
 mod scenes;
+mod staging;
 mod start;
 mod story;

@@ -1,5 +1,6 @@
 //! The state machine under a director. It knows the markers and the clock, and no graph.
 
+mod choices;
 mod commands;
 mod history;
 mod markers;
@@ -12,8 +13,10 @@ mod save;
 mod skip;
 mod trail;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use choices::Choices;
 use history::History;
 use run_through::RunThroughOffsets;
 pub(super) use save::PlayheadSave;
@@ -26,7 +29,9 @@ use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
 use crate::time::{Speed, Time};
-use crate::timeline::{Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, Route, Timeline};
+use crate::timeline::{
+    Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, ParameterValue, Route, Timeline,
+};
 
 /// What a playhead needs to know of the asset.
 pub(super) struct PlaybackInfo {
@@ -143,7 +148,9 @@ pub(super) struct Playhead {
     trail: Trail,
     pub(super) route: Route,
     offsets: RunThroughOffsets,
-    pub(super) flags: BTreeSet<String>,
+    /// The parameters and flags that the host has set.
+    pub(super) values: BTreeMap<Arc<str>, ParameterValue>,
+    pub(super) choices: Choices,
     anchor: Anchor,
     /// What the next evaluation is to be told.
     unreported: TimeFlags,
@@ -173,7 +180,8 @@ impl Playhead {
             offsets: RunThroughOffsets::new(
                 info.timeline.as_ref().is_some_and(Timeline::runs_through),
             ),
-            flags: BTreeSet::new(),
+            values: BTreeMap::new(),
+            choices: Choices::new(info),
             anchor: Anchor {
                 clock: Time::ZERO,
                 time,

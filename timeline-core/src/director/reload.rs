@@ -8,7 +8,7 @@ use crate::timeline::Timeline;
 impl Director {
     /// A director that goes on from where this one stands, with an edited version of its asset.
     ///
-    /// It has the same clock, time, state, speed, lap, route, flags, host's weight and update mode, and the
+    /// It has the same clock, time, state, speed, lap, route, parameters, host's weight and update mode, and the
     /// events that have not been drained. Its graph is new, without changes that were made by hand.
     ///
     /// Markers are recognised by their kind, name and path:
@@ -33,6 +33,7 @@ impl Director {
         }
         new.info.holds_at_waits = self.info.holds_at_waits;
         new.playhead.take_over(&new.info, &self.playhead, &self.info);
+        new.follow_conditions();
         new.course.restart_at(self.clock());
         new.graph.set_update_mode(self.graph.update_mode());
         (new.host_weight, new.events) = (self.host_weight, self.events.clone());

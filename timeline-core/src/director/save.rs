@@ -63,6 +63,7 @@ impl Director {
         self.set_wrap(save.wrap)?;
         (self.host_weight, self.last_seek) = (save.host_weight, save.last_seek);
         self.playhead.restore(&save.playhead, &self.info);
+        self.follow_conditions();
         self.course.restart_at(self.playhead.clock);
         self.retired = false;
         Ok(())
@@ -70,6 +71,6 @@ impl Director {
 
     fn fingerprint(&self) -> String {
         let own = self.info.length.flicks().cast_unsigned();
-        format!("{:016x}", self.timeline().map_or(own, crate::Timeline::fingerprint))
+        format!("{:016x}", self.info.timeline.as_ref().map_or(own, crate::Timeline::fingerprint))
     }
 }

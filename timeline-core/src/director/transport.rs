@@ -7,10 +7,11 @@ use crate::time::{Speed, Time};
 impl Director {
     /// Plays again from the start, or from the end in reverse, in any state.
     ///
-    /// The lap, the route, `once` and `times` start afresh. The speed, the flags and the host's weight stay.
+    /// The lap, the route, the choices, `once` and `times` start afresh. The speed, the parameters and the host's weight stay.
     pub fn restart(&mut self) {
         self.playhead.restart(&self.info);
         self.restarts += 1;
+        self.follow_conditions();
         self.retired = false;
     }
 
@@ -47,6 +48,7 @@ impl Director {
         self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.seek(to, &mut run);
+        self.follow_conditions();
     }
 
     /// Puts the clock and the playhead where playing for `time` would, if there were no markers. Nothing fires.
@@ -54,6 +56,7 @@ impl Director {
     /// The route is the one that a seek from the start would find.
     pub fn put_at(&mut self, time: Time) {
         self.playhead.put_at(time, &self.info);
+        self.follow_conditions();
         self.last_seek = None;
         self.course.restart_at(self.playhead.clock);
         self.retired = false;
@@ -67,6 +70,7 @@ impl Director {
         self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.skip(None, &mut run);
+        self.follow_conditions();
     }
 
     /// As [`skip`](Self::skip), until the playhead reaches or leaps over `to`. A time behind the playhead skips nothing.
@@ -74,6 +78,7 @@ impl Director {
         self.note_seek();
         let (playhead, mut run) = self.parts();
         playhead.skip(Some(to), &mut run);
+        self.follow_conditions();
     }
 
     /// Leaves a wait by a choice, or by its default. What follows fires on the next step.
@@ -96,6 +101,7 @@ impl Director {
         }
         let (playhead, mut run) = self.parts();
         playhead.leave_wait(choice, &mut run);
+        self.follow_conditions();
         Ok(())
     }
 
@@ -132,14 +138,5 @@ impl Director {
     /// Says whether waits hold the playhead. If not, each is left at once by its default, as a preview wants.
     pub fn set_holds_at_waits(&mut self, holds: bool) {
         self.info.holds_at_waits = holds;
-    }
-
-    /// Sets or clears a flag that jumps depend on.
-    pub fn set_flag(&mut self, name: &str, value: bool) {
-        if !value {
-            self.playhead.flags.remove(name);
-        } else if !self.flag(name) {
-            self.playhead.flags.insert(name.to_owned());
-        }
     }
 }

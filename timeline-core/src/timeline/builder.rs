@@ -1,10 +1,12 @@
 //! Validates tracks and plans their ports, once for all who play them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
 
 use super::edges::Edges;
+use super::variant::Variants;
 use super::{
     CueSheet, Fades, Fault, LanePlan, MarkerKind, Shared, Size, Timeline, TimelineError, Track,
 };
@@ -92,7 +94,10 @@ impl TimelineBuilder {
             let routes = plan.ports.iter().enumerate();
             routes.for_each(|(route, &port)| lanes_by_port[port].push((lane, route)));
         }
+        static FAMILIES: AtomicU64 = AtomicU64::new(0);
         let shared = Shared {
+            variants: Variants::new(&tracks),
+            family: FAMILIES.fetch_add(1, Ordering::Relaxed),
             edges: Edges::new(&tracks, &lanes),
             lanes_by_port,
             name,

@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Fade, Fault, SpeedRamp};
+use super::{Condition, Fade, Fault, SpeedRamp};
 use crate::asset::PlayableAsset;
 use crate::time::{Speed, Time};
 
@@ -53,6 +53,15 @@ pub struct Clip {
     pub(super) blends: [bool; 2],
     pub(super) active: Range<Time>,
     pub(super) index: usize,
+    /// Only on a track where some clip has a condition.
+    pub(super) guarded: Option<Box<Guarded>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Guarded {
+    pub(super) condition: Option<Arc<Condition>>,
+    /// The eases before cross-fades replaced them.
+    pub(super) eases: [Fade; 2],
 }
 
 impl Clip {
@@ -83,6 +92,7 @@ impl Clip {
             blends: [false; 2],
             active: start..start + duration,
             index: 0,
+            guarded: None,
         }
     }
 
@@ -132,6 +142,20 @@ impl Clip {
     #[must_use]
     pub fn with_extrapolation(self, pre: Extrapolation, post: Extrapolation) -> Self {
         Self { pre, post, ..self }
+    }
+
+    /// Has it play only while a condition holds, and any that it had before. Otherwise it is as if
+    /// it were not on its track.
+    #[must_use]
+    pub fn only_if(mut self, condition: impl Into<Arc<Condition>>) -> Self {
+        let own = &mut self.guarded.get_or_insert_default().condition;
+        *own = Condition::both(own.take(), condition.into());
+        self
+    }
+
+    /// What must hold for it to play.
+    pub fn guard(&self) -> Option<&Arc<Condition>> {
+        self.guarded.as_ref()?.condition.as_ref()
     }
 
     /// Marks a clip that a track made for its own keys, which listings leave out.

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::interval_index::IntervalIndex;
-use super::{Clip, Extrapolation, TimelineError};
+use super::{Clip, Condition, Extrapolation, TimelineError};
 use crate::time::Time;
 
 /// A track's clips with their cross-fades and gaps worked out. Clones share them.
@@ -33,11 +33,42 @@ impl Clips {
             clip.validate().map_err(|fault| fault.in_clip(index))?;
             (clip.index, clip.blends, clip.active) = (index, [false; 2], clip.start..clip.end());
         }
+        if clips.iter().any(|clip| clip.guarded.is_some()) {
+            for clip in &mut clips {
+                clip.guarded.get_or_insert_default().eases =
+                    [clip.ease_in.clone(), clip.ease_out.clone()];
+            }
+        }
         clips.sort_by_key(|clip| (clip.duration == Time::ZERO, clip.start, clip.duration));
         let lasting = clips.partition_point(|clip| clip.duration > Time::ZERO);
         cross_fade(&mut clips[..lasting]);
         fill_gaps(&mut clips[..lasting]);
         Ok(Self::indexed(clips, lasting))
+    }
+
+    /// The same clips in the same places, of which only those that `plays` picks are ever active.
+    pub(super) fn variant(
+        &self,
+        plays: impl Fn(&Clip) -> bool,
+        holds: &dyn Fn(&Condition) -> bool,
+    ) -> Self {
+        let (mut clips, lasting) = (self.to_vec(), self.0.starts.len());
+        let places: Vec<usize> = (0..lasting).filter(|&place| plays(&clips[place])).collect();
+        for clip in &mut clips {
+            if let Some(guarded) = clip.guarded.take() {
+                [clip.ease_in, clip.ease_out] = guarded.eases;
+            }
+            if let Some(child) = clip.asset.as_timeline().filter(|it| !it.guards().is_empty()) {
+                clip.asset = clip.asset.around(child.variant(holds));
+            }
+            (clip.blends, clip.active) = ([false; 2], Time::MIN..Time::MIN);
+        }
+        let mut playing: Vec<Clip> = places.iter().map(|&place| clips[place].clone()).collect();
+        playing.iter_mut().for_each(|clip| clip.active = clip.start..clip.end());
+        cross_fade(&mut playing);
+        fill_gaps(&mut playing);
+        places.into_iter().zip(playing).for_each(|(place, clip)| clips[place] = clip);
+        Self::indexed(clips, lasting)
     }
 
     fn indexed(clips: Vec<Clip>, lasting: usize) -> Self {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Action, Clip, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
+use super::{Action, Clip, Condition, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
 use crate::time::Time;
 
 /// One passing of a marker.
@@ -32,7 +32,7 @@ pub(crate) struct Branch {
     pub(crate) place: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CueSheet {
     forward: Vec<Cue>,
     /// Latest first. Markers at one instant keep their order, but the laps of a nested loop are met in reverse.
@@ -90,6 +90,13 @@ impl CueSheet {
         &ahead[..ahead.partition_point(|cue| cue.time < span.end)]
     }
 
+    /// The place of a jump or of a wait with choices among the cues, going forward.
+    pub(crate) fn place_of_branch(&self, cue: Cue) -> Option<usize> {
+        let ahead = &self.branches[self.branches.partition_point(|it| it.cue.time < cue.time)..];
+        let mut here = ahead.iter().take_while(|it| it.cue.time == cue.time);
+        here.find(|it| it.cue == cue).map(|it| it.place)
+    }
+
     pub(crate) fn branches(&self) -> &[Branch] {
         &self.branches
     }
@@ -121,7 +128,7 @@ impl CueSheet {
                 return Err(Fault::JumpOutside.in_marker(place));
             }
             let source = self.add_source(CueSource {
-                marker: Arc::clone(marker),
+                marker: guarded(marker, track.guard()),
                 path: None,
                 subject: marker.subject.clone(),
             });
@@ -132,7 +139,7 @@ impl CueSheet {
         }
         // Where two clips meet, a playhead meets the markers of the one that it leaves first.
         let lasting = track.clips().iter().filter(|clip| clip.duration > Time::ZERO);
-        let mut nests: Vec<Nest> = lasting.filter_map(Nest::new).collect();
+        let mut nests: Vec<Nest> = lasting.filter_map(|clip| Nest::new(track, clip)).collect();
         for forward in [true, false] {
             for nest in &mut nests {
                 nest.lay_out(self, forward, length)
@@ -158,6 +165,11 @@ impl CueSheet {
     }
 }
 
+/// A marker under one more condition, if there is one.
+fn guarded(marker: &Arc<Marker>, guard: Option<&Arc<Condition>>) -> Arc<Marker> {
+    guard.map_or_else(|| marker.clone(), |it| Marker::clone(marker).only_if(it.clone()).into())
+}
+
 /// A clip that plays backward ignores waits, as a playhead in reverse does.
 fn is_played(clip: &Clip, source: &CueSource) -> bool {
     !clip.is_reversed() || source.marker.kind() == MarkerKind::Signal
@@ -165,6 +177,7 @@ fn is_played(clip: &Clip, source: &CueSource) -> bool {
 
 /// A clip that plays a timeline with markers.
 struct Nest<'a> {
+    track: &'a Track,
     clip: &'a Clip,
     child: &'a Timeline,
     /// From the child's sources to the parent's, with the time for those that each passing has its own of.
@@ -173,10 +186,10 @@ struct Nest<'a> {
 }
 
 impl<'a> Nest<'a> {
-    fn new(clip: &'a Clip) -> Option<Self> {
+    fn new(track: &'a Track, clip: &'a Clip) -> Option<Self> {
         let child = clip.asset.as_timeline()?;
         let has_any = child.cues().sources.iter().any(|source| is_played(clip, source));
-        has_any.then(|| Self { clip, child, sources: HashMap::new(), paths: HashMap::new() })
+        has_any.then(|| Self { track, clip, child, sources: HashMap::new(), paths: HashMap::new() })
     }
 
     /// The laps of the child that the clip plays within its parent. One that it only touches at an end is not played.
@@ -250,7 +263,7 @@ impl<'a> Nest<'a> {
             }
             None => &clip.name,
         };
-        let mut marker = Arc::clone(&inner.marker);
+        let mut marker = guarded(&guarded(&inner.marker, clip.guard()), self.track.guard());
         if !marker.choices().is_empty() {
             let moved = Arc::make_mut(&mut marker);
             let offset = lap_start + cue.time - std::mem::replace(&mut moved.time, time);

@@ -79,6 +79,9 @@ fn fill(
             keep_if(joined, mixer, graph)?;
             graph.set_input_count(mixer, inputs)?;
             graph.follow_feed(mixer, feed);
+            if track.is_muted() {
+                graph.node_mut(mixer)?.pause();
+            }
             lane.mixers.push(mixer);
         }
         let mut connected = vec![0; plan.ports.len()];

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Fault;
+use super::{Condition, Fault};
 use crate::time::Time;
 
 /// What a marker does when the playhead reaches it.
@@ -22,7 +22,7 @@ pub enum MarkerKind {
 pub(crate) enum Action {
     Signal { retroactive: bool, on_stop: bool },
     Wait { timeout: Option<Time>, choices: Vec<(Arc<str>, Time)>, default: Option<Arc<str>> },
-    Jump { to: Time, times: Option<u32>, condition: Option<(Arc<str>, bool)> },
+    Jump { to: Time, times: Option<u32> },
 }
 
 /// A named instant on a track. An option that belongs to another kind of marker has no effect.
@@ -34,12 +34,24 @@ pub struct Marker {
     pub(super) subject: Option<Arc<str>>,
     once: bool,
     implicit: bool,
+    guard: Option<Arc<Condition>>,
+    data: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) action: Action,
 }
 
 impl Marker {
     fn new(name: Arc<str>, time: Time, action: Action) -> Self {
-        Self { time, name, payload: None, subject: None, once: false, implicit: false, action }
+        Self {
+            time,
+            name,
+            payload: None,
+            subject: None,
+            once: false,
+            implicit: false,
+            guard: None,
+            data: None,
+            action,
+        }
     }
 
     /// A marker that tells the host, whichever way the playhead is going.
@@ -58,7 +70,7 @@ impl Marker {
 
     /// A marker that moves a playhead going forward.
     pub fn jump(name: impl Into<Arc<str>>, time: Time, to: Time) -> Self {
-        Self::new(name.into(), time, Action::Jump { to, times: None, condition: None })
+        Self::new(name.into(), time, Action::Jump { to, times: None })
     }
 
     /// Sets a value for its events to carry.
@@ -141,11 +153,38 @@ impl Marker {
 
     /// Makes a jump depend on one of the host's flags having this value. A flag is false until it is set.
     #[must_use]
-    pub fn with_condition(mut self, flag: impl Into<Arc<str>>, value: bool) -> Self {
-        if let Action::Jump { condition, .. } = &mut self.action {
-            *condition = Some((flag.into(), value));
+    pub fn with_condition(self, flag: impl Into<Arc<str>>, value: bool) -> Self {
+        match self.action {
+            Action::Jump { .. } => {
+                Self { guard: Some(Condition::flag(flag, value).into()), ..self }
+            }
+            _ => self,
         }
-        self
+    }
+
+    /// Has it fire only while a condition holds, and any that it had before.
+    #[must_use]
+    pub fn only_if(self, condition: impl Into<Arc<Condition>>) -> Self {
+        Self { guard: Condition::both(self.guard, condition.into()), ..self }
+    }
+
+    /// What must hold for it to fire. In an event, that takes in its track's condition and those of
+    /// the clips that nest it.
+    pub fn guard(&self) -> Option<&Arc<Condition>> {
+        self.guard.as_ref()
+    }
+
+    /// Leaves a value on it beside its payload, for whoever passes its events on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_data(self, data: Arc<dyn Any + Send + Sync>) -> Self {
+        Self { data: Some(data), ..self }
+    }
+
+    /// That value, if it is a `T`.
+    #[doc(hidden)]
+    pub fn data<T: Any>(&self) -> Option<&T> {
+        self.data.as_deref()?.downcast_ref()
     }
 
     /// The marker's name.
@@ -223,10 +262,9 @@ impl Marker {
         if self.once { Some(times.unwrap_or(1).min(1)) } else { times }
     }
 
-    /// The flag that a jump depends on, and the value that it needs.
+    /// The flag that a jump depends on and the value that it needs, if that is its whole [guard](Self::guard).
     pub fn condition(&self) -> Option<(&str, bool)> {
-        let Action::Jump { condition: Some((flag, value)), .. } = &self.action else { return None };
-        Some((flag, *value))
+        self.destination().and(self.guard.as_ref())?.as_flag()
     }
 
     pub(super) fn destinations(&self) -> impl Iterator<Item = Time> {

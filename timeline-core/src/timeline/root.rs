@@ -1,6 +1,7 @@
 //! The node that plays a timeline: it finds the active clips and feeds their times and weights.
 
 mod coverage;
+mod switch;
 
 use std::ops::Range;
 
@@ -35,6 +36,8 @@ pub struct TimelineRoot {
     spare_feeds: SmallVec<[Feed; 2]>,
     pub(super) stacks: Vec<Playable>,
     pub(super) lanes: Vec<Lane>,
+    /// Whether it has been given another variant of its timeline, which its nodes do not show yet.
+    is_switched: bool,
 }
 
 /// Who decides the root's moment.
@@ -91,6 +94,7 @@ impl TimelineRoot {
             stacks: Vec::new(),
             timeline,
             lanes: Vec::new(),
+            is_switched: false,
         }
     }
 
@@ -172,6 +176,10 @@ impl TimelineRoot {
 
     /// Starts and ends the clips whose edges lie between the last moment and this one.
     fn pass_edges(&mut self, graph: &mut Context) {
+        if self.is_switched {
+            self.show_switch(graph);
+        }
+        let has_any = !self.active.is_empty();
         let Self { moment, timeline, lanes, active, spare_feeds, .. } = self;
         let (edges, tracks) = (&timeline.shared.edges, timeline.tracks());
         let (now, passed) = (moment.activation, edges.passed(moment.activation));
@@ -184,8 +192,13 @@ impl TimelineRoot {
 
         let mut start = |graph: &mut Context, lane: &Lane, place: usize| {
             let clip = &tracks[lane.track].clips()[place];
-            let is_new =
-                clip.active.contains(&now) && before.is_none_or(|it| !clip.active.contains(&it));
+            let is_new = clip.active.contains(&now)
+                && match before {
+                    Some(before) => !clip.active.contains(&before),
+                    None => {
+                        !(has_any && active.iter().any(|it| Some(it.playable) == lane.clips[place]))
+                    }
+                };
             if let Some(playable) = lane.clips[place].filter(|_| is_new)
                 && let Some(feed) = spare_feeds.pop()
             {
@@ -298,10 +311,12 @@ impl Active {
         if clip.active.contains(&moment.activation) {
             return true;
         }
+        // One whose condition has failed has no active span.
+        let span = if clip.active.is_empty() { clip.start..clip.end() } else { clip.active_span() };
         graph.unfollow_feed(self.playable);
         // The clip's last callback sees the time at the edge that the playhead left it by.
-        let time = moment.time.clamp(clip.active.start, clip.active.end);
-        let elapsed = clip.leg_at(time.min(clip.active.end - Time::FLICK)).elapsed_at(time);
+        let time = moment.time.clamp(span.start, span.end);
+        let elapsed = clip.leg_at(time.min(span.end - Time::FLICK)).elapsed_at(time);
         if let Ok(mut node) = graph.node_mut(self.playable) {
             let ahead = track.offset_of(clip, &moment.offsets);
             node.drive_time(clip.local_time_after(elapsed + ahead)).pause();

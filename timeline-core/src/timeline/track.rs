@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Cause, Clip, Clips, Leap, Marker, Moment, RunThroughOffset};
+use super::{Cause, Clip, Clips, Condition, Leap, Marker, Moment, RunThroughOffset};
 use crate::asset::{OutputBinding, TrackAsset};
 use crate::time::Time;
 
@@ -18,6 +18,7 @@ pub struct Track {
     clips: Clips,
     markers: Vec<Arc<Marker>>,
     muted: bool,
+    guard: Option<Arc<Condition>>,
     through_waits: bool,
     through_jumps: bool,
     data: Option<Arc<dyn Any + Send + Sync>>,
@@ -39,6 +40,7 @@ impl Track {
             clips: Clips::default(),
             markers: Vec::new(),
             muted: false,
+            guard: None,
             through_waits: false,
             through_jumps: false,
             data: None,
@@ -81,6 +83,32 @@ impl Track {
     #[must_use]
     pub fn with_muted(self, muted: bool) -> Self {
         Self { muted, ..self }
+    }
+
+    /// Has it play only while a condition holds, and any that it had before. Otherwise it is as if muted.
+    #[must_use]
+    pub fn only_if(self, condition: impl Into<Arc<Condition>>) -> Self {
+        Self { guard: Condition::both(self.guard, condition.into()), ..self }
+    }
+
+    /// What must hold for it to play.
+    pub fn guard(&self) -> Option<&Arc<Condition>> {
+        self.guard.as_ref()
+    }
+
+    /// The track as it plays while the conditions that `holds` picks are met.
+    pub(super) fn variant(&self, holds: &dyn Fn(&Condition) -> bool) -> Self {
+        let is_met = |guard: Option<&Arc<Condition>>| guard.is_none_or(|it| holds(it));
+        let muted = self.muted || !is_met(self.guard());
+        let varies = |clip: &Clip| {
+            clip.guard().is_some()
+                || clip.asset.as_timeline().is_some_and(|it| !it.guards().is_empty())
+        };
+        let clips = match muted || self.clips.iter().any(varies) {
+            true => self.clips.variant(|clip| !muted && is_met(clip.guard()), holds),
+            false => self.clips.clone(),
+        };
+        Self { muted, clips, guard: None, ..self.clone() }
     }
 
     /// Says whether its clips run on while the playhead waits, and keep their phase afterwards.

@@ -4,7 +4,9 @@ mod parse;
 #[cfg(test)]
 mod test;
 
-pub use parse::ConditionError;
+use timeline_core::timeline::Comparison;
+
+pub use crate::document::condition::ConditionError;
 
 use super::Parameter;
 
@@ -23,16 +25,6 @@ pub enum Condition {
 pub enum Operand {
     Parameter(usize),
     Constant(f32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-    AtLeast,
-    Greater,
 }
 
 impl Condition {
@@ -59,19 +51,6 @@ impl Condition {
             Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|it| it.triggers(visit)),
             Self::Not(inner) => inner.triggers(visit),
             Self::Compare(..) => {}
-        }
-    }
-}
-
-impl Comparison {
-    fn holds(self, left: f32, right: f32) -> bool {
-        match self {
-            Self::Less => left < right,
-            Self::AtMost => left <= right,
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-            Self::AtLeast => left >= right,
-            Self::Greater => left > right,
         }
     }
 }

@@ -49,6 +49,8 @@ impl<K> Clip<K> {
         ease_out = "ease_out", "duration": impl Into<When> as When;
         /// The shape of that fall.
         ease_out_curve = "ease_out", "curve": Ease;
+        /// A condition over parameters, flags and choices, which must hold for it to play.
+        only_if = "if": impl Into<String> as String;
         /// What fills the gap before it.
         pre: Extrapolation;
         /// What fills the gap after it.
@@ -109,6 +111,12 @@ impl Clip<Control> {
     /// Has one of our actors play one of its parts.
     pub fn bind(mut self, theirs: &str, ours: &str) -> Self {
         self.fields.insert("bind", theirs, ours);
+        self
+    }
+
+    /// Gives one of its parameters a value, or with `"$name"` one of ours.
+    pub fn parameter(mut self, name: &str, value: impl Into<Data>) -> Self {
+        self.fields.insert("set", name, value.into());
         self
     }
 

@@ -15,6 +15,8 @@ impl<K> Marker<K> {
     }
 
     setters! {
+        /// A condition over parameters, flags and choices, which must hold for it to play.
+        only_if = "if": impl Into<String> as String;
         /// Data for the host.
         payload: impl Into<Data> as Data;
         /// Whether it fires only the first time that it is reached.

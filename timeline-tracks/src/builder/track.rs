@@ -34,6 +34,8 @@ impl<K> Track<K> {
         through_waits: bool;
         /// Whether its clips run on across a jump.
         through_jumps: bool;
+        /// A condition over parameters, flags and choices, which must hold for it to play.
+        only_if = "if": impl Into<String> as String;
         /// The only locale that it plays in.
         locale: impl Into<String> as String;
         /// What it leaves behind when the sequence releases its actor.

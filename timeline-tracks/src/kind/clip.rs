@@ -8,8 +8,9 @@ use std::sync::Arc;
 pub(crate) use head::ClipHead;
 pub(crate) use spec::ClipSpec;
 use timeline_core::{
-    Clip, Extrapolation, Fade, PlayableAsset, Speed, Template, Time, graph::Relay,
-    timeline::SpeedRamp,
+    Clip, Extrapolation, Fade, PlayableAsset, Speed, Template, Time,
+    graph::Relay,
+    timeline::{Condition, SpeedRamp},
 };
 
 use super::{Load, Outcome};
@@ -124,6 +125,7 @@ pub struct ResolvedClip<S> {
     looping: bool,
     eases: [Fade; 2],
     gaps: [Extrapolation; 2],
+    condition: Option<Arc<Condition>>,
 }
 
 impl<S> std::fmt::Debug for ResolvedClip<S> {
@@ -178,7 +180,7 @@ impl<S> ResolvedClip<S> {
         self.playing(Arc::new(Template::new(Relay)))
     }
 
-    /// The clip that plays `asset` with this one's name, times, speed and eases.
+    /// The clip that plays `asset` with this one's name, times, speed, eases and condition.
     pub fn playing(&self, asset: Arc<dyn PlayableAsset>) -> Clip {
         let [ease_in, ease_out] = self.eases.clone();
         let clip = Clip::new(self.name.clone(), asset, self.start, self.duration)
@@ -188,6 +190,7 @@ impl<S> ResolvedClip<S> {
             .with_ease_in(ease_in)
             .with_ease_out(ease_out)
             .with_extrapolation(self.gaps[0], self.gaps[1]);
+        let clip = self.condition.iter().cloned().fold(clip, Clip::only_if);
         match &self.pace {
             Pace::Constant(speed) => clip.with_speed(*speed),
             Pace::Ramp(ramp) => clip.with_speed_ramp(SpeedRamp::clone(ramp)),

@@ -22,6 +22,7 @@ pub(crate) use self::{nesting::Extent, session::Session};
 use super::{
     AssetFile,
     attachments::Attachments,
+    parameters::Scope,
     times::{Rule, State, TimeId, Times},
 };
 use crate::document::{Diagnostic, KeyPath, Problem, Reader, Severity, TimeExpr, Value};
@@ -39,6 +40,7 @@ pub struct Load<'a> {
     pub(crate) reader: Reader,
     pub(crate) times: Times,
     pub(crate) cast: Cast,
+    pub(crate) scope: Scope,
     pub(crate) locales: Locales,
     pub(crate) extent: Extent,
     pub(crate) fps: FrameRate,
@@ -64,8 +66,11 @@ impl std::fmt::Debug for Load<'_> {
 
 impl<'a> Load<'a> {
     pub(crate) fn new(session: &'a mut Session, top: &KeyPath) -> Self {
+        let mut scope = Scope::default();
+        scope.given = std::mem::take(&mut session.given);
         Self {
             session,
+            scope,
             reader: Reader::default(),
             times: Times::new(top),
             cast: Cast::new(top),

@@ -35,7 +35,7 @@ pub struct MarkerSpec {
     to: Option<TimeExpr>,
     /// How often a jump is taken at most.
     times: Option<u32>,
-    /// A flag that the host must have set for a jump to be taken; or `not FLAG`.
+    /// A condition over parameters, flags and choices. While it is false the marker does not fire.
     #[serde(rename = "if")]
     condition: Option<String>,
 }
@@ -71,6 +71,14 @@ impl MarkerType {
 }
 
 impl Load<'_> {
+    /// Lets conditions ask about a marker, if it is a wait.
+    pub(crate) fn declare_marker(&mut self, spec: &MarkerSpec) {
+        if spec.kind == Some(MarkerType::Wait) {
+            let name = spec.name.as_deref().unwrap_or(MarkerType::Wait.word());
+            self.scope.declare_wait(name, spec.choices.iter().flat_map(IndexMap::keys));
+        }
+    }
+
     /// Resolves the marker written at `at`. Its payload is a [`Value`].
     ///
     /// # Errors
@@ -91,7 +99,12 @@ impl Load<'_> {
             MarkerType::Wait => self.wait(Marker::wait(name, time), spec, at)?,
             MarkerType::Jump => self.jump(name, time, spec, at)?,
         };
-        let marker = spec.payload.iter().cloned().fold(marker, Marker::with_payload);
+        let marker = spec.payload.iter().fold(marker, |marker, it| self.with_payload(marker, it));
+        let condition = spec.condition.as_ref().map(|text| match kind {
+            MarkerType::Jump => self.jump_condition(text, &at.key("if")),
+            _ => self.condition(text, &at.key("if")),
+        });
+        let marker = condition.transpose()?.into_iter().fold(marker, Marker::only_if);
         keys.map(|()| marker.with_once(spec.once.unwrap_or(false)))
     }
 
@@ -104,7 +117,6 @@ impl Load<'_> {
             ("default", spec.default.is_some(), MarkerType::Wait),
             ("to", spec.to.is_some(), MarkerType::Jump),
             ("times", spec.times.is_some(), MarkerType::Jump),
-            ("if", spec.condition.is_some(), MarkerType::Jump),
         ];
         let mut outcome = Ok(());
         for (key, _, owner) in
@@ -152,11 +164,7 @@ impl Load<'_> {
             ));
         };
         let marker = Marker::jump(name, time, self.destination(to, &at.key("to"))?);
-        let marker = spec.times.into_iter().fold(marker, Marker::with_times);
-        Ok(spec.condition.iter().fold(marker, |marker, flag| {
-            let negated = flag.strip_prefix("not ").or(flag.strip_prefix('!'));
-            marker.with_condition(negated.unwrap_or(flag).trim(), negated.is_none())
-        }))
+        Ok(spec.times.into_iter().fold(marker, Marker::with_times))
     }
 
     fn destination(&mut self, to: &TimeExpr, at: &KeyPath) -> Outcome<Time> {

@@ -3,7 +3,9 @@ use std::{any::Any, sync::Arc};
 use indexmap::IndexMap;
 use timeline_core::{FrameRate, Time, Timeline};
 
-use super::{ActorAsset, Load, Outcome, TimeScope, attachments::Attachments, load::Extent};
+use super::{
+    ActorAsset, Load, Outcome, Parameters, TimeScope, attachments::Attachments, load::Extent,
+};
 use crate::{
     document::{KeyPath, MapOr, Offset},
     scene::Transform,
@@ -26,6 +28,7 @@ pub struct SequenceAsset {
     actors: IndexMap<Arc<str>, ActorAsset>,
     origin: Option<Origin>,
     times: TimeScope,
+    parameters: Parameters,
     pub(super) locales: Vec<String>,
     pub(super) published: Attachments,
     pub(super) extent: Extent,
@@ -72,6 +75,11 @@ impl SequenceAsset {
         &self.times
     }
 
+    /// Its parameters, and the flags that its conditions read.
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
     /// Every locale that anything in it is written for.
     pub fn locales(&self) -> &[String] {
         &self.locales
@@ -116,6 +124,7 @@ impl Load<'_> {
                 .collect(),
             origin,
             times: self.times.into_scope(self.fps),
+            parameters: self.scope.all,
             locales: self.locales.seen.into_iter().collect(),
             published: self.published,
             extent: self.extent,

@@ -29,6 +29,8 @@ pub(crate) struct TrackHead {
     pub inherited: Option<(&'static [&'static str], KeyPath)>,
     pub name: Arc<str>,
     pub muted: bool,
+    /// The `if` of each group around it and its own, with where each is written.
+    pub conditions: Vec<(String, KeyPath)>,
     pub through_waits: bool,
     pub through_jumps: bool,
     pub locale: Option<String>,
@@ -74,6 +76,11 @@ impl<S> TrackDraft<S> {
     /// Whether it is left out of play: muted, in a muted group, or for another locale.
     pub fn is_muted(&self) -> bool {
         self.head.muted
+    }
+
+    /// Whether it or a group around it has an `if`.
+    pub(crate) fn is_conditional(&self) -> bool {
+        !self.head.conditions.is_empty()
     }
 
     /// Whether it is one of another track's layers.

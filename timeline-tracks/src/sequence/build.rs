@@ -54,6 +54,7 @@ fn assemble(
     let Some(own) = files.last() else { return (None, None) };
     let top = own.document.top();
     header::begin(load, files, own);
+    header::declare_parameters(load, files);
     let actors = actors::declare(load, registry, files);
     header::declare_properties(load, own);
 
@@ -92,6 +93,9 @@ fn assemble(
     }
 
     header::check_tests(load, own);
+    if load.session.stack.len() == 1 && !load.has_errors() {
+        load.check_given(top);
+    }
     let timeline = header::timeline(load, own)
         .ok()
         .and_then(|builder| tracks::finish(load, builder, built, top));

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 
 use super::{Loaded, Sequence, build};
 use crate::{
-    document::{Diagnostic, Diagnostics, Document, KeyPath, normalize},
-    kind::{AssetFile, AssetSource, Cache, Registry, Session, TrackKind},
+    document::{Diagnostic, Diagnostics, Document, KeyPath, Value, normalize},
+    kind::{AssetFile, AssetSource, Cache, Given, Givens, Registry, Session, TrackKind},
 };
 
 /// Turns a file's name and contents into a document.
@@ -28,6 +28,7 @@ pub struct Loader {
     keeps_documents: bool,
     locale: Option<String>,
     bindings: Vec<(String, PathBuf)>,
+    parameters: Givens,
 }
 
 impl Loader {
@@ -46,6 +47,7 @@ impl Loader {
             keeps_documents: false,
             locale: None,
             bindings: Vec::new(),
+            parameters: Givens::new(),
         }
     }
 
@@ -79,6 +81,21 @@ impl Loader {
     pub fn with_binding(mut self, actor: &str, model: impl Into<PathBuf>) -> Self {
         self.bindings.push((normalize(actor).into_owned(), model.into()));
         self
+    }
+
+    /// Gives a parameter or a flag this default, spelled as in a file, in place of its own. A
+    /// sequence that has none of that name is refused.
+    #[must_use]
+    pub fn with_parameter(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.parameters.insert(normalize(name).into(), Given::Default(value.into()));
+        self
+    }
+
+    /// The loader with a test's `set`.
+    pub(crate) fn for_test(self, test: &super::TestSpec) -> Self {
+        test.set
+            .iter()
+            .fold(self, |loader, (name, value)| loader.with_parameter(name, value.clone()))
     }
 
     /// Caches the parsed text of nested and included files too, as an editor wants. Each sequence
@@ -203,6 +220,7 @@ impl Loader {
         session.keeps_documents = self.keeps_documents;
         session.clip_specs = self.keeps_documents.then(|| self.cache.take_clip_specs());
         session.bindings.clone_from(&self.bindings);
+        session.given.clone_from(&self.parameters);
         session.documents.insert(document.file().into(), document.clone());
         let (built, mut diagnostics) = build::build(&mut session, document);
         session.clip_specs.into_iter().for_each(|specs| self.cache.keep_clip_specs(specs));

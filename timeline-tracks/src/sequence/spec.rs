@@ -38,6 +38,8 @@ pub(crate) struct SequenceSpec {
     pub labels: IndexMap<String, TimeExpr>,
     /// The sequence's own properties, such as `fade`, and their values when nothing drives them.
     pub properties: IndexMap<String, PropertySpec>,
+    /// Names that a host or a control clip can give values, with their defaults.
+    pub parameters: IndexMap<String, ParameterSpec>,
     /// Runs for `timeline test` to compare with stored snapshots.
     pub tests: Vec<TestSpec>,
 }
@@ -113,12 +115,20 @@ pub(super) struct NodeSpec {
 #[schemars(rename = "Property")]
 pub(crate) struct PropertySpec(pub Value);
 
+/// A number, `true` or `false`, or text.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "Parameter")]
+pub(crate) struct ParameterSpec(pub Value);
+
 #[derive(Default, Deserialize, JsonSchema)]
 pub(crate) struct TrackSpec {
     /// Shown in frames. Default: its type and position, such as `audio 2`.
     pub name: Option<String>,
     /// Leaves it out of playback and of the sequence's length.
     pub muted: Option<bool>,
+    /// A condition over parameters, flags and choices. While it is false the track is as if muted.
+    #[serde(rename = "if")]
+    pub condition: Option<String>,
     /// Its clips run on while the sequence waits.
     pub through_waits: Option<bool>,
     /// Its clips run on across a jump.

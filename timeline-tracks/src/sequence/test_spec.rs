@@ -1,7 +1,8 @@
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::document::TimeExpr;
+use crate::document::{TimeExpr, Value};
 
 /// One run for `timeline test` to compare with a stored snapshot.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -14,6 +15,9 @@ pub struct TestSpec {
     pub script: Option<String>,
     /// The locale to load the sequence in.
     pub locale: Option<String>,
+    /// Values for its parameters and flags.
+    #[serde(default)]
+    pub set: IndexMap<String, Value>,
     /// Plays from 0, with a frame this often.
     pub step: Option<TimeExpr>,
     /// The clock time at which a run ends.

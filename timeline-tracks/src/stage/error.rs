@@ -52,6 +52,9 @@ pub enum StageError {
         /// What loading would have said of an actor declared so.
         problem: Problem,
     },
+    /// The sequence has no such parameter, or it holds another sort of value.
+    #[error("{0}")]
+    Parameter(Problem),
     /// The named actor has no animator.
     #[error("the actor {0:?} has no animator")]
     NoAnimator(String),

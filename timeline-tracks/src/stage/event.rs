@@ -15,6 +15,8 @@ pub struct Event {
     pub(super) player: PlayerId,
     pub(super) clock: Time,
     pub(super) actor: Option<ActorId>,
+    /// Its marker's payload with the director's parameters, if that names any.
+    pub(super) filled: Option<Value>,
 }
 
 impl Event {
@@ -35,7 +37,10 @@ impl Event {
 
     /// Its marker's `payload`.
     pub fn payload(&self) -> Option<&Value> {
-        self.marker()?.payload::<Value>().filter(|payload| !payload.is_null())
+        self.filled
+            .as_ref()
+            .or(self.marker()?.payload::<Value>())
+            .filter(|payload| !payload.is_null())
     }
 }
 

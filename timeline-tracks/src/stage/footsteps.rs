@@ -164,7 +164,13 @@ impl Stage {
                 let place = events.partition_point(|event| event.clock <= clock);
                 events.insert(
                     place,
-                    Event { event, player: player.id, clock, actor: Some(footsteps.actor) },
+                    Event {
+                        event,
+                        player: player.id,
+                        clock,
+                        actor: Some(footsteps.actor),
+                        filled: None,
+                    },
                 );
             }
         }

@@ -2,12 +2,13 @@
 
 use std::ops::{Deref, DerefMut};
 
-use timeline_core::{Bindings, Director, PlayableAsset, PlayableGraph, Time};
+use timeline_core::{Bindings, Director, ParameterValue, PlayableAsset, PlayableGraph, Time};
 
 use super::casting::Casting;
 use super::properties::Rigs;
 use super::roster::{PlayerState, gather_events};
 use super::{PlayerId, Stage, StageError};
+use crate::document::normalize;
 use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
 use crate::scene::{ActorId, PropertyValue};
 use crate::sequence::Sequence;
@@ -19,6 +20,7 @@ pub struct Play {
     bound: Vec<(String, ActorId)>,
     priority: i32,
     stand_ins: bool,
+    parameters: Vec<(String, ParameterValue)>,
 }
 
 impl Play {
@@ -30,6 +32,12 @@ impl Play {
     /// Has this actor of the stage play the part of the sequence's actor `name`.
     pub fn bind(mut self, name: &str, actor: ActorId) -> Self {
         self.bound.push((name.to_owned(), actor));
+        self
+    }
+
+    /// Gives one of the sequence's parameters or flags a value.
+    pub fn set(mut self, name: &str, value: impl Into<ParameterValue>) -> Self {
+        self.parameters.push((name.to_owned(), value.into()));
         self
     }
 
@@ -60,9 +68,12 @@ impl Stage {
     /// As [`play`](Self::play), with bindings and a priority.
     ///
     /// # Errors
-    /// A binding is wrong, an `external` actor is left unbound, a skeleton does not fit its part, or a
+    /// A binding or a parameter is wrong, an `external` actor is left unbound, a skeleton does not fit its part, or a
     /// playable could not be made.
     pub fn play_with(&mut self, sequence: &Sequence, play: &Play) -> Result<PlayerId, StageError> {
+        for (name, value) in &play.parameters {
+            sequence.parameters().check(name, value).map_err(StageError::Parameter)?;
+        }
         let mut bindings = Bindings::new();
         for (name, id) in &play.bound {
             let asset =
@@ -76,7 +87,10 @@ impl Stage {
             self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
             Ok((Director::new(sequence.timeline(), &bindings)?, bindings, rigs))
         });
-        let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
+        let (mut director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
+        for (name, value) in &play.parameters {
+            director.set_parameter(&normalize(name), value.clone());
+        }
         rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
         let state =
@@ -194,6 +208,24 @@ impl Stage {
         if state.animator.is_none() {
             (state.priority, self.roster.changed) = (priority.into(), true);
         }
+        Ok(())
+    }
+
+    /// Gives a parameter or a flag of a director's sequence a value. It shows as any command does.
+    ///
+    /// # Errors
+    /// The player is no director, its sequence has no such name, or the value is of another sort.
+    pub fn set_parameter(
+        &mut self,
+        id: PlayerId,
+        name: &str,
+        value: impl Into<ParameterValue>,
+    ) -> Result<(), StageError> {
+        let value = value.into();
+        if let Some(sequence) = self.player(id)?.sequence() {
+            sequence.parameters().check(name, &value).map_err(StageError::Parameter)?;
+        }
+        self.director_mut(id)?.set_parameter(&normalize(name), value);
         Ok(())
     }
 

@@ -7,7 +7,8 @@ use timeline_core::{Bindings, Time};
 use super::casting::Casting;
 use super::footsteps::Footsteps;
 use super::{Event, PlayerId, StageError};
-use crate::kind::{Engine, Player};
+use crate::document::Value;
+use crate::kind::{Blanks, Engine, Player};
 use crate::scene::ActorId;
 use crate::sequence::Sequence;
 
@@ -124,8 +125,15 @@ impl Roster {
 #[inline]
 pub(super) fn gather_events(player: &mut Player, clock: Time, events: &mut Vec<Event>) {
     let Player { id, engine: Engine::Director(director), bindings, .. } = player else { return };
+    let first = events.len();
     for event in director.drain_events() {
         let actor = event.subject().and_then(|name| bindings.get(name)).map(ActorId::from);
-        events.push(Event { event, player: *id, clock, actor });
+        events.push(Event { event, player: *id, clock, actor, filled: None });
+    }
+    for Event { event, filled, .. } in &mut events[first..] {
+        *filled = event
+            .marker()
+            .and_then(|it| it.data::<Blanks<Value>>())
+            .map(|it| it.get(Some(director)));
     }
 }

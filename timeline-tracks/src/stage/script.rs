@@ -5,7 +5,7 @@ mod spec;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use timeline_core::{Director, DirectorError, Speed, Time};
+use timeline_core::{Director, DirectorError, ParameterValue, Speed, Time};
 
 use crate::animator::Parameter;
 use crate::document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, SourceMap};
@@ -17,7 +17,9 @@ use crate::document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, Sourc
 pub enum Command {
     /// Sets a parameter of an actor's animator.
     Set { actor: String, parameter: String, value: Parameter },
-    /// Sets or clears a flag for jumps.
+    /// Gives one of the sequence's parameters a value.
+    Parameter { name: String, value: ParameterValue },
+    /// Sets or clears a flag.
     Flag { name: String, value: bool },
     /// Leads the host's weight to a value, over some of the clock.
     Weight { value: f32, over: Time },
@@ -54,6 +56,7 @@ impl Command {
     /// Gives the command to a director, if it is one for a director.
     pub(super) fn give_to(&self, director: &mut Director) -> Result<(), DirectorError> {
         match self {
+            Self::Parameter { name, value } => director.set_parameter(name, value.clone()),
             Self::Flag { name, value } => director.set_flag(name, *value),
             Self::Weight { value, over } => director.set_host_weight(*value, *over)?,
             Self::Seek(to) => director.seek(*to),

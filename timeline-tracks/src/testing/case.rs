@@ -192,10 +192,19 @@ impl Attempt<'_> {
             self.warnings.push(Problem::new(format!("and {more} more pops or teleports")));
         }
         let mut checked = HashSet::from([(&None, &None)]);
-        for spec in sequence.tests().iter().filter(|it| checked.insert((&it.script, &it.locale))) {
-            let sequence = match &spec.locale {
-                Some(locale) => self.load(Some(locale))?,
-                None => sequence.clone(),
+        for spec in sequence
+            .tests()
+            .iter()
+            .filter(|it| checked.insert((&it.script, &it.locale)) || !it.set.is_empty())
+        {
+            let sequence = match (&spec.locale, spec.set.is_empty()) {
+                (None, true) => sequence.clone(),
+                (locale, _) => {
+                    let loader = locale
+                        .iter()
+                        .fold(self.loader.clone(), |it, locale| it.with_locale(locale));
+                    loader.for_test(spec).load(&self.case.file)?
+                }
             };
             Plan::read(spec, &sequence, self.loader)?.check_promises(&sequence)?;
         }

@@ -1,4 +1,5 @@
-//! Finds a few runs that together take every choice of a sequence, and both sides of every jump on a flag.
+//! Finds a few runs that together take every choice of a sequence, and both values of every flag and
+//! boolean parameter that a condition reads.
 
 #[cfg(test)]
 mod test;
@@ -11,7 +12,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use timeline_core::{Bindings, Director, DirectorState, EventKind, Marker, Time};
+use timeline_core::{Bindings, Director, DirectorState, EventKind, Marker, ParameterValue, Time};
 
 use crate::{
     document::quote,
@@ -26,7 +27,7 @@ pub(super) struct Route {
     pub script: Option<Script>,
     /// The clock time at which it finishes, completes a lap, or would only go round again.
     pub end: Time,
-    /// The flags that are set from the start.
+    /// The flags and boolean parameters that are the opposite of their defaults from the start.
     pub flags: BTreeSet<String>,
     /// The waits that it meets, in order, each with the way that it leaves.
     pub turns: Vec<Turn>,
@@ -59,7 +60,7 @@ enum Goal {
     Take(Turn),
     /// Stay at the wait of this name and time for a while.
     Linger(Arc<str>, Time),
-    /// Reach the jump at this time with its flag set, or not set.
+    /// Reach the marker or clip at this time with a flag that it reads turned from its default, or not.
     Flag(Time, String, bool),
 }
 
@@ -133,8 +134,9 @@ impl Search<'_> {
         director.set_holds_at_waits(true);
         let mut route = Route { script, end: Time::ZERO, flags, turns: vec![], spans: vec![] };
         for name in route.flags.clone() {
-            director.set_flag(&name, true);
-            route.command(Time::ZERO, Command::Flag { name, value: true });
+            let value = self.sequence.parameters().default_of(&name) != Some(&true.into());
+            director.set_flag(&name, value);
+            route.command(Time::ZERO, Command::Flag { name, value });
         }
         // The jumps taken since anything new happened. To take one again is to go round in circles.
         let (mut jumps, mut from, mut delta) = (HashSet::new(), Time::ZERO, Time::ZERO);
@@ -227,12 +229,36 @@ impl Search<'_> {
         taken
     }
 
-    /// Adds a span to the route, and notes the jumps in it that depend on a flag.
+    /// Adds a span to the route, and notes the flags that the markers and clips in it read.
     fn pass(&mut self, span: RangeInclusive<Time>, route: &mut Route) {
-        let markers = self.sequence.timeline().all_markers();
-        let markers = markers.take_while(|(time, _)| time <= span.end());
-        for (time, marker) in markers.filter(|(time, _)| span.contains(time)) {
-            let Some((flag, _)) = marker.condition() else { continue };
+        let timeline = self.sequence.timeline();
+        let markers = timeline.all_markers().take_while(|(time, _)| time <= span.end());
+        let mut guards: Vec<_> = markers
+            .filter(|(time, _)| span.contains(time))
+            .filter_map(|(time, it)| Some((time, it.guard()?)))
+            .collect();
+        for track in
+            timeline.tracks().iter().filter(|it| !it.is_muted() && !timeline.guards().is_empty())
+        {
+            for (_, clip) in track.clips().overlapping(*span.start()..*span.end()) {
+                let nested = clip.asset().as_timeline().map_or(&[][..], |child| child.guards());
+                guards.extend(
+                    track
+                        .guard()
+                        .into_iter()
+                        .chain(clip.guard())
+                        .chain(nested)
+                        .map(|it| (clip.start(), it)),
+                );
+            }
+        }
+        let mut read = Vec::new();
+        for (time, guard) in guards {
+            guard.names(&mut |name, default| {
+                read.extend(matches!(default, ParameterValue::Bool(_)).then_some((time, &**name)))
+            });
+        }
+        for (time, flag) in read {
             let is_set = route.flags.contains(flag);
             self.reached.insert(Goal::Flag(time, flag.into(), is_set));
             self.found.entry(Goal::Flag(time, flag.into(), !is_set)).or_insert_with(|| {
@@ -290,7 +316,7 @@ impl fmt::Display for Goal {
             Self::Linger(wait, _) => write!(f, "a pause at {}", quote(wait)),
             Self::Flag(time, flag, is_set) => {
                 let side = if *is_set { "set" } else { "not set" };
-                write!(f, "the jump at {time} s with {} {side}", quote(flag))
+                write!(f, "what happens at {time} s with {} {side}", quote(flag))
             }
         }
     }

@@ -26,6 +26,9 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn new(mut revision: Revision, spec: Option<&TestSpec>) -> Result<Self, TestError> {
+        if let Some(spec) = spec.filter(|spec| !spec.set.is_empty()) {
+            revision = Revision::build(&revision.loader.clone().for_test(spec), revision.document)?;
+        }
         let sequence = revision.in_locale(spec.and_then(|spec| spec.locale.as_deref()))?;
         let plan = spec.map(|spec| Plan::read(spec, &sequence, &revision.loader)).transpose()?;
         Ok(Self { revision, spec: spec.cloned(), sequence, plan: plan.unwrap_or_default() })

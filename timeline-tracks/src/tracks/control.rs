@@ -26,7 +26,7 @@ use serde::Deserialize;
 use timeline_core::{Clip, GenericTrack, PlayableAsset, Track, Wrap};
 
 use super::animation::{InFrame, check_recast};
-use crate::document::{Localized, MapOr, Offset};
+use crate::document::{Localized, MapOr, Offset, Value};
 use crate::kind::{
     ClipDraft, ClipSource, ClipSupport, KeepOnFinish, KindInfo, Load, Media, OnFinish, Origin,
     Outcome, ResolvedClip, SequenceAsset, TrackDraft, TrackKind,
@@ -50,6 +50,9 @@ pub(crate) struct NestingKeys {
     /// From the names of its actors to ours. The rest bind by name, or else are private.
     #[serde(default)]
     bind: IndexMap<String, String>,
+    /// Values for its parameters. `$name` passes one of ours on.
+    #[serde(default)]
+    set: IndexMap<String, Value>,
     /// The frame that its keyed placements are in: one of our actors, or `{ position, rotation }`.
     origin: Option<MapOr<String, Offset>>,
 }
@@ -87,7 +90,12 @@ impl TrackKind for ControlKind {
             Err(name) => return Ok(ClipSource::new(name, None)),
         };
         let (file, at) = load.localized(file, &clip.at("sequence"))?;
-        let child = load.nested(file, &at)?;
+        let child = load.nested_with(file, &at, &clip.spec.set)?;
+        load.check_set(
+            clip.spec.set.keys().map(String::as_str),
+            child.parameters(),
+            &clip.at("set"),
+        )?;
         let nested =
             Nested { child: child.clone(), bind: clip.spec.bind, origin: origin.transpose()? };
         Ok(ClipSource::new(child.name(), Some(nested))

@@ -25,9 +25,10 @@ use std::sync::Arc;
 
 pub use driver::{ActiveCustomClip, CustomDriver};
 pub(crate) use kind::CustomKind;
-use timeline_core::{OutputKind, PlayableBehaviour, Time};
+use timeline_core::{Director, OutputKind, PlayableBehaviour, Time};
 
 use crate::document::Value;
+use crate::kind::Blanks;
 
 /// The kind of output of a custom track. Its target is the track's actor, if it has one.
 pub const OUTPUT: OutputKind = OutputKind::new("custom");
@@ -37,7 +38,7 @@ pub const OUTPUT: OutputKind = OutputKind::new("custom");
 struct TrackData {
     name: Arc<str>,
     kind: String,
-    data: Value,
+    data: Data,
 }
 
 /// What is written on one of its clips.
@@ -46,7 +47,17 @@ struct ClipData {
     track: Arc<TrackData>,
     name: Arc<str>,
     duration: Time,
-    data: Value,
+    data: Data,
+}
+
+/// A `data` key, with its blanks if it names parameters.
+#[derive(Debug)]
+struct Data(Value, Option<Arc<Blanks<Value>>>);
+
+impl Data {
+    fn get(&self, director: Option<&Director>) -> Value {
+        self.1.as_ref().map_or_else(|| self.0.clone(), |blanks| blanks.get(director))
+    }
 }
 
 /// A clip's node.

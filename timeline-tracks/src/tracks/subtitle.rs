@@ -22,7 +22,9 @@ use std::sync::Arc;
 
 pub use driver::SubtitleDriver;
 pub(crate) use kind::SubtitleKind;
-use timeline_core::{OutputKind, PlayableBehaviour};
+use timeline_core::{Director, OutputKind, PlayableBehaviour};
+
+use crate::kind::Blanks;
 
 /// The kind of output that shows subtitles. It has no target.
 pub const OUTPUT: OutputKind = OutputKind::new("subtitle");
@@ -33,12 +35,22 @@ pub struct Subtitle {
     text: Arc<str>,
     speaker: Option<Arc<str>>,
     weight: f32,
+    /// For the text and the speaker, if they have parameters in them.
+    blanks: [Option<Arc<Blanks<Arc<str>>>>; 2],
 }
 
 impl Subtitle {
     /// A line with no speaker.
     pub fn new(text: impl Into<Arc<str>>) -> Self {
-        Self { text: text.into(), speaker: None, weight: 1.0 }
+        Self { text: text.into(), speaker: None, weight: 1.0, blanks: [None, None] }
+    }
+
+    /// The line with a director's parameters, or without one with their defaults.
+    fn filled(&self, director: Option<&Director>) -> Self {
+        let [text, speaker] = self.blanks.each_ref().map(|it| Some(it.as_ref()?.get(director)));
+        let (text, speaker) =
+            (text.unwrap_or_else(|| self.text.clone()), speaker.or(self.speaker.clone()));
+        Self { text, speaker, ..self.clone() }
     }
 
     /// Says who speaks it.

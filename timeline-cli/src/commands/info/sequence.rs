@@ -1,5 +1,10 @@
+use std::sync::Arc;
+
 use serde_json::{Value, json};
-use timeline_core::{Clip, Marker, Speed, Time, Track, Wrap, timeline::MarkerKind};
+use timeline_core::{
+    Clip, Marker, ParameterValue, Speed, Time, Track, Wrap,
+    timeline::{Condition, MarkerKind},
+};
 use timeline_tracks::{kind::ActorAsset, sequence::Sequence};
 
 use super::{Description, seconds};
@@ -14,6 +19,14 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
     let actors = sequence.actors().filter(|actor| !actor.is_own());
     let labels =
         sequence.times().labels().map(|(name, time)| (name.to_owned(), time.as_secs_f64().into()));
+    let parameters = sequence.parameters().declared().map(|(name, default)| {
+        let default = match default {
+            ParameterValue::Bool(on) => json!(on),
+            ParameterValue::Number(number) => json!(number),
+            ParameterValue::Text(text) => json!(text),
+        };
+        (name.to_owned(), default)
+    });
     let json = json!({
         "name": sequence.name(),
         "fps": sequence.fps().as_f64(),
@@ -23,6 +36,8 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
         "labels": labels.collect::<serde_json::Map<_, _>>(),
         "actors": actors.clone().map(actor_json).collect::<Value>(),
         "locales": sequence.locales(),
+        "parameters": parameters.collect::<serde_json::Map<_, _>>(),
+        "flags": sequence.parameters().flags().collect::<Value>(),
     });
 
     let (name, fps) = (sequence.name(), sequence.fps());
@@ -33,6 +48,9 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
     }
     let mut description = Description { json, lines };
     description.list("actors", actors.map(actor_line));
+    let parameters = sequence.parameters().declared().map(|(name, it)| format!("  {name} = {it}"));
+    let flags = sequence.parameters().flags().map(|name| format!("  {name} (flag)"));
+    description.list("parameters", parameters.chain(flags));
     description.list(
         "labels",
         sequence.times().labels().map(|(name, time)| format!("  {:>10}  {name}", seconds(time))),
@@ -52,25 +70,42 @@ fn markers(track: &Track) -> impl Iterator<Item = &Marker> {
     track.markers().iter().map(|marker| &**marker).filter(|marker| !marker.is_implicit())
 }
 
+fn condition(guard: Option<&Arc<Condition>>) -> Option<String> {
+    guard.map(|guard| format!("if {guard}"))
+}
+
+fn with_condition(mut json: Value, guard: Option<&Arc<Condition>>) -> Value {
+    if let Some(guard) = guard {
+        json["if"] = guard.to_string().into();
+    }
+    json
+}
+
 fn track_json(track: &Track) -> Value {
     let clip = |clip: &Clip| {
-        json!({
+        let json = json!({
             "name": clip.name(),
             "start": clip.start().as_secs_f64(),
             "duration": clip.duration().as_secs_f64(),
             "clip_in": clip.clip_in().as_secs_f64(),
             "speed": clip.speed().as_f64(),
-        })
+        });
+        with_condition(json, clip.guard())
     };
-    let marker =
-        |marker: &Marker| json!({ "name": marker.name(), "time": marker.time().as_secs_f64() });
-    json!({
+    let marker = |marker: &Marker| {
+        with_condition(
+            json!({ "name": marker.name(), "time": marker.time().as_secs_f64() }),
+            marker.guard(),
+        )
+    };
+    let json = json!({
         "name": track.name(),
         "type": track.kind(),
         "muted": track.is_muted(),
         "clips": clips(track).into_iter().map(clip).collect::<Value>(),
         "markers": markers(track).map(marker).collect::<Value>(),
-    })
+    });
+    with_condition(json, track.guard())
 }
 
 fn actor_json(actor: &ActorAsset) -> Value {
@@ -102,6 +137,7 @@ fn track_lines(track: &Track) -> Vec<String> {
         Some(track.kind().to_string()),
         target.map(|target| format!("on {target}")),
         track.is_muted().then(|| "muted".into()),
+        condition(track.guard()),
     ];
     let clip = |clip: &Clip| {
         let facts = [
@@ -110,6 +146,7 @@ fn track_lines(track: &Track) -> Vec<String> {
                 .map(|_| "keyed speed".into())
                 .or((clip.speed() != Speed::ONE).then(|| format!("speed {}", clip.speed()))),
             clip.is_looping().then(|| "loop".into()),
+            condition(clip.guard()),
         ];
         format!(
             "  {:>10} to {:<10}{}{}",
@@ -125,7 +162,8 @@ fn track_lines(track: &Track) -> Vec<String> {
             (MarkerKind::Wait, _) => "wait".into(),
             _ => "signal".into(),
         };
-        format!("  {:>10}{:14}{} ({kind})", seconds(marker.time()), "", marker.name())
+        let facts = in_brackets([Some(kind), condition(marker.guard())]);
+        format!("  {:>10}{:14}{}{facts}", seconds(marker.time()), "", marker.name())
     };
     let title = format!("  {}{}", track.name(), in_brackets(facts));
     [title]

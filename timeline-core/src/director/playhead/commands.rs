@@ -1,6 +1,6 @@
 //! What the host's commands do to the playhead.
 
-use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
+use super::{Choices, Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
 use crate::timeline::{Action, Route};
@@ -10,6 +10,7 @@ impl Playhead {
         (self.lap, self.paused) = (0, false);
         self.history.clear();
         self.route.truncate(0);
+        self.choices.clear();
         self.offsets.clear();
         let start = if self.forward || info.length == Time::MAX { Time::ZERO } else { info.length };
         self.route_from_start(0, start, info);
@@ -41,7 +42,7 @@ impl Playhead {
             }
         }
         self.offsets.visit(self.activation(info));
-        self.route_to(to, info);
+        self.route_to(to, info, &Choices::default());
         self.move_to(to, info);
     }
 
@@ -58,6 +59,7 @@ impl Playhead {
             }
         }
         self.route.truncate(0);
+        self.choices.clear();
         self.route_from_start(self.lap, self.time, info);
     }
 

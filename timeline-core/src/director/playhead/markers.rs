@@ -15,7 +15,13 @@ impl Playhead {
         let marker = &run.info.cues().source(cue).marker;
         match marker.action {
             Action::Signal { .. } => self.signal(cue, run),
-            Action::Wait { .. } if self.forward && self.history.take_turn(cue, marker) => {
+            Action::Wait { .. } if !self.forward => {
+                if let Some(place) = run.info.cues().place_of_branch(cue) {
+                    self.choices.undo_from(self.position(place));
+                }
+            }
+            _ if !self.allows(marker) => {}
+            Action::Wait { .. } if self.history.take_turn(cue, marker) => {
                 (self.phase, self.remainder) = (Phase::Waiting(Waiting { waited: Time::ZERO }), 0);
                 self.offsets.visit(self.activation(run.info));
                 self.offsets.wait(self.time, Time::ZERO);
@@ -23,9 +29,6 @@ impl Playhead {
                 run.events.push(self.cue_event(EventKind::Wait, cue, run.info));
             }
             Action::Jump { to, .. } if self.forward && !self.landed => {
-                let is_wanted = marker
-                    .condition()
-                    .is_none_or(|(flag, value)| self.flags.contains(flag) == value);
                 let is_skipping = self.skipping.is_some();
                 // A skip takes no clock time, so it is kept finite by ignoring endless jumps instead.
                 let is_allowed = if is_skipping {
@@ -33,7 +36,7 @@ impl Playhead {
                 } else {
                     !self.history.has_jumped(cue, self.clock)
                 };
-                if is_wanted && is_allowed && self.history.take_turn(cue, marker) {
+                if is_allowed && self.history.take_turn(cue, marker) {
                     self.history.note_jump(cue, self.clock);
                     run.events.push(Event {
                         destination: Some(to),
@@ -48,7 +51,7 @@ impl Playhead {
 
     pub(super) fn signal(&mut self, cue: Cue, run: &mut PlayheadContext) {
         let marker = &run.info.cues().source(cue).marker;
-        if self.history.take_turn(cue, marker) {
+        if self.allows(marker) && self.history.take_turn(cue, marker) {
             if let Action::Signal { retroactive: true, .. } | Action::Signal { on_stop: true, .. } =
                 marker.action
             {
@@ -99,6 +102,8 @@ impl Playhead {
         let Some((cue, _)) = self.wait(run.info) else { return };
         (self.phase, self.remainder) = (Phase::Playing, 0);
         if let Some((place, to)) = choice {
+            let wait = &run.info.cues().source(cue).marker;
+            self.choices.note(self.position(self.passed - 1), wait, place, run.info);
             let event = self.cue_event(EventKind::Jump, cue, run.info);
             run.events.push(Event { destination: Some(to), choice: Some(place as u32), ..event });
             // Landing on the wait itself would only meet it again, so such a choice plays on.

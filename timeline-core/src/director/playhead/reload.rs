@@ -29,7 +29,7 @@ impl Playhead {
         (self.clock, self.speed, self.forward) = (old.clock, old.speed, old.forward);
         (self.lap, self.phase, self.paused) = (old.lap, old.phase, old.paused);
         (self.unreached, self.landed) = (old.unreached, old.landed);
-        (self.skipping, self.flags) = (old.skipping.clone(), old.flags.clone());
+        (self.skipping, self.values) = (old.skipping.clone(), old.values.clone());
         (self.time, self.remainder) = (old.time.min(info.length), old.remainder);
 
         let pairs = pair(old_info.cues(), info.cues(), self.forward);
@@ -43,6 +43,8 @@ impl Playhead {
             .filter_map(|(pair, &cue)| Some((old_cues[(*pair)?], cue)))
             .collect();
         self.history = old.history.renamed(&renamed);
+        let moved = |place: usize| renamed.get(old_info.cues().in_order(true).get(place)?).copied();
+        self.choices.take_over(&old.choices, info, moved);
         self.offsets.take_over(&old.offsets);
 
         self.passed = info.cues().passed(self.forward, self.time, false);

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use search::{Rules, Search};
 
-use super::{Phase, PlaybackInfo, Playhead};
+use super::{Choices, Phase, PlaybackInfo, Playhead};
 use crate::time::Time;
 use crate::timeline::{Action, Cue, Leap, Leg, Route};
 
@@ -19,11 +19,16 @@ pub(super) fn with_room(info: &PlaybackInfo) -> Route {
 
 impl Playhead {
     /// Before a seek: keeps the route as far as it leads toward `target`, and finds a way from there.
-    pub(super) fn route_to(&mut self, target: Time, info: &PlaybackInfo) {
-        let branches = info.cues().branches();
-        if branches.is_empty() {
-            return;
+    /// The `preferred` choices come before the defaults.
+    pub(super) fn route_to(&mut self, target: Time, info: &PlaybackInfo, preferred: &Choices) {
+        if !info.cues().branches().is_empty() {
+            self.find_route_to(target, info, preferred);
+            self.choices.undo_from(self.position(info.cues().passed(true, target, false)));
         }
+    }
+
+    fn find_route_to(&mut self, target: Time, info: &PlaybackInfo, preferred: &Choices) {
+        let branches = info.cues().branches();
         let legs: Vec<Leg> = self.route.legs(self.time).collect();
         let played = legs.iter().rfind(|leg| (leg.start..=leg.end).contains(&target));
         if let Some(leg) = played.filter(|_| target < self.time) {
@@ -39,11 +44,12 @@ impl Playhead {
         let found = [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
             let (mut search, mut route) =
                 (Search::new(self, info, target, rules), self.route.clone());
+            search.preferred = Some(preferred);
             if search.extend(&mut route, self.time, next, self.landed) {
-                return Some(route);
+                return Some((route, search.choices));
             } else if let Some(leg) = played {
                 route.truncate(leg.depth);
-                return Some(route);
+                return Some((route, search.choices));
             }
             // Each branch that has been passed is tried again, the latest first.
             for leg in legs.iter().rev() {
@@ -53,14 +59,17 @@ impl Playhead {
                 for index in (first..end).rev() {
                     let time = branches[index].cue.time;
                     if search.extend(&mut route, time, index, leg.depth > 0 && time == leg.start) {
-                        return Some(route);
+                        return Some((route, search.choices));
                     }
                 }
             }
             None
         });
         match found {
-            Some(route) => self.route.copy_from(&route),
+            Some((route, choices)) => {
+                self.route.copy_from(&route);
+                self.choices.copy_from(&choices);
+            }
             None => self.go_straight_to(target),
         }
     }
@@ -79,26 +88,34 @@ impl Playhead {
             return;
         }
         let mut route = self.route.clone();
-        let extend = |route: &mut Route, target| {
-            let mut searches = [Rules::Play, Rules::Skip]
-                .into_iter()
-                .map(|rules| Search::new(self, info, target, rules));
-            searches
-                .find_map(|mut search| search.extend(route, Time::ZERO, 0, false).then_some(search))
+        let mut choices = self.choices.clone();
+        let mut extend = |route: &mut Route, lap, target| {
+            [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
+                let mut search = Search::new(self, info, target, rules);
+                (search.lap, search.choices) = (lap, choices.clone());
+                search.extend(route, Time::ZERO, 0, false).then_some(())?;
+                let has_chosen_anew =
+                    std::mem::replace(&mut choices, search.choices.clone()) != choices;
+                Some((search, has_chosen_anew))
+            })
         };
         for lap in 0..laps {
-            let search = extend(&mut route, info.length);
+            let search = extend(&mut route, lap, info.length);
             route.cross_seam(info.length);
-            if search.as_ref().is_none_or(|it| !it.has_used_a_turn()) || lap == MOST_UNLIKE_LAPS {
-                let leaps = search.iter().flat_map(Search::leaps).chain([Leap::seam(info.length)]);
+            if search.as_ref().is_none_or(|(it, is_new)| !it.has_used_a_turn() && !is_new)
+                || lap == MOST_UNLIKE_LAPS
+            {
+                let leaps =
+                    search.iter().flat_map(|it| it.0.leaps()).chain([Leap::seam(info.length)]);
                 if !route.is_empty() {
                     route.push_cycle(&leaps.collect::<Vec<_>>(), (laps - lap - 1).cast_unsigned());
                 }
                 break;
             }
         }
-        extend(&mut route, target);
+        extend(&mut route, laps, target);
         self.route.copy_from(&route);
+        self.choices.copy_from(&choices);
     }
 
     /// In reverse, a playhead that comes back past where it landed has that leap taken back.
@@ -124,10 +141,13 @@ impl Playhead {
         self.route.truncate(0);
         let mut route = self.route.clone();
         let mut rules = [Rules::Recall, Rules::Play, Rules::Skip].into_iter();
-        if rules.any(|rules| {
-            Search::new(self, info, self.time, rules).extend(&mut route, Time::ZERO, 0, false)
-        }) {
+        let found = rules.find_map(|rules| {
+            let mut search = Search::new(self, info, self.time, rules);
+            search.extend(&mut route, Time::ZERO, 0, false).then_some(search.choices)
+        });
+        if let Some(choices) = found {
             self.route.copy_from(&route);
+            self.choices.copy_from(&choices);
         }
     }
 
@@ -170,10 +190,9 @@ impl Playhead {
             let mut passed =
                 cues.branches()[first..].iter().map(|it| it.cue).take_while(|cue| cue.time < end);
             let is_known = |cue: Cue| {
-                let is_certain = matches!(
-                    cues.source(cue).marker.action,
-                    Action::Jump { times: None, condition: None, .. }
-                );
+                let marker = &cues.source(cue).marker;
+                let is_certain = matches!(marker.action, Action::Jump { times: None, .. })
+                    && marker.guard().is_none();
                 old_places.get(&cue).is_some_and(|time| (old_start..=old_end).contains(time))
                     && (!is_certain || cue.time == start)
             };
@@ -197,7 +216,7 @@ impl Playhead {
         self.time = self.route.last_landing();
         (self.passed, self.phase) = (cues.passed(self.forward, self.time, false), Phase::Playing);
         self.landed = !self.route.is_empty();
-        self.route_to(now, info);
+        self.route_to(now, info, &self.choices.clone());
         (self.time, self.passed, self.phase, self.landed) = (now, passed, phase, landed);
     }
 }

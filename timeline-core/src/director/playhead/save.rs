@@ -1,13 +1,14 @@
 //! A playhead as plain data.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::history::HistorySave;
-use super::{Phase, PlaybackInfo, Playhead, Skip, Trail};
+use super::{Choices, Phase, PlaybackInfo, Playhead, Skip, Trail};
 use crate::time::{Speed, Time};
-use crate::timeline::{MarkerKind, Route, RunThroughOffset};
+use crate::timeline::{MarkerKind, ParameterValue, Route, RunThroughOffset};
 
 /// Each field is the [`Playhead`]'s of that name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +29,13 @@ pub(in crate::director) struct PlayheadSave {
     trail: Trail,
     #[serde(rename = "carries")]
     offsets: Vec<RunThroughOffset>,
-    flags: BTreeSet<String>,
+    /// The names of the values that are `true`.
+    flags: BTreeSet<Arc<str>>,
+    /// The other values.
+    #[serde(default)]
+    values: BTreeMap<Arc<str>, ParameterValue>,
+    #[serde(default)]
+    choices: Choices,
     /// Saves from release 0.1.0 have none.
     route: Option<Route>,
 }
@@ -84,7 +91,8 @@ impl Playhead {
             landed,
             ..
         } = *self;
-        let (skipping, flags) = (self.skipping.clone(), self.flags.clone());
+        let (flags, values): (BTreeMap<_, _>, _) =
+            self.values.clone().into_iter().partition(|(_, value)| *value == true.into());
         let (history, offsets) = (self.history.save(), self.offsets.current().to_vec());
         PlayheadSave {
             clock,
@@ -98,11 +106,13 @@ impl Playhead {
             passed,
             unreached,
             landed,
-            skipping,
+            skipping: self.skipping.clone(),
             history,
             trail: self.trail.clone(),
             offsets,
-            flags,
+            flags: flags.into_keys().collect(),
+            values,
+            choices: self.choices.clone(),
             route: Some(self.route.clone()),
         }
     }
@@ -113,7 +123,9 @@ impl Playhead {
         (self.speed, self.forward, self.phase, self.paused) =
             (save.speed, save.forward, save.phase, save.paused);
         (self.passed, self.unreached, self.landed) = (save.passed, save.unreached, save.landed);
-        (self.skipping, self.flags) = (save.skipping.clone(), save.flags.clone());
+        (self.skipping, self.values) = (save.skipping.clone(), save.values.clone());
+        self.values.extend(save.flags.iter().map(|flag| (flag.clone(), true.into())));
+        self.choices.copy_from(&save.choices);
         self.history.restore(&save.history);
         self.trail.clone_from(&save.trail);
         self.offsets.restore(&save.offsets);

@@ -189,6 +189,7 @@ impl<S> SourcedClip<S> {
             fade(load, &spec.ease_out, &at, "ease_out"),
         ];
         let [ease_in, ease_out] = eases;
+        let condition = spec.condition.as_ref().map(|text| load.condition(text, &at.key("if")));
         let (from, to) = (load.time_of(start)?, load.time_of(end)?);
         if to < from {
             let problem = match spec.duration {
@@ -216,6 +217,7 @@ impl<S> SourcedClip<S> {
             looping: source.looping,
             eases: [ease_in?, ease_out?],
             gaps: [spec.pre, spec.post].map(|gap| gap.unwrap_or_default().into()),
+            condition: condition.transpose()?,
             source: source.source,
             path: at,
         })

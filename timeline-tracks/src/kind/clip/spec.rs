@@ -37,6 +37,9 @@ pub(crate) struct ClipSpec {
     pub pre: Option<GapSpec>,
     /// What fills the gap after it. Default: `none`.
     pub post: Option<GapSpec>,
+    /// A condition over parameters, flags and choices. While it is false the clip is as if it were not there.
+    #[serde(rename = "if")]
+    pub condition: Option<String>,
 }
 
 /// An ease with a shape of its own.

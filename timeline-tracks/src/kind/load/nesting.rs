@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::{Load, Outcome, Reported};
 use crate::{
-    document::{KeyPath, Problem, quote},
+    document::{KeyPath, Problem, Value, quote},
     kind::{ActorAsset, SequenceAsset, limits},
 };
 
@@ -30,6 +30,17 @@ impl Load<'_> {
     /// # Errors
     /// It has errors, contains itself, or takes this sequence past a limit.
     pub fn nested(&mut self, written: &str, at: &KeyPath) -> Outcome<Arc<SequenceAsset>> {
+        self.nested_with(written, at, &IndexMap::new())
+    }
+
+    /// The same with values for its parameters. A file is built once for each set of values.
+    pub(crate) fn nested_with(
+        &mut self,
+        written: &str,
+        at: &KeyPath,
+        set: &IndexMap<String, Value>,
+    ) -> Outcome<Arc<SequenceAsset>> {
+        const MOST_BUILDS: usize = 20_000;
         let file = self.file(written, at)?;
         let identity = self.session.identity(file.path());
         let too_deep =
@@ -44,8 +55,20 @@ impl Load<'_> {
         } else if self.session.stack.len() > limits::NESTING {
             return Err(self.error(at, too_deep()));
         }
+        let given = self.given_to_nested(set);
+        let identity =
+            (identity, if given.is_empty() { String::new() } else { format!("{given:?}") });
         if !self.session.sequences.contains_key(&identity) {
+            if !given.is_empty() && self.session.sequences.len() >= MOST_BUILDS {
+                return Err(self.error(
+                    at,
+                    format!(
+                        "nested sequences are past the limit of {MOST_BUILDS} sets of parameters"
+                    ),
+                ));
+            }
             let document = self.document(&file, at)?;
+            self.session.given = given;
             let (asset, diagnostics) = (self.session.build)(self.session, &document);
             self.reader.report_all(diagnostics.reached_from(|_| vec![at.clone()]));
             self.session.sequences.insert(identity.clone(), asset.map(Arc::new));
@@ -60,6 +83,7 @@ impl Load<'_> {
         self.extent.depth = self.extent.depth.max(child.extent.depth + 1);
         self.grow(child.extent.playables, at)?;
         self.published.include(&child.published);
+        self.scope.include(child.parameters());
         self.locales.seen.extend(child.locales.iter().cloned());
         Ok(child)
     }

@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::{
     document::{Diagnostics, Document, Problem},
     kind::{
-        AssetFile, AssetSource, Cache, Registry, SequenceAsset, Shared,
+        AssetFile, AssetSource, Cache, Givens, Registry, SequenceAsset, Shared,
         cache::{AssetKey, ClipSpecs},
     },
 };
@@ -44,7 +44,10 @@ pub(crate) struct Session {
     pub files: IndexMap<PathBuf, Arc<Path>>,
     /// The identities of the sequences being loaded, outermost first.
     pub stack: Vec<Arc<Path>>,
-    pub sequences: HashMap<Arc<Path>, Option<Arc<SequenceAsset>>>,
+    /// What the next sequence to be built is given for its parameters.
+    pub given: Givens,
+    /// By identity, and by what they were given if anything.
+    pub sequences: HashMap<(Arc<Path>, String), Option<Arc<SequenceAsset>>>,
     pub decoded: HashMap<AssetKey, Result<Shared, Problem>>,
     /// What the sequence must keep alive for the cache to have it at the next load, by address.
     pub held: HashMap<usize, Shared>,
@@ -74,6 +77,7 @@ impl Session {
             documents,
             files,
             stack,
+            given: Givens::new(),
             sequences,
             decoded,
             held,

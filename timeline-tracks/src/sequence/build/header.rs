@@ -31,6 +31,19 @@ pub(super) fn begin(load: &mut Load, files: &[File], own: &File) {
     }
 }
 
+/// A later file's parameter replaces an earlier one's.
+pub(super) fn declare_parameters(load: &mut Load, files: &[File]) {
+    for file in files {
+        for (name, default) in &file.spec.parameters {
+            load.declare_parameter(
+                name,
+                &default.0,
+                &file.document.top().key("parameters").key(name),
+            );
+        }
+    }
+}
+
 pub(super) fn declare_properties(load: &mut Load, own: &File) {
     let at = own.document.top().key("properties");
     let properties = actors::properties(load, &own.spec.properties, &at);
@@ -173,6 +186,12 @@ pub(super) fn check_tests(load: &mut Load, own: &File) {
                 "`at` takes frames without playing, so it goes with no `step`, `until` or `script`",
             );
             load.error_in_key(&at.key("at"), problem.with_hint("make them two tests"));
+        }
+        for (name, value) in &test.set {
+            let read = load.scope.all.read(name, value);
+            if load.session.stack.len() == 1 {
+                let _ = load.check(&at.key("set").key(name), read);
+            }
         }
         if test.tolerance.is_some_and(|tolerance| tolerance < 0.0) {
             load.error(&at.key("tolerance"), "a tolerance cannot be negative");

@@ -31,6 +31,8 @@ struct Parent<'a> {
     kind: &'a Arc<dyn AnyKind>,
     /// Whether a group around it is muted.
     is_in_muted_group: bool,
+    /// The conditions of the groups around it.
+    conditions: &'a [(String, KeyPath)],
 }
 
 pub(super) fn read(
@@ -114,6 +116,7 @@ impl Outline<'_> {
         let markers = items(load, written, &at, "markers");
         let markers: Vec<_> =
             markers.filter_map(|(marker, at)| Some((load.read(marker, &at).ok()?, at))).collect();
+        markers.iter().for_each(|(marker, _)| load.declare_marker(marker));
         let mut clips = Vec::new();
         if kind.as_ref().is_none_or(|kind| kind.clips() != ClipSupport::None) {
             clips.extend(
@@ -129,7 +132,13 @@ impl Outline<'_> {
         let is_in_muted_group = parent.is_some_and(|parent| parent.is_in_muted_group);
         let default_name =
             || format!("{} {}", kind.as_ref().map_or("track", |kind| kind.name()), self.listed);
+        let around = parent.map_or(&[][..], |parent| parent.conditions);
         let head = TrackHead {
+            conditions: around
+                .iter()
+                .cloned()
+                .chain(spec.condition.map(|it| (it, at.key("if"))))
+                .collect(),
             value: layer.map_or_else(
                 || written.clone(),
                 |(parent, keys)| inherit(load, written, &at, parent, keys),
@@ -158,8 +167,14 @@ impl Outline<'_> {
         });
         if let (Some(kind), Some(key)) = (&kind, children.key()) {
             let is_in_muted_group = if is_group { head.muted } else { is_in_muted_group };
+            let conditions = if is_group { &head.conditions[..] } else { around };
             for (child, at) in items(load, written, &head.at, key) {
-                self.add(load, child, at, Some(Parent { head: &head, kind, is_in_muted_group }));
+                self.add(
+                    load,
+                    child,
+                    at,
+                    Some(Parent { head: &head, kind, is_in_muted_group, conditions }),
+                );
             }
         }
     }

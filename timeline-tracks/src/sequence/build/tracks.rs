@@ -103,9 +103,13 @@ pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> V
             }
             resolved.push(marker);
         }
+        let conditions: Vec<_> =
+            head.conditions.iter().filter_map(|(text, at)| load.condition(text, at).ok()).collect();
         if let (Ok(track), Some(kind), true) = (track, kind, is_listed) {
             let made_markers = track.markers().len();
-            let track = track
+            let track = conditions
+                .into_iter()
+                .fold(track, Track::only_if)
                 .with_kind(kind.name())
                 .with_markers(resolved)
                 .with_muted(head.muted)

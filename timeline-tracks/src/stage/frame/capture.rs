@@ -4,7 +4,7 @@ use timeline_core::{Director, EventKind, PlayableAsset, Timeline};
 
 use super::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
 use crate::document::{Map, Value};
-use crate::kind::ActorAsset;
+use crate::kind::{ActorAsset, Parameters, written};
 use crate::scene::{Actor, ActorId, PropertyValue};
 use crate::stage::{Event, PlayerId, Stage, StageError};
 
@@ -48,6 +48,11 @@ impl Stage {
                     .actor()
                     .is_some_and(|actor| name_of(actor).is_some() && is_animators(actor))
         };
+        let mut sections = self.drivers.sections(&self.scene);
+        if let Some(values) = player.sequence().and_then(|it| parameters(it.parameters(), director))
+        {
+            sections.insert("parameters".into(), values);
+        }
         Ok(Frame {
             clock: self.clock().as_secs_f64(),
             time: director.time().as_secs_f64(),
@@ -66,7 +71,7 @@ impl Stage {
                 .filter_map(|&(name, id)| Some((name.to_owned(), self.actor_frame(id, nodes)?)))
                 .collect(),
             properties: own.map(properties).unwrap_or_default(),
-            sections: self.drivers.sections(&self.scene),
+            sections,
             events: self
                 .events
                 .iter()
@@ -97,6 +102,19 @@ impl Stage {
             nodes: nodes(actor),
         })
     }
+}
+
+/// Each parameter's value, and the choice at each wait that a condition asks about. `None` if there are none.
+fn parameters(known: &Parameters, director: &Director) -> Option<Value> {
+    let declared = known.declared().map(|(name, default)| {
+        let value = director.parameter(name).filter(|it| it.is_same_sort(default));
+        (name.into(), written(value.unwrap_or(default)))
+    });
+    let chosen = known
+        .asked_waits()
+        .map(|name| (name.clone(), director.choice(name).map_or(Value::Null, Value::from)));
+    let all: Map = declared.chain(chosen).collect();
+    (!all.is_empty()).then(|| Value::Map(all.into()))
 }
 
 fn tracks(director: &Director, timeline: &Timeline) -> Vec<TrackFrame> {

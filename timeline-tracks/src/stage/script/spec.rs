@@ -210,13 +210,29 @@ impl<'a> Draft<'a> {
     fn set(&mut self, spec: &CommandSpec) -> Option<Command> {
         let parameter = self.need("parameter", spec.parameter.clone())?;
         let Some(name) = &spec.actor else {
-            let markers =
-                self.sequence.timeline().tracks().iter().flat_map(|track| track.markers());
-            let flags = markers.filter_map(|marker| Some(marker.condition()?.0));
-            if !flags.clone().any(|flag| flag == parameter) {
-                let problem = Problem::unknown("flag", &parameter, flags.clone());
-                let hint = "no jump has an `if`; to set an animator's parameter, add `actor`";
-                let problem = if flags.count() == 0 { problem.with_hint(hint) } else { problem };
+            let known = self.sequence.parameters();
+            if known.declared().any(|(name, _)| name == parameter) {
+                let value = known.read(&parameter, spec.value.as_ref().unwrap_or(&true.into()));
+                return Some(Command::Parameter {
+                    name: parameter,
+                    value: self.check("value", value)?,
+                });
+            } else if known.default_of(&parameter).is_none() {
+                let problem = match (known.declared().next(), known.flags().next()) {
+                    (Some(_), _) => known.unknown(&parameter),
+                    (None, Some(_)) => Problem::unknown("flag", &parameter, known.flags()),
+                    (None, None) => Problem::unknown("flag", &parameter, known.flags()).with_hint(
+                        "nothing has an `if`; to set an animator's parameter, add `actor`",
+                    ),
+                };
+                // Only a flag can be one that this sequence has no use for.
+                let is_flag = spec
+                    .value
+                    .as_ref()
+                    .is_none_or(|it| it.as_bool().is_some() || it.as_f64().is_some());
+                if !is_flag {
+                    return self.check("parameter", Err(problem));
+                }
                 self.reader.report(Diagnostic::warning(&self.at.key("parameter"), problem));
             }
             let value = match &spec.value {

@@ -220,6 +220,10 @@ impl PlayableAsset for InFrame {
     fn as_timeline(&self) -> Option<&Timeline> {
         Some(&self.timeline)
     }
+
+    fn around(&self, timeline: Timeline) -> Arc<dyn PlayableAsset> {
+        Arc::new(Self { timeline, origins: self.origins.clone() })
+    }
 }
 
 pub(super) fn animation_of(clip: &Clip) -> Option<&AnimationClip> {

@@ -90,9 +90,17 @@ impl OutputDriver for AudioDriver {
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let mixdown = self.mixdown.as_ref()?;
         let mut targets = now.outputs().filter_map(|(_, output)| output.target()).peekable();
+        // An event can change which clips play, and a step's sound is read from those that play at its
+        // end. So a part ends one flick before each event, which no sample can tell from the event itself.
+        let events = now.outputs().filter_map(|(player, _)| {
+            let director = player.director().filter(|director| director.has_conditions())?;
+            let length = (director.time_to_next_event()? - Time::FLICK).max(Time::FLICK);
+            Some((player.graph().update_mode(), length)).filter(|it| it.0 != UpdateMode::Manual)
+        });
+        let event = events.min_by_key(|&(_, length)| length);
         let grid = match targets.peek() {
             Some(_) => GRID,
-            None if mixdown.sink.is_live() => return None,
+            None if mixdown.sink.is_live() => return event,
             // This bounds how much of a long sound one step holds in memory.
             None => Time::SECOND,
         };
@@ -102,7 +110,7 @@ impl OutputDriver for AudioDriver {
         } else {
             Time::FLICK
         };
-        Some((UpdateMode::AudioClock, length))
+        event.filter(|it| it.1 < length).or(Some((UpdateMode::AudioClock, length)))
     }
 }
 

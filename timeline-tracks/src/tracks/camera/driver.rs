@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Blend, Director, OutputKind, Time, Track, UpdateMode};
+use timeline_core::{Blend, Director, OutputKind, Time, Timeline, Track, UpdateMode};
 
 use super::cuts::Cuts;
 use super::shot::Shot;
@@ -37,6 +37,8 @@ struct Crew {
     cameras: HashMap<ActorId, Shot>,
     cuts: Option<Arc<Cuts>>,
     blends: Blends,
+    /// The variant of its timeline that `blends` is for, if that has conditions.
+    variant: Option<Timeline>,
 }
 
 impl CameraDriver {
@@ -84,7 +86,15 @@ impl OutputDriver for CameraDriver {
         for (player, output) in step.outputs() {
             let (beneath, crew) = (self.view, self.crew(player));
             match player.director() {
-                Some(director) => crew.blends.begin(director),
+                Some(director) => {
+                    if let Some((last, now)) =
+                        crew.variant.as_mut().zip(director.timeline()).filter(|(a, b)| !a.is(b))
+                    {
+                        *last = now.clone();
+                        crew.blends.switch_to(now, is_camera);
+                    }
+                    crew.blends.begin(director);
+                }
                 None => crew.blends.arcs.clear(),
             }
             let mut view = crew.view_over(beneath, output, scene);
@@ -151,6 +161,10 @@ impl OutputDriver for CameraDriver {
     }
 }
 
+fn is_camera(track: &Track) -> bool {
+    track.output().is_some_and(|output| output.kind() == OUTPUT)
+}
+
 impl Crew {
     fn new(player: &Player, first_shot: u64) -> Self {
         let declared = player.sequence().into_iter().flat_map(|sequence| sequence.actors());
@@ -158,16 +172,20 @@ impl Crew {
             let shot = Shot::new(actor.name(), actor.attachment::<Camera>()?, player.bindings());
             Some((shot.actor?, shot))
         });
-        let is_camera =
-            |track: &Track| track.output().is_some_and(|output| output.kind() == OUTPUT);
         let blends =
             player.director().and_then(Director::timeline).map(|it| Blends::new(it, is_camera));
+        let variant = player
+            .director()
+            .filter(|it| it.has_conditions())
+            .and_then(Director::timeline)
+            .cloned();
         Self {
             player: player.id(),
             first_shot,
             cameras: cameras.collect(),
             cuts: None,
             blends: blends.unwrap_or_default(),
+            variant,
         }
     }
 

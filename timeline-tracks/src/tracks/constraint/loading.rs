@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use timeline_core::{Time, Track};
+use timeline_core::{Clip, Time, Track};
 
 use super::driver::ConstraintDriver;
 use super::order::{Order, Read};
@@ -39,7 +39,10 @@ pub fn build<S>(
     let arranged =
         draft.arrange(load, clips.iter().map(|it| it.playing(Arc::new(it.source().clone()))))?;
     let pivot = constraint.bind(actor.rig()).and_then(|solver| solver.joints().first().copied());
-    for clip in arranged.iter().filter(|clip| !draft.is_muted() && !clip.active_span().is_empty()) {
+    // Clips with conditions may never play together. A cycle among them is cut while they do.
+    let always_plays =
+        |clip: &&Clip| !draft.is_muted() && !draft.is_conditional() && clip.guard().is_none();
+    for clip in arranged.iter().filter(always_plays).filter(|clip| !clip.active_span().is_empty()) {
         let written = &clips[clip.index()];
         let mut reads = Vec::new();
         for anchor in std::iter::once(&written.source().target).chain(&written.source().pole) {

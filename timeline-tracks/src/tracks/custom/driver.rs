@@ -46,12 +46,21 @@ impl OutputDriver for CustomDriver {
         }
         self.active.clear();
         for (player, output) in step.outputs() {
+            let director = player.director();
             let (player, actor) = (player.id(), output.target().map(ActorId::from));
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, weight| {
                     let Some(CustomClip(clip)) = branch.node().behaviour() else { return };
                     let (clip, local_time) = (clip.clone(), branch.node().unwrapped_time());
-                    self.active.push(ActiveCustomClip { clip, player, actor, local_time, weight });
+                    let data = [&clip.track.data, &clip.data].map(|data| data.get(director));
+                    self.active.push(ActiveCustomClip {
+                        clip,
+                        data,
+                        player,
+                        actor,
+                        local_time,
+                        weight,
+                    });
                 });
             });
         }
@@ -62,6 +71,8 @@ impl OutputDriver for CustomDriver {
 #[derive(Clone, Debug)]
 pub struct ActiveCustomClip {
     clip: Arc<ClipData>,
+    /// Its track's and its own, with the director's parameters.
+    data: [Value; 2],
     player: PlayerId,
     actor: Option<ActorId>,
     local_time: Time,
@@ -81,7 +92,7 @@ impl ActiveCustomClip {
 
     /// Its track's `data`.
     pub fn track_data(&self) -> &Value {
-        &self.clip.track.data
+        &self.data[0]
     }
 
     /// Its name.
@@ -91,7 +102,7 @@ impl ActiveCustomClip {
 
     /// Its `data`. [`Value::read`] turns that into a type of the host's.
     pub fn data(&self) -> &Value {
-        &self.clip.data
+        &self.data[1]
     }
 
     /// The director that plays it.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::{GenericTrack, OutputBinding, Template, Track};
 
-use super::{ClipData, CustomClip, OUTPUT, TrackData};
+use super::{ClipData, CustomClip, Data, OUTPUT, TrackData};
 use crate::document::Value;
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, Subject, TrackDraft, TrackKind,
@@ -72,17 +72,19 @@ impl TrackKind for CustomKind {
         // The name gives each track an output of its own, and so a weight of its own.
         let output = OutputBinding::new(OUTPUT).with_name(name.clone());
         let output = spec.actor.as_deref().into_iter().fold(output, OutputBinding::with_target);
-        let data = spec.data.clone().unwrap_or_default();
+        let read = |data: &Value| Data(data.clone(), load.data_blanks(data));
+        let data = read(&spec.data.clone().unwrap_or_default());
         let shared = Arc::new(TrackData { name, kind: spec.kind().into(), data });
         let clips = clips.iter().map(|clip| {
             let data = ClipData {
                 track: shared.clone(),
                 name: clip.name().clone(),
                 duration: clip.duration(),
-                data: clip.source().clone(),
+                data: read(clip.source()),
             };
             clip.playing(Arc::new(Template::new(CustomClip(Arc::new(data)))))
         });
+        let clips: Vec<_> = clips.collect();
         track.assemble(load, Arc::new(GenericTrack::with_output(output)), clips)
     }
 }

@@ -55,6 +55,12 @@ impl Blends {
         blends
     }
 
+    /// Goes on with another variant of the timeline.
+    pub fn switch_to(&mut self, variant: &Timeline, is_wanted: fn(&Track) -> bool) {
+        let Self { starts, spans, .. } = Self::new(variant, is_wanted);
+        (self.starts, self.spans) = (starts, spans);
+    }
+
     fn span_at(&self, time: Time) -> Option<&Range<Time>> {
         self.spans
             .get(self.spans.partition_point(|span| span.end <= time))

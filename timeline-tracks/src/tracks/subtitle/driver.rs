@@ -35,11 +35,13 @@ impl OutputDriver for SubtitleDriver {
 
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         self.shown.clear();
-        for (_, output) in step.outputs() {
+        for (player, output) in step.outputs() {
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, weight| {
                     let line = branch.node().behaviour::<Subtitle>();
-                    self.shown.extend(line.map(|line| Subtitle { weight, ..line.clone() }));
+                    self.shown.extend(
+                        line.map(|line| Subtitle { weight, ..line.filled(player.director()) }),
+                    );
                 });
             });
         }

@@ -52,6 +52,8 @@ impl TrackKind for SubtitleKind {
         if let Some((speaker, _)) = speaker.transpose()? {
             line = line.with_speaker(speaker.as_str());
         }
+        line.blanks = [Some(line.text()), line.speaker()].map(|text| load.text_blanks(text?));
+        let line = line.filled(None);
         Ok(ClipSource::new(line.text.clone(), line))
     }
 

@@ -2,11 +2,12 @@
 //!
 //! It is a depth-first search that tries each wait's default and then its choices in file order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
-use crate::director::playhead::{PlaybackInfo, Playhead};
+use crate::director::playhead::{Choices, PlaybackInfo, Playhead};
 use crate::time::Time;
-use crate::timeline::{Action, Branch, Cue, Leap, Route};
+use crate::timeline::{Action, Branch, Cue, Leap, ParameterValue, Route};
 
 /// How many branches a search passes before it gives up.
 const MOST_STEPS: usize = 200_000;
@@ -28,8 +29,17 @@ pub(super) struct Search<'a> {
     info: &'a PlaybackInfo,
     target: Time,
     rules: Rules,
-    /// The branches tried so far, each with how many turns had been used up by then.
-    tried: HashSet<(usize, u64)>,
+    /// The lap that it searches on.
+    pub(super) lap: i64,
+    /// Those made before the path. Once a way is found, they take in the path's.
+    pub(super) choices: Choices,
+    /// Choices to try before the defaults.
+    pub(super) preferred: Option<&'a Choices>,
+    /// The names of the text that the conditions of branches read, which may be waits'.
+    asked: BTreeSet<&'a Arc<str>>,
+    /// The branches tried so far, each with how many turns had been used up by then and what had
+    /// been chosen at the waits that are asked about.
+    tried: HashSet<(usize, u64, Vec<Option<String>>)>,
     path: Vec<Fork>,
     /// How often the path takes each marker that has a limit, and their sum.
     turns: HashMap<Cue, u64>,
@@ -40,10 +50,18 @@ pub(super) struct Search<'a> {
 struct Fork {
     index: usize,
     cue: Cue,
-    /// Where its ways lead. `None` plays on.
-    taken: Option<Time>,
+    taken: Way,
     /// The last is the next to try.
-    untried: Vec<Option<Time>>,
+    untried: Vec<Way>,
+}
+
+/// One way on from a branch.
+#[derive(Clone, Default)]
+struct Way {
+    /// `None` plays on.
+    to: Option<Time>,
+    /// A place among a wait's choices, and its name.
+    choice: Option<(usize, ParameterValue)>,
 }
 
 impl<'a> Search<'a> {
@@ -54,7 +72,27 @@ impl<'a> Search<'a> {
         rules: Rules,
     ) -> Self {
         let (tried, path, turns) = Default::default();
-        Self { playhead, info, target, rules, tried, path, turns, turns_used: 0 }
+        let (cues, mut asked) = (info.cues(), BTreeSet::new());
+        for guard in cues.branches().iter().filter_map(|it| cues.source(it.cue).marker.guard()) {
+            guard.names(&mut |name, default| {
+                asked.extend(matches!(default, ParameterValue::Text(_)).then_some(name))
+            });
+        }
+        let (lap, choices, preferred) = (playhead.lap, playhead.choices.clone(), None);
+        Self {
+            playhead,
+            info,
+            target,
+            rules,
+            lap,
+            choices,
+            preferred,
+            asked,
+            tried,
+            path,
+            turns,
+            turns_used: 0,
+        }
     }
 
     /// Adds a way to the target to `route`, if there is one. It starts at `time`, where the branch
@@ -68,6 +106,12 @@ impl<'a> Search<'a> {
     ) -> bool {
         let branches = self.info.cues().branches();
         let mut landing = landed.then_some(time);
+        let depth = route.count(|_| true);
+        self.choices.undo_from((
+            self.lap,
+            depth,
+            branches.get(next).map_or(usize::MAX, |it| it.place),
+        ));
         let owed: u64 = match self.rules {
             Rules::Recall => branches
                 .iter()
@@ -82,14 +126,24 @@ impl<'a> Search<'a> {
                 && self.turns_used >= owed
             {
                 self.leaps().for_each(|leap| route.push(leap));
+                self.note_choices(depth);
                 return true;
             }
-            if let Some(branch) = branch.filter(|_| self.tried.insert((next, self.turns_used))) {
+            let chosen =
+                self.asked.iter().map(|wait| self.chosen(wait).map(ToString::to_string)).collect();
+            if let Some(branch) =
+                branch.filter(|_| self.tried.insert((next, self.turns_used, chosen)))
+            {
                 let untried = self.ways(branch, route, landing == Some(branch.cue.time));
-                self.path.push(Fork { index: next, cue: branch.cue, taken: None, untried });
+                self.path.push(Fork {
+                    index: next,
+                    cue: branch.cue,
+                    taken: Way::default(),
+                    untried,
+                });
             }
             let Some(fork) = self.take_next_way() else { return false };
-            (time, next, landing) = match fork.taken {
+            (time, next, landing) = match fork.taken.to {
                 Some(to) => (to, branches.partition_point(|it| it.cue.time < to), Some(to)),
                 None => (fork.cue.time, fork.index + 1, landing.filter(|&it| it == fork.cue.time)),
             };
@@ -99,7 +153,26 @@ impl<'a> Search<'a> {
 
     /// The leaps of the way that it has found.
     pub(super) fn leaps(&self) -> impl Iterator<Item = Leap> {
-        self.path.iter().filter_map(|fork| Some(Leap::new(fork.cue.time, fork.taken?)))
+        self.path.iter().filter_map(|fork| Some(Leap::new(fork.cue.time, fork.taken.to?)))
+    }
+
+    /// Adds the choices of that way, which begins after `depth` leaps.
+    fn note_choices(&mut self, mut depth: u64) {
+        let cues = self.info.cues();
+        for fork in &self.path {
+            if let Some((index, _)) = fork.taken.choice {
+                let position = (self.lap, depth, cues.branches()[fork.index].place);
+                self.choices.note(position, &cues.source(fork.cue).marker, index, self.info);
+            }
+            depth += u64::from(fork.taken.to.is_some());
+        }
+    }
+
+    /// The choice last made at a wait, on the path or before it.
+    fn chosen(&self, wait: &str) -> Option<&ParameterValue> {
+        let is_there = |fork: &&Fork| **self.info.cues().source(fork.cue).marker.name() == *wait;
+        let mut there = self.path.iter().rev().filter(is_there);
+        there.find_map(|fork| Some(&fork.taken.choice.as_ref()?.1)).or(self.choices.last_at(wait))
     }
 
     /// Whether that way takes a marker that has a limit.
@@ -112,10 +185,11 @@ impl<'a> Search<'a> {
         loop {
             let fork = self.path.last_mut()?;
             let way = fork.untried.pop();
-            let before = std::mem::replace(&mut fork.taken, way.flatten());
+            let before = std::mem::replace(&mut fork.taken, way.clone().unwrap_or_default()).to;
             if self.info.cues().source(fork.cue).marker.times().is_some() {
                 for count in [self.turns.entry(fork.cue).or_default(), &mut self.turns_used] {
-                    *count = *count + u64::from(fork.taken.is_some()) - u64::from(before.is_some());
+                    *count =
+                        *count + u64::from(fork.taken.to.is_some()) - u64::from(before.is_some());
                 }
             }
             if way.is_some() {
@@ -130,7 +204,7 @@ impl<'a> Search<'a> {
     }
 
     /// The ways on from a branch, the first to try last.
-    fn ways(&self, branch: &Branch, route: &Route, has_landed: bool) -> Vec<Option<Time>> {
+    fn ways(&self, branch: &Branch, route: &Route, has_landed: bool) -> Vec<Way> {
         let (cues, cue) = (self.info.cues(), branch.cue);
         let marker = &cues.source(cue).marker;
         let destinations: Vec<Time> = cues.destinations(cue, self.info.length).collect();
@@ -145,25 +219,34 @@ impl<'a> Search<'a> {
             };
             self.turns.get(&cue).copied().unwrap_or(0) < left
         });
-        let is_wanted = marker
-            .condition()
-            .is_none_or(|(flag, value)| self.playhead.flags.contains(flag) == value);
-        let is_recalled = self.rules == Rules::Recall && marker.times().is_some();
-        let usual = match marker.action {
-            _ if !has_turn => return vec![None],
-            Action::Jump { .. } if has_landed || !(is_wanted || is_recalled) => return vec![None],
-            Action::Jump { .. } => Some(destinations[0]),
-            _ => marker
-                .choices()
-                .iter()
-                .position(|it| Some(&*it.0) == marker.default_choice())
-                .map(|it| destinations[it]),
+        let is_wanted = marker.guard().is_none_or(|guard| {
+            guard.holds(&|operand| self.playhead.value_given(operand, |wait| self.chosen(wait)))
+        });
+        let is_recalled =
+            self.rules == Rules::Recall && marker.times().is_some() && self.is_jump(cue);
+        let choices = marker.choices().iter().zip(&destinations).enumerate();
+        let choices = choices.map(|(index, ((name, _), &to))| Way {
+            to: Some(to),
+            choice: Some((index, ParameterValue::Text(name.clone()))),
+        });
+        let named = |name: &ParameterValue| {
+            choices.clone().find(|way| way.choice.iter().any(|it| it.1 == *name))
         };
-        let is_endless = marker.times().is_none() && usual.is_some_and(|to| to < cue.time);
-        let usual = usual.filter(|_| !(is_endless && self.rules == Rules::Skip));
-        let choices = destinations.into_iter().filter(|_| !self.is_jump(cue)).map(Some);
-        let ways = choices.rev().chain([usual]).map(|way| way.filter(|&to| to != cue.time));
-        ways.filter(|way| way.is_none_or(|to| self.may_leap(branch, to))).collect()
+        let usual = match marker.action {
+            _ if !has_turn || !(is_wanted || is_recalled) => return vec![Way::default()],
+            Action::Jump { .. } if has_landed => return vec![Way::default()],
+            Action::Jump { .. } => Some(Way { to: Some(destinations[0]), choice: None }),
+            _ => marker.default_choice().and_then(|name| named(&name.into())),
+        };
+        let is_endless =
+            |way: &Way| marker.times().is_none() && way.to.is_some_and(|to| to < cue.time);
+        let usual = usual.filter(|way| !(is_endless(way) && self.rules == Rules::Skip));
+        // A choice that leaps away is on the route already, if it still leads toward the target.
+        let preferred = self.preferred.and_then(|it| named(it.last_at(marker.name())?));
+        let preferred = preferred.filter(|way| way.to == Some(cue.time));
+        let ways = choices.clone().rev().chain([usual.unwrap_or_default()]).chain(preferred);
+        let ways = ways.map(|way| Way { to: way.to.filter(|&to| to != cue.time), ..way });
+        ways.filter(|way| way.to.is_none_or(|to| self.may_leap(branch, to))).collect()
     }
 
     fn may_leap(&self, from: &Branch, to: Time) -> bool {

@@ -21,7 +21,7 @@ pub(super) struct PortCache<T> {
 
 struct Known<T> {
     /// Keeps the address in the key from being reused.
-    _timeline: Timeline,
+    timeline: Timeline,
     value: Option<Arc<T>>,
     is_used: bool,
 }
@@ -46,9 +46,9 @@ impl<T> PortCache<T> {
             return;
         }
         let roots = graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok());
-        let gone: HashSet<_> = roots.map(|root| root.timeline().tracks().as_ptr().addr()).collect();
+        let gone: HashSet<_> = roots.map(|root| root.timeline().family()).collect();
         self.last = None;
-        self.entries.retain(|(timeline, ..), _| !gone.contains(timeline));
+        self.entries.retain(|_, known| !gone.contains(&known.timeline.family()));
     }
 
     #[inline]
@@ -62,7 +62,7 @@ impl<T> PortCache<T> {
         let key = (timeline.tracks().as_ptr().addr(), port, rig.id());
         if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
             let known = self.entries.entry(key).or_insert_with(|| Known {
-                _timeline: timeline.clone(),
+                timeline: timeline.clone(),
                 value: make().map(Arc::new),
                 is_used: true,
             });

@@ -2,14 +2,17 @@
 
 use std::ops::RangeInclusive;
 
+use timeline_core::timeline::Condition;
 use timeline_core::{Clip, Clips, Extrapolation, Marker, Time, Timeline};
 
 use crate::document::Problem;
+use crate::kind::Load;
 use crate::tracks::animation::{AnimationClip, AnimationMarker, AnimationTrack};
 
 /// A signal for each time that the track's heaviest clip passes one of its animation's markers.
 /// `sources` are the clips' animations, in the order that the clips were written.
 pub(super) fn footsteps(
+    load: &Load,
     clips: &Clips,
     sources: &[&AnimationClip],
     track: &AnimationTrack,
@@ -22,8 +25,13 @@ pub(super) fn footsteps(
         for marker in sources[clip.index()].markers() {
             for time in passes(clip, marker, length, &mut budget)? {
                 let within = time.min(end - Time::FLICK).max(clip.active_span().start);
-                if heaviest(clips, within) == Some(place) && track.weight_at(time) > 0.0 {
-                    steps.push(signal(marker, time).with_subject(actor));
+                if track.weight_at(time) > 0.0 {
+                    steps.extend(if_heaviest(
+                        signal(load, marker, time).with_subject(actor),
+                        clips,
+                        place,
+                        within,
+                    ));
                 }
             }
         }
@@ -31,21 +39,24 @@ pub(super) fn footsteps(
     Ok(steps)
 }
 
-fn signal(marker: &AnimationMarker, time: Time) -> Marker {
+fn signal(load: &Load, marker: &AnimationMarker, time: Time) -> Marker {
     let signal = Marker::signal(marker.name.as_str(), time).implicit();
-    if marker.payload.is_null() { signal } else { signal.with_payload(marker.payload.clone()) }
+    if marker.payload.is_null() { signal } else { load.with_payload(signal, &marker.payload) }
 }
 
-/// The later clip wins a tie. One that only fills a gap, at no weight, does not count.
-fn heaviest(clips: &Clips, time: Time) -> Option<usize> {
-    let counts = |(_, clip): &(usize, &Clip)| {
-        clip.weight_at(time) > 0.0 || (clip.start()..clip.end()).contains(&time)
+/// The signal, to fire while the clip at `place` plays and no heavier one does. The later clip wins
+/// a tie. One that only fills a gap, at no weight, does not count.
+fn if_heaviest(signal: Marker, clips: &Clips, place: usize, time: Time) -> Option<Marker> {
+    let counts =
+        |clip: &Clip| clip.weight_at(time) > 0.0 || (clip.start()..clip.end()).contains(&time);
+    let own = Some(&clips[place]).filter(|clip| counts(clip))?;
+    let is_heavier = |&(other, clip): &(usize, &Clip)| {
+        counts(clip) && (clip.weight_at(time), other) > (own.weight_at(time), place)
     };
-    let heaviest = clips
-        .active_at(time)
-        .filter(counts)
-        .max_by(|a, b| a.1.weight_at(time).total_cmp(&b.1.weight_at(time)));
-    heaviest.map(|(place, _)| place)
+    let signal = own.guard().cloned().into_iter().fold(signal, Marker::only_if);
+    clips.active_at(time).filter(is_heavier).try_fold(signal, |signal, (_, rival)| {
+        Some(signal.only_if(Condition::Not(rival.guard()?.clone())))
+    })
 }
 
 /// How many more passes may be listed.

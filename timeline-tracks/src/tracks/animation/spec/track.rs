@@ -136,6 +136,7 @@ impl TrackKind for AnimationKind {
         let arranged = track.arrange(load, played.into_iter().collect::<Outcome<Vec<_>>>()?)?;
         let sources: Vec<&AnimationClip> = clips.iter().map(|clip| &*clip.source().0).collect();
         let steps = footsteps(
+            load,
             &arranged,
             &sources,
             &asset,

@@ -1,0 +1,4 @@
+//! Blocking and shooting a scene: conditions, marks and moves, cameras, faces, parts and lights.
+
+mod conditions;
+mod parameters;
