@@ -48,7 +48,7 @@ pub use key::{Key, Level};
 pub use marker::Marker;
 use timeline_core::{Ease, Wrap};
 pub use track::Track;
-pub use values::{Data, Frame, Point, Rate, Text, Turn, When};
+pub use values::{Data, Frame, Place, Point, Rate, Text, Turn, When};
 
 use crate::document::{Diagnostics, Document};
 use crate::sequence::{Loader, Sequence};
@@ -114,6 +114,12 @@ impl SequenceBuilder {
     /// Declares a parameter, with its default.
     pub fn parameter(mut self, name: &str, default: impl Into<Data>) -> Self {
         self.fields.insert("parameters", name, default.into());
+        self
+    }
+
+    /// Names a place.
+    pub fn mark(mut self, name: &str, place: impl Into<Place>) -> Self {
+        self.fields.insert("marks", name, place.into());
         self
     }
 

@@ -79,6 +79,7 @@ mod info;
 mod keep_on_finish;
 mod load;
 mod marker;
+mod marks;
 mod parameters;
 mod registry;
 mod section;
@@ -109,6 +110,7 @@ pub(crate) use self::{
     clip::{ClipHead, ClipSpec},
     driver::{DriverMaker, Engine, Occasion, Route, StartReplay},
     load::Session,
+    marks::{ActorOrMark, MarkFrame, Marks, PlaceSpec, PositionSpec},
     parameters::{Blanks, Given, Givens, written},
     registry::{AnyKind, Builder},
     times::{Rule, TimeId, Times},

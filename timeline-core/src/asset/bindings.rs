@@ -1,5 +1,6 @@
 //! From the names in an asset to the targets of one playing.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ pub struct Bindings {
     targets: Arc<BTreeMap<Arc<str>, Target>>,
     /// One for each nested timeline that has been entered, outermost first.
     scopes: Vec<Renames>,
+    context: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Bindings {
@@ -39,6 +41,19 @@ impl Bindings {
     /// Each name that is bound, as the outermost timeline knows it, with its target.
     pub fn iter(&self) -> impl Iterator<Item = (&Arc<str>, Target)> {
         self.targets.iter().map(|(name, target)| (name, *target))
+    }
+
+    /// Hands a value down to the assets that are made with these bindings, in place of any before.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_context(self, context: impl Any + Send + Sync) -> Self {
+        Self { context: Some(Arc::new(context)), ..self }
+    }
+
+    /// That value, if it is a `T`.
+    #[doc(hidden)]
+    pub fn context<T: Any>(&self) -> Option<&T> {
+        self.context.as_deref()?.downcast_ref()
     }
 
     pub(crate) fn inside(&self, renames: &Renames) -> Self {

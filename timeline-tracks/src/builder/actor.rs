@@ -26,6 +26,8 @@ impl Actor {
     setters! {
         /// In metres.
         position: impl Into<Vec3> as Vec3;
+        /// The mark that it stands on, in place of a position.
+        on_mark = "position": impl Into<String> as String;
         /// Which way it faces.
         rotation: impl Into<Turn> as Turn;
         /// A factor for each axis.

@@ -6,9 +6,10 @@ use timeline_core::{Ease, Extrapolation};
 use super::fields::{Fields, Written, builder, setters};
 use super::key::{Key, Level};
 use super::kinds::{
-    Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, Other, Property, Subtitle,
+    Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, Move, Other, Property,
+    Subtitle,
 };
-use super::values::{Data, Frame, Point, Rate, Text, Turn, When};
+use super::values::{Data, Frame, Place, Point, Rate, Text, Turn, When};
 
 builder! {
     /// A span of a track. It follows the clip before it, and lasts as long as its source.
@@ -178,6 +179,30 @@ impl Clip<Ik> {
     setters! {
         /// What the middle joint bends toward.
         pole: impl Into<Point> as Point;
+    }
+}
+
+impl Clip<Move> {
+    /// Goes to a place.
+    pub fn move_to(place: impl Into<Place>) -> Self {
+        Self::playing("to", place.into())
+    }
+
+    /// Adds a place on the way.
+    pub fn via(mut self, place: impl Into<Place>) -> Self {
+        self.fields.push("via", place.into());
+        self
+    }
+
+    setters! {
+        /// Where it starts, in place of where the actor is.
+        starting_at = "from": impl Into<Place> as Place;
+        /// The animation that walks it there.
+        gait = "animation": impl Into<String> as String;
+        /// Metres a second.
+        pace: impl Into<f64> as f64;
+        /// `"path"`, `"keep"`, or the actor, mark or position to face.
+        face: impl Into<Place> as Place;
     }
 }
 

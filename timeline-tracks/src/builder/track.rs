@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::fields::{Fields, builder, setters};
 use super::kinds::{
-    Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, Other, Property,
-    Signal, Subtitle,
+    Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, Move, Other,
+    Property, Signal, Subtitle,
 };
 use super::values::{Data, names};
 use super::{Clip, Key, Level, Marker};
@@ -206,6 +206,13 @@ impl Track<Ik> {
         joints: [&str; 2];
         /// The direction that the node looks in, in its own frame.
         forward: impl Into<Vec3> as Vec3;
+    }
+}
+
+impl Track<Move> {
+    /// Takes an actor or a camera along paths.
+    pub fn moves(actor: &str) -> Self {
+        Self::on("move", actor)
     }
 }
 

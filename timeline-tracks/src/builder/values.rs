@@ -65,6 +65,18 @@ argument! {
     Point: Vec3, [f32; 3]
 }
 
+argument! {
+    /// A place: the mark with this name, a position, or a [turned](Place::turned) one.
+    Place: &str, String, Vec3, [f32; 3]
+}
+
+impl Place {
+    /// A position with a rotation.
+    pub fn turned(position: impl Into<Vec3>, rotation: impl Into<Turn>) -> Self {
+        Self(Frame::fixed(position, rotation).0)
+    }
+}
+
 impl When {
     /// A number of frames at the sequence's rate.
     pub fn frames(count: i64) -> Self {
@@ -91,6 +103,11 @@ impl Frame {
 }
 
 impl Point {
+    /// The mark with this name.
+    pub fn mark(mark: &str) -> Self {
+        Self(mark.written())
+    }
+
     /// Where an actor stands.
     pub fn actor(actor: &str) -> Self {
         Self(Fields::default().with("actor", actor).written())

@@ -12,7 +12,9 @@ use super::blend::{Blended, Space};
 use super::{Part, Source, Step, Subject};
 use crate::kind::Player;
 use crate::scene::{Actor, Pose, PropertyValue, Rig};
-use crate::tracks::animation::{Action, BoundClip, ClipPlayable, FadeToKept, OutputPlan, Program};
+use crate::tracks::animation::{
+    Action, BoundClip, ClipPlayable, FadeToKept, MoveClip, OutputPlan, Program,
+};
 pub(super) use names::other_tracks;
 use names::{Named, Names};
 
@@ -223,7 +225,9 @@ impl<'a> Trace<'a> {
         let mut time = None;
         match self.names.get(node) {
             Some(Named::Track(track)) => path.push(Step::new(track.name(), [])),
-            Some(Named::Clip(clip, now)) if now < clip.start() => return,
+            Some(Named::Clip(clip, now)) if now < clip.start() || clip.active_span().is_empty() => {
+                return;
+            }
             Some(Named::Clip(clip, now)) => {
                 has_ended = !clip.active_span().contains(&now);
                 time = (!has_ended).then(|| node.time());
@@ -234,6 +238,15 @@ impl<'a> Trace<'a> {
                 ));
             }
             None => {}
+        }
+        if node.behaviour::<MoveClip>().is_some() && !self.subject.is_scale() {
+            return self.sources.push(Source {
+                part: Part::Move,
+                path,
+                time,
+                value: None,
+                share: 0.0,
+            });
         }
         if let Some(clip) = node.behaviour::<ClipPlayable>().map(ClipPlayable::clip) {
             if (clip.root_motion().is_some() && !self.subject.is_scale())

@@ -10,7 +10,7 @@ use crate::{
     animator::AnimatorSection,
     kind::Registry,
     sequence::Loader,
-    tracks::animation::{AnimationKind, AnimationsSection, RetargetSection},
+    tracks::animation::{AnimationKind, AnimationsSection, MoveKind, RetargetSection},
     tracks::attach::AttachKind,
     tracks::camera::{CameraKind, CameraSection},
     tracks::ik::IkKind,
@@ -27,7 +27,8 @@ impl Registry {
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
             .with_kind(IkKind)
-            .with_kind(AttachKind);
+            .with_kind(AttachKind)
+            .with_kind(MoveKind);
         #[cfg(feature = "gltf")]
         let registry = registry.with_decoder(super::model);
         #[cfg(feature = "audio")]

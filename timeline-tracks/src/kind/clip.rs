@@ -17,11 +17,21 @@ use super::{Load, Outcome};
 use crate::document::{KeyPath, Problem, quote};
 
 /// A clip as its kind sees it before times are resolved.
-#[derive(Debug)]
 pub struct ClipDraft<S> {
     /// Its own keys.
     pub spec: S,
     path: KeyPath,
+    /// The keys that all clips have.
+    pub(crate) common: Arc<ClipSpec>,
+}
+
+impl<S: std::fmt::Debug> std::fmt::Debug for ClipDraft<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ClipDraft")
+            .field("spec", &self.spec)
+            .field("path", &self.path)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<S> ClipDraft<S> {

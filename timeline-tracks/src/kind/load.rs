@@ -20,7 +20,7 @@ use timeline_core::{FrameRate, Time};
 use self::{actors::Cast, locale::Locales};
 pub(crate) use self::{nesting::Extent, session::Session};
 use super::{
-    AssetFile,
+    AssetFile, Marks,
     attachments::Attachments,
     parameters::Scope,
     times::{Rule, State, TimeId, Times},
@@ -40,6 +40,7 @@ pub struct Load<'a> {
     pub(crate) reader: Reader,
     pub(crate) times: Times,
     pub(crate) cast: Cast,
+    pub(crate) marks: Marks,
     pub(crate) scope: Scope,
     pub(crate) locales: Locales,
     pub(crate) extent: Extent,
@@ -74,6 +75,7 @@ impl<'a> Load<'a> {
             reader: Reader::default(),
             times: Times::new(top),
             cast: Cast::new(top),
+            marks: Marks::default(),
             locales: Locales::default(),
             extent: Extent::default(),
             fps: FrameRate::default(),

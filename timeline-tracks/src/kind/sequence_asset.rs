@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use timeline_core::{FrameRate, Time, Timeline};
 
 use super::{
-    ActorAsset, Load, Outcome, Parameters, TimeScope, attachments::Attachments, load::Extent,
+    ActorAsset, ActorOrMark, Load, Marks, Outcome, Parameters, TimeScope, attachments::Attachments,
+    load::Extent,
 };
 use crate::{
     document::{KeyPath, MapOr, Offset},
@@ -28,6 +29,7 @@ pub struct SequenceAsset {
     actors: IndexMap<Arc<str>, ActorAsset>,
     origin: Option<Origin>,
     times: TimeScope,
+    marks: Marks,
     parameters: Parameters,
     pub(super) locales: Vec<String>,
     pub(super) published: Attachments,
@@ -70,6 +72,20 @@ impl SequenceAsset {
         self.origin.as_ref()
     }
 
+    /// Each mark's name and place, in the frame of the [origin](Self::origin).
+    pub fn marks(&self) -> impl Iterator<Item = (&str, Offset)> {
+        self.marks.places.iter().map(|(name, place)| (name.as_str(), *place))
+    }
+
+    /// Where a mark is in the world, with the origin as it is declared, and whether it has a rotation.
+    pub(crate) fn mark_in_world(
+        &self,
+        name: &str,
+    ) -> Result<(Transform, bool), crate::document::Problem> {
+        let mark = self.marks.find(name)?;
+        Ok((self.marks.frame.compose(&mark.transform()), mark.rotation.is_some()))
+    }
+
     /// Its labels and clip ids.
     pub fn times(&self) -> &TimeScope {
         &self.times
@@ -93,15 +109,16 @@ impl SequenceAsset {
 }
 
 impl Load<'_> {
-    /// Resolves an `origin` written at `at`: an actor's name, or `{ position, rotation }`.
+    /// Resolves an `origin` written at `at`: the name of an actor or a mark, or `{ position, rotation }`.
     ///
     /// # Errors
     /// There is no such actor.
     pub fn origin(&mut self, spec: &MapOr<String, Offset>, at: &KeyPath) -> Outcome<Origin> {
         match spec {
-            MapOr::Short(name) => {
-                self.actor(name, at).map(|actor| Origin::Actor(actor.name().into()))
-            }
+            MapOr::Short(name) => Ok(match self.actor_or_mark(name, at)? {
+                ActorOrMark::Actor(actor) => Origin::Actor(actor.name().into()),
+                ActorOrMark::Mark(mark) => Origin::Fixed(mark.transform()),
+            }),
             MapOr::Map(offset) => Ok(Origin::Fixed(offset.transform())),
         }
     }
@@ -125,6 +142,7 @@ impl Load<'_> {
             origin,
             times: self.times.into_scope(self.fps),
             parameters: self.scope.all,
+            marks: self.marks,
             locales: self.locales.seen.into_iter().collect(),
             published: self.published,
             extent: self.extent,

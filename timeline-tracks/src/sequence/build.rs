@@ -55,6 +55,7 @@ fn assemble(
     let top = own.document.top();
     header::begin(load, files, own);
     header::declare_parameters(load, files);
+    header::declare_marks(load, files);
     let actors = actors::declare(load, registry, files);
     header::declare_properties(load, own);
 
@@ -76,9 +77,8 @@ fn assemble(
             }
         }
     }
-    let origin =
-        own.spec.origin.as_ref().and_then(|origin| load.origin(origin, &top.key("origin")).ok());
-
+    let origin = header::origin(load, own);
+    actors::put_marks_in_frame(load, &actors, origin.as_ref());
     let opened = tracks::open(load, outline);
     load.times.settle();
     load.collect_time_faults();

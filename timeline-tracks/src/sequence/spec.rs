@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::TestSpec;
 use crate::document::{EaseSpec, FrameRateSpec, MapOr, Offset, Rotation, Scale, TimeExpr, Value};
-use crate::kind::OnFinish;
+use crate::kind::{OnFinish, PositionSpec};
 
 /// A sequence: actors, and the tracks that drive them.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -34,6 +34,8 @@ pub(crate) struct SequenceSpec {
     pub origin: Option<MapOr<String, Offset>>,
     /// Files whose actors, labels and other named things this one can use.
     pub include: Vec<String>,
+    /// Names for places, in the frame of the `origin`: each a position, or `{ position, rotation }`.
+    pub marks: IndexMap<String, MapOr<[f32; 3], Offset>>,
     /// Names for times.
     pub labels: IndexMap<String, TimeExpr>,
     /// The sequence's own properties, such as `fade`, and their values when nothing drives them.
@@ -78,8 +80,8 @@ pub(super) struct ActorSpec {
     pub model: Option<String>,
     /// A hierarchy, for an actor without a model.
     pub nodes: Vec<NodeSpec>,
-    /// In metres. Default: `[0, 0, 0]`.
-    pub position: Option<[f32; 3]>,
+    /// In metres, or a mark, whose rotation it then takes too. Default: `[0, 0, 0]`.
+    pub position: Option<PositionSpec>,
     /// Angles in degrees, or a quaternion.
     pub rotation: Option<Rotation>,
     /// One factor, or one for each axis. Default: 1.

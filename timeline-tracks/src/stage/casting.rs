@@ -7,7 +7,7 @@ use timeline_core::Bindings;
 use super::properties::Rigs;
 use super::roster::gather_events;
 use super::{PlayerId, Stage, StageError};
-use crate::kind::{ActorAsset, Engine};
+use crate::kind::{ActorAsset, Engine, MarkFrame};
 use crate::scene::{Actor, ActorId};
 use crate::sequence::Sequence;
 use crate::tracks::animation::check_fit;
@@ -59,7 +59,10 @@ impl Stage {
             };
             bindings = bindings.with(asset.name(), id);
         }
-        Ok(bindings)
+        Ok(match sequence.origin() {
+            Some(origin) => MarkFrame::within(bindings, [origin]),
+            None => bindings,
+        })
     }
 
     /// Checks each bound actor's skeleton, which `rigs` may be about to replace, against its part.

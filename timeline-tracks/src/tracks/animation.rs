@@ -20,6 +20,7 @@
 //! ```
 
 mod job;
+mod moves;
 mod node;
 mod output;
 mod placement;
@@ -31,6 +32,7 @@ pub use job::{
     InputStream, JobPlayable, JointHandle, PoseJob, PoseStream, PropertyHandle, RootMotion,
     SceneJoint, SceneProperty,
 };
+pub(crate) use moves::{MoveClip, MoveKind};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub(crate) use output::{Action, FadeToKept, OutputPlan, Program};
 pub use output::{AnimationDriver, OUTPUT};

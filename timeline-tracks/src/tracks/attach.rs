@@ -45,7 +45,7 @@ pub(crate) struct AttachTrack {
 /// An `attach` clip's own keys.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct AttachClip {
-    /// The actor to follow.
+    /// The actor to follow, or a mark.
     to: String,
     /// One of its nodes or humanoid roles. Default: the actor itself.
     node: Option<String>,

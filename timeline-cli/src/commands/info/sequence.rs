@@ -27,6 +27,10 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
         };
         (name.to_owned(), default)
     });
+    let marks = sequence.marks().map(|(name, place)| {
+        let rotation = place.rotation.map(|turn| turn.quat().to_array());
+        (name.to_owned(), json!({ "position": place.position, "rotation": rotation }))
+    });
     let json = json!({
         "name": sequence.name(),
         "fps": sequence.fps().as_f64(),
@@ -36,6 +40,7 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
         "labels": labels.collect::<serde_json::Map<_, _>>(),
         "actors": actors.clone().map(actor_json).collect::<Value>(),
         "locales": sequence.locales(),
+        "marks": marks.collect::<serde_json::Map<_, _>>(),
         "parameters": parameters.collect::<serde_json::Map<_, _>>(),
         "flags": sequence.parameters().flags().collect::<Value>(),
     });
@@ -55,6 +60,9 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
         "labels",
         sequence.times().labels().map(|(name, time)| format!("  {:>10}  {name}", seconds(time))),
     );
+    let marks =
+        sequence.marks().map(|(name, it)| format!("  {name} at {}", it.transform().position));
+    description.list("marks", marks);
     description.list("tracks", timeline.tracks().iter().flat_map(track_lines));
     description
 }

@@ -108,7 +108,7 @@ impl ClipHead {
     }
 
     pub fn draft<S>(&self, spec: S) -> ClipDraft<S> {
-        ClipDraft { spec, path: self.at.clone() }
+        ClipDraft { spec, path: self.at.clone(), common: self.spec.clone() }
     }
 
     /// Gives up on a clip, without upsetting the times that depend on its length.
@@ -252,6 +252,14 @@ fn out_of_sight(
     } else {
         return None;
     })
+}
+
+impl<S> ClipDraft<S> {
+    /// How long its two eases are as written, for a source whose length depends on them.
+    pub(crate) fn eases(&self, load: &mut Load) -> Outcome<Time> {
+        let eases = [(&self.common.ease_in, "ease_in"), (&self.common.ease_out, "ease_out")];
+        eases.into_iter().map(|(spec, key)| Ok(fade(load, spec, &self.path, key)?.duration())).sum()
+    }
 }
 
 fn fade(

@@ -9,8 +9,8 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, Problem, Rotation, Scale, Value, keys_of, normalize, quote},
-    kind::{ActorAsset, Load, Outcome, Registry, Reported},
+    document::{KeyPath, MapOr, Problem, Rotation, Scale, Value, keys_of, normalize, quote},
+    kind::{ActorAsset, Load, Origin, Outcome, Registry, Reported},
     scene::{Rig, RigError, Transform},
     tracks::animation::Model,
 };
@@ -89,9 +89,12 @@ fn actor(
         rig = load.check(&at.key("properties"), builder.build())?;
         rig = load.session.cache.share_rig(rig);
     }
+    let place = spec.position.clone().map(|it| load.place(&MapOr::Short(it), &at.key("position")));
+    let place = place.transpose()?.unwrap_or_default();
     let mut actor = ActorAsset::new(name, at, rig);
     let data = actor.edit();
-    data.placement = transform(spec.position, spec.rotation, spec.scale.as_ref());
+    data.placement =
+        transform(place.position, spec.rotation.or(place.rotation), spec.scale.as_ref());
     data.active = spec.active.unwrap_or(true);
     data.external = spec.external.unwrap_or(false);
     // A stand-in still supplies the animations that the sequence was made with.
@@ -99,6 +102,18 @@ fn actor(
         data.attachments.add(model);
     }
     Ok(actor)
+}
+
+/// Moves the actors that stand on marks into the frame of the origin, other than the origin itself.
+pub(super) fn put_marks_in_frame(load: &mut Load, written: &Written, origin: Option<&Origin>) {
+    for (name, (_, value)) in written {
+        let is_on_mark = value.get("position").is_some_and(|it| it.spelling().is_some());
+        let is_moved =
+            is_on_mark && origin.is_some_and(|it| *it != Origin::Actor(name.as_str().into()));
+        if let Some(member) = load.cast.members.get_mut(name.as_str()).filter(|_| is_moved) {
+            member.actor.edit().placement = load.marks.frame.compose(&member.actor.placement());
+        }
+    }
 }
 
 pub(super) fn properties<'a>(

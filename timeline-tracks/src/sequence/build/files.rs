@@ -43,7 +43,7 @@ impl Includes {
         for key in ["tracks", "properties"].into_iter().filter(|_| !chain.is_empty()) {
             if root.get(key).is_some_and(|it| it.as_list().is_none_or(|list| !list.is_empty())) {
                 let problem = Problem::new(format!("the `{key}` of an included file are left out"));
-                let hint = "`include` brings actors, animations, buses and labels; to play the file, name it as the `sequence` of a `control` clip";
+                let hint = "`include` brings actors, animations, buses, labels, marks and parameters; to play the file, name it as the `sequence` of a `control` clip";
                 load.warn_of_key(&top.key(key), problem.with_hint(hint));
             }
         }

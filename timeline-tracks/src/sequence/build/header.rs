@@ -11,8 +11,8 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, Map, MapOr, Problem, TimeExpr, Value, normalize, quote},
-    kind::{Load, Outcome, Reported, Rule, TimeId, Times},
+    document::{KeyPath, Map, MapOr, Offset, Problem, TimeExpr, Value, normalize, quote},
+    kind::{Load, Origin, Outcome, Reported, Rule, TimeId, Times},
 };
 
 /// Sets the frame rates and the locales, which everything else is read with.
@@ -42,6 +42,29 @@ pub(super) fn declare_parameters(load: &mut Load, files: &[File]) {
             );
         }
     }
+}
+
+/// A later file's mark replaces an earlier one's.
+pub(super) fn declare_marks(load: &mut Load, files: &[File]) {
+    for (name, spec) in files.iter().flat_map(|file| &file.spec.marks) {
+        let place = match *spec {
+            MapOr::Short(position) => Offset { position: Some(position), rotation: None },
+            MapOr::Map(place) => Offset { position: place.position.or(Some([0.0; 3])), ..place },
+        };
+        load.marks.places.insert(name.clone(), place);
+    }
+}
+
+pub(super) fn origin(load: &mut Load, own: &File) -> Option<Origin> {
+    let (spec, at) = (own.spec.origin.as_ref()?, own.document.top().key("origin"));
+    let origin = load.origin(spec, &at).ok()?;
+    if let (MapOr::Short(_), Origin::Fixed(_)) = (spec, &origin) {
+        let problem =
+            Problem::new("marks lie in the frame of the `origin`, so it cannot be one of them");
+        load.error(&at, problem.with_hint("write an actor, or `{ position, rotation }`"));
+    }
+    load.marks.frame = load.declared_frame(Default::default(), Some(&origin));
+    Some(origin)
 }
 
 pub(super) fn declare_properties(load: &mut Load, own: &File) {

@@ -9,10 +9,10 @@ use timeline_core::Time;
 use super::{Command, Line, Script};
 use crate::animator::{Controller, Parameter};
 use crate::document::{
-    Diagnostic, Diagnostics, Document, KeyPath, Problem, Reader, Rotation, SpeedSpec, TimeExpr,
-    Value, quote,
+    Diagnostic, Diagnostics, Document, KeyPath, ListOr, Problem, Reader, Rotation, SpeedSpec,
+    TimeExpr, Value, quote,
 };
-use crate::kind::ActorAsset;
+use crate::kind::{ActorAsset, PositionSpec};
 use crate::sequence::Sequence;
 use crate::stage::StageError;
 
@@ -76,7 +76,7 @@ struct CommandSpec {
     over: Option<TimeExpr>,
     to: Option<TimeExpr>,
     choice: Option<String>,
-    position: Option<[f32; 3]>,
+    position: Option<PositionSpec>,
     rotation: Option<Rotation>,
 }
 
@@ -200,8 +200,16 @@ impl<'a> Draft<'a> {
             Verb::Load => Command::Load,
             Verb::Place => {
                 let name = self.need("actor", spec.actor.as_ref())?;
-                let (position, rotation) =
-                    (spec.position.map(Into::into), spec.rotation.map(Rotation::quat));
+                let (position, turn) = match &spec.position {
+                    Some(ListOr::Short(mark)) => {
+                        let (place, has_turn) =
+                            self.check("position", self.sequence.mark_in_world(mark))?;
+                        (Some(place.position), has_turn.then_some(place.rotation))
+                    }
+                    Some(ListOr::List(position)) => (Some((*position).into()), None),
+                    None => (None, None),
+                };
+                let rotation = spec.rotation.map(Rotation::quat).or(turn);
                 Command::Place { actor: self.actor(name)?.name().to_owned(), position, rotation }
             }
         })

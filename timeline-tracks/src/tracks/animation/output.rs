@@ -2,6 +2,7 @@
 
 mod compile;
 mod driver;
+mod gaits;
 mod kept;
 mod links;
 mod origins;
@@ -163,6 +164,9 @@ impl AnimationDriver {
     /// Poses the listed actors, and leaves those listed that the next drive has to come back to.
     #[inline]
     fn pose_due(&mut self, scene: &mut Scene, step: Option<u64>, continues: bool) {
+        if self.shared.has_gaits {
+            self.time_gaits(scene);
+        }
         let Links { plans, actors: entries, due, drive, .. } = &mut self.links;
         let posing = Posing { plans, drive: *drive, step, continues, elapsed: self.elapsed };
         let (count, level) = (threads::worth_using(self.scratch.len(), due.len()), self.level);

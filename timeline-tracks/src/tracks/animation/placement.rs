@@ -11,6 +11,7 @@ mod nested;
 mod route;
 mod travel;
 mod turning;
+mod walk;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -29,7 +30,7 @@ pub(super) struct Plan {
     timeline: Timeline,
     /// In time order, but in track order among those that overlap.
     moves: Vec<Move>,
-    /// Whether any has root motion.
+    /// Whether any has root motion, or goes along a path.
     pub(super) travels: bool,
     /// The actors that origins name, nested ones too, by the top timeline's names.
     pub(super) landmarks: Vec<Arc<str>>,
@@ -50,6 +51,7 @@ enum MoveKind {
     Keyed(keyed::Keyed),
     Travel(travel::Travel),
     Nested(nested::Nested),
+    Walk(walk::Walk),
 }
 
 /// One origin, on the way from the sequence's frame to a move's.
@@ -80,12 +82,44 @@ pub(super) struct Setting<'a> {
     /// The arcs of the blends that are being followed, and the way to the move at hand.
     arcs: Option<&'a RefCell<Arcs>>,
     site: Site,
+    /// The route that the leg is on, unless the timeline is a nested one.
+    route: Option<&'a Route>,
+    /// Where `move` clips note how far they have come, for their gaits.
+    pub(super) covered: Option<&'a Covered>,
+}
+
+/// For each `move` clip that is under way, the distance that its gait has covered.
+#[derive(Default)]
+pub(super) struct Covered(RefCell<smallvec::SmallVec<[(usize, f64); 4]>>);
+
+impl Covered {
+    fn note(&self, clip: usize, distance: f64) {
+        let mut all = self.0.borrow_mut();
+        all.retain(|it| it.0 != clip);
+        all.push((clip, distance));
+    }
+
+    pub(super) fn of(&self, clip: usize) -> Option<f64> {
+        self.0.borrow().iter().find(|it| it.0 == clip).map(|it| it.1)
+    }
 }
 
 impl<'a> Setting<'a> {
     pub(super) fn new(frame: Transform, landmarks: &'a [Transform], rise: f32, fall: f32) -> Self {
-        let (since, landing, arcs, site) = Default::default();
-        Self { frame, landmarks, rise, fall, only_travel: false, since, landing, arcs, site }
+        let (since, landing, arcs, site, route, covered) = Default::default();
+        Self {
+            frame,
+            landmarks,
+            rise,
+            fall,
+            only_travel: false,
+            since,
+            landing,
+            arcs,
+            site,
+            route,
+            covered,
+        }
     }
 
     /// The arc for the move's blend number `blend`.
@@ -139,6 +173,7 @@ impl Plan {
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
+        let setting = Setting { route: Some(route), ..setting };
         let key = (beneath, setting.frame, setting.rise, lap);
         let begun = match memo.leg {
             _ if lap == 0 && route.is_empty() => beneath,
@@ -195,7 +230,8 @@ impl Plan {
             let setting =
                 Setting { frame, site: setting.site.then(step.track).then(step.first), ..setting };
             placement = match &step.kind {
-                MoveKind::Keyed(_) if setting.only_travel => placement,
+                MoveKind::Keyed(_) | MoveKind::Walk(_) if setting.only_travel => placement,
+                MoveKind::Walk(walk) => walk.apply(time, placement, setting),
                 MoveKind::Keyed(keyed) => keyed.apply(track, moment, placement, setting, spare),
                 MoveKind::Travel(travel) => {
                     travel.apply(&self.timeline, moment, placement, setting, spare)

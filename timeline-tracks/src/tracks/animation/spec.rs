@@ -9,6 +9,7 @@ mod track;
 
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};
+pub(super) use needs::note_played;
 pub(crate) use needs::{check_fit, check_recast, find_node};
 pub use retarget::RetargetSection;
 pub(crate) use track::HasAnimator;

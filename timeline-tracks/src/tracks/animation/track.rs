@@ -9,7 +9,7 @@ use timeline_core::{
 
 use super::{AnimationClip, Layer, OUTPUT};
 use crate::document::Offset;
-use crate::kind::{OnFinish, Origin};
+use crate::kind::{MarkFrame, OnFinish, Origin};
 
 /// What becomes of an actor's own placement once a track has moved it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -214,7 +214,7 @@ impl PlayableAsset for InFrame {
         graph: &mut PlayableGraph,
         bindings: &Bindings,
     ) -> Result<Playable, GraphError> {
-        self.timeline.create_playable(graph, bindings)
+        self.timeline.create_playable(graph, &MarkFrame::within(bindings.clone(), &self.origins))
     }
 
     fn as_timeline(&self) -> Option<&Timeline> {

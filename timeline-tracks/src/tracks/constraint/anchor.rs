@@ -4,6 +4,7 @@ use glam::Vec3;
 use timeline_core::Bindings;
 
 use super::order::Read;
+use crate::kind::MarkFrame;
 use crate::scene::{ActorId, Scene, Transform};
 use crate::tracks::per_rig::PerRig;
 
@@ -14,6 +15,8 @@ pub struct Anchor {
     /// A node or a humanoid role.
     pub node: Option<String>,
     pub offset: Transform,
+    /// Whether the offset is a mark's, and so lies in the frame of the sequence's origin.
+    pub is_mark: bool,
     /// Whether the place has the node's size. It is mirrored with the node either way.
     pub passes_scale: bool,
 }
@@ -23,6 +26,7 @@ pub struct BoundAnchor {
     anchor: Anchor,
     actor: Option<ActorId>,
     node: PerRig<Option<usize>>,
+    frame: MarkFrame,
 }
 
 /// An anchor as found in a scene.
@@ -36,16 +40,22 @@ pub struct Place {
 impl Anchor {
     pub fn bind(&self, bindings: &Bindings) -> BoundAnchor {
         let actor = self.actor.as_ref().and_then(|name| bindings.get(name)).map(ActorId::from);
-        BoundAnchor { anchor: self.clone(), actor, node: PerRig::default() }
+        BoundAnchor {
+            anchor: self.clone(),
+            actor,
+            node: PerRig::default(),
+            frame: MarkFrame::of(bindings),
+        }
     }
 }
 
 impl BoundAnchor {
     /// `None` if its actor is unbound or gone, or was bound to a model that lacks the node.
     pub fn find(&self, scene: &Scene) -> Option<Place> {
-        let Anchor { actor, node, offset, passes_scale } = &self.anchor;
+        let Anchor { actor, node, offset, is_mark, passes_scale } = &self.anchor;
         if actor.is_none() {
-            return Some(Place { on: None, offset: *offset, passes_scale: *passes_scale });
+            let offset = if *is_mark { self.frame.world(scene).compose(offset) } else { *offset };
+            return Some(Place { on: None, offset, passes_scale: *passes_scale });
         }
         let (actor, rig) = (self.actor?, scene.get(self.actor?)?.rig());
         let node = match node {

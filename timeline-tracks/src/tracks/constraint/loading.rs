@@ -12,7 +12,7 @@ use super::order::{Order, Read};
 use super::track::ConstraintTrack;
 use super::{Anchor, Constraint, ConstraintClip};
 use crate::document::{KeyPath, Problem, quote};
-use crate::kind::{ActorAsset, Load, OnFinish, Outcome, ResolvedClip, TrackDraft};
+use crate::kind::{ActorAsset, ActorOrMark, Load, OnFinish, Outcome, ResolvedClip, TrackDraft};
 use crate::scene::{Rig, Transform};
 use crate::tracks::animation::{HasAnimator, find_node};
 
@@ -23,9 +23,21 @@ pub fn anchor(
     (node, node_at): (Option<String>, &KeyPath),
     offset: Transform,
 ) -> Outcome<Anchor> {
-    let asset = load.actor(&actor, actor_at)?;
+    let asset = match load.actor_or_mark(&actor, actor_at)? {
+        ActorOrMark::Actor(asset) => asset,
+        ActorOrMark::Mark(_) if node.is_some() => {
+            return Err(load.error_in_key(node_at, "a mark has no nodes"));
+        }
+        ActorOrMark::Mark(mark) => {
+            return Ok(Anchor {
+                offset: mark.transform().compose(&offset),
+                is_mark: true,
+                ..Anchor::default()
+            });
+        }
+    };
     node.iter().try_for_each(|node| find_node(load, &asset, node, node_at).map(drop))?;
-    Ok(Anchor { actor: Some(actor), node, offset, passes_scale: false })
+    Ok(Anchor { actor: Some(actor), node, offset, ..Anchor::default() })
 }
 
 /// Makes a track, and notes what its clips read for [`check_cycles`].

@@ -50,7 +50,7 @@ enum SolverName {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct IkClip {
-    /// A position in the world, an actor, or `{ actor, node }`.
+    /// A position in the world, a mark, an actor, or `{ actor, node }`.
     target: PointSpec,
     /// What the elbow or knee points at, or the top of the head leans toward; written like `target`.
     pole: Option<PointSpec>,

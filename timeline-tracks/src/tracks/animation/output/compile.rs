@@ -6,12 +6,15 @@ use smallvec::SmallVec;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, Playable};
 
+use super::gaits::GaitOps;
 use super::kept::KeptTrack;
 use super::program::{Action, Assumption, Program, Stride, Weight, WeightFeed};
 use crate::kind::{Branch, KeepOnFinish, OnFinish};
 use crate::scene::Rig;
 use crate::tracks::animation::track::{Settings, TrackMixer};
-use crate::tracks::animation::{CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer};
+use crate::tracks::animation::{
+    CapturedPose, ClipPlayable, JobPlayable, Layer, LayerMixer, MoveClip,
+};
 use crate::tracks::past::is_leapt_over;
 use crate::tracks::past::kept::KeptCache;
 
@@ -75,6 +78,8 @@ impl Compiler<'_> {
             self.job(branch, job, weight, scope);
         } else if let Some(captured) = counted.and_then(|node| node.behaviour()) {
             self.captured(captured, weight);
+        } else if let Some(clip) = counted.and_then(|node| node.behaviour()) {
+            self.gait(branch, clip, weight);
         } else {
             let keeps = scope.keeps || node.behaviour::<KeepOnFinish>().is_some();
             self.mix(branch, weight, Scope { counts: scope.counts || keeps, keeps, ..scope });
@@ -128,6 +133,30 @@ impl Compiler<'_> {
         if sums_motion {
             self.program.rare().strides.push(Stride::of(op, node));
         }
+    }
+
+    /// The gait of a `move` clip. Its time is set once the actor's place is known.
+    fn gait(&mut self, branch: Branch, clip: &MoveClip, weight: Weight) {
+        let Some(gait) = clip.0.gait.as_ref().map(|gait| gait.on(self.rig)) else { return };
+        let sample = |clip: &Arc<_>| Action::Sample {
+            clip: Arc::clone(clip),
+            time: branch.node().time(),
+            reader: Some(branch.node().time_reader()),
+        };
+        let (op, counter) = match &gait.counter {
+            None => (self.program.open(sample(&gait.clip), weight), None),
+            Some(counter) => {
+                let stack = self.program.open(Action::Stack, weight);
+                let op = self.program.open(sample(&gait.clip), Weight::WHOLE);
+                let additive = Action::Layer { mask: None, additive: true, keeps_placement: false };
+                let layer = self.program.open(additive, Weight::WHOLE);
+                let counter = self.program.open(sample(counter), Weight::WHOLE);
+                self.program.close(layer);
+                self.program.close(stack);
+                (op, Some(counter))
+            }
+        };
+        self.program.rare().gaits.push(GaitOps { clip: clip.id(), gait, op, counter });
     }
 
     fn mix(&mut self, branch: Branch, weight: Weight, scope: Scope) {

@@ -8,8 +8,8 @@ use timeline_core::timeline::{Moment, TimelineRoot};
 
 use super::origins::OriginLookup;
 use crate::kind::Origin;
-use crate::scene::{Pose, Transform};
-use crate::tracks::animation::placement::{Memo, Plan, Setting};
+use crate::scene::{Actor, Pose, Transform};
+use crate::tracks::animation::placement::{Covered, Memo, Plan, Setting};
 
 /// All that a plan needs to place an actor, as of the last update.
 #[derive(Default)]
@@ -68,6 +68,27 @@ impl Placing {
         has_changed || self.ran != Time::ZERO
     }
 
+    /// The actor's placement when the playhead had `ago` left to run along its route.
+    pub(super) fn recall(
+        &self,
+        beneath: Transform,
+        ago: Time,
+        covered: Option<&Covered>,
+        (memo, spare): (&mut PlanMemo, &mut Pose),
+    ) -> Transform {
+        let Some(plan) = &self.plan else { return beneath };
+        memo.fit(plan, &self.landmarks);
+        let [gain, rise, fall] = self.factors;
+        let mut setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        setting.covered = covered;
+        let is_first_leg = self.moment.lap() == 0 && self.moment.route().is_empty();
+        let place = match if is_first_leg { ago.min(self.moment.time()) } else { ago } {
+            Time::ZERO => plan.place(&self.moment, beneath, setting, &mut memo.memo, spare),
+            ago => plan.place_before((&self.moment, ago), beneath, setting, &mut memo.memo, spare),
+        };
+        beneath.mix(&place, gain)
+    }
+
     /// Leaves out what `restore` would take back.
     pub(super) fn release(&mut self) {
         self.factors[2] = 0.0;
@@ -82,12 +103,7 @@ impl Placing {
         spare: &mut Pose,
     ) -> (Transform, Option<Transform>) {
         let Some(plan) = &self.plan else { return (beneath, None) };
-        if memo.plan.as_ref().is_none_or(|known| !Arc::ptr_eq(known, plan))
-            || memo.landmarks != self.landmarks
-        {
-            (memo.plan, memo.memo) = (Some(plan.clone()), Memo::default());
-            memo.landmarks.clone_from(&self.landmarks);
-        }
+        memo.fit(plan, &self.landmarks);
         let [gain, rise, fall] = self.factors;
         let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
@@ -105,4 +121,31 @@ pub(super) struct PlanMemo {
     plan: Option<Arc<Plan>>,
     landmarks: Vec<Transform>,
     memo: Memo,
+}
+
+impl PlanMemo {
+    fn fit(&mut self, plan: &Arc<Plan>, landmarks: &[Transform]) {
+        if self.plan.as_ref().is_none_or(|known| !Arc::ptr_eq(known, plan))
+            || self.landmarks != landmarks
+        {
+            (self.plan, self.memo) = (Some(plan.clone()), Memo::default());
+            landmarks.clone_into(&mut self.landmarks);
+        }
+    }
+}
+
+/// Memory for working out one actor's placement apart from posing it.
+#[derive(Default)]
+pub(crate) struct Recall {
+    memos: Vec<PlanMemo>,
+    spare: Option<Pose>,
+}
+
+impl Recall {
+    /// What one of the actor's outputs needs.
+    pub(super) fn for_layer(&mut self, layer: usize, actor: &Actor) -> (&mut PlanMemo, &mut Pose) {
+        self.memos.resize_with(self.memos.len().max(layer + 1), PlanMemo::default);
+        self.spare.take_if(|spare| spare.rig().id() != actor.rig().id());
+        (&mut self.memos[layer], self.spare.get_or_insert_with(|| actor.pose().clone()))
+    }
 }

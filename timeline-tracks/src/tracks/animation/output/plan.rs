@@ -24,6 +24,8 @@ pub(super) struct Shared {
     pub(super) kept: KeptCache<KeptTrack>,
     pub(super) stretches: placement::StretchCache,
     pub(super) compilations: u64,
+    /// Whether any output has ever played the gait of a `move` clip.
+    pub(super) has_gaits: bool,
 }
 
 pub(crate) struct OutputPlan {
@@ -187,6 +189,7 @@ impl OutputPlan {
             self.placing.get_or_insert_default().set_plan(plan);
         }
         self.has_tree = self.add_tree(output, rig, shared, purpose).is_some();
+        shared.has_gaits |= self.program.rare.as_ref().is_some_and(|rare| !rare.gaits.is_empty());
         self.varies = root.is_none()
             || output.has_weight_processors()
             || source.active_inputs(port).next().is_some();

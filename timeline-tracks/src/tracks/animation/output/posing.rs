@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use timeline_core::Time;
 use timeline_core::prefetch::prefetch;
 
-use super::placing::PlanMemo;
+use super::placing::{PlanMemo, Recall};
 use super::plan::OutputPlan;
 use super::run::Run;
 use crate::scene::{Actor, ActorId, Actors, Beneath, Pose, RootDelta, Transform, rotation};
@@ -25,6 +25,8 @@ pub(super) struct ActorPlan {
     is_behind: bool,
     /// One for each of its outputs that places it.
     pub(super) memos: Vec<PlanMemo>,
+    /// For finding how far its gaits have come.
+    pub(super) recall: Option<Box<Recall>>,
 }
 
 impl ActorPlan {

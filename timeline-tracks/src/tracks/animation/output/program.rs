@@ -7,6 +7,7 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Playable, PlayableGraph, Time, Wrap};
 use timeline_pose::Coverage;
 
+use super::gaits::GaitOps;
 use super::kept::KeptTrack;
 use crate::scene::{Pose, Rig, Scene};
 use crate::tracks::animation::BoundClip;
@@ -30,6 +31,7 @@ pub(crate) struct Program {
 #[derive(Default)]
 pub(super) struct Rare {
     pub(super) strides: Vec<Stride>,
+    pub(super) gaits: Vec<GaitOps>,
     pub(super) assumptions: Vec<Assumption>,
     /// The first `captured` of these are in use.
     pub(super) poses: Vec<Pose>,
@@ -151,6 +153,7 @@ impl Program {
         self.ops.clear();
         if let Some(rare) = &mut self.rare {
             rare.strides.clear();
+            rare.gaits.clear();
             rare.assumptions.clear();
             (rare.captured, rare.has_job) = (0, false);
         }

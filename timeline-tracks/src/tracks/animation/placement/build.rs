@@ -8,11 +8,13 @@ use timeline_core::{Clip, OutputBinding, PlayableAsset, Time, Timeline, Track};
 use super::keyed::Keyed;
 use super::nested::Nested;
 use super::travel::{Gait, StretchCache, Strider, Travel};
+use super::walk::{Faced, Walk};
 use super::{FrameStep, Move, MoveKind, Plan};
 use crate::kind::Origin;
 use crate::scene::{Pose, Rig};
+use crate::tracks::animation::moves::{Facing, MoveClip};
 use crate::tracks::animation::track::{Settings, animation_of, own_binding};
-use crate::tracks::animation::{AnimationTrack, InFrame, PlacedClip, Placement};
+use crate::tracks::animation::{AnimationTrack, InFrame, OUTPUT, PlacedClip, Placement};
 
 impl Plan {
     /// The plan for the actor that one of a timeline's ports drives, unless nothing moves it.
@@ -28,6 +30,7 @@ impl Plan {
             spare: Pose::rest(rig),
             landmarks: Vec::new(),
             nesting: Vec::new(),
+            is_faced: false,
         };
         let plan = builder.plan(timeline, port)?;
         Some(Self { landmarks: builder.landmarks, ..plan })
@@ -41,6 +44,8 @@ struct Builder<'a> {
     landmarks: Vec<Arc<str>>,
     /// The timelines being read, outermost first.
     nesting: Vec<Timeline>,
+    /// Whether the actor is one that another faces, so that only its position matters.
+    is_faced: bool,
 }
 
 impl Builder<'_> {
@@ -55,6 +60,7 @@ impl Builder<'_> {
                 (None, _) => self.nested(timeline, index, &binding, &mut moves, &mut striders),
                 (Some(output), Some(asset)) if *output == binding => {
                     self.keyed(timeline, index, asset.settings(), &mut moves);
+                    self.walks(timeline, index, asset.settings(), &mut moves);
                     self.striding(timeline, index, asset.settings(), &mut striders);
                 }
                 _ => {}
@@ -65,7 +71,7 @@ impl Builder<'_> {
         order(&mut moves);
         let travels = moves.iter().any(|step| match &step.kind {
             MoveKind::Keyed(_) => false,
-            MoveKind::Travel(_) => true,
+            MoveKind::Travel(_) | MoveKind::Walk(_) => true,
             MoveKind::Nested(nested) => nested.plan.travels,
         });
         (!moves.is_empty()).then(|| Plan {
@@ -98,6 +104,46 @@ impl Builder<'_> {
             let origins = self.frame_steps(settings.origin.as_slice());
             moves.push(Move { cluster: span.clone(), span, track: index, first, origins, kind });
         }
+    }
+
+    fn walks(
+        &mut self,
+        timeline: &Timeline,
+        index: usize,
+        settings: &Settings,
+        moves: &mut Vec<Move>,
+    ) {
+        for (first, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
+            let Some(asset) = clip.asset_as::<MoveClip>() else { continue };
+            let faced = match &asset.0.facing {
+                Facing::Actor { name, rig, .. } if !self.is_faced => {
+                    Some(self.faced(timeline, name, rig))
+                }
+                _ => None,
+            };
+            let kind = MoveKind::Walk(Walk::new(clip, asset, self.rig, faced));
+            let origins = self.frame_steps(settings.origin.as_slice());
+            moves.push(Move { cluster: span.clone(), span, track: index, first, origins, kind });
+        }
+    }
+
+    /// How the timeline that is being read moves another of its actors.
+    fn faced(&mut self, timeline: &Timeline, name: &Arc<str>, rig: &Arc<Rig>) -> Faced {
+        let landmark = self.landmark(name);
+        let binding = OutputBinding::new(OUTPUT).with_target(name.clone());
+        let port =
+            timeline.with_targets::<&str, &str>([]).outputs().iter().position(|it| *it == binding);
+        let mut other = Builder {
+            rig,
+            stretches: self.stretches,
+            spare: Pose::rest(rig),
+            landmarks: std::mem::take(&mut self.landmarks),
+            nesting: self.nesting[..self.nesting.len() - 1].to_vec(),
+            is_faced: true,
+        };
+        let plan = port.and_then(|port| other.plan(timeline, port));
+        self.landmarks = other.landmarks;
+        Faced { landmark, plan: plan.map(|plan| Box::new((plan, other.spare.into()))) }
     }
 
     fn striding(
@@ -203,20 +249,23 @@ impl Builder<'_> {
     fn frame_steps(&mut self, origins: &[Origin]) -> Vec<FrameStep> {
         let step = |origin: &Origin| match origin {
             Origin::Fixed(offset) => FrameStep::Fixed(*offset),
-            Origin::Actor(name) => {
-                let name: Arc<str> = self
-                    .nesting
-                    .iter()
-                    .rev()
-                    .fold(name.clone(), |name, timeline| timeline.outer_name(&name));
-                let known = self.landmarks.iter().position(|landmark| *landmark == name);
-                FrameStep::Landmark(known.unwrap_or_else(|| {
-                    self.landmarks.push(name);
-                    self.landmarks.len() - 1
-                }))
-            }
+            Origin::Actor(name) => FrameStep::Landmark(self.landmark(name)),
         };
         origins.iter().map(step).collect()
+    }
+
+    /// The place among the landmarks of an actor of the timeline that is being read.
+    fn landmark(&mut self, name: &Arc<str>) -> usize {
+        let name: Arc<str> = self
+            .nesting
+            .iter()
+            .rev()
+            .fold(name.clone(), |name, timeline| timeline.outer_name(&name));
+        let known = self.landmarks.iter().position(|landmark| *landmark == name);
+        known.unwrap_or_else(|| {
+            self.landmarks.push(name);
+            self.landmarks.len() - 1
+        })
     }
 }
 
@@ -258,6 +307,22 @@ fn order(moves: &mut Vec<Move>) {
         runs(moves.drain(..).map(|step| (step.span.clone(), step)).collect(), |_| false)
     {
         members.sort_by_key(|step| step.track);
+        // A path starts from where the moves before it end, and those after it go on from its end,
+        // whatever their tracks. So one that only overlaps another's start or end keeps its turn.
+        let is_walk = |step: &Move| matches!(step.kind, MoveKind::Walk(_));
+        for next in (1..members.len()).filter({
+            let has_any = members.iter().any(is_walk);
+            move |_| has_any
+        }) {
+            let own = &members[next];
+            let follows = |other: &Move| {
+                (is_walk(own) || is_walk(other))
+                    && own.span.start < other.span.start
+                    && own.span.end < other.span.end
+            };
+            let place = members[..next].iter().position(follows).unwrap_or(next);
+            members[place..=next].rotate_right(1);
+        }
         moves.extend(members.into_iter().map(|step| Move { cluster: cluster.clone(), ..step }));
     }
 }

@@ -59,7 +59,12 @@ impl Nested {
         let fall = active
             .as_ref()
             .map_or(0.0, |_| clip.ease_out().falling(clip.end() - time) as f32 * fading.fade_out());
-        let setting = Setting { rise: setting.rise * rise, fall: setting.fall * fall, ..setting };
+        let setting = Setting {
+            rise: setting.rise * rise,
+            fall: setting.fall * fall,
+            route: None,
+            ..setting
+        };
         let inner_at = |time: Time| lap_and_time(clip, clip.local_time_at(time));
         let landing =
             setting.landing.filter(|to| clip.active_span().contains(to)).map(|to| inner_at(to).1);

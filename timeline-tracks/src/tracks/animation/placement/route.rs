@@ -67,7 +67,44 @@ impl Plan {
             self.first_move_after(setting.since)..self.moves.len(),
             self.timeline.moment_arriving_at(end),
         );
-        self.fold(moves, &end, beneath, Setting { fall: 0.0, arcs: None, ..setting }, spare)
+        self.fold(
+            moves,
+            &end,
+            beneath,
+            Setting { fall: 0.0, arcs: None, covered: None, ..setting },
+            spare,
+        )
+    }
+
+    /// Where this plan has its actor at a time on the leg that another actor's plan is folding.
+    pub(super) fn place_beside(
+        &self,
+        time: Time,
+        beneath: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        let own = Setting { arcs: None, covered: None, ..setting };
+        let legs = setting.route.into_iter().flat_map(|route| route.legs(time));
+        let earlier = legs.take_while(|leg| {
+            (leg.start, leg.landing) != (setting.since, setting.landing) && leg.landing.is_some()
+        });
+        let begun = earlier.fold(beneath, |placement, leg| {
+            self.after_leg(
+                leg.end,
+                placement,
+                Setting { since: leg.start, landing: leg.landing, ..own },
+                spare,
+            )
+        });
+        let moves = self.first_move_after(setting.since)..self.moves.len();
+        self.fold(
+            moves,
+            &self.timeline.moment_at(time),
+            begun,
+            Setting { landing: None, ..own },
+            spare,
+        )
     }
 
     /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.

@@ -21,6 +21,16 @@ pub fn read_keys(
     keys: &[KeySpec<Value>],
     at: &KeyPath,
 ) -> Outcome<(ChannelProperty, Keys)> {
+    let mut marked = Vec::new();
+    if is_place(&property) && keys.iter().any(|key| matches!(key.value, Value::Text(_))) {
+        for (index, key) in keys.iter().enumerate() {
+            let at = at.index(index).key("value");
+            marked.push(key.clone());
+            marked[index].value =
+                load.with_mark(&key.value, property != ChannelProperty::Position, &at)?;
+        }
+    }
+    let keys = if marked.is_empty() { keys } else { &marked };
     let kind = kind
         .or_else(|| Some(crate::document::property_value(&keys.first()?.value, None).ok()?.kind()));
     match property {
@@ -46,6 +56,10 @@ pub fn read_value(
     value: &Value,
     at: &KeyPath,
 ) -> Outcome<(ChannelProperty, Keys)> {
+    let value = &match is_place(&property) {
+        true => load.with_mark(value, property != ChannelProperty::Position, at)?,
+        false => value.clone(),
+    };
     let keys = match property {
         ChannelProperty::Named(_) => {
             crate::document::property_value(value, kind).map(Keys::constant)
@@ -61,6 +75,14 @@ pub fn read_value(
     let property =
         if property == ChannelProperty::Euler { ChannelProperty::Rotation } else { property };
     Ok((property, keys.map_err(|problem| load.error(at, problem))?))
+}
+
+/// Whether a mark can be one of its values.
+fn is_place(property: &ChannelProperty) -> bool {
+    matches!(
+        property,
+        ChannelProperty::Position | ChannelProperty::Rotation | ChannelProperty::Euler
+    )
 }
 
 /// The numbers of a value, at the precision that they were written with.

@@ -56,7 +56,11 @@ pub(super) fn lacks_stand_in(actor: &ActorAsset) -> bool {
 }
 
 /// Notes that a track plays `clip` on `actor`.
-pub(super) fn note_played(load: &mut Load, actor: &ActorAsset, clip: &Arc<AnimationClip>) {
+pub(in crate::tracks::animation) fn note_played(
+    load: &mut Load,
+    actor: &ActorAsset,
+    clip: &Arc<AnimationClip>,
+) {
     Needs::add(load, actor, |needs| {
         drop(needs.clips.insert(Arc::as_ptr(clip).addr(), clip.clone()))
     });

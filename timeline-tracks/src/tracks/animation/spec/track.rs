@@ -12,7 +12,7 @@ use super::footsteps::footsteps;
 use super::needs::{find_node, lacks_stand_in, note_named, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
-    ActorAsset, Children, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome,
+    ActorAsset, Children, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome, PlaceSpec,
     ResolvedClip, TrackDraft, TrackKind,
 };
 use crate::tracks::animation::{AnimationClip, AnimationTrack, Layer, Mask, PlacedClip, Placement};
@@ -51,8 +51,8 @@ pub struct TrackKeys {
 pub struct ClipKeys {
     /// An entry of `animations`, or one of the actor's model's own.
     animation: String,
-    /// With root motion: where the clip starts. Default: where the actor is.
-    from: Option<Offset>,
+    /// With root motion: where the clip starts, as a mark, a position or `{ position, rotation }`. Default: where the actor is.
+    from: Option<PlaceSpec>,
 }
 
 #[derive(Default)]
@@ -104,7 +104,9 @@ impl TrackKind for AnimationKind {
             }
         };
         let (length, looping) = (animation.duration(), animation.is_looping());
-        Ok(ClipSource::new(clip.spec.animation, (animation, clip.spec.from))
+        let from =
+            clip.spec.from.as_ref().map(|it| load.place(it, &clip.at("from"))).transpose()?;
+        Ok(ClipSource::new(clip.spec.animation, (animation, from))
             .with_length(length)
             .with_looping(looping))
     }
