@@ -65,5 +65,8 @@ pub fn read(
         animations::model(&tables, container.json, &skeleton, vrm.as_ref(), &mut accessors)?;
     let model = model.with_expressions(vrm.and_then(|vrm| vrm.expressions));
     let model = model.with_skins(skin::skins(&tables, &mut accessors));
-    Ok(model.with_cameras(nodes::cameras(&tables)?).with_named_files(buffers::named_files(&tables)))
+    Ok(model
+        .with_extents(nodes::extents(&tables))
+        .with_cameras(nodes::cameras(&tables)?)
+        .with_named_files(buffers::named_files(&tables)))
 }

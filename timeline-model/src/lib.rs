@@ -39,5 +39,5 @@ pub use decode::{MODEL_EXTENSIONS, model};
 pub use expressions::Expressions;
 #[doc(hidden)]
 pub use fbx_facts::{FbxFacts, FbxNode};
-pub use model::{Model, ModelCamera};
+pub use model::{MeshExtent, Model, ModelCamera};
 pub use skin::Skin;

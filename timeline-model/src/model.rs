@@ -16,6 +16,7 @@ pub struct Model {
     skins: Vec<Skin>,
     expressions: Option<Expressions>,
     pub(crate) fbx_facts: Option<FbxFacts>,
+    extents: Vec<MeshExtent>,
     file: Option<AssetFile>,
     named_files: Vec<String>,
 }
@@ -29,6 +30,7 @@ impl Model {
             animations,
             cameras,
             skins,
+            extents: Vec::new(),
             expressions: None,
             fbx_facts: None,
             file: None,
@@ -50,6 +52,17 @@ impl Model {
     #[cfg(feature = "gltf")]
     pub(crate) fn with_expressions(self, expressions: Option<Expressions>) -> Self {
         Self { expressions, ..self }
+    }
+
+    /// Says how far its meshes reach.
+    #[must_use]
+    pub fn with_extents(self, extents: Vec<MeshExtent>) -> Self {
+        Self { extents, ..self }
+    }
+
+    /// How far its meshes reach, which is known without decoding them.
+    pub fn extents(&self) -> &[MeshExtent] {
+        &self.extents
     }
 
     /// Says which file it was read from.
@@ -122,6 +135,17 @@ impl Model {
 #[cfg(any(feature = "fbx", feature = "meshes"))]
 pub(crate) fn visibility_property(node: usize) -> String {
     format!("nodes/{node}/extensions/KHR_node_visibility/visible")
+}
+
+/// The box around one node's mesh, in that mesh's own frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeshExtent {
+    /// The node that shows the mesh.
+    pub node: usize,
+    /// The lowest corner.
+    pub min: glam::Vec3,
+    /// The highest corner.
+    pub max: glam::Vec3,
 }
 
 /// The lens of a camera on one of a model's nodes. It looks down the node's −Z.

@@ -38,7 +38,7 @@ mod values;
 
 use std::path::PathBuf;
 
-pub use actor::{Actor, Camera, Node};
+pub use actor::{Actor, Camera, Framing, Node};
 pub use animation::Animation;
 pub use animator::{Animator, AnimatorLayer, State, Transition};
 pub use bus::{Bus, Duck, Effect};
@@ -77,6 +77,8 @@ impl SequenceBuilder {
         fps: impl Into<Rate> as Rate;
         /// Its length, in place of the end of its last clip, key or marker.
         duration: impl Into<When> as When;
+        /// The width over the height of the picture that its shots are composed for.
+        aspect: impl Into<f64> as f64;
         /// What happens at the end.
         wrap: Wrap;
         /// The locale used when none is asked for.

@@ -14,6 +14,7 @@ pub mod ik;
 mod past;
 mod per_rig;
 pub(crate) mod property;
+pub(crate) mod shake;
 pub(crate) mod signal;
 pub mod subtitle;
 
@@ -27,6 +28,7 @@ pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
         #[cfg(feature = "audio")]
         Box::new(audio::AudioDriver::default()),
         Box::new(activation::ActivationDriver::default()),
+        Box::new(shake::ShakeDriver::default()),
         Box::new(camera::CameraDriver::default()),
         Box::new(subtitle::SubtitleDriver::default()),
         Box::new(custom::CustomDriver::default()),

@@ -21,6 +21,25 @@ fn calls_in_a_warm_lap(sequence: &Sequence) -> usize {
 }
 
 #[test]
+fn moves_and_cameras_allocate_nothing_once_warm() {
+    let text = "
+wrap: loop
+actors:
+  a: { model: assets/character.glb }
+  b: { model: assets/character.glb, position: [2, 0, 0] }
+  over: { camera: { frame: { actor: a, over: b, damping: 0.3 } } }
+  chase: { camera: { follow: { actor: b, damping: 0.3 }, look_at: b } }
+tracks:
+  - { type: move, actor: a, clips: [{ from: [0, 0, 0], to: [0, 0, 4], via: [[1, 0, 2]], animation: walk_forward, face: b, duration: 4 }] }
+  - { type: move, actor: b, clips: [{ from: [2, 0, 0], to: [3, 0, 4], animation: run, duration: 2 }] }
+  - { type: camera, clips: [{ actor: over, duration: 3 }, { actor: chase, start: 2, end: 4 }] }
+  - { type: shake, clips: [{ duration: 2 }] }";
+    let sequence = timeline_tracks::sequence::Loader::new()
+        .load_contents(timeline_fixtures::path("a.yaml"), text);
+    assert_eq!(calls_in_a_warm_lap(&sequence.unwrap()), 0);
+}
+
+#[test]
 fn conditions_and_blanks_allocate_nothing_once_warm() {
     let text = "
 wrap: loop

@@ -1,6 +1,8 @@
 //! Blocking and shooting a scene: conditions, marks and moves, cameras, faces, parts and lights.
 
+mod cameras;
 mod conditions;
+mod framing;
 mod gaits;
 mod marks;
 mod moves;
@@ -8,10 +10,11 @@ mod parameters;
 
 use timeline_tests::story::{Files, loader};
 use timeline_tracks::Sequence;
-use timeline_tracks::glam::{Quat, Vec3};
+use timeline_tracks::glam::{Quat, Vec2, Vec3};
 use timeline_tracks::kind::MemorySource;
 use timeline_tracks::scene::Transform;
 use timeline_tracks::stage::Run;
+use timeline_tracks::tracks::camera::{CameraDriver, CameraView};
 
 /// Loads `text`, which may name `files` and the fixtures' character as `hero.glb`.
 #[track_caller]
@@ -54,4 +57,17 @@ fn front(rotation: Quat) -> Vec3 {
 fn assert_near(found: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
     let expected = expected.into();
     assert!(found.distance(expected) <= tolerance, "found {found}, expected {expected}");
+}
+
+fn view(run: &Run) -> CameraView {
+    *run.stage().driver::<CameraDriver>().unwrap().view().unwrap()
+}
+
+/// Where a point is in a picture of 16 by 9, from −1 to 1.
+fn on_screen(view: &CameraView, point: Vec3) -> Vec2 {
+    let seen = view.rotation().inverse() * (point - view.position());
+    assert!(seen.z < 0.0, "{point} is behind the camera");
+    seen.truncate()
+        / (-seen.z * (view.lens().fov.to_radians() / 2.0).tan())
+        / Vec2::new(16.0 / 9.0, 1.0)
 }

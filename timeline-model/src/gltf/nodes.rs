@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{DMat4, Quat, Vec3};
+use serde::Deserialize;
 
 use super::accessor::Accessors;
 use super::error::{GltfError, Result, entry};
 use super::tables::{Mesh, Node, Tables};
-use crate::ModelCamera;
 use crate::matrix::decompose;
+use crate::{MeshExtent, ModelCamera};
 use timeline_pose::{Rig, Transform};
 
 /// Every node of the file, in index order, whichever scene it is in.
@@ -96,4 +97,37 @@ pub fn morph_count(mesh: &Mesh) -> usize {
         .iter()
         .map(|primitive| primitive.targets.len())
         .fold(mesh.weights.len(), usize::max)
+}
+
+/// The box around each node's mesh, from the limits that its positions state.
+pub fn extents(tables: &Tables) -> Vec<MeshExtent> {
+    let of_primitive = |primitive: &super::tables::Primitive| {
+        let accessor = tables
+            .accessors
+            .get(usize::try_from(primitive.attributes["POSITION"].as_u64()?).ok()?)?;
+        let unit = match (accessor.normalized, accessor.component_type) {
+            (true, 5120) => 127.0,
+            (true, 5121) => 255.0,
+            (true, 5122) => 32767.0,
+            (true, 5123) => 65535.0,
+            _ => 1.0,
+        };
+        let corner = |numbers| {
+            Some(Vec3::from(<[f32; 3]>::deserialize(numbers).ok()?) / unit)
+                .filter(|it| it.is_finite())
+        };
+        Some([corner(&accessor.min)?, corner(&accessor.max)?])
+    };
+    let of_mesh = |mesh: &Mesh| {
+        mesh.primitives
+            .iter()
+            .filter_map(of_primitive)
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    };
+    let meshes: Vec<_> = tables.meshes.iter().map(of_mesh).collect();
+    let of_node = |(node, entry): (usize, &Node)| {
+        let [min, max] = (*meshes.get(entry.mesh?)?)?;
+        Some(MeshExtent { node, min, max })
+    };
+    tables.nodes.iter().enumerate().filter_map(of_node).collect()
 }

@@ -129,6 +129,8 @@ pub struct Mesh {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Primitive {
+    /// In any shape, since a fault in a mesh is no reason to refuse the animations.
+    pub attributes: serde_json::Value,
     pub targets: Vec<IgnoredAny>,
     pub extras: serde_json::Value,
 }
@@ -207,6 +209,10 @@ pub struct Accessor {
     #[serde(rename = "type")]
     pub shape: Word,
     pub sparse: Option<Box<Sparse>>,
+    #[serde(default)]
+    pub min: serde_json::Value,
+    #[serde(default)]
+    pub max: serde_json::Value,
 }
 
 #[derive(Deserialize)]

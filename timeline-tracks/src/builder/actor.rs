@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Animator;
 use super::fields::{Fields, builder, setters};
-use super::values::{Data, Point, Turn};
+use super::values::{Data, Point, Turn, When, names};
 
 builder! {
     /// Something that tracks drive.
@@ -116,7 +116,42 @@ impl Camera {
         f_stop: impl Into<f64> as f64;
         /// What it stays aimed at.
         look_at: impl Into<Point> as Point;
+        /// Where its subject falls in the picture, from −1 to 1.
+        screen: [f32; 2];
+        /// Degrees about its line of sight.
+        roll: impl Into<f64> as f64;
+        /// The actor that it keeps a place beside.
+        follow = "follow", "actor": impl Into<String> as String;
+        /// That place, in the actor's frame.
+        follow_offset = "follow", "offset": impl Into<Vec3> as Vec3;
+        /// How long it lags behind that actor.
+        follow_damping = "follow", "damping": impl Into<When> as When;
+        /// What it places and aims itself to show.
+        frame: Framing;
         /// The node of its actor that carries it.
         node: impl Into<String> as String;
+    }
+}
+
+builder! {
+    /// How a camera shows its subjects.
+    Framing
+}
+
+impl Framing {
+    /// Of these actors, at the size `"close"`, `"medium"`, `"full"` or `"wide"`.
+    pub fn new(actors: impl IntoIterator<Item = impl Into<String>>, size: &str) -> Self {
+        Self::of(Fields::default().with("actor", names(actors)).with("size", size))
+    }
+
+    setters! {
+        /// Whose shoulder it looks past.
+        over: impl Into<String> as String;
+        /// Degrees round from the subject's front, or from the line to `over`.
+        angle: impl Into<f64> as f64;
+        /// Metres above the level from which it would see the subject square on.
+        height: impl Into<f64> as f64;
+        /// How long it lags behind the subject.
+        damping: impl Into<When> as When;
     }
 }

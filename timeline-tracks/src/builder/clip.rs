@@ -7,7 +7,7 @@ use super::fields::{Fields, Written, builder, setters};
 use super::key::{Key, Level};
 use super::kinds::{
     Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, Move, Other, Property,
-    Subtitle,
+    Shake, Subtitle,
 };
 use super::values::{Data, Frame, Place, Point, Rate, Text, Turn, When};
 
@@ -203,6 +203,18 @@ impl Clip<Move> {
         pace: impl Into<f64> as f64;
         /// `"path"`, `"keep"`, or the actor, mark or position to face.
         face: impl Into<Place> as Place;
+    }
+}
+
+impl Clip<Shake> {
+    /// Turns the view by up to this many degrees.
+    pub fn shake(strength: impl Into<f64>) -> Self {
+        Self::playing("strength", strength.into())
+    }
+
+    setters! {
+        /// About how often it swings in a second.
+        frequency: impl Into<f64> as f64;
     }
 }
 

@@ -41,6 +41,8 @@ kinds! {
     Other,
     /// Drives a property.
     Property,
+    /// Shakes the view.
+    Shake,
     /// A track of markers only, or a marker that tells the host.
     Signal,
     /// Shows text.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::fields::{Fields, builder, setters};
 use super::kinds::{
     Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, Move, Other,
-    Property, Signal, Subtitle,
+    Property, Shake, Signal, Subtitle,
 };
 use super::values::{Data, names};
 use super::{Clip, Key, Level, Marker};
@@ -213,6 +213,18 @@ impl Track<Move> {
     /// Takes an actor or a camera along paths.
     pub fn moves(actor: &str) -> Self {
         Self::on("move", actor)
+    }
+}
+
+impl Track<Shake> {
+    /// Shakes whichever camera is live.
+    pub fn shake() -> Self {
+        Self::typed("shake")
+    }
+
+    setters! {
+        /// The one camera that it shakes.
+        actor: impl Into<String> as String;
     }
 }
 

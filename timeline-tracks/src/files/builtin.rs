@@ -14,7 +14,7 @@ use crate::{
     tracks::attach::AttachKind,
     tracks::camera::{CameraKind, CameraSection},
     tracks::ik::IkKind,
-    tracks::{activation, control, custom, group, property, signal, subtitle},
+    tracks::{activation, control, custom, group, property, shake, signal, subtitle},
 };
 
 impl Registry {
@@ -45,6 +45,7 @@ impl Registry {
             .with_kind(signal::SignalKind)
             .with_kind(control::ControlKind)
             .with_kind(CameraKind)
+            .with_kind(shake::ShakeKind)
             .with_kind(subtitle::SubtitleKind)
             .with_kind(group::GroupKind)
             .with_kind(custom::CustomKind)

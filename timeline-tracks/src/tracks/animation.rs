@@ -34,7 +34,7 @@ pub use job::{
 };
 pub(crate) use moves::{MoveClip, MoveKind};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
-pub(crate) use output::{Action, FadeToKept, OutputPlan, Program};
+pub(crate) use output::{Action, FadeToKept, OutputPlan, Program, Recall};
 pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub(crate) use spec::{
@@ -42,7 +42,7 @@ pub(crate) use spec::{
     check_recast, find_node,
 };
 pub use spec::{find_animation, read_keys, read_mask, read_value};
-pub use timeline_model::{Expressions, Model, ModelCamera, Skin};
+pub use timeline_model::{Expressions, MeshExtent, Model, ModelCamera, Skin};
 pub use timeline_pose::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
     ClipBuilder, ClipError, Interpolation, Keys, Mask, RotationKey, Unmatched,

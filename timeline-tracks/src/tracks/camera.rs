@@ -19,22 +19,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aim;
 mod blend;
+mod body;
 mod cuts;
 mod driver;
+mod framing;
 mod kind;
 mod lens;
+mod mount;
 mod section;
+mod set;
 mod shot;
 mod view;
 
 use std::sync::Arc;
 
 pub use driver::CameraDriver;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 pub(crate) use kind::CameraKind;
 pub use lens::Lens;
-pub(crate) use section::CameraSection;
+use mount::Mount;
+pub(crate) use section::{CameraSection, warn_of_overridden};
+pub(crate) use set::BoundModel;
 pub use shot::CameraClip;
 use timeline_core::OutputKind;
 pub use view::CameraView;
@@ -44,6 +51,12 @@ use crate::scene::Rig;
 /// The kind of output that gives the view. It has no target: each clip names its own actor.
 pub const OUTPUT: OutputKind = OutputKind::new("camera").faded();
 
+/// The shape of picture that shots are composed for, unless a sequence says otherwise.
+const ASPECT: f32 = 16.0 / 9.0;
+
+/// The property that turns a camera about its line of sight, in degrees.
+pub(crate) const ROLL: &str = "roll";
+
 /// What makes an actor a camera. It is an [attachment](crate::kind::ActorAsset::attachment) of
 /// every actor that has a `camera` key or that a camera clip names.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +65,12 @@ pub struct Camera {
     /// The node that carries the lens, in place of the actor itself.
     node: Option<NodeName>,
     look_at: Option<Aim>,
+    /// What places it, in place of its actor.
+    mount: Option<Mount>,
+    /// Where its subject falls in the picture.
+    screen: Option<Vec2>,
+    /// The width over the height of the picture that it is composed for.
+    aspect: f32,
     /// The properties by which its model's animations key `fov`, `near` and `far`.
     keyed: [Option<String>; 3],
 }
@@ -59,7 +78,15 @@ pub struct Camera {
 impl Camera {
     /// A camera at its actor's placement, looking down −Z.
     pub fn new(lens: Lens) -> Self {
-        Self { lens, node: None, look_at: None, keyed: Default::default() }
+        Self {
+            lens,
+            node: None,
+            look_at: None,
+            mount: None,
+            screen: None,
+            aspect: ASPECT,
+            keyed: Default::default(),
+        }
     }
 
     /// The lens as declared. The actor's properties of the same names take its place.
@@ -72,6 +99,8 @@ impl Camera {
 #[derive(Clone, Debug)]
 enum Aim {
     Point(Vec3),
+    /// In the frame of the sequence's origin.
+    Mark(Vec3),
     Actor {
         name: Arc<str>,
         node: Option<NodeName>,

@@ -26,7 +26,8 @@ use subject::{Subject, declare_own};
 use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
 
 use super::animation::{AnimationTrack, KeysPlacement, Placement};
-use crate::document::{KeySpec, Problem, Value};
+use super::camera::{Camera, ROLL, warn_of_overridden};
+use crate::document::{KeySpec, Problem, Value, is_keyword};
 use crate::kind::{
     ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome, ResolvedClip,
     TrackDraft, TrackKind,
@@ -131,6 +132,12 @@ impl TrackKind for PropertyTrackKind {
         clips: Vec<ResolvedClip<Content>>,
     ) -> Outcome<Track> {
         let actor = load.actor(track.spec.actor(), &track.at("actor"))?;
+        let keyed = ["position", "rotation"]
+            .map(|it| is_keyword(&track.spec.property, it) && !track.is_muted());
+        warn_of_overridden(load, &actor, keyed, &track.at("property"));
+        if track.spec.property == ROLL && actor.attachment::<Camera>().is_some() {
+            load.declare_property(&actor, ROLL, 0.0, &track.at("property"))?;
+        }
         let subject = Subject::find(load, &actor, &track.spec.property, &track.at("property"))?;
         let mut played = Vec::with_capacity(clips.len());
         for clip in &clips {

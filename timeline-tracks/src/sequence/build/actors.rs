@@ -12,7 +12,7 @@ use crate::{
     document::{KeyPath, MapOr, Problem, Rotation, Scale, Value, keys_of, normalize, quote},
     kind::{ActorAsset, Load, Origin, Outcome, Registry, Reported},
     scene::{Rig, RigError, Transform},
-    tracks::animation::Model,
+    tracks::{animation::Model, camera::BoundModel},
 };
 
 /// Each actor's name, and where and how it is written.
@@ -97,6 +97,7 @@ fn actor(
         transform(place.position, spec.rotation.or(place.rotation), spec.scale.as_ref());
     data.active = spec.active.unwrap_or(true);
     data.external = spec.external.unwrap_or(false);
+    bound.iter().for_each(|model| data.attachments.add(Arc::new(BoundModel(model.clone()))));
     // A stand-in still supplies the animations that the sequence was made with.
     if let Some(model) = model.or(bound) {
         data.attachments.add(model);

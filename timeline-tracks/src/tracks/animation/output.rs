@@ -20,6 +20,7 @@ use std::fmt;
 use fearless_simd::Level;
 use links::Links;
 use origins::{ByName, Origins};
+pub(crate) use placing::Recall;
 use plan::Shared;
 pub(crate) use plan::{FadeToKept, OutputPlan};
 use posing::{ActorPlan, Posing};

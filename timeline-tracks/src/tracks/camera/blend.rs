@@ -1,7 +1,8 @@
 //! Where the view is and how it is turned, part of the way from one camera to another.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
+use super::aim::facing;
 use crate::scene::{ActorId, rotation};
 use crate::tracks::past::arcs::{Arcs, Site};
 
@@ -13,6 +14,8 @@ const CLEARANCE: f32 = 0.025;
 pub(super) struct Viewpoint {
     pub position: Vec3,
     pub rotation: Quat,
+    /// The degrees of `rotation` that are a turn about the line of sight which was asked for.
+    pub roll: f32,
     pub subject: Option<Subject>,
 }
 
@@ -23,19 +26,28 @@ pub(super) struct Subject {
     pub point: Vec3,
     /// The actor that the point is on.
     pub actor: Option<ActorId>,
+    /// Where it falls in the picture, in halves of the picture's height.
+    pub screen: Vec2,
 }
 
 impl Viewpoint {
     /// Goes `amount` of the way to `other`. The view stays level if both are, and stays on a
-    /// subject that they share.
-    pub(super) fn mix(&self, other: &Self, amount: f32, arcs: (&mut Arcs, Site)) -> Self {
+    /// subject that they share, where they have it in a picture of this `spread`.
+    pub(super) fn mix(
+        &self,
+        other: &Self,
+        amount: f32,
+        spread: f32,
+        arcs: (&mut Arcs, Site),
+    ) -> Self {
         if amount <= 0.0 {
             return *self;
         }
         let position = self.position + (other.position - self.position) * amount;
         let panned = pan_and_tilt(self.rotation, other.rotation, amount, Some(arcs));
+        let roll = self.roll + (other.roll - self.roll) * amount;
         let Some((from, to)) = self.subject.zip(other.subject) else {
-            return Self { position, rotation: panned, subject: None };
+            return Self { position, rotation: panned, roll, subject: None };
         };
         let actor = from.actor.filter(|_| from.actor == to.actor);
         let sights = [from.point - self.position, to.point - other.position];
@@ -44,20 +56,11 @@ impl Viewpoint {
         let shared = if actor.is_some() { 1.0 } else { fading((apart - 0.2) / 0.4) };
         let point = from.point + (to.point - from.point) * amount;
         let position = position - swerve(sights, amount) * shared;
-        let aimed = facing(point - position, panned).unwrap_or(panned);
-        let subject = Some(Subject { point, actor });
-        Self { position, rotation: pan_and_tilt(panned, aimed, shared, None), subject }
+        let screen = from.screen + (to.screen - from.screen) * amount;
+        let aimed = facing(point - position, screen * spread, roll, panned).unwrap_or(panned);
+        let subject = Some(Subject { point, actor, screen });
+        Self { position, rotation: pan_and_tilt(panned, aimed, shared, None), roll, subject }
     }
-}
-
-/// The rotation that points −Z along `direction` with no roll. Straight up or down, it keeps the
-/// heading of `own`.
-pub(super) fn facing(direction: Vec3, own: Quat) -> Option<Quat> {
-    let [x, y, z] = direction.to_array().map(f64::from);
-    let level = libm::hypot(x, z);
-    let yaw = if level > 0.0 { libm::atan2(-x, -z) } else { rotation::yaw(own) };
-    let angles = [libm::atan2(y, level), yaw, 0.0].map(f64::to_degrees);
-    (direction.is_finite() && direction != Vec3::ZERO).then(|| rotation::from_euler_degrees(angles))
 }
 
 /// Blends the turns about Y apart from the tilts, as a tripod's head does. One arc between two

@@ -8,6 +8,7 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, Director, OutputKind, Time, Timeline, Track, UpdateMode};
 
 use super::cuts::Cuts;
+use super::set::{Notes, Set};
 use super::shot::Shot;
 use super::{Camera, CameraView, OUTPUT};
 use crate::document::{Map, Value};
@@ -26,6 +27,8 @@ pub struct CameraDriver {
     /// By player index.
     crews: Vec<Option<Crew>>,
     players_met: u64,
+    /// By player index.
+    notes: Vec<Notes>,
 }
 
 /// What is kept for one player that has a camera output.
@@ -83,7 +86,11 @@ impl OutputDriver for CameraDriver {
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.view = None;
+        let (mut notes, mut shake) = (std::mem::take(&mut self.notes), glam::Vec3::ZERO);
         for (player, output) in step.outputs() {
+            notes.resize_with(notes.len().max(player.id().index() + 1), Notes::default);
+            let set = &mut Set { scene, step, player, notes: &mut notes[player.id().index()] };
+            shake = set.shake(None);
             let (beneath, crew) = (self.view, self.crew(player));
             match player.director() {
                 Some(director) => {
@@ -97,7 +104,7 @@ impl OutputDriver for CameraDriver {
                 }
                 None => crew.blends.arcs.clear(),
             }
-            let mut view = crew.view_over(beneath, output, scene);
+            let mut view = crew.view_over(beneath, output, set);
             if let Some(director) = player
                 .director()
                 .filter(|_| crew.blends.has_missed_the_start() && crew.blends.arcs.has_any())
@@ -106,10 +113,11 @@ impl OutputDriver for CameraDriver {
                 crew.blends.catch_up(director, step.replay(scene, player, true), |replay| {
                     Some(&replay.driver::<Self>()?.crews.iter().flatten().next()?.blends)
                 });
-                view = crew.view_over(beneath, output, scene);
+                view = crew.view_over(beneath, output, set);
             }
             self.view = view;
         }
+        (self.view, self.notes) = (self.view.map(|view| view.shaken(shake)), notes);
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
@@ -134,6 +142,7 @@ impl OutputDriver for CameraDriver {
     }
 
     fn reload(&mut self, scene: &Scene, _: &Player, new: &Player) {
+        self.notes.get_mut(new.id().index()).map(std::mem::take);
         match self.crews.get_mut(new.id().index()) {
             Some(Some(crew)) if crew.player == new.id() => *crew = Crew::new(new, crew.first_shot),
             _ => self.begin(scene, new),
@@ -148,6 +157,7 @@ impl OutputDriver for CameraDriver {
     }
 
     fn forget(&mut self, player: &Player) {
+        self.notes.get_mut(player.id().index()).map(std::mem::take);
         if let Some(timeline) = player.director().and_then(Director::timeline) {
             for crew in self.crews.iter_mut().flatten() {
                 crew.cuts.take_if(|cuts| cuts.is_of(timeline));
@@ -194,9 +204,9 @@ impl Crew {
         &mut self,
         beneath: Option<CameraView>,
         output: OutputRef,
-        scene: &Scene,
+        set: &mut Set,
     ) -> Option<CameraView> {
-        match (beneath, self.view(output, scene)) {
+        match (beneath, self.view(output, set)) {
             (Some(beneath), Some(view)) => {
                 Some(beneath.under(view, (&mut self.blends.arcs, Site::default())))
             }
@@ -204,7 +214,7 @@ impl Crew {
         }
     }
 
-    fn view(&mut self, output: OutputRef, scene: &Scene) -> Option<CameraView> {
+    fn view(&mut self, output: OutputRef, set: &mut Set) -> Option<CameraView> {
         let root = output.source()?.0.behaviour::<TimelineRoot>();
         if let Some(timeline) = root.map(TimelineRoot::timeline)
             && !self.cuts.as_ref().is_some_and(|cuts| cuts.is_of(timeline))
@@ -212,7 +222,7 @@ impl Crew {
             self.cuts = Some(Cuts::new(timeline));
         }
         let view = Branch::of(output, |top| {
-            blend(top, (&self.cameras, scene), (&mut self.blends.arcs, Site::default()))
+            blend(top, (&self.cameras, set), (&mut self.blends.arcs, Site::default()))
         })??;
         let mut view = view.scaled(output.evaluated_weight().gain().min(1.0));
         let cuts = root.zip(self.cuts.as_ref()).map(|(root, cuts)| cuts.count(root.moment()));
@@ -224,16 +234,16 @@ impl Crew {
 /// The view under a branch. `cameras` are those that the outermost sequence declares.
 fn blend(
     branch: Branch,
-    (cameras, scene): (&HashMap<ActorId, Shot>, &Scene),
+    (cameras, set): (&HashMap<ActorId, Shot>, &mut Set),
     (arcs, site): (&mut Arcs, Site),
 ) -> Option<CameraView> {
     if let Some(shot) = branch.node().behaviour::<Shot>() {
-        return shot.view(cameras.get(&shot.actor?), scene);
+        return shot.view(cameras.get(&shot.actor?), set);
     }
     let (is_layered, mut so_far) = (branch.node().blend() == Blend::Layers, None::<CameraView>);
     for input in branch.inputs() {
         let site = site.then(input.input_port());
-        let Some(view) = blend(input, (cameras, scene), (arcs, site)) else { continue };
+        let Some(view) = blend(input, (cameras, set), (arcs, site)) else { continue };
         let view = view.scaled(input.weight());
         so_far = Some(match (so_far, is_layered) {
             (Some(beneath), true) => beneath.under(view.saturated(), (arcs, site)),

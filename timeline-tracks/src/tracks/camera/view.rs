@@ -3,9 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::Lens;
+use super::aim::spread;
 use super::blend::Viewpoint;
 use crate::document::Value;
-use crate::scene::{ActorId, Scene, Transform};
+use crate::scene::{ActorId, Scene, Transform, rotation};
 use crate::tracks::past::arcs::{Arcs, Site};
 
 /// What the active cameras see together.
@@ -18,11 +19,13 @@ pub struct CameraView {
     /// The part of `weight` that is `actor`'s.
     lead: f32,
     pub(super) shot: u64,
+    /// Degrees about its own X, Y and Z, which are added once the blend has been aimed.
+    pub(super) shake: Vec3,
 }
 
 impl CameraView {
     pub(super) fn new(actor: ActorId, viewpoint: Viewpoint, lens: Lens) -> Self {
-        Self { actor, viewpoint, lens, weight: 1.0, lead: 1.0, shot: 0 }
+        Self { actor, viewpoint, lens, weight: 1.0, lead: 1.0, shot: 0, shake: Vec3::ZERO }
     }
 
     /// The camera with the largest share. Of equal ones it is the later.
@@ -79,9 +82,11 @@ impl CameraView {
         let mixed = if amount >= 1.0 {
             later
         } else {
+            let lens = self.lens.mix(later.lens, amount);
             Self {
-                viewpoint: self.viewpoint.mix(&later.viewpoint, amount, arcs),
-                lens: self.lens.mix(later.lens, amount),
+                viewpoint: self.viewpoint.mix(&later.viewpoint, amount, spread(lens.fov), arcs),
+                lens,
+                shake: self.shake + (later.shake - self.shake) * amount,
                 ..self
             }
         };
@@ -93,6 +98,16 @@ impl CameraView {
         let both = self.scaled(1.0 - later.weight).plus(later, arcs);
         // In this form it is exactly 1 when either side is.
         Self { weight: 1.0 - (1.0 - self.weight) * (1.0 - later.weight), ..both }
+    }
+
+    /// Turns the view by its own shake and by that of whichever camera is live.
+    pub(super) fn shaken(mut self, live: Vec3) -> Self {
+        let angles = std::mem::take(&mut self.shake) + live;
+        if angles != Vec3::ZERO {
+            let turn = rotation::from_euler_degrees(angles.as_dvec3().to_array());
+            self.viewpoint.rotation = rotation::multiply(self.viewpoint.rotation, turn);
+        }
+        self
     }
 
     /// Holds the weight to 1.

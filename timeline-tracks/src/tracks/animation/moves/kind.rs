@@ -17,7 +17,7 @@ use crate::kind::{
 use crate::scene::{Pose, Transform};
 use crate::tracks::animation::spec::note_played;
 use crate::tracks::animation::{AnimationTrack, find_animation, find_node};
-use crate::tracks::camera::Camera;
+use crate::tracks::camera::{Camera, warn_of_overridden};
 
 /// How long a gait takes to fade in or out.
 const GAIT_FADE: Time = Time::from_millis(250);
@@ -143,6 +143,7 @@ impl TrackKind for MoveKind {
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let is_camera = actor.attachment::<Camera>().is_some();
+        warn_of_overridden(load, &actor, [!track.is_muted(), false], &track.at("actor"));
         // Each clip as it is written, for its times, its eases and its condition.
         let timed: Vec<Clip> = clips.iter().map(ResolvedClip::playing_nothing).collect();
         let walks_on = |next: usize| {

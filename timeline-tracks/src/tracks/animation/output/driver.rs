@@ -5,12 +5,13 @@ use timeline_core::{OutputKind, PlayableGraph, Time};
 
 use super::links::{Links, PlayerPlans};
 use super::origins::OriginsOf;
+use super::placing::Recall;
 use super::plan::OutputPlan;
 use super::posing::Posing;
 use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
-use crate::scene::{ActorId, Scene};
+use crate::scene::{Actor, ActorId, Scene, Transform};
 
 impl AnimationDriver {
     /// Whether something moves one of a player's actors by steps of its own. The base placement
@@ -24,6 +25,20 @@ impl AnimationDriver {
         let mut layers =
             own.plans.clone().flat_map(|it| &actors[plans[it as usize].actor.index()].layers);
         layers.any(|&place| plans[place as usize].sums_motion())
+    }
+
+    /// Where the sequences on an actor had it when their playheads had `ago` left to run. It leaves
+    /// out whatever else moves the actor, such as an attachment.
+    pub(crate) fn placement_ago(
+        &self,
+        (id, actor): (ActorId, &Actor),
+        ago: Time,
+        recall: &mut Recall,
+    ) -> Transform {
+        let placings = self.plans_on(id).filter_map(|(_, plan)| plan.placing.as_ref()).enumerate();
+        placings.fold(actor.base_placement(), |beneath, (layer, placing)| {
+            placing.recall(beneath, ago, None, recall.for_layer(layer, actor))
+        })
     }
 
     /// The plans that posed an actor in the last step, lowest first, each with its player.

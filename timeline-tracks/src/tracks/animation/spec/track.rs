@@ -16,6 +16,7 @@ use crate::kind::{
     ResolvedClip, TrackDraft, TrackKind,
 };
 use crate::tracks::animation::{AnimationClip, AnimationTrack, Layer, Mask, PlacedClip, Placement};
+use crate::tracks::camera::warn_of_overridden;
 
 /// The `animation` type of track.
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,6 +138,19 @@ impl TrackKind for AnimationKind {
         let (asset, ()) = (asset?, checked_root?);
         let arranged = track.arrange(load, played.into_iter().collect::<Outcome<Vec<_>>>()?)?;
         let sources: Vec<&AnimationClip> = clips.iter().map(|clip| &*clip.source().0).collect();
+        for clip in
+            clips.iter().filter(|clip| clip.source().0.keys_placement() && !track.is_muted())
+        {
+            let [position, rotation, _] =
+                clip.source().0.bind_leniently(actor.rig()).drives_placement(actor.rig());
+            // A dolly's animation may well key both.
+            warn_of_overridden(
+                load,
+                &actor,
+                [position, rotation && !position],
+                &clip.at("animation"),
+            );
+        }
         let steps = footsteps(
             load,
             &arranged,

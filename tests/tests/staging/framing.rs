@@ -1,0 +1,143 @@
+//! A camera that places and aims itself by its subject's own body.
+
+use timeline_tracks::Sequence;
+use timeline_tracks::glam::Vec3;
+use timeline_tracks::stage::Run;
+
+use crate::{assert_near, in_corpus, on_screen, placement, run_at, view, with_hero};
+
+fn framing(actors: &str, frame: &str) -> String {
+    format!(
+        "actors: {{ {actors}, cam: {{ camera: {{ fov: 35, frame: {{ {frame} }} }} }} }}
+tracks: [{{ type: camera, clips: [{{ actor: cam, duration: 2 }}] }}]"
+    )
+}
+
+/// How far up the picture a height of an actor's own is.
+fn height_on_screen(run: &Run, actor: &str, y: f32) -> f32 {
+    on_screen(&view(run), placement(run, actor).transform_point(Vec3::Y * y)).y
+}
+
+#[test]
+fn each_size_shows_its_part_of_the_body_at_any_scale_and_heading() {
+    // The character's hips are at 0.98 m, its head joint at 1.57 m and its crown at 1.8 m.
+    for (size, shown, cut) in
+        [("close", 1.45, 1.25), ("medium", 1.05, 0.85), ("full", 0.0, -0.4), ("wide", -0.7, -1.5)]
+    {
+        for scale in [0.01, 1.0, 30.0] {
+            let actor = format!(
+                "a: {{ model: hero.glb, scale: {scale}, position: [3, 2, 1], rotation: [0, 90, 0] }}"
+            );
+            let run =
+                run_at(&with_hero(&framing(&actor, &format!("actor: a, size: {size}")), &[]), 1.0);
+            let [top, shown, cut] = [1.8, shown, cut].map(|y| height_on_screen(&run, "a", y));
+            assert!(
+                top < 0.9 && shown > -1.0 && cut < -1.0,
+                "{size} at {scale}: {top}, {shown}, {cut}"
+            );
+            assert_near(view(&run).rotation() * Vec3::Z, Vec3::X, 0.05);
+        }
+    }
+}
+
+#[test]
+fn angle_goes_round_to_the_subjects_left_and_height_looks_down() {
+    let run = run_at(
+        &with_hero(&framing("a: { model: hero.glb }", "actor: a, angle: 90, height: 0.5"), &[]),
+        1.0,
+    );
+    let back = view(&run).rotation() * Vec3::Z;
+    assert!(back.x > 0.9 && back.y > 0.2 && back.z.abs() < 1e-3, "{back}");
+}
+
+const PAIR: &str = "a: { model: hero.glb, position: [-0.7, 0, 0], rotation: [0, 90, 0] }, b: { model: hero.glb, position: [0.7, 0, 0], rotation: [0, -90, 0] }";
+
+fn head(run: &Run, actor: &str, above: f32) -> Vec3 {
+    let actor = run.stage().actor(actor).unwrap();
+    actor.world_position(actor.rig().find_node_or_role("head").unwrap()) + Vec3::Y * above
+}
+
+/// Checks that a ball of `radius` round the head of `over` leaves the subject's own clear, and shows at the side.
+#[track_caller]
+fn assert_clear(sequence: &Sequence, [subject, over]: [(&str, f32); 2]) {
+    let run = run_at(sequence, 1.0);
+    let (view, [seen, near]) =
+        (view(&run), [subject, over].map(|(actor, radius)| head(&run, actor, radius)));
+    let radii = (subject.1 / seen.distance(view.position())).asin()
+        + (over.1 / near.distance(view.position())).asin();
+    assert!(
+        (seen - view.position()).angle_between(near - view.position()) > radii,
+        "{over:?} hides {subject:?}"
+    );
+    assert!(near.distance(view.position()) < seen.distance(view.position()));
+    assert!(on_screen(&view, seen).abs().max_element() < 0.8);
+    let edge = near + view.rotation() * Vec3::X * over.1 * on_screen(&view, seen).x.signum();
+    assert!(on_screen(&view, edge).x.abs() < 1.0, "{over:?} is out of the picture");
+}
+
+#[test]
+fn a_shot_over_a_shoulder_is_clear_and_its_reverse_keeps_to_the_same_side() {
+    for size in ["close", "medium", "full"] {
+        for (subject, over, more) in [("a", "b", ""), ("b", "a", ""), ("b", "a", ", angle: 1")] {
+            let sequence = with_hero(
+                &framing(PAIR, &format!("actor: {subject}, over: {over}, size: {size}{more}")),
+                &[],
+            );
+            assert_clear(&sequence, [(subject, 0.12), (over, 0.12)]);
+            assert!(view(&run_at(&sequence, 1.0)).position().z > 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_list_is_all_in_the_picture_with_the_first_on_the_left() {
+    for size in ["close", "full"] {
+        let run =
+            run_at(&with_hero(&framing(PAIR, &format!("actor: [a, b], size: {size}")), &[]), 1.0);
+        let [a, b] = ["a", "b"].map(|actor| on_screen(&view(&run), head(&run, actor, 0.12)));
+        assert!(
+            -0.9 < a.x && a.x < -0.2 && (a.x + b.x).abs() < 0.01 && a.y.abs() < 0.9,
+            "{a}, {b}"
+        );
+    }
+}
+
+#[test]
+fn a_close_shot_goes_with_a_bow() {
+    let bow = "animations: { bow: { channels: [{ node: spine, property: rotation, keys: [{ time: 0, value: [70, 0, 0] }] }] } }\n";
+    let run = run_at(
+        &with_hero(
+            &(bow.to_owned()
+                + &framing("a: { model: hero.glb, animator: bow }", "actor: a, size: close")),
+            &[],
+        ),
+        1.0,
+    );
+    assert!(on_screen(&view(&run), head(&run, "a", 0.0)).abs().max_element() < 0.6);
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
+fn a_close_shot_fits_a_huge_head_and_a_small_one_alike() {
+    // The heights of each head's joint and of its crown, from the meshes.
+    for (model, joint, crown) in [("Knight.glb", 1.24, 2.46), ("mannequiny-0.3.0.glb", 1.6, 1.8)] {
+        let run = run_at(
+            &in_corpus(&framing(&format!("a: {{ model: {model} }}"), "actor: a, size: close")),
+            1.0,
+        );
+        let [joint, crown] = [joint, crown].map(|y| height_on_screen(&run, "a", y));
+        assert!(
+            joint > -0.9 && (0.55..0.95).contains(&crown) && crown - joint > 0.75,
+            "{model}: {joint} to {crown}"
+        );
+    }
+    let pair = "a: { model: Knight.glb, position: [-1, 0, 0], rotation: [0, 90, 0] }, b: { model: mannequiny-0.3.0.glb, position: [1, 0, 0], rotation: [0, -90, 0] }";
+    assert_clear(
+        &in_corpus(&framing(pair, "actor: b, over: a, size: close")),
+        [("b", 0.12), ("a", 0.6)],
+    );
+    assert_clear(
+        &in_corpus(&framing(pair, "actor: a, over: b, size: close")),
+        [("a", 0.6), ("b", 0.12)],
+    );
+}
