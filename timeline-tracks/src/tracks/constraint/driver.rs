@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
-use timeline_core::{Director, OutputKind, Time, Track, UpdateMode};
+use timeline_core::{Director, OutputKind, Time, Timeline, Track, UpdateMode};
 
 use super::OUTPUT;
 use super::jobs::Jobs;
@@ -26,6 +26,38 @@ pub struct ConstraintDriver {
 struct Past {
     drops: Option<Drops>,
     blends: Blends,
+    /// The variant of its timeline that they are for, if that has conditions.
+    variant: Option<Timeline>,
+}
+
+fn grip(track: &Track) -> Option<Grip> {
+    match track.asset_as::<ConstraintTrack>()? {
+        it if it.moves_actor => it.holds.then_some(Grip::Actor),
+        it => Some(Grip::Joints { keeps: it.keeps }),
+    }
+}
+
+fn moves_actor(track: &Track) -> bool {
+    track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor)
+}
+
+impl Past {
+    /// The variant that the director has gone over to, if it has.
+    fn new_variant<'a>(&self, director: &'a Director) -> Option<&'a Timeline> {
+        director.timeline().filter(|now| self.variant.as_ref().is_some_and(|last| !last.is(now)))
+    }
+
+    /// The drops of the director's variant, with what is known of them.
+    fn drops_for(&self, director: &Director) -> Option<Drops> {
+        Some(self.drops.iter().fold(Drops::of(director, grip)?, Drops::following))
+    }
+
+    fn follow(&mut self, director: &Director) {
+        if let Some(now) = self.new_variant(director) {
+            (self.drops, self.variant) = (self.drops_for(director), Some(now.clone()));
+            self.blends.switch_to(now, moves_actor);
+        }
+    }
 }
 
 /// Each player that has constraints, once.
@@ -75,6 +107,7 @@ impl OutputDriver for ConstraintDriver {
             );
         }
         self.each_past(step, |past, _, player, director| {
+            past.follow(director);
             if let Some(drops) = &mut past.drops {
                 drops.catch_up(
                     director,
@@ -90,7 +123,7 @@ impl OutputDriver for ConstraintDriver {
         if scene.has_stale_poses() {
             return;
         }
-        self.each_past(step, |Past { drops, blends }, jobs, player, director| {
+        self.each_past(step, |Past { drops, blends, .. }, jobs, player, director| {
             if let Some(drops) = drops {
                 drops.watch(director, |clip| jobs.held_by(player.id(), clip), scene);
             }
@@ -116,7 +149,7 @@ impl OutputDriver for ConstraintDriver {
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let cuts = players(now).filter_map(|player| {
-            let (Past { drops, blends }, director) =
+            let (Past { drops, blends, .. }, director) =
                 self.pasts.get(&player.id()).zip(player.director())?;
             let drop = drops.as_ref().and_then(|drops| drops.next_cut(director));
             Some((
@@ -135,20 +168,27 @@ impl OutputDriver for ConstraintDriver {
         let Some((director, timeline)) = director.and_then(|it| Some((it, it.timeline()?))) else {
             return;
         };
-        let grip = |track: &Track| match track.asset_as::<ConstraintTrack>()? {
-            it if it.moves_actor => it.holds.then_some(Grip::Actor),
-            it => Some(Grip::Joints { keeps: it.keeps }),
+        let variant = director.has_conditions().then(|| timeline.clone());
+        let past = Past {
+            drops: Drops::of(director, grip),
+            blends: Blends::new(timeline, moves_actor),
+            variant,
         };
-        let moves =
-            |track: &Track| track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor);
-        let past = Past { drops: Drops::of(director, grip), blends: Blends::new(timeline, moves) };
         self.pasts.insert(player.id(), past);
     }
 
     /// The list of drops, or while a blend is under way `{ drops, blends }`.
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
         let past = self.pasts.get(&player.id())?;
-        let drops = past.drops.as_ref().and_then(|drops| drops.save(player.graph()));
+        let switched = player
+            .director()
+            .filter(|it| past.new_variant(it).is_some())
+            .map(|it| past.drops_for(it));
+        let drops = switched
+            .as_ref()
+            .unwrap_or(&past.drops)
+            .as_ref()
+            .and_then(|drops| drops.save(player.graph()));
         match past.blends.save() {
             Some(blends) => Some(serde_json::json!({ "drops": drops, "blends": blends })),
             None => drops,
@@ -156,7 +196,9 @@ impl OutputDriver for ConstraintDriver {
     }
 
     fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        if let Some(Past { drops, blends }) = self.pasts.get_mut(&player.id()) {
+        if let Some((past, director)) = self.pasts.get_mut(&player.id()).zip(player.director()) {
+            past.follow(director);
+            let Past { drops, blends, .. } = past;
             drops
                 .iter_mut()
                 .for_each(|it| it.restore(player.graph(), saved.get("drops").unwrap_or(saved)));

@@ -81,7 +81,7 @@ impl Drops {
     /// For the tracks that have a `grip`. `None` if the director never lets go of anything before its end.
     pub fn of(director: &Director, grip: fn(&Track) -> Option<Grip>) -> Option<Self> {
         let (timeline, mut drops) = (director.timeline()?, Vec::new());
-        for (span, hold) in grips::holds(director.graph(), director.root(), grip) {
+        for (span, hold) in grips::holds(director.graph(), (director.root(), timeline), grip) {
             let is_drop = |exit: &Exit| {
                 exit.at < timeline.length() && (hold.drops_at_the_end || !exit.is_at_the_end())
             };
@@ -106,6 +106,20 @@ impl Drops {
             listed: None,
             lying: Vec::with_capacity(count),
         })
+    }
+
+    /// Takes over what was seen of the drops that another variant of the timeline has too.
+    pub fn following(mut self, old: &Self) -> Self {
+        for drop in &mut self.drops {
+            let same_time = &old.drops[old.drops.partition_point(|it| it.exit.at < drop.exit.at)..];
+            let mut same_time = same_time.iter().take_while(|it| it.exit.at == drop.exit.at);
+            if let Some(same) = same_time.find(|it| {
+                (it.clip, it.slot, &it.exit.span) == (drop.clip, drop.slot, &drop.exit.span)
+            }) {
+                (drop.coming, drop.known) = (same.coming, same.known);
+            }
+        }
+        Self { last_clock: old.last_clock, last: old.last, ..self }
     }
 
     /// How long the clock may run before the next evaluation that must be seen.

@@ -1,7 +1,7 @@
 //! What tracks with `on_finish: keep` leave behind: at a release, and when the playhead leaves a
 //! nested timeline's clip. It is found from the timeline and the route, so it can be sought.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use timeline_core::timeline::{ActiveClip, Moment, TimelineRoot};
@@ -167,11 +167,13 @@ impl<V: KeptValue> KeptCache<V> {
     /// Lets go of the timelines in a graph.
     pub fn forget(&mut self, graph: &PlayableGraph) {
         if !self.0.is_empty() {
+            let mut families = HashSet::new();
             for root in
                 graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok())
             {
-                self.0.remove(&address(root.timeline()));
+                families.insert(root.timeline().family());
             }
+            self.0.retain(|_, table| !families.contains(&table.timeline.family()));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{Playable, PlayableGraph, Time, Track};
+use timeline_core::{Playable, PlayableGraph, Time, Timeline, Track};
 
 use crate::kind::KeepOnFinish;
 use crate::tracks::past::kept::fade_start;
@@ -40,15 +40,16 @@ impl Hold {
     }
 }
 
-/// Each hold under a timeline's node, with its span on that timeline.
+/// Each hold under a timeline's node, with its span on that timeline. The node itself learns that
+/// another variant plays only when it is next evaluated.
 pub(super) fn holds(
     graph: &PlayableGraph,
-    node: Playable,
+    (node, timeline): (Playable, &Timeline),
     grip: fn(&Track) -> Option<Grip>,
 ) -> Vec<(Range<Time>, Hold)> {
     let Ok(root) = graph.behaviour::<TimelineRoot>(node) else { return Vec::new() };
     let mut found = Vec::new();
-    for (index, track) in root.timeline().tracks().iter().enumerate() {
+    for (index, track) in timeline.tracks().iter().enumerate().filter(|it| !it.1.is_muted()) {
         let keeps_all = track.asset_as::<KeepOnFinish>().is_some();
         for (place, clip) in track.clips().iter().enumerate() {
             let Some(playable) = root.clip(index, place) else { continue };
@@ -57,7 +58,9 @@ pub(super) fn holds(
                 let drops_at_the_end = grip == Grip::Actor && !clip.blends_out();
                 let hold = Hold { clip: playable, grip, drops_at_the_end, is_nested: false };
                 found.push((clip.active_span(), hold));
-            } else if clip.asset().as_timeline().is_some() {
+            } else if let Some(child) =
+                clip.asset().as_timeline().filter(|_| !clip.active_span().is_empty())
+            {
                 let (room, fade) =
                     (MOST_NESTED_SPANS.saturating_sub(found.len()), fade_start(clip));
                 let nested = |(mut span, mut hold): (Range<Time>, Hold)| {
@@ -70,7 +73,9 @@ pub(super) fn holds(
                     }
                     (span, hold)
                 };
-                found.extend(through(clip, &holds(graph, playable, grip)).take(room).map(nested));
+                found.extend(
+                    through(clip, &holds(graph, (playable, child), grip)).take(room).map(nested),
+                );
             }
         }
     }
