@@ -1,6 +1,7 @@
 //! The figures of a run's actors, made once and posed for each picture.
 
 mod figure;
+mod lamp;
 mod setting;
 mod stand_in;
 
@@ -19,6 +20,7 @@ use timeline_tracks::{
     scene::{ActorId, PropertyValue},
     stage::Run,
     tracks::camera::{Camera, CameraDriver},
+    tracks::light::Light,
 };
 
 use crate::{Bounds, Caption, Picture, Shading, Style, Viewpoint, lanes, picture::SceneLights};
@@ -40,6 +42,7 @@ const STAND_IN_COLOURS: [Vec3; 6] = [
 pub struct Cast {
     style: Style,
     members: Vec<Member>,
+    lamps: Vec<(ActorId, Arc<Light>)>,
     /// By the address of the model, which is held so that no other can take that address.
     models: HashMap<usize, Decoded>,
     /// The hidden actor that has the sequence's own properties.
@@ -85,6 +88,12 @@ impl Cast {
 
         self.members.clear();
         let mut placed = Vec::new();
+        self.lamps =
+            actors.iter().filter_map(|(id, actor)| Some((*id, actor.attachment()?))).collect();
+        let lamps = actors.iter().filter_map(|(_, actor)| {
+            Some(lamp::shining(&*actor.attachment()?, &actor.instantiate()))
+        });
+        let lamps: Vec<_> = lamps.collect();
         for (id, actor) in actors {
             let model = model_of(actor);
             let decoded =
@@ -92,10 +101,11 @@ impl Cast {
             let is_lens = actor.attachment::<Camera>().is_some()
                 && (model.as_ref().is_some_and(|it| it.skins().is_empty())
                     || actor.rig().nodes().len() <= 1);
+            let is_lamp = actor.attachment::<Light>().is_some() && actor.rig().nodes().is_empty();
             let colour = STAND_IN_COLOURS[self.members.len() % STAND_IN_COLOURS.len()];
             let (figure, stand_in) = match decoded {
                 Some(figure) => (figure, None),
-                None if is_lens => continue,
+                None if is_lens || is_lamp => continue,
                 None => (Arc::new(stand_in::figure(actor, model.as_deref())), Some(colour)),
             };
             let names = figure.controls().iter().map(|(name, _)| name).enumerate();
@@ -106,7 +116,7 @@ impl Cast {
             placed.push((figure.clone(), actor));
             self.members.push(Member { id, figure, stand_in, controls, footprint });
         }
-        self.setting = Setting::of(&placed);
+        self.setting = Setting::of(&placed, lamps);
         for (member, (figure, actor)) in self.members.iter_mut().zip(&placed) {
             member.footprint = self.setting.footprint(figure, actor);
         }
@@ -166,6 +176,9 @@ impl Cast {
             shining.extend(look.lights(actor));
             footprint = footprint.union(member.footprint);
         }
+        shining.extend(self.lamps.iter().filter_map(|(id, light)| {
+            Some(lamp::shining(light, scene.get(*id).filter(|actor| actor.is_active())?))
+        }));
         let framing = Viewpoint::framing(room, aspect);
         let fade = self.own.and_then(|own| scene.get(own)?.number("fade")).unwrap_or(0.0);
         let Setting { unit, exposure, has_sun, .. } = self.setting;

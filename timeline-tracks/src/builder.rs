@@ -38,7 +38,7 @@ mod values;
 
 use std::path::PathBuf;
 
-pub use actor::{Actor, Camera, Framing, Node};
+pub use actor::{Actor, Camera, Framing, Light, Node};
 pub use animation::Animation;
 pub use animator::{Animator, AnimatorLayer, State, Transition};
 pub use bus::{Bus, Duck, Effect};

@@ -11,6 +11,9 @@ pub(crate) mod control;
 pub mod custom;
 pub(crate) mod group;
 pub mod ik;
+pub mod light;
+#[cfg(feature = "audio")]
+pub(crate) mod lip_sync;
 mod past;
 mod per_rig;
 pub(crate) mod property;

@@ -2,11 +2,16 @@
 
 mod cameras;
 mod conditions;
+mod faces;
 mod framing;
 mod gaits;
+mod hands;
+mod lights;
+mod lip_sync;
 mod marks;
 mod moves;
 mod parameters;
+mod parts;
 
 use timeline_tests::story::{Files, loader};
 use timeline_tracks::Sequence;

@@ -52,6 +52,8 @@ pub enum Unmatched {
     Morph(String),
     /// This node has no morph target with the second name.
     MorphTarget(String, String),
+    /// No node has a morph target with this name.
+    MorphName(String),
     /// No property has this name.
     Property(String),
     /// This property holds another sort of value.
@@ -66,6 +68,7 @@ impl fmt::Display for Unmatched {
             Self::MorphTarget(node, name) => {
                 write!(f, "node {node:?} has no morph target {name:?}")
             }
+            Self::MorphName(name) => write!(f, "the actor has no morph target {name:?}"),
             Self::Property(name) => write!(f, "the actor has no property {name:?}"),
             Self::PropertyKind(name) => write!(f, "property {name:?} holds another sort of value"),
         }
@@ -207,6 +210,9 @@ impl Binder<'_> {
         if let Some(part) = Part::of(&loose.property) {
             return self.claim(loose.node, part).map(|slot| Destination::Slot(slot, part));
         }
+        if let ChannelProperty::MorphNamed(name) = &loose.property {
+            return self.morph_named(loose.node, name);
+        }
         let kind = loose.keys.kind();
         let ChannelProperty::Named(name) = &loose.property else {
             return self.morph_weights(loose);
@@ -227,6 +233,26 @@ impl Binder<'_> {
         }
         property.channels().for_each(|float| self.coverage.add_float(float));
         Some(Destination::Floats([(0, property.channels())].into()))
+    }
+
+    fn morph_named(&mut self, node: NodeRef, name: &str) -> Option<Destination> {
+        let nodes = match node {
+            ACTOR => self.rig.nodes(),
+            node => {
+                std::slice::from_ref(&self.rig.nodes()[self.rig.morphed_namesake(self.node(node)?)])
+            }
+        };
+        let floats =
+            nodes.iter().filter_map(|it| Some(it.morph_channels().start + it.find_morph(name)?));
+        let runs: Box<[_]> = floats.map(|float| (0, float..float + 1)).collect();
+        runs.iter().for_each(|(_, floats)| self.coverage.add_float(floats.start));
+        if runs.is_empty() {
+            self.unmatched.insert(match node {
+                ACTOR => Unmatched::MorphName(name.into()),
+                node => Unmatched::MorphTarget(self.label(node), name.into()),
+            });
+        }
+        Some(Destination::Floats(runs))
     }
 
     fn morph_weights(&mut self, loose: &Loose) -> Option<Destination> {

@@ -121,13 +121,18 @@ fn identity(channel: &Channel) -> (ChannelTarget, ChannelProperty) {
     let property = match &channel.property {
         ChannelProperty::Euler => ChannelProperty::Rotation,
         ChannelProperty::Named(name) => ChannelProperty::Named(canonical_name(name).into_owned()),
+        ChannelProperty::MorphNamed(name) => {
+            ChannelProperty::MorphNamed(canonical_name(name).into_owned())
+        }
         other => other.clone(),
     };
     (target, property)
 }
 
 fn prepare(channel: &mut Channel, rig: Option<&Rig>) -> Result<(), String> {
-    use ChannelProperty::{Euler, Morph, MorphWeight, Named, Position, Rotation, Scale};
+    use ChannelProperty::{
+        Euler, Morph, MorphNamed, MorphWeight, Named, Position, Rotation, Scale,
+    };
     match (&channel.target, &channel.property) {
         (ChannelTarget::Index(index), _) if rig.is_none_or(|rig| *index >= rig.nodes().len()) => {
             return Err("the animation's rig has no such node".into());
@@ -145,7 +150,7 @@ fn prepare(channel: &mut Channel, rig: Option<&Rig>) -> Result<(), String> {
     let expected = match channel.property {
         Position | Euler | Scale => PropertyKind::Vector(3),
         Rotation => PropertyKind::Vector(4),
-        MorphWeight(_) => PropertyKind::Number,
+        MorphWeight(_) | MorphNamed(_) => PropertyKind::Number,
         Morph if found.is_stepped() => PropertyKind::Number,
         Morph | Named(_) => found,
     };

@@ -74,6 +74,8 @@ pub enum ChannelProperty {
     Morph,
     /// One of a node's morph weights.
     MorphWeight(usize),
+    /// The weight of the morph target with this name: on a node, or for the actor on every node that has it.
+    MorphNamed(String),
     /// One of the actor's properties. The target must be the actor.
     Named(String),
 }
@@ -86,6 +88,7 @@ impl fmt::Display for ChannelProperty {
             Self::Scale => f.write_str("scale"),
             Self::Morph => f.write_str("morph"),
             Self::MorphWeight(index) => write!(f, "morph weight {index}"),
+            Self::MorphNamed(name) => write!(f, "morph target {name:?}"),
             Self::Named(name) => write!(f, "property {name:?}"),
         }
     }

@@ -31,7 +31,12 @@ pub fn record(
     let mut adapted: Vec<_> = adapted.map(|channel| (channel, Vec::new())).collect();
     let carried_over = |(target, part): &(ChannelTarget, ChannelProperty)| {
         *target == ChannelTarget::Actor
-            || matches!(part, ChannelProperty::Morph | ChannelProperty::MorphWeight(_))
+            || matches!(
+                part,
+                ChannelProperty::Morph
+                    | ChannelProperty::MorphWeight(_)
+                    | ChannelProperty::MorphNamed(_)
+            )
     };
     let mut others: Vec<_> =
         clip.channels().filter(carried_over).map(|it| (it, Vec::new(), Vec::new())).collect();
@@ -64,6 +69,7 @@ pub fn record(
     for ((node, part), values, steps) in others.into_iter().filter(|it| it.1.len() + it.2.len() > 0)
     {
         if let ChannelTarget::Index(from) = node
+            && !matches!(part, ChannelProperty::MorphNamed(_))
             && let Some(to) = namesakes[from].map(|to| target.morphed_namesake(to))
         {
             let by_name = match_morphs(&source.nodes()[from], &target.nodes()[to]);
@@ -117,6 +123,17 @@ fn read(pose: &Pose, (target, part): &(ChannelTarget, ChannelProperty), out: &mu
         ChannelProperty::Scale => out.extend(transform.scale.to_array()),
         ChannelProperty::Morph => out.extend(morph),
         ChannelProperty::MorphWeight(index) => out.extend(morph.get(*index)),
+        ChannelProperty::MorphNamed(name) => {
+            let mut nodes = pose
+                .rig()
+                .nodes()
+                .iter()
+                .enumerate()
+                .filter(|it| node.is_none_or(|node| node == it.0));
+            out.extend(
+                nodes.find_map(|(index, node)| Some(pose.morph(index)[node.find_morph(name)?])),
+            );
+        }
         ChannelProperty::Named(name) => {
             out.extend(pose.rig().find_property(name).map_or(&[][..], |index| pose.numbers(index)));
         }

@@ -122,6 +122,19 @@ pub(crate) fn match_morphs(source: &Node, target: &Node) -> Option<Vec<Option<us
     Some(found)
 }
 
+impl Node {
+    /// The index of the morph target with this name. Failing that, letter case and a deformer's name
+    /// before it are ignored, and failing that the name may be the index itself.
+    pub fn find_morph(&self, name: &str) -> Option<usize> {
+        let spelled = |spelling: fn(&str) -> Cow<'_, str>| {
+            let wanted = spelling(name);
+            self.morph_names().iter().position(|it| spelling(it) == wanted)
+        };
+        let index = || name.parse().ok().filter(|&index| index < self.morph().len());
+        spelled(canonical_name).or_else(|| spelled(loose_spelling)).or_else(index)
+    }
+}
+
 /// A name in lower case, without the deformer that FBX puts before it, as in `blendShape1.jawOpen`.
 /// A side or a number after a dot, as in `blink.L`, is part of the name.
 fn loose_spelling(name: &str) -> Cow<'_, str> {

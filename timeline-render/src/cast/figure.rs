@@ -200,6 +200,9 @@ impl Figure {
             };
             look.paints.to_mut()[index] = Arc::new(Paint::new(material, texture));
         }
+        for node in (0..self.is_hidden.len()).filter(|&node| !actor.is_visible(node)) {
+            look.is_hidden.to_mut()[node] = true;
+        }
         if look.is_hidden.contains(&true) {
             let (rig, is_hidden) = (actor.rig(), look.is_hidden.to_mut());
             for node in rig.parents_first() {

@@ -4,8 +4,11 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::Vec3;
-use timeline_model::{Model, appearance::LightKind};
+use glam::{Affine3, Vec3};
+use timeline_model::{
+    Model,
+    appearance::{Light, LightKind},
+};
 use timeline_tracks::kind::ActorAsset;
 
 use super::figure::{Figure, placement};
@@ -32,9 +35,10 @@ pub(super) struct Footprint {
 }
 
 impl Setting {
-    pub fn of(actors: &[(Arc<Figure>, &ActorAsset)]) -> Self {
+    /// `lights` are those that are not part of any figure, each with its transform to the world.
+    pub fn of(actors: &[(Arc<Figure>, &ActorAsset)], mut lights: Vec<(Light, Affine3)>) -> Self {
         let bounds = |(figure, actor): &(Arc<Figure>, &ActorAsset)| {
-            figure.rest.transformed(&glam::Affine3::from_mat4(actor.placement().to_matrix()))
+            figure.rest.transformed(&Affine3::from_mat4(actor.placement().to_matrix()))
         };
         // Characters tell the scale best, and blocks that an author typed are in metres.
         let has_characters = actors.iter().any(|(figure, _)| figure.is_skinned());
@@ -52,14 +56,14 @@ impl Setting {
         let (mut lux, mut has_lights, mut has_sun) = (0.0, false, false);
         let middle = if all.is_empty() { Vec3::ZERO } else { all.centre() };
         for (figure, actor) in actors.iter().filter(|(figure, _)| figure.has_lights()) {
-            for (light, to_world) in figure.all_lights(&actor.instantiate()) {
-                let distance =
-                    to_world.translation.distance(middle).max(all.size() / 4.0).max(1e-3);
-                let is_sun = light.kind == LightKind::Directional;
-                let spread = if is_sun { 1.0 } else { distance * distance };
-                lux += light.colour.max_element() * light.intensity / spread;
-                (has_lights, has_sun) = (true, has_sun || is_sun);
-            }
+            lights.extend(figure.all_lights(&actor.instantiate()));
+        }
+        for (light, to_world) in lights {
+            let distance = to_world.translation.distance(middle).max(all.size() / 4.0).max(1e-3);
+            let is_sun = light.kind == LightKind::Directional;
+            let spread = if is_sun { 1.0 } else { distance * distance };
+            lux += light.colour.max_element() * light.intensity / spread;
+            (has_lights, has_sun) = (true, has_sun || is_sun);
         }
         // Lights in physical units, with a sun of 100,000 lux, are stopped down as a camera would.
         let exposure = has_lights.then(|| (1.5 * PI / lux.max(1e-9)).min(1.0));

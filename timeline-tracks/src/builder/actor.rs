@@ -40,6 +40,8 @@ impl Actor {
         animator: Animator;
         /// Its lens.
         camera: Camera;
+        /// The light that it gives.
+        light: Light;
         /// Whether motion is adapted to its rest pose and proportions.
         retarget: bool;
     }
@@ -47,6 +49,12 @@ impl Actor {
     /// Adds a node, to an actor without a model.
     pub fn node(mut self, node: Node) -> Self {
         self.fields.push("nodes", node);
+        self
+    }
+
+    /// Hides a node and its descendants, unless an activation track shows it.
+    pub fn hide(mut self, node: &str) -> Self {
+        self.fields.push("hide", node);
         self
     }
 
@@ -91,6 +99,12 @@ impl Node {
         scale: impl Into<Vec3> as Vec3;
         /// The rest weights of its morph targets.
         morph: impl Into<Vec<f32>> as Vec<f32>;
+    }
+
+    /// Adds a morph target with a name and a rest weight.
+    pub fn morph_target(mut self, name: &str, weight: f64) -> Self {
+        self.fields.insert("morph", name, weight);
+        self
     }
 }
 
@@ -153,5 +167,38 @@ impl Framing {
         height: impl Into<f64> as f64;
         /// How long it lags behind the subject.
         damping: impl Into<When> as When;
+    }
+}
+
+builder! {
+    /// An actor's light, which shines down −Z.
+    Light
+}
+
+impl Light {
+    /// One that shines in every direction, with this many candela.
+    pub fn point(intensity: f64) -> Self {
+        Self::typed("point", intensity)
+    }
+
+    /// One that shines within `angle` degrees of its axis, with this many candela.
+    pub fn spot(intensity: f64, angle: f64) -> Self {
+        Self::typed("spot", intensity).set("angle", angle)
+    }
+
+    /// Parallel rays of this many lux.
+    pub fn directional(intensity: f64) -> Self {
+        Self::typed("directional", intensity)
+    }
+
+    fn typed(shape: &str, intensity: f64) -> Self {
+        Self::of(Fields::default().with("type", shape).with("intensity", intensity))
+    }
+
+    setters! {
+        /// Linear red, green and blue.
+        color: impl Into<Vec3> as Vec3;
+        /// The metres at which it has faded to nothing.
+        range: impl Into<f64> as f64;
     }
 }

@@ -6,8 +6,8 @@ use timeline_core::{Ease, Extrapolation};
 use super::fields::{Fields, Written, builder, setters};
 use super::key::{Key, Level};
 use super::kinds::{
-    Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, Move, Other, Property,
-    Shake, Subtitle,
+    Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, LipSync, Move, Other,
+    Property, Shake, Subtitle,
 };
 use super::values::{Data, Frame, Place, Point, Rate, Text, Turn, When};
 
@@ -179,6 +179,20 @@ impl Clip<Ik> {
     setters! {
         /// What the middle joint bends toward.
         pole: impl Into<Point> as Point;
+        /// Turns the limb's end to the target's rotation times this.
+        rotation: impl Into<Turn> as Turn;
+    }
+}
+
+impl Clip<LipSync> {
+    /// Says the line of the audio clip with this id.
+    pub fn line(id: &str) -> Self {
+        Self::playing("during", id)
+    }
+
+    setters! {
+        /// A Rhubarb Lip Sync file, or one for each locale.
+        cues: impl Into<Text> as Text;
     }
 }
 

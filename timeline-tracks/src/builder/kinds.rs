@@ -35,6 +35,8 @@ kinds! {
     Ik,
     /// A marker that moves the playhead.
     Jump,
+    /// Moves a mouth with a line.
+    LipSync,
     /// Takes an actor along a path.
     Move,
     /// A kind that another crate has registered.

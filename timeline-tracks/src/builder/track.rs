@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::fields::{Fields, builder, setters};
 use super::kinds::{
-    Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, Move, Other,
+    Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, LipSync, Move, Other,
     Property, Shake, Signal, Subtitle,
 };
 use super::values::{Data, names};
@@ -138,6 +138,8 @@ impl Track<Property> {
     }
 
     setters! {
+        /// The node whose transform or `morph.NAME` it drives.
+        node: impl Into<String> as String;
         /// Whether the actor stays where it has been moved to.
         placement: Placement;
     }
@@ -147,6 +149,11 @@ impl Track<Activation> {
     /// Has an actor on inside its clips.
     pub fn activation(actor: &str) -> Self {
         Self::on("activation", actor)
+    }
+
+    setters! {
+        /// The node that it shows and hides, in place of the whole actor.
+        node: impl Into<String> as String;
     }
 }
 
@@ -225,6 +232,19 @@ impl Track<Shake> {
     setters! {
         /// The one camera that it shakes.
         actor: impl Into<String> as String;
+    }
+}
+
+impl Track<LipSync> {
+    /// Moves an actor's mouth with its lines.
+    pub fn lip_sync(actor: &str) -> Self {
+        Self::on("lip_sync", actor)
+    }
+
+    /// Names the morph target for one of the mouth's shapes, `A` to `H` or `X`.
+    pub fn shape(mut self, shape: &str, target: &str) -> Self {
+        self.fields.insert("shapes", shape, target);
+        self
     }
 }
 

@@ -86,6 +86,9 @@ impl Subject {
             let index = || name.parse().ok().filter(|&index| index < rig.nodes().len());
             rig.find_node_or_role(name).or_else(index)
         };
+        if let Some(found) = Self::morphs_named(id, actor, name) {
+            return found;
+        }
         let (node, only) =
             if name.is_empty() || PARTS.contains(&name) || rig.find_property(name).is_some() {
                 (None, name)
@@ -145,6 +148,29 @@ impl Subject {
             return Err(Problem::unknown("channel", only, channels.iter().map(|(name, _)| name)));
         }
         Ok(subjects)
+    }
+
+    /// The morph targets that `morph.NAME` or `NODE.morph.NAME` stands for. `None` if it is neither.
+    fn morphs_named(id: ActorId, actor: &Actor, name: &str) -> Option<Result<Vec<Self>, Problem>> {
+        let rig = actor.rig();
+        let (node, wanted) =
+            name.split_once("morph.").filter(|_| rig.find_property(name).is_none())?;
+        let only = match node {
+            "" => None,
+            node => Some(rig.find_node_or_role(node.strip_suffix(SEPARATORS)?)?),
+        };
+        let nodes =
+            rig.nodes().iter().enumerate().filter(|it| only.is_none_or(|only| only == it.0));
+        let found = nodes.clone().filter_map(|(node, it)| {
+            Some(Self {
+                actor: id,
+                name: format!("{}/{}.morph.{wanted}", actor.name(), it.name()),
+                channel: Channel::Morph { node, target: it.find_morph(wanted)? },
+            })
+        });
+        let unknown =
+            || Problem::unknown("morph target", wanted, nodes.flat_map(|(_, it)| it.morph_names()));
+        Some(Some(Vec::from_iter(found)).filter(|found| !found.is_empty()).ok_or_else(unknown))
     }
 
     /// Whose it is.

@@ -14,6 +14,7 @@ use crate::{
     tracks::attach::AttachKind,
     tracks::camera::{CameraKind, CameraSection},
     tracks::ik::IkKind,
+    tracks::light::LightSection,
     tracks::{activation, control, custom, group, property, shake, signal, subtitle},
 };
 
@@ -23,6 +24,8 @@ impl Registry {
         let registry = Self::new()
             .with_section(RetargetSection)
             .with_section(CameraSection)
+            .with_section(activation::PartsSection)
+            .with_section(LightSection)
             .with_section(AnimationsSection)
             .with_section(AnimatorSection)
             .with_kind(AnimationKind)
@@ -32,11 +35,14 @@ impl Registry {
         #[cfg(feature = "gltf")]
         let registry = registry.with_decoder(super::model);
         #[cfg(feature = "audio")]
-        let registry = registry.with_section(BusSection).with_kind(AudioKind);
+        let registry = registry
+            .with_section(BusSection)
+            .with_kind(AudioKind)
+            .with_kind(crate::tracks::lip_sync::LipSyncKind);
         #[cfg(not(feature = "audio"))]
         let registry = {
             let mut registry = registry;
-            registry.left_out.push("audio");
+            registry.left_out.extend(["audio", "lip_sync"]);
             registry
         };
         registry

@@ -17,6 +17,7 @@ pub(crate) struct ActorData {
     pub rig: Arc<Rig>,
     pub placement: Transform,
     pub active: bool,
+    pub hidden: Vec<String>,
     pub external: bool,
     pub private: bool,
     pub attachments: Attachments,
@@ -33,6 +34,7 @@ impl ActorAsset {
             rig,
             placement: Transform::IDENTITY,
             active: true,
+            hidden: Vec::new(),
             external: false,
             private: false,
             attachments: Attachments::default(),
@@ -66,6 +68,11 @@ impl ActorAsset {
     /// Whether it is active when nothing says otherwise.
     pub fn is_active(&self) -> bool {
         self.0.active
+    }
+
+    /// The nodes or humanoid roles that are hidden when nothing says otherwise.
+    pub fn hidden(&self) -> impl Iterator<Item = &str> {
+        self.0.hidden.iter().map(String::as_str)
     }
 
     /// Whether the host must bind it, its model being a stand-in.
@@ -110,6 +117,9 @@ impl ActorAsset {
         let mut actor = Actor::new(self.name(), self.rig().clone());
         actor.set_placement(self.placement());
         actor.set_active(self.is_active());
+        actor.hide_only(&Vec::from_iter(
+            self.hidden().filter_map(|name| self.rig().find_node_or_role(name)),
+        ));
         actor
     }
 }

@@ -83,6 +83,12 @@ impl<S> TrackDraft<S> {
         !self.head.conditions.is_empty()
     }
 
+    /// The keys that all tracks have.
+    #[cfg(feature = "audio")]
+    pub(crate) fn head(&self) -> &TrackHead {
+        &self.head
+    }
+
     /// Whether it is one of another track's layers.
     pub fn is_layer(&self) -> bool {
         self.head.inherited.is_some()

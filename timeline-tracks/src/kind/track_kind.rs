@@ -26,6 +26,8 @@ pub trait TrackKind: Send + Sync + 'static {
     const CHILDREN: Children = Children::None;
     /// Whether a clip does the same at every local time, so that a trim need not write `clip_in`.
     const TIMELESS: bool = false;
+    /// Whether its tracks are built after those of other kinds, because they use what those have made.
+    const IS_BUILT_LAST: bool = false;
     /// How editors and charts show it, and what they offer for a new track or clip.
     const INFO: KindInfo = KindInfo::new();
 

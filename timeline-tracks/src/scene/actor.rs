@@ -1,3 +1,4 @@
+mod parts;
 #[cfg(test)]
 mod test;
 
@@ -57,6 +58,7 @@ pub struct Actor {
     pose_interval: u32,
     active: bool,
     base_active: bool,
+    hidden: Option<Box<parts::Hidden>>,
     name: String,
 }
 
@@ -79,6 +81,7 @@ impl Actor {
             pose_interval: 1,
             active: true,
             base_active: true,
+            hidden: None,
             name: name.into(),
         }
     }

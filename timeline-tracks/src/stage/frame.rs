@@ -119,6 +119,9 @@ pub struct NodeFrame {
     /// The weights of its morph targets.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub morph: Vec<f32>,
+    /// Whether it is shown. It is written only when it is not.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub visible: bool,
 }
 
 /// An event in a [`Frame`].

@@ -57,6 +57,7 @@ impl Stage {
         new.set_current_active(old.is_active());
         new.set_root_delta(old.root_delta());
         new.copy_detail_from(old);
+        new.copy_hidden_from(old);
         *old = new;
     }
 }

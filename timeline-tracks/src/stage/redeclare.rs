@@ -47,6 +47,18 @@ impl Stage {
         if before.is_active() != asset.is_active() {
             actor.set_active(asset.is_active());
         }
+        let hidden = |asset: &ActorAsset| Vec::from_iter(asset.hidden().map(str::to_owned));
+        for (names, others, is_visible) in
+            [(hidden(&before), hidden(asset), true), (hidden(asset), hidden(&before), false)]
+        {
+            for name in names.iter().filter(|name| !others.contains(name)) {
+                actor
+                    .rig()
+                    .find_node_or_role(name)
+                    .into_iter()
+                    .for_each(|node| actor.set_visible(node, is_visible));
+            }
+        }
         let running = self.animator(id).ok().map(|animator| Arc::as_ptr(animator.controller()));
         if running != before.attachment::<Controller>().as_ref().map(Arc::as_ptr) {
             return Ok(());

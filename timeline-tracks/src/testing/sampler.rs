@@ -39,10 +39,11 @@ pub(super) struct Sampler {
 struct ActorIds {
     own: Vec<usize>,
     /// Those of [`NODE_KEYS`], for each node.
-    nodes: Vec<[usize; 5]>,
+    nodes: Vec<[usize; 6]>,
 }
 
-const NODE_KEYS: [&str; 5] = ["position", "rotation", "scale", "world_position", "morph"];
+const NODE_KEYS: [&str; 6] =
+    ["position", "rotation", "scale", "world_position", "morph", "visible"];
 
 /// A channel's id is its place here.
 #[derive(Default)]
@@ -142,8 +143,15 @@ impl Sampler {
                 table.set_all(&mut ids.own, &json!({ "actors": { name: own } }));
             }
             for (index, ids) in ids.nodes.iter().enumerate() {
-                let NodeFrame { name: _, position, rotation, scale, world_position, morph } =
-                    NodeFrame::new(actor, index, String::new());
+                let NodeFrame {
+                    name: _,
+                    position,
+                    rotation,
+                    scale,
+                    world_position,
+                    morph,
+                    visible,
+                } = NodeFrame::new(actor, index, String::new());
                 table.set_numbers(ids[0], &position);
                 table.set_numbers(ids[1], &rotation);
                 table.set_numbers(ids[2], &scale);
@@ -151,6 +159,10 @@ impl Sampler {
                 if !morph.is_empty() {
                     table.set_numbers(ids[4], &morph);
                 }
+                table.set_by_id(
+                    ids[5],
+                    if visible { Reading::Absent } else { Reading::Bool(false) },
+                );
             }
         }
         Ok(())

@@ -20,10 +20,12 @@
 mod driver;
 mod kept;
 mod kind;
+mod parts;
 mod track;
 
 pub use driver::ActivationDriver;
 pub(crate) use kind::ActivationKind;
+pub(crate) use parts::PartsSection;
 use timeline_core::OutputKind;
 pub use track::ActivationTrack;
 pub(crate) use track::Presence;
@@ -32,3 +34,6 @@ pub(crate) use track::Presence;
 /// [`ActorId`](crate::scene::ActorId), except for the output that shows a nested
 /// sequence's private actors.
 pub const OUTPUT: OutputKind = OutputKind::new("activation");
+
+/// The kind of output that shows and hides a part of an actor. It is named after the node.
+const PART_OUTPUT: OutputKind = OutputKind::new("part");

@@ -39,7 +39,7 @@ pub use output::{AnimationDriver, OUTPUT};
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub(crate) use spec::{
     AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_fit,
-    check_recast, find_node,
+    check_morph, check_node, check_recast, find_node, lacks_stand_in, morph_name, note_played,
 };
 pub use spec::{find_animation, read_keys, read_mask, read_value};
 pub use timeline_model::{Expressions, MeshExtent, Model, ModelCamera, Skin};

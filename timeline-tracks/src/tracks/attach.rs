@@ -82,7 +82,7 @@ impl TrackKind for AttachKind {
         offset.position = position.unwrap_or_default().into();
         let target = constraint::anchor(load, (to.clone(), &to_at), (node, &node_at), offset)?;
         let target = Anchor { passes_scale: inherit_scale.unwrap_or(false), ..target };
-        Ok(ClipSource::new(to, ConstraintClip { target, pole: None }))
+        Ok(ClipSource::new(to, ConstraintClip { target, pole: None, turns: false }))
     }
 
     fn build(

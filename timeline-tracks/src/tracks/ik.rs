@@ -18,6 +18,7 @@
 //! ```
 
 mod kind;
+mod limb;
 
 pub(crate) use kind::IkKind;
 pub use timeline_pose::ik::{Goal, LookAt, TwoBone};

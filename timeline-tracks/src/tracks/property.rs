@@ -25,7 +25,7 @@ use serde::Deserialize;
 use subject::{Subject, declare_own};
 use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
 
-use super::animation::{AnimationTrack, KeysPlacement, Placement};
+use super::animation::{AnimationTrack, KeysPlacement, Placement, morph_name};
 use super::camera::{Camera, ROLL, warn_of_overridden};
 use crate::document::{KeySpec, Problem, Value, is_keyword};
 use crate::kind::{
@@ -42,7 +42,9 @@ pub(crate) struct PropertyTrackKind;
 pub(crate) struct PropertyKeys {
     /// Whose property. Default: the sequence's own.
     actor: Option<String>,
-    /// One of the actor's `properties`, or its `position`, `rotation` or `scale`.
+    /// One of its nodes, whose `position`, `rotation`, `scale` or `morph.NAME` is then meant.
+    node: Option<String>,
+    /// One of the actor's `properties`, its `position`, `rotation` or `scale`, or `morph.NAME`.
     property: String,
     /// Keyframes in the sequence's time, in place of clips. Outside them the value holds.
     keys: Option<Vec<KeySpec<Value>>>,
@@ -86,6 +88,14 @@ impl TrackKind for PropertyTrackKind {
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<PropertyKeys>) -> Outcome {
         load.actor(track.spec.actor(), &track.at("actor"))?;
+        if track.spec.actor.is_none()
+            && (track.spec.node.is_some() || morph_name(&track.spec.property).is_some())
+        {
+            return Err(load.error(
+                track.path(),
+                "nodes and morph targets belong to an actor, so this track needs `actor`",
+            ));
+        }
         let Some(keys) = &track.spec.keys else { return Ok(()) };
         if track.has_clips() {
             let problem = Problem::new("a property track has `keys` or `clips`, not both");
@@ -138,7 +148,7 @@ impl TrackKind for PropertyTrackKind {
         if track.spec.property == ROLL && actor.attachment::<Camera>().is_some() {
             load.declare_property(&actor, ROLL, 0.0, &track.at("property"))?;
         }
-        let subject = Subject::find(load, &actor, &track.spec.property, &track.at("property"))?;
+        let subject = Subject::find(load, &actor, &track)?;
         let mut played = Vec::with_capacity(clips.len());
         for clip in &clips {
             let animation = match clip.source() {

@@ -7,7 +7,7 @@ use crate::terminal::count;
 pub(super) fn describe(name: &str, model: &Model) -> Description {
     let rig = model.rig();
     let nodes = rig.nodes().iter().map(|node| {
-        json!({ "name": node.name(), "parent": node.parent(), "morph_targets": node.morph().len() })
+        json!({ "name": node.name(), "parent": node.parent(), "morph_targets": node.morph().len(), "morph_names": node.morph_names() })
     });
     let animations = model.animations().iter().map(|clip| {
         json!({ "name": clip.name(), "duration": clip.duration().as_secs_f64(), "channels": clip.channels().count() })
@@ -51,8 +51,16 @@ pub(super) fn describe(name: &str, model: &Model) -> Description {
         "properties",
         rig.properties().iter().map(|property| format!("  {}", property.name())),
     );
+    description.list("morph targets", morph_names(rig).into_iter().map(|name| format!("  {name}")));
     description.list("nodes", tree(rig));
     description
+}
+
+/// The names of a rig's morph targets, each once.
+pub(super) fn morph_names(rig: &Rig) -> Vec<&str> {
+    let mut seen = std::collections::HashSet::new();
+    let names = rig.nodes().iter().flat_map(|node| node.morph_names()).map(String::as_str);
+    names.filter(|&name| !name.is_empty() && seen.insert(name)).collect()
 }
 
 fn or_unnamed(name: &str) -> &str {

@@ -47,7 +47,8 @@ pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> Stri
     let (actor, file) =
         (quoted(if actor.trim().is_empty() { "hero" } else { actor }), quoted(file));
     let (mut entries, mut names) = (String::new(), Vec::new());
-    for (index, animation) in model.animations().iter().enumerate().take(CLIPS) {
+    for index in chosen(model) {
+        let animation = &model.animations()[index];
         let namesakes = model.animations().iter().filter(|other| other.name() == animation.name());
         if animation.name().trim().is_empty() || namesakes.count() > 1 {
             let _ = writeln!(entries, "  take_{index}: {{ file: {file}, index: {index} }}");
@@ -57,6 +58,8 @@ pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> Stri
         }
     }
 
+    // A camera that frames a model turns with it, so one that only turns is left to the default view.
+    let has_camera = !names.is_empty();
     if names.is_empty() {
         let keys = "[{ time: 0, value: [0, 0, 0] }, { time: 4, value: [0, 360, 0] }]";
         entries +=
@@ -77,6 +80,12 @@ pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> Stri
             names.remove(0)
         );
     }
+    let shot = if actor == "shot" { "camera" } else { "shot" };
+    if has_camera {
+        text += &format!(
+            "  {shot}:\n    camera: {{ fov: 35, frame: {{ actor: {actor}, size: full, angle: 30 }} }} # or `close`, `medium`, `wide`\n"
+        );
+    }
     text += &format!(
         "\ntracks:\n  - type: animation\n    actor: {actor}\n    clips: # where clips overlap they cross-fade\n"
     );
@@ -88,7 +97,33 @@ pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> Stri
     for (name, span) in names.iter().zip(spans) {
         text += &format!("      - {{ animation: {name}, {span}, loop: true }}\n");
     }
+    if has_camera {
+        text += &format!(
+            "\n  - type: camera\n    clips:\n      - {{ actor: {shot}, start: 0, end: end }}\n"
+        );
+    }
     text + STORY
+}
+
+/// The indices of the animations to use: an idle for the animator, and then a walk and a run, as far as their names tell.
+fn chosen(model: &Model) -> Vec<usize> {
+    const WANTED: [&[&str]; CLIPS] =
+        [&["idle", "stand", "breath"], &["walk"], &["run", "jog", "wave"]];
+    let mut left: Vec<_> = model.animations().iter().enumerate().collect();
+    // A pose, such as a T-pose, is a last resort.
+    left.sort_by_key(|(_, animation)| animation.duration() < timeline_core::Time::from_millis(100));
+    let named = WANTED.map(|words| {
+        let place = words.iter().find_map(|word| {
+            let fitting = left
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, it))| it.name().to_lowercase().contains(word));
+            fitting.min_by_key(|(_, (_, it))| it.name().len()).map(|(place, _)| place)
+        })?;
+        Some(left.remove(place).0)
+    });
+    let mut others = left.into_iter().map(|(index, _)| index);
+    named.into_iter().filter_map(|index| index.or_else(|| others.next())).collect()
 }
 
 const STORY: &str = "

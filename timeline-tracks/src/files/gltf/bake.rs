@@ -1,6 +1,7 @@
 //! Bakes a run into one GLB: every actor with its meshes, skins and lights, the camera, and one animation.
 
 mod actor;
+mod light;
 mod meshes;
 mod motion;
 pub(super) mod output;

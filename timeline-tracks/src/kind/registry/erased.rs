@@ -22,6 +22,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn clips(&self) -> ClipSupport;
     fn children(&self) -> Children;
     fn is_timeless(&self) -> bool;
+    fn is_built_last(&self) -> bool;
     fn info(&self) -> KindInfo;
     fn track_keys(&self) -> &'static [&'static str];
     fn clip_keys(&self) -> &'static [&'static str];
@@ -52,6 +53,10 @@ impl<K: TrackKind> AnyKind for K {
 
     fn is_timeless(&self) -> bool {
         K::TIMELESS
+    }
+
+    fn is_built_last(&self) -> bool {
+        K::IS_BUILT_LAST
     }
 
     fn info(&self) -> KindInfo {

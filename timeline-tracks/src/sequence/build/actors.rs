@@ -160,8 +160,13 @@ fn hierarchy(load: &mut Load, nodes: &[NodeSpec], at: &KeyPath) -> Outcome<Arc<R
         }
         let rest = transform(node.position, node.rotation, node.scale.as_ref());
         rig.node(&node.name, parent.and_then(Result::ok), rest);
-        if let Some(weights) = &node.morph {
-            rig.morph(index, weights.clone());
+        match &node.morph {
+            Some(MapOr::Short(weights)) => drop(rig.morph(index, weights.clone())),
+            Some(MapOr::Map(named)) => drop(
+                rig.morph(index, Vec::from_iter(named.values().copied()))
+                    .morph_names(index, named.keys()),
+            ),
+            None => {}
         }
     }
     outcome?;

@@ -79,13 +79,19 @@ pub(super) fn open(load: &mut Load, entries: Vec<Entry>) -> Vec<(Entry, Option<B
 pub(super) struct Built {
     track: Track,
     at: KeyPath,
+    /// Its place among the tracks.
+    place: usize,
     /// How many markers the kind made, which come before the written ones.
     made_markers: usize,
 }
 
 pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> Vec<Built> {
     let mut built = Vec::with_capacity(opened.len());
-    for (Entry { kind, head, markers, is_listed, .. }, builder) in opened {
+    let mut opened: Vec<_> = opened.into_iter().enumerate().collect();
+    opened.sort_by_key(|(_, (entry, _))| {
+        entry.kind.as_ref().is_some_and(|kind| kind.is_built_last())
+    });
+    for (place, (Entry { kind, head, markers, is_listed, .. }, builder)) in opened {
         load.in_muted_track = head.muted;
         let track = builder.ok_or(Reported(())).and_then(|builder| builder(load));
         let mut resolved = Vec::with_capacity(markers.len());
@@ -107,18 +113,20 @@ pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> V
             head.conditions.iter().filter_map(|(text, at)| load.condition(text, at).ok()).collect();
         if let (Ok(track), Some(kind), true) = (track, kind, is_listed) {
             let made_markers = track.markers().len();
+            let (waits, jumps) = (track.runs_through_waits(), track.runs_through_jumps());
             let track = conditions
                 .into_iter()
                 .fold(track, Track::only_if)
                 .with_kind(kind.name())
                 .with_markers(resolved)
                 .with_muted(head.muted)
-                .with_through_waits(head.through_waits)
-                .with_through_jumps(head.through_jumps);
-            built.push(Built { track, at: head.at, made_markers });
+                .with_through_waits(head.through_waits || waits)
+                .with_through_jumps(head.through_jumps || jumps);
+            built.push(Built { track, at: head.at, place, made_markers });
         }
     }
     load.in_muted_track = false;
+    built.sort_by_key(|built| built.place);
     built
 }
 

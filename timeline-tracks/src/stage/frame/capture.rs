@@ -173,6 +173,7 @@ impl NodeFrame {
             scale: local.scale.into(),
             world_position: actor.world_position(index).into(),
             morph: actor.pose().morph(index).to_vec(),
+            visible: actor.is_visible(index),
         }
     }
 }

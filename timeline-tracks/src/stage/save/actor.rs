@@ -17,6 +17,8 @@ type TransformSave = ([f32; 3], [f32; 4], [f32; 3]);
 pub(super) struct ActorSave {
     name: String,
     active: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hidden: Vec<usize>,
     placement: TransformSave,
     node_count: usize,
     /// Only the nodes that have been left away from their rest, by index, with their morph weights.
@@ -40,6 +42,7 @@ impl ActorSave {
         Self {
             name: actor.name().to_owned(),
             active: actor.base_active(),
+            hidden: actor.base_hidden().to_vec(),
             placement: spell(actor.base_placement()),
             node_count: rig.nodes().len(),
             nodes: moved
@@ -71,7 +74,9 @@ impl ActorSave {
             (None, None) => {}
             _ => return None,
         }
-        let has_nodes = rig.nodes().len() == self.node_count && self.nodes.iter().all(has_node);
+        let has_nodes = rig.nodes().len() == self.node_count
+            && self.nodes.iter().all(has_node)
+            && self.hidden.iter().all(|&node| node < self.node_count);
         (has_nodes && self.properties.iter().all(has_property)).then_some(())
     }
 
@@ -79,6 +84,7 @@ impl ActorSave {
     pub(super) fn restore(&self, stage: &mut Stage, id: ActorId) -> Result<(), StageError> {
         let actor = stage.actor_mut(id)?;
         actor.set_active(self.active);
+        actor.hide_only(&self.hidden);
         actor.edit_base_pose(|base| {
             base.reset();
             base.set_placement(read(self.placement));

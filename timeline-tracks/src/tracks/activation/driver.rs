@@ -12,7 +12,7 @@ use crate::kind::{Branch, OutputDriver, Phase, Player, Step};
 use crate::scene::{ActorId, Scene};
 use crate::tracks::past::kept::KeptCache;
 
-type Kept = KeptCache<KeptFlag>;
+type Kept = KeptCache<KeptFlag<false>>;
 
 /// Switches actors on and off. Every stage has one. Its cost follows the outputs, not the actors.
 #[derive(Debug, Default)]
@@ -101,7 +101,11 @@ impl OutputDriver for ActivationDriver {
 ///
 /// A gap switches the actor off only where nothing earlier in the same sequence has it on. A nested
 /// sequence decides for itself, and so can hide an actor that its parent shows.
-fn decide(branch: Branch, beneath: Option<bool>, kept: &mut Kept) -> Option<bool> {
+pub(super) fn decide<const IS_PART: bool>(
+    branch: Branch,
+    beneath: Option<bool>,
+    kept: &mut KeptCache<KeptFlag<IS_PART>>,
+) -> Option<bool> {
     let node = branch.node();
     if node.behaviour::<Switch>().is_some() {
         Some(branch.inputs().next().is_some() || beneath == Some(true))

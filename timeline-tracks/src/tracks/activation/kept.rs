@@ -5,17 +5,17 @@ use std::sync::Arc;
 use timeline_core::timeline::Moment;
 use timeline_core::{OutputKind, Timeline, Track};
 
-use super::{ActivationTrack, OUTPUT, Presence};
+use super::{ActivationTrack, OUTPUT, PART_OUTPUT, Presence};
 use crate::kind::OnFinish;
 use crate::tracks::past::is_leapt_over;
 use crate::tracks::past::kept::KeptValue;
 
-/// Whether the actor is active.
+/// Whether the actor is active or, with `IS_PART`, whether one of its nodes is shown.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct KeptFlag(pub(super) bool);
+pub(super) struct KeptFlag<const IS_PART: bool>(pub(super) bool);
 
-impl KeptValue for KeptFlag {
-    const OUTPUT: OutputKind = OUTPUT;
+impl<const IS_PART: bool> KeptValue for KeptFlag<IS_PART> {
+    const OUTPUT: OutputKind = if IS_PART { PART_OUTPUT } else { OUTPUT };
 
     fn of(track: &Track, moment: &Moment, keeps_all: bool, earlier: Option<&Self>) -> Option<Self> {
         let keeps = track.asset_as::<ActivationTrack>()?.on_finish == OnFinish::Keep;

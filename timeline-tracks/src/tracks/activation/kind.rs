@@ -8,6 +8,7 @@ use timeline_core::graph::Relay;
 use timeline_core::{Template, Track};
 
 use super::ActivationTrack;
+use super::parts::{PartDriver, part_name};
 use crate::document::NoKeys;
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
@@ -22,6 +23,8 @@ pub struct ActivationKind;
 pub struct ActivationKeys {
     /// Whom it switches.
     actor: String,
+    /// One of its nodes, to show and hide with its descendants. Default: the whole actor.
+    node: Option<String>,
 }
 
 impl TrackKind for ActivationKind {
@@ -52,7 +55,19 @@ impl TrackKind for ActivationKind {
         track: TrackDraft<ActivationKeys>,
         clips: Vec<ResolvedClip<()>>,
     ) -> Outcome<Track> {
-        let asset = ActivationTrack::new(&*track.spec.actor).with_on_finish(track.on_finish());
+        let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
+        let node = track
+            .spec
+            .node
+            .as_ref()
+            .map(|node| part_name(load, &actor, node, &track.at("node")))
+            .transpose()?;
+        if node.is_some() {
+            load.require_driver::<PartDriver>();
+        }
+        let asset = ActivationTrack::new(&*track.spec.actor)
+            .with_node(node.map(Arc::from))
+            .with_on_finish(track.on_finish());
         let span = Arc::new(Template::new(Relay));
         track.assemble(load, Arc::new(asset), clips.iter().map(|clip| clip.playing(span.clone())))
     }

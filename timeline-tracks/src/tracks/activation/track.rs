@@ -7,7 +7,7 @@ use timeline_core::{
     PlayableGraph, TrackAsset,
 };
 
-use super::OUTPUT;
+use super::{OUTPUT, PART_OUTPUT};
 use crate::kind::OnFinish;
 use crate::scene::ActorId;
 
@@ -15,13 +15,19 @@ use crate::scene::ActorId;
 #[derive(Clone, Debug)]
 pub struct ActivationTrack {
     actor: Arc<str>,
+    node: Option<Arc<str>>,
     pub(super) on_finish: OnFinish,
 }
 
 impl ActivationTrack {
     /// A track for the actor that is bound to this name.
     pub fn new(actor: impl Into<Arc<str>>) -> Self {
-        Self { actor: actor.into(), on_finish: OnFinish::Restore }
+        Self { actor: actor.into(), node: None, on_finish: OnFinish::Restore }
+    }
+
+    /// Has it show and hide one of the actor's nodes instead.
+    pub(super) fn with_node(self, node: Option<Arc<str>>) -> Self {
+        Self { node, ..self }
     }
 
     /// Says whether the actor stays as the track last had it when it is released.
@@ -33,7 +39,11 @@ impl ActivationTrack {
 
 impl PlayableAsset for ActivationTrack {
     fn outputs(&self) -> Vec<OutputBinding> {
-        vec![OutputBinding::new(OUTPUT).with_target(self.actor.clone())]
+        let binding = match &self.node {
+            Some(node) => OutputBinding::new(PART_OUTPUT).with_name(node.clone()),
+            None => OutputBinding::new(OUTPUT),
+        };
+        vec![binding.with_target(self.actor.clone())]
     }
 
     fn create_playable(

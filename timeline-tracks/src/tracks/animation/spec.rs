@@ -7,10 +7,11 @@ mod needs;
 mod retarget;
 mod track;
 
+pub(crate) use keys::morph_name;
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};
-pub(super) use needs::note_played;
 pub(crate) use needs::{check_fit, check_recast, find_node};
+pub(crate) use needs::{check_morph, lacks_stand_in, note_played};
 pub use retarget::RetargetSection;
-pub(crate) use track::HasAnimator;
 pub use track::{AnimationKind, KeysPlacement, read_mask};
+pub(crate) use track::{HasAnimator, check_node};

@@ -13,7 +13,7 @@ use timeline_core::{Time, Timeline, Track};
 pub use buses::BusSection;
 use volume::Volume;
 
-use super::{AudioClip, AudioMixer, AudioSource, CrossFade, FASTEST};
+use super::{AudioClip, AudioMixer, AudioSource, CrossFade, FASTEST, Line};
 use crate::document::{KeyPath, Keyed, Localized, MapOr, Problem, quote};
 use crate::kind::{
     AssetFile, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
@@ -52,8 +52,8 @@ pub struct AudioClipSpec {
     volume: Option<Keyed<Volume>>,
 }
 
-/// A clip's sound, and its volume as written.
-pub struct Sound(Option<AudioSource>, Option<Keyed<Volume>>);
+/// A clip's sound with its file, and its volume as written.
+pub struct Sound(Option<(AudioSource, AssetFile)>, Option<Keyed<Volume>>);
 
 impl TrackKind for AudioKind {
     type Track = AudioTrackSpec;
@@ -91,7 +91,8 @@ impl TrackKind for AudioKind {
         let source = AudioSource::clone(&*load.decode(&file, &at, AudioSource::from_asset)?);
         let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
         let length = source.duration();
-        Ok(ClipSource::new(&*name, Sound(Some(source), clip.spec.volume)).with_length(length))
+        Ok(ClipSource::new(&*name, Sound(Some((source, file.clone())), clip.spec.volume))
+            .with_length(length))
     }
 
     fn build(
@@ -104,12 +105,17 @@ impl TrackKind for AudioKind {
         let clips: Vec<Outcome<_>> = clips
             .iter()
             .map(|clip| {
-                let Sound(Some(source), volume) = clip.source() else {
-                    return Ok(clip.playing_nothing());
+                let Sound(Some((source, file)), volume) = clip.source() else {
+                    let made = clip.playing_nothing();
+                    clip.id().into_iter().for_each(|id| Line::note(load, id, &track, &made, None));
+                    return Ok(made);
                 };
                 let mut asset = AudioClip::new(source.clone());
                 asset.volume = volume::curve(load, volume.as_ref(), &clip.at("volume"))?;
                 let made = clip.playing(Arc::new(asset));
+                clip.id()
+                    .into_iter()
+                    .for_each(|id| Line::note(load, id, &track, &made, Some(file)));
                 let is_off = |volume: &Option<Keyed<Volume>>| {
                     matches!(volume, Some(MapOr::Short(Volume(0.0))))
                 };

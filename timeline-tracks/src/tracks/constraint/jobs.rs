@@ -38,6 +38,7 @@ struct Pull {
     weight: f32,
     target: Place,
     pole: Option<Place>,
+    turns: bool,
 }
 
 /// The weights on the way down from an output.
@@ -120,12 +121,13 @@ impl Jobs {
         self.order.clear();
         for job in &self.jobs {
             let pivot = job.solver.joints().first().copied();
-            let places =
-                self.pulls[job.pulls.clone()].iter().flat_map(|it| [Some(it.target), it.pole]);
+            let places = self.pulls[job.pulls.clone()]
+                .iter()
+                .flat_map(|it| [(Some(it.target), it.turns), (it.pole, false)]);
             self.order.add(
                 job.actor,
                 pivot,
-                places.filter_map(|place| place?.read(pivot.is_none())),
+                places.filter_map(|(place, turns)| place?.read(turns || pivot.is_none())),
             );
         }
         for &index in self.order.sort(|actor| scene.get(actor).map(|actor| &**actor.rig())) {
@@ -223,6 +225,7 @@ impl Jobs {
                     weight,
                     target,
                     pole,
+                    turns: clip.turns,
                 });
             }
         }
@@ -290,9 +293,11 @@ fn blend(
     let (target, total) = mean(&mut pulls.iter().map(|pull| (pull.target, pull)))?;
     let pole = mean(&mut pulls.iter().filter_map(|pull| Some((pull.pole?, pull))));
     let pole = pole.map(|(pole, share)| (pole.position, share / total));
+    let turn = mean(&mut pulls.iter().filter(|pull| pull.turns).map(|pull| (pull.target, pull)));
+    let turn = turn.map(|(turn, share)| (turn.rotation, share / total));
     let Job { weight, own_scale, .. } = *job;
     (weight > 0.0 && target.is_finite()).then_some(())?;
     let winding =
         winding(job.site, [scene.get(job.actor)?.placement().rotation, target.rotation], weight);
-    Some(Aim { target, pole, weight, winding, own_scale })
+    Some(Aim { target, pole, turn, weight, winding, own_scale })
 }

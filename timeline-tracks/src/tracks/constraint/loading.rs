@@ -65,7 +65,7 @@ pub fn build<S>(
                 load.state::<Links>().number(&other),
                 node,
                 &anchor.offset,
-                pivot.is_none(),
+                pivot.is_none() || written.source().turns,
             ));
         }
         let links = load.state::<Links>();

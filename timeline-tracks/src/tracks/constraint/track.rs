@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use timeline_core::{
     Bindings, Blend, Clips, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
     PlayableGraph, TrackAsset,
@@ -34,6 +34,8 @@ pub struct Aim {
     pub target: Transform,
     /// A pole, and the share of the clips that have one.
     pub pole: Option<(Vec3, f32)>,
+    /// The rotation for a limb's end, and the share of the clips that have one.
+    pub turn: Option<(Quat, f32)>,
     pub weight: f32,
     /// For a constraint that moves the actor itself: the way round that it turns to the target.
     pub winding: Winding,
@@ -65,11 +67,14 @@ pub struct TrackNode {
 pub struct ConstraintClip {
     pub target: Anchor,
     pub pole: Option<Anchor>,
+    /// Whether a limb's end takes the target's rotation.
+    pub turns: bool,
 }
 
 pub struct ClipNode {
     pub target: BoundAnchor,
     pub pole: Option<BoundAnchor>,
+    pub turns: bool,
 }
 
 impl PlayableAsset for ConstraintTrack {
@@ -112,7 +117,7 @@ impl PlayableAsset for ConstraintClip {
         bindings: &Bindings,
     ) -> Result<Playable, GraphError> {
         let pole = self.pole.as_ref().map(|pole| pole.bind(bindings));
-        graph.add(ClipNode { target: self.target.bind(bindings), pole })
+        graph.add(ClipNode { target: self.target.bind(bindings), pole, turns: self.turns })
     }
 }
 

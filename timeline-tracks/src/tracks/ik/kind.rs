@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Track;
 
+use super::limb::Limb;
 use super::{Goal, LookAt, TwoBone};
-use crate::document::{KeyPath, ListOr, MapOr, Problem, quote};
+use crate::document::{KeyPath, ListOr, MapOr, Problem, Rotation, quote};
 use crate::kind::{
     ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
     TrackDraft, TrackKind,
@@ -54,6 +55,8 @@ pub struct IkClip {
     target: PointSpec,
     /// What the elbow or knee points at, or the top of the head leans toward; written like `target`.
     pole: Option<PointSpec>,
+    /// For `two_bone`: turns the node to the target's rotation times this. Default: it is left as animated.
+    rotation: Option<Rotation>,
 }
 
 type PointSpec = MapOr<ListOr<String, [f32; 3]>, IkPoint>;
@@ -91,13 +94,22 @@ impl TrackKind for IkKind {
     fn clip_source(
         &self,
         load: &mut Load,
-        _: &TrackDraft<IkTrack>,
+        track: &TrackDraft<IkTrack>,
         clip: ClipDraft<IkClip>,
     ) -> Outcome<ClipSource<ConstraintClip>> {
         let (target_at, pole_at) = (clip.at("target"), clip.at("pole"));
-        let target = point(load, clip.spec.target, &target_at);
+        let turn = clip.spec.rotation.map(Rotation::quat);
+        if turn.is_some() && track.spec.solver == SolverName::LookAt {
+            return Err(load.error_in_key(&clip.at("rotation"), "only `two_bone` takes `rotation`"));
+        }
+        let target = point(load, clip.spec.target, &target_at).map(|mut target| {
+            target.offset = turn.iter().fold(target.offset, |offset, &rotation| {
+                offset.compose(&Transform { rotation, ..Transform::IDENTITY })
+            });
+            target
+        });
         let pole = clip.spec.pole.map(|pole| point(load, pole, &pole_at)).transpose();
-        let clip = ConstraintClip { target: target?, pole: pole? };
+        let clip = ConstraintClip { target: target?, pole: pole?, turns: turn.is_some() };
         let name = clip.target.node.as_deref().or(clip.target.actor.as_deref()).unwrap_or("target");
         Ok(ClipSource::new(name.to_owned(), clip))
     }
@@ -109,7 +121,11 @@ impl TrackKind for IkKind {
         clips: Vec<ResolvedClip<ConstraintClip>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        constraint::build(load, &track, &actor, (Arc::new(track.spec.clone()), false), &clips)
+        let constraint: Arc<dyn Constraint> = match clips.iter().any(|clip| clip.source().turns) {
+            true => Arc::new(Turning(track.spec.clone())),
+            false => Arc::new(track.spec.clone()),
+        };
+        constraint::build(load, &track, &actor, (constraint, false), &clips)
     }
 
     fn finish(&self, load: &mut Load) -> Outcome {
@@ -168,20 +184,33 @@ impl IkTrack {
     }
 }
 
+impl IkTrack {
+    fn two_bone(&self, rig: &Arc<Rig>, node: usize) -> Option<TwoBone> {
+        let Some([upper, middle]) = &self.joints else { return TwoBone::ending_at(rig, node) };
+        TwoBone::new(rig, [rig.find_node_or_role(upper)?, rig.find_node_or_role(middle)?, node])
+    }
+}
+
 impl Constraint for IkTrack {
     fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
-        let find = |name: &String| rig.find_node_or_role(name);
-        let node = find(&self.node)?;
-        Some(match (self.solver, &self.joints, self.forward) {
-            (SolverName::TwoBone, None, _) => Arc::new(TwoBone::ending_at(rig, node)?),
-            (SolverName::TwoBone, Some([upper, middle]), _) => {
-                Arc::new(TwoBone::new(rig, [find(upper)?, find(middle)?, node])?)
-            }
-            (SolverName::LookAt, _, None) => Arc::new(LookAt::new(rig, node)?),
-            (SolverName::LookAt, _, Some(axis)) => {
+        let node = rig.find_node_or_role(&self.node)?;
+        Some(match (self.solver, self.forward) {
+            (SolverName::TwoBone, _) => Arc::new(self.two_bone(rig, node)?),
+            (SolverName::LookAt, None) => Arc::new(LookAt::new(rig, node)?),
+            (SolverName::LookAt, Some(axis)) => {
                 Arc::new(LookAt::new(rig, node)?.with_forward(Vec3::from(axis))?)
             }
         })
+    }
+}
+
+/// A `two_bone` track on which some clip has a `rotation`.
+struct Turning(IkTrack);
+
+impl Constraint for Turning {
+    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
+        let node = rig.find_node_or_role(&self.0.node)?;
+        Some(Arc::new(Limb::new(rig, self.0.two_bone(rig, node)?, node)?))
     }
 }
 
@@ -191,7 +220,7 @@ impl Solver for TwoBone {
     }
 
     fn solve(&self, actor: &mut Actor, aim: &Aim) {
-        actor.edit_pose(|pose| self.solve(pose, &goal(aim)));
+        actor.edit_pose(|pose| self.solve(pose, &aim.goal()));
     }
 }
 
@@ -201,10 +230,12 @@ impl Solver for LookAt {
     }
 
     fn solve(&self, actor: &mut Actor, aim: &Aim) {
-        actor.edit_pose(|pose| self.solve(pose, &goal(aim)));
+        actor.edit_pose(|pose| self.solve(pose, &aim.goal()));
     }
 }
 
-fn goal(aim: &Aim) -> Goal {
-    Goal { target: aim.target.position, pole: aim.pole, weight: aim.weight }
+impl Aim {
+    pub(super) fn goal(&self) -> Goal {
+        Goal { target: self.target.position, pole: self.pole, weight: self.weight }
+    }
 }

@@ -7,7 +7,8 @@ use crate::document::{KeyPath, KeySpec, Problem, Value, is_keyword, quote};
 use crate::kind::{ActorAsset, Load, Outcome, TrackDraft};
 use crate::scene::{Property, PropertyKind, PropertyValue};
 use crate::tracks::animation::{
-    AnimationClip, Channel, ChannelProperty, ChannelTarget, ClipError, Keys, read_keys, read_value,
+    AnimationClip, Channel, ChannelProperty, ChannelTarget, ClipError, Keys, check_morph,
+    check_node, morph_name, note_played, read_keys, read_value,
 };
 
 const PLACEMENT: [(&str, ChannelProperty); 3] = [
@@ -40,7 +41,9 @@ pub(super) fn declare_own(
 
 /// One channel of an actor.
 pub(super) struct Subject<'a> {
+    actor: &'a ActorAsset,
     name: &'a str,
+    target: ChannelTarget,
     property: ChannelProperty,
     /// The sort of its values, if it is a declared property.
     kind: Option<PropertyKind>,
@@ -50,18 +53,47 @@ impl<'a> Subject<'a> {
     /// A declared property goes before the placement of the same name.
     pub(super) fn find(
         load: &mut Load,
-        actor: &ActorAsset,
-        name: &'a str,
-        at: &KeyPath,
+        actor: &'a ActorAsset,
+        track: &'a TrackDraft<PropertyKeys>,
     ) -> Outcome<Self> {
-        let declared = actor.rig().properties();
-        let kind = load.property_kind(actor, name);
+        let (name, node, at) =
+            (track.spec.property.as_str(), track.spec.node.as_deref(), &track.at("property"));
+        node.iter().try_for_each(|node| check_node(load, actor, node, &track.at("node")))?;
+        let node = node.map(|name| {
+            actor
+                .rig()
+                .find_node_or_role(name)
+                .map_or(name, |node| actor.rig().nodes()[node].name())
+        });
+        let declared = if node.is_some() { &[] } else { actor.rig().properties() };
+        let kind = load.property_kind(actor, name).filter(|_| node.is_none());
+        let found = |property| {
+            Ok(Self {
+                actor,
+                name,
+                target: node.map_or(ChannelTarget::Actor, Into::into),
+                property,
+                kind,
+            })
+        };
         if kind.is_some() || actor.is_own() {
-            return Ok(Self { name, property: ChannelProperty::Named(name.into()), kind });
-        }
-        if let Some((_, property)) = PLACEMENT.into_iter().find(|(word, _)| is_keyword(name, word))
+            return found(ChannelProperty::Named(name.into()));
+        } else if let Some((_, property)) =
+            PLACEMENT.into_iter().find(|(word, _)| is_keyword(name, word))
         {
-            return Ok(Self { name, property, kind });
+            return found(property);
+        } else if let Some(target) = morph_name(name) {
+            check_morph(load, actor, node, target, at)?;
+            return found(ChannelProperty::MorphNamed(target.into()));
+        } else if node.is_some() {
+            return Err(load.error(
+                at,
+                Problem::unknown(
+                    "property of a node",
+                    name,
+                    ["position", "rotation", "scale", "morph.NAME"],
+                ),
+            ));
         }
         let known = declared.iter().map(Property::name).chain(PLACEMENT.map(|(word, _)| word));
         let problem = Problem::unknown("property", name, known.clone());
@@ -99,10 +131,16 @@ impl<'a> Subject<'a> {
         at: &KeyPath,
     ) -> Outcome<Arc<AnimationClip>> {
         let mut animation = AnimationClip::builder(self.name);
-        animation.channel(Channel::new(ChannelTarget::Actor, property, keys));
-        animation.build().map_err(|error| match error {
+        animation.channel(Channel::new(self.target.clone(), property, keys));
+        let animation = animation.build().map_err(|error| match error {
             ClipError::BadChannel { cause, .. } => load.error(at, cause),
             other => load.error(at, other.to_string()),
-        })
+        })?;
+        if self.target != ChannelTarget::Actor
+            || matches!(self.property, ChannelProperty::MorphNamed(_))
+        {
+            note_played(load, self.actor, &animation);
+        }
+        Ok(animation)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::light::LightKeys;
 use super::meshes::Source;
 use super::motion::{Moment, Motion, Samples};
 use super::output::{LIGHTS, Output, VISIBLE, named};
@@ -20,6 +21,9 @@ pub(super) struct ActorKeys<'a> {
     placement: Motion,
     /// Each with its morph weights.
     nodes: Vec<(Motion, Samples)>,
+    /// For each node: 1 while it is visible, and 0 while not.
+    visible: Vec<Samples>,
+    light: Option<LightKeys>,
     fields: Vec<Field>,
     /// Its model, if that has expressions.
     expressive: Option<Arc<Model>>,
@@ -80,6 +84,8 @@ impl<'a> ActorKeys<'a> {
             asset,
             id,
             shown: Samples::default(),
+            visible: asset.rig().nodes().iter().map(|_| Samples::default()).collect(),
+            light: asset.attachment().map(|light| LightKeys::new(*light)),
             placement: Motion::default(),
             nodes,
             fields,
@@ -91,6 +97,10 @@ impl<'a> ActorKeys<'a> {
         let Ok(actor) = run.stage().actor(self.id) else { return };
         self.shown.record(moment, &[f32::from(actor.is_active()); 3]);
         self.placement.record(moment, actor.placement());
+        self.light.iter_mut().for_each(|light| light.record(actor, moment));
+        for (node, visible) in self.visible.iter_mut().enumerate() {
+            visible.record(moment, &[actor.is_visible(node).into()]);
+        }
         let expressions = self.expressive.as_deref().and_then(Model::expressions);
         for (index, (motion, morph)) in self.nodes.iter_mut().enumerate() {
             motion.record(moment, actor.pose().local(index));
@@ -143,7 +153,10 @@ impl<'a> ActorKeys<'a> {
         for (index, (node, (motion, morph))) in rig.nodes().iter().zip(&self.nodes).enumerate() {
             let mut written = named(node.name(), &children[index]);
             let top = rig.ancestors(index).last().unwrap_or(index);
-            if let Some(source) = source.as_deref_mut().filter(|source| source.shows(top)) {
+            if let Some(source) = source
+                .as_deref_mut()
+                .filter(|source| source.shows(top) && !self.visible[index].is_always(&[0.0]))
+            {
                 source.copy_mesh(index, &mut written, first, &mut skins, output);
                 has_lights |= source.copy_extensions(index, &mut written, output);
             }
@@ -152,6 +165,9 @@ impl<'a> ActorKeys<'a> {
             }
             motion.write(&mut written, output);
             output.add("nodes", written);
+            if ![0.0, 1.0].iter().any(|&it| self.visible[index].is_always(&[it])) {
+                self.visible[index].write_field("nodes", first + index, VISIBLE, output);
+            }
         }
         for Field { table, index, path, samples, .. } in &self.fields {
             let copy = match *table {
@@ -164,6 +180,7 @@ impl<'a> ActorKeys<'a> {
 
         let mut actor = named(self.asset.name(), &children[rig.nodes().len()]);
         self.placement.write(&mut actor, output);
+        self.light.iter().for_each(|light| light.write(&mut actor, output));
         let top = output.add("nodes", actor);
         if self.shown.is_always(&[1.0; 3]) {
             return top;
@@ -172,7 +189,7 @@ impl<'a> ActorKeys<'a> {
         self.shown.write(&mut switch, "scale", "STEP", output);
         let switch = output.add("nodes", switch);
         // A light of no size still shines.
-        if has_lights {
+        if has_lights || self.light.is_some() {
             self.shown.write_field("nodes", switch, VISIBLE, output);
         }
         switch

@@ -77,6 +77,14 @@ pub fn read_value(
     Ok((property, keys.map_err(|problem| load.error(at, problem))?))
 }
 
+/// The `NAME` in a property that is written `morph.NAME`.
+pub(crate) fn morph_name(property: &str) -> Option<&str> {
+    property
+        .split_once('.')
+        .filter(|(word, _)| word.eq_ignore_ascii_case("morph"))
+        .map(|(_, name)| name)
+}
+
 /// Whether a mark can be one of its values.
 fn is_place(property: &ChannelProperty) -> bool {
     matches!(
@@ -114,6 +122,7 @@ fn components(
             numbers(value, Some(PropertyKind::Vector(3)))
         }
         ChannelProperty::Named(_) => numbers(value, kind),
+        ChannelProperty::MorphNamed(_) => numbers(value, Some(PropertyKind::Number)),
         _ => numbers(value, None),
     }
 }

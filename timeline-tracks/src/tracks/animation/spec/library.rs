@@ -9,7 +9,7 @@ use serde::Deserialize;
 use timeline_core::Time;
 
 use super::needs::lacks_stand_in;
-use super::read_keys;
+use super::{morph_name, read_keys};
 use crate::document::{KeyPath, KeySpec, MapOr, Offset, Problem, TimeExpr, Value, quote};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::tracks::animation::{
@@ -64,7 +64,7 @@ struct AnimationSpec {
 struct ChannelSpec {
     /// Default: the actor itself.
     node: Option<String>,
-    /// `position`, `rotation`, `scale`, `morph`, or one of the actor's properties.
+    /// `position`, `rotation`, `scale`, `morph`, `morph.NAME`, or one of the actor's properties.
     property: String,
     /// Keyframes in source time. Outside them the value holds.
     keys: Vec<KeySpec<Value>>,
@@ -148,7 +148,8 @@ pub fn find_animation(
         return Err(load.error(at, if has_unnamed { problem.with_hint(hint) } else { problem }));
     };
     let clip = clip?;
-    if lacks_stand_in(actor) && clip.bind(actor.rig()).is_err() {
+    let has_face = || clip.channels().any(|(_, it)| matches!(it, ChannelProperty::MorphNamed(_)));
+    if lacks_stand_in(actor) && (clip.bind(actor.rig()).is_err() || has_face()) {
         return Ok(clip);
     }
     // A nested sequence may yet give the actor another rig, and the binding goes with this one.
@@ -309,7 +310,9 @@ fn from_channels(
 }
 
 fn read_channel(load: &mut Load, spec: &ChannelSpec, at: &KeyPath) -> Outcome<Channel> {
+    let target = morph_name(&spec.property);
     let property = match spec.property.to_ascii_lowercase().as_str() {
+        _ if target.is_some() => ChannelProperty::MorphNamed(target.unwrap_or_default().into()),
         "position" => ChannelProperty::Position,
         "rotation" => ChannelProperty::Rotation,
         "scale" => ChannelProperty::Scale,
@@ -317,7 +320,8 @@ fn read_channel(load: &mut Load, spec: &ChannelSpec, at: &KeyPath) -> Outcome<Ch
         "morph" => {
             return Err(load.error(
                 at,
-                Problem::new("morph weights belong to a node").with_hint("add `node`"),
+                Problem::new("morph weights belong to a node")
+                    .with_hint("add `node`, or key one target as `morph.NAME`"),
             ));
         }
         _ if spec.node.is_none() => ChannelProperty::Named(spec.property.clone()),

@@ -51,16 +51,12 @@ impl Needs {
 struct Checked(HashSet<(usize, String)>);
 
 /// Whether an actor's nodes are unknown until a host or a parent sequence binds it.
-pub(super) fn lacks_stand_in(actor: &ActorAsset) -> bool {
+pub(crate) fn lacks_stand_in(actor: &ActorAsset) -> bool {
     actor.is_external() && actor.rig().nodes().is_empty()
 }
 
 /// Notes that a track plays `clip` on `actor`.
-pub(in crate::tracks::animation) fn note_played(
-    load: &mut Load,
-    actor: &ActorAsset,
-    clip: &Arc<AnimationClip>,
-) {
+pub(crate) fn note_played(load: &mut Load, actor: &ActorAsset, clip: &Arc<AnimationClip>) {
     Needs::add(load, actor, |needs| {
         drop(needs.clips.insert(Arc::as_ptr(clip).addr(), clip.clone()))
     });
@@ -87,6 +83,36 @@ pub(crate) fn find_node(
     found.map_err(|problem| load.error(at, problem))
 }
 
+/// Checks the name of a morph target, which is written at `at`, of one node or of any.
+pub(crate) fn check_morph(
+    load: &mut Load,
+    actor: &ActorAsset,
+    node: Option<&str>,
+    name: &str,
+    at: &KeyPath,
+) -> Outcome {
+    let nodes = actor.rig().nodes().iter().filter(|it| node.is_none_or(|node| node == it.name()));
+    if lacks_stand_in(actor) || nodes.clone().any(|it| it.find_morph(name).is_some()) {
+        return Ok(());
+    }
+    let count = nodes.clone().map(|it| it.morph().len()).max().unwrap_or(0);
+    let names: IndexSet<&String> =
+        nodes.flat_map(|it| it.morph_names()).filter(|it| !it.is_empty()).collect();
+    let (problem, owner) =
+        (Problem::unknown("morph target", name, &names), quote(node.unwrap_or(actor.name())));
+    Err(load.error(
+        at,
+        match count {
+            0 => problem.with_hint(format!("{owner} has no morph targets")),
+            _ if names.is_empty() => problem.with_hint(format!(
+                "those of {owner} have no names, and go by their numbers, from 0 to {}",
+                count - 1
+            )),
+            _ => problem,
+        },
+    ))
+}
+
 /// Warns of the nodes that are animated on `theirs` and that `ours`, which plays its part, lacks.
 pub(crate) fn check_recast(load: &mut Load, theirs: &ActorAsset, ours: &ActorAsset, at: &KeyPath) {
     let Some(needs) = theirs.attachment::<Needs>().filter(|_| !ours.is_private()) else { return };
@@ -105,8 +131,13 @@ pub(crate) fn check_recast(load: &mut Load, theirs: &ActorAsset, ours: &ActorAss
         let [before, now] = [theirs, ours].map(|actor| clip.bind_leniently(actor.rig()));
         // The nested sequence has warned of what its own actor lacks, and ours gains its properties.
         let is_new = |it: &&Unmatched| {
-            matches!(it, Unmatched::Node(_) | Unmatched::Morph(_) | Unmatched::MorphTarget(..))
-                && (lacks_stand_in(theirs) || before.unmatched().binary_search(it).is_err())
+            matches!(
+                it,
+                Unmatched::Node(_)
+                    | Unmatched::Morph(_)
+                    | Unmatched::MorphTarget(..)
+                    | Unmatched::MorphName(_)
+            ) && (lacks_stand_in(theirs) || before.unmatched().binary_search(it).is_err())
         };
         let unmatched: Vec<_> = now.unmatched().iter().filter(is_new).cloned().collect();
         if !unmatched.is_empty() {

@@ -187,7 +187,8 @@ pub fn read_mask(
     checked.into_iter().collect::<Outcome>().map(|()| Mask::new(names))
 }
 
-fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome {
+/// Checks the name of a node or a humanoid role, if the actor has nodes to check it against.
+pub(crate) fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome {
     if lacks_stand_in(actor) {
         note_named(load, actor, name);
         return Ok(());

@@ -1,0 +1,85 @@
+//! Hiding parts of an actor.
+
+use serde_json::{Value, json};
+use timeline_tests::story::{Show, assert_refused, at, load, sample};
+use timeline_tracks::testing::Plan;
+use timeline_tracks::{Sequence, Stage};
+
+const KNIGHT: &str = "actors:
+  knight:
+    nodes: [{ name: body }, { name: sword, parent: body }, { name: gem, parent: sword }, { name: shield, parent: body }]
+    hide: [sword]\n";
+
+fn hidden(frame: &Value) -> String {
+    let nodes = frame["actors"]["knight"]["nodes"].as_array().unwrap().iter();
+    let names: Vec<_> = nodes
+        .filter(|node| node["visible"] == false)
+        .map(|node| node["name"].as_str().unwrap())
+        .collect();
+    names.join(" ")
+}
+
+fn hidden_at<const N: usize>(sequence: &Sequence, times: [f64; N]) -> [String; N] {
+    times.map(|time| hidden(&Show::frame_at(sequence, at(time))))
+}
+
+#[test]
+fn a_hidden_node_takes_its_descendants_and_others_say_nothing() {
+    let sequence = load(&format!("{KNIGHT}duration: 1"), &[]);
+    assert_eq!(hidden_at(&sequence, [0.0]), ["sword gem"]);
+    assert_eq!(sample(&sequence, "/actors/knight/nodes/0/visible", &[0.0]), json!([null]));
+}
+
+#[test]
+fn a_track_shows_its_node_in_its_clips_and_leaves_the_actor_active() {
+    let text = format!(
+        "{KNIGHT}duration: 4\ntracks:
+  - {{ type: activation, actor: knight, node: sword, clips: [{{ start: 1, end: 3 }}] }}
+  - {{ type: activation, actor: knight, node: shield, clips: [{{ start: 0, end: 2 }}] }}"
+    );
+    let sequence = load(&text, &[]);
+    assert_eq!(
+        hidden_at(&sequence, [0.5, 1.5, 2.5, 3.5]),
+        ["sword gem", "", "shield", "sword gem shield"]
+    );
+    assert_eq!(sample(&sequence, "/actors/knight/active", &[3.5]), json!([true]));
+    Plan::new().check_promises(&sequence).unwrap();
+}
+
+#[test]
+fn a_nested_track_restores_or_keeps() {
+    for (on_finish, after) in [("restore", "sword gem"), ("keep", "")] {
+        let draw = format!(
+            "{KNIGHT}tracks: [{{ type: activation, actor: knight, node: sword, on_finish: {on_finish}, clips: [{{ start: 0.5, end: 1 }}] }}]"
+        );
+        let text = format!(
+            "{KNIGHT}duration: 3\nwrap: none\ntracks: [{{ type: control, on_finish: {on_finish}, clips: [{{ sequence: draw.yaml, start: 1 }}] }}]"
+        );
+        let sequence = load(&text, &[("draw.yaml", &draw)]);
+        assert_eq!(hidden_at(&sequence, [0.5, 1.7, 2.5]), ["sword gem", "", after]);
+        assert_eq!(hidden(&Show::of(&sequence).step(5.0)), after);
+        Plan::new().check_promises(&sequence).unwrap();
+    }
+}
+
+#[test]
+fn what_a_host_hides_is_saved() {
+    let sequence = load(&format!("{KNIGHT}duration: 1"), &[]);
+    let [mut first, mut second] = [Stage::new(), Stage::new()];
+    let ids = [&mut first, &mut second].map(|stage| stage.play(&sequence).unwrap());
+    let knight = first.actor_mut("knight").unwrap();
+    knight.set_visible(1, true);
+    knight.set_visible(3, false);
+    second.restore(&first.save()).unwrap();
+    assert_eq!(hidden(&serde_json::to_value(second.frame(ids[1]).unwrap()).unwrap()), "shield");
+}
+
+#[test]
+fn an_unknown_node_is_refused() {
+    assert_refused(&KNIGHT.replace("[sword]", "[swrod]"), &[], &["swrod", "did you mean `sword`"]);
+    assert_refused(
+        &format!("{KNIGHT}tracks: [{{ type: activation, actor: knight, node: sheild }}]"),
+        &[],
+        &["did you mean `shield`"],
+    );
+}
