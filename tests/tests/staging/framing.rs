@@ -120,12 +120,14 @@ fn a_close_shot_goes_with_a_bow() {
 #[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn a_close_shot_fits_a_huge_head_and_a_small_one_alike() {
     // The heights of each head's joint and of its crown, from the meshes.
-    for (model, joint, crown) in [("Knight.glb", 1.24, 2.46), ("mannequiny-0.3.0.glb", 1.6, 1.8)] {
+    for (model, joint, crown) in [("Knight.glb", 1.24, 2.46), ("mannequiny-0.3.0.glb", 1.58, 1.79)]
+    {
         let run = run_at(
             &in_corpus(&framing(&format!("a: {{ model: {model} }}"), "actor: a, size: close")),
             1.0,
         );
-        let [joint, crown] = [joint, crown].map(|y| height_on_screen(&run, "a", y));
+        let [joint, crown] =
+            [joint, crown].map(|y| on_screen(&view(&run), head(&run, "a", 0.0).with_y(y)).y);
         assert!(
             joint > -0.9 && (0.55..0.95).contains(&crown) && crown - joint > 0.75,
             "{model}: {joint} to {crown}"

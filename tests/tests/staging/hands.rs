@@ -57,9 +57,9 @@ tracks:
 fn a_grip_beyond_the_hand_is_turned_by_the_wrist() {
     let sequence = in_corpus("
 actors: { knight: { model: Knight.glb, animator: Idle } }
-tracks: [{ type: ik, actor: knight, node: handslot.r, clips: [{ target: [-0.35, 0.9, 0.35], rotation: [0, 0, 0], start: 1, end: 2 }] }]");
+tracks: [{ type: ik, actor: knight, node: handslot.r, clips: [{ target: [-0.3, 0.95, 0.25], rotation: [0, 0, 0], start: 1, end: 2 }] }]");
     let grip = world(&sequence, 1.5, "knight", "handslot.r");
-    assert_near(grip.position, [-0.35, 0.9, 0.35], 1e-3);
+    assert_near(grip.position, [-0.3, 0.95, 0.25], 1e-3);
     assert_turned(grip.rotation, Quat::IDENTITY);
     let in_hand = |seconds| {
         let run = run_at(&sequence, seconds);

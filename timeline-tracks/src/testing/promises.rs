@@ -167,10 +167,15 @@ impl Trial<'_> {
                 || director.is_released()
                 || watched.has_gone_back
                 || (watched.has_jumped && runs_through_jumps);
-            if has_history || clock < chosen_at {
+            // A seek to the time of a wait arrives before a choice that leads on from that same time.
+            let now = director.time();
+            let has_just_chosen = director.wait().is_none()
+                && self.sequence.parameters().asked_waits().next().is_some()
+                && timeline.branch_times(now..now + Time::FLICK).next().is_some();
+            if has_history || has_just_chosen || clock < chosen_at {
                 return Ok(());
             }
-            let (landing, now) = (director.route().last_landing(), director.time());
+            let landing = director.route().last_landing();
             let detours = match &self.script {
                 // After a detour into another branch, the way back to the defaults is by the start.
                 None => [

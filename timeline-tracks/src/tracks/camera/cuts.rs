@@ -148,6 +148,7 @@ impl Cuts {
             [clip.active_span().start, risen, falls, fallen, clip.active_span().end]
         };
         let clips = self.lanes.iter().flat_map(|lane| self.track(lane).clips().iter());
+        let clips = clips.filter(|clip| !clip.active_span().is_empty());
         let inside = clips.flat_map(edges_of).filter(|edge| (Time::ZERO..end).contains(edge));
         let mut edges: Vec<Time> = inside.chain([Time::ZERO, end]).collect();
         edges.sort_unstable();

@@ -60,13 +60,15 @@ impl Set<'_> {
         };
         let recall = self.notes.recalls.entry(id).or_default();
         let (mut position, mut turn, mut last) = (Vec3::ZERO, Vec4::ZERO, None::<Vec4>);
-        let now = driver.placement_ago((id, actor), Time::ZERO, recall);
+        let now = driver.placement_ago((id, actor), (self.step, Time::ZERO), recall);
         // From the oldest, which weighs least. The weights add up to 1, and the mean age to `damping`.
         let (count, total) = (SAMPLES as i64, (SAMPLES * (SAMPLES + 1) / 2) as f32);
         for age in (0..count).rev() {
             let ago = Time::from_flicks(damping.flicks() / (count - 1) * 3 * age);
-            let (then, weight) =
-                (driver.placement_ago((id, actor), ago, recall), (count - age) as f32 / total);
+            let (then, weight) = (
+                driver.placement_ago((id, actor), (self.step, ago), recall),
+                (count - age) as f32 / total,
+            );
             let parts = Vec4::from(then.rotation);
             let is_opposite =
                 last.is_some_and(|last| (last * parts).to_array().iter().sum::<f32>() < 0.0);

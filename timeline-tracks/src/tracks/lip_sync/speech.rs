@@ -74,7 +74,7 @@ fn levels(source: &AudioSource) -> Result<Vec<Levels>, Problem> {
 
 fn mix(loudness: f64, [close, open, spread, hiss]: [f64; 4]) -> Mix {
     let voice = close + open + 1e-12;
-    let dropped = ramp(open / voice, 0.1, 0.55);
+    let dropped = ramp(open / voice, 0.28, 0.72);
     let wide = ramp(spread / (spread + voice), 0.04, 0.16);
     let hiss = ramp(hiss / (hiss + spread + voice), 0.25, 0.55);
     let (shut, half) = ((1.0 - dropped) * (1.0 - dropped), 2.0 * dropped * (1.0 - dropped));

@@ -186,7 +186,11 @@ fn steps_of_feet(poses: &[Pose], feet: &[usize]) -> Option<(Vec3, Vec<f32>)> {
     Some((
         direction,
         sums.iter()
-            .map(|&(sum, weight)| if weight > 1e-6 { sum / weight } else { usual })
+            .map(|&(sum, weight): &(f32, f32)| {
+                // A foot that is only near the ground is landing or leaving, and says little.
+                let trust = ((weight - 0.15) / 0.45).clamp(0.0, 1.0);
+                usual + (sum / weight.max(1e-6) - usual) * trust
+            })
             .collect(),
     ))
 }

@@ -1,6 +1,7 @@
 //! The driver's place on a stage.
 
 use timeline_core::graph::NodeRef;
+use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, PlayableGraph, Time};
 
 use super::links::{Links, PlayerPlans};
@@ -32,12 +33,15 @@ impl AnimationDriver {
     pub(crate) fn placement_ago(
         &self,
         (id, actor): (ActorId, &Actor),
-        ago: Time,
+        (step, ago): (&Step, Time),
         recall: &mut Recall,
     ) -> Transform {
-        let placings = self.plans_on(id).filter_map(|(_, plan)| plan.placing.as_ref()).enumerate();
-        placings.fold(actor.base_placement(), |beneath, (layer, placing)| {
-            placing.recall(beneath, ago, None, recall.for_layer(layer, actor))
+        let placings = self.plans_on(id).filter_map(|(player, plan)| {
+            let (source, _) = step.player(player)?.graph().output(plan.handle).ok()?.source()?;
+            Some((plan.placing.as_ref()?, source.behaviour::<TimelineRoot>()?.moment()))
+        });
+        placings.enumerate().fold(actor.base_placement(), |beneath, (layer, (placing, now))| {
+            placing.recall(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
         })
     }
 

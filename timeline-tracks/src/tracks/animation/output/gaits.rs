@@ -43,7 +43,7 @@ impl AnimationDriver {
                 let Some(placing) = &plan.placing else { continue };
                 placement = placing.recall(
                     placement,
-                    Time::ZERO,
+                    (None, Time::ZERO),
                     Some(&covered),
                     recall.for_layer(layer, actor),
                 );

@@ -68,11 +68,12 @@ impl Placing {
         has_changed || self.ran != Time::ZERO
     }
 
-    /// The actor's placement when the playhead had `ago` left to run along its route.
+    /// The actor's placement when the playhead had `ago` left to run along its route. Without `now`
+    /// it counts from the last update, and a plan that has no active clip is not updated.
     pub(super) fn recall(
         &self,
         beneath: Transform,
-        ago: Time,
+        (now, ago): (Option<&Moment>, Time),
         covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Transform {
@@ -81,10 +82,11 @@ impl Placing {
         let [gain, rise, fall] = self.factors;
         let mut setting = Setting::new(self.frame, &self.landmarks, rise, fall);
         setting.covered = covered;
-        let is_first_leg = self.moment.lap() == 0 && self.moment.route().is_empty();
-        let place = match if is_first_leg { ago.min(self.moment.time()) } else { ago } {
-            Time::ZERO => plan.place(&self.moment, beneath, setting, &mut memo.memo, spare),
-            ago => plan.place_before((&self.moment, ago), beneath, setting, &mut memo.memo, spare),
+        let now = now.unwrap_or(&self.moment);
+        let is_first_leg = now.lap() == 0 && now.route().is_empty();
+        let place = match if is_first_leg { ago.min(now.time()) } else { ago } {
+            Time::ZERO => plan.place(now, beneath, setting, &mut memo.memo, spare),
+            ago => plan.place_before((now, ago), beneath, setting, &mut memo.memo, spare),
         };
         beneath.mix(&place, gain)
     }
