@@ -117,6 +117,14 @@ fn a_close_shot_goes_with_a_bow() {
 }
 
 #[test]
+fn two_who_stand_in_file_do_not_hide_each_other() {
+    let pair = "a: { model: hero.glb, position: [0, 0, 1] }, b: { model: hero.glb }";
+    let run = run_at(&with_hero(&framing(pair, "actor: [a, b], size: full"), &[]), 1.0);
+    let [a, b] = ["a", "b"].map(|actor| on_screen(&view(&run), head(&run, actor, 0.0)).x);
+    assert!(b - a > 0.3, "{a} and {b}");
+}
+
+#[test]
 #[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
 fn a_close_shot_fits_a_huge_head_and_a_small_one_alike() {
     // The heights of each head's joint and of its crown, from the meshes.

@@ -12,6 +12,8 @@ use crate::scene::{ActorId, rotation};
 const SLACK: f32 = 0.12;
 /// How far from the middle of the picture a subject is, seen over a shoulder.
 const ASIDE: f32 = 0.3;
+/// The radians that a camera goes round, at most, only to keep a shoulder at the edge of the picture.
+const WIDEST_FOR_ROOM: f32 = 0.5;
 
 /// How much of a subject is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -162,10 +164,11 @@ impl Framing {
             let gap = (over.focus - point).with_y(0.0).length().max(1e-3);
             let behind = distance.max(gap + 0.5 * over.height + 2.5 * over.head_radius);
             eye += (over.focus.y - point.y) * (0.6 * behind / gap).min(1.0);
-            let clear = (1.4 * first.head_radius + (max.x - min.x) / 2.0 - first.reach)
-                .max(0.75 * half_height * aspect);
+            let clear = 1.1 * first.head_radius + (max.x - min.x) / 2.0 - first.reach;
             let sight = point.y + (eye + self.height - point.y) * gap / behind;
-            let least = least_angle(&over, sight, [gap, behind], clear);
+            let [needed, roomy] = [clear, clear.max(0.75 * half_height * aspect)]
+                .map(|it| least_angle(&over, sight, [gap, behind], it));
+            let least = needed.max(roomy.min(WIDEST_FOR_ROOM));
             let angle = if self.angle.abs() > least { self.angle } else { side * least };
             // From behind the shoulder it is too far away for its lens, so it zooms in.
             (place, spread, screen.x) =
@@ -186,6 +189,9 @@ fn front_of(figures: &[Figure]) -> Vec3 {
     let shared = figures.iter().map(|it| it.front).sum::<Vec3>() / figures.len() as f32;
     let agreement = ((shared.length() - 0.3) / 0.5).clamp(0.0, 1.0);
     let side = Vec3::new(-along.z, 0.0, along.x);
+    // From their front, those who stand in file would hide one another.
+    let in_file = ((shared.normalize_or_zero().dot(along).abs() - 0.8) / 0.18).clamp(0.0, 1.0);
+    let agreement = agreement * (1.0 - 0.65 * in_file);
     (side * (1.0 - agreement) + shared * agreement).normalize_or(first.front)
 }
 
