@@ -213,3 +213,38 @@ fn actors_share_a_models_meshes_and_have_skins_of_their_own() {
     };
     assert_eq!(first_joint(&baked, 1), first_joint(&source, 0) + count(&source, "nodes") + 1);
 }
+
+#[test]
+fn hidden_parts_and_an_actors_light_are_baked() {
+    let hero = std::fs::read(timeline_fixtures::path("assets/character.glb")).unwrap();
+    let yaml = "
+actors:
+  ghost: { model: hero.glb, hide: [body] }
+  guest: { model: hero.glb }
+  torch: { light: { type: spot, intensity: 4, angle: 90 } }
+tracks:
+  - { type: activation, actor: guest, node: body, clips: [{ start: 1, end: 2 }] }
+  - { type: property, actor: torch, property: intensity, keys: [{ time: 0, value: 4 }, { time: 2, value: 0 }] }";
+    let source = MemorySource::new().with("hero.glb", hero);
+    let (baked, _) = baked(
+        &Loader::new().with_source(source).load_contents("s.yaml", yaml).unwrap(),
+        Time::ZERO,
+    );
+    let tables = tables(baked.bytes());
+    let meshes: Vec<_> =
+        tables["nodes"].as_array().unwrap().iter().filter(|it| it.get("mesh").is_some()).collect();
+    assert_eq!(
+        (meshes.len(), &meshes[0]["extensions"]["KHR_node_visibility"]["visible"]),
+        (1, &false.into())
+    );
+    let light = &tables["extensions"]["KHR_lights_punctual"]["lights"][0];
+    assert_eq!(
+        (&light["type"], &light["intensity"], light.get("range")),
+        (&"spot".into(), &4.0.into(), None)
+    );
+    let channels = tables["animations"][0]["channels"].to_string();
+    assert!(
+        channels.contains("lights/0/intensity") && channels.contains("KHR_node_visibility/visible"),
+        "{channels}"
+    );
+}

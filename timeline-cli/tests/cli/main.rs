@@ -22,6 +22,7 @@ mod schema;
 mod select;
 mod snapshots;
 mod sound;
+mod staging;
 mod subtitles;
 mod usage;
 mod watch;

@@ -60,3 +60,22 @@ fn completions_know_the_commands_and_their_options() {
         assert!(out.contains("explain") && out.contains("deny-warnings"), "{shell}");
     }
 }
+
+#[test]
+fn starter_gives_the_animator_an_idle_and_frames_the_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let animations = ["Attack", "Sword_Idle", "Idle", "Walk"]
+        .map(|name| serde_json::json!({ "name": name, "channels": [], "samplers": [] }));
+    let model = serde_json::json!({ "asset": { "version": "2.0" }, "nodes": [{ "translation": [0, 90, 0] }], "animations": animations });
+    fs::write(folder.path().join("giant.gltf"), model.to_string()).unwrap();
+    assert_eq!(run_in(&folder, &["new", "giant.gltf"], "").status, 0);
+    assert_sound(&folder, "giant.yaml");
+    assert!(
+        fs::read_to_string(folder.path().join("giant.yaml")).unwrap().contains("animator: Idle #")
+    );
+    let frame = &run_in(&folder, &["eval", "giant.yaml", "--at", "1"], "").json()[0];
+    assert_eq!(
+        (&frame["tracks"][0]["clips"][0]["name"], &frame["camera"]["position"][1]),
+        (&"Walk".into(), &90.0.into())
+    );
+}

@@ -109,3 +109,30 @@ fn emission_and_unlit_materials_need_no_light() {
         assert!(green.abs_diff(188) <= 1, "{green}");
     }
 }
+
+#[test]
+fn an_actors_own_light_shines_like_a_models_and_is_not_drawn() {
+    let wall = "wall: { model: 0.gltf, scale: 3 }, lamp: { position: [0.5, 0, 2]";
+    let spot =
+        json!({ "innerConeAngle": 22.5_f32.to_radians(), "outerConeAngle": 30_f32.to_radians() });
+    let models = [
+        square(matt([1.0; 4])),
+        lamp(
+            json!({ "type": "spot", "color": [1, 0.5, 0], "intensity": 6, "range": 9, "spot": spot }),
+        ),
+    ];
+    let light = "light: { type: spot, color: [1, 0.5, 0], intensity: 6, range: 9, angle: 30 }";
+    let [theirs, ours, off] = ["model: 1.gltf", light, &format!("{light}, active: false")]
+        .map(|keys| drawn(&models, &format!("{wall}, {keys} }}"), LIT));
+    assert_eq!(ours.pixels(), theirs.pixels());
+    assert!(at(&ours, 25, 20)[0] > at(&off, 25, 20)[0] + 40);
+}
+
+#[test]
+fn a_hidden_part_is_not_drawn() {
+    let seen = |keys: &str| {
+        extent(&drawn(&[square(matt([1.0; 4]))], &format!("it: {{ model: 0.gltf, {keys} }}"), FLAT))
+    };
+    assert!(seen("hide: []").is_some());
+    assert_eq!(seen("hide: [square]"), None);
+}

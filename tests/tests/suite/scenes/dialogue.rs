@@ -78,7 +78,7 @@ fn cuts_and_subtitles_follow_the_lines_of_each_language_and_choice() {
             assert_eq!(camera(&puppet.advance(1.0).stage), "both");
             let expected: &[&str] = match choice {
                 "pay" => &["fare", "fare", "spend", "jump", "finished"],
-                _ => &["fare", "fare", "finished"],
+                _ => &["fare", "fare", "swim", "finished"],
             };
             assert_eq!(events(&puppet.advance(2.0).stage), expected);
         }

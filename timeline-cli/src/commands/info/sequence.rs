@@ -121,8 +121,20 @@ fn actor_json(actor: &ActorAsset) -> Value {
         "name": actor.name(),
         "nodes": actor.rig().nodes().len(),
         "properties": actor.rig().properties().iter().map(|property| property.name()).collect::<Value>(),
+        "morph_targets": super::model::morph_names(actor.rig()),
+        "hide": actor.hidden().collect::<Value>(),
+        "light": light_type(actor),
         "external": actor.is_external(),
         "private": actor.is_private(),
+    })
+}
+
+fn light_type(actor: &ActorAsset) -> Option<&'static str> {
+    use timeline_tracks::tracks::light::{Light, LightType};
+    Some(match actor.attachment::<Light>()?.shape() {
+        LightType::Point => "point",
+        LightType::Spot => "spot",
+        LightType::Directional => "directional",
     })
 }
 
@@ -132,6 +144,11 @@ fn actor_line(actor: &ActorAsset) -> String {
     let facts = [
         (nodes > 0).then(|| crate::terminal::count(nodes, "node")),
         (!names.is_empty()).then(|| format!("properties {}", names.join(" "))),
+        light_type(actor).map(|shape| format!("{shape} light")),
+        actor
+            .hidden()
+            .next()
+            .map(|_| format!("hides {}", Vec::from_iter(actor.hidden()).join(" "))),
         actor.is_external().then(|| "external".into()),
         actor.is_private().then(|| "private".into()),
     ];
