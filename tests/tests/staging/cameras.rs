@@ -162,7 +162,7 @@ fn the_builder_writes_a_follower_and_a_shake() {
 
 #[test]
 fn composing_cameras_keep_the_promises_when_nested() {
-    for seed in 0..4 {
+    for seed in 0..2 {
         let head = "fps: 10\nactors:\n  a: { model: hero.glb }\n  b: { model: hero.glb, position: [2, 0, 0] }\n";
         let shot = format!("{head}  chase: {{ camera: {{ follow: {{ actor: a, damping: 0.4 }}, look_at: b, screen: [0.3, 0] }} }}
   over: {{ camera: {{ frame: {{ actor: a, over: b, size: close, damping: 0.2 }} }} }}

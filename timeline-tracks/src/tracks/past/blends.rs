@@ -59,6 +59,10 @@ impl Blends {
     pub fn switch_to(&mut self, variant: &Timeline, is_wanted: fn(&Track) -> bool) {
         let Self { starts, spans, .. } = Self::new(variant, is_wanted);
         (self.starts, self.spans) = (starts, spans);
+        // The blend under way may now be between other things.
+        if self.last.is_some_and(|last| self.span_at(last).is_some()) {
+            self.forget();
+        }
     }
 
     fn span_at(&self, time: Time) -> Option<&Range<Time>> {

@@ -165,7 +165,8 @@ fn steps_of_feet(poses: &[Pose], feet: &[usize]) -> Option<(Vec3, Vec<f32>)> {
         }
     }
     let median = |axis: Vec3| {
-        let mut steps: Vec<f32> = contacts.iter().map(|(.., step)| step.dot(axis)).collect();
+        let mut steps: Vec<f32> =
+            contacts.iter().filter(|it| it.1 > 0.5).map(|(.., step)| step.dot(axis)).collect();
         steps.sort_by(f32::total_cmp);
         steps.get(steps.len() / 2).copied().unwrap_or(0.0)
     };
@@ -188,7 +189,7 @@ fn steps_of_feet(poses: &[Pose], feet: &[usize]) -> Option<(Vec3, Vec<f32>)> {
         sums.iter()
             .map(|&(sum, weight): &(f32, f32)| {
                 // A foot that is only near the ground is landing or leaving, and says little.
-                let trust = ((weight - 0.15) / 0.45).clamp(0.0, 1.0);
+                let trust = ((weight - 0.5) / 0.4).clamp(0.0, 1.0);
                 usual + (sum / weight.max(1e-6) - usual) * trust
             })
             .collect(),
