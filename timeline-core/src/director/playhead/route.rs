@@ -29,8 +29,8 @@ impl Playhead {
 
     fn find_route_to(&mut self, target: Time, info: &PlaybackInfo, preferred: &Choices) {
         let branches = info.cues().branches();
-        let legs: Vec<Leg> = self.route.legs(self.time).collect();
-        let played = legs.iter().rfind(|leg| (leg.start..=leg.end).contains(&target));
+        let legs = self.route.legs(self.time);
+        let played = legs.filter(|leg| (leg.start..=leg.end).contains(&target)).last();
         if let Some(leg) = played.filter(|_| target < self.time) {
             return self.route.truncate(leg.depth);
         }
@@ -41,6 +41,11 @@ impl Playhead {
             }
             false => branches.partition_point(|branch| branch.cue.time < self.time),
         };
+        // With no branch on the way there is nothing to search, and so nothing to allocate.
+        if self.time <= target && branches.get(next).is_none_or(|it| target < it.cue.time) {
+            return;
+        }
+        let legs: Vec<Leg> = self.route.legs(self.time).collect();
         let found = [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
             let (mut search, mut route) =
                 (Search::new(self, info, target, rules), self.route.clone());

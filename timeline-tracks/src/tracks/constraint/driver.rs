@@ -18,6 +18,8 @@ pub struct ConstraintDriver {
     jobs: Jobs,
     /// For the directors that move whole actors.
     pasts: BTreeMap<PlayerId, Past>,
+    /// That of the last director to let go, which is freed outside any step.
+    released: Option<Past>,
     /// Memory that each drive reuses.
     kept_joints: Vec<(ActorId, usize, Quat)>,
 }
@@ -162,6 +164,7 @@ impl OutputDriver for ConstraintDriver {
 
     fn begin(&mut self, _: &Scene, player: &Player) {
         self.pasts.remove(&player.id());
+        self.released = None;
         let director = player
             .director()
             .filter(|it| it.graph().outputs().any(|output| output.kind() == OUTPUT));
@@ -175,6 +178,10 @@ impl OutputDriver for ConstraintDriver {
             variant,
         };
         self.pasts.insert(player.id(), past);
+    }
+
+    fn forget(&mut self, _: &Player) {
+        self.released = None;
     }
 
     /// The list of drops, or while a blend is under way `{ drops, blends }`.
@@ -207,13 +214,14 @@ impl OutputDriver for ConstraintDriver {
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        let drops = self.pasts.remove(&player.id()).and_then(|past| past.drops);
-        for (actor, place) in drops.iter().flat_map(Drops::lying) {
+        self.released = self.pasts.remove(&player.id());
+        let drops = self.released.as_ref().and_then(|past| past.drops.as_ref());
+        for (actor, place) in drops.into_iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {
                 actor.set_placement(place);
             }
         }
-        for (actor, joint, rotation) in drops.iter().flat_map(Drops::kept_joints) {
+        for (actor, joint, rotation) in drops.into_iter().flat_map(Drops::kept_joints) {
             if let Some(actor) = scene.get_mut(actor).filter(|it| joint < it.rig().nodes().len()) {
                 actor.edit_base_pose(|base| {
                     base.set_local(joint, Transform { rotation, ..base.local(joint) });
