@@ -170,19 +170,23 @@ impl Trial<'_> {
             // A seek to the time of a wait arrives before a choice that leads on from that same time.
             let now = director.time();
             let has_just_chosen = director.wait().is_none()
-                && self.sequence.parameters().asked_waits().next().is_some()
+                && (self.script.is_some()
+                    || self.sequence.parameters().asked_waits().next().is_some())
                 && timeline.branch_times(now..now + Time::FLICK).next().is_some();
             if has_history || has_just_chosen || clock < chosen_at {
                 return Ok(());
             }
-            let landing = director.route().last_landing();
+            // A detour to before the last wait would undo its choice, even one that only played on.
+            let past_the_waits = timeline.branch_times(Time::ZERO..now).last();
+            let earliest = past_the_waits.map_or(Time::ZERO, |time| time + Time::FLICK);
+            let earliest = earliest.max(director.route().last_landing());
             let detours = match &self.script {
                 // After a detour into another branch, the way back to the defaults is by the start.
                 None => [
                     dice.within(self.sequence.duration()),
                     if has_branches { Time::ZERO } else { now },
                 ],
-                Some(_) => [landing + dice.within(now - landing), now],
+                Some(_) => [earliest + dice.within(now - earliest), now],
             };
             if self.script.is_some() && seeker.next_command().is_some() {
                 seeker.advance(chosen_at)?;
