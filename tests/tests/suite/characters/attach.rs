@@ -181,3 +181,46 @@ fn a_control_clips_ease_in_eases_what_its_sequence_holds() {
     assert_near(position(&played(&sequence, 2000), "box"), [1.0, 0.0, 4.0]);
     assert_near(position(&played(&sequence, 4500), "box"), [4.5, 0.0, 0.0]);
 }
+
+#[test]
+fn later_moves_go_on_from_where_a_prop_was_dropped() {
+    let ease = "start: 5, end: 7, ease_in: { duration: 2, curve: linear }";
+    let keys = |property: &str, clip: &str| {
+        format!("{{ type: property, actor: box, property: {property}, {clip} }}")
+    };
+    // It is let go at x = 4, at 4 s. These are its places at 6 s and from 7 s on.
+    let cases = [
+        (keys("position", &format!("clips: [{{ value: [4, 6, 0], {ease} }}]")), [[4.0, 3.0, 0.0], [4.0, 6.0, 0.0]]),
+        (keys("position", &format!("clips: [{{ value: [0, 0, 8], {ease} }}]")), [[2.0, 0.0, 4.0], [0.0, 0.0, 8.0]]),
+        (keys("scale", "keys: [{ time: 5, value: 1 }, { time: 7, value: 2 }]"), [[4.0, 0.0, 0.0]; 2]),
+        (keys("rotation", "keys: [{ time: 0, value: [0, 0, 0] }, { time: 9, value: [0, 90, 0] }]"), [[4.0, 0.0, 0.0]; 2]),
+        (
+            "{ type: animation, actor: box, root_motion: root, clips: [{ animation: stride, start: 0 }, { animation: stride, start: 5 }] }".into(),
+            [[4.0, 0.0, 1.0], [4.0, 0.0, 2.0]],
+        ),
+    ];
+    for (track, [during, after]) in cases {
+        let tracks = format!(
+            "  - {{ type: attach, actor: box, clips: [{{ to: cart, start: 2, end: 4 }}] }}
+  - {{ type: signal, markers: [{{ type: jump, time: 8, to: 8.5 }}] }}
+  - {track}"
+        );
+        let stride = "animations:
+  stride: { channels: [{ node: root, property: position, keys: [{ time: 0, value: [0, 0, 0] }, { time: 2, value: [0, 0, 2] }] }] }";
+        let text = cart_and_box("wrap: none", &tracks).replace("animations:", stride);
+        let sequence = load(&text.replace("box: {", "box: { nodes: [{ name: root }],"));
+        for (millis, place) in
+            [(4500, [4.0, 0.0, 0.0]), (6000, during), (9000, after), (20_000, after)]
+        {
+            let mut stage = played(&sequence, millis);
+            assert_near(position(&stage, "box"), place);
+            stage.restore(&stage.save()).unwrap();
+            stage.advance(ms(0));
+            assert_near(position(&stage, "box"), place);
+        }
+        let (mut stage, id) = start(&sequence);
+        stage.director_mut(id).unwrap().seek(ms(6000));
+        stage.refresh();
+        assert_near(position(&stage, "box"), during);
+    }
+}

@@ -8,6 +8,7 @@
 mod build;
 mod keyed;
 mod nested;
+mod resume;
 mod route;
 mod travel;
 mod turning;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Quat;
+pub(crate) use resume::{Resumed, Resumption};
 use timeline_core::timeline::{Moment, Route};
 use timeline_core::{Time, Timeline};
 pub(super) use travel::StretchCache;
@@ -186,6 +188,18 @@ impl Plan {
             }
         };
         let setting = Setting { since: route.last_landing(), ..setting };
+        self.fold_last_leg((moment, lap), begun, setting, memo, spare)
+    }
+
+    /// Folds the moves from `setting.since` up to a moment over `begun`.
+    fn fold_last_leg(
+        &self,
+        (moment, lap): (&Moment, i64),
+        begun: Transform,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> Transform {
         let first = self.first_move_after(setting.since);
         let ended = self.moves.partition_point(|step| step.cluster.end < moment.time()).max(first);
         let key = (begun, setting.frame, setting.rise, setting.since);

@@ -10,6 +10,7 @@ use super::jobs::Jobs;
 use super::track::ConstraintTrack;
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
 use crate::scene::{ActorId, Scene, Transform};
+use crate::tracks::animation::{AnimationDriver, Recall};
 use crate::tracks::past::blends::Blends;
 use crate::tracks::past::drops::{Drops, Grip};
 
@@ -22,6 +23,7 @@ pub struct ConstraintDriver {
     released: Option<Past>,
     /// Memory that each drive reuses.
     kept_joints: Vec<(ActorId, usize, Quat)>,
+    recalls: BTreeMap<ActorId, Recall>,
 }
 
 /// What is remembered of one director.
@@ -136,7 +138,19 @@ impl OutputDriver for ConstraintDriver {
                 });
             }
         });
-        self.each_past(step, |past, _, _, _| past.drops.iter().for_each(|drops| drops.lay(scene)));
+        let (animation, mut recalls) =
+            (step.earlier::<AnimationDriver>(), std::mem::take(&mut self.recalls));
+        self.each_past(step, |past, _, player, _| {
+            let Some(drops) = &mut past.drops else { return };
+            drops.lay(scene, |actor, from| {
+                animation?.placement_since(
+                    actor,
+                    (player, from),
+                    recalls.entry(actor.0).or_default(),
+                )
+            });
+        });
+        self.recalls = recalls;
         let pasts = &mut self.pasts;
         self.jobs.solve(scene, |player, site, turns, amount| {
             pasts
@@ -182,6 +196,7 @@ impl OutputDriver for ConstraintDriver {
 
     fn forget(&mut self, _: &Player) {
         self.released = None;
+        self.recalls.clear();
     }
 
     /// The list of drops, or while a blend is under way `{ drops, blends }`.

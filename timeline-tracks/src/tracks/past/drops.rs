@@ -15,7 +15,8 @@ use timeline_core::{Director, DirectorState, Playable, Speed, Time, Track};
 
 use super::{Exit, passed};
 use crate::kind::Replay;
-use crate::scene::{ActorId, Scene, Transform};
+use crate::scene::{Actor, ActorId, Scene, Transform};
+use crate::tracks::animation::{Resumed, Resumption};
 
 pub struct Drops {
     /// In the order of their exits.
@@ -30,7 +31,7 @@ pub struct Drops {
     /// The pass that `happened` is for, and how many of `drops` lay behind the playhead then.
     listed: Option<(u64, usize)>,
     /// The latest drop of each actor and joint, in their order.
-    lying: Vec<Landing>,
+    lying: Vec<Lying>,
 }
 
 struct Drop {
@@ -63,6 +64,16 @@ struct Landing {
     place: Transform,
     /// Where the actor would have been. Once that changes, the host or a clip has moved it on.
     beneath: Transform,
+    /// Its base placement then, which changes if it is the host that moves it.
+    base: Transform,
+}
+
+/// A drop that has happened.
+struct Lying {
+    landing: Landing,
+    from: Resumption,
+    /// Where the actor was last shown.
+    shown: Transform,
 }
 
 /// Tells apart the times that a playhead comes by one place, which differ in the lap or the route.
@@ -177,15 +188,15 @@ impl Drops {
                 self.drops[*index].known.get_or_insert(Sighting { pass, landing, sought_at });
             }
         }
-        for landing in
-            self.happened[first_new..].iter().filter_map(|it| self.drops[it.0].known?.landing)
-        {
-            match self
-                .lying
-                .binary_search_by_key(&(landing.actor, landing.joint), |it| (it.actor, it.joint))
-            {
-                Ok(index) => self.lying[index] = landing,
-                Err(index) => self.lying.insert(index, landing),
+        for (index, leg) in &self.happened[first_new..] {
+            let Drop { exit, known, .. } = &self.drops[*index];
+            let Some(landing) = known.and_then(|it| it.landing) else { continue };
+            let from = Resumption { place: landing.place, depth: leg.depth, time: exit.at };
+            let lying = Lying { landing, from, shown: landing.place };
+            let key = |it: &Lying| (it.landing.actor, it.landing.joint);
+            match self.lying.binary_search_by_key(&key(&lying), key) {
+                Ok(index) => self.lying[index] = lying,
+                Err(index) => self.lying.insert(index, lying),
             }
         }
     }
@@ -249,22 +260,44 @@ impl Drops {
             let landing = holds(drop.clip).and_then(|(actor, joints)| {
                 let joint =
                     drop.slot.map_or(Some(None), |slot| joints.get(slot).copied().map(Some))?;
-                let beneath = scene.get(actor)?.placement();
-                Some(Landing { actor, joint, place: beneath, beneath })
+                let (beneath, base) =
+                    scene.get(actor).map(|it| (it.placement(), it.base_placement()))?;
+                Some(Landing { actor, joint, place: beneath, beneath, base })
             });
             drop.coming = Some(Sighting { pass: Some(pass), landing, sought_at: None });
         }
     }
 
-    /// Puts each dropped actor where it was let go.
-    pub fn lay(&self, scene: &mut Scene) {
-        for Landing { actor, place, beneath, .. } in
-            self.lying.iter().filter(|it| it.joint.is_none())
-        {
-            if let Some(actor) = scene.get_mut(*actor).filter(|actor| actor.placement() == *beneath)
-            {
-                actor.set_current_placement(*place);
-            }
+    /// Puts each dropped actor where it was let go, or where the timeline has moved it from there,
+    /// which `resume` gives.
+    pub fn lay(
+        &mut self,
+        scene: &mut Scene,
+        mut resume: impl FnMut((ActorId, &Actor), Resumption) -> Option<Resumed>,
+    ) {
+        for Lying { landing, from, shown } in &mut self.lying {
+            let Landing { actor: id, joint: None, place, beneath, base } = *landing else {
+                continue;
+            };
+            let Some(actor) = scene.get_mut(id) else { continue };
+            let now = actor.placement();
+            let resumed = (actor.base_placement() == base).then(|| resume((id, actor), *from));
+            *shown = match resumed.flatten() {
+                // A clip that only holds a part as it was before the drop does not take that back.
+                Some(Resumed { place: moved, is_set }) => {
+                    let pick = |part: usize, has_changed| {
+                        if is_set[part] || has_changed { moved } else { place }
+                    };
+                    Transform::new(
+                        pick(0, now.position != beneath.position).position,
+                        pick(1, now.rotation != beneath.rotation).rotation,
+                        pick(2, now.scale != beneath.scale).scale,
+                    )
+                }
+                None if now == beneath => place,
+                None => continue,
+            };
+            actor.set_current_placement(*shown);
         }
     }
 
@@ -281,14 +314,20 @@ impl Drops {
         }
     }
 
-    /// The actors that lie where they were dropped, and where.
+    /// The actors that have been dropped, and where each was last shown.
     pub fn lying(&self) -> impl Iterator<Item = (ActorId, Transform)> {
-        self.lying.iter().filter(|it| it.joint.is_none()).map(|it| (it.actor, it.place))
+        self.lying
+            .iter()
+            .filter(|it| it.landing.joint.is_none())
+            .map(|it| (it.landing.actor, it.shown))
     }
 
     /// The joints that stay as they were turned, and their rotations.
     pub fn kept_joints(&self) -> impl Iterator<Item = (ActorId, usize, Quat)> {
-        self.lying.iter().filter_map(|it| Some((it.actor, it.joint?, it.place.rotation)))
+        self.lying
+            .iter()
+            .map(|it| &it.landing)
+            .filter_map(|it| Some((it.actor, it.joint?, it.place.rotation)))
     }
 
     /// How many drops lie at or before the end of a leg.

@@ -13,6 +13,7 @@ use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{Actor, ActorId, Scene, Transform};
+use crate::tracks::animation::{Resumed, Resumption};
 
 impl AnimationDriver {
     /// Whether something moves one of a player's actors by steps of its own. The base placement
@@ -43,6 +44,24 @@ impl AnimationDriver {
         placings.enumerate().fold(actor.base_placement(), |beneath, (layer, (placing, now))| {
             placing.recall(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
         })
+    }
+
+    /// Where a player's moves have taken an actor since it was put down. `None` if they have not
+    /// moved it since, or if another player moves it too.
+    pub(crate) fn placement_since(
+        &self,
+        (id, actor): (ActorId, &Actor),
+        (player, from): (&Player, Resumption),
+        recall: &mut Recall,
+    ) -> Option<Resumed> {
+        let mut placers = self
+            .plans_on(id)
+            .filter(|(_, plan)| plan.placing.as_ref().is_some_and(|it| it.has_plan()));
+        let (_, plan) =
+            placers.next().filter(|it| it.0 == player.id() && placers.next().is_none())?;
+        let (source, _) = player.graph().output(plan.handle).ok()?.source()?;
+        let now = source.behaviour::<TimelineRoot>()?.moment();
+        plan.placing.as_ref()?.resume(now, from, recall.for_layer(0, actor))
     }
 
     /// The plans that posed an actor in the last step, lowest first, each with its player.

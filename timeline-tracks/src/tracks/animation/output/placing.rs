@@ -9,7 +9,7 @@ use timeline_core::timeline::{Moment, TimelineRoot};
 use super::origins::OriginLookup;
 use crate::kind::Origin;
 use crate::scene::{Actor, Pose, Transform};
-use crate::tracks::animation::placement::{Covered, Memo, Plan, Setting};
+use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Resumption, Setting};
 
 /// All that a plan needs to place an actor, as of the last update.
 #[derive(Default)]
@@ -89,6 +89,21 @@ impl Placing {
             ago => plan.place_before((now, ago), beneath, setting, &mut memo.memo, spare),
         };
         beneath.mix(&place, gain)
+    }
+
+    /// As [`Plan::resume`], at the moment `now`.
+    pub(super) fn resume(
+        &self,
+        now: &Moment,
+        from: Resumption,
+        (memo, spare): (&mut PlanMemo, &mut Pose),
+    ) -> Option<Resumed> {
+        let plan = self.plan.as_ref()?;
+        memo.fit(plan, &self.landmarks);
+        let [gain, rise, fall] = self.factors;
+        let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let resumed = plan.resume(now, from, setting, &mut memo.memo, spare)?;
+        Some(Resumed { place: from.place.mix(&resumed.place, gain), ..resumed })
     }
 
     /// Leaves out what `restore` would take back.

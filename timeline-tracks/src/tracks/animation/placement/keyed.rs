@@ -57,6 +57,11 @@ impl Keyed {
         Self { clips, ..keyed }
     }
 
+    /// Whether its clips that come to an end key the position, the rotation and the scale.
+    pub(super) fn parts(&self) -> [bool; 3] {
+        self.left.last().map_or([false; 3], |(.., ends)| ends.map(|end| end > Time::MIN))
+    }
+
     pub(super) fn apply(
         &self,
         track: &Track,

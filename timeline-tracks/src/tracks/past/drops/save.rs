@@ -27,6 +27,8 @@ struct SavedDrop {
     output: usize,
     place: Numbers,
     beneath: Numbers,
+    /// Without it, it is taken to be `beneath`.
+    base: Option<Numbers>,
 }
 
 type Numbers = ([f32; 3], [f32; 4], [f32; 3]);
@@ -53,7 +55,7 @@ impl Drops {
             let sightings = [(drop.known, false), (drop.coming, true)].into_iter();
             saved.extend(sightings.filter_map(|(sighting, is_coming)| {
                 let Sighting { pass, landing, sought_at } = sighting?;
-                let Landing { actor, joint, place, beneath } = landing?;
+                let Landing { actor, joint, place, beneath, base } = landing?;
                 let output =
                     graph.outputs().position(|output| output.target() == Some(actor.into()))?;
                 let (pass, place, beneath) =
@@ -68,6 +70,7 @@ impl Drops {
                     output,
                     place,
                     beneath,
+                    base: Some(numbers(base)),
                 })
             }));
         }
@@ -93,9 +96,10 @@ impl Drops {
                 && let Some(actor) = actor.map(ActorId::from)
                 && let Some((place, beneath)) = transform(saved.place).zip(transform(saved.beneath))
             {
+                let base = saved.base.and_then(transform).unwrap_or(beneath);
                 let (drop, landing) = (
                     &mut self.drops[index],
-                    Some(Landing { actor, joint: saved.joint, place, beneath }),
+                    Some(Landing { actor, joint: saved.joint, place, beneath, base }),
                 );
                 let (pass, sought_at) =
                     (saved.pass.and_then(|pass| pass.parse().ok()), saved.sought_at);
