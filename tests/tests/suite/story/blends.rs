@@ -127,3 +127,19 @@ fn no_blend_snaps_when_the_shorter_arc_changes_sides_and_a_seek_finds_the_same_s
         }
     }
 }
+
+#[test]
+fn a_keyed_camera_with_no_position_does_not_fly_in_from_the_origin() {
+    let shot = "
+actors: { cam: { camera: {} } }
+tracks:
+  - { type: camera, clips: [{ actor: cam, end: 4 }] }
+  - { type: property, actor: cam, property: position, clips: [{ value: [50, 2, 0], end: 4 }] }";
+    let faded = format!("output_weight: {{ fade_in: 2 }}{shot}");
+    let nested = "tracks: [{ type: control, clips: [{ sequence: shot.yaml, ease_in: 2 }] }]";
+    for (text, host) in [(faded.as_str(), 1.0), (nested, 1.0), (shot, 0.5)] {
+        let run = Run::at(&load(text, &[("shot.yaml", shot)]), at(1.0), host).unwrap();
+        let view = run.stage().driver::<CameraDriver>().unwrap().view().unwrap();
+        assert_eq!((view.position(), view.weight()), (Vec3::new(50.0, 2.0, 0.0), 0.5), "{text}");
+    }
+}

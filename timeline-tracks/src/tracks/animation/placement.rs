@@ -18,7 +18,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 pub(crate) use resume::{Resumed, Resumption};
 use timeline_core::timeline::{Moment, Route};
 use timeline_core::{Time, Timeline};
@@ -34,6 +34,8 @@ pub(super) struct Plan {
     moves: Vec<Move>,
     /// Whether any has root motion, or goes along a path.
     pub(super) travels: bool,
+    /// Whether the actor is a camera.
+    has_lens: bool,
     /// The actors that origins name, nested ones too, by the top timeline's names.
     pub(super) landmarks: Vec<Arc<str>>,
 }
@@ -212,6 +214,12 @@ impl Plan {
         self.fold_following_arcs(ended, (moment, lap), so_far, setting, &mut memo.followed, spare)
     }
 
+    /// Whether the actor is a camera that has been given no position. Fades and the host's weight
+    /// blend its view with the game's, and must not also fly it in from the world's origin.
+    pub(super) fn is_unplaced_camera(&self, beneath: &Transform) -> bool {
+        self.has_lens && beneath.position == Vec3::ZERO
+    }
+
     /// The place of the first move that a leg which begins at `since` may meet.
     fn first_move_after(&self, since: Time) -> usize {
         self.moves.partition_point(|step| step.cluster.end < since)
@@ -226,6 +234,7 @@ impl Plan {
         spare: &mut Pose,
     ) -> Transform {
         let time = moment.time();
+        let (mut rise, mut cluster) = (setting.rise, None);
         for step in self.moves[moves].iter().take_while(|step| step.cluster.start <= time) {
             let track = &self.timeline.tracks()[step.track];
             // At a wait, a clip that starts on it has not begun.
@@ -235,14 +244,22 @@ impl Plan {
             if !has_begun || (setting.since > Time::ZERO && step.span.end <= setting.since) {
                 continue;
             }
+            // Judged afresh for each group of overlapping moves, as a fold may begin at any of them.
+            if cluster.replace(step.cluster.start) != Some(step.cluster.start) {
+                rise = if self.is_unplaced_camera(&placement) { 1.0 } else { setting.rise };
+            }
             let frame = step.origins.iter().fold(setting.frame, |frame, origin| match origin {
                 FrameStep::Landmark(landmark) => {
                     setting.landmarks.get(*landmark).copied().unwrap_or(frame)
                 }
                 FrameStep::Fixed(offset) => frame.compose(offset),
             });
-            let setting =
-                Setting { frame, site: setting.site.then(step.track).then(step.first), ..setting };
+            let setting = Setting {
+                frame,
+                rise,
+                site: setting.site.then(step.track).then(step.first),
+                ..setting
+            };
             placement = match &step.kind {
                 MoveKind::Keyed(_) | MoveKind::Walk(_) if setting.only_travel => placement,
                 MoveKind::Walk(walk) => walk.apply(time, placement, setting),

@@ -88,7 +88,7 @@ impl Placing {
             Time::ZERO => plan.place(now, beneath, setting, &mut memo.memo, spare),
             ago => plan.place_before((now, ago), beneath, setting, &mut memo.memo, spare),
         };
-        beneath.mix(&place, gain)
+        beneath.mix(&place, if plan.is_unplaced_camera(&beneath) { 1.0 } else { gain })
     }
 
     /// As [`Plan::resume`], at the moment `now`.
@@ -123,6 +123,7 @@ impl Placing {
         memo.fit(plan, &self.landmarks);
         let [gain, rise, fall] = self.factors;
         let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let gain = if plan.is_unplaced_camera(&beneath) { 1.0 } else { gain };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
         let before = has_travelled.then(|| {
             plan.place_before((&self.moment, self.ran), beneath, setting, &mut memo.memo, spare)

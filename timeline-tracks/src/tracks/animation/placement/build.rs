@@ -78,6 +78,7 @@ impl Builder<'_> {
             timeline: timeline.clone(),
             moves,
             travels,
+            has_lens: ["fov", "f_stop"].iter().all(|it| self.rig.find_property(it).is_some()),
             landmarks: Vec::new(),
         })
     }
