@@ -60,3 +60,18 @@ fn control_characters_of_a_file_never_reach_the_terminal() {
         assert!(text.contains("[2J") && !text.contains(['\u{1b}', '\u{9b}']), "{text:?}");
     }
 }
+
+#[test]
+fn model_that_no_track_names_is_scenery_and_not_unused() {
+    let model = timeline_fixtures::path("assets/character.glb");
+    let text = format!(
+        "actors: {{ statue: {{ model: {model:?} }}, spare: }}
+tracks: [{{ type: signal, markers: [{{ name: a, time: 1 }}] }}]"
+    );
+    let sequence = timeline_tracks::Sequence::from_yaml(&text).unwrap();
+    let warnings = sequence.warnings().to_string();
+    assert!(
+        warnings.contains("actor `spare`") && !warnings.contains("actor `statue`"),
+        "{warnings}"
+    );
+}

@@ -211,3 +211,15 @@ fn a_missing_glyph_and_a_missing_texture_are_warnings() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_long_name_of_a_shot_wraps_on_a_sheet() {
+    let height = |name: &str| {
+        let shot =
+            format!("{{ type: camera, clips: [{{ actor: a, name: {name}, duration: 1 }}] }}");
+        let text = format!("{{ fps: 1, actors: {{ a: }}, tracks: [{shot}] }}");
+        let (width, pixels) = decode(&render("a.png", &["--sheet", "--size", "320x16"], &text));
+        pixels.len() / width
+    };
+    assert!(height("1H_Melee_Attack_Slice_Diagonal_From_Above") > height("wide"));
+}

@@ -36,7 +36,9 @@ pub(super) fn unused_actors(load: &mut Load, written: &Written, top: &KeyPath) {
     }
     for (name, (at, value)) in written {
         let is_used = load.cast.members.get(name.as_str()).is_none_or(|member| member.is_used);
-        if !is_used && at.file() == top.file() && value.get("animator").is_none() {
+        // A model or a light that stands still is part of the set.
+        let is_seen = ["animator", "model", "light"].iter().any(|key| value.get(key).is_some());
+        if !is_used && at.file() == top.file() && !is_seen {
             let problem =
                 Problem::new(format!("unused actor {}: no track refers to it", quote(name)));
             load.warn_of_key(

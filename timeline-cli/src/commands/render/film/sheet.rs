@@ -105,7 +105,10 @@ fn note(
     width: usize,
 ) -> Image {
     let plain = TextBox { plate: [0; 4], ..TextBox::new(font_size, [width / 2, 0]) };
-    let name = lettering.text(&format!("{number}  {}", shot.name), plain).clone();
+    // The spaces do not break, so a long name begins beside its number and wraps.
+    let (name, room) =
+        (format!("{number}\u{a0}\u{a0}{}", shot.name), [width * 3 / 5, 6 * font_size as usize]);
+    let name = lettering.text(&name, TextBox { room, ..plain }).clone();
     let times = format!("{:.2} to {:.2} s", span.start.as_secs_f64(), span.end.as_secs_f64());
     let times =
         lettering.text(&times, TextBox { align: Align::Right, colour: FAINT, ..plain }).clone();
@@ -113,12 +116,12 @@ fn note(
     if shot.lines.len() > MOST_LINES {
         lines.push(format!("and {} more", shot.lines.len() - MOST_LINES));
     }
-    let (pitch, colour) = (name.size()[1], [232, 214, 160, 255]);
+    let (pitch, colour) = (times.size()[1], [232, 214, 160, 255]);
     let setting = TextBox { room: [width, 4 * MOST_LINES * pitch], colour, ..plain };
     let lines = lettering.text(&lines.join("\n"), setting);
-    let mut note = Image::filled([width, pitch + lines.size()[1]], PAPER);
+    let mut note = Image::filled([width, name.size()[1] + lines.size()[1]], PAPER);
     note.paste(&name, [0, 0]);
     note.paste(&times, [width / 2, 0]);
-    note.paste(lines, [0, pitch]);
+    note.paste(lines, [0, name.size()[1]]);
     note
 }

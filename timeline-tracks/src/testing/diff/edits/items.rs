@@ -405,7 +405,12 @@ impl<'a> List<'a> {
                 }
                 None => format!(
                     "subtitle {}{at}",
-                    quote(&keys.get("text").map(spell).unwrap_or_default())
+                    quote(
+                        &keys
+                            .get("text")
+                            .filter(|it| it.as_map().is_none())
+                            .map_or(clip.name().to_string(), spell)
+                    )
                 ),
             },
             Some(Media::Camera) => format!("shot {name}{at}"),
