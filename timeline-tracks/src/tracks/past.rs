@@ -18,8 +18,9 @@ pub mod kept;
 
 use std::ops::Range;
 
+use timeline_core::timeline::TimelineRoot;
 use timeline_core::timeline::{Leg, Moment};
-use timeline_core::{Clip, Time, Timeline};
+use timeline_core::{Clip, Playable, Time, Timeline};
 
 /// The most spans that are followed through the laps of looping nested timelines.
 const MOST_NESTED_SPANS: usize = 100_000;
@@ -105,4 +106,13 @@ fn through<T: Copy>(
             (a != b).then_some((a.min(b)..end, *value))
         },
     )
+}
+
+/// The active clip of a timeline that has this node, if it is one that nests another.
+pub fn nesting_clip(root: &TimelineRoot, node: Playable) -> Option<&Clip> {
+    let nesting =
+        root.timeline().tracks().iter().enumerate().filter(|(_, track)| track.output().is_none());
+    let mut active =
+        nesting.flat_map(|(index, track)| track.clips_at(root.moment()).map(move |it| (index, it)));
+    active.find(|(index, it)| root.clip(*index, it.port()) == Some(node)).map(|it| it.1.clip())
 }

@@ -89,7 +89,13 @@ impl OutputDriver for CameraDriver {
         let (mut notes, mut shake) = (std::mem::take(&mut self.notes), glam::Vec3::ZERO);
         for (player, output) in step.outputs() {
             notes.resize_with(notes.len().max(player.id().index() + 1), Notes::default);
-            let set = &mut Set { scene, step, player, notes: &mut notes[player.id().index()] };
+            let set = &mut Set {
+                scene,
+                step,
+                player,
+                notes: &mut notes[player.id().index()],
+                roots: Default::default(),
+            };
             shake = set.shake(None);
             let (beneath, crew) = (self.view, self.crew(player));
             match player.director() {
@@ -241,6 +247,8 @@ fn blend(
         return shot.view(cameras.get(&shot.actor?), set);
     }
     let (is_layered, mut so_far) = (branch.node().blend() == Blend::Layers, None::<CameraView>);
+    let depth = set.roots.len();
+    set.roots.extend(branch.node().behaviour::<TimelineRoot>().map(|_| branch.node().playable()));
     for input in branch.inputs() {
         let site = site.then(input.input_port());
         let Some(view) = blend(input, (cameras, set), (arcs, site)) else { continue };
@@ -252,5 +260,6 @@ fn blend(
             (None, false) => view,
         });
     }
+    set.roots.truncate(depth);
     so_far.map(|view| if is_layered { view } else { view.saturated() })
 }

@@ -5,12 +5,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec4};
-use timeline_core::Time;
+use smallvec::SmallVec;
+use timeline_core::timeline::TimelineRoot;
+use timeline_core::{Clip, Playable, Time};
 
 use super::body::Body;
 use crate::kind::{Player, Step};
 use crate::scene::{ActorId, Scene, Transform, rotation};
 use crate::tracks::animation::{AnimationDriver, Model, Recall};
+use crate::tracks::past::nesting_clip;
 use crate::tracks::shake::ShakeDriver;
 
 /// How many earlier placements a lag is the mean of.
@@ -33,6 +36,8 @@ pub(super) struct Set<'a> {
     pub step: &'a Step<'a>,
     pub player: &'a Player,
     pub notes: &'a mut Notes,
+    /// The timelines around the shot that is being viewed, the outermost first.
+    pub roots: SmallVec<[Playable; 8]>,
 }
 
 impl Set<'_> {
@@ -58,6 +63,12 @@ impl Set<'_> {
         let Some(driver) = driver.filter(|_| damping > Time::ZERO) else {
             return Some(actor.placement());
         };
+        let graph = self.player.graph();
+        let nesting = self.roots.windows(2).rev().filter_map(|pair| {
+            let root = graph.behaviour::<TimelineRoot>(pair[0]).ok()?;
+            Some((nesting_clip(root, pair[1])?, root.moment().time()))
+        });
+        let nesting: SmallVec<[_; 8]> = nesting.collect();
         let recall = self.notes.recalls.entry(id).or_default();
         let (mut position, mut turn, mut last) = (Vec3::ZERO, Vec4::ZERO, None::<Vec4>);
         let now = driver.placement_ago((id, actor), (self.step, Time::ZERO), recall);
@@ -65,6 +76,7 @@ impl Set<'_> {
         let (count, total) = (SAMPLES as i64, (SAMPLES * (SAMPLES + 1) / 2) as f32);
         for age in (0..count).rev() {
             let ago = Time::from_flicks(damping.flicks() / (count - 1) * 3 * age);
+            let ago = nesting.iter().fold(ago, |ago, &(clip, now)| outside(clip, now, ago));
             let (then, weight) = (
                 driver.placement_ago((id, actor), (self.step, ago), recall),
                 (count - age) as f32 / total,
@@ -91,6 +103,19 @@ impl Set<'_> {
     pub fn shake(&self, camera: Option<ActorId>) -> Vec3 {
         self.step.earlier::<ShakeDriver>().map_or(Vec3::ZERO, |driver| driver.angles(camera))
     }
+}
+
+/// How long before `now` a clip was `ago` earlier in its own time, or else began. A nested shot
+/// therefore lags as it does alone, at any speed.
+fn outside(clip: &Clip, now: Time, ago: Time) -> Time {
+    let back = match clip.speed_ramp() {
+        None => clip.speed().time_to_cover(ago),
+        Some(ramp) => {
+            let covered = clip.local_time_at(now) - clip.local_time_at(clip.start());
+            now - clip.start() - ramp.time_to_cover((covered.abs() - ago).max(Time::ZERO))
+        }
+    };
+    back.min(now - clip.start()).max(Time::ZERO)
 }
 
 impl fmt::Debug for Notes {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
-use timeline_core::{Director, OutputKind, Time, Timeline, Track, UpdateMode};
+use timeline_core::{Clip, Director, OutputKind, Time, Timeline, Track, UpdateMode};
 
 use super::OUTPUT;
 use super::jobs::Jobs;
 use super::track::ConstraintTrack;
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
 use crate::scene::{ActorId, Scene, Transform};
+use crate::tracks::animation;
 use crate::tracks::animation::{AnimationDriver, Recall};
 use crate::tracks::past::blends::Blends;
 use crate::tracks::past::drops::{Drops, Grip};
@@ -45,6 +46,26 @@ fn moves_actor(track: &Track) -> bool {
     track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor)
 }
 
+/// The time up to which two variants of a timeline move actors alike.
+fn parting(old: &Timeline, new: &Timeline) -> Time {
+    let moves = |track: &Track| {
+        track.output().is_none_or(|it| [OUTPUT, animation::OUTPUT].contains(&it.kind()))
+    };
+    let span = |track: &Track, clip: &Clip| {
+        Some(clip.active_span()).filter(|span| !track.is_muted() && !span.is_empty())
+    };
+    let tracks = old.tracks().iter().zip(new.tracks()).filter(|(track, _)| moves(track));
+    let times = tracks.flat_map(|(old, new)| {
+        old.clips().iter().zip(new.clips().iter()).filter_map(move |(a, b)| {
+            let spans = [span(old, a), span(new, b)];
+            let nested = a.asset().as_timeline().zip(b.asset().as_timeline());
+            let is_same = spans[0] == spans[1] && nested.is_none_or(|(a, b)| a.is(b));
+            spans.into_iter().flatten().map(|span| span.start).min().filter(|_| !is_same)
+        })
+    });
+    times.min().unwrap_or(Time::MAX)
+}
+
 impl Past {
     /// The variant that the director has gone over to, if it has.
     fn new_variant<'a>(&self, director: &'a Director) -> Option<&'a Timeline> {
@@ -53,7 +74,12 @@ impl Past {
 
     /// The drops of the director's variant, with what is known of them.
     fn drops_for(&self, director: &Director) -> Option<Drops> {
-        Some(self.drops.iter().fold(Drops::of(director, grip)?, Drops::following))
+        let parting = parting(self.variant.as_ref()?, director.timeline()?);
+        Some(
+            self.drops
+                .iter()
+                .fold(Drops::of(director, grip)?, |new, old| new.following(old, parting)),
+        )
     }
 
     fn follow(&mut self, director: &Director) {

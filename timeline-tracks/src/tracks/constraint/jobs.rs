@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use timeline_core::graph::{NodeRef, OutputRef};
 use timeline_core::timeline::{Moment, TimelineRoot};
-use timeline_core::{Clip, Playable, Time};
+use timeline_core::{Playable, Time};
 
 use super::anchor::Place;
 use super::order::Order;
@@ -14,8 +14,8 @@ use super::track::{Aim, ClipNode, ConstraintTrack, Solver, TrackNode};
 use crate::kind::{Branch, KeepOnFinish, PlayerId};
 use crate::scene::{ActorId, Scene, Transform};
 use crate::tracks::past::arcs::{Site, Winding};
-use crate::tracks::past::is_leapt_over;
 use crate::tracks::past::kept::fade_start;
+use crate::tracks::past::{is_leapt_over, nesting_clip};
 
 /// One track with active clips.
 pub struct Job {
@@ -194,12 +194,8 @@ impl Jobs {
         };
         for input in node.active_inputs(0) {
             let Some(clip) = input.node().behaviour::<ClipNode>() else { continue };
-            let written = track
-                .track
-                .clips
-                .get(input.port())
-                .zip(path.root)
-                .filter(|_| track.track.keeps || path.keeps);
+            let own = track.track.clip(input.node().playable(), input.port(), path.root);
+            let written = own.zip(path.root).filter(|_| track.track.keeps || path.keeps);
             if written.is_some_and(|(clip, root)| {
                 path.is_leapt_over || is_leapt_over(clip, root.moment())
             }) {
@@ -207,13 +203,8 @@ impl Jobs {
             }
             let Some(target) = clip.target.find(scene) else { continue };
             let pole = clip.pole.as_ref().and_then(|pole| pole.find(scene));
-            let has_risen = |time: Time| {
-                track
-                    .track
-                    .clips
-                    .get(input.port())
-                    .is_some_and(|it| time >= it.start() + it.ease_in().duration())
-            };
+            let has_risen =
+                |time: Time| own.is_some_and(|it| time >= it.start() + it.ease_in().duration());
             // An ease-out's weight reaches zero before its end, and the actor is held to the last.
             let is_held = track.track.holds && has_risen(node.time());
             let weight = if is_held { input.weight().max(1e-20) } else { input.weight() };
@@ -258,15 +249,6 @@ impl Jobs {
 fn rise_of(node: NodeRef) -> f32 {
     let fading = node.behaviour().map(TimelineRoot::fading);
     fading.map_or(1.0, |fading| fading.fade_in() * fading.value())
-}
-
-/// The active clip of a timeline that has this node, if it is one that nests another.
-fn nesting_clip(root: &TimelineRoot, node: Playable) -> Option<&Clip> {
-    let nesting =
-        root.timeline().tracks().iter().enumerate().filter(|(_, track)| track.output().is_none());
-    let mut active =
-        nesting.flat_map(|(index, track)| track.clips_at(root.moment()).map(move |it| (index, it)));
-    active.find(|(index, it)| root.clip(*index, it.port()) == Some(node)).map(|it| it.1.clip())
 }
 
 /// Mixes the clips' targets pairwise, so that a cross-fade moves the target in a straight line.

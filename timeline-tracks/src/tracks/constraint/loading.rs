@@ -78,6 +78,7 @@ pub fn build<S>(
         actor: actor.name().into(),
         constraint,
         clips: arranged.clone(),
+        is_conditional: arranged.iter().any(|clip| clip.guard().is_some()),
         moves_actor: pivot.is_none(),
         holds,
         keeps,

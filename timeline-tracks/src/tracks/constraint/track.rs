@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use timeline_core::timeline::TimelineRoot;
 use timeline_core::{
-    Bindings, Blend, Clips, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
-    PlayableGraph, TrackAsset,
+    Bindings, Blend, Clip, Clips, GraphError, OutputBinding, Playable, PlayableAsset,
+    PlayableBehaviour, PlayableGraph, TrackAsset,
 };
 
 use super::OUTPUT;
@@ -48,6 +49,8 @@ pub struct ConstraintTrack {
     pub actor: Arc<str>,
     pub constraint: Arc<dyn Constraint>,
     pub clips: Clips,
+    /// Whether any of them has a condition.
+    pub is_conditional: bool,
     /// Whether it moves the actor itself, and not its joints.
     pub moves_actor: bool,
     /// Whether ease-outs, gaps and the fade-out leave the actor where the track put it.
@@ -56,6 +59,20 @@ pub struct ConstraintTrack {
     pub keeps: bool,
     /// Whether an animator or the host is expected to pose the actor over whatever is kept.
     pub is_animated: bool,
+}
+
+impl ConstraintTrack {
+    /// The clip that has this node, on this port. Its eases depend on which of its neighbours play under `root`.
+    pub fn clip<'a>(
+        &'a self,
+        node: Playable,
+        port: usize,
+        root: Option<&'a TimelineRoot>,
+    ) -> Option<&'a Clip> {
+        let Some(root) = root.filter(|_| self.is_conditional) else { return self.clips.get(port) };
+        let mut tracks = root.timeline().tracks().iter().enumerate();
+        tracks.find(|(index, _)| root.clip(*index, port) == Some(node))?.1.clips().get(port)
+    }
 }
 
 pub struct TrackNode {

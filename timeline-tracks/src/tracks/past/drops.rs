@@ -119,9 +119,10 @@ impl Drops {
         })
     }
 
-    /// Takes over what was seen of the drops that another variant of the timeline has too.
-    pub fn following(mut self, old: &Self) -> Self {
-        for drop in &mut self.drops {
+    /// Takes over what was seen of the drops up to `parting`, in another variant of the timeline that
+    /// is the same until then.
+    pub fn following(mut self, old: &Self, parting: Time) -> Self {
+        for drop in self.drops.iter_mut().take_while(|drop| drop.exit.at <= parting) {
             let same_time = &old.drops[old.drops.partition_point(|it| it.exit.at < drop.exit.at)..];
             let mut same_time = same_time.iter().take_while(|it| it.exit.at == drop.exit.at);
             if let Some(same) = same_time.find(|it| {
