@@ -2,7 +2,9 @@
 
 mod otio;
 mod unity_corpus;
+mod unity_files;
 mod unity_project;
+mod unity_scene;
 
 use std::path::Path;
 
@@ -71,7 +73,7 @@ fn a_file_that_cannot_be_read_is_called_what_it_is() {
 }
 
 #[test]
-fn a_track_in_a_muted_group_counts_toward_the_length_unless_it_is_muted_itself() {
+fn a_track_in_a_muted_group_adds_no_length_whether_or_not_it_is_muted_itself() {
     let length = |own: u8| {
         let text = format!(
             "--- !u!114 &11400000
@@ -99,5 +101,5 @@ MonoBehaviour:
         std::fs::write(&file, text).unwrap();
         import(&Importer::new(), &file).1.duration()
     };
-    assert_eq!([length(0), length(1)], [Time::from_secs(3), Time::ZERO]);
+    assert_eq!([length(0), length(1)], [Time::ZERO; 2]);
 }

@@ -8,7 +8,7 @@ use timeline_tracks::files::{
 };
 
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Output, sorts};
 use crate::project::Roots;
 use crate::terminal;
 
@@ -23,13 +23,13 @@ Examples:
 pub(crate) struct Import {
     /// The timeline to read.
     file: PathBuf,
-    /// The sequence to write. Nested timelines are written beside it.
+    /// The sequence to write. Nested timelines are written beside it, and a scene's models in `OUT.models`.
     #[arg(short, long, value_name = "OUT.yaml")]
     output: PathBuf,
-    /// The Unity project, in which to find animations, sounds, signals and nested timelines.
+    /// The Unity project, in which to find models, prefabs, animations, sounds, signals and nested timelines.
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// The Unity scene or prefab whose director names the actors.
+    /// The Unity scene or prefab that has the director, and gives the actors, the cameras and the set.
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// Writes over files that exist.
@@ -59,21 +59,30 @@ impl Import {
         })?;
         let inputs: Vec<PathBuf> = [self.file].into_iter().chain(self.scene).collect();
         let mut outputs = Vec::new();
-        for (path, text) in imported.files() {
-            let output = Output::check(project.clone(), path, files::SEQUENCE, || inputs.clone())?;
+        let texts = imported.files().map(|(path, text)| (path, text.as_bytes(), files::SEQUENCE));
+        let models = imported.models().map(|(path, bytes)| (path, bytes, sorts::GLB));
+        for (path, bytes, sort) in texts.chain(models) {
+            let output = Output::check(project.clone(), path, sort, || inputs.clone())?;
             if !self.force && path.is_file() {
                 let problem = Problem::new(format!("`{}` already exists", path.display()));
                 return Err(Failure::Input(problem.with_hint("add `--force` to write over it")));
             }
-            outputs.push((output, text));
+            outputs.push((output, bytes));
         }
         // The sequence comes last, so that it never stands without the files that it nests.
-        for (output, text) in outputs.iter().rev() {
-            output.write(|out| Ok(out.write_all(text.as_bytes())?))?;
+        for (place, (output, bytes)) in outputs.iter().enumerate().rev() {
+            if place >= imported.files().len() {
+                output.create_folders()?;
+            }
+            output.write(|out| Ok(out.write_all(bytes)?))?;
         }
         imported.notes().iter().for_each(|note| terminal::warn(note.as_str()));
-        let names: Vec<String> =
+        let mut names: Vec<String> =
             imported.files().map(|(path, _)| format!("`{}`", path.display())).collect();
+        if let Some(folder) = imported.models().next().and_then(|(path, _)| path.parent()) {
+            let count = terminal::count(imported.models().len(), "model");
+            names.push(format!("{count} in `{}`", folder.display()));
+        }
         terminal::say(format_args!(
             "wrote {}, with {}",
             escape_controls(&names.join(", ")),

@@ -64,6 +64,7 @@ pub struct Importer {
 pub struct Imported {
     /// The one that was asked for comes first.
     files: Vec<(PathBuf, String)>,
+    models: Vec<(PathBuf, Vec<u8>)>,
     notes: Vec<String>,
 }
 
@@ -73,12 +74,12 @@ impl Importer {
         Self::default()
     }
 
-    /// Finds a Unity timeline's animations, sounds, signals and nested timelines through the `.meta` files in a folder.
+    /// Finds a Unity timeline's models, prefabs, animations, sounds, signals and nested timelines through the `.meta` files in a folder.
     pub fn with_project(self, folder: impl Into<PathBuf>) -> Self {
         Self { project: Some(folder.into()), ..self }
     }
 
-    /// Names a Unity timeline's actors from the bindings of its director in a scene or a prefab.
+    /// Takes a Unity timeline's actors, cameras and set from the scene or the prefab that has its director.
     pub fn with_scene(self, file: impl Into<PathBuf>) -> Self {
         Self { scene: Some(file.into()), ..self }
     }
@@ -127,7 +128,8 @@ impl Importer {
         } else {
             unity::import(self, file, bytes, output)?
         };
-        let source = Unwritten(imported.files.clone(), FileSystem::new());
+        let texts = imported.files.iter().map(|(path, text)| (path.clone(), text.clone().into()));
+        let source = Unwritten(texts.chain(imported.models.clone()).collect(), FileSystem::new());
         Loader::new().with_source(source).load(output).map_err(ImportError::Invalid)?;
         Ok(imported)
     }
@@ -142,6 +144,12 @@ impl Imported {
     /// Each file to write, with its YAML: that sequence, then those that it nests.
     pub fn files(&self) -> impl ExactSizeIterator<Item = (&Path, &str)> + DoubleEndedIterator {
         self.files.iter().map(|(path, text)| (&**path, &**text))
+    }
+
+    /// Each GLB to write, which the sequences need: the meshes that a Unity scene gives its actors and
+    /// its set. They are in a folder of their own, and are made only with the `meshes` feature.
+    pub fn models(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
+        self.models.iter().map(|(path, bytes)| (&**path, &**bytes))
     }
 
     /// One line for each thing that was approximated, left as a placeholder or left out.
@@ -167,13 +175,13 @@ fn read(path: &Path) -> Result<Vec<u8>, ImportError> {
 }
 
 /// The disk as it will be once the imported files are written.
-struct Unwritten(Vec<(PathBuf, String)>, FileSystem);
+struct Unwritten(Vec<(PathBuf, Vec<u8>)>, FileSystem);
 
 impl AssetSource for Unwritten {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let planned =
             self.0.iter().find(|(planned, _)| self.identity(planned) == self.identity(path));
-        planned.map_or_else(|| self.1.read(path), |(_, text)| Ok(text.clone().into_bytes()))
+        planned.map_or_else(|| self.1.read(path), |(_, bytes)| Ok(bytes.clone()))
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn crate::kind::ReadSeek>> {

@@ -13,7 +13,7 @@ fn every_track_clip_and_marker_is_found_again() {
     let shared = timeline_tests::shared();
     let folder = shared.join("corpus/otio");
     for (file, facts) in facts(&folder) {
-        let (_, sequence) = import(&Importer::new(), &folder.join(&file));
+        let (imported, sequence) = import(&Importer::new(), &folder.join(&file));
         assert!(
             sequence.name() == facts["name"] && is_near(sequence.duration(), &facts["duration"]),
             "{file}"
@@ -58,8 +58,12 @@ fn every_track_clip_and_marker_is_found_again() {
             );
         }
         let markers: Vec<_> = all.iter().flat_map(|track| track.markers()).collect();
-        assert_eq!(markers.len(), items(&facts["markers"]).count(), "{file}");
-        for fact in items(&facts["markers"]) {
+        let (inside, trimmed): (Vec<_>, Vec<_>) = items(&facts["markers"])
+            .partition(|it| it["timeline_start"].as_f64() <= facts["duration"].as_f64());
+        assert_eq!(markers.len(), inside.len(), "{file}");
+        let is_noted = imported.notes().iter().any(|note| note.contains("trimmed away"));
+        assert!(is_noted || trimmed.is_empty(), "{file}");
+        for fact in inside {
             assert!(
                 markers.iter().any(|marker| is_near(marker.time(), &fact["timeline_start"])
                     && (fact["name"] == "" || **marker.name() == *fact["name"].as_str().unwrap())),
@@ -158,4 +162,63 @@ fn a_disabled_clip_is_kept_on_a_muted_track_and_an_unknown_item_leaves_a_gap() {
         .iter()
         .map(|track| (track.is_muted(), track.clips()[0].start().as_secs_f64()));
     assert_eq!((tracks.collect::<Vec<_>>(), notes.len()), (vec![(false, 3.0), (true, 0.0)], 1));
+}
+
+#[test]
+fn markers_of_disabled_clips_and_of_trimmed_parts_do_not_fire() {
+    let marker =
+        |name, start, length| json!({ "name": name, "marked_range": range(start, length) });
+    let (mut on, mut off) = (clip("on", 10.0, 2.0), clip("off", 0.0, 5.0));
+    on["markers"] = json!([
+        marker("before", 1.0, 0.0),
+        marker("across", 9.0, 2.0),
+        marker("inside", 11.0, 0.0),
+        marker("after", 13.0, 0.0)
+    ]);
+    (off["enabled"], off["markers"]) = (json!(false), json!([marker("off", 1.0, 0.0)]));
+    let (notes, sequence) = edit("Video", json!([on, off]));
+    let markers = sequence.timeline().tracks()[0].markers();
+    let markers: Vec<_> =
+        markers.iter().map(|it| (&**it.name(), it.time().as_secs_f64())).collect();
+    assert_eq!((markers, notes.len()), (vec![("across", 0.0), ("inside", 1.0)], 2));
+}
+
+#[test]
+fn a_disabled_transition_is_a_cut() {
+    let half = json!({ "value": 12, "rate": 24 });
+    let off = json!({ "OTIO_SCHEMA": "Transition.1", "enabled": false, "in_offset": half, "out_offset": half });
+    let (_, sequence) = edit("Video", json!([clip("a", 0.0, 2.0), off, clip("b", 5.0, 2.0)]));
+    assert_eq!(sequence.timeline().tracks().len(), 1);
+}
+
+fn with_media(name: &str, start: f64, url: &str) -> Value {
+    let mut clip = clip(name, start, 0.25);
+    clip["media_reference"] = json!({ "target_url": url });
+    clip
+}
+
+#[test]
+fn clips_of_one_name_share_an_actor_only_if_they_share_their_media() {
+    let clips = ["a.mov", "b.mov", "a.mov"].map(|url| with_media("take", 0.0, url));
+    let (_, sequence) = edit("Video", json!(clips));
+    for (millis, name) in [(0, "take"), (300, "take 2"), (600, "take")] {
+        let frame = Run::frame_at(&sequence, Time::from_millis(millis)).unwrap();
+        assert_eq!(json!(frame.sections["camera"])["actor"], name);
+    }
+}
+
+#[test]
+fn any_spelling_of_a_sounds_url_finds_it_and_a_timecode_past_its_end_is_warned_of() {
+    let urls =
+        ["my chime.wav", "my%20chime.wav", "file:/x/my%20chime.wav", "file:///C:/my chime.wav"];
+    assert_eq!(edit("Audio", json!(urls.map(|url| with_media("a", 0.0, url)))).0, [""; 0]);
+    let (notes, _) = edit("Audio", json!([with_media("a", 3601.0, urls[0])]));
+    assert!(notes[0].starts_with("clip `a`: it is silent: it starts 3601.000 s into a file"));
+}
+
+#[test]
+fn numbers_that_are_not_finite_may_be_in_metadata() {
+    let text = clip("\" NaN", 0.0, 1.0).to_string().replace("[1]", "[NaN, -Infinity, Inf]");
+    let imported = Importer::new().import_contents("a.otio", text.as_bytes(), "a.yaml").unwrap();
+    assert!(imported.text().contains("NaN"), "{}", imported.text());
 }

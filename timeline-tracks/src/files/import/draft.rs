@@ -54,6 +54,14 @@ impl Fields {
         Self(self.0.shift_remove_index(0).into_iter().collect())
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
     pub(super) fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }

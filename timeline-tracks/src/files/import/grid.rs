@@ -9,7 +9,7 @@ use crate::document::Value;
 const NEAR: f64 = 1e-6;
 
 /// The frames of the sequence being written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Grid(FrameRate);
 
 impl Grid {

@@ -1,4 +1,4 @@
-//! The sounds that an imported sequence refers to.
+//! The sounds and models that an imported sequence refers to.
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -6,23 +6,28 @@ use std::path::{Component, Path, PathBuf};
 use super::on_disk;
 use crate::tracks::audio::AudioSource;
 
-/// Tries each sound once.
+/// Tries each sound once, and keeps its length in seconds.
 #[derive(Default)]
-pub(super) struct Sounds(HashMap<PathBuf, Result<(), String>>);
+pub(super) struct Sounds(HashMap<PathBuf, Result<f64, String>>);
 
 impl Sounds {
-    /// The sound's path as the sequence at `output` must write it, or why it cannot be played.
-    pub(super) fn refer(&mut self, sound: &Path, output: &Path) -> Result<String, String> {
+    /// The sound's path as the sequence at `output` must write it, and its length. Or else why it cannot be played.
+    pub(super) fn refer(&mut self, sound: &Path, output: &Path) -> Result<(String, f64), String> {
         let open = || {
             AudioSource::from_asset(&on_disk(sound))
-                .map(drop)
+                .map(|sound| sound.duration().as_secs_f64())
                 .map_err(|problem| problem.message().to_owned())
         };
-        self.0.entry(sound.to_owned()).or_insert_with(open).clone()?;
-        relative(sound, output)
-            .filter(|path| !path.contains(|c: char| c.is_control() || c == '\\'))
-            .ok_or_else(|| "its path cannot be written in a sequence".to_owned())
+        let length = self.0.entry(sound.to_owned()).or_insert_with(open).clone()?;
+        Ok((refer(sound, output)?, length))
     }
+}
+
+/// A file's path as the sequence at `output` must write it.
+pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
+    relative(file, output)
+        .filter(|path| !path.contains(|c: char| c.is_control() || c == '\\'))
+        .ok_or_else(|| "its path cannot be written in a sequence".to_owned())
 }
 
 /// The way from the folder of the file `from` to `to`.

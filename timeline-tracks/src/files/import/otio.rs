@@ -3,12 +3,14 @@
 mod item;
 mod layout;
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
 
 use item::Item;
 use layout::{Lane, Layout, Placed};
 
-use super::draft::{Fields, Notes, tidy};
+use super::draft::{Fields, Names, Notes, tidy};
 use super::grid::Grid;
 use super::media::Sounds;
 use super::{ImportError, Imported};
@@ -22,7 +24,7 @@ pub(super) fn import(
     output: &Path,
 ) -> Result<Imported, ImportError> {
     let damaged = |cause: &dyn std::fmt::Display| ImportError::in_file(file, cause);
-    let top: Item = serde_json::from_slice(bytes)
+    let top: Item = serde_json::from_slice(&with_finite_numbers(bytes))
         .map_err(|error| damaged(&format_args!("it is not valid OpenTimelineIO: {error}")))?;
     let mut notes = Notes::default();
     let (name, root) = top.composition(&mut notes).map_err(|cause| damaged(&cause))?;
@@ -37,6 +39,8 @@ pub(super) fn import(
         notes,
         sounds: Sounds::default(),
         actors: Fields::default(),
+        shots: HashMap::new(),
+        names: Names::default(),
     };
     let mut tracks: Vec<Fields> =
         layout.lanes.iter().flat_map(|lane| writer.tracks(lane)).collect();
@@ -55,8 +59,23 @@ pub(super) fn import(
     let comment = format!("Imported from {}.", file.file_name().unwrap_or_default().display());
     Ok(Imported {
         files: vec![(output.to_owned(), write_sequence(&comment, &sequence.into()))],
+        models: Vec::new(),
         notes: writer.notes.into_lines(),
     })
+}
+
+/// The library writes `NaN` and `Infinity`, which JSON lacks. They become null, which is an error
+/// only where a number is needed.
+fn with_finite_numbers(json: &[u8]) -> Vec<u8> {
+    const WORDS: [&[u8]; 6] = [b"-Infinity", b"Infinity", b"-Inf", b"Inf", b"-NaN", b"NaN"];
+    let (mut plain, mut rest, mut is_text) = (Vec::with_capacity(json.len()), json, false);
+    while let Some(&byte) = rest.first() {
+        let word = WORDS.into_iter().find(|word| !is_text && rest.starts_with(word));
+        let length = word.map_or(if byte == b'\\' { rest.len().min(2) } else { 1 }, <[_]>::len);
+        plain.extend(word.map_or(&rest[..length], |_| b"null"));
+        (is_text, rest) = (is_text != (byte == b'"'), &rest[length..]);
+    }
+    plain
 }
 
 struct Writer<'a> {
@@ -67,6 +86,9 @@ struct Writer<'a> {
     sounds: Sounds,
     files: &'a FileSystem,
     actors: Fields,
+    /// The actor for each name of a clip and URL of its media.
+    shots: HashMap<(String, String), String>,
+    names: Names,
 }
 
 impl Writer<'_> {
@@ -107,9 +129,16 @@ impl Writer<'_> {
             (Fields::default(), placed.item.name(), placed.source_start);
         if is_audio {
             match self.sound(placed.item) {
-                Ok(path) => {
+                Ok((path, length)) => {
                     clip.set_text("name", name).set("file", &*path);
                     clip_in -= placed.item.media().and_then(|media| media.start()).unwrap_or(0.0);
+                    if clip_in >= length {
+                        let note = format!(
+                            "it is silent: it starts {clip_in:.3} s into a file of {length:.3} s. If that is a \
+                             timecode, take the file's own first timecode from its `clip_in`"
+                        );
+                        self.notes.add("clip", name, note);
+                    }
                 }
                 Err(cause) => {
                     self.notes.add(
@@ -121,16 +150,18 @@ impl Writer<'_> {
                 }
             }
         } else {
-            let actor = tidy(name, "shot");
-            let mut camera = Fields::default().with("camera", Fields::default());
-            camera.set_text(
-                "x-media",
-                placed.item.media().and_then(|media| media.target_url.as_deref()).unwrap_or(""),
-            );
-            if !self.actors.has(&actor) {
-                self.actors.set(&actor, camera);
-            }
-            clip.set("actor", &*actor);
+            let url =
+                placed.item.media().and_then(|media| media.target_url.as_deref()).unwrap_or("");
+            let actor =
+                self.shots.entry((tidy(name, "shot"), url.to_owned())).or_insert_with(|| {
+                    let actor = self.names.take(name, "shot");
+                    let mut camera = Fields::default().with("camera", Fields::default());
+                    camera.set_text("x-media", url);
+                    self.actors.set(&actor, camera);
+                    actor
+                });
+            clip.set_text("name", if *actor == tidy(name, "shot") { "" } else { name })
+                .set("actor", &**actor);
         }
         self.grid.set_span(
             &mut clip,
@@ -153,26 +184,33 @@ impl Writer<'_> {
     }
 
     /// Looks where the reference points, and then beside the file, as edits move between machines.
-    fn sound(&mut self, item: &Item) -> Result<String, String> {
+    fn sound(&mut self, item: &Item) -> Result<(String, f64), String> {
         let url = item
             .media()
             .and_then(|media| media.target_url.as_deref())
             .filter(|url| !url.is_empty())
             .ok_or("the clip names no file")?;
-        let path = match url.split_once("://") {
-            Some(("file", rest)) => {
-                percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest))
-                    .decode_utf8_lossy()
+        let path = match url.strip_prefix("file:") {
+            Some(rest) => rest
+                .strip_prefix("//")
+                .map_or(rest, |it| it.strip_prefix("localhost").unwrap_or(it)),
+            None if url.contains("://") => {
+                return Err(format!("`{url}` is a URL, and none is ever fetched"));
             }
-            Some(_) => return Err(format!("`{url}` is a URL, and none is ever fetched")),
-            None => url.into(),
+            None => url,
         };
-        let path = path.replace('\\', "/");
+        // Some programs write a path where a URL belongs, and then a `%` is itself.
+        let spellings =
+            [percent_encoding::percent_decode_str(path).decode_utf8_lossy(), Cow::from(path)];
+        let spellings = spellings.map(|path| path.replace('\\', "/"));
         let folder = self.file.parent().unwrap_or(Path::new(""));
-        let places: [PathBuf; 2] =
-            [folder.join(&path), folder.join(path.rsplit('/').next().unwrap_or_default())];
         // A path that begins with two slashes would reach for a network share.
-        let places = &places[usize::from(path.starts_with("//"))..];
+        let whole = spellings.iter().filter(|path| !path.starts_with("//")).map(|path| {
+            let has_drive = path.starts_with('/') && path.get(2..3) == Some(":");
+            &path[usize::from(cfg!(windows) && has_drive)..]
+        });
+        let names = spellings.iter().filter_map(|path| path.rsplit('/').next());
+        let places: Vec<_> = whole.chain(names).map(|path| folder.join(path)).collect();
         let admit = |place| super::admit(self.files, place);
         let Some(found) = places.iter().find(|place| admit(place).is_ok() && place.is_file())
         else {

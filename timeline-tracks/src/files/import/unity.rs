@@ -1,27 +1,43 @@
 //! Unity Timeline: text `.playable` files from Unity 2017 to 6.
-//!
-//! Unity's space is left-handed. X is mirrored, as its glTF exporters do, so that +Z stays forward.
 
+mod actors;
 mod animation;
 mod asset;
+mod cameras;
 mod cast;
+mod channels;
 mod clips;
+mod control;
 mod curve;
+#[cfg(feature = "meshes")]
+mod geometry;
+mod masks;
 mod media;
+mod model_file;
+mod offset;
 mod project;
 mod scene;
 mod script;
+mod space;
+mod staging;
+mod survey;
+mod takes;
 mod tracks;
+mod world;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use actors::{Actors, Part};
 use asset::{Asset, Data};
 use cast::Cast;
+use indexmap::IndexMap;
 use project::Project;
-use scene::Binder;
+use scene::{Binder, Scene};
 use script::Script;
+use survey::{Spans, Survey};
+use world::{Context, Id};
 
 use super::draft::{Fields, Names, Notes};
 use super::grid::Grid;
@@ -40,109 +56,213 @@ pub(super) fn import(
     let asset = Rc::new(Asset::new(file, bytes)?);
     let project =
         importer.project.as_deref().map(|root| Project::scan(root, &importer.files)).transpose()?;
-    let binder = importer
-        .scene
-        .as_deref()
-        .map(|scene| Binder::find(&Rc::new(Asset::open(scene)?), &asset))
-        .transpose()?;
-    let mut import = Import { project, ..Import::new(output) };
+    let mut import = Import::new(output, project);
+    let mut binder = None;
+    if let Some(path) = &importer.scene {
+        let mut context = Context { project: &mut import.project, notes: &mut import.notes };
+        import.scene = Scene::open(path, &mut context)?;
+        binder = Some(import.scene.director(&asset, path, importer.project.is_some())?);
+    }
     import.sequence(&asset, binder, output.to_owned())?;
-    Ok(Imported { files: import.files, notes: import.notes.into_lines() })
+    if let Some(path) = &importer.scene {
+        import.stage(&path.file_stem().unwrap_or_default().to_string_lossy());
+    }
+    Ok(import.finish())
 }
 
 /// What a timeline and those nested in it share.
 struct Import<'a> {
     project: Option<Project>,
+    scene: Scene,
+    actors: Actors,
     output: &'a Path,
     notes: Notes,
     sounds: Sounds,
-    files: Vec<(PathBuf, String)>,
-    /// The file name of each nested timeline that has been written, by its director's file and id.
-    nested: HashMap<(PathBuf, i64), String>,
+    /// The outermost comes first.
+    drafts: Vec<Draft>,
+    /// The file name of each nested timeline that has been written, by its director.
+    nested: HashMap<Binder, String>,
     file_names: Names,
     /// The timelines being converted, outermost first.
     open: Vec<PathBuf>,
+    models: Vec<(PathBuf, Vec<u8>)>,
+    #[cfg(feature = "meshes")]
+    decoded: geometry::Decoded,
+}
+
+/// A sequence but for its actors, which are not known in full until every timeline has been read.
+#[derive(Default)]
+struct Draft {
+    path: PathBuf,
+    comment: String,
+    /// The keys before `actors`.
+    header: Fields,
+    tracks: Vec<Fields>,
+    cast: Cast,
+    survey: Survey,
+    grid: Grid,
+    /// In seconds.
+    length: f64,
 }
 
 /// One timeline being converted.
 struct Converter<'a, 'b> {
     import: &'a mut Import<'b>,
     asset: &'a Rc<Asset>,
+    /// Its place among the drafts.
+    number: usize,
     binder: Option<Binder>,
+    survey: Survey,
     grid: Grid,
     cast: Cast,
     /// The tracks that have been converted. A damaged file may list one twice, or inside itself.
     seen: HashSet<i64>,
     is_in_muted_group: bool,
-    ends: Ends,
-}
-
-/// The latest clip or marker so far, in seconds, among the tracks that are not muted themselves.
-#[derive(Default)]
-struct Ends {
-    playing: f64,
-    /// In muted groups. Unity counts these toward a timeline's length, and a sequence does not.
-    silenced: f64,
+    /// The latest clip or marker so far that is not muted, in seconds.
+    end: f64,
+    /// The camera tracks that have a priority, with it. They leave their places, since here the later track wins.
+    ranked: Vec<(i64, Fields)>,
+    /// When control clips have each object on.
+    controlled: IndexMap<Id, Spans>,
 }
 
 impl<'b> Import<'b> {
-    fn new(output: &'b Path) -> Self {
+    fn new(output: &'b Path, project: Option<Project>) -> Self {
         Self {
-            project: None,
+            project,
+            scene: Scene::default(),
+            actors: Actors::default(),
             output,
             notes: Notes::default(),
             sounds: Sounds::default(),
-            files: Vec::new(),
+            drafts: Vec::new(),
             nested: HashMap::new(),
             file_names: Names::default(),
             open: Vec::new(),
+            models: Vec::new(),
+            #[cfg(feature = "meshes")]
+            decoded: geometry::Decoded::default(),
         }
+    }
+
+    /// The output's name without its extension, as other files' names can begin with it.
+    fn stem(&self) -> String {
+        let stem = self.output.file_stem().unwrap_or_default().to_string_lossy();
+        stem.replace(|c: char| c.is_control() || c == '\\', "_")
     }
 
     fn sequence(&mut self, asset: &Rc<Asset>, binder: Option<Binder>, path: PathBuf) -> Result<()> {
         let timeline = asset.timeline()?;
-        let (name, place) = (timeline.text("m_Name"), self.files.len());
+        let (name, number) = (timeline.text("m_Name"), self.drafts.len());
         let grid = Grid::new(timeline.field("m_EditorSettings").number("m_Framerate"));
-        let wrap = binder.as_ref().and_then(Binder::wrap);
+        let wrap = binder.and_then(|binder| binder.wrap(&self.scene));
+        let survey = binder.map(|binder| self.survey(asset, &timeline, binder)).transpose()?;
         // Actors bind to a parent's by name, so those named after their tracks must not meet by chance.
         let cast = Cast::new(if self.open.is_empty() { "" } else { name });
-        self.files.push((path, String::new()));
+        self.drafts.push(Draft { path, ..Draft::default() });
         self.open.push(asset.identity());
 
         let mut converter = Converter {
             import: self,
             asset,
+            number,
             binder,
+            survey: survey.unwrap_or_default(),
             grid,
             cast,
             seen: HashSet::new(),
             is_in_muted_group: false,
-            ends: Ends::default(),
+            end: 0.0,
+            ranked: Vec::new(),
+            controlled: IndexMap::new(),
         };
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
-        let tracks = converter.tracks(listed, 0)?;
-        let Ends { playing, silenced } = converter.ends;
-        let (actors, animations) = converter.cast.finish();
+        let mut tracks = converter.tracks(listed, 0)?;
+        tracks.extend(converter.controlled_activation());
+        let Converter { survey, cast, end, mut ranked, .. } = converter;
         self.open.pop();
+        ranked.sort_by_key(|(priority, _)| *priority);
+        let (beneath, over): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|it| it.0 < 0);
+        tracks.splice(..0, beneath.into_iter().map(|it| it.1));
+        tracks.extend(over.into_iter().map(|it| it.1));
 
-        let mut sequence = Fields::default().with("version", 1_i64);
+        let mut header = Fields::default().with("version", 1_i64);
         let fixed =
             timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
-        let fixed = fixed.or((silenced > playing).then_some(silenced));
-        let is_empty = fixed.map_or(tracks.is_empty(), |length| length <= 0.0);
-        sequence
+        let length = fixed.unwrap_or(end).max(0.0);
+        header
             .set_text("name", name)
             .set_some("fps", grid.fps())
-            .set_some("duration", fixed.map(|length| grid.spell(length.max(0.0))));
-        sequence.set_some("wrap", wrap.filter(|wrap| *wrap != "loop" || !is_empty));
-        sequence
-            .set_map("actors", actors)
-            .set_list("tracks", tracks)
-            .set_map("animations", animations);
+            .set_some("duration", fixed.map(|_| grid.spell(length)))
+            .set_some("wrap", wrap.filter(|wrap| *wrap != "loop" || length > 0.0));
         let comment =
             format!("Imported from {}.", asset.path().file_name().unwrap_or_default().display());
-        self.files[place].1 = write_sequence(&comment, &sequence.into());
+        let path = std::mem::take(&mut self.drafts[number].path);
+        self.drafts[number] = Draft { path, comment, header, tracks, cast, survey, grid, length };
         Ok(())
+    }
+
+    /// Adds to the outermost sequence what the scene of this name shows around the timeline.
+    fn stage(&mut self, scene: &str) {
+        let mut draft = std::mem::take(&mut self.drafts[0]);
+        let (grid, length) = (draft.grid, draft.length);
+        draft.tracks.splice(..0, self.scene_cameras(&draft.survey, grid, length));
+        if let Some(set) = self.add_set() {
+            draft.tracks.push(staging::activation(&set, &Spans::over(0.0..length), grid));
+            draft.cast.actors.insert(set);
+        }
+        self.note_unseen(scene);
+        self.drafts[0] = draft;
+    }
+
+    fn finish(mut self) -> Imported {
+        let cameras = self.actors.all.iter().filter(|(_, actor)| actor.camera.is_some());
+        for name in cameras.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            self.set_up_camera(&name);
+        }
+        let (declarations, mut files) = (self.declarations(), Vec::new());
+        for mut draft in std::mem::take(&mut self.drafts) {
+            if files.is_empty() {
+                // The scene's objects are there before and after the nested timelines that use them.
+                let bound = self.actors.all.iter().filter(|(_, actor)| actor.object.is_some());
+                draft.cast.actors.extend(bound.map(|(name, _)| name.clone()));
+                draft.tracks.extend(self.attachments(draft.grid, draft.length));
+            }
+            for (actor, track) in self.inherited_activation(&draft.survey, draft.grid) {
+                draft.cast.actors.insert(actor);
+                draft.tracks.push(track);
+            }
+            let mut actors = Fields::default();
+            while let Some(name) = draft.cast.actors.get_index(actors.count()) {
+                actors.set(name, declarations[name].clone());
+                let targets = ["look_at", "follow"].map(|key| {
+                    declarations[name].get("camera")?.get(key)?.get("actor")?.spelling()
+                });
+                draft.cast.actors.extend(targets.into_iter().flatten().map(str::to_owned));
+            }
+            let mut sequence = draft.header;
+            sequence
+                .set_map("actors", actors)
+                .set_list("tracks", draft.tracks)
+                .set_map("animations", draft.cast.animations());
+            files.push((draft.path, write_sequence(&draft.comment, &sequence.into())));
+        }
+        Imported { files, models: self.models, notes: self.notes.into_lines() }
+    }
+}
+
+impl Converter<'_, '_> {
+    /// The name of the actor that plays a part. One that the scene does not name is called `fallback`.
+    fn actor(&mut self, part: Part, fallback: &str) -> String {
+        let Import { scene, actors, .. } = &mut *self.import;
+        let wanted = match part {
+            Part::Bound(object) if scene.name(object).trim().is_empty() => fallback.to_owned(),
+            Part::Bound(object) => scene.name(object).to_owned(),
+            _ => format!("{} {fallback}", self.cast.prefix),
+        };
+        let name = actors.name(part, &wanted, scene);
+        self.cast.actors.insert(name.clone());
+        name
     }
 }
 

@@ -74,11 +74,26 @@ impl<'a> Layout<'a> {
             _ => within.enabled &= item.is_enabled(),
         }
         let markers = within.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
-        markers.extend(
-            item.markers()
-                .iter()
-                .map(|marker| (start + marker.marked_range.start() - trim, marker)),
-        );
+        for marker in item.markers().iter().filter(|_| within.enabled) {
+            let time = start + marker.marked_range.start() - trim;
+            let (seen, end) = (&within.window, time + marker.marked_range.duration());
+            // One that spans the cut begins there.
+            if seen.start <= seen.end
+                && time <= seen.end + 1e-6
+                && (time >= seen.start - 1e-6 || end > seen.start + 1e-6)
+            {
+                markers.push((time.max(seen.start), marker));
+            } else {
+                let name = marker.name.as_deref().unwrap_or("");
+                notes.add(
+                    "marker",
+                    name,
+                    format_args!(
+                        "it is left out: at {time:.3} s it lies in a part that is trimmed away"
+                    ),
+                );
+            }
+        }
 
         match (item.schema(), within.lane) {
             ("Stack", _) => {
@@ -138,7 +153,7 @@ impl<'a> Layout<'a> {
         for child in track.children() {
             let next = self.lanes[lane].clips.len();
             if child.schema() == "Transition" {
-                transitions.push((child, time, clip_before, next));
+                transitions.extend(child.is_enabled().then_some((child, time, clip_before, next)));
             } else {
                 time += self.place(child, time, within.clone(), notes)?;
                 clip_before = self.lanes[lane].clips.len().checked_sub(1);

@@ -12,6 +12,8 @@ use crate::document::Value;
 use crate::files::import::{ImportError, read};
 use crate::files::yaml;
 
+pub(super) const MATERIAL_CLASS: u32 = 21;
+
 /// One file. Its objects are parsed when first asked for, as a scene has a great many that are not.
 pub(super) struct Asset {
     path: PathBuf,
@@ -22,6 +24,8 @@ pub(super) struct Asset {
 
 struct Heading {
     class: u32,
+    /// Whether it is a stub for a part of a prefab's instance.
+    is_stripped: bool,
     line: usize,
     body: Range<usize>,
 }
@@ -56,7 +60,9 @@ impl Asset {
                     refuse(&format!("it is damaged: line {line} does not begin a new object"))
                 })?;
                 objects.last_mut().into_iter().for_each(|(_, before)| before.body.end = at);
-                objects.insert(id, Heading { class, line, body: at + words.len()..text.len() });
+                let (is_stripped, body) =
+                    (words_after.next() == Some("stripped"), at + words.len()..text.len());
+                objects.insert(id, Heading { class, is_stripped, line, body });
             }
             at += words.len();
         }
@@ -87,6 +93,20 @@ impl Asset {
         self.objects.iter().filter(move |(_, heading)| heading.class == class).map(|(id, _)| *id)
     }
 
+    /// Each object's id and class, and whether it is a stub for a part of a prefab's instance.
+    pub(super) fn headings(&self) -> impl Iterator<Item = (i64, u32, bool)> {
+        self.objects.iter().map(|(&id, heading)| (id, heading.class, heading.is_stripped))
+    }
+
+    /// Only the first of an object's fields, which say whose it is.
+    pub(super) fn owner(&self, id: i64) -> Value {
+        let lines = self.text[self.objects[&id].body.clone()].split_inclusive('\n').take(12);
+        let own: String = lines
+            .filter(|line| line.trim_end().ends_with('}') && line.starts_with("  m_"))
+            .collect();
+        parse(&self.path, &own).unwrap_or_default()
+    }
+
     /// An object's fields.
     pub(super) fn object(&self, id: i64) -> Result<Option<Value>> {
         let Some(heading) = self.objects.get(&id) else { return Ok(None) };
@@ -96,15 +116,14 @@ impl Asset {
         let damaged = |line: usize, cause: &str| {
             ImportError::in_file(&self.path, format_args!("it is damaged at line {line}: {cause}"))
         };
-        let document = yaml::parse(&self.path, self.text[heading.body.clone()].as_bytes())
-            .map_err(|errors| {
-                let first = errors.iter().next();
-                let line =
-                    first.and_then(|error| error.location()).map_or(0, |location| location.line());
-                damaged(heading.line + line, first.map_or("", |error| error.message()))
-            })?;
+        let mut body = std::borrow::Cow::from(&self.text[heading.body.clone()]);
+        if heading.class == MATERIAL_CLASS {
+            // Unity 5 wrote a material's lists as maps that repeat one key.
+            body = body.replace("\r\n", "\n").replace("\n      data:\n", "\n      -\n").into();
+        }
+        let document = parse(&self.path, &body)
+            .map_err(|(line, cause)| damaged(heading.line + line, &cause))?;
         let fields = document
-            .root()
             .as_map()
             .and_then(|map| map.values().next())
             .filter(|fields| fields.as_map().is_some());
@@ -131,6 +150,17 @@ impl Asset {
         }
         Ok(object)
     }
+}
+
+/// Unity's YAML, or the line and the cause of its first fault.
+pub(super) fn parse(path: &Path, text: &str) -> std::result::Result<Value, (usize, String)> {
+    // Unity closes a quoted text that ends in a line break at the margin, where YAML allows nothing of it.
+    let text = text.replace("\n'", &format!("\n{:64}'", ""));
+    yaml::parse(path, text.as_bytes()).map(|document| document.root().clone()).map_err(|errors| {
+        let first = errors.iter().next();
+        let line = first.and_then(|error| error.location()).map_or(0, |location| location.line());
+        (line, first.map_or("", |error| error.message()).to_owned())
+    })
 }
 
 /// Reads an object's fields as Unity does: one that is missing has its default.

@@ -1,17 +1,23 @@
 //! The timing of Unity's clips.
 
-use super::animation::{Offset, Use};
+use std::ops::Range;
+
+use super::actors::Part;
+use super::animation::Use;
 use super::asset::Data;
-use super::cast::Part;
+use super::offset::Offset;
 use super::script::{Script, own_fields};
 use super::tracks::Owner;
-use super::{Converter, Result, curve};
+use super::{Converter, Result, curve, space};
 use crate::document::Value;
 use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
 
 /// Unity's own bound on a clip's times, in seconds.
 pub(super) const MAX_TIME: f64 = 1e6;
+
+/// The names, in this version and older ones, of the field for an animation that was recorded straight onto a track.
+pub(super) const RECORDED: [&str; 3] = ["m_InfiniteClip", "m_AnimClip", "m_animClip"];
 
 struct Timing {
     start: f64,
@@ -33,9 +39,19 @@ impl Timing {
     }
 }
 
-/// Where a stored clip ends, in seconds.
-pub(super) fn end(clip: &Value) -> Option<f64> {
-    Timing::read(clip).map(|timing| timing.start + timing.duration)
+/// A stored clip's span, in seconds.
+pub(super) fn span(clip: &Value) -> Option<Range<f64>> {
+    Timing::read(clip).map(|timing| timing.start..timing.start + timing.duration)
+}
+
+/// The same without its eases, through which what lies beneath shows.
+pub(super) fn span_at_full_weight(clip: &Value) -> Option<Range<f64>> {
+    let ease = |side: &str| {
+        let length =
+            |what: &str| clip.number(&format!("m_{what}{side}Duration")).filter(|it| *it > 0.0);
+        length("Ease").filter(|_| length("Blend").is_none()).unwrap_or(0.0)
+    };
+    span(clip).map(|span| span.start + ease("In")..span.end - ease("Out"))
 }
 
 impl Converter<'_, '_> {
@@ -143,45 +159,51 @@ impl Converter<'_, '_> {
                 let offset = owner.offset.after(Offset::read(asset, "m_"));
                 let reach = timing.clip_in + timing.duration * timing.speed.clamp(0.001, 1000.0);
                 let reference = asset.field("m_Clip");
-                let is_recorded = reference.guid().is_none();
-                let removes_start = !is_recorded && asset.text("m_RemoveStartOffset") != "0";
-                let (animation, is_placeholder) = self.animation(&Use {
+                // Files from before there was a choice removed it from all but recorded clips.
+                let removes_start = asset
+                    .get("m_RemoveStartOffset")
+                    .map_or(reference.guid().is_some(), |_| asset.is_on("m_RemoveStartOffset"));
+                let (actor, clip_in) = (owner.actor, timing.clip_in);
+                let found = self.animation(&Use {
                     reference,
                     name,
-                    actor: owner.actor,
+                    actor,
                     offset,
                     removes_start,
+                    clip_in,
                     reach,
                 })?;
-                source.set("animation", &*animation).set_some(
-                    "loop",
-                    [None, Some(true), Some(false)]
-                        .get(asset.whole("m_Loop") as usize)
-                        .copied()
-                        .flatten(),
-                );
-                if let Some(offset) = offset.written().filter(|_| is_placeholder) {
-                    self.import.notes.add("clip", name, "its offset is kept as `x-from`; with `root_motion` on the track, rename that `from`");
-                    source.set("x-from", offset);
+                let looping = [None, Some(true), Some(false)].get(asset.whole("m_Loop") as usize);
+                source.set("animation", &*found.name).set_some("loop", looping.copied().flatten());
+                if let Some(start) = found.start {
+                    let first = &mut self.import.actors.all[actor].first_place;
+                    if !owner.is_muted && first.is_none_or(|(time, _)| timing.start < time) {
+                        *first = Some((timing.start, start));
+                    }
+                    let mut place = Fields::default().with("position", space::list(start.position));
+                    place.append(space::written(start));
+                    source.set(if found.is_placeholder { "x-from" } else { "from" }, place);
+                    if found.is_placeholder {
+                        self.import.notes.add("clip", name, "its offset is kept as `x-from`; with `root_motion` on the track, rename that `from`");
+                    }
                 }
-                animation
+                found.name
             }
             Script::AudioTrack => self.sound(name, asset, &mut source),
-            Script::ControlTrack => self.nested(name, asset, &mut source)?,
+            Script::ControlTrack => {
+                let span =
+                    Some(timing.start..timing.start + timing.duration).filter(|_| !owner.is_muted);
+                self.control(name, asset, span, &mut source)?
+            }
             Script::CinemachineTrack => {
                 let bound = self
                     .binder
-                    .as_ref()
-                    .and_then(|binder| binder.exposed(asset.field("VirtualCamera")));
-                let actor = bound
-                    .map(|bound| self.bound_actor(bound, name))
-                    .unwrap_or_else(|| self.cast.name(Part::Camera(name.to_owned()), name));
-                self.import.notes.add(
-                    "camera",
-                    &actor,
-                    "its place, aim and lens are in the scene, and are left out",
+                    .and_then(|it| it.exposed(&self.import.scene, asset.field("VirtualCamera")));
+                let actor = self.actor(
+                    bound.map_or(Part::Camera(self.number, name.to_owned()), Part::Bound),
+                    name,
                 );
-                self.cast.actor(&actor).is_camera = true;
+                self.import.actors.all[&actor].camera.get_or_insert_default();
                 source.set("actor", &*actor);
                 actor
             }

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::Result;
-use super::asset::{Asset, Data};
+use super::asset::{self, Asset, Data};
+use super::model_file::ModelFile;
 use crate::document::Value;
-use crate::files::FileSystem;
 use crate::files::import::{ImportError, admit};
+use crate::files::{self, FileSystem};
+use crate::kind::AssetFile;
 
 /// Folders that Unity makes for itself.
 const GENERATED: [&str; 4] = ["Library", "Temp", "Logs", "obj"];
@@ -19,6 +22,8 @@ pub(super) struct Project {
     paths: HashMap<String, PathBuf>,
     files: FileSystem,
     opened: HashMap<PathBuf, std::result::Result<Rc<Asset>, String>>,
+    /// By GUID.
+    models: HashMap<String, std::result::Result<Rc<ModelFile>, String>>,
 }
 
 impl Project {
@@ -44,7 +49,7 @@ impl Project {
                 paths.extend(guid_of(&file).map(|guid| (guid, file)));
             }
         }
-        Ok(Self { paths, opened: HashMap::new(), files: files.clone() })
+        Ok(Self { paths, opened: HashMap::new(), models: HashMap::new(), files: files.clone() })
     }
 
     /// The text asset at a path, or why it cannot be read.
@@ -52,6 +57,48 @@ impl Project {
         let open = || Asset::open(path).map(Rc::new).map_err(|error| error.to_string());
         self.opened.entry(path.to_owned()).or_insert_with(open).clone()
     }
+
+    /// The model file that a reference names, or why it cannot be read.
+    pub(super) fn model(
+        &mut self,
+        reference: &Value,
+    ) -> std::result::Result<Rc<ModelFile>, String> {
+        let (path, guid) = (locate(Some(self), reference)?, reference.text("guid"));
+        let file = |path: &Path| AssetFile::new(Arc::new(self.files.clone()), path);
+        let open = || {
+            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            if !files::MODEL_EXTENSIONS.contains(&&*extension) {
+                return Err(format!("`{}` is not FBX, glTF or VRM", path.display()));
+            }
+            let model = files::model(&file(&path)).map_err(|it| it.message().to_owned())?;
+            let meta = path.with_added_extension("meta");
+            let text = file(&meta).read().map_err(|it| it.message().to_owned())?;
+            let settings = asset::parse(&meta, &String::from_utf8_lossy(&text));
+            let settings = settings.map_err(|(line, cause)| {
+                format!("`{}` is damaged at line {line}: {cause}", meta.display())
+            })?;
+            Ok(Rc::new(ModelFile::new(path.clone(), guid, model, &settings)))
+        };
+        self.models.entry(guid.to_owned()).or_insert_with(open).clone()
+    }
+
+    /// Of the files that have this name, the one that shares the most folders with `near`.
+    #[cfg(feature = "meshes")]
+    pub(super) fn nearest(&self, name: &str, near: &Path) -> Option<PathBuf> {
+        let namesakes =
+            self.paths.values().filter(|path| path.file_name().is_some_and(|it| it == name));
+        let shared = |path: &Path| path.iter().zip(near).take_while(|(a, b)| a == b).count();
+        namesakes
+            .filter(|path| admit(&self.files, path).is_ok())
+            .max_by_key(|path| (shared(path), *path))
+            .cloned()
+    }
+}
+
+/// Whether a file is of a sort that Unity writes as YAML.
+pub(super) fn is_text(path: &Path) -> bool {
+    let sorts = ["anim", "playable", "asset", "controller", "mat", "mask"];
+    path.extension().is_some_and(|extension| sorts.iter().any(|text| extension == *text))
 }
 
 /// The file that a reference names, or why it is not known.

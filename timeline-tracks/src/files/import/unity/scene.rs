@@ -1,135 +1,136 @@
-//! A director in a scene or a prefab, which binds a timeline's tracks and references to objects.
+//! A scene or a prefab, and its directors, which bind a timeline's tracks and references to objects.
 
-use std::rc::Rc;
+use std::path::Path;
 
 use super::Result;
 use super::asset::{Asset, Data};
-use super::project::{self, Project};
+use super::project;
+use super::world::{Context, Hierarchy, Id, World, class};
 use crate::document::Value;
 use crate::files::import::ImportError;
 
-const DIRECTOR_CLASS: u32 = 320;
-
-#[derive(Clone)]
-pub(super) struct Binder {
-    scene: Rc<Asset>,
-    id: i64,
-    director: Value,
+/// Empty where none was given.
+#[derive(Default)]
+pub(super) struct Scene {
+    pub world: World,
+    pub hierarchy: Hierarchy,
 }
 
-impl Binder {
-    /// The first director that plays the timeline: by the timeline's GUID, or else by the tracks that it binds.
-    pub(super) fn find(scene: &Rc<Asset>, timeline: &Asset) -> Result<Self> {
-        let (guid, all) = (project::guid_of(timeline.path()), Self::all(scene)?);
-        let binds_a_track = |binder: &&Self| {
-            binder
-                .director
-                .list("m_SceneBindings")
-                .iter()
-                .any(|binding| timeline.has(binding.field("key").id()))
+impl Scene {
+    pub(super) fn open(path: &Path, context: &mut Context) -> Result<Self> {
+        let mut world = World::default();
+        world.add_file(&Asset::open(path)?, context)?;
+        Ok(Self { hierarchy: Hierarchy::of(&world), world })
+    }
+
+    /// Puts in a prefab under a game object, and returns its root.
+    pub(super) fn instantiate(
+        &mut self,
+        prefab: &Value,
+        under: Option<Id>,
+        context: &mut Context,
+    ) -> Result<Id> {
+        let parent = under.and_then(|it| self.hierarchy.components(it, class::TRANSFORM).next());
+        let root = self.world.instantiate(prefab, parent, context)?;
+        self.hierarchy = Hierarchy::of(&self.world);
+        Ok(root)
+    }
+
+    pub(super) fn name(&self, object: Id) -> &str {
+        self.world.fields(object).text("m_Name")
+    }
+
+    /// Whether it is active itself, whatever its parents are.
+    pub(super) fn is_active(&self, object: Id) -> bool {
+        self.world.fields(object).text("m_IsActive") != "0"
+    }
+
+    /// A game object's components of a class, unless they are turned off.
+    pub(super) fn enabled(&self, object: Id, class: u32) -> impl Iterator<Item = Id> {
+        let all = self.hierarchy.components(object, class);
+        all.filter(|&component| self.world.fields(component).text("m_Enabled") != "0")
+    }
+
+    pub(super) fn renderer(&self, object: Id) -> Option<Id> {
+        let mut all = [class::MESH_RENDERER, class::SKINNED_RENDERER].into_iter();
+        all.find_map(|class| self.enabled(object, class).next())
+    }
+
+    /// The director that plays the timeline: by the timeline's GUID, or else by the tracks that it
+    /// binds. Of several, one that is active comes first.
+    pub(super) fn director(
+        &self,
+        timeline: &Asset,
+        path: &Path,
+        has_project: bool,
+    ) -> Result<Binder> {
+        let mut all: Vec<_> = self.world.of_class(class::DIRECTOR).map(Binder).collect();
+        all.sort_by_key(|binder| {
+            let mut lineage =
+                self.world.owner(binder.0).into_iter().flat_map(|it| self.hierarchy.lineage(it));
+            lineage.any(|object| !self.is_active(object))
+        });
+        let binds_a_track = |binder: &&Binder| {
+            let mut bindings = self.world.fields(binder.0).list("m_SceneBindings").iter();
+            bindings.any(|binding| timeline.has(binding.field("key").id()))
         };
-        let found = match guid {
-            Some(guid) => all.iter().find(|binder| binder.asset().guid() == Some(&guid)),
+        let found = match project::guid_of(timeline.path()) {
+            Some(guid) => all.iter().find(|binder| binder.asset(self).guid() == Some(&guid)),
             None => all.iter().find(binds_a_track).or(all.first().filter(|_| all.len() == 1)),
         };
-        let refuse = || {
-            ImportError::in_file(
-                scene.path(),
-                format_args!("none of its directors plays `{}`", timeline.path().display()),
-            )
-        };
-        found.cloned().ok_or_else(refuse)
+        let hint =
+            if has_project { "" } else { "; one inside a prefab is found only with the project" };
+        let cause = format!("none of its directors plays `{}`{hint}", timeline.path().display());
+        found.copied().ok_or_else(|| ImportError::in_file(path, cause))
     }
+}
 
-    pub(super) fn all(scene: &Rc<Asset>) -> Result<Vec<Self>> {
-        let binder = |id| {
-            Some(scene.object(id).transpose()?.map(|director| Self {
-                scene: Rc::clone(scene),
-                id,
-                director,
-            }))
-        };
-        scene.ids_of_class(DIRECTOR_CLASS).filter_map(binder).collect()
-    }
+/// A director.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Binder(pub Id);
 
-    pub(super) fn key(&self) -> (std::path::PathBuf, i64) {
-        (self.scene.identity(), self.id)
-    }
-
+impl Binder {
     /// The reference to the timeline that it plays.
-    pub(super) fn asset(&self) -> &Value {
-        self.director.field("m_PlayableAsset")
+    pub(super) fn asset(self, scene: &Scene) -> &Value {
+        scene.world.fields(self.0).field("m_PlayableAsset")
     }
 
     /// The value of `wrap`, unless that is the default.
-    pub(super) fn wrap(&self) -> Option<&'static str> {
-        match self.director.whole("m_WrapMode") {
+    pub(super) fn wrap(self, scene: &Scene) -> Option<&'static str> {
+        match scene.world.fields(self.0).whole("m_WrapMode") {
             1 => Some("loop"),
             2 => Some("none"),
             _ => None,
         }
     }
 
-    /// The game object that a track is bound to.
-    pub(super) fn bound_to(&self, track: i64) -> Option<i64> {
-        let binding = self
-            .director
-            .list("m_SceneBindings")
-            .iter()
-            .find(|binding| binding.field("key").id() == track)?;
-        self.game_object(binding.field("value"))
+    /// The game object that a track is bound to. A director keeps the bindings of timelines that it
+    /// once played, and a copy of a timeline has the same ids.
+    pub(super) fn bound_to(self, scene: &Scene, track: i64) -> Option<Id> {
+        let is_it = |key: &Value| {
+            key.id() == track && key.guid().is_none_or(|it| Some(it) == self.asset(scene).guid())
+        };
+        let mut bindings = scene.world.fields(self.0).list("m_SceneBindings").iter();
+        let binding = bindings.find(|binding| is_it(binding.field("key")))?;
+        scene.world.game_object(self.0, binding.field("value"))
     }
 
     /// The game object behind a clip's exposed reference.
-    pub(super) fn exposed(&self, reference: &Value) -> Option<i64> {
+    pub(super) fn exposed(self, scene: &Scene, reference: &Value) -> Option<Id> {
         let name = reference.text("exposedName");
-        self.game_object(
-            self.director
-                .field("m_ExposedReferences")
-                .list("m_References")
-                .iter()
-                .find_map(|entry| entry.get(name))?,
-        )
-    }
-
-    /// The director on a game object.
-    pub(super) fn director_on(&self, game_object: i64) -> Result<Option<Self>> {
-        Ok(Self::all(&self.scene)?
-            .into_iter()
-            .find(|binder| binder.director.field("m_GameObject").id() == game_object))
-    }
-
-    /// A component stands for its game object, and a part of a prefab for the prefab's instance.
-    fn game_object(&self, reference: &Value) -> Option<i64> {
-        let object = self.scene.follow(reference).ok()??;
-        let owner = object.reference(&["m_GameObject"]);
-        let instance = object
-            .reference(&["m_PrefabInstance", "m_PrefabInternal"])
-            .filter(|_| object.text("m_Name").is_empty());
-        match owner.filter(|owner| owner.id() != reference.id()) {
-            Some(owner)
-                if self
-                    .scene
-                    .follow(owner)
-                    .ok()?
-                    .is_some_and(|owner| !owner.text("m_Name").is_empty()) =>
-            {
-                Some(owner.id())
-            }
-            _ => Some(instance.unwrap_or(reference).id()),
-        }
-    }
-
-    pub(super) fn name_of(&self, game_object: i64, project: Option<&Project>) -> Option<String> {
-        let object = self.scene.object(game_object).ok()??;
-        let renamed = object
-            .field("m_Modification")
-            .list("m_Modifications")
-            .iter()
-            .find(|change| change.text("propertyPath") == "m_Name");
-        let name = renamed.map_or(object.text("m_Name"), |change| change.text("value"));
-        let prefab =
-            || project::stem(project, object.reference(&["m_SourcePrefab", "m_ParentPrefab"])?);
-        Some(name.to_owned()).filter(|name| !name.is_empty()).or_else(prefab)
+        // An override writes an entry as a pair.
+        let entries = scene.world.fields(self.0).field("m_ExposedReferences").list("m_References");
+        let found = entries.iter().find_map(|entry| {
+            let own = entry
+                .as_map()
+                .and_then(|map| map.first())
+                .filter(|it| **it.0 == *name)
+                .map(|it| it.1);
+            let is_it = entry
+                .get("first")
+                .map_or(own.is_some(), |key| key.spelling().unwrap_or(key.text("id")) == name);
+            entry.get("second").or(own).filter(|_| is_it)
+        });
+        scene.world.game_object(self.0, found?)
     }
 }

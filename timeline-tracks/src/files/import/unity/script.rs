@@ -1,6 +1,7 @@
 //! The types of Unity's objects, by their scripts.
 
-use super::asset::Data;
+use super::Result;
+use super::asset::{Asset, Data};
 use crate::document::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,25 @@ const STANDARD: [&str; 22] = [
 ];
 
 impl Script {
+    /// Cinemachine's track has had several scripts, so it is also known by its shots.
+    pub(super) fn of_track(asset: &Asset, track: &Value) -> Result<Script> {
+        let first = track
+            .list("m_Clips")
+            .first()
+            .map(|clip| asset.follow(clip.field("m_Asset")))
+            .transpose()?
+            .flatten();
+        Ok(match Script::of(track) {
+            Script::Other if first.is_some_and(|shot| shot.get("VirtualCamera").is_some()) => {
+                Script::CinemachineTrack
+            }
+            Script::GroupTrack | Script::MarkerTrack if !track.list("m_Clips").is_empty() => {
+                Script::Other
+            }
+            script => script,
+        })
+    }
+
     pub(super) fn of(object: &Value) -> Self {
         let script = object.field("m_Script");
         let is_it = |guid: &str, old_id: Option<i64>| match script.guid() {

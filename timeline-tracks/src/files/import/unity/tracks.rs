@@ -1,10 +1,12 @@
 //! Unity's tracks and markers.
 
-use super::animation::{Offset, Use};
+use super::actors::Part;
+use super::animation::Use;
 use super::asset::Data;
-use super::cast::Part;
+use super::offset::Offset;
 use super::script::{Script, own_fields};
-use super::{Converter, Ends, Result, clips, project};
+use super::world::{Id, class};
+use super::{Converter, Result, clips, project, staging};
 use crate::document::Value;
 use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
@@ -18,6 +20,8 @@ pub(super) struct Owner<'a> {
     pub(super) script: Script,
     pub(super) actor: &'a str,
     pub(super) offset: Offset,
+    /// Whether it is muted, or is in a group that is.
+    pub(super) is_muted: bool,
 }
 
 impl Converter<'_, '_> {
@@ -62,7 +66,7 @@ impl Converter<'_, '_> {
         depth: usize,
         tracks: &mut Vec<Fields>,
     ) -> Result<()> {
-        let (script, name) = (self.script_of(object)?, object.text("m_Name"));
+        let (script, name) = (Script::of_track(self.asset, object)?, object.text("m_Name"));
         let kind = match script {
             Script::GroupTrack => "group",
             Script::AnimationTrack => "animation",
@@ -80,24 +84,24 @@ impl Converter<'_, '_> {
                 .field("m_TrackProperties")
                 .number("spatialBlend")
                 .is_some_and(|blend| blend > 0.0);
-        let actor = match self.binder.as_ref().and_then(|binder| binder.bound_to(id)) {
+        let bound = self.binder.and_then(|binder| binder.bound_to(&self.import.scene, id));
+        let actor = match bound {
             Some(bound) if is_placed || matches!(kind, "animation" | "activation" | "custom") => {
-                Some(self.bound_actor(bound, name))
+                Some(self.actor(Part::Bound(bound), name))
             }
             None if matches!(kind, "animation" | "activation") => {
-                Some(self.cast.name(Part::Track(id), name))
+                Some(self.actor(Part::Track(self.number, id), name))
             }
             _ => None,
         };
         track.set_some("actor", actor.as_deref());
-        // Before version 2, a track's offset had a switch of its own. In mode 1 the scene gives the offset.
-        let has_offset = if object.whole("m_Version") < 2 {
-            object.is_on("m_ApplyOffsets")
+        let offset = if script == Script::AnimationTrack {
+            self.offset(object, bound)
         } else {
-            object.whole("m_TrackOffset") != 1
+            Offset::default()
         };
-        let offset = if has_offset { Offset::read(object, "m_") } else { Offset::default() };
-        let owner = Owner { script, actor: actor.as_deref().unwrap_or(""), offset };
+        let is_muted = self.is_in_muted_group || object.is_on("m_Muted");
+        let owner = Owner { script, actor: actor.as_deref().unwrap_or(""), offset, is_muted };
 
         match script {
             Script::AudioTrack => {
@@ -124,6 +128,19 @@ impl Converter<'_, '_> {
             self.keep_curves(object.reference(&["m_Curves"]), ("track", name), &mut track)?;
         }
         self.contents(object, owner, &mut track)?;
+        if script == Script::ActivationTrack
+            && let Some(bound) = bound
+            && let Some(above) = self.import.active_above(bound, &self.survey)
+            && let Some(own) = self
+                .survey
+                .active
+                .get(&bound)
+                .filter(|own| own.within(&above) != **own && !owner.is_muted)
+        {
+            // It is seen only while its ancestors are active too.
+            let clips = staging::clips_over(&own.within(&above), self.grid);
+            track.set("clips", clips.into_iter().map(Value::from).collect::<Value>());
+        }
 
         let children = object.list("m_Children").iter();
         let mut after = Vec::new();
@@ -139,35 +156,41 @@ impl Converter<'_, '_> {
             }
             _ => after = self.tracks(children, depth + 1)?,
         }
-        tracks.extend([track].into_iter().chain(after));
+        match object.whole("TrackPriority") {
+            priority if priority != 0 && script == Script::CinemachineTrack => {
+                track.set_flag("muted", owner.is_muted);
+                self.ranked.push((priority, track));
+            }
+            _ => tracks.push(track),
+        }
+        tracks.extend(after);
         Ok(())
     }
 
-    /// Cinemachine's track has had several scripts, so it is also known by its shots.
-    fn script_of(&self, track: &Value) -> Result<Script> {
-        let first = track
-            .list("m_Clips")
-            .first()
-            .map(|clip| self.asset.follow(clip.field("m_Asset")))
-            .transpose()?
-            .flatten();
-        Ok(match Script::of(track) {
-            Script::Other if first.is_some_and(|shot| shot.get("VirtualCamera").is_some()) => {
-                Script::CinemachineTrack
+    /// An animation track's offset: its own, or the place that its object has in the scene.
+    fn offset(&mut self, track: &Value, bound: Option<Id>) -> Offset {
+        let scene = &self.import.scene;
+        let mut animators =
+            bound.into_iter().flat_map(|it| scene.hierarchy.components(it, class::ANIMATOR));
+        let has_controller =
+            animators.any(|it| scene.world.fields(it).field("m_Controller").id() != 0);
+        // Before version 2, a track's own offset had a switch. Mode 2 is how those files behaved.
+        let is_old = track.whole("m_Version") < 2;
+        let mode = if is_old {
+            2 * i64::from(!track.is_on("m_ApplyOffsets"))
+        } else {
+            track.whole("m_TrackOffset")
+        };
+        match (mode == 1 || (mode == 2 && has_controller), bound) {
+            (true, Some(object)) => Offset::of(scene.hierarchy.local(object)),
+            (true, None) => {
+                let note = "it starts from its object's place in the scene, which is not known";
+                self.import.notes.add("track", track.text("m_Name"), note);
+                Offset::default()
             }
-            Script::GroupTrack | Script::MarkerTrack if !track.list("m_Clips").is_empty() => {
-                Script::Other
-            }
-            script => script,
-        })
-    }
-
-    pub(super) fn bound_actor(&mut self, game_object: i64, fallback: &str) -> String {
-        let name = self
-            .binder
-            .as_ref()
-            .and_then(|binder| binder.name_of(game_object, self.import.project.as_ref()));
-        self.cast.name(Part::Bound(game_object), name.as_deref().unwrap_or(fallback))
+            (false, _) if is_old && mode == 2 => Offset::default(),
+            (false, _) => Offset::read(track, "m_"),
+        }
     }
 
     /// An animation track's override tracks. Children of any other type go to `others`.
@@ -192,27 +215,22 @@ impl Converter<'_, '_> {
             layer
                 .set_text("name", object.text("m_Name"))
                 .set_flag("muted", object.is_on("m_Muted"));
-            self.contents(&object, owner, &mut layer)?;
+            let is_muted = self.is_in_muted_group || object.is_on("m_Muted");
+            self.contents(&object, Owner { is_muted, ..owner }, &mut layer)?;
             layers.push(layer);
         }
         Ok(layers)
     }
 
     fn contents(&mut self, object: &Value, owner: Owner, track: &mut Fields) -> Result<()> {
+        let root = self.root_motion(object, owner)?;
+        track.set_some("root_motion", root.as_deref());
         let mut clips = self.clips(object.list("m_Clips"), owner)?;
         if owner.script == Script::AnimationTrack {
             if clips.is_empty() {
                 clips.extend(self.infinite_clip(object, owner)?);
             }
-            if object.reference(&["m_AvatarMask"]).is_some()
-                && object.text("m_ApplyAvatarMask") != "0"
-            {
-                self.import.notes.add(
-                    "track",
-                    object.text("m_Name"),
-                    "its avatar mask is left out; list its nodes under `mask`",
-                );
-            }
+            track.set_some("mask", self.mask(object, owner));
         }
         let markers = object
             .field("m_Markers")
@@ -223,38 +241,40 @@ impl Converter<'_, '_> {
         markers.sort_by(|a, b| {
             a.number("m_Time").unwrap_or(0.0).total_cmp(&b.number("m_Time").unwrap_or(0.0))
         });
-        let clip_ends = object.list("m_Clips").iter().filter_map(clips::end);
+        let clip_ends =
+            object.list("m_Clips").iter().filter_map(|clip| Some(clips::span(clip)?.end));
         let times = markers.iter().filter_map(|marker| marker.number("m_Time"));
-        self.note_end(object, clip_ends.chain(times).fold(0.0, f64::max));
+        self.note_end(owner, clip_ends.chain(times).fold(0.0, f64::max));
         track
             .set_list("clips", clips)
             .set_list("markers", markers.iter().map(|marker| self.marker(marker)).collect());
         Ok(())
     }
 
-    fn note_end(&mut self, track: &Value, end: f64) {
-        let Ends { playing, silenced } = &mut self.ends;
-        let latest = if self.is_in_muted_group { silenced } else { playing };
-        if !track.is_on("m_Muted") {
-            *latest = latest.max(end.min(2.0 * clips::MAX_TIME));
+    fn note_end(&mut self, owner: Owner, end: f64) {
+        if !owner.is_muted {
+            self.end = self.end.max(end.min(2.0 * clips::MAX_TIME));
         }
     }
 
     /// The animation that was recorded straight onto a track, as one clip that holds its end.
     fn infinite_clip(&mut self, object: &Value, owner: Owner) -> Result<Option<Fields>> {
-        let Some(reference) = object.reference(&["m_InfiniteClip", "m_AnimClip", "m_animClip"])
-        else {
+        let Some(reference) = object.reference(&clips::RECORDED) else {
             return Ok(None);
         };
         self.asset.require(reference)?;
-        let source = self.find_animation(reference)?.unwrap_or_default();
+        let source = self
+            .asset
+            .follow(reference)?
+            .or_else(|| self.text_object(reference).ok())
+            .unwrap_or_default();
         let frame = self.grid.frame_length();
         let length = (source.field("m_AnimationClipSettings").number("m_StopTime").unwrap_or(0.0)
             / frame)
             .round()
             .max(1.0)
             * frame;
-        self.note_end(object, length);
+        self.note_end(owner, length);
         let prefix = if object.get("m_InfiniteClipOffsetPosition").is_some() {
             "m_InfiniteClipOffset"
         } else {
@@ -267,10 +287,11 @@ impl Converter<'_, '_> {
             actor: owner.actor,
             offset,
             removes_start: false,
+            clip_in: 0.0,
             reach: length,
         };
         let mut clip = Fields::default()
-            .with("animation", &*self.animation(&used)?.0)
+            .with("animation", &*self.animation(&used)?.name)
             .with("duration", self.grid.spell(length));
         clip.set_some(
             "loop",

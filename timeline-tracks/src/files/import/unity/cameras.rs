@@ -1,0 +1,344 @@
+//! Cinemachine's cameras, in its versions 2 and 3, and Unity's own.
+
+use glam::Vec3;
+
+use super::actors::Part;
+use super::asset::Data;
+use super::scene::Scene;
+use super::survey::{Spans, Survey};
+use super::world::{Id, class};
+use super::{Import, space};
+use crate::document::Value;
+use crate::files::import::draft::{Fields, single};
+use crate::files::import::grid::Grid;
+use crate::scene::Transform;
+
+/// What a component does for its camera.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Keeps an offset from the target.
+    Follow,
+    /// Stays on the target.
+    Lock,
+    /// Keeps the target at a place in the picture.
+    Compose,
+    /// Keeps the target in the middle.
+    Look,
+    /// Moves with the target by rules that are not imported.
+    Track(&'static str),
+    Other(&'static str),
+}
+
+/// By the GUIDs of their scripts.
+const STAGES: [(&str, Stage); 16] = [
+    ("fa7155796051b734daa718462081dc5f", Stage::Follow),
+    ("b617507da6d07e749b7efdb34e1173e1", Stage::Follow),
+    ("36d1163fa822e8b418a0a603ec078d5c", Stage::Lock),
+    ("f4044717213e31446939f7bd49c896ea", Stage::Compose),
+    ("f38bda98361e1de48a4ca2bd86ea3c17", Stage::Compose),
+    ("0f7633c93f0364a418841eeb8b058634", Stage::Compose),
+    ("1e8b78ac948f05a46a6d8339a503172b", Stage::Look),
+    ("6ad980451443d70438faac0bc6c235a0", Stage::Track("framing transposer")),
+    ("886251e9a18ece04ea8e61686c173e1b", Stage::Track("position composer")),
+    ("9384ab8608cdc3d479fe89cd51eed48f", Stage::Track("orbital transposer")),
+    ("319d2fe34a804e245819465c9505ea59", Stage::Track("free look")),
+    ("90eebaab98e4b44b0ba8c79821e554e1", Stage::Other("dolly")),
+    ("418e42c7d0405cc48a7b83f63ea53bb3", Stage::Other("dolly")),
+    ("68bb026fafb42b14791938953eaace77", Stage::Other("noise")),
+    ("4afa82ae3200b82408d605c3dbdd1e38", Stage::Other("turning with its target")),
+    ("a4c41ac9245b87c4192012080077d830", Stage::Other("turning with its target")),
+];
+
+/// The property of a lens that one of Unity's curves drives.
+pub(super) fn lens_property(attribute: &str) -> Option<&'static str> {
+    match attribute.strip_prefix("m_").unwrap_or(attribute) {
+        "Lens.FieldOfView" | "field of view" => Some("fov"),
+        "Lens.NearClipPlane" | "near clip plane" => Some("near"),
+        "Lens.FarClipPlane" | "far clip plane" => Some("far"),
+        "Lens.Dutch" => Some("roll"),
+        _ => None,
+    }
+}
+
+/// A field by its name in version 3, or with the `m_` that version 2 puts before it.
+fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
+    fields.get(name).unwrap_or(fields.field(&format!("m_{name}")))
+}
+
+fn virtual_camera(scene: &Scene, object: Id) -> Option<Id> {
+    let has_lens =
+        |&script: &Id| field(scene.world.fields(script), "Lens").get("FieldOfView").is_some();
+    scene.hierarchy.components(object, class::SCRIPT).find(has_lens)
+}
+
+pub(super) fn is_camera(scene: &Scene, object: Id) -> bool {
+    virtual_camera(scene, object)
+        .or(scene.hierarchy.components(object, class::CAMERA).next())
+        .is_some()
+}
+
+impl Import<'_> {
+    /// Gives a camera its lens and its aim, and what it follows.
+    pub(super) fn set_up_camera(&mut self, name: &str) {
+        let (scene, mut camera) = (&self.scene, Fields::default());
+        let object = self.actors.all[name].object.filter(|&object| is_camera(scene, object));
+        let Some(object) = object else {
+            return self.notes.add(
+                "camera",
+                name,
+                "its place, aim and lens are not known, since no scene has them",
+            );
+        };
+        let script = virtual_camera(scene, object);
+        let own = script.or(scene.hierarchy.components(object, class::CAMERA).next());
+        let own = own.map_or(&Value::Null, |own| scene.world.fields(own));
+        let lens = script.map_or(own, |_| field(own, "Lens"));
+        let number = |keys: [&str; 2]| keys.into_iter().find_map(|key| lens.number(key));
+        let near = number(["NearClipPlane", "near clip plane"]).map(|near| near.clamp(0.001, 1e6));
+        let far = number(["FarClipPlane", "far clip plane"])
+            .filter(|far| *far > near.unwrap_or(0.1) + 0.001);
+        camera
+            .set_some(
+                "fov",
+                number(["FieldOfView", "field of view"]).map(|fov| single(fov.clamp(0.01, 179.0))),
+            )
+            .set_some("near", near.filter(|near| far.is_some() || *near < 1000.0).map(single))
+            .set_some("far", far.map(|far| single(far.min(1e9))))
+            .set_some(
+                "roll",
+                lens.number("Dutch")
+                    .filter(|it| *it != 0.0)
+                    .map(|it| single(it.clamp(-360.0, 360.0))),
+            );
+        if lens.is_on("orthographic") || lens.whole("ModeOverride") == 1 {
+            self.notes.add("camera", name, "it was orthographic, and is now a perspective one");
+        }
+        if let Some(script) = script {
+            self.add_stages(name, object, script, &mut camera);
+        }
+        self.actors.all[name].camera = Some(camera);
+    }
+
+    fn add_stages(&mut self, name: &str, object: Id, script: Id, camera: &mut Fields) {
+        let (world, hierarchy) = (&self.scene.world, &self.scene.hierarchy);
+        let (own, targets) = (world.fields(script), world.fields(script).field("Target"));
+        let target =
+            |old, new| world.game_object(script, own.get(old).unwrap_or(targets.field(new)));
+        let followed = target("m_Follow", "TrackingTarget");
+        let is_same = targets.text("CustomLookAtTarget") == "0";
+        let watched = if is_same { followed } else { target("m_LookAt", "LookAtTarget") };
+        // Version 2 keeps the stages on a hidden child.
+        let holders = [Some(object), world.game_object(script, own.field("m_ComponentOwner"))];
+        let scripts =
+            holders.into_iter().flatten().flat_map(|it| self.scene.enabled(it, class::SCRIPT));
+        let stages = scripts.map(|script| world.fields(script)).filter_map(|fields| {
+            let known = STAGES.iter().find(|it| Some(it.0) == fields.field("m_Script").guid());
+            let moves = fields
+                .get("CameraDistance")
+                .or(fields.get("OrbitStyle"))
+                .map(|_| Stage::Track("position control"));
+            Some((known.map(|it| it.1).or(moves)?, fields.clone()))
+        });
+        let here = hierarchy.place(Some(object)).position;
+        for (stage, fields) in stages.collect::<Vec<_>>() {
+            let mut note = |note: String| self.notes.add("camera", name, note);
+            match (stage, followed, watched) {
+                (Stage::Follow | Stage::Lock | Stage::Track(_), Some(target), _) => {
+                    let (at, tracker) = (
+                        self.scene.hierarchy.place(Some(target)),
+                        fields.get("TrackerSettings").unwrap_or(&fields),
+                    );
+                    let (offset, binding) = (
+                        space::point(field(&fields, "FollowOffset")),
+                        field(tracker, "BindingMode").spelling(),
+                    );
+                    let position = match (stage, binding) {
+                        (Stage::Lock, _) => at.position,
+                        // In the world's axes, and trailing behind.
+                        (Stage::Follow, Some("4")) => at.position + offset,
+                        (Stage::Follow, Some("5")) | (Stage::Track(_), _) => here,
+                        _ => at.position + at.rotation * offset,
+                    };
+                    let moves = self.actors.mover(Some(target), &self.scene).is_some();
+                    match stage {
+                        Stage::Track(what) if moves => {
+                            note(format!("its {what} becomes a fixed offset from its target"))
+                        }
+                        Stage::Follow if moves && matches!(binding, Some("0" | "4" | "5")) => {
+                            note("its offset now turns with its target".into());
+                        }
+                        _ => {}
+                    }
+                    let lags =
+                        ["m_XDamping", "m_YDamping", "m_ZDamping"].map(|key| fields.number(key));
+                    let lags = lags.into_iter().chain(
+                        ["x", "y", "z"].map(|axis| tracker.field("PositionDamping").number(axis)),
+                    );
+                    let lag = lags
+                        .chain([field(&fields, "Damping").as_f64()])
+                        .flatten()
+                        .fold(0.0, f64::max);
+                    self.follow(name, target, position, lag, camera);
+                }
+                (Stage::Compose | Stage::Look, _, Some(target)) => {
+                    self.aim(name, target, &fields, camera)
+                }
+                (Stage::Other(what), ..) => note(format!("its {what} is left out")),
+                _ => {}
+            }
+        }
+    }
+
+    /// `position` is where the camera is in the world while its target is at rest.
+    fn follow(&mut self, name: &str, target: Id, position: Vec3, lag: f64, camera: &mut Fields) {
+        let mover =
+            self.actors.mover(Some(target), &self.scene).and_then(|it| self.actors.named_after(it));
+        if self.actors.all[name].own_node().is_some() || self.actors.all[name].is_keyed {
+            return self.notes.add(
+                "camera",
+                name,
+                "it is animated, and so does not follow its target",
+            );
+        }
+        if let Some(mover) = mover.filter(|mover| *mover != name) {
+            let leader = &self.actors.all[mover];
+            let offset = space::unscaled(leader.place).inverse_transform_point(position);
+            if leader.object != Some(target) || leader.own_node().is_some() {
+                self.notes.add(
+                    "camera",
+                    name,
+                    "it follows the whole actor that its target is a part of",
+                );
+            }
+            // Cinemachine's damping is the time in which all but a hundredth of a move is made up.
+            let lag =
+                Some((lag.min(20.0) / 4.605 * 1000.0).round() / 1000.0).filter(|lag| *lag > 0.0);
+            let mut follow =
+                Fields::default().with("actor", mover).with("offset", space::list(offset));
+            follow.set_some("damping", lag.map(single));
+            camera.set("follow", follow);
+        }
+        self.actors.all[name].place.position = position;
+    }
+
+    fn aim(&mut self, name: &str, target: Id, stage: &Value, camera: &mut Fields) {
+        let offsets = ["m_TrackedObjectOffset", "TargetOffset", "LookAtOffset"];
+        let offset = offsets.iter().find_map(|key| stage.get(key)).map_or(Vec3::ZERO, space::point);
+        let at = self.scene.hierarchy.place(Some(target));
+        let mover =
+            self.actors.mover(Some(target), &self.scene).and_then(|it| self.actors.named_after(it));
+        match mover.filter(|mover| *mover != name) {
+            Some(mover) => {
+                let actor = &self.actors.all[mover];
+                let offset =
+                    Transform::new(Vec3::ZERO, glam::Quat::IDENTITY, at.scale * actor.unit)
+                        .inverse_transform_point(offset);
+                let mut aim = Fields::default().with("actor", mover);
+                aim.set_some("node", actor.node_of(target))
+                    .set_some("position", (offset != Vec3::ZERO).then(|| space::list(offset)));
+                camera.set("look_at", aim);
+                let lag =
+                    stage.number("m_HorizontalDamping").or(stage.field("Damping").number("x"));
+                if lag.is_some_and(|lag| lag > 0.0)
+                    || stage.number("m_DeadZoneWidth").is_some_and(|it| it > 0.0)
+                {
+                    self.notes.add("camera", name, "its aim now has no damping and no dead zone");
+                }
+            }
+            None => _ = camera.set("look_at", space::list(at.position + at.rotation * offset)),
+        }
+        // Cinemachine's Y runs down the picture.
+        let centred = stage.field("Composition").field("ScreenPosition");
+        let [x, y] = [("m_ScreenX", "x"), ("m_ScreenY", "y")].map(|(old, new)| {
+            let from_middle = stage.number(old).map(|it| it - 0.5).or(centred.number(new));
+            (2.0 * from_middle.unwrap_or(0.0)).clamp(-1.0, 1.0)
+        });
+        camera.set_some(
+            "screen",
+            (x != 0.0 || y != 0.0).then(|| [x, -y].map(single).into_iter().collect::<Value>()),
+        );
+    }
+
+    /// A track for what the scene shows where no shot does: the active virtual camera with the
+    /// highest priority, or else its own camera.
+    pub(super) fn scene_cameras(
+        &mut self,
+        survey: &Survey,
+        grid: Grid,
+        length: f64,
+    ) -> Option<Fields> {
+        let (scene, whole) = (&self.scene, Spans::over(0.0..length));
+        if length <= 0.0
+            || survey.shots.0.first().is_some_and(|it| it.start <= 1e-6 && it.end >= length - 1e-6)
+        {
+            return None;
+        }
+        let rank = |object: Id| {
+            let is_inner = scene
+                .hierarchy
+                .lineage(object)
+                .skip(1)
+                .any(|it| virtual_camera(scene, it).is_some());
+            let Some(script) = virtual_camera(scene, object) else {
+                let own = scene.world.fields(scene.enabled(object, class::CAMERA).next()?);
+                let is_main = scene.world.fields(object).text("m_TagString") == "MainCamera";
+                return (own.field("m_TargetTexture").id() == 0)
+                    .then_some((false, i64::from(is_main)));
+            };
+            let own = scene.world.fields(script);
+            let priority = own.get("Priority").map_or(own.whole("m_Priority"), |it| {
+                it.whole("m_Value") * i64::from(it.is_on("Enabled"))
+            });
+            (!is_inner && own.text("m_Enabled") != "0").then_some((true, priority))
+        };
+        let mut offers = Vec::new();
+        for (object, rank) in
+            scene.world.of_class(class::GAME_OBJECT).filter_map(|it| Some((it, rank(it)?)))
+        {
+            let spans =
+                scene.hierarchy.lineage(object).fold(whole.clone(), |spans, it| {
+                    match survey.active.get(&it) {
+                        Some(own) => spans.within(own),
+                        None if scene.is_active(it) => spans,
+                        None => Spans::default(),
+                    }
+                });
+            offers.extend(spans.0.into_iter().map(|span| (rank, span, object)));
+        }
+        let mut edges: Vec<f64> =
+            offers.iter().flat_map(|(_, span, _)| [span.start, span.end]).collect();
+        edges.sort_by(f64::total_cmp);
+        edges.dedup_by(|a, b| *a - *b < 1e-6);
+        let mut shots: Vec<(Id, std::ops::Range<f64>)> = Vec::new();
+        for pair in edges.windows(2) {
+            // Of equals, the one that was turned on last wins.
+            let live = offers.iter().filter(|offer| offer.1.contains(&pair[0].midpoint(pair[1])));
+            let Some(&(.., object)) =
+                live.max_by(|a, b| a.0.cmp(&b.0).then(a.1.start.total_cmp(&b.1.start)))
+            else {
+                continue;
+            };
+            match shots.last_mut().filter(|last| last.0 == object && last.1.end == pair[0]) {
+                Some(last) => last.1.end = pair[1],
+                None => shots.push((object, pair[0]..pair[1])),
+            }
+        }
+        if shots.len() > 1 {
+            self.notes.add(
+                "track",
+                "scene cameras",
+                "it cuts where Cinemachine's brain would blend",
+            );
+        }
+        let starts: Vec<f64> = shots.iter().map(|(_, span)| span.start).collect();
+        let clips = shots.into_iter().map(|(object, span)| {
+            let actor = self.actors.name(Part::Bound(object), self.scene.name(object), &self.scene);
+            let mut clip = Fields::default().with("actor", &*actor);
+            grid.set_span(&mut clip, span.start, span.end - span.start, &starts);
+            clip
+        });
+        let mut track = Fields::default().with("type", "camera").with("name", "scene cameras");
+        track.set_list("clips", clips.collect());
+        track.has("clips").then_some(track)
+    }
+}

@@ -1,0 +1,301 @@
+//! Declares the actors, and adds the tracks that stand for what Unity's hierarchy does by itself.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::actors::{Actor, Part};
+use super::asset::Data;
+use super::survey::{Spans, Survey};
+use super::world::{Id, class};
+use super::{Import, space};
+use crate::document::Value;
+use crate::files::import::draft::Fields;
+use crate::files::import::grid::Grid;
+use crate::files::import::media;
+use crate::scene::humanoid::{Humanoid, Role};
+
+/// Clips over `spans`.
+pub(super) fn clips_over(spans: &Spans, grid: Grid) -> Vec<Fields> {
+    let clip = |span: &std::ops::Range<f64>| {
+        let mut clip = Fields::default();
+        grid.set_span(&mut clip, span.start, span.end - span.start, &[]);
+        clip
+    };
+    spans.0.iter().map(clip).collect()
+}
+
+pub(super) fn activation(actor: &str, spans: &Spans, grid: Grid) -> Fields {
+    let mut track = Fields::default().with("type", "activation").with("actor", actor);
+    track.set_list("clips", clips_over(spans, grid));
+    track
+}
+
+impl Import<'_> {
+    /// When the activation tracks of an object's ancestors all have them on, if any has one.
+    pub(super) fn active_above(&self, object: Id, survey: &Survey) -> Option<Spans> {
+        let spans =
+            self.scene.hierarchy.lineage(object).skip(1).filter_map(|it| survey.active.get(&it));
+        spans.cloned().reduce(|inner, outer| inner.within(&outer))
+    }
+
+    /// For each actor that is seen and has no activation track, one that hides it with its ancestors.
+    pub(super) fn inherited_activation(
+        &self,
+        survey: &Survey,
+        grid: Grid,
+    ) -> Vec<(String, Fields)> {
+        let tracks = self.actors.all.iter().filter_map(|(name, actor)| {
+            let object = actor
+                .object
+                .filter(|it| self.scene.is_active(*it) && !survey.active.contains_key(it))?;
+            let spans = self.active_above(object, survey).filter(|_| self.is_seen(object))?;
+            Some((name.clone(), activation(name, &spans, grid)))
+        });
+        tracks.collect()
+    }
+
+    /// Whether anything at or below an object has a mesh.
+    pub(super) fn is_seen(&self, object: Id) -> bool {
+        self.scene.hierarchy.subtree(object).into_iter().any(|it| self.scene.renderer(it).is_some())
+    }
+
+    /// The animated actor that holds an actor's object, and the node of it that does.
+    fn carrier(&self, actor: &Actor) -> Option<(&str, Option<&str>)> {
+        let (object, follows) =
+            (actor.object?, actor.camera.as_ref().is_some_and(|it| it.has("follow")));
+        let parent = self.scene.hierarchy.parent(object).filter(|_| {
+            !follows && (actor.is_carried || !actor.is_keyed && actor.first_place.is_none())
+        })?;
+        let name = self.actors.named_after(self.actors.mover(Some(parent), &self.scene)?)?;
+        let held = if actor.is_carried { parent } else { object };
+        Some((name, self.actors.all[name].node_of(held)))
+    }
+
+    /// A track for each actor that an animated one holds.
+    pub(super) fn attachments(&self, grid: Grid, length: f64) -> Vec<Fields> {
+        let tracks = self.actors.all.iter().filter(|_| length > 0.0).filter_map(|(name, actor)| {
+            let (carrier, node) = self.carrier(actor)?;
+            let mut clip = Fields::default().with("to", carrier);
+            clip.set_some("node", node);
+            grid.set_span(&mut clip, 0.0, length, &[]);
+            let mut track = Fields::default().with("type", "attach").with("actor", &**name);
+            track.set_list("clips", vec![clip]);
+            Some(track)
+        });
+        tracks.collect()
+    }
+
+    /// Adds the actor for the rest of the scene, if any of that is seen.
+    pub(super) fn add_set(&mut self) -> Option<String> {
+        let (scene, mut objects) = (&self.scene, Vec::new());
+        let mut pending: Vec<Id> = scene.hierarchy.roots.iter().rev().copied().collect();
+        while let Some(object) = pending.pop() {
+            if scene.is_active(object) && self.actors.named_after(object).is_none() {
+                objects.push(object);
+                pending.extend(scene.hierarchy.children(object).iter().rev());
+            }
+        }
+        let mut needed = std::collections::HashSet::new();
+        for (object, renderer) in objects.iter().filter_map(|&it| Some((it, scene.renderer(it)?))) {
+            let bones = scene.world.fields(renderer).list("m_Bones").iter();
+            for object in
+                bones.filter_map(|bone| scene.world.game_object(renderer, bone)).chain([object])
+            {
+                scene.hierarchy.lineage(object).take_while(|&it| needed.insert(it)).for_each(drop);
+            }
+        }
+        objects.retain(|object| needed.contains(object));
+        let name = (!objects.is_empty()).then(|| self.actors.name(Part::Set, "set", scene))?;
+        self.actors.all[&name].add_objects(scene, objects);
+        Some(name)
+    }
+
+    /// One note for what the scene shows in Unity and cannot show here.
+    pub(super) fn note_unseen(&mut self, scene: &str) {
+        let present =
+            class::UNSEEN.iter().filter(|it| self.scene.world.of_class(it.0).next().is_some());
+        let names: Vec<&str> = present.map(|it| it.1).collect();
+        if !names.is_empty() {
+            self.notes.add("scene", scene, format_args!("its {} are left out", names.join(", ")));
+        }
+        let is_controlled = |&animator: &Id| {
+            let (world, fields) = (&self.scene.world, self.scene.world.fields(animator));
+            fields.field("m_Controller").id() != 0
+                && world.owner(animator).is_some_and(|it| self.is_seen(it))
+        };
+        if self.scene.world.of_class(class::ANIMATOR).any(|animator| is_controlled(&animator)) {
+            self.notes.add(
+                "scene",
+                scene,
+                "its animator controllers are left out, so what no clip poses is at rest",
+            );
+        }
+    }
+
+    /// Each actor's entry of `actors`.
+    pub(super) fn declarations(&mut self) -> HashMap<String, Fields> {
+        let names: Vec<String> = self.actors.all.keys().cloned().collect();
+        names.into_iter().map(|name| (name.clone(), self.declaration(&name))).collect()
+    }
+
+    fn declaration(&mut self, name: &str) -> Fields {
+        let (is_carried, mut fields) =
+            (self.carrier(&self.actors.all[name]).is_some(), Fields::default());
+        let actor = &mut self.actors.all[name];
+        let mut place = actor
+            .first_place
+            .filter(|_| !actor.is_carried)
+            .map_or(actor.place, |(_, first)| space::unscaled(actor.parent_place).compose(&first));
+        place.scale = actor.scale();
+        let mut camera = actor.camera.clone();
+        if let Some(camera) = &mut camera {
+            let is_seen = actor.object.is_some_and(|it| {
+                self.scene
+                    .hierarchy
+                    .subtree(it)
+                    .into_iter()
+                    .any(|it| self.scene.renderer(it).is_some())
+            });
+            if is_carried
+                || is_seen
+                || actor.is_keyed
+                || actor.own_node().is_some()
+                || actor.object.is_some_and(|it| self.actors.animated.contains_key(&it))
+            {
+                let lens = actor.add_node("\0lens", "lens", actor.own_node(), space::ABOUT, None);
+                camera.set("node", &*actor.nodes[lens].name);
+            } else if actor.object.is_some() {
+                (place, actor.nodes) =
+                    (space::unscaled(place).compose(&space::ABOUT), Default::default());
+            }
+        }
+        let model = self.model(name);
+        let actor = &self.actors.all[name];
+        let has_model = model.is_some();
+        fields
+            .set_some("model", model.as_deref())
+            .set_flag("retarget", actor.retargets)
+            .set_map("roles", self.roles(actor));
+        fields.append(space::written(place));
+        if actor.is_keyed || actor.first_place.is_some() {
+            fields.set_map("origin", space::written(space::unscaled(actor.parent_place)));
+        }
+        fields.set_some(
+            "active",
+            actor.object.filter(|it| !self.scene.is_active(*it)).map(|_| false),
+        );
+        let nodes = actor.nodes.values().filter(|_| !has_model).map(|node| {
+            let mut written = Fields::default().with("name", &*node.name);
+            written
+                .set_some("parent", node.parent.map(|parent| &*actor.nodes[parent].name))
+                .append(space::written(node.rest));
+            written
+        });
+        fields
+            .set_some("camera", camera)
+            .set_list("nodes", nodes.collect())
+            .set_map("properties", actor.properties.clone());
+        fields
+    }
+
+    /// The humanoid bones that Unity has been told of, where they are not what would be guessed.
+    fn roles(&self, actor: &Actor) -> Fields {
+        let mut roles = Fields::default();
+        let Some(file) = actor.model_file(&self.scene).filter(|_| actor.retargets) else {
+            return roles;
+        };
+        let (rig, guessed) = (file.model.rig(), Humanoid::of(file.model.rig()).unwrap_or_default());
+        let mut given = std::collections::HashSet::new();
+        for bone in file.settings.field("humanDescription").list("human") {
+            let role = bone
+                .text("humanName")
+                .replace("Proximal", "1")
+                .replace("Intermediate", "2")
+                .replace("Distal", "3");
+            let node = bone.text("boneName");
+            if let Ok(role) = role.parse::<Role>()
+                && guessed.node(role) != rig.find_node(node)
+                && actor.nodes.values().any(|it| it.name == node)
+                && given.insert(node)
+            {
+                roles.set(&role.to_string(), node);
+            }
+        }
+        roles
+    }
+
+    /// The path of an actor's model: the project's own file if the scene leaves that as it is, and
+    /// otherwise one that is made for it.
+    fn model(&mut self, name: &str) -> Option<String> {
+        let actor = &self.actors.all[name];
+        let file = actor
+            .stand_in
+            .as_ref()
+            .or(actor.model_file(&self.scene).filter(|file| self.is_just(actor, file)));
+        if let Some(Ok(path)) = file.map(|file| media::refer(&file.path, self.output)) {
+            return Some(path);
+        }
+        let objects =
+            actor.object.into_iter().chain(actor.nodes.values().filter_map(|it| it.object));
+        let is_seen =
+            self.shown(actor, objects).any(|object| self.scene.renderer(object).is_some());
+        is_seen.then(|| self.write_model(name))?
+    }
+
+    /// Those of `objects` whose meshes are an actor's, and not another's that it holds.
+    pub(super) fn shown(
+        &self,
+        actor: &Actor,
+        objects: impl Iterator<Item = Id>,
+    ) -> impl Iterator<Item = Id> {
+        let own = actor.object;
+        objects.filter(move |&object| {
+            self.scene.hierarchy.lineage(object).find(|&it| self.actors.named_after(it).is_some())
+                == own
+        })
+    }
+
+    /// Whether an actor has a model file's nodes and meshes, and nothing else.
+    fn is_just(&self, actor: &Actor, file: &super::model_file::ModelFile) -> bool {
+        let (scene, nodes) = (&self.scene, file.model.rig().nodes());
+        let is_as_in_file = |node: &super::actors::Node| {
+            let Some(object) = node.object else { return false };
+            let Some((from, Some(index))) = &scene.world.objects[object].model else {
+                return false;
+            };
+            let (rest, renderer) =
+                (from.model.rig().nodes()[*index].rest(), scene.renderer(object));
+            let is_near = |a: Vec3, b| a.abs_diff_eq(b, 1e-5 * a.length().max(1.0));
+            let materials =
+                renderer.map_or(&Value::Null, |it| scene.world.fields(it).field("m_Materials"));
+            from.guid == file.guid
+                && node.name == nodes[*index].name()
+                && is_near(rest.position, node.rest.position)
+                && is_near(rest.scale, node.rest.scale)
+                && rest.rotation.dot(node.rest.rotation).abs() > 0.999_999
+                && (scene.is_active(object) || Some(object) == actor.object)
+                && (renderer.is_some() || !file.has_mesh(*index))
+                && materials.is_null()
+                && (renderer.is_none() || self.shown(actor, [object].into_iter()).count() == 1)
+        };
+        actor.nodes.len() == nodes.len()
+            && actor.nodes.values().all(is_as_in_file)
+            && file.settings.list("externalObjects").is_empty()
+            && file.settings.field("materials").text("materialLocation") != "0"
+            && actor
+                .object
+                .is_some_and(|it| actor.own_node().is_some() || scene.renderer(it).is_none())
+            && !actor.hides_nodes
+    }
+
+    #[cfg(not(feature = "meshes"))]
+    fn write_model(&mut self, name: &str) -> Option<String> {
+        self.notes.add(
+            "actor",
+            name,
+            "its meshes are left out, as this build lacks the `meshes` feature",
+        );
+        None
+    }
+}
