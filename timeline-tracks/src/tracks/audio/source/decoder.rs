@@ -73,7 +73,8 @@ impl Decoder {
         let points = container.loop_points.map(|it| (it.start, it.end.min(format.frames)));
         format.loop_points = points.filter(|(start, end)| start < end);
         Ok(Self {
-            reader: Some(reader),
+            // Counting may have taken it to the end, from where an MP4 reader cannot seek.
+            reader: Some(if format.codec == "aac" { reopen(reader)? } else { reader }),
             parameters,
             codec,
             stored_channels: channels.count(),
@@ -162,9 +163,7 @@ impl Decoder {
         let has_landed = frame > 0
             && reader.seek(SeekMode::Accurate, target).is_ok_and(|landed| landed.actual_ts <= ts);
         if !has_landed {
-            let mut bytes = reader.into_inner();
-            bytes.rewind()?;
-            reader = probe(bytes)?;
+            reader = reopen(reader)?;
         }
         self.reader = Some(reader);
         self.codec = Codec::new(&self.parameters)?;
@@ -178,6 +177,12 @@ fn probe(bytes: MediaSourceStream<'static>) -> Result<Box<dyn FormatReader>> {
     symphonia::default::get_probe()
         .probe(&Hint::new(), bytes, FormatOptions::default(), MetadataOptions::default())
         .map_err(unknown_if_unsupported)
+}
+
+fn reopen(reader: Box<dyn FormatReader>) -> Result<Box<dyn FormatReader>> {
+    let mut bytes = reader.into_inner();
+    bytes.rewind()?;
+    probe(bytes)
 }
 
 fn next_packet(reader: &mut dyn FormatReader, track: u32) -> Result<Option<Packet>> {

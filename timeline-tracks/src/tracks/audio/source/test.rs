@@ -120,7 +120,9 @@ fn chained_ogg_streams_are_refused_and_not_cut_to_the_first() {
 #[test]
 fn a_part_of_any_format_is_the_same_whatever_was_read_before() {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../tests/sounds");
-    for name in ["aac.m4a", "adts.aac", "alac.m4a", "ima.wav", "ms.wav", "rf64.wav", "late.ogg"] {
+    for name in
+        ["aac.m4a", "long.m4a", "adts.aac", "alac.m4a", "ima.wav", "ms.wav", "rf64.wav", "late.ogg"]
+    {
         let bytes = std::fs::read(folder.join(name)).unwrap();
         let open = || Decoder::open(Cursor::new(bytes.clone())).unwrap();
         let (mut used, frames) = (open(), open().format().frames);
