@@ -53,6 +53,21 @@ fn a_take_is_timed_from_its_own_start_and_an_empty_one_is_left_out() {
 }
 
 #[test]
+fn an_entry_without_a_name_takes_mixamos_own_take_from_among_several() {
+    let two = LEG.replace("Rig|kick", "mixamo.com");
+    let two = two.replace("Connections:  {", "Connections:  {\n\tC: \"OO\",52,50");
+    assert_eq!(read("leg.fbx", &two).unwrap().animations().len(), 2);
+    let text = "
+animations: { walk: { file: leg.fbx } }
+actors: { leg: { model: leg.fbx } }
+tracks: [{ type: animation, actor: leg, clips: [{ animation: walk }] }]";
+    let loader = Loader::new().with_source(MemorySource::new().with("leg.fbx", two.into_bytes()));
+    let sequence = loader.load_contents("main.yaml", text).unwrap();
+    let run = Run::at(&sequence, Time::ZERO, 1.0).unwrap();
+    assert_near(place(run.stage().actor("leg").unwrap().pose(), "Knee"), [0.0, 0.5, 0.0], 1e-5);
+}
+
+#[test]
 fn other_units_and_axes_become_metres_with_y_up() {
     let z_up = LEG
         .replace(r#""UpAxis", "int", "Integer", "",1"#, r#""UpAxis", "int", "Integer", "",2"#)

@@ -277,7 +277,9 @@ fn from_file(
             )
         }),
         (None, None) => {
-            model.animation(entry).or(all.first().filter(|_| all.len() == 1)).ok_or_else(|| {
+            // A download from Mixamo has a second take beside the one that was asked for.
+            let named = model.animation(entry).or_else(|| model.animation("mixamo.com"));
+            named.or(all.first().filter(|_| all.len() == 1)).ok_or_else(|| {
                 let problem = Problem::new(format!("{} has {} animations", quote(file), all.len()));
                 (at.clone(), problem.with_hint("pick one with `name` or `index`"))
             })
