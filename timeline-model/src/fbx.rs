@@ -14,7 +14,7 @@ use timeline_document::AssetFile;
 use timeline_pose::{Rig, Transform};
 use ufbx::{CoordinateAxes, ErrorType, Node, Scene};
 
-use crate::{FbxFacts, FbxNode, Model, ModelCamera, Skin, assemble};
+use crate::{FbxFacts, FbxNode, MeshExtent, Model, ModelCamera, Skin, assemble};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -36,12 +36,13 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8]) -> Result<Model> {
     images.dedup();
     let skins = nodes(&scene).filter_map(|(index, node)| skin(index, node)).collect();
     let cameras = nodes(&scene).filter_map(|(index, node)| camera(index, node)).collect();
-    Ok(model.with_skins(skins).with_cameras(cameras).with_named_files(images))
+    let extents = nodes(&scene).filter_map(|(index, node)| extent(index, node)).collect();
+    Ok(model.with_skins(skins).with_cameras(cameras).with_extents(extents).with_named_files(images))
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Contents {
-    /// All but vertices and images.
+    /// All but images, and normals that must be worked out.
     Motion,
     #[cfg(feature = "meshes")]
     All,
@@ -51,7 +52,6 @@ fn load(bytes: &[u8], contents: Contents) -> Result<ufbx::SceneRoot> {
     let options = ufbx::LoadOpts {
         temp_allocator: bounded(),
         result_allocator: bounded(),
-        ignore_geometry: contents == Contents::Motion,
         ignore_embedded: contents == Contents::Motion,
         // ufbx reads OBJ too, which names other files.
         file_format: ufbx::FileFormat::Fbx,
@@ -61,7 +61,7 @@ fn load(bytes: &[u8], contents: Contents) -> Result<ufbx::SceneRoot> {
         target_unit_meters: 1.0,
         space_conversion: ufbx::SpaceConversion::ModifyGeometry,
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
-        generate_missing_normals: true,
+        generate_missing_normals: contents != Contents::Motion,
         use_blender_pbr_material: true,
         ..Default::default()
     };
@@ -162,6 +162,18 @@ fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = (&str, &ufbx::Blend
 
 fn deformer(node: &Node) -> Option<&ufbx::SkinDeformer> {
     node.mesh.as_ref()?.skin_deformers.iter().map(|it| &**it).find(|it| !it.clusters.is_empty())
+}
+
+fn extent(index: usize, node: &Node) -> Option<MeshExtent> {
+    // A skin's matrices already hold the geometry's own transform.
+    let to_node = deformer(node).map_or(matrix(&node.geometry_to_node), |_| DMat4::IDENTITY);
+    let points = node.mesh.as_ref()?.vertices.iter();
+    let (min, max) = points
+        .map(|it| to_node.transform_point3(DVec3::new(it.x, it.y, it.z)).as_vec3())
+        .filter(|point| point.is_finite())
+        .map(|point| (point, point))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    Some(MeshExtent { node: index, min, max })
 }
 
 /// A joint for each cluster, and last the mesh's own node, for the vertices that no cluster holds.

@@ -68,6 +68,15 @@ tracks: [{ type: animation, actor: leg, clips: [{ animation: walk }] }]";
 }
 
 #[test]
+fn a_meshs_extent_is_in_metres_and_has_its_geometric_transform() {
+    let model = read("leg.fbx", LEG).unwrap();
+    let plate = model.rig().find_node("Plate").unwrap();
+    let extent = model.extents().iter().find(|it| it.node == plate).unwrap();
+    assert_near(extent.min, [0.0, 0.2, 0.0], 1e-6);
+    assert_near(extent.max, [0.1, 0.3, 0.0], 1e-6);
+}
+
+#[test]
 fn other_units_and_axes_become_metres_with_y_up() {
     let z_up = LEG
         .replace(r#""UpAxis", "int", "Integer", "",1"#, r#""UpAxis", "int", "Integer", "",2"#)

@@ -40,7 +40,7 @@ pub(super) fn read(
             primitive.influences = influences(skin, &points)?;
         }
         primitive.morph_targets = morph_targets(mesh, &points, to_node);
-        primitives.extend((faces.num_triangles > 0).then(|| Primitive { material, ..primitive }));
+        primitives.extend((faces.num_triangles > 0).then_some(Primitive { material, ..primitive }));
     }
     Ok(Mesh { primitives })
 }
