@@ -34,6 +34,9 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     let mut drifts = IndexMap::<Channel, Drift>::new();
     let (mut mismatches, mut sound) = (Mismatches::new(tolerance), Sound::new(end));
 
+    let ends = takes.map(|take| Instant::of(take.end));
+    let ends_agree = tolerance.admits_time(ends[0], ends[1]);
+
     let others = takes[0].clocks([]).into_iter().chain(edges(takes, tolerance)?);
     let mut before = Time::ZERO;
     for clock in takes[1].clocks(others).into_iter().take_while(|clock| *clock <= end) {
@@ -41,6 +44,10 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
         for (side, (run, listener, sampler)) in sides.iter_mut().enumerate() {
             sound.note_clips(sampler, run.sequence().registry(), before);
             listener.advance(run, clock, |heard| samples[side].extend_from_slice(heard))?;
+            // Ends that are within the tolerance are one moment, at which both runs have finished.
+            if ends_agree && clock == end {
+                listener.advance(run, takes[side].end, |_| {})?;
+            }
             let fired = sampler.sample(run)?.into_iter();
             events[side].extend(fired.map(|(at, keys)| (Instant::of(at), keys)));
         }
@@ -74,8 +81,7 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     }
 
     let kinds = [tolerance.compare_events(&events[0], &events[1]), sound.finish(tolerance, end)];
-    let ends = takes.map(|take| Instant::of(take.end));
-    let moved_end = (!tolerance.admits_time(ends[0], ends[1])).then(|| {
+    let moved_end = (!ends_agree).then(|| {
         let values = Some(ends.map(|end| format!("{end} s")));
         (
             Mismatch {

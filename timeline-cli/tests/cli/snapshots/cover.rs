@@ -117,3 +117,18 @@ fn snapshot_of_version_1_guards_until_an_update_renews_it() {
     assert_says(&project.read("snapshots/a.snap.yaml"), &["\nversion: 2\n"]);
     assert_eq!(project.test(&[], 0).out, "ok      a.yaml\n1 test: 1 passed\n");
 }
+
+#[test]
+fn end_that_moves_by_less_than_the_tolerance_passes() {
+    let scene = |end: &str| {
+        format!(
+            "{{ wrap: none, duration: {end}, actors: {{ a: }}, tracks: [{{ type: camera, clips: [{{ actor: a, end: end }}] }}] }}"
+        )
+    };
+    let project = Project::new(&[("a.yaml", &scene("1.01"))]);
+    project.test(&["--update"], 0);
+    for (end, status) in [("1.009998", 0), ("1.01004", 0), ("1.011", 1)] {
+        project.write("a.yaml", &scene(end));
+        project.test(&[], status);
+    }
+}
