@@ -201,13 +201,18 @@ impl Director {
     }
 
     /// The first half of [`advance`](Self::advance): moves the playhead and gathers events. It can be repeated.
-    #[inline]
+    #[inline(always)]
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
         self.course.begin();
         if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
             return Time::ZERO;
         }
+        self.run_through_events(end)
+    }
+
+    #[inline(never)]
+    fn run_through_events(&mut self, end: Time) -> Time {
         let (was_released, phase) = (self.is_released(), self.playhead.phase);
         let (playhead, mut run) = self.parts();
         playhead.run_until(end, &mut run);
@@ -261,7 +266,7 @@ impl Director {
     /// How long the clock can run before anything happens but the playhead moving; `None` for ever.
     ///
     /// A host that steps several directors stops each there, to keep their events in time order.
-    #[inline]
+    #[inline(always)]
     pub fn time_to_next_event(&self) -> Option<Time> {
         self.playhead.time_to_next_stop(&self.info)
     }

@@ -67,9 +67,13 @@ impl Course {
         if !anchor.waiting {
             self.running += clock.end - clock.start;
         }
-        if !self.recording || clock.is_empty() {
-            return;
+        if self.recording && !clock.is_empty() {
+            self.record(clock, anchor, offsets);
         }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, clock: Range<Time>, anchor: &Anchor, offsets: &[RunThroughOffset]) {
         match self.segments.last_mut() {
             Some((span, last, _)) if last == anchor && span.end == clock.start => {
                 span.end = clock.end

@@ -60,7 +60,7 @@ impl PlaybackInfo {
         &self.fades
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn fading(&self, time: Time, lap: i64, stop: f32) -> Fading {
         let mut fading = self.fades.at(time, self.length, (self.wrap == Wrap::Loop).then_some(lap));
         fading.stop = stop;
@@ -231,15 +231,15 @@ impl Playhead {
         moment.place(self.time, self.activation(info), info.length);
         moment.lap = self.lap;
         moment.route.copy_from(&self.route);
-        moment.offsets.clear();
-        if self.offsets.room() > 0 {
+        if self.offsets.room() > 0 || !moment.offsets.is_empty() {
+            moment.offsets.clear();
             moment.offsets.reserve(self.offsets.room());
             moment.offsets.extend_from_slice(self.offsets.current());
         }
     }
 
     /// The factors of the sequence's own weight, with the fade of a stop.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fading(&self, info: &PlaybackInfo) -> Fading {
         info.fading(self.time, self.lap, self.phase.stop_fade(info, self.clock))
     }

@@ -139,8 +139,13 @@ impl TimeReader {
     pub fn read(&self, graph: &PlayableGraph) -> Time {
         match self.feed {
             Some(feed) => self.wrap.apply(graph.feeds.get(feed).time, self.duration),
-            None => graph.node(self.node).map_or(Time::ZERO, NodeRef::time),
+            None => self.read_node(graph),
         }
+    }
+
+    #[inline(never)]
+    fn read_node(&self, graph: &PlayableGraph) -> Time {
+        graph.node(self.node).map_or(Time::ZERO, NodeRef::time)
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Fading, Moment, Timeline};
+use super::{Clip, Fading, Moment, Timeline};
 use crate::graph::{Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, Wrap};
 use crate::time::{Speed, Time};
 
@@ -67,9 +67,27 @@ struct Active {
     feed: Feed,
     /// As last written.
     weight: f32,
-    /// Times at which its weight is 1, and its local time is the timeline's plus `offset`.
-    steady: Range<Time>,
+    pace: Pace,
+}
+
+/// Where a clip's time and weight need no working out.
+#[derive(Default)]
+struct Pace {
+    /// Times at which its local time is the timeline's plus `offset`.
+    straight: Range<Time>,
     offset: Time,
+    /// Those of them at which its weight is 1.
+    whole: Range<Time>,
+}
+
+impl Pace {
+    fn of(clip: &Clip) -> Self {
+        clip.steady_span().filter(|_| !clip.is_nested()).map_or_else(Self::default, |whole| Self {
+            straight: clip.start..clip.end(),
+            offset: clip.clip_in() - clip.start,
+            whole,
+        })
+    }
 }
 
 impl std::fmt::Debug for TimelineRoot {
@@ -138,6 +156,7 @@ impl TimelineRoot {
     }
 
     /// With no director to scale the outputs, the fades go on the ports.
+    #[inline(never)]
     fn fade_ports(&mut self, cx: &mut Context) {
         let lap = (cx.this().wrap() == Wrap::Loop).then_some(self.moment.lap);
         let fading = self.timeline.fades().at(self.moment.time, self.timeline.length(), lap);
@@ -153,7 +172,7 @@ impl TimelineRoot {
     }
 
     /// Gives the mixers and the active clips their times at the moment, which is `delta` after the last.
-    #[inline]
+    #[inline(always)]
     fn feed(&mut self, cx: &mut Context, delta: Time) {
         if !self.span.contains(&self.moment.activation) {
             self.pass_edges(cx);
@@ -164,9 +183,15 @@ impl TimelineRoot {
         let is_plain = moment.activation == moment.time && moment.offsets.is_empty();
         cx.write_feed(self.feed, moment.time, delta);
         for active in &mut self.active {
-            if is_plain && active.steady.contains(&moment.time) {
-                cx.write_feed(active.feed, moment.time + active.offset, delta);
-                active.weigh(cx, 1.0, is_edited);
+            if is_plain && active.pace.straight.contains(&moment.time) {
+                cx.write_feed(active.feed, moment.time + active.pace.offset, delta);
+                let weight = if active.pace.whole.contains(&moment.time) {
+                    1.0
+                } else {
+                    let clips = timeline.tracks()[active.track as usize].clips();
+                    clips[active.place as usize].weight_at(moment.time)
+                };
+                active.weigh(cx, weight, is_edited);
             } else {
                 active.follow_clip(cx, (timeline, moment), delta, is_edited);
             }
@@ -175,6 +200,7 @@ impl TimelineRoot {
     }
 
     /// Starts and ends the clips whose edges lie between the last moment and this one.
+    #[inline(never)]
     fn pass_edges(&mut self, graph: &mut Context) {
         if self.is_switched {
             self.show_switch(graph);
@@ -209,8 +235,7 @@ impl TimelineRoot {
                     playable,
                     feed,
                     weight: f32::NAN,
-                    steady: clip.steady_span().filter(|_| !clip.is_nested()).unwrap_or_default(),
-                    offset: clip.clip_in() - clip.start,
+                    pace: Pace::of(clip),
                 });
             }
         };
@@ -265,7 +290,7 @@ impl PlayableBehaviour for TimelineRoot {
 }
 
 impl Active {
-    #[inline]
+    #[inline(always)]
     fn weigh(&mut self, graph: &mut PlayableGraph, weight: f32, is_edited: bool) {
         if is_edited && let Ok(mut node) = graph.node_mut(self.playable) {
             node.play();
@@ -275,7 +300,8 @@ impl Active {
         }
     }
 
-    /// Feeds a clip that is easing, extrapolated, not at normal speed, or a nested timeline.
+    /// Feeds a clip that is extrapolated, not at normal speed, or a nested timeline.
+    #[inline(never)]
     fn follow_clip(
         &mut self,
         graph: &mut PlayableGraph,

@@ -221,6 +221,21 @@ impl Controller {
     }
 }
 
+impl Animator {
+    #[inline(never)]
+    fn run_machine(&mut self, graph: &mut PlayableGraph, frame: &FrameData, now: Time) {
+        // After a seek, only what was played since then is heard.
+        let played = frame.local_delta().clamp(Time::ZERO, now);
+        if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
+            self.machine.seek(&self.controller, now - played);
+        }
+        self.machine.advance(&self.controller, now, Some(&mut self.reached));
+        self.steady_until = self.machine.steady_until(&self.controller);
+        // This fails only if the host has destroyed one of the nodes, and then the pose stands.
+        let _ = self.nodes.show(graph, &self.controller, &self.machine);
+    }
+}
+
 impl PlayableBehaviour for Animator {
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
         let now = cx.this().unwrapped_time().max(Time::ZERO);
@@ -228,15 +243,7 @@ impl PlayableBehaviour for Animator {
         if (self.machine.now..self.steady_until).contains(&now) && self.nodes.are_as_shown(cx) {
             self.machine.now = now;
         } else {
-            // After a seek, only what was played since then is heard.
-            let played = frame.local_delta().clamp(Time::ZERO, now);
-            if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
-                self.machine.seek(&self.controller, now - played);
-            }
-            self.machine.advance(&self.controller, now, Some(&mut self.reached));
-            self.steady_until = self.machine.steady_until(&self.controller);
-            // This fails only if the host has destroyed one of the nodes, and then the pose stands.
-            let _ = self.nodes.show(cx, &self.controller, &self.machine);
+            self.run_machine(cx, frame, now);
         }
         self.nodes.feed(cx, now, frame.local_delta());
     }

@@ -8,7 +8,7 @@ use crate::time::{Speed, Time};
 
 impl Playhead {
     /// Runs the clock to `end` if that is only a matter of adding, as it is in most steps.
-    #[inline]
+    #[inline(always)]
     pub(in crate::director) fn advance_without_events(
         &mut self,
         end: Time,
@@ -56,8 +56,16 @@ impl Playhead {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::director) fn time_to_next_stop(&self, info: &PlaybackInfo) -> Option<Time> {
+        match self.next_stop(info) {
+            stop if self.follows_the_clock() && stop != Time::MAX => Some((stop - self.time).abs()),
+            _ => self.time_to_next_stop_in_any_state(info),
+        }
+    }
+
+    #[inline(never)]
+    fn time_to_next_stop_in_any_state(&self, info: &PlaybackInfo) -> Option<Time> {
         match self.phase {
             _ if self.skipping.is_some() || self.is_in_debt() => Some(Time::ZERO),
             Phase::Stopping(stopping) => Some(stopping.start + stopping.over - self.clock),

@@ -1,6 +1,6 @@
 //! A root going over to another variant of its timeline, on the nodes that it has.
 
-use super::TimelineRoot;
+use super::{Pace, TimelineRoot};
 use crate::graph::Context;
 use crate::time::Time;
 use crate::timeline::Timeline;
@@ -37,7 +37,7 @@ impl TimelineRoot {
         }
         for active in &mut self.active {
             let clip = &tracks[active.track as usize].clips()[active.place as usize];
-            active.steady = clip.steady_span().filter(|_| !clip.is_nested()).unwrap_or_default();
+            active.pace = Pace::of(clip);
         }
         while self.active.len() + self.spare_feeds.len() < self.timeline.shared.edges.most_active {
             self.spare_feeds.push(graph.add_feed());

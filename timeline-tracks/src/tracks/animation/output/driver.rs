@@ -74,7 +74,7 @@ impl AnimationDriver {
     }
 
     /// Updates those of one player's plans that may have changed, and lists their actors.
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, place: usize, player: &Player, scene: &Scene) {
         let Links { plans, players, actors, due, drive, .. } = &mut self.links;
         let (own, graph) = (&mut players[place], player.graph());
@@ -85,22 +85,26 @@ impl AnimationDriver {
         }
         own.revision = graph.revision();
         let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
-        let is_directed = player.director().is_some();
-        own.listed.retain(|place| {
-            let plan = &mut plans[*place as usize];
+        let (is_directed, mut is_any_idle) = (player.director().is_some(), false);
+        for &place in &own.listed[..] {
+            let plan = &mut plans[place as usize];
             if let Ok(output) = graph.output(plan.handle)
                 && plan.update(output, (scene, *drive), &mut self.shared, &mut origins)
             {
                 Links::list(due, actors, *drive, plan.actor.index());
             }
             plan.is_listed = plan.varies || !is_directed;
-            plan.is_listed
-        });
+            is_any_idle |= !plan.is_listed;
+        }
+        if is_any_idle {
+            own.listed.retain(|place| plans[*place as usize].is_listed);
+        }
     }
 }
 
 impl PlayerPlans {
     /// Lists the plans with no active clip that have to be updated all the same.
+    #[inline(never)]
     fn list_changed(&mut self, plans: &mut [OutputPlan], player: &Player) {
         let (graph, first) = (player.graph(), self.plans.start);
         let plans = &mut plans[first as usize..self.plans.end as usize];

@@ -76,6 +76,7 @@ impl Links {
 
     /// Takes these outputs, lowest first, in place of those that it had. An output that it had
     /// keeps its plan, and each actor whose outputs may have changed is listed.
+    #[inline(never)]
     pub(super) fn relink<'a>(
         &mut self,
         scene: &Scene,

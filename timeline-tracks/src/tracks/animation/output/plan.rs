@@ -115,7 +115,7 @@ impl OutputPlan {
 
     /// Brings it up to date with its evaluated output, in the drive of this count. Returns whether
     /// its actor has to be posed again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn update(
         &mut self,
         output: OutputRef,
@@ -171,6 +171,7 @@ impl OutputPlan {
         }
     }
 
+    #[inline(never)]
     fn compile(&mut self, output: OutputRef, scene: &Scene, shared: &mut Shared, purpose: Purpose) {
         self.clear();
         self.program.begin(output.graph());
@@ -210,6 +211,7 @@ impl OutputPlan {
     }
 
     /// `None` unless the output is fading out and has something to keep.
+    #[inline(never)]
     fn fade_to_kept(
         &mut self,
         output: OutputRef,

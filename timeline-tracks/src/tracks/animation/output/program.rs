@@ -123,6 +123,7 @@ impl Stride {
 }
 
 impl Assumption {
+    #[inline(never)]
     fn holds(&self, graph: &PlayableGraph) -> bool {
         match self {
             Self::TrackWeight(mixer, before) => {
@@ -137,6 +138,7 @@ impl Assumption {
     }
 }
 
+#[inline(never)]
 fn track_weight(graph: &PlayableGraph, mixer: Playable) -> f32 {
     let weight = |node: NodeRef| Some(node.behaviour::<TrackMixer>()?.0.weight_at(node.time()));
     graph.node(mixer).ok().and_then(weight).unwrap_or(0.0)
@@ -166,7 +168,7 @@ impl Program {
     }
 
     /// Reads the times and weights again. Returns whether any has changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn refill(&mut self, graph: &PlayableGraph) -> bool {
         let is_edited = std::mem::replace(&mut self.edits, graph.edit_count()) != self.edits;
         let mut has_changed = false;
@@ -194,6 +196,7 @@ impl Program {
 
     /// Reads how far such clips and jobs have run, and lets the jobs read the scene. With
     /// `has_run` false, the graph has not been evaluated since this was last done.
+    #[inline(never)]
     pub(super) fn read_motion(
         &mut self,
         graph: &PlayableGraph,

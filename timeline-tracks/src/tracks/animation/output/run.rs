@@ -116,6 +116,7 @@ impl<'a> Run<'a> {
     }
 
     /// Gives the actor the placement that `place` makes of its present one, with a spare pose to sample into.
+    #[inline(never)]
     pub(super) fn place(
         &mut self,
         pose: &mut Pose,
