@@ -144,6 +144,12 @@ impl Timeline {
         Self { shared: Arc::clone(&self.shared), renames: Renames::new(names.collect()) }
     }
 
+    /// What its ports drive, by the names that its own tracks use.
+    #[doc(hidden)]
+    pub fn own_outputs(&self) -> &[OutputBinding] {
+        &self.shared.ports
+    }
+
     /// The timeline's name.
     pub fn name(&self) -> &str {
         &self.shared.name

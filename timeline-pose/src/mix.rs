@@ -87,9 +87,8 @@ impl<'a> Mixes<'a> {
     #[inline(always)]
     fn add(&mut self, input: Input<'a>, reach: Reach) {
         debug_assert!(input.weight > 0.0);
-        for part in 0..3 {
-            self.reach[part] = self.reach[part].max(reach[part]);
-        }
+        let ([a, b, c], [d, e, f]) = (self.reach, reach);
+        self.reach = [a.max(d), b.max(e), c.max(f)];
         self.inputs.push(input);
     }
 

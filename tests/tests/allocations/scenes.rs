@@ -56,3 +56,27 @@ fn the_door_allocates_nothing_once_warm() {
 fn the_film_allocates_nothing_once_warm() {
     assert_second_lap_is_free("film.yaml", "en", None);
 }
+
+#[test]
+fn a_long_loop_of_many_shots_allocates_nothing_once_warm() {
+    let folder = tempfile::tempdir().unwrap();
+    let shot = "
+animations: { dolly: { channels: [{ property: position, keys: [{ time: 0, value: [0, 1, 4] }, { time: 0.1, value: [1, 1, 3] }] }] } }
+actors: { prop: {} }
+tracks: [{ type: animation, actor: prop, clips: [{ animation: dolly }] }]";
+    std::fs::write(folder.path().join("shot.yaml"), shot).unwrap();
+    let clips = "{ sequence: shot.yaml },".repeat(100);
+    let film = format!("{{ wrap: loop, tracks: [{{ type: control, clips: [{clips}] }}] }}");
+    let mut stage = Stage::new();
+    stage
+        .play(&Loader::new().load_contents(folder.path().join("film.yaml"), film).unwrap())
+        .unwrap();
+    let mut run = |steps: usize| {
+        for _ in 0..steps {
+            stage.advance(Time::from_millis(1));
+            stage.drain_events().for_each(drop);
+        }
+    };
+    run(10_500);
+    assert_eq!(allocator_calls(|| run(10_000)), 0);
+}

@@ -35,8 +35,8 @@ impl Routes {
         if first < copied {
             blocks[first..copied].copy_from_slice(&self.constants[..copied - first]);
         }
-        for index in first.max(copied)..end {
-            let (block, constants) = (&mut blocks[index], &self.constants[index - first]);
+        for (index, block) in blocks.iter_mut().enumerate().take(end).skip(first.max(copied)) {
+            let constants = &self.constants[index - first];
             let [position, rotation, scale] = keyed.blocks()[index];
             fill::<S, 3>(simd, position, Block::POSITION, constants, block);
             fill::<S, 4>(simd, rotation, Block::ROTATION, constants, block);

@@ -98,6 +98,7 @@ struct Series<S: Simd, const N: usize>([Rows<S, N>; 2]);
 
 impl<S: Simd, const N: usize> Series<S, N> {
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "a host without LTO would not unroll a zip")]
     fn new(simd: S, of_a: f32, of_b: f32) -> Self {
         let t = f32x4::simd_from(simd, [of_a, of_b, of_a, of_b]);
         let (mut series, mut term) = ([[f32x8::splat(simd, 0.0); N]; 2], t);

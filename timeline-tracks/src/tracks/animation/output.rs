@@ -123,7 +123,7 @@ impl AnimationDriver {
     fn begin_drive(&mut self, scene: &mut Scene) {
         self.links.drive += 1;
         self.links.fit(scene);
-        self.shared.placements.begin_step();
+        self.shared.placements.begin_step(self.links.plans.len());
         let Links { plans, players, actors, due, drive, .. } = &mut self.links;
         due.iter().for_each(|&index| actors[index as usize].listed_in = *drive);
         self.released.drain(..).for_each(|index| Links::list(due, actors, *drive, index as usize));

@@ -242,8 +242,3 @@ pub(super) fn last_source_time(clip: &Clip) -> Time {
         && clip.source_time_of(local) == Time::ZERO;
     clip.source_time_of(if is_on_seam { local - Time::FLICK } else { local })
 }
-
-/// What one of a timeline's ports drives, by the names that its own tracks use.
-pub(super) fn own_binding(timeline: &Timeline, port: usize) -> Option<OutputBinding> {
-    timeline.with_targets(std::iter::empty::<(&str, &str)>()).outputs().into_iter().nth(port)
-}

@@ -42,7 +42,15 @@ impl OutputDriver for CustomDriver {
 
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         if let Some(player) = step.sole_release() {
-            return self.active.retain(|clip| clip.player != player);
+            if step.player(player).is_some_and(|it| !it.has_released) {
+                return;
+            }
+            // A player's clips lie together.
+            let first = self.active.iter().position(|clip| clip.player == player);
+            let (first, is_own) =
+                (first.unwrap_or(self.active.len()), |it: &&ActiveCustomClip| it.player == player);
+            let count = self.active[first..].iter().take_while(is_own).count();
+            return drop(self.active.drain(first..first + count));
         }
         self.active.clear();
         for (player, output) in step.outputs() {

@@ -27,14 +27,15 @@ struct Known<T> {
 }
 
 impl<T> PortCache<T> {
-    /// Below this many entries none is forgotten, so that a long loop finds all that it left.
+    /// Room for outputs that have come and gone.
     const ALWAYS_KEPT: usize = 64;
 
-    /// Now and then forgets the values that nothing has asked for since the last time.
+    /// Now and then forgets the values that nothing has asked for since the last time. While
+    /// there are few beside the count of `outputs`, all stay, so that a long loop finds all that it left.
     #[inline]
-    pub(super) fn begin_step(&mut self) {
+    pub(super) fn begin_step(&mut self, outputs: usize) {
         self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(4096) && self.entries.len() > Self::ALWAYS_KEPT {
+        if self.steps.is_multiple_of(4096) && self.entries.len() > Self::ALWAYS_KEPT + 2 * outputs {
             self.last = None;
             self.entries.retain(|_, known| std::mem::take(&mut known.is_used));
         }

@@ -13,7 +13,7 @@ use super::{FrameStep, Move, MoveKind, Plan};
 use crate::kind::Origin;
 use crate::scene::{Pose, Rig};
 use crate::tracks::animation::moves::{Facing, MoveClip};
-use crate::tracks::animation::track::{Settings, animation_of, own_binding};
+use crate::tracks::animation::track::{Settings, animation_of};
 use crate::tracks::animation::{AnimationTrack, InFrame, OUTPUT, PlacedClip, Placement};
 
 impl Plan {
@@ -50,15 +50,15 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
-        let binding = own_binding(timeline, port)?;
+        let binding = timeline.own_outputs().get(port)?;
         let (mut moves, mut striders) = (Vec::new(), Vec::new());
         self.nesting.push(timeline.clone());
         for (index, track) in
             timeline.tracks().iter().enumerate().filter(|(_, track)| !track.is_muted())
         {
             match (track.output(), track.asset_as::<AnimationTrack>()) {
-                (None, _) => self.nested(timeline, index, &binding, &mut moves, &mut striders),
-                (Some(output), Some(asset)) if *output == binding => {
+                (None, _) => self.nested(timeline, index, binding, &mut moves, &mut striders),
+                (Some(output), Some(asset)) if output == binding => {
                     self.keyed(timeline, index, asset.settings(), &mut moves);
                     self.walks(timeline, index, asset.settings(), &mut moves);
                     self.striding(timeline, index, asset.settings(), &mut striders);
@@ -132,8 +132,7 @@ impl Builder<'_> {
     fn faced(&mut self, timeline: &Timeline, name: &Arc<str>, rig: &Arc<Rig>) -> Faced {
         let landmark = self.landmark(name);
         let binding = OutputBinding::new(OUTPUT).with_target(name.clone());
-        let port =
-            timeline.with_targets::<&str, &str>([]).outputs().iter().position(|it| *it == binding);
+        let port = timeline.own_outputs().iter().position(|it| *it == binding);
         let mut other = Builder {
             rig,
             stretches: self.stretches,
