@@ -128,7 +128,7 @@ fn end_that_moves_by_less_than_the_tolerance_passes() {
     let project = Project::new(&[("a.yaml", &scene("1.01"))]);
     project.test(&["--update"], 0);
     for (end, status) in [("1.009998", 0), ("1.01004", 0), ("1.011", 1)] {
-        project.write("a.yaml", &scene(end));
+        project.write("a.yaml", scene(end));
         project.test(&[], status);
     }
 }
