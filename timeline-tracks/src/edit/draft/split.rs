@@ -3,6 +3,7 @@
 use timeline_core::{Extrapolation, Time};
 
 use super::{Draft, Outcome, given, goals::ends_of};
+use crate::tracks::animation::MoveClip;
 use crate::{
     document::{Problem, Value, quote},
     edit::{ClipId, ClipView, Field},
@@ -51,6 +52,8 @@ impl Draft {
             let problem =
                 format!("the clip runs from {start} s to {end} s, which leaves out {at} s");
             return Err(Problem::new(problem).with_hint("split it at a time between"));
+        } else if clip.asset_as::<MoveClip>().is_some() {
+            ("on its way to a place", "end it at a mark, and add a move on from there")
         } else if self.would_change_blends(clip, at) {
             ("where it overlaps another", "split it outside the overlap")
         } else if at < start + clip.ease_in().duration() || at > end - clip.ease_out().duration() {
