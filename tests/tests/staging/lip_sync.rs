@@ -53,7 +53,7 @@ fn try_load(text: &str, cues: &[u8], locale: &str) -> Result<Sequence, String> {
         .with("quiet.wav", voice(&[None, AH, None, EE, OO], 0.005))
         .with("french.wav", voice(&[AH, None], 0.1))
         .with("shot.yaml", scene(VRM, "", "", ""))
-        .with("line.cues", cues.to_vec());
+        .with("line.cues", cues);
     loader(&[])
         .with_source(source)
         .with_locale(locale)
