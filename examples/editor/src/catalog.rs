@@ -66,7 +66,9 @@ impl<'a> Catalog<'a> {
                     model.iter().flat_map(|it| it.animations()).map(|it| it.name().to_string());
                 own.filter(|name| !name.is_empty()).chain(self.declared("animations")).collect()
             }
-            (Some(Media::Sound), _) => self.files(&timeline_tracks::tracks::audio::AudioSource::EXTENSIONS),
+            (Some(Media::Sound), _) => {
+                self.files(&timeline_tracks::tracks::audio::AudioSource::EXTENSIONS)
+            }
             (Some(Media::Sequence), _) => self.files(&["yaml", "yml"]),
             (None, "to") => {
                 self.view.sequence().times().labels().map(|(it, _)| it.to_owned()).collect()
