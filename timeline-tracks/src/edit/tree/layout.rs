@@ -57,7 +57,7 @@ impl Entry {
     }
 
     /// Puts it after `gap`, or on a line of its own if it has comments above it.
-    fn seat(&mut self, gap: &str, margin: &str, style: &Style) {
+    fn place_after(&mut self, gap: &str, margin: &str, style: &Style) {
         let comments = self.comments();
         let (gap, margin) = match gap.contains(BREAKS) {
             true => (gap, margin),
@@ -146,7 +146,7 @@ impl Collection {
         match self.entries.first_mut().map(Arc::make_mut) {
             Some(first) if index == 0 => {
                 let first_gap = first.gap.clone();
-                first.seat(&gap, &margin, style);
+                first.place_after(&gap, &margin, style);
                 gap = first_gap;
             }
             None if self.is_flow && !self.close.contains(BREAKS) => {
@@ -161,7 +161,7 @@ impl Collection {
             }
             _ => {}
         }
-        entry.seat(&gap, &margin, style);
+        entry.place_after(&gap, &margin, style);
         self.entries.insert(index, entry.into());
         self.end_comments(index, &margin, place);
     }
@@ -180,7 +180,7 @@ impl Collection {
         match self.entries.get_mut(index).map(Arc::make_mut) {
             Some(next) if index == 0 || !comments.is_empty() => {
                 next.notes.insert_str(0, comments);
-                next.seat(&entry.gap, &margin, style);
+                next.place_after(&entry.gap, &margin, style);
             }
             None if !comments.is_empty() => {
                 if self.is_flow && !self.close.contains(BREAKS) {
@@ -205,7 +205,11 @@ impl Collection {
             match self.entries.get(next) {
                 _ if !before.contains('#') => {}
                 Some(entry) if !entry.begins_line() => {
-                    Arc::make_mut(&mut self.entries[next]).seat(style.newline, margin, style);
+                    Arc::make_mut(&mut self.entries[next]).place_after(
+                        style.newline,
+                        margin,
+                        style,
+                    );
                 }
                 None if !self.close.contains(BREAKS) => {
                     self.close = [style.newline, margin, self.close.trim_start()].concat();

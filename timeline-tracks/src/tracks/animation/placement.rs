@@ -37,7 +37,7 @@ pub(super) struct Plan {
     /// Whether the actor is a camera.
     has_lens: bool,
     /// The actors that origins name, nested ones too, by the top timeline's names.
-    pub(super) landmarks: Vec<Arc<str>>,
+    pub(super) references: Vec<Arc<str>>,
 }
 
 struct Move {
@@ -61,8 +61,8 @@ enum MoveKind {
 /// One origin, on the way from the sequence's frame to a move's.
 #[derive(Clone, Copy)]
 enum FrameStep {
-    /// A place among the landmarks.
-    Landmark(usize),
+    /// A place among the reference actors.
+    Reference(usize),
     Fixed(Transform),
 }
 
@@ -71,8 +71,8 @@ enum FrameStep {
 pub(super) struct Setting<'a> {
     /// The frame that keyed placements are in.
     pub(super) frame: Transform,
-    /// Where the plan's landmarks stood when play began.
-    pub(super) landmarks: &'a [Transform],
+    /// Where the plan's reference actors stood when play began.
+    pub(super) references: &'a [Transform],
     /// The product of the fade-ins and ease-ins above.
     pub(super) rise: f32,
     /// The product of the fade-outs and ease-outs above, which only `restore` heeds.
@@ -109,11 +109,11 @@ impl Covered {
 }
 
 impl<'a> Setting<'a> {
-    pub(super) fn new(frame: Transform, landmarks: &'a [Transform], rise: f32, fall: f32) -> Self {
+    pub(super) fn new(frame: Transform, references: &'a [Transform], rise: f32, fall: f32) -> Self {
         let (since, landing, arcs, site, route, covered) = Default::default();
         Self {
             frame,
-            landmarks,
+            references,
             rise,
             fall,
             only_travel: false,
@@ -249,8 +249,8 @@ impl Plan {
                 rise = if self.is_unplaced_camera(&placement) { 1.0 } else { setting.rise };
             }
             let frame = step.origins.iter().fold(setting.frame, |frame, origin| match origin {
-                FrameStep::Landmark(landmark) => {
-                    setting.landmarks.get(*landmark).copied().unwrap_or(frame)
+                FrameStep::Reference(reference) => {
+                    setting.references.get(*reference).copied().unwrap_or(frame)
                 }
                 FrameStep::Fixed(offset) => frame.compose(offset),
             });

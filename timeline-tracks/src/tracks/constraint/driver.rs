@@ -47,7 +47,7 @@ fn moves_actor(track: &Track) -> bool {
 }
 
 /// The time up to which two variants of a timeline move actors alike.
-fn parting(old: &Timeline, new: &Timeline) -> Time {
+fn first_difference(old: &Timeline, new: &Timeline) -> Time {
     let moves = |track: &Track| {
         track.output().is_none_or(|it| [OUTPUT, animation::OUTPUT].contains(&it.kind()))
     };
@@ -74,11 +74,11 @@ impl Past {
 
     /// The drops of the director's variant, with what is known of them.
     fn drops_for(&self, director: &Director) -> Option<Drops> {
-        let parting = parting(self.variant.as_ref()?, director.timeline()?);
+        let until = first_difference(self.variant.as_ref()?, director.timeline()?);
         Some(
             self.drops
                 .iter()
-                .fold(Drops::of(director, grip)?, |new, old| new.following(old, parting)),
+                .fold(Drops::of(director, grip)?, |new, old| new.following(old, until)),
         )
     }
 

@@ -119,10 +119,10 @@ impl Drops {
         })
     }
 
-    /// Takes over what was seen of the drops up to `parting`, in another variant of the timeline that
+    /// Takes over what was seen of the drops up to `until`, in another variant of the timeline that
     /// is the same until then.
-    pub fn following(mut self, old: &Self, parting: Time) -> Self {
-        for drop in self.drops.iter_mut().take_while(|drop| drop.exit.at <= parting) {
+    pub fn following(mut self, old: &Self, until: Time) -> Self {
+        for drop in self.drops.iter_mut().take_while(|drop| drop.exit.at <= until) {
             let same_time = &old.drops[old.drops.partition_point(|it| it.exit.at < drop.exit.at)..];
             let mut same_time = same_time.iter().take_while(|it| it.exit.at == drop.exit.at);
             if let Some(same) = same_time.find(|it| {

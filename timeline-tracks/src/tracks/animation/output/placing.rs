@@ -20,7 +20,7 @@ pub(super) struct Placing {
     ran: Time,
     frame: Transform,
     /// Where the actors that the plan's origins name stood.
-    landmarks: Vec<Transform>,
+    references: Vec<Transform>,
     /// The output's gain without the fades, the fade-in, and all that fades out.
     factors: [f32; 3],
 }
@@ -52,8 +52,8 @@ impl Placing {
             Origin::Fixed(frame) => Some(frame),
         }));
         let mut has_changed = std::mem::replace(&mut self.frame, frame) != frame;
-        self.landmarks.resize(plan.landmarks.len(), Transform::IDENTITY);
-        for (known, name) in self.landmarks.iter_mut().zip(&plan.landmarks) {
+        self.references.resize(plan.references.len(), Transform::IDENTITY);
+        for (known, name) in self.references.iter_mut().zip(&plan.references) {
             has_changed |= std::mem::replace(known, unscaled(origins.find(name))) != *known;
         }
         let fading = root.fading();
@@ -78,9 +78,9 @@ impl Placing {
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Transform {
         let Some(plan) = &self.plan else { return beneath };
-        memo.fit(plan, &self.landmarks);
+        memo.fit(plan, &self.references);
         let [gain, rise, fall] = self.factors;
-        let mut setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let mut setting = Setting::new(self.frame, &self.references, rise, fall);
         setting.covered = covered;
         let now = now.unwrap_or(&self.moment);
         let is_first_leg = now.lap() == 0 && now.route().is_empty();
@@ -99,9 +99,9 @@ impl Placing {
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<Resumed> {
         let plan = self.plan.as_ref()?;
-        memo.fit(plan, &self.landmarks);
+        memo.fit(plan, &self.references);
         let [gain, rise, fall] = self.factors;
-        let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let setting = Setting::new(self.frame, &self.references, rise, fall);
         let resumed = plan.resume(now, from, setting, &mut memo.memo, spare)?;
         Some(Resumed { place: from.place.mix(&resumed.place, gain), ..resumed })
     }
@@ -120,9 +120,9 @@ impl Placing {
         spare: &mut Pose,
     ) -> (Transform, Option<Transform>) {
         let Some(plan) = &self.plan else { return (beneath, None) };
-        memo.fit(plan, &self.landmarks);
+        memo.fit(plan, &self.references);
         let [gain, rise, fall] = self.factors;
-        let setting = Setting::new(self.frame, &self.landmarks, rise, fall);
+        let setting = Setting::new(self.frame, &self.references, rise, fall);
         let gain = if plan.is_unplaced_camera(&beneath) { 1.0 } else { gain };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
         let before = has_travelled.then(|| {
@@ -137,17 +137,17 @@ impl Placing {
 #[derive(Default)]
 pub(super) struct PlanMemo {
     plan: Option<Arc<Plan>>,
-    landmarks: Vec<Transform>,
+    references: Vec<Transform>,
     memo: Memo,
 }
 
 impl PlanMemo {
-    fn fit(&mut self, plan: &Arc<Plan>, landmarks: &[Transform]) {
+    fn fit(&mut self, plan: &Arc<Plan>, references: &[Transform]) {
         if self.plan.as_ref().is_none_or(|known| !Arc::ptr_eq(known, plan))
-            || self.landmarks != landmarks
+            || self.references != references
         {
             (self.plan, self.memo) = (Some(plan.clone()), Memo::default());
-            landmarks.clone_into(&mut self.landmarks);
+            references.clone_into(&mut self.references);
         }
     }
 }

@@ -28,12 +28,12 @@ impl Plan {
             rig,
             stretches,
             spare: Pose::rest(rig),
-            landmarks: Vec::new(),
+            references: Vec::new(),
             nesting: Vec::new(),
             is_faced: false,
         };
         let plan = builder.plan(timeline, port)?;
-        Some(Self { landmarks: builder.landmarks, ..plan })
+        Some(Self { references: builder.references, ..plan })
     }
 }
 
@@ -41,7 +41,7 @@ struct Builder<'a> {
     rig: &'a Arc<Rig>,
     stretches: &'a StretchCache,
     spare: Pose,
-    landmarks: Vec<Arc<str>>,
+    references: Vec<Arc<str>>,
     /// The timelines being read, outermost first.
     nesting: Vec<Timeline>,
     /// Whether the actor is one that another faces, so that only its position matters.
@@ -79,7 +79,7 @@ impl Builder<'_> {
             moves,
             travels,
             has_lens: ["fov", "f_stop"].iter().all(|it| self.rig.find_property(it).is_some()),
-            landmarks: Vec::new(),
+            references: Vec::new(),
         })
     }
 
@@ -130,20 +130,20 @@ impl Builder<'_> {
 
     /// How the timeline that is being read moves another of its actors.
     fn faced(&mut self, timeline: &Timeline, name: &Arc<str>, rig: &Arc<Rig>) -> Faced {
-        let landmark = self.landmark(name);
+        let reference = self.reference(name);
         let binding = OutputBinding::new(OUTPUT).with_target(name.clone());
         let port = timeline.own_outputs().iter().position(|it| *it == binding);
         let mut other = Builder {
             rig,
             stretches: self.stretches,
             spare: Pose::rest(rig),
-            landmarks: std::mem::take(&mut self.landmarks),
+            references: std::mem::take(&mut self.references),
             nesting: self.nesting[..self.nesting.len() - 1].to_vec(),
             is_faced: true,
         };
         let plan = port.and_then(|port| other.plan(timeline, port));
-        self.landmarks = other.landmarks;
-        Faced { landmark, plan: plan.map(|plan| Box::new((plan, other.spare.into()))) }
+        self.references = other.references;
+        Faced { reference, plan: plan.map(|plan| Box::new((plan, other.spare.into()))) }
     }
 
     fn striding(
@@ -249,22 +249,22 @@ impl Builder<'_> {
     fn frame_steps(&mut self, origins: &[Origin]) -> Vec<FrameStep> {
         let step = |origin: &Origin| match origin {
             Origin::Fixed(offset) => FrameStep::Fixed(*offset),
-            Origin::Actor(name) => FrameStep::Landmark(self.landmark(name)),
+            Origin::Actor(name) => FrameStep::Reference(self.reference(name)),
         };
         origins.iter().map(step).collect()
     }
 
-    /// The place among the landmarks of an actor of the timeline that is being read.
-    fn landmark(&mut self, name: &Arc<str>) -> usize {
+    /// The place among the reference actors of an actor of the timeline that is being read.
+    fn reference(&mut self, name: &Arc<str>) -> usize {
         let name: Arc<str> = self
             .nesting
             .iter()
             .rev()
             .fold(name.clone(), |name, timeline| timeline.outer_name(&name));
-        let known = self.landmarks.iter().position(|landmark| *landmark == name);
+        let known = self.references.iter().position(|reference| *reference == name);
         known.unwrap_or_else(|| {
-            self.landmarks.push(name);
-            self.landmarks.len() - 1
+            self.references.push(name);
+            self.references.len() - 1
         })
     }
 }

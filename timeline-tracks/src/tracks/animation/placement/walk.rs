@@ -28,8 +28,8 @@ pub(super) struct Walk {
 
 /// Another actor that is faced.
 pub(super) struct Faced {
-    /// A place among the landmarks.
-    pub landmark: usize,
+    /// A place among the reference actors.
+    pub reference: usize,
     /// How this timeline moves it, with a pose of its rig.
     pub plan: Option<Box<(Plan, Mutex<Pose>)>>,
 }
@@ -137,8 +137,8 @@ impl Walk {
                 Some(setting.frame.transform_point(*position))
             }
             (Facing::Point { position, .. }, _) => Some(*position),
-            (Facing::Actor { offset, .. }, Some(Faced { landmark, plan })) => {
-                let first = *setting.landmarks.get(*landmark)?;
+            (Facing::Actor { offset, .. }, Some(Faced { reference, plan })) => {
+                let first = *setting.references.get(*reference)?;
                 let now = plan.as_deref().map_or(first, |(plan, spare)| {
                     plan.place_beside(
                         time,
