@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::run::{Ran, command, run_in};
+use crate::run::{Ran, run_in};
 
 /// A folder with `noise.wav`, a second of white noise in stereo, and `sequence.yaml`.
 pub fn folder(sequence: &str) -> TempDir {
@@ -168,7 +168,7 @@ fn with_no_device_play_warns_once_and_prints_every_event() {
     let folder = folder("
 wrap: loop
 tracks: [{ type: audio, clips: [{ file: noise.wav, duration: 0.2 }], markers: [{ name: bang, time: 0.1 }] }]");
-    let mut play = command(&folder, &["play", "sequence.yaml"]);
+    let mut play = crate::run::command(&folder, &["play", "sequence.yaml"]);
     let output = play
         .env("PULSE_SERVER", format!("unix:{}", folder.path().join("none").display()))
         .output()

@@ -30,6 +30,7 @@ pub(super) mod class {
     pub const ANIMATOR: u32 = 95;
     pub const SCRIPT: u32 = 114;
     pub const SKINNED_RENDERER: u32 = 137;
+    #[cfg(feature = "meshes")]
     pub const LOD_GROUP: u32 = 205;
     pub const RECT_TRANSFORM: u32 = 224;
     pub const DIRECTOR: u32 = 320;
