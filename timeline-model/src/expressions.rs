@@ -17,6 +17,7 @@ pub struct Expressions {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Expression {
+    #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only files have expressions"))]
     pub name: String,
     /// Whether it is wholly on above a weight of one half, and otherwise off.
     pub is_binary: bool,

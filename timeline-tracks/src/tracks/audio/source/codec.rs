@@ -26,7 +26,7 @@ impl Codec {
         match symphonia::default::get_codecs().make_audio_decoder(parameters, &options) {
             Ok(decoder) => Ok(Self::Symphonia(decoder)),
             Err(Error::Unsupported(_)) => Err(unread(parameters)),
-            Err(error) => Err(error.into()),
+            Err(error) => Err(super::error::cause_of(error)),
         }
     }
 

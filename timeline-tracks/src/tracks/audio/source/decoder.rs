@@ -16,6 +16,7 @@ use symphonia::core::units::Timestamp;
 use super::codec::Codec;
 use super::container::Container;
 use super::downmix::Downmix;
+use super::error::cause_of;
 use super::timing::Timing;
 use super::{Chunk, Format, SourceErrorKind, check_finite};
 
@@ -150,7 +151,7 @@ impl Decoder {
                 }
                 Ok(()) => return Err(SourceErrorKind::Corrupt("its channel count changes".into())),
                 Err(Error::DecodeError(_)) if end <= wanted => {}
-                Err(error) => return Err(error.into()),
+                Err(error) => return Err(cause_of(error)),
             }
         }
     }
@@ -192,7 +193,7 @@ fn next_packet(reader: &mut dyn FormatReader, track: u32) -> Result<Option<Packe
             Err(Error::IoError(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 return Ok(None);
             }
-            result => return Ok(result?),
+            result => return result.map_err(cause_of),
         }
     }
 }
@@ -211,18 +212,7 @@ fn unknown_if_unsupported(error: Error) -> SourceErrorKind {
     match error {
         // What the probe itself says begins so. A reader says which part of its format it lacks.
         Error::Unsupported(cause) if cause.starts_with("core") => SourceErrorKind::UnknownFormat,
-        error => error.into(),
-    }
-}
-
-impl From<Error> for SourceErrorKind {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::IoError(error) => error.into(),
-            Error::Unsupported(feature) => Self::Unsupported(feature.into()),
-            Error::DecodeError(cause) => Self::Corrupt(cause.into()),
-            error => Self::Corrupt(error.to_string()),
-        }
+        error => cause_of(error),
     }
 }
 

@@ -1,5 +1,7 @@
 //! What can be wrong with a sound file.
 
+use symphonia::core::errors::Error as DecodingError;
+
 /// A sound that cannot be read, with its name and the cause.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("cannot read the sound `{name}`: {kind}")]
@@ -57,4 +59,14 @@ pub enum SourceErrorKind {
     /// Reading failed.
     #[error("{0}")]
     Io(String),
+}
+
+/// It is no `From`, which would put the decoding library's type in the public API.
+pub(super) fn cause_of(error: DecodingError) -> SourceErrorKind {
+    match error {
+        DecodingError::IoError(error) => error.into(),
+        DecodingError::Unsupported(feature) => SourceErrorKind::Unsupported(feature.into()),
+        DecodingError::DecodeError(cause) => SourceErrorKind::Corrupt(cause.into()),
+        error => SourceErrorKind::Corrupt(error.to_string()),
+    }
 }
