@@ -147,7 +147,7 @@ impl Kernel {
             for index in 0..length {
                 let (first, phase) = ((position >> 64) as usize, (position as u64 >> 32) * phases);
                 position = position.wrapping_add(step);
-                let between = f32x8::splat(simd, (phase as u32 >> 8) as f32 / (1 << 24) as f32);
+                let between = phase as u32 >> 8;
                 let (lower, upper) =
                     rows[(phase >> 32) as usize * groups..][..2 * groups].split_at(groups);
                 let mut windows: [&[[f32; LANES]]; PLANES] = [&[]; PLANES];
@@ -156,12 +156,17 @@ impl Kernel {
                 }
 
                 let mut sums = [f32x8::splat(simd, -0.0); PLANES];
-                for group in 0..groups {
-                    let lower = f32x8::from_slice(simd, &lower[group].0);
-                    let upper = f32x8::from_slice(simd, &upper[group].0);
-                    let weights = lower + (upper - lower) * between;
-                    for plane in 0..PLANES {
-                        sums[plane] += weights * f32x8::from_slice(simd, &windows[plane][group]);
+                // A source at a half or a quarter of the output's rate is always on a row.
+                if between == 0 {
+                    for (group, weights) in lower.iter().enumerate() {
+                        add_taps(&mut sums, f32x8::from_slice(simd, &weights.0), &windows, group);
+                    }
+                } else {
+                    let between = f32x8::splat(simd, between as f32 / (1 << 24) as f32);
+                    for group in 0..groups {
+                        let lower = f32x8::from_slice(simd, &lower[group].0);
+                        let upper = f32x8::from_slice(simd, &upper[group].0);
+                        add_taps(&mut sums, lower + (upper - lower) * between, &windows, group);
                     }
                 }
                 for (partial, sum) in partial.iter_mut().zip(sums) {
@@ -176,6 +181,18 @@ impl Kernel {
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn add_taps<S: Simd, const PLANES: usize>(
+    sums: &mut [f32x8<S>; PLANES],
+    weights: f32x8<S>,
+    windows: &[&[[f32; LANES]]; PLANES],
+    group: usize,
+) {
+    for plane in 0..PLANES {
+        sums[plane] += weights * f32x8::from_slice(weights.token(), &windows[plane][group]);
     }
 }
 

@@ -34,9 +34,7 @@ impl Conductor {
     fn meter(&self, frames: &[Frame], cursor: i64) {
         let counters = &self.counters;
         let magnitude = |frame: &Frame| frame.left.abs().max(frame.right.abs());
-        let [left, right] = frames.iter().fold([0.0_f32; 2], |[left, right], frame| {
-            [left.max(frame.left.abs()), right.max(frame.right.abs())]
-        });
+        let [left, right] = peaks(frames);
         // Floats that are not negative are ordered as their bits are.
         counters.peaks[0].fetch_max(left.to_bits(), Ordering::Relaxed);
         counters.peaks[1].fetch_max(right.to_bits(), Ordering::Relaxed);
@@ -46,6 +44,23 @@ impl Conductor {
             counters.first_clipped.store(cursor + index as i64, Ordering::Relaxed);
         }
     }
+}
+
+/// The largest magnitude on each side. A NaN does not count.
+fn peaks(frames: &[Frame]) -> [f32; 2] {
+    // With several at once, no comparison waits for the one before.
+    const AT_ONCE: usize = 8;
+    let mut peaks = [[0.0_f32; 2]; AT_ONCE];
+    let larger = |a: f32, b: f32| if b > a { b } else { a };
+    let mut take = |frames: &[Frame]| {
+        for ([left, right], frame) in peaks.iter_mut().zip(frames) {
+            (*left, *right) = (larger(*left, frame.left.abs()), larger(*right, frame.right.abs()));
+        }
+    };
+    let (whole, rest) = frames.as_chunks::<AT_ONCE>();
+    whole.iter().for_each(|frames| take(frames));
+    take(rest);
+    [0, 1].map(|side| peaks.iter().fold(0.0, |most, it| larger(most, it[side])))
 }
 
 impl Effect for Conductor {
