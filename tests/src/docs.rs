@@ -11,6 +11,9 @@ struct CustomTracks;
 #[doc = include_str!("../../docs/director.md")]
 struct Director;
 
+#[doc = include_str!("../../docs/loading.md")]
+struct Loading;
+
 #[doc = include_str!("../../docs/pictures.md")]
 struct Pictures;
 

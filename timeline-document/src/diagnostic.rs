@@ -54,6 +54,11 @@ impl Location {
     pub fn column(&self) -> usize {
         self.column
     }
+
+    /// How many characters are marked, from the column on.
+    pub fn width(&self) -> usize {
+        self.marked.len()
+    }
 }
 
 /// Finds where the values of one document stand in its text.

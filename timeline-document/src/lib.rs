@@ -51,7 +51,7 @@ pub use keys::{EaseSpec, KeySpec, Keyed, Keys, Slope};
 pub use problem::{Problem, nearest};
 pub use scalar::{decimal_comma, from_spelling, is_keyword, normalize, number, quote};
 pub use shape::{ListOr, Localized, MapOr, serves_locale};
-pub use source::{AssetFile, AssetSource, MemorySource, ReadSeek};
+pub use source::{AssetFile, AssetSource, FetchedSource, MemorySource, ReadSeek};
 pub use spec::{NoKeys, Spec};
 pub use time_expr::TimeExpr;
 pub use value::{Map, Value};

@@ -1,5 +1,6 @@
 //! Where files come from.
 
+mod fetched;
 mod memory;
 
 use std::{
@@ -8,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+pub use fetched::FetchedSource;
 pub use memory::MemorySource;
 
 use super::limits;

@@ -100,7 +100,9 @@ pub use parameters::Parameters;
 pub use registry::{Decoder, Registry};
 pub use section::Section;
 pub use sequence_asset::{Origin, SequenceAsset};
-pub use timeline_document::{AssetFile, AssetSource, MemorySource, ReadSeek, limits};
+pub use timeline_document::{
+    AssetFile, AssetSource, FetchedSource, MemorySource, ReadSeek, limits,
+};
 pub use times::TimeScope;
 pub use track::{OnFinish, TrackDraft};
 pub use track_kind::{Children, ClipSupport, TrackKind};

@@ -12,8 +12,8 @@ use crate::scene::{ActorId, Rig};
 use crate::tracks::animation::Model;
 
 impl Stage {
-    /// The declaration that a living actor was spawned from.
-    pub(super) fn declaration(&self, id: ActorId) -> Option<&ActorAsset> {
+    /// The declaration that a living actor was spawned from, which has its model and its light.
+    pub fn declaration(&self, id: ActorId) -> Option<&ActorAsset> {
         self.scene.get(id).and(self.declared.get(id.index())?.as_ref())
     }
 
