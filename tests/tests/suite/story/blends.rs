@@ -128,6 +128,128 @@ fn no_blend_snaps_when_the_shorter_arc_changes_sides_and_a_seek_finds_the_same_s
     }
 }
 
+/// Plays to `end` in hundredths of a second, with the host's weight set to `host` at `from`, and
+/// checks that `thing` never snaps, and that one long step and saves lead to the same bits.
+fn turn_smoothly(sequence: &Sequence, (from, host): (f64, f32), end: f64) -> Quat {
+    let turn = |run: &Run| run.stage().actor("thing").unwrap().placement().rotation;
+    let begun = || {
+        let mut run = Run::new(sequence, None).unwrap();
+        run.advance(at(from)).unwrap();
+        run.director_mut().set_host_weight(host, at(0.0)).unwrap();
+        run.advance(at(0.0)).unwrap();
+        run
+    };
+    let mut run = begun();
+    let mut before = turn(&run);
+    for step in 1..=((end - from) * 100.0).round() as u32 {
+        run.advance(at(0.01)).unwrap();
+        let (now, clock) = (turn(&run), run.clock());
+        let jump = now.angle_between(std::mem::replace(&mut before, now)).to_degrees();
+        assert!(jump < 12.0, "{jump}° at {clock}");
+        if step % 45 == 0 {
+            let mut leaping = begun();
+            leaping.advance(clock - at(from)).unwrap();
+            assert_eq!(turn(&leaping), now, "a long step to {clock}");
+            if from == 0.0 && clock < sequence.duration() {
+                assert_eq!(
+                    turn(&Run::at(sequence, clock, host).unwrap()),
+                    now,
+                    "a seek to {clock}"
+                );
+            }
+            let save = run.stage().save();
+            run.stage_mut().restore(&save).unwrap();
+        }
+    }
+    before
+}
+
+fn assert_heading(turn: Quat, degrees: f32, case: &str) {
+    let off = turn.angle_between(Quat::from_rotation_y(degrees.to_radians())).to_degrees();
+    assert!(off < 0.1, "{off}° from {degrees}° with {case}");
+}
+
+#[test]
+fn a_weight_below_one_scales_the_whole_turn_and_never_flips_it() {
+    let keyed = "  - { type: animation, actor: thing, clips: [{ animation: spin, end: 3 }]";
+    let attached = "  - { type: attach, actor: thing, clips: [{ to: spinner, end: 4 }] }";
+    let value = "\noutput_weight: { value: 0.5 }";
+    let cases = [
+        (format!("{keyed} }}"), 0.5, 4.5, 150.0),
+        (format!("{keyed} }}{value}"), 1.0, 4.5, 150.0),
+        (format!("{keyed}, weight: 0.5 }}"), 1.0, 4.5, 150.0),
+        (format!("{keyed}, weight: 0.5 }}"), 0.5, 4.5, 75.0),
+        (
+            format!(
+                "{keyed} }}\n  - {{ type: animation, actor: thing, weight: 0.5, clips: [{{ animation: still, end: 3 }}] }}"
+            ),
+            1.0,
+            4.5,
+            150.0,
+        ),
+        // The weight has already halved the turn of the holder.
+        (attached.to_owned(), 0.5, 3.0, 75.0),
+        (format!("{attached}{value}"), 1.0, 3.0, 75.0),
+    ];
+    for ((tracks, host, end, heading), times) in cases.iter().flat_map(|it| [(it, 1), (it, 4)]) {
+        println!("{tracks} at {host}, {times} times as fast");
+        let turn = turn_smoothly(&spinning(100 * times, tracks), (0.0, *host), *end);
+        assert_heading(turn, heading * times as f32, tracks);
+    }
+}
+
+#[test]
+fn the_hosts_weight_scales_only_the_turns_made_since_it_was_whole() {
+    // By 1.9 s the spin has made two turns and 40°, and by 3 s another 440°.
+    for (tracks, heading) in [
+        ("  - { type: animation, actor: thing, clips: [{ animation: spin }] }", 480.0 * 0.7),
+        ("  - { type: attach, actor: thing, clips: [{ to: spinner, end: 4 }] }", 480.0 * 0.7 * 0.7),
+    ] {
+        assert_heading(turn_smoothly(&spinning(400, tracks), (1.9, 0.7), 3.0), heading, tracks);
+    }
+}
+
+#[test]
+fn a_scaled_turn_that_is_to_be_restored_eases_back_to_where_it_began() {
+    let track = "  - { type: animation, actor: thing, placement: restore";
+    let eased = "clips: [{ animation: spin, end: 3.5, ease_out: 1.4 }] }";
+    let cases = [
+        (format!("{track}, {eased}"), 0.5),
+        (format!("{track}, weight: 0.5, {eased}"), 1.0),
+        (
+            format!(
+                "{track}, clips: [{{ animation: spin }}] }}\noutput_weight: {{ fade_out: 1.9 }}"
+            ),
+            0.5,
+        ),
+    ];
+    for (tracks, host) in cases {
+        println!("{tracks} at {host}");
+        assert_heading(turn_smoothly(&spinning(200, &tracks), (0.0, host), 4.5), 0.0, &tracks);
+    }
+}
+
+#[test]
+fn root_motion_round_a_circle_is_scaled_across_laps_and_a_cut_takes_the_shorter_arc() {
+    let circling = "
+wrap: loop
+animations:
+  round: { channels: [{ node: root, property: rotation, keys: [{ time: 0, value: [0, 0, 0] }, { time: 1, value: [0, 130, 0] }] }] }
+actors: { thing: { nodes: [{ name: root }] } }
+tracks: [{ type: animation, actor: thing, root_motion: root, clips: [{ animation: round }] }]";
+    assert_heading(turn_smoothly(&load(circling, &[]), (0.0, 0.5), 5.0), 325.0, circling);
+
+    let cut = "
+actors: { thing: }
+tracks:
+  - type: property
+    actor: thing
+    property: rotation
+    clips: [{ value: [0, 120, 0], end: 1 }, { value: [0, -120, 0], start: 1, end: 2 }]";
+    let run = Run::at(&load(cut, &[]), at(1.5), 0.5).unwrap();
+    assert_heading(run.stage().actor("thing").unwrap().placement().rotation, -60.0, cut);
+}
+
 #[test]
 fn a_keyed_camera_with_no_position_does_not_fly_in_from_the_origin() {
     let shot = "

@@ -1,5 +1,6 @@
 //! Poses actors from their animation outputs.
 
+mod ahead;
 mod compile;
 mod driver;
 mod gaits;
@@ -14,6 +15,7 @@ mod program;
 mod run;
 #[cfg(test)]
 mod test;
+mod turns;
 
 use std::fmt;
 
@@ -28,6 +30,7 @@ pub(crate) use program::{Action, Program};
 use run::{Run, Scratch};
 use timeline_core::graph::OutputRef;
 use timeline_core::{OutputKind, Time};
+use turns::Turns;
 
 use crate::scene::{Actors, Scene};
 use crate::threads;
@@ -48,6 +51,7 @@ pub struct AnimationDriver {
     routing: Option<u64>,
     shared: Shared,
     origins: Origins,
+    turns: Turns,
     /// The indices of the actors that players have let go of since the last drive.
     released: Vec<u32>,
     /// Spare memory for the plan of what a release leaves.
@@ -69,6 +73,7 @@ impl AnimationDriver {
             routing: None,
             shared: Shared::default(),
             origins: Origins::default(),
+            turns: Turns::default(),
             released: Vec::new(),
             kept: None,
             steps: 0,
@@ -165,8 +170,8 @@ impl AnimationDriver {
     /// Poses the listed actors, and leaves those listed that the next drive has to come back to.
     #[inline]
     fn pose_due(&mut self, scene: &mut Scene, step: Option<u64>, continues: bool) {
-        if self.shared.has_gaits {
-            self.time_gaits(scene);
+        if self.shared.has_gaits | self.shared.has_scaled_placement | !self.turns.is_empty() {
+            self.place_ahead(scene);
         }
         let Links { plans, actors: entries, due, drive, .. } = &mut self.links;
         let posing = Posing { plans, drive: *drive, step, continues, elapsed: self.elapsed };

@@ -23,6 +23,7 @@ pub(crate) use resume::{Resumed, Resumption};
 use timeline_core::timeline::{Moment, Route};
 use timeline_core::{Time, Timeline};
 pub(super) use travel::StretchCache;
+pub(super) use turning::{MOST_TICKS, TICK};
 
 use crate::scene::{Pose, Transform};
 use crate::tracks::past::arcs::{Arcs, Site, Winding};
@@ -34,6 +35,10 @@ pub(super) struct Plan {
     moves: Vec<Move>,
     /// Whether any has root motion, or goes along a path.
     pub(super) travels: bool,
+    /// Whether every move is taken back at its end.
+    pub(super) only_restores: bool,
+    /// Whether a move ends under a weight below 1, so that what it leaves depends on how it turned.
+    ends_scaled: bool,
     /// Whether the actor is a camera.
     has_lens: bool,
     /// The actors that origins name, nested ones too, by the top timeline's names.
@@ -209,9 +214,17 @@ impl Plan {
             Some((old, done, so_far)) if old == key && done <= ended => (done, so_far),
             _ => (first, begun),
         };
-        let so_far = self.fold(done..ended, moment, so_far, setting, spare);
+        let so_far = self.fold_ended(done..ended, (moment, lap), so_far, setting, spare);
         memo.ended = Some((key, ended, so_far));
-        self.fold_following_arcs(ended, (moment, lap), so_far, setting, &mut memo.followed, spare)
+        let under_way = ended..self.moves.len();
+        self.fold_following_arcs(
+            under_way,
+            (moment, lap),
+            so_far,
+            setting,
+            &mut memo.followed,
+            spare,
+        )
     }
 
     /// Whether the actor is a camera that has been given no position. Fades and the host's weight

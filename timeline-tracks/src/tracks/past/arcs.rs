@@ -5,7 +5,7 @@
 //! remembered only picks among whole turns, so the result has the same bits for any steps that are
 //! short enough to follow it.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use glam::{DVec3, Quat};
 use serde::{Deserialize, Serialize};
@@ -29,13 +29,24 @@ pub struct Arcs {
     /// Those of the step before, and of this one: each as its axis times its angle.
     before: SmallVec<[(Site, DVec3); 4]>,
     now: SmallVec<[(Site, DVec3); 4]>,
+    /// Whether the steps are so short that a quarter turn in one of them is a cut.
+    sees_cuts: bool,
 }
 
 /// How many whole turns an arc has beyond the shortest. With −1 it is the long way round.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Winding(f64, DVec3);
+pub struct Winding {
+    turns: f64,
+    /// Its axis times its angle.
+    pub arc: DVec3,
+}
 
 impl Arcs {
+    /// For steps of a frame or less. After a cut, a blend takes the shorter arc again.
+    pub fn seeing_cuts() -> Self {
+        Self { sees_cuts: true, ..Self::default() }
+    }
+
     /// Begins a step. A blend that the last step did not ask for starts afresh.
     pub fn advance(&mut self) {
         std::mem::swap(&mut self.before, &mut self.now);
@@ -63,21 +74,13 @@ impl Arcs {
         if amount == 0.0 || amount == 1.0 {
             return Winding::default();
         }
-        let shortest = rotation::to_scaled_axis(rotation::multiply(a.conjugate(), b)).as_dvec3();
-        let last = self.before.iter().find(|it| it.0 == site).map_or(shortest, |it| it.1);
-        let (angle, axis) =
-            (shortest.length(), shortest.try_normalize().unwrap_or(last.normalize_or_zero()));
-        let along = last.dot(axis);
-        let turns = if along.abs() >= 0.9999 * last.length() {
-            ((along - angle) / TAU).round()
-        } else {
-            // Whole turns are only counted about a steady axis. Otherwise the arc keeps its side.
-            let [then, now] =
-                [last, shortest].map(|arc| rotation::from_scaled_axis(arc.as_vec3()).as_dquat());
-            if then.dot(now) < 0.0 { -1.0 } else { 0.0 }
-        };
-        self.now.push((site, axis * (angle + TAU * turns)));
-        Winding(turns, axis * (angle + TAU * turns))
+        let last = self.before.iter().find(|it| it.0 == site).map(|it| it.1);
+        let winding = Winding::nearest(
+            last.filter(|&last| !(self.sees_cuts && is_cut(last, [a, b]))),
+            [a, b],
+        );
+        self.now.push((site, winding.arc));
+        winding
     }
 
     /// The arcs of this step, as plain data.
@@ -95,22 +98,53 @@ impl Arcs {
     }
 }
 
+/// Whether the turn from `a` to `b` is more than a quarter turn away from where an arc leads.
+pub fn is_cut(arc: DVec3, [a, b]: [Quat; 2]) -> bool {
+    let [then, now] =
+        [rotation::from_scaled_axis(arc.as_vec3()), rotation::multiply(a.conjugate(), b)];
+    then.as_dquat().dot(now.as_dquat()).abs() < FRAC_1_SQRT_2
+}
+
 impl Winding {
+    /// The arc from `a` to `b` that is nearest to `last`, or else the shortest.
+    pub fn nearest(last: Option<DVec3>, [a, b]: [Quat; 2]) -> Self {
+        let shortest = rotation::to_scaled_axis(rotation::multiply(a.conjugate(), b)).as_dvec3();
+        let last = last.unwrap_or(shortest);
+        let (angle, axis) =
+            (shortest.length(), shortest.try_normalize().unwrap_or(last.normalize_or_zero()));
+        let along = last.dot(axis);
+        let turns = if along.abs() >= 0.9999 * last.length() {
+            ((along - angle) / TAU).round()
+        } else {
+            // Whole turns are only counted about a steady axis. Otherwise the arc keeps its side.
+            let [then, now] =
+                [last, shortest].map(|arc| rotation::from_scaled_axis(arc.as_vec3()).as_dquat());
+            if then.dot(now) < 0.0 { -1.0 } else { 0.0 }
+        };
+        Self { turns, arc: axis * (angle + TAU * turns) }
+    }
+
+    /// The same arc, shorter by so many turns, which need not be whole.
+    pub fn less(self, turns: f64) -> Self {
+        let arc = self.arc - self.arc.normalize_or_zero() * (TAU * turns);
+        Self { turns: if turns == 0.0 { self.turns } else { turns }, arc }
+    }
+
     /// Goes `amount` of the way from `a` to `b` by this arc.
     pub fn slerp(self, a: Quat, b: Quat, amount: f32) -> Quat {
-        if self.0 == 0.0 {
+        if self.turns == 0.0 {
             return rotation::slerp(a, b, amount);
         }
         rotation::normalize(rotation::multiply(
             a,
-            rotation::from_scaled_axis((self.1 * f64::from(amount)).as_vec3()),
+            rotation::from_scaled_axis((self.arc * f64::from(amount)).as_vec3()),
         ))
     }
 
     /// As [`Transform::mix`], by this arc.
     pub fn mix(self, a: &Transform, b: &Transform, amount: f32) -> Transform {
         let mixed = a.mix(b, amount);
-        if self.0 == 0.0 {
+        if self.turns == 0.0 {
             mixed
         } else {
             Transform { rotation: self.slerp(a.rotation, b.rotation, amount), ..mixed }

@@ -25,44 +25,41 @@ const MOST_STRIDES: i64 = 1024;
 #[derive(Debug, Default)]
 pub struct Blends {
     pub arcs: Arcs,
-    /// Where each ease and fade has its arc chosen, in order.
-    starts: Vec<Time>,
-    /// The spans in which any is under way, in order and apart.
-    spans: Vec<Range<Time>>,
+    /// When blends are under way while the host's weight is 0 or 1, and while it is between.
+    schedules: [Schedule; 2],
+    /// Whether the host's weight was between 0 and 1 at the last evaluation, if there has been one.
+    was_scaled: Option<bool>,
     /// The playhead at the last evaluation, if a blend was under way.
     last: Option<Time>,
     /// Where a replay would have to begin, if this evaluation does not follow on from the last.
     missed_from: Option<Time>,
 }
 
-impl Blends {
-    /// For the eases of the tracks that `is_wanted` picks, and of all that holds them.
-    pub fn new(timeline: &Timeline, is_wanted: fn(&Track) -> bool) -> Self {
-        let mut all = eases(timeline, is_wanted).unwrap_or_default();
+#[derive(Debug, Default)]
+struct Schedule {
+    /// Where each blend has its arc chosen, in order.
+    starts: Vec<Time>,
+    /// The spans in which any is under way, in order and apart.
+    spans: Vec<Range<Time>>,
+}
+
+impl Schedule {
+    fn new(timeline: &Timeline, is_wanted: fn(&Track) -> bool, is_scaled: bool) -> Self {
+        let mut all = eases(timeline, is_wanted, is_scaled).unwrap_or_default();
         all.sort_by_key(|(span, ())| span.start);
-        let mut blends = Self::default();
+        let mut schedule = Self::default();
         for span in all
             .into_iter()
             .map(|(span, ())| span.start + SETTLING..span.end)
             .filter(|it| !it.is_empty())
         {
-            blends.starts.push(span.start);
-            match blends.spans.last_mut() {
+            schedule.starts.push(span.start);
+            match schedule.spans.last_mut() {
                 Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
-                _ => blends.spans.push(span),
+                _ => schedule.spans.push(span),
             }
         }
-        blends
-    }
-
-    /// Goes on with another variant of the timeline.
-    pub fn switch_to(&mut self, variant: &Timeline, is_wanted: fn(&Track) -> bool) {
-        let Self { starts, spans, .. } = Self::new(variant, is_wanted);
-        (self.starts, self.spans) = (starts, spans);
-        // The blend under way may now be between other things.
-        if self.last.is_some_and(|last| self.span_at(last).is_some()) {
-            self.forget();
-        }
+        schedule
     }
 
     fn span_at(&self, time: Time) -> Option<&Range<Time>> {
@@ -71,13 +68,40 @@ impl Blends {
             .filter(|span| span.start <= time)
     }
 
+    fn start_after(&self, time: Time) -> Option<Time> {
+        self.starts.get(self.starts.partition_point(|&start| start <= time)).copied()
+    }
+}
+
+fn is_scaled(director: &Director) -> bool {
+    director.host_weight() > 0.0 && director.host_weight() < 1.0
+}
+
+impl Blends {
+    /// For the eases of the tracks that `is_wanted` picks, and of all that holds them.
+    pub fn new(timeline: &Timeline, is_wanted: fn(&Track) -> bool) -> Self {
+        let schedules =
+            [false, true].map(|is_scaled| Schedule::new(timeline, is_wanted, is_scaled));
+        Self { schedules, ..Self::default() }
+    }
+
+    /// Goes on with another variant of the timeline.
+    pub fn switch_to(&mut self, variant: &Timeline, is_wanted: fn(&Track) -> bool) {
+        self.schedules = Self::new(variant, is_wanted).schedules;
+        // The blend under way may now be between other things.
+        let schedule = &self.schedules[usize::from(self.was_scaled == Some(true))];
+        if self.last.is_some_and(|last| schedule.span_at(last).is_some()) {
+            self.forget();
+        }
+    }
+
     /// How long the clock may run before the next evaluation that must be seen.
     pub fn next_cut(&self, director: &Director) -> Option<Time> {
-        let now = director.time();
-        let by_host = director
-            .is_weight_changing()
-            .then(|| if self.last.is_some() { STRIDE } else { Time::FLICK });
-        if self.spans.is_empty() {
+        let (now, schedule) = (director.time(), &self.schedules[usize::from(is_scaled(director))]);
+        let has_been_scaled = self.was_scaled == Some(false) && is_scaled(director);
+        let by_host = (director.is_weight_changing() || has_been_scaled)
+            .then(|| if self.last.is_some() && !has_been_scaled { STRIDE } else { Time::FLICK });
+        if schedule.spans.is_empty() {
             return by_host;
         } else if director.state() == DirectorState::Waiting {
             return by_host
@@ -86,10 +110,10 @@ impl Blends {
                 .map(|it| it.max(Time::FLICK))
                 .min();
         }
-        let stride = self
+        let stride = schedule
             .span_at(now)
             .map(|_| if director.speed() < Speed::ZERO { now - STRIDE } else { now + STRIDE });
-        let start = self.starts.get(self.starts.partition_point(|&start| start <= now)).copied();
+        let start = schedule.start_after(now);
         // Beyond a jump or a seam, another blend is next.
         let leap = director
             .timeline()
@@ -104,11 +128,13 @@ impl Blends {
     pub fn begin(&mut self, director: &Director) {
         let (now, flick) =
             (director.time(), Time::FLICK * (director.speed().as_f64().abs().ceil() as i64).max(1));
-        let span = self.span_at(now).cloned();
-        let last = std::mem::replace(
-            &mut self.last,
-            (span.is_some() || director.is_weight_changing()).then_some(now),
-        );
+        let is_scaled = is_scaled(director);
+        let is_blending = self.schedules[usize::from(is_scaled)].span_at(now).is_some()
+            || director.is_weight_changing();
+        let last = std::mem::replace(&mut self.last, is_blending.then_some(now));
+        // The host's own blend begins when its weight leaves 0 or 1, however old the clips are.
+        let was_whole = self.was_scaled.replace(is_scaled) == Some(false);
+        let span = self.schedules[usize::from(is_scaled && !was_whole)].span_at(now).cloned();
         let follows =
             last.is_some_and(|last| span.is_none() || (now - last).abs() <= STRIDE + flick);
         if follows && self.last.is_some() {
@@ -139,8 +165,8 @@ impl Blends {
         let mut time = start.max(now - STRIDE * MOST_STRIDES);
         while time < now {
             replay.show(&leg, time, director.host_weight());
-            let next = self.starts.get(self.starts.partition_point(|&start| start <= time));
-            time = next.map_or(time + STRIDE, |&next| next.min(time + STRIDE));
+            let next = self.schedules[usize::from(is_scaled(director))].start_after(time);
+            time = next.map_or(time + STRIDE, |next| next.min(time + STRIDE));
         }
         if let Some(theirs) = theirs(&*replay) {
             self.arcs.clone_from(&theirs.arcs);
@@ -166,8 +192,14 @@ impl Blends {
     }
 }
 
-/// The spans of a timeline's eases and fades that bear on the wanted tracks. `None` if it has none of those.
-fn eases(timeline: &Timeline, is_wanted: fn(&Track) -> bool) -> Option<Vec<(Range<Time>, ())>> {
+/// The spans of a timeline's eases and fades that bear on the wanted tracks. `None` if it has none
+/// of those. Under a weight below 1, each of their clips is a blend for as long as it lasts.
+fn eases(
+    timeline: &Timeline,
+    is_wanted: fn(&Track) -> bool,
+    is_scaled: bool,
+) -> Option<Vec<(Range<Time>, ())>> {
+    let is_scaled = is_scaled || timeline.fades().value() < 1.0;
     let ends = |span: Range<Time>, [first, last]: [&Fade; 2]| {
         let both =
             [span.start..span.start + first.duration(), span.end - last.duration()..span.end];
@@ -177,10 +209,14 @@ fn eases(timeline: &Timeline, is_wanted: fn(&Track) -> bool) -> Option<Vec<(Rang
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         let is_wanted_itself = is_wanted(track);
         for clip in track.clips().iter().filter(|_| is_wanted_itself || track.output().is_none()) {
-            let nested = clip.asset().as_timeline().and_then(|child| eases(child, is_wanted));
+            let nested =
+                clip.asset().as_timeline().and_then(|child| eases(child, is_wanted, is_scaled));
             if is_wanted_itself || nested.is_some() {
                 let found = found.get_or_insert_default();
                 found.extend(ends(clip.start()..clip.end(), [clip.ease_in(), clip.ease_out()]));
+                let whole = clip.active_span();
+                let whole = whole.start.max(Time::ZERO)..whole.end.min(timeline.length());
+                found.extend((is_scaled && is_wanted_itself).then_some((whole, ())));
                 let room = MOST_NESTED_SPANS.saturating_sub(found.len());
                 found.extend(through(clip, &nested.unwrap_or_default()).take(room));
             }

@@ -166,6 +166,7 @@ impl OutputDriver for AnimationDriver {
 
     fn begin(&mut self, _: &Scene, player: &Player) {
         self.origins.clear(player.id());
+        self.turns.clear(player.id());
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
@@ -178,6 +179,9 @@ impl OutputDriver for AnimationDriver {
             }
             let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
             plan.compile_kept(output, scene, &mut self.shared, &mut origins);
+            if let Some(placing) = &mut plan.placing {
+                placing.turn = self.turns.get(player.id(), placing.port);
+            }
             if let Some(actor) = scene.get_mut(actor) {
                 Posing::keep(&mut Run::new(&mut self.scratch[0], self.level), &plan, actor);
             }
@@ -190,6 +194,7 @@ impl OutputDriver for AnimationDriver {
             self.released.push(plan.actor.index() as u32);
         }
         self.origins.clear(player.id());
+        self.turns.clear(player.id());
     }
 
     fn reload(&mut self, _: &Scene, old: &Player, new: &Player) {
@@ -197,16 +202,23 @@ impl OutputDriver for AnimationDriver {
     }
 
     fn forget(&mut self, player: &Player) {
+        self.turns.clear(player.id());
         self.shared.placements.forget(player.graph());
         self.shared.kept.forget(player.graph());
     }
 
+    /// The list of origins, or while a weight scales a turn `{ origins, turns }`.
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        self.origins.save(player.id())
+        let origins = self.origins.save(player.id());
+        match self.turns.save(player.id()) {
+            Some(turns) => Some(serde_json::json!({ "origins": origins, "turns": turns })),
+            None => origins,
+        }
     }
 
     fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        self.origins.restore(player.id(), saved);
+        self.origins.restore(player.id(), saved.get("origins").unwrap_or(saved));
+        saved.get("turns").into_iter().for_each(|saved| self.turns.restore(player.id(), saved));
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -7,6 +7,7 @@ use timeline_core::graph::OutputRef;
 use timeline_core::timeline::{Moment, TimelineRoot};
 
 use super::origins::OriginLookup;
+use super::turns::Turn;
 use crate::kind::Origin;
 use crate::scene::{Actor, Pose, Transform};
 use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Resumption, Setting};
@@ -15,6 +16,8 @@ use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Resumpti
 #[derive(Default)]
 pub(super) struct Placing {
     plan: Option<Arc<Plan>>,
+    /// The port of the timeline that the output reads.
+    pub(super) port: usize,
     moment: Moment,
     /// How far the playhead ran to get there.
     ran: Time,
@@ -23,11 +26,20 @@ pub(super) struct Placing {
     references: Vec<Transform>,
     /// The output's gain without the fades, the fade-in, and all that fades out.
     factors: [f32; 3],
+    /// Whether the gain was 0 or 1 at the last update, and at the one before.
+    was_whole: [bool; 2],
+    /// The way round that a gain between 0 and 1 scales the turn.
+    pub(super) turn: Option<Turn>,
 }
 
 impl Placing {
     pub(super) fn set_plan(&mut self, plan: Option<Arc<Plan>>) {
         self.plan = plan;
+    }
+
+    /// Has it start afresh, for another output.
+    pub(super) fn forget_gain(&mut self) {
+        (self.was_whole, self.turn) = Default::default();
     }
 
     pub(super) fn has_plan(&self) -> bool {
@@ -41,8 +53,11 @@ impl Placing {
         is_new_evaluation: bool,
         origins: &mut impl OriginLookup,
     ) -> bool {
-        let Some((plan, (node, _))) = self.plan.as_ref().zip(output.source()) else { return false };
+        let Some((plan, (node, port))) = self.plan.as_ref().zip(output.source()) else {
+            return false;
+        };
         let Some(root) = node.behaviour::<TimelineRoot>() else { return false };
+        self.port = port;
         let unscaled = |frame: Option<Transform>| Transform {
             scale: glam::Vec3::ONE,
             ..frame.unwrap_or_default()
@@ -57,8 +72,14 @@ impl Placing {
             has_changed |= std::mem::replace(known, unscaled(origins.find(name))) != *known;
         }
         let fading = root.fading();
-        let gain = output.evaluated_gains().unfaded_gain() * fading.value();
-        let factors = [gain.min(1.0), fading.fade_in(), fading.fall()];
+        let gain = (output.evaluated_gains().unfaded_gain() * fading.value()).min(1.0);
+        // A stop takes back all moves at once, as the gain does, unless some are to be kept.
+        let factors = if plan.only_restores {
+            [gain * fading.stop(), fading.fade_in(), fading.fade_out()]
+        } else {
+            [gain, fading.fade_in(), fading.fall()]
+        };
+        self.was_whole = [factors[0] == 0.0 || factors[0] == 1.0, self.was_whole[0]];
         has_changed |= std::mem::replace(&mut self.factors, factors) != factors;
         if self.moment != *root.moment() {
             self.moment.copy_from(root.moment());
@@ -66,6 +87,45 @@ impl Placing {
         }
         self.ran = if is_new_evaluation { node.local_delta() } else { Time::ZERO };
         has_changed || self.ran != Time::ZERO
+    }
+
+    /// Whether its gain is between 0 and 1.
+    pub(super) fn is_scaled(&self) -> bool {
+        self.plan.is_some() && !self.was_whole[0]
+    }
+
+    /// Follows the turn up to the last update, from where it has been followed to.
+    pub(super) fn follow(
+        &mut self,
+        known: Option<Turn>,
+        beneath: Transform,
+        (memo, spare): (&mut PlanMemo, &mut Pose),
+    ) {
+        self.turn = self.plan.as_ref().filter(|_| self.is_scaled()).map(|plan| {
+            memo.fit(plan, &self.references);
+            let setting = Setting::new(self.frame, &self.references, 1.0, 1.0);
+            let now = plan.played(&self.moment);
+            let turn = known.unwrap_or_else(|| {
+                Turn::beginning(if self.was_whole[1] { now - self.ran } else { Time::ZERO })
+            });
+            turn.followed((now, self.ran), |then| {
+                let ago = (&self.moment, now - then);
+                let (to, hold) = plan.turn_before(ago, beneath, setting, &mut memo.memo, spare);
+                ([beneath.rotation, to], hold)
+            })
+        });
+    }
+
+    /// Goes the output's gain of the way from what lies beneath to where the plan has the actor.
+    fn weigh(&self, plan: &Plan, beneath: &Transform, place: &Transform) -> Transform {
+        let [gain, _, fall] = self.factors;
+        match self.turn.filter(|_| self.is_scaled()) {
+            _ if plan.is_unplaced_camera(beneath) => beneath.mix(place, 1.0),
+            Some(turn) => turn
+                .winding([beneath.rotation, place.rotation], plan.hold(&self.moment, fall))
+                .mix(beneath, place, gain),
+            None => beneath.mix(place, gain),
+        }
     }
 
     /// The actor's placement when the playhead had `ago` left to run along its route. Without `now`
@@ -79,7 +139,7 @@ impl Placing {
     ) -> Transform {
         let Some(plan) = &self.plan else { return beneath };
         memo.fit(plan, &self.references);
-        let [gain, rise, fall] = self.factors;
+        let [_, rise, fall] = self.factors;
         let mut setting = Setting::new(self.frame, &self.references, rise, fall);
         setting.covered = covered;
         let now = now.unwrap_or(&self.moment);
@@ -88,7 +148,7 @@ impl Placing {
             Time::ZERO => plan.place(now, beneath, setting, &mut memo.memo, spare),
             ago => plan.place_before((now, ago), beneath, setting, &mut memo.memo, spare),
         };
-        beneath.mix(&place, if plan.is_unplaced_camera(&beneath) { 1.0 } else { gain })
+        self.weigh(plan, &beneath, &place)
     }
 
     /// As [`Plan::resume`], at the moment `now`.
@@ -121,15 +181,14 @@ impl Placing {
     ) -> (Transform, Option<Transform>) {
         let Some(plan) = &self.plan else { return (beneath, None) };
         memo.fit(plan, &self.references);
-        let [gain, rise, fall] = self.factors;
+        let [_, rise, fall] = self.factors;
         let setting = Setting::new(self.frame, &self.references, rise, fall);
-        let gain = if plan.is_unplaced_camera(&beneath) { 1.0 } else { gain };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
         let before = has_travelled.then(|| {
             plan.place_before((&self.moment, self.ran), beneath, setting, &mut memo.memo, spare)
         });
         let now = plan.place(&self.moment, beneath, setting, &mut memo.memo, spare);
-        (beneath.mix(&now, gain), before.map(|before| beneath.mix(&before, gain)))
+        (self.weigh(plan, &beneath, &now), before.map(|before| self.weigh(plan, &beneath, &before)))
     }
 }
 

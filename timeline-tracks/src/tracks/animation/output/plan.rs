@@ -26,6 +26,8 @@ pub(super) struct Shared {
     pub(super) compilations: u64,
     /// Whether any output has ever played the gait of a `move` clip.
     pub(super) has_gaits: bool,
+    /// Whether a gain between 0 and 1 has been found on a placement since actors were last posed.
+    pub(super) has_scaled_placement: bool,
 }
 
 pub(crate) struct OutputPlan {
@@ -89,7 +91,8 @@ impl OutputPlan {
     }
 
     /// The same in the memory of a plan that is no longer needed.
-    pub(super) fn reusing(self, old: Self) -> Self {
+    pub(super) fn reusing(self, mut old: Self) -> Self {
+        old.placing.iter_mut().for_each(|placing| placing.forget_gain());
         Self { program: old.program, placing: old.placing, ..self }
     }
 
@@ -141,6 +144,7 @@ impl OutputPlan {
         }
         if let Some(placing) = &mut self.placing {
             has_changed |= placing.update(output, is_new_evaluation, origins);
+            shared.has_scaled_placement |= placing.is_scaled();
         }
         if self.sums_motion()
             && let Some(actor) = scene.get(self.actor)
@@ -190,7 +194,7 @@ impl OutputPlan {
             self.placing.get_or_insert_default().set_plan(plan);
         }
         self.has_tree = self.add_tree(output, rig, shared, purpose).is_some();
-        shared.has_gaits |= self.program.rare.as_ref().is_some_and(|rare| !rare.gaits.is_empty());
+        shared.has_gaits |= self.program.has_gaits();
         self.varies = root.is_none()
             || output.has_weight_processors()
             || source.active_inputs(port).next().is_some();

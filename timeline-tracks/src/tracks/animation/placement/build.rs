@@ -74,7 +74,15 @@ impl Builder<'_> {
             MoveKind::Travel(_) | MoveKind::Walk(_) => true,
             MoveKind::Nested(nested) => nested.plan.travels,
         });
+        let only_restores = moves.iter().all(|step| match &step.kind {
+            MoveKind::Keyed(keyed) => !keyed.keeps(),
+            MoveKind::Travel(travel) => travel.restores,
+            MoveKind::Nested(nested) => nested.plan.only_restores,
+            MoveKind::Walk(_) => false,
+        });
         (!moves.is_empty()).then(|| Plan {
+            only_restores,
+            ends_scaled: moves.iter().any(Move::ends_scaled),
             timeline: timeline.clone(),
             moves,
             travels,

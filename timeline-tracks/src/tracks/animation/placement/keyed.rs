@@ -62,6 +62,16 @@ impl Keyed {
         self.left.last().map_or([false; 3], |(.., ends)| ends.map(|end| end > Time::MIN))
     }
 
+    pub(super) fn keeps(&self) -> bool {
+        self.settings.placement == Placement::Keep
+    }
+
+    /// Whether it leaves only a share of its turn, because of its track's weight.
+    pub(super) fn ends_scaled(&self) -> bool {
+        let weight = self.settings.weight_at(self.end);
+        self.keeps() && weight > 0.0 && weight < 1.0
+    }
+
     pub(super) fn apply(
         &self,
         track: &Track,
@@ -71,7 +81,7 @@ impl Keyed {
         spare: &mut Pose,
     ) -> Transform {
         let (time, additive) = (moment.time(), self.settings.layer.is_additive());
-        let keeps = self.settings.placement == Placement::Keep;
+        let keeps = self.keeps();
         let framed =
             |value: Transform| if additive { value } else { setting.frame.compose(&value) };
         let start = if additive { NO_DIFFERENCE } else { beneath };
@@ -131,26 +141,32 @@ impl Keyed {
             );
         }
         let covered = covered.map(|cover| cover.min(1.0));
+        let (weight, fall) = (
+            self.settings.weight_at(time.min(self.end)) * setting.rise,
+            if keeps { 1.0 } else { setting.fall },
+        );
+        // Under `restore` the eases go by the shorter arc from what the weight has left of the
+        // turn, so that they end where the actor began, however often it has turned round.
+        let is_weighed_first = !keeps && weight < 1.0 && totals[1] > 0.0;
+        let turned = if is_weighed_first {
+            let turns = [under.rotation, mixed.rotation];
+            setting.winding(usize::MAX, turns, weight).slerp(turns[0], turns[1], weight)
+        } else {
+            mixed.rotation
+        };
         let whole = mix_parts(
             under,
-            mixed,
+            Transform { rotation: turned, ..mixed },
             covered,
-            setting.winding(1, [under.rotation, mixed.rotation], covered[1]),
+            setting.winding(1, [under.rotation, turned], covered[1]),
         );
-        let amount = self.settings.weight_at(time.min(self.end))
-            * setting.rise
-            * if keeps { 1.0 } else { setting.fall };
-        // A weight that never changes is no blend: it has no start to be followed from.
-        let is_keyed = self
-            .settings
-            .weight
-            .as_ref()
-            .is_some_and(|curve| (curve.start()..curve.end()).contains(&time));
-        let is_blend = totals[1] > 0.0 && (is_keyed || amount != self.settings.weight_at(time));
-        let result = if is_blend {
-            setting.mix(0, [&start, &whole], amount)
-        } else {
-            start.mix(&whole, amount)
+        let (amount, turn) = (weight * fall, if is_weighed_first { fall } else { weight * fall });
+        let is_turning = totals[1] > 0.0 || whole.rotation != start.rotation;
+        let winding =
+            is_turning.then(|| setting.winding(0, [start.rotation, whole.rotation], turn));
+        let result = Transform {
+            rotation: winding.unwrap_or_default().mix(&start, &whole, turn).rotation,
+            ..start.mix(&whole, amount)
         };
         if !additive {
             return result;

@@ -67,9 +67,9 @@ impl Plan {
             self.first_move_after(setting.since)..self.moves.len(),
             self.timeline.moment_arriving_at(end),
         );
-        self.fold(
+        self.fold_ended(
             moves,
-            &end,
+            (&end, 1),
             beneath,
             Setting { fall: 0.0, arcs: None, covered: None, ..setting },
             spare,
@@ -110,12 +110,22 @@ impl Plan {
     /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.
     pub(in crate::tracks::animation) fn place_before(
         &self,
-        (moment, mut ran): (&Moment, Time),
+        ago: (&Moment, Time),
         beneath: Transform,
         setting: Setting,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
+        self.before(ago, memo, |then, memo| self.place_on(then, beneath, setting, memo, spare))
+    }
+
+    /// Visits the moment, lap and route at which the playhead had `ran` left to run to `moment`.
+    pub(super) fn before<T>(
+        &self,
+        (moment, mut ran): (&Moment, Time),
+        memo: &mut Memo,
+        visit: impl FnOnce((&Moment, i64, &Route), &mut Memo) -> T,
+    ) -> T {
         let (mut route, length) = (std::mem::take(&mut memo.earlier_route), self.timeline.length());
         route.copy_from(moment.route());
         let (mut time, mut lap) = (moment.time(), moment.lap());
@@ -132,15 +142,16 @@ impl Plan {
             }
             (lap, time) = (lap + time.laps(length), time.wrapped(length));
         }
-        let placement = self.place_on(
-            (&self.timeline.moment_at(time), lap, &route),
-            beneath,
-            setting,
-            memo,
-            spare,
-        );
+        let result = visit((&self.timeline.moment_at(time), lap, &route), memo);
         memo.earlier_route = route;
-        placement
+        result
+    }
+
+    /// The length of all the laps and legs that lead to a moment.
+    pub(in crate::tracks::animation) fn played(&self, moment: &Moment) -> Time {
+        let straight_laps = moment.lap() - moment.route().count(Leap::is_seam).cast_signed();
+        let leg = moment.legs().last().unwrap_or_default();
+        self.timeline.length() * straight_laps + leg.played_before + (leg.end - leg.start)
     }
 }
 

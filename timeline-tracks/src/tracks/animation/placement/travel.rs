@@ -51,7 +51,7 @@ pub(super) struct Travel {
     stretches: Box<[OnceLock<Stretch>]>,
     most_cells: i64,
     cache: StretchCache,
-    restores: bool,
+    pub(super) restores: bool,
 }
 
 struct Stretch {
@@ -143,7 +143,9 @@ impl Travel {
                 placement = setting.mix(1 + strider.place, [&placement, &own], amount);
             } else {
                 let then = self.total_at(timeline, arrived, spare);
-                anchor = (carried(anchor, then).mix(&own, setting.rise), then);
+                let eased =
+                    setting.mix(1 + strider.place, [&carried(anchor, then), &own], setting.rise);
+                anchor = (eased, then);
                 placement = carried(anchor, now);
             }
         }

@@ -4,41 +4,82 @@
 //! followed over a fixed grid of times, from where the blend began.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
-use timeline_core::timeline::Moment;
+use glam::{Quat, Vec3};
+use timeline_core::timeline::{Fading, Moment};
 use timeline_core::{Time, Wrap};
 
-use super::{Plan, Setting};
+use super::{Memo, Move, MoveKind, Plan, Setting};
 use crate::scene::{Pose, Transform};
 use crate::tracks::past::arcs::Arcs;
 
-const TICK: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 60);
-/// A blend that lasts longer than this many ticks takes the shorter arc from then on.
-const MOST_TICKS: i64 = 1800;
+pub(in crate::tracks::animation) const TICK: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 60);
+/// A blend is followed for at most this many ticks, which is ten minutes.
+pub(in crate::tracks::animation) const MOST_TICKS: i64 = 36_000;
 
 /// How far the arcs have been followed.
-#[derive(Default)]
 pub(super) struct Followed {
     arcs: RefCell<Arcs>,
     /// What was followed, the last tick, and for how many ticks up to that a blend had been under way.
     reached: Option<(Start, i64, i64)>,
 }
 
+impl Default for Followed {
+    fn default() -> Self {
+        Self { arcs: Arcs::seeing_cuts().into(), reached: None }
+    }
+}
+
 /// The first move, what lay beneath it, the frame, the leg's start and whether it was the first lap.
 type Start = (usize, Transform, Transform, Time, bool);
 
+impl Move {
+    /// Whether it ends under a weight below 1.
+    pub(super) fn ends_scaled(&self) -> bool {
+        match &self.kind {
+            MoveKind::Keyed(keyed) => keyed.ends_scaled(),
+            MoveKind::Nested(it) => it.plan.ends_scaled || it.plan.timeline.fades().value() < 1.0,
+            MoveKind::Travel(_) | MoveKind::Walk(_) => false,
+        }
+    }
+}
+
 impl Plan {
-    /// Folds the moves from `first` on, of which none has ended yet.
+    /// Folds moves that are over. One that ends in a blend leaves the turn that it had come to.
+    pub(super) fn fold_ended(
+        &self,
+        moves: Range<usize>,
+        (moment, lap): (&Moment, i64),
+        mut placement: Transform,
+        setting: Setting,
+        spare: &mut Pose,
+    ) -> Transform {
+        if !self.ends_scaled && setting.rise >= 1.0 {
+            return self.fold(moves, moment, placement, setting, spare);
+        }
+        let mut first = moves.start;
+        let clusters = self.moves[moves].chunk_by(|a, b| a.cluster.start == b.cluster.start);
+        for cluster in clusters.take_while(|it| it[0].cluster.start <= moment.time()) {
+            let (own, followed) = (first..first + cluster.len(), &mut Followed::default());
+            first = own.end;
+            placement =
+                self.fold_following_arcs(own, (moment, lap), placement, setting, followed, spare);
+        }
+        placement
+    }
+
+    /// Folds moves of which only the first group of overlapping ones can have a blend under way.
     pub(super) fn fold_following_arcs(
         &self,
-        first: usize,
+        moves: Range<usize>,
         (moment, lap): (&Moment, i64),
         beneath: Transform,
         setting: Setting,
         Followed { arcs, reached }: &mut Followed,
         spare: &mut Pose,
     ) -> Transform {
-        let (moves, probe) = (first..self.moves.len(), RefCell::new(Arcs::default()));
+        let probe = RefCell::new(Arcs::default());
         let by_shortest_arcs = self.fold(
             moves.clone(),
             moment,
@@ -49,24 +90,28 @@ impl Plan {
         if !probe.borrow().has_any() {
             return by_shortest_arcs;
         }
-        let (fades, length, arcs) = (self.timeline.fades(), self.timeline.length(), &*arcs);
+        let arcs = &*arcs;
         let mut is_blending_at = |tick: i64| {
             let time = TICK * tick;
-            let rise = if lap == 0 { fades.fade_in().rising(time) as f32 } else { 1.0 };
-            let fall = if self.timeline.wrap() == Wrap::Loop {
-                1.0
-            } else {
-                fades.fade_out().falling(length - time) as f32
-            };
             arcs.borrow_mut().advance();
-            let setting = Setting { rise, fall, arcs: Some(arcs), ..setting };
+            let setting = Setting { arcs: Some(arcs), ..self.faded(setting, time, lap) };
             self.fold(moves.clone(), &self.timeline.moment_at(time), beneath, setting, spare);
             arcs.borrow().has_any()
         };
-        let (key, now) =
-            ((first, beneath, setting.frame, setting.since, lap == 0), moment.time().laps(TICK));
+        // Only the heading along a path depends on where the actor stands.
+        let position = if self.travels { beneath.position } else { Vec3::ZERO };
+        let key = (
+            moves.start,
+            Transform { position, ..beneath },
+            setting.frame,
+            setting.since,
+            lap == 0,
+        );
+        let now = moment.time().min(self.moves[moves.end - 1].cluster.end).laps(TICK);
         let (last, mut lasted) = match *reached {
-            Some((old, last, lasted)) if old == key && (0..64).contains(&(now - last)) => {
+            Some((old, last, lasted))
+                if old == key && (0..lasted.max(64)).contains(&(now - last)) =>
+            {
                 (last, lasted)
             }
             _ => {
@@ -89,5 +134,56 @@ impl Plan {
         probe.borrow_mut().clone_from(&arcs.borrow());
         probe.borrow_mut().advance();
         self.fold(moves, moment, beneath, Setting { arcs: Some(&probe), ..setting }, spare)
+    }
+
+    fn fading(&self, time: Time, lap: i64) -> Fading {
+        let lap = (self.timeline.wrap() == Wrap::Loop).then_some(lap);
+        self.timeline.fades().at(time, self.timeline.length(), lap)
+    }
+
+    /// A setting with the timeline's own fades as they are at another time.
+    fn faded<'a>(&self, setting: Setting<'a>, time: Time, lap: i64) -> Setting<'a> {
+        let fading = self.fading(time, lap);
+        Setting { rise: fading.fade_in(), fall: fading.fade_out(), ..setting }
+    }
+
+    /// The actor's rotation and the plan's [hold](Self::hold) on it, a while before a moment.
+    pub(in crate::tracks::animation) fn turn_before(
+        &self,
+        ago: (&Moment, Time),
+        beneath: Transform,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> (Quat, f32) {
+        self.before(ago, memo, |then @ (moment, lap, _), memo| {
+            let setting = self.faded(setting, moment.time(), lap);
+            let place = self.place_on(then, beneath, setting, memo, spare);
+            (place.rotation, self.hold(moment, setting.fall))
+        })
+    }
+
+    /// How much of its moves the plan has yet to take back, from 0 to 1.
+    pub(in crate::tracks::animation) fn hold(&self, moment: &Moment, fall: f32) -> f32 {
+        if !self.only_restores {
+            return 1.0;
+        }
+        let moves = self.moves[self.first_move_after(moment.time())..].iter();
+        let moves = moves.take_while(|step| step.cluster.start <= moment.time());
+        let weights = moves.filter(|step| step.span.contains(&moment.time())).map(|step| {
+            let clips = self.timeline.tracks()[step.track].clips_at(moment);
+            let weights = clips.map(|clip| match &step.kind {
+                MoveKind::Nested(nested) => {
+                    let inner = clip.inner_moment();
+                    let fall = nested.plan.fading(inner.time(), 0).fade_out();
+                    clip.weight() * nested.plan.hold(&inner, fall)
+                }
+                _ => clip.weight(),
+            });
+            weights.sum::<f32>()
+        });
+        // The weights of a cross-fade add up to 1, but for rounding.
+        let most = weights.fold(0.0, f32::max);
+        fall * if most > 0.9999 { 1.0 } else { most }
     }
 }

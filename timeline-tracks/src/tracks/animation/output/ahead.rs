@@ -1,0 +1,46 @@
+//! Works out placements before actors are posed, for the gaits and turns that depend on them.
+
+use timeline_core::Time;
+
+use super::AnimationDriver;
+use super::links::Links;
+use super::placing::{Placing, Recall};
+use crate::scene::Scene;
+use crate::tracks::animation::placement::Covered;
+
+impl AnimationDriver {
+    /// For the listed actors. A placement depends on all that lies beneath it, so this cannot be
+    /// done as each output is read.
+    #[cold]
+    pub(super) fn place_ahead(&mut self, scene: &Scene) {
+        self.shared.has_scaled_placement = false;
+        let Links { plans, players, actors, due, .. } = &mut self.links;
+        for &index in &*due {
+            let entry = &mut actors[index as usize];
+            let has_turn = |placing: &Placing| placing.is_scaled() || placing.turn.is_some();
+            let is_needed = entry.layers.iter().map(|&place| &plans[place as usize]).any(|plan| {
+                plan.program.has_gaits() || plan.placing.as_deref().is_some_and(has_turn)
+            });
+            let Some(actor) = entry.id.filter(|_| is_needed).and_then(|id| scene.get(id)) else {
+                continue;
+            };
+            let (recall, mut placement): (&mut Recall, _) =
+                (entry.recall.get_or_insert_default(), actor.base_placement());
+            for (layer, &place) in entry.layers.iter().enumerate() {
+                let (plan, covered) = (&mut plans[place as usize], Covered::default());
+                let Some(placing) = &mut plan.placing else { continue };
+                let (player, port) = (players[plan.player as usize].id, placing.port);
+                let known = player.map_or(placing.turn, |player| self.turns.get(player, port));
+                placing.follow(known, placement, recall.for_layer(layer, actor));
+                player.into_iter().for_each(|player| self.turns.set(player, port, placing.turn));
+                placement = placing.recall(
+                    placement,
+                    (None, Time::ZERO),
+                    Some(&covered),
+                    recall.for_layer(layer, actor),
+                );
+                plan.program.time_gaits(&covered);
+            }
+        }
+    }
+}
