@@ -31,6 +31,7 @@ mod subject;
 #[cfg(test)]
 mod test;
 mod trace;
+mod visible;
 
 pub use source::{Part, Source, Step};
 pub use subject::Subject;
@@ -54,6 +55,11 @@ impl Explanation {
     /// `None` if the subject's actor has left the stage.
     pub fn new(stage: &Stage, subject: &Subject) -> Option<Self> {
         let actor = stage.scene().get(subject.actor())?;
+        if let Some(node) = subject.shown_node() {
+            let sources = visible::sources(stage, (subject.actor(), actor), node);
+            let value = actor.is_visible(node).into();
+            return Some(Self { value, blended: None, sources, other_tracks: Vec::new() });
+        }
         let (value, base) = (subject.read(actor.pose()), subject.read_base(actor));
         let mut trace = Trace::new(subject, actor, base.clone());
         let mut blended = Blended::of(0, base);

@@ -83,3 +83,25 @@ fn an_unknown_node_is_refused() {
         &["did you mean `shield`"],
     );
 }
+
+#[test]
+fn explain_names_what_shows_or_hides_a_node() {
+    use timeline_tracks::explain::{Explanation, Subject};
+    let text = format!(
+        "{KNIGHT}duration: 4\ntracks:
+  - {{ type: activation, actor: knight, node: body, clips: [{{ start: 0, end: 3 }}] }}
+  - {{ type: activation, actor: knight, node: gem, clips: [{{ start: 0, end: 4 }}] }}"
+    );
+    let winner = |target: &str, time: f64| {
+        let run = crate::run_at(&load(&text, &[]), time);
+        let subject = Subject::find(run.stage().scene(), target).unwrap().pop().unwrap();
+        let explanation = Explanation::new(run.stage(), &subject).unwrap();
+        let source = explanation.sources().iter().find(|it| it.share() == 1.0).unwrap();
+        assert_eq!(source.value(), Some(explanation.value()));
+        let name = source.path().last().map_or("base", |step| step.name());
+        (explanation.value() == &true.into(), name.to_owned())
+    };
+    assert_eq!(winner("knight/gem", 1.0), (false, "base".into()));
+    assert_eq!(winner("knight/shield.visible", 1.0), (true, "activation of body".into()));
+    assert_eq!(winner("shield", 3.5), (false, "activation of body".into()));
+}

@@ -10,7 +10,8 @@ use timeline_pose::{Coverage, LANES};
 const PARTS: [&str; 3] = ["position", "rotation", "scale"];
 const SEPARATORS: [char; 3] = ['/', '.', ':'];
 
-/// One value of one actor: a position, rotation or scale, a morph weight, or a property.
+/// One value of one actor: a position, rotation or scale, a morph weight, a property, or
+/// whether a node is shown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     actor: ActorId,
@@ -30,6 +31,8 @@ enum Channel {
         target: usize,
     },
     Property(usize),
+    /// Whether a node is shown.
+    Visible(usize),
 }
 
 impl Subject {
@@ -116,6 +119,9 @@ impl Subject {
             channels.extend(
                 targets.map(|target| (format!("morph[{target}]"), Channel::Morph { node, target })),
             );
+            if only == "visible" || !actor.is_visible(node) {
+                channels.push(("visible".into(), Channel::Visible(node)));
+            }
             match rig.nodes()[node].name() {
                 "" => format!("{}/{node}.", actor.name()),
                 name => format!("{}/{name}.", actor.name()),
@@ -196,8 +202,14 @@ impl Subject {
         matches!(self.channel, Channel::Transform { node: None, .. })
     }
 
+    /// The node, if this is whether it is shown. No pose holds that.
+    pub(super) fn shown_node(&self) -> Option<usize> {
+        if let Channel::Visible(node) = self.channel { Some(node) } else { None }
+    }
+
     pub(super) fn read(&self, pose: &Pose) -> PropertyValue {
         match self.channel {
+            Channel::Visible(_) => true.into(),
             Channel::Transform { node, part } => {
                 let transform = node.map_or(pose.placement(), |node| pose.local(node));
                 match part {
@@ -221,7 +233,7 @@ impl Subject {
     pub(super) fn node(&self) -> Option<usize> {
         match self.channel {
             Channel::Transform { node, .. } => node,
-            Channel::Morph { node, .. } => Some(node),
+            Channel::Morph { node, .. } | Channel::Visible(node) => Some(node),
             Channel::Property(_) => None,
         }
     }
@@ -233,6 +245,7 @@ impl Subject {
         };
         let has_float = |index: usize| has(channels.floats(), index);
         match self.channel {
+            Channel::Visible(_) => false,
             Channel::Transform { node, part } => channels.parts_of(rig, node)[part],
             Channel::Morph { node, target } => {
                 has_float(rig.nodes()[node].morph_channels().start + target)

@@ -25,7 +25,7 @@ mod track;
 
 pub use driver::ActivationDriver;
 pub(crate) use kind::ActivationKind;
-pub(crate) use parts::PartsSection;
+pub(crate) use parts::{PartsSection, part_switches};
 use timeline_core::OutputKind;
 pub use track::ActivationTrack;
 pub(crate) use track::Presence;

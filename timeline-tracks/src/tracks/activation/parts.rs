@@ -75,6 +75,19 @@ fn part_of<'a>(scene: &'a mut Scene, output: OutputRef) -> Option<(ActorId, &'a 
     Some((id, actor, node))
 }
 
+/// The nodes of an actor that a player's tracks now show or hide, each with which.
+pub(crate) fn part_switches(
+    player: &Player,
+    (id, actor): (ActorId, &Actor),
+) -> impl Iterator<Item = (usize, bool)> {
+    let mut kept = KeptCache::<KeptFlag<true>>::default();
+    let outputs = player.graph().outputs().filter(|output| output.kind() == PART_OUTPUT);
+    outputs.filter(move |output| output.target() == Some(id.into())).filter_map(move |output| {
+        let is_visible = Branch::of(output, |top| decide(top, None, &mut kept))??;
+        Some((actor.rig().find_node_or_role(output.name())?, is_visible))
+    })
+}
+
 impl OutputDriver for PartDriver {
     fn kind(&self) -> OutputKind {
         PART_OUTPUT
