@@ -22,8 +22,8 @@ mod arena;
 
 pub(crate) use actor::Beneath;
 pub use actor::{Actor, ActorError};
-pub(crate) use arena::Actors;
 pub use arena::{ActorId, Scene};
+pub(crate) use arena::{Actors, Resumption};
 pub use timeline_pose::{
     Node, Pose, Property, PropertyKind, PropertyValue, Rig, RigBuilder, RigError, RootDelta,
     Transform, canonical_name, humanoid, rotation,

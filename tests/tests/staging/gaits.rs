@@ -129,3 +129,52 @@ fn third_party_gaits_keep_their_feet_retargeted_too() {
     println!("{slides:#?}");
     assert!(slides.iter().all(|it| it.3 < 0.2), "{slides:#?}");
 }
+
+#[test]
+fn feet_stay_put_on_the_way_from_where_the_actor_was_put_down() {
+    let text = "
+actors: { a: { model: hero.glb }, cart: { position: [-9, 0, 0] } }
+tracks:
+  - { type: attach, actor: a, clips: [{ to: cart, end: 0.2 }] }
+  - { type: move, actor: a, clips: [{ to: [1, 0, 0], animation: walk, start: 0.3, duration: 7 }] }";
+    let sequence = with_hero(text, &[]);
+    assert!(slide_in(&sequence) < 0.1, "{}", slide_in(&sequence));
+    let mut played = Run::new(&sequence, None).unwrap();
+    (0..30).for_each(|_| played.advance(at(0.1)).unwrap());
+    let pose = |run: &Run| run.stage().actor("a").unwrap().pose().clone();
+    assert!(pose(&played) == pose(&crate::run_at(&sequence, 3.0)));
+}
+
+#[test]
+fn a_gaits_markers_fire_as_its_cycle_passes_them() {
+    let text = "
+animations: { stride: { file: hero.glb, name: walk, markers: [{ time: 0.25, name: step }] } }
+actors: { a: { model: hero.glb, scale: 0.8 } }
+tracks:
+  - type: move
+    actor: a
+    clips:
+      - { to: [2, 0, 3], animation: stride, start: 1, duration: 5, ease_in: 2 }
+      - { to: [2, 0, 7], animation: stride, pace: 2, ease_out: 1 }";
+    let sequence = with_hero(text, &[]);
+    let mut run = Run::new(&sequence, None).unwrap();
+    run.advance(sequence.duration()).unwrap();
+    let events: Vec<_> = run.stage_mut().drain_events().collect();
+    let steps: Vec<Time> =
+        events.iter().filter(|it| it.name() == Some("step")).map(|it| it.time()).collect();
+    // 7.6 m, in strides of 0.96 m.
+    assert_eq!(steps.len(), 8);
+
+    let cycle = with_hero(
+        "actors: { a: { model: hero.glb } }\ntracks: [{ type: animation, actor: a, clips: [{ animation: walk }] }]",
+        &[],
+    );
+    let knee = |sequence: &Sequence, time: Time| {
+        let run = Run::at(sequence, time, 1.0).unwrap();
+        let actor = run.stage().actor("a").unwrap();
+        actor.pose().local(actor.rig().find_node_or_role("left_upper_leg").unwrap()).rotation
+    };
+    for &time in steps.iter().filter(|&&it| at(1.25) < it && it < sequence.duration() - at(0.25)) {
+        assert!(knee(&sequence, time).abs_diff_eq(knee(&cycle, at(0.25)), 1e-3), "at {time}");
+    }
+}

@@ -1,11 +1,11 @@
 use std::collections::HashMap;
 
 use glam::Quat;
-use timeline_core::Target;
+use timeline_core::{Target, Time};
 
 use timeline_core::prefetch::prefetch;
 
-use super::{Actor, canonical_name};
+use super::{Actor, Transform, canonical_name};
 
 /// Names an actor in a [`Scene`]. Once the actor is removed, it names nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,7 +47,18 @@ pub struct Scene {
     names: HashMap<String, Vec<ActorId>>,
     /// The actors that have [kept joints](Self::keep_joints).
     keepers: Vec<ActorId>,
+    /// The actors that have been [put down](Self::put_down).
+    put_down: Vec<(ActorId, Resumption)>,
     has_stale_poses: bool,
+}
+
+/// Where and when an actor was put down by whatever held it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Resumption {
+    pub(crate) place: Transform,
+    /// How many leaps of the route lay before it.
+    pub(crate) depth: u64,
+    pub(crate) time: Time,
 }
 
 #[derive(Clone, Debug)]
@@ -203,6 +214,23 @@ impl Scene {
             own.count() > 0
         });
         self.keepers = keepers;
+    }
+
+    /// Where an actor's moves go on from, if it has been let go of. Its gait is timed from there.
+    pub(crate) fn put_down(&self, id: ActorId) -> Option<Resumption> {
+        self.put_down.iter().rfind(|it| it.0 == id).map(|it| it.1)
+    }
+
+    /// Says which actors have been put down, in place of any before.
+    pub(crate) fn set_put_down(&mut self, all: &[(ActorId, Resumption)]) {
+        if self.put_down != all {
+            let mut list = std::mem::take(&mut self.put_down);
+            for (id, _) in list.iter().chain(all) {
+                self.has_stale_poses |= self.get_mut(*id).is_some();
+            }
+            all.clone_into(&mut list);
+            self.put_down = list;
+        }
     }
 
     /// Whether what lies beneath some pose has changed since it was built.

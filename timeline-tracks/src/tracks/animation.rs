@@ -36,7 +36,7 @@ pub(crate) use moves::{MoveClip, MoveKind};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
 pub(crate) use output::{Action, FadeToKept, OutputPlan, Program, Recall};
 pub use output::{AnimationDriver, OUTPUT};
-pub(crate) use placement::{Resumed, Resumption};
+pub(crate) use placement::Resumed;
 pub use play::{play, play_clip, play_layers, play_mixer};
 pub(crate) use spec::{
     AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_fit,

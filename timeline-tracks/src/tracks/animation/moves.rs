@@ -4,6 +4,7 @@
 //! [placement plan](super::placement), which also says how far each clip has come. The gait is then
 //! sampled at the time in its cycle at which it has covered that distance.
 
+mod footfalls;
 mod gait;
 mod kind;
 mod path;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use timeline_core::{
-    Bindings, GraphError, Playable, PlayableAsset, PlayableBehaviour, PlayableGraph, Time,
+    Bindings, Clip, GraphError, Playable, PlayableAsset, PlayableBehaviour, PlayableGraph, Time,
 };
 
 pub(super) use self::gait::{Gait, MeasuredGait};
@@ -67,6 +68,23 @@ pub(super) enum Lead {
     Start(f64),
     /// The clip's end. Its own length depends on where the actor was, and the next clip's does not.
     End,
+}
+
+impl Directions {
+    /// How many seconds its clip takes to gather speed, and to slow down. Where two moves overlap,
+    /// one gathers speed as the other loses it.
+    pub fn eases_of(&self, clip: &Clip) -> [f64; 2] {
+        let rise = if clip.blends_in() { clip.ease_in().duration() } else { self.eases[0] };
+        let fall = if clip.blends_out() { clip.ease_out().duration() } else { self.eases[1] };
+        [rise, fall].map(Time::as_secs_f64)
+    }
+}
+
+impl Lead {
+    /// The distance that counts as covered at the start of a path of this length.
+    pub fn before(self, length: f64) -> f64 {
+        if let Self::Start(before) = self { before } else { -length }
+    }
 }
 
 impl MoveClip {

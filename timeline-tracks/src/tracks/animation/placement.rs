@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-pub(crate) use resume::{Resumed, Resumption};
+pub(crate) use resume::Resumed;
 use timeline_core::timeline::{Moment, Route};
 use timeline_core::{Time, Timeline};
 pub(super) use travel::StretchCache;

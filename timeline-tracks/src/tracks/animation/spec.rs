@@ -7,6 +7,7 @@ mod needs;
 mod retarget;
 mod track;
 
+pub(super) use footsteps::{Budget, footsteps};
 pub(crate) use keys::morph_name;
 pub use keys::{read_keys, read_value};
 pub use library::{AnimationsSection, find_animation};

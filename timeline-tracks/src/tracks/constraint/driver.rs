@@ -9,7 +9,7 @@ use super::OUTPUT;
 use super::jobs::Jobs;
 use super::track::ConstraintTrack;
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
-use crate::scene::{ActorId, Scene, Transform};
+use crate::scene::{ActorId, Resumption, Scene, Transform};
 use crate::tracks::animation;
 use crate::tracks::animation::{AnimationDriver, Recall};
 use crate::tracks::past::blends::Blends;
@@ -24,6 +24,7 @@ pub struct ConstraintDriver {
     released: Option<Past>,
     /// Memory that each drive reuses.
     kept_joints: Vec<(ActorId, usize, Quat)>,
+    put_down: Vec<(ActorId, Resumption)>,
     recalls: BTreeMap<ActorId, Recall>,
 }
 
@@ -148,8 +149,11 @@ impl OutputDriver for ConstraintDriver {
         });
         let drops = self.pasts.values().flat_map(|past| &past.drops);
         self.kept_joints.clear();
-        self.kept_joints.extend(drops.flat_map(Drops::kept_joints));
+        self.kept_joints.extend(drops.clone().flat_map(Drops::kept_joints));
         scene.keep_joints(&self.kept_joints);
+        self.put_down.clear();
+        self.put_down.extend(drops.flat_map(|drops| drops.resumptions(scene)));
+        scene.set_put_down(&self.put_down);
         if scene.has_stale_poses() {
             return;
         }
@@ -256,6 +260,10 @@ impl OutputDriver for ConstraintDriver {
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         self.released = self.pasts.remove(&player.id());
+        self.put_down.clear();
+        let others = self.pasts.values().flat_map(|past| &past.drops);
+        self.put_down.extend(others.flat_map(|drops| drops.resumptions(scene)));
+        scene.set_put_down(&self.put_down);
         let drops = self.released.as_ref().and_then(|past| past.drops.as_ref());
         for (actor, place) in drops.into_iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {

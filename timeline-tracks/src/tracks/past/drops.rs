@@ -15,8 +15,8 @@ use timeline_core::{Director, DirectorState, Playable, Speed, Time, Track};
 
 use super::{Exit, passed};
 use crate::kind::Replay;
-use crate::scene::{Actor, ActorId, Scene, Transform};
-use crate::tracks::animation::{Resumed, Resumption};
+use crate::scene::{Actor, ActorId, Resumption, Scene, Transform};
+use crate::tracks::animation::Resumed;
 
 pub struct Drops {
     /// In the order of their exits.
@@ -321,6 +321,15 @@ impl Drops {
             .iter()
             .filter(|it| it.landing.joint.is_none())
             .map(|it| (it.landing.actor, it.shown))
+    }
+
+    /// The dropped actors that the host has not moved since, with where and when each was put down.
+    pub fn resumptions(&self, scene: &Scene) -> impl Iterator<Item = (ActorId, Resumption)> {
+        let stays =
+            |it: &Landing| scene.get(it.actor).is_some_and(|a| a.base_placement() == it.base);
+        let lying =
+            self.lying.iter().filter(move |it| it.landing.joint.is_none() && stays(&it.landing));
+        lying.map(|it| (it.landing.actor, it.from))
     }
 
     /// The joints that stay as they were turned, and their rotations.

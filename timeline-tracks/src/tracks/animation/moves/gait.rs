@@ -7,7 +7,9 @@ use timeline_core::Time;
 
 use crate::scene::humanoid::{Humanoid, Role, Side};
 use crate::scene::{Pose, Rig};
-use crate::tracks::animation::{AnimationClip, BoundClip, Channel, ChannelProperty, Keys};
+use crate::tracks::animation::{
+    AnimationClip, AnimationMarker, BoundClip, Channel, ChannelProperty, Keys,
+};
 
 /// Into how many equal parts a cycle is cut.
 const PARTS: usize = 120;
@@ -32,7 +34,7 @@ pub(in crate::tracks::animation) struct MeasuredGait {
     pub counter: Option<Arc<BoundClip>>,
     /// The way that it goes, in the actor's frame. `None` if it stands still.
     pub direction: Option<Vec3>,
-    period: Time,
+    pub period: Time,
     /// The distance covered by the start of each part, and by the end.
     distances: Vec<f64>,
     /// The distance at which the feet pass each other, where a move starts.
@@ -42,6 +44,10 @@ pub(in crate::tracks::animation) struct MeasuredGait {
 impl Gait {
     pub fn new(clip: Arc<AnimationClip>) -> Self {
         Self { clip, measured: Mutex::default() }
+    }
+
+    pub fn markers(&self) -> &[AnimationMarker] {
+        self.clip.markers()
     }
 
     pub fn on(&self, rig: &Arc<Rig>) -> Arc<MeasuredGait> {
@@ -116,6 +122,16 @@ impl MeasuredGait {
     /// Its own speed, in the actor's units a second. `None` if it stands still.
     pub fn pace(&self) -> Option<f64> {
         self.direction.map(|_| self.distances[PARTS] / self.period.as_secs_f64())
+    }
+
+    /// The distance at which it comes to a time in its cycle, and the distance of a whole cycle.
+    /// `None` if it stands still.
+    pub fn distance_at(&self, time: Time) -> Option<(f64, f64)> {
+        let stride = *self.distances.get(PARTS)?;
+        let parts = time.as_secs_f64() / self.period.as_secs_f64() * PARTS as f64;
+        let part = (parts as usize).min(PARTS - 1);
+        let [start, end] = [self.distances[part], self.distances[part + 1]];
+        Some((start + (end - start) * (parts - part as f64) - self.passing, stride))
     }
 
     /// The time in its cycle once it has covered a distance or, if it stands still, after `elapsed`.

@@ -8,14 +8,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::{Clip, Fade, Time, Track};
 
-use super::{Directions, Facing, Gait, Lead, MoveClip, Path};
+use super::{Directions, Facing, Gait, Lead, MoveClip, Path, footfalls};
 use crate::document::{KeyPath, ListOr, MapOr, Problem, is_keyword, quote};
 use crate::kind::{
     ActorAsset, ActorOrMark, ClipDraft, ClipSource, KindInfo, Load, Origin, Outcome, PlaceSpec,
     PositionSpec, ResolvedClip, TrackDraft, TrackKind,
 };
 use crate::scene::{Pose, Transform};
-use crate::tracks::animation::spec::note_played;
+use crate::tracks::animation::spec::{footsteps, note_played};
 use crate::tracks::animation::{AnimationTrack, find_animation, find_node};
 use crate::tracks::camera::{Camera, warn_of_overridden};
 
@@ -64,8 +64,8 @@ struct FacePoint {
     position: Option<[f32; 3]>,
 }
 
-/// A clip's directions, and whether its `face` is written.
-pub(crate) struct Written(Directions, bool);
+/// A clip's directions, whether its `face` is written, and the length that its path is expected to have.
+pub(crate) struct Written(Directions, bool, f64);
 
 #[derive(Default)]
 struct Known {
@@ -132,7 +132,8 @@ impl TrackKind for MoveKind {
             MapOr::Short(ListOr::Short(mark)) => format!("to {mark}"),
             _ => spec.animation.clone().unwrap_or(Self::NAME.into()),
         };
-        Ok(ClipSource::new(name, Written(directions, spec.face.is_some())).with_length(length))
+        Ok(ClipSource::new(name, Written(directions, spec.face.is_some(), distance))
+            .with_length(length))
     }
 
     fn build(
@@ -160,7 +161,7 @@ impl TrackKind for MoveKind {
         };
         let (mut played, mut walked) = (Vec::new(), 0.0);
         for (index, (clip, timed)) in clips.iter().zip(&timed).enumerate() {
-            let Written(directions, has_face) = clip.source();
+            let Written(directions, has_face, _) = clip.source();
             let joins = [walks_on(index), walks_on(index + 1)];
             let lead = match joins {
                 [true, _] => {
@@ -198,7 +199,23 @@ impl TrackKind for MoveKind {
         }
         let asset = AnimationTrack::new(actor.name())
             .with_origin(actor.attachment::<Origin>().as_deref().cloned());
-        track.assemble(load, Arc::new(asset), played)
+        let (arranged, written) =
+            (track.arrange(load, played)?, |it: &Clip| clips[it.index()].source());
+        let steps = footsteps(
+            load,
+            &arranged,
+            (&asset, actor.name()),
+            |clip| written(clip).0.gait.as_deref().map_or(&[], Gait::markers),
+            |clip, marker, end, budget| {
+                let mut times = footfalls::passes((clip, written(clip).2), &actor, marker, budget)?;
+                times.retain(|time| (Time::ZERO..=end).contains(time));
+                Ok(times)
+            },
+        );
+        let steps = steps.map_err(|problem| load.error(track.path(), problem))?;
+        Ok(Track::new(track.name().clone(), Arc::new(asset))
+            .with_clips(arranged)
+            .with_markers(steps))
     }
 }
 

@@ -21,9 +21,11 @@ impl AnimationDriver {
             let is_needed = entry.layers.iter().map(|&place| &plans[place as usize]).any(|plan| {
                 plan.program.has_gaits() || plan.placing.as_deref().is_some_and(has_turn)
             });
-            let Some(actor) = entry.id.filter(|_| is_needed).and_then(|id| scene.get(id)) else {
-                continue;
-            };
+            let Some(id) = entry.id.filter(|_| is_needed) else { continue };
+            let Some(actor) = scene.get(id) else { continue };
+            let placings = entry.layers.iter().flat_map(|&it| &plans[it as usize].placing);
+            let has_one_mover = placings.filter(|placing| placing.has_plan()).count() == 1;
+            let put_down = scene.put_down(id).filter(|_| has_one_mover);
             let (recall, mut placement): (&mut Recall, _) =
                 (entry.recall.get_or_insert_default(), actor.base_placement());
             for (layer, &place) in entry.layers.iter().enumerate() {
@@ -39,6 +41,9 @@ impl AnimationDriver {
                     Some(&covered),
                     recall.for_layer(layer, actor),
                 );
+                if let Some(from) = put_down.filter(|_| plan.program.has_gaits()) {
+                    placing.resume(None, from, Some(&covered), recall.for_layer(layer, actor));
+                }
                 plan.program.time_gaits(&covered);
             }
         }

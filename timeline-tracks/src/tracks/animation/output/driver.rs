@@ -12,8 +12,8 @@ use super::posing::Posing;
 use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
-use crate::scene::{Actor, ActorId, Scene, Transform};
-use crate::tracks::animation::{Resumed, Resumption};
+use crate::scene::{Actor, ActorId, Resumption, Scene, Transform};
+use crate::tracks::animation::Resumed;
 
 impl AnimationDriver {
     /// Whether something moves one of a player's actors by steps of its own. The base placement
@@ -61,7 +61,7 @@ impl AnimationDriver {
             placers.next().filter(|it| it.0 == player.id() && placers.next().is_none())?;
         let (source, _) = player.graph().output(plan.handle).ok()?.source()?;
         let now = source.behaviour::<TimelineRoot>()?.moment();
-        plan.placing.as_ref()?.resume(now, from, recall.for_layer(0, actor))
+        plan.placing.as_ref()?.resume(Some(now), from, None, recall.for_layer(0, actor))
     }
 
     /// The plans that posed an actor in the last step, lowest first, each with its player.

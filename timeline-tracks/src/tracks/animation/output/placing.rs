@@ -9,8 +9,8 @@ use timeline_core::timeline::{Moment, TimelineRoot};
 use super::origins::OriginLookup;
 use super::turns::Turn;
 use crate::kind::Origin;
-use crate::scene::{Actor, Pose, Transform};
-use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Resumption, Setting};
+use crate::scene::{Actor, Pose, Resumption, Transform};
+use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Setting};
 
 /// All that a plan needs to place an actor, as of the last update.
 #[derive(Default)]
@@ -151,18 +151,21 @@ impl Placing {
         self.weigh(plan, &beneath, &place)
     }
 
-    /// As [`Plan::resume`], at the moment `now`.
+    /// As [`Plan::resume`], at the moment `now`, or else at that of the last update.
     pub(super) fn resume(
         &self,
-        now: &Moment,
+        now: Option<&Moment>,
         from: Resumption,
+        covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<Resumed> {
         let plan = self.plan.as_ref()?;
         memo.fit(plan, &self.references);
         let [gain, rise, fall] = self.factors;
-        let setting = Setting::new(self.frame, &self.references, rise, fall);
-        let resumed = plan.resume(now, from, setting, &mut memo.memo, spare)?;
+        let mut setting = Setting::new(self.frame, &self.references, rise, fall);
+        setting.covered = covered;
+        let resumed =
+            plan.resume(now.unwrap_or(&self.moment), from, setting, &mut memo.memo, spare)?;
         Some(Resumed { place: from.place.mix(&resumed.place, gain), ..resumed })
     }
 

@@ -1,19 +1,9 @@
 //! Carries on a plan's moves from where something else has put the actor down.
 
-use timeline_core::Time;
 use timeline_core::timeline::Moment;
 
 use super::{Memo, MoveKind, Plan, Setting};
-use crate::scene::{Pose, Transform};
-
-/// Where and when an actor was put down.
-#[derive(Clone, Copy)]
-pub(crate) struct Resumption {
-    pub(crate) place: Transform,
-    /// How many leaps of the route lay before it.
-    pub(crate) depth: u64,
-    pub(crate) time: Time,
-}
+use crate::scene::{Pose, Resumption, Transform};
 
 /// Where the moves since then have taken it.
 pub(crate) struct Resumed {

@@ -9,7 +9,7 @@ use timeline_core::{Clip, Time};
 use super::{Plan, Setting};
 use crate::scene::humanoid::Stance;
 use crate::scene::{Pose, Rig, Transform, rotation};
-use crate::tracks::animation::moves::{Facing, Lead, MoveClip, Path, progress};
+use crate::tracks::animation::moves::{Facing, MoveClip, Path, progress};
 
 /// On a path shorter than this many metres the actor does not turn to follow it.
 const SHUFFLE: f64 = 0.25;
@@ -37,9 +37,6 @@ pub(super) struct Faced {
 impl Walk {
     pub(super) fn new(clip: &Clip, asset: &MoveClip, rig: &Arc<Rig>, faced: Option<Faced>) -> Self {
         let directions = &asset.0;
-        // Where two moves overlap, one gathers speed as the other loses it.
-        let rise = if clip.blends_in() { clip.ease_in().duration() } else { directions.eases[0] };
-        let fall = if clip.blends_out() { clip.ease_out().duration() } else { directions.eases[1] };
         let front = match directions.is_camera {
             true => Vec3::NEG_Z,
             false => rotation::rotate(Stance::of(rig).facing(), Vec3::Z),
@@ -48,7 +45,7 @@ impl Walk {
             clip: asset.clone(),
             start: clip.start(),
             duration: clip.duration(),
-            eases: [rise, fall].map(Time::as_secs_f64),
+            eases: directions.eases_of(clip),
             front,
             stride: directions
                 .gait
@@ -91,8 +88,7 @@ impl Walk {
         let share = progress(elapsed, duration, self.eases);
         let (position, direction) = path.at(share * path.length());
         if let Some(covered) = setting.covered.filter(|_| time <= end) {
-            let before =
-                if let Lead::Start(before) = directions.lead { before } else { -path.length() };
+            let before = directions.lead.before(path.length());
             let scale = f64::from((self.stride * beneath.scale).length()).max(1e-9);
             covered.note(self.clip.id(), (before + share * path.length()) / scale);
         }

@@ -7,22 +7,22 @@ use timeline_core::{Clip, Clips, Extrapolation, Marker, Time, Timeline};
 
 use crate::document::Problem;
 use crate::kind::Load;
-use crate::tracks::animation::{AnimationClip, AnimationMarker, AnimationTrack};
+use crate::tracks::animation::{AnimationMarker, AnimationTrack};
 
 /// A signal for each time that the track's heaviest clip passes one of its animation's markers.
-/// `sources` are the clips' animations, in the order that the clips were written.
-pub(super) fn footsteps(
+/// `markers` gives those of a clip's animation, and `passes` the times at which it comes by one.
+pub(in crate::tracks::animation) fn footsteps<'a>(
     load: &Load,
     clips: &Clips,
-    sources: &[&AnimationClip],
-    track: &AnimationTrack,
-    actor: &str,
-    length: Time,
+    (track, actor): (&AnimationTrack, &str),
+    markers: impl Fn(&Clip) -> &'a [AnimationMarker],
+    passes: impl Fn(&Clip, &AnimationMarker, Time, &mut Budget) -> Result<Vec<Time>, Problem>,
 ) -> Result<Vec<Marker>, Problem> {
+    let length = load.duration().unwrap_or_default();
     let (mut steps, mut budget) = (Vec::new(), Budget(Timeline::MAX_MARKERS as i64));
     for (place, clip) in clips.overlapping(Time::ZERO..length.max(Time::FLICK)) {
         let end = clip.active_span().end.min(length);
-        for marker in sources[clip.index()].markers() {
+        for marker in markers(clip) {
             for time in passes(clip, marker, length, &mut budget)? {
                 let within = time.min(end - Time::FLICK).max(clip.active_span().start);
                 if track.weight_at(time) > 0.0 {
@@ -60,10 +60,10 @@ fn if_heaviest(signal: Marker, clips: &Clips, place: usize, time: Time) -> Optio
 }
 
 /// How many more passes may be listed.
-struct Budget(i64);
+pub(in crate::tracks::animation) struct Budget(i64);
 
 impl Budget {
-    fn spend(
+    pub fn spend(
         &mut self,
         laps: RangeInclusive<i64>,
         each: usize,
@@ -83,7 +83,7 @@ impl Budget {
 }
 
 /// The times of the timeline at which a clip passes a marker.
-fn passes(
+pub(super) fn passes(
     clip: &Clip,
     marker: &AnimationMarker,
     length: Time,

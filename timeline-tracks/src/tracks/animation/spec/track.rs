@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use timeline_core::{PlayableAsset, Track};
+use timeline_core::{Clip, PlayableAsset, Track};
 
 use super::find_animation;
-use super::footsteps::footsteps;
+use super::footsteps::{footsteps, passes};
 use super::needs::{find_node, lacks_stand_in, note_named, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
@@ -151,14 +151,8 @@ impl TrackKind for AnimationKind {
                 &clip.at("animation"),
             );
         }
-        let steps = footsteps(
-            load,
-            &arranged,
-            &sources,
-            &asset,
-            actor.name(),
-            load.duration().unwrap_or_default(),
-        );
+        let markers = |clip: &Clip| sources[clip.index()].markers();
+        let steps = footsteps(load, &arranged, (&asset, actor.name()), markers, passes);
         let steps = steps.map_err(|problem| load.error(track.path(), problem))?;
         Ok(Track::new(track.name().clone(), Arc::new(asset))
             .with_clips(arranged)
