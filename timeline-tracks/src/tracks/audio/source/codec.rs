@@ -3,6 +3,7 @@
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::well_known as id;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::registry::CodecRegistry;
 use symphonia::core::errors::Error;
 use symphonia::core::packet::Packet;
 
@@ -23,7 +24,10 @@ impl Codec {
         }
         // Packets are trimmed by their timestamps, which also works after a seek.
         let options = AudioDecoderOptions::default().gapless(false);
-        match symphonia::default::get_codecs().make_audio_decoder(parameters, &options) {
+        // symphonia's own registry is never freed, and a host's leak checker would report it.
+        let mut codecs = CodecRegistry::new();
+        symphonia::default::register_enabled_codecs(&mut codecs);
+        match codecs.make_audio_decoder(parameters, &options) {
             Ok(decoder) => Ok(Self::Symphonia(decoder)),
             Err(Error::Unsupported(_)) => Err(unread(parameters)),
             Err(error) => Err(super::error::cause_of(error)),
