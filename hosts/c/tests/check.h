@@ -1,0 +1,57 @@
+// What the test programs share.
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "timeline.h"
+
+#define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
+#define OK(call) CHECK((call) == TL_STATUS_OK)
+// The call gives this status, and a message with these words in it.
+#define FAILS(call, status, words) CHECK((call) == TL_STATUS_##status && strstr(tl_last_error(), words))
+#define SAME(a, b) ((a) != NULL && strcmp((a), (b)) == 0)
+
+static inline void check(int holds, const char *condition, const char *file, int line) {
+  if (holds) return;
+  fprintf(stderr, "%s:%d: failed: %s\nthe last error: %s\n", file, line, condition, tl_last_error());
+  exit(1);
+}
+
+// A whole file, to free; or null.
+static inline uint8_t *read_file(const char *folder, const char *path, size_t *count) {
+  char name[4096];
+  snprintf(name, sizeof name, "%s/%s", folder, path);
+  FILE *file = fopen(name, "rb");
+  if (!file) return NULL;
+  fseek(file, 0, SEEK_END);
+  *count = (size_t)ftell(file);
+  rewind(file);
+  uint8_t *bytes = malloc(*count + 1);
+  CHECK(fread(bytes, 1, *count, file) == *count);
+  fclose(file);
+  return bytes;
+}
+
+// Loads as a host does whose files arrive later. Those that are wanted come from `folder`.
+static inline TlSequence load_in_rounds(TlLoader loader, const char *folder, const char *path, const TlLoadOptions *options) {
+  for (;;) {
+    TlSequence sequence;
+    TlReport report;
+    TlReportInfo info;
+    TlStatus status = tl_load(loader, path, options, &sequence, &report);
+    OK(tl_report_info(report, &info));
+    for (size_t i = 0, count; i < info.wanted_count; i++) {
+      uint8_t *bytes = read_file(folder, info.wanted[i], &count);
+      OK(bytes ? tl_loader_add_file(loader, info.wanted[i], bytes, count) : tl_loader_refuse_file(loader, info.wanted[i], NULL));
+      free(bytes);
+    }
+    OK(tl_report_free(report));
+    if (info.wanted_count == 0) {
+      OK(status);
+      return sequence;
+    }
+    OK(tl_sequence_free(sequence));
+  }
+}
