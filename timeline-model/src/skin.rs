@@ -36,6 +36,18 @@ impl Skin {
         &self.nodes
     }
 
+    /// A rig like `rig` that knows the pose that this skin was bound in, which retargeting goes by.
+    /// `None` if it lacks one of the joints, or the matrices make no pose.
+    #[cfg(feature = "gltf")]
+    #[doc(hidden)]
+    pub fn bind(&self, rig: &timeline_pose::Rig) -> Option<std::sync::Arc<timeline_pose::Rig>> {
+        let mut bound = vec![None; rig.nodes().len()];
+        for (&joint, inverse) in self.joints.iter().zip(&self.inverse_binds) {
+            *bound.get_mut(joint)? = Some(inverse.as_dmat4().inverse());
+        }
+        crate::assemble::with_bind_pose(rig, bound)
+    }
+
     /// Each joint's skinning matrix, which takes a vertex from the mesh's frame to the actor's.
     /// `nodes` are the actor's matrices.
     ///

@@ -7,7 +7,7 @@ use glam::Mat4;
 
 use super::accessor::Accessors;
 use super::tables::{self, Tables};
-use crate::{Skin, assemble};
+use crate::Skin;
 use timeline_pose::Rig;
 
 /// The skins that can be read.
@@ -41,9 +41,6 @@ fn inverse_binds(skin: &tables::Skin, accessors: &mut Accessors) -> Option<Vec<M
 pub fn with_bind_pose(rig: &Rig, tables: &Tables, accessors: &mut Accessors) -> Option<Arc<Rig>> {
     let skin = tables.skins.iter().max_by_key(|skin| skin.joints.len())?;
     let inverse_binds = skin.inverse_bind_matrices.and_then(|_| inverse_binds(skin, accessors))?;
-    let mut bound = vec![None; rig.nodes().len()];
-    for (&joint, inverse) in skin.joints.iter().zip(inverse_binds) {
-        *bound.get_mut(joint)? = Some(inverse.as_dmat4().inverse());
-    }
-    assemble::with_bind_pose(rig, bound)
+    Skin { name: String::new(), joints: skin.joints.clone(), inverse_binds, nodes: Vec::new() }
+        .bind(rig)
 }
