@@ -2,15 +2,16 @@
 //!
 //! Copying a pose onto other proportions leaves some parts in the air and others underground. The
 //! body is raised or lowered until what bears it, be that feet, hands, knees or trunk, is at the
-//! right height. Limbs that touch too, or that would sink, are then bent to the ground.
+//! right height. One that lies is first tipped until its pelvis and its shoulders are both down.
+//! Limbs that touch too, or that would sink, are then bent to the ground.
 //!
 //! Skeletons have no flesh, so a joint counts as touching when it is within the thickness that a
 //! body of that build has there. Each contact fades in as the joint comes down, so nothing pops.
 
 mod limb;
 
-use glam::Quat;
-use limb::Limb;
+use glam::{Quat, Vec3};
+use limb::{Limb, swing};
 
 use super::pairing::Pairing;
 use crate::Transform;
@@ -28,12 +29,16 @@ pub const LIMBS: [[Role; 3]; 4] = [
 
 /// A thick sole hides a foot's sinking by this fraction of the leg, which a thin one would show.
 const GIVE: f32 = 0.06;
+/// The sine of the most that a body is tipped by, which is 20°.
+const MOST_TILT: f32 = 0.34;
 /// A foot is planted if it hardly moves within this many seconds, before and after.
 const STILL_SECONDS: f32 = 0.12;
 
 /// What is done to a pose of the target to put it on the ground.
 #[derive(Default)]
 pub struct Adjustment {
+    /// How the whole body is turned about the hips, before all else.
+    pub tilt: Quat,
     /// How far the hips are raised.
     pub lift: f32,
     /// For each of [`LIMBS`], the turns of its upper and lower bone, in body space.
@@ -50,7 +55,7 @@ pub struct Ground {
     /// For each foot, its ankle and its ball: their nodes, with their heights when standing.
     soles: [Vec<[(usize, f32); 2]>; 2],
     /// The pelvis, the shoulders and the head.
-    trunk: Vec<Part>,
+    trunk: [Option<Part>; 3],
     /// For each of [`LIMBS`], the knee or elbow; and for each arm, the hand.
     middles: [Option<Part>; 4],
     hands: [Option<Part>; 2],
@@ -152,7 +157,7 @@ impl Ground {
             size,
             leg,
             soles,
-            trunk: trunk.into_iter().flatten().collect(),
+            trunk,
             middles: LIMBS.map(|limb| part(&[limb[1]], 0.45)),
             hands: [Left, Right].map(|side| part(&[Hand(side)], 0.45)),
             limbs: LIMBS.map(|roles| {
@@ -165,10 +170,28 @@ impl Ground {
         })
     }
 
-    /// What puts `to` on the ground as `from` is. Both are in body space, and `nearby` gives the
-    /// source so many seconds later.
+    /// The turn that lets the pelvis and the upper body both lie on the ground, where the source's
+    /// do. Otherwise whichever is thicker in the target would hold the other in the air.
+    pub fn tilt(&self, from: &[Transform], to: &[Transform]) -> Quat {
+        let [Some(pelvis), Some(shoulders), head] = &self.trunk else { return Quat::IDENTITY };
+        let contact = |part: &Part| self.contact(part, [from, to]);
+        let (lower, upper) =
+            (contact(pelvis), Contact::of_all([shoulders].into_iter().chain(head).map(contact)));
+        let middle = |part: &Part| {
+            let places = part.joints.iter().map(|nodes| to[nodes[1]].position);
+            places.sum::<Vec3>() / part.joints.len() as f32
+        };
+        let spine = middle(shoulders) - middle(pelvis);
+        let most = MOST_TILT * spine.length();
+        let rise = (upper.to_match - lower.to_match).min(most).max(-most);
+        swing(spine, rise * lower.weight.min(upper.weight))
+    }
+
+    /// What puts `to`, which has been given the `tilt`, on the ground as `from` is. Both are in body
+    /// space, and `nearby` gives the source so many seconds later.
     pub fn adjust(
         &self,
+        tilt: Quat,
         from: &[Transform],
         to: &[Transform],
         nearby: impl FnMut(f32) -> Vec<Transform>,
@@ -177,9 +200,9 @@ impl Ground {
             |part: Option<&Part>| part.map_or(Contact::NONE, |part| self.contact(part, [from, to]));
         let middles = self.middles.each_ref().map(|part| contact(part.as_ref()));
         let hands = self.hands.each_ref().map(|part| contact(part.as_ref()));
-        let trunk = Contact::of_all(self.trunk.iter().map(|part| contact(Some(part))));
+        let trunk = Contact::of_all(self.trunk.iter().map(|part| contact(part.as_ref())));
         let knee = Contact::of_all([middles[0], middles[1]]);
-        let feet = self.feet([from, to], trunk.weight.max(knee.weight));
+        let feet = self.feet([from, to]);
         let (foot, hand) = (Contact::of_all(feet), Contact::of_all(hands));
 
         // A limb can be bent but not stretched, so the body comes down to the one that is shortest.
@@ -197,7 +220,11 @@ impl Ground {
         let bend = |index: usize| {
             Some(self.limbs[index].as_ref()?.bend(to, lift, middles[index], ends[index]))
         };
-        Adjustment { lift, bends: std::array::from_fn(|index| bend(index).unwrap_or_default()) }
+        Adjustment {
+            tilt,
+            lift,
+            bends: std::array::from_fn(|index| bend(index).unwrap_or_default()),
+        }
     }
 
     fn contact(&self, part: &Part, poses: [&[Transform]; 2]) -> Contact {
@@ -217,8 +244,7 @@ impl Ground {
         }
     }
 
-    /// `is_down` is how far the body is off its feet, from 0 to 1.
-    fn feet(&self, poses: [&[Transform]; 2], is_down: f32) -> [Contact; 2] {
+    fn feet(&self, poses: [&[Transform]; 2]) -> [Contact; 2] {
         let heights = self.soles.each_ref().map(|sole| {
             let above_standing = |rig: usize| {
                 let heights = sole.iter().map(|it| poses[rig][it[rig].0].position.y - it[rig].1);
@@ -226,13 +252,12 @@ impl Ground {
             };
             let theirs = above_standing(0)?;
             let wanted = if theirs < 0.0 { (theirs + GIVE * self.leg).min(0.0) } else { theirs };
-            // An ankle that lies on its side or its heel is lower than it stands, but not underground.
+            // An ankle that is tipped, or lies on its side, is lower than it stands, but not underground.
             let lowest = sole.iter().map(|&[(node, standing), (_, ours)]| {
                 let height = poses[0][node].position.y - self.floors[0];
                 ((height / standing).clamp(0.0, 1.0) - 1.0) * ours + height.min(0.0) * self.size
             });
-            let wanted = wanted * self.size;
-            let wanted = mix(wanted, wanted.max(lowest.fold(0.0, f32::min)), is_down);
+            let wanted = (wanted * self.size).max(lowest.fold(0.0, f32::min));
             Some((theirs, wanted, above_standing(1)?))
         });
         let surface = heights.iter().flatten().fold(0.0, |lowest, it| it.1.min(lowest));

@@ -71,7 +71,17 @@ impl Transfer {
         let mut to = vec![Transform::IDENTITY; self.joints.len()];
         self.place(source, &from, &Adjustment::default(), target, &mut to);
         if let Some(ground) = &self.ground {
-            let adjustment = ground.adjust(&from, &to, nearby);
+            let tilt = ground.tilt(&from, &to);
+            if tilt != Quat::IDENTITY {
+                self.place(
+                    source,
+                    &from,
+                    &Adjustment { tilt, ..Adjustment::default() },
+                    target,
+                    &mut to,
+                );
+            }
+            let adjustment = ground.adjust(tilt, &from, &to, nearby);
             self.place(source, &from, &adjustment, target, &mut to);
         }
     }
@@ -93,6 +103,11 @@ impl Transfer {
             let parent = rig.nodes()[node].parent().map_or(self.actors[1], |parent| to[parent]);
             if let Some((leader, offset)) = follows {
                 let bend = bone.map_or(Quat::IDENTITY, |(limb, bone)| adjustment.bends[limb][bone]);
+                let bend = if matches!(travel, Travel::Root(..)) {
+                    bend
+                } else {
+                    multiply(bend, adjustment.tilt)
+                };
                 let turn = multiply(bend, multiply(from[leader].rotation, offset));
                 local.rotation =
                     normalize(parent.localize(&Transform::from_rotation(turn)).rotation);

@@ -65,7 +65,8 @@ impl Played {
 fn fault(theirs: &Played, ours: &Played, frame: usize) -> Option<String> {
     let soles = |it: &Played| Side::BOTH.map(|side| it.sole(frame, side));
     let ((lowest, role), pelvis) = (ours.lowest(frame), ours.pelvis(frame));
-    let is_down = theirs.pelvis(frame) < 0.11;
+    // Any higher, the mannequin is still falling into its slide.
+    let is_down = theirs.pelvis(frame) < 0.10;
     let touching =
         soles(theirs).into_iter().zip(soles(ours)).filter(|it| it.0 < 0.01).map(|it| it.1);
     // Lying or sitting, each foot is put down. In a stride, one is.
@@ -111,11 +112,16 @@ fn what_touches_the_ground_touches_it_on_every_other_humanoid() {
         for (index, clip) in source.animations().iter().enumerate() {
             if !(is_thorough
                 || index == 0
-                || ["Death_A", "Sit_Floor_Down", "Lie_Pose"].contains(&clip.name()))
+                || ["Death_A", "Death_B", "Sit_Floor_Down", "Lie_Pose"].contains(&clip.name()))
             {
                 continue;
             }
             let theirs = Played::new(source.rig(), clip);
+            // One that moves only an arm leaves the rest of each model as that was saved.
+            let hips = theirs.roles.node(Role::Hips).unwrap();
+            if clip.bind_leniently(source.rig()).drives(source.rig(), hips) == [false; 3] {
+                continue;
+            }
             let others = cast.iter().filter(|other| other.0 != *from).enumerate();
             for (_, (to, target)) in
                 others.filter(|it| is_thorough || it.0 == index % (cast.len() - 1))

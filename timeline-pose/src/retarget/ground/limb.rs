@@ -40,8 +40,7 @@ impl Limb {
         let mut turns = self.reach(joints, end.shortfall(lift) * (1.0 - middle.weight));
         let upper = swing(rotate(turns[0], bones[0]), middle.shortfall(lift + rise(turns, 0)));
         turns[0] = multiply(upper, turns[0]);
-        let shortfall =
-            end.weighted(middle.weight).shortfall(lift + rise(turns, 0) + rise(turns, 1));
+        let shortfall = end.shortfall(lift + rise(turns, 0) + rise(turns, 1));
         turns[1] = multiply(swing(rotate(turns[1], bones[1]), shortfall), turns[1]);
         turns
     }
@@ -65,7 +64,7 @@ impl Limb {
 
 /// The turn that raises the tip of a bone by `rise`, as far as it can. A bone that stands on end
 /// has no side to swing to, and stays.
-fn swing(bone: Vec3, rise: f32) -> Quat {
+pub fn swing(bone: Vec3, rise: f32) -> Quat {
     let (length, level) = (bone.length(), bone.with_y(0.0));
     let rise = rise * (1.0 - fading(level.length() / (0.5 * length)));
     let height = (bone.y + rise).max(bone.y.min(-0.95 * length)).min(bone.y.max(0.95 * length));
