@@ -30,7 +30,7 @@ pub(crate) fn drivers() -> Vec<Box<dyn OutputDriver>> {
         Box::new(animation::AnimationDriver::new()),
         #[cfg(feature = "audio")]
         Box::new(audio::AudioDriver::default()),
-        Box::new(activation::ActivationDriver::default()),
+        Box::new(activation::ActivationDriver::<false>::default()),
         Box::new(shake::ShakeDriver::default()),
         Box::new(camera::CameraDriver::default()),
         Box::new(subtitle::SubtitleDriver::default()),

@@ -23,9 +23,9 @@ mod kind;
 mod parts;
 mod track;
 
-pub use driver::ActivationDriver;
+pub(crate) use driver::{ActivationDriver, part_switches};
 pub(crate) use kind::ActivationKind;
-pub(crate) use parts::{PartsSection, part_switches};
+pub(crate) use parts::PartsSection;
 use timeline_core::OutputKind;
 pub use track::ActivationTrack;
 pub(crate) use track::Presence;

@@ -1,46 +1,48 @@
-//! Sets actors' active flags from activation outputs.
+//! Sets actors' active flags, and shows and hides their parts, from activation outputs.
 
 use std::collections::HashMap;
 
+use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, OutputKind};
 
-use super::OUTPUT;
 use super::kept::KeptFlag;
 use super::track::{Present, Switch};
 use crate::kind::{Branch, OutputDriver, Phase, Player, Step};
-use crate::scene::{ActorId, Scene};
-use crate::tracks::past::kept::KeptCache;
+use crate::scene::{Actor, ActorId, Scene};
+use crate::tracks::past::kept::{KeptCache, KeptValue};
 
-type Kept = KeptCache<KeptFlag<false>>;
-
-/// Switches actors on and off. Every stage has one. Its cost follows the outputs, not the actors.
+/// Switches actors on and off or, with `IS_PART`, their nodes. Its cost follows the outputs, not the actors.
 #[derive(Debug, Default)]
-pub struct ActivationDriver {
+pub(crate) struct ActivationDriver<const IS_PART: bool> {
     /// The actors whose flags may differ from their base values.
     switched: Vec<ActorId>,
     /// By player index.
-    kept: Vec<Kept>,
+    kept: Vec<KeptCache<KeptFlag<IS_PART>>>,
 }
 
-impl ActivationDriver {
-    fn kept_of(&mut self, player: &Player) -> &mut Kept {
+impl<const IS_PART: bool> ActivationDriver<IS_PART> {
+    fn kept_of(&mut self, player: &Player) -> &mut KeptCache<KeptFlag<IS_PART>> {
         let index = player.id().index();
-        self.kept.resize_with(self.kept.len().max(index + 1), Kept::default);
+        self.kept.resize_with(self.kept.len().max(index + 1), KeptCache::default);
         &mut self.kept[index]
     }
 
-    fn switch(&mut self, scene: &mut Scene, id: ActorId, active: bool) {
-        if let Some(actor) = scene.get_mut(id) {
-            actor.set_current_active(active);
-            self.switched.push(id);
+    /// Sets the flag that an output drives on an actor, until the next drive.
+    fn switch(&mut self, scene: &mut Scene, (output, id): (OutputRef, ActorId), is_on: bool) {
+        let Some(actor) = scene.get_mut(id) else { return };
+        if !IS_PART {
+            actor.set_current_active(is_on);
+        } else if let Some(node) = part_of(actor, output) {
+            actor.set_current_visible(node, is_on);
         }
+        self.switched.push(id);
     }
 }
 
-impl OutputDriver for ActivationDriver {
+impl<const IS_PART: bool> OutputDriver for ActivationDriver<IS_PART> {
     fn kind(&self) -> OutputKind {
-        OUTPUT
+        KeptFlag::<IS_PART>::OUTPUT
     }
 
     fn phase(&self) -> Phase {
@@ -52,17 +54,16 @@ impl OutputDriver for ActivationDriver {
     }
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
+        let reset = if IS_PART { Actor::reset_visible } else { Actor::reset_active };
         for id in self.switched.drain(..) {
-            if let Some(actor) = scene.get_mut(id) {
-                actor.reset_active();
-            }
+            scene.get_mut(id).into_iter().for_each(reset);
         }
         // Presence lies beneath every track.
         for (_, output) in step.outputs().filter(|(_, output)| output.target().is_none()) {
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, _| {
                     if let Some(Present(actors)) = branch.node().behaviour() {
-                        actors.iter().for_each(|&id| self.switch(scene, id, true));
+                        actors.iter().for_each(|&id| self.switch(scene, (output, id), true));
                     }
                 });
             });
@@ -70,38 +71,60 @@ impl OutputDriver for ActivationDriver {
         for (player, output) in step.outputs() {
             let Some(target) = output.target() else { continue };
             let kept = self.kept_of(player);
-            if let Some(active) = Branch::of(output, |top| decide(top, None, kept)).flatten() {
-                self.switch(scene, target.into(), active);
+            if let Some(is_on) = Branch::of(output, |top| decide(top, None, kept)).flatten() {
+                self.switch(scene, (output, target.into()), is_on);
             }
         }
     }
 
     fn reload(&mut self, _: &Scene, _: &Player, new: &Player) {
-        *self.kept_of(new) = Kept::default();
+        *self.kept_of(new) = KeptCache::default();
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         // Taken, since the tables hold timelines that the host may be about to drop.
         let (mut kept, mut by_root) = (std::mem::take(self.kept_of(player)), HashMap::new());
-        for output in player.graph().outputs().filter(|output| output.kind() == OUTPUT) {
-            if let Some((node, port)) = output.source()
-                && let Some(root) = node.behaviour::<TimelineRoot>()
+        for output in player.graph().outputs().filter(|output| output.kind() == self.kind()) {
+            if let Some((source, port)) = output.source()
+                && let Some(root) = source.behaviour::<TimelineRoot>()
                 && let Some(actor) = output.target().and_then(|id| scene.get_mut(id.into()))
+                && let Some(&KeptFlag(is_on)) = by_root
+                    .entry(source.playable())
+                    .or_insert_with(|| kept.at_release(root.timeline(), root.moment()))
+                    .get(&port)
             {
-                let flags = by_root.entry(node.playable());
-                let flags =
-                    flags.or_insert_with(|| kept.at_release(root.timeline(), root.moment()));
-                flags.get(&port).into_iter().for_each(|flag| actor.set_active(flag.0));
+                if !IS_PART {
+                    actor.set_active(is_on);
+                } else if let Some(node) = part_of(actor, output) {
+                    actor.set_visible(node, is_on);
+                }
             }
         }
     }
+}
+
+/// The node that an output shows and hides, which it is named after.
+fn part_of(actor: &Actor, output: OutputRef) -> Option<usize> {
+    actor.rig().find_node_or_role(output.name())
+}
+
+/// The nodes of an actor that a player's tracks now show or hide, each with which.
+pub(crate) fn part_switches(
+    player: &Player,
+    (id, actor): (ActorId, &Actor),
+) -> impl Iterator<Item = (usize, bool)> {
+    let mut kept = KeptCache::<KeptFlag<true>>::default();
+    let outputs = player.graph().outputs().filter(|output| output.kind() == super::PART_OUTPUT);
+    outputs.filter(move |output| output.target() == Some(id.into())).filter_map(move |output| {
+        part_of(actor, output).zip(Branch::of(output, |top| decide(top, None, &mut kept))?)
+    })
 }
 
 /// What the tracks under `branch` make of `beneath`, which is `None` while no track has spoken.
 ///
 /// A gap switches the actor off only where nothing earlier in the same sequence has it on. A nested
 /// sequence decides for itself, and so can hide an actor that its parent shows.
-pub(super) fn decide<const IS_PART: bool>(
+fn decide<const IS_PART: bool>(
     branch: Branch,
     beneath: Option<bool>,
     kept: &mut KeptCache<KeptFlag<IS_PART>>,

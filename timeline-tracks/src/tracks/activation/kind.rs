@@ -8,7 +8,8 @@ use timeline_core::graph::Relay;
 use timeline_core::{Template, Track};
 
 use super::ActivationTrack;
-use super::parts::{PartDriver, part_name};
+use super::driver::ActivationDriver;
+use super::parts::part_name;
 use crate::document::NoKeys;
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
@@ -63,7 +64,7 @@ impl TrackKind for ActivationKind {
             .map(|node| part_name(load, &actor, node, &track.at("node")))
             .transpose()?;
         if node.is_some() {
-            load.require_driver::<PartDriver>();
+            load.require_driver::<ActivationDriver<true>>();
         }
         let asset = ActivationTrack::new(&*track.spec.actor)
             .with_node(node.map(Arc::from))
