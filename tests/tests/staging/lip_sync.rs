@@ -154,6 +154,11 @@ fn cues_read_the_same_in_every_format() {
             format!(r#"{{ "start": {start}, "end": {end}, "value": "{value}" }}"#)
         })
         .join(",");
+    let quoted = cues
+        .map(|(start, end, value)| {
+            format!(r#"{{ "start": "{start:.2}", "end": "{end:.2}", "value": "{value}" }}"#)
+        })
+        .join(",");
     let xml = cues
         .map(|(start, end, value)| {
             format!(r#"<mouthCue start="{start}" end="{end}">{value}</mouthCue>"#)
@@ -164,6 +169,7 @@ fn cues_read_the_same_in_every_format() {
         format!("\u{feff}{}", CUES.replace('\n', "\r\n")).into_bytes(),
         format!("\u{feff}{CUES}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         format!(r#"{{ "metadata": {{ "duration": 1.6 }}, "mouthCues": [{json}] }}"#).into(),
+        format!(r#"{{ "mouthCues": [{quoted}] }}"#).into(),
         format!(r#"<?xml version="1.0" encoding="utf-8"?><rhubarbResult><mouthCues>{xml}</mouthCues></rhubarbResult>"#).into(),
     ];
     for file in files {

@@ -1,6 +1,7 @@
 //! Reads the files of Rhubarb Lip Sync.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::mouth::{Mouth, Shape};
 use crate::document::{Problem, quote};
@@ -13,7 +14,6 @@ const LATEST: f64 = 86_400.0;
 
 pub(super) struct Cues(pub Mouth);
 
-#[derive(Deserialize)]
 struct Cue {
     start: f64,
     end: Option<f64>,
@@ -23,18 +23,11 @@ struct Cue {
 impl Cues {
     pub fn from_asset(file: &AssetFile) -> Result<Self, Problem> {
         let bytes = file.read_document()?;
-        let text = match bytes.as_slice() {
-            // PowerShell's `>` writes UTF-16.
-            [0xff, 0xfe, rest @ ..] => String::from_utf16_lossy(&Vec::from_iter(
-                rest.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)),
-            )),
-            bytes => String::from_utf8_lossy(bytes).into_owned(),
-        };
-        let text = text.trim_start_matches('\u{feff}');
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let cues = match text.trim_start().chars().next() {
-            Some('{') => from_json(text),
-            Some('<') => from_xml(text),
-            _ => from_table(text),
+            Some('{') => from_json(&text),
+            Some('<') => from_xml(&text),
+            _ => from_table(&text),
         };
         cues.and_then(|cues| mouth(&cues)).map(Self).map_err(|cause| {
             let problem = Problem::new(format!(
@@ -57,11 +50,22 @@ fn from_json(text: &str) -> Read {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct File {
-        mouth_cues: Vec<Cue>,
+        mouth_cues: Vec<Written>,
     }
-    serde_json::from_str(text)
-        .map(|file: File| numbered(file.mouth_cues))
-        .map_err(|error| error.to_string())
+    #[derive(Deserialize)]
+    struct Written {
+        start: Value,
+        end: Option<Value>,
+        value: String,
+    }
+    // Rhubarb's add-on for Blender puts the times in quotes.
+    let seconds = |time: Value| {
+        time.as_f64().or_else(|| time.as_str()?.trim().parse().ok()).unwrap_or(f64::NAN)
+    };
+    let file: File = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let cue =
+        |Written { start, end, value }| Cue { start: seconds(start), end: end.map(seconds), value };
+    Ok(numbered(file.mouth_cues.into_iter().map(cue).collect()))
 }
 
 fn from_xml(text: &str) -> Read {
