@@ -94,6 +94,8 @@ pub(crate) use driver::Replay;
 pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
 pub use info::{KindInfo, Media, Subject};
 pub use keep_on_finish::KeepOnFinish;
+#[cfg(feature = "edit")]
+pub(crate) use load::missing::{LeftOut, MissingFile};
 pub use load::{Load, Outcome, Reported};
 pub use marker::MarkerSpec;
 pub use parameters::Parameters;

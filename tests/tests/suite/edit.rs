@@ -3,9 +3,11 @@
 mod aliases;
 mod clips;
 mod disk;
+mod files;
 mod forms;
 mod history;
 mod layout;
+mod names;
 mod promises;
 mod queries;
 mod random;

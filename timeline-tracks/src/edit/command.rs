@@ -23,7 +23,8 @@ pub enum Edit {
     AddClip {
         /// Its track.
         track: TrackId,
-        /// When it starts. If `fields` has a start and an end, it keeps their distance.
+        /// When it starts. If `fields` has a start and an end, it keeps their distance. A `during`
+        /// stays if that clip starts then.
         start: Time,
         /// A map of its keys, which may be those of another clip.
         fields: Value,
@@ -37,7 +38,8 @@ pub enum Edit {
         /// A map of its other keys.
         fields: Value,
     },
-    /// Removes an item with all that it holds. Comments above it stay.
+    /// Removes an item with all that it holds. Comments above it stay. Times that named a removed
+    /// clip become the fixed times that they came to.
     Remove(Item),
     /// Moves a clip in time.
     MoveClip {
@@ -53,7 +55,7 @@ pub enum Edit {
         /// Its new track.
         track: TrackId,
     },
-    /// Moves a marker in time.
+    /// Moves a marker in time, and with it the choices that lead to its own time.
     MoveMarker {
         /// The marker.
         marker: MarkerId,
@@ -83,6 +85,15 @@ pub enum Edit {
         /// Where that end goes.
         to: Time,
     },
+    /// Moves the cut between two clips: trims the end of one and the start of the other to one time.
+    Roll {
+        /// The clip that ends there.
+        before: ClipId,
+        /// The clip that starts there.
+        after: ClipId,
+        /// Where the cut goes.
+        to: Time,
+    },
     /// Cuts a clip in two that play as it did. The first keeps its id.
     Split {
         /// The clip.
@@ -108,7 +119,8 @@ pub enum Edit {
         /// How long it takes.
         duration: Time,
     },
-    /// Writes a value, as typing it in the file would. A clip's new `id` reaches its uses.
+    /// Writes a value, as typing it in the file would. A clip's new `id` reaches its uses, and so
+    /// does a wait's new `name`.
     Set {
         /// What has the field.
         item: Item,
@@ -116,6 +128,23 @@ pub enum Edit {
         field: Field,
         /// Its value. [`Value::Null`] removes it.
         value: Value,
+    },
+    /// Writes a field of the sequence, such as `actors.hero.position`, in the file that declares that
+    /// actor, mark or other name. If that is an included file, a save writes it too.
+    SetDeclared {
+        /// The field.
+        field: Field,
+        /// Its value. [`Value::Null`] removes it.
+        value: Value,
+    },
+    /// Renames an actor, a mark, a label, a choice or another key of a map, and its uses.
+    Rename {
+        /// What has the map.
+        item: Item,
+        /// The key, such as `actors.hero` or `choices.accept`.
+        field: Field,
+        /// Its new name.
+        name: String,
     },
     /// Adds a key, or changes the value of the one at that time.
     SetKey {
@@ -159,10 +188,12 @@ impl Edit {
             Self::MoveKey { .. } => "move key",
             Self::SetLabel { .. } => "set label",
             Self::Trim { .. } => "trim",
+            Self::Roll { .. } => "roll",
             Self::Split { .. } => "split",
             Self::Ripple { .. } => "ripple",
             Self::SetEase { .. } => "set ease",
-            Self::Set { .. } => "set field",
+            Self::Set { .. } | Self::SetDeclared { .. } => "set field",
+            Self::Rename { .. } => "rename",
             Self::SetKey { .. } => "set key",
             Self::Reorder { .. } => "reorder tracks",
             Self::Mute { muted: true, .. } => "mute",

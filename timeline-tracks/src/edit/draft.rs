@@ -8,6 +8,7 @@ mod clips;
 mod fields;
 mod goals;
 mod items;
+mod names;
 mod references;
 mod ripple;
 mod split;
@@ -31,6 +32,8 @@ pub(super) struct Draft {
     is_changed: bool,
     /// Whether it has changed in a way that moves times beyond what `goals` say.
     is_stale: bool,
+    /// The clips that were removed with the sounds that they play.
+    gone: Vec<Item>,
     applied: Applied,
 }
 
@@ -41,8 +44,8 @@ impl Draft {
     pub fn new(view: &View, tags_given: u64) -> Self {
         let mut tree = view.written().tree.clone();
         tree.tags_given = tags_given;
-        let (goals, applied) = Default::default();
-        Self { tree, view: view.clone(), goals, is_changed: false, is_stale: false, applied }
+        let (goals, gone, applied) = Default::default();
+        Self { tree, view: view.clone(), goals, is_changed: false, is_stale: false, gone, applied }
     }
 
     pub fn apply(&mut self, edit: Edit) -> Outcome {
@@ -62,7 +65,11 @@ impl Draft {
         );
         let reads_view = !matches!(
             edit,
-            Edit::Set { .. } | Edit::Mute { .. } | Edit::AddTrack { .. } | Edit::Reorder { .. }
+            Edit::Set { .. }
+                | Edit::SetDeclared { .. }
+                | Edit::Mute { .. }
+                | Edit::AddTrack { .. }
+                | Edit::Reorder { .. }
         );
         if (self.is_stale && reads_view) || (!joins_goals && !self.goals.is_empty()) {
             // Only the end of a transaction has to be valid.
@@ -85,10 +92,13 @@ impl Draft {
             Edit::MoveKey { key, time } => self.move_key(key, within(time)?),
             Edit::SetLabel { name, time } => self.set_label(&name, within(time)?),
             Edit::Trim { clip, edge, to } => self.trim(clip, edge, within(to)?),
+            Edit::Roll { before, after, to } => self.roll(before, after, within(to)?),
             Edit::Split { clip, at } => self.split(clip, at),
             Edit::Ripple { track, from, by } => self.ripple(track, from, within(by)?),
             Edit::SetEase { clip, edge, duration } => self.set_ease(clip, edge, within(duration)?),
             Edit::Set { item, field, value } => self.set_field(item, &field, &value),
+            Edit::SetDeclared { field, value } => self.set_declared(&field, &value),
+            Edit::Rename { item, field, name } => self.rename(item, &field, name.trim()),
             Edit::SetKey { item, field, time, value } => {
                 self.set_key(item, &field, within(time)?, &value)
             }

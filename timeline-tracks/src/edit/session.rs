@@ -1,13 +1,22 @@
 //! An open file: its state now, and those before and after.
 
 mod disk;
+mod paths;
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use self::disk::Saved;
-use super::{Applied, Edit, EditError, View, draft::Draft, tree::Tree};
+use super::{
+    Applied, Edit, EditError, View,
+    draft::Draft,
+    tree::{Included, Tree},
+};
 use crate::{
-    document::{Diagnostic, Diagnostics, KeyPath},
+    document::{Diagnostic, Diagnostics, KeyPath, Problem},
+    kind::MissingFile,
     sequence::{Loader, Sequence},
 };
 
@@ -27,6 +36,14 @@ pub struct EditSession {
 struct Change {
     name: String,
     tree: Tree,
+    /// Where its paths are relative to, if the session has since been saved under another name.
+    home: Option<Arc<(Loader, PathBuf)>>,
+}
+
+impl Change {
+    fn back_to(name: &str, view: &View) -> Self {
+        Self { name: name.into(), tree: view.written().tree.clone(), home: None }
+    }
 }
 
 struct Drag {
@@ -47,6 +64,38 @@ impl EditSession {
         Ok(session)
     }
 
+    /// Opens a file, or begins a sequence in one that is not there or has nothing but comments.
+    ///
+    /// # Errors
+    /// It cannot be read, or has errors.
+    pub fn open_or_begin(loader: Loader, path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let path = path.as_ref();
+        let found = match loader.file(path).source().open(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
+            _ => Some(read(&loader, path)?),
+        };
+        let text = std::str::from_utf8(found.as_deref().unwrap_or_default());
+        let is_blank = |line: &str| {
+            line.trim_start_matches(['\u{feff}', ' ', '\t'])
+                .chars()
+                .next()
+                .is_none_or(|it| it == '#')
+        };
+        let Some(text) = text.ok().filter(|text| text.lines().all(is_blank)) else {
+            return Self::open(loader, path);
+        };
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let gap = if text.contains('#') && !text.ends_with('\n') { newline } else { "" };
+        let first = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            true => ["{", "  \"fps\": 30", "}"].join(newline),
+            false => "fps: 30".into(),
+        };
+        let kept = if text.contains('#') { text } else { "" };
+        let mut session = Self::from_contents(loader, path, [kept, gap, &first, newline].concat())?;
+        session.saved.bytes = found;
+        Ok(session)
+    }
+
     /// Opens `contents` as a new file, which is to be saved at `path`.
     ///
     /// # Errors
@@ -58,7 +107,7 @@ impl EditSession {
     ) -> Result<Self, Diagnostics> {
         let view = load(&loader.keeping_documents(), path.as_ref(), contents.as_ref())?;
         let (done, undone) = Default::default();
-        let saved = Saved { tree: view.written().tree.clone(), bytes: None };
+        let saved = Saved { tree: view.written().tree.clone(), bytes: None, included: Vec::new() };
         Ok(Self { view, revision: 0, tags_given: 0, done, undone, drag: None, saved })
     }
 
@@ -130,6 +179,7 @@ impl EditSession {
         let mut draft = Draft::new(&drag.before, drag.tags_given);
         edits.into_iter().try_for_each(|edit| draft.apply(edit))?;
         let (view, applied) = draft.finish()?;
+        check_nothing_more_is_missing(&drag.before, &view)?;
         name.clone_into(&mut drag.name);
         let view = if is_alike(&view, &drag.before) { drag.before.clone() } else { view };
         self.tags_given = self.tags_given.max(view.written().tree.tags_given);
@@ -142,7 +192,7 @@ impl EditSession {
         if let Some(Drag { name, before, .. }) = self.drag.take()
             && !before.is(&self.view)
         {
-            self.done.push(Change { name, tree: before.written().tree.clone() });
+            self.done.push(Change::back_to(&name, &before));
             self.undone.clear();
         }
     }
@@ -178,8 +228,18 @@ impl EditSession {
         let now = self.view.clone();
         let (from, to) = stacks(self);
         let Some(change) = from.last() else { return Ok(false) };
-        let view = View::build(now.loader(), now.path(), change.tree.clone())?;
-        to.extend(from.pop().map(|change| Change { tree: now.written().tree.clone(), ..change }));
+        let mut tree = change.tree.clone();
+        if let Some((loader, path)) = change.home.as_deref() {
+            paths::rebase(&mut tree, loader, path, now.path());
+        }
+        // An included file that was first edited later may have been saved since.
+        for later in &now.written().tree.included {
+            if tree.included.iter().all(|it| it.identity != later.identity) {
+                tree.included.push(Included { tree: later.first.clone(), ..later.clone() });
+            }
+        }
+        let view = View::build(now.loader(), now.path(), tree)?;
+        to.extend(from.pop().map(|change| Change::back_to(&change.name, &now)));
         self.show(view);
         Ok(true)
     }
@@ -207,7 +267,27 @@ impl EditSession {
 }
 
 fn is_alike(a: &View, b: &View) -> bool {
-    a.written().tree.is_written_as(&b.written().tree)
+    let [a, b] = [a, b].map(|view| &view.written().tree);
+    a.is_written_as(b)
+        && a.included.len() == b.included.len()
+        && a.included.iter().zip(&b.included).all(|(a, b)| a.tree.is_written_as(&b.tree))
+}
+
+/// A loader may tolerate a file that has gone, but an edit may not name one that is not there.
+fn check_nothing_more_is_missing(before: &View, after: &View) -> Result<(), EditError> {
+    let new_since = |view: &View| {
+        let known: Vec<_> = view.sequence().published::<MissingFile>().collect();
+        let mut missing = after.sequence().published::<MissingFile>();
+        missing.find(|file| known.iter().all(|it| it.0 != file.0))
+    };
+    if new_since(before).is_none() {
+        return Ok(());
+    }
+    let Some(file) = new_since(&before.rebuilt()?) else { return Ok(()) };
+    let problem = before.loader().file(&*file.0).read().err();
+    Err(problem
+        .unwrap_or(Problem::new(format!("a part of `{}` is missing", file.0.display())))
+        .into())
 }
 
 fn read(loader: &Loader, path: &Path) -> Result<Vec<u8>, Diagnostics> {

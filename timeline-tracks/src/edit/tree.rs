@@ -10,10 +10,14 @@ mod emit;
 mod layout;
 mod links;
 mod read;
+mod respell;
 mod span;
 mod transplant;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 pub(super) use cursor::{Cursor, Tag, TagHasher};
 pub(super) use span::Written;
@@ -32,6 +36,17 @@ pub(super) struct Tree {
     pub tags_given: u64,
     /// The parser's warnings, and the values that they are about. An edit may move their lines.
     warnings: Option<Arc<(Value, Diagnostics)>>,
+    /// The files that it includes, if they have been edited with it.
+    pub included: Vec<Included>,
+}
+
+#[derive(Clone)]
+pub(super) struct Included {
+    pub identity: PathBuf,
+    pub path: PathBuf,
+    pub tree: Tree,
+    /// As it was before its first edit.
+    pub first: Tree,
 }
 
 /// The habits of a file, which new text follows.
@@ -136,6 +151,10 @@ impl Tree {
         let mut text = String::new();
         self.root.write(&mut text, false);
         text
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.style.encoding.encode(&self.text())
     }
 
     /// Whether the two would be saved as the same bytes. It is quick unless they nearly are.
@@ -318,7 +337,7 @@ fn is_same_name(a: &str, b: &str) -> bool {
 }
 
 /// A map's value at `name`, however its accents are composed. It may be empty.
-fn lookup<'a>(map: &'a Map, name: &str) -> Option<&'a Value> {
+pub(super) fn lookup<'a>(map: &'a Map, name: &str) -> Option<&'a Value> {
     let composed = || map.iter().find(|(key, _)| is_same_name(key, name)).map(|(_, value)| value);
     map.get(name).or_else(|| if name.is_ascii() { None } else { composed() })
 }

@@ -1,6 +1,7 @@
 //! One state of a session, as a tool draws it.
 
 mod curve;
+mod included;
 mod snap;
 mod track;
 
@@ -43,6 +44,7 @@ struct State {
     /// The track of each track, clip and marker, and its place there.
     places: OnceLock<HashMap<Item, (usize, usize), BuildHasherDefault<TagHasher>>>,
     curves: OnceLock<Vec<CurveView>>,
+    included: OnceLock<Vec<Document>>,
 }
 
 /// Where an item is written. What comes through an alias is at that alias.
@@ -68,11 +70,25 @@ impl View {
     pub(super) fn build(loader: &Loader, path: &Path, tree: Tree) -> Result<Self, Diagnostics> {
         let written = Arc::new(Written::new(tree));
         let document = document(path, &written);
-        let sequence = loader.build(&document)?;
-        let tracks = track::views(&Outline::new(&written.tree, loader.registry()), &sequence);
+        let sequence = included::with_edits(loader, &written.tree).build(&document)?;
+        let tracks = track::views(&Outline::new(&written.tree, loader.registry()), &sequence, path);
         let (loader, top) = (loader.clone(), document.top().clone());
-        let (places, curves) = Default::default();
-        Ok(Self(Arc::new(State { loader, written, top, sequence, tracks, places, curves })))
+        let (places, curves, included) = Default::default();
+        Ok(Self(Arc::new(State {
+            loader,
+            written,
+            top,
+            sequence,
+            tracks,
+            places,
+            curves,
+            included,
+        })))
+    }
+
+    /// The same text, with the files that it names as they now are.
+    pub(super) fn rebuilt(&self) -> Result<Self, Diagnostics> {
+        Self::build(self.loader(), self.path(), self.written().tree.clone())
     }
 
     pub(super) fn document(&self) -> Document {

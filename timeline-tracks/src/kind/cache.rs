@@ -87,6 +87,11 @@ impl Cache {
         (decoded, reads)
     }
 
+    /// What was last made of a file, if that is still in use, whatever has become of the file.
+    pub fn in_use(&self, key: &AssetKey) -> Option<Shared> {
+        lock(&self.assets).entries.get(key)?.0.upgrade()
+    }
+
     pub fn take_clip_specs(&self) -> ClipSpecs {
         let last = std::mem::take(&mut *lock(&self.clip_specs));
         ClipSpecs { this: HashMap::with_capacity(last.len()), last }

@@ -18,6 +18,7 @@ pub struct KindInfo {
     colour: Option<[u8; 3]>,
     subject: Option<Subject>,
     plays: Option<(&'static str, Media)>,
+    names: &'static [(&'static str, Media)],
     keyed: &'static [(&'static str, f64)],
 }
 
@@ -35,7 +36,7 @@ pub enum Subject {
     Property,
 }
 
-/// What a clip plays.
+/// What a clip plays, or what another of its keys names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Media {
@@ -53,6 +54,15 @@ pub enum Media {
     Text,
     /// A number, or another value that the author types.
     Value,
+    /// A place that the track's actor is taken to or from: a mark, a position or `{ position, rotation }`,
+    /// in the frame of the origin.
+    Place,
+    /// A list of marks or positions that the track's actor passes through, in the frame of the origin.
+    Path,
+    /// Something to reach for or aim at: an actor, a mark, or a position in the world.
+    Target,
+    /// A clip of sound, by its id. A clip that plays one is removed with it.
+    Line,
 }
 
 impl Media {
@@ -66,7 +76,7 @@ impl KindInfo {
     /// A kind that says nothing. Its colour comes from its name, and its subject is an actor if its
     /// tracks have the key `actor`.
     pub const fn new() -> Self {
-        Self { colour: None, subject: None, plays: None, keyed: &[] }
+        Self { colour: None, subject: None, plays: None, names: &[], keyed: &[] }
     }
 
     /// Sets the colour of its lanes, in sRGB. It should show well on a dark ground.
@@ -82,6 +92,11 @@ impl KindInfo {
     /// Says what a clip plays, and under which of its keys.
     pub const fn playing(self, key: &'static str, media: Media) -> Self {
         Self { plays: Some((key, media)), ..self }
+    }
+
+    /// Says what other keys of a clip name. An editor offers values for them, and handles for places.
+    pub const fn naming(self, names: &'static [(&'static str, Media)]) -> Self {
+        Self { names, ..self }
     }
 
     /// Lists the fields of a track that take `{ keys }`, each with its default value.
@@ -113,9 +128,15 @@ impl KindInfo {
         self.plays
     }
 
-    /// What a clip's `key` names, if it is the one that says what the clip plays.
+    /// Each key of a clip that names something: those given to [`naming`](Self::naming), then the one
+    /// that it plays.
+    pub fn media(&self) -> impl Iterator<Item = (&'static str, Media)> + use<> {
+        self.names.iter().copied().chain(self.plays)
+    }
+
+    /// What a clip's `key` names.
     pub fn media_of(&self, key: &str) -> Option<Media> {
-        self.plays.filter(|(own, _)| *own == key).map(|(_, media)| media)
+        self.media().find(|(own, _)| *own == key).map(|(_, media)| media)
     }
 
     /// The fields of a track that take `{ keys }`, each with its default value.

@@ -4,6 +4,7 @@ mod actors;
 mod assets;
 mod curves;
 mod locale;
+pub(crate) mod missing;
 mod nesting;
 mod session;
 
@@ -52,6 +53,8 @@ pub struct Load<'a> {
     pub(crate) in_muted_track: bool,
     /// Whether a file that it needs has errors that were reported for another sequence.
     is_spoiled: bool,
+    /// Whether a file is missing that the loader does without.
+    pub(crate) lacks_files: bool,
     /// Maps that lost a bad value when read, so that what they now lack is no news.
     damaged: HashSet<KeyPath>,
     /// What each file name was last found to mean, and where it was written.
@@ -83,6 +86,7 @@ impl<'a> Load<'a> {
             published: Attachments::default(),
             in_muted_track: false,
             is_spoiled: false,
+            lacks_files: false,
             damaged: HashSet::new(),
             named_files: HashMap::new(),
             states: BTreeMap::new(),
@@ -121,9 +125,9 @@ impl<'a> Load<'a> {
         result.map_err(|error| self.error(at, error.to_string()))
     }
 
-    /// Whether an error has been reported, so that parts of the sequence may be missing.
+    /// Whether an error has been reported or a file done without, so that parts of the sequence may be missing.
     pub fn has_errors(&self) -> bool {
-        self.is_spoiled || self.reader.diagnostics().has_errors()
+        self.is_spoiled || self.lacks_files || self.reader.diagnostics().has_errors()
     }
 
     /// Reads a value whose type depends on other keys, and so was kept as a [`Value`].

@@ -26,6 +26,7 @@ pub struct Loader {
     cache: Arc<Cache>,
     parser: Parser,
     keeps_documents: bool,
+    tolerates_missing: bool,
     locale: Option<String>,
     bindings: Vec<(String, PathBuf)>,
     parameters: Givens,
@@ -45,6 +46,7 @@ impl Loader {
             cache: Arc::default(),
             parser,
             keeps_documents: false,
+            tolerates_missing: false,
             locale: None,
             bindings: Vec::new(),
             parameters: Givens::new(),
@@ -103,6 +105,20 @@ impl Loader {
     #[must_use]
     pub fn keeping_documents(self) -> Self {
         Self { keeps_documents: true, ..self }
+    }
+
+    /// Makes a missing model, sound or sequence a warning, as an editor wants. If a sequence that is
+    /// still loaded has the model or the sound, that is used. Otherwise what needs the file does not
+    /// play, and a clip that would take its length from it lasts for a second.
+    #[must_use]
+    pub fn tolerating_missing_files(self) -> Self {
+        Self { tolerates_missing: true, ..self }
+    }
+
+    /// Reads through a source that stands in front of its own, and keeps its cache.
+    #[cfg(feature = "edit")]
+    pub(crate) fn reading_through(self, source: Arc<dyn AssetSource>) -> Self {
+        Self { source, ..self }
     }
 
     /// Has the next load read a file again, for a source that cannot tell its
@@ -218,6 +234,7 @@ impl Loader {
         );
         session.wanted_locales.extend(self.locale.clone());
         session.keeps_documents = self.keeps_documents;
+        session.tolerates_missing = self.tolerates_missing;
         session.clip_specs = self.keeps_documents.then(|| self.cache.take_clip_specs());
         session.bindings.clone_from(&self.bindings);
         session.given.clone_from(&self.parameters);

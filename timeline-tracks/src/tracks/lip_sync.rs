@@ -22,7 +22,7 @@ use super::animation::{AnimationClip, AnimationTrack, note_played};
 use super::audio::{AudioClip, Line};
 use crate::document::{Localized, Problem, quote};
 use crate::kind::{
-    ClipDraft, ClipSource, KindInfo, Load, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
 };
 
 /// How long a mouth takes to open where a sound is cut in the middle of a word, and to shut.
@@ -62,7 +62,8 @@ impl TrackKind for LipSyncKind {
     type Source = Said;
 
     const NAME: &'static str = "lip_sync";
-    const INFO: KindInfo = KindInfo::new().with_colour([0xe8, 0x8f, 0xb0]);
+    const INFO: KindInfo =
+        KindInfo::new().with_colour([0xe8, 0x8f, 0xb0]).playing("during", Media::Line);
     const IS_BUILT_LAST: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<LipSyncKeys>) -> Outcome {

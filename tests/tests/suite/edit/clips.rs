@@ -57,14 +57,17 @@ fn during_opens_into_two_ends() {
 }
 
 #[test]
-fn removal_leaves_a_gap_and_is_refused_while_the_clip_is_named() {
+fn removal_leaves_a_gap_and_fixes_the_times_that_named_the_clip() {
     let after = edited(CHAIN, |it| Edit::Remove(clip(it, 0, 1).into()));
     assert_eq!(
         after,
         CHAIN.replace("      - { text: b, duration: 1 }\n", "").replace("after + 1", "after + 2")
     );
-    let error = refusal(CHAIN, |it| Edit::Remove(clip(it, 0, 0).into()));
-    assert!(error.contains("edited.yaml:10:32") && error.contains("clip id `a`"), "{error}");
+    let after = edited(CHAIN, |it| Edit::Remove(clip(it, 0, 0).into()));
+    assert!(
+        after.contains("[{ text: e, start: 1, end: 2 }]") && after.contains("[{ time: 2 }, "),
+        "{after}"
+    );
     let mut session = open(CHAIN);
     session
         .transact(
@@ -231,4 +234,23 @@ fn constant_value_needs_no_clip_in() {
     let after =
         edited(text, |it| Edit::Trim { clip: clip(it, 0, 0), edge: Edge::Start, to: at(1.0) });
     assert_eq!(after, text.replace("start: 0", "start: 1"));
+}
+
+#[test]
+fn roll_moves_a_cut_and_writes_only_what_it_must() {
+    let roll = |it: &timeline_tracks::edit::EditSession| Edit::Roll {
+        before: clip(it, 0, 0),
+        after: clip(it, 0, 1),
+        to: at(2.5),
+    };
+    let expected = CHAIN
+        .replace("start: 1, duration: 1", "start: 1, duration: 1.5")
+        .replace("b, duration: 1", "b, duration: 0.5");
+    assert_eq!(edited(CHAIN, roll), expected);
+    let too_far = |it: &timeline_tracks::edit::EditSession| Edit::Roll {
+        before: clip(it, 0, 0),
+        after: clip(it, 0, 1),
+        to: at(3.0),
+    };
+    assert!(refusal(CHAIN, too_far).contains("nothing of a clip"));
 }

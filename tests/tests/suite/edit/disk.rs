@@ -56,12 +56,14 @@ fn broken_file_on_disk_leaves_the_session_as_it_was() {
 }
 
 #[test]
-fn save_as_is_refused_where_the_files_named_are_not_found() {
+fn save_as_is_refused_where_the_files_named_may_not_be_read() {
     let (folder, _, mut session) = opened("fps: 30\n");
     fs::write(folder.path().join("cast.yaml"), "actors: { a: }").unwrap();
     session.apply(set(Item::Sequence, "include", "[cast.yaml]")).unwrap();
     let elsewhere = tempfile::tempdir().unwrap();
-    assert!(matches!(session.save_as(elsewhere.path().join("b.yaml")), Err(SaveError::Invalid(_))));
+    let loader = Loader::new().with_source(FileSystem::confined_to(elsewhere.path()).unwrap());
+    let refused = session.save_as_with(&loader, elsewhere.path().join("b.yaml"));
+    assert!(matches!(refused, Err(SaveError::Invalid(_))));
     session.save_as(folder.path().join("b.yaml")).unwrap();
     assert_eq!(fs::read_to_string(session.path()).unwrap(), "fps: 24\ninclude: [cast.yaml]\n");
 }

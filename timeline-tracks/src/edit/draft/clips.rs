@@ -56,6 +56,13 @@ impl Draft {
     pub(super) fn add_clip(&mut self, track: TrackId, start: Time, fields: &Value) -> Outcome {
         let (list, index) = self.place_for_clip(track, start)?;
         let mut map = map_of(fields, "clip")?;
+        // The other clip is not known yet if this transaction has added it.
+        let other = given(fields, "during").and_then(Value::spelling);
+        if other.is_some_and(|id| self.evaluate(&ends_of(id)[0]).is_none_or(|it| it == start)) {
+            let id = ClipId(self.tree.insert(list.steps(), index, fields)?);
+            self.applied.created.push(id.into());
+            return Ok(());
+        }
         // A copy keeps the length of its original, and none of its ties.
         let ends = match given(fields, "during").and_then(Value::spelling) {
             Some(id) => Some(ends_of(id)),
@@ -130,6 +137,18 @@ impl Draft {
         }
         self.hold_next(&path);
         self.cut(&clip, id, &path, start, end)
+    }
+
+    pub(super) fn roll(&mut self, before: ClipId, after: ClipId, to: Time) -> Outcome {
+        let ((first, first_path), (second, second_path)) = (self.clip(before)?, self.clip(after)?);
+        if before == after || to <= first.start() || to >= second.end() {
+            let problem = Problem::new("this roll would leave nothing of a clip");
+            return Err(problem.with_hint("remove that clip instead").into());
+        }
+        self.hold_next(&first_path);
+        self.hold_next(&second_path);
+        self.cut(&first, before, &first_path, first.start(), to)?;
+        self.cut(&second, after, &second_path, to, second.end())
     }
 
     /// Makes the clip `id` at `path` play what `clip` does, or would, from `start` to `end`.

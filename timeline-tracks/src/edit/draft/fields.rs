@@ -1,11 +1,14 @@
 //! Setting any field.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::{Draft, Outcome};
 use crate::{
     document::{Problem, Step, Value, quote},
-    edit::{Field, Item},
+    edit::{
+        Field, Item,
+        tree::{Included, Tree},
+    },
     files::yaml,
 };
 
@@ -45,6 +48,14 @@ impl Draft {
                     self.redirect(old.trim(), new.trim(), new.trim())?;
                 }
             }
+            (Item::Marker(id), [Step::Key(key)]) if &**key == "name" => {
+                let wait = self.view.marker(id).filter(|it| !it.choices().is_empty());
+                if let (Some(old), Some(new)) = (wait.map(|it| it.name().clone()), value.spelling())
+                {
+                    self.tree.set(path.steps(), value)?;
+                    return self.follow_name(&old, new.trim());
+                }
+            }
             // `ease_in: 0.5` is short for `ease_in: { duration: 0.5 }`.
             (Item::Clip(_), [Step::Key(key), _, ..])
                 if key.starts_with("ease_") && !value.is_null() =>
@@ -56,45 +67,63 @@ impl Draft {
             }
             _ => {}
         }
+        // What a clip plays is written before when it does.
+        let track =
+            if let Item::Clip(id) = item { self.view.clip(id).map(|it| it.track()) } else { None };
+        let info = track.and_then(|id| self.view.track(id)).map(|it| it.info());
+        let is_played = matches!(field.steps(), [Step::Key(key)] if info.is_some_and(|it| it.media_of(key).is_some()));
+        let later: &[_] = if is_played { &["start", "duration", "end"] } else { &[] };
         Ok(match value {
             Value::Null => self.tree.remove(path.steps()),
-            value => self.tree.set(path.steps(), value),
+            value => self.tree.set_before(path.steps(), value, later),
         }?)
+    }
+
+    pub(super) fn set_declared(&mut self, field: &Field, value: &Value) -> Outcome {
+        let Some((path, _)) = self.included_file_with(field) else {
+            return self.set_field(Item::Sequence, field, value);
+        };
+        check_depth(value, field)?;
+        let file = self.view.loader().file(&path);
+        let identity = file.source().identity(&path);
+        let known = self.tree.included.iter().position(|it| it.identity == identity);
+        let mut included = match known {
+            Some(place) => self.tree.included[place].clone(),
+            None => {
+                let tree = Tree::read(&path, &file.read_document()?)?;
+                Included { identity, path, first: tree.clone(), tree }
+            }
+        };
+        match value {
+            Value::Null => included.tree.remove(field.steps())?,
+            value => included.tree.set(field.steps(), value)?,
+        }
+        included.tree.relink();
+        match known {
+            Some(place) => self.tree.included[place] = included,
+            None if included.tree.is_written_as(&included.first) => {}
+            None => self.tree.included.push(included),
+        }
+        self.is_stale = true;
+        Ok(())
+    }
+
+    /// If a path leads into a named thing that only an included file has: that file, and the name.
+    fn included_file_with<'a>(&self, path: &'a Field) -> Option<(PathBuf, &'a str)> {
+        let [Step::Key(section), Step::Key(name), ..] = path.steps() else { return None };
+        if self.tree.get(&path.steps()[..2]).is_some() {
+            return None;
+        }
+        let file = self.view.declaration(section, name).map(|(file, _)| file);
+        Some((file.filter(|file| *file != self.view.path()).map(Path::to_owned)?, &**name))
     }
 
     /// Refuses a path into a named thing, such as an actor, that only an included file has.
     /// Writing a part of it here would replace the whole.
     pub(super) fn check_is_ours(&self, path: &Field) -> Result<(), Problem> {
-        let [Step::Key(section), Step::Key(name), ..] = path.steps() else { return Ok(()) };
-        if self.tree.get(&path.steps()[..2]).is_some() {
-            return Ok(());
-        }
-        let (loader, mut seen) = (self.view.loader(), HashSet::new());
-        let mut files = vec![(PathBuf::from(self.view.path()), self.tree.value().clone())];
-        while let Some((file, root)) = files.pop() {
-            let mut names =
-                root.get(section).and_then(Value::as_map).into_iter().flat_map(|it| it.keys());
-            if names
-                .any(|other| crate::document::normalize(other) == crate::document::normalize(name))
-            {
-                let problem = format!(
-                    "{} is written in {}, which this file includes",
-                    quote(name),
-                    file.display()
-                );
-                return Err(Problem::new(problem)
-                    .with_hint("open that file to change it for all that include it"));
-            }
-            let included =
-                root.get("include").map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
-            for written in included.into_iter().flatten().filter_map(Value::spelling) {
-                let Ok(next) = loader.file(&file).sibling(written) else { continue };
-                if seen.insert(next.source().identity(next.path())) {
-                    let document = loader.document(next.path()).ok();
-                    files.extend(document.map(|it| (next.path().into(), it.root().clone())));
-                }
-            }
-        }
-        Ok(())
+        let Some((file, name)) = self.included_file_with(path) else { return Ok(()) };
+        let problem =
+            format!("{} is written in {}, which this file includes", quote(name), file.display());
+        Err(Problem::new(problem).with_hint("open that file to change it for all that include it"))
     }
 }

@@ -66,11 +66,16 @@ impl Draft {
     }
 
     pub(super) fn remove(&mut self, item: Item) -> Outcome {
+        if self.gone.contains(&item) {
+            return Ok(());
+        }
         let path = self.path(item)?;
         if let Item::Clip(_) = item {
             self.hold_next(&path);
         }
-        Ok(self.tree.remove(path.steps())?)
+        let ids = self.ids_within(item, &path);
+        self.tree.remove(path.steps())?;
+        ids.iter().try_for_each(|id| self.release(id))
     }
 
     /// The time that each marker or key of a list is going to have.
@@ -106,7 +111,14 @@ impl Draft {
     }
 
     pub(super) fn move_marker(&mut self, marker: MarkerId, time: Time) -> Outcome {
-        self.path(marker).map(|_| self.goals.set_point(marker, "time".into(), time))
+        self.path(marker)?;
+        self.goals.set_point(marker, "time".into(), time);
+        if let Some(old) = self.view.marker(marker) {
+            for (choice, _) in old.choices().iter().filter(|(_, to)| *to == old.time()) {
+                self.goals.set_point(marker, Field::from("choices").key(choice), time);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn set_label(&mut self, name: &str, time: Time) -> Outcome {

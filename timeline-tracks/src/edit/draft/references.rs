@@ -3,7 +3,12 @@
 use super::{Draft, Outcome, given, goals::ends_of};
 use crate::{
     document::{Step, Value, normalize},
-    edit::{Field, outline::is_opaque, spelling::Scope},
+    edit::{
+        ClipId, Field, Item,
+        outline::is_opaque,
+        spelling::{Scope, spell},
+    },
+    kind::Media,
 };
 
 /// The keys whose values are times, or maps or lists of times.
@@ -44,6 +49,79 @@ impl Draft {
         let clips = outline.rows.iter().flat_map(|row| row.cursor.list("clips"));
         let ids = clips.filter_map(|clip| given(clip.value, "id")?.spelling());
         ids.filter(|id| normalize(id.trim()) == normalize(name.trim())).count()
+    }
+
+    /// The ids of the clips that are the item at `path`, or are in it.
+    pub(super) fn ids_within(&self, item: Item, path: &Field) -> Vec<String> {
+        let (outline, mut ids) = (self.outline(), Vec::new());
+        for row in &outline.rows {
+            let is_inside = row.path.steps().starts_with(path.steps());
+            let clips = row.cursor.list("clips");
+            let clips = clips.filter(|clip| is_inside || item == ClipId(clip.tag).into());
+            let named = clips.filter_map(|clip| given(clip.value, "id")?.spelling());
+            ids.extend(named.map(|id| normalize(id.trim()).into_owned()));
+        }
+        ids
+    }
+
+    /// Frees all that names a clip which has been removed, unless another has its id.
+    pub(super) fn release(&mut self, id: &str) -> Outcome {
+        let names = ["start", "end"].map(|side| format!("{id}.{side}"));
+        let (Some(start), Some(end), 0) =
+            (self.named(&names[0]), self.named(&names[1]), self.count_ids(id))
+        else {
+            return Ok(());
+        };
+        for clip in self.clips_that_play(id) {
+            self.remove(clip)?;
+            self.gone.push(clip);
+        }
+        let (fps, mut writes) = (self.fps(), Vec::new());
+        let ends = [start, end].map(|time| spell(time, fps, None));
+        let find = |name: &str| {
+            self.named(name).or(name.eq_ignore_ascii_case("after").then(Default::default))
+        };
+        let (scope, nameless) = (Scope { fps, find: &find }, Scope { fps, find: &|_| None });
+        each_time(self.tree.value(), &mut Field::default(), false, &mut |path, text| {
+            if !path.ends_with_key("during") {
+                let fixed =
+                    names.iter().zip(&ends).fold(None, |new: Option<String>, (name, end)| {
+                        let end = end.spelling().unwrap_or_default();
+                        scope.rename(new.as_deref().unwrap_or(text), name, end).or(new)
+                    });
+                writes.extend(fixed.map(|text| {
+                    let sum = Value::from(text.as_str());
+                    (path.clone(), nameless.evaluate(&sum).map_or(sum, |it| spell(it, fps, None)))
+                }));
+            } else if normalize(text.trim()) == id {
+                let clip = Field(path.0[..path.0.len() - 1].into());
+                writes.extend([clip.key("start"), clip.key("end")].into_iter().zip(ends.clone()));
+                writes.push((path.clone(), Value::Null));
+            }
+        });
+        for (path, value) in &writes {
+            match value {
+                Value::Null => self.tree.remove(path.steps())?,
+                value => self.tree.set_before(path.steps(), value, &["during"])?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The clips that are nothing without the sound that has this id.
+    fn clips_that_play(&self, id: &str) -> Vec<Item> {
+        let (outline, mut found) = (self.outline(), Vec::new());
+        for row in &outline.rows {
+            let Some((key, Media::Line)) = row.kind.and_then(|kind| kind.info().plays()) else {
+                continue;
+            };
+            let clips = row.cursor.list("clips").filter(|clip| {
+                let played = given(clip.value, key).and_then(Value::spelling);
+                played.is_some_and(|played| normalize(played.trim()) == id)
+            });
+            found.extend(clips.map(|clip| Item::from(ClipId(clip.tag))));
+        }
+        found
     }
 
     /// Makes what names the clip `old` name the start of `first` and the end of `last`. Says

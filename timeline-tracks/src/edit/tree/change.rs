@@ -82,6 +82,16 @@ impl Tree {
         }
     }
 
+    /// Gives a key of a map another name, in its place.
+    pub fn rename(&mut self, path: &[Step], name: &str) -> Changed {
+        self.at(path, |entry, place, _| {
+            let key = entry.key.as_mut().ok_or("only a key of a map has a name")?;
+            key.node.body = place.style.text(name, None, true).body;
+            key.name = name.into();
+            Ok(())
+        })
+    }
+
     /// Adds an item to a list, which need not be there yet.
     pub fn insert(&mut self, list: &[Step], index: usize, value: &Value) -> Changed<Tag> {
         self.on_list(list, |items, place, tags| {
@@ -89,7 +99,16 @@ impl Tree {
             let like = items.entries.get(index.saturating_sub(1)).map(|entry| &entry.node);
             let inner = place.inside(items, index);
             let mut entry = place.style.entry(None, items.is_flow);
-            entry.replace(inner.emit(value, like, false), place.style);
+            // A first track sets the style of those after it, and clips are going to be added to it.
+            let is_first_track = like.is_none()
+                && !items.is_flow
+                && value.get("type").is_some()
+                && matches!(list.last(), Some(Step::Key(key)) if &**key == TRACKS);
+            let node = match is_first_track {
+                true => inner.emit_block(value, false),
+                false => inner.emit(value, like, false),
+            };
+            entry.replace(node, place.style);
             let tag = *entry.tag.insert(Tag::fresh(tags));
             items.insert(index, entry, place);
             tag
@@ -166,6 +185,7 @@ impl Tree {
 
 /// Stands in `later` for the end of the map.
 const LAST: &str = "";
+const TRACKS: &str = "tracks";
 
 /// An item on its way to another place.
 pub(in crate::edit) struct Uprooted {
@@ -273,7 +293,14 @@ impl Collection {
     /// Adds a key to a map. A short value goes above the long lists, where it will be seen.
     fn add(&mut self, key: &str, value: &Value, later: &[&str], place: &Place) -> usize {
         let mut entry = place.style.entry(Some(&key.into()), self.is_flow);
-        let node = place.inside(self, self.entries.len()).emit(value, None, true);
+        let (inner, is_top) =
+            (place.inside(self, self.entries.len()), !self.is_flow && self.indent == 0);
+        // Actors, marks and the like get a line each, above the tracks.
+        let is_section = is_top
+            && value.as_map().is_some_and(|map| map.values().any(|it| it.spelling().is_none()));
+        let node =
+            if is_section { inner.emit_block(value, true) } else { inner.emit(value, None, true) };
+        let later = if is_section && later.is_empty() { &[TRACKS] } else { later };
         let is_short = node.block().is_none() && later != [LAST];
         let is_long = |entry: &Arc<Entry>| {
             let first = entry.node.collection().and_then(|it| it.entries.first());
@@ -283,8 +310,18 @@ impl Collection {
         let index = later.iter().find_map(|key| self.position(key));
         let index = index.or_else(|| Some(first_long()? + 1)).unwrap_or(self.entries.len());
         entry.replace(node, place.style);
+        let is_set_off = is_top && (is_section || key == TRACKS) && self.sets_off_blocks();
         self.insert(index, entry, place);
+        if is_set_off && index > 0 {
+            Arc::make_mut(&mut self.entries[index]).gap = place.style.newline.repeat(2);
+        }
         index
+    }
+
+    /// Whether each block in a map has a blank line above it.
+    fn sets_off_blocks(&self) -> bool {
+        let mut blocks = self.entries.iter().skip(1).filter(|it| it.node.block().is_some());
+        blocks.all(|entry| entry.gap.matches('\n').count() > 1)
     }
 }
 

@@ -41,7 +41,12 @@ impl Place<'_> {
         } else if !is_long(value) && model.is_none_or(|model| model.is_flow) {
             return style.flow(value);
         }
-        let indent = self.indent + 2;
+        self.emit_block(value, under_key)
+    }
+
+    /// A list or a map that is not empty, with a line for each entry.
+    pub fn emit_block(&self, value: &Value, under_key: bool) -> Node {
+        let (style, entries, indent) = (self.style, entries(value), self.indent + 2);
         let inner = Place { indent, margin: " ".repeat(indent), ..self.clone() };
         let entry = |(index, (key, value)): (usize, (Option<&Arc<str>>, &Value))| {
             let mut entry = style.entry(key, false);
@@ -128,7 +133,7 @@ impl Style {
     }
 
     /// Text, in the quotes that `first` opened if it is a quote, and else in none if it can be.
-    fn text(&self, text: &str, first: Option<char>, in_flow: bool) -> Node {
+    pub fn text(&self, text: &str, first: Option<char>, in_flow: bool) -> Node {
         let written = match first {
             Some('\'') if !text.contains(needs_escape) => format!("'{}'", text.replace('\'', "''")),
             _ if first != Some('"') && !self.is_json && can_be_plain(text, in_flow) => text.into(),

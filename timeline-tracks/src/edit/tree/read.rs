@@ -45,7 +45,7 @@ impl Tree {
         let style = Arc::new(Style::of(encoding, text, &root.node));
         let warnings =
             (!warnings.is_empty()).then(|| Arc::new((root.node.value().clone(), warnings)));
-        Ok(Self { root, style, tags_given: 0, warnings })
+        Ok(Self { root, style, tags_given: 0, warnings, included: Vec::new() })
     }
 }
 

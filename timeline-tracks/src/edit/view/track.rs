@@ -3,6 +3,7 @@
 use std::{
     fmt,
     ops::{Deref, Range},
+    path::Path,
     sync::Arc,
 };
 
@@ -15,7 +16,7 @@ use crate::{
         ClipId, MarkerId, TrackId,
         outline::{Outline, Row},
     },
-    kind::{Children, ClipSupport, KindInfo},
+    kind::{Children, ClipSupport, KindInfo, LeftOut},
     sequence::Sequence,
 };
 
@@ -69,13 +70,18 @@ pub struct Blend {
     pub span: Range<Time>,
 }
 
-pub(super) fn views(outline: &Outline, sequence: &Sequence) -> Vec<TrackView> {
+pub(super) fn views(outline: &Outline, sequence: &Sequence, file: &Path) -> Vec<TrackView> {
+    let left_out: Vec<_> =
+        sequence.published::<LeftOut>().filter(|it| it.track.file() == file).collect();
     let mut listed = sequence.timeline().tracks().iter();
     let mut views: Vec<TrackView> = Vec::with_capacity(outline.rows.len());
     for row in &outline.rows {
         let is_group = matches!(row.children(), Children::Tracks(_));
         let is_listed = !is_group || row.cursor.list("markers").next().is_some();
         let resolved = if is_listed { listed.next() } else { None };
+        let own = left_out.iter().find(|it| it.track.steps().into_iter().eq(row.path.steps()));
+        let whole = resolved.zip(own).and_then(|(track, own)| with_left_out(track, own));
+        let resolved = whole.as_ref().or(resolved);
         let parent = row.parent.map(|parent| &views[parent]);
         let is_muted = resolved.map_or_else(
             || {
@@ -102,6 +108,16 @@ pub(super) fn views(outline: &Outline, sequence: &Sequence) -> Vec<TrackView> {
         });
     }
     views
+}
+
+/// A track with all its written clips, though some do not play for lack of a file.
+fn with_left_out(track: &Track, left_out: &LeftOut) -> Option<Track> {
+    let mut clips: Vec<_> = track.clips().iter().filter(|it| !it.is_implicit()).cloned().collect();
+    clips.sort_by_key(Clip::index);
+    for (place, clip) in &left_out.clips {
+        clips.insert(clips.len().min(*place), clip.clone());
+    }
+    Some(track.clone().with_clips(Clips::new(clips).ok()?))
 }
 
 fn clips(row: &Row, all: &Clips) -> Vec<ClipView> {

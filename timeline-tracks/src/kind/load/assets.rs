@@ -44,14 +44,24 @@ impl Load<'_> {
         let key = (self.session.identity(file.path()), TypeId::of::<T>());
         let session = &mut *self.session;
         let decoded = session.decoded.get(&key).cloned().unwrap_or_else(|| {
-            let (decoded, reads) =
+            let (mut decoded, reads) =
                 session.cache.decode(&key, file, |file| Ok(Arc::new(decode(file)?)));
             reads.iter().for_each(|(path, _)| drop(session.identity(path)));
+            if let Err(problem) = decoded.clone()
+                && reads.iter().any(|(path, _)| session.does_without(path))
+            {
+                session.missing.insert(key.0.clone(), problem);
+                decoded = session.cache.in_use(&key).map_or(decoded, Ok);
+            }
             decoded.iter().for_each(|value| session.hold(value.clone()));
-            session.decoded.insert(key, decoded.clone());
+            session.decoded.insert(key.clone(), decoded.clone());
             decoded
         });
         let typed = |any: Shared| any.downcast().map_err(|_| "the cache is corrupt".into());
+        if let Some(problem) = self.session.missing.get(&key.0).cloned() {
+            let reported = self.miss(key.0, at, problem);
+            return decoded.and_then(typed).map_err(|_| reported);
+        }
         decoded.and_then(typed).map_err(|problem| self.error(at, problem))
     }
 
@@ -84,6 +94,12 @@ impl Load<'_> {
     pub(crate) fn document(&mut self, file: &AssetFile, at: &KeyPath) -> Outcome<Document> {
         if let Some(document) = self.session.documents.get(file.path()) {
             return Ok(document.clone());
+        }
+        if self.session.does_without(file.path())
+            && let Err(problem) = file.read_document()
+        {
+            let identity = self.session.identity(file.path());
+            return Err(self.miss(identity, at, problem));
         }
         let parse = self.session.parse;
         let read = |file: &AssetFile| -> Result<Shared, Diagnostics> {

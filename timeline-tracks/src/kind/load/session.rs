@@ -32,6 +32,9 @@ pub(crate) struct Session {
     /// Kept only with those documents.
     pub clip_specs: Option<ClipSpecs>,
     pub build: Build,
+    pub tolerates_missing: bool,
+    /// By identity, the files that could not be decoded because they or their parts are missing.
+    pub missing: HashMap<Arc<Path>, Problem>,
     /// The locale asked for, then that of the outermost sequence.
     pub wanted_locales: Vec<String>,
     /// Every locale that anything is written for, even in a sequence with errors.
@@ -71,6 +74,8 @@ impl Session {
             keeps_documents: false,
             clip_specs: None,
             build,
+            tolerates_missing: false,
+            missing: HashMap::new(),
             wanted_locales,
             seen_locales,
             bindings,

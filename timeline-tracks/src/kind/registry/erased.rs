@@ -82,24 +82,35 @@ impl<K: TrackKind> AnyKind for K {
         clips: Vec<ClipHead>,
     ) -> Outcome<Builder> {
         let spec = load.reading(&head.at, |reader| reader.read_part(&head.value, &head.at));
+        let known_as = (head.name.clone(), head.at.clone());
         let track = spec.map(|spec| TrackDraft::new(head, spec));
         let track = track.and_then(|track| self.prepare(load, &track).map(|()| track));
         let clip_keys = keys_of::<ClipSpec>();
         let mut sourced = Vec::with_capacity(clips.len());
-        for head in clips {
+        let mut stand_ins = Vec::new();
+        for (place, head) in clips.into_iter().enumerate() {
             let spec = load
                 .reading(&head.at, |reader| reader.read_among(&head.value, &head.at, clip_keys));
             let source = match (&track, spec) {
                 (Ok(track), Ok(spec)) => self.clip_source(load, track, head.draft(spec)),
                 (&Err(reported), _) | (_, Err(reported)) => Err(reported),
             };
-            sourced.extend(head.with_source(load, K::CLIPS, source));
+            match source {
+                Err(_) if load.lacks_files => {
+                    stand_ins.push((place, load.stand_in(head, K::CLIPS)))
+                }
+                source => sourced.extend(head.with_source(load, K::CLIPS, source)),
+            }
         }
-        let track = track?;
         Ok(Box::new(move |load| {
             let mut clips = Vec::with_capacity(sourced.len());
             clips.extend(sourced.into_iter().filter_map(|clip| clip.resolve(load).ok()));
-            self.build(load, track, clips)
+            if !load.lacks_files {
+                return self.build(load, track?, clips);
+            }
+            let sourced = clips.iter().map(|clip| clip.playing_nothing()).collect();
+            let built = track.and_then(|track| self.build(load, track, clips));
+            load.without_missing(known_as, built, sourced, stand_ins)
         }))
     }
 

@@ -137,6 +137,8 @@ pub(super) fn finish(
     built: Vec<Built>,
     top: &KeyPath,
 ) -> Option<Timeline> {
+    // All that needs a missing file has been left out by now, and the rest can play.
+    load.lacks_files = false;
     if load.has_errors() {
         return None;
     }

@@ -79,7 +79,8 @@ impl TrackKind for IkKind {
     const INFO: KindInfo = KindInfo::new()
         .with_colour([0x86, 0x88, 0xe8])
         .with_subject(Subject::Node)
-        .playing("target", Media::Actor);
+        .playing("target", Media::Target)
+        .naming(&[("pole", Media::Target)]);
     const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<IkTrack>) -> Outcome {

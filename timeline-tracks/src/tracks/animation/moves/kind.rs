@@ -11,8 +11,8 @@ use timeline_core::{Clip, Fade, Time, Track};
 use super::{Directions, Facing, Gait, Lead, MoveClip, Path, footfalls};
 use crate::document::{KeyPath, ListOr, MapOr, Problem, is_keyword, quote};
 use crate::kind::{
-    ActorAsset, ActorOrMark, ClipDraft, ClipSource, KindInfo, Load, Origin, Outcome, PlaceSpec,
-    PositionSpec, ResolvedClip, TrackDraft, TrackKind,
+    ActorAsset, ActorOrMark, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome,
+    PlaceSpec, PositionSpec, ResolvedClip, TrackDraft, TrackKind,
 };
 use crate::scene::{Pose, Transform};
 use crate::tracks::animation::spec::{footsteps, note_played};
@@ -80,7 +80,10 @@ impl TrackKind for MoveKind {
     type Clip = MoveClipKeys;
     type Source = Written;
     const NAME: &'static str = "move";
-    const INFO: KindInfo = KindInfo::new().with_colour([0x5c, 0xc0, 0xb0]);
+    const INFO: KindInfo = KindInfo::new()
+        .with_colour([0x5c, 0xc0, 0xb0])
+        .playing("to", Media::Place)
+        .naming(&[("from", Media::Place), ("via", Media::Path), ("animation", Media::Animation)]);
     const TIMELESS: bool = true;
 
     fn prepare(&self, load: &mut Load, track: &TrackDraft<MoveKeys>) -> Outcome {

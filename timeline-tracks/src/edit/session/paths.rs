@@ -1,0 +1,71 @@
+//! The names by which a sequence finds other files.
+
+use std::{
+    collections::HashSet,
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
+
+use super::EditSession;
+use crate::{document::Document, edit::tree::Tree, kind::AssetFile, sequence::Loader};
+
+/// What is under these keys is no file's name, even if it reads like one.
+const NOT_FILES: [&str; 7] = ["name", "id", "during", "text", "speaker", "placeholder", "payload"];
+
+impl EditSession {
+    /// What the sequence would write to name a file.
+    pub fn name_of(&self, file: impl AsRef<Path>) -> String {
+        name_in(&self.view.loader().file(self.path()), file.as_ref())
+    }
+}
+
+/// Changes the relative paths of a tree that is at `from`, so that they find the same files from `to`.
+pub(super) fn rebase(tree: &mut Tree, loader: &Loader, from: &Path, to: &Path) {
+    let (old, new) = (loader.file(from), loader.file(to));
+    if absolute(from).parent() == absolute(to).parent() {
+        return;
+    }
+    let files = loader.files_of(&Document::new(from, tree.value().clone()));
+    let files: HashSet<_> = files.into_iter().skip(1).collect();
+    tree.respell(&|keys: &[Arc<str>], text| {
+        let file = old.sibling(text).ok().filter(|_| Path::new(text).is_relative())?;
+        let inner =
+            keys.iter().skip(if keys.first().is_some_and(|it| &**it == "tracks") { 1 } else { 2 });
+        let is_file = files.contains(file.path())
+            && inner.into_iter().all(|key| !NOT_FILES.contains(&&**key));
+        (is_file || matches!(keys, [key] if &**key == "$schema"))
+            .then(|| name_in(&new, file.path()))
+    });
+}
+
+/// The path from a sequence to a file. It keeps to the links that the file was named by, unless
+/// `..` would then lead elsewhere.
+fn name_in(sequence: &AssetFile, file: &Path) -> String {
+    let identity = |path: &Path| sequence.source().identity(path);
+    let folder = sequence.path().with_file_name(".");
+    let plain = way(&absolute(&folder), &absolute(file));
+    match sequence.sibling(&plain) {
+        Ok(found) if identity(found.path()) == identity(file) || !file.exists() => plain,
+        _ => way(&absolute(&identity(&folder)), &absolute(&identity(file))),
+    }
+}
+
+/// With no `.` or `..`.
+fn absolute(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => drop(whole.pop()),
+            part => whole.push(part),
+        }
+    }
+    whole
+}
+
+fn way(folder: &Path, file: &Path) -> String {
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    // Nothing leads from one drive to another.
+    let up = folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(file.components().skip(shared)).collect();
+    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,130 @@
+//! The files that a sequence includes, as they are edited.
+
+use std::{
+    collections::HashSet,
+    hash::{DefaultHasher, Hash, Hasher},
+    io::{self, Cursor},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::View;
+use crate::{
+    document::{Document, Value},
+    edit::tree::{Tree, lookup},
+    kind::{AssetSource, ReadSeek},
+    sequence::Loader,
+};
+
+/// A source in which the edited files have their new contents.
+struct Overlay {
+    beneath: Arc<dyn AssetSource>,
+    /// By identity.
+    edited: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Overlay {
+    fn edited(&self, path: &Path) -> Option<&Vec<u8>> {
+        let identity = self.beneath.identity(path);
+        self.edited.iter().find(|(own, _)| *own == identity).map(|(_, bytes)| bytes)
+    }
+}
+
+impl AssetSource for Overlay {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.edited(path).map_or_else(|| self.beneath.read(path), |bytes| Ok(bytes.clone()))
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
+        match self.edited(path) {
+            Some(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
+            None => self.beneath.open(path),
+        }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.beneath.identity(path)
+    }
+
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        self.beneath.locate(path)
+    }
+
+    fn version(&self, path: &Path) -> Option<u64> {
+        let Some(bytes) = self.edited(path) else { return self.beneath.version(path) };
+        let mut hasher = DefaultHasher::new();
+        bytes.hash(&mut hasher);
+        Some(hasher.finish())
+    }
+
+    fn size(&self, path: &Path) -> Option<u64> {
+        self.beneath.size(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.beneath.list(folder)
+    }
+}
+
+/// The loader that reads the files which `tree` includes as they are edited.
+pub(super) fn with_edits(loader: &Loader, tree: &Tree) -> Loader {
+    if tree.included.is_empty() {
+        return loader.clone();
+    }
+    let edited = tree.included.iter().map(|it| (it.identity.clone(), it.tree.to_bytes()));
+    let overlay = Overlay { beneath: loader.file("").source().clone(), edited: edited.collect() };
+    loader.clone().reading_through(Arc::new(overlay))
+}
+
+impl View {
+    /// The files that it includes, directly or not. Where two define a name, the first here counts.
+    fn included(&self) -> &[Document] {
+        self.0.included.get_or_init(|| {
+            let loader = with_edits(self.loader(), &self.written().tree);
+            let (mut found, mut seen) = (Vec::new(), HashSet::new());
+            add_included(&loader, &self.document(), &mut seen, &mut found);
+            found.reverse();
+            found
+        })
+    }
+
+    fn roots(&self) -> impl Iterator<Item = (&Path, &Value)> {
+        let included = std::iter::once_with(|| self.included()).flatten();
+        let own = (self.path(), self.written().tree.value());
+        [own].into_iter().chain(included.map(|it| (it.file(), it.root())))
+    }
+
+    /// The file that declares a name under a top-level key such as `actors` or `marks`, and what it
+    /// says there. That is the sequence's own file, or one that it includes.
+    pub fn declaration(&self, section: &str, name: &str) -> Option<(&Path, &Value)> {
+        let mut roots = self.roots();
+        roots.find_map(|(file, root)| Some((file, lookup(root.get(section)?.as_map()?, name)?)))
+    }
+
+    /// The names under a top-level key: the sequence's own, then those of the files that it includes.
+    pub fn declared(&self, section: &str) -> Vec<&str> {
+        let maps = self.roots().filter_map(|(_, root)| root.get(section)?.as_map());
+        let mut seen = HashSet::new();
+        maps.flat_map(|map| map.keys()).map(|it| &**it).filter(|it| seen.insert(*it)).collect()
+    }
+}
+
+/// Adds each file after those that it includes, which is the order in which they are loaded.
+fn add_included(
+    loader: &Loader,
+    document: &Document,
+    seen: &mut HashSet<PathBuf>,
+    found: &mut Vec<Document>,
+) {
+    let names = document.root().get("include");
+    let names = names.map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+    for name in names.into_iter().flatten().filter_map(Value::spelling) {
+        if let Ok(file) = loader.file(document.file()).sibling(name)
+            && seen.insert(file.source().identity(file.path()))
+            && let Ok(included) = loader.document(file.path())
+        {
+            add_included(loader, &included, seen, found);
+            found.push(included);
+        }
+    }
+}
