@@ -22,6 +22,7 @@
 mod bounds;
 mod cast;
 mod coverage;
+mod detail;
 mod draw;
 mod geometry;
 mod gif;
@@ -41,6 +42,7 @@ mod viewpoint;
 pub use bounds::Bounds;
 pub use cast::Cast;
 pub use coverage::Coverage;
+pub use detail::Detail;
 pub use gif::GifWriter;
 pub use image::Image;
 pub use lettering::{Align, FontError, Lettering, TextBox};

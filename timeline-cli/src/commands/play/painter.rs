@@ -9,19 +9,13 @@ use std::{
 };
 
 use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
-use timeline_render::{Image, Lettering, Picture};
+use timeline_render::{Detail, Image, Lettering, Picture};
 use timeline_tracks::document::Problem;
 
 use crate::picture;
 
 /// No picture is started sooner than this after the last.
 const SHORTEST_FRAME: Duration = Duration::from_millis(30);
-/// A run of pictures that take longer than the one makes them coarser, and shorter than the other, finer.
-const SLOW: Duration = Duration::from_millis(55);
-const QUICK: Duration = Duration::from_millis(14);
-const RUN: i32 = 4;
-/// From the finest: how much smaller a picture is drawn, and whether it is a draft.
-const GRADES: [(usize, bool); 4] = [(1, false), (2, false), (2, true), (4, true)];
 
 type Job<T> = Box<dyn FnOnce(&mut Lettering) -> (T, Option<Duration>) + Send>;
 
@@ -30,9 +24,7 @@ pub(super) struct Painter<T> {
     done: Receiver<(T, Option<Duration>, Option<Problem>)>,
     is_busy: bool,
     started: Option<Instant>,
-    grade: usize,
-    /// How many pictures in a row have been slow or, if negative, quick.
-    trend: i32,
+    detail: Detail,
 }
 
 impl<T: Send + 'static> Painter<T> {
@@ -54,7 +46,7 @@ impl<T: Send + 'static> Painter<T> {
                 }
             }
         });
-        Ok(Self { jobs, done, is_busy: false, started: None, grade: 0, trend: 0 })
+        Ok(Self { jobs, done, is_busy: false, started: None, detail: Detail::default() })
     }
 
     pub fn is_free(&self) -> bool {
@@ -69,17 +61,15 @@ impl<T: Send + 'static> Painter<T> {
         is_moving: bool,
         finish: impl FnOnce(Image, &Picture, &mut Lettering) -> T + Send + 'static,
     ) {
-        let (shrink, is_draft) = GRADES[if is_moving { self.grade } else { 0 }];
-        // A terminal's blocks are too few to spare any.
-        let small = size.map(|side| if size[0] < 400 { side } else { side.div_ceil(shrink) });
+        let detail = if is_moving { self.detail } else { Detail::default() };
         let job = move |lettering: &mut Lettering| {
             let began = Instant::now();
-            let mut image = if is_draft { picture.draw_draft(small) } else { picture.draw(small) };
+            let mut image = detail.draw(&picture, size);
             let took = is_moving.then(|| began.elapsed());
             image.flatten([0; 3]);
             (
                 finish(
-                    if small == size { image } else { image.enlarged(size) },
+                    if image.size() == size { image } else { image.enlarged(size) },
                     &picture,
                     lettering,
                 ),
@@ -94,15 +84,7 @@ impl<T: Send + 'static> Painter<T> {
     pub fn take(&mut self) -> Option<(T, Option<Problem>)> {
         let (picture, took, warning) = self.done.try_recv().ok()?;
         self.is_busy = false;
-        self.trend = match took {
-            Some(took) if took > SLOW => self.trend.max(0) + 1,
-            Some(took) if took < QUICK => self.trend.min(0) - 1,
-            _ => 0,
-        };
-        if self.trend.abs() == RUN {
-            let step = std::mem::take(&mut self.trend).signum() as isize;
-            self.grade = self.grade.saturating_add_signed(step).min(GRADES.len() - 1);
-        }
+        took.into_iter().for_each(|took| self.detail.note(took));
         Some((picture, warning))
     }
 }
