@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod diff;
+mod edit;
 mod eval;
 mod explain;
 mod graph;
@@ -21,6 +22,7 @@ use crate::failure::Failure;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Play(play::Play),
+    Edit(edit::Edit),
     Check(check::Check),
     Eval(eval::Eval),
     Explain(explain::Explain),
@@ -40,6 +42,7 @@ impl Command {
         match self {
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Edit(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Graph(command) => command.run(),

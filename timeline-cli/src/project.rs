@@ -25,6 +25,10 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Roots {
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.root
+    }
+
     /// The project of the sequence at `file`. One that comes through a pipe has the working folder's.
     pub fn project_of(&self, file: &Path) -> FileSystem {
         let is_pipe = file.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());

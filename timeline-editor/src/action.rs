@@ -1,5 +1,7 @@
 //! What a key or a menu does to the selection, as edits.
 
+mod clipboard;
+
 use timeline_core::Time;
 use timeline_tracks::{
     document::{Problem, Value},
@@ -7,6 +9,7 @@ use timeline_tracks::{
 };
 
 use crate::timecode;
+pub(crate) use clipboard::Clipboard;
 
 /// Something to do with the selection of the [`Lanes`](crate::Lanes), as one undo step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,21 +37,14 @@ pub enum Action {
     Mute,
     /// Adds a signal at the playhead.
     AddMarker,
+    /// Adds a wait with two choices at the playhead.
+    AddChoice,
     /// Names the playhead's time.
     AddLabel,
     /// Adds a key to its curves at the playhead, with the value that they have there.
     AddKey,
     /// Selects every clip and marker.
     SelectAll,
-}
-
-/// A clip or a marker, apart from its place.
-pub(crate) struct Copied {
-    track: TrackId,
-    /// From the first of those that were copied together.
-    offset: Time,
-    fields: Value,
-    is_clip: bool,
 }
 
 /// What an action works on.
@@ -75,6 +71,7 @@ impl Action {
             Self::Nudge(_) => "Nudge later",
             Self::Mute => "Mute or unmute",
             Self::AddMarker => "Add a marker",
+            Self::AddChoice => "Add a choice",
             Self::AddLabel => "Add a label",
             Self::AddKey => "Add a key",
             Self::SelectAll => "Select all",
@@ -85,7 +82,7 @@ impl Action {
 impl Scope<'_> {
     /// # Errors
     /// The selection has nothing that the action works on.
-    pub fn edits(&self, action: Action, clipboard: &[Copied]) -> Result<Vec<Edit>, EditError> {
+    pub fn edits(&self, action: Action, clipboard: &Clipboard) -> Result<Vec<Edit>, EditError> {
         let (view, at) = (self.view, self.playhead);
         let crossed = || self.clips().filter(|clip| clip.start() < at && at < clip.end());
         const CROSSED: &str = "select a clip that lies under the playhead";
@@ -119,7 +116,10 @@ impl Scope<'_> {
                 let mute = |track| Edit::Mute { track, muted };
                 (tracks.into_iter().map(mute).collect(), "select a track")
             }
-            Action::AddMarker => (vec![self.marker()], ""),
+            Action::AddMarker => {
+                (vec![self.marker(Value::from_iter([("name", Value::from("marker"))]))], "")
+            }
+            Action::AddChoice => (vec![self.marker(choice(view, at))], ""),
             Action::AddLabel => {
                 let times = view.sequence().times();
                 let name = unused("label", |name| times.labels().any(|(it, _)| it == name));
@@ -189,65 +189,40 @@ impl Scope<'_> {
         edits.collect()
     }
 
-    fn marker(&self) -> Edit {
+    fn marker(&self, fields: Value) -> Edit {
         let signals = self.view.tracks().iter().filter(|track| !track.takes_clips());
-        let chosen = self.tracks().into_iter().filter_map(|id| self.view.track(id));
-        let name = ("name", Value::from("marker"));
+        let chosen = self.items.iter().filter(|it| matches!(it, Item::Track(_) | Item::Marker(_)));
+        let chosen = chosen.filter_map(|it| self.view.track(track_of(self.view, *it)?));
         match chosen.chain(signals).find(|track| !track.is_group()) {
-            Some(track) => Edit::AddMarker {
-                track: track.id(),
-                time: self.playhead,
-                fields: Value::from_iter([name]),
-            },
+            Some(track) => Edit::AddMarker { track: track.id(), time: self.playhead, fields },
             None => {
-                let time = ("time", timecode::written(self.playhead, self.view.sequence().fps()));
-                let markers = Value::from_iter([Value::from_iter([name, time])]);
+                let mut marker = fields.as_map().cloned().unwrap_or_default();
+                let place = marker.get_index_of("name").map_or(0, |name| name + 1);
+                marker.insert_before(
+                    place,
+                    "time".into(),
+                    timecode::written(self.playhead, self.view.sequence().fps()),
+                );
+                let markers = Value::from_iter([marker.into_iter().collect::<Value>()]);
                 let fields = Value::from_iter([("type", "signal".into()), ("markers", markers)]);
                 Edit::AddTrack { parent: None, index: usize::MAX, fields }
             }
         }
     }
+}
 
-    pub fn copy(&self) -> Vec<Copied> {
-        let copies = self.items.iter().filter_map(|&item| {
-            let mut fields = self.view.fields(item)?.as_map()?.clone();
-            let mut take = |key: &str| fields.shift_remove(key).is_some();
-            let is_clip = matches!(item, Item::Clip(_));
-            match item {
-                Item::Clip(id) => {
-                    take("id");
-                    take("start");
-                    if take("end") | take("during") {
-                        let length = self.view.clip(id)?.duration();
-                        let length = timecode::written(length, self.view.sequence().fps());
-                        fields.insert("duration".into(), length);
-                    }
-                }
-                Item::Marker(_) => _ = take("time"),
-                _ => return None,
-            }
-            let (track, offset) = (track_of(self.view, item)?, time_of(self.view, item)?);
-            Some(Copied { track, offset, fields: fields.into_iter().collect(), is_clip })
-        });
-        let mut copies: Vec<_> = copies.collect();
-        let first = copies.iter().map(|copy| copy.offset).min().unwrap_or(Time::ZERO);
-        copies.iter_mut().for_each(|copy| copy.offset -= first);
-        copies
-    }
-
-    /// On the tracks that they came from, unless one other track is selected.
-    fn paste(&self, copies: &[Copied], at: Time) -> Vec<Edit> {
-        let edits = copies.iter().map(|copy| {
-            let track = if let [Item::Track(track)] = self.items { *track } else { copy.track };
-            let (time, fields) = (at + copy.offset, copy.fields.clone());
-            if copy.is_clip {
-                Edit::AddClip { track, start: time, fields }
-            } else {
-                Edit::AddMarker { track, time, fields }
-            }
-        });
-        edits.collect()
-    }
+/// The keys of a wait whose choices both play on from `time`.
+pub(crate) fn choice(view: &View, time: Time) -> Value {
+    let sequence = view.sequence();
+    let name = unused("choice", |name| {
+        sequence.timeline().all_markers().any(|(_, it)| **it.name() == *name)
+    });
+    let choices = ["accept", "refuse"].map(|it| (it, timecode::written(time, sequence.fps())));
+    let words = [("type", "wait".into()), ("name", name.as_str().into())];
+    words
+        .into_iter()
+        .chain([("choices", Value::from_iter(choices)), ("default", "accept".into())])
+        .collect()
 }
 
 fn holder(view: &View, item: Item) -> Option<Item> {

@@ -1,24 +1,34 @@
 //! The application: a file, its preview, and the panels around them.
 
+mod branches;
 mod command;
 mod files;
+mod jobs;
 mod log;
+mod sidebar;
 mod transport;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 use timeline_core::Time;
 use timeline_tracks::{
     document::Diagnostics,
-    edit::{EditError, EditSession, Item},
+    edit::{EditError, EditSession, Field, Item},
     sequence::Loader,
 };
 
-use crate::{Inspector, Lanes, Preview, Speaker, Viewport, action, inspector, theme};
+use crate::{
+    Element, Inspector, Lanes, Preview, Speaker, SpeakerSearch, Viewport, assets::Assets,
+    inspector, theme,
+};
 pub use files::{Choice, Purpose};
-use files::{Dialog, Errand, Place, Watch};
+use files::{Dialog, Drafts, Errand, Place, Watch};
 use log::Log;
+use sidebar::Tab;
 
 /// The whole editor, in whatever [`Ui`] it is given.
 pub struct Editor {
@@ -26,6 +36,12 @@ pub struct Editor {
     /// The folders to add to each file's project. With `None` the loader's own source is used.
     roots: Option<Vec<PathBuf>>,
     file_dialog: fn(Purpose, &Path) -> Choice,
+    /// Gives the `timeline` command, to add arguments to.
+    command: Box<dyn Fn() -> Command>,
+    job: Option<jobs::Job>,
+    drafts: Drafts,
+    /// The loader of the open file, with its project and its locale.
+    project: Loader,
     session: EditSession,
     place: Place,
     /// The sequences that were left to open one that they nest, outermost first.
@@ -39,6 +55,10 @@ pub struct Editor {
     lanes: Lanes,
     inspector: Inspector,
     viewport: Viewport,
+    /// The lanes' selection when it was last looked at.
+    selected: Vec<Item>,
+    tab: Tab,
+    assets: Assets,
     log: Log,
     dialog: Option<Dialog>,
     title: String,
@@ -50,13 +70,20 @@ pub struct Editor {
 impl Editor {
     /// With an empty sequence, and no sound until it has a [speaker](Self::set_speaker).
     pub fn new(loader: Loader) -> Self {
-        let loader = loader.keeping_documents();
+        let loader = loader.keeping_documents().tolerating_missing_files();
         let session = files::untitled(&loader);
         Self {
             preview: Preview::new(session.sequence()).expect("an empty sequence plays"),
             shown: session.revision(),
             inspector: Inspector::new(loader.registry()),
+            project: loader.clone(),
             loader,
+            command: Box::new(|| Command::new("timeline")),
+            job: None,
+            drafts: Drafts::default(),
+            selected: Vec::new(),
+            tab: Tab::Assets,
+            assets: Assets::default(),
             roots: None,
             file_dialog: |_, _| Choice::Unavailable,
             session,
@@ -88,7 +115,18 @@ impl Editor {
         self.file_dialog = dialog;
     }
 
-    /// Opens a file, after asking about unsaved work. If it has errors, it shows those.
+    /// Says how to run the `timeline` command, or your own with the same kinds of track, for films and
+    /// diffs. By default it is the one on the `PATH`.
+    pub fn set_command(&mut self, command: impl Fn() -> Command + 'static) {
+        self.command = Box::new(command);
+    }
+
+    /// Has it keep copies of unsaved edits in a folder, from which they come back after a crash.
+    pub fn keep_drafts_in(&mut self, folder: impl Into<PathBuf>) {
+        self.drafts.home = Some(folder.into());
+    }
+
+    /// Opens a file, or begins one that is empty or not there, after asking about unsaved work. If it has errors, it shows those.
     pub fn open(&mut self, file: impl Into<PathBuf>) {
         self.begin(Errand::Open(Place { file: Some(file.into()), locale: None }));
     }
@@ -96,6 +134,16 @@ impl Editor {
     /// Gives it somewhere to be heard, or the reason why there is nowhere.
     pub fn set_speaker(&mut self, speaker: Result<Box<dyn Speaker>, String>) {
         self.preview.set_speaker(speaker);
+    }
+
+    /// Gives it a way to find a speaker whenever it has none.
+    pub fn set_speaker_search(&mut self, search: SpeakerSearch) {
+        self.preview.set_speaker_search(search);
+    }
+
+    /// The views, and what is chosen on the stage.
+    pub fn viewport(&self) -> &Viewport {
+        &self.viewport
     }
 
     /// What is being edited.
@@ -116,6 +164,7 @@ impl Editor {
     /// Draws one frame, and does what the user asks in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.mind_files(ui.ctx());
+        self.mind_job(ui.ctx());
         self.shortcuts(ui.ctx());
         self.run_clock(ui.input(|it| it.time));
 
@@ -128,6 +177,9 @@ impl Editor {
             self.workspace(ui, bar);
         }
         self.show_dialog(ui.ctx());
+        if !self.may_close {
+            self.keep_draft(ui.ctx());
+        }
 
         if self.catch_up() || self.preview.is_busy() {
             ui.ctx().request_repaint();
@@ -142,27 +194,29 @@ impl Editor {
     }
 
     fn workspace(&mut self, ui: &mut Ui, bar: Frame) {
-        let item = self.lanes.selection().last().copied();
-        let item =
-            item.filter(|it| self.session.view().fields(*it).is_some()).unwrap_or(Item::Sequence);
-        let side = Panel::right("inspector").default_size(320.0).size_range(260.0..=520.0);
-        side.frame(bar.inner_margin(Margin { left: 10, right: 4, top: 8, bottom: 4 })).show(
-            ui,
-            |ui| {
-                if self.log.is_open() {
-                    let frame = Frame::new().inner_margin(Margin::symmetric(0, 6));
-                    let log = Panel::bottom("log").frame(frame).resizable(true).default_size(200.0);
-                    log.show(ui, |ui| self.show_log(ui));
-                }
-                let outcome = self.inspector.show(ui, &mut self.session, item);
-                self.report(outcome);
-            },
+        let (width, frame) = (
+            ui.available_width(),
+            bar.inner_margin(Margin { left: 10, right: 4, top: 8, bottom: 4 }),
         );
-
+        let side = Panel::right("inspector")
+            .default_size(310.0)
+            .size_range(260.0..=(width * 0.3).max(260.0));
+        side.frame(frame).show(ui, |ui| {
+            if self.log.is_open() {
+                let frame = Frame::new().inner_margin(Margin::symmetric(0, 6));
+                let log = Panel::bottom("log").frame(frame).resizable(true).default_size(200.0);
+                log.show(ui, |ui| self.show_log(ui));
+            }
+            self.inspect(ui);
+        });
+        let side =
+            Panel::left("sidebar").default_size(230.0).size_range(200.0..=(width * 0.2).max(200.0));
+        side.frame(frame).show(ui, |ui| self.sidebar(ui));
         let height = ui.available_height();
-        let lanes = Panel::bottom("lanes").resizable(true).default_size(height * 0.57);
+        let lanes = Panel::bottom("lanes").resizable(true).default_size(height * 0.45);
         lanes.size_range(140.0..=(height * 0.78).max(140.0)).frame(Frame::NONE).show(ui, |ui| {
             Panel::top("transport").frame(bar).show(ui, |ui| self.transport(ui));
+            self.lanes.follow(&self.preview);
             let response = self.lanes.show(ui, &mut self.session, self.preview.time());
             self.report(response.refused.map_or(Ok(()), Err));
             if let Some(time) = response.seek {
@@ -174,14 +228,53 @@ impl Editor {
         if self.catch_up() {
             ui.ctx().request_repaint();
         }
+        // What is selected in the lanes takes the place of what was chosen on the stage.
+        if self.selected != self.lanes.selection() {
+            self.selected = self.lanes.selection().to_vec();
+            if !self.selected.is_empty() {
+                self.viewport.choose(None);
+            }
+            ui.ctx().request_repaint();
+        }
         CentralPanel::no_frame().show(ui, |ui| {
-            let (view, all) = (self.session.view(), ui.max_rect());
-            let track = action::track_of(view, item).and_then(|id| view.track(id));
-            let fields = view.fields(item).into_iter().chain(track.map(|it| it.fields()));
-            let actor = fields.into_iter().find_map(|it| it.get("actor")?.spelling());
-            self.viewport.show(ui, &self.preview, actor);
+            let all = ui.max_rect();
+            let response =
+                self.viewport.show(ui, &mut self.session, &mut self.preview, &self.selected);
+            if let Some(selection) = response.selection {
+                self.selected.clone_from(&selection);
+                self.lanes.select(selection);
+            }
+            response.notice.into_iter().for_each(|notice| self.log.warn(notice));
+            self.report(response.refused.map_or(Ok(()), Err));
             self.wait_prompt(ui, all);
         });
+    }
+
+    fn inspect(&mut self, ui: &mut Ui) {
+        let chosen = self.viewport.chosen().cloned();
+        let outcome = match chosen.as_ref().and_then(Element::declaration) {
+            Some((section, name)) => {
+                self.inspector.show_declared(ui, &mut self.session, section, name)
+            }
+            None => {
+                let item = self.lanes.selection().last().copied();
+                let item = item.filter(|it| self.session.view().fields(*it).is_some());
+                self.inspector.show(ui, &mut self.session, item.unwrap_or(Item::Sequence))
+            }
+        };
+        self.report(outcome);
+        self.follow_rename();
+    }
+
+    /// Keeps what was renamed chosen.
+    fn follow_rename(&mut self) {
+        let Some((field, name)) = self.inspector.take_renamed() else { return };
+        let declared = self.viewport.chosen().and_then(Element::declaration);
+        match declared.filter(|(section, old)| field == Field::from(*section).key(old)) {
+            Some(("marks", _)) => self.viewport.choose(Some(Element::Mark(name))),
+            Some(_) => self.viewport.choose(Some(Element::Actor(name))),
+            None => {}
+        }
     }
 
     fn run_clock(&mut self, now: f64) {
@@ -190,7 +283,7 @@ impl Editor {
         if self.preview.time() != before && !self.lanes.is_dragging() {
             self.lanes.reveal(self.preview.time());
         }
-        if let Some(warning) = self.preview.take_warning() {
+        if let Some(warning) = self.assets.sounding().unwrap_or(&mut self.preview).take_warning() {
             self.log.warn(warning);
         }
     }

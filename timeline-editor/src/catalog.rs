@@ -2,22 +2,23 @@
 
 use std::path::Path;
 
+use glam::Vec3;
 use timeline_tracks::{
     document::Value,
-    edit::{Item, TrackView, View},
+    edit::{TrackView, View},
     kind::{ActorAsset, Media, Subject},
     scene::PropertyValue,
     tracks::{animation::Model, camera::Camera},
 };
-use walkdir::WalkDir;
 
-use crate::action::number_like;
+use crate::{
+    action::number_like,
+    assets::scan::{self, Sort},
+    numbers, proposal,
+};
 
 /// A line of a menu, and the fields of what it adds.
 pub(crate) type Offer = (String, Value);
-
-/// How many directory entries are looked at, so that a menu opens at once in any folder.
-const MAX_ENTRIES: usize = 5000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Catalog<'a> {
@@ -31,22 +32,34 @@ impl<'a> Catalog<'a> {
         self.view.sequence().actors().filter(|actor| !actor.is_own() && !actor.is_private())
     }
 
-    /// A layer has the actor of the track that it lies over.
     fn actor_of(self, track: &TrackView) -> Option<&'a ActorAsset> {
-        let mut tracks = std::iter::successors(Some(track), |it| self.view.track(it.parent()?));
-        self.view.sequence().actor(tracks.find_map(|it| it.fields().get("actor")?.spelling())?)
+        self.view.sequence().actor(proposal::actor_of(self.view, track)?)
     }
 
     fn declared(self, section: &str) -> Vec<String> {
-        let map = self.view.fields(Item::Sequence).and_then(|it| it.get(section)?.as_map());
-        map.into_iter().flat_map(|map| map.keys()).map(|name| name.to_string()).collect()
+        self.view.declared(section).into_iter().map(str::to_owned).collect()
     }
 
     /// Whether [`names`](Self::names) may have something for a field.
     pub fn knows(track: Option<&TrackView>, field: &str) -> bool {
         let media = track.and_then(|track| track.info().media_of(field));
-        let shared = ["actor", "origin", "to", "node", "root_motion", "bus", "model", "animation"];
-        media.map_or(shared.contains(&field), |media| !matches!(media, Media::Text | Media::Value))
+        let shared = [
+            "actor",
+            "origin",
+            "to",
+            "node",
+            "root_motion",
+            "bus",
+            "model",
+            "animation",
+            "animator",
+            "look_at",
+            "over",
+            "if",
+        ];
+        media.map_or(shared.contains(&field), |media| {
+            !matches!(media, Media::Text | Media::Value | Media::Path)
+        })
     }
 
     /// The values that make sense for a field of a track, or of a clip on it.
@@ -57,27 +70,70 @@ impl<'a> Catalog<'a> {
                 let cameras = self.actors().filter(|it| it.attachment::<Camera>().is_some());
                 cameras.map(|it| it.name().to_owned()).collect()
             }
-            (Some(Media::Actor), _) | (None, "actor" | "origin") => {
+            (Some(Media::Actor), _) | (None, "actor" | "origin" | "over") => {
                 self.actors().map(|it| it.name().to_owned()).collect()
             }
+            (Some(Media::Place), _) => self.declared("marks"),
+            (Some(Media::Target), _) | (None, "look_at") => {
+                self.actors().map(|it| it.name().to_owned()).chain(self.declared("marks")).collect()
+            }
+            (Some(Media::Line), _) => {
+                let tracks =
+                    self.view.tracks().iter().filter(|it| proposal::plays(it, Media::Sound));
+                let ids = tracks
+                    .flat_map(|it| it.clips())
+                    .filter_map(|it| it.fields().get("id")?.spelling());
+                ids.map(str::to_owned).collect()
+            }
+            (None, "if") => self.conditions(),
             (Some(Media::Animation), _) | (None, "animation") => {
-                let model = actor.and_then(|actor| actor.attachment::<Model>());
-                let own =
-                    model.iter().flat_map(|it| it.animations()).map(|it| it.name().to_string());
-                own.filter(|name| !name.is_empty()).chain(self.declared("animations")).collect()
+                animations_of(self.view, actor.map_or("", |it| it.name()))
             }
-            (Some(Media::Sound), _) => {
-                self.files(&timeline_tracks::tracks::audio::AudioSource::EXTENSIONS)
-            }
-            (Some(Media::Sequence), _) => self.files(&["yaml", "yml"]),
+            (Some(Media::Sound), _) => self.files(Sort::Sound),
+            (Some(Media::Sequence), _) => self.files(Sort::Sequence),
             (None, "to") => {
                 self.view.sequence().times().labels().map(|(it, _)| it.to_owned()).collect()
             }
             (None, "node" | "root_motion") => actor.map(nodes).unwrap_or_default(),
             (None, "bus") => self.declared("buses"),
-            (None, "model") => self.files(&timeline_tracks::files::MODEL_EXTENSIONS),
+            (None, "model") => self.files(Sort::Model),
             _ => Vec::new(),
         }
+    }
+
+    /// That each choice was made, and that each flag is set or is not.
+    pub fn conditions(self) -> Vec<String> {
+        let sequence = self.view.sequence();
+        let word = |name: &str| match name.chars().all(|it| it.is_alphanumeric() || it == '_') {
+            true => name.to_owned(),
+            false => format!("{name:?}"),
+        };
+        let choices = sequence.timeline().all_markers().flat_map(|(_, wait)| {
+            wait.choices()
+                .iter()
+                .map(move |(choice, _)| format!("{} == {}", wait.name(), word(choice)))
+        });
+        let switches =
+            sequence.parameters().declared().filter(|(_, it)| it.is_same_sort(&false.into()));
+        let flags = switches.map(|(name, _)| name).chain(sequence.parameters().flags());
+        choices.chain(flags.flat_map(|flag| [flag.to_owned(), format!("not {flag}")])).collect()
+    }
+
+    /// The nodes that are neither joints nor parents, and so are likely to be meshes.
+    pub fn parts_of(self, actor: &str) -> Vec<String> {
+        let Some(model) = self.view.sequence().actor(actor).and_then(|it| it.attachment::<Model>())
+        else {
+            return self.nodes_of(actor);
+        };
+        let joints: Vec<_> = model.skins().iter().flat_map(|it| it.joints()).copied().collect();
+        let parts = model
+            .rig()
+            .nodes()
+            .iter()
+            .enumerate()
+            .filter(|(node, it)| !joints.contains(node) && !it.name().is_empty());
+        let is_leaf = |node: usize| model.rig().nodes().iter().all(|it| it.parent() != Some(node));
+        parts.filter(|(node, _)| is_leaf(*node)).map(|(_, it)| it.name().to_owned()).collect()
     }
 
     pub fn nodes_of(self, actor: &str) -> Vec<String> {
@@ -144,7 +200,26 @@ impl<'a> Catalog<'a> {
                 let value = track.clips().iter().find_map(|it| it.fields().get(key)).cloned();
                 only(Some((key, value.unwrap_or(Value::from(1_i64)))))
             }
-            Some((key, media)) => each(key, media.has_length()),
+            Some((key, media @ (Media::Place | Media::Target))) => {
+                let actor = self.actor_of(track);
+                let ahead =
+                    if media == Media::Place { Vec3::Z * 2.0 } else { Vec3::new(0.0, 1.3, 0.6) };
+                let point = actor
+                    .map_or(ahead, |it| it.placement().position + it.placement().rotation * ahead);
+                let point = Value::from_iter([(key, numbers::position(point)), length.clone()]);
+                let gait = track.info().media().find(|(_, media)| *media == Media::Animation);
+                let gait = gait.zip(actor.and_then(|it| gait_of(self.view, it.name())));
+                let offers: Vec<Offer> = each(key, false);
+                let offers = [("a point".to_owned(), point)].into_iter().chain(offers);
+                let offers = offers.map(|(name, fields)| match &gait {
+                    Some(((key, _), gait)) => {
+                        (name, numbers::with(&fields, key, gait.as_str().into()))
+                    }
+                    None => (name, fields),
+                });
+                offers.collect()
+            }
+            Some((key, media)) => each(key, media.has_length() || media == Media::Line),
             None => only(None),
         }
     }
@@ -161,24 +236,32 @@ impl<'a> Catalog<'a> {
     }
 
     /// Those beside and below the sequence, as it would name them.
-    fn files(self, extensions: &[&str]) -> Vec<String> {
-        let home = self.file.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        // A folder's files come before what is in its folders.
-        let walk = WalkDir::new(home).min_depth(1).sort_by_key(|entry| entry.file_type().is_dir());
-        let walk = walk.into_iter().filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            !name.starts_with('.') && name != "snapshots" && !name.contains(".script.")
+    fn files(self, sort: Sort) -> Vec<String> {
+        let Ok(home) = self.file.with_file_name(".").canonicalize() else { return Vec::new() };
+        let files = scan::files(std::slice::from_ref(&home), scan::IN_A_MENU).into_iter();
+        let names = files.filter(|(own, _)| *own == sort).filter_map(|(_, file)| {
+            Some(file.strip_prefix(&home).ok()?.to_str()?.replace('\\', "/"))
         });
-        let named = walk.flatten().take(MAX_ENTRIES).filter_map(|entry| {
-            let name = entry.path().strip_prefix(home).ok()?.to_str()?.replace('\\', "/");
-            let is_wanted = extensions.contains(&&*name.rsplit('.').next()?.to_lowercase());
-            let is_own = self.file.file_name() == Some(name.as_ref());
-            (is_wanted && !is_own && !entry.file_type().is_dir()).then_some(name)
-        });
-        let mut files: Vec<_> = named.collect();
-        files.sort();
-        files
+        names.filter(|name| self.file.file_name() != Some(name.as_ref())).collect()
     }
+}
+
+/// Its model's own, then those that the sequence declares.
+pub(crate) fn animations_of(view: &View, actor: &str) -> Vec<String> {
+    let model = view.sequence().actor(actor).and_then(|it| it.attachment::<Model>());
+    let own = model.iter().flat_map(|it| it.animations()).map(|it| it.name());
+    own.filter(|name| !name.is_empty())
+        .chain(view.declared("animations"))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The plainest of a figure's animations that is named for walking.
+pub(crate) fn gait_of(view: &View, actor: &str) -> Option<String> {
+    view.sequence().actor(actor)?.attachment::<Model>().filter(|it| !it.skins().is_empty())?;
+    let walks =
+        animations_of(view, actor).into_iter().filter(|it| it.to_lowercase().contains("walk"));
+    walks.min_by_key(String::len)
 }
 
 fn nodes(actor: &ActorAsset) -> Vec<String> {

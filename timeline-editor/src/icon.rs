@@ -24,6 +24,13 @@ pub(crate) enum Icon {
     Plus,
     Folded,
     Unfolded,
+    Cube,
+    Camera,
+    Light,
+    Mark,
+    Motion,
+    Sound,
+    Film,
 }
 
 impl Icon {
@@ -91,6 +98,38 @@ impl Icon {
                 line(&[(-4.5, 0.), (4.5, 0.)]);
                 line(&[(0., -4.5), (0., 4.5)]);
             }
+            Self::Cube => {
+                line(&[(0., -6.), (5., -3.), (5., 3.), (0., 6.), (-5., 3.), (-5., -3.), (0., -6.)]);
+                line(&[(-5., -3.), (0., 0.), (5., -3.)]);
+                line(&[(0., 0.), (0., 6.)]);
+            }
+            Self::Camera => {
+                fill(&[(-6.5, -4.), (2., -4.), (2., 4.), (-6.5, 4.)]);
+                fill(&[(1., 0.), (7., -4.), (7., 4.)]);
+            }
+            Self::Light => {
+                painter.circle_filled(centre, 3.0, colour);
+                for way in (0..8_u8)
+                    .map(|step| egui::Vec2::angled(f32::from(step) * std::f32::consts::FRAC_PI_4))
+                {
+                    line(&[(way.x * 4.5, way.y * 4.5), (way.x * 6.5, way.y * 6.5)]);
+                }
+            }
+            Self::Mark => {
+                arc((0., 0.), 5.0, 0.0, 360.0);
+                painter.circle_filled(centre, 1.8, colour);
+            }
+            Self::Motion => {
+                line(&[(-6., 4.), (-3., 3.), (-1., -3.), (2., -4.), (4., 1.), (6., 2.)])
+            }
+            Self::Sound => {
+                for (x, half) in [(-4.5, 2.), (-1.5, 5.5), (1.5, 3.), (4.5, 4.)] {
+                    line(&[(x, -half), (x, half)]);
+                }
+            }
+            Self::Film => [(-6., 1., -4.), (-2., 6., 0.), (-5., 3., 4.)]
+                .into_iter()
+                .for_each(|(from, to, y)| line(&[(from, y), (to, y)])),
             Self::Folded => fill(&[(-2., -4.), (3., 0.), (-2., 4.)]),
             Self::Unfolded => fill(&[(-4., -2.), (4., -2.), (0., 3.)]),
         }

@@ -6,12 +6,12 @@ mod shape;
 use egui::{Frame, Key, Label, RichText, ScrollArea, Ui};
 use timeline_tracks::{
     document::Value,
-    edit::{EditError, EditSession, Field, Item, View, parse_value},
+    edit::{Edit, EditError, EditSession, Field, Item, View, parse_value},
     kind::Registry,
 };
 
 use crate::{action, catalog::Catalog, theme, timecode};
-use form::{Form, set};
+use form::{Form, Typing, set};
 use shape::Shape;
 
 /// The most lines of an item's source that are shown.
@@ -23,6 +23,8 @@ pub struct Inspector {
     draft: Option<Draft>,
     /// Why the last change to a field was refused.
     fault: Option<(Item, Field, String)>,
+    /// What was last renamed, and its new name.
+    renamed: Option<(Field, String)>,
 }
 
 /// What is being typed.
@@ -31,15 +33,14 @@ struct Draft {
     item: Item,
     field: Field,
     text: String,
-    /// Whether it is a `name: value` to add to the field.
-    is_entry: bool,
+    typing: Typing,
 }
 
 impl Inspector {
     /// For sessions whose loader has this registry.
     pub fn new(registry: &Registry) -> Self {
         let schema = serde_json::from_str(&registry.schema()).unwrap_or_default();
-        Self { schema, draft: None, fault: None }
+        Self { schema, draft: None, fault: None, renamed: None }
     }
 
     /// Shows an item, and makes the changes that the user asks for.
@@ -52,12 +53,41 @@ impl Inspector {
         session: &mut EditSession,
         item: Item,
     ) -> Result<(), EditError> {
+        self.show_part(ui, session, item, None)
+    }
+
+    /// Shows what the sequence, or a file that it includes, declares under a top-level key such as
+    /// `actors` or `marks`.
+    ///
+    /// # Errors
+    /// A change was refused. The form says so too.
+    pub fn show_declared(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut EditSession,
+        section: &str,
+        name: &str,
+    ) -> Result<(), EditError> {
+        self.show_part(ui, session, Item::Sequence, Some((section, name)))
+    }
+
+    /// What the user has renamed since this was last called, and its new name.
+    pub fn take_renamed(&mut self) -> Option<(Field, String)> {
+        self.renamed.take()
+    }
+
+    fn show_part(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut EditSession,
+        item: Item,
+        declared: Option<(&str, &str)>,
+    ) -> Result<(), EditError> {
         if ui.input(|it| it.key_pressed(Key::Escape)) {
             self.draft = None;
         }
         self.fault.take_if(|(of, ..)| *of != item);
         let (view, file) = (session.view().clone(), session.path().to_owned());
-        heading(ui, &view, item);
         let mut form = Form {
             catalog: Catalog { view: &view, file: &file },
             item,
@@ -67,13 +97,35 @@ impl Inspector {
             change: None,
             has_let_go: false,
             actor: None,
+            declared: declared.map(|(_, name)| name),
         };
-        ScrollArea::vertical().id_salt(item).auto_shrink(false).show(ui, |ui| {
+        let (mut root, mut fields) = (Field::default(), view.fields(item).unwrap_or(&Value::Null));
+        let (mut shape, empty) =
+            (Shape::of(&self.schema, &view, item), Value::Map(Default::default()));
+        match declared
+            .and_then(|(section, name)| Some((section, name, view.declaration(section, name)?)))
+        {
+            Some((section, name, (home, value))) => {
+                (root, shape) = (root.key(section).key(name), shape.key(section).key(name));
+                fields = if value.is_null() { &empty } else { value };
+                form.title(ui, &root, name);
+                let home = home
+                    .file_name()
+                    .filter(|_| home != file)
+                    .map(|it| format!(" · in {}", it.display()));
+                ui.weak(format!("{}{}", section.trim_end_matches('s'), home.unwrap_or_default()));
+                ui.separator();
+            }
+            None => heading(ui, &view, item),
+        }
+        ScrollArea::vertical().id_salt((item, &root)).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.spacing_mut().indent = 12.0;
             ui.set_max_width(ui.available_width() - 6.0);
-            let fields = view.fields(item).unwrap_or(&Value::Null);
-            form.fields(ui, &Field::default(), fields, &Shape::of(&self.schema, &view, item));
+            match fields {
+                Value::List(_) => form.field(ui, "position", &root, fields, &shape),
+                _ => form.fields(ui, &root, fields, &shape),
+            }
             source(ui, session, item);
         });
 
@@ -113,7 +165,15 @@ impl Inspector {
     }
 
     fn commit(&mut self, draft: Draft, session: &mut EditSession) -> Result<(), EditError> {
-        let Draft { item, field, text, is_entry, .. } = draft;
+        let Draft { item, field, text, typing, .. } = draft;
+        if typing == Typing::Name {
+            let name = text.trim().to_owned();
+            let made =
+                session.apply(Edit::Rename { item, field: field.clone(), name: name.clone() });
+            self.renamed = made.is_ok().then(|| (field.clone(), name));
+            return self.note(item, field, made.map(drop));
+        }
+        let is_entry = typing == Typing::Entry;
         let (at, text) = match text.split_once(':') {
             Some((name, rest)) if is_entry => (field.clone().key(name.trim()), rest.trim()),
             None if is_entry && text.trim().is_empty() => return Ok(()),

@@ -3,13 +3,16 @@
 mod axis;
 mod clips;
 mod curves;
+mod dropping;
 mod gesture;
+mod grid;
 mod header;
 mod markers;
 mod menu;
 mod rows;
 mod ruler;
 mod scroll;
+mod tangents;
 mod waveform;
 
 use std::collections::HashSet;
@@ -18,11 +21,16 @@ use egui::{
     Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo,
 };
 use timeline_core::Time;
-use timeline_tracks::edit::{Applied, ClipId, Edit, EditError, EditSession, Item, TrackId, View};
+use timeline_tracks::edit::{
+    Applied, ClipId, Edit, EditError, EditSession, Item, TrackId, TrackView, View,
+};
 
 use crate::{
-    action::{self, Action, Copied, Scope},
+    Preview,
+    action::{self, Action, Clipboard, Scope},
     catalog::Catalog,
+    preview::Branch,
+    proposal::Proposal,
     theme,
 };
 use axis::Axis;
@@ -48,7 +56,11 @@ pub struct Lanes {
     toggled: HashSet<RowKey>,
     is_loose: bool,
     gesture: Option<Gesture>,
-    clipboard: Vec<Copied>,
+    clipboard: Clipboard,
+    /// The way that the preview goes, as of one of its editions.
+    branch: (Option<u64>, Branch),
+    /// The sequence's length when it was last shown.
+    length: Time,
     waveforms: Waveforms,
     /// Where the open menu was asked for.
     menu_time: Time,
@@ -85,6 +97,7 @@ struct Pass<'a> {
 enum Request {
     Action(Action),
     Edit(Edit),
+    Make(Proposal),
 }
 
 impl Lanes {
@@ -108,9 +121,17 @@ impl Lanes {
         if self.axis.x != body.x_range() && self.axis.shows(&whole) && self.gesture.is_none() {
             self.fit();
         }
+        // And when it grows, unless the user is dragging that.
+        let was = std::mem::replace(&mut self.length, whole.end);
+        if self.gesture.is_none() && self.axis.shows(&(Time::ZERO..was)) && !self.axis.shows(&whole)
+        {
+            self.fit();
+        }
         self.axis.x = body.x_range();
         if !std::mem::replace(&mut self.is_fitted, true) {
-            self.axis.fit(whole);
+            // An empty sequence has room to add to.
+            self.axis
+                .fit(Time::ZERO..if whole.is_empty() { Time::from_secs(20) } else { whole.end });
         }
         let mut rows = rows::lay_out(&view, &self.toggled);
         self.place(ui, &view, all, body, &mut rows);
@@ -137,10 +158,20 @@ impl Lanes {
         pass.ruler(&mut within(ui, "ruler", column), column.with_max_y(body.top()));
         pass.scroll_bars(ui, &rows);
         pass.follow_gesture(ui, session, &rows);
+        pass.take_drop(ui, &rows);
 
         let Pass { request, mut response, .. } = pass;
         let outcome = match request {
-            Some(Request::Action(action)) => self.perform(action, session, playhead),
+            Some(Request::Action(action)) => {
+                let outcome = self.perform(action, session, playhead);
+                if matches!(action, Action::Copy | Action::Cut) && outcome.is_ok() {
+                    ui.ctx().copy_text(self.copied().into());
+                }
+                outcome
+            }
+            Some(Request::Make(proposal)) => proposal
+                .make(session)
+                .map(|made| made.item.into_iter().for_each(|item| self.select([item]))),
             Some(Request::Edit(edit)) => session.apply(edit).map(|it| self.select_new(&it)),
             None => Ok(()),
         };
@@ -161,20 +192,49 @@ impl Lanes {
         let scope = Scope { view: session.view(), items: &self.selection, playhead };
         let edits = scope.edits(action, &self.clipboard)?;
         if matches!(action, Action::Copy | Action::Cut) {
-            self.clipboard = scope.copy();
+            let copied = scope.copy();
+            if copied.is_empty() && action == Action::Copy {
+                return Err(crate::proposal::refusal("first select a clip or a marker"));
+            }
+            self.clipboard = copied;
         }
         if action == Action::SelectAll {
-            let tracks = session.view().tracks().iter();
-            let items = tracks.flat_map(|track| {
-                let clips = track.clips().iter().map(|it| Item::from(it.id()));
-                clips.chain(track.markers().iter().map(|it| it.id().into()))
-            });
-            self.selection = items.collect();
+            self.selection = session.view().tracks().iter().flat_map(items_of).collect();
         }
         if !edits.is_empty() {
+            let before: Vec<_> = session.view().tracks().iter().map(TrackView::id).collect();
             self.select_new(&session.transact(&action.name().to_lowercase(), edits)?);
+            // A track that was added for clips or markers is of less interest than they are.
+            let tracks = session.view().tracks().iter();
+            let new = tracks.filter(|it| {
+                self.selection.contains(&it.id().into()) && !before.contains(&it.id())
+            });
+            let held: Vec<_> = new.flat_map(items_of).collect();
+            if !held.is_empty() {
+                self.selection.retain(|it| !matches!(it, Item::Track(_)));
+                self.selection.extend(held);
+            }
         }
         Ok(())
+    }
+
+    /// What was last copied or cut, as YAML, for the system's clipboard.
+    pub fn copied(&self) -> &str {
+        &self.clipboard.text
+    }
+
+    /// Takes the text of the system's clipboard as what [`Action::Paste`] adds.
+    pub fn set_copied(&mut self, text: &str, session: &EditSession) {
+        if text != self.clipboard.text {
+            self.clipboard = Clipboard::read(text, |time| session.sequence().time(time).ok());
+        }
+    }
+
+    /// Shades what the preview's route leaps over, and the clips that its conditions turn off.
+    pub fn follow(&mut self, preview: &Preview) {
+        if self.branch.0 != Some(preview.edition()) {
+            self.branch = (Some(preview.edition()), preview.branch().clone());
+        }
     }
 
     fn select_new(&mut self, applied: &Applied) {
@@ -275,8 +335,16 @@ impl Pass<'_> {
                 _ => {}
             }
         }
+        for span in &self.lanes.branch.1.skipped {
+            let across = self.lanes.axis.place(span.start)..=self.lanes.axis.place(span.end);
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(across, body.y_range()),
+                0.0,
+                Color32::from_black_alpha(130),
+            );
+        }
         if rows.is_empty() {
-            let hint = "No tracks yet. Add actors and tracks with the + at the left.";
+            let hint = "No tracks yet. Drag a sound here, or add a track with the + at the left.";
             let font = FontId::proportional(14.0);
             ui.painter().text(body.center(), egui::Align2::CENTER_CENTER, hint, font, theme::FAINT);
         }
@@ -348,6 +416,11 @@ impl Pass<'_> {
     }
 }
 
+fn items_of(track: &TrackView) -> impl Iterator<Item = Item> {
+    let clips = track.clips().iter().map(|it| Item::from(it.id()));
+    clips.chain(track.markers().iter().map(|it| it.id().into()))
+}
+
 fn within(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
     child.shrink_clip_rect(rect);
@@ -355,7 +428,7 @@ fn within(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
 }
 
 /// One line of text from the middle of its left edge, cut short to fit. Returns where it is.
-fn caption(
+pub(crate) fn caption(
     painter: &Painter,
     at: Pos2,
     width: f32,

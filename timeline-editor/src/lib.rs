@@ -18,18 +18,30 @@
 
 mod action;
 mod app;
+mod assets;
 mod catalog;
 mod icon;
 mod inspector;
 mod lanes;
+mod list;
+mod numbers;
 mod preview;
+mod proposal;
+mod screen;
+mod staging;
 pub mod theme;
 mod timecode;
 mod viewport;
+#[cfg(feature = "window")]
+mod window;
 
 pub use action::Action;
 pub use app::{Choice, Editor, Purpose};
+pub use egui;
 pub use inspector::Inspector;
 pub use lanes::{Lanes, LanesResponse};
-pub use preview::{Preview, Speaker};
-pub use viewport::{Viewport, Views};
+pub use preview::{Preview, Speaker, SpeakerSearch};
+pub use staging::{Element, Tool};
+pub use viewport::{Viewport, ViewportResponse, Views};
+#[cfg(feature = "window")]
+pub use window::main_with;

@@ -1,17 +1,21 @@
 //! A sequence on a stage of its own, with an editor's transport.
 
+mod branch;
 mod sound;
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
-use timeline_core::{Director, DirectorState, Speed, Tick, Time, Wrap};
+use glam::Vec3;
+use timeline_core::{Director, DirectorState, ParameterValue, Speed, Tick, Time, Wrap};
 use timeline_tracks::{
     Sequence, Stage,
-    stage::{Play, PlayerId, StageError},
+    scene::ActorId,
+    stage::{PlayerId, Run, RunError, Script},
 };
 
+pub(crate) use branch::{Branch, Picks};
 use sound::Sound;
-pub use sound::Speaker;
+pub use sound::{Speaker, SpeakerSearch};
 
 /// How many events are remembered.
 const HISTORY: usize = 200;
@@ -20,9 +24,11 @@ const HISTORY: usize = 200;
 ///
 /// After a seek it shows what `timeline eval --at` prints for that time, animators included.
 pub struct Preview {
-    stage: Stage,
-    id: PlayerId,
-    sequence: Sequence,
+    run: Run,
+    picks: Picks,
+    branch: Branch,
+    /// How often the sequence or the picks have changed, and how often the stage has.
+    versions: [u64; 2],
     /// Unlike the director's, it can stand beyond the end, where the next clip is to go.
     time: Time,
     is_playing: bool,
@@ -36,13 +42,12 @@ impl Preview {
     ///
     /// # Errors
     /// The stage refused the sequence.
-    pub fn new(sequence: &Sequence) -> Result<Self, StageError> {
-        let mut stage = Stage::new();
-        let id = stage.play_with(sequence, &Play::new().stand_ins())?;
+    pub fn new(sequence: &Sequence) -> Result<Self, RunError> {
         let mut preview = Self {
-            stage,
-            id,
-            sequence: sequence.clone(),
+            run: Run::new(sequence, Some(Script::new()))?,
+            picks: Picks::default(),
+            branch: Branch::of(sequence, &Picks::default()),
+            versions: [0; 2],
             time: Time::ZERO,
             is_playing: false,
             loops: false,
@@ -57,10 +62,11 @@ impl Preview {
     ///
     /// # Errors
     /// The stage refused the sequence, and the old one stays.
-    pub fn open(&mut self, sequence: &Sequence) -> Result<(), StageError> {
+    pub fn open(&mut self, sequence: &Sequence) -> Result<(), RunError> {
         let old = std::mem::replace(self, Self::new(sequence)?);
-        (self.sound, self.loops) = (old.sound, old.loops);
-        self.sound.detach(&mut self.stage);
+        (self.sound, self.loops, self.versions) =
+            (old.sound, old.loops, old.versions.map(|it| it + 1));
+        self.sound.detach(self.run.stage_mut());
         Ok(())
     }
 
@@ -68,39 +74,104 @@ impl Preview {
     ///
     /// # Errors
     /// The stage refused the sequence, and the old one stays.
-    pub fn reload(&mut self, sequence: &Sequence) -> Result<(), StageError> {
-        self.stage.reload(self.id, sequence)?;
-        self.sequence = sequence.clone();
+    pub fn reload(&mut self, sequence: &Sequence) -> Result<(), RunError> {
+        self.run.reload(sequence, Some(Script::new()))?;
+        let known = sequence.parameters();
+        self.picks.parameters.retain(|name, value| match known.default_of(name) {
+            Some(default) => default.is_same_sort(value),
+            None => known.flags().any(|flag| flag == name),
+        });
+        self.follow_picks();
+        Ok(())
+    }
+
+    fn follow_picks(&mut self) {
+        self.branch = Branch::of(self.run.sequence(), &self.picks);
+        self.versions = self.versions.map(|it| it + 1);
         if self.is_playing {
             self.settle();
         } else {
             self.seek(self.time);
         }
-        Ok(())
     }
 
     /// The stage, to draw.
     pub fn stage(&self) -> &Stage {
-        &self.stage
+        self.run.stage()
+    }
+
+    pub(crate) fn run(&self) -> &Run {
+        &self.run
     }
 
     /// The director's name on the stage.
     pub fn id(&self) -> PlayerId {
-        self.id
+        self.run.id()
     }
 
     /// What it plays.
     pub fn sequence(&self) -> &Sequence {
-        &self.sequence
+        self.run.sequence()
     }
 
     /// The director, to read its wait, speed, flags and weight.
     pub fn director(&self) -> &Director {
-        self.stage.director(self.id).expect("nothing removes the preview's director")
+        self.run.director()
     }
 
     fn command<R>(&mut self, give: impl FnOnce(&mut Director) -> R) -> R {
-        give(&mut self.stage.director_mut(self.id).expect("nothing removes the preview's director"))
+        give(&mut self.run.director_mut())
+    }
+
+    /// The actor on the stage that the sequence has this name for.
+    pub(crate) fn actor_id(&self, name: &str) -> Option<ActorId> {
+        self.stage().player(self.id()).ok()?.actor(name)
+    }
+
+    /// A number that changes with the sequence and with what is picked.
+    pub(crate) fn edition(&self) -> u64 {
+        self.versions[0]
+    }
+
+    /// A number that changes whenever the stage may look different.
+    pub(crate) fn moment(&self) -> u64 {
+        self.versions[1]
+    }
+
+    pub(crate) fn picks(&self) -> &Picks {
+        &self.picks
+    }
+
+    pub(crate) fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    /// Has seeks go by this choice at a wait, in place of its default.
+    pub fn set_choice(&mut self, wait: &str, choice: &str) {
+        self.picks.choices.insert(wait.into(), choice.into());
+        self.follow_picks();
+    }
+
+    /// Gives a parameter or a flag a value, if the sequence has one of that name and sort.
+    pub fn set_parameter(&mut self, name: &str, value: ParameterValue) {
+        let id = self.id();
+        if self.run.stage_mut().set_parameter(id, name, value.clone()).is_ok() {
+            self.picks.parameters.insert(name.into(), value);
+            self.follow_picks();
+        }
+    }
+
+    /// Where an actor is at even steps through a span. It is for a preview that is not playing.
+    pub(crate) fn trace(&mut self, actor: &str, span: Range<Time>, steps: i64) -> Vec<Vec3> {
+        let (time, versions, length) = (self.time, self.versions, (span.end - span.start).flicks());
+        let points = (0..=steps).filter_map(|step| {
+            self.seek(span.start + Time::from_flicks(length / steps * step));
+            Some(self.stage().scene().get(self.actor_id(actor)?)?.placement().position)
+        });
+        let points = points.collect();
+        self.seek(time);
+        self.versions = versions;
+        points
     }
 
     /// The playhead.
@@ -121,10 +192,10 @@ impl Preview {
     /// Plays on, or from the start if the playhead is at the end.
     pub fn play(&mut self) {
         self.is_playing = true;
-        if self.time >= self.sequence.duration() && self.director().wait().is_none() {
+        if self.time >= self.sequence().duration() && self.director().wait().is_none() {
             self.seek(Time::ZERO);
         }
-        self.sound.attach(&mut self.stage);
+        self.sound.attach(self.run.stage_mut());
         self.settle();
     }
 
@@ -137,31 +208,41 @@ impl Preview {
     /// Moves the playhead. Markers that fire only once will fire again.
     pub fn seek(&mut self, to: Time) {
         self.time = to.clamp(Time::ZERO, Time::LIMIT);
-        let time = self.time;
-        self.command(|director| {
-            director.restart();
-            // A loop would show the start in place of the last frame.
-            let _ = director.set_wrap(Wrap::Hold);
-            director.seek(time);
-        });
-        let actors: Vec<_> = self.stage.scene().iter().map(|(id, _)| id).collect();
-        for actor in actors {
-            if let Ok((player, node)) = self.stage.animator_node(actor)
-                && let Ok(graph) = self.stage.graph_mut(player)
+        self.versions[1] += 1;
+        let (time, mut director) = (self.time, self.run.director_mut());
+        director.restart();
+        // A loop would show the start in place of the last frame.
+        let _ = director.set_wrap(Wrap::Hold);
+        // A seek keeps the choices that have been made, as far as they lead toward its time.
+        let turns = self.branch.turns.iter().filter(|_| !self.picks.choices.is_empty());
+        for turn in turns.take_while(|turn| turn.time < time) {
+            if director.time() != turn.time {
+                director.seek(turn.time);
+            }
+            director.run_clock(Time::ZERO);
+            let _ = director.continue_wait(turn.choice.as_deref());
+        }
+        director.seek(time);
+        drop(director);
+
+        let stage = self.run.stage_mut();
+        for actor in Vec::from_iter(stage.scene().iter().map(|(id, _)| id)) {
+            if let Ok((player, node)) = stage.animator_node(actor)
+                && let Ok(graph) = stage.graph_mut(player)
                 && let Ok(mut node) = graph.node_mut(node)
             {
                 node.set_time(time);
             }
         }
         self.settle();
-        self.stage.refresh();
-        self.stage.drain_events();
+        self.run.stage_mut().refresh();
+        self.run.stage_mut().drain_events();
     }
 
     /// Makes the director agree with the transport. It never releases its actors.
     fn settle(&mut self) {
         let is_playing = self.is_playing;
-        let loops = self.loops && is_playing && self.sequence.duration() > Time::ZERO;
+        let loops = self.loops && is_playing && self.sequence().duration() > Time::ZERO;
         self.command(|director| {
             let _ = director.set_wrap(if loops { Wrap::Loop } else { Wrap::Hold });
             if is_playing { director.resume() } else { director.pause() }
@@ -187,41 +268,47 @@ impl Preview {
     /// Sets the host's weight, from 0 to 1, and shows it at once.
     pub fn set_host_weight(&mut self, weight: f32) {
         let _ = self.command(|it| it.set_host_weight(weight.clamp(0.0, 1.0), Time::ZERO));
-        self.stage.refresh();
+        self.run.stage_mut().refresh();
+        self.versions[1] += 1;
     }
 
     /// Sets a flag that jumps depend on.
     pub fn set_flag(&mut self, name: &str, value: bool) {
-        self.command(|director| director.set_flag(name, value));
+        self.set_parameter(name, value.into());
     }
 
     /// Leaves the wait that the playhead is on, if any, and plays on.
     pub fn continue_wait(&mut self, choice: Option<&str>) {
+        let wait = self.director().wait().map(|wait| wait.name().clone());
         if self.command(|director| director.continue_wait(choice)).is_ok() {
             self.time = self.director().time();
             self.is_playing = true;
-            self.sound.attach(&mut self.stage);
+            self.sound.attach(self.run.stage_mut());
             self.settle();
+            wait.zip(choice).into_iter().for_each(|(wait, choice)| self.set_choice(&wait, choice));
         }
     }
 
     /// Lets `elapsed` of real time pass.
     pub fn advance(&mut self, elapsed: Time) {
+        self.sound.mind_speaker(self.run.stage_mut(), self.is_playing);
         if !self.is_busy() {
             return;
         }
         if self.is_playing {
-            self.sound.keep_pace(elapsed, &mut self.stage);
+            self.sound.keep_pace(elapsed, self.run.stage_mut());
         }
         let step = self.sound.steer(elapsed);
         if !self.is_playing {
             // The sound that is on its way must be told of the pause.
-            self.stage.advance(Tick::new(step).with_game(Time::ZERO));
-            self.stage.drain_events();
-            return self.sound.ring_out(elapsed, &mut self.stage);
+            self.run.stage_mut().advance(Tick::new(step).with_game(Time::ZERO));
+            self.run.stage_mut().drain_events();
+            return self.sound.ring_out(elapsed, self.run.stage_mut());
         }
-        self.stage.advance(step);
-        for event in self.stage.drain_events().filter(|event| event.player() == self.id) {
+        let id = self.id();
+        self.versions[1] += 1;
+        self.run.stage_mut().advance(step);
+        for event in self.run.stage_mut().drain_events().filter(|event| event.player() == id) {
             let text = format!("{} {}", event.kind().name(), event.name().unwrap_or_default());
             if self.events.len() == HISTORY {
                 self.events.pop_front();
@@ -241,10 +328,26 @@ impl Preview {
 
     /// Gives it somewhere to be heard, or the reason why there is nowhere.
     pub fn set_speaker(&mut self, speaker: Result<Box<dyn Speaker>, String>) {
-        self.sound.detach(&mut self.stage);
-        self.sound = Sound::new(speaker);
+        self.sound.detach(self.run.stage_mut());
+        self.sound.set_speaker(speaker);
         if self.is_playing {
-            self.sound.attach(&mut self.stage);
+            self.sound.attach(self.run.stage_mut());
+        }
+    }
+
+    /// Gives it a way to find another speaker. That is asked in each frame in which it has none.
+    pub fn set_speaker_search(&mut self, search: SpeakerSearch) {
+        self.sound.search = Some(search);
+    }
+
+    /// Exchanges speakers with another preview.
+    pub(crate) fn swap_speakers(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.sound, &mut other.sound);
+        for preview in [self, other] {
+            preview.sound.detach(preview.run.stage_mut());
+            if preview.is_playing {
+                preview.sound.attach(preview.run.stage_mut());
+            }
         }
     }
 

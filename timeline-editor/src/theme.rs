@@ -20,6 +20,9 @@ pub(crate) const SIGNAL: Color32 = Color32::from_rgb(0xe0, 0x82, 0xbc);
 /// The camera that is in use.
 pub(crate) const LIVE: Color32 = Color32::from_rgb(0xe0, 0x6c, 0x75);
 
+/// Paths and their points.
+pub(crate) const PATH: Color32 = Color32::from_rgb(0x5c, 0xe0, 0xd0);
+pub(crate) const LIGHT: Color32 = Color32::from_rgb(0xff, 0xe9, 0xa8);
 /// For the parts of a vector, in order.
 pub(crate) const AXES: [Color32; 4] = [ERROR, GOOD, ACCENT, TEXT];
 

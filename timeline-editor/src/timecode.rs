@@ -43,11 +43,16 @@ pub(crate) fn decimal(number: f64) -> String {
     ((number * 1000.0).round() / 1000.0 + 0.0).to_string()
 }
 
-/// A length as a file would have it: in frames if it is whole frames, or else in seconds.
-pub(crate) fn written(length: Time, fps: FrameRate) -> Value {
-    let frames = fps.frame_at(length);
-    if fps.time_of(frames) == length {
+/// Whether a time can be written exactly in a few digits: as frames, or as milliseconds.
+pub(crate) fn is_short(time: Time, fps: FrameRate) -> bool {
+    fps.time_of(fps.frame_at(time)) == time || time.wrapped(Time::from_millis(1)) == Time::ZERO
+}
+
+/// A time as a file would have it: in seconds, unless only frames are exact.
+pub(crate) fn written(time: Time, fps: FrameRate) -> Value {
+    let frames = fps.frame_at(time);
+    if fps.time_of(frames) == time && time.wrapped(Time::from_millis(1)) != Time::ZERO {
         return format!("{frames}f").as_str().into();
     }
-    Value::Number(length.to_string().into())
+    Value::Number(time.to_string().into())
 }

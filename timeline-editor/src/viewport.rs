@@ -1,253 +1,282 @@
-//! The stage as the camera sees it, and from outside.
+//! The scene as the camera sees it and from outside, with handles on what stands in it.
 
-mod canvas;
-mod figure;
+mod flying;
+mod handles;
+mod menu;
 mod orbit;
+mod overlay;
+mod pane;
+mod shot;
+mod stage;
 
-use egui::{
-    Align2, Color32, FontId, Painter, PointerButton, Rect, Role, Sense, Stroke, Ui, WidgetInfo,
-    pos2, vec2,
-};
+use egui::{Rect, Sense, Ui, UiBuilder, vec2};
 use glam::Vec3;
+use timeline_render::{Bounds, Picture, Viewpoint};
 use timeline_tracks::{
-    kind::ActorAsset,
-    scene::Actor,
-    tracks::{
-        camera::{Camera, CameraDriver, CameraView},
-        subtitle::SubtitleDriver,
-    },
+    edit::{ClipId, ClipView, Edit, EditError, EditSession, Item},
+    kind::Media,
 };
 
-use crate::{Preview, theme};
-use canvas::{Canvas, Eye};
-use figure::Figures;
+use crate::{
+    Element, Preview, Tool, action,
+    proposal::{self, Made, Proposal},
+    screen::{Scenery, Screen},
+    staging::Staging,
+    theme,
+};
 use orbit::Orbit;
+pub(crate) use pane::tag;
 
-/// The shape of the shot.
-const ASPECT: f32 = 16.0 / 9.0;
+/// The height of the bar above a view.
+const BAR: f32 = 30.0;
+/// The most moves whose paths are drawn at once, and the steps in each.
+const PATHS: usize = 6;
+const PATH_STEPS: i64 = 16;
 
 /// Which views a [`Viewport`] shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Views {
-    /// Side by side. A sequence without a camera has only the stage.
+    /// Side by side.
     #[default]
     Both,
     /// Through the sequence's camera, with its subtitles and its fade.
     Shot,
-    /// From a camera that the user moves, with the sequence's cameras in view.
+    /// From a camera that the user moves, with the sequence's cameras, lights and marks in view.
     Stage,
 }
 
-/// Draws the actors of a [`Preview`] as skeletons and blocks.
+/// Draws the scene of a [`Preview`], and edits the session by what is dragged in it. Use one for
+/// each session.
 #[derive(Default)]
 pub struct Viewport {
     /// Which views it shows.
     pub views: Views,
-    /// `None` until the user moves it; until then it keeps every actor in view.
+    /// What the handles change.
+    pub tool: Tool,
+    /// Whether the shot is shown without its thirds and safe areas.
+    pub hides_guides: bool,
+    chosen: Option<Element>,
+    scenery: Scenery,
+    screens: [Screen; 2],
+    /// `None` until the stage is first shown.
     orbit: Option<Orbit>,
-    /// The side that the first camera began on, which is the side that the scene is played to.
-    front: Option<f32>,
-    figures: Figures,
+    handles: handles::Handles,
+    hold: Option<stage::Hold>,
+    flying: Option<flying::Flying>,
+    /// Whether the keys have flown a camera since the right button went down.
+    has_flown: bool,
+    is_button_held: bool,
+    is_hovered: bool,
+    wants_focus: bool,
+    /// Whether the stage had no actors in the last frame.
+    is_bare: bool,
+    /// What the open menu was asked for on.
+    menu: Option<menu::Spot>,
+    /// The paths of the moves that are of interest, as of an edition of the preview.
+    paths: (u64, Vec<(ClipId, Vec<Vec3>)>),
+}
+
+/// What came of one frame of a [`Viewport`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct ViewportResponse {
+    /// What should now be selected in the lanes, if the user has chosen or made something.
+    pub selection: Option<Vec<Item>>,
+    /// Why an edit was not made.
+    pub refused: Option<EditError>,
+    /// Something that the user should know.
+    pub notice: Option<String>,
+}
+
+enum Request {
+    Drag(&'static str, Vec<Edit>),
+    EndDrag,
+    CancelDrag,
+    Make(Proposal),
+    Choose(Option<Element>),
+}
+
+/// One frame's drawing. The session changes only once it is over.
+struct Pass<'a> {
+    port: &'a mut Viewport,
+    staging: Staging<'a>,
+    picture: &'a Picture,
+    /// The actor that is chosen, or whose track or clip is.
+    focus: Option<&'a str>,
+    /// The clips whose points and paths are shown.
+    clips: Vec<&'a ClipView>,
+    requests: Vec<Request>,
+    notice: Option<String>,
 }
 
 impl Viewport {
-    /// Fills the space that is left in `ui`. The actor named `chosen` is marked.
-    pub fn show(&mut self, ui: &mut Ui, preview: &Preview, chosen: Option<&str>) {
+    /// Fills the space that is left in `ui`. `preview` plays the session's sequence, and `selection`
+    /// is that of the lanes: the points of those clips get handles.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut EditSession,
+        preview: &mut Preview,
+        selection: &[Item],
+    ) -> ViewportResponse {
         let (all, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         ui.painter().rect_filled(all, 0.0, theme::LINE);
-        let has_camera = preview.sequence().actors().any(|it| it.attachment::<Camera>().is_some());
-        let (shot, stage) = match self.views {
-            Views::Both if has_camera => {
-                let split = all.left() + (all.height() * ASPECT).min(all.width() * 0.6);
-                (Some(all.with_max_x(split)), Some(all.with_min_x(split + 2.0)))
-            }
-            Views::Shot => (Some(all), None),
-            _ => (None, Some(all)),
-        };
-        let cast = cast(preview);
-        let bounds = self.figures.bounds(&cast);
-        if self.front.is_none()
-            && let Some(lens) = cast.iter().find(|member| member.is_lens)
-        {
-            let out = lens.actor.placement().position - bounds[0].midpoint(bounds[1]);
-            self.front = Some(out.x.atan2(out.z));
-        }
-        if let Some(rect) = shot.filter(Rect::is_positive) {
-            let width = rect.width().min(rect.height() * ASPECT);
-            let frame = Rect::from_center_size(rect.center(), vec2(width, width / ASPECT));
-            self.shot(&ui.painter_at(frame), frame, preview, &cast, bounds);
-        }
-        let Some(rect) = stage.filter(Rect::is_positive) else { return };
-        let response = ui.interact(rect, ui.make_persistent_id("stage"), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage view"));
-        let mut orbit = self.orbit.unwrap_or(Orbit::framing(
-            bounds,
-            self.front.unwrap_or(0.0),
-            rect.aspect_ratio(),
-        ));
-        let before = orbit;
-        if response.dragged_by(PointerButton::Primary) && !ui.input(|it| it.modifiers.shift) {
-            orbit.turn(response.drag_delta());
-        } else if response.dragged() {
-            orbit.slide(response.drag_delta() / rect.height());
-        }
-        if response.hovered() {
-            orbit.approach(
-                ui.input(|it| it.zoom_delta() * (it.smooth_scroll_delta().y / 400.).exp()),
-            );
-        }
-        if response.double_clicked() {
-            self.orbit = None;
-        } else if orbit != before {
-            self.orbit = Some(orbit);
-        }
-        let painter = ui.painter_at(rect);
-        self.stage(&painter, Canvas::new(rect, orbit.eye()), preview, &cast, chosen);
-        let hint = "Stage · drag to orbit, shift-drag to pan, double-click to frame";
-        badge(&painter, rect, if response.hovered() { hint } else { "Stage" });
-    }
+        let view = session.view().clone();
+        self.chosen.take_if(|it| Staging { view: &view, preview }.place_of(it).is_none());
 
-    fn shot(
-        &mut self,
-        painter: &Painter,
-        frame: Rect,
-        preview: &Preview,
-        cast: &[Member],
-        bounds: [Vec3; 2],
-    ) {
-        // It stands for the game's camera, which the sequence's is blended with.
-        let game = Orbit::framing(bounds, self.front.unwrap_or(0.0), ASPECT).eye();
-        let view = view(preview);
-        let eye = view.map_or(game, |view| game.mix(&Eye::of(view), view.weight()));
-        let mut canvas = Canvas::new(frame, eye);
-        canvas.ground(painter, self.figures.tile(cast));
-        for member in cast.iter().filter(|member| !member.is_lens) {
-            self.figures.draw(member, &mut canvas);
-        }
-        canvas.finish(painter);
-
-        let own =
-            preview.stage().player(preview.id()).ok().and_then(|it| it.actor(ActorAsset::OWN));
-        let fade = own.and_then(|own| preview.stage().scene().get(own)?.number("fade"));
-        painter.rect_filled(
-            frame,
-            0.0,
-            Color32::BLACK.gamma_multiply(fade.unwrap_or(0.0).clamp(0.0, 1.0)),
-        );
-        subtitles(painter, frame, preview);
-        let caption = view.map_or("Shot · the game's camera".to_owned(), |view| {
-            let name = preview.stage().scene().get(view.actor()).map_or("", Actor::name);
-            let share = match view.weight() {
-                1.0.. => String::new(),
-                weight => format!(" · {:.0}% over the game's camera", weight * 100.0),
-            };
-            format!("Shot · {name} · {:.0}°{share}", view.lens().fov)
+        let chosen = self.chosen.clone();
+        let own = chosen
+            .as_ref()
+            .and_then(|it| if let Element::Actor(name) = it { Some(&**name) } else { None });
+        let track = selection.last().and_then(|it| view.track(action::track_of(&view, *it)?));
+        let focus = own.or_else(|| proposal::actor_of(&view, track?));
+        let tracks = view.tracks().iter().filter(|it| {
+            selection.contains(&it.id().into())
+                || own.is_some_and(|own| proposal::actor_of(&view, it) == Some(own))
         });
-        badge(painter, frame, &caption);
-    }
-
-    fn stage(
-        &mut self,
-        painter: &Painter,
-        mut canvas: Canvas,
-        preview: &Preview,
-        cast: &[Member],
-        chosen: Option<&str>,
-    ) {
-        let tile = self.figures.tile(cast);
-        canvas.ground(painter, tile);
-        let live = view(preview);
-        let mut names = Vec::new();
-        for member in cast {
-            let name = member.actor.name();
-            let position = member.actor.placement().position;
-            if member.is_lens {
-                let is_live = live
-                    .is_some_and(|view| Some(view.actor()) == preview.stage().scene().find(name));
-                let colour = if is_live { theme::LIVE } else { theme::FAINT };
-                canvas.limb([position; 2], [tile * 0.06; 2], colour);
-                names.push((position + Vec3::Y * tile * 0.12, name, colour));
-            } else {
-                let top = self.figures.draw(member, &mut canvas);
-                if member.is_model || chosen == Some(name) {
-                    names.push((top + Vec3::Y * tile * 0.2, name, member.colour));
-                }
-            }
-        }
-        if let Some(view) = live {
-            canvas.frustum(&Eye::of(view), ASPECT, tile * 0.6, theme::LIVE);
-        }
-        canvas.finish(painter);
-        let mut taken: Vec<Rect> = Vec::new();
-        names.sort_by_key(|(_, name, _)| chosen != Some(name));
-        for (position, name, colour) in names {
-            let Some(at) = canvas.project(position) else { continue };
-            let colour = colour.lerp_to_gamma(Color32::WHITE, 0.4);
-            let text = painter.layout_no_wrap(name.to_owned(), FontId::proportional(11.5), colour);
-            let rect = Align2::CENTER_BOTTOM.anchor_size(at, text.size());
-            if taken.iter().all(|other| !other.intersects(rect)) {
-                let back = if chosen == Some(name) {
-                    theme::CHOSEN
-                } else {
-                    Color32::from_black_alpha(110)
-                };
-                painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 3.0, back);
-                painter.galley(rect.min, text, colour);
-                taken.push(rect);
-            }
-        }
-    }
-}
-
-/// An actor that is there to be seen.
-#[derive(Clone, Copy)]
-struct Member<'a> {
-    actor: &'a Actor,
-    colour: Color32,
-    is_model: bool,
-    is_lens: bool,
-}
-
-fn cast(preview: &Preview) -> Vec<Member<'_>> {
-    let Ok(player) = preview.stage().player(preview.id()) else { return Vec::new() };
-    let assets = preview.sequence().actors().filter(|asset| !asset.is_own());
-    let members = assets.enumerate().filter_map(|(place, asset)| {
-        let actor = preview.stage().scene().get(player.actor(asset.name())?)?;
-        actor.is_active().then(|| Member {
-            actor,
-            colour: figure::colour(actor, place),
-            is_model: asset.attachment::<timeline_tracks::tracks::animation::Model>().is_some(),
-            is_lens: asset.attachment::<Camera>().is_some() && actor.rig().nodes().len() <= 1,
-        })
-    });
-    members.collect()
-}
-
-fn view(preview: &Preview) -> Option<&CameraView> {
-    preview.stage().driver::<CameraDriver>()?.view()
-}
-
-fn subtitles(painter: &Painter, frame: Rect, preview: &Preview) {
-    let Some(driver) = preview.stage().driver::<SubtitleDriver>() else { return };
-    let font = FontId::proportional((frame.height() / 22.0).clamp(12.0, 26.0).round());
-    let mut bottom = frame.bottom() - frame.height() * 0.06;
-    for line in driver.subtitles().iter().rev() {
-        let words = match line.speaker() {
-            Some(speaker) => format!("{speaker}: {}", line.text()),
-            None => line.text().to_owned(),
+        let selected = selection
+            .iter()
+            .filter_map(|it| if let Item::Clip(id) = it { view.clip(*id) } else { None });
+        let has_places = |clip: &&ClipView| {
+            let mut media = view.track(clip.track()).into_iter().flat_map(|it| it.info().media());
+            media.any(|(_, media)| matches!(media, Media::Place | Media::Path | Media::Target))
         };
-        let text = painter.layout(words, font.clone(), Color32::WHITE, frame.width() * 0.85);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(pos2(frame.center().x, bottom), text.size());
-        painter.rect_filled(rect.expand2(vec2(8.0, 3.0)), 4.0, Color32::from_black_alpha(170));
-        painter.galley(rect.min, text, Color32::WHITE);
-        bottom = rect.top() - 9.0;
+        let clips: Vec<_> =
+            selected.chain(tracks.flat_map(|it| it.clips())).filter(has_places).take(64).collect();
+        self.trace_paths(&view, preview, &clips);
+
+        let staging = Staging { view: &view, preview };
+        let mut scenery = std::mem::take(&mut self.scenery);
+        let picture = scenery.picture(preview, staging.aspect());
+        let (shot, stage) = match self.views {
+            Views::Both => {
+                let split =
+                    all.left() + ((all.height() - BAR) * staging.aspect()).min(all.width() * 0.5);
+                (all.with_max_x(split), all.with_min_x(split + 2.0))
+            }
+            Views::Shot => (all, Rect::NOTHING),
+            Views::Stage => (Rect::NOTHING, all),
+        };
+        (self.is_button_held, self.is_hovered) = (false, false);
+        let mut pass =
+            Pass { port: self, staging, picture, focus, clips, requests: Vec::new(), notice: None };
+        if stage.height() > 2.0 * BAR && stage.width() > BAR {
+            pass.stage(ui, stage);
+        }
+        if shot.height() > 2.0 * BAR && shot.width() > BAR {
+            pass.shot(ui, shot);
+        }
+        let Pass { requests, notice, .. } = pass;
+        self.scenery = scenery;
+
+        let mut response = ViewportResponse { notice, ..Default::default() };
+        for request in requests {
+            ui.ctx().request_repaint();
+            match request {
+                Request::Drag(name, edits) => {
+                    preview.pause();
+                    response.refused = session.drag(name, edits).err();
+                }
+                Request::EndDrag => session.end_drag(),
+                Request::CancelDrag => session.cancel_drag(),
+                Request::Choose(element) => {
+                    response.selection = Some(self.take(Made { item: None, element }))
+                }
+                Request::Make(proposal) => match proposal.make(session) {
+                    Ok(made) => response.selection = Some(self.take(made)),
+                    Err(error) => response.refused = Some(error),
+                },
+            }
+        }
+        response
+    }
+
+    /// Chooses what a change has made, and gives what the lanes are to select with it.
+    pub(crate) fn take(&mut self, Made { item, element }: Made) -> Vec<Item> {
+        let clip =
+            if let Some(Element::Point(clip, _)) = element { Some(clip.into()) } else { None };
+        self.chosen = element;
+        item.or(clip).into_iter().collect()
+    }
+
+    fn trace_paths(
+        &mut self,
+        view: &timeline_tracks::edit::View,
+        preview: &mut Preview,
+        clips: &[&ClipView],
+    ) {
+        let moves = clips.iter().filter_map(|clip| {
+            let track = view.track(clip.track()).filter(|it| proposal::plays(it, Media::Place))?;
+            Some((clip, proposal::actor_of(view, track)?))
+        });
+        let moves: Vec<_> = moves.take(PATHS).collect();
+        let is_known = self.paths.0 == preview.edition()
+            && moves.iter().map(|(clip, _)| clip.id()).eq(self.paths.1.iter().map(|(id, _)| *id));
+        if moves.is_empty() || !(is_known || preview.is_playing()) {
+            let paths = moves
+                .iter()
+                .map(|(clip, actor)| (clip.id(), preview.trace(actor, clip.span(), PATH_STEPS)));
+            let paths = paths.collect();
+            self.paths = (preview.edition(), paths);
+        }
+    }
+
+    /// What has the handles.
+    pub fn chosen(&self) -> Option<&Element> {
+        self.chosen.as_ref()
+    }
+
+    /// Puts the handles on something, or takes them away.
+    pub fn choose(&mut self, element: Option<Element>) {
+        self.chosen = element;
+    }
+
+    /// Brings what is chosen, or else everything, into the stage's view.
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Whether a drag or a flight is in progress. Escape cancels it; other keys should wait.
+    pub fn is_dragging(&self) -> bool {
+        self.hold.is_some()
+            || self.is_button_held
+            || self.flying.as_ref().is_some_and(|it| it.is_held)
+    }
+
+    /// Ends a flight that the wheel began, before another change is made.
+    pub(crate) fn land(&mut self) {
+        self.flying = None;
+    }
+
+    /// Whether the pointer was over the stage in the last frame.
+    pub(crate) fn is_hovered(&self) -> bool {
+        self.is_hovered
+    }
+
+    /// Where the stage is seen from.
+    pub fn eye(&self) -> Viewpoint {
+        self.orbit.unwrap_or(Orbit::framing(Bounds::EMPTY, 1.0)).eye()
+    }
+
+    /// The point of the ground that the stage's view is on.
+    pub(crate) fn centre(&self) -> Vec3 {
+        self.orbit.map_or(Vec3::ZERO, |it| it.target.with_y(0.0).round())
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.scenery.warnings()
     }
 }
 
-fn badge(painter: &Painter, pane: Rect, words: &str) {
-    let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(12.0), theme::TEXT);
-    let rect = Rect::from_min_size(pane.min + vec2(14.0, 11.0), text.size());
-    let back = Color32::from_black_alpha(130);
-    painter.rect(rect.expand2(vec2(6.0, 3.0)), 4.0, back, Stroke::NONE, egui::StrokeKind::Inside);
-    painter.galley(rect.min, text, theme::TEXT);
+/// The bar above a view, and the rest of the view's space.
+fn bar(ui: &mut Ui, name: &str, all: Rect) -> (Ui, Rect) {
+    let (strip, rest) = all.split_top_bottom_at_y(all.top() + BAR);
+    ui.painter().rect_filled(strip.with_max_y(strip.bottom() - 1.0), 0.0, theme::PANEL);
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let mut bar = ui.new_child(
+        UiBuilder::new().id_salt(name).max_rect(strip.shrink2(vec2(8.0, 2.0))).layout(layout),
+    );
+    bar.shrink_clip_rect(strip);
+    bar.spacing_mut().item_spacing.x = 3.0;
+    (bar, rest)
 }

@@ -1,11 +1,13 @@
 //! The menus, and the keys that stand for their lines.
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, MenuBar, Modifiers, Popup, Ui};
+use egui::{
+    Button, Context, Event, Key, KeyboardShortcut, MenuBar, Modifiers, Popup, Ui, ViewportCommand,
+};
 use timeline_core::Time;
 use timeline_tracks::edit::Edge;
 
 use super::{Editor, Errand, Place};
-use crate::{Action, Views, timecode};
+use crate::{Action, Element, Tool, Views, proposal::Made, timecode};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Command {
@@ -13,6 +15,8 @@ pub(super) enum Command {
     Open,
     Save,
     SaveAs,
+    Export,
+    Changes,
     Quit,
     Undo,
     Redo,
@@ -28,6 +32,11 @@ pub(super) enum Command {
     ZoomIn,
     ZoomOut,
     Fit,
+    Use(Tool),
+    NewShot,
+    Focus,
+    Guides,
+    Show(Views),
 }
 
 use Command::*;
@@ -42,6 +51,8 @@ const KEYS: &[(Command, Modifiers, Key)] = &[
     (Open, CTRL, Key::O),
     (SaveAs, CTRL.plus(SHIFT), Key::S),
     (Save, CTRL, Key::S),
+    (Export, CTRL, Key::E),
+    (Changes, CTRL.plus(SHIFT), Key::D),
     (Quit, CTRL, Key::Q),
     (Redo, CTRL.plus(SHIFT), Key::Z),
     (Redo, CTRL, Key::Y),
@@ -80,11 +91,20 @@ const KEYS: &[(Command, Modifiers, Key)] = &[
     (ZoomIn, NONE, Key::Equals),
     (ZoomOut, NONE, Key::Minus),
     (Fit, NONE, Key::F),
+    (Focus, NONE, Key::F),
+    (Use(Tool::Move), NONE, Key::W),
+    (Use(Tool::Turn), NONE, Key::E),
+    (Use(Tool::Scale), NONE, Key::R),
+    (NewShot, NONE, Key::C),
+    (Guides, NONE, Key::G),
+    (Show(Views::Both), NONE, Key::Num1),
+    (Show(Views::Shot), NONE, Key::Num2),
+    (Show(Views::Stage), NONE, Key::Num3),
 ];
 
 /// Each with its groups of lines.
 const MENUS: &[(&str, &[&[Command]])] = &[
-    ("File", &[&[New, Open], &[Save, SaveAs], &[Quit]]),
+    ("File", &[&[New, Open], &[Save, SaveAs], &[Export, Changes], &[Quit]]),
     (
         "Edit",
         &[
@@ -93,7 +113,12 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[Do(Action::Delete), Do(Action::RippleDelete), Do(Action::SelectAll), Deselect],
             &[Do(Action::Split), Do(Action::Trim(Edge::Start)), Do(Action::Trim(Edge::End))],
             &[Do(Action::Nudge(-1)), Do(Action::Nudge(1)), Do(Action::Mute)],
-            &[Do(Action::AddMarker), Do(Action::AddLabel), Do(Action::AddKey)],
+            &[
+                Do(Action::AddMarker),
+                Do(Action::AddChoice),
+                Do(Action::AddLabel),
+                Do(Action::AddKey),
+            ],
         ],
     ),
     (
@@ -103,7 +128,15 @@ const MENUS: &[(&str, &[&[Command]])] = &[
             &[Step(-1), Step(1), Hop(Edge::Start), Hop(Edge::End), Go(Edge::Start), Go(Edge::End)],
         ],
     ),
-    ("View", &[&[ZoomIn, ZoomOut, Fit], &[Snap]]),
+    ("Stage", &[&[Use(Tool::Move), Use(Tool::Turn), Use(Tool::Scale)], &[NewShot, Focus]]),
+    (
+        "View",
+        &[
+            &[ZoomIn, ZoomOut, Fit],
+            &[Snap, Guides],
+            &[Show(Views::Both), Show(Views::Shot), Show(Views::Stage)],
+        ],
+    ),
 ];
 
 impl Command {
@@ -122,7 +155,7 @@ impl Command {
     }
 
     fn is_about_files(self) -> bool {
-        matches!(self, New | Open | Save | SaveAs | Quit)
+        matches!(self, New | Open | Save | SaveAs | Export | Changes | Quit)
     }
 }
 
@@ -159,6 +192,15 @@ impl Editor {
             ZoomIn => "Zoom in",
             ZoomOut => "Zoom out",
             Fit => "Show everything",
+            Export => "Export a video…",
+            Changes => "Changes since the last commit",
+            Use(tool) => tool.name(),
+            NewShot => "New shot from the stage's view",
+            Focus => "Go to what is chosen",
+            Guides => "Thirds and safe areas",
+            Show(Views::Both) => "Shot and stage",
+            Show(Views::Shot) => "Only the shot",
+            Show(Views::Stage) => "Only the stage",
         };
         name.to_owned()
     }
@@ -168,16 +210,24 @@ impl Editor {
             New | Open | Quit => true,
             Undo => self.session.undo_name().is_some(),
             Redo => self.session.redo_name().is_some(),
+            Export | Changes => self.errors.is_none() && self.job.is_none(),
             _ => self.errors.is_none(),
         }
     }
 
     pub(super) fn is_on(&self, command: Command) -> bool {
-        command == Loop && self.preview.loops() || command == Snap && self.lanes.snaps()
+        match command {
+            Loop => self.preview.loops(),
+            Snap => self.lanes.snaps(),
+            Guides => !self.viewport.hides_guides,
+            Use(tool) => self.viewport.tool == tool,
+            Show(views) => self.viewport.views == views,
+            _ => false,
+        }
     }
 
     pub(super) fn shortcuts(&mut self, ctx: &Context) {
-        if self.dialog.is_some() || self.lanes.is_dragging() {
+        if self.dialog.is_some() || self.lanes.is_dragging() || self.viewport.is_dragging() {
             return;
         }
         let is_typing = ctx.text_edit_focused();
@@ -194,7 +244,10 @@ impl Editor {
                     }
                     Event::Copy => Some(Do(Action::Copy)),
                     Event::Cut => Some(Do(Action::Cut)),
-                    Event::Paste(_) => Some(Do(Action::Paste)),
+                    Event::Paste(text) if !is_typing => {
+                        self.lanes.set_copied(text, &self.session);
+                        Some(Do(Action::Paste))
+                    }
                     _ => None,
                 };
                 let command = command.filter(|it| !is_typing || it.is_about_files());
@@ -204,7 +257,10 @@ impl Editor {
         });
         for command in commands {
             Popup::close_all(ctx);
-            self.run(ctx, command);
+            self.run(
+                ctx,
+                if command == Fit && self.viewport.is_hovered() { Focus } else { command },
+            );
         }
     }
 
@@ -221,19 +277,13 @@ impl Editor {
                                 Button::new(self.name_of(command)).selected(self.is_on(command));
                             let line = line.shortcut_text(command.keys(ui.ctx()));
                             if ui.add_enabled(self.can(command), line).clicked() {
-                                self.run(ui.ctx(), command);
+                                match command {
+                                    Do(Action::Paste) => {
+                                        ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste)
+                                    }
+                                    _ => self.run(ui.ctx(), command),
+                                }
                             }
-                        }
-                    }
-                    if *title == "View" {
-                        ui.separator();
-                        let views = [
-                            (Views::Both, "Shot and stage"),
-                            (Views::Shot, "Shot"),
-                            (Views::Stage, "Stage"),
-                        ];
-                        for (views, name) in views {
-                            ui.radio_value(&mut self.viewport.views, views, name);
                         }
                     }
                 });
@@ -251,7 +301,11 @@ impl Editor {
         if typed.is_err() {
             return self.report(typed);
         }
+        self.follow_rename();
+        self.viewport.land();
+        self.session.end_drag();
         let (sequence, now) = (self.session.sequence(), self.preview.time());
+        let chosen = self.viewport.chosen().cloned();
         let fps = sequence.fps();
         match command {
             New => self.begin(Errand::Open(Place::default())),
@@ -264,14 +318,29 @@ impl Editor {
                     if command == Undo { self.session.undo() } else { self.session.redo() };
                 self.report(outcome.map(drop));
             }
+            Export => self.ask_to_export(),
+            Changes => self.after_saving(Errand::Compare),
+            Do(Action::Delete | Action::RippleDelete) if chosen.is_some() => {
+                self.make(chosen.and_then(|it| self.staging().remove(&it)));
+            }
+            Do(Action::Duplicate) if chosen.is_some() => {
+                self.make(chosen.and_then(|it| self.staging().duplicate(&it)))
+            }
+            Do(Action::AddKey) if let Some(Element::Actor(actor)) = &chosen => {
+                self.make(self.staging().set_key(actor, self.viewport.tool));
+            }
             Do(action) => {
-                if matches!(action, Action::Copy | Action::Cut) {
-                    // A window is told of Ctrl+V only while the clipboard holds some text.
-                    ctx.copy_text("timeline clips".into());
-                }
                 let outcome = self.lanes.perform(action, &mut self.session, now);
+                if matches!(action, Action::Copy | Action::Cut) && outcome.is_ok() {
+                    ctx.copy_text(self.lanes.copied().into());
+                }
                 self.report(outcome);
             }
+            Use(tool) => self.viewport.tool = tool,
+            NewShot => self.make(Some(self.staging().shot_from(&self.viewport.eye()))),
+            Focus => self.viewport.focus(),
+            Guides => self.viewport.hides_guides ^= true,
+            Show(views) => self.viewport.views = views,
             Play if self.preview.is_playing() => {
                 self.preview.pause();
                 // Edits at the playhead then fall on a frame. A wait keeps its exact time.
@@ -279,7 +348,10 @@ impl Editor {
                     self.preview.seek(timecode::nearest_frame(now, fps));
                 }
             }
-            Play => self.preview.play(),
+            Play => {
+                self.assets.stop(&mut self.preview);
+                self.preview.play();
+            }
             Step(frames) => {
                 self.go(fps.time_of(fps.frame_at(timecode::nearest_frame(now, fps)) + frames))
             }
@@ -299,7 +371,7 @@ impl Editor {
             ZoomIn => self.lanes.zoom(1.5, now),
             ZoomOut => self.lanes.zoom(1.0 / 1.5, now),
             Fit => self.lanes.fit(),
-            Deselect => self.lanes.select([]),
+            Deselect => self.select(Made::default()),
         }
         ctx.request_repaint();
     }

@@ -1,6 +1,7 @@
 //! Opening, saving and watching the file, so that no work is lost without a question.
 
 mod dialog;
+mod draft;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -13,20 +14,24 @@ use timeline_tracks::{
     sequence::Loader,
 };
 
-use super::Editor;
-use crate::{Lanes, Viewport, theme};
+use super::{Editor, jobs::Film, sidebar::Tab};
+use crate::{Lanes, Viewport, assets::Assets, theme};
 pub(super) use dialog::Dialog;
+pub(super) use draft::Drafts;
 pub(super) use watch::Watch;
 
 const UNTITLED: &str = "untitled.yaml";
 
 /// Why a file is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Purpose {
     /// To open it.
     Open,
     /// To save under its name. The dialog asks before it gives one that exists.
     Save,
+    /// To write a film under its name.
+    Export,
 }
 
 /// What came of a file dialog.
@@ -48,12 +53,14 @@ pub(super) struct Place {
     pub locale: Option<String>,
 }
 
-/// Something that would lose unsaved work.
+/// Something that would lose unsaved work, or that needs it to be on disk.
 pub(super) enum Errand {
     Open(Place),
     /// Opens a sequence that this one nests.
     Enter(Place),
     Quit,
+    Export(Film, PathBuf),
+    Compare,
 }
 
 impl Place {
@@ -103,8 +110,42 @@ impl Editor {
                 self.trail.extend(self.place.file.clone());
                 self.load(place);
             }
-            Errand::Quit => self.may_close = true,
+            Errand::Quit => {
+                self.drafts.discard();
+                self.may_close = true;
+            }
+            Errand::Export(film, to) => self.export(&film, to),
+            Errand::Compare => self.show_changes(),
         }
+    }
+
+    /// Does an errand that reads the file, once that holds all the edits.
+    pub(super) fn after_saving(&mut self, errand: Errand) {
+        match errand {
+            _ if !self.has_unsaved_work()
+                && self.session.path().exists()
+                && self.place.file.is_some() =>
+            {
+                self.carry_out(errand)
+            }
+            Errand::Compare => self.dialog = Some(Dialog::SaveFirst(errand)),
+            _ => self.save(Some(errand)),
+        }
+    }
+
+    pub(super) fn ask_to_export(&mut self) {
+        let name = name_of(&self.own_path().with_extension("mp4"));
+        self.dialog = Some(Dialog::Export(Film { name, height: 720, burns_in: false }));
+    }
+
+    /// The folders in which assets are looked for, the sequence's own first.
+    fn folders(&self, named: &Path) -> Vec<PathBuf> {
+        let project = self
+            .roots
+            .iter()
+            .map(|roots| roots.iter().fold(FileSystem::project_of(named), FileSystem::with_root));
+        let roots = project.flat_map(|it| Vec::from_iter(it.roots().map(Path::to_owned)));
+        [self.own_path().with_file_name("")].into_iter().chain(roots).collect()
     }
 
     /// The loader for the project of a file that the user has named.
@@ -124,8 +165,15 @@ impl Editor {
             .or(place.file.as_ref())
             .map_or(Path::new(UNTITLED), PathBuf::as_path);
         let loader = self.loader_for(named, place.locale.as_ref());
+        let named = named.to_owned();
         self.watch = Watch::default();
-        let open = |file| EditSession::open(loader.clone(), file);
+        self.drafts.discard();
+        self.assets.stop(&mut self.preview);
+        // What another file names must be there, but what the user names can be new.
+        let open = |file| match self.trail.is_empty() {
+            true => EditSession::open_or_begin(loader.clone(), file),
+            false => EditSession::open(loader.clone(), file),
+        };
         let opened = place.file.as_ref().map(open).transpose();
         let missing = |file| Some(loader.files_of(&loader.document(file).ok()?));
         self.watch.faulty =
@@ -134,6 +182,7 @@ impl Editor {
         self.session = opened.ok().flatten().unwrap_or_else(|| untitled(&loader));
         (self.place, self.shown, self.log.on_disk) = (place, self.session.revision(), None);
         (self.lanes, self.viewport) = (Lanes::default(), Viewport::default());
+        (self.assets, self.project) = (Assets::new(self.folders(&named)), loader);
         self.inspector.reset();
         self.log.clear();
         if let Err(error) = self.preview.open(self.session.sequence()) {
@@ -142,6 +191,8 @@ impl Editor {
         if !self.session.sequence().warnings().is_empty() {
             self.log.show_problems();
         }
+        self.recover();
+        self.tab = if self.staging().cast().next().is_some() { Tab::Scene } else { Tab::Assets };
     }
 
     /// Opens the sequence that a control clip plays.
@@ -155,7 +206,12 @@ impl Editor {
         let local = self.place.locale.as_ref().and_then(|locale| named.get(locale));
         let named = local.or(named.as_map().and_then(|it| it.values().next())).unwrap_or(named);
         let file = named.spelling().map(|name| self.session.path().with_file_name("").join(name));
-        self.begin(Errand::Enter(Place { file, locale: None }));
+        file.into_iter().for_each(|file| self.enter_file(file));
+    }
+
+    /// Opens a file that this one nests or includes.
+    pub(super) fn enter_file(&mut self, file: PathBuf) {
+        self.begin(Errand::Enter(Place { file: Some(file), locale: None }));
     }
 
     pub(super) fn crumbs(&mut self, ui: &mut Ui) {
@@ -211,6 +267,11 @@ impl Editor {
         let named = if is_reached { file.clone() } else { self.own_path() };
         let loader = self.loader_for(&named, self.place.locale.as_ref());
         let outcome = self.session.save_as_with(&loader, file);
+        if outcome.is_ok() {
+            self.assets.stop(&mut self.preview);
+            self.place.file = Some(self.session.path().to_owned());
+            (self.assets, self.project) = (Assets::new(self.folders(&named)), loader);
+        }
         self.saved(outcome, then);
     }
 
@@ -228,11 +289,14 @@ impl Editor {
             Ok(()) => {
                 self.place.file = Some(self.session.path().to_owned());
                 self.log.on_disk = None;
+                self.drafts.discard();
                 self.log.tell(format!("Saved {}", self.place.name()));
                 then.into_iter().for_each(|errand| self.carry_out(errand));
             }
-            Err(SaveError::ChangedOnDisk { .. }) => self.dialog = Some(Dialog::Conflict(then)),
-            Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
+            Err(SaveError::ChangedOnDisk { path, .. }) => {
+                self.dialog = Some(Dialog::Conflict(name_of(&path), then))
+            }
+            Err(error) => self.dialog = Some(Dialog::Report("It was not saved", error.to_string())),
         }
     }
 

@@ -1,10 +1,10 @@
 //! The status line, the sequence's problems and events, and the page for a file with errors.
 
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
-use timeline_tracks::document::{Diagnostic, Diagnostics, Severity};
+use timeline_tracks::document::{Diagnostic, Diagnostics, Severity, Step};
 
 use super::Editor;
-use crate::{theme, timecode};
+use crate::{Element, proposal::Made, theme, timecode};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Page {
@@ -53,7 +53,7 @@ impl Editor {
 
     pub(super) fn status(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            let count = self.problems().count();
+            let count = self.problems().count() + self.viewport.warnings().len();
             let problems = match count {
                 0 => RichText::new("No problems"),
                 1 => RichText::new("1 problem").color(theme::WARNING),
@@ -77,6 +77,7 @@ impl Editor {
                         sequence.fps()
                     ));
                 }
+                self.job_status(ui);
                 if let count @ 2.. = self.lanes.selection().len() {
                     ui.weak(format!("{count} selected ·"));
                 }
@@ -120,8 +121,10 @@ impl Editor {
                     } else {
                         theme::WARNING
                     });
-                    sought =
-                        line(text).then(|| self.session.view().item_at(problem.path())).or(sought);
+                    sought = line(text).then(|| self.subject_of(problem)).or(sought.take());
+                }
+                for warning in self.viewport.warnings().iter().filter(|_| !is_events) {
+                    line(RichText::new(warning).color(theme::WARNING));
                 }
                 if lines == 0 {
                     ui.weak(if is_events {
@@ -132,7 +135,17 @@ impl Editor {
                 }
             });
         time.into_iter().for_each(|time| self.go(time));
-        sought.into_iter().for_each(|item| self.lanes.select([item]));
+        sought.into_iter().for_each(|made| self.select(made));
+    }
+
+    /// The actor or the item that a problem is about.
+    fn subject_of(&self, problem: &Diagnostic) -> Made {
+        match &problem.path().steps()[..] {
+            [Step::Key(section), Step::Key(name), ..] if &**section == "actors" => {
+                Made { item: None, element: Some(Element::Actor(name.to_string())) }
+            }
+            _ => Made { item: Some(self.session.view().item_at(problem.path())), element: None },
+        }
     }
 
     pub(super) fn broken_file(&mut self, ui: &mut Ui) {

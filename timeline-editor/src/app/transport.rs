@@ -11,7 +11,7 @@ use super::{Editor, Errand, Place, command::Command};
 use crate::{Action, icon::Icon, theme, timecode};
 
 /// The width that the bar needs, or else it takes two rows.
-const ONE_ROW: f32 = 940.0;
+const ONE_ROW: f32 = 880.0;
 
 impl Editor {
     pub(super) fn transport(&mut self, ui: &mut Ui) {
@@ -90,7 +90,7 @@ impl Editor {
         ui.label(egui::RichText::new(frame).monospace().weak());
     }
 
-    /// What a game would decide: the weight, the speed, the locale and the flags.
+    /// What a game would decide: the weight, the speed and the locale.
     fn host(&mut self, ui: &mut Ui) {
         let mut weight = self.preview.director().host_weight();
         ui.weak("Host weight");
@@ -137,19 +137,6 @@ impl Editor {
             );
             locales.response.accessible_name("Locale");
         }
-        let markers = sequence.timeline().tracks().iter().flat_map(|track| track.markers());
-        let flags: std::collections::BTreeSet<_> =
-            markers.filter_map(|it| Some(it.condition()?.0)).collect();
-        if !flags.is_empty() {
-            ui.menu_button("Flags", |ui| {
-                for flag in flags {
-                    let mut is_set = self.preview.director().flag(flag);
-                    if ui.checkbox(&mut is_set, flag).changed() {
-                        self.preview.set_flag(flag, is_set);
-                    }
-                }
-            });
-        }
     }
 
     fn meter(&self, ui: &mut Ui) {
@@ -172,7 +159,7 @@ impl Editor {
     /// Asks what the game would, over the top right corner of `over`.
     pub(super) fn wait_prompt(&mut self, ui: &mut Ui, over: Rect) {
         let Some(wait) = self.preview.director().wait().cloned() else { return };
-        let place = over.right_top() + vec2(-10.0, 10.0);
+        let place = over.right_top() + vec2(-10.0, 40.0);
         let area =
             Area::new(ui.make_persistent_id("wait")).pivot(Align2::RIGHT_TOP).fixed_pos(place);
         let frame = Frame::new().fill(theme::PANEL).stroke((1.0, theme::GOOD)).corner_radius(6);

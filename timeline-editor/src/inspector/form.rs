@@ -1,24 +1,36 @@
 //! A row for each field.
 
 use egui::{
-    Align, CollapsingHeader, CursorIcon, DragValue, Label, Layout, Popup, Response, RichText,
-    ScrollArea, Sense, TextEdit, Ui, vec2,
+    Align, CollapsingHeader, CursorIcon, DragValue, Label, Layout, Popup, PopupCloseBehavior,
+    Response, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
 };
 use timeline_core::timeline::MarkerKind;
 use timeline_tracks::{
-    document::Value,
+    document::{Step, Value},
     edit::{Edit, Field, Item, View, format_value},
 };
 
 use super::{Draft, shape::Shape};
-use crate::{action, catalog::Catalog, icon::Icon, theme, timecode};
+use crate::{
+    action,
+    catalog::{Catalog, animations_of},
+    icon::Icon,
+    theme, timecode,
+};
 
 /// The lanes show these, or they are of no use in an editor.
 const HIDDEN: [&str; 8] =
     ["tracks", "clips", "markers", "layers", "keys", "tests", "$schema", "version"];
 /// These come first, in this order: what a clip plays matters more than how it is cut.
-const LEADING: [&str; 11] = [
+const LEADING: [&str; 19] = [
     "name",
+    "model",
+    "position",
+    "rotation",
+    "scale",
+    "camera",
+    "light",
+    "animator",
     "animation",
     "file",
     "sequence",
@@ -29,9 +41,23 @@ const LEADING: [&str; 11] = [
     "property",
     "time",
     "value",
+    "choices",
 ];
+const PLACEMENT: [&str; 3] = ["position", "rotation", "scale"];
+/// The maps whose keys are names that can be changed.
+const NAMED: [&str; 2] = ["labels", "choices"];
 const NAME_WIDTH: f32 = 92.0;
 const ROW: f32 = 20.0;
+
+/// What the text of a field stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Typing {
+    Value,
+    /// A `name: value` to add to the field.
+    Entry,
+    /// The name of the field's own key.
+    Name,
+}
 
 pub(super) struct Form<'a> {
     pub catalog: Catalog<'a>,
@@ -45,6 +71,8 @@ pub(super) struct Form<'a> {
     pub has_let_go: bool,
     /// The actor that is named beside the field being shown, whose `node` that may be.
     pub actor: Option<String>,
+    /// The name of the actor or the mark that it shows, in place of an item.
+    pub declared: Option<&'a str>,
 }
 
 impl Form<'_> {
@@ -59,7 +87,19 @@ impl Form<'_> {
         let Some(map) = value.as_map() else { return };
         let mut keys = shape.keys();
         keys.retain(|key| map.contains_key(*key) || self.is_apt(key));
-        keys.sort_by_key(|key| LEADING.iter().position(|it| it == key).unwrap_or(LEADING.len()));
+        // A declaration has many keys that are seldom used, so those that are written come before them.
+        let clip = if let Item::Clip(id) = self.item { self.catalog.view.clip(id) } else { None };
+        let kind = clip.and_then(|it| self.catalog.view.track(it.track())).map(|it| it.info());
+        let rank = |key: &&str| match LEADING.iter().position(|it| it == key) {
+            Some(place) => place,
+            None => LEADING.len() + usize::from(kind.is_none_or(|it| it.media_of(key).is_none())),
+        };
+        keys.sort_by_key(|key| {
+            (
+                self.declared.is_some() && !map.contains_key(*key) && !PLACEMENT.contains(key),
+                rank(key),
+            )
+        });
         let others: Vec<_> =
             map.keys().map(|key| &**key).filter(|key| !keys.contains(key)).collect();
         let is_top = *at == Field::default();
@@ -80,7 +120,13 @@ impl Form<'_> {
         if map.contains_key("keys") && !is_top {
             ui.weak("Its keys are in the lanes.");
         } else if shape.is_open() {
-            self.text(ui, at, None, "name: value", ui.available_width() - 22.0);
+            self.text(
+                ui,
+                at,
+                (Typing::Entry, String::new()),
+                "name: value",
+                ui.available_width() - 22.0,
+            );
         }
     }
 
@@ -97,12 +143,21 @@ impl Form<'_> {
         }
     }
 
-    fn field(&mut self, ui: &mut Ui, key: &str, at: &Field, value: &Value, shape: &Shape) {
+    /// The name of what is declared at a field, as a heading that can be typed in.
+    pub fn title(&mut self, ui: &mut Ui, at: &Field, name: &str) {
+        ui.scope(|ui| {
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
+            self.text(ui, at, (Typing::Name, name.into()), "", ui.available_width() - 6.0);
+        });
+        self.fault_of(ui, at);
+    }
+
+    pub fn field(&mut self, ui: &mut Ui, key: &str, at: &Field, value: &Value, shape: &Shape) {
         let name = key.replace('_', " ");
         let is_nested = value.as_map().is_some()
             || value.as_list().is_some_and(|list| list.iter().any(|it| it.as_map().is_some()));
         if is_nested {
-            let is_open = self.item != Item::Sequence || key == "labels";
+            let is_open = self.item != Item::Sequence || self.declared.is_some() || key == "labels";
             let header = CollapsingHeader::new(if *at == Field::from(key) { &name } else { key })
                 .id_salt((self.item, at))
                 .default_open(is_open);
@@ -125,12 +180,20 @@ impl Form<'_> {
                     Layout::left_to_right(Align::Center),
                     |ui| {
                         ui.set_min_width(NAME_WIDTH);
-                        ui.add(Label::new(text).truncate().sense(Sense::DRAG))
+                        match at.steps() {
+                            [Step::Key(map), _] if NAMED.contains(&&**map) => {
+                                self.text(ui, at, (Typing::Name, key.into()), "", NAME_WIDTH - 4.0);
+                                None
+                            }
+                            _ => Some(ui.add(Label::new(text).truncate().sense(Sense::DRAG))),
+                        }
                     },
                 );
-                self.scrub(&label.inner, at, value);
-                if !shape.help().is_empty() {
-                    label.inner.on_hover_text(shape.help().replace('`', ""));
+                if let Some(label) = label.inner {
+                    self.scrub(&label, at, value);
+                    if !shape.help().is_empty() {
+                        label.on_hover_text(shape.help().replace('`', ""));
+                    }
                 }
                 self.value(ui, key, at, value, shape);
                 if !value.is_null() {
@@ -138,6 +201,10 @@ impl Form<'_> {
                 }
             });
         }
+        self.fault_of(ui, at);
+    }
+
+    fn fault_of(&self, ui: &mut Ui, at: &Field) {
         if let Some((.., cause)) =
             self.fault.filter(|(item, field, _)| *item == self.item && field == at)
         {
@@ -157,6 +224,9 @@ impl Form<'_> {
         let numbers = value
             .as_list()
             .and_then(|list| list.iter().map(Value::as_f64).collect::<Option<Vec<_>>>());
+        let is_placement =
+            self.declared.is_some() && at.steps().len() == 3 && PLACEMENT[..2].contains(&key);
+        let numbers = numbers.or((is_placement && value.is_null()).then(|| vec![0.0; 3]));
         if shape.is_flag() || matches!(value, Value::Bool(_)) {
             let loops = matches!(self.item, Item::Clip(id) if view.clip(id).is_some_and(|it| it.is_looping()));
             let mut is_on =
@@ -168,6 +238,12 @@ impl Form<'_> {
             let each = (width + 3.0) / numbers.len() as f32 - 3.0;
             ui.spacing_mut().button_padding.x = 2.0;
             ui.spacing_mut().interact_size.x = each;
+            // A drag changes the state that it began in, which may have had no list.
+            let (whole, was_written) = (at, ui.make_persistent_id(("was written", at)));
+            if ui.ctx().dragged_id().is_none() && !ui.input(|it| it.pointer.any_released()) {
+                ui.data_mut(|data| data.insert_temp(was_written, !value.is_null()));
+            }
+            let is_written = ui.data(|data| data.get_temp(was_written)).unwrap_or(true);
             for (part, mut number) in numbers.into_iter().enumerate() {
                 let (at, speed) =
                     (at.clone().index(part), if key == "rotation" { 0.5 } else { 0.01 });
@@ -178,14 +254,23 @@ impl Form<'_> {
                 let response = ui.add(widget).accessible_name(at.to_string());
                 self.has_let_go |= response.drag_stopped();
                 if response.changed() {
-                    self.change =
-                        Some((at, action::number_like(&Value::Null, number), response.dragged()));
+                    let (new, zero) =
+                        (action::number_like(&Value::Null, number), Value::from(0_i64));
+                    let list = || {
+                        (0..3).map(|own| if own == part { &new } else { &zero }.clone()).collect()
+                    };
+                    let (at, new) =
+                        if is_written { (at, new.clone()) } else { (whole.clone(), list()) };
+                    self.change = Some((at, new, response.dragged()));
                 }
             }
         } else {
             let keywords = shape.keywords();
             let track = action::track_of(view, self.item).and_then(|id| view.track(id));
-            let has_menu = !keywords.is_empty() || Catalog::knows(track, key);
+            let has_menu = !keywords.is_empty()
+                || Catalog::knows(track, key)
+                || key == "hide"
+                || (key == "default" && !self.choices().is_empty());
             let shown = value.spelling().map_or_else(
                 || if value.is_null() { String::new() } else { format_value(value) },
                 str::to_owned,
@@ -193,15 +278,24 @@ impl Form<'_> {
             self.text(
                 ui,
                 at,
-                Some(shown),
+                (Typing::Value, shown),
                 &self.hint(at, shape),
                 width - if has_menu { 21.0 } else { 0.0 },
             );
-            if has_menu {
+            if key == "hide" && self.declared.is_some() {
+                let button = Icon::Unfolded.button(ui, &format!("Choose {at}"), false);
+                let menu =
+                    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+                menu.show(|ui| self.parts(ui, at, value));
+            } else if has_menu {
                 let button = Icon::Unfolded.button(ui, &format!("Choose {at}"), false);
                 Popup::menu(&button).show(|ui| {
                     let words = match &self.actor {
                         Some(actor) if key == "node" => self.catalog.nodes_of(actor),
+                        _ if key == "animator" => {
+                            animations_of(view, self.declared.unwrap_or_default())
+                        }
+                        _ if key == "default" => self.choices(),
                         _ if keywords.is_empty() => self.catalog.names(track, key),
                         _ => keywords,
                     };
@@ -209,6 +303,34 @@ impl Form<'_> {
                 });
             }
         }
+    }
+
+    /// The parts of the actor's model, each of which can be in a list or not.
+    fn parts(&mut self, ui: &mut Ui, at: &Field, value: &Value) {
+        let listed = if value.is_null() {
+            &[][..]
+        } else {
+            value.as_list().unwrap_or(std::slice::from_ref(value))
+        };
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            for part in self.catalog.parts_of(self.declared.unwrap_or_default()) {
+                let others = listed.iter().filter(|it| it.spelling() != Some(&part)).cloned();
+                let mut is_listed = others.clone().count() < listed.len();
+                if ui.checkbox(&mut is_listed, &part).changed() {
+                    let list: Vec<_> =
+                        others.chain(is_listed.then(|| part.as_str().into())).collect();
+                    let list =
+                        if list.is_empty() { Value::Null } else { list.into_iter().collect() };
+                    self.change = Some((at.clone(), list, false));
+                }
+            }
+        });
+    }
+
+    fn choices(&self) -> Vec<String> {
+        let marker =
+            if let Item::Marker(id) = self.item { self.catalog.view.marker(id) } else { None };
+        marker.iter().flat_map(|it| it.choices()).map(|(name, _)| name.to_string()).collect()
     }
 
     /// What a field that is not written comes to.
@@ -236,13 +358,21 @@ impl Form<'_> {
         });
     }
 
-    /// What is typed is a draft until the field loses the keyboard. With nothing to show, it is
-    /// for a new entry of a map.
-    fn text(&mut self, ui: &mut Ui, at: &Field, shown: Option<String>, hint: &str, width: f32) {
-        let is_entry = shown.is_none();
-        let name = if is_entry { format!("Add to {at}") } else { at.to_string() };
-        let shown = shown.unwrap_or_default();
-        let id = egui::Id::unique(("field", self.item, at, is_entry));
+    /// What is typed is a draft until the field loses the keyboard.
+    fn text(
+        &mut self,
+        ui: &mut Ui,
+        at: &Field,
+        (typing, shown): (Typing, String),
+        hint: &str,
+        width: f32,
+    ) {
+        let name = match typing {
+            Typing::Value => at.to_string(),
+            Typing::Entry => format!("Add to {at}"),
+            Typing::Name => format!("Rename {at}"),
+        };
+        let id = egui::Id::unique(("field", self.item, at, typing));
         let mut text =
             self.draft.as_ref().filter(|it| it.id == id).map_or(shown, |it| it.text.clone());
         let widget = if text.contains('\n') {
@@ -256,7 +386,7 @@ impl Form<'_> {
             .accessible_name(name)
             .changed()
         {
-            let draft = Draft { id, item: self.item, field: at.clone(), text, is_entry };
+            let draft = Draft { id, item: self.item, field: at.clone(), text, typing };
             self.left = self.draft.replace(draft).filter(|old| old.id != id).or(self.left.take());
         }
     }
@@ -285,7 +415,10 @@ impl Form<'_> {
 
 /// A clip's ends and its source can be written in several ways. The one that is set displaces the others.
 pub(super) fn set(view: &View, item: Item, field: &Field, value: Value) -> Vec<Edit> {
-    let set = |field: Field, value| Edit::Set { item, field, value };
+    let set = |field: Field, value| match item {
+        Item::Sequence => Edit::SetDeclared { field, value },
+        _ => Edit::Set { item, field, value },
+    };
     let mut edits = Vec::new();
     if let Item::Clip(id) = item
         && let Some(clip) = view.clip(id).filter(|_| !value.is_null())

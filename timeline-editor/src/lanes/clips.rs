@@ -78,14 +78,24 @@ impl Pass<'_> {
                 Color32::WHITE,
             );
 
-            let response = self.handle(ui, rect, clip.id(), || format!("Clip {}", title(clip)));
+            let is_off = self.lanes.branch.1.turns_off(track, clip);
+            if is_off {
+                hatch(painter, rect);
+            }
+            let off = if is_off { ", turned off" } else { "" };
+            let response =
+                self.handle(ui, rect, clip.id(), || format!("Clip {}{off}", title(clip)));
             self.movable(&response, clip.id().into());
             if response.double_clicked() {
                 self.response.opened = Some(clip.id());
             }
             self.explain(response, || {
                 let [start, end] = [clip.start(), clip.end()].map(timecode::seconds);
-                format!("{}\n{start} to {end}", title(clip))
+                let condition = [clip.fields(), track.fields()]
+                    .into_iter()
+                    .find_map(|it| it.get("if")?.spelling());
+                let condition = condition.map_or(String::new(), |it| format!("\nOnly if {it}"));
+                format!("{}{off}\n{start} to {end}{condition}", title(clip))
             });
         }
         // After all the bodies, so that an edge under another clip can be reached.
@@ -96,6 +106,21 @@ impl Pass<'_> {
                 self.edge(ui, clip, rect, edge, is_lit);
             }
         }
+    }
+
+    /// The cut at a clip's edge, if another clip meets it there and the later one could start sooner.
+    fn cut_at(&self, clip: &ClipView, edge: Edge) -> Option<Grip> {
+        let track = self.view.track(clip.track())?;
+        let mut others =
+            track.clips().iter().filter(|it| it.id() != clip.id() && it.duration() > Time::ZERO);
+        let (before, after) = match edge {
+            Edge::Start => (others.find(|it| it.end() == clip.start())?, clip),
+            Edge::End => (clip, others.find(|it| it.start() == clip.end())?),
+        };
+        let is_whole = track.info().plays().is_some_and(|(_, media)| media.has_length())
+            && after.clip_in() == Time::ZERO
+            && !after.is_looping();
+        (!is_whole).then(|| Grip::Roll(before.id(), after.id()))
     }
 
     fn edge(&mut self, ui: &Ui, clip: &ClipView, rect: Rect, edge: Edge, is_lit: bool) {
@@ -125,7 +150,13 @@ impl Pass<'_> {
         }
         let response = response.on_hover_cursor(CursorIcon::ResizeHorizontal);
         self.pick(&response, clip.id().into());
-        self.grab(&response, || Grip::Trim(clip.id(), edge));
+        let is_alone = ui.input(|it| it.modifiers.command);
+        let cut = response
+            .drag_started()
+            .then(|| self.cut_at(clip, edge))
+            .flatten()
+            .filter(|_| !is_alone);
+        self.grab(&response, || cut.unwrap_or(Grip::Trim(clip.id(), edge)));
         // Where clips overlap, the overlap is the ease.
         if blends || rect.width() < 30.0 {
             return;
@@ -209,6 +240,19 @@ impl Pass<'_> {
                 Stroke::new(1.0, Color32::from_white_alpha(140)),
             );
         }
+    }
+}
+
+/// Marks a clip that does not play.
+fn hatch(painter: &Painter, rect: Rect) {
+    let painter = painter.with_clip_rect(rect.shrink(1.0));
+    painter.rect_filled(rect, 4.0, Color32::from_black_alpha(120));
+    for step in 0..((rect.width() + rect.height()) / 9.0) as usize {
+        let top = rect.left_top() + vec2(9.0 * step as f32, 0.0);
+        painter.line_segment(
+            [top, top + vec2(-1.0, 1.0) * rect.height()],
+            Stroke::new(1.0, Color32::from_white_alpha(28)),
+        );
     }
 }
 

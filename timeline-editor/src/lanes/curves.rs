@@ -33,7 +33,11 @@ impl Scale {
         }
     }
 
-    fn place(&self, value: f64) -> f32 {
+    pub fn value_at(&self, y: f32) -> f64 {
+        self.low + f64::from((self.y.max - y) / self.y.span()) * (self.high - self.low)
+    }
+
+    pub fn place(&self, value: f64) -> f32 {
         self.y.max
             - ((value - self.low) / (self.high - self.low)).clamp(-9.0, 9.0) as f32 * self.y.span()
     }
@@ -71,7 +75,7 @@ impl Pass<'_> {
                 theme::FAINT,
             );
         }
-        for curve in curves() {
+        for (&own, curve) in places.iter().zip(curves()) {
             let ink = |part: usize| if curve.width() > 1 { theme::AXES[part % 4] } else { colour };
             let across = match curve.owner() {
                 Item::Clip(id) => view.clip(id).map_or(rect.x_range(), |it| {
@@ -115,6 +119,9 @@ impl Pass<'_> {
                     let name =
                         if curve.width() > 1 { name(&format!(".{}", part + 1)) } else { name("") };
                     let at = pos2(x, rect.y_range().shrink(5.0).clamp(scale.place(*value)));
+                    if self.selected.contains(&key.id().into()) {
+                        self.tangents(ui, [own, place, part], (at, &name), scale, rect);
+                    }
                     self.key(ui, key, at, ink(part), Some((part, scale)), name);
                 }
             }
@@ -159,7 +166,10 @@ impl Pass<'_> {
             Content::Markers => {
                 let items: Vec<_> = row.track().map(Item::Track).into_iter().collect();
                 let scope = action::Scope { view: self.view, items: &items, playhead: time };
-                scope.edits(Action::AddMarker, &[]).ok().and_then(|mut edits| edits.pop())
+                scope
+                    .edits(Action::AddMarker, &self.lanes.clipboard)
+                    .ok()
+                    .and_then(|mut edits| edits.pop())
             }
             _ => None,
         };

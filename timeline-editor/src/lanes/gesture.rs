@@ -7,9 +7,17 @@ use egui::{
 use timeline_core::Time;
 use timeline_tracks::edit::{
     ClipId, Edge, Edit, EditSession, Field, Item, SnapTarget, TrackId, TrackView, View,
+    format_value,
 };
 
-use super::{Pass, Request, axis::Axis, curves::Scale, rows::Row};
+use super::{
+    Pass, Request,
+    axis::Axis,
+    curves::Scale,
+    grid::{self, Grid},
+    rows::Row,
+    tangents::Tangent,
+};
 use crate::{action, theme, timecode};
 
 /// How near a snapping point must be, in points.
@@ -23,7 +31,12 @@ pub(super) enum Grip {
         value: Option<(usize, Scale)>,
     },
     Trim(ClipId, Edge),
+    /// The cut between two clips.
+    Roll(ClipId, ClipId),
     Ease(ClipId, Edge),
+    Tangent(Tangent),
+    /// Where a jump or a choice leads: the marker, the field, and its time.
+    Lead(Item, Field, Time),
     Label {
         name: String,
         time: Time,
@@ -50,6 +63,7 @@ pub(super) struct Gesture {
 /// Where the pointer is now.
 struct Reach<'a> {
     axis: Axis,
+    at: Pos2,
     by: Time,
     down: f32,
     track: Option<&'a TrackView>,
@@ -82,26 +96,66 @@ impl Gesture {
             .filter(|it| !reach.modifiers.alt && miss(it) <= reach.axis.length(REACH))
     }
 
-    /// Where one edge comes to: on a snapping point, or else on a frame.
-    fn land(&self, edge: Time, reach: &Reach) -> (Time, Option<Time>) {
-        let snapped = self.snap(&[edge], reach).map(|(_, point)| point);
-        let frame = timecode::nearest_frame(edge + reach.by, self.before.sequence().fps());
-        (snapped.unwrap_or(frame).max(Time::ZERO), snapped)
+    /// Where one edge comes to: on a snapping point, or else on its grid.
+    fn land(&self, edge: Time, grid: &Grid, reach: &Reach) -> (Time, Option<Time>) {
+        let point = self.snap(&[edge], reach).map(|(_, point)| point);
+        let time = point.map_or_else(|| grid.nearest(edge + reach.by), |point| grid.snapped(point));
+        (time.max(Time::ZERO), point.filter(|it| *it == time))
     }
 
     fn plan(&self, reach: &Reach) -> Option<Plan> {
         let (view, fps) = (&self.before, self.before.sequence().fps());
         let (name, edit, snapped, shown) = match &self.grip {
             Grip::Move { item, value } => return self.shift(*item, *value, reach),
-            &Grip::Trim(clip, edge) => {
-                let (span, frame) = (view.clip(clip)?.span(), fps.time_of(1));
-                let (to, snapped) =
-                    self.land(if edge == Edge::Start { span.start } else { span.end }, reach);
+            &Grip::Trim(id, edge) => {
+                let (clip, frame) = (view.clip(id)?, fps.time_of(1));
+                let (span, grid) = (clip.span(), Grid::of_edge(clip, edge, fps));
+                let (to, snapped) = self.land(
+                    if edge == Edge::Start { span.start } else { span.end },
+                    &grid,
+                    reach,
+                );
                 let (to, length) = match edge {
-                    Edge::Start => (to.min(span.end - frame), span.end - to),
-                    Edge::End => (to.max(span.start + frame), to - span.start),
+                    Edge::Start => (to.min(grid.nearest(span.end - frame)), span.end - to),
+                    Edge::End => (to.max(grid.nearest(span.start + frame)), to - span.start),
                 };
-                ("trim", Edit::Trim { clip, edge, to }, snapped, length.max(frame))
+                let mut edits = vec![Edit::Trim { clip: id, edge, to }];
+                if edge == Edge::End {
+                    edits.extend(grid::keep_followers_short(view, clip, to));
+                }
+                return Some(Plan {
+                    name: "trim",
+                    edits,
+                    snapped,
+                    readout: self.spell(length.max(frame)),
+                });
+            }
+            &Grip::Roll(before, after) => {
+                let (first, second, frame) =
+                    (view.clip(before)?, view.clip(after)?, fps.time_of(1));
+                let grid = Grid::of_edge(first, Edge::End, fps);
+                let (to, snapped) = self.land(first.end(), &grid, reach);
+                let has_source = second.source_length().is_some_and(|it| it > Time::ZERO)
+                    && !second.is_looping();
+                let source = has_source
+                    .then(|| second.start() - second.speed().time_to_cover(second.clip_in()));
+                let earliest =
+                    grid.nearest(first.start() + frame).max(source.unwrap_or(Time::ZERO));
+                let to = to.min(grid.nearest(second.end() - frame)).max(earliest);
+                ("roll", Edit::Roll { before, after, to }, snapped.filter(|it| *it == to), to)
+            }
+            Grip::Tangent(tangent) => {
+                let edits = tangent.edits(view.curves(), reach.axis, reach.at, reach.modifiers)?;
+                let Some(Edit::Set { field, value, .. }) = edits.first() else { return None };
+                let readout = format!("{field}: {}", format_value(value));
+                return Some(Plan { name: "shape curve", edits, snapped: None, readout });
+            }
+            Grip::Lead(item, field, time) => {
+                let (to, snapped) = self.land(*time, &Grid::of_time(None, Time::ZERO, fps), reach);
+                let mut labels = view.sequence().times().labels();
+                let label = labels.find(|(_, time)| *time == to).map(|(name, _)| name.into());
+                let value = label.unwrap_or(timecode::written(to, fps));
+                ("redirect", Edit::Set { item: *item, field: field.clone(), value }, snapped, to)
             }
             &Grip::Ease(id, edge) => {
                 let clip = view.clip(id)?;
@@ -117,7 +171,8 @@ impl Gesture {
                 ("ease", Edit::SetEase { clip: id, edge, duration }, None, duration)
             }
             Grip::Label { name, time } => {
-                let (time, snapped) = self.land(*time, reach);
+                let written = view.declaration("labels", name).map(|(_, written)| written);
+                let (time, snapped) = self.land(*time, &Grid::of_time(written, *time, fps), reach);
                 ("move label", Edit::SetLabel { name: name.clone(), time }, snapped, time)
             }
             _ => return None,
@@ -130,15 +185,31 @@ impl Gesture {
         let start = action::time_of(view, item)?;
         let clip = if let Item::Clip(id) = item { view.clip(id) } else { None };
         let snap = self.snap(&[start, clip.map_or(start, |it| it.end())], reach);
-        // Whole frames, so that what is written as `impact + 2f` stays as readable.
-        let by =
-            snap.map_or(timecode::nearest_frame(reach.by, view.sequence().fps()), |(by, _)| by);
+        let fps = view.sequence().fps();
+        let grid = match clip {
+            // Several go by whole frames, which suits them all.
+            _ if self.items.len() > 1 || reach.modifiers.command => Grid::of_time(None, start, fps),
+            Some(clip) => Grid::of_clip(clip, fps),
+            None if matches!(item, Item::Key(id) if view.key(id).is_some_and(|(_, key)| key.time() != start)) => {
+                Grid::of_time(None, start, fps)
+            }
+            None => Grid::of_time(view.fields(item)?.get("time"), start, fps),
+        };
+        let by = match snap {
+            // What is only dragged up or down keeps its time, even between frames.
+            _ if reach.by.abs() < fps.time_of(1).min(reach.axis.length(3.0)) => Time::ZERO,
+            Some((by, _)) => grid.snapped(start + by) - start,
+            None => grid.nearest(start + reach.by) - start,
+        };
         let by = if reach.modifiers.shift { Time::ZERO } else { by.max(-start.max(Time::ZERO)) };
         let snapped = snap.filter(|(wanted, _)| *wanted == by).map(|(_, point)| point);
         let mut plan =
             Plan { name: "move", snapped, readout: self.spell(start + by), ..Plan::default() };
         if by != Time::ZERO {
             plan.edits = action::shift(view, &self.items, by);
+            if let Some(clip) = clip.filter(|_| self.items.len() == 1) {
+                plan.edits.extend(grid::keep_followers_short(view, clip, clip.end() + by));
+            }
         }
         if let Some(clip) = clip {
             let (home, track) = (view.track(clip.track())?, Some(clip.track()));
@@ -180,11 +251,11 @@ impl Pass<'_> {
         let (grip, items) = (grip(), self.lanes.selection.clone());
         let mut magnets = Vec::new();
         if self.lanes.snaps() {
-            let points = self.view.snap_points(if matches!(grip, Grip::Label { .. }) {
-                &[]
-            } else {
-                &items
-            });
+            let points = match grip {
+                Grip::Label { .. } | Grip::Lead(..) => self.view.snap_points(&[]),
+                Grip::Roll(before, after) => self.view.snap_points(&[before.into(), after.into()]),
+                _ => self.view.snap_points(&items),
+            };
             let others = points.into_iter().filter(|point| match (&point.target, &grip) {
                 (SnapTarget::Label(label), Grip::Label { name, .. }) => **label != **name,
                 _ => true,
@@ -211,6 +282,7 @@ impl Pass<'_> {
             let row = rows.iter().find(|row| row.y.contains(at.y));
             let reach = Reach {
                 axis,
+                at,
                 by: axis.time(at.x) - gesture.origin.0,
                 down: at.y + self.lanes.scroll - gesture.origin.1,
                 track: row.and_then(Row::track).and_then(|id| self.view.track(id)),

@@ -78,11 +78,12 @@ impl Pass<'_> {
                 rect.right() - x - 30.0,
                 if track.is_muted() { theme::FAINT } else { theme::TEXT },
             );
-            if top.height() > 34.0 {
-                caption(ui.painter(), pos2(x, y - 7.0), width, &row.name, 13.0, colour);
+            let title = title(track, top.height() > 34.0);
+            if top.height() > 34.0 && !subject(track).is_empty() {
+                caption(ui.painter(), pos2(x, y - 7.0), width, &title, 13.0, colour);
                 caption(ui.painter(), pos2(x, y + 8.0), width, &subject(track), 11.0, theme::FAINT);
             } else {
-                caption(ui.painter(), pos2(x, y), width, &row.name, 13.0, colour);
+                caption(ui.painter(), pos2(x, y), width, &title, 13.0, colour);
             }
             self.mute(
                 ui,
@@ -116,9 +117,21 @@ impl Pass<'_> {
     }
 }
 
+/// Its name if it has one. The default, such as `move 3`, says less than what it drives.
+fn title(track: &TrackView, has_second_line: bool) -> String {
+    let word = |key| track.fields().get(key).and_then(Value::spelling);
+    match (word("name"), word("actor"), word("property")) {
+        (Some(name), ..) => name.into(),
+        (_, Some(actor), Some(property)) if !has_second_line => format!("{actor} {property}"),
+        (_, actor, property) => actor.or(property).unwrap_or(track.kind()).into(),
+    }
+}
+
 /// Its type, and what it drives.
 fn subject(track: &TrackView) -> String {
     let keys = ["actor", "property", "node", "bus", "locale"];
     let words = keys.iter().filter_map(|key| track.fields().get(key)?.spelling());
-    [track.kind()].into_iter().chain(words).collect::<Vec<_>>().join(" · ")
+    let title = title(track, true);
+    let words: Vec<_> = [track.kind()].into_iter().chain(words).filter(|it| *it != title).collect();
+    words.join(" · ")
 }

@@ -2,9 +2,9 @@
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use timeline_core::{Time, timeline::MarkerKind};
-use timeline_tracks::edit::{Item, TrackView};
+use timeline_tracks::edit::{Field, Item, TrackView};
 
-use super::{Pass, caption};
+use super::{Pass, caption, gesture::Grip};
 use crate::{theme, timecode};
 
 impl Pass<'_> {
@@ -22,10 +22,25 @@ impl Pass<'_> {
                 _ if track.is_muted() => theme::FAINT,
                 _ => theme::SIGNAL,
             };
-            let choices = marker.choices().iter().map(|(_, to)| *to);
-            for to in marker.destination().into_iter().chain(choices) {
-                let colour = colour.gamma_multiply(if is_chosen { 1.0 } else { 0.55 });
-                self.lead(painter, pos2(x, row.bottom() - 4.0), to, colour);
+            let choices =
+                marker.choices().iter().map(|(name, to)| (Field::from("choices").key(name), *to));
+            let leads =
+                marker.destination().map(|to| (Field::from("to"), to)).into_iter().chain(choices);
+            let mut tips = Vec::new();
+            for (field, to) in leads {
+                let (colour, foot) =
+                    (colour.gamma_multiply(if is_chosen { 1.0 } else { 0.55 }), row.bottom() - 4.0);
+                self.lead(painter, pos2(x, foot), to, colour);
+                if is_chosen {
+                    // Those that lead to one time lie side by side too.
+                    let beside = tips.iter().filter(|it| **it == to).count() as f32;
+                    tips.push(to);
+                    self.lead_handle(
+                        ui,
+                        pos2(axis.place(to) + 11.0 * beside, foot),
+                        (item, field, to),
+                    );
+                }
             }
             let is_crowded = x - last < 3.0 && markers.len() > 200 && !is_chosen;
             if !row.x_range().expand(160.0).contains(x) || is_crowded {
@@ -68,6 +83,20 @@ impl Pass<'_> {
                 format!("{}, at {}", marker.name(), timecode::seconds(marker.time()))
             });
         }
+    }
+
+    fn lead_handle(&mut self, ui: &Ui, at: Pos2, (item, field, to): (Item, Field, Time)) {
+        let name = field.to_string().trim_start_matches("choices.").to_owned();
+        let rect = Rect::from_center_size(at, vec2(11.0, 10.0));
+        let response = self.handle(ui, rect, (item, &field), || format!("Lead {name}"));
+        ui.painter().circle(
+            at,
+            if response.hovered() { 4.5 } else { 3.5 },
+            Color32::WHITE,
+            Stroke::new(1.0, theme::LINE),
+        );
+        let response = self.explain(response, || format!("{name}: drag it to where it leads"));
+        self.grab(&response, || Grip::Lead(item, field, to));
     }
 
     /// An arrow to where a jump or a choice leads.

@@ -12,6 +12,7 @@ use super::{Pass, Request};
 use crate::{
     action::{self, Action},
     catalog::Offer,
+    proposal::Proposal,
 };
 
 impl Pass<'_> {
@@ -27,14 +28,62 @@ impl Pass<'_> {
         self.request = Some(Request::Edit(edit));
     }
 
+    fn shape(&mut self, item: Item, fields: &[(&str, Value)]) {
+        let edits = fields.iter().map(|(key, value)| Edit::Set {
+            item,
+            field: (*key).into(),
+            value: value.clone(),
+        });
+        self.request = Some(Request::Make(Proposal::new("shape curve", edits.collect())));
+    }
+
+    /// Gives a condition to an item, and to all that is selected with it.
+    fn condition_menu(&mut self, ui: &mut Ui, item: Item) {
+        let mut offers: Vec<Offer> = self
+            .catalog
+            .conditions()
+            .into_iter()
+            .map(|it| (it.clone(), it.as_str().into()))
+            .collect();
+        offers.extend(
+            self.view
+                .fields(item)
+                .and_then(|it| it.get("if"))
+                .map(|_| ("always".into(), Value::Null)),
+        );
+        if !offers.is_empty()
+            && let Some((_, value)) = submenu(ui, "Only if", || offers)
+        {
+            let items = self.lanes.selection.iter().filter(|it| !matches!(it, Item::Key(_)));
+            let edits =
+                items.map(|&item| Edit::Set { item, field: "if".into(), value: value.clone() });
+            self.request = Some(Request::Make(Proposal::new("set condition", edits.collect())));
+        }
+    }
+
     pub(super) fn item_menu(&mut self, ui: &mut Ui, item: Item) {
         if let Item::Key(_) = item {
             let eases = || Ease::names().map(|name| (name.clone(), name.as_str().into())).collect();
             if let Some((_, value)) = submenu(ui, "Ease", eases) {
-                self.edit(Edit::Set { item, field: "ease".into(), value });
+                self.shape(item, &[("out_tangent", Value::Null), ("ease", value)]);
+            }
+            for (words, slope) in
+                [("Flat tangents", Value::from(0_i64)), ("No tangents", Value::Null)]
+            {
+                if ui.button(words).clicked() {
+                    self.shape(
+                        item,
+                        &[
+                            ("ease", Value::Null),
+                            ("in_tangent", slope.clone()),
+                            ("out_tangent", slope),
+                        ],
+                    );
+                }
             }
         } else {
             self.actions(ui, &[Action::Cut, Action::Copy, Action::Duplicate]);
+            self.condition_menu(ui, item);
         }
         if let Item::Clip(_) = item {
             ui.separator();
@@ -58,6 +107,7 @@ impl Pass<'_> {
         self.lanes.menu_time = self.playhead;
         self.contents_menu(ui, track);
         ui.separator();
+        self.condition_menu(ui, track.id().into());
         self.actions(ui, &[Action::Mute, Action::Delete]);
     }
 
@@ -75,7 +125,10 @@ impl Pass<'_> {
                 submenu(ui, "Add a clip", || catalog.clips(track))
             };
             if let Some((_, fields)) = offer {
-                self.edit(Edit::AddClip { track: id, start: time, fields });
+                let other = fields.get("during").and_then(Value::spelling);
+                let start =
+                    other.and_then(|id| self.view.sequence().time(&format!("{id}.start")).ok());
+                self.edit(Edit::AddClip { track: id, start: start.unwrap_or(time), fields });
             }
         }
         let keys = self
@@ -99,7 +152,10 @@ impl Pass<'_> {
                 let fields = [("type", kind), ("name", kind)].into_iter().chain(more);
                 (kind.to_owned(), fields.map(|(key, word)| (key, Value::from(word))).collect())
             });
-            offers.into()
+            offers
+                .into_iter()
+                .chain([("choice".into(), action::choice(catalog.view, time))])
+                .collect()
         };
         if let Some((_, fields)) = submenu(ui, Action::AddMarker.name(), markers) {
             self.edit(Edit::AddMarker { track: id, time, fields });

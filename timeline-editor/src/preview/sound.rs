@@ -36,8 +36,12 @@ impl Speaker for timeline_tracks::tracks::audio::Device {
     }
 }
 
+/// Gives a speaker if it has found one. It must not wait.
+pub type SpeakerSearch = Box<dyn FnMut() -> Option<Box<dyn Speaker>>>;
+
 #[derive(Default)]
 pub(super) struct Sound {
+    pub search: Option<SpeakerSearch>,
     speaker: Option<Box<dyn Speaker>>,
     clock: Option<DeviceClock>,
     /// How long play has been paused.
@@ -50,13 +54,27 @@ pub(super) struct Sound {
 }
 
 impl Sound {
-    pub fn new(speaker: Result<Box<dyn Speaker>, String>) -> Self {
-        match speaker {
-            Ok(speaker) => Self { speaker: Some(speaker), ..Self::default() },
-            Err(cause) => Self {
-                warnings: vec![format!("No audio device, so there is no sound: {cause}")],
-                ..Self::default()
-            },
+    pub fn set_speaker(&mut self, speaker: Result<Box<dyn Speaker>, String>) {
+        let warn =
+            |cause| self.warnings.push(format!("No audio device, so there is no sound: {cause}"));
+        self.speaker = speaker.map_err(warn).ok();
+    }
+
+    /// Lets go of a speaker that has stopped, and takes one that has been found.
+    pub fn mind_speaker(&mut self, stage: &mut Stage, is_playing: bool) {
+        if let Some(cause) = self.speaker.as_mut().and_then(|speaker| speaker.take_loss()) {
+            self.warnings.push(format!("The audio device was lost: {cause}"));
+            self.detach(stage);
+            self.speaker = None;
+        }
+        if self.speaker.is_none() {
+            self.speaker = self.search.as_mut().and_then(|search| search());
+            if self.speaker.is_some() {
+                self.warnings.push("An audio device was found".into());
+                if is_playing {
+                    self.attach(stage);
+                }
+            }
         }
     }
 
@@ -97,9 +115,6 @@ impl Sound {
 
     /// The step that keeps the playhead with the speaker.
     pub fn steer(&mut self, elapsed: Time) -> Time {
-        if let Some(cause) = self.speaker.as_mut().and_then(|speaker| speaker.take_loss()) {
-            self.warnings.push(format!("The audio device was lost: {cause}"));
-        }
         let Some(clock) = &mut self.clock else { return elapsed };
         self.warnings.extend(std::iter::from_fn(|| clock.take_error()).map(|it| it.to_string()));
         let fall = (-6.0 * elapsed.as_secs_f32()).exp();

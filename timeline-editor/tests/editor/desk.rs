@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
-use egui_kittest::{Harness, kittest::Queryable};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
 use tempfile::TempDir;
 use timeline_editor::{Editor, theme};
 use timeline_tracks::{Time, sequence::Loader};
@@ -74,6 +77,60 @@ impl Desk {
         Self { ui, file: folder.path().join("scene.yaml"), folder }
     }
 
+    /// With copies of some of the fixtures' assets beside the file.
+    pub fn with_assets(text: &str, assets: &[&str]) -> Self {
+        let mut desk = Self::empty();
+        for asset in assets {
+            let name = Path::new(asset).file_name().unwrap();
+            std::fs::copy(fixture("assets").join(asset), desk.folder.path().join(name)).unwrap();
+        }
+        std::fs::write(&desk.file, text).unwrap();
+        desk.open(&desk.file.clone());
+        desk
+    }
+
+    /// Runs until something that another thread works on is shown.
+    pub fn wait_until_shown(&mut self, words: &str) {
+        let is_shown = (0..3000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.ui.step();
+            self.shows(words)
+        });
+        assert!(is_shown, "{words}");
+        self.settle();
+    }
+
+    pub fn at(&self, name: &str) -> Pos2 {
+        self.rect(name).center()
+    }
+
+    pub fn menu(&mut self, at: Pos2, lines: &[&str]) {
+        self.click_at(at, PointerButton::Secondary);
+        self.settle();
+        lines.iter().for_each(|line| self.choose(line));
+    }
+
+    /// Where a point of the world is drawn on the stage.
+    pub fn on_stage(&self, point: [f32; 3]) -> Pos2 {
+        let (view, seen) = (
+            self.rect("Stage view"),
+            self.editor().viewport().eye().project(point.into()).unwrap(),
+        );
+        view.center() + vec2(seen.x, -seen.y) * view.height() / 2.0
+    }
+
+    /// The lines that differ from those of `before`, which has as many, once one undo and one redo
+    /// have shown that the change is one step.
+    pub fn changed_lines(&mut self, before: &str) -> Vec<String> {
+        let after = self.text().to_owned();
+        self.press(CTRL, Key::Z);
+        assert_eq!(self.text(), before);
+        self.press(CTRL, Key::Y);
+        assert_eq!(after.lines().count(), before.lines().count(), "{after}");
+        let lines = after.lines().zip(before.lines()).filter(|(new, old)| new != old);
+        lines.map(|(new, _)| new.trim().to_owned()).collect()
+    }
+
     pub fn open(&mut self, file: &Path) {
         self.ui.state_mut().open(file);
         self.settle();
@@ -130,9 +187,13 @@ impl Desk {
         self.settle();
     }
 
-    /// Clicks a line of a menu, whose label ends with its keys or an arrow.
+    /// Clicks a line of a menu, whose label ends with its keys or an arrow, or else of a list.
     pub fn choose(&mut self, start: &str) {
-        self.ui.query_all_by_label_contains(start).last().expect(start).click();
+        let is_line = |node: &egui_kittest::Node| {
+            let mut around = std::iter::successors(node.parent(), NodeT::parent);
+            around.any(|it| it.accesskit_node().role() == egui::Role::Menu)
+        };
+        self.ui.query_all_by_label_contains(start).max_by_key(is_line).expect(start).click();
         self.settle();
     }
 

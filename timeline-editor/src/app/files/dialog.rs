@@ -3,37 +3,53 @@
 use std::path::PathBuf;
 
 use egui::{
-    Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, TextEdit, Ui,
+    Align, Button, Context, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea,
+    TextEdit, Ui,
 };
 
-use super::{Editor, Errand, name_of};
-use crate::theme;
+use super::{Choice, Editor, Errand, Purpose, draft::Found, name_of};
+use crate::{
+    app::jobs::{Film, HEIGHTS},
+    theme,
+};
+
+/// What a dialog leaves free of the window's width and height, with room for its title and buttons.
+const MARGIN: egui::Vec2 = egui::vec2(90.0, 200.0);
 
 /// Those that stand in the way of a save carry what was to be done after it.
 pub(in crate::app) enum Dialog {
     Unsaved(Errand),
     /// The file has changed on disk, and so has the session.
     Changed,
-    /// A save has found that.
-    Conflict(Option<Errand>),
+    /// A save has found that, of the file with this name.
+    Conflict(String, Option<Errand>),
     /// These two stand in for the system's dialogs, with the path typed so far.
     Open(String),
     SaveAs(String, Option<Errand>),
     Replace(PathBuf, Option<Errand>),
-    Failed(String),
+    SaveFirst(Errand),
+    /// Edits that were left by a crash, to a file that has changed since.
+    Recovered(Found),
+    Export(Film),
+    /// A title, and text that may be long.
+    Report(&'static str, String),
 }
 
 impl Editor {
     pub(in crate::app) fn show_dialog(&mut self, ctx: &Context) {
         let Some(dialog) = self.dialog.take() else { return };
         let frame = Frame::popup(&ctx.global_style()).inner_margin(18).corner_radius(8);
-        Modal::new(Id::unique("dialog")).frame(frame).show(ctx, |ui| {
-            ui.set_width(430.0);
-            ui.spacing_mut().item_spacing.y = 8.0;
-            if !ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape)) {
-                self.dialog = self.ask(ui, dialog).or(self.dialog.take());
-            }
-        });
+        Modal::new(Id::unique(("dialog", std::mem::discriminant(&dialog)))).frame(frame).show(
+            ctx,
+            |ui| {
+                let width: f32 = if matches!(dialog, Dialog::Report(..)) { 720.0 } else { 430.0 };
+                ui.set_width(width.min(ctx.content_rect().width() - MARGIN.x));
+                ui.spacing_mut().item_spacing.y = 8.0;
+                if !ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape)) {
+                    self.dialog = self.ask(ui, dialog).or(self.dialog.take());
+                }
+            },
+        );
         if self.dialog.is_none()
             || ctx.input(|it| it.pointer.any_released() || !it.keys_down.is_empty())
         {
@@ -68,7 +84,8 @@ impl Editor {
                     None => return Some(Dialog::Changed),
                 }
             }
-            Dialog::Conflict(then) => {
+            Dialog::Conflict(file, then) => {
+                let changed = format!("{file} has changed on disk");
                 let text =
                     "Saving would lose those changes. If you reload, Undo brings yours back.";
                 match question(ui, &changed, text, &["Save as…", "Overwrite", "Reload", "Cancel"])
@@ -80,7 +97,7 @@ impl Editor {
                     }
                     Some("Reload") => self.take_disk_version(),
                     Some(_) => {}
-                    None => return Some(Dialog::Conflict(then)),
+                    None => return Some(Dialog::Conflict(file, then)),
                 }
             }
             Dialog::Open(mut typed) => {
@@ -108,10 +125,86 @@ impl Editor {
                     None => return Some(Dialog::Replace(file, then)),
                 }
             }
-            Dialog::Failed(cause) => {
-                let answer = question(ui, "It was not saved", &cause, &["OK"]);
-                return answer.is_none().then_some(Dialog::Failed(cause));
+            Dialog::SaveFirst(errand) => {
+                let text = "It is the file on disk that is compared.";
+                match question(ui, &format!("Save {name} first?"), text, &["Save", "Cancel"]) {
+                    Some("Save") => self.save(Some(errand)),
+                    Some(_) => {}
+                    None => return Some(Dialog::SaveFirst(errand)),
+                }
             }
+            Dialog::Recovered(found) => {
+                let text = format!(
+                    "{name} has changed on disk since. If you bring them back, Undo gives the version on disk."
+                );
+                match question(
+                    ui,
+                    "There are unsaved edits from last time",
+                    &text,
+                    &["Bring them back", "Discard them", "Later"],
+                ) {
+                    Some("Bring them back") => self.restore(found),
+                    Some("Discard them") => self.give_up(found),
+                    Some(_) => {}
+                    None => return Some(Dialog::Recovered(found)),
+                }
+            }
+            Dialog::Export(film) => return self.ask_for_film(ui, film).map(Dialog::Export),
+            Dialog::Report(heading, text) => {
+                title(ui, heading);
+                let height = ui.ctx().content_rect().height() - MARGIN.y;
+                Frame::new().fill(theme::WELL).inner_margin(8).corner_radius(4).show(ui, |ui| {
+                    ScrollArea::vertical()
+                        .max_height(height)
+                        .min_scrolled_height(height)
+                        .auto_shrink([false, true])
+                        .show(ui, |ui| {
+                            ui.add(
+                                Label::new(RichText::new(&text).monospace())
+                                    .selectable(true)
+                                    .wrap(),
+                            );
+                        });
+                });
+                return answers(ui, &["OK"]).is_none().then_some(Dialog::Report(heading, text));
+            }
+        }
+        None
+    }
+
+    fn ask_for_film(&mut self, ui: &mut Ui, mut film: Film) -> Option<Film> {
+        let folder = self.own_path().with_file_name("");
+        title(ui, "Export a video");
+        ui.horizontal(|ui| {
+            let field =
+                TextEdit::singleline(&mut film.name).desired_width(ui.available_width() - 90.0);
+            ui.add(field).accessible_name("File name");
+            if ui.button("Browse…").clicked()
+                && let Choice::File(file) =
+                    (self.file_dialog)(Purpose::Export, &folder.join(&film.name))
+            {
+                film.name = file.display().to_string();
+            }
+        });
+        ui.horizontal(|ui| {
+            HEIGHTS.into_iter().for_each(|height| {
+                _ = ui.selectable_value(&mut film.height, height, format!("{height}p"))
+            });
+            ui.checkbox(&mut film.burns_in, "Timecode and shot");
+        });
+        let mut to = folder.join(film.name.trim());
+        if to.extension().is_none() {
+            to.set_extension("mp4");
+        }
+        ui.weak("An .mp4 has the sound and needs ffmpeg; a .gif has neither. It takes the route and the parameters that you are previewing.");
+        if to.exists() {
+            ui.colored_label(theme::WARNING, format!("{} will be replaced.", name_of(&to)));
+        }
+        let verb = if self.has_unsaved_work() { "Save and export" } else { "Export" };
+        match answers(ui, &[verb, "Cancel"]) {
+            None => return Some(film),
+            Some("Cancel") => {}
+            Some(_) => self.after_saving(Errand::Export(film, to)),
         }
         None
     }

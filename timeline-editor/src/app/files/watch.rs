@@ -4,6 +4,7 @@ use std::{io, path::PathBuf};
 
 use egui::Context;
 use timeline_document::Watcher;
+use timeline_tracks::edit::EditError;
 
 use super::{Dialog, Editor};
 
@@ -41,7 +42,7 @@ impl Editor {
         }
         // One that is missing may be halfway through a save.
         let is_touched = changed.contains(&file) && file.exists();
-        let others_changed = changed.iter().any(|other| *other != file && other.exists());
+        let others_changed = changed.iter().any(|other| *other != file);
         if !is_touched && !others_changed {
             return;
         }
@@ -49,20 +50,29 @@ impl Editor {
             ctx.request_repaint();
             return self.load(self.place.clone());
         }
-        let is_theirs = is_touched && self.session.has_changed_on_disk();
+        let is_theirs = file.exists() && self.session.has_changed_on_disk();
         if others_changed {
             self.lanes.forget_waveforms();
         } else if !is_theirs {
             self.log.on_disk = None;
             return;
         }
-        if !self.has_unsaved_work() {
+        if !self.has_unsaved_work() && is_theirs {
             self.take_disk_version();
         } else if is_theirs {
             self.dialog = Some(Dialog::Changed);
         } else {
-            let outcome = self.session.refresh();
-            self.report(outcome);
+            match self.session.refresh() {
+                Ok(()) => self.log.on_disk = None,
+                Err(EditError::Invalid(errors)) => {
+                    self.log.warn(
+                        "A file that it names has errors, so the last good version is shown".into(),
+                    );
+                    self.log.on_disk = Some(errors);
+                    self.log.show_problems();
+                }
+                refused => self.report(refused),
+            }
         }
     }
 }

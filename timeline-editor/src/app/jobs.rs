@@ -1,0 +1,167 @@
+//! Films and diffs, which the `timeline` command makes while the editor goes on.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Read, Seek, Write},
+    path::{Path, PathBuf},
+    process::{Child, Stdio},
+    time::{Duration, Instant},
+};
+
+use egui::{Context, Ui};
+use serde_json::json;
+use tempfile::NamedTempFile;
+use timeline_core::ParameterValue;
+
+use super::{Editor, files::Dialog};
+
+/// The heights of picture that a film can have.
+pub(super) const HEIGHTS: [u32; 4] = [360, 720, 1080, 2160];
+/// How often a job is asked whether it is over.
+const POLL: Duration = Duration::from_millis(200);
+/// The most of a job's output that is shown, in bytes.
+const SHOWN: u64 = 200_000;
+
+#[derive(Clone)]
+pub(super) struct Film {
+    /// As typed: a name beside the sequence, or a whole path.
+    pub name: String,
+    pub height: u32,
+    pub burns_in: bool,
+}
+
+pub(super) struct Job {
+    child: Child,
+    said: File,
+    began: Instant,
+    /// The film that it makes. A diff makes none.
+    film: Option<PathBuf>,
+    _script: Option<NamedTempFile>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+impl Editor {
+    /// Of the route and with the parameters that are being previewed.
+    pub(super) fn export(&mut self, film: &Film, to: PathBuf) {
+        let width = ((film.height as f32 * self.staging().aspect() / 2.0).round() as u32 * 2)
+            .clamp(16, 4096);
+        let mut arguments: Vec<OsString> =
+            ["render", "--size", &format!("{width}x{}", film.height)].map(Into::into).into();
+        arguments.extend(film.burns_in.then(|| "--burn-in".into()));
+        arguments
+            .extend(self.place.locale.iter().map(|locale| format!("--locale={locale}").into()));
+        for (name, value) in &self.preview.picks().parameters {
+            let value = match value {
+                ParameterValue::Bool(it) => it.to_string(),
+                ParameterValue::Number(it) => it.to_string(),
+                ParameterValue::Text(it) => it.to_string(),
+            };
+            arguments.push(format!("--set={name}={value}").into());
+        }
+        let job = self.route_script().and_then(|script| {
+            arguments.extend(script.iter().flat_map(|it| ["--script".into(), it.path().into()]));
+            arguments.extend(["--output".into(), to.clone().into()]);
+            self.start(arguments, Some(to), script)
+        });
+        self.take_job(job);
+    }
+
+    pub(super) fn show_changes(&mut self) {
+        let job = self.start(["diff", "--rev", "HEAD"].map(Into::into).into(), None, None);
+        self.take_job(job);
+    }
+
+    fn take_job(&mut self, job: io::Result<Job>) {
+        match job {
+            Ok(job) => self.job = Some(job),
+            Err(error) => self.log.warn(format!("The timeline command did not start: {error}")),
+        }
+    }
+
+    /// A script that leaves each wait at once, by the choice that is picked, if any is.
+    fn route_script(&self) -> io::Result<Option<NamedTempFile>> {
+        if self.preview.picks().choices.is_empty() {
+            return Ok(None);
+        }
+        let turns = self.preview.branch().turns.iter();
+        let commands = turns
+            .map(|it| json!({ "at": it.clock.to_string(), "do": "continue", "choice": it.choice }));
+        let mut script = tempfile::Builder::new().suffix(".script.yaml").tempfile()?;
+        write!(script, "{:#}", serde_json::Value::from_iter(commands))?;
+        Ok(Some(script))
+    }
+
+    fn start(
+        &self,
+        arguments: Vec<OsString>,
+        film: Option<PathBuf>,
+        script: Option<NamedTempFile>,
+    ) -> io::Result<Job> {
+        let (mut command, said) = ((self.command)(), tempfile::tempfile()?);
+        command.args(arguments);
+        // A sequence that was entered from another may use all of that one's project.
+        for root in self
+            .roots
+            .iter()
+            .flatten()
+            .map(PathBuf::as_path)
+            .chain(self.trail.first().and_then(|it| it.parent()).filter(|it| it.is_dir()))
+        {
+            command.arg("--root").arg(root);
+        }
+        command.arg("--").arg(self.session.path()).env("NO_COLOR", "1");
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(said.try_clone()?)
+            .stderr(said.try_clone()?)
+            .spawn()?;
+        Ok(Job { child, said, began: Instant::now(), film, _script: script })
+    }
+
+    /// Says what came of a job that is over, once no other dialog is in the way.
+    pub(super) fn mind_job(&mut self, ctx: &Context) {
+        let Some(job) = &mut self.job else { return };
+        ctx.request_repaint_after(POLL);
+        let Some(status) = job.child.try_wait().transpose().filter(|_| self.dialog.is_none())
+        else {
+            return;
+        };
+        let mut said = Vec::new();
+        let _ = job.said.rewind().and_then(|()| (&job.said).take(SHOWN).read_to_end(&mut said));
+        let said = String::from_utf8_lossy(&said).trim_end().to_owned();
+        match (status.is_ok_and(|it| it.success()), job.film.as_deref().and_then(Path::file_name)) {
+            (true, Some(name)) => self.log.tell(format!("Exported {}", name.display())),
+            (true, None) => {
+                self.dialog = Some(Dialog::Report("Changes since the last commit", said))
+            }
+            (false, Some(_)) => self.dialog = Some(Dialog::Report("It was not exported", said)),
+            (false, None) => {
+                self.dialog =
+                    Some(Dialog::Report("It cannot be compared with the last commit", said))
+            }
+        }
+        self.job = None;
+    }
+
+    /// For the status bar, from right to left.
+    pub(super) fn job_status(&mut self, ui: &mut Ui) {
+        let Some(job) = &self.job else { return };
+        let name = job
+            .film
+            .as_deref()
+            .and_then(Path::file_name)
+            .map(|it| format!("Exporting {}", it.display()));
+        let words =
+            format!("{}… {} s", name.unwrap_or("Comparing".into()), job.began.elapsed().as_secs());
+        if ui.small_button("Stop").clicked() {
+            self.job = None;
+        }
+        ui.label(words);
+    }
+}

@@ -1,0 +1,184 @@
+//! What comes of letting go of an asset.
+
+use glam::Vec3;
+use timeline_core::Time;
+use timeline_tracks::{
+    document::Value,
+    edit::{Edit, Field, Item, TrackView, View},
+    kind::Media,
+    tracks::animation::Model,
+};
+
+use super::{Asset, scan::Sort};
+use crate::{
+    Element, action, numbers,
+    proposal::{self, Proposal, clip_for, declare, kind_playing},
+    staging::Staging,
+};
+
+/// The change, or why there is none.
+type Drop = Result<Proposal, &'static str>;
+
+const NO_KIND: &str = "no kind of track plays this";
+
+/// A name that a time or a condition can refer to.
+fn plain_name(stem: &str) -> String {
+    let stem = stem.split('.').next().unwrap_or(stem).to_lowercase();
+    let name = stem
+        .split(|it: char| !it.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .collect::<Vec<_>>()
+        .join("_");
+    if name.starts_with(char::is_alphabetic) { name } else { format!("item{name}") }
+}
+
+impl Asset {
+    /// `actor` is the one under the pointer.
+    pub fn on_stage(&self, staging: Staging, ground: Vec3, actor: Option<&str>) -> Drop {
+        let (view, time) = (staging.view, staging.time());
+        match (self.sort, self.animation, actor) {
+            (Sort::Model, None, _) => Ok(self.new_actor(view, ground)),
+            (Sort::Model, _, Some(actor)) => self.animate(view, actor, |name| {
+                let fields = Value::from_iter([(kind_playing(view, Media::Animation)?.1, name)]);
+                clip_for(view, (Media::Animation, Some(actor)), time, fields)
+            }),
+            (Sort::Model, ..) => Err("drop it on an actor"),
+            (Sort::Sound, _, Some(actor)) if staging.is_character(actor) => {
+                self.line(view, actor, time)
+            }
+            (Sort::Sound, ..) => {
+                let key = kind_playing(view, Media::Sound).ok_or(NO_KIND)?.1;
+                let fields = Value::from_iter([(key, Value::from(self.written.as_str()))]);
+                Ok(Proposal::new(
+                    "add sound",
+                    Vec::from_iter(clip_for(view, (Media::Sound, None), time, fields)),
+                ))
+            }
+            (Sort::Sequence, ..) => {
+                let old = view.fields(Item::Sequence).and_then(|it| it.get("include"));
+                let old = old
+                    .map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)))
+                    .unwrap_or_default();
+                let value = old.iter().cloned().chain([self.written.as_str().into()]).collect();
+                let edit = Edit::Set { item: Item::Sequence, field: "include".into(), value };
+                Ok(Proposal::new("include its actors and marks", vec![edit]))
+            }
+        }
+    }
+
+    pub fn on_track(&self, view: &View, track: Option<&TrackView>, start: Time) -> Drop {
+        let media = self.media().ok_or("drop a model on the stage")?;
+        let key = track
+            .and_then(|it| it.info().media().find(|(_, own)| *own == media))
+            .map(|(key, _)| key);
+        let add = |value: Value| match (track, key) {
+            (Some(track), Some(key)) if proposal::plays(track, media) => Some(Edit::AddClip {
+                track: track.id(),
+                start,
+                fields: Value::from_iter([(key, value)]),
+            }),
+            // Such as the gait of a move.
+            (Some(track), Some(key)) => {
+                let clip = track.clips().iter().rfind(|clip| clip.span().contains(&start))?;
+                Some(Edit::Set { item: clip.id().into(), field: key.into(), value })
+            }
+            _ => {
+                let actor = track
+                    .and_then(|it| proposal::actor_of(view, it))
+                    .filter(|_| media == Media::Animation);
+                let (kind, key) = kind_playing(view, media)?;
+                Some(proposal::track_with(
+                    view,
+                    (kind, actor),
+                    start,
+                    &Value::from_iter([(key, value)]),
+                ))
+            }
+        };
+        match (media, track.and_then(|it| proposal::actor_of(view, it))) {
+            (Media::Animation, Some(actor)) => self.animate(view, actor, add),
+            (Media::Animation, None) => Err("drop it on an actor, or on an actor's track"),
+            _ => Ok(Proposal::new(
+                "add clip",
+                vec![add(self.written.as_str().into()).ok_or(NO_KIND)?],
+            )),
+        }
+    }
+
+    fn new_actor(&self, view: &View, ground: Vec3) -> Proposal {
+        let name =
+            action::unused(&plain_name(&self.stem()), |name| view.sequence().actor(name).is_some());
+        let mut actor = Value::from_iter([("model", Value::from(self.written.as_str()))]);
+        if ground != Vec3::ZERO {
+            actor = numbers::with(&actor, "position", numbers::position(ground));
+        }
+        // Otherwise it would stand with its arms out wherever no clip plays.
+        let mut names = self.model.iter().flat_map(|it| it.animations()).map(|it| it.name());
+        let idle =
+            names.find(|it| it.eq_ignore_ascii_case("idle")).map_or(Value::Null, Value::from);
+        let edit = declare("actors", &name, numbers::with(&actor, "animator", idle));
+        Proposal::new("add actor", vec![edit]).choosing(Element::Actor(name))
+    }
+
+    /// `play` gives the edit that plays an animation of some name.
+    fn animate(&self, view: &View, actor: &str, play: impl Fn(Value) -> Option<Edit>) -> Drop {
+        let (index, model) = self.animation.zip(self.model.as_ref()).ok_or("it cannot be read")?;
+        let own_name = model.animations()[index].name();
+        let own = view.sequence().actor(actor).and_then(|it| it.attachment::<Model>());
+        let is_own = own
+            .as_ref()
+            .and_then(|it| it.file())
+            .is_some_and(|it| it.source().identity(it.path()) == self.file);
+        let declared = view.declared("animations");
+        let refused = "drop it on a clip of this track";
+        if is_own && !own_name.is_empty() && !declared.contains(&own_name) {
+            return Ok(Proposal::new("add animation", vec![play(own_name.into()).ok_or(refused)?]));
+        }
+        let which = if own_name.is_empty() {
+            ("index", Value::from(index as i64))
+        } else {
+            ("name", own_name.into())
+        };
+        let entry = Value::from_iter([("file", Value::from(self.written.as_str())), which]);
+        let stem = if own_name.is_empty() || own_name == "mixamo.com" {
+            self.stem()
+        } else {
+            own_name.into()
+        };
+        let name =
+            action::unused(&plain_name(&stem), |name| match view.declaration("animations", name) {
+                Some((_, other)) => *other != entry,
+                None => own.as_ref().is_some_and(|it| it.animation(name).is_some()),
+            });
+        let edits =
+            vec![declare("animations", &name, entry), play(name.as_str().into()).ok_or(refused)?];
+        let retarget = Edit::SetDeclared {
+            field: Field::from("actors").key(actor).key("retarget"),
+            value: true.into(),
+        };
+        let adapted = [retarget].into_iter().chain(edits.clone()).collect();
+        Ok(Proposal::new("add animation", edits).or(adapted))
+    }
+
+    /// The sound, a mouth that moves with it if the actor has one, and a subtitle to fill in.
+    fn line(&self, view: &View, actor: &str, time: Time) -> Drop {
+        let id = action::unused(&plain_name(&self.stem()), |id| {
+            view.sequence().time(&format!("{id}.start")).is_ok()
+        });
+        let clip = |media, actor, mut keys: Vec<(&str, &str)>, played: &str| {
+            let played = (kind_playing(view, media)?.1, played);
+            let fields = keys.drain(..).chain([played]).map(|(key, word)| (key, Value::from(word)));
+            clip_for(view, (media, actor), time, fields.collect())
+        };
+        let sound = clip(Media::Sound, None, vec![("id", &id)], &self.written).ok_or(NO_KIND)?;
+        let mut letters = actor.chars();
+        let speaker: String =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let subtitle = clip(Media::Text, None, vec![("during", &id), ("speaker", &speaker)], "…");
+        let mouth = clip(Media::Line, Some(actor), Vec::new(), &id);
+        let with = |mouth: Option<Edit>| {
+            [Some(sound.clone()), mouth, subtitle.clone()].into_iter().flatten().collect()
+        };
+        Ok(Proposal::new("add spoken line", with(mouth)).or(with(None)))
+    }
+}

@@ -1,0 +1,297 @@
+//! The stage from outside: looking around it, and choosing and dragging what stands on it.
+
+use egui::{
+    Align, Align2, Button, CursorIcon, Key, Layout, Modifiers, PointerButton, Pos2, Rect, Response,
+    Role, Sense, Stroke, Ui, WidgetInfo, vec2,
+};
+use glam::Vec3;
+use timeline_render::Bounds;
+use timeline_tracks::scene::Transform;
+
+use super::{
+    Pass, Request, bar,
+    menu::Spot,
+    orbit::{Flight, Orbit},
+    overlay::{self, REACH, Token},
+    pane::{Pane, tag},
+};
+use crate::{Element, Tool, assets::Asset, staging::Placement, theme};
+
+/// What a drag with the left button has hold of.
+pub(super) enum Hold {
+    View,
+    Thing {
+        placement: Box<Placement>,
+        /// The point by which it slides over a level plane. With `None` a handle is held.
+        grip: Option<Vec3>,
+        last: Transform,
+    },
+}
+
+impl Pass<'_> {
+    pub(super) fn stage(&mut self, ui: &mut Ui, all: Rect) {
+        let (mut bar, rect) = bar(ui, "stage", all);
+        self.stage_bar(&mut bar);
+        let response =
+            ui.interact(rect, ui.make_persistent_id("stage"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage view"));
+        self.port.is_hovered = response.contains_pointer();
+        let pane = Pane { rect, eye: self.navigate(ui, &response).eye() };
+        self.port.screens[1].show(ui, rect, self.picture, self.staging.preview.moment(), pane.eye);
+
+        let tokens = self.tokens(&pane);
+        let hovered = response.hover_pos().filter(|_| self.port.hold.is_none());
+        self.overlay(ui, &pane, &tokens, hovered.and_then(|at| nearest(&tokens, at)));
+        self.handle(ui, &response, &pane, &tokens);
+        if let Some(at) = response.interact_pointer_pos() {
+            let spot = || self.spot(&pane, &tokens, at);
+            if response.secondary_clicked() {
+                self.port.menu = (!self.port.has_flown).then(spot);
+            } else if response.clicked() {
+                let element = spot().element;
+                self.port.wants_focus = response.double_clicked();
+                self.requests.push(Request::Choose(element));
+            }
+        }
+        if let Some(spot) = self.port.menu.clone() {
+            response.context_menu(|ui| self.stage_menu(ui, &spot));
+        }
+        self.take_drop(ui, &response, &pane);
+        if self.staging.cast().next().is_none() {
+            let hint = "Drag a model here from Assets";
+            tag(&ui.painter_at(rect), rect.center(), Align2::CENTER_CENTER, hint, theme::TEXT);
+        }
+    }
+
+    fn stage_bar(&mut self, ui: &mut Ui) {
+        ui.weak("Stage");
+        ui.add_space(6.0);
+        for (tool, key) in Tool::ALL.into_iter().zip(["W", "E", "R"]) {
+            let button = ui.selectable_value(&mut self.port.tool, tool, tool.name());
+            button.on_hover_text(format!("{} ({key}). Hold Ctrl to go by steps", tool.name()));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let shot = ui
+                .button("New shot")
+                .on_hover_text("Make a camera from this view, and cut to it (C)");
+            if shot.clicked() {
+                self.requests.push(Request::Make(self.staging.shot_from(&self.port.eye())));
+            }
+            let actor =
+                if let Some(Element::Actor(name)) = &self.port.chosen { Some(name) } else { None };
+            let key = ui.add_enabled(actor.is_some(), Button::new("Set key"));
+            if key.on_hover_text("Key the chosen actor at the playhead (K)").clicked() {
+                let key = actor.and_then(|actor| self.staging.set_key(actor, self.port.tool));
+                self.requests.extend(key.map(Request::Make));
+            }
+        });
+    }
+
+    fn navigate(&mut self, ui: &Ui, response: &Response) -> Orbit {
+        let (aspect, height) = (response.rect.aspect_ratio(), response.rect.height());
+        let mut orbit =
+            self.port.orbit.unwrap_or_else(|| Orbit::framing(self.picture.bounds(), aspect));
+        // A set that is put on a bare stage is brought into view.
+        let was_bare =
+            std::mem::replace(&mut self.port.is_bare, self.staging.cast().next().is_none());
+        if was_bare && self.picture.bounds().size() > 2.0 * Orbit::BARE {
+            orbit.frame(self.picture.bounds(), aspect);
+        }
+        if std::mem::take(&mut self.port.wants_focus) {
+            let bounds = self.port.chosen.as_ref().and_then(|it| self.bounds_of(it));
+            Some(bounds.unwrap_or(self.picture.bounds()))
+                .filter(|it| it.size().is_normal())
+                .into_iter()
+                .for_each(|it| orbit.frame(it, aspect));
+        }
+        let flight = self.flight(ui, response);
+        orbit.look(flight.look / height);
+        orbit.fly(flight);
+        match self.port.hold {
+            Some(Hold::View) if ui.input(|it| it.modifiers.shift) => {
+                orbit.slide(response.drag_delta() / height)
+            }
+            Some(Hold::View) => orbit.turn(response.drag_delta()),
+            _ => {}
+        }
+        *self.port.orbit.insert(orbit)
+    }
+
+    pub(super) fn flight(&mut self, ui: &Ui, response: &Response) -> Flight {
+        let flight = Flight::read(ui, response);
+        self.port.is_button_held |= flight.is_held;
+        self.port.has_flown &= !ui.input(|it| it.pointer.secondary_pressed());
+        self.port.has_flown |= flight.walk != Vec3::ZERO;
+        flight
+    }
+
+    /// An element with some room around it.
+    fn bounds_of(&self, element: &Element) -> Option<Bounds> {
+        let actor = if let Element::Actor(name) = element {
+            self.staging.preview.actor_id(name)
+        } else {
+            None
+        };
+        let (centre, reach) =
+            match actor.map(|id| self.picture.bounds_of(id)).filter(|it| !it.is_empty()) {
+                Some(bounds) => (bounds.centre(), bounds.size() * 0.5),
+                None => (self.staging.place_of(element)?.position, 1.5),
+            };
+        Some(Bounds { min: centre - reach, max: centre + reach })
+    }
+
+    pub(super) fn spot(&self, pane: &Pane, tokens: &[Token], at: Pos2) -> Spot {
+        let hit = pane.hit(self.picture, at);
+        let mut cast = self.staging.cast().map(|it| it.name());
+        let actor = cast
+            .find(|name| hit.actor.is_some() && self.staging.preview.actor_id(name) == hit.actor);
+        let token = nearest(tokens, at).map(|it| it.element.clone());
+        Spot { element: token.or(actor.map(|it| Element::Actor(it.into()))), ground: hit.ground }
+    }
+
+    fn handle(&mut self, ui: &Ui, response: &Response, pane: &Pane, tokens: &[Token]) {
+        let (tool, steps) = (self.port.tool, ui.input(|it| it.modifiers.command));
+        let placement = self.port.chosen.as_ref().and_then(|it| self.staging.placement(it));
+        let shown = placement
+            .filter(|it| it.allows(tool) && pane.project_clear(it.shown.position).is_some())
+            .map(|it| it.shown);
+        self.port.handles.set_up(pane, tool, steps, ui.pixels_per_point());
+        let press = ui.input(|it| it.pointer.press_origin());
+        if let Some(at) = press.filter(|_| response.drag_started_by(PointerButton::Primary)) {
+            self.port.hold = Some(self.grab(pane, tokens, at, shown).unwrap_or(Hold::View));
+        }
+        let is_sliding = matches!(self.port.hold, Some(Hold::Thing { grip: Some(_), .. }));
+        if let Some(shown) =
+            shown.filter(|_| is_sliding || !matches!(self.port.hold, Some(Hold::Thing { .. })))
+        {
+            let at = response.hover_pos().filter(|_| self.port.hold.is_none());
+            if self.port.handles.hover(shown, at)
+                || at.is_some_and(|at| nearest(tokens, at).is_some())
+            {
+                ui.ctx().set_cursor_icon(CursorIcon::Grab);
+            }
+        }
+        self.follow_hold(ui, pane, steps);
+        if let Some(at) = shown.and_then(|it| pane.project(it.position)) {
+            overlay::name(ui, at, "Handles");
+            self.port.handles.paint(&ui.painter_at(pane.rect));
+        }
+    }
+
+    /// A token comes first, then a handle, then the body of the actor that is chosen.
+    fn grab(
+        &mut self,
+        pane: &Pane,
+        tokens: &[Token],
+        at: Pos2,
+        shown: Option<Transform>,
+    ) -> Option<Hold> {
+        let token = nearest(tokens, at).map(|it| it.element.clone());
+        let is_handle = token.is_none() && shown.is_some_and(|it| self.port.handles.grab(it, at));
+        let element = match token {
+            Some(token) => token,
+            None if is_handle => self.port.chosen.clone()?,
+            None => self
+                .spot(pane, &[], at)
+                .element
+                .filter(|it| self.port.chosen.as_ref() == Some(it))?,
+        };
+        let placement =
+            self.staging.placement(&element).filter(|it| is_handle || it.allows(Tool::Move))?;
+        let (last, mut grip) = (placement.shown, None);
+        if !is_handle {
+            // It is held at the height at which the pointer has it, so that it stays under the pointer.
+            let level = pane.beside(at, last.position).y;
+            grip = Some(pane.on_level(at, level).unwrap_or(pane.beside(at, last.position)));
+        }
+        self.requests.push(Request::Choose(Some(element)));
+        Some(Hold::Thing { placement: placement.into(), grip, last })
+    }
+
+    fn follow_hold(&mut self, ui: &Ui, pane: &Pane, steps: bool) {
+        let Some(mut hold) = self.port.hold.take() else { return };
+        if ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape)) {
+            return self.requests.push(Request::CancelDrag);
+        }
+        let (at, is_held) = ui.input(|it| (it.pointer.interact_pos(), it.pointer.primary_down()));
+        if let (Hold::Thing { placement, grip, last }, Some(at)) = (&mut hold, at) {
+            let (shown, asked) = (placement.shown, *last);
+            let (name, now) = match *grip {
+                None => (
+                    ["move", "turn", "scale"][self.port.tool as usize],
+                    self.port.handles.drag(shown, at),
+                ),
+                Some(grip) => {
+                    let to = pane.on_level(at, grip.y).unwrap_or(pane.beside(at, grip));
+                    let mut position = shown.position + (to - grip).with_y(0.0);
+                    if steps {
+                        position = ((position * 2.0).round() / 2.0).with_y(position.y);
+                    }
+                    ("move", Transform { position, ..shown })
+                }
+            };
+            if std::mem::replace(last, now) != now {
+                self.requests.push(Request::Drag(name, placement.edits(now)));
+            }
+            let stands = self.port.chosen.as_ref().and_then(|it| self.staging.place_of(it));
+            if !is_held && stands == Some(shown) && asked.position.distance(shown.position) > 0.05 {
+                self.notice = Some(
+                    "A track places it at this time, so only its own position has changed".into(),
+                );
+            }
+            let readout = match name {
+                "move" => {
+                    format!("{:.2}, {:.2}, {:.2}", now.position.x, now.position.y, now.position.z)
+                }
+                "turn" => {
+                    format!("{:.0}°", now.rotation.angle_between(shown.rotation).to_degrees())
+                }
+                _ => format!("{:.2}, {:.2}, {:.2}", now.scale.x, now.scale.y, now.scale.z),
+            };
+            tag(
+                &ui.painter_at(pane.rect),
+                at + vec2(16.0, 16.0),
+                Align2::LEFT_TOP,
+                &readout,
+                theme::TEXT,
+            );
+        }
+        if is_held {
+            self.port.hold = Some(hold);
+        } else {
+            self.requests.push(Request::EndDrag);
+        }
+    }
+
+    /// Shows what an asset that is dragged over a view would do, and does it when it is let go.
+    pub(super) fn take_drop(&mut self, ui: &Ui, response: &Response, pane: &Pane) {
+        let (Some(asset), Some(at)) =
+            (response.dnd_hover_payload::<Asset>(), ui.ctx().pointer_interact_pos())
+        else {
+            return;
+        };
+        let (spot, painter) = (self.spot(pane, &[], at), ui.painter_at(pane.rect));
+        let actor = spot.element.as_ref().and_then(Element::declaration).map(|(_, name)| name);
+        let drop = asset.on_stage(self.staging, spot.ground, actor);
+        for way in [Vec3::X, Vec3::Z].map(|it| it * 14.0 * pane.grain(spot.ground)) {
+            pane.line(
+                &painter,
+                [spot.ground - way, spot.ground + way],
+                Stroke::new(2.0, theme::ACCENT),
+            );
+        }
+        let words = drop.as_ref().map_or_else(|why| *why, |it| it.name);
+        tag(&painter, at + vec2(18.0, 34.0), Align2::LEFT_TOP, words, theme::ACCENT);
+        if response.dnd_release_payload::<Asset>().is_some() {
+            match drop {
+                Ok(proposal) => self.requests.push(Request::Make(proposal)),
+                Err(why) => self.notice = Some(format!("Not done: {why}")),
+            }
+        }
+    }
+}
+
+fn nearest(tokens: &[Token], at: Pos2) -> Option<&Token> {
+    let near = tokens.iter().rev().filter(|it| it.at.distance(at) <= REACH);
+    near.min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))
+}

@@ -1,0 +1,99 @@
+//! Cuts, deletions and the numbers that drags write.
+
+use egui::{Event, Key};
+
+use crate::desk::{CTRL, Desk};
+
+const SCENE: &str = "\
+fps: 30
+actors: { a: { position: [0, 1, 4], camera: {} }, b: { position: [2, 1, 4], camera: {} } }
+tracks:
+  - type: audio
+    name: lines
+    clips:
+      - { id: line, file: hail.en.wav }
+      - { id: reply, file: pay.en.wav, start: after + 0.4 }
+      - { id: last, file: warn.en.wav, start: after + 0.5 }
+  - { type: subtitle, name: words, clips: [{ during: line, text: Hello }] }
+  - { type: camera, name: shots, clips: [{ actor: a, end: 2 }, { actor: b, end: 4 }] }
+";
+
+fn desk(text: &str) -> Desk {
+    Desk::with_assets(text, &["voice/hail.en.wav", "voice/pay.en.wav", "voice/warn.en.wav"])
+}
+
+#[test]
+fn dragging_a_cut_rolls_it_from_either_side() {
+    for edge in ["Trim the end of a", "Trim the start of b"] {
+        let mut desk = desk(SCENE);
+        desk.key(Key::N);
+        desk.drag(edge, -0.5);
+        assert_eq!(desk.text(), SCENE.replace("end: 2", "end: 1.5"));
+    }
+}
+
+#[test]
+fn what_names_a_clip_stays_when_that_is_deleted_or_cut() {
+    for (modifiers, key) in [(egui::Modifiers::NONE, Key::Delete), (CTRL, Key::X)] {
+        let mut desk = desk(SCENE);
+        let (words, lines) = (desk.spans("words"), desk.spans("lines"));
+        desk.click("Clip line · hail.en");
+        desk.press(modifiers, key);
+        assert_eq!((desk.spans("words"), &desk.spans("lines")[..]), (words, &lines[1..]));
+    }
+}
+
+#[test]
+fn no_drag_writes_a_long_number() {
+    let handles = [
+        "Trim the end of Hello",
+        "Trim the end of line · hail.en",
+        "Clip Hello",
+        "Clip reply · pay.en",
+        "Trim the start of reply · pay.en",
+        "Trim the end of a",
+    ];
+    for fps in ["30", "24"] {
+        let text = SCENE.replace("fps: 30", &format!("fps: {fps}"));
+        let mut desk = desk(&text);
+        // The second ends near the end of the first sound, which is on no frame.
+        for (handle, by) in handles
+            .into_iter()
+            .flat_map(|handle| [(handle, 0.37), (handle, desk.spans("lines")[0].1 - 2.0)])
+            .collect::<Vec<_>>()
+        {
+            desk.drag(handle, by);
+            let long = desk
+                .text()
+                .split('.')
+                .any(|rest| rest.chars().take_while(char::is_ascii_digit).count() > 3);
+            assert!(!long, "{handle} by {by}:\n{}", desk.text());
+            desk.press(CTRL, Key::Z);
+        }
+    }
+}
+
+#[test]
+fn clips_go_through_the_systems_clipboard_to_another_editor() {
+    let mut from = desk(SCENE);
+    from.click("Clip Hello");
+    from.ui.event(Event::Copy);
+    from.ui.step();
+    let copied =
+        from.ui.output().platform_output.commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        });
+    let length = from.spans("words")[0].1;
+    let mut to = Desk::new("fps: 30\n");
+    for (time, text) in [("3", copied.unwrap()), ("8", "- { text: Typed, duration: 1 }".into())] {
+        to.enter("Playhead", time);
+        to.ui.event(Event::Paste(text));
+        to.settle();
+    }
+    let spans = to.spans("words");
+    assert!(
+        spans[0].0 == 3.0 && (spans[0].1 - 3.0 - length).abs() < 1e-9 && spans[1] == (8.0, 9.0),
+        "{spans:?}"
+    );
+}
