@@ -20,7 +20,7 @@ const FOX: steps::Model = ("Fox.glb", ["Survey", "Walk", "Run"]);
 const KNIGHT: steps::Model = ("Knight.glb", ["Idle", "Walking_A", "Running_A"]);
 const MANNEQUINY: steps::Model = ("mannequiny-0.3.0.glb", ["idle", "run", "fight_kick"]);
 
-const SUITE: [(&str, Benchmark); 18] = [
+const SUITE: [(&str, Benchmark); 19] = [
     ("W1", || steps::humanoids("W1", 1, false, 16.0)),
     ("W1000", || steps::humanoids("W1000", 1000, false, 13.0)),
     ("Wseek", || steps::humanoids("Wseek", 1, true, 15.0)),
@@ -33,6 +33,7 @@ const SUITE: [(&str, Benchmark); 18] = [
     ("idle", idle::steps),
     ("endings", events::endings),
     ("footsteps", events::footsteps),
+    ("rollback", events::rollback),
     ("threads", crowds::threads),
     ("crowd", crowds::tenfold),
     ("length", length::steps),

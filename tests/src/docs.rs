@@ -2,6 +2,12 @@
 //!
 //! `timeline-cli/tests/cli/manual.rs` runs its other examples, and fails if a page is missing here.
 
+#[doc = include_str!("../../docs/abilities.md")]
+struct Abilities;
+
+#[doc = include_str!("../../docs/saves.md")]
+struct Saves;
+
 #[doc = include_str!("../../docs/audio.md")]
 struct Audio;
 

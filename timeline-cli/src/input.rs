@@ -66,7 +66,7 @@ impl SequenceInput {
     }
 
     pub fn loader(&self) -> Loader {
-        let loader = Loader::new().with_source(self.project());
+        let loader = crate::project::new_loader().with_source(self.project());
         let loader = self.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
         let loader = self
             .set
@@ -131,7 +131,7 @@ pub(crate) fn output(
 
 /// Reads a sequence or a script from a file, a pipe, or standard input.
 pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
-    let (name, bytes) = contents(&Loader::new(), path)?;
+    let (name, bytes) = contents(&crate::project::new_loader(), path)?;
     Ok(yaml::parse(name, &bytes)?)
 }
 

@@ -1,4 +1,14 @@
 //! Plays, evaluates, renders and tests timeline sequences.
+//!
+//! A studio's own command, which knows its kinds of track and its decoders, is this:
+//!
+//! ```no_run
+//! use timeline_tracks::kind::Registry;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     timeline_cli::main_with(Registry::builtin() /* .with_kind(…).with_decoder(…) */)
+//! }
+//! ```
 
 mod commands;
 mod failure;
@@ -14,9 +24,10 @@ mod test;
 mod text;
 mod video;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::Parser;
+use timeline_tracks::kind::Registry;
 
 use crate::commands::Command;
 
@@ -40,5 +51,20 @@ struct Arguments {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    Arguments::parse().command.run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    main_with(Registry::builtin())
+}
+
+/// The same with these kinds of track, sections and decoders, in every command and in the schema.
+pub fn main_with(registry: Registry) -> ExitCode {
+    run(registry, std::env::args_os())
+}
+
+/// The same with other arguments, the first of which is the program's name. A wrong call, or one
+/// for help, ends the process. A process runs one command at a time.
+pub fn run(registry: Registry, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    project::set_registry(registry);
+    Arguments::parse_from(arguments)
+        .command
+        .run()
+        .map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

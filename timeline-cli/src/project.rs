@@ -3,15 +3,29 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{LazyLock, Mutex, PoisonError, RwLock},
 };
 
 use clap::Args;
 use timeline_tracks::{
+    document::Problem,
     files::{self, FileSystem},
-    kind::AssetFile,
+    kind::{AssetFile, Registry},
     sequence::Loader,
+    tracks::animation::Model,
 };
+
+/// The kinds and decoders of this program.
+static REGISTRY: LazyLock<RwLock<Registry>> = LazyLock::new(|| Registry::builtin().into());
+
+pub(crate) fn set_registry(registry: Registry) {
+    *REGISTRY.write().unwrap_or_else(PoisonError::into_inner) = registry;
+}
+
+/// A loader with the kinds and decoders of this program. Every command's is made from one.
+pub(crate) fn new_loader() -> Loader {
+    Loader::new().with_registry(REGISTRY.read().unwrap_or_else(PoisonError::into_inner).clone())
+}
 
 #[derive(Args, Clone)]
 pub(crate) struct Roots {
@@ -38,13 +52,21 @@ impl Roots {
 
     /// A loader for a file that the command line names, and for the rest of its project.
     pub fn loader(&self, file: &Path) -> Loader {
-        Loader::new().with_source(self.project_of(file).with_root(file))
+        new_loader().with_source(self.project_of(file).with_root(file))
     }
+}
+
+/// Reads a model as a sequence would.
+pub(crate) fn model(file: &AssetFile) -> Result<Model, Problem> {
+    new_loader()
+        .registry()
+        .decode(file)
+        .unwrap_or_else(|| Err("this program reads no models".into()))
 }
 
 /// The buffers and images that a model names, if it can be read.
 pub(crate) fn named_by_model(file: &AssetFile) -> Vec<PathBuf> {
-    let model = files::model(file);
+    let model = model(file);
     let names = model.iter().flat_map(|model| model.named_files());
     names.filter_map(|name| Some(file.sibling(name).ok()?.path().to_owned())).collect()
 }
@@ -65,10 +87,7 @@ impl<'a> Projects<'a> {
     pub fn loader(&self, file: &Path) -> Loader {
         let project = self.admit(self.roots.project_of(file), file);
         let mut loaders = self.loaders.lock().unwrap_or_else(PoisonError::into_inner);
-        loaders
-            .entry(project)
-            .or_insert_with_key(|it| Loader::new().with_source(it.clone()))
-            .clone()
+        loaders.entry(project).or_insert_with_key(|it| new_loader().with_source(it.clone())).clone()
     }
 
     /// The projects of all these files, and of the folders on the command line, as one.
@@ -87,7 +106,7 @@ impl<'a> Projects<'a> {
         let is_sequence = |contents: Vec<u8>| files::is_sequence(file, &contents);
         let is_followed = file.is_symlink()
             && self.named.iter().any(is_it)
-            && Loader::new().file(file).read_document().is_ok_and(is_sequence);
+            && new_loader().file(file).read_document().is_ok_and(is_sequence);
         if is_followed { project.with_root(file) } else { project }
     }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use timeline_tracks::{
     files::{self, FileSystem},
     kind::AssetSource,
-    sequence::Loader,
     testing::Suite,
 };
 use walkdir::{DirEntry, WalkDir};
@@ -59,7 +58,7 @@ pub(crate) fn reader_of(asset: &Path, project: &FileSystem) -> Option<PathBuf> {
     let asset = project.locate(asset).ok()?;
     let name = asset.file_name()?.to_string_lossy();
     let ending = name.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c)).next()?;
-    let loader = Loader::new().with_source(project.clone());
+    let loader = crate::project::new_loader().with_source(project.clone());
     let entries = project.roots().flat_map(|root| walk(root).take(MOST_ENTRIES)).flatten();
     // Without its zeros, UTF-16 spells that ending as UTF-8 does.
     let names_it =

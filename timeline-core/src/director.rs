@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod change;
 mod course;
 mod event;
 mod host_weight;
@@ -33,8 +34,9 @@ mod transport;
 
 use std::vec::Drain;
 
+pub use change::Change;
 use course::Course;
-pub use event::{Event, EventKind};
+pub use event::{Event, EventKind, ExitReason};
 use host_weight::{HostWeight, Seek};
 use playhead::{Phase, PlaybackInfo, Playhead, PlayheadContext};
 pub use save::DirectorSave;
@@ -160,6 +162,7 @@ impl Director {
         if graph.node(root)?.output_count() < outputs.len() {
             graph.set_output_count(root, outputs.len())?;
         }
+        graph.reserve_outputs(outputs.len());
         for (port, binding) in outputs.iter().enumerate() {
             let output = graph.add_output(binding.name(), binding.kind());
             let mut output = graph.output_mut(output)?;

@@ -159,6 +159,8 @@ impl PlayableGraph {
     /// Makes room for `nodes` more nodes at once.
     pub fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve(nodes.min(Self::MAX_PLAYABLES));
+        // So that the first few clips to end allocate nothing.
+        self.maybe_paused.reserve(nodes.min(4));
     }
 
     /// Whether the handle names a node of this graph that has not been destroyed.

@@ -13,7 +13,7 @@ pub mod timeline;
 
 pub use asset::{Bindings, GenericTrack, OutputBinding, PlayableAsset, Template, TrackAsset};
 pub use curve::{Curve, CurveError, Ease, Key};
-pub use director::{Director, DirectorError, DirectorState, Event, EventKind};
+pub use director::{Director, DirectorError, DirectorState, Event, EventKind, ExitReason};
 pub use graph::{
     Blend, Context, FrameData, GraphError, OutputKind, OutputWeight, PlayState, Playable,
     PlayableBehaviour, PlayableGraph, PlayableOutput, Target, Tick, UpdateMode, Wrap,

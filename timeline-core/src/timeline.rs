@@ -33,6 +33,7 @@ mod interval_index;
 mod marker;
 mod moment;
 mod names;
+mod outline;
 mod ramp;
 mod root;
 mod route;
@@ -42,9 +43,10 @@ pub mod sweep;
 pub(crate) mod test;
 mod track;
 mod variant;
+mod windows;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use builder::TimelineBuilder;
 pub use clip::{Clip, Extrapolation};
@@ -57,11 +59,13 @@ pub(crate) use marker::Action;
 pub use marker::{Marker, MarkerKind};
 pub use moment::Moment;
 pub(crate) use moment::{Cause, RunThroughOffset};
+pub(crate) use outline::Outline;
 pub use ramp::SpeedRamp;
 pub use root::TimelineRoot;
 pub use route::{Leap, Leg, Route};
 pub(crate) use segment::{Anchor, PlayheadSegment};
 pub use track::{ActiveClip, Track};
+pub(crate) use windows::Window;
 
 use crate::asset::{Bindings, OutputBinding, PlayableAsset, Renames};
 use crate::graph::{GraphError, Playable, PlayableGraph, Wrap};
@@ -90,6 +94,8 @@ struct Shared {
     size: Size,
     variants: variant::Variants,
     family: u64,
+    /// What saves hold of it, once one has been made: its fingerprint and its outline.
+    saved: OnceLock<(Arc<str>, Arc<Outline>)>,
 }
 
 /// Which ports one track feeds.
@@ -181,7 +187,8 @@ impl Timeline {
     /// Every marker that play can reach, nested ones too, with its time in this timeline, in the order of firing.
     pub fn all_markers(&self) -> impl Iterator<Item = (Time, &Marker)> {
         let cues = self.cues();
-        cues.in_order(true).iter().map(|cue| (cue.time, &*cues.source(*cue).marker))
+        let markers = cues.in_order(true).iter().filter(|cue| !cues.is_edge(**cue));
+        markers.map(|cue| (cue.time, &*cues.source(*cue).marker))
     }
 
     /// How many nodes one playing of it takes, if each clip's asset makes one.

@@ -61,7 +61,7 @@ impl eframe::App for Window {
 /// ```
 pub fn main_with(registry: Registry) -> ExitCode {
     if env::var_os(AS_COMMAND).is_some() {
-        return timeline_cli::main();
+        return timeline_cli::main_with(registry);
     }
     let arguments = Arguments::parse();
     let mut editor = Editor::in_projects(Loader::new().with_registry(registry), arguments.root);

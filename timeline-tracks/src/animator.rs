@@ -41,6 +41,7 @@ mod test;
 
 pub use behaviour::{Animator, AnimatorError, AnimatorSave, play};
 pub use condition::ConditionError;
+pub(crate) use controller::Outline;
 pub use controller::{
     Controller, ControllerBuilder, ControllerError, ControllerFault, ControllerPlace, Layer, State,
     Transition,

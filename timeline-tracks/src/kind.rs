@@ -84,6 +84,7 @@ mod parameters;
 mod registry;
 mod section;
 mod sequence_asset;
+mod sequence_name;
 mod times;
 mod track;
 mod track_kind;
@@ -102,6 +103,7 @@ pub use parameters::Parameters;
 pub use registry::{Decoder, Registry};
 pub use section::Section;
 pub use sequence_asset::{Origin, SequenceAsset};
+pub use sequence_name::SequenceName;
 pub use timeline_document::{
     AssetFile, AssetSource, FetchedSource, MemorySource, ReadSeek, limits,
 };

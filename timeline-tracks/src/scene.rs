@@ -19,11 +19,13 @@
 
 mod actor;
 mod arena;
+mod identity;
 
-pub(crate) use actor::Beneath;
 pub use actor::{Actor, ActorError};
+pub(crate) use actor::{Beneath, Travel};
 pub use arena::{ActorId, Scene};
 pub(crate) use arena::{Actors, Resumption};
+pub use identity::Identity;
 pub use timeline_pose::{
     Node, Pose, Property, PropertyKind, PropertyValue, Rig, RigBuilder, RigError, RootDelta,
     Transform, canonical_name, humanoid, rotation,

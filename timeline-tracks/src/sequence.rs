@@ -54,6 +54,11 @@ impl Sequence {
         self.times().resolve(&TimeExpr::new(spelling))
     }
 
+    /// Whether both are clones of one load.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The runs listed under `tests`.
     pub fn tests(&self) -> &[TestSpec] {
         &self.0.tests

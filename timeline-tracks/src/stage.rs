@@ -25,12 +25,15 @@ mod event;
 mod footsteps;
 mod frame;
 mod outputs;
+mod play;
 mod players;
 mod properties;
 mod redeclare;
 mod release;
 mod reload;
 mod replay;
+mod retired;
+mod rollback;
 mod roster;
 mod run;
 mod save;
@@ -49,15 +52,16 @@ pub use event::Event;
 pub use frame::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
 pub use frame::{Excerpt, ExcerptError, Selection};
 pub(crate) use frame::{orient, round_number};
-pub use players::{DirectorMut, Play};
+pub use play::Play;
+pub use players::DirectorMut;
 use roster::Roster;
 pub use run::{Frames, Run, RunError};
-pub use save::Save;
+pub use save::{Adaptation, Restored, Save};
 pub use script::{Command, Script};
 use timeline_core::{Tick, Time, UpdateMode};
 
-pub use crate::kind::PlayerId;
-use crate::kind::{ActorAsset, OutputDriver};
+use crate::kind::OutputDriver;
+pub use crate::kind::{PlayerId, SequenceName};
 use crate::scene::Scene;
 
 /// What a host embeds. It reads no clock and no file, and calls nothing of the host's during a step.
@@ -69,8 +73,11 @@ pub struct Stage {
     roster: Roster,
     /// The animator of each actor, by the actor's index.
     animators: Vec<Option<PlayerId>>,
-    /// The declaration that each actor was spawned from, by the actor's index.
-    declared: Vec<Option<ActorAsset>>,
+    /// How it came by each actor, by the actor's index.
+    members: Vec<actors::Member>,
+    retired: retired::Retired,
+    /// Whether the host has [said](Self::set_identity) which actor is which.
+    has_given_identities: bool,
     drivers: Drivers,
     /// All the time that each clock has run.
     now: Tick,
@@ -80,6 +87,12 @@ pub struct Stage {
     /// Within a step: when each director has ended, its place in that order, and its id.
     ended: Vec<(Time, usize, PlayerId)>,
     walkers: footsteps::Walkers,
+    /// While steps are simulated again after a rollback.
+    repeat: Option<rollback::Repeat>,
+    /// Which stage it is, and how many events have been drained.
+    mark: save::Mark,
+    /// Memory that each restore reuses.
+    matches: save::Matches,
 }
 
 impl Stage {
@@ -89,7 +102,12 @@ impl Stage {
             scene: Scene::new(),
             roster: Roster::default(),
             animators: Vec::new(),
-            declared: Vec::new(),
+            members: Vec::new(),
+            retired: retired::Retired::default(),
+            repeat: None,
+            has_given_identities: false,
+            mark: save::Mark::new(),
+            matches: save::Matches::default(),
             drivers: Drivers::new(crate::tracks::drivers()),
             now: Tick::default(),
             events: Vec::new(),
@@ -106,6 +124,7 @@ impl Stage {
 
     /// Takes the events since they were last taken, in time order.
     pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
+        self.mark.events += self.events.len() as u64;
         self.events.drain(..)
     }
 

@@ -3,7 +3,6 @@
 pub mod activation;
 pub mod animation;
 pub(crate) mod attach;
-#[cfg(feature = "audio")]
 pub mod audio;
 pub mod camera;
 mod constraint;
@@ -14,6 +13,7 @@ pub mod ik;
 pub mod light;
 #[cfg(feature = "audio")]
 pub(crate) mod lip_sync;
+pub mod mixer;
 mod past;
 mod per_rig;
 pub(crate) mod property;

@@ -1,4 +1,4 @@
-//! What events cost on a busy stage: directors that end or are removed, and footsteps.
+//! What events cost on a busy stage: directors that end or are removed, rollbacks, and footsteps.
 
 use std::time::Instant;
 
@@ -7,7 +7,7 @@ use timeline_benches::table::{Row, Target};
 use timeline_benches::timing::{Rounds, turn};
 use timeline_core::{Speed, Time};
 use timeline_tracks::scene::ActorId;
-use timeline_tracks::stage::{Play, PlayerId};
+use timeline_tracks::stage::{Play, PlayerId, Save};
 use timeline_tracks::{Sequence, Stage};
 
 const ACTORS: usize = 200;
@@ -109,6 +109,31 @@ pub fn endings() -> Result<(), Error> {
         let (ratio, target) = (Some(rounds.ratio(side, 0)), Target::AtMost(3.0));
         println!("{}", Row { work, sides, unit: "µs", ratio, target });
     }
+    Ok(())
+}
+
+pub fn rollback() -> Result<(), Error> {
+    let Some(shared) = timeline_fixtures::shared() else { return Ok(()) };
+    let cast = "actors: { extra: { model: MODEL, animator: Idle } }";
+    let mut crowd = Crowd::new(&shared.join("corpus/gltf/Knight.glb"), cast, ABILITY)?;
+    crowd.play_all(Time::from_millis(280));
+    let mut save = Save::default();
+    // Each round of work is a save, a step and a rollback, of which the step is timed apart.
+    let mut attempt = || {
+        let start = Instant::now();
+        crowd.stage.save_into(&mut save);
+        let saved = start.elapsed();
+        crowd.step();
+        let stepped = start.elapsed();
+        crowd.stage.roll_back(&save).expect("it is the stage's own save");
+        [start.elapsed() - (stepped - saved), stepped - saved].map(|it| it.as_secs_f64() * 1e9)
+    };
+    let best = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].min(b[1])];
+    let rounds = Rounds::run(|| (0..4).map(|_| attempt()).fold([f64::INFINITY; 2], best));
+    let (sides, ratio) =
+        ((rounds.time(0) / 1e3, Some(rounds.time(1) / 1e3)), Some(rounds.ratio(0, 1)));
+    let work = "a save and a rollback of 200 Knights in mid-attack, beside a step";
+    println!("{}", Row { work, sides, unit: "µs", ratio, target: Target::AtMost(2.0) });
     Ok(())
 }
 

@@ -12,6 +12,6 @@ impl Host {
     pub fn restore(&mut self, save: &str) -> Result {
         let save = serde_json::from_str(save)
             .map_err(|error| Error::new(ErrorKind::Value, format!("this is no save: {error}")))?;
-        Ok(self.stage.restore(&save)?)
+        Ok(self.stage.restore(&save).map(drop)?)
     }
 }

@@ -6,6 +6,7 @@ mod characters;
 mod counter;
 mod cycles;
 mod director;
+mod rollback;
 mod scenes;
 mod staging;
 mod start;

@@ -157,6 +157,7 @@ fn removing_a_director_poses_its_own_actor_at_once_and_no_other() {
     let (mut bare, _) = crowd("[]", "duration: 1");
     [&mut stage, &mut bare].into_iter().for_each(steps(10));
     let (actor, player) = members[3];
+    let actor = stage.scene().identity(actor).unwrap();
     let pose = |stage: &Stage| stage.actor(actor).unwrap().pose().clone();
     assert!(pose(&stage) != pose(&bare));
     assert_eq!(counts(&mut stage, |stage| stage.remove(player).unwrap()).1, 1);
@@ -177,7 +178,9 @@ tracks: [{ type: animation, actor: hero, clips: [{ animation: wave, duration: 6,
         let animator = stage.players().find(|player| player.director().is_none()).unwrap();
         assert_eq!(animator.graph().frame_id(), count as u64 + 1);
         let footsteps = stage.drain_events().filter(|event| event.actor().is_some());
-        footsteps.map(|event| (event.clock(), event.actor())).collect::<Vec<_>>()
+        footsteps
+            .map(|event| (event.clock(), event.actor().map(|actor| actor.index())))
+            .collect::<Vec<_>>()
     };
     let all = heard(1);
     // The fades pass a half at 1 s and at 5 s, a little sooner for the quicker directors.
@@ -217,7 +220,7 @@ tracks: [{ type: animation, actor: hero, root_motion: root, clips: [{ animation:
 fn an_actor_without_matrices_has_the_same_pose_and_can_have_them_back() {
     let (mut stage, members) = crowd("[]", WAVE);
     let (mut whole, _) = crowd("[]", WAVE);
-    let actor = members[0].0;
+    let actor = stage.scene().identity(members[0].0).unwrap();
     stage.actor_mut(actor).unwrap().set_keeps_matrices(false);
     [&mut stage, &mut whole].into_iter().for_each(steps(5));
     let (bare, whole) = (stage.actor(actor).unwrap(), whole.actor(actor).unwrap());

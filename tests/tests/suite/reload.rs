@@ -235,7 +235,7 @@ fn sound_goes_on_from_a_restored_save_on_the_same_stage_and_on_a_fresh_one() {
         let mut other = Show::of(&sequence);
         other.step(saved_at);
         let save = other.0.stage().save();
-        let heard = record(&sequence, |show| show.0.stage_mut().restore(&save).unwrap());
+        let heard = record(&sequence, |show| drop(show.0.stage_mut().restore(&save).unwrap()));
         let from = (saved_at * 48_000.0).round() as usize;
         assert_eq!(heard.len(), 24_000);
         assert!((RAMP..12_000).all(|n| heard[12_000 + n] == count(from + n)), "{saved_at}");

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use timeline_tracks::sequence::Loader;
-use timeline_tracks::stage::{Command, Frame, Run, Save, Script, StageError};
+use timeline_tracks::stage::{Adaptation, Command, Frame, Run, Save, Script, StageError};
 use timeline_tracks::timeline_core::{DirectorError, Speed};
 use timeline_tracks::{Sequence, Time};
 
@@ -122,27 +122,23 @@ fn load_goes_back_to_the_save_while_the_scripts_clock_runs_on() {
 }
 
 #[test]
-fn a_save_of_a_changed_sequence_is_refused_and_changes_nothing() {
+fn a_save_of_a_changed_sequence_says_what_it_has_adapted() {
     let mut run = fresh(&load(SCENE));
     run.advance(Time::SECOND).unwrap();
     let save = run.stage().save();
     let restore = |from: &str, to: &str| {
         let mut other = fresh(&load(&SCENE.replace(from, to)));
-        let before = other.stage().save();
-        let outcome = other.stage_mut().restore(&save);
-        assert_eq!(outcome.is_err(), other.stage().save() == before);
-        outcome
+        let restored = other.stage_mut().restore(&save).unwrap();
+        assert_eq!(other.director().time(), Time::SECOND);
+        restored.adaptations().to_vec()
     };
+    assert!(matches!(restore("time: 3.5", "time: 3.6")[..], [Adaptation::Director { .. }]));
+    assert!(matches!(restore("hero", "ogre")[..], [Adaptation::ActorGone { .. }]));
     assert!(matches!(
-        restore("time: 3.5", "time: 3.6"),
-        Err(StageError::OtherSequence { cause: DirectorError::AssetChanged, .. })
+        restore("speed: 0.0", "speed: 0.0, hit: trigger")[..],
+        [Adaptation::Animator { .. }]
     ));
-    assert!(matches!(restore("hero", "ogre"), Err(StageError::UnknownActor(_))));
-    assert!(matches!(
-        restore("speed: 0.0", "speed: 0.0, hit: trigger"),
-        Err(StageError::OtherActor(_))
-    ));
-    assert!(restore("value: 1", "value: 2").is_ok());
+    assert_eq!(restore("value: 1", "value: 2"), []);
 }
 
 #[test]
@@ -154,7 +150,7 @@ fn a_damaged_or_newer_save_is_refused() {
         assert!(text.contains(from), "{from} in {text}");
         run.stage_mut().restore(&serde_json::from_str::<Save>(&text.replacen(from, to, 1)).unwrap())
     };
-    assert!(matches!(restore(r#""version":1"#, r#""version":2"#), Err(StageError::SaveVersion(2))));
+    assert!(matches!(restore(r#""version":2"#, r#""version":3"#), Err(StageError::SaveVersion(3))));
     for (from, to) in [
         (r#""passed":3"#, r#""passed":99"#),
         (r#""passed":3"#, r#""passed":2"#),

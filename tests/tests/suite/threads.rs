@@ -35,7 +35,9 @@ fn crowd(threads: usize) -> (Vec<u32>, Vec<String>) {
     let (mut bits, mut events) = (Vec::new(), Vec::new());
     for _ in 0..8 {
         stage.advance(Time::from_millis(130));
-        events.extend(stage.drain_events().map(|event| format!("{event:?}")));
+        events.extend(stage.drain_events().map(|event| {
+            format!("{:?} of {} at {}", *event, event.player().index(), event.clock())
+        }));
         for (_, actor) in stage.scene().iter() {
             let numbers = actor.matrices().iter().flat_map(|matrix| matrix.to_cols_array());
             bits.extend(numbers.chain(actor.placement().position.to_array()).map(f32::to_bits));

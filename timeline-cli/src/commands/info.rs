@@ -87,7 +87,7 @@ impl Info {
         let name = file.path().file_name().unwrap_or_default().to_string_lossy();
         let description = match Sort::of(&file) {
             Sort::Sequence => sequence::describe(&self.input.load()?),
-            Sort::Model => model::describe(&name, &files::model(&file)?),
+            Sort::Model => model::describe(&name, &crate::project::model(&file)?),
             Sort::Sound => sound::describe(&name, &file)?,
         };
         let mut out = terminal::output();

@@ -41,7 +41,9 @@ impl New {
         let cannot =
             |error| Failure::input(format_args!("cannot write `{}`: {error}", file.display()));
         let model = model
-            .map(|path| files::model(&roots.loader(&path).file(&path)).map(|model| (path, model)))
+            .map(|path| {
+                crate::project::model(&roots.loader(&path).file(&path)).map(|model| (path, model))
+            })
             .transpose()?;
         if file.symlink_metadata().is_ok() && !is_printed {
             return Err(exists(&file));

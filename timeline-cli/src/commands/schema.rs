@@ -1,7 +1,6 @@
 use std::io::Write;
 
 use clap::Args;
-use timeline_tracks::kind::Registry;
 
 use crate::{failure::Failure, terminal};
 
@@ -20,7 +19,7 @@ pub(crate) struct Schema {}
 impl Schema {
     pub fn run(self) -> Result<(), Failure> {
         let mut out = terminal::output();
-        writeln!(out, "{}", Registry::builtin().schema())?;
+        writeln!(out, "{}", crate::project::new_loader().registry().schema())?;
         Ok(out.flush()?)
     }
 }

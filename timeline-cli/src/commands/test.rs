@@ -77,7 +77,7 @@ impl Test {
         let all = projects.all(&files);
         let junit = self.junit.as_ref().map(|path| junit_output(all.clone(), path, &files));
         let junit = junit.transpose()?;
-        let suite = self.suite(&Loader::new().with_source(all), &files)?;
+        let suite = self.suite(&crate::project::new_loader().with_source(all), &files)?;
         output::discard_drafts_on_interrupt();
         let mode = if self.update { Mode::Update } else { Mode::Compare };
         let threads = self.jobs.or_else(|| thread::available_parallelism().ok());

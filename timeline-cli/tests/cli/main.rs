@@ -14,6 +14,7 @@ mod live_sound;
 mod manual;
 mod new;
 mod outputs;
+mod own_command;
 mod pictures;
 mod project;
 mod resaved;

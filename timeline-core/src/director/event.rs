@@ -23,6 +23,39 @@ pub enum EventKind {
     Stopped,
     /// A target that the asset is bound to has gone. The event has its name in the asset.
     Vanished,
+    /// A clip that [has events](crate::Clip::with_events) has begun to play. The event has its name.
+    Enter,
+    /// That clip plays no more, for a [reason](Event::reason).
+    Exit,
+}
+
+/// Why a clip plays no more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ExitReason {
+    /// The playhead reached its end, or its start in reverse.
+    End,
+    /// A seek, a restart or an edit has taken the playhead off it.
+    Seek,
+    /// A jump or a choice led out of it.
+    Jump,
+    /// The director was stopped.
+    Stop,
+    /// Its condition no longer holds.
+    Condition,
+}
+
+impl ExitReason {
+    /// The reason's name, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::End => "end",
+            Self::Seek => "seek",
+            Self::Jump => "jump",
+            Self::Stop => "stop",
+            Self::Condition => "condition",
+        }
+    }
 }
 
 impl EventKind {
@@ -36,6 +69,8 @@ impl EventKind {
             Self::Finished => "finished",
             Self::Stopped => "stopped",
             Self::Vanished => "vanished",
+            Self::Enter => "enter",
+            Self::Exit => "exit",
         }
     }
 }
@@ -52,6 +87,7 @@ pub struct Event {
     /// A place in the marker's choices.
     pub(super) choice: Option<u32>,
     pub(super) skipped: bool,
+    pub(super) reason: Option<ExitReason>,
 }
 
 impl Event {
@@ -71,6 +107,7 @@ impl Event {
             destination: None,
             choice: None,
             skipped: false,
+            reason: None,
         }
     }
 
@@ -122,6 +159,16 @@ impl Event {
     /// The choice that a wait was left by.
     pub fn choice(&self) -> Option<&str> {
         Some(&self.marker()?.choices().get(self.choice? as usize)?.0)
+    }
+
+    /// The name of the track of the clip that was entered or left.
+    pub fn track(&self) -> Option<&str> {
+        self.marker()?.track.as_deref()
+    }
+
+    /// Why a clip was left.
+    pub fn reason(&self) -> Option<ExitReason> {
+        self.reason
     }
 
     /// Whether a skip passed it.

@@ -1,15 +1,24 @@
 //! A director's parameters, flags and choices, and the variant of its timeline that they select.
 
-use super::Director;
+use std::sync::Arc;
+
+use super::{Director, ExitReason};
 use crate::timeline::{Condition, Operand, ParameterValue, TimelineRoot};
 
 impl Director {
     /// Gives a parameter or a flag a value, for conditions to read. It lasts through a restart.
     pub fn set_parameter(&mut self, name: &str, value: impl Into<ParameterValue>) {
-        match self.playhead.values.get_mut(name) {
-            Some(known) => *known = value.into(),
-            None => drop(self.playhead.values.insert(name.into(), value.into())),
+        let value = value.into();
+        if self.parameter(name) == Some(&value) {
+            return;
         }
+        let (playhead, mut run) = self.parts();
+        let values = Arc::make_mut(&mut playhead.values);
+        match values.get_mut(name) {
+            Some(known) => *known = value,
+            None => drop(values.insert(name.into(), value)),
+        }
+        playhead.follow_windows(ExitReason::Condition, playhead.time, &mut run);
         self.follow_conditions();
     }
 

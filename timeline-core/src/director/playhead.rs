@@ -12,9 +12,10 @@ mod run_through;
 mod save;
 mod skip;
 mod trail;
+mod windows;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use choices::Choices;
 use history::History;
@@ -30,7 +31,8 @@ use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
 use crate::time::{Speed, Time};
 use crate::timeline::{
-    Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, ParameterValue, Route, Timeline,
+    Anchor, Cue, CueSheet, CueSource, Fades, Fading, Moment, Outline, ParameterValue, Route,
+    Timeline,
 };
 
 /// What a playhead needs to know of the asset.
@@ -41,9 +43,24 @@ pub(super) struct PlaybackInfo {
     pub(super) wrap: Wrap,
     pub(super) holds_at_waits: bool,
     fades: Fades,
+    /// The cues of a timeline that is known only from a save.
+    saved_cues: Option<Box<CueSheet>>,
 }
 
 impl PlaybackInfo {
+    /// For the timeline that a save was made with. `None` if the outline is damaged.
+    pub(super) fn outlined(outline: &Outline, wrap: Wrap) -> Option<Self> {
+        let saved_cues = Some(Box::new(outline.cues()?));
+        Some(Self {
+            timeline: None,
+            length: outline.length,
+            wrap,
+            holds_at_waits: true,
+            fades: Fades::default(),
+            saved_cues,
+        })
+    }
+
     pub(super) fn new(asset: &dyn PlayableAsset) -> Self {
         let timeline = asset.as_timeline();
         Self {
@@ -52,6 +69,7 @@ impl PlaybackInfo {
             wrap: timeline.map_or(Wrap::Hold, Timeline::wrap),
             holds_at_waits: true,
             fades: timeline.map(|timeline| timeline.fades().clone()).unwrap_or_default(),
+            saved_cues: None,
         }
     }
 
@@ -69,7 +87,10 @@ impl PlaybackInfo {
 
     #[inline]
     fn cues(&self) -> &CueSheet {
-        self.timeline.as_ref().map_or(CueSheet::EMPTY, Timeline::cues)
+        match &self.timeline {
+            Some(timeline) => timeline.cues(),
+            None => self.saved_cues.as_deref().unwrap_or(CueSheet::EMPTY),
+        }
     }
 }
 
@@ -82,9 +103,10 @@ pub(super) struct PlayheadContext<'a> {
     pub(super) limit: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Phase {
+    #[default]
     Playing,
     Waiting(Waiting),
     Finished,
@@ -132,7 +154,7 @@ pub(super) struct Playhead {
     remainder: i64,
     pub(super) speed: Speed,
     /// The direction of the last speed that was not zero.
-    forward: bool,
+    pub(super) forward: bool,
     pub(super) lap: i64,
     pub(super) phase: Phase,
     pub(super) paused: bool,
@@ -148,8 +170,10 @@ pub(super) struct Playhead {
     trail: Trail,
     pub(super) route: Route,
     offsets: RunThroughOffsets,
-    /// The parameters and flags that the host has set.
-    pub(super) values: BTreeMap<Arc<str>, ParameterValue>,
+    /// The parameters and flags that the host has set. Saves share them until one changes.
+    pub(super) values: Arc<BTreeMap<Arc<str>, ParameterValue>>,
+    /// The places of the windows that it has entered and not left, in order.
+    open: Vec<usize>,
     pub(super) choices: Choices,
     anchor: Anchor,
     /// What the next evaluation is to be told.
@@ -160,6 +184,8 @@ pub(super) struct Playhead {
 
 impl Playhead {
     pub(super) fn new(info: &PlaybackInfo) -> Self {
+        static NO_VALUES: LazyLock<Arc<BTreeMap<Arc<str>, ParameterValue>>> =
+            LazyLock::new(Arc::default);
         let (time, speed) = (Time::ZERO, Speed::ONE);
         Self {
             clock: Time::ZERO,
@@ -180,7 +206,8 @@ impl Playhead {
             offsets: RunThroughOffsets::new(
                 info.timeline.as_ref().is_some_and(Timeline::runs_through),
             ),
-            values: BTreeMap::new(),
+            values: NO_VALUES.clone(),
+            open: Vec::new(),
             choices: Choices::new(info),
             anchor: Anchor {
                 clock: Time::ZERO,

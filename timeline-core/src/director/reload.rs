@@ -17,6 +17,7 @@ impl Director {
     /// - A signal that was to come, and now lies behind, fires at the next step that is not paused.
     ///   So does a new retroactive one. A seek or a restart settles the matter afresh.
     /// - The playhead moves with the wait that it is on, and plays on if that has gone.
+    /// - A clip with events that the edit has moved off the playhead, or onto it, gives its exit or its enter now.
     /// - A finished hold plays on if the asset has grown. A playhead beyond the end is put on it.
     ///
     /// # Errors
@@ -37,6 +38,8 @@ impl Director {
         new.course.restart_at(self.clock());
         new.graph.set_update_mode(self.graph.update_mode());
         (new.host_weight, new.events) = (self.host_weight, self.events.clone());
+        let (playhead, mut run) = new.parts();
+        playhead.take_over_windows((&self.playhead, &self.info), &mut run);
         (new.restarts, new.retired) = (self.restarts, self.retired && new.is_released());
         Ok(new)
     }

@@ -1,6 +1,6 @@
 //! The host's commands. Each takes effect at the director's clock as it stands, and shows at the next evaluation.
 
-use super::{Director, DirectorError};
+use super::{Director, DirectorError, ExitReason};
 use crate::graph::{GraphError, Wrap};
 use crate::time::{Speed, Time};
 
@@ -9,6 +9,8 @@ impl Director {
     ///
     /// The lap, the route, the choices, `once` and `times` start afresh. The speed, the parameters and the host's weight stay.
     pub fn restart(&mut self) {
+        let (playhead, mut run) = self.parts();
+        playhead.leave_all_windows(ExitReason::Seek, &mut run);
         self.playhead.restart(&self.info);
         self.restarts += 1;
         self.follow_conditions();
@@ -109,7 +111,12 @@ impl Director {
     ///
     /// A reversal leaves a wait and revives a finished hold.
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
-        self.playhead.set_speed(speed.into(), &self.info);
+        let (playhead, mut run) = self.parts();
+        let was_forward = playhead.forward;
+        playhead.set_speed(speed.into(), run.info);
+        if playhead.forward != was_forward {
+            playhead.follow_windows(ExitReason::End, playhead.time, &mut run);
+        }
     }
 
     /// Overrides what the asset does at its end. A director that has finished stays so until it seeks or restarts.

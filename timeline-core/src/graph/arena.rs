@@ -41,6 +41,10 @@ impl<T> Arena<T> {
         self.slots.reserve(more.saturating_sub(self.free.len()));
     }
 
+    pub(super) fn reserve_exact(&mut self, more: usize) {
+        self.slots.reserve_exact(more.saturating_sub(self.free.len()));
+    }
+
     pub(super) fn insert(&mut self, value: T) -> Id {
         let generation =
             NonZeroU32::MIN.saturating_add(NEXT_GENERATION.fetch_add(1, Ordering::Relaxed));

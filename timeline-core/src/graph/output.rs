@@ -131,6 +131,11 @@ impl PlayableGraph {
         output
     }
 
+    /// Makes room for just so many more outputs.
+    pub(crate) fn reserve_outputs(&mut self, count: usize) {
+        self.outputs.reserve_exact(count);
+    }
+
     /// Destroys an output and leaves its nodes in the graph.
     ///
     /// # Errors
@@ -324,6 +329,11 @@ impl<'a> OutputMut<'a> {
     /// Takes the user data back.
     pub fn take_user_data(&mut self) -> Option<Box<dyn Any + Send>> {
         self.graph.outputs[self.output.0.index].user_data.take()
+    }
+
+    /// Sets user data that was [taken](Self::take_user_data) from an output.
+    pub fn put_user_data(&mut self, user_data: Box<dyn Any + Send>) -> &mut Self {
+        self.edit(|output| output.user_data = Some(user_data))
     }
 
     /// The user data, to change, if it has this type.

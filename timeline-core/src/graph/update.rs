@@ -1,10 +1,13 @@
 //! The clocks that a playing graph can follow.
 
+use serde::{Deserialize, Serialize};
+
 use super::{EvaluationKind, GraphError, Pass, PlayableGraph};
 use crate::time::Time;
 
 /// Which of a [`Tick`]'s clocks a graph or a director follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum UpdateMode {
     /// The game's time, which slow motion and pause menus scale.

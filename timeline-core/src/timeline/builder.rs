@@ -99,6 +99,7 @@ impl TimelineBuilder {
             variants: Variants::new(&tracks),
             family: FAMILIES.fetch_add(1, Ordering::Relaxed),
             edges: Edges::new(&tracks, &lanes),
+            saved: std::sync::OnceLock::new(),
             lanes_by_port,
             name,
             length,

@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Condition, Fade, Fault, SpeedRamp};
+use super::{Condition, Fade, Fault, Marker, SpeedRamp};
 use crate::asset::PlayableAsset;
 use crate::time::{Speed, Time};
 
@@ -55,6 +55,8 @@ pub struct Clip {
     pub(super) index: usize,
     /// Only on a track where some clip has a condition.
     pub(super) guarded: Option<Box<Guarded>>,
+    /// What its `enter` and `exit` events carry, if it gives them.
+    pub(super) events: Option<Arc<Marker>>,
 }
 
 #[derive(Clone, Default)]
@@ -93,6 +95,7 @@ impl Clip {
             active: start..start + duration,
             index: 0,
             guarded: None,
+            events: None,
         }
     }
 
@@ -156,6 +159,18 @@ impl Clip {
     /// What must hold for it to play.
     pub fn guard(&self) -> Option<&Arc<Condition>> {
         self.guarded.as_ref()?.condition.as_ref()
+    }
+
+    /// Has a director give an [`Enter`](crate::EventKind::Enter) and an [`Exit`](crate::EventKind::Exit)
+    /// event each time that it plays. They carry the name and the payload of `marker`, whose time is not used.
+    #[must_use]
+    pub fn with_events(self, marker: Marker) -> Self {
+        Self { events: Some(Arc::new(marker)), ..self }
+    }
+
+    /// Whether it gives `enter` and `exit` events.
+    pub fn has_events(&self) -> bool {
+        self.events.is_some()
     }
 
     /// Marks a clip that a track made for its own keys, which listings leave out.

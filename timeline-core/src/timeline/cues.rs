@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::windows::{self, Window, Windows};
 use super::{Action, Clip, Condition, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
 use crate::time::Time;
 
@@ -42,6 +43,9 @@ pub(crate) struct CueSheet {
     /// In forward order.
     branches: Vec<Branch>,
     sources: Vec<CueSource>,
+    windows: Option<Arc<Windows>>,
+    /// The sources from this one on stand for the ends of windows and for their starts.
+    first_edge: Option<u32>,
 }
 
 impl CueSheet {
@@ -51,18 +55,64 @@ impl CueSheet {
         retroactive: Vec::new(),
         branches: Vec::new(),
         sources: Vec::new(),
+        windows: None,
+        first_edge: None,
     };
 
     pub(super) fn new(tracks: &[Track], length: Time) -> Result<Self, TimelineError> {
-        let mut sheet = Self::default();
+        let (mut sheet, mut all) = (Self::default(), Vec::new());
         for (place, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_muted()) {
             sheet.add_track(track, length).map_err(|error| error.in_track(place))?;
+            windows::add_track(&mut all, track, length).map_err(|error| error.in_track(place))?;
         }
-        let Self { forward, backward, retroactive, branches, sources } = &mut sheet;
+        sheet.add_edges(all)?;
+        let Self { forward, backward, sources, first_edge, .. } = &mut sheet;
+        // A wait holds the clips that end on it, and a jump leaves before those that start there.
         forward.sort_by_key(|cue| {
-            (cue.time, sources[cue.source as usize].marker.kind() == MarkerKind::Jump)
+            match first_edge.and_then(|first| cue.source.checked_sub(first)) {
+                Some(0) => (cue.time, 1),
+                Some(_) => (cue.time, 3),
+                None if sources[cue.source as usize].marker.kind() == MarkerKind::Jump => {
+                    (cue.time, 2)
+                }
+                None => (cue.time, 0),
+            }
         });
         backward.sort_by_key(|cue| -cue.time);
+        Ok(sheet.indexed())
+    }
+
+    /// A sheet that was laid out before, from its cues in both orders.
+    pub(super) fn from_parts(
+        [forward, backward]: [Vec<Cue>; 2],
+        sources: Vec<CueSource>,
+        windows: Vec<Window>,
+    ) -> Self {
+        Self { forward, backward, sources, windows: Windows::new(windows), ..Self::default() }
+            .indexed()
+    }
+
+    /// Has the playhead stop wherever a window ends or starts.
+    fn add_edges(&mut self, all: Vec<Window>) -> Result<(), Fault> {
+        let Some(windows) = Windows::new(all) else { return Ok(()) };
+        self.first_edge = Some(self.sources.len() as u32);
+        for (name, is_start) in [("(clips end)", false), ("(clips start)", true)] {
+            let marker = Marker::signal(name, Time::ZERO).implicit().into();
+            let source = self.add_source(CueSource { marker, path: None, subject: None });
+            let times =
+                windows.all.iter().map(|it| if is_start { it.span.start } else { it.span.end });
+            for time in times.collect::<std::collections::BTreeSet<_>>() {
+                [true, false]
+                    .into_iter()
+                    .try_for_each(|forward| self.push(forward, Cue { time, source }))?;
+            }
+        }
+        self.windows = Some(windows);
+        Ok(())
+    }
+
+    fn indexed(mut self) -> Self {
+        let Self { forward, retroactive, branches, sources, .. } = &mut self;
         let action = |cue: &Cue| &sources[cue.source as usize].marker.action;
         retroactive.extend(
             forward
@@ -74,7 +124,27 @@ impl CueSheet {
         branches.extend(
             forward.iter().enumerate().map(|(place, &cue)| Branch { cue, place }).filter(can_leap),
         );
-        Ok(sheet)
+        self
+    }
+
+    /// Whether a cue stands for no marker, but for an end of a window.
+    #[inline]
+    pub(crate) fn is_edge(&self, cue: Cue) -> bool {
+        self.first_edge.is_some_and(|first| cue.source >= first)
+    }
+
+    /// By start.
+    pub(crate) fn windows(&self) -> &[Window] {
+        self.windows.as_ref().map_or(&[], |windows| &windows.all)
+    }
+
+    /// The places of the windows whose closed spans hold a time.
+    pub(crate) fn windows_touching(&self, time: Time) -> impl Iterator<Item = usize> {
+        self.windows.iter().flat_map(move |windows| windows.touching(time))
+    }
+
+    pub(super) fn sources(&self) -> &[CueSource] {
+        &self.sources
     }
 
     /// The cues in the order that a playhead going one way meets them.
@@ -166,13 +236,38 @@ impl CueSheet {
 }
 
 /// A marker under one more condition, if there is one.
-fn guarded(marker: &Arc<Marker>, guard: Option<&Arc<Condition>>) -> Arc<Marker> {
+pub(super) fn guarded(marker: &Arc<Marker>, guard: Option<&Arc<Condition>>) -> Arc<Marker> {
     guard.map_or_else(|| marker.clone(), |it| Marker::clone(marker).only_if(it.clone()).into())
 }
 
 /// A clip that plays backward ignores waits, as a playhead in reverse does.
 fn is_played(clip: &Clip, source: &CueSource) -> bool {
     !clip.is_reversed() || source.marker.kind() == MarkerKind::Signal
+}
+
+/// The laps of the child that the clip plays within its parent. One that it only touches at an end is not played.
+pub(super) fn laps_played(
+    clip: &Clip,
+    child: &Timeline,
+    parent_length: Time,
+) -> RangeInclusive<i64> {
+    let length = child.length();
+    if !clip.is_looping() {
+        return 0..=0;
+    }
+    let span = clip.source_span();
+    let first = span.start.laps(length);
+    let last = (span.end - Time::FLICK).laps(length).max(first);
+    let [a, b] = [-Time::FLICK, parent_length + Time::FLICK].map(|time| {
+        clip.local_time_after((time - clip.start).clamp(Time::ZERO, clip.duration)).laps(length)
+    });
+    // On a seam, the lap before has markers too.
+    first.max(a.min(b) - 1)..=last.min(a.max(b))
+}
+
+/// The path to something in the timeline that a clip plays, given its path there.
+pub(super) fn path_through(clip: &Clip, inner: Option<&str>) -> Arc<str> {
+    inner.map_or_else(|| clip.name.clone(), |path| format!("{}/{path}", clip.name).into())
 }
 
 /// A clip that plays a timeline with markers.
@@ -192,22 +287,6 @@ impl<'a> Nest<'a> {
         has_any.then(|| Self { track, clip, child, sources: HashMap::new(), paths: HashMap::new() })
     }
 
-    /// The laps of the child that the clip plays within its parent. One that it only touches at an end is not played.
-    fn laps(&self, parent_length: Time) -> RangeInclusive<i64> {
-        let (clip, length) = (self.clip, self.child.length());
-        if !clip.is_looping() {
-            return 0..=0;
-        }
-        let span = clip.source_span();
-        let first = span.start.laps(length);
-        let last = (span.end - Time::FLICK).laps(length).max(first);
-        let [a, b] = [-Time::FLICK, parent_length + Time::FLICK].map(|time| {
-            clip.local_time_after((time - clip.start).clamp(Time::ZERO, clip.duration)).laps(length)
-        });
-        // On a seam, the lap before has markers too.
-        first.max(a.min(b) - 1)..=last.min(a.max(b))
-    }
-
     fn lay_out(
         &mut self,
         sheet: &mut CueSheet,
@@ -216,7 +295,7 @@ impl<'a> Nest<'a> {
     ) -> Result<(), Fault> {
         let (clip, length, cues) = (self.clip, self.child.length(), self.child.cues());
         let span = clip.source_span();
-        let (first_lap, last_lap) = self.laps(parent_length).into_inner();
+        let (first_lap, last_lap) = laps_played(clip, self.child, parent_length).into_inner();
         if (last_lap - first_lap - 1).saturating_mul(cues.forward.len() as i64)
             > Timeline::MAX_MARKERS as i64
         {
@@ -232,7 +311,9 @@ impl<'a> Nest<'a> {
                 let time = clip
                     .time_of(lap_start + cue.time)
                     .filter(|time| (Time::ZERO..=parent_length).contains(time));
-                if let Some(time) = time.filter(|_| is_played(clip, cues.source(cue))) {
+                if let Some(time) =
+                    time.filter(|_| is_played(clip, cues.source(cue)) && !cues.is_edge(cue))
+                {
                     let source = self.source_of(sheet, cue, lap_start, time)?;
                     sheet.push(forward, Cue { time, source })?;
                 }
@@ -258,9 +339,7 @@ impl<'a> Nest<'a> {
             return Ok(source);
         }
         let path = match &inner.path {
-            Some(path) => {
-                self.paths.entry(path).or_insert_with(|| format!("{}/{path}", clip.name).into())
-            }
+            Some(path) => self.paths.entry(path).or_insert_with(|| path_through(clip, Some(path))),
             None => &clip.name,
         };
         let mut marker = guarded(&guarded(&inner.marker, clip.guard()), self.track.guard());

@@ -26,7 +26,7 @@ impl Digest {
 impl Timeline {
     /// A digest of what a director's saved state depends on: the length, where each clip of a played
     /// track lies, and every marker. Keys, weights and payloads may change without changing it.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u64 {
         let mut digest = Digest(0xcbf2_9ce4_8422_2325);
         digest.numbers([self.length().flicks()]);
         for track in self.tracks().iter().filter(|track| !track.is_muted()) {
@@ -44,6 +44,10 @@ impl Timeline {
             digest.text(marker.name());
             digest.numbers([cue.time.flicks(), cue.source.into(), marker.kind() as i64]);
             digest.numbers(marker.destinations().map(Time::flicks));
+        }
+        for window in self.cues().windows() {
+            digest.text(window.source.marker.name());
+            digest.numbers([window.span.start, window.span.end].map(Time::flicks));
         }
         digest.0
     }

@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Condition, Fault};
 use crate::time::Time;
 
@@ -18,7 +20,8 @@ pub enum MarkerKind {
     Jump,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
     Signal { retroactive: bool, on_stop: bool },
     Wait { timeout: Option<Time>, choices: Vec<(Arc<str>, Time)>, default: Option<Arc<str>> },
@@ -36,11 +39,13 @@ pub struct Marker {
     implicit: bool,
     guard: Option<Arc<Condition>>,
     data: Option<Arc<dyn Any + Send + Sync>>,
+    /// The name of the track, for the events of a clip.
+    pub(crate) track: Option<Arc<str>>,
     pub(crate) action: Action,
 }
 
 impl Marker {
-    fn new(name: Arc<str>, time: Time, action: Action) -> Self {
+    pub(super) fn new(name: Arc<str>, time: Time, action: Action) -> Self {
         Self {
             time,
             name,
@@ -50,6 +55,7 @@ impl Marker {
             implicit: false,
             guard: None,
             data: None,
+            track: None,
             action,
         }
     }
@@ -265,6 +271,10 @@ impl Marker {
     /// The flag that a jump depends on and the value that it needs, if that is its whole [guard](Self::guard).
     pub fn condition(&self) -> Option<(&str, bool)> {
         self.destination().and(self.guard.as_ref())?.as_flag()
+    }
+
+    pub(super) fn on_track(self, track: Arc<str>) -> Self {
+        Self { track: Some(track), ..self }
     }
 
     pub(super) fn destinations(&self) -> impl Iterator<Item = Time> {

@@ -89,6 +89,7 @@ impl Shared {
             edges: Edges::new(&tracks, &self.lanes),
             cues: self.cues.clone(),
             variants: Variants::default(),
+            saved: std::sync::OnceLock::new(),
             tracks,
             ..*self
         }

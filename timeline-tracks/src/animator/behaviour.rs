@@ -9,7 +9,7 @@ use timeline_core::{
 
 use super::machine::{Machine, Reached};
 use super::nodes::Nodes;
-use super::{ActiveState, Controller, Parameter, ReachedMarker};
+use super::{ActiveState, Controller, Outline, Parameter, ReachedMarker};
 use crate::scene::{ActorId, canonical_name};
 use crate::tracks::animation;
 
@@ -49,6 +49,11 @@ impl AnimatorSave {
     /// The animator's time when it was saved.
     pub fn time(&self) -> Time {
         self.0.now
+    }
+
+    /// Whether it could be of a controller with this outline.
+    pub(crate) fn fits(&self, outline: &Outline) -> bool {
+        self.0.fits(outline)
     }
 }
 
@@ -172,13 +177,39 @@ impl Animator {
 
     /// Goes on from an animator of an earlier version of its controller. The caller sets the node's clock.
     pub(crate) fn take_over(&mut self, old: &Self) {
-        self.machine = old.machine.carried(&old.controller, &self.controller);
+        self.machine = old.machine.carried(old.controller.outline(), &self.controller);
         self.steady_until = Time::ZERO;
     }
 
     /// Its state.
     pub fn save(&self) -> AnimatorSave {
-        AnimatorSave(self.machine.clone())
+        AnimatorSave(self.machine.saved())
+    }
+
+    /// The same in the memory of an earlier save.
+    pub(crate) fn save_into(&self, save: &mut AnimatorSave) {
+        match save.0.layers.len() == self.machine.layers.len() {
+            true => save.0.copy_from(&self.machine),
+            false => *save = self.save(),
+        }
+    }
+
+    /// Takes a state that [fits](AnimatorSave::fits) `outline`, and returns whether it had to be
+    /// carried over by names. The caller sets the node's clock.
+    pub(crate) fn take_save(
+        &mut self,
+        save: &AnimatorSave,
+        outline: Option<&Arc<Outline>>,
+    ) -> bool {
+        let own = self.controller.outline();
+        let edited = outline.filter(|saved| !Arc::ptr_eq(saved, own) && *saved != own);
+        match edited {
+            Some(outline) => self.machine = save.0.carried(outline, &self.controller),
+            None => self.machine.restore(&save.0, &self.controller),
+        }
+        self.reached.clear();
+        self.steady_until = Time::ZERO;
+        edited.is_some()
     }
 
     /// Gives an animator's node a saved state, and the time that it was saved at.
@@ -192,10 +223,10 @@ impl Animator {
     ) -> Result<(), AnimatorError> {
         let animator =
             graph.behaviour_mut::<Self>(playable).or(Err(AnimatorError::OtherController))?;
-        animator.machine =
-            save.0.clone().revive(&animator.controller).ok_or(AnimatorError::OtherController)?;
-        animator.reached.clear();
-        animator.steady_until = Time::ZERO;
+        if !save.fits(animator.controller.outline()) {
+            return Err(AnimatorError::OtherController);
+        }
+        animator.take_save(save, None);
         graph.node_mut(playable).or(Err(AnimatorError::OtherController))?.set_time(save.time());
         Ok(())
     }

@@ -3,12 +3,14 @@
 mod build;
 mod builder;
 mod error;
+mod outline;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use builder::{ControllerBuilder, Layer, State, Transition};
 pub use error::{ControllerError, ControllerFault, ControllerPlace};
 use indexmap::IndexMap;
+pub(crate) use outline::{LayerOutline, Outline};
 use timeline_core::Time;
 
 use super::Parameter;
@@ -23,6 +25,7 @@ pub struct Controller {
     pub(super) parameters: IndexMap<String, Parameter>,
     /// The first is the base.
     pub(super) layers: Vec<Chart>,
+    outline: OnceLock<Arc<Outline>>,
 }
 
 impl Controller {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 
 use super::controller::{Chart, Weight};
-use super::{Controller, Parameter};
+use super::{Controller, Outline, Parameter};
 
 /// The most markers that are kept from one step.
 const MAX_MARKERS: usize = 1_000_000;
@@ -39,21 +39,44 @@ impl Machine {
         Self { now: Time::ZERO, parameters, layers, spent: Vec::new() }
     }
 
-    /// Makes a deserialised machine ready to run, if it could be one of this controller's.
-    pub fn revive(mut self, controller: &Controller) -> Option<Self> {
-        let same_kind =
-            |(kind, &value): (&Parameter, &Parameter)| kind.replaced_by(value) == Some(value);
-        let fits = self.parameters.len() == controller.parameters.len()
-            && controller.parameters.values().zip(&self.parameters).all(same_kind)
-            && self.layers.len() == controller.layers.len()
-            && self.layers.iter().zip(&controller.layers).all(|(layer, chart)| {
-                layer.mix.fits(&chart.states) && layer.due.is_none_or(|due| due >= self.now)
-            });
-        fits.then_some(())?;
-        for (layer, chart) in self.layers.iter_mut().zip(&controller.layers) {
-            layer.trees = LayerMachine::trees(chart, &self.parameters);
+    /// Whether it could be the machine of a controller with this outline.
+    pub fn fits(&self, outline: &Outline) -> bool {
+        let same_kind = |((_, kind), &value): (&(_, Parameter), &Parameter)| {
+            kind.replaced_by(value) == Some(value)
+        };
+        self.parameters.len() == outline.parameters.len()
+            && outline.parameters.iter().zip(&self.parameters).all(same_kind)
+            && self.layers.len() == outline.layers.len()
+            && self
+                .layers
+                .iter()
+                .zip(&outline.layers)
+                .all(|(layer, outline)| layer.fits(outline, self.now))
+    }
+
+    /// Takes the state of another that has as many layers, and keeps its own room and trees.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.now = other.now;
+        self.parameters.clone_from(&other.parameters);
+        self.layers.iter_mut().zip(&other.layers).for_each(|(layer, other)| layer.copy_from(other));
+    }
+
+    /// Goes on from a saved machine that [fits](Self::fits) its controller.
+    pub fn restore(&mut self, saved: &Self, controller: &Controller) {
+        let has_other_trees = self.parameters != saved.parameters;
+        self.copy_from(saved);
+        for (layer, chart) in
+            self.layers.iter_mut().zip(&controller.layers).filter(|_| has_other_trees)
+        {
+            layer.update_trees(chart, &self.parameters);
         }
-        Some(self)
+    }
+
+    /// A copy without what follows from the rest.
+    pub fn saved(&self) -> Self {
+        let mut saved = self.clone();
+        saved.layers.iter_mut().for_each(|layer| layer.trees = Vec::new());
+        saved
     }
 
     /// Sets a parameter. Transitions are looked for at the next advance, as of now, so that

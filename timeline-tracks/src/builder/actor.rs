@@ -36,6 +36,8 @@ impl Actor {
         active: bool;
         /// Whether the host must bind it, its model being a stand-in.
         external: bool;
+        /// Whether each play has one of its own, which goes with that play.
+        private: bool;
         /// What plays on it beneath every sequence.
         animator: Animator;
         /// Its lens.

@@ -56,6 +56,8 @@ impl<K> Clip<K> {
         pre: Extrapolation;
         /// What fills the gap after it.
         post: Extrapolation;
+        /// Whether it gives `enter` and `exit` events.
+        events: bool;
     }
 }
 
@@ -76,6 +78,11 @@ impl Clip<Audio> {
     /// Plays a sound file.
     pub fn audio(file: impl Into<Text>) -> Self {
         Self::playing("file", file.into())
+    }
+
+    /// Plays an event of the host's own sound engine.
+    pub fn audio_event(name: &str) -> Self {
+        Self::of(Fields::default().with("event", name))
     }
 
     setters! {

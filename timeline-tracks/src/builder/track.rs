@@ -40,6 +40,8 @@ impl<K> Track<K> {
         locale: impl Into<String> as String;
         /// What it leaves behind when the sequence releases its actor.
         on_finish: OnFinish;
+        /// Whether its clips give `enter` and `exit` events.
+        events: bool;
     }
 
     /// Adds a clip.

@@ -4,14 +4,14 @@
 use super::json::parse;
 #[cfg(feature = "yaml")]
 use super::yaml::parse;
-#[cfg(feature = "audio")]
-use crate::tracks::audio::{AudioKind, BusSection};
+
 use crate::{
     animator::AnimatorSection,
     kind::Registry,
     sequence::Loader,
     tracks::animation::{AnimationKind, AnimationsSection, MoveKind, RetargetSection},
     tracks::attach::AttachKind,
+    tracks::audio::{AudioKind, BusSection},
     tracks::camera::{CameraKind, CameraSection},
     tracks::ik::IkKind,
     tracks::light::LightSection,
@@ -34,15 +34,13 @@ impl Registry {
             .with_kind(MoveKind);
         #[cfg(feature = "gltf")]
         let registry = registry.with_decoder(super::model);
+        let registry = registry.with_section(BusSection).with_kind(AudioKind);
         #[cfg(feature = "audio")]
-        let registry = registry
-            .with_section(BusSection)
-            .with_kind(AudioKind)
-            .with_kind(crate::tracks::lip_sync::LipSyncKind);
+        let registry = registry.with_kind(crate::tracks::lip_sync::LipSyncKind);
         #[cfg(not(feature = "audio"))]
         let registry = {
             let mut registry = registry;
-            registry.left_out.extend(["audio", "lip_sync"]);
+            registry.left_out.push("lip_sync");
             registry
         };
         registry

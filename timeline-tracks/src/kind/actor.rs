@@ -1,6 +1,6 @@
 use std::{any::Any, sync::Arc};
 
-use super::attachments::Attachments;
+use super::{SequenceName, attachments::Attachments};
 use crate::{
     document::{KeyPath, Problem, quote},
     scene::{Actor, Rig, Transform},
@@ -20,6 +20,9 @@ pub(crate) struct ActorData {
     pub hidden: Vec<String>,
     pub external: bool,
     pub private: bool,
+    pub per_play: bool,
+    /// The sequence that it is an actor of, once that has loaded.
+    pub sequence: Option<SequenceName>,
     pub attachments: Attachments,
 }
 
@@ -37,6 +40,8 @@ impl ActorAsset {
             hidden: Vec::new(),
             external: false,
             private: false,
+            per_play: false,
+            sequence: None,
             attachments: Attachments::default(),
         }))
     }
@@ -85,6 +90,11 @@ impl ActorAsset {
         self.0.private
     }
 
+    /// Whether each play has one of its own, which goes with that play.
+    pub fn is_per_play(&self) -> bool {
+        self.0.per_play || self.0.private || self.is_own()
+    }
+
     /// Whether it is the hidden actor [`OWN`](Self::OWN).
     pub fn is_own(&self) -> bool {
         self.name() == Self::OWN
@@ -117,9 +127,7 @@ impl ActorAsset {
         let mut actor = Actor::new(self.name(), self.rig().clone());
         actor.set_placement(self.placement());
         actor.set_active(self.is_active());
-        actor.hide_only(&Vec::from_iter(
-            self.hidden().filter_map(|name| self.rig().find_node_or_role(name)),
-        ));
+        actor.hide_only(self.hidden().filter_map(|name| self.rig().find_node_or_role(name)));
         actor
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub(crate) use head::ClipHead;
 pub(crate) use spec::ClipSpec;
 use timeline_core::{
-    Clip, Extrapolation, Fade, PlayableAsset, Speed, Template, Time,
+    Clip, Extrapolation, Fade, Marker, PlayableAsset, Speed, Template, Time,
     graph::Relay,
     timeline::{Condition, SpeedRamp},
 };
@@ -136,6 +136,7 @@ pub struct ResolvedClip<S> {
     eases: [Fade; 2],
     gaps: [Extrapolation; 2],
     condition: Option<Arc<Condition>>,
+    events: Option<Box<Marker>>,
 }
 
 impl<S> std::fmt::Debug for ResolvedClip<S> {
@@ -190,7 +191,7 @@ impl<S> ResolvedClip<S> {
         self.playing(Arc::new(Template::new(Relay)))
     }
 
-    /// The clip that plays `asset` with this one's name, times, speed, eases and condition.
+    /// The clip that plays `asset` with this one's name, times, speed, eases, condition and events.
     pub fn playing(&self, asset: Arc<dyn PlayableAsset>) -> Clip {
         let [ease_in, ease_out] = self.eases.clone();
         let clip = Clip::new(self.name.clone(), asset, self.start, self.duration)
@@ -201,6 +202,7 @@ impl<S> ResolvedClip<S> {
             .with_ease_out(ease_out)
             .with_extrapolation(self.gaps[0], self.gaps[1]);
         let clip = self.condition.iter().cloned().fold(clip, Clip::only_if);
+        let clip = self.events.as_deref().cloned().into_iter().fold(clip, Clip::with_events);
         match &self.pace {
             Pace::Constant(speed) => clip.with_speed(*speed),
             Pace::Ramp(ramp) => clip.with_speed_ramp(SpeedRamp::clone(ramp)),

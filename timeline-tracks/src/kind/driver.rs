@@ -31,7 +31,7 @@ pub enum Phase {
     Constraint,
     /// Reads the finished poses: activation, cameras, subtitles.
     Scene,
-    /// Reads the camera too.
+    /// Reads the camera too. It is left out of the steps that are simulated again after a rollback.
     Sound,
 }
 

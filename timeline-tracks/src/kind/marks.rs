@@ -69,7 +69,7 @@ impl MarkFrame {
 
     pub fn world(&self, scene: &Scene) -> Transform {
         let actor = self.actor.and_then(|actor| scene.get(actor));
-        actor.map_or(self.offset, |it| unscaled(it.base_placement()).compose(&self.offset))
+        actor.map_or(self.offset, |it| unscaled(it.start_placement()).compose(&self.offset))
     }
 }
 

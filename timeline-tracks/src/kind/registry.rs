@@ -13,8 +13,10 @@ use indexmap::IndexMap;
 use super::{AssetFile, KindInfo, Section, TrackKind};
 use crate::document::{Problem, is_keyword};
 
-/// Makes a `T` from a file.
+/// Makes a `T` from a file, where that needs no state.
 pub type Decoder<T> = fn(&AssetFile) -> Result<T, Problem>;
+
+type AnyDecoder<T> = Arc<dyn Fn(&AssetFile) -> Result<T, Problem> + Send + Sync>;
 
 /// The track kinds, sections and decoders that a load knows.
 #[derive(Clone, Default)]
@@ -22,7 +24,7 @@ pub struct Registry {
     kinds: IndexMap<&'static str, Arc<dyn AnyKind>>,
     sections: IndexMap<TypeId, Arc<dyn AnySection>>,
     decoders: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
-    /// Built-in kinds that this build lacks, each for want of the cargo feature of its name.
+    /// Built-in kinds that this build lacks, for want of the cargo feature `audio`.
     pub(crate) left_out: Vec<&'static str>,
 }
 
@@ -47,10 +49,21 @@ impl Registry {
     }
 
     /// Sets how [`Load::asset`](super::Load::asset) makes a `T`, such as a model, from a file.
+    ///
+    /// The decoder may hold state, and need not read the file: a host can look the path up among assets of its own.
     #[must_use]
-    pub fn with_decoder<T: 'static>(mut self, decoder: Decoder<T>) -> Self {
+    pub fn with_decoder<T: 'static>(
+        mut self,
+        decoder: impl Fn(&AssetFile) -> Result<T, Problem> + Send + Sync + 'static,
+    ) -> Self {
+        let decoder: AnyDecoder<T> = Arc::new(decoder);
         self.decoders.insert(TypeId::of::<T>(), Arc::new(decoder));
         self
+    }
+
+    /// What the decoder of `T` makes of a file, outside any load. `None` if there is no such decoder.
+    pub fn decode<T: 'static>(&self, file: &AssetFile) -> Option<Result<T, Problem>> {
+        self.decoder().map(|decode| decode(file))
     }
 
     /// The values that a track's `type` can have.
@@ -82,8 +95,8 @@ impl Registry {
         self.sections.values()
     }
 
-    pub(crate) fn decoder<T: 'static>(&self) -> Option<Decoder<T>> {
-        self.decoders.get(&TypeId::of::<T>())?.downcast_ref().copied()
+    pub(crate) fn decoder<T: 'static>(&self) -> Option<AnyDecoder<T>> {
+        self.decoders.get(&TypeId::of::<T>())?.downcast_ref().cloned()
     }
 }
 

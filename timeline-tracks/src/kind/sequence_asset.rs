@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use timeline_core::{FrameRate, Time, Timeline};
 
 use super::{
-    ActorAsset, ActorOrMark, Load, Marks, Outcome, Parameters, TimeScope, attachments::Attachments,
-    load::Extent,
+    ActorAsset, ActorOrMark, Load, Marks, Outcome, Parameters, SequenceName, TimeScope,
+    attachments::Attachments, load::Extent,
 };
 use crate::{
     document::{KeyPath, MapOr, Offset},
@@ -26,6 +26,7 @@ pub enum Origin {
 #[derive(Debug)]
 pub struct SequenceAsset {
     timeline: Timeline,
+    saved_name: SequenceName,
     actors: IndexMap<Arc<str>, ActorAsset>,
     origin: Option<Origin>,
     times: TimeScope,
@@ -40,6 +41,11 @@ impl SequenceAsset {
     /// Its name.
     pub fn name(&self) -> &str {
         self.timeline.name()
+    }
+
+    /// What saves know it by.
+    pub fn saved_name(&self) -> &SequenceName {
+        &self.saved_name
     }
 
     /// Its frames per second.
@@ -131,14 +137,17 @@ impl Load<'_> {
     ) -> (Option<SequenceAsset>, crate::document::Diagnostics) {
         let timeline = timeline.filter(|_| !self.has_errors());
         self.session.seen_locales.extend(self.locales.seen.iter().cloned());
-        let asset = timeline.map(|timeline| SequenceAsset {
+        let named = timeline
+            .map(|it| (SequenceName::new(self.cast.members[0].actor.path().file(), it.name()), it));
+        let asset = named.map(|(saved_name, timeline)| SequenceAsset {
             timeline,
-            actors: self
-                .cast
-                .members
-                .into_iter()
-                .map(|(name, member)| (name, member.actor))
+            actors: (self.cast.members.into_iter())
+                .map(|(name, mut member)| {
+                    member.actor.edit().sequence = Some(saved_name.clone());
+                    (name, member.actor)
+                })
                 .collect(),
+            saved_name,
             origin,
             times: self.times.into_scope(self.fps),
             parameters: self.scope.all,

@@ -35,6 +35,7 @@ pub(crate) struct TrackHead {
     pub through_jumps: bool,
     pub locale: Option<String>,
     pub on_finish: OnFinish,
+    pub events: bool,
 }
 
 /// A track as its kind sees it while loading.

@@ -83,7 +83,7 @@ pub enum ClipSupport {
 }
 
 /// What tracks a kind's tracks hold. They follow their parent in one flat list, and inherit its
-/// `through_waits`, `through_jumps`, `locale` and `on_finish`.
+/// `through_waits`, `through_jumps`, `locale`, `on_finish` and `events`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Children {

@@ -1,13 +1,16 @@
 mod parts;
 #[cfg(test)]
 mod test;
+mod travel;
 
 use std::sync::Arc;
+
+pub(crate) use travel::Travel;
 
 use fearless_simd::Level;
 use glam::{Mat4, Quat, Vec3};
 
-use super::{Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
+use super::{Identity, Pose, PropertyKind, PropertyValue, Rig, RootDelta, Transform};
 use timeline_pose::{Ahead, Matrices, local_to_model};
 
 /// Why an actor refused a value.
@@ -59,6 +62,7 @@ pub struct Actor {
     active: bool,
     base_active: bool,
     hidden: Option<Box<parts::Hidden>>,
+    travel: Option<Box<travel::Travel>>,
     name: String,
 }
 
@@ -82,6 +86,7 @@ impl Actor {
             active: true,
             base_active: true,
             hidden: None,
+            travel: None,
             name: name.into(),
         }
     }
@@ -150,7 +155,7 @@ impl Actor {
         self.active
     }
 
-    /// How far root motion moved it in the last step.
+    /// How far root motion moved it in the last step, or would have if it is left to the host.
     pub fn root_delta(&self) -> RootDelta {
         self.root_delta
     }
@@ -175,6 +180,7 @@ impl Actor {
     pub(crate) fn copy_detail_from(&mut self, other: &Self) {
         self.set_keeps_matrices(other.matrices.len() == other.rig().nodes().len());
         self.pose_interval = other.pose_interval;
+        self.travel.clone_from(&other.travel);
     }
 
     /// Whether its interval lets it keep its pose on this turn.
@@ -194,14 +200,31 @@ impl Actor {
 
 /// Base values.
 impl Actor {
-    /// Where the actor stands when nothing moves it.
+    /// Where the actor stands when nothing moves it. While root motion alone moves it, that takes in
+    /// the travel so far.
     pub fn base_placement(&self) -> Transform {
-        self.base_placement
+        self.travel().and_then(|travel| travel.at).unwrap_or(self.base_placement)
     }
 
-    /// Sets where the actor stands when nothing moves it.
+    /// Sets where the actor stands when nothing moves it. One that root motion alone is moving is
+    /// put there, and travels on from there.
     pub fn set_placement(&mut self, placement: Transform) {
-        self.base_placement = placement;
+        match self.travel().and_then(|travel| travel.at) {
+            Some(at) if at == placement => {}
+            Some(at) => {
+                let is_unmoved = at == self.base_placement;
+                self.arrive_at(
+                    placement,
+                    if is_unmoved {
+                        Transform::IDENTITY
+                    } else {
+                        self.base_placement.localize(&at)
+                    },
+                );
+                self.travel_mut().blend.layers.clear();
+            }
+            None => self.base_placement = placement,
+        }
         self.pose.set_placement(placement);
     }
 
@@ -241,7 +264,7 @@ impl Actor {
         Ok(())
     }
 
-    /// A copy of the base pose, with the base placement.
+    /// A copy of the base pose, with the placement from which any travel under way began.
     pub fn base_pose(&self) -> Pose {
         let mut pose = self.base.as_deref().cloned().unwrap_or_else(|| Pose::rest(self.rig()));
         pose.set_placement(self.base_placement);
@@ -280,6 +303,17 @@ impl Actor {
     /// The pose that the host supplied, if any.
     pub fn supplied_pose(&self) -> Option<&Pose> {
         self.supplied.as_deref()
+    }
+
+    /// The base pose without its placement. `None` while it is the rest pose.
+    pub(crate) fn base(&self) -> Option<&Pose> {
+        self.base.as_deref()
+    }
+
+    /// Returns the base pose to rest, at a placement.
+    pub(crate) fn reset_base(&mut self, placement: Transform) {
+        self.base.iter_mut().for_each(|base| base.reset());
+        (self.base_placement, self.root_delta, self.driven) = (placement, RootDelta::NONE, true);
     }
 
     pub(crate) fn kept_joints(&self) -> &[(usize, Quat)] {

@@ -1,20 +1,26 @@
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Quat;
 use timeline_core::{Target, Time};
 
 use timeline_core::prefetch::prefetch;
 
-use super::{Actor, Transform, canonical_name};
+use super::{Actor, Identity, Transform, canonical_name};
 
-/// Names an actor in a [`Scene`]. Once the actor is removed, it names nothing.
+/// Names an actor in a [`Scene`]. In any other scene it names nothing, nor once the actor is removed,
+/// unless a restore brings that actor back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ActorId {
     index: u32,
+    /// Counts the actors of all scenes.
     generation: u32,
 }
 
 impl ActorId {
+    /// Names no actor in any scene.
+    pub(crate) const NOBODY: Self = Self { index: u32::MAX, generation: 0 };
+
     /// A small number, below [`Scene::capacity`], that no other living actor has.
     #[inline]
     pub fn index(self) -> usize {
@@ -44,7 +50,12 @@ pub struct Scene {
     free: Vec<u32>,
     /// The indices of the actors that have been added, removed or lent to be changed since poses were last built.
     changed: Vec<u32>,
+    /// Each list is in the order of identities.
     names: HashMap<String, Vec<ActorId>>,
+    /// Emptied entries of `names`, so that bringing an actor back allocates nothing.
+    spare_names: Vec<(String, Vec<ActorId>)>,
+    identities: HashMap<Identity, ActorId>,
+    pub(crate) last_identity: Identity,
     /// The actors that have [kept joints](Self::keep_joints).
     keepers: Vec<ActorId>,
     /// The actors that have been [put down](Self::put_down).
@@ -63,8 +74,9 @@ pub(crate) struct Resumption {
 
 #[derive(Clone, Debug)]
 struct Slot {
-    /// The id of the actor here, or of the next one.
+    /// The id of the actor here, or of the last one.
     id: ActorId,
+    identity: Identity,
     has_changed: bool,
     actor: Option<Actor>,
 }
@@ -122,32 +134,97 @@ impl Scene {
 
     /// Adds an actor. Its name need not be unique.
     pub fn add(&mut self, actor: Actor) -> ActorId {
+        static GENERATIONS: AtomicU32 = AtomicU32::new(1);
         let index = self.free.pop().unwrap_or_else(|| {
-            let index = self.slots.len() as u32;
-            self.slots.push(Slot {
-                id: ActorId { index, generation: 1 },
-                has_changed: false,
-                actor: None,
-            });
+            let (id, identity) = (ActorId::NOBODY, Identity::default());
+            self.slots.push(Slot { id, identity, has_changed: false, actor: None });
             self.changed.reserve(self.slots.len());
-            index
+            self.slots.len() as u32 - 1
         });
-        let slot = &mut self.slots[index as usize];
-        self.names.entry(canonical_name(actor.name()).into_owned()).or_default().push(slot.id);
-        slot.actor = Some(actor);
-        slot.note_change(&mut self.changed);
-        slot.id
+        let id = ActorId { index, generation: GENERATIONS.fetch_add(1, Ordering::Relaxed) };
+        let identity = self.new_identity();
+        self.put_back(id, identity, actor);
+        id
     }
 
     /// Takes an actor out.
     pub fn remove(&mut self, id: ActorId) -> Option<Actor> {
+        self.take_out(id).inspect(|_| self.vacate(id))
+    }
+
+    /// Takes an actor out, and keeps its place until it is put back or that is vacated.
+    pub(crate) fn take_out(&mut self, id: ActorId) -> Option<Actor> {
         let slot = self.slots.get_mut(id.index()).filter(|slot| slot.id == id)?;
         let actor = slot.actor.take()?;
         slot.note_change(&mut self.changed);
-        slot.id.generation = slot.id.generation.wrapping_add(1);
-        self.free.push(id.index);
+        self.identities.remove(&slot.identity);
         self.forget_name(actor.name(), id);
         Some(actor)
+    }
+
+    /// Frees the place of an actor that has been taken out.
+    pub(crate) fn vacate(&mut self, id: ActorId) {
+        self.free.push(id.index);
+    }
+
+    /// Fills a place that is kept for `id`. An actor that has the identity is given a new one.
+    pub(crate) fn put_back(&mut self, id: ActorId, identity: Identity, actor: Actor) {
+        let slot = &mut self.slots[id.index()];
+        (slot.id, slot.actor) = (id, Some(actor));
+        slot.note_change(&mut self.changed);
+        self.list(id, identity);
+    }
+
+    /// What saves know an actor by.
+    pub fn identity(&self, id: ActorId) -> Option<Identity> {
+        self.get(id).map(|_| self.slots[id.index()].identity)
+    }
+
+    /// The actor at an [index](ActorId::index).
+    pub(crate) fn id_at(&self, index: usize) -> Option<ActorId> {
+        self.slots.get(index).filter(|slot| slot.actor.is_some()).map(|slot| slot.id)
+    }
+
+    /// The actor that has an identity.
+    pub fn identified(&self, identity: Identity) -> Option<ActorId> {
+        self.identities.get(&identity).copied()
+    }
+
+    /// Another actor that has the identity is given a new one.
+    pub(crate) fn set_identity(&mut self, id: ActorId, identity: Identity) {
+        if let Some(actor) = self.take_out(id) {
+            self.put_back(id, identity, actor);
+        }
+    }
+
+    fn new_identity(&mut self) -> Identity {
+        while self.identities.contains_key(&self.last_identity.count()) {}
+        self.last_identity
+    }
+
+    /// Has an actor found by an identity and by its name.
+    fn list(&mut self, id: ActorId, identity: Identity) {
+        if let Some(other) = self.identified(identity) {
+            let new = self.new_identity();
+            self.set_identity(other, new);
+        }
+        self.identities.insert(identity, id);
+        self.slots[id.index()].identity = identity;
+        let Self { slots, names, spare_names, .. } = self;
+        let name = canonical_name(slots[id.index()].actor.as_ref().map_or("", Actor::name));
+        if let Some(ids) = names.get_mut(name.as_ref()) {
+            ids.insert(ids.partition_point(|other| slots[other.index()].identity < identity), id);
+        } else {
+            let (mut key, mut ids) = spare_names.pop().unwrap_or_default();
+            name.as_ref().clone_into(&mut key);
+            ids.push(id);
+            names.insert(key, ids);
+        }
+    }
+
+    /// Every actor of a name, oldest first.
+    pub(crate) fn named(&self, name: &str) -> &[ActorId] {
+        self.names.get(canonical_name(name).as_ref()).map_or(&[], Vec::as_slice)
     }
 
     /// The actor, unless it was removed.
@@ -166,12 +243,12 @@ impl Scene {
 
     /// The oldest actor that was added with this name.
     pub fn find(&self, name: &str) -> Option<ActorId> {
-        self.names.get(canonical_name(name).as_ref())?.first().copied()
+        self.named(name).first().copied()
     }
 
     /// How many actors there are.
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.identities.len()
     }
 
     /// Whether there are no actors.
@@ -260,7 +337,7 @@ impl Scene {
         if let Some(ids) = self.names.get_mut(name.as_ref()) {
             ids.retain(|&other| other != id);
             if ids.is_empty() {
-                self.names.remove(name.as_ref());
+                self.spare_names.extend(self.names.remove_entry(name.as_ref()));
             }
         }
     }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::{Loaded, Sequence, build};
 use crate::{
-    document::{Diagnostic, Diagnostics, Document, KeyPath, Value, normalize},
+    document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, Value, normalize},
     kind::{AssetFile, AssetSource, Cache, Given, Givens, Registry, Session, TrackKind},
 };
 
@@ -70,6 +70,16 @@ impl Loader {
     pub fn with_kind(self, kind: impl TrackKind) -> Self {
         let registry = Arc::new(Arc::unwrap_or_clone(self.registry).with_kind(kind));
         Self { registry, ..self }
+    }
+
+    /// Has one more [decoder](Registry::with_decoder), with a cache of its own.
+    #[must_use]
+    pub fn with_decoder<T: 'static>(
+        self,
+        decoder: impl Fn(&AssetFile) -> Result<T, Problem> + Send + Sync + 'static,
+    ) -> Self {
+        let registry = Registry::clone(&self.registry).with_decoder(decoder);
+        self.with_registry(registry)
     }
 
     /// Picks this locale's files and text, where there are any, over the sequence's own.

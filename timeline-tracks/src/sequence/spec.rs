@@ -90,6 +90,8 @@ pub(super) struct ActorSpec {
     pub active: Option<bool>,
     /// The host must bind it; its `model` is a stand-in for previews.
     pub external: Option<bool>,
+    /// Each play has one of its own, such as a projectile, which goes with that play.
+    pub private: Option<bool>,
     /// Values that tracks can drive, as they are when nothing does.
     pub properties: IndexMap<String, PropertySpec>,
 }
@@ -139,4 +141,6 @@ pub(crate) struct TrackSpec {
     pub locale: Option<String>,
     /// What it leaves behind when the sequence releases its actor. Default: `restore`.
     pub on_finish: Option<OnFinish>,
+    /// Its clips give `enter` and `exit` events.
+    pub events: Option<bool>,
 }

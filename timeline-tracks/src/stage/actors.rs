@@ -2,14 +2,38 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use timeline_core::{Bindings, Playable, Speed};
 
 use super::footsteps::Footsteps;
+use super::retired::Token;
 use super::roster::{ANIMATOR_PRIORITY, PlayerState};
 use super::{PlayerId, Stage, StageError};
 use crate::animator::{self, Animator, Controller};
 use crate::kind::{ActorAsset, Engine};
-use crate::scene::{Actor, ActorId, Scene};
+use crate::scene::{Actor, ActorId, Identity, Scene};
+
+/// How a stage came by an actor.
+#[derive(Default)]
+pub(super) struct Member {
+    /// The declaration that it was spawned from.
+    pub(super) declared: Option<ActorAsset>,
+    pub(super) owner: Owner,
+    /// Whether the host has bound it to a part.
+    pub(super) is_lent: bool,
+    pub(super) token: Token,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Owner {
+    #[default]
+    Host,
+    /// A play has added it, and it stays.
+    Stage,
+    /// A play has added it for itself.
+    Play,
+}
 
 impl Stage {
     /// Every actor.
@@ -41,12 +65,48 @@ impl Stage {
         &mut self,
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<&mut Actor, StageError> {
-        self.scene.get_mut(self.resolve(actor)?).ok_or(StageError::StaleActor)
+        let id = self.resolve(actor)?;
+        // Placing a traveller goes by how far it has come, so a seek has to show first.
+        if self.scene.get(id).and_then(Actor::travel).is_some_and(|travel| travel.is_stale) {
+            self.refresh();
+        }
+        self.scene.get_mut(id).ok_or(StageError::StaleActor)
     }
 
     /// Adds an actor. Sequences played afterwards take it in place of their own actor of that name.
     pub fn add_actor(&mut self, actor: Actor) -> ActorId {
-        self.scene.add(actor)
+        self.purge_retired();
+        self.enrol(actor)
+    }
+
+    fn enrol(&mut self, actor: Actor) -> ActorId {
+        let id = self.scene.add(actor);
+        *self.member_mut(id) = Member::default();
+        id
+    }
+
+    pub(super) fn member_mut(&mut self, id: ActorId) -> &mut Member {
+        self.members.resize_with(self.scene.capacity(), Member::default);
+        &mut self.members[id.index()]
+    }
+
+    /// Says what saves know an actor by, in place of the number that the stage gave it. A host
+    /// does so to tell a restore which of its own actors is which.
+    ///
+    /// An actor that has this identity already is given a new one.
+    ///
+    /// # Errors
+    /// There is no such actor.
+    pub fn set_identity<'a>(
+        &mut self,
+        actor: impl Into<ActorKey<'a>>,
+        identity: Identity,
+    ) -> Result<(), StageError> {
+        let id = self.resolve(actor)?;
+        self.scene.set_identity(id, identity);
+        self.has_given_identities = true;
+        self.note_new_identities();
+        Ok(())
     }
 
     /// Adds an actor as a sequence declares it, with its animator.
@@ -54,13 +114,13 @@ impl Stage {
     /// # Errors
     /// The animator's graph could not be built.
     pub fn spawn(&mut self, asset: &ActorAsset) -> Result<ActorId, StageError> {
-        let id = self.scene.add(asset.instantiate());
+        self.purge_retired();
+        let id = self.enrol(asset.instantiate());
         if let Some(controller) = asset.attachment::<Controller>() {
             self.set_animator(id, Some(&controller))
                 .inspect_err(|_| drop(self.scene.remove(id)))?;
         }
-        self.declared.resize(self.scene.capacity(), None);
-        self.declared[id.index()] = Some(asset.clone());
+        self.member_mut(id).declared = Some(asset.clone());
         Ok(id)
     }
 
@@ -76,14 +136,24 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<Actor, StageError> {
         let id = self.resolve(actor)?;
-        self.take_actor(id).inspect(|_| self.report_vanished(id))
+        let actor = match self.member_mut(id).token.is_held() {
+            true => self.scene.get(id).cloned().inspect(|_| _ = self.dismiss_actor(id)),
+            false => self.take_actor(id),
+        };
+        self.report_vanished(id);
+        actor.ok_or(StageError::StaleActor)
     }
 
-    /// Takes out an actor that no director will miss.
-    pub(super) fn take_actor(&mut self, id: ActorId) -> Result<Actor, StageError> {
-        self.set_animator(id, None)?;
-        self.declared.get_mut(id.index()).and_then(Option::take);
-        self.scene.remove(id).ok_or(StageError::StaleActor)
+    /// Takes out an actor that no director will miss, and keeps it if a save may bring it back.
+    /// Returns whether it was there.
+    pub(super) fn dismiss_actor(&mut self, id: ActorId) -> bool {
+        self.scene.get(id).is_some() && (self.retire_actor(id) || self.take_actor(id).is_some())
+    }
+
+    fn take_actor(&mut self, id: ActorId) -> Option<Actor> {
+        self.set_animator(id, None).ok()?;
+        self.member_mut(id).declared = None;
+        self.scene.remove(id)
     }
 
     /// Starts an animator beneath everything else on an actor, in place of any that it had; or only takes that away.
@@ -103,11 +173,17 @@ impl Stage {
                 PlayerState { priority: ANIMATOR_PRIORITY, animator, ..PlayerState::default() };
             self.roster.add(Engine::Graph(graph), None, Bindings::new(), state)
         });
-        self.animators.resize(self.scene.capacity(), None);
-        if let Some(old) = std::mem::replace(&mut self.animators[actor.index()], id) {
-            self.roster.remove(old);
-        }
+        self.replace_animator(actor, id);
         Ok(())
+    }
+
+    /// `new` is on the roster already.
+    pub(super) fn replace_animator(&mut self, actor: ActorId, new: Option<PlayerId>) {
+        self.animators.resize(self.scene.capacity(), None);
+        let old = std::mem::replace(&mut self.animators[actor.index()], new);
+        if let Some((player, state)) = old.and_then(|old| self.roster.take_out(old)) {
+            self.retire_player(player, state);
+        }
     }
 
     /// An actor's animator, with its states and parameters.
@@ -167,11 +243,14 @@ impl Stage {
         match actor.into() {
             ActorKey::Name(name) => self.actor_id(name),
             ActorKey::Id(id) => self.scene.get(id).map(|_| id).ok_or(StageError::StaleActor),
+            ActorKey::Identity(identity) => {
+                self.scene.identified(identity).ok_or(StageError::StaleActor)
+            }
         }
     }
 }
 
-/// Picks an actor: pass a name or an [`ActorId`].
+/// Picks an actor: pass a name, an [`ActorId`] or an [`Identity`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum ActorKey<'a> {
@@ -179,6 +258,8 @@ pub enum ActorKey<'a> {
     Name(&'a str),
     /// This actor.
     Id(ActorId),
+    /// The actor that saves know by this.
+    Identity(Identity),
 }
 
 impl<'a> From<&'a str> for ActorKey<'a> {
@@ -196,5 +277,11 @@ impl<'a> From<&'a String> for ActorKey<'a> {
 impl From<ActorId> for ActorKey<'_> {
     fn from(id: ActorId) -> Self {
         Self::Id(id)
+    }
+}
+
+impl From<Identity> for ActorKey<'_> {
+    fn from(identity: Identity) -> Self {
+        Self::Identity(identity)
     }
 }

@@ -1,21 +1,28 @@
 //! Which actors play a sequence's parts, and telling its director when one has gone.
 
-use std::sync::Arc;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, LazyLock};
 
-use timeline_core::Bindings;
+use serde::{Deserialize, Serialize};
+use timeline_core::{Bindings, Director};
 
+use super::actors::Owner;
+use super::play::Terms;
 use super::properties::Rigs;
 use super::roster::gather_events;
+use super::save::Unstored;
 use super::{PlayerId, Stage, StageError};
-use crate::kind::{ActorAsset, Engine, MarkFrame};
-use crate::scene::{Actor, ActorId};
+use crate::kind::{ActorAsset, Engine, MarkFrame, SequenceName};
+use crate::scene::{Actor, ActorId, Identity, Scene};
 use crate::sequence::Sequence;
 use crate::tracks::animation::check_fit;
 
 /// What the stage remembers of how a director came by its actors.
 #[derive(Default)]
 pub(super) struct Casting {
-    pub(super) stand_ins: bool,
+    pub(super) terms: Terms,
+    /// `None` for a player that is no director.
+    pub(super) record: Option<Arc<Record>>,
     /// The actors that were added for it, with whether they go with it.
     pub(super) added: Vec<(ActorId, bool)>,
     /// Its bindings in the order of their actors, once an actor has been removed.
@@ -26,9 +33,83 @@ pub(super) struct Casting {
     pub(super) warnings: Vec<String>,
 }
 
+/// A [`Casting`] out of the way of a step. It takes no memory until it is written to.
+#[derive(Default)]
+pub(super) struct BoxedCasting(Option<Box<Casting>>);
+
+impl Deref for BoxedCasting {
+    type Target = Casting;
+
+    fn deref(&self) -> &Casting {
+        static BLANK: LazyLock<Casting> = LazyLock::new(Casting::default);
+        self.0.as_deref().unwrap_or_else(|| &BLANK)
+    }
+}
+
+impl DerefMut for BoxedCasting {
+    fn deref_mut(&mut self) -> &mut Casting {
+        self.0.get_or_insert_default()
+    }
+}
+
+impl From<Casting> for BoxedCasting {
+    fn from(casting: Casting) -> Self {
+        Self(Some(Box::new(casting)))
+    }
+}
+
+/// All that a save holds of a play but does not change as it plays. It is made once, and saves share it.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// The timeline's.
+    pub(super) name: Arc<str>,
+    pub(super) sequence: Option<SequenceName>,
+    pub(super) terms: Terms,
+    pub(super) parts: Box<[Part]>,
+    #[serde(skip)]
+    pub(super) loaded: Unstored<Sequence>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Part {
+    pub(super) name: Arc<str>,
+    /// `None` if the actor has gone.
+    pub(super) actor: Option<Identity>,
+    /// As far as this play goes: an actor that it did not add is the host's.
+    pub(super) owner: Owner,
+}
+
 impl Casting {
-    pub(super) fn new(stand_ins: bool) -> Self {
-        Self { stand_ins, ..Self::default() }
+    pub(super) fn new(terms: Terms) -> Self {
+        Self { terms, ..Self::default() }
+    }
+
+    /// Makes its [`Record`], once the parts are cast.
+    pub(super) fn record(
+        &mut self,
+        director: &Director,
+        sequence: Option<&Sequence>,
+        bindings: &Bindings,
+        scene: &Scene,
+    ) {
+        self.added.sort_unstable();
+        let parts = bindings.iter().map(|(name, actor)| {
+            let added = self.added.binary_search_by_key(&actor.into(), |it| it.0);
+            let owner = added.map_or(Owner::Host, |at| {
+                if self.added[at].1 { Owner::Play } else { Owner::Stage }
+            });
+            Part { name: name.clone(), actor: scene.identity(actor.into()), owner }
+        });
+        self.record = Some(Arc::new(Record {
+            name: sequence.map_or_else(
+                || director.timeline().map_or("", |it| it.name()).into(),
+                |it| it.saved_name().name.clone(),
+            ),
+            sequence: sequence.map(|it| it.saved_name().clone()),
+            terms: self.terms,
+            parts: parts.collect(),
+            loaded: Unstored(sequence.cloned()),
+        }));
     }
 }
 
@@ -46,16 +127,26 @@ impl Stage {
         casting: &mut Casting,
     ) -> Result<Bindings, StageError> {
         for asset in parts(sequence) {
-            let is_own = asset.is_private() || asset.is_own();
+            let is_own =
+                asset.is_per_play() || (casting.terms.private_actors && !asset.is_external());
             if bindings.get(asset.name()).is_some() {
                 continue;
             }
-            let id = match self.scene.find(asset.name()).filter(|_| !is_own) {
-                Some(id) => id,
-                None if asset.is_external() && !is_own && !casting.stand_ins => {
+            let is_free = |id: &&ActorId| {
+                self.members.get(id.index()).is_none_or(|it| it.owner != Owner::Play)
+            };
+            let named = if is_own { &[] } else { self.scene.named(asset.name()) };
+            let id = match named.iter().find(is_free) {
+                Some(id) => *id,
+                None if asset.is_external() && !is_own && !casting.terms.stand_ins => {
                     return Err(StageError::Unbound(asset.name().to_owned()));
                 }
-                None => self.spawn(asset).inspect(|id| casting.added.push((*id, is_own)))?,
+                None => {
+                    let id = self.spawn(asset)?;
+                    self.member_mut(id).owner = if is_own { Owner::Play } else { Owner::Stage };
+                    casting.added.push((id, is_own));
+                    id
+                }
             };
             bindings = bindings.with(asset.name(), id);
         }
@@ -95,14 +186,34 @@ impl Stage {
 
     /// Takes back the actors that were added for a request that has been refused.
     pub(super) fn uncast(&mut self, casting: &Casting) {
-        casting.added.iter().for_each(|(id, _)| drop(self.take_actor(*id)));
+        if let Some(first) = casting.added.first().and_then(|(id, _)| self.scene.identity(*id)) {
+            self.scene.last_identity = Identity::new(first.get().wrapping_sub(1));
+        }
+        casting.added.iter().for_each(|(id, _)| _ = self.dismiss_actor(*id));
+    }
+
+    /// Brings into line all that holds the identity of an actor.
+    pub(super) fn note_new_identities(&mut self) {
+        self.roster.changed = true;
+        for (player, state) in self.roster.players.iter().zip(&mut self.roster.states) {
+            if let Some((player, director)) =
+                player.as_ref().and_then(|it| Some((it, it.director()?)))
+            {
+                let sequence = state.casting.record.as_ref().and_then(|it| it.loaded.0.clone());
+                state.casting.record(director, sequence.as_ref(), &player.bindings, &self.scene);
+            }
+        }
     }
 
     /// Tells every director that has a part for an actor that it has gone.
     pub(super) fn report_vanished(&mut self, actor: ActorId) {
         for slot in 0..self.roster.players.len() {
-            let Some(player) = &self.roster.players[slot] else { continue };
-            let (id, casting) = (player.id, &mut self.roster.states[slot].casting);
+            let Some(player) =
+                self.roster.players[slot].as_ref().filter(|it| it.director().is_some())
+            else {
+                continue;
+            };
+            let (id, casting) = (player.id, &mut *self.roster.states[slot].casting);
             let parts = casting.parts.get_or_insert_with(|| {
                 let parts = player.bindings.iter().map(|(name, id)| (id.into(), name.clone()));
                 let mut parts: Vec<_> = parts.collect();

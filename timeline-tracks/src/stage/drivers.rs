@@ -26,6 +26,8 @@ pub(super) struct Drivers {
     /// By actor index: whether it has a part in a player that corrects poses, as constraints do.
     constrained: Vec<bool>,
     pub(super) threads: usize,
+    /// Whether the drivers of sound are left out.
+    is_silent: bool,
     /// `None` inside a replay.
     pub(super) start_replay: Option<StartReplay>,
 }
@@ -40,6 +42,7 @@ impl Drivers {
             routing: 0,
             constrained: Vec::new(),
             threads: 1,
+            is_silent: false,
             start_replay: Some(start_replay),
         };
         drivers.into_iter().for_each(|driver| all.add(driver, false));
@@ -87,7 +90,13 @@ impl Drivers {
 
     fn wake(&mut self) {
         self.awake.clear();
-        self.awake.extend(0..self.drivers.len());
+        let runs = |&place: &usize| !self.is_silent || self.drivers[place].phase() != Phase::Sound;
+        self.awake.extend((0..self.drivers.len()).filter(runs));
+    }
+
+    pub(super) fn set_silent(&mut self, is_silent: bool) {
+        self.is_silent = is_silent;
+        self.wake();
     }
 
     /// Lists each driver's outputs afresh.
@@ -214,11 +223,15 @@ impl Drivers {
         self.routes_are_stale = true;
     }
 
-    pub(super) fn save(&self, player: &Player) -> BTreeMap<String, serde_json::Value> {
-        self.drivers
-            .iter()
-            .filter_map(|driver| Some((driver.kind().name().to_owned(), driver.save(player)?)))
-            .collect()
+    pub(super) fn save_into(
+        &self,
+        player: &Player,
+        saved: &mut BTreeMap<String, serde_json::Value>,
+    ) {
+        saved.clear();
+        saved.extend(self.drivers.iter().filter_map(|driver| {
+            driver.save(player).map(|it| (driver.kind().name().to_owned(), it))
+        }));
     }
 
     pub(super) fn restore(
@@ -228,12 +241,11 @@ impl Drivers {
         saved: &BTreeMap<String, serde_json::Value>,
     ) {
         self.begin(scene, player);
-        for driver in &mut self.drivers {
+        for driver in self.drivers.iter_mut().filter(|_| !saved.is_empty()) {
             if let Some(saved) = saved.get(driver.kind().name()) {
                 driver.restore(player, saved);
             }
         }
-        self.routes_are_stale = true;
     }
 
     pub(super) fn sections(&self, scene: &Scene) -> Map {

@@ -13,11 +13,11 @@ pub enum StageError {
     /// No actor has this name.
     #[error("there is no actor {0:?} on the stage")]
     UnknownActor(String),
-    /// The actor was removed.
-    #[error("the actor is no longer on the stage")]
+    /// The actor was removed, or its id is from another stage.
+    #[error("the actor is no longer on the stage, or belongs to another")]
     StaleActor,
-    /// The player was removed.
-    #[error("the player is no longer on the stage")]
+    /// The player was removed, or its id is from another stage.
+    #[error("the player is no longer on the stage, or belongs to another")]
     StalePlayer,
     /// The player is a graph where a director was meant.
     #[error("the player is a graph, not a director")]
@@ -59,9 +59,9 @@ pub enum StageError {
     #[error("the actor {0:?} has no animator")]
     NoAnimator(String),
     /// The save has this version, which this release does not read.
-    #[error("the save has version {0}, but only version 1 can be read")]
+    #[error("the save has version {0}, but only versions 1 and 2 can be read")]
     SaveVersion(u32),
-    /// The stage does not have the directors that were saved.
+    /// The stage does not have the directors of a version 1 save.
     #[error("the save has {saved} directors, and the stage has {found}")]
     #[non_exhaustive]
     OtherDirectors {
@@ -79,7 +79,19 @@ pub enum StageError {
         /// Why not.
         cause: DirectorError,
     },
-    /// The named actor's nodes, properties or animator are not those that were saved.
+    /// A sequence that the save names is not to be had.
+    #[error("the save needs the sequence {name}: {cause}")]
+    #[non_exhaustive]
+    UnknownSequence {
+        /// What the save knows it by.
+        name: String,
+        /// What the host said of it, or that the host was not asked.
+        cause: String,
+    },
+    /// The save contradicts itself.
+    #[error("the save is damaged: {0}")]
+    DamagedSave(String),
+    /// The named actor's nodes, properties or animator are not those of a version 1 save.
     #[error("the nodes, properties or animator of the actor {0:?} have changed since the save")]
     OtherActor(String),
     /// A run was told to load before it had saved.

@@ -30,12 +30,12 @@ impl Event {
         self.clock
     }
 
-    /// The actor that it is about, for a marker in an animation.
+    /// The actor that it is about, for a marker in an animation or a clip on that actor's track.
     pub fn actor(&self) -> Option<ActorId> {
         self.actor
     }
 
-    /// Its marker's `payload`.
+    /// Its marker's `payload`, or its clip's `data`.
     pub fn payload(&self) -> Option<&Value> {
         self.filled
             .as_ref()

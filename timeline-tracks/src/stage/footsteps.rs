@@ -20,6 +20,7 @@ use crate::tracks::animation::{self, AnimationMarker};
 /// What the stage knows of one animator.
 pub(super) struct Footsteps {
     pub(super) actor: ActorId,
+
     pub(super) node: Playable,
     /// The other players' animation outputs on the actor, if the animator has markers.
     over: Vec<(PlayerId, PlayableOutput)>,

@@ -128,10 +128,10 @@ pub struct NodeFrame {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct EventFrame {
-    /// `signal`, `wait`, `jump`, `looped`, `finished`, `stopped` or `vanished`.
+    /// `signal`, `wait`, `jump`, `looped`, `finished`, `stopped`, `vanished`, `enter` or `exit`.
     #[serde(rename = "type")]
     pub kind: &'static str,
-    /// Its marker's name.
+    /// The name of its marker or its clip.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Its time in the root sequence; for an animator's marker, on that animator's clock.
@@ -156,6 +156,12 @@ pub struct EventFrame {
     /// Where a jump led.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<f64>,
+    /// The track of the clip that was entered or left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub track: Option<String>,
+    /// Why the clip was left: `end`, `seek`, `jump`, `stop` or `condition`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
     /// Whether a skip passed it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub skipped: bool,

@@ -2,55 +2,17 @@
 
 use std::ops::{Deref, DerefMut};
 
-use timeline_core::{Bindings, Director, ParameterValue, PlayableAsset, PlayableGraph, Time};
+use timeline_core::{Bindings, Director, ParameterValue, PlayableAsset, PlayableGraph, Time, Wrap};
 
 use super::casting::Casting;
 use super::properties::Rigs;
 use super::roster::{PlayerState, gather_events};
-use super::{PlayerId, Stage, StageError};
+use super::{Play, PlayerId, Stage, StageError};
 use crate::document::normalize;
 use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
-use crate::scene::{ActorId, PropertyValue};
+use crate::scene::{Actor, Identity, PropertyValue};
 use crate::sequence::Sequence;
-
-/// How a sequence is to be played.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Play {
-    bound: Vec<(String, ActorId)>,
-    priority: i32,
-    stand_ins: bool,
-    parameters: Vec<(String, ParameterValue)>,
-}
-
-impl Play {
-    /// At priority 0, with each actor found by its name, or else added.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Has this actor of the stage play the part of the sequence's actor `name`.
-    pub fn bind(mut self, name: &str, actor: ActorId) -> Self {
-        self.bound.push((name.to_owned(), actor));
-        self
-    }
-
-    /// Gives one of the sequence's parameters or flags a value.
-    pub fn set(mut self, name: &str, value: impl Into<ParameterValue>) -> Self {
-        self.parameters.push((name.to_owned(), value.into()));
-        self
-    }
-
-    /// Sets the priority. Higher lies over lower, and of equals the later lies over the earlier.
-    pub fn priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
-    }
-
-    /// Adds the stand-in of each `external` actor that is not bound, as a preview wants.
-    pub fn stand_ins(self) -> Self {
-        Self { stand_ins: true, ..self }
-    }
-}
+use crate::tracks::custom::CustomDriver;
 
 impl Stage {
     /// Starts a sequence. Its actors are those of the same names on the stage; the rest are added, and stay.
@@ -79,9 +41,11 @@ impl Stage {
             let asset =
                 sequence.actor(name).ok_or_else(|| StageError::UnknownBinding(name.clone()))?;
             self.actor(*id)?;
+            self.member_mut(*id).is_lent = true;
             bindings = bindings.with(asset.name(), *id);
         }
-        let mut casting = Box::new(Casting::new(play.stand_ins));
+        self.purge_retired();
+        let mut casting = Casting::new(play.terms);
         let made = self.cast(sequence, bindings, &mut casting).and_then(|bindings| {
             let rigs = self.wider_rigs(sequence, &bindings, Rigs::new())?;
             self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
@@ -91,10 +55,17 @@ impl Stage {
         for (name, value) in &play.parameters {
             director.set_parameter(&normalize(name), value.clone());
         }
+        director.graph_mut().set_update_mode(play.update_mode);
+        if play.terms.removes_itself && director.wrap() == Wrap::Hold {
+            director.set_wrap(Wrap::None)?;
+        }
         rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
-        let state =
-            PlayerState { priority: play.priority.into(), casting, ..PlayerState::default() };
+        let state = PlayerState {
+            priority: play.priority.into(),
+            casting: casting.into(),
+            ..PlayerState::default()
+        };
         self.add_director(director, Some(sequence), bindings, state)
     }
 
@@ -109,6 +80,7 @@ impl Stage {
         priority: i32,
     ) -> Result<PlayerId, StageError> {
         let director = Director::new(asset, &bindings)?;
+        self.purge_retired();
         self.add_director(
             director,
             None,
@@ -137,16 +109,39 @@ impl Stage {
         if let Ok(mut director) = self.director_mut(id) {
             director.stop_over(Time::ZERO);
         }
-        let (player, state) = self.roster.remove(id).ok_or(StageError::StalePlayer)?;
-        if player.director().is_none() {
-            self.drivers.release(&mut self.scene, &player);
-        }
-        self.forget_timeline_of(&player);
-        for (actor, _) in state.casting.added.iter().filter(|(_, is_own)| *is_own) {
-            // The host may have removed it already.
-            let _ = self.take_actor(*actor);
-        }
+        // One that removes itself has done so.
+        self.dismiss(id);
+        self.purge_retired();
         Ok(())
+    }
+
+    /// Takes a player that is no animator off the stage, with its private actors.
+    pub(super) fn dismiss(&mut self, id: PlayerId) {
+        let Some((mut player, state)) = self.roster.take_out(id) else { return };
+        if !player.has_released {
+            player.is_taken_back = self.retired.is_restoring;
+            self.drivers.release(&mut self.scene, &player);
+            player.is_taken_back = false;
+        }
+        for &(actor, _) in state.casting.added.iter().filter(|(_, is_own)| *is_own) {
+            // The host may have removed it already.
+            if self.dismiss_actor(actor)
+                && self.members[actor.index()].is_lent
+                && !self.retired.is_restoring
+            {
+                self.report_vanished(actor);
+            }
+        }
+        self.retire_player(player, state);
+    }
+
+    /// The director that has an identity.
+    ///
+    /// # Errors
+    /// There is none.
+    pub fn player_id(&self, identity: Identity) -> Result<PlayerId, StageError> {
+        let found = self.players().find(|it| it.identity == identity && it.director().is_some());
+        found.map(Player::id).ok_or(StageError::StalePlayer)
     }
 
     /// Every director, graph and animator. Released directors stay until they are [removed](Self::remove).
@@ -192,10 +187,7 @@ impl Stage {
     /// # Errors
     /// It is no longer on the stage.
     pub fn graph_mut(&mut self, id: PlayerId) -> Result<&mut PlayableGraph, StageError> {
-        Ok(match &mut self.roster.get_mut(id)?.engine {
-            Engine::Director(director) => director.graph_mut(),
-            Engine::Graph(graph) => graph,
-        })
+        Ok(self.roster.get_mut(id)?.graph_mut())
     }
 
     /// Moves a player over or under the others. An animator stays beneath them all.
@@ -234,13 +226,14 @@ impl Stage {
         self.scene.get(self.roster.get(id).ok()?.actor(ActorAsset::OWN)?)?.property(name)
     }
 
-    fn add_director(
+    pub(super) fn add_director(
         &mut self,
         director: Director,
         sequence: Option<&Sequence>,
         bindings: Bindings,
-        state: PlayerState,
+        mut state: PlayerState,
     ) -> Result<PlayerId, StageError> {
+        state.casting.record(&director, sequence, &bindings, &self.scene);
         let id = self.roster.add(Engine::Director(director), sequence, bindings, state);
         self.drivers.begin(&self.scene, self.roster.get(id)?);
         Ok(id)
@@ -254,6 +247,8 @@ impl Stage {
         gather_events(player, clock, &mut self.events);
         let Some(director) = player.director() else { return };
         let (restarts, is_released) = (director.restarts(), director.is_released());
+        let (is_stopping, has_sought) =
+            (director.is_stopping(), director.last_seek() == Some(director.clock()));
         let state = &mut self.roster.states[id.index()];
         let has_restarted = std::mem::replace(&mut state.restarts, restarts) != restarts;
         if has_restarted || (player.has_released && !is_released) {
@@ -261,8 +256,28 @@ impl Stage {
             self.drivers.routes_are_stale = true;
             self.drivers.begin(&self.scene, player);
         }
+        for actor in player
+            .bindings
+            .iter()
+            .map(|(_, actor)| actor.into())
+            .filter(|_| has_restarted || has_sought)
+        {
+            if self
+                .scene
+                .get(actor)
+                .and_then(Actor::travel)
+                .is_some_and(|it| it.at.is_some() && !it.is_left_to_host)
+            {
+                self.scene
+                    .get_mut(actor)
+                    .into_iter()
+                    .for_each(|it| it.travel_mut().is_stale = true);
+            }
+        }
         if is_released && !player.has_released {
             self.release_now(id);
+        } else if is_stopping && let Some(custom) = self.drivers.get_mut::<CustomDriver>() {
+            custom.close(id);
         }
     }
 }

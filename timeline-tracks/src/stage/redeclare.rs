@@ -14,7 +14,7 @@ use crate::tracks::animation::Model;
 impl Stage {
     /// The declaration that a living actor was spawned from, which has its model and its light.
     pub fn declaration(&self, id: ActorId) -> Option<&ActorAsset> {
-        self.scene.get(id).and(self.declared.get(id.index())?.as_ref())
+        self.scene.get(id).and(self.members.get(id.index())?.declared.as_ref())
     }
 
     /// The rig that an edit gives an actor, with the properties that other sequences have added.
@@ -39,7 +39,9 @@ impl Stage {
 
     /// Applies all of an edit but the rig. What the edit leaves alone stays as the host has set it.
     pub(super) fn redeclare(&mut self, id: ActorId, asset: &ActorAsset) -> Result<(), StageError> {
-        let Some(before) = self.declared[id.index()].replace(asset.clone()) else { return Ok(()) };
+        let Some(before) = self.members[id.index()].declared.replace(asset.clone()) else {
+            return Ok(());
+        };
         let actor = self.actor_mut(id)?;
         if before.placement() != asset.placement() {
             actor.set_placement(asset.placement());

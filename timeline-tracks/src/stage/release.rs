@@ -22,17 +22,18 @@ impl Stage {
         ended.extend(players.map(|(place, (player, state))| (state.point, place, player.id)));
         ended.sort_unstable();
         let mut is_exact = false;
-        for (.., id) in ended.drain(..) {
+        for &(.., id) in &ended {
             is_exact |=
                 self.roster.get(id).is_ok_and(|player| self.drivers.needs_exact_release(player));
             self.release(id);
         }
-        self.ended = ended;
         if is_exact {
             self.drive(Tick::default(), Occasion::Refresh);
         } else {
             self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, None);
         }
+        ended.drain(..).for_each(|(.., id)| self.remove_if_done(id));
+        self.ended = ended;
     }
 
     /// Releases a director that a command has ended, and shows that at once.
@@ -52,6 +53,14 @@ impl Stage {
         self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, Some(id));
         self.release(id);
         self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, Some(id));
+        self.remove_if_done(id);
+    }
+
+    /// Removes a director that has just let go, if it was played so.
+    fn remove_if_done(&mut self, id: PlayerId) {
+        if self.roster.states[id.index()].casting.terms.removes_itself {
+            self.dismiss(id);
+        }
     }
 
     fn release(&mut self, id: PlayerId) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use timeline_core::Bindings;
+use timeline_core::{Bindings, PlayableGraph};
 
 use super::casting::{Casting, parts};
 use super::{PlayerId, Stage, StageError};
@@ -14,8 +14,8 @@ use crate::sequence::Sequence;
 impl Stage {
     /// Gives a director an edited version of its sequence, and shows it at once.
     ///
-    /// The director keeps its id, its priority and its bindings, and goes on as
-    /// [`Director::reloaded`](timeline_core::Director::reloaded) says. Nothing fires now. Sound
+    /// The director keeps its id, its priority, its bindings and its outputs' user data, and goes on as
+    /// [`Director::reloaded`](timeline_core::Director::reloaded) says. No marker fires now. Sound
     /// cross-fades to the new version.
     ///
     /// Actors stay, and animators keep their states and parameters. An actor that was spawned from
@@ -28,7 +28,7 @@ impl Stage {
     pub fn reload(&mut self, id: PlayerId, sequence: &Sequence) -> Result<(), StageError> {
         self.director(id)?;
         let (kept, edited) = self.keep_parts(self.roster.get(id)?, sequence);
-        let mut casting = Casting::new(self.roster.states[id.index()].casting.stand_ins);
+        let mut casting = Casting::new(self.roster.states[id.index()].casting.terms);
         let made = self.cast(sequence, kept, &mut casting).and_then(|bindings| {
             let rigs =
                 edited.iter().filter_map(|&(id, asset)| Some((id, self.edited_rig(id, asset)?)));
@@ -45,16 +45,19 @@ impl Stage {
         }
         sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
         let engine = Engine::Director(director);
-        let has_released = self.roster.get(id)?.has_released;
+        let Player { identity, has_released, .. } = *self.roster.get(id)?;
         let new = Player {
             id,
+            identity,
+            is_taken_back: false,
             engine,
             sequence: Some(Arc::new(sequence.clone())),
             bindings,
             has_released,
         };
-        let old = std::mem::replace(self.roster.get_mut(id)?, new);
-        self.recast(id, casting);
+        let mut old = std::mem::replace(self.roster.get_mut(id)?, new);
+        move_user_data(old.graph_mut(), self.graph_mut(id)?);
+        self.recast(id, sequence, casting);
         if !has_released {
             let new = self.roster.get(id)?;
             self.drivers.all_mut().iter_mut().for_each(|it| it.reload(&self.scene, &old, new));
@@ -85,7 +88,7 @@ impl Stage {
     }
 
     /// Takes over from a director's casting, and removes the actors added then that have no part now.
-    fn recast(&mut self, id: PlayerId, mut casting: Casting) {
+    fn recast(&mut self, id: PlayerId, sequence: &Sequence, mut casting: Casting) {
         let Ok(player) = self.roster.get(id) else { return };
         let actors_of = |player: &Player| -> HashSet<ActorId> {
             player.bindings.iter().map(|(_, actor)| actor.into()).collect()
@@ -97,11 +100,15 @@ impl Stage {
         casting
             .vanished
             .extend(old.vanished.iter().filter(|it| player.actor(it).is_some()).cloned());
+        player
+            .director()
+            .into_iter()
+            .for_each(|it| casting.record(it, Some(sequence), &player.bindings, &self.scene));
         if !idle.is_empty() {
             let busy: HashSet<ActorId> = self.players().flat_map(actors_of).collect();
             idle.retain(|(actor, _)| !busy.contains(actor));
         }
-        idle.into_iter().for_each(|(actor, _)| drop(self.take_actor(actor)));
+        idle.into_iter().for_each(|(actor, _)| _ = self.dismiss_actor(actor));
         *self.roster.states[id.index()].casting = casting;
     }
 
@@ -113,6 +120,21 @@ impl Stage {
         let mut others = after.iter().chain(before.iter().rev()).flatten();
         if gone.director().is_none() || others.all(|player| address(player) != address(gone)) {
             self.drivers.all_mut().iter_mut().for_each(|driver| driver.forget(gone));
+        }
+    }
+}
+
+/// Hands the user data of each output to the new output of the same name and kind.
+fn move_user_data(old: &mut PlayableGraph, new: &mut PlayableGraph) {
+    let handles: Vec<_> = old.outputs().map(|output| output.handle()).collect();
+    for handle in handles {
+        if let Some(data) = old.output_mut(handle).ok().and_then(|mut it| it.take_user_data())
+            && let Ok(was) = old.output(handle)
+        {
+            let same = new.outputs().find(|it| (it.name(), it.kind()) == (was.name(), was.kind()));
+            if let Some(Ok(mut output)) = same.map(|it| it.handle()).map(|it| new.output_mut(it)) {
+                output.put_user_data(data);
+            }
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The players on a stage, in the order that their outputs lie.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use timeline_core::{Bindings, Time};
 
-use super::casting::Casting;
+use super::casting::BoxedCasting;
 use super::footsteps::Footsteps;
+use super::retired::Token;
 use super::{Event, PlayerId, StageError};
 use crate::document::Value;
 use crate::kind::{Blanks, Engine, Player};
-use crate::scene::ActorId;
+use crate::scene::{ActorId, Identity, Scene};
 use crate::sequence::Sequence;
 
 /// Fewer players than this stay in the cache from step to step.
@@ -27,8 +29,9 @@ pub(super) struct PlayerState {
     pub(super) routed: Option<u64>,
     pub(super) restarts: u64,
     pub(super) priority: i64,
-    pub(super) casting: Box<Casting>,
+    pub(super) casting: BoxedCasting,
     pub(super) animator: Option<Box<Footsteps>>,
+    pub(super) token: Token,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ pub(super) struct Roster {
     /// Whether `order`, and the routes with it, are out of date.
     pub(super) changed: bool,
     free: Vec<u32>,
-    added: u64,
+    pub(super) last_identity: Identity,
 }
 
 impl Roster {
@@ -59,20 +62,51 @@ impl Roster {
             self.states.push(PlayerState::default());
             (self.players.len() - 1) as u32
         });
-        self.added += 1;
-        let id = PlayerId { serial: self.added, slot };
+        static SERIALS: AtomicU64 = AtomicU64::new(1);
+        let id = PlayerId { serial: SERIALS.fetch_add(1, Ordering::Relaxed), slot };
+        let identity =
+            if state.animator.is_some() { Identity::default() } else { self.last_identity.count() };
         let sequence = sequence.map(|sequence| Arc::new(sequence.clone()) as _);
-        (self.players[id.index()], self.states[id.index()]) =
-            (Some(Player { id, engine, sequence, bindings, has_released: false }), state);
-        self.changed = true;
+        self.put_back(
+            Player {
+                id,
+                identity,
+                engine,
+                sequence,
+                bindings,
+                has_released: false,
+                is_taken_back: false,
+            },
+            state,
+        );
         id
     }
 
-    pub(super) fn remove(&mut self, id: PlayerId) -> Option<(Player, PlayerState)> {
+    /// Takes a player out, and keeps its slot until it is put back or that is vacated.
+    pub(super) fn take_out(&mut self, id: PlayerId) -> Option<(Player, PlayerState)> {
         let player = self.players.get_mut(id.index())?.take_if(|player| player.id == id)?;
-        self.free.push(id.slot);
         self.changed = true;
-        Some((player, std::mem::take(&mut self.states[id.index()])))
+        let blank = PlayerState {
+            point: Time::ZERO,
+            routed: None,
+            restarts: 0,
+            priority: 0,
+            casting: BoxedCasting::default(),
+            animator: None,
+            token: Token::NONE,
+        };
+        Some((player, std::mem::replace(&mut self.states[id.index()], blank)))
+    }
+
+    pub(super) fn put_back(&mut self, player: Player, state: PlayerState) {
+        let slot = player.id.index();
+        self.players[slot] = Some(player);
+        self.states[slot] = PlayerState { routed: None, ..state };
+        self.changed = true;
+    }
+
+    pub(super) fn vacate(&mut self, id: PlayerId) {
+        self.free.push(id.slot);
     }
 
     pub(super) fn get(&self, id: PlayerId) -> Result<&Player, StageError> {
@@ -109,12 +143,20 @@ impl Roster {
         })
     }
 
-    pub(super) fn sort(&mut self) {
+    pub(super) fn sort(&mut self, scene: &Scene) {
+        for (player, state) in self.players.iter_mut().zip(&self.states) {
+            if let Some((player, animator)) = player.as_mut().zip(state.animator.as_ref()) {
+                player.identity = scene.identity(animator.actor).unwrap_or_default();
+            }
+        }
         self.order.clear();
         self.order.extend(self.players.iter().flatten().map(|player| player.id.slot));
         let Self { order, players, states, .. } = self;
         order.sort_unstable_by_key(|&slot| {
-            (states[slot as usize].priority, players[slot as usize].as_ref().map(Player::id))
+            (
+                states[slot as usize].priority,
+                players[slot as usize].as_ref().map(|it| (it.identity, it.id)),
+            )
         });
         self.animator_count =
             order.partition_point(|&slot| states[slot as usize].animator.is_some());

@@ -170,9 +170,7 @@ impl Run {
             }
             Command::Save => self.saved = Some(self.stage.save()),
             Command::Load => {
-                let now = self.stage.now;
-                self.stage.restore(self.saved.as_ref().ok_or(StageError::NothingSaved)?)?;
-                self.stage.now = now;
+                self.stage.restore_in_run(self.saved.as_ref().ok_or(StageError::NothingSaved)?)?;
             }
             _ => command.give_to(&mut *self.stage.director_mut(self.id)?)?,
         }

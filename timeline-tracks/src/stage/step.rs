@@ -17,17 +17,25 @@ impl Stage {
     /// events, and returns the time that it did not spend; otherwise it returns zero.
     pub fn advance(&mut self, delta: impl Into<Tick>) -> Time {
         let tick = delta.into();
-        if self.threads_worth_using() > 1 {
-            threads::enter(|| self.step(tick))
-        } else {
-            self.step(tick)
+        match self.repeat {
+            None => self.run_step(tick, Occasion::FirstPart),
+            Some(repeat) => self.repeat_step(tick, repeat),
         }
     }
 
-    fn step(&mut self, tick: Tick) -> Time {
+    #[inline]
+    pub(super) fn run_step(&mut self, tick: Tick, occasion: Occasion) -> Time {
+        if self.threads_worth_using() > 1 {
+            threads::enter(|| self.step(tick, occasion))
+        } else {
+            self.step(tick, occasion)
+        }
+    }
+
+    fn step(&mut self, tick: Tick, mut occasion: Occasion) -> Time {
         let clocks = StepClock::new(self.now, tick);
         let limit = self.events.len() + Director::MAX_EVENTS;
-        let (mut from, mut occasion) = (Time::ZERO, Occasion::FirstPart);
+        let mut from = Time::ZERO;
         loop {
             self.bring_up_to_date();
             let cut = self.drivers.next_cut(&self.roster.players, &clocks, from);
@@ -76,7 +84,7 @@ impl Stage {
     #[inline(never)]
     fn sort_and_route(&mut self) {
         if std::mem::take(&mut self.roster.changed) {
-            self.roster.sort();
+            self.roster.sort(&self.scene);
         }
         self.drivers.route(&mut self.roster, &self.scene);
         self.find_walkers();

@@ -1,4 +1,4 @@
-//! Sound that follows the playhead, mixed by kira.
+//! Sound that follows the playhead: mixed by kira with the `audio` feature, or left to the host as [cues](CueDriver).
 //!
 //! ```
 //! use timeline_core::Bindings;
@@ -22,37 +22,62 @@
 //! it starts a sound up to 128 samples early.
 
 mod bus;
+#[cfg(feature = "audio")]
 mod clip;
+mod cue;
 #[cfg(feature = "device")]
 mod device;
+#[cfg(feature = "audio")]
 mod driver;
 mod duck;
+#[cfg(feature = "audio")]
 mod effect;
+#[cfg(feature = "audio")]
 mod envelope;
+#[cfg(feature = "audio")]
 mod error;
 mod kind;
+#[cfg(feature = "audio")]
 mod lines;
 mod mixer;
+#[cfg(feature = "audio")]
 mod outline;
+#[cfg(feature = "audio")]
 mod playback;
+#[cfg(feature = "audio")]
 mod resampler;
+#[cfg(feature = "audio")]
 mod sample_rate;
+#[cfg(feature = "audio")]
 mod sink;
+mod sound;
+#[cfg(feature = "audio")]
 mod source;
+#[cfg(feature = "audio")]
 mod span;
+mod sweeper;
+#[cfg(feature = "audio")]
 mod voices;
 
 use timeline_core::OutputKind;
 
+#[cfg(feature = "audio")]
 pub use clip::AudioClip;
+pub use cue::{CueDriver, CueKind, SoundCue};
 #[cfg(feature = "device")]
 pub use device::{Device, DeviceSearch, NoDevice};
+#[cfg(feature = "audio")]
 pub use driver::AudioDriver;
+#[cfg(feature = "audio")]
 pub use error::AudioError;
 pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};
+#[cfg(feature = "audio")]
 pub(crate) use lines::Line;
 pub use mixer::{AudioMixer, CrossFade};
+#[cfg(feature = "audio")]
 pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
+pub use sound::{SoundLength, SoundName};
+#[cfg(feature = "audio")]
 pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};
 
 /// Sound is silent beyond this speed. The margin is for speeds that multiply to 16 in floats.

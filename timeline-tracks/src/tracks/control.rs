@@ -115,9 +115,7 @@ impl TrackKind for ControlKind {
             OnFinish::Keep => track.assemble(load, Arc::new(KeepOnFinish), played),
             OnFinish::Restore => track.assemble(load, Arc::new(GenericTrack::forwarding()), played),
         };
-        #[cfg(feature = "audio")]
-        let made = made.map(|made| super::audio::with_buses(load, made));
-        made
+        made.map(|made| super::audio::with_buses(load, made))
     }
 }
 
@@ -147,7 +145,6 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
         (outer, inner) => Arc::new(InFrame::new(timeline, outer.into_iter().chain(inner))),
     };
     let made = clip.playing(asset);
-    #[cfg(feature = "audio")]
     if let Some(sound) = super::audio::silenced_by(child.timeline(), made.speed().as_f64()) {
         let sound = crate::document::quote(sound);
         load.warn(

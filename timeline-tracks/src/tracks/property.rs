@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+pub(crate) use subject::zero_of;
 use subject::{Subject, declare_own};
 use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
 

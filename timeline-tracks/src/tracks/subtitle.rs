@@ -24,7 +24,7 @@ pub use driver::SubtitleDriver;
 pub(crate) use kind::SubtitleKind;
 use timeline_core::{Director, OutputKind, PlayableBehaviour};
 
-use crate::kind::Blanks;
+use crate::kind::{Blanks, PlayerId};
 
 /// The kind of output that shows subtitles. It has no target.
 pub const OUTPUT: OutputKind = OutputKind::new("subtitle");
@@ -35,6 +35,7 @@ pub struct Subtitle {
     text: Arc<str>,
     speaker: Option<Arc<str>>,
     weight: f32,
+    player: Option<PlayerId>,
     /// For the text and the speaker, if they have parameters in them.
     blanks: [Option<Arc<Blanks<Arc<str>>>>; 2],
 }
@@ -42,7 +43,7 @@ pub struct Subtitle {
 impl Subtitle {
     /// A line with no speaker.
     pub fn new(text: impl Into<Arc<str>>) -> Self {
-        Self { text: text.into(), speaker: None, weight: 1.0, blanks: [None, None] }
+        Self { text: text.into(), speaker: None, weight: 1.0, player: None, blanks: [None, None] }
     }
 
     /// The line with a director's parameters, or without one with their defaults.
@@ -67,6 +68,11 @@ impl Subtitle {
     /// Who speaks them.
     pub fn speaker(&self) -> Option<&str> {
         self.speaker.as_deref()
+    }
+
+    /// The director that shows it. `None` for a line that is not from a [`SubtitleDriver`].
+    pub fn player(&self) -> Option<PlayerId> {
+        self.player
     }
 
     /// The weight of its clip times those of the clips that nest it, for a host that fades text.

@@ -113,7 +113,7 @@ proptest! {
 
     #[test]
     fn neither_the_step_size_nor_a_restore_matters(script in prop::collection::vec((command(), 1i64..25, cuts()), 1..7)) {
-        let ((mut whole, first), (mut pieces, second)) = (start(&OPEN), start(&OPEN));
+        let ((mut whole, first), (mut pieces, mut second)) = (start(&OPEN), start(&OPEN));
         for (command, tenths, cuts) in script {
             command.give(&mut whole, first);
             command.give(&mut pieces, second);
@@ -122,7 +122,7 @@ proptest! {
             prop_assert!(poses(&whole) == poses(&pieces));
 
             let save = serde_json::to_string(&pieces.save()).unwrap();
-            pieces = start(&OPEN).0;
+            (pieces, second) = start(&OPEN);
             pieces.restore(&serde_json::from_str(&save).unwrap()).unwrap();
             prop_assert!(poses(&whole) == poses(&pieces));
         }

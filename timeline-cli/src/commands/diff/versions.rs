@@ -75,7 +75,7 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
         let mut earlier = |file: &Path| {
             let key = (commit.top().to_owned(), roots.project_of(file));
             let loader = loaders.entry(key).or_insert_with_key(|(_, project)| {
-                Loader::new()
+                crate::project::new_loader()
                     .with_source(AtCommit { commit: commit.clone(), project: project.clone() })
             });
             loader.clone()
@@ -91,7 +91,7 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
             _ => Vec::new(),
         };
         // What is only included, or is a script, shows in the sequences that use it.
-        let suite = Suite::new(&Loader::new().with_source(projects.all(&now)), &now);
+        let suite = Suite::new(&crate::project::new_loader().with_source(projects.all(&now)), &now);
         for file in suite.cases().iter().map(|case| tidy(case.file())) {
             let old = commit.has(file).then(|| Version::read(earlier(file), file));
             let new = Some(Version::read(projects.loader(file), file));

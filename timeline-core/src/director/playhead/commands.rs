@@ -1,6 +1,7 @@
 //! What the host's commands do to the playhead.
 
 use super::{Choices, Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
+use crate::director::ExitReason;
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
 use crate::timeline::{Action, Route};
@@ -42,8 +43,10 @@ impl Playhead {
             }
         }
         self.offsets.visit(self.activation(info));
+        let from = self.time;
         self.route_to(to, info, &Choices::default());
         self.move_to(to, info);
+        self.follow_windows(ExitReason::Seek, from, run);
     }
 
     pub(in crate::director) fn put_at(&mut self, time: Time, info: &PlaybackInfo) {
@@ -61,6 +64,8 @@ impl Playhead {
         self.route.truncate(0);
         self.choices.clear();
         self.route_from_start(self.lap, self.time, info);
+        self.open.clear();
+        self.enter_windows(info, None);
     }
 
     pub(in crate::director) fn put_on_route(
@@ -125,6 +130,7 @@ impl Playhead {
                 matches!(phase, Phase::Waiting(_))
             }
         };
+        self.leave_all_windows(ExitReason::Stop, run);
         let stopping = Stopping {
             start: self.clock,
             over,

@@ -20,7 +20,7 @@ pub(super) struct History {
 }
 
 /// A [`History`] in an order that is the same on every run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct HistorySave {
     turns: Vec<(u32, u32)>,
     fired: Vec<(Time, u32)>,
@@ -28,20 +28,18 @@ pub(super) struct HistorySave {
     jumped_at: Time,
 }
 
-fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<T> = items.collect();
-    items.sort_unstable();
-    items
+fn sort_into<T: Ord>(items: impl Iterator<Item = T>, sorted: &mut Vec<T>) {
+    sorted.clear();
+    sorted.extend(items);
+    sorted.sort_unstable();
 }
 
 impl History {
-    pub(super) fn save(&self) -> HistorySave {
-        HistorySave {
-            turns: sorted(self.turns.iter().map(|(source, turns)| (*source, *turns))),
-            fired: sorted(self.fired.iter().map(|cue| (cue.time, cue.source))),
-            jumped: sorted(self.jumped.iter().map(|cue| (cue.time, cue.source))),
-            jumped_at: self.jumped_at,
-        }
+    pub(super) fn save_into(&self, save: &mut HistorySave) {
+        sort_into(self.turns.iter().map(|(source, turns)| (*source, *turns)), &mut save.turns);
+        sort_into(self.fired.iter().map(|cue| (cue.time, cue.source)), &mut save.fired);
+        sort_into(self.jumped.iter().map(|cue| (cue.time, cue.source)), &mut save.jumped);
+        save.jumped_at = self.jumped_at;
     }
 
     pub(super) fn restore(&mut self, save: &HistorySave) {

@@ -1,7 +1,7 @@
 //! What the playhead does at a signal, a wait or a jump.
 
 use super::{Phase, Playhead, PlayheadContext, Waiting};
-use crate::director::{Event, EventKind};
+use crate::director::{Event, EventKind, ExitReason};
 use crate::time::Time;
 use crate::timeline::{Action, Cue, Leap};
 
@@ -9,7 +9,10 @@ impl Playhead {
     /// Passes the next cue, which is at the playhead.
     pub(super) fn meet(&mut self, cue: Cue, run: &mut PlayheadContext) {
         self.passed += 1;
-        if self.trail.spent.remove(&(self.passed - 1)) {
+        let is_spent = self.trail.spent.remove(&(self.passed - 1));
+        if run.info.cues().is_edge(cue) {
+            return self.follow_windows(ExitReason::End, self.time, run);
+        } else if is_spent {
             return;
         }
         let marker = &run.info.cues().source(cue).marker;
@@ -18,6 +21,7 @@ impl Playhead {
             Action::Wait { .. } if !self.forward => {
                 if let Some(place) = run.info.cues().place_of_branch(cue) {
                     self.choices.undo_from(self.position(place));
+                    self.follow_windows(ExitReason::Condition, self.time, run);
                 }
             }
             _ if !self.allows(marker) => {}
@@ -109,12 +113,15 @@ impl Playhead {
             // Landing on the wait itself would only meet it again, so such a choice plays on.
             if to != self.time {
                 self.land(to, run);
+            } else {
+                self.follow_windows(ExitReason::Condition, to, run);
             }
         }
         self.re_anchor();
     }
 
-    fn land(&mut self, to: Time, run: &PlayheadContext) {
+    fn land(&mut self, to: Time, run: &mut PlayheadContext) {
+        let from = self.time;
         if to < self.time {
             self.trail.spent.clear();
         }
@@ -124,6 +131,7 @@ impl Playhead {
         self.offsets.jump(self.time, to, run.info.length);
         self.put(to, run.info);
         (self.landed, self.unreported.sought) = (true, true);
+        self.follow_windows(ExitReason::Jump, from, run);
         self.re_anchor();
     }
 }

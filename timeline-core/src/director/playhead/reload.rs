@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::pairing::pair;
 use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Waiting};
+use crate::director::Change;
 use crate::graph::Wrap;
 use crate::time::Time;
 use crate::timeline::{Action, Cue, MarkerKind};
@@ -74,6 +75,31 @@ impl Playhead {
         }
         self.unreported.sought = true;
         self.re_anchor();
+    }
+
+    /// What [`take_over`](Self::take_over) has had to do that a host may notice.
+    pub(in crate::director) fn changes_from(
+        &self,
+        info: &PlaybackInfo,
+        old: &Self,
+        old_info: &PlaybackInfo,
+    ) -> Vec<Change> {
+        let cues = info.cues();
+        let name = |place: &usize| {
+            let marker = &cues.source(cues.in_order(self.forward)[*place]).marker;
+            (!marker.is_implicit()).then(|| marker.name().clone())
+        };
+        let wait = old.wait(old_info).filter(|_| self.wait(info).is_none());
+        let leaps = |playhead: &Self| playhead.route.count(|_| true);
+        let mut changes = vec![Change::Edited];
+        changes.extend(
+            (self.time != old.time).then_some(Change::Moved { from: old.time, to: self.time }),
+        );
+        changes.extend(wait.map(|(_, source)| Change::WaitGone(source.marker.name().clone())));
+        changes.extend(self.trail.owed.iter().filter_map(name).map(Change::SignalOwed));
+        changes.extend(self.trail.spent.iter().filter_map(name).map(Change::MarkerSpent));
+        changes.extend((leaps(self) != leaps(old)).then_some(Change::Rerouted));
+        changes
     }
 
     fn fate(&self, place: usize, info: &PlaybackInfo) -> Fate {

@@ -11,7 +11,7 @@ use crate::time::{Speed, Time};
 use crate::timeline::{MarkerKind, ParameterValue, Route, RunThroughOffset};
 
 /// Each field is the [`Playhead`]'s of that name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::director) struct PlayheadSave {
     clock: Time,
     time: Time,
@@ -29,11 +29,12 @@ pub(in crate::director) struct PlayheadSave {
     trail: Trail,
     #[serde(rename = "carries")]
     offsets: Vec<RunThroughOffset>,
-    /// The names of the values that are `true`.
+    /// The names of values that are `true`. Only saves from release 0.1.0 have any.
     flags: BTreeSet<Arc<str>>,
-    /// The other values.
     #[serde(default)]
-    values: BTreeMap<Arc<str>, ParameterValue>,
+    values: Arc<BTreeMap<Arc<str>, ParameterValue>>,
+    #[serde(default)]
+    open: Vec<usize>,
     #[serde(default)]
     choices: Choices,
     /// Saves from release 0.1.0 have none.
@@ -71,50 +72,27 @@ impl PlayheadSave {
             && self.trail.fits(cues.in_order(self.forward).len())
             && self.route.as_ref().is_none_or(|route| route.fits(info.length))
             && at_playhead.contains(&self.passed)
+            && self.open.is_sorted_by(|a, b| a < b)
+            && self.open.iter().all(|&place| place < cues.windows().len())
             && (self.speed == Speed::ZERO || self.speed.is_reverse() != self.forward)
     }
 }
 
 impl Playhead {
-    pub(in crate::director) fn save(&self) -> PlayheadSave {
-        let Self {
-            clock,
-            time,
-            remainder,
-            speed,
-            forward,
-            lap,
-            phase,
-            paused,
-            passed,
-            unreached,
-            landed,
-            ..
-        } = *self;
-        let (flags, values): (BTreeMap<_, _>, _) =
-            self.values.clone().into_iter().partition(|(_, value)| *value == true.into());
-        let (history, offsets) = (self.history.save(), self.offsets.current().to_vec());
-        PlayheadSave {
-            clock,
-            time,
-            remainder,
-            speed,
-            forward,
-            lap,
-            phase,
-            paused,
-            passed,
-            unreached,
-            landed,
-            skipping: self.skipping.clone(),
-            history,
-            trail: self.trail.clone(),
-            offsets,
-            flags: flags.into_keys().collect(),
-            values,
-            choices: self.choices.clone(),
-            route: Some(self.route.clone()),
-        }
+    pub(in crate::director) fn save_into(&self, save: &mut PlayheadSave) {
+        (save.clock, save.time, save.remainder, save.lap) =
+            (self.clock, self.time, self.remainder, self.lap);
+        (save.speed, save.forward, save.phase, save.paused) =
+            (self.speed, self.forward, self.phase, self.paused);
+        (save.passed, save.unreached, save.landed) = (self.passed, self.unreached, self.landed);
+        (save.skipping, save.values) = (self.skipping.clone(), self.values.clone());
+        save.flags.clear();
+        save.open.clone_from(&self.open);
+        save.choices.copy_from(&self.choices);
+        self.history.save_into(&mut save.history);
+        save.trail.copy_from(&self.trail);
+        self.offsets.current().clone_into(&mut save.offsets);
+        save.route.get_or_insert_default().copy_from(&self.route);
     }
 
     pub(in crate::director) fn restore(&mut self, save: &PlayheadSave, info: &PlaybackInfo) {
@@ -124,10 +102,13 @@ impl Playhead {
             (save.speed, save.forward, save.phase, save.paused);
         (self.passed, self.unreached, self.landed) = (save.passed, save.unreached, save.landed);
         (self.skipping, self.values) = (save.skipping.clone(), save.values.clone());
-        self.values.extend(save.flags.iter().map(|flag| (flag.clone(), true.into())));
+        for flag in &save.flags {
+            Arc::make_mut(&mut self.values).insert(flag.clone(), true.into());
+        }
+        self.open.clone_from(&save.open);
         self.choices.copy_from(&save.choices);
         self.history.restore(&save.history);
-        self.trail.clone_from(&save.trail);
+        self.trail.copy_from(&save.trail);
         self.offsets.restore(&save.offsets);
         match &save.route {
             Some(route) => self.route.copy_from(route),

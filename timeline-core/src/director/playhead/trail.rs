@@ -34,6 +34,13 @@ impl Trail {
         self.settle();
     }
 
+    /// Becomes a copy of another, and keeps its room.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.leapt.clone_from(&other.leapt);
+        self.spent.clone_from(&other.spent);
+        self.owed.clone_from(&other.owed);
+    }
+
     /// Forgets what a reload has left.
     pub(super) fn settle(&mut self) {
         self.spent.clear();

@@ -34,7 +34,7 @@ impl ControllerBuilder {
             self.layers.into_iter().enumerate().map(|(at, it)| check.layer(at, it)).collect();
         let Check { parameters, faults } = check;
         if faults.is_empty() {
-            Ok(Arc::new(Controller { parameters, layers }))
+            Ok(Arc::new(Controller { parameters, layers, outline: std::sync::OnceLock::new() }))
         } else {
             Err(ControllerError { faults })
         }

@@ -1,15 +1,16 @@
 //! Carrying a machine over to an edited controller.
 
 use super::{LayerMachine, Machine};
-use crate::animator::Controller;
+use crate::animator::{Controller, Outline};
 
 impl Machine {
     /// The same machine for `new`, with parameters, layers and states matched by name. A parameter
     /// whose initial value was edited takes that, and a layer whose state has gone begins again.
-    pub fn carried(&self, old: &Controller, new: &Controller) -> Self {
+    pub fn carried(&self, old: &Outline, new: &Controller) -> Self {
         let parameters = new.parameters.iter().map(|(name, initial)| {
-            let same = old.parameters.get_full(name).filter(|(.., before)| *before == initial);
-            same.map_or(*initial, |(index, ..)| self.parameters[index])
+            let same =
+                old.parameters.iter().position(|before| (&before.0, &before.1) == (name, initial));
+            same.map_or(*initial, |index| self.parameters[index])
         });
         let parameters: Vec<_> = parameters.collect();
         let layers = new.layers.iter().map(|chart| {

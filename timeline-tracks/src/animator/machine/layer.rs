@@ -5,7 +5,7 @@ use timeline_core::Time;
 
 use super::cycle::Phase;
 use super::mix::Mix;
-use crate::animator::controller::{Chart, Edge, Motion};
+use crate::animator::controller::{Chart, Edge, LayerOutline, Motion};
 use crate::animator::{Parameter, blend};
 
 /// A state is entered at most once an instant. A transition held back by that rule is tried again
@@ -77,14 +77,37 @@ impl LayerMachine {
         }
     }
 
-    pub fn trees(chart: &Chart, parameters: &[Parameter]) -> Vec<Tree> {
+    fn trees(chart: &Chart, parameters: &[Parameter]) -> Vec<Tree> {
         chart.states.iter().map(|motion| Tree::new(motion, parameters)).collect()
     }
 
+    /// Takes another's state, and keeps its own room and trees.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.mix.copy_from(&other.mix);
+        self.entered.clone_from(&other.entered);
+        (self.due, self.instant) = (other.due, other.instant);
+    }
+
+    /// Whether it could be a layer of a controller with this outline, at `now`.
+    pub fn fits(&self, outline: &LayerOutline, now: Time) -> bool {
+        self.mix.fits(|state| Some(outline.states.get(state)?.1))
+            && self.entered.iter().all(|&state| state < outline.states.len())
+            && self.due.is_none_or(|due| due >= now)
+    }
+
+    /// Works out its trees again, after the parameters have been replaced.
+    pub fn update_trees(&mut self, chart: &Chart, parameters: &[Parameter]) {
+        for (tree, motion) in
+            self.trees.iter_mut().zip(&chart.states).filter(|it| !it.1.axes.is_empty())
+        {
+            tree.update(motion, parameters);
+        }
+    }
+
     /// Plays the states that a layer of an earlier controller is playing, if it has the present one.
-    pub fn take_over(&mut self, chart: &Chart, old: &Self, old_chart: &Chart, now: Time) {
+    pub fn take_over(&mut self, chart: &Chart, old: &Self, old_chart: &LayerOutline, now: Time) {
         let find = |state: usize| {
-            chart.states.iter().position(|motion| motion.name == old_chart.states[state].name)
+            chart.states.iter().position(|motion| motion.name == old_chart.states[state].0)
         };
         if find(old.mix.present().state).is_none() {
             return;

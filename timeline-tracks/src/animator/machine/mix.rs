@@ -90,10 +90,16 @@ impl Mix {
         self.voices.iter_mut().for_each(|voice| voice.cycle.anchor += by);
     }
 
-    /// Whether it could have come from playing these states.
-    pub fn fits(&self, states: &[Motion]) -> bool {
+    /// Becomes a copy of another, and keeps its room.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.voices.clone_from(&other.voices);
+        (self.fade_start, self.fade) = (other.fade_start, other.fade);
+    }
+
+    /// Whether it could have come from playing states that have so many voices each.
+    pub fn fits(&self, voices_of: impl Fn(usize) -> Option<usize>) -> bool {
         let fits = |voice: &Voice| {
-            states.get(voice.state).is_some_and(|state| voice.slot < state.voices)
+            voices_of(voice.state).is_some_and(|voices| voice.slot < voices)
                 && (0.0..=1.0 + 1e-9).contains(&voice.start_weight)
         };
         !self.voices.is_empty() && self.voices.iter().all(fits)

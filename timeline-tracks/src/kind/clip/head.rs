@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use timeline_core::{Extrapolation, Fade, Speed, Time, timeline::SpeedRamp};
+use timeline_core::{Extrapolation, Fade, Marker, Speed, Time, timeline::SpeedRamp};
 
 use super::{
     ClipDraft, ClipSource, ClipSpec, Pace, ResolvedClip,
@@ -20,6 +20,7 @@ pub(crate) struct ClipHead {
     pub start: TimeId,
     pub end: TimeId,
     clip_in: TimeId,
+    has_events: bool,
 }
 
 /// A clip whose source is known, waiting for its times.
@@ -31,7 +32,7 @@ pub(crate) struct SourcedClip<S> {
 
 impl ClipHead {
     /// Reads the shared keys and declares the clip's unknowns.
-    pub fn read(load: &mut Load, value: &Value, at: KeyPath) -> Self {
+    pub fn read(load: &mut Load, value: &Value, at: KeyPath, track_has_events: bool) -> Self {
         let known = load.session.clip_specs.as_mut().and_then(|specs| specs.reuse(value));
         let spec = known.unwrap_or_else(|| {
             let spec: Arc<ClipSpec> =
@@ -45,7 +46,8 @@ impl ClipHead {
             |keys: &[&'static str]| keys.iter().copied().find(|key| value.get(key).is_some());
         let start = load.times.declare(&at, written(&["during", "start"]));
         let end = load.times.declare(&at, written(&["during", "end", "duration"]));
-        Self { value: value.clone(), at, spec, start, end, clip_in: Times::ZERO }
+        let has_events = spec.events.unwrap_or(track_has_events);
+        Self { value: value.clone(), at, spec, start, end, clip_in: Times::ZERO, has_events }
     }
 
     /// Says how its ends follow from other times, once all names are declared.
@@ -183,7 +185,11 @@ fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
 
 impl<S> SourcedClip<S> {
     pub fn resolve(self, load: &mut Load) -> Outcome<ResolvedClip<S>> {
-        let Self { head: ClipHead { at, spec, start, end, clip_in, .. }, source, pace } = self;
+        let Self {
+            head: ClipHead { at, value, spec, start, end, clip_in, has_events },
+            source,
+            pace,
+        } = self;
         let eases = [
             fade(load, &spec.ease_in, &at, "ease_in"),
             fade(load, &spec.ease_out, &at, "ease_out"),
@@ -206,8 +212,19 @@ impl<S> SourcedClip<S> {
         {
             load.warn(&at, problem);
         }
+        let name = spec.name.as_deref().map_or(source.name, Into::into);
+        let events = has_events.then(|| {
+            let marker = Marker::signal(name.clone(), from).implicit();
+            Box::new(
+                value
+                    .get("data")
+                    .into_iter()
+                    .fold(marker, |marker, data| load.with_payload(marker, data)),
+            )
+        });
         Ok(ResolvedClip {
-            name: spec.name.as_deref().map_or(source.name, Into::into),
+            name,
+            events,
             id: spec.id.clone(),
             start: from,
             duration: to - from,

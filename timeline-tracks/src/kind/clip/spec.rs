@@ -40,6 +40,8 @@ pub(crate) struct ClipSpec {
     /// A condition over parameters, flags and choices. While it is false the clip is as if it were not there.
     #[serde(rename = "if")]
     pub condition: Option<String>,
+    /// Whether it gives `enter` and `exit` events. Default: as its track says.
+    pub events: Option<bool>,
 }
 
 /// An ease with a shape of its own.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use timeline_core::{Bindings, Director, PlayableGraph};
 
 use crate::kind::SequenceAsset;
-use crate::scene::ActorId;
+use crate::scene::{ActorId, Identity};
 
-/// Names a director or a graph on a stage. It is never given to another on that stage.
+/// Names a director or a graph on a stage. It is never given to another, on any stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId {
-    /// Grows with each player added, so it orders them by age.
+    /// Counts the players of all stages.
     pub(crate) serial: u64,
     pub(crate) slot: u32,
 }
@@ -36,11 +36,14 @@ pub(crate) enum Engine {
 /// A director, a hand-built graph or an actor's animator.
 pub struct Player {
     pub(crate) id: PlayerId,
+    pub(crate) identity: Identity,
     pub(crate) engine: Engine,
     pub(crate) sequence: Option<Arc<dyn AsRef<SequenceAsset> + Send + Sync>>,
     pub(crate) bindings: Bindings,
     /// Whether the drivers have been told of a director's release.
     pub(crate) has_released: bool,
+    /// Whether a restore is removing it, so that it need leave nothing behind.
+    pub(crate) is_taken_back: bool,
 }
 
 impl Player {
@@ -50,11 +53,23 @@ impl Player {
         self.id
     }
 
+    /// What saves know a director by. It orders the players of one priority.
+    pub fn identity(&self) -> Identity {
+        self.identity
+    }
+
     /// Its graph.
     #[inline]
     pub fn graph(&self) -> &PlayableGraph {
         match &self.engine {
             Engine::Director(director) => director.graph(),
+            Engine::Graph(graph) => graph,
+        }
+    }
+
+    pub(crate) fn graph_mut(&mut self) -> &mut PlayableGraph {
+        match &mut self.engine {
+            Engine::Director(director) => director.graph_mut(),
             Engine::Graph(graph) => graph,
         }
     }

@@ -81,7 +81,7 @@ impl Load<'_> {
         at: &KeyPath,
     ) -> Outcome<Arc<T>> {
         match self.session.registry.decoder::<T>() {
-            Some(decode) => self.decode(file, at, decode),
+            Some(decode) => self.decode(file, at, |file| decode(file)),
             None => {
                 let problem = Problem::new("no decoder for this sort of file is registered");
                 let hint = "models need the `gltf` feature of timeline-tracks, or `Registry::with_decoder`";

@@ -133,7 +133,8 @@ impl Load<'_> {
         let mut free_prefix = None;
         let mut pairs = Vec::with_capacity(child.actors().len());
         for theirs in child.actors() {
-            let is_shared = !theirs.is_private() && self.cast.members.contains_key(theirs.name());
+            let is_shared = theirs.is_own()
+                || (!theirs.is_per_play() && self.cast.members.contains_key(theirs.name()));
             let ours = match bind.get(theirs.name()) {
                 Some(name) => self.share(theirs, name, &at.key(theirs.name())),
                 None if is_shared => self.share(theirs, theirs.name(), at),

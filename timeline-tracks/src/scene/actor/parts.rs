@@ -51,9 +51,12 @@ impl Actor {
     }
 
     /// Has just these nodes hidden when nothing says otherwise.
-    pub(crate) fn hide_only(&mut self, nodes: &[usize]) {
-        self.hidden = None;
-        nodes.iter().for_each(|&node| self.set_visible(node, false));
+    pub(crate) fn hide_only(&mut self, nodes: impl IntoIterator<Item = usize>) {
+        if let Some(hidden) = &mut self.hidden {
+            hidden.base.clear();
+            hidden.current.clear();
+        }
+        nodes.into_iter().for_each(|node| self.set_visible(node, false));
     }
 
     /// Hides what another actor hides, whose rig may be an earlier version of this one's.

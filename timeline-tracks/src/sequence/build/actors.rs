@@ -74,6 +74,14 @@ fn actor(
         let problem = Problem::new("an actor has a `model` or `nodes`, not both");
         load.error_in_key(&at.key("nodes"), problem.with_hint("a model brings its own nodes"));
     }
+    if spec.external == Some(true) && spec.private == Some(true) {
+        let problem = Problem::new("an actor is `external` or `private`, not both");
+        load.error_in_key(
+            &at.key("private"),
+            problem
+                .with_hint("the host brings an external actor, and each play makes a private one"),
+        );
+    }
     let properties = properties(load, &spec.properties, &at.key("properties"));
     let model =
         spec.model.as_ref().map(|file| load.asset::<Model>(file, &at.key("model"))).transpose()?;
@@ -97,6 +105,7 @@ fn actor(
         transform(place.position, spec.rotation.or(place.rotation), spec.scale.as_ref());
     data.active = spec.active.unwrap_or(true);
     data.external = spec.external.unwrap_or(false);
+    data.per_play = spec.private.unwrap_or(false);
     bound.iter().for_each(|model| data.attachments.add(Arc::new(BoundModel(model.clone()))));
     // A stand-in still supplies the animations that the sequence was made with.
     if let Some(model) = model.or(bound) {

@@ -117,10 +117,12 @@ impl Outline<'_> {
         let markers: Vec<_> =
             markers.filter_map(|(marker, at)| Some((load.read(marker, &at).ok()?, at))).collect();
         markers.iter().for_each(|(marker, _)| load.declare_marker(marker));
+        let events = spec.events.unwrap_or(parent.is_some_and(|parent| parent.head.events));
         let mut clips = Vec::new();
         if kind.as_ref().is_none_or(|kind| kind.clips() != ClipSupport::None) {
             clips.extend(
-                items(load, written, &at, "clips").map(|(clip, at)| ClipHead::read(load, clip, at)),
+                items(load, written, &at, "clips")
+                    .map(|(clip, at)| ClipHead::read(load, clip, at, events)),
             );
         }
         let children = kind.as_ref().map_or(Children::None, |kind| kind.children());
@@ -156,6 +158,7 @@ impl Outline<'_> {
                 .unwrap_or(above.is_some_and(|above| above.through_jumps)),
             locale: spec.locale.or_else(|| above?.locale.clone()),
             on_finish: spec.on_finish.or(above.map(|above| above.on_finish)).unwrap_or_default(),
+            events,
             at,
         };
         self.entries.push(Entry {
@@ -191,7 +194,7 @@ impl Outline<'_> {
             let unknown = match written.filter(|name| self.registry.left_out.contains(name)) {
                 Some(name) => {
                     Problem::new(format!("this program is built without `{name}` tracks"))
-                        .with_hint(format!("turn on the `{name}` feature of timeline-tracks"))
+                        .with_hint("turn on the `audio` feature of timeline-tracks")
                 }
                 None => unknown,
             };

@@ -1,6 +1,6 @@
 //! Reads a frame off a stage.
 
-use timeline_core::{Director, EventKind, PlayableAsset, Timeline};
+use timeline_core::{Director, EventKind, ExitReason, PlayableAsset, Timeline};
 
 use super::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
 use crate::document::{Map, Value};
@@ -196,6 +196,8 @@ impl EventFrame {
             choices: choices.iter().map(|(name, _)| name.to_string()).collect(),
             choice: event.choice().map(str::to_owned),
             to: event.destination().map(|time| time.as_secs_f64()),
+            track: event.track().map(str::to_owned),
+            reason: event.reason().map(ExitReason::name),
             skipped: event.is_skipped(),
         }
     }

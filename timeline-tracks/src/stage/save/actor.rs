@@ -1,133 +1,316 @@
 //! What lasts of one actor: its base values and its animator.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use timeline_core::UpdateMode;
 use timeline_core::graph::ClockSave;
 
-use crate::animator::{self, Animator, AnimatorSave};
-use crate::scene::{Actor, ActorId, PropertyValue, Transform};
-use crate::stage::{Stage, StageError};
+use super::list::List;
+use super::travel::TravelSave;
+use super::{Adaptation, Unstored};
+use crate::animator::{Animator, AnimatorSave, Outline};
+use crate::kind::SequenceName;
+use crate::scene::{Actor, ActorId, Identity, Pose, PropertyValue, Rig, Transform};
+use crate::stage::actors::Owner;
+use crate::stage::retired::Token;
+use crate::stage::{PlayerId, Stage, StageError};
+use crate::tracks::property::zero_of;
 
 /// Position, rotation and scale.
-type TransformSave = ([f32; 3], [f32; 4], [f32; 3]);
+pub(super) type TransformSave = ([f32; 3], [f32; 4], [f32; 3]);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What has a default is not in version 1, or need not be.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct ActorSave {
-    name: String,
+    pub(super) name: String,
+    #[serde(default)]
+    pub(super) identity: Identity,
+    #[serde(default)]
+    pub(super) owner: Owner,
+    /// The sequence that declares it, if it was spawned from one.
+    pub(super) declared_in: Option<SequenceName>,
     active: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hidden: Vec<usize>,
     placement: TransformSave,
+    /// Whether it stands where it is declared to, and so follows an edit of that.
+    #[serde(default)]
+    is_unmoved: bool,
+    #[serde(default, skip_serializing_if = "TravelSave::is_none")]
+    travel: TravelSave,
     node_count: usize,
     /// Only the nodes that have been left away from their rest, by index, with their morph weights.
-    nodes: Vec<(usize, TransformSave, Vec<f32>)>,
-    properties: BTreeMap<String, PropertyValue>,
+    nodes: List<(usize, TransformSave, Vec<f32>)>,
+    /// The names of `nodes`, and then of `hidden`.
+    #[serde(default)]
+    node_names: List<String>,
+    /// Only those that have been left away from their defaults.
+    #[serde(serialize_with = "write_properties", deserialize_with = "read_properties")]
+    properties: List<PropertySave>,
     animator: Option<(AnimatorSave, ClockSave)>,
+    controller: Option<Arc<Outline>>,
+    #[serde(default)]
+    animator_mode: UpdateMode,
+    #[serde(skip)]
+    pub(super) live: Unstored<Live>,
+}
+
+/// The very actor that was saved, and its animator.
+#[derive(Clone)]
+pub(super) struct Live {
+    pub(super) id: ActorId,
+    _token: Option<Token>,
+    pub(super) animator: Option<(PlayerId, Token)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct PropertySave(String, PropertyValue);
+
+impl Default for PropertySave {
+    fn default() -> Self {
+        Self(String::new(), PropertyValue::Bool(false))
+    }
 }
 
 impl ActorSave {
-    pub(super) fn new(stage: &Stage, id: ActorId, actor: &Actor) -> Self {
-        let (base, rig) = (actor.base_pose(), actor.rig());
-        let nodes = rig.nodes().iter().enumerate();
-        let moved = nodes.filter(|(index, node)| {
-            base.local(*index) != node.rest() || base.morph(*index) != node.morph()
-        });
-        let animator = stage.animator_node(id).ok().and_then(|(player, node)| {
-            let node = stage.graph(player).ok()?.node(node).ok()?;
-            Some((node.behaviour::<Animator>()?.save(), node.save_clock()))
-        });
-        let properties = rig.properties().iter().enumerate();
-        Self {
-            name: actor.name().to_owned(),
-            active: actor.base_active(),
-            hidden: actor.base_hidden().to_vec(),
-            placement: spell(actor.base_placement()),
-            node_count: rig.nodes().len(),
-            nodes: moved
-                .map(|(index, _)| (index, spell(base.local(index)), base.morph(index).to_vec()))
-                .collect(),
-            properties: properties
-                .map(|(index, property)| (property.name().to_owned(), base.property(index)))
-                .collect(),
-            animator,
+    pub(super) fn write(&mut self, stage: &Stage, id: ActorId, actor: &Actor) {
+        let (member, rig) = (stage.members.get(id.index()), actor.rig());
+        let declared = member.and_then(|it| it.declared.as_ref());
+        actor.name().clone_into(&mut self.name);
+        self.identity = stage.scene.identity(id).unwrap_or_default();
+        self.owner = member.map_or(Owner::Host, |it| it.owner);
+        let declared_in = declared.and_then(|it| it.0.sequence.as_ref());
+        if self.declared_in.as_ref() != declared_in {
+            self.declared_in = declared_in.cloned();
+        }
+        (self.active, self.node_count) = (actor.base_active(), rig.nodes().len());
+        self.placement = spell(actor.start_placement());
+        self.travel.write(actor.travel());
+        self.is_unmoved = declared
+            .is_some_and(|it| it.placement() == actor.start_placement() && self.travel.is_none());
+        actor.base_hidden().clone_into(&mut self.hidden);
+        self.nodes.clear();
+        self.node_names.clear();
+        self.properties.clear();
+        actor.base().into_iter().for_each(|base| self.write_pose(base));
+        for node in self.nodes.iter().map(|it| &it.0).chain(&self.hidden) {
+            rig.nodes()[*node].name().clone_into(self.node_names.push());
+        }
+        let animator = self.write_animator(stage, id);
+        if animator.is_none() {
+            (self.animator, self.controller, self.animator_mode) = Default::default();
+        }
+        self.live.0 = Some(Live { id, _token: member.map(|it| it.token.clone()), animator });
+    }
+
+    fn write_pose(&mut self, base: &Pose) {
+        for (index, node) in base.rig().nodes().iter().enumerate() {
+            if base.local(index) != node.rest() || base.morph(index) != node.morph() {
+                let saved = self.nodes.push();
+                (saved.0, saved.1) = (index, spell(base.local(index)));
+                base.morph(index).clone_into(&mut saved.2);
+            }
+        }
+        for (index, property) in base.rig().properties().iter().enumerate() {
+            let is_default = match property.default() {
+                PropertyValue::Vector(numbers) => numbers == base.numbers(index),
+                default => *default == base.property(index),
+            };
+            if !is_default {
+                let PropertySave(name, value) = self.properties.push();
+                property.name().clone_into(name);
+                match (value, property.default()) {
+                    (PropertyValue::Vector(numbers), PropertyValue::Vector(_)) => {
+                        base.numbers(index).clone_into(numbers)
+                    }
+                    (value, _) => *value = base.property(index),
+                }
+            }
         }
     }
 
-    /// Whether the actor has the nodes, the properties and the animator that were saved.
-    fn fits(&self, stage: &Stage, id: ActorId) -> Option<()> {
-        let rig = stage.scene.get(id)?.rig();
+    fn write_animator(&mut self, stage: &Stage, id: ActorId) -> Option<(PlayerId, Token)> {
+        let player = (*stage.animators.get(id.index())?)?;
+        let (graph, state) = (stage.graph(player).ok()?, &stage.roster.states[player.index()]);
+        let node = graph.node(state.animator.as_ref()?.node).ok()?;
+        let animator = node.behaviour::<Animator>()?;
+        match &mut self.animator {
+            Some((machine, clock)) => {
+                animator.save_into(machine);
+                *clock = node.save_clock();
+            }
+            None => self.animator = Some((animator.save(), node.save_clock())),
+        }
+        (self.controller, self.animator_mode) =
+            (Some(animator.controller().outline().clone()), graph.update_mode());
+        Some((player, state.token.clone()))
+    }
+
+    /// Has a spare entry keep no actor alive.
+    pub(super) fn let_go(&mut self) {
+        self.live.0 = None;
+    }
+
+    /// Whether its animator could be one of the controller that it describes.
+    pub(super) fn is_whole(&self) -> bool {
+        let is_named = self.node_names.len() == self.nodes.len() + self.hidden.len();
+        is_named
+            && self
+                .animator
+                .as_ref()
+                .is_none_or(|(saved, _)| self.controller.as_ref().is_some_and(|it| saved.fits(it)))
+    }
+
+    /// Whether an actor has the very nodes, properties and animator that were saved, as version 1 needs.
+    pub(super) fn fits(&self, stage: &Stage, id: ActorId) -> bool {
+        let Some(rig) = stage.scene.get(id).map(Actor::rig) else { return false };
         let has_node = |(index, _, morph): &(usize, _, Vec<f32>)| {
             rig.nodes().get(*index).is_some_and(|node| node.morph().len() == morph.len())
         };
-        let has_property = |(name, value): (&String, &PropertyValue)| {
-            rig.find_property(name)
-                .is_some_and(|index| rig.properties()[index].kind() == value.kind())
+        let has_animator = match (&self.animator, stage.animator(id).ok()) {
+            (Some((saved, _)), Some(animator)) => saved.fits(animator.controller().outline()),
+            (saved, animator) => saved.is_none() && animator.is_none(),
         };
-        match (&self.animator, stage.animator(id).ok()) {
-            (Some((saved, _)), Some(animator)) => {
-                // Tried on a spare, so that a refusal changes nothing.
-                let (mut spare, node) = animator::play(animator.controller(), id).ok()?;
-                Animator::restore(&mut spare, node, saved).ok()?;
-            }
-            (None, None) => {}
-            _ => return None,
-        }
-        let has_nodes = rig.nodes().len() == self.node_count
+        has_animator
+            && rig.nodes().len() == self.node_count
             && self.nodes.iter().all(has_node)
-            && self.hidden.iter().all(|&node| node < self.node_count);
-        (has_nodes && self.properties.iter().all(has_property)).then_some(())
+            && self.hidden.iter().all(|&node| node < self.node_count)
+            && self.properties.iter().all(|it| it.place_in(rig).is_some())
     }
 
-    /// The actor must be one that [`find_all`] gave for this save.
-    pub(super) fn restore(&self, stage: &mut Stage, id: ActorId) -> Result<(), StageError> {
-        let actor = stage.actor_mut(id)?;
+    /// The node that the name at `place` among the saved ones, or else its index, stands for now.
+    fn node(&self, rig: &Rig, place: usize, index: usize) -> Option<usize> {
+        let name = self.node_names.get(place);
+        let is_same =
+            rig.nodes().get(index).is_some_and(|node| name.is_none_or(|name| node.name() == name));
+        if is_same { Some(index) } else { rig.find_node(name?) }
+    }
+
+    /// Gives an actor all that was saved and that it has a place for.
+    pub(super) fn restore(
+        &self,
+        stage: &mut Stage,
+        id: ActorId,
+        report: &mut Vec<Adaptation>,
+    ) -> Result<(), StageError> {
+        self.add_properties(stage, id);
+        let is_same = |name: &SequenceName| {
+            self.declared_in.as_ref().is_some_and(|it| it.name() == name.name())
+        };
+        let declared = stage
+            .declaration(id)
+            .filter(|it| self.is_unmoved && it.0.sequence.as_ref().is_some_and(is_same));
+        let placement = declared.map_or(read(self.placement), |it| it.placement());
+        let actor = stage.scene.get_mut(id).ok_or(StageError::StaleActor)?;
         actor.set_active(self.active);
-        actor.hide_only(&self.hidden);
-        actor.edit_base_pose(|base| {
-            base.reset();
-            base.set_placement(read(self.placement));
-            for (index, transform, morph) in &self.nodes {
-                base.set_local(*index, read(*transform));
-                base.morph_mut(*index).copy_from_slice(morph);
+        actor.reset_base(placement);
+        self.travel.restore(actor);
+        actor.hide_only([]);
+        for (place, &index) in (self.nodes.len()..).zip(&self.hidden) {
+            match self.node(actor.rig(), place, index) {
+                Some(node) => actor.set_visible(node, false),
+                None => report.push(self.node_gone(place)),
             }
-            for (name, value) in &self.properties {
-                if let Some(index) = base.rig().find_property(name) {
-                    base.set_property(index, value);
-                }
-            }
-        });
-        if let Some((saved, clock)) = &self.animator {
-            let (player, node) = stage.animator_node(id)?;
-            let graph = stage.graph_mut(player)?;
-            Animator::restore(graph, node, saved)?;
-            graph.node_mut(node)?.restore_clock(clock);
         }
+        if !self.nodes.is_empty() || !self.properties.is_empty() {
+            actor.edit_base_pose(|base| self.restore_pose(base, report));
+        }
+        self.restore_animator(stage, id, report)
+    }
+
+    fn node_gone(&self, place: usize) -> Adaptation {
+        let node = self.node_names.get(place).cloned().unwrap_or_default();
+        Adaptation::NodeGone { actor: self.name.clone(), node }
+    }
+
+    /// Adds the properties that sequences have given the actor, where those are not played again.
+    fn add_properties(&self, stage: &mut Stage, id: ActorId) {
+        let Some(rig) = stage.scene.get(id).map(Actor::rig) else { return };
+        let mut builder = None;
+        for PropertySave(name, value) in
+            self.properties.iter().filter(|it| rig.find_property(&it.0).is_none())
+        {
+            builder.get_or_insert_with(|| rig.to_builder()).property(name, zero_of(value.kind()));
+        }
+        if let Some(Ok(rig)) = builder.map(|builder| builder.build()) {
+            stage.change_rig(id, rig);
+        }
+    }
+
+    fn restore_pose(&self, base: &mut Pose, report: &mut Vec<Adaptation>) {
+        for (place, (index, transform, morph)) in self.nodes.iter().enumerate() {
+            let node = self
+                .node(base.rig(), place, *index)
+                .filter(|&node| base.morph(node).len() == morph.len());
+            match node {
+                Some(node) => {
+                    base.set_local(node, read(*transform));
+                    base.morph_mut(node).copy_from_slice(morph);
+                }
+                None => report.push(self.node_gone(place)),
+            }
+        }
+        for property in self.properties.iter() {
+            match property.place_in(base.rig()) {
+                Some(index) => _ = base.set_property(index, &property.1),
+                None => report.push(Adaptation::PropertyChanged {
+                    actor: self.name.clone(),
+                    property: property.0.clone(),
+                }),
+            }
+        }
+    }
+
+    fn restore_animator(
+        &self,
+        stage: &mut Stage,
+        id: ActorId,
+        report: &mut Vec<Adaptation>,
+    ) -> Result<(), StageError> {
+        let running = stage.animators.get(id.index()).copied().flatten();
+        let is_carried = match (&self.animator, running) {
+            (Some((saved, clock)), Some(_)) => {
+                let (player, node) = stage.animator_node(id)?;
+                let graph = stage.graph_mut(player)?;
+                graph.set_update_mode(self.animator_mode);
+                graph.node_mut(node)?.restore_clock(clock);
+                graph.behaviour_mut::<Animator>(node)?.take_save(saved, self.controller.as_ref())
+            }
+            (saved, running) => saved.is_some() || running.is_some(),
+        };
+        report.extend(is_carried.then(|| Adaptation::Animator { actor: self.name.clone() }));
         Ok(())
     }
 }
 
-/// The stage's actor for each saved one. Actors that share a name are matched in order.
-pub(super) fn find_all(stage: &Stage, saved: &[ActorSave]) -> Result<Vec<ActorId>, StageError> {
-    let mut by_name: HashMap<&str, VecDeque<ActorId>> = HashMap::new();
-    stage
-        .scene
-        .iter()
-        .for_each(|(id, actor)| by_name.entry(actor.name()).or_default().push_back(id));
-    let find = |saved: &ActorSave| {
-        let id = by_name.get_mut(saved.name.as_str()).and_then(VecDeque::pop_front);
-        let id = id.ok_or_else(|| StageError::UnknownActor(saved.name.clone()))?;
-        saved.fits(stage, id).map(|()| id).ok_or_else(|| StageError::OtherActor(saved.name.clone()))
-    };
-    saved.iter().map(find).collect()
+impl PropertySave {
+    fn place_in(&self, rig: &Rig) -> Option<usize> {
+        rig.find_property(&self.0).filter(|&index| rig.properties()[index].kind() == self.1.kind())
+    }
 }
 
-fn spell(transform: Transform) -> TransformSave {
+fn write_properties<S: Serializer>(
+    properties: &List<PropertySave>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    to.collect_map(properties.iter().map(|PropertySave(name, value)| (name, value)))
+}
+
+fn read_properties<'de, D: Deserializer<'de>>(from: D) -> Result<List<PropertySave>, D::Error> {
+    Ok(IndexMap::<String, PropertyValue>::deserialize(from)?
+        .into_iter()
+        .map(|(name, value)| PropertySave(name, value))
+        .collect())
+}
+
+pub(super) fn spell(transform: Transform) -> TransformSave {
     (transform.position.into(), transform.rotation.into(), transform.scale.into())
 }
 
-fn read((position, rotation, scale): TransformSave) -> Transform {
+pub(super) fn read((position, rotation, scale): TransformSave) -> Transform {
     Transform {
         position: Vec3::from(position),
         rotation: Quat::from_array(rotation),

@@ -15,12 +15,14 @@ mod program;
 mod run;
 #[cfg(test)]
 mod test;
+mod travel;
 mod turns;
 
 use std::fmt;
 
 use fearless_simd::Level;
 use links::Links;
+pub(crate) use origins::SavedOrigin;
 use origins::{ByName, Origins};
 pub(crate) use placing::Recall;
 use plan::Shared;
@@ -51,6 +53,7 @@ pub struct AnimationDriver {
     routing: Option<u64>,
     shared: Shared,
     origins: Origins,
+    travellers: travel::Travellers,
     turns: Turns,
     /// The indices of the actors that players have let go of since the last drive.
     released: Vec<u32>,
@@ -59,6 +62,8 @@ pub struct AnimationDriver {
     /// The count of the host's steps, and the time since the last began. A stage may cut one into parts.
     steps: u64,
     elapsed: Time,
+    /// The game's clock.
+    clock: Time,
     posed: u64,
     /// One for each thread.
     scratch: Vec<Scratch>,
@@ -73,6 +78,8 @@ impl AnimationDriver {
             routing: None,
             shared: Shared::default(),
             origins: Origins::default(),
+            travellers: travel::Travellers::default(),
+            clock: Time::ZERO,
             turns: Turns::default(),
             released: Vec::new(),
             kept: None,
@@ -113,7 +120,7 @@ impl AnimationDriver {
                 && output.target().is_some_and(|it| scene.get(it.into()).is_some())
         };
         let outputs: smallvec::SmallVec<[_; 64]> = outputs.into_iter().filter(is_posed).collect();
-        (self.routing, self.elapsed) = (None, delta);
+        (self.routing, self.elapsed, self.clock) = (None, delta, self.clock + delta);
         self.begin_drive(scene);
         self.links.relink(scene, outputs.iter().map(|&output| (None, output)));
         for (plan, &output) in self.links.plans.iter_mut().zip(&outputs) {
@@ -174,7 +181,14 @@ impl AnimationDriver {
             self.place_ahead(scene);
         }
         let Links { plans, actors: entries, due, drive, .. } = &mut self.links;
-        let posing = Posing { plans, drive: *drive, step, continues, elapsed: self.elapsed };
+        let posing = Posing {
+            plans,
+            drive: *drive,
+            step,
+            continues,
+            elapsed: self.elapsed,
+            clock: self.clock,
+        };
         let (count, level) = (threads::worth_using(self.scratch.len(), due.len()), self.level);
         self.posed += due.len() as u64;
         if !due.is_sorted() {

@@ -37,6 +37,8 @@ pub(super) struct Plan {
     pub(super) travels: bool,
     /// Whether every move is taken back at its end.
     pub(super) only_restores: bool,
+    /// Whether every move is root motion that lasts, and puts the actor in no given place.
+    pub(super) only_travels: bool,
     /// Whether a move ends under a weight below 1, so that what it leaves depends on how it turned.
     ends_scaled: bool,
     /// Whether the actor is a camera.
@@ -231,6 +233,26 @@ impl Plan {
     /// blend its view with the game's, and must not also fly it in from the world's origin.
     pub(super) fn is_unplaced_camera(&self, beneath: &Transform) -> bool {
         self.has_lens && beneath.position == Vec3::ZERO
+    }
+
+    /// The product of the timeline's fade-in and its fade-out.
+    pub(super) fn fade_at(&self, time: Time, lap: i64) -> f32 {
+        let lap = (self.timeline.wrap() == timeline_core::Wrap::Loop).then_some(lap);
+        let fading = self.timeline.fades().at(time.max(Time::ZERO), self.timeline.length(), lap);
+        fading.fade_in() * fading.fade_out()
+    }
+
+    /// The weight of the clips that move the actor at a moment, at most 1.
+    pub(super) fn cover(&self, moment: &Moment) -> f32 {
+        let time = moment.activation_time();
+        let begun = self.moves[self.first_move_after(time)..]
+            .iter()
+            .take_while(|step| step.cluster.start <= time);
+        let covers = begun.filter(|step| step.span.contains(&time)).map(|step| match &step.kind {
+            MoveKind::Travel(travel) => travel.cover(&self.timeline, moment),
+            _ => self.timeline.tracks()[step.track].clips()[step.first].weight_at(moment.time()),
+        });
+        covers.sum::<f32>().min(1.0)
     }
 
     /// The place of the first move that a leg which begins at `since` may meet.

@@ -2,10 +2,16 @@
 
 use std::sync::Arc;
 
-use timeline_core::Curve;
+use timeline_core::graph::NodeRef;
+use timeline_core::timeline::TimelineRoot;
+use timeline_core::timeline::sweep::Sweep;
+use timeline_core::{Curve, Playable, PlayableGraph};
 
+use super::AudioMixer;
 use super::duck::Duck;
+#[cfg(feature = "audio")]
 use super::effect::BusEffect;
+use super::sound::Sound;
 
 /// Each comes after its parent.
 pub(super) type Buses = [Bus];
@@ -16,6 +22,37 @@ pub(super) struct Bus {
     pub parent: Option<Arc<str>>,
     /// Over the sequence's time. It applies after the effects.
     pub volume: Option<Curve>,
+    #[cfg(feature = "audio")]
     pub effects: Vec<BusEffect>,
     pub duck: Option<Duck>,
+}
+
+/// The buses of the timeline that a node plays, if it plays one that has any.
+pub(super) fn declared_at<'a>(root: NodeRef<'a>) -> Option<&'a Arc<Buses>> {
+    let tracks = root.behaviour::<TimelineRoot>()?.timeline().tracks();
+    tracks.iter().find_map(|track| match track.asset_as::<AudioMixer>() {
+        Some(mixer) => mixer.buses.as_ref(),
+        None => track.data(),
+    })
+}
+
+/// Finds the clips that duck a bus, also those of nested timelines and of child buses.
+pub(super) fn duck_curve(
+    duck: &Duck,
+    buses: &Buses,
+    graph: &PlayableGraph,
+    root: Playable,
+) -> Option<Curve> {
+    let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
+    let mut clips = Vec::new();
+    Sweep::default().whole_timeline(graph, root, &mut |reach| {
+        let bus =
+            reach.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_deref());
+        let is_key = std::iter::successors(bus, |name| parent(name))
+            .any(|name| duck.under.iter().any(|under| under == name));
+        if is_key && Sound::of(reach.node()).is_some() {
+            clips.push(reach.clock());
+        }
+    });
+    duck.curve(clips)
 }

@@ -1,11 +1,14 @@
 //! The node that plays a sound.
 
+use std::path::Path;
+
 use timeline_core::{
     Bindings, Curve, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
     PlayableGraph, Time, Wrap,
 };
 
-use super::{AudioSource, OUTPUT};
+use super::sound::Sound;
+use super::{AudioSource, OUTPUT, SoundName};
 
 /// A sound as an asset, and the behaviour of the nodes made from it.
 ///
@@ -15,13 +18,19 @@ use super::{AudioSource, OUTPUT};
 pub struct AudioClip {
     source: AudioSource,
     looping: bool,
-    pub(super) volume: Option<Curve>,
+    pub(super) sound: Sound,
 }
 
 impl AudioClip {
     /// Plays `source` once, at its own level.
     pub fn new(source: AudioSource) -> Self {
-        Self { source, looping: false, volume: None }
+        let name = SoundName::File(Path::new(source.name()).into());
+        let sound = Sound { name, length: Some(source.duration()), volume: None };
+        Self::of(source, sound)
+    }
+
+    pub(super) fn of(source: AudioSource, sound: Sound) -> Self {
+        Self { source, looping: false, sound }
     }
 
     /// Says whether [`add_to`](Self::add_to) makes a node that loops. On a track, the clip decides.
@@ -33,7 +42,7 @@ impl AudioClip {
     /// Sets a factor on the amplitude, over the node's local time.
     #[must_use]
     pub fn with_volume(self, volume: Curve) -> Self {
-        Self { volume: Some(volume), ..self }
+        Self { sound: Sound { volume: Some(volume), ..self.sound }, ..self }
     }
 
     /// The sound.

@@ -5,16 +5,17 @@ mod space;
 mod voicing;
 
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
+use timeline_core::timeline::sweep::ActiveSpan;
 use timeline_core::{OutputKind, Target, Time, UpdateMode};
 
 use routing::Routing;
 use space::{Bearing, GRID, Space};
 use voicing::Voicing;
 
+use super::sweeper::{Sweeper, cut_before_event};
 use super::voices::Voices;
 use super::{AudioClip, AudioSink, OUTPUT};
-use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
+use crate::kind::{OutputDriver, Phase, Player, Step};
 use crate::scene::{Scene, Transform};
 use crate::tracks::camera::CameraDriver;
 
@@ -28,19 +29,17 @@ pub struct AudioDriver {
 #[derive(Debug)]
 struct Mixdown {
     sink: AudioSink,
-    sweep: Sweep,
+    sweeper: Sweeper,
     voices: Voices,
     routing: Routing,
     space: Space,
-    /// The last evaluation of each player that has been heard, by the player's index.
-    heard: Vec<Option<(PlayerId, u64)>>,
 }
 
 impl AudioDriver {
     /// Sends all sound to `sink` from the next step on, in place of any earlier one.
     pub fn attach(&mut self, sink: AudioSink) {
-        let (sweep, voices, routing, space, heard) = Default::default();
-        self.mixdown = Some(Box::new(Mixdown { sink, sweep, voices, routing, space, heard }));
+        let (sweeper, voices, routing, space) = Default::default();
+        self.mixdown = Some(Box::new(Mixdown { sink, sweeper, voices, routing, space }));
     }
 
     /// Drops the sink, which ends its sound at once.
@@ -82,22 +81,13 @@ impl OutputDriver for AudioDriver {
         let Some(mixdown) = &mut self.mixdown else { return };
         mixdown.voices.cut(new.id());
         mixdown.routing.vacate(new.id());
-        if let Some(heard) = mixdown.heard.get_mut(new.id().index()) {
-            *heard = None;
-        }
+        mixdown.sweeper.forget(new.id());
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let mixdown = self.mixdown.as_ref()?;
         let mut targets = now.outputs().filter_map(|(_, output)| output.target()).peekable();
-        // An event can change which clips play, and a step's sound is read from those that play at its
-        // end. So a part ends one flick before each event, which no sample can tell from the event itself.
-        let events = now.outputs().filter_map(|(player, _)| {
-            let director = player.director().filter(|director| director.has_conditions())?;
-            let length = (director.time_to_next_event()? - Time::FLICK).max(Time::FLICK);
-            Some((player.graph().update_mode(), length)).filter(|it| it.0 != UpdateMode::Manual)
-        });
-        let event = events.min_by_key(|&(_, length)| length);
+        let event = cut_before_event(now);
         let grid = match targets.peek() {
             Some(_) => GRID,
             None if mixdown.sink.is_live() => return event,
@@ -116,27 +106,15 @@ impl OutputDriver for AudioDriver {
 
 impl Mixdown {
     fn step(&mut self, step: &Step, bearing: impl Fn(Target) -> Bearing) {
-        let Self { sink, sweep, voices, routing, space, heard } = self;
+        let Self { sink, sweeper, voices, routing, space } = self;
         let clock = step.clock(UpdateMode::AudioClock);
         if clock.is_empty() {
             return;
         }
         routing.begin_step(clock.start, sink);
         sink.begin(clock.clone());
-        let mut last = None;
-        for (player, output) in step.outputs() {
-            let id = player.id();
-            // A player's outputs come together. One that follows no clock may not have moved.
-            let (place, has_moved) = match last {
-                Some((last, place, has_moved)) if last == id => (place + 1, has_moved),
-                _ => {
-                    let evaluation = Some((id, player.graph().frame_id()));
-                    heard.resize(heard.len().max(id.index() + 1), None);
-                    (0, std::mem::replace(&mut heard[id.index()], evaluation) != evaluation)
-                }
-            };
-            last = Some((id, place, has_moved));
-
+        sweeper.for_each(step, |swept| {
+            let (id, output, place) = (swept.player.id(), swept.output, swept.place);
             let path = output.target().map(|target| space.path(target, &clock, &bearing));
             let weight = output.evaluated_weight().gain();
             let voicing = Voicing { player: id, output: place, rate: sink.rate(), weight, path };
@@ -147,12 +125,8 @@ impl Mixdown {
                 }
                 None => {}
             };
-            match player.director() {
-                _ if !has_moved => {}
-                Some(director) => sweep.directed(director, output, clock.clone(), &mut visit),
-                None => sweep.output(output, clock.clone(), &mut visit),
-            }
-        }
+            swept.visit(clock.clone(), &mut visit);
+        });
         space.end_step(&clock, &bearing);
         routing.end_step(clock.end, voices, sink);
         voices.play(clock, sink);

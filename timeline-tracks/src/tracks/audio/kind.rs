@@ -1,6 +1,7 @@
 //! The `audio` track in a file.
 
 mod buses;
+#[cfg(feature = "audio")]
 mod effects;
 mod volume;
 
@@ -8,12 +9,15 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use timeline_core::{Time, Timeline, Track};
+use timeline_core::{PlayableAsset, Time, Timeline, Track};
 
 pub use buses::BusSection;
 use volume::Volume;
 
-use super::{AudioClip, AudioMixer, AudioSource, CrossFade, FASTEST, Line};
+use super::sound::Sound;
+#[cfg(feature = "audio")]
+use super::{AudioClip, AudioSource, Line};
+use super::{AudioMixer, CrossFade, FASTEST, SoundLength, SoundName};
 use crate::document::{KeyPath, Keyed, Localized, MapOr, Problem, quote};
 use crate::kind::{
     AssetFile, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
@@ -46,19 +50,65 @@ pub struct AudioTrackSpec {
 pub struct AudioClipSpec {
     /// A WAV, AIFF, FLAC, MP3, AAC, M4A or Ogg file, or one for each locale.
     file: Option<Localized<String>>,
+    /// The name of an event in the host's own sound engine, in place of `file`, or one for each locale.
+    event: Option<Localized<String>>,
     /// The name of a sound that is still to come, in place of `file`. The clip is silent.
     placeholder: Option<String>,
     /// A factor or decibels, such as `0.5` or `-6dB`, or `{ keys }` in the clip's local time.
     volume: Option<Keyed<Volume>>,
 }
 
-/// A clip's sound with its file, and its volume as written.
-pub struct Sound(Option<(AudioSource, AssetFile)>, Option<Keyed<Volume>>);
+/// What a clip plays.
+pub struct Playing {
+    name: SoundName,
+    length: Option<Time>,
+    file: Option<AssetFile>,
+    /// `None` if only the host can play it.
+    #[cfg(feature = "audio")]
+    samples: Option<AudioSource>,
+    volume: Option<Keyed<Volume>>,
+}
+
+impl Playing {
+    fn named(name: SoundName, volume: Option<Keyed<Volume>>) -> Self {
+        Self {
+            name,
+            length: None,
+            file: None,
+            #[cfg(feature = "audio")]
+            samples: None,
+            volume,
+        }
+    }
+
+    /// Asks the host's decoder how long a file is, if it has one, or else reads the file, if this build can.
+    fn open(mut self, load: &mut Load, file: AssetFile, at: &KeyPath) -> Outcome<Self> {
+        if load.session.registry.decoder::<SoundLength>().is_some() {
+            self.length = Some(load.registered::<SoundLength>(&file, at)?.0);
+        }
+        #[cfg(feature = "audio")]
+        if self.length.is_none() {
+            let samples = AudioSource::clone(&*load.decode(&file, at, AudioSource::from_asset)?);
+            (self.length, self.samples) = (Some(samples.duration()), Some(samples));
+        }
+        Ok(Self { file: Some(file), ..self })
+    }
+
+    fn asset(&self, load: &mut Load, at: &KeyPath) -> Outcome<Arc<dyn PlayableAsset>> {
+        let volume = volume::curve(load, self.volume.as_ref(), &at.key("volume"))?;
+        let sound = Sound { name: self.name.clone(), length: self.length, volume };
+        #[cfg(feature = "audio")]
+        if let Some(samples) = &self.samples {
+            return Ok(Arc::new(AudioClip::of(samples.clone(), sound)));
+        }
+        Ok(Arc::new(sound))
+    }
+}
 
 impl TrackKind for AudioKind {
     type Track = AudioTrackSpec;
     type Clip = AudioClipSpec;
-    type Source = Sound;
+    type Source = Option<Playing>;
     const NAME: &'static str = "audio";
     const INFO: KindInfo = KindInfo::new()
         .with_colour([0x45, 0xb8, 0x8a])
@@ -77,51 +127,72 @@ impl TrackKind for AudioKind {
         load: &mut Load,
         _: &TrackDraft<AudioTrackSpec>,
         clip: ClipDraft<AudioClipSpec>,
-    ) -> Outcome<ClipSource<Sound>> {
+    ) -> Outcome<ClipSource<Option<Playing>>> {
+        if let Some(event) = &clip.spec.event {
+            if clip.spec.file.is_some() || clip.spec.placeholder.is_some() {
+                return Err(load.error_in_key(
+                    &clip.at("event"),
+                    "a clip has just one of `file`, `event` and `placeholder`",
+                ));
+            }
+            let name: Arc<str> = load.localized(event, &clip.at("event"))?.0.as_str().into();
+            return Ok(ClipSource::new(
+                name.clone(),
+                Some(Playing::named(SoundName::Event(name), clip.spec.volume)),
+            ));
+        }
         let file = match load.source_or_placeholder(
             clip.path(),
             ("file", clip.spec.file.as_ref()),
             clip.spec.placeholder.as_deref(),
         )? {
             Ok(file) => file,
-            Err(name) => return Ok(ClipSource::new(name, Sound(None, None))),
+            Err(name) => return Ok(ClipSource::new(name, None)),
         };
         let (written, at) = load.localized(file, &clip.at("file"))?;
         let file = load.file(written, &at)?;
-        let source = AudioSource::clone(&*load.decode(&file, &at, AudioSource::from_asset)?);
-        let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
-        let length = source.duration();
-        Ok(ClipSource::new(&*name, Sound(Some((source, file.clone())), clip.spec.volume))
-            .with_length(length))
+        let name: Arc<str> = file.path().file_stem().unwrap_or_default().to_string_lossy().into();
+        let playing = Playing::named(SoundName::File(file.path().into()), clip.spec.volume)
+            .open(load, file, &at)?;
+        Ok(playing
+            .length
+            .into_iter()
+            .fold(ClipSource::new(name, Some(playing)), ClipSource::with_length))
     }
 
     fn build(
         &self,
         load: &mut Load,
         track: TrackDraft<AudioTrackSpec>,
-        clips: Vec<ResolvedClip<Sound>>,
+        clips: Vec<ResolvedClip<Option<Playing>>>,
     ) -> Outcome<Track> {
         let mixer = mixer(load, &track);
         let clips: Vec<Outcome<_>> = clips
             .iter()
             .map(|clip| {
-                let Sound(Some((source, file)), volume) = clip.source() else {
-                    let made = clip.playing_nothing();
-                    clip.id().into_iter().for_each(|id| Line::note(load, id, &track, &made, None));
-                    return Ok(made);
+                let made = match clip.source() {
+                    Some(playing) => clip.playing(playing.asset(load, clip.path())?),
+                    None => clip.playing_nothing(),
                 };
-                let mut asset = AudioClip::new(source.clone());
-                asset.volume = volume::curve(load, volume.as_ref(), &clip.at("volume"))?;
-                let made = clip.playing(Arc::new(asset));
-                clip.id()
-                    .into_iter()
-                    .for_each(|id| Line::note(load, id, &track, &made, Some(file)));
+                #[cfg(feature = "audio")]
+                if let Some(id) = clip.id() {
+                    Line::note(
+                        load,
+                        id,
+                        &track,
+                        &made,
+                        clip.source().as_ref().and_then(|it| it.file.as_ref()),
+                    );
+                }
+                let Some(Playing { length, volume, .. }) = clip.source() else { return Ok(made) };
                 let is_off = |volume: &Option<Keyed<Volume>>| {
                     matches!(volume, Some(MapOr::Short(Volume(0.0))))
                 };
                 let cause = if made.speed().as_f64() > FASTEST {
                     Some((clip.at("speed"), "sound is silent beyond 16 times its speed"))
-                } else if made.clip_in() >= source.duration() && !made.is_looping() {
+                } else if length.is_some_and(|length| made.clip_in() >= length)
+                    && !made.is_looping()
+                {
                     Some((clip.at("clip_in"), "it begins past the end of its file"))
                 } else if is_off(&track.spec.volume) {
                     Some((track.at("volume"), "its track's volume is 0"))
@@ -155,7 +226,7 @@ pub(crate) fn silenced_by(timeline: &Timeline, speed: f64) -> Option<&str> {
             let is_lost = inner <= FASTEST && inner * outer > FASTEST;
             match clip.asset().as_timeline() {
                 Some(nested) => find(nested, inner, outer),
-                None => (is_lost && clip.asset_as::<AudioClip>().is_some()).then(|| &**clip.name()),
+                None => (is_lost && Sound::of_clip(clip).is_some()).then(|| &**clip.name()),
             }
         })
     }
@@ -197,6 +268,7 @@ fn checked<T>(load: &mut Load, at: &KeyPath, result: Result<T, Problem>) -> Outc
     result.map_err(|problem| load.error(at, problem))
 }
 
+#[cfg(feature = "audio")]
 impl AudioSource {
     /// Opens a file of an [`AssetSource`](crate::kind::AssetSource).
     ///

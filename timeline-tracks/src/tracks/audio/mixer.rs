@@ -12,6 +12,7 @@ use timeline_core::{
 
 use super::OUTPUT;
 use super::bus::Buses;
+#[cfg(feature = "audio")]
 use super::envelope::Envelope;
 
 /// How a weight becomes a gain.
@@ -126,6 +127,7 @@ pub(super) struct ClipGain {
     pub cross_fade: CrossFade,
 }
 
+#[cfg(feature = "audio")]
 impl Envelope for ClipGain {
     #[inline]
     fn value_at(&self, time: Time) -> f32 {

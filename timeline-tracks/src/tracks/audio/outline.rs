@@ -16,7 +16,7 @@ impl AudioMixer {
     pub fn peak(&self, clip: &Clip, span: Range<Time>) -> Result<f32, SourceError> {
         let Some(sound) = clip.asset_as::<AudioClip>() else { return Ok(0.0) };
         let middle = span.start + Time::from_flicks((span.end - span.start).flicks() / 2);
-        let volumes = [(&self.volume, middle), (&sound.volume, clip.local_time_at(middle))];
+        let volumes = [(&self.volume, middle), (&sound.sound.volume, clip.local_time_at(middle))];
         let volumes = volumes
             .map(|(volume, time)| volume.as_ref().map_or(1.0, |it| it.value_at(time) as f32));
         let gain = self.cross_fade.gain(clip.weight_at(middle)) * volumes[0] * volumes[1];

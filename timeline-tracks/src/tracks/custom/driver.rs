@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use timeline_core::{OutputKind, Time};
+use timeline_core::{Director, OutputKind, Time};
 
 use super::{ClipData, CustomClip, OUTPUT};
 use crate::document::Value;
@@ -16,7 +16,8 @@ pub struct CustomDriver {
 }
 
 impl CustomDriver {
-    /// The active clips: by director, lowest first, then by track, then by start.
+    /// The active clips: by director, lowest first, then by track, then by start. A director
+    /// has none from the moment that it is stopped, however long it takes to fade out.
     pub fn clips(&self) -> &[ActiveCustomClip] {
         &self.active
     }
@@ -24,6 +25,15 @@ impl CustomDriver {
     /// Those on tracks of one `kind`.
     pub fn clips_of(&self, kind: &str) -> impl Iterator<Item = &ActiveCustomClip> {
         self.active.iter().filter(move |clip| clip.kind() == kind)
+    }
+
+    /// Takes a player's clips off the list.
+    pub(crate) fn close(&mut self, player: PlayerId) {
+        // A player's clips lie together.
+        let first =
+            self.active.iter().position(|clip| clip.player == player).unwrap_or(self.active.len());
+        let count = self.active[first..].iter().take_while(|clip| clip.player == player).count();
+        self.active.drain(first..first + count);
     }
 }
 
@@ -45,16 +55,14 @@ impl OutputDriver for CustomDriver {
             if step.player(player).is_some_and(|it| !it.has_released) {
                 return;
             }
-            // A player's clips lie together.
-            let first = self.active.iter().position(|clip| clip.player == player);
-            let (first, is_own) =
-                (first.unwrap_or(self.active.len()), |it: &&ActiveCustomClip| it.player == player);
-            let count = self.active[first..].iter().take_while(is_own).count();
-            return drop(self.active.drain(first..first + count));
+            return self.close(player);
         }
         self.active.clear();
         for (player, output) in step.outputs() {
             let director = player.director();
+            if director.is_some_and(Director::is_stopping) {
+                continue;
+            }
             let (player, actor) = (player.id(), output.target().map(ActorId::from));
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, weight| {

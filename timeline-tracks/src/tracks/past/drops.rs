@@ -262,7 +262,7 @@ impl Drops {
                 let joint =
                     drop.slot.map_or(Some(None), |slot| joints.get(slot).copied().map(Some))?;
                 let (beneath, base) =
-                    scene.get(actor).map(|it| (it.placement(), it.base_placement()))?;
+                    scene.get(actor).map(|it| (it.placement(), it.start_placement()))?;
                 Some(Landing { actor, joint, place: beneath, beneath, base })
             });
             drop.coming = Some(Sighting { pass: Some(pass), landing, sought_at: None });
@@ -282,7 +282,7 @@ impl Drops {
             };
             let Some(actor) = scene.get_mut(id) else { continue };
             let now = actor.placement();
-            let resumed = (actor.base_placement() == base).then(|| resume((id, actor), *from));
+            let resumed = (actor.start_placement() == base).then(|| resume((id, actor), *from));
             *shown = match resumed.flatten() {
                 // A clip that only holds a part as it was before the drop does not take that back.
                 Some(Resumed { place: moved, is_set }) => {
@@ -326,7 +326,7 @@ impl Drops {
     /// The dropped actors that the host has not moved since, with where and when each was put down.
     pub fn resumptions(&self, scene: &Scene) -> impl Iterator<Item = (ActorId, Resumption)> {
         let stays =
-            |it: &Landing| scene.get(it.actor).is_some_and(|a| a.base_placement() == it.base);
+            |it: &Landing| scene.get(it.actor).is_some_and(|a| a.start_placement() == it.base);
         let lying =
             self.lying.iter().filter(move |it| it.landing.joint.is_none() && stays(&it.landing));
         lying.map(|it| (it.landing.actor, it.from))

@@ -29,14 +29,19 @@ pub(super) fn declare_own(
     let Some(first) = first.filter(|_| track.spec.actor.is_none() && !track.is_muted()) else {
         return Ok(());
     };
-    let zero = match first.kind() {
+    let zero = zero_of(first.kind());
+    let own = load.actor(ActorAsset::OWN, track.path())?;
+    load.declare_property(&own, &track.spec.property, zero, &track.at("property")).map(drop)
+}
+
+/// The default of a property that nothing declares.
+pub(crate) fn zero_of(kind: PropertyKind) -> PropertyValue {
+    match kind {
         PropertyKind::Bool => PropertyValue::Bool(false),
         PropertyKind::Number => PropertyValue::Number(0.0),
         PropertyKind::Vector(width) => PropertyValue::Vector(vec![0.0; width]),
         PropertyKind::Text => PropertyValue::from(""),
-    };
-    let own = load.actor(ActorAsset::OWN, track.path())?;
-    load.declare_property(&own, &track.spec.property, zero, &track.at("property")).map(drop)
+    }
 }
 
 /// One channel of an actor.

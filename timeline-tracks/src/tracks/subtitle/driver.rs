@@ -39,9 +39,11 @@ impl OutputDriver for SubtitleDriver {
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, weight| {
                     let line = branch.node().behaviour::<Subtitle>();
-                    self.shown.extend(
-                        line.map(|line| Subtitle { weight, ..line.filled(player.director()) }),
-                    );
+                    self.shown.extend(line.map(|line| Subtitle {
+                        weight,
+                        player: Some(player.id()),
+                        ..line.filled(player.director())
+                    }));
                 });
             });
         }

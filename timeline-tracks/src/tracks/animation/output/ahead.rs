@@ -27,7 +27,7 @@ impl AnimationDriver {
             let has_one_mover = placings.filter(|placing| placing.has_plan()).count() == 1;
             let put_down = scene.put_down(id).filter(|_| has_one_mover);
             let (recall, mut placement): (&mut Recall, _) =
-                (entry.recall.get_or_insert_default(), actor.base_placement());
+                (entry.recall.get_or_insert_default(), actor.start_placement());
             for (layer, &place) in entry.layers.iter().enumerate() {
                 let (plan, covered) = (&mut plans[place as usize], Covered::default());
                 let Some(placing) = &mut plan.placing else { continue };

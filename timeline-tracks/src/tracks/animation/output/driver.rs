@@ -1,11 +1,12 @@
 //! The driver's place on a stage.
 
+use serde::Deserialize;
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{OutputKind, PlayableGraph, Time};
+use timeline_core::{OutputKind, PlayableGraph, Time, UpdateMode};
 
 use super::links::{Links, PlayerPlans};
-use super::origins::OriginsOf;
+use super::origins::{OriginsOf, SavedOrigin};
 use super::placing::Recall;
 use super::plan::OutputPlan;
 use super::posing::Posing;
@@ -26,7 +27,9 @@ impl AnimationDriver {
         };
         let mut layers =
             own.plans.clone().flat_map(|it| &actors[plans[it as usize].actor.index()].layers);
-        layers.any(|&place| plans[place as usize].sums_motion())
+        layers.any(|&place| {
+            plans[place as usize].sums_motion() || self.is_blending(plans[place as usize].actor)
+        })
     }
 
     /// Where the sequences on an actor had it when their playheads had `ago` left to run. It leaves
@@ -41,7 +44,7 @@ impl AnimationDriver {
             let (source, _) = step.player(player)?.graph().output(plan.handle).ok()?.source()?;
             Some((plan.placing.as_ref()?, source.behaviour::<TimelineRoot>()?.moment()))
         });
-        placings.enumerate().fold(actor.base_placement(), |beneath, (layer, (placing, now))| {
+        placings.enumerate().fold(actor.start_placement(), |beneath, (layer, (placing, now))| {
             placing.recall(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
         })
     }
@@ -64,6 +67,15 @@ impl AnimationDriver {
         plan.placing.as_ref()?.resume(Some(now), from, None, recall.for_layer(0, actor))
     }
 
+    /// Where the actors that a director's origins name stood when it began.
+    pub(crate) fn save_origins(&self, player: PlayerId, saved: &mut Vec<SavedOrigin>) {
+        self.origins.save_into(player, saved);
+    }
+
+    pub(crate) fn restore_origins(&mut self, player: PlayerId, saved: &[SavedOrigin]) {
+        self.origins.restore(player, saved);
+    }
+
     /// The plans that posed an actor in the last step, lowest first, each with its player.
     pub(crate) fn plans_on(&self, actor: ActorId) -> impl Iterator<Item = (PlayerId, &OutputPlan)> {
         let entry = self.links.actors.get(actor.index()).filter(|entry| entry.id == Some(actor));
@@ -84,7 +96,8 @@ impl AnimationDriver {
             own.settled = None;
         }
         own.revision = graph.revision();
-        let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
+        let mut origins =
+            OriginsOf { origins: &mut self.origins, player, scene, travellers: &self.travellers };
         let (is_directed, mut is_any_idle) = (player.director().is_some(), false);
         for &place in &own.listed[..] {
             let plan = &mut plans[place as usize];
@@ -147,6 +160,7 @@ impl OutputDriver for AnimationDriver {
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.elapsed = step.delta() + if step.is_first() { Time::ZERO } else { self.elapsed };
         self.steps += u64::from(step.is_first());
+        self.clock = step.now.delta(UpdateMode::GameTime);
         if step.shows_only_releases() {
             return self.pose_released(scene);
         }
@@ -164,26 +178,41 @@ impl OutputDriver for AnimationDriver {
         self.pose_due(scene, count, !step.is_first());
     }
 
-    fn begin(&mut self, _: &Scene, player: &Player) {
+    fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
+        self.next_grid_line(now)
+    }
+
+    fn begin(&mut self, scene: &Scene, player: &Player) {
+        self.list_travellers(scene, player);
         self.origins.clear(player.id());
         self.turns.clear(player.id());
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
         let graph: &PlayableGraph = player.graph();
-        for output in graph.outputs().filter(|output| output.kind() == OUTPUT) {
+        for output in
+            graph.outputs().filter(|output| output.kind() == OUTPUT && !player.is_taken_back)
+        {
             let Some(actor) = output.target().map(ActorId::from) else { continue };
             let mut plan = OutputPlan::new(output, actor);
             if let Some(spare) = self.kept.take() {
                 plan = plan.reusing(spare);
             }
-            let mut origins = OriginsOf { origins: &mut self.origins, player, scene };
+            let mut origins = OriginsOf {
+                origins: &mut self.origins,
+                player,
+                scene,
+                travellers: &self.travellers,
+            };
             plan.compile_kept(output, scene, &mut self.shared, &mut origins);
             if let Some(placing) = &mut plan.placing {
                 placing.turn = self.turns.get(player.id(), placing.port);
             }
-            if let Some(actor) = scene.get_mut(actor) {
+            if let (id, Some(actor)) = (actor, scene.get_mut(actor)) {
                 Posing::keep(&mut Run::new(&mut self.scratch[0], self.level), &plan, actor);
+                if plan.placing.as_ref().is_some_and(|placing| placing.has_plan()) {
+                    self.let_go_of_travel(player.id(), (id, actor));
+                }
             }
             plan.clear();
             self.kept = Some(plan);
@@ -193,11 +222,14 @@ impl OutputDriver for AnimationDriver {
             plan.clear();
             self.released.push(plan.actor.index() as u32);
         }
+        self.travellers.remove(player);
         self.origins.clear(player.id());
         self.turns.clear(player.id());
     }
 
-    fn reload(&mut self, _: &Scene, old: &Player, new: &Player) {
+    fn reload(&mut self, scene: &Scene, old: &Player, new: &Player) {
+        self.travellers.remove(old);
+        self.list_travellers(scene, new);
         self.origins.reload(old, new);
     }
 
@@ -207,18 +239,17 @@ impl OutputDriver for AnimationDriver {
         self.shared.kept.forget(player.graph());
     }
 
-    /// The list of origins, or while a weight scales a turn `{ origins, turns }`.
+    /// `{ turns }`, while a weight scales a turn.
     fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        let origins = self.origins.save(player.id());
-        match self.turns.save(player.id()) {
-            Some(turns) => Some(serde_json::json!({ "origins": origins, "turns": turns })),
-            None => origins,
-        }
+        self.turns.save(player.id()).map(|turns| serde_json::json!({ "turns": turns }))
     }
 
+    /// Version 1 of a stage's save has the list of origins here.
     fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        self.origins.restore(player.id(), saved.get("origins").unwrap_or(saved));
-        saved.get("turns").into_iter().for_each(|saved| self.turns.restore(player.id(), saved));
+        match saved.get("turns") {
+            Some(turns) => self.turns.restore(player.id(), turns),
+            None => self.restore_origins(player.id(), &Vec::deserialize(saved).unwrap_or_default()),
+        }
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -4,13 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use serde::Deserialize;
 
+use super::travel::Travellers;
 use crate::kind::{Origin, Player, PlayerId};
-use crate::scene::{Scene, Transform};
+use crate::scene::{Identity, Scene, Transform};
 
 /// Where one playing of a sequence finds its origins.
 pub(super) trait OriginLookup {
+    /// What tells this playing from others.
+    fn identity(&self) -> Identity;
+
     /// The sequence's own origin.
     fn origin(&self) -> Option<Origin>;
 
@@ -26,7 +29,7 @@ pub(super) struct Origins {
 }
 
 /// An origin in a save: its actor's name, position and rotation.
-type Saved = (Arc<str>, [f32; 3], [f32; 4]);
+pub(crate) type SavedOrigin = (Arc<str>, [f32; 3], [f32; 4]);
 
 impl Origins {
     pub(super) fn clear(&mut self, player: PlayerId) {
@@ -47,19 +50,19 @@ impl Origins {
         }
     }
 
-    pub(super) fn save(&self, player: PlayerId) -> Option<serde_json::Value> {
-        let read = self.read.get(&player).filter(|read| !read.is_empty())?;
-        let saved: Vec<Saved> = read
-            .iter()
-            .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into()))
-            .collect();
-        serde_json::to_value(saved).ok()
+    pub(super) fn save_into(&self, player: PlayerId, saved: &mut Vec<SavedOrigin>) {
+        let read = Some(&self.read).filter(|it| !it.is_empty()).and_then(|it| it.get(&player));
+        saved.clear();
+        saved.extend(
+            read.into_iter()
+                .flatten()
+                .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into())),
+        );
     }
 
-    pub(super) fn restore(&mut self, player: PlayerId, saved: &serde_json::Value) {
-        let saved = Vec::<Saved>::deserialize(saved).unwrap_or_default().into_iter();
-        let read = saved.map(|(name, position, turn)| {
-            (name, Transform::new(position.into(), Quat::from_array(turn), Vec3::ONE))
+    pub(super) fn restore(&mut self, player: PlayerId, saved: &[SavedOrigin]) {
+        let read = saved.iter().map(|(name, position, turn)| {
+            (name.clone(), Transform::new((*position).into(), Quat::from_array(*turn), Vec3::ONE))
         });
         let mut list = self.spare.pop().unwrap_or_default();
         list.extend(read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()));
@@ -72,9 +75,14 @@ pub(super) struct OriginsOf<'a> {
     pub(super) origins: &'a mut Origins,
     pub(super) player: &'a Player,
     pub(super) scene: &'a Scene,
+    pub(super) travellers: &'a Travellers,
 }
 
 impl OriginLookup for OriginsOf<'_> {
+    fn identity(&self) -> Identity {
+        self.player.identity()
+    }
+
     fn origin(&self) -> Option<Origin> {
         self.player.sequence()?.origin().cloned()
     }
@@ -85,7 +93,12 @@ impl OriginLookup for OriginsOf<'_> {
         if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
             return Some(*placement);
         }
-        let placement = self.scene.get(self.player.actor(name)?)?.base_placement();
+        let id = self.player.actor(name)?;
+        // What other timelines have moved it by counts, but not what this one has.
+        let placement = match self.scene.get(id)? {
+            actor if self.travellers.has(id, self.player.id()) => actor.start_placement(),
+            actor => actor.base_placement(),
+        };
         // Until time has passed the host may still be setting the scene, so nothing is remembered.
         let has_run = self.player.graph().last_delta() > timeline_core::Time::ZERO;
         read.extend(has_run.then(|| (name.clone(), placement)));
@@ -97,11 +110,15 @@ impl OriginLookup for OriginsOf<'_> {
 pub(super) struct ByName<'a>(pub(super) &'a Scene);
 
 impl OriginLookup for ByName<'_> {
+    fn identity(&self) -> Identity {
+        Identity::default()
+    }
+
     fn origin(&self) -> Option<Origin> {
         None
     }
 
     fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        Some(self.0.get(self.0.find(name)?)?.base_placement())
+        Some(self.0.get(self.0.find(name)?)?.start_placement())
     }
 }

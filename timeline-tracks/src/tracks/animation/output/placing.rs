@@ -9,7 +9,7 @@ use timeline_core::timeline::{Moment, TimelineRoot};
 use super::origins::OriginLookup;
 use super::turns::Turn;
 use crate::kind::Origin;
-use crate::scene::{Actor, Pose, Resumption, Transform};
+use crate::scene::{Actor, Identity, Pose, Resumption, Transform};
 use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Setting};
 
 /// All that a plan needs to place an actor, as of the last update.
@@ -30,6 +30,10 @@ pub(super) struct Placing {
     was_whole: [bool; 2],
     /// The way round that a gain between 0 and 1 scales the turn.
     pub(super) turn: Option<Turn>,
+    /// Its director's.
+    pub(super) identity: Identity,
+    /// Whether a stop has taken some of its weight, so that its playhead stands for good.
+    pub(super) is_stopping: bool,
 }
 
 impl Placing {
@@ -72,6 +76,7 @@ impl Placing {
             has_changed |= std::mem::replace(known, unscaled(origins.find(name))) != *known;
         }
         let fading = root.fading();
+        (self.identity, self.is_stopping) = (origins.identity(), fading.stop() < 1.0);
         let gain = (output.evaluated_gains().unfaded_gain() * fading.value()).min(1.0);
         // A stop takes back all moves at once, as the gain does, unless some are to be kept.
         let factors = if plan.only_restores {
@@ -87,6 +92,23 @@ impl Placing {
         }
         self.ran = if is_new_evaluation { node.local_delta() } else { Time::ZERO };
         has_changed || self.ran != Time::ZERO
+    }
+
+    /// Whether all that it does is root motion that lasts.
+    pub(super) fn only_travels(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.only_travels)
+    }
+
+    /// The weight of its travel, without the fades.
+    pub(super) fn weight(&self) -> f32 {
+        self.plan.as_ref().map_or(0.0, |plan| plan.cover(&self.moment)) * self.factors[0]
+    }
+
+    /// The product of the fades where the step began, without a stop's, and now.
+    pub(super) fn fades(&self, has_run: bool) -> [f32; 2] {
+        let then = self.moment.time() - if has_run { self.ran } else { Time::ZERO };
+        let before = self.plan.as_ref().map_or(1.0, |plan| plan.fade_at(then, self.moment.lap()));
+        [before, self.factors[1] * self.factors[2]]
     }
 
     /// Whether its gain is between 0 and 1.

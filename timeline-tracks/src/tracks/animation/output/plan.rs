@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{OutputWeight, PlayableOutput};
+use timeline_core::{OutputWeight, PlayableOutput, Timeline};
 
 use super::compile::{Compiler, Purpose};
 use super::kept::KeptTrack;
@@ -28,6 +28,19 @@ pub(super) struct Shared {
     pub(super) has_gaits: bool,
     /// Whether a gain between 0 and 1 has been found on a placement since actors were last posed.
     pub(super) has_scaled_placement: bool,
+}
+
+impl Shared {
+    /// The moves that a timeline makes with the actor on one of its ports, if it makes any.
+    pub(super) fn placement(
+        &mut self,
+        timeline: &Timeline,
+        port: usize,
+        rig: &Arc<Rig>,
+    ) -> Option<&Arc<placement::Plan>> {
+        self.placements
+            .get(timeline, port, rig, || placement::Plan::new(timeline, port, rig, &self.stretches))
+    }
 }
 
 pub(crate) struct OutputPlan {
@@ -186,10 +199,7 @@ impl OutputPlan {
         self.rig = rig.id();
 
         let root = source.behaviour::<TimelineRoot>();
-        let plan = root.and_then(|root| {
-            let make = || placement::Plan::new(root.timeline(), port, rig, &shared.stretches);
-            shared.placements.get(root.timeline(), port, rig, make).cloned()
-        });
+        let plan = root.and_then(|root| shared.placement(root.timeline(), port, rig).cloned());
         if plan.is_some() {
             self.placing.get_or_insert_default().set_plan(plan);
         }

@@ -23,6 +23,8 @@ pub(super) struct ActorPlan {
     moved: bool,
     /// Whether its pose interval has put off a change.
     is_behind: bool,
+    /// Whether the travel of one timeline lies over that of another.
+    pub(super) is_blending: bool,
     /// One for each of its outputs that places it.
     pub(super) memos: Vec<PlanMemo>,
     /// For finding how far its gaits have come.
@@ -33,7 +35,7 @@ impl ActorPlan {
     /// Whether it has to be posed in the next drive, even if nothing changes.
     #[inline]
     pub(super) fn is_unfinished(&self) -> bool {
-        self.moved || self.is_behind
+        self.moved | self.is_behind | self.is_blending
     }
 }
 
@@ -49,18 +51,22 @@ pub(super) struct Posing<'a> {
     pub(super) continues: bool,
     /// The time since the step began.
     pub(super) elapsed: Time,
+    /// The game's clock.
+    pub(super) clock: Time,
 }
 
 /// How outputs moved an actor, in the world.
-#[derive(Default)]
-struct Moved {
-    delta: Option<(Vec3, Quat)>,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Moved {
+    /// Whether a timeline has placed it.
+    pub(super) is_placed: bool,
+    pub(super) delta: Option<(Vec3, Quat)>,
     /// The part that is summed step by step, in the actor's frame. It goes into the base placement.
-    summed: Option<Transform>,
+    pub(super) summed: Option<Transform>,
 }
 
 impl Moved {
-    fn add(&mut self, from: &Transform, to: &Transform) {
+    pub(super) fn add(&mut self, from: &Transform, to: &Transform) {
         let (translation, turn) = self.delta.unwrap_or_default();
         let more = rotation::multiply(to.rotation, from.rotation.conjugate());
         self.delta =
@@ -109,6 +115,7 @@ impl<'a> Posing<'a> {
             moved.delta = self.continues.then_some((so_far.translation, so_far.rotation));
             actor.set_root_delta(RootDelta::NONE);
         }
+        let earlier = moved.delta;
         if entry.id != Some(id) || entry.layers.is_empty() {
             entry.is_behind = false;
             entry.memos.clear();
@@ -124,10 +131,16 @@ impl<'a> Posing<'a> {
             run.begin(actor.beneath());
             actor.rebuild_pose_before(next, |pose| self.lay(run, entry, pose, true, &mut moved));
         }
-        if let Some(step) = moved.summed {
-            let shown = actor.placement();
-            actor.set_placement(stepped(&actor.base_placement(), &step));
-            actor.set_current_placement(shown);
+        if let Some(step) = moved.summed.filter(|_| actor.applies_root_motion()) {
+            actor.set_start_placement(stepped(&actor.start_placement(), &step));
+        }
+        if moved.is_placed | entry.is_blending | actor.travel().is_some() {
+            self.follow_travel(
+                actor,
+                entry,
+                &mut moved,
+                Moved { delta: earlier, ..Moved::default() },
+            );
         }
         if let Some((translation, turn)) = moved.delta {
             actor.set_root_delta(RootDelta::new(translation, turn, self.elapsed.as_secs_f32()));
@@ -154,7 +167,7 @@ impl<'a> Posing<'a> {
     }
 
     #[inline]
-    fn layers(&self, entry: &ActorPlan) -> impl Iterator<Item = &'a OutputPlan> + Clone {
+    pub(super) fn layers(&self, entry: &ActorPlan) -> impl Iterator<Item = &'a OutputPlan> + Clone {
         let plans = self.plans;
         entry.layers.iter().map(move |&place| &plans[place as usize])
     }
@@ -181,7 +194,7 @@ impl<'a> Posing<'a> {
                     before.iter().for_each(|before| moved.add(before, &placement));
                     placement
                 });
-                memo += 1;
+                (memo, moved.is_placed) = (memo + 1, true);
             }
             if !plan.shows() {
                 continue;
@@ -205,7 +218,7 @@ impl<'a> Posing<'a> {
 }
 
 /// Renormalises, as the result is the start of the next step.
-fn stepped(placement: &Transform, step: &Transform) -> Transform {
+pub(super) fn stepped(placement: &Transform, step: &Transform) -> Transform {
     let moved = placement.compose(step);
     Transform { rotation: rotation::normalize(moved.rotation), ..moved }
 }

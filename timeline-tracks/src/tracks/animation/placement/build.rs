@@ -80,7 +80,13 @@ impl Builder<'_> {
             MoveKind::Nested(nested) => nested.plan.only_restores,
             MoveKind::Walk(_) => false,
         });
+        let only_travels = moves.iter().all(|step| match &step.kind {
+            MoveKind::Travel(travel) => !travel.restores && !travel.has_from(),
+            MoveKind::Nested(nested) => nested.plan.only_travels,
+            MoveKind::Keyed(_) | MoveKind::Walk(_) => false,
+        });
         (!moves.is_empty()).then(|| Plan {
+            only_travels,
             only_restores,
             ends_scaled: moves.iter().any(Move::ends_scaled),
             timeline: timeline.clone(),

@@ -152,6 +152,12 @@ impl Travel {
         if !self.restores {
             return placement;
         }
+        let amount = self.cover(timeline, moment) * setting.fall;
+        setting.mix(0, [&beneath, &placement], amount)
+    }
+
+    /// The weight of its clips at a moment, at most 1.
+    pub(super) fn cover(&self, timeline: &Timeline, moment: &Moment) -> f32 {
         let cover = |lane: &Range<usize>| {
             let lane = &self.striders[lane.clone()];
             let active = timeline.tracks()[lane[0].track].clips_at(moment);
@@ -160,8 +166,11 @@ impl Travel {
                 .map(|clip| clip.weight())
                 .sum::<f32>()
         };
-        let amount = self.lanes.iter().map(cover).sum::<f32>().min(1.0) * setting.fall;
-        setting.mix(0, [&beneath, &placement], amount)
+        self.lanes.iter().map(cover).sum::<f32>().min(1.0)
+    }
+
+    pub(super) fn has_from(&self) -> bool {
+        !self.placed.is_empty()
     }
 
     fn end(&self) -> Time {

@@ -3,33 +3,40 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::{ActiveSpan, Sweep, TimeMap};
+use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
 use timeline_core::{Curve, Playable, Time};
 
 use crate::kind::PlayerId;
-use crate::tracks::audio::bus::{Bus, Buses};
-use crate::tracks::audio::duck::Duck;
+use crate::tracks::audio::bus::{Bus, Buses, declared_at, duck_curve};
+
 use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::sink::{AudioSink, BusId};
 use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
-use crate::tracks::audio::{AudioClip, AudioMixer};
 
 /// How long effects may ring on after their timeline has last played.
 const RINGING: Time = Time::from_secs(30);
+
+/// With more desks than this, a new one takes its kira tracks from one that is only ringing out.
+const MOST_RINGING_DESKS: usize = 32;
+
+/// With more kira tracks than this, those that have rung longest are dropped. It is half of what
+/// a sink has room for, since kira frees a track some time after it is dropped.
+const MOST_RINGING_STRIPS: usize = 256;
 
 #[derive(Debug, Default)]
 pub(super) struct Routing {
     /// Outer timelines come before those nested in them.
     desks: Vec<Desk>,
     faders_made: u64,
+    /// Where the step that is being written starts.
+    step_start: Time,
 }
 
 /// The buses of one playing of one timeline.
 #[derive(Debug)]
 struct Desk {
     player: PlayerId,
-    /// `None` after a reload. It then rings out, but for the strips that a new desk takes over.
+    /// `None` after a reload, or once another has needed its tracks. It then rings out, but for the strips that a new desk takes over.
     root: Option<Playable>,
     buses: Arc<Buses>,
     /// The buses that no timeline around this one has under the same name.
@@ -38,6 +45,7 @@ struct Desk {
     unopened: Option<Time>,
     /// How far along the clock its levels have been written, and the timeline's time there.
     written: (Time, Time),
+    last_played: Time,
     /// When its tracks can go, unless it plays again.
     expires: Time,
     ringing: Time,
@@ -79,21 +87,21 @@ impl Routing {
         // A root is reached once through each of its outputs.
         if clock.start >= desk.written.0 {
             desk.hold_until(clock.start, voices, sink.rate());
-            desk.expires = clock.end + desk.ringing;
+            (desk.last_played, desk.expires) = (clock.end, clock.end + desk.ringing);
             desk.write(clock, reach.line(), voices, sink.rate());
         }
     }
 
     /// Leaves a player's desks, since it has a new graph.
     pub fn vacate(&mut self, player: PlayerId) {
-        self.desks.retain(|desk| desk.root.is_some() || !desk.strips.is_empty());
         self.desks
             .iter_mut()
             .filter(|desk| desk.player == player)
             .for_each(|desk| desk.root = None);
     }
 
-    /// Takes from a vacated desk a strip that is wired like `bus`, so that its effects ring on.
+    /// Takes a strip that is wired like `bus` from a desk that plays no more, so that its effects
+    /// ring on: from the player's own before a reload or, where there are many, from the idlest.
     fn take_strip(
         &mut self,
         (player, start): (PlayerId, Time),
@@ -101,15 +109,21 @@ impl Routing {
         voices: &mut Voices,
         rate: u32,
     ) -> Option<Strip> {
-        let mut vacated =
-            self.desks.iter_mut().filter(|desk| desk.player == player && desk.root.is_none());
-        vacated.find_map(|desk| {
+        let (is_crowded, now) = (self.desks.len() > MOST_RINGING_DESKS, self.step_start);
+        let is_own = |desk: &Desk| desk.player == player && desk.root.is_none();
+        let free =
+            self.desks.iter_mut().filter(|desk| is_own(desk) || (is_crowded && desk.is_idle(now)));
+        let alike = free.filter_map(|desk| {
             let found = desk.strips.iter().position(|strip| {
                 let theirs = &desk.buses[strip.place];
                 theirs.name == bus.name && theirs.effects == bus.effects && strip.parent == parent
             })?;
+            Some((desk, found))
+        });
+        alike.min_by_key(|(desk, _)| (!is_own(desk), desk.last_played)).map(|(desk, found)| {
+            desk.root = None;
             desk.hold_until(start, voices, rate);
-            Some(desk.strips.remove(found))
+            desk.strips.remove(found)
         })
     }
 
@@ -120,12 +134,7 @@ impl Routing {
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) -> Option<usize> {
-        let tracks = reach.node().behaviour::<TimelineRoot>()?.timeline().tracks();
-        let buses: Arc<Buses> =
-            tracks.iter().find_map(|track| match track.asset_as::<AudioMixer>() {
-                Some(mixer) => mixer.buses.clone(),
-                None => track.data().cloned(),
-            })?;
+        let buses = declared_at(reach.node())?.clone();
         let start = reach.clock().start;
         let has_effects = buses.iter().any(|bus| !bus.effects.is_empty());
         let mut desk = Desk {
@@ -135,6 +144,7 @@ impl Routing {
             strips: Vec::new(),
             unopened: Some(start),
             written: (start, Time::ZERO),
+            last_played: start,
             expires: start,
             ringing: if has_effects { RINGING } else { Time::SECOND },
         };
@@ -154,7 +164,9 @@ impl Routing {
                 id: taken.as_ref().map_or_else(|| sink.reserve_bus(), |strip| strip.id),
                 parent,
                 fader: VoiceId { player: None, route: self.faders_made },
-                duck: bus.duck.as_ref().and_then(|duck| duck_curve(duck, &buses, reach)),
+                duck: bus.duck.as_ref().and_then(|duck| {
+                    duck_curve(duck, &buses, reach.graph(), reach.node().playable())
+                }),
                 opened: taken.as_ref().map_or(start, |strip| strip.opened),
                 has_track: taken.is_some(),
             });
@@ -171,8 +183,16 @@ impl Routing {
     /// Drops the buses that have rung out. Going by whole seconds keeps that apart from the step size.
     pub fn begin_step(&mut self, start: Time, sink: &mut AudioSink) {
         let second = start - start.wrapped(Time::SECOND);
-        for desk in self.desks.extract_if(.., |desk| desk.expires <= second) {
-            desk.strips.iter().for_each(|strip| sink.remove_bus(strip.id));
+        self.step_start = start;
+        let is_over = |desk: &mut Desk| {
+            desk.expires <= second || (desk.root.is_none() && desk.strips.is_empty())
+        };
+        self.desks.extract_if(.., is_over).for_each(|desk| desk.close(sink));
+        while self.desks.iter().map(|desk| desk.strips.len()).sum::<usize>() > MOST_RINGING_STRIPS {
+            // Of equals the inner one goes first, as it may feed the outer.
+            let idle = self.desks.iter().enumerate().rev().filter(|(_, desk)| desk.is_idle(start));
+            let Some((place, _)) = idle.min_by_key(|(_, desk)| desk.last_played) else { break };
+            self.desks.remove(place).close(sink);
         }
     }
 
@@ -197,6 +217,15 @@ impl Routing {
 }
 
 impl Desk {
+    /// Whether its timeline had stopped playing before a step that starts at `now`.
+    fn is_idle(&self, now: Time) -> bool {
+        self.last_played < now
+    }
+
+    fn close(self, sink: &mut AudioSink) {
+        self.strips.iter().for_each(|strip| sink.remove_bus(strip.id));
+    }
+
     fn strip(&self, name: &str) -> Option<BusId> {
         self.strips
             .iter()
@@ -233,20 +262,4 @@ impl Desk {
             });
         }
     }
-}
-
-/// Finds the clips that duck a bus, also those of nested timelines and of child buses.
-fn duck_curve(duck: &Duck, buses: &Buses, root: &ActiveSpan) -> Option<Curve> {
-    let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
-    let mut clips = Vec::new();
-    Sweep::default().whole_timeline(root.graph(), root.node().playable(), &mut |reach| {
-        let bus =
-            reach.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_deref());
-        let is_key = std::iter::successors(bus, |name| parent(name))
-            .any(|name| duck.under.iter().any(|under| under == name));
-        if is_key && reach.node().behaviour::<AudioClip>().is_some() {
-            clips.push(reach.clock());
-        }
-    });
-    duck.curve(clips)
 }

@@ -1,9 +1,7 @@
 //! Turns a clip that a sweep has reached into the pieces that a voice plays.
 
-use std::ops::Range;
-
-use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
-use timeline_core::{Time, Wrap};
+use timeline_core::Time;
+use timeline_core::timeline::sweep::ActiveSpan;
 
 use super::routing::Routing;
 use super::space::Path;
@@ -11,8 +9,9 @@ use crate::kind::PlayerId;
 use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::mixer::ClipGain;
 use crate::tracks::audio::sink::BusId;
+use crate::tracks::audio::sound::Stretch;
 use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
-use crate::tracks::audio::{AudioClip, AudioMixer, CrossFade, FASTEST};
+use crate::tracks::audio::{AudioClip, AudioMixer, CrossFade};
 
 /// What all the voices of one output share during a step.
 pub(super) struct Voicing {
@@ -32,52 +31,25 @@ impl Voicing {
         routing: &Routing,
         voices: &mut Voices,
     ) {
-        let (node, line, length) = (reach.node(), reach.line(), clip.source().duration());
-        if line.speed().abs() > FASTEST {
-            return;
-        }
-        let duration = node.duration().unwrap_or(length);
-        match node.wrap() {
-            Wrap::Loop if duration == length => {
-                let mut edges = reach.edges();
-                // Time 0 is where a node built by hand begins.
-                let zero = line.clock_range(Time::ZERO..Time::ZERO).start;
-                if zero == reach.clock().start {
-                    edges.start = zero;
-                }
-                self.add_piece(clip, reach, (line, true), edges, routing, voices);
-            }
-            Wrap::Loop => {
-                for (whole, line) in line.laps(reach.clock(), duration) {
-                    self.add_piece(clip, reach, (line, false), whole, routing, voices);
-                }
-            }
-            wrap => {
-                let end = if wrap == Wrap::Hold { duration.min(length) } else { length };
-                let edges = line.clock_range(Time::ZERO..end);
-                self.add_piece(clip, reach, (line, false), edges, routing, voices);
-            }
-        }
+        clip.sound
+            .stretches(reach, |stretch| self.add_piece(clip, reach, stretch, routing, voices));
     }
 
     fn add_piece(
         &self,
         clip: &AudioClip,
         reach: &ActiveSpan,
-        (line, looping): (TimeMap, bool),
-        edges: Range<Time>,
+        Stretch { line, looping, clock, edges }: Stretch,
         routing: &Routing,
         voices: &mut Voices,
     ) {
-        let edges = edges.start.max(reach.edges().start)..edges.end.min(reach.edges().end);
-        let clock = edges.start.max(reach.clock().start)..edges.end.min(reach.clock().end);
-        if clock.is_empty() {
-            return;
-        }
         let (mut factors, rate) = (voices.factors(), self.rate);
         let (mut bus, mut radius) = (None, None);
         factors.extend(
-            clip.volume.iter().map(|volume| Factor::curve(Role::Gain, volume, reach.line(), rate)),
+            clip.sound
+                .volume
+                .iter()
+                .map(|volume| Factor::curve(Role::Gain, volume, reach.line(), rate)),
         );
         for above in reach.above() {
             let mixer = above.node().behaviour::<AudioMixer>();

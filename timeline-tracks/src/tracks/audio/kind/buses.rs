@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Time;
 
+#[cfg(feature = "audio")]
 use super::effects::EffectSpec;
 use super::volume::{self, Volume};
 use crate::document::{KeyPath, Keyed, ListOr, NoKeys, Problem, TimeExpr, quote};
@@ -17,6 +18,10 @@ use crate::tracks::audio::duck::Duck;
 const MOST_BUSES: usize = 256;
 /// Kira recurses through nested tracks on the audio thread.
 const MOST_DEPTH: usize = 64;
+
+/// Without kira, effects are left to the host.
+#[cfg(not(feature = "audio"))]
+type EffectSpec = crate::document::Value;
 
 /// Reads the top-level key `buses`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -144,8 +149,11 @@ fn depth(name: &str, written: &IndexMap<String, (BusSpec, KeyPath)>) -> Result<u
 fn build(load: &mut Load, name: &str, spec: &BusSpec, at: &KeyPath) -> Outcome<Bus> {
     let parent = spec.parent.as_ref().map(|parent| find(load, parent, &at.key("parent")));
     let volume = volume::curve(load, spec.volume.as_ref(), &at.key("volume"));
-    let effects = spec.effects.iter().enumerate();
-    let effects: Vec<_> = effects
+    #[cfg(feature = "audio")]
+    let effects: Vec<_> = spec
+        .effects
+        .iter()
+        .enumerate()
         .map(|(index, effect)| effect.build(load, &at.key("effects").index(index)))
         .collect();
     let duck = spec.duck.as_ref().map(|spec| duck(load, name, spec, &at.key("duck")));
@@ -153,6 +161,7 @@ fn build(load: &mut Load, name: &str, spec: &BusSpec, at: &KeyPath) -> Outcome<B
         name: name.into(),
         parent: parent.transpose()?,
         volume: volume?,
+        #[cfg(feature = "audio")]
         effects: effects.into_iter().collect::<Outcome<_>>()?,
         duck: duck.transpose()?,
     })
