@@ -12,8 +12,10 @@ use crate::{Element, numbers, timecode};
 /// One undo step.
 pub(crate) struct Proposal {
     pub name: &'static str,
-    /// The best first. The first that is valid and brings no new warning is made, or else the last.
+    /// The best first. The first that is valid is made.
     pub ways: Vec<Vec<Edit>>,
+    /// Whether a way that brings a new warning gives way to the next too.
+    pub minds_warnings: bool,
     /// What to choose on the stage afterwards.
     pub chooses: Option<Element>,
 }
@@ -27,7 +29,7 @@ pub(crate) struct Made {
 
 impl Proposal {
     pub fn new(name: &'static str, edits: Vec<Edit>) -> Self {
-        Self { name, ways: vec![edits], chooses: None }
+        Self { name, ways: vec![edits], minds_warnings: true, chooses: None }
     }
 
     pub fn or(mut self, edits: Vec<Edit>) -> Self {
@@ -46,7 +48,7 @@ impl Proposal {
         for edits in self.ways {
             session.cancel_drag();
             outcome = session.drag(self.name, edits);
-            if outcome.is_ok() && warnings(session) <= before {
+            if outcome.is_ok() && !(self.minds_warnings && warnings(session) > before) {
                 break;
             }
         }
@@ -109,7 +111,7 @@ pub(crate) fn track_with(
 ) -> Edit {
     let mut clip = clip.as_map().cloned().unwrap_or_default();
     if !clip.contains_key("during") {
-        let place = ["duration", "end"].iter().find_map(|key| clip.get_index_of(*key));
+        let place = ["start", "duration", "end"].iter().find_map(|key| clip.get_index_of(*key));
         let start = timecode::written(start, view.sequence().fps());
         clip.insert_before(place.unwrap_or(clip.len()), "start".into(), start);
     }

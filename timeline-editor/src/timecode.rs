@@ -48,6 +48,11 @@ pub(crate) fn is_short(time: Time, fps: FrameRate) -> bool {
     fps.time_of(fps.frame_at(time)) == time || time.wrapped(Time::from_millis(1)) == Time::ZERO
 }
 
+/// The time itself if it [is short](is_short), or else the nearest frame.
+pub(crate) fn shortened(time: Time, fps: FrameRate) -> Time {
+    if is_short(time, fps) { time } else { nearest_frame(time, fps) }
+}
+
 /// A time as a file would have it: in seconds, unless only frames are exact.
 pub(crate) fn written(time: Time, fps: FrameRate) -> Value {
     let frames = fps.frame_at(time);

@@ -92,7 +92,7 @@ impl Scope<'_> {
                             fields = numbers::with(
                                 &fields,
                                 "duration",
-                                timecode::written(clip.duration(), fps),
+                                timecode::written(timecode::shortened(clip.duration(), fps), fps),
                             );
                         }
                         items[0].push((time, fields));
@@ -115,7 +115,11 @@ impl Scope<'_> {
             {
                 text += &format!("    {list}:\n");
                 for (time, fields) in items {
-                    let fields = numbers::with(fields, key, timecode::written(*time, fps));
+                    let fields = numbers::with(
+                        fields,
+                        key,
+                        timecode::written(timecode::shortened(*time, fps), fps),
+                    );
                     text += &format!("      - {}\n", format_value(&fields));
                 }
             }
@@ -152,7 +156,10 @@ impl Scope<'_> {
                     let id = fields.get("id").and_then(Value::spelling);
                     let is_taken =
                         id.is_some_and(|id| view.sequence().time(&format!("{id}.start")).is_ok());
-                    (at + *offset, without(fields, if is_taken { &["id"] } else { &[] }))
+                    (
+                        timecode::shortened(at + *offset, view.sequence().fps()),
+                        without(fields, if is_taken { &["id"] } else { &[] }),
+                    )
                 });
                 let Some(track) = track else {
                     let written = |(time, fields)| {

@@ -135,7 +135,12 @@ impl Editor {
 
     pub(super) fn ask_to_export(&mut self) {
         let name = name_of(&self.own_path().with_extension("mp4"));
-        self.dialog = Some(Dialog::Export(Film { name, height: 720, burns_in: false }));
+        self.dialog = Some(Dialog::Export(Film {
+            name,
+            height: 720,
+            burns_in: false,
+            span: Default::default(),
+        }));
     }
 
     /// The folders in which assets are looked for, the sequence's own first.

@@ -29,6 +29,8 @@ pub(super) struct Film {
     pub name: String,
     pub height: u32,
     pub burns_in: bool,
+    /// Where it begins and ends, as typed. By default it is of the whole run.
+    pub span: [String; 2],
 }
 
 pub(super) struct Job {
@@ -53,6 +55,10 @@ impl Editor {
             .clamp(16, 4096);
         let mut arguments: Vec<OsString> =
             ["render", "--size", &format!("{width}x{}", film.height)].map(Into::into).into();
+        for (option, time) in ["from", "to"].iter().zip(&film.span) {
+            arguments
+                .extend((!time.trim().is_empty()).then(|| format!("--{option}={time}").into()));
+        }
         arguments.extend(film.burns_in.then(|| "--burn-in".into()));
         arguments
             .extend(self.place.locale.iter().map(|locale| format!("--locale={locale}").into()));

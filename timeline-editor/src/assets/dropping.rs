@@ -14,11 +14,14 @@ use crate::{
     Element, action, numbers,
     proposal::{self, Proposal, clip_for, declare, kind_playing},
     staging::Staging,
+    timecode,
 };
 
 /// The change, or why there is none.
 type Drop = Result<Proposal, &'static str>;
 
+/// In seconds.
+const EASE: f64 = 0.2;
 const NO_KIND: &str = "no kind of track plays this";
 
 /// A name that a time or a condition can refer to.
@@ -39,7 +42,12 @@ impl Asset {
         match (self.sort, self.animation, actor) {
             (Sort::Model, None, _) => Ok(self.new_actor(view, ground)),
             (Sort::Model, _, Some(actor)) => self.animate(view, actor, |name| {
-                let fields = Value::from_iter([(kind_playing(view, Media::Animation)?.1, name)]);
+                let played = (kind_playing(view, Media::Animation)?.1, name);
+                let start = ("start", timecode::written(time, view.sequence().fps()));
+                // Without eases it would snap out of the actor's idling, and back.
+                let eases = ["ease_in", "ease_out"].map(|key| (key, Value::from(EASE)));
+                let eases = eases.into_iter().filter(|_| self.seconds() > 4.0 * EASE);
+                let fields = [played, start].into_iter().chain(eases).collect();
                 clip_for(view, (Media::Animation, Some(actor)), time, fields)
             }),
             (Sort::Model, ..) => Err("drop it on an actor"),
@@ -103,6 +111,12 @@ impl Asset {
                 vec![add(self.written.as_str().into()).ok_or(NO_KIND)?],
             )),
         }
+    }
+
+    /// The length of an animation.
+    fn seconds(&self) -> f64 {
+        let animation = self.animation.zip(self.model.as_ref());
+        animation.map_or(0.0, |(index, model)| model.animations()[index].duration().as_secs_f64())
     }
 
     fn new_actor(&self, view: &View, ground: Vec3) -> Proposal {

@@ -86,7 +86,7 @@ impl Placement {
                 (_, short @ Value::List(_)) => {
                     Value::from_iter([("position", short), (tool.key(), part)])
                 }
-                (_, map) => numbers::with(&map, tool.key(), part),
+                (_, map) => with_part(&map, tool, part),
             };
             writes.push((&site.home, place));
         }
@@ -142,6 +142,16 @@ impl Placement {
             _ => None,
         }
     }
+}
+
+/// A place with one part changed. A new part follows the model and the parts before it.
+fn with_part(place: &Value, tool: Tool, part: Value) -> Value {
+    let mut map = place.as_map().cloned().unwrap_or_default();
+    let earlier = Tool::ALL[..tool as usize].iter().map(|it| it.key()).chain(["model"]);
+    let after = earlier.filter_map(|key| map.get_index_of(key)).max();
+    let index = map.get_index_of(tool.key()).unwrap_or(after.map_or(0, |it| it + 1));
+    map.insert_before(index, tool.key().into(), part);
+    map.into_iter().collect()
 }
 
 impl<'a> Staging<'a> {

@@ -60,15 +60,9 @@ impl Flight {
 }
 
 impl Orbit {
-    /// How far to each side a bare stage is seen, in metres.
-    pub const BARE: f32 = 4.0;
-
     /// Sees a box from the front, a little above and to the side.
     pub fn framing(bounds: Bounds, aspect: f32) -> Self {
-        let usual = Bounds {
-            min: Vec3::splat(-Self::BARE).with_y(0.0),
-            max: Vec3::splat(Self::BARE).with_y(2.0),
-        };
+        let usual = Bounds { min: Vec3::new(-4.0, 0.0, -4.0), max: Vec3::new(4.0, 2.0, 4.0) };
         let mut orbit =
             Self { target: Vec3::ZERO, distance: 1.0, yaw: 0.35, pitch: -0.45, fov: 40.0 };
         orbit.frame(if bounds.size().is_normal() { bounds } else { usual }, aspect);
@@ -90,9 +84,8 @@ impl Orbit {
             let seen = back * (corner - self.target);
             seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / spread
         });
-        // A box's corners are mostly empty, and a wide set is seen from within its edges.
-        let most = 4.0 * (bounds.max.y - bounds.min.y).max(bounds.size() / 40.0) / spread / 2.0;
-        self.distance = (0.9 * needs.into_iter().fold(1e-3, f32::max)).min(most.max(20.0));
+        // A box's corners are mostly empty.
+        self.distance = 0.9 * needs.into_iter().fold(1e-3, f32::max);
     }
 
     fn rotation(&self) -> Quat {

@@ -6,7 +6,7 @@ use egui::{
 };
 use glam::Vec3;
 use timeline_render::Bounds;
-use timeline_tracks::scene::Transform;
+use timeline_tracks::{kind::ActorAsset, scene::Transform, tracks::animation::Model};
 
 use super::{
     Pass, Request, bar,
@@ -16,6 +16,10 @@ use super::{
     pane::{Pane, tag},
 };
 use crate::{Element, Tool, assets::Asset, staging::Placement, theme};
+
+/// What is larger than the one fills a bare stage's view, and larger than the other is a landscape. In metres.
+const ROOM: f32 = 8.0;
+const LANDSCAPE: f32 = 40.0;
 
 /// What a drag with the left button has hold of.
 pub(super) enum Hold {
@@ -89,17 +93,16 @@ impl Pass<'_> {
 
     fn navigate(&mut self, ui: &Ui, response: &Response) -> Orbit {
         let (aspect, height) = (response.rect.aspect_ratio(), response.rect.height());
-        let mut orbit =
-            self.port.orbit.unwrap_or_else(|| Orbit::framing(self.picture.bounds(), aspect));
+        let mut orbit = self.port.orbit.unwrap_or_else(|| Orbit::framing(self.action(), aspect));
         // A set that is put on a bare stage is brought into view.
         let was_bare =
             std::mem::replace(&mut self.port.is_bare, self.staging.cast().next().is_none());
-        if was_bare && self.picture.bounds().size() > 2.0 * Orbit::BARE {
-            orbit.frame(self.picture.bounds(), aspect);
+        if was_bare && self.action().size() > ROOM {
+            orbit.frame(self.action(), aspect);
         }
         if std::mem::take(&mut self.port.wants_focus) {
             let bounds = self.port.chosen.as_ref().and_then(|it| self.bounds_of(it));
-            Some(bounds.unwrap_or(self.picture.bounds()))
+            Some(bounds.unwrap_or(self.action()))
                 .filter(|it| it.size().is_normal())
                 .into_iter()
                 .for_each(|it| orbit.frame(it, aspect));
@@ -123,6 +126,27 @@ impl Pass<'_> {
         self.port.has_flown &= !ui.input(|it| it.pointer.secondary_pressed());
         self.port.has_flown |= flight.walk != Vec3::ZERO;
         flight
+    }
+
+    /// Where the scene is played: all of it, or in a landscape, around its characters and marks.
+    fn action(&self) -> Bounds {
+        let (staging, all) = (self.staging, self.picture.bounds());
+        let is_skinned = |actor: &&ActorAsset| {
+            actor.attachment::<Model>().is_some_and(|it| !it.skins().is_empty())
+        };
+        let cast =
+            staging.cast().filter(is_skinned).filter_map(|it| staging.preview.actor_id(it.name()));
+        let cast: Bounds = cast.map(|id| self.picture.bounds_of(id)).collect();
+        let marks = staging
+            .view
+            .sequence()
+            .marks()
+            .filter_map(|(name, _)| staging.place_of(&Element::Mark(name.into())));
+        let played = cast.union(Bounds::around(marks.map(|it| it.position)));
+        let Bounds { min, max } =
+            if played.is_empty() { Bounds::around([Vec3::ZERO]) } else { played };
+        let room = Vec3::new(ROOM, 0.0, ROOM) / if played.is_empty() { 2.0 } else { 4.0 };
+        if all.size() > LANDSCAPE { Bounds { min: min - room, max: max + room } } else { all }
     }
 
     /// An element with some room around it.

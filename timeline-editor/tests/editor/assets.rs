@@ -38,7 +38,7 @@ tracks:
   - type: animation
     actor: ada
     clips:
-      - { animation: wave, start: 1 }
+      - { animation: wave, start: 1, ease_in: 0.2, ease_out: 0.2 }
   - type: audio
     clips:
       - { id: hail, file: hail.en.wav, start: 1 }
@@ -69,5 +69,5 @@ fn an_animation_from_another_file_is_declared() {
         "{}",
         desk.text()
     );
-    assert!(desk.text().contains("- { animation: bow, start: 0 }") && desk.shows("No problems"));
+    assert!(desk.text().contains("- { animation: bow, start: 0,") && desk.shows("No problems"));
 }

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hands import Hands, Point, wait_for
+from hands import Hands, Point
 
 HERE = Path(__file__).resolve().parent
 
@@ -37,7 +37,7 @@ class Cast:
 
 FIXTURES = Cast(
     "village.glb", "character.glb", "character.glb", "wave", "offer.en.wav",
-    start=(0.22, 0.74), post=(0.62, 0.62), goal=(0.48, 0.62), detour=(0.42, 0.76),
+    start=(0.2, 0.8), post=(0.66, 0.7), goal=(0.48, 0.7), detour=(0.4, 0.84),
 )
 CORPUS = Cast(
     "set.yaml", "Knight.glb", "Barbarian.glb", "Cheer", "l4.wav",
@@ -133,7 +133,6 @@ def check(timeline: str, file: Path) -> None:
     text = file.read_text()
     print(text)
     run("check", file.name, "--deny-warnings")
-    assert not re.search(r"\d\.\d{4}", text), "a number has more digits than anyone would type"
     assert max(map(len, text.splitlines())) <= 130
     cameras = [frame(time)["camera"]["actor"] for time in (0, 5.5, 6.5, 12.5, 19.9)]
     assert cameras == ["wide", "wide", "on guard", "on guard", "over hero"], cameras
@@ -180,20 +179,21 @@ def direct(timeline: str, project: Path, file: Path, cast: Cast, hands: Hands) -
     hands.look("14-changes")
     assert any("Will you pay the toll?" in name and "\n" in name for name in hands.names()), hands.names()
     hands.click("OK")
+    assert not re.search(r"\d\.\d{4}", file.read_text()), "a number has more digits than anyone would type"
 
-    hands.key("ctrl+shift+a")
-    hands.fill("duration", "0.5")
+    hands.click("Branches")
+    hands.click("Take refuse at toll")
     hands.key("ctrl+e")
     hands.fill("File name", "scene.gif", then="Tab")
+    hands.fill("From time", "11.8", then="Tab")
+    hands.fill("To time", "12.2", then="Tab")
     hands.click("360p")
     hands.look("15-export")
-    hands.click("Save and export")
+    hands.click("Export")
     hands.find("Exported scene.gif")
     assert (file.parent / "scene.gif").read_bytes().startswith(b"GIF89a")
 
-    editor, hands.editor = hands.editor, None
-    hands.key("ctrl+q")
-    assert editor and wait_for("the editor to quit", lambda: editor.poll() is not None) and editor.returncode == 0
+    hands.quit()
     assert not any((hands.home / "state/timeline/drafts").iterdir())
 
 

@@ -46,6 +46,10 @@ class Hands:
         xdotool("search", "--sync", "--onlyvisible", "--name", "timeline editor", "windowfocus", "--sync")
         self.move((800, 12))
 
+    def quit(self) -> None:
+        xdotool("key", "ctrl+q")
+        assert self.editor and self.editor.wait(PATIENCE) == 0
+
     def kill(self) -> None:
         if self.editor:
             self.editor.kill()

@@ -65,3 +65,12 @@ fn removing_a_sound_or_its_track_takes_its_lip_sync_and_moves_nothing_else() {
         assert!(!session.text().contains("during"));
     }
 }
+
+#[test]
+fn new_actor_goes_last_and_a_new_key_where_the_value_has_it() {
+    let added = edited(SCENE, |_| super::set(Item::Sequence, "actors.cat", "{ scale: 2 }"));
+    assert_eq!(added, SCENE.replace("tracks:", "  cat: { scale: 2 }\ntracks:"));
+    let ada = "{ model: assets/character.glb, position: door, scale: 2, animator: idle }";
+    let scaled = edited(SCENE, |_| super::set(Item::Sequence, "actors.ada", ada));
+    assert_eq!(scaled, SCENE.replace("door, animator", "door, scale: 2, animator"));
+}

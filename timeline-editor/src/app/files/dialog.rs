@@ -192,6 +192,15 @@ impl Editor {
             });
             ui.checkbox(&mut film.burns_in, "Timecode and shot");
         });
+        ui.horizontal(|ui| {
+            for (time, (word, usual)) in
+                film.span.iter_mut().zip([("From", "the start"), ("To", "the end")])
+            {
+                ui.weak(word);
+                let field = TextEdit::singleline(time).hint_text(usual).desired_width(110.0);
+                ui.add(field).accessible_name(format!("{word} time"));
+            }
+        });
         let mut to = folder.join(film.name.trim());
         if to.extension().is_none() {
             to.set_extension("mp4");

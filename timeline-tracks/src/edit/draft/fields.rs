@@ -72,7 +72,11 @@ impl Draft {
             if let Item::Clip(id) = item { self.view.clip(id).map(|it| it.track()) } else { None };
         let info = track.and_then(|id| self.view.track(id)).map(|it| it.info());
         let is_played = matches!(field.steps(), [Step::Key(key)] if info.is_some_and(|it| it.media_of(key).is_some()));
-        let later: &[_] = if is_played { &["start", "duration", "end"] } else { &[] };
+        let later: &[_] = if is_played && self.value(&path).is_none() {
+            &["start", "duration", "end"]
+        } else {
+            &[]
+        };
         Ok(match value {
             Value::Null => self.tree.remove(path.steps()),
             value => self.tree.set_before(path.steps(), value, later),

@@ -230,8 +230,9 @@ impl Entry {
         match (&old, value) {
             _ if is_same(&old, value) => {}
             (Value::Map(old), Value::Map(new)) if !new.is_empty() => {
-                for (key, value) in new.iter() {
-                    self.put(key, value, &[], place, tags);
+                let keys: Vec<_> = new.keys().map(|key| &**key).collect();
+                for (index, (key, value)) in new.iter().enumerate() {
+                    self.put(key, value, &keys[index + 1..], place, tags);
                 }
                 for key in old.keys().filter(|key| lookup(new, key).is_none()) {
                     self.unset(key, place);
@@ -301,7 +302,10 @@ impl Collection {
         let node =
             if is_section { inner.emit_block(value, true) } else { inner.emit(value, None, true) };
         let later = if is_section && later.is_empty() { &[TRACKS] } else { later };
-        let is_short = node.block().is_none() && later != [LAST];
+        // Among actors or marks, a new one goes last.
+        let is_among_its_like = value.spelling().is_none()
+            && self.entries.iter().all(|entry| entry.node.value().spelling().is_none());
+        let is_short = node.block().is_none() && later != [LAST] && (is_top || !is_among_its_like);
         let is_long = |entry: &Arc<Entry>| {
             let first = entry.node.collection().and_then(|it| it.entries.first());
             first.is_some_and(|first| first.begins_line() || first.node.collection().is_some())
