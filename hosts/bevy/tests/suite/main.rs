@@ -1,5 +1,6 @@
 //! The plugin in a whole Bevy app with no window. All but `likeness` need no renderer either.
 
+mod abilities;
 mod actors;
 mod assets;
 mod blending;
