@@ -35,6 +35,9 @@ namespace TimelineEngine
 
         public TlActorState State { get { TlActorState state; Check(tl_actor_state(stage, Handle, &state)); return state; } }
 
+        /// <summary>What saves know it by.</summary>
+        public ulong Identity { get { ulong identity; Check(tl_actor_identity(stage, Handle, &identity)); return identity; } }
+
         public TlLight Light { get { TlLight light; Check(tl_actor_light(stage, Handle, &light)); return light; } }
 
         /// <summary>The engine's own memory. Do not keep it past the next call that changes the stage.</summary>
@@ -86,6 +89,8 @@ namespace TimelineEngine
         public void SetActive(bool isActive) => Check(tl_actor_set_active(stage, Handle, Arguments.Flag(isActive)));
         public void SetVisible(int node, bool isVisible) => Check(tl_actor_set_visible(stage, Handle, (UIntPtr)(uint)node, Arguments.Flag(isVisible)));
         public void SetDetail(uint interval, bool keepsMatrices) => Check(tl_actor_set_detail(stage, Handle, interval, Arguments.Flag(keepsMatrices)));
+        public void SetAppliesRootMotion(bool applies) => Check(tl_actor_set_applies_root_motion(stage, Handle, Arguments.Flag(applies)));
+        public void SetIdentity(ulong identity) => Check(tl_actor_set_identity(stage, Handle, identity));
         public void Remove() => Check(tl_actor_remove(stage, Handle));
 
         /// <summary>Each is a double, a bool, a string or a float[].</summary>

@@ -119,7 +119,6 @@ namespace TimelineEngine
         public void Dispose()
         {
             tl_loader_free(Handle);
-            Handle = default(TlLoader);
             if (reader.IsAllocated) reader.Free();
         }
 
@@ -189,10 +188,6 @@ namespace TimelineEngine
             return time;
         }
 
-        public void Dispose()
-        {
-            tl_sequence_free(Handle);
-            Handle = default(TlSequence);
-        }
+        public void Dispose() => tl_sequence_free(Handle);
     }
 }

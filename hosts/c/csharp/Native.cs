@@ -28,6 +28,17 @@ namespace TimelineEngine
         Panic = 8,
     }
 
+    /// <summary>What to do with a voice.</summary>
+    public enum TlCueKind : uint
+    {
+        /// <summary>Play it, from the cue's offset.</summary>
+        Start = 0,
+        /// <summary>Give it the cue's speed, gain and pan.</summary>
+        Change = 1,
+        /// <summary>End it. Its number is not used again.</summary>
+        Stop = 2,
+    }
+
     /// <summary>The shape of a light.</summary>
     public enum TlLightKind : uint
     {
@@ -60,6 +71,27 @@ namespace TimelineEngine
         Stopped = 6,
         /// <summary>The actor of the named part was removed.</summary>
         Vanished = 7,
+        /// <summary>A clip that has `events: true` has begun.</summary>
+        Enter = 8,
+        /// <summary>Such a clip has been left.</summary>
+        Exit = 9,
+    }
+
+    /// <summary>Why a clip was left.</summary>
+    public enum TlExitReason : uint
+    {
+        /// <summary>The event is no exit.</summary>
+        None = 0,
+        /// <summary>The playhead reached its end, or its start in reverse.</summary>
+        End = 1,
+        /// <summary>A seek, a restart or a reload took the playhead off it.</summary>
+        Seek = 2,
+        /// <summary>A jump or a choice led out of it.</summary>
+        Jump = 3,
+        /// <summary>The play was stopped.</summary>
+        Stop = 4,
+        /// <summary>Its condition no longer holds.</summary>
+        Condition = 5,
     }
 
     /// <summary>What a playhead is doing.</summary>
@@ -248,6 +280,46 @@ namespace TimelineEngine
         public ulong Id;
     }
 
+    /// <summary>One playing of a sequence on a stage.</summary>
+    public unsafe partial struct TlPlay
+    {
+        /// <summary>Opaque. A play always has the same one, so it can be compared and used as a key.</summary>
+        public ulong Id;
+    }
+
+    /// <summary>One instruction, with all that holds for its voice at that time. A pause or a seek is a stop, and a later start.</summary>
+    public unsafe partial struct TlCue
+    {
+        /// <summary>A number for this playing of the sound, from its start to its stop.</summary>
+        public ulong Voice;
+        /// <summary>The play that it is in, which may have been removed since.</summary>
+        public TlPlay Play;
+        /// <summary>The actor that it sounds from, or null.</summary>
+        public TlActor Actor;
+        /// <summary>How long before the end of the last step it was due.</summary>
+        public long Age;
+        /// <summary>The position in the sound when it was due.</summary>
+        public long Offset;
+        /// <summary>Seconds of the sound for each second. It is negative in reverse.</summary>
+        public double Speed;
+        /// <summary>The path in the loader of its file, or null.</summary>
+        public byte* File;
+        /// <summary>The name of its event in your sound engine, or null.</summary>
+        public byte* EventName;
+        /// <summary>The name of its track's bus, or null.</summary>
+        public byte* Bus;
+        /// <summary>What to do.</summary>
+        public TlCueKind Kind;
+        /// <summary>The factor on its amplitude from the clip, its eases, its track, the buses and their ducking. Distance is not in it.</summary>
+        public float Gain;
+        /// <summary>From -1 (left) to 1 (right).</summary>
+        public float Pan;
+        /// <summary>Whether it repeats until it is stopped.</summary>
+        public uint IsLooping;
+        /// <summary>For a stop: whether it comes before the clip's end.</summary>
+        public uint IsCut;
+    }
+
     /// <summary>A name, and the text that goes with it.</summary>
     public unsafe partial struct TlPair
     {
@@ -324,19 +396,14 @@ namespace TimelineEngine
     /// <summary>A line that is on screen.</summary>
     public unsafe partial struct TlSubtitle
     {
+        /// <summary>The play that it is in.</summary>
+        public TlPlay Play;
         /// <summary>Plain text, which is not to be read as markup.</summary>
         public byte* Text;
         /// <summary>Who says it, or null.</summary>
         public byte* Speaker;
         /// <summary>Its opacity.</summary>
         public float Weight;
-    }
-
-    /// <summary>One playing of a sequence on a stage.</summary>
-    public unsafe partial struct TlPlay
-    {
-        /// <summary>Opaque. A play always has the same one, so it can be compared and used as a key.</summary>
-        public ulong Id;
     }
 
     /// <summary>An active clip of a `custom` track.</summary>
@@ -379,16 +446,20 @@ namespace TimelineEngine
         public long Lap;
         /// <summary>Where a jump led. For other events it is their `time`.</summary>
         public long Destination;
-        /// <summary>Its marker's name, or null.</summary>
+        /// <summary>The name of its marker or its clip, or null.</summary>
         public byte* Name;
-        /// <summary>Its marker's `payload` as JSON, or null.</summary>
+        /// <summary>Its marker's `payload` or its clip's `data` as JSON, or null.</summary>
         public byte* Payload;
         /// <summary>The clips that lead down to a marker in a nested sequence, or null.</summary>
         public byte* Path;
         /// <summary>The choice that a wait was left by, or null.</summary>
         public byte* Choice;
+        /// <summary>The track of the clip that was entered or left, or null.</summary>
+        public byte* Track;
         /// <summary>Its sort.</summary>
         public TlEventKind Kind;
+        /// <summary>Why a clip was left.</summary>
+        public TlExitReason Reason;
         /// <summary>Whether a skip passed it.</summary>
         public uint IsSkipped;
     }
@@ -419,6 +490,12 @@ namespace TimelineEngine
         public uint StandIns;
         /// <summary>Leaves each wait at once by its default, as `timeline eval` does without a script.</summary>
         public uint PassesWaits;
+        /// <summary>Follows the `real` time of `tl_stage_advance_scaled`, and so plays on while the game is paused.</summary>
+        public uint FollowsRealTime;
+        /// <summary>Gives it actors of its own, which go with it, for the parts that are neither in `cast` nor `external`.</summary>
+        public uint PrivateActors;
+        /// <summary>Removes it once it has finished, or a stop has faded out. Its last events outlive it.</summary>
+        public uint RemovesItself;
     }
 
     /// <summary>How a play stands.</summary>
@@ -507,6 +584,37 @@ namespace TimelineEngine
         public byte** Wanted;
         /// <summary>How many there are.</summary>
         public UIntPtr WantedCount;
+    }
+
+    /// <summary>Where a restore finds the sequences that a save names.</summary>
+    public unsafe partial struct TlRestoreOptions
+    {
+        /// <summary>Loads those that are not among `sequences`, by the paths that they were loaded by before. It may be null.</summary>
+        public TlLoader Loader;
+        /// <summary>How it loads them, as in another locale, or null.</summary>
+        public TlLoadOptions* LoadOptions;
+        /// <summary>Sequences that you have loaded. They are known by their paths, and with no loader also by their names.</summary>
+        public TlSequence* Sequences;
+        /// <summary>How many there are.</summary>
+        public UIntPtr SequenceCount;
+    }
+
+    /// <summary>What a restore came to.</summary>
+    public unsafe partial struct TlRestored
+    {
+        /// <summary>The play, for a save of one alone. Otherwise null.</summary>
+        public TlPlay Play;
+        /// <summary>What had to be adapted to edited sequences or another locale. If nothing, the stage goes on bit for bit.</summary>
+        public byte** Adaptations;
+        /// <summary>How many there are.</summary>
+        public UIntPtr AdaptationCount;
+    }
+
+    /// <summary>A stage's state in memory, to roll back to.</summary>
+    public unsafe partial struct TlSnapshot
+    {
+        /// <summary>Opaque.</summary>
+        public ulong Id;
     }
 
     /// <summary>What a sequence declares.</summary>
@@ -614,6 +722,12 @@ namespace TimelineEngine
         public static extern TlStatus tl_file_fail(TlFile file, byte* reason);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_cue_sound(TlStage stage);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_take_cues(TlStage stage, TlCue** cues, UIntPtr* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern TlStatus tl_loader_in_folder(byte* folder, TlLoader* loader);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -719,6 +833,9 @@ namespace TimelineEngine
         public static extern TlStatus tl_actor_set_detail(TlStage stage, TlActor actor, uint interval, uint keeps_matrices);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_actor_set_applies_root_motion(TlStage stage, TlActor actor, uint applies);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern TlStatus tl_report_info(TlReport report, TlReportInfo* info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -728,7 +845,34 @@ namespace TimelineEngine
         public static extern TlStatus tl_stage_save(TlStage stage, byte** save);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern TlStatus tl_stage_restore(TlStage stage, byte* save);
+        public static extern TlStatus tl_play_save(TlStage stage, TlPlay play, byte** save);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_restore(TlStage stage, byte* save, TlRestoreOptions* options, TlRestored* restored);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_snapshot(TlStage stage, TlSnapshot* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_roll_back(TlStage stage, TlSnapshot snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_drop_snapshot(TlStage stage, TlSnapshot snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_actor_identity(TlStage stage, TlActor actor, ulong* identity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_actor_set_identity(TlStage stage, TlActor actor, ulong identity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_identified_actor(TlStage stage, ulong identity, TlActor* actor);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_play_identity(TlStage stage, TlPlay play, ulong* identity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern TlStatus tl_stage_identified_play(TlStage stage, ulong identity, TlPlay* play);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern TlStatus tl_sequence_info(TlSequence sequence, TlSequenceInfo* info);

@@ -107,6 +107,12 @@ namespace TimelineEngine
             return Lent.Texts(lent, count);
         }
 
+        /// <summary>What saves know it by.</summary>
+        public ulong Identity { get { ulong identity; Check(tl_play_identity(stage, Handle, &identity)); return identity; } }
+
+        /// <summary>The state of this play and its actors, as JSON.</summary>
+        public string Save() { byte* save; Check(tl_play_save(stage, Handle, &save)); return Lent.Text(save); }
+
         /// <summary>A line of `timeline eval`.</summary>
         public string Frame() { byte* json; Check(tl_play_frame(stage, Handle, &json)); return Lent.Text(json); }
 

@@ -5,8 +5,46 @@ using static TimelineEngine.TimelineException;
 
 namespace TimelineEngine
 {
+    /// <summary>See TlCue.</summary>
+    public struct Cue
+    {
+        public TlCueKind Kind;
+        public ulong Voice;
+        public Play Play;
+        public Actor Actor;
+        public string File, EventName, Bus;
+        public long Age, Offset;
+        public double Speed;
+        public float Gain, Pan;
+        public bool IsLooping, IsCut;
+    }
+
     public sealed unsafe partial class Stage
     {
+        /// <summary>Has each step from now on give cues, for a sound engine of yours.</summary>
+        public void CueSound() => Check(tl_stage_cue_sound(Handle));
+
+        /// <summary>The cues since they were last taken. Call it after each step.</summary>
+        public Cue[] TakeCues()
+        {
+            TlCue* lent;
+            UIntPtr count;
+            Check(tl_stage_take_cues(Handle, &lent, &count));
+            var copy = Lent.Room<Cue>(count);
+            for (int i = 0; i < copy.Length; i++)
+            {
+                var it = lent[i];
+                copy[i] = new Cue
+                {
+                    Kind = it.Kind, Voice = it.Voice, Play = new Play(Handle, it.Play), Actor = ActorOf(it.Actor),
+                    File = Lent.Text(it.File), EventName = Lent.Text(it.EventName), Bus = Lent.Text(it.Bus),
+                    Age = it.Age, Offset = it.Offset, Speed = it.Speed, Gain = it.Gain, Pan = it.Pan,
+                    IsLooping = it.IsLooping != 0, IsCut = it.IsCut != 0,
+                };
+            }
+            return copy;
+        }
+
         /// <summary>Sends the sound to a speaker, for the audio thread to pull from.</summary>
         public Speaker PlaySound(int rate, long latency = DefaultLatency)
         {

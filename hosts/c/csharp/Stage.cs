@@ -11,12 +11,13 @@ namespace TimelineEngine
         public readonly Dictionary<string, Actor> Cast = new Dictionary<string, Actor>();
         public readonly Dictionary<string, object> Parameters = new Dictionary<string, object>();
         public int Priority;
-        public bool StandIns, PassesWaits;
+        public bool StandIns, PassesWaits, FollowsRealTime, PrivateActors, RemovesItself;
     }
 
     /// <summary>See TlSubtitle. Show the text with rich text off.</summary>
     public struct Subtitle
     {
+        public Play Play;
         public string Text, Speaker;
         public float Weight;
     }
@@ -35,9 +36,10 @@ namespace TimelineEngine
     public struct StageEvent
     {
         public TlEventKind Kind;
+        public TlExitReason Reason;
         public Play Play;
         public Actor Actor;
-        public string Name, Payload, Path, Choice;
+        public string Name, Payload, Path, Choice, Track;
         public long Clock, Time, Lap, Destination;
         public bool IsSkipped;
     }
@@ -85,6 +87,9 @@ namespace TimelineEngine
                     Priority = options.Priority,
                     StandIns = Arguments.Flag(options.StandIns),
                     PassesWaits = Arguments.Flag(options.PassesWaits),
+                    FollowsRealTime = Arguments.Flag(options.FollowsRealTime),
+                    PrivateActors = Arguments.Flag(options.PrivateActors),
+                    RemovesItself = Arguments.Flag(options.RemovesItself),
                 };
                 var part = given.Cast;
                 var value = given.Parameters;
@@ -148,7 +153,7 @@ namespace TimelineEngine
             for (int i = 0; i < copy.Length; i++)
             {
                 var it = lent[i];
-                copy[i] = new Subtitle { Text = Lent.Text(it.Text), Speaker = Lent.Text(it.Speaker), Weight = it.Weight };
+                copy[i] = new Subtitle { Play = new Play(Handle, it.Play), Text = Lent.Text(it.Text), Speaker = Lent.Text(it.Speaker), Weight = it.Weight };
             }
             return copy;
         }
@@ -184,7 +189,7 @@ namespace TimelineEngine
                 var it = lent[i];
                 copy[i] = new StageEvent
                 {
-                    Kind = it.Kind, Play = new Play(Handle, it.Play), Actor = ActorOf(it.Actor),
+                    Kind = it.Kind, Reason = it.Reason, Play = new Play(Handle, it.Play), Actor = ActorOf(it.Actor), Track = Lent.Text(it.Track),
                     Name = Lent.Text(it.Name), Payload = Lent.Text(it.Payload), Path = Lent.Text(it.Path), Choice = Lent.Text(it.Choice),
                     Clock = it.Clock, Time = it.Time, Lap = it.Lap, Destination = it.Destination, IsSkipped = it.IsSkipped != 0,
                 };
@@ -192,10 +197,6 @@ namespace TimelineEngine
             return copy;
         }
 
-        public void Dispose()
-        {
-            tl_stage_free(Handle);
-            Handle = default(TlStage);
-        }
+        public void Dispose() => tl_stage_free(Handle);
     }
 }

@@ -56,6 +56,27 @@ typedef uint32_t TlStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What to do with a voice.
+enum TlCueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Play it, from the cue's offset.
+  TL_CUE_KIND_START = 0,
+  // Give it the cue's speed, gain and pan.
+  TL_CUE_KIND_CHANGE = 1,
+  // End it. Its number is not used again.
+  TL_CUE_KIND_STOP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlCueKind TlCueKind;
+#else
+typedef uint32_t TlCueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The shape of a light.
 enum TlLightKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -101,12 +122,43 @@ enum TlEventKind
   TL_EVENT_KIND_STOPPED = 6,
   // The actor of the named part was removed.
   TL_EVENT_KIND_VANISHED = 7,
+  // A clip that has `events: true` has begun.
+  TL_EVENT_KIND_ENTER = 8,
+  // Such a clip has been left.
+  TL_EVENT_KIND_EXIT = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum TlEventKind TlEventKind;
 #else
 typedef uint32_t TlEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a clip was left.
+enum TlExitReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The event is no exit.
+  TL_EXIT_REASON_NONE = 0,
+  // The playhead reached its end, or its start in reverse.
+  TL_EXIT_REASON_END = 1,
+  // A seek, a restart or a reload took the playhead off it.
+  TL_EXIT_REASON_SEEK = 2,
+  // A jump or a choice led out of it.
+  TL_EXIT_REASON_JUMP = 3,
+  // The play was stopped.
+  TL_EXIT_REASON_STOP = 4,
+  // Its condition no longer holds.
+  TL_EXIT_REASON_CONDITION = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TlExitReason TlExitReason;
+#else
+typedef uint32_t TlExitReason;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -321,6 +373,47 @@ typedef struct TlLoader {
   uint64_t id;
 } TlLoader;
 
+// One playing of a sequence on a stage.
+typedef struct TlPlay {
+  // Opaque. A play always has the same one, so it can be compared and used as a key.
+  uint64_t id;
+} TlPlay;
+
+// A time in flicks.
+typedef int64_t TlTime;
+
+// One instruction, with all that holds for its voice at that time. A pause or a seek is a stop, and a later start.
+typedef struct TlCue {
+  // A number for this playing of the sound, from its start to its stop.
+  uint64_t voice;
+  // The play that it is in, which may have been removed since.
+  struct TlPlay play;
+  // The actor that it sounds from, or null.
+  struct TlActor actor;
+  // How long before the end of the last step it was due.
+  TlTime age;
+  // The position in the sound when it was due.
+  TlTime offset;
+  // Seconds of the sound for each second. It is negative in reverse.
+  double speed;
+  // The path in the loader of its file, or null.
+  const char *file;
+  // The name of its event in your sound engine, or null.
+  const char *event_name;
+  // The name of its track's bus, or null.
+  const char *bus;
+  // What to do.
+  TlCueKind kind;
+  // The factor on its amplitude from the clip, its eases, its track, the buses and their ducking. Distance is not in it.
+  float gain;
+  // From -1 (left) to 1 (right).
+  float pan;
+  // Whether it repeats until it is stopped.
+  TlBool is_looping;
+  // For a stop: whether it comes before the clip's end.
+  TlBool is_cut;
+} TlCue;
+
 // A name, and the text that goes with it.
 typedef struct TlPair {
   // A parameter's or an actor's.
@@ -391,6 +484,8 @@ typedef struct TlLight {
 
 // A line that is on screen.
 typedef struct TlSubtitle {
+  // The play that it is in.
+  struct TlPlay play;
   // Plain text, which is not to be read as markup.
   const char *text;
   // Who says it, or null.
@@ -398,15 +493,6 @@ typedef struct TlSubtitle {
   // Its opacity.
   float weight;
 } TlSubtitle;
-
-// One playing of a sequence on a stage.
-typedef struct TlPlay {
-  // Opaque. A play always has the same one, so it can be compared and used as a key.
-  uint64_t id;
-} TlPlay;
-
-// A time in flicks.
-typedef int64_t TlTime;
 
 // An active clip of a `custom` track.
 typedef struct TlCustomClip {
@@ -446,16 +532,20 @@ typedef struct TlEvent {
   int64_t lap;
   // Where a jump led. For other events it is their `time`.
   TlTime destination;
-  // Its marker's name, or null.
+  // The name of its marker or its clip, or null.
   const char *name;
-  // Its marker's `payload` as JSON, or null.
+  // Its marker's `payload` or its clip's `data` as JSON, or null.
   const char *payload;
   // The clips that lead down to a marker in a nested sequence, or null.
   const char *path;
   // The choice that a wait was left by, or null.
   const char *choice;
+  // The track of the clip that was entered or left, or null.
+  const char *track;
   // Its sort.
   TlEventKind kind;
+  // Why a clip was left.
+  TlExitReason reason;
   // Whether a skip passed it.
   TlBool is_skipped;
 } TlEvent;
@@ -484,6 +574,12 @@ typedef struct TlPlayOptions {
   TlBool stand_ins;
   // Leaves each wait at once by its default, as `timeline eval` does without a script.
   TlBool passes_waits;
+  // Follows the `real` time of `tl_stage_advance_scaled`, and so plays on while the game is paused.
+  TlBool follows_real_time;
+  // Gives it actors of its own, which go with it, for the parts that are neither in `cast` nor `external`.
+  TlBool private_actors;
+  // Removes it once it has finished, or a stop has faded out. Its last events outlive it.
+  TlBool removes_itself;
 } TlPlayOptions;
 
 // How a play stands.
@@ -567,6 +663,34 @@ typedef struct TlReportInfo {
   // How many there are.
   size_t wanted_count;
 } TlReportInfo;
+
+// Where a restore finds the sequences that a save names.
+typedef struct TlRestoreOptions {
+  // Loads those that are not among `sequences`, by the paths that they were loaded by before. It may be null.
+  struct TlLoader loader;
+  // How it loads them, as in another locale, or null.
+  const struct TlLoadOptions *load_options;
+  // Sequences that you have loaded. They are known by their paths, and with no loader also by their names.
+  const struct TlSequence *sequences;
+  // How many there are.
+  size_t sequence_count;
+} TlRestoreOptions;
+
+// What a restore came to.
+typedef struct TlRestored {
+  // The play, for a save of one alone. Otherwise null.
+  struct TlPlay play;
+  // What had to be adapted to edited sequences or another locale. If nothing, the stage goes on bit for bit.
+  const char *const *adaptations;
+  // How many there are.
+  size_t adaptation_count;
+} TlRestored;
+
+// A stage's state in memory, to roll back to.
+typedef struct TlSnapshot {
+  // Opaque.
+  uint64_t id;
+} TlSnapshot;
 
 // What a sequence declares.
 typedef struct TlSequenceInfo {
@@ -698,6 +822,16 @@ TlStatus tl_file_write(struct TlFile file, const uint8_t *bytes, size_t count);
 // Ownership: the reason is copied. Threads: any, until the `TlReadFile` returns.
 TlStatus tl_file_fail(struct TlFile file, const char *reason);
 
+// Has each step from now on give cues, for a sound engine of yours such as FMOD or Wwise. Samples are not affected.
+//
+// Ownership: none. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_cue_sound(struct TlStage stage);
+
+// Takes the cues since they were last taken, in time order. They pile up until then, so call it after each step.
+//
+// Ownership: lent. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_take_cues(struct TlStage stage, const struct TlCue **cues, size_t *count);
+
 // Makes a loader that reads from disk. Paths are relative to `folder`, and nothing outside it is read.
 //
 // Ownership: free the loader with `tl_loader_free`. Threads: any.
@@ -769,8 +903,8 @@ TlStatus tl_stage_take_events(struct TlStage stage, const struct TlEvent **event
 
 // Starts a sequence. It shows from the next step, which may be of zero length. `options` may be null.
 //
-// Ownership: the stage holds the play, even once it has ended, until `tl_play_remove`. The sequence may be freed.
-// Threads: any; calls on one stage take turns.
+// Ownership: the stage holds the play, even once it has ended, until `tl_play_remove` or until it removes itself.
+// The sequence may be freed. Threads: any; calls on one stage take turns.
 TlStatus tl_stage_play(struct TlStage stage,
                        struct TlSequence sequence,
                        const struct TlPlayOptions *options,
@@ -908,6 +1042,12 @@ TlStatus tl_actor_withdraw_pose(struct TlStage stage, struct TlActor actor);
 // Ownership: none. Threads: any; calls on one stage take turns.
 TlStatus tl_actor_set_detail(struct TlStage stage, struct TlActor actor, uint32_t interval, TlBool keeps_matrices);
 
+// Sets whether root motion moves an actor, as it does at first. If not, the actor stays where you put it, and
+// `tl_actor_state` gives each step's travel for your character controller.
+//
+// Ownership: none. Threads: any; calls on one stage take turns.
+TlStatus tl_actor_set_applies_root_motion(struct TlStage stage, struct TlActor actor, TlBool applies);
+
 // Reads a report.
 //
 // Ownership: lent until the report is freed. Threads: any.
@@ -923,10 +1063,63 @@ TlStatus tl_report_free(struct TlReport report);
 // Ownership: lent. Threads: any; calls on one stage take turns.
 TlStatus tl_stage_save(struct TlStage stage, const char **save);
 
-// Goes on from a save, bit for bit, on a stage that has the same actors and plays. Nothing fires again.
+// Gives the state of one play and its actors as JSON. Restoring it leaves all else on the stage as it is.
+//
+// Ownership: lent. Threads: any; calls on one stage take turns.
+TlStatus tl_play_save(struct TlStage stage, struct TlPlay play, const char **save);
+
+// Goes on from a save, and shows it at once. Nothing fires again. `restored` may be null.
+//
+// With `options` the stage may be empty but for the actors of your own skeletons. With null it must be playing the
+// save's sequences. What is rebuilt has a new handle, and its old identity.
+//
+// Ownership: `restored` is lent. Threads: any; calls on one stage take turns, so a loader's `TlReadFile` must not use this stage.
+TlStatus tl_stage_restore(struct TlStage stage,
+                          const char *save,
+                          const struct TlRestoreOptions *options,
+                          struct TlRestored *restored);
+
+// Saves a stage in memory. If `*snapshot` is the null handle it is set to a new one. Otherwise that one is written
+// over, which allocates nothing once warm.
+//
+// Ownership: the stage holds it until `tl_stage_drop_snapshot`. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_snapshot(struct TlStage stage, struct TlSnapshot *snapshot);
+
+// Goes back to a snapshot, to simulate the steps since then again, which make no sound twice. What has been removed
+// comes back under its old handle, and what has been added goes.
+//
+// Ownership: the snapshot can be used again. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_roll_back(struct TlStage stage, struct TlSnapshot snapshot);
+
+// Lets go of a snapshot.
+//
+// Ownership: frees it, with what only it could bring back. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_drop_snapshot(struct TlStage stage, struct TlSnapshot snapshot);
+
+// Gives the number that saves know an actor by. Store it in place of the handle.
 //
 // Ownership: borrows its arguments. Threads: any; calls on one stage take turns.
-TlStatus tl_stage_restore(struct TlStage stage, const char *save);
+TlStatus tl_actor_identity(struct TlStage stage, struct TlActor actor, uint64_t *identity);
+
+// Tells a restore which of your own actors this is. An actor that has the identity already is given a new one.
+//
+// Ownership: none. Threads: any; calls on one stage take turns.
+TlStatus tl_actor_set_identity(struct TlStage stage, struct TlActor actor, uint64_t identity);
+
+// Finds the actor that has an identity.
+//
+// Ownership: the stage holds the actor until `tl_actor_remove`. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_identified_actor(struct TlStage stage, uint64_t identity, struct TlActor *actor);
+
+// Gives the number that saves know a play by. Store it in place of the handle.
+//
+// Ownership: borrows its arguments. Threads: any; calls on one stage take turns.
+TlStatus tl_play_identity(struct TlStage stage, struct TlPlay play, uint64_t *identity);
+
+// Finds the play that has an identity.
+//
+// Ownership: the stage holds the play. Threads: any; calls on one stage take turns.
+TlStatus tl_stage_identified_play(struct TlStage stage, uint64_t identity, struct TlPlay *play);
 
 // Describes a sequence.
 //
@@ -992,7 +1185,7 @@ TlStatus tl_stage_render_sound(struct TlStage stage, uint32_t rate);
 // Ownership: writes straight to your array. Threads: any; calls on one stage take turns.
 TlStatus tl_stage_take_samples(struct TlStage stage, float *samples, size_t capacity, size_t *frames);
 
-// Ends all of a stage's sound, and spends nothing more on it.
+// Ends a stage's samples, live or rendered, and spends nothing more on them.
 //
 // Ownership: none. Threads: any; calls on one stage take turns.
 TlStatus tl_stage_silence(struct TlStage stage);

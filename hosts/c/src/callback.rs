@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use std::path::Path;
 use std::sync::Mutex;
 
-use timeline_host::Library;
+use timeline_host::{Library, spelling};
 use timeline_tracks::kind::AssetSource;
 
 use crate::loading::{LOADERS, TlLoader};
@@ -44,8 +44,7 @@ unsafe impl Sync for Callback {}
 
 impl AssetSource for Callback {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let path = self.identity(path);
-        let path = CString::new(path.to_string_lossy().replace('\\', "/"))?;
+        let path = CString::new(spelling(path))?;
         let id = FILES.add(Mutex::new(None));
         // SAFETY: the host gave this function for this use, and no lock is held, so it may call back in.
         unsafe { (self.read)(self.user, path.as_ptr(), TlFile { id }) };

@@ -12,6 +12,7 @@
 
 pub mod actors;
 pub mod callback;
+pub mod cues;
 mod lent;
 pub mod loading;
 pub mod outputs;

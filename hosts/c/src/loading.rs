@@ -51,7 +51,7 @@ pub struct TlLoadOptions {
 
 impl TlLoadOptions {
     /// Its pointers must be valid or null.
-    unsafe fn read(&self) -> Result<LoadOptions> {
+    pub(crate) unsafe fn read(&self) -> Result<LoadOptions> {
         let pairs = |name, pairs, count| unsafe {
             let read = |pair: &TlPair| {
                 Ok((text("name", pair.name)?.into(), text("text", pair.text)?.into()))

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::{Zeroable, cast};
 use timeline_host::Event;
-use timeline_tracks::timeline_core::EventKind;
+use timeline_tracks::timeline_core::{EventKind, ExitReason};
 use timeline_tracks::tracks::light::LightType;
 
 use crate::actors::TlActor;
@@ -91,6 +91,8 @@ pub struct TlLight {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct TlSubtitle {
+    /// The play that it is in.
+    pub play: TlPlay,
     /// Plain text, which is not to be read as markup.
     pub text: *const c_char,
     /// Who says it, or null.
@@ -145,6 +147,28 @@ pub enum TlEventKind {
     Stopped = 6,
     /// The actor of the named part was removed.
     Vanished = 7,
+    /// A clip that has `events: true` has begun.
+    Enter = 8,
+    /// Such a clip has been left.
+    Exit = 9,
+}
+
+/// Why a clip was left.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum TlExitReason {
+    /// The event is no exit.
+    None = 0,
+    /// The playhead reached its end, or its start in reverse.
+    End = 1,
+    /// A seek, a restart or a reload took the playhead off it.
+    Seek = 2,
+    /// A jump or a choice led out of it.
+    Jump = 3,
+    /// The play was stopped.
+    Stop = 4,
+    /// Its condition no longer holds.
+    Condition = 5,
 }
 
 /// Something that has happened.
@@ -163,16 +187,20 @@ pub struct TlEvent {
     pub lap: i64,
     /// Where a jump led. For other events it is their `time`.
     pub destination: TlTime,
-    /// Its marker's name, or null.
+    /// The name of its marker or its clip, or null.
     pub name: *const c_char,
-    /// Its marker's `payload` as JSON, or null.
+    /// Its marker's `payload` or its clip's `data` as JSON, or null.
     pub payload: *const c_char,
     /// The clips that lead down to a marker in a nested sequence, or null.
     pub path: *const c_char,
     /// The choice that a wait was left by, or null.
     pub choice: *const c_char,
+    /// The track of the clip that was entered or left, or null.
+    pub track: *const c_char,
     /// Its sort.
     pub kind: TlEventKind,
+    /// Why a clip was left.
+    pub reason: TlExitReason,
     /// Whether a skip passed it.
     pub is_skipped: TlBool,
 }
@@ -248,6 +276,7 @@ pub extern "C" fn tl_stage_subtitles(
     stage.lend(|host, loans| {
         let out = ListOut::new("subtitles", subtitles, count)?;
         out.write(loans.subtitles.fill(host.subtitles(), |line, arena| TlSubtitle {
+            play: TlPlay::of(line.play),
             text: arena.text(line.text),
             speaker: arena.optional_text(line.speaker),
             weight: line.weight,
@@ -312,6 +341,15 @@ fn event(event: Event, arena: &mut Arena) -> TlEvent {
         payload: details.payload.as_ref().map_or(std::ptr::null(), |payload| arena.json(payload)),
         path: arena.optional_text(details.path.as_deref()),
         choice: arena.optional_text(details.choice.as_deref()),
+        track: arena.optional_text(details.track.as_deref()),
+        reason: match event.reason {
+            Some(ExitReason::End) => TlExitReason::End,
+            Some(ExitReason::Seek) => TlExitReason::Seek,
+            Some(ExitReason::Jump) => TlExitReason::Jump,
+            Some(ExitReason::Stop) => TlExitReason::Stop,
+            Some(ExitReason::Condition) => TlExitReason::Condition,
+            _ => TlExitReason::None,
+        },
         kind: match event.kind {
             EventKind::Signal => TlEventKind::Signal,
             EventKind::Wait => TlEventKind::Wait,
@@ -320,6 +358,8 @@ fn event(event: Event, arena: &mut Arena) -> TlEvent {
             EventKind::Finished => TlEventKind::Finished,
             EventKind::Stopped => TlEventKind::Stopped,
             EventKind::Vanished => TlEventKind::Vanished,
+            EventKind::Enter => TlEventKind::Enter,
+            EventKind::Exit => TlEventKind::Exit,
             _ => TlEventKind::Other,
         },
         is_skipped: details.skipped.into(),

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use timeline_host::{Handle, PlayOptions};
 use timeline_tracks::scene::Actor;
-use timeline_tracks::timeline_core::DirectorState;
+use timeline_tracks::timeline_core::{DirectorState, UpdateMode};
 
 use crate::actors::TlActor;
 use crate::pointers::{ListOut, array, needed, text};
@@ -60,6 +60,12 @@ pub struct TlPlayOptions {
     pub stand_ins: TlBool,
     /// Leaves each wait at once by its default, as `timeline eval` does without a script.
     pub passes_waits: TlBool,
+    /// Follows the `real` time of `tl_stage_advance_scaled`, and so plays on while the game is paused.
+    pub follows_real_time: TlBool,
+    /// Gives it actors of its own, which go with it, for the parts that are neither in `cast` nor `external`.
+    pub private_actors: TlBool,
+    /// Removes it once it has finished, or a stop has faded out. Its last events outlive it.
+    pub removes_itself: TlBool,
 }
 
 impl TlPlayOptions {
@@ -78,6 +84,12 @@ impl TlPlayOptions {
             priority: self.priority,
             stand_ins: self.stand_ins != 0,
             passes_waits: self.passes_waits != 0,
+            update_mode: match self.follows_real_time {
+                0 => UpdateMode::GameTime,
+                _ => UpdateMode::UnscaledTime,
+            },
+            private_actors: self.private_actors != 0,
+            removes_itself: self.removes_itself != 0,
         })
     }
 }
@@ -134,8 +146,8 @@ pub struct TlWait {
 
 /// Starts a sequence. It shows from the next step, which may be of zero length. `options` may be null.
 ///
-/// Ownership: the stage holds the play, even once it has ended, until `tl_play_remove`. The sequence may be freed.
-/// Threads: any; calls on one stage take turns.
+/// Ownership: the stage holds the play, even once it has ended, until `tl_play_remove` or until it removes itself.
+/// The sequence may be freed. Threads: any; calls on one stage take turns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tl_stage_play(
     stage: TlStage,

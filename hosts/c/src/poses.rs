@@ -195,3 +195,18 @@ pub extern "C" fn tl_actor_set_detail(
         Ok(())
     })
 }
+
+/// Sets whether root motion moves an actor, as it does at first. If not, the actor stays where you put it, and
+/// `tl_actor_state` gives each step's travel for your character controller.
+///
+/// Ownership: none. Threads: any; calls on one stage take turns.
+#[unsafe(no_mangle)]
+pub extern "C" fn tl_actor_set_applies_root_motion(
+    stage: TlStage,
+    actor: TlActor,
+    applies: TlBool,
+) -> TlStatus {
+    stage.call(|host| {
+        Ok(host.actor_mut(actor.handle()).map(|it| it.set_applies_root_motion(applies != 0))?)
+    })
+}

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use timeline_host::Sequence;
+use timeline_host::{Sequence, spelling};
 use timeline_tracks::kind::ActorAsset;
 
 use crate::lent::{Arena, Record};
@@ -65,7 +65,7 @@ fn describe(sequence: &Sequence, arena: &mut Arena) -> TlSequenceInfo {
     let (parts, part_count) =
         arena.texts(sequence.actors().filter(|part| !part.is_own()).map(ActorAsset::name));
     let (locales, locale_count) = arena.texts(sequence.locales());
-    let (files, file_count) = arena.texts(sequence.files().iter().map(|it| it.to_string_lossy()));
+    let (files, file_count) = arena.texts(sequence.files().iter().map(|it| spelling(it)));
     let (known, off) = (sequence.parameters(), false.into());
     let defaults = known.declared().chain(known.flags().map(|name| (name, &off)));
     let parameters: Vec<_> = defaults

@@ -116,7 +116,7 @@ pub unsafe extern "C" fn tl_stage_take_samples(
     })
 }
 
-/// Ends all of a stage's sound, and spends nothing more on it.
+/// Ends a stage's samples, live or rendered, and spends nothing more on them.
 ///
 /// Ownership: none. Threads: any; calls on one stage take turns.
 #[unsafe(no_mangle)]

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use timeline_host::{Host, Time};
 
 use crate::actors::TlActor;
+use crate::cues::TlCue;
 use crate::lent::{Arena, List};
 use crate::outputs::{TlCustomClip, TlEvent, TlSubtitle};
 use crate::plays::{TlPart, TlPlay};
@@ -44,7 +45,10 @@ pub(crate) struct Loans {
     pub custom_clips: List<TlCustomClip>,
     pub events: List<TlEvent>,
     pub sound_fault: Arena,
+    pub cues: List<TlCue>,
     pub save: Arena,
+    pub play_save: Arena,
+    pub restored: Arena,
 }
 
 impl TlStage {

@@ -139,11 +139,42 @@ tracks: [{ type: animation, actor: arm, clips: [{ animation: reach }] }]";
         }
     }
 
+    static void SavesAndCuesComeThrough()
+    {
+        const string yaml = @"
+duration: 9
+tracks:
+  - { type: audio, clips: [{ file: film/../assets/chime.wav, start: 1, volume: 0.5 }] }
+  - { type: custom, name: hits, events: true, clips: [{ start: 0.5, duration: 0.5 }] }";
+        using (var loader = Holding(yaml))
+        using (var sequence = loader.Load("scene.yaml"))
+        using (var stage = new Stage())
+        using (var later = new Stage())
+        {
+            stage.CueSound();
+            var play = stage.Play(sequence);
+            var snapshot = stage.Snapshot();
+            stage.Advance(Flicks.FromSeconds(1.25));
+            var cue = stage.TakeCues().Single();
+            Check(cue.Kind == TlCueKind.Start && cue.File == "assets/chime.wav" && cue.Gain == 0.5f && cue.Age == Flicks.Second / 4 && cue.Play == play);
+            var exit = stage.TakeEvents().Last();
+            Check(exit.Kind == TlEventKind.Exit && exit.Reason == TlExitReason.End && exit.Track == "hits");
+
+            Check(later.Restore("\ufeff" + stage.Save(), loader).Adaptations.Length == 0);
+            Check(later.IdentifiedPlay(play.Identity).Status.Time == play.Status.Time);
+            later.Plays().Single().Remove();
+            Check(later.Restore(play.Save(), sequences: new[] { sequence }).Play == later.Plays().Single());
+            stage.RollBack(snapshot);
+            Check(play.Status.Time == 0);
+        }
+    }
+
     static void Main()
     {
         AnExceptionWhileReadingIsADiagnostic();
         ValuesKeepTheirSorts();
         SequencesBlendOverTheHostsOwnPose();
         AFramesReadingLeavesNoGarbage();
+        SavesAndCuesComeThrough();
     }
 }

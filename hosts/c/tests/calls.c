@@ -8,37 +8,6 @@
 
 static const TlTransform IDENTITY = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
-static TlLoader holding(const char *yaml) {
-  TlLoader loader;
-  OK(tl_loader_in_memory(&loader));
-  OK(tl_loader_add_file(loader, "scene.yaml", (const uint8_t *)yaml, strlen(yaml)));
-  return loader;
-}
-
-// The files that it names are fixtures.
-static TlSequence written(const char *yaml) {
-  TlLoader loader = holding(yaml);
-  TlSequence sequence = load_in_rounds(loader, "fixtures", "scene.yaml", NULL);
-  OK(tl_loader_free(loader));
-  return sequence;
-}
-
-static TlStage playing(const char *yaml, TlPlay *play) {
-  TlStage stage;
-  TlSequence sequence = written(yaml);
-  OK(tl_stage_new(&stage));
-  OK(tl_stage_play(stage, sequence, NULL, play));
-  OK(tl_sequence_free(sequence));
-  return stage;
-}
-
-static TlPlayStatus after(TlStage stage, TlPlay play, TlTime delta) {
-  TlPlayStatus status;
-  OK(tl_stage_advance(stage, delta, NULL));
-  OK(tl_play_status(stage, play, &status));
-  return status;
-}
-
 static void a_report_gives_each_fault_at_its_place(void) {
   TlLoader loader = holding("actors:\n  hero: { model: hero.glb }\ntracks: [{ type: sginal }]");
   TlSequence sequence;
@@ -440,19 +409,6 @@ static void a_speaker_plays_on_another_thread_and_outlives_its_stage(void) {
   FAILS(tl_speaker_pull(speaker, samples, 480, 2), HANDLE, "speaker's handle");
 }
 
-static void a_restore_goes_on_from_the_save(void) {
-  TlPlay play;
-  TlStage stage = playing("duration: 10", &play);
-  const char *save;
-  after(stage, play, 4 * TL_SECOND);
-  OK(tl_stage_save(stage, &save));
-  after(stage, play, TL_SECOND);
-  FAILS(tl_stage_restore(stage, "{\"version\""), VALUE, "no save");
-  OK(tl_stage_restore(stage, save));
-  CHECK(after(stage, play, 0).time == 4 * TL_SECOND);
-  OK(tl_stage_free(stage));
-}
-
 int main(void) {
   CHECK(tl_abi_version() == TL_ABI_VERSION && SAME(tl_last_error(), ""));
   a_report_gives_each_fault_at_its_place();
@@ -465,6 +421,5 @@ int main(void) {
   the_higher_priority_lies_over_the_lower();
   skinning_follows_the_animator();
   a_speaker_plays_on_another_thread_and_outlives_its_stage();
-  a_restore_goes_on_from_the_save();
   return 0;
 }

@@ -55,3 +55,35 @@ static inline TlSequence load_in_rounds(TlLoader loader, const char *folder, con
     OK(tl_sequence_free(sequence));
   }
 }
+
+// A loader in memory whose one file is scene.yaml.
+static inline TlLoader holding(const char *yaml) {
+  TlLoader loader;
+  OK(tl_loader_in_memory(&loader));
+  OK(tl_loader_add_file(loader, "scene.yaml", (const uint8_t *)yaml, strlen(yaml)));
+  return loader;
+}
+
+// The files that it names are fixtures.
+static inline TlSequence written(const char *yaml) {
+  TlLoader loader = holding(yaml);
+  TlSequence sequence = load_in_rounds(loader, "fixtures", "scene.yaml", NULL);
+  OK(tl_loader_free(loader));
+  return sequence;
+}
+
+static inline TlStage playing(const char *yaml, TlPlay *play) {
+  TlStage stage;
+  TlSequence sequence = written(yaml);
+  OK(tl_stage_new(&stage));
+  OK(tl_stage_play(stage, sequence, NULL, play));
+  OK(tl_sequence_free(sequence));
+  return stage;
+}
+
+static inline TlPlayStatus after(TlStage stage, TlPlay play, TlTime delta) {
+  TlPlayStatus status;
+  OK(tl_stage_advance(stage, delta, NULL));
+  OK(tl_play_status(stage, play, &status));
+  return status;
+}

@@ -63,7 +63,7 @@ static void print_actor(TlStage stage, TlPart part) {
 
 static void print_frame(TlStage stage, TlPlay play) {
   static const char *const states[] = {"playing", "paused", "waiting", "finished", "stopped"};
-  static const char *const kinds[] = {"other", "signal", "wait", "jump", "looped", "finished", "stopped", "vanished"};
+  static const char *const kinds[] = {"other", "signal", "wait", "jump", "looped", "finished", "stopped", "vanished", "enter", "exit"};
   size_t count;
 
   const char *json;

@@ -11,7 +11,7 @@ use timeline_tracks::tracks::animation::Model;
 
 use crate::error::check_index;
 use crate::skeleton::{bad_transform, unflatten};
-use crate::{Error, ErrorKind, FlatTransform, Handle, Host, Result};
+use crate::{Error, ErrorKind, FlatTransform, Handle, Host, Result, spelling};
 
 impl Host {
     /// Adds an actor with a [skeleton](crate::skeleton()) of the host's. Sequences played afterwards
@@ -72,9 +72,7 @@ impl Host {
 
     /// The path in the library of an actor's model, for the host to draw.
     pub fn model_path(&self, actor: Handle) -> Result<Option<String>> {
-        Ok(self
-            .model(actor)?
-            .and_then(|model| Some(model.file()?.path().to_string_lossy().replace('\\', "/"))))
+        Ok(self.model(actor)?.and_then(|model| Some(spelling(model.file()?.path()))))
     }
 
     /// Sets where an actor stands when nothing moves it.

@@ -62,7 +62,7 @@ impl From<StageError> for Error {
             StageError::Director(error) => return error.into(),
             StageError::StaleActor | StageError::StalePlayer => ErrorKind::Handle,
             StageError::UnknownActor(_) | StageError::UnknownBinding(_) => ErrorKind::NotFound,
-            StageError::Parameter(_) => ErrorKind::Value,
+            StageError::Parameter(_) | StageError::DamagedSave(_) => ErrorKind::Value,
             _ => ErrorKind::Refused,
         };
         Self::new(kind, error)

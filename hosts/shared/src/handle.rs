@@ -1,6 +1,6 @@
 //! Numbers that stand for the engine's ids on the other side of a foreign boundary.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -48,10 +48,11 @@ impl<Id: Copy + Eq + Hash> Handles<Id> {
         })
     }
 
-    /// Forgets the ids that are no longer in use, each time that the table has doubled.
-    pub fn sweep(&mut self, is_in_use: impl Fn(Id) -> bool) {
+    /// Forgets all but the ids that are in use, each time that the table has doubled.
+    pub fn sweep(&mut self, in_use: impl Iterator<Item = Id>) {
         if self.ids.len() >= self.sweep_at {
-            self.ids.retain(|_, id| is_in_use(*id));
+            let in_use: HashSet<Id> = in_use.collect();
+            self.ids.retain(|_, id| in_use.contains(id));
             self.handles.retain(|_, handle| self.ids.contains_key(handle));
             self.sweep_at = 2 * self.ids.len() + Self::LEAST_SWEPT;
         }

@@ -1,11 +1,14 @@
 //! A stage, with handles for its actors and plays.
 
+use std::collections::BTreeMap;
+
 use timeline_tracks::scene::{ActorId, Pose};
 use timeline_tracks::stage::PlayerId;
 use timeline_tracks::timeline_core::{Tick, UpdateMode};
 use timeline_tracks::{Stage, Time};
 
 use crate::handle::Handles;
+use crate::saves::Snapshot;
 use crate::sound::Sound;
 use crate::{Error, ErrorKind, Handle, Result};
 
@@ -15,6 +18,7 @@ pub struct Host {
     pub(crate) actors: Handles<ActorId>,
     pub(crate) plays: Handles<PlayerId>,
     pub(crate) sound: Sound,
+    pub(crate) snapshots: BTreeMap<Handle, Snapshot>,
     /// Where a supplied pose is put together, kept for its memory.
     pub(crate) draft: Option<Pose>,
 }
@@ -22,8 +26,8 @@ pub struct Host {
 impl Host {
     /// An empty stage, with no sound.
     pub fn new() -> Self {
-        let (actors, plays) = (Handles::new(), Handles::new());
-        Self { stage: Stage::new(), actors, plays, sound: Sound::Off, draft: None }
+        let (actors, plays, snapshots) = (Handles::new(), Handles::new(), BTreeMap::new());
+        Self { stage: Stage::new(), actors, plays, sound: Sound::Off, snapshots, draft: None }
     }
 
     /// The engine's stage.
@@ -82,14 +86,22 @@ impl Host {
         self.plays.handle(id)
     }
 
-    /// Forgets the handles of what has gone, unless an event that is still to be taken names it.
+    /// Forgets the handles of what has gone, unless an event that is still to be taken names it, or a snapshot could bring it back.
     pub(crate) fn sweep_handles(&mut self) {
-        let (stage, events) = (&self.stage, self.stage.events());
-        self.actors.sweep(|id| {
-            stage.scene().get(id).is_some() || events.iter().any(|event| event.actor() == Some(id))
-        });
-        self.plays
-            .sweep(|id| stage.player(id).is_ok() || events.iter().any(|it| it.player() == id));
+        let (events, snapshots) = (self.stage.events().iter(), self.snapshots.values());
+        let actors = self.stage.scene().iter().map(|(id, _)| id);
+        let actors = actors.chain(events.clone().filter_map(|event| event.actor()));
+        self.actors.sweep(actors.chain(snapshots.clone().flat_map(|it| it.actors.iter().copied())));
+        let plays = self.stage.players().map(|player| player.id());
+        let plays = plays.chain(events.map(|event| event.player()));
+        self.plays.sweep(plays.chain(snapshots.flat_map(|it| it.plays.iter().copied())));
+    }
+}
+
+impl Handles<PlayerId> {
+    /// The handle of a player that is or was a play, and not an animator.
+    pub fn of_play(&mut self, stage: &Stage, id: PlayerId) -> Option<Handle> {
+        if stage.director(id).is_ok() { Some(self.handle(id)) } else { self.known(id) }
     }
 }
 
@@ -106,7 +118,7 @@ impl std::fmt::Debug for Host {
 }
 
 #[cold]
-fn stale(noun: &str, handle: Handle) -> Error {
+pub(crate) fn stale(noun: &str, handle: Handle) -> Error {
     let cause = match handle.0 {
         0 => "is null",
         _ => "names nothing on this stage: it has been removed, or belongs to another",

@@ -19,6 +19,7 @@
 //! ```
 
 mod actors;
+mod cues;
 mod error;
 mod handle;
 mod host;
@@ -31,13 +32,15 @@ mod saves;
 mod skeleton;
 mod sound;
 
+pub use cues::Cue;
 pub use error::{Error, ErrorKind, Result};
 pub use handle::Handle;
 pub use host::Host;
-pub use library::{Library, LoadOptions, Loaded};
+pub use library::{Library, LoadOptions, Loaded, spelling};
 pub use outputs::{Camera, CustomClip, Event, Light, Subtitle};
 pub use plays::{PlayOptions, Status, Transport, Wait};
 pub use report::Finding;
+pub use saves::Restored;
 pub use skeleton::{FlatTransform, SkeletonNode, flatten, skeleton};
 pub use sound::Speaker;
 pub use timeline_tracks::{self, Sequence, Time};

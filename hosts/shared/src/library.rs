@@ -1,6 +1,7 @@
 //! Loading sequences from a host's files.
 
 use std::io;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use timeline_tracks::Sequence;
@@ -98,9 +99,7 @@ impl Library {
         let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         memory.take_wanted();
         let sequence = loader.load(path);
-        // A path is joined with the system's separator, and hosts know their files by `/`.
-        let wanted = memory.take_wanted().into_iter();
-        let wanted = wanted.map(|path| path.to_string_lossy().replace('\\', "/")).collect();
+        let wanted = memory.take_wanted().iter().map(|path| spelling(path)).collect();
         Loaded { sequence, wanted }
     }
 
@@ -125,5 +124,19 @@ impl Library {
 impl Default for Library {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// A path as hosts know their files: with `/` between folders on any system, and with no `..` inside it.
+pub fn spelling(path: &Path) -> String {
+    Dotless.identity(path).to_string_lossy().replace('\\', "/")
+}
+
+/// A source with no files, whose default identity of a path takes the dots out and keeps the letters as they are.
+struct Dotless;
+
+impl AssetSource for Dotless {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
     }
 }

@@ -5,7 +5,7 @@ use timeline_tracks::Time;
 use timeline_tracks::document::Value;
 use timeline_tracks::kind::{ActorAsset, SequenceAsset};
 use timeline_tracks::stage::EventFrame;
-use timeline_tracks::timeline_core::EventKind;
+use timeline_tracks::timeline_core::{EventKind, ExitReason};
 use timeline_tracks::tracks::camera::CameraDriver;
 use timeline_tracks::tracks::custom::CustomDriver;
 use timeline_tracks::tracks::light::{self, LightType};
@@ -57,6 +57,8 @@ pub struct Light {
 /// A line that is on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Subtitle<'a> {
+    /// The play that it is in.
+    pub play: Option<Handle>,
     /// Plain text, with its parameters filled in.
     pub text: &'a str,
     /// Who says it.
@@ -97,7 +99,7 @@ pub struct CustomClip<'a> {
 pub struct Event {
     /// The play that it came from. An animator's marker has none.
     pub play: Option<Handle>,
-    /// The actor that it is about, for a marker in an animation.
+    /// The actor that it is about, for a marker in an animation or a clip on that actor's track.
     pub subject: Option<Handle>,
     /// When it happened, on the stage's clock.
     #[serde(serialize_with = "seconds")]
@@ -111,6 +113,9 @@ pub struct Event {
     /// Where a jump led.
     #[serde(skip)]
     pub destination: Option<Time>,
+    /// Why a clip was left.
+    #[serde(skip)]
+    pub reason: Option<ExitReason>,
     /// Its name, its payload and the rest.
     #[serde(flatten)]
     pub details: EventFrame,
@@ -163,6 +168,7 @@ impl Host {
     pub fn subtitles(&mut self) -> impl Iterator<Item = Subtitle<'_>> {
         let lines = self.stage.driver().map_or(&[][..], SubtitleDriver::subtitles);
         lines.iter().map(|line| Subtitle {
+            play: line.player().map(|id| self.plays.handle(id)),
             text: line.text(),
             speaker: line.speaker(),
             weight: line.weight(),
@@ -191,15 +197,15 @@ impl Host {
         let Self { stage, actors, plays, .. } = self;
         let events = stage.events().iter().map(|event| {
             let (player, actor) = (event.player(), event.actor());
-            let is_play = stage.director(player).is_ok();
             let name = actor.and_then(|id| Some(stage.scene().get(id)?.name()));
             Event {
-                play: if is_play { Some(plays.handle(player)) } else { plays.known(player) },
+                play: plays.of_play(stage, player),
                 subject: actor.map(|id| actors.handle(id)),
                 clock: event.clock(),
                 kind: event.kind(),
                 time: event.time(),
                 destination: event.destination(),
+                reason: event.reason(),
                 details: EventFrame::new(event, name),
             }
         });
@@ -209,7 +215,7 @@ impl Host {
     }
 }
 
-fn seconds<S: Serializer>(time: &Time, to: S) -> std::result::Result<S::Ok, S::Error> {
+pub(crate) fn seconds<S: Serializer>(time: &Time, to: S) -> std::result::Result<S::Ok, S::Error> {
     to.serialize_f64(time.as_secs_f64())
 }
 

@@ -5,7 +5,9 @@ use timeline_tracks::document::{Problem, normalize};
 use timeline_tracks::kind::{ActorAsset, SequenceAsset};
 use timeline_tracks::scene::Actor;
 use timeline_tracks::stage::{Frame, Play};
-use timeline_tracks::timeline_core::{Director, DirectorState, ParameterValue, Speed, Wrap};
+use timeline_tracks::timeline_core::{
+    Director, DirectorState, ParameterValue, Speed, UpdateMode, Wrap,
+};
 use timeline_tracks::{Sequence, Time};
 
 use crate::host::check_span;
@@ -24,6 +26,12 @@ pub struct PlayOptions {
     pub stand_ins: bool,
     /// Leaves each wait at once by its default, as `timeline eval` does without a script.
     pub passes_waits: bool,
+    /// The clock that it follows.
+    pub update_mode: UpdateMode,
+    /// Gives it actors of its own, which go with it, for the parts that are neither bound nor `external`.
+    pub private_actors: bool,
+    /// Removes it once it has finished, or a stop has faded out. Its last events outlive it.
+    pub removes_itself: bool,
 }
 
 /// A command to a play. It shows from the next step or refresh.
@@ -86,7 +94,7 @@ pub struct Wait<'a> {
 impl Host {
     /// Starts a sequence. It shows from the next step, which may be of zero length.
     pub fn play(&mut self, sequence: &Sequence, options: &PlayOptions) -> Result<Handle> {
-        let mut play = Play::new().priority(options.priority);
+        let mut play = Play::new().priority(options.priority).update_mode(options.update_mode);
         for (part, actor) in &options.bind {
             play = play.bind(part, self.actor_id(*actor)?);
         }
@@ -95,6 +103,12 @@ impl Host {
         }
         if options.stand_ins {
             play = play.stand_ins();
+        }
+        if options.private_actors {
+            play = play.private_actors();
+        }
+        if options.removes_itself {
+            play = play.remove_when_done();
         }
         let id = self.stage.play_with(sequence, &play)?;
         if options.passes_waits {
@@ -119,9 +133,9 @@ impl Host {
     /// Every play on the stage, from the oldest.
     pub fn plays(&mut self) -> Vec<Handle> {
         let directors = self.stage.players().filter(|player| player.director().is_some());
-        let mut ids: Vec<_> = directors.map(|player| player.id()).collect();
+        let mut ids: Vec<_> = directors.map(|player| (player.identity(), player.id())).collect();
         ids.sort_unstable();
-        ids.into_iter().map(|id| self.plays.handle(id)).collect()
+        ids.into_iter().map(|(_, id)| self.plays.handle(id)).collect()
     }
 
     /// Gives a play a command.

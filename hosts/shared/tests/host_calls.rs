@@ -207,3 +207,22 @@ fn a_speed_is_any_finite_float_that_a_game_would_work_out() {
     }
     assert_eq!(host.command(play, Transport::Speed(f64::NAN)).unwrap_err().kind, ErrorKind::Value);
 }
+
+#[test]
+fn a_rollback_brings_back_a_handle_however_many_have_come_and_gone() {
+    let sequence = written("{ duration: 1, actors: { spark: {} } }");
+    let options = PlayOptions { private_actors: true, ..PlayOptions::default() };
+    let mut host = Host::new();
+    let play = host.play(&sequence, &options).unwrap();
+    let spark = host.part(play, "spark").unwrap();
+    let snapshot = host.snapshot(None).unwrap();
+    host.remove_play(play).unwrap();
+    for _ in 0..1100 {
+        host.take_events();
+        let other = host.play(&sequence, &options).unwrap();
+        host.part(other, "spark").unwrap();
+        host.remove_play(other).unwrap();
+    }
+    host.roll_back(snapshot).unwrap();
+    assert_eq!((host.plays(), host.part(play, "spark")), (vec![play], Ok(spark)));
+}
