@@ -171,7 +171,7 @@ static void identities_tell_goblins_of_one_name_apart(void) {
 
 static void root_motion_can_be_left_to_the_host(void) {
   TlSequence sequence = written("{ actors: { hero: { model: assets/character.glb } },"
-                                "  tracks: [{ type: animation, actor: hero, root_motion: true, clips: [{ animation: walk, loop: true, duration: 9 }] }] }");
+                                "  tracks: [{ type: animation, actor: hero, root_motion: root, clips: [{ animation: walk, loop: true, duration: 9 }] }] }");
   TlStage stage;
   TlActor heroes[2];
   TlActorState states[2];
