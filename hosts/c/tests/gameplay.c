@@ -170,8 +170,10 @@ static void identities_tell_goblins_of_one_name_apart(void) {
 }
 
 static void root_motion_can_be_left_to_the_host(void) {
-  TlSequence sequence = written("{ actors: { hero: { model: assets/character.glb } },"
-                                "  tracks: [{ type: animation, actor: hero, root_motion: root, clips: [{ animation: walk, loop: true, duration: 9 }] }] }");
+  TlSequence sequence = written(
+      "actors: { hero: { nodes: [{ name: root }] } }\n"
+      "animations: { stride: { channels: [{ node: root, property: position, keys: [{ time: 0, value: [0, 0, 0] }, { time: 2, value: [0, 0, 3] }] }] } }\n"
+      "tracks: [{ type: animation, actor: hero, root_motion: root, clips: [{ animation: stride }] }]");
   TlStage stage;
   TlActor heroes[2];
   TlActorState states[2];
@@ -184,8 +186,8 @@ static void root_motion_can_be_left_to_the_host(void) {
   OK(tl_actor_set_applies_root_motion(stage, heroes[1], 0));
   after(stage, play, TL_SECOND);
   for (int i = 0; i < 2; i++) OK(tl_actor_state(stage, heroes[i], &states[i]));
-  CHECK(states[0].placement.position.z > 0.5f && states[1].placement.position.z == 0);
-  CHECK(fabsf(states[1].root_translation.z - states[0].placement.position.z) < 1e-5f);
+  CHECK(fabsf(states[0].placement.position.z - 1.5f) < 1e-5f && states[1].placement.position.z == 0);
+  CHECK(fabsf(states[1].root_translation.z - 1.5f) < 1e-5f);
 
   OK(tl_stage_play(stage, sequence, &(TlPlayOptions){.follows_real_time = 1}, &play));
   OK(tl_stage_advance_scaled(stage, TL_SECOND, 0, NULL));
