@@ -15,10 +15,7 @@ use crate::status::{Failure, Result, TlStatus};
 pub type TlTime = i64;
 
 /// The flicks in a second. It divides evenly by every usual frame rate and sample rate.
-#[expect(
-    clippy::unnecessary_cast,
-    reason = "without it the macro is an `int`, which overflows at 4 s"
-)]
+// Without the cast the macro would be an `int`, which overflows at 4 s.
 pub const TL_SECOND: TlTime = 705600000 as TlTime;
 
 /// 0 for false. The library gives 1 for true, and takes any other number as true.
