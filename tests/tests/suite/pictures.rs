@@ -74,3 +74,17 @@ tracks: [{ type: camera, clips: [{ actor: cam, duration: 1 }] }]",
     let share = |name| picture.coverage([160, 90]).share_of(run.stage().actor_id(name).unwrap());
     assert!(share("knight") > 0.6 && share("hero") < 0.02, "{} {}", share("knight"), share("hero"));
 }
+
+#[test]
+fn live_view_draws_coarser_while_it_is_slow_and_finer_once_it_is_quick() {
+    let sequence = timeline_tracks::Sequence::from_yaml("actors: { box: }").unwrap();
+    let run = timeline_tracks::stage::Run::new(&sequence, None).unwrap();
+    let picture = timeline_render::Cast::new(&run, Default::default()).picture(run.stage(), 2.0);
+    let mut detail = timeline_render::Detail::default();
+    for (millis, count, width) in
+        [(60, 3, 400), (60, 1, 200), (300, 2, 100), (30, 9, 100), (5, 12, 400)]
+    {
+        (0..count).for_each(|_| detail.note(std::time::Duration::from_millis(millis)));
+        assert_eq!(detail.draw(&picture, [400, 200]).size(), [width, width / 2]);
+    }
+}

@@ -46,3 +46,23 @@ fn closed_pipe_ends_a_command_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+#[cfg(unix)]
+#[test]
+fn edit_starts_the_editor_that_is_named_after_the_command_or_says_that_there_is_none() {
+    use std::{fs, os::unix::fs::symlink, process::Command};
+
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let command = folder.path().join("acme");
+    fs::hard_link(env!("CARGO_BIN_EXE_timeline"), &command).unwrap();
+    let edit = || {
+        let arguments = ["edit", "--mute", "--root", ".", "new scene.yaml"];
+        Command::new(&command).args(arguments).env("PATH", folder.path()).output().unwrap()
+    };
+    let refused = edit();
+    assert_eq!(refused.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("`acme-editor` is neither beside"));
+
+    symlink("/bin/echo", folder.path().join("acme-editor")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&edit().stdout), "--mute --root . -- new scene.yaml\n");
+}

@@ -12,7 +12,7 @@ Point = tuple[float, float]
 T = TypeVar("T")
 
 # A busy machine draws an unoptimised window slowly.
-PATIENCE = 45.0
+PATIENCE = 120.0
 
 
 def wait_for(what: str, find: Callable[[], T | None]) -> T:
@@ -128,5 +128,6 @@ class Hands:
         """Saves a picture of the screen, if pictures are wanted."""
         if self.pictures:
             time.sleep(1.5)
-            grab = ["ffmpeg", "-loglevel", "error", "-nostdin", "-y", "-f", "x11grab", "-i", os.environ["DISPLAY"]]
+            grab = ["ffmpeg", "-loglevel", "error", "-nostdin", "-y", "-f", "x11grab", "-draw_mouse", "0"]
+            grab += ["-i", os.environ["DISPLAY"]]
             subprocess.run([*grab, "-frames:v", "1", "-pix_fmt", "rgb24", self.pictures / f"{name}.png"], check=True)
