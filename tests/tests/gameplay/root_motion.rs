@@ -91,7 +91,8 @@ fn a_wall_also_holds_an_actor_that_the_stage_moves() {
 
 #[test]
 fn turning_or_moving_an_actor_in_mid_dash_bends_the_path_from_there() {
-    let edits: [(fn(Transform) -> Transform, _, _); 3] = [
+    type Edit = fn(Transform) -> Transform;
+    let edits: [(Edit, _, _); 3] = [
         (
             |it| Transform { rotation: Quat::from_rotation_y(FRAC_PI_2), ..it },
             [0.1, 0.0, 3.0],

@@ -91,13 +91,16 @@ fn with_condition(mut json: Value, guard: Option<&Arc<Condition>>) -> Value {
 
 fn track_json(track: &Track) -> Value {
     let clip = |clip: &Clip| {
-        let json = json!({
+        let mut json = json!({
             "name": clip.name(),
             "start": clip.start().as_secs_f64(),
             "duration": clip.duration().as_secs_f64(),
             "clip_in": clip.clip_in().as_secs_f64(),
             "speed": clip.speed().as_f64(),
         });
+        if clip.has_events() {
+            json["events"] = true.into();
+        }
         with_condition(json, clip.guard())
     };
     let marker = |marker: &Marker| {
@@ -125,7 +128,7 @@ fn actor_json(actor: &ActorAsset) -> Value {
         "hide": actor.hidden().collect::<Value>(),
         "light": light_type(actor),
         "external": actor.is_external(),
-        "private": actor.is_private(),
+        "private": actor.is_per_play(),
     })
 }
 
@@ -150,7 +153,7 @@ fn actor_line(actor: &ActorAsset) -> String {
             .next()
             .map(|_| format!("hides {}", Vec::from_iter(actor.hidden()).join(" "))),
         actor.is_external().then(|| "external".into()),
-        actor.is_private().then(|| "private".into()),
+        actor.is_per_play().then(|| "private".into()),
     ];
     format!("  {}{}", actor.name(), in_brackets(facts))
 }
@@ -171,6 +174,7 @@ fn track_lines(track: &Track) -> Vec<String> {
                 .map(|_| "keyed speed".into())
                 .or((clip.speed() != Speed::ONE).then(|| format!("speed {}", clip.speed()))),
             clip.is_looping().then(|| "loop".into()),
+            clip.has_events().then(|| "events".into()),
             condition(clip.guard()),
         ];
         format!(
