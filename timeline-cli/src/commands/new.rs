@@ -1,5 +1,3 @@
-mod starter;
-
 use std::{
     fs,
     io::{ErrorKind, Write},
@@ -7,7 +5,7 @@ use std::{
 };
 
 use clap::Args;
-use timeline_tracks::files;
+use timeline_tracks::files::{self, starter};
 
 use crate::{failure::Failure, output::Output, project::Roots, terminal};
 

@@ -33,6 +33,7 @@ pub struct SequenceAsset {
     marks: Marks,
     parameters: Parameters,
     pub(super) locales: Vec<String>,
+    locale: Option<String>,
     pub(super) published: Attachments,
     pub(super) extent: Extent,
 }
@@ -107,6 +108,11 @@ impl SequenceAsset {
         &self.locales
     }
 
+    /// Which of its [`locales`](Self::locales) it was loaded in, after falling back.
+    pub fn locale(&self) -> Option<&str> {
+        self.locale.as_deref()
+    }
+
     /// The values of this type that kinds [published](Load::publish): its own, the latest first,
     /// and then those of the sequences that it nests.
     pub fn published<T: Any + Send + Sync>(&self) -> impl Iterator<Item = Arc<T>> {
@@ -152,6 +158,7 @@ impl Load<'_> {
             times: self.times.into_scope(self.fps),
             parameters: self.scope.all,
             marks: self.marks,
+            locale: self.locales.chosen().cloned(),
             locales: self.locales.seen.into_iter().collect(),
             published: self.published,
             extent: self.extent,

@@ -93,6 +93,11 @@ impl Camera {
     pub fn lens(&self) -> Lens {
         self.lens
     }
+
+    /// The width over the height of the picture that it is composed for: its sequence's `aspect`.
+    pub fn aspect(&self) -> f32 {
+        self.aspect
+    }
 }
 
 /// What a camera turns to face.

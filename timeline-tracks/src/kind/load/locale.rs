@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Load, Outcome};
-use crate::document::{KeyPath, Localized};
+use crate::document::{KeyPath, Localized, is_keyword, serves_locale};
 
 #[derive(Default)]
 pub(crate) struct Locales {
@@ -15,6 +15,17 @@ pub(crate) struct Locales {
     pub seen: IndexSet<String>,
     /// Each map of locales, and the indices in `seen` of those that it has.
     pub uses: Vec<(KeyPath, Vec<usize>)>,
+}
+
+impl Locales {
+    /// The most wanted locale that anything is written for, or else the first one met.
+    pub fn chosen(&self) -> Option<&String> {
+        let serving = |wanted: &String| {
+            let exact = self.seen.iter().find(|given| is_keyword(given, wanted));
+            exact.or_else(|| self.seen.iter().find(|given| serves_locale(given, wanted)))
+        };
+        self.wanted.iter().find_map(serving).or(self.seen.first())
+    }
 }
 
 impl Load<'_> {

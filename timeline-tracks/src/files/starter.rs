@@ -1,13 +1,21 @@
-//! The text of a first sequence.
+//! The text of a first sequence, as `timeline new` writes it.
+//!
+//! ```
+//! use timeline_tracks::{Sequence, files::starter};
+//!
+//! assert_eq!(Sequence::from_yaml(&starter::plain("intro"))?.name(), "intro");
+//! # Ok::<(), timeline_tracks::document::Diagnostics>(())
+//! ```
 
 use std::fmt::Write;
 
-use timeline_tracks::tracks::animation::Model;
+use crate::tracks::animation::Model;
 
 /// The most of a model's animations that are put on the track.
 const CLIPS: usize = 3;
 
-pub(super) fn plain(name: &str) -> String {
+/// A sequence called `name` that needs no other file: a box that hops.
+pub fn plain(name: &str) -> String {
     let body = "\
 animations:
   hop:
@@ -43,7 +51,8 @@ tracks:
     format!("{}\n{body}{STORY}", head(name, ""))
 }
 
-pub(super) fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
+/// A sequence called `name`, in which `actor` plays some of `model`'s animations. It names the model as `file`.
+pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
     let (actor, file) =
         (quoted(if actor.trim().is_empty() { "hero" } else { actor }), quoted(file));
     let (mut entries, mut names) = (String::new(), Vec::new());
