@@ -77,7 +77,7 @@ impl Reader {
             ("console", None) => self.compare_session(text, 0),
             ("console", Some(("fails", ""))) => self.compare_session(text, 1),
             // Rust runs as a doctest. The other two are for drawings, formulas and settings.
-            ("rust" | "text" | "toml", None) => Ok(()),
+            ("rust" | "text" | "toml" | "html" | "ts", None) => Ok(()),
             _ => Err(format!("nothing runs this `{language}` block; see docs/contributing.md")),
         }
     }

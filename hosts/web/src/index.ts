@@ -1,0 +1,12 @@
+export { Actor, type ActorState, type NodeSpec, type Placement, TRANSFORM } from "./actor.js";
+export { Director, type Frame, type State, type Time, type Wait } from "./director.js";
+export { init, memoryBytes } from "./engine.js";
+export { type Diagnostic, LoadError, messageOf, TimelineError } from "./error.js";
+export type * from "./info.js";
+export { load, Loader, type LoadOptions, type Progress } from "./loader.js";
+export { Sequence } from "./sequence.js";
+export { Sound, type SoundOptions } from "./sound.js";
+export { type Contents, type Source, urlSource } from "./source.js";
+export { type ActorOptions, type PlayOptions, Stage } from "./stage.js";
+export type { CameraView, CustomClip, StageEvent, Subtitle } from "./outputs.js";
+export { schema, starter, starterAround } from "./tools.js";

@@ -1,0 +1,2 @@
+export { ThreeStage } from "./three/stage.js";
+export type { ThreePlayOptions, ThreeStageOptions } from "./three/stage.js";

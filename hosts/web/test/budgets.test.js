@@ -1,0 +1,78 @@
+// The size of the download, and memory over many plays.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+
+import { load, memoryBytes, Stage } from "timeline-web";
+
+import { FIXTURES, PACKAGE } from "./support.js";
+
+test("the engine with YAML, glTF and sound does not grow past 1.4 MB with Brotli", (t) => {
+  const scripts = readdirSync(join(PACKAGE, "dist")).filter((name) => name.endsWith(".js"));
+  const read = (/** @type {string} */ name) => readFileSync(join(PACKAGE, "dist", name));
+  const parts = [
+    read("generated/engine_bg.wasm"),
+    Buffer.concat([...scripts, "generated/engine.js"].map(read)),
+  ];
+  const [brotli, gzip] = [brotliCompressSync, gzipSync].map((compress) =>
+    parts.reduce((sum, part) => sum + compress(part).length, 0),
+  );
+  t.diagnostic(`${brotli} bytes with Brotli, and ${gzip} with gzip`);
+  assert.ok(brotli < 1_400_000, `${brotli} bytes`);
+});
+
+test("memory is flat over a thousand loads and plays", async (t) => {
+  setFlagsFromString("--expose-gc");
+  /** @type {() => void} */
+  const collect = runInNewContext("gc");
+  const files = {
+    "hero.glb": readFileSync(join(FIXTURES, "assets/character.glb")),
+    "step.wav": readFileSync(join(FIXTURES, "assets/footstep.wav")),
+    "shot.yaml":
+      "{ actors: { cam: { camera: {} } }, tracks: [{ type: camera, clips: [{ actor: cam, duration: 0.2 }] }] }",
+    "scene.yaml": `
+      actors: { hero: { model: hero.glb, animator: idle } }
+      tracks:
+        - { type: animation, actor: hero, clips: [{ animation: walk, duration: 0.2 }] }
+        - { type: audio, clips: [{ file: step.wav }] }
+        - { type: control, clips: [{ sequence: shot.yaml }], markers: [{ name: cue, time: 0.01 }] }`,
+  };
+  /** @type {Stage | undefined} */
+  let lasting;
+  /** @type {{ engine: number, script: number }[]} */
+  const marks = [];
+  for (let round = 1; round <= 1200; round++) {
+    const sequence = await load("scene.yaml", { files });
+    // One stage lasts through every play, and another is made for each.
+    const fresh = new Stage();
+    if (!lasting) (lasting = new Stage()).mixAt(8000);
+    fresh.mixAt(8000);
+    for (const stage of [lasting, fresh]) {
+      const director = stage.play(sequence);
+      stage.advance(0.02);
+      assert.ok(
+        stage.takeSamples().some(Boolean) &&
+          stage.takeEvents().some(({ name }) => name === "cue") &&
+          stage.camera,
+      );
+      const hero = director.actor("hero");
+      director.remove();
+      hero.remove();
+    }
+    fresh.dispose();
+    sequence.dispose();
+    if (round % 100 !== 0) continue;
+    collect();
+    marks.push({ engine: memoryBytes(), script: process.memoryUsage().heapUsed });
+  }
+  const [warm, last] = [marks[1], marks[marks.length - 1]];
+  t.diagnostic(`after 200 rounds ${JSON.stringify(warm)}, and after 1,200 ${JSON.stringify(last)}`);
+  // The engine's memory grows by pages of 64 KiB.
+  assert.ok(last.engine - warm.engine <= 2 * 65_536, JSON.stringify(marks));
+  assert.ok(last.script - warm.script < 500_000, JSON.stringify(marks));
+});
