@@ -214,7 +214,7 @@ impl Editor {
         side.frame(frame).show(ui, |ui| self.sidebar(ui));
         let height = ui.available_height();
         let lanes = Panel::bottom("lanes").resizable(true).default_size(height * 0.45);
-        lanes.size_range(140.0..=(height * 0.78).max(140.0)).frame(Frame::NONE).show(ui, |ui| {
+        lanes.size_range(140.0..=(height - 240.0).max(140.0)).frame(Frame::NONE).show(ui, |ui| {
             Panel::top("transport").frame(bar).show(ui, |ui| self.transport(ui));
             self.lanes.follow(&self.preview);
             let response = self.lanes.show(ui, &mut self.session, self.preview.time());

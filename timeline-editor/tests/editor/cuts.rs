@@ -84,7 +84,7 @@ fn clips_go_through_the_systems_clipboard_to_another_editor() {
             egui::OutputCommand::CopyText(text) => Some(text.clone()),
             _ => None,
         });
-    let length = (from.spans("words")[0].1 * 30.0).round() / 30.0;
+    let length = from.spans("words")[0].1;
     let mut to = Desk::new("fps: 30\n");
     for (time, text) in [("3", copied.unwrap()), ("8", "- { text: Typed, duration: 1 }".into())] {
         to.enter("Playhead", time);

@@ -125,8 +125,9 @@ fn the_fixture_scenes_open_and_show_what_eval_prints() {
             desk.enter("Playhead", &at.to_string());
             let run = Run::at(&sequence, seconds(at), 1.0).unwrap();
             let shown = desk.editor().preview().stage().scene();
-            for (id, actor) in run.stage().scene().iter() {
-                let ours = shown.get(id).unwrap();
+            assert_eq!(shown.len(), run.stage().scene().len(), "{name} at {at}");
+            for ((_, actor), (_, ours)) in run.stage().scene().iter().zip(shown.iter()) {
+                assert_eq!(ours.name(), actor.name());
                 let state =
                     |it: &timeline_tracks::scene::Actor| (it.placement(), it.matrices().to_vec());
                 assert_eq!(state(ours), state(actor), "{} in {name} at {at}", actor.name());
