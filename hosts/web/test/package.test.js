@@ -58,7 +58,10 @@ test("the guide's examples have the right types", () => {
       `example${index}.ts`
     ),
   );
-  const options = "--noEmit --strict --skipDefaultLibCheck --target es2022 --module preserve --lib es2023,dom".split(" ");
+  const options =
+    "--noEmit --strict --skipDefaultLibCheck --target es2022 --module preserve --lib es2023,dom".split(
+      " ",
+    );
   assert.ok(names.length >= 3);
   run(join(PACKAGE, "node_modules/.bin/tsc"), [...options, ...names]);
 });
