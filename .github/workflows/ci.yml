@@ -25,12 +25,14 @@ jobs:
       - run: rustup default stable
       - run: cargo test --workspace --locked --no-fail-fast
 
-  # On the oldest Rust that is supported, whose lints and API listing do not change.
+  # On the oldest Rust that is supported, whose lints and API listing do not change, and on Debian, whose packages the checks install.
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    container: rust:1.95-bookworm
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --component clippy,rustfmt --target wasm32-unknown-unknown
-      - run: rustup default 1.95
+      - run: rustup component add clippy rustfmt && rustup target add wasm32-unknown-unknown
+      - uses: actions/setup-node@v4
+        with: { node-version: 22 }
       - run: .ci/run
