@@ -29,7 +29,6 @@ mod shape;
 mod source;
 mod spec;
 mod speed;
-mod text_encoding;
 mod time_expr;
 mod value;
 #[cfg(feature = "watch")]
@@ -54,8 +53,6 @@ pub use scalar::{decimal_comma, from_spelling, is_keyword, normalize, number, qu
 pub use shape::{ListOr, Localized, MapOr, serves_locale};
 pub use source::{AssetFile, AssetSource, FetchedSource, MemorySource, ReadSeek};
 pub use spec::{NoKeys, Spec};
-#[doc(hidden)]
-pub use text_encoding::TextEncoding;
 pub use time_expr::TimeExpr;
 pub use value::{Map, Value};
 #[cfg(feature = "watch")]

@@ -39,7 +39,7 @@ struct Joint {
 
 /// The model has one animation, named after the file.
 pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
-    let (text, ..) = timeline_document::TextEncoding::decode(bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (joints, width) = hierarchy(&mut lines)?;

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use super::{Span, Text};
-use crate::{Diagnostic, Diagnostics, KeyPath, Problem, TextEncoding, limits, source::lfs_pointer};
+use crate::{Diagnostic, Diagnostics, KeyPath, Problem, limits, source::lfs_pointer};
 
 /// How a file's characters were stored, so that it can be saved alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Encoding {
-    encoding: TextEncoding,
+    encoding: &'static encoding_rs::Encoding,
     has_mark: bool,
 }
 
@@ -23,7 +25,7 @@ pub fn decode<'a>(top: &KeyPath, bytes: &'a [u8]) -> Result<(Cow<'a, str>, Encod
     } else if bytes.len() as u64 > limits::FILE_BYTES {
         return refuse(limits::FILE_TOO_LARGE.into());
     }
-    let (text, encoding, is_damaged) = TextEncoding::decode(bytes);
+    let (text, encoding, is_damaged) = UTF_8.decode(bytes);
     if text.bytes().take(64).any(|byte| byte == 0) {
         let hint = "a model or a sound is played by naming it in a sequence; text in UTF-32, or in UTF-16 without a byte-order mark, must be saved as UTF-8";
         return refuse(
@@ -34,14 +36,14 @@ pub fn decode<'a>(top: &KeyPath, bytes: &'a [u8]) -> Result<(Cow<'a, str>, Encod
         let before = text.text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let line = before.matches('\n').count() as u32 + 1;
         let column = before.chars().rev().take_while(|&c| c != '\n').count() as u32;
-        let problem = Problem::new(match encoding == TextEncoding::Utf8 {
+        let problem = Problem::new(match encoding == UTF_8 {
             true => "this character is not UTF-8: the file is in an older encoding",
             false => "the file's UTF-16 is broken or cut short here",
         });
         let span = Span { line, column, width: 1 };
         return Err(text.error(span, problem.with_hint("save the file as UTF-8")).into());
     }
-    let has_mark = encoding != TextEncoding::Utf8 || text.len() < bytes.len();
+    let has_mark = encoding != UTF_8 || text.len() < bytes.len();
     Ok((text, Encoding { encoding, has_mark }))
 }
 
@@ -51,12 +53,12 @@ impl Encoding {
         if self.has_mark { "\u{feff}" } else { "" }
     }
 
-    /// The bytes of a text.
+    /// The bytes of a text. encoding_rs writes no UTF-16.
     pub fn encode(self, text: &str) -> Vec<u8> {
         match self.encoding {
-            TextEncoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            TextEncoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            TextEncoding::Utf8 => text.into(),
+            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into(),
         }
     }
 }

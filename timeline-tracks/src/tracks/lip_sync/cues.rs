@@ -23,7 +23,7 @@ struct Cue {
 impl Cues {
     pub fn from_asset(file: &AssetFile) -> Result<Self, Problem> {
         let bytes = file.read_document()?;
-        let (text, ..) = timeline_document::TextEncoding::decode(&bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let cues = match text.trim_start().chars().next() {
             Some('{') => from_json(&text),
             Some('<') => from_xml(&text),
