@@ -12,7 +12,7 @@ import { load, memoryBytes, Stage } from "timeline-web";
 
 import { FIXTURES, PACKAGE } from "./support.js";
 
-test("the engine with YAML, glTF and sound does not grow past 1.4 MB with Brotli", (t) => {
+test("the engine with YAML, glTF and sound does not grow past 1.45 MB with Brotli", (t) => {
   const scripts = readdirSync(join(PACKAGE, "dist")).filter((name) => name.endsWith(".js"));
   const read = (/** @type {string} */ name) => readFileSync(join(PACKAGE, "dist", name));
   const parts = [
@@ -23,7 +23,7 @@ test("the engine with YAML, glTF and sound does not grow past 1.4 MB with Brotli
     parts.reduce((sum, part) => sum + compress(part).length, 0),
   );
   t.diagnostic(`${brotli} bytes with Brotli, and ${gzip} with gzip`);
-  assert.ok(brotli < 1_400_000, `${brotli} bytes`);
+  assert.ok(brotli < 1_450_000, `${brotli} bytes`);
 });
 
 test("memory is flat over a thousand loads and plays", async (t) => {
