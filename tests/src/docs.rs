@@ -2,41 +2,23 @@
 //!
 //! `timeline-cli/tests/cli/manual.rs` runs its other examples, and fails if a page is missing here.
 
-#[doc = include_str!("../../docs/abilities.md")]
-struct Abilities;
-
-#[doc = include_str!("../../docs/saves.md")]
-struct Saves;
-
-#[doc = include_str!("../../docs/audio.md")]
-struct Audio;
-
-#[doc = include_str!("../../docs/custom-tracks.md")]
-struct CustomTracks;
-
 #[doc = include_str!("../../docs/director.md")]
 struct Director;
-
-#[doc = include_str!("../../docs/loading.md")]
-struct Loading;
-
-#[doc = include_str!("../../docs/pictures.md")]
-struct Pictures;
-
-#[doc = include_str!("../../docs/playables.md")]
-struct Playables;
 
 #[doc = include_str!("../../docs/embedding.md")]
 struct Embedding;
 
-#[doc = include_str!("../../docs/scenes/dialogue.md")]
-struct Dialogue;
+#[doc = include_str!("../../docs/extending.md")]
+struct Extending;
 
-#[doc = include_str!("../../docs/scenes/door.md")]
-struct Door;
+#[doc = include_str!("../../docs/playables.md")]
+struct Playables;
 
-#[doc = include_str!("../../docs/editing.md")]
-struct Editing;
+#[doc = include_str!("../../docs/saves.md")]
+struct Saves;
+
+#[doc = include_str!("../../docs/scenes.md")]
+struct Scenes;
 
 #[doc = include_str!("../../docs/testing.md")]
 struct Testing;
