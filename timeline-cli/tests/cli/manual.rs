@@ -3,9 +3,14 @@
 mod page;
 mod reader;
 
-use std::{fs, thread};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    thread,
+};
 
 use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::run::run;
 use page::{Page, Part, root};
@@ -60,24 +65,67 @@ fn every_page_with_rust_is_among_the_doctests() {
     assert_none(missing.map(|page| format!("add {} to tests/src/docs.rs", page.name)));
 }
 
+/// Whether `link`, written in the file `here`, names a file that exists and one of its headings.
+fn leads_somewhere(here: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let file = if file.is_empty() { here.into() } else { here.with_file_name(file) };
+    let has_anchor = || {
+        let target = Page::new(link, &fs::read_to_string(&file).unwrap());
+        target.anchors().iter().any(|found| found == anchor)
+    };
+    file.exists() && (anchor.is_empty() || has_anchor())
+}
+
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let mut faults = Vec::new();
     for page in Page::all() {
         let here = root().join(&page.name);
-        for link in page.links().into_iter().filter(|link| !link.contains("://")) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let file = if file.is_empty() { here.clone() } else { here.with_file_name(file) };
-            let has_anchor = || {
-                let target = Page::new(link, &fs::read_to_string(&file).unwrap());
-                target.anchors().iter().any(|found| found == anchor)
-            };
-            if !file.exists() || !(anchor.is_empty() || has_anchor()) {
-                faults.push(format!("{}: `{link}` leads nowhere", page.name));
+        let links = page.links().into_iter().filter(|link| !link.contains("://"));
+        let broken = links.filter(|link| !leads_somewhere(&here, link));
+        faults.extend(broken.map(|link| format!("{}: `{link}` leads nowhere", page.name)));
+    }
+    assert_none(faults);
+}
+
+/// The changelog, comments, messages and the hosts' READMEs name pages by their path from the root.
+#[test]
+fn every_mention_of_a_page_leads_to_it() {
+    let is_built = |entry: &DirEntry| {
+        ["target", "node_modules", "dist", ".git"].iter().any(|name| entry.file_name() == *name)
+    };
+    let entries = WalkDir::new(root()).into_iter().filter_entry(|entry| !is_built(entry));
+    let paths = entries.filter_map(Result::ok).map(DirEntry::into_path);
+    let is_source = |path: &PathBuf| {
+        let extensions = ["md", "rs", "toml", "h", "cs", "js", "ts"];
+        path.extension().is_some_and(|found| extensions.iter().any(|it| found == *it))
+    };
+
+    let (readme, mut count, mut faults) = (root().join("README.md"), 0, Vec::new());
+    for path in paths.filter(is_source) {
+        let text = fs::read_to_string(&path).unwrap_or_default();
+        for (start, _) in text.match_indices("docs/") {
+            let is_past = |c: char| !c.is_alphanumeric() && !"/.#-_".contains(c);
+            let link = text[start..].split(is_past).next().unwrap().trim_end_matches('.');
+            if link.contains(".md") {
+                count += 1;
+                if !leads_somewhere(&readme, link) {
+                    faults.push(format!("{}: `{link}` leads nowhere", path.display()));
+                }
             }
         }
     }
+    assert!(count > Page::all().len());
     assert_none(faults);
+}
+
+#[test]
+fn every_picture_is_on_a_page() {
+    let pages = Page::all();
+    let links = Vec::from_iter(pages.iter().flat_map(Page::links));
+    let pictures = fs::read_dir(root().join("docs/images")).unwrap();
+    let names = pictures.map(|entry| format!("images/{}", entry.unwrap().file_name().display()));
+    assert_none(names.filter(|name| !links.iter().any(|link| link.ends_with(name))));
 }
 
 #[test]

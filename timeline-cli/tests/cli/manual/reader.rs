@@ -160,8 +160,8 @@ impl Reader {
         if words[0] == "play" {
             return self.play(words);
         }
-        // A debug build takes most of a second for each frame of a film at its usual size.
-        if words.iter().any(|word| word.ends_with(".gif")) {
+        // A debug build takes most of a second for each picture at its usual size.
+        if words.iter().any(|word| word.ends_with(".gif") || word.ends_with(".png")) {
             match words.iter().position(|word| *word == "--size") {
                 Some(at) => words[at + 1] = "16x16",
                 None => words.extend(["--size", "16x16"]),
