@@ -40,4 +40,6 @@ pub use expressions::Expressions;
 #[doc(hidden)]
 pub use fbx_facts::{FbxFacts, FbxNode};
 pub use model::{MeshExtent, Model, ModelCamera};
+#[doc(hidden)]
+pub use model::{visibility_node, visibility_property};
 pub use skin::Skin;

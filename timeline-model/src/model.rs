@@ -132,10 +132,16 @@ impl Model {
 }
 
 /// The name of the property that shows and hides a node.
-#[cfg(any(feature = "fbx", feature = "meshes"))]
-pub(crate) fn visibility_property(node: usize) -> String {
-    format!("nodes/{node}/extensions/KHR_node_visibility/visible")
+pub fn visibility_property(node: usize) -> String {
+    format!("nodes/{node}{VISIBLE}")
 }
+
+/// The node that a property of this name shows and hides, if it is such a name.
+pub fn visibility_node(property: &str) -> Option<usize> {
+    property.strip_prefix("nodes/")?.strip_suffix(VISIBLE)?.parse().ok()
+}
+
+const VISIBLE: &str = "/extensions/KHR_node_visibility/visible";
 
 /// The box around one node's mesh, in that mesh's own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

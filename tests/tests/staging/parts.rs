@@ -105,3 +105,46 @@ fn explain_names_what_shows_or_hides_a_node() {
     assert_eq!(winner("knight/shield.visible", 1.0), (true, "activation of body".into()));
     assert_eq!(winner("shield", 3.5), (false, "activation of body".into()));
 }
+
+#[test]
+fn visibility_that_a_models_animation_keys_hides_the_node_and_its_descendants() {
+    use timeline_tracks::explain::{Explanation, Subject};
+
+    let pointer = json!({ "pointer": "/nodes/1/extensions/KHR_node_visibility/visible" });
+    let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": pointer } });
+    // Shown at 0 s, hidden at 1 s and shown at 2 s.
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "name": "body", "children": [1] }, { "name": "sword", "children": [2] }, { "name": "gem" }],
+        "animations": [{
+            "name": "flicker",
+            "channels": [{ "sampler": 0, "target": target }],
+            "samplers": [{ "input": 0, "output": 1, "interpolation": "STEP" }],
+        }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "SCALAR" },
+            { "bufferView": 0, "byteOffset": 12, "componentType": 5121, "count": 3, "type": "SCALAR" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 15 }],
+        "buffers": [{ "byteLength": 15, "uri": "data:,%00%00%00%00%00%00%80%3F%00%00%00%40%01%00%01" }],
+    });
+    let text = "
+actors: { knight: { model: m.gltf } }
+tracks:
+  - { type: animation, actor: knight, clips: [{ animation: flicker, duration: 4 }] }
+  - { type: activation, actor: knight, node: sword, clips: [{ start: 0, end: 3 }] }";
+    let sequence = load(text, &[("m.gltf", &model.to_string())]);
+    assert_eq!(hidden_at(&sequence, [0.5, 1.5, 2.5, 3.5]), ["", "sword gem", "", "sword gem"]);
+
+    let run = crate::run_at(&sequence, 1.5);
+    let subject = Subject::find(run.stage().scene(), "knight/gem.visible").unwrap().remove(0);
+    let explanation = Explanation::new(run.stage(), &subject).unwrap();
+    let cause = explanation.sources().iter().find(|it| it.share() == 1.0).unwrap();
+    assert_eq!(cause.path()[0].name(), "property nodes/1/extensions/KHR_node_visibility/visible");
+
+    // One channel for each node, though both a track and the model's keys switch it.
+    let mut run = timeline_tracks::stage::Run::new(&sequence, None).unwrap();
+    let baked = timeline_tracks::files::gltf::bake(&mut run, at(0.0)..at(4.0)).unwrap();
+    let baked = String::from_utf8_lossy(baked.bytes()).into_owned();
+    assert_eq!(baked.matches("/nodes/1/extensions/KHR_node_visibility/visible").count(), 1);
+}

@@ -6,7 +6,8 @@ use crate::stage::Stage;
 use crate::tracks::activation::part_switches;
 
 /// The actor's `hide`, then each activation of the node or of one above it. The last word on the
-/// nearest hidden node has the whole share, or else the last word on the node itself.
+/// nearest hidden node has the whole share, or else a property that hides it, or else the last word on
+/// the node itself.
 pub(super) fn sources(stage: &Stage, (id, actor): (ActorId, &Actor), node: usize) -> Vec<Source> {
     let rig = actor.rig();
     let chain: Vec<usize> = std::iter::once(node).chain(rig.ancestors(node)).collect();
@@ -42,6 +43,14 @@ pub(super) fn sources(stage: &Stage, (id, actor): (ActorId, &Actor), node: usize
         Some(hidden) => last_word(hidden),
         None => chain.iter().copied().find_map(last_word),
     };
-    sources[winner.unwrap_or(0)].share = 1.0;
+    let winner = match actor.hiding_property(node).filter(|_| actor.is_switched_on(node)) {
+        Some(property) => {
+            let name = format!("property {}", rig.properties()[property].name());
+            sources.push(source(Part::Blend, vec![Step::new(&name, [])], false));
+            sources.len() - 1
+        }
+        None => winner.unwrap_or(0),
+    };
+    sources[winner].share = 1.0;
     sources
 }

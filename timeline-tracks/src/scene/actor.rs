@@ -85,7 +85,7 @@ impl Actor {
             pose_interval: 1,
             active: true,
             base_active: true,
-            hidden: None,
+            hidden: parts::Hidden::by_properties(&rig),
             travel: None,
             name: name.into(),
         }

@@ -1,12 +1,28 @@
 //! Which of an actor's nodes are hidden.
 
-use super::Actor;
+use timeline_model::visibility_node;
 
-/// Both lists hold the nodes that are hidden themselves, in order. Their descendants are hidden too.
+use super::{Actor, PropertyKind, PropertyValue, Rig};
+
+/// The nodes that are hidden themselves, in order. Their descendants are hidden too.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hidden {
     base: Vec<usize>,
     current: Vec<usize>,
+    /// Each node whose visibility is a property, as a model's animations key it, with that property.
+    properties: Vec<(usize, usize)>,
+}
+
+impl Hidden {
+    /// `None` if no property of the rig can hide a node.
+    pub(super) fn by_properties(rig: &Rig) -> Option<Box<Self>> {
+        let flags =
+            rig.properties().iter().enumerate().filter(|it| it.1.kind() == PropertyKind::Bool);
+        let mut properties: Vec<_> =
+            flags.filter_map(|(index, it)| Some((visibility_node(it.name())?, index))).collect();
+        properties.sort_unstable();
+        (!properties.is_empty()).then(|| Box::new(Self { properties, ..Self::default() }))
+    }
 }
 
 fn set(hidden: &mut Vec<usize>, node: usize, is_visible: bool) {
@@ -19,10 +35,25 @@ fn set(hidden: &mut Vec<usize>, node: usize, is_visible: bool) {
 
 /// Showing and hiding parts. A hidden node is still posed.
 impl Actor {
-    /// Whether a node is shown now: neither it nor any node above it is hidden.
+    /// Whether a node is shown now: neither it nor any node above it is hidden, be that by the host,
+    /// by a sequence or by the keys of a model's animation.
     #[inline]
     pub fn is_visible(&self, node: usize) -> bool {
+        self.hidden.is_none() || (self.is_switched_on(node) && self.hiding_property(node).is_none())
+    }
+
+    /// The same, whatever the model's keys say.
+    pub(crate) fn is_switched_on(&self, node: usize) -> bool {
         self.hidden.as_ref().is_none_or(|hidden| self.is_clear_of(&hidden.current, node))
+    }
+
+    /// The property that now hides a node, or the nearest node above it that one hides.
+    pub(crate) fn hiding_property(&self, node: usize) -> Option<usize> {
+        let all = self.hidden.as_ref().map(|it| &it.properties).filter(|all| !all.is_empty())?;
+        std::iter::once(node)
+            .chain(self.rig().ancestors(node))
+            .filter_map(|node| Some(all[all.binary_search_by_key(&node, |it| it.0).ok()?].1))
+            .find(|&property| self.pose().property(property) == PropertyValue::Bool(false))
     }
 
     /// The nodes that are hidden, with their descendants, when nothing says otherwise.
@@ -71,10 +102,11 @@ impl Actor {
             nodes.iter().filter_map(find).for_each(|node| set(&mut found, node, false));
             found
         };
-        self.hidden = other
-            .hidden
-            .as_ref()
-            .map(|it| Box::new(Hidden { base: carry(&it.base), current: carry(&it.current) }));
+        self.hidden = Hidden::by_properties(&ours);
+        if let Some(theirs) = &other.hidden {
+            let hidden = self.hidden.get_or_insert_default();
+            (hidden.base, hidden.current) = (carry(&theirs.base), carry(&theirs.current));
+        }
     }
 
     fn is_clear_of(&self, hidden: &[usize], node: usize) -> bool {

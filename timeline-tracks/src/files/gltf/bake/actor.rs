@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use timeline_model::visibility_property;
+
 use super::light::LightKeys;
 use super::meshes::Source;
 use super::motion::{Moment, Motion, Samples};
@@ -21,7 +23,7 @@ pub(super) struct ActorKeys<'a> {
     placement: Motion,
     /// Each with its morph weights.
     nodes: Vec<(Motion, Samples)>,
-    /// For each node: 1 while it is visible, and 0 while not.
+    /// For each node: 1 while it is visible, and 0 while not. A property that hides it is in here too.
     visible: Vec<Samples>,
     light: Option<LightKeys>,
     fields: Vec<Field>,
@@ -50,15 +52,11 @@ struct Field {
 
 impl Field {
     fn named(origin: Origin, name: &str, kind: PropertyKind) -> Option<Self> {
-        let tables = ["materials", LIGHTS, "nodes"].into_iter();
+        let tables = ["materials", LIGHTS].into_iter();
         let (table, rest) =
             tables.filter_map(|it| Some((it, name.strip_prefix(it)?.strip_prefix('/')?))).next()?;
         let (index, path) = rest.split_once('/')?;
-        let is_keyable = match table {
-            "nodes" => path == VISIBLE && kind == PropertyKind::Bool,
-            _ => (1..=4).contains(&kind.width()),
-        };
-        let index = index.parse().ok().filter(|_| is_keyable)?;
+        let index = index.parse().ok().filter(|_| (1..=4).contains(&kind.width()))?;
         Some(Self { origin, table, index, path: path.to_owned(), samples: Samples::default() })
     }
 }
@@ -141,7 +139,7 @@ impl<'a> ActorKeys<'a> {
             sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
         });
         // Actors share a model's materials and lights, unless one has values of its own for them.
-        let has_own = self.fields.iter().any(|field| field.table != "nodes");
+        let has_own = !self.fields.is_empty();
         source.iter_mut().filter(|_| has_own).for_each(|source| source.stop_sharing());
 
         let (rig, first) = (self.asset.rig(), output.count("nodes"));
@@ -165,15 +163,14 @@ impl<'a> ActorKeys<'a> {
             }
             motion.write(&mut written, output);
             output.add("nodes", written);
-            if ![0.0, 1.0].iter().any(|&it| self.visible[index].is_always(&[it])) {
+            // A property may show a node that the model's file hides.
+            let has_property = rig.find_property(&visibility_property(index)).is_some();
+            if has_property || ![0.0, 1.0].iter().any(|&it| self.visible[index].is_always(&[it])) {
                 self.visible[index].write_field("nodes", first + index, VISIBLE, output);
             }
         }
         for Field { table, index, path, samples, .. } in &self.fields {
-            let copy = match *table {
-                "nodes" => (*index < rig.nodes().len()).then(|| first + index),
-                _ => source.as_deref().and_then(|source| source.copy_of(table, *index)),
-            };
+            let copy = source.as_deref().and_then(|source| source.copy_of(table, *index));
             copy.into_iter().for_each(|copy| samples.write_field(table, copy, path, output));
         }
         source.iter_mut().filter(|_| has_own).for_each(|source| source.stop_sharing());

@@ -91,7 +91,7 @@ pub(super) fn number_channel(
             channel.set("property", property)
         }
         (_, Some(node)) => {
-            let property = format!("nodes/{node}/extensions/KHR_node_visibility/visible");
+            let property = timeline_model::visibility_property(node);
             let key = |key: &Key| {
                 Fields::default()
                     .with("time", grid.spell_single(key.time))
