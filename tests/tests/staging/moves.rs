@@ -214,3 +214,34 @@ fn moves_keep_the_promises_nested_and_across_a_choice() {
         checked.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
     }
 }
+
+#[test]
+fn root_deltas_count_from_where_the_actor_was_put_down() {
+    let text = "
+duration: 4
+actors: { a: {}, cart: { position: [-9, 0, 4] } }
+tracks:
+  - { type: attach, actor: a, clips: [{ to: cart, end: 0.25 }] }
+  - { type: move, actor: a, clips: [{ to: [1, 0, 0], start: 0.25, duration: 2.5 }] }
+  - { type: signal, markers: [{ time: 1.05 }] }";
+    let sequence = crate::with_hero(text, &[]);
+    let dropped_at = Vec3::new(-9.0, 0.0, 4.0);
+    for step in [0.02, 0.3, 3.0] {
+        let mut run = timeline_tracks::stage::Run::new(&sequence, None).unwrap();
+        let mut reached = dropped_at;
+        while run.clock() < at(3.0) {
+            run.advance(at(step)).unwrap();
+            let actor = run.stage().actor("a").unwrap();
+            reached += actor.root_delta().translation;
+            assert!(reached.distance(actor.placement().position) < 1e-3, "{step}: {reached}");
+        }
+        assert!(reached.distance(Vec3::X) < 1e-3);
+    }
+
+    // A seek adds nothing, so the next step has only its own tenth of a second at (4, 0, -1.6) m/s.
+    let mut run = timeline_tracks::stage::Run::new(&sequence, None).unwrap();
+    run.director_mut().seek(at(1.5));
+    run.advance(at(0.1)).unwrap();
+    let delta = run.stage().actor("a").unwrap().root_delta().translation;
+    assert!(delta.distance(Vec3::new(0.4, 0.0, -0.16)) < 1e-3, "{delta}");
+}

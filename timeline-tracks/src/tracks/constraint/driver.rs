@@ -11,7 +11,7 @@ use super::track::ConstraintTrack;
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
 use crate::scene::{ActorId, Resumption, Scene, Transform};
 use crate::tracks::animation;
-use crate::tracks::animation::{AnimationDriver, Recall};
+use crate::tracks::animation::{AnimationDriver, PutDown};
 use crate::tracks::past::blends::Blends;
 use crate::tracks::past::drops::{Drops, Grip};
 
@@ -25,7 +25,8 @@ pub struct ConstraintDriver {
     /// Memory that each drive reuses.
     kept_joints: Vec<(ActorId, usize, Quat)>,
     put_down: Vec<(ActorId, Resumption)>,
-    recalls: BTreeMap<ActorId, Recall>,
+    /// For each actor that has been put down.
+    onward: BTreeMap<ActorId, PutDown>,
 }
 
 /// What is remembered of one director.
@@ -113,6 +114,25 @@ impl ConstraintDriver {
         }
     }
 
+    /// Has the root deltas of actors that were put down count from there.
+    fn correct_root_deltas(&mut self, scene: &mut Scene, step: &Step) {
+        let Some(animation) = step.earlier::<AnimationDriver>() else { return };
+        for player in players(step) {
+            let drops = self.pasts.get(&player.id()).and_then(|past| past.drops.as_ref());
+            self.put_down.clear();
+            self.put_down.extend(drops.into_iter().flat_map(|drops| drops.resumptions(scene)));
+            for &(id, from) in &self.put_down {
+                let (Some(actor), kept) = (scene.get_mut(id), self.onward.entry(id).or_default())
+                else {
+                    continue;
+                };
+                if let Some(delta) = animation.root_delta_since((id, actor), (player, from), kept) {
+                    actor.set_root_delta(delta);
+                }
+            }
+        }
+    }
+
     /// The past of the one director in a replay.
     fn replayed<'a>(replay: &'a (dyn Replay + 'static)) -> Option<&'a Past> {
         replay.driver::<Self>()?.pasts.values().next()
@@ -154,6 +174,7 @@ impl OutputDriver for ConstraintDriver {
         self.put_down.clear();
         self.put_down.extend(drops.flat_map(|drops| drops.resumptions(scene)));
         scene.set_put_down(&self.put_down);
+        self.correct_root_deltas(scene, step);
         if scene.has_stale_poses() {
             return;
         }
@@ -168,19 +189,19 @@ impl OutputDriver for ConstraintDriver {
                 });
             }
         });
-        let (animation, mut recalls) =
-            (step.earlier::<AnimationDriver>(), std::mem::take(&mut self.recalls));
+        let (animation, mut onward) =
+            (step.earlier::<AnimationDriver>(), std::mem::take(&mut self.onward));
         self.each_past(step, |past, _, player, _| {
             let Some(drops) = &mut past.drops else { return };
             drops.lay(scene, |actor, from| {
                 animation?.placement_since(
                     actor,
                     (player, from),
-                    recalls.entry(actor.0).or_default(),
+                    onward.entry(actor.0).or_default(),
                 )
             });
         });
-        self.recalls = recalls;
+        self.onward = onward;
         let pasts = &mut self.pasts;
         self.jobs.solve(scene, |player, site, turns, amount| {
             pasts
@@ -226,7 +247,7 @@ impl OutputDriver for ConstraintDriver {
 
     fn forget(&mut self, _: &Player) {
         self.released = None;
-        self.recalls.clear();
+        self.onward.clear();
     }
 
     /// The list of drops, or while a blend is under way `{ drops, blends }`.

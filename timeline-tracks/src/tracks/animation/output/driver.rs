@@ -13,8 +13,7 @@ use super::posing::Posing;
 use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
-use crate::scene::{Actor, ActorId, Resumption, Scene, Transform};
-use crate::tracks::animation::Resumed;
+use crate::scene::{Actor, ActorId, Scene, Transform};
 
 impl AnimationDriver {
     /// Whether something moves one of a player's actors by steps of its own. The base placement
@@ -47,24 +46,6 @@ impl AnimationDriver {
         placings.enumerate().fold(actor.start_placement(), |beneath, (layer, (placing, now))| {
             placing.recall(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
         })
-    }
-
-    /// Where a player's moves have taken an actor since it was put down. `None` if they have not
-    /// moved it since, or if another player moves it too.
-    pub(crate) fn placement_since(
-        &self,
-        (id, actor): (ActorId, &Actor),
-        (player, from): (&Player, Resumption),
-        recall: &mut Recall,
-    ) -> Option<Resumed> {
-        let mut placers = self
-            .plans_on(id)
-            .filter(|(_, plan)| plan.placing.as_ref().is_some_and(|it| it.has_plan()));
-        let (_, plan) =
-            placers.next().filter(|it| it.0 == player.id() && placers.next().is_none())?;
-        let (source, _) = player.graph().output(plan.handle).ok()?.source()?;
-        let now = source.behaviour::<TimelineRoot>()?.moment();
-        plan.placing.as_ref()?.resume(Some(now), from, None, recall.for_layer(0, actor))
     }
 
     /// Where the actors that a director's origins name stood when it began.

@@ -191,6 +191,23 @@ impl Placing {
         Some(Resumed { place: from.place.mix(&resumed.place, gain), ..resumed })
     }
 
+    /// Where an actor that was put down stood as the playhead began its last run, and where it is
+    /// now. `None` unless it may have travelled.
+    pub(super) fn run_since(
+        &self,
+        from: Resumption,
+        (memo, spare): (&mut PlanMemo, &mut Pose),
+    ) -> Option<[Transform; 2]> {
+        let plan = self.plan.as_ref().filter(|plan| plan.travels && self.ran != Time::ZERO)?;
+        memo.fit(plan, &self.references);
+        let [gain, rise, fall] = self.factors;
+        let setting = Setting::new(self.frame, &self.references, rise, fall);
+        let before =
+            plan.resume_before((&self.moment, self.ran), from, setting, &mut memo.memo, spare);
+        let now = self.resume(None, from, None, (memo, spare)).map_or(from.place, |it| it.place);
+        Some([from.place.mix(&before, gain), now])
+    }
+
     /// Leaves out what `restore` would take back.
     pub(super) fn release(&mut self) {
         self.factors[2] = 0.0;

@@ -1,6 +1,7 @@
 //! Carries on a plan's moves from where something else has put the actor down.
 
-use timeline_core::timeline::Moment;
+use timeline_core::Time;
+use timeline_core::timeline::{Moment, Route};
 
 use super::{Memo, MoveKind, Plan, Setting};
 use crate::scene::{Pose, Resumption, Transform};
@@ -22,8 +23,36 @@ impl Plan {
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Option<Resumed> {
+        self.resume_on((moment, moment.lap(), moment.route()), from, setting, memo, spare)
+    }
+
+    /// Where the actor was when the playhead had `ago.1` left to run to the moment `ago.0`.
+    pub(in crate::tracks::animation) fn resume_before(
+        &self,
+        ago: (&Moment, Time),
+        from: Resumption,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> Transform {
+        let resumed = self.before(ago, memo, |then @ (moment, _, route), memo| {
+            let leg = route.legs(moment.time()).last()?;
+            let is_put_down = (leg.depth, leg.end) > (from.depth, from.time);
+            is_put_down.then(|| self.resume_on(then, from, setting, memo, spare))?
+        });
+        resumed.map_or(from.place, |it| it.place)
+    }
+
+    fn resume_on(
+        &self,
+        (moment, lap, route): (&Moment, i64, &Route),
+        from: Resumption,
+        setting: Setting,
+        memo: &mut Memo,
+        spare: &mut Pose,
+    ) -> Option<Resumed> {
         let (mut place, mut is_set) = (from.place, None);
-        for leg in moment.legs().filter(|leg| leg.depth >= from.depth) {
+        for leg in route.legs(moment.activation_time()).filter(|leg| leg.depth >= from.depth) {
             let since = if leg.depth == from.depth { from.time } else { leg.start };
             let moves = self.moves[self.first_move_after(since)..].iter();
             let moves = moves.take_while(|step| step.cluster.start <= leg.end);
@@ -39,11 +68,10 @@ impl Plan {
                     break;
                 }
             }
-            let setting =
-                Setting { since, landing: leg.landing, route: Some(moment.route()), ..setting };
+            let setting = Setting { since, landing: leg.landing, route: Some(route), ..setting };
             place = match leg.landing {
                 Some(_) => self.after_leg(leg.end, place, setting, spare),
-                None => self.fold_last_leg((moment, moment.lap()), place, setting, memo, spare),
+                None => self.fold_last_leg((moment, lap), place, setting, memo, spare),
             };
         }
         Some(Resumed { place, is_set: is_set? })
