@@ -22,6 +22,8 @@ pub mod json;
 mod key_path;
 mod keys;
 pub mod limits;
+#[doc(hidden)]
+pub mod paths;
 mod problem;
 mod reader;
 mod scalar;

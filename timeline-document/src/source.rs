@@ -13,7 +13,7 @@ pub use fetched::FetchedSource;
 pub use memory::MemorySource;
 
 use super::limits;
-use crate::{Problem, nearest, quote};
+use crate::{Problem, nearest, paths::without_dots, quote};
 
 /// Serves the files that a sequence names: from disk, from memory, or from a game's pack.
 pub trait AssetSource: Send + Sync {
@@ -199,17 +199,4 @@ pub(crate) fn lfs_pointer(path: &Path, bytes: &[u8]) -> Option<Problem> {
         Problem::new(format!("`{}` is a Git LFS pointer, not the file itself", path.display()))
             .with_hint("run `git lfs pull` to fetch it")
     })
-}
-
-/// Removes `.` and `..` from a path without looking at any folder.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            other => plain.push(other),
-        }
-    }
-    plain
 }

@@ -3,11 +3,6 @@
 use timeline_core::{FrameRate, Time};
 use timeline_tracks::document::Value;
 
-/// The frames in one second of timecode: 30 at 29.97.
-pub(crate) fn nominal(fps: FrameRate) -> i64 {
-    (fps.as_f64().round() as i64).max(1)
-}
-
 /// The start of the frame that is nearest.
 pub(crate) fn nearest_frame(time: Time, fps: FrameRate) -> Time {
     let frame = fps.frame_at(time);
@@ -15,16 +10,9 @@ pub(crate) fn nearest_frame(time: Time, fps: FrameRate) -> Time {
     if time - before < after - time { before } else { after }
 }
 
-/// `HH:MM:SS:FF`, which a sequence reads back as the same frame.
-pub(crate) fn full(time: Time, fps: FrameRate) -> String {
-    let frame = fps.frame_at(time.max(Time::ZERO));
-    let (s, f) = (frame / nominal(fps), frame % nominal(fps));
-    format!("{:02}:{:02}:{:02}:{f:02}", s / 3600, s / 60 % 60, s % 60)
-}
-
 /// For a ruler: `2s`, `1:05`, or `2s 15f` between seconds.
 pub(crate) fn brief(frame: i64, fps: FrameRate) -> String {
-    let (s, f) = (frame / nominal(fps), frame % nominal(fps));
+    let (s, f) = (frame / fps.nominal(), frame % fps.nominal());
     let seconds = match s {
         ..60 => format!("{s}s"),
         60..3600 => format!("{}:{:02}", s / 60, s % 60),

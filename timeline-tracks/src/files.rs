@@ -18,6 +18,7 @@ pub mod gltf;
 pub mod import;
 #[cfg(all(feature = "fs", feature = "yaml"))]
 mod recognise;
+#[cfg(feature = "yaml")]
 pub mod starter;
 
 #[cfg(all(feature = "fs", feature = "yaml"))]

@@ -220,9 +220,5 @@ pub(crate) fn seconds<S: Serializer>(time: &Time, to: S) -> std::result::Result<
 }
 
 fn light_type<S: Serializer>(shape: &LightType, to: S) -> std::result::Result<S::Ok, S::Error> {
-    to.serialize_str(match shape {
-        LightType::Point => "point",
-        LightType::Spot => "spot",
-        LightType::Directional => "directional",
-    })
+    to.serialize_str(shape.name())
 }

@@ -116,14 +116,10 @@ fn relative(file: &Path, folder: &Path) -> Result<String, Failure> {
     };
     let home = real(&Path::new(".").join(file.parent().unwrap_or(Path::new(""))))?;
     let (to, from) = (home.join(file.file_name().unwrap_or_default()), real(folder)?);
-    let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).filter(|_| shared > 0).map(|_| "..".as_ref());
-    let way: PathBuf = up.chain(to.iter().skip(shared)).collect();
-    let text = way.to_str().ok_or_else(|| {
+    timeline_document::paths::relative(&from, &to).ok_or_else(|| {
         Failure::input(format_args!(
             "a sequence cannot name `{}`, which is not Unicode",
             file.display()
         ))
-    })?;
-    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+    })
 }

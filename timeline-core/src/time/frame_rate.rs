@@ -55,13 +55,37 @@ impl FrameRate {
             as i64
     }
 
+    /// The frames in one second of timecode: 30 at 29.97.
+    pub fn nominal(self) -> i64 {
+        (self.0.numerator() - 1) / self.0.denominator() + 1
+    }
+
+    /// The label of a frame, as [`timecode`](Self::timecode) takes it. One before the first has the first's.
+    pub fn timecode_of(self, frame: i64, drop_frame: bool) -> [i64; 4] {
+        let (nominal, mut label) = (self.nominal(), frame.max(0));
+        if drop_frame {
+            // Each minute but every tenth skips its first labels.
+            let dropped = nominal / 15;
+            let (minute, ten_minutes) = (nominal * 60 - dropped, nominal * 600 - 9 * dropped);
+            let minutes = ((label % ten_minutes - dropped) / minute).max(0);
+            label += dropped * (9 * (label / ten_minutes) + minutes);
+        }
+        let seconds = label / nominal;
+        [seconds / 3600, seconds / 60 % 60, seconds % 60, label % nominal]
+    }
+
+    /// `HH:MM:SS:FF`, without dropped frames, for the frame that holds an instant.
+    pub fn spell_timecode(self, time: Time) -> String {
+        self.timecode_of(self.frame_at(time), false).map(|field| format!("{field:02}")).join(":")
+    }
+
     /// The first instant of the frame labelled `[hours, minutes, seconds, frames]`.
     ///
     /// # Errors
     /// A field is out of range, the rate has no drop-frame form, or drop-frame skips that label.
     pub fn timecode(self, fields: [u32; 4], drop_frame: bool) -> Result<Time, TimeError> {
         let [hours, minutes, seconds, frames] = fields.map(i64::from);
-        let nominal = (self.0.numerator() - 1) / self.0.denominator() + 1;
+        let nominal = self.nominal();
         let refuse = |cause: String| Err(TimeError::Timecode(cause));
         if minutes > 59 || seconds > 59 {
             return refuse("a timecode's minutes and seconds must be below 60".to_owned());

@@ -111,3 +111,15 @@ fn drop_frame_timecode_skips_two_labels_in_nine_minutes_of_ten() {
     assert!(frame([0, 0, 0, 30], false).is_err());
     assert!(rate("30").timecode([0, 0, 1, 0], true).is_err());
 }
+
+#[test]
+fn a_frames_timecode_reads_back_as_that_frame() {
+    for (fps, drop_frame) in [("24", false), ("12.4", false), ("29.97", false), ("59.94", true)] {
+        for frame in [0, 12, 23, 1799, 1800, 3600, 250_001] {
+            let fields = rate(fps).timecode_of(frame, drop_frame).map(|it| it as u32);
+            assert_eq!(rate(fps).timecode(fields, drop_frame), Ok(rate(fps).time_of(frame)));
+        }
+    }
+    assert_eq!(rate("29.97").timecode_of(1800, true), [0, 1, 0, 2]);
+    assert_eq!(rate("25").spell_timecode(time("3725.21")), "01:02:05:05");
+}

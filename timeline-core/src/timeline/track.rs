@@ -215,6 +215,12 @@ impl Track {
         };
         offsets.iter().filter(counts).map(|offset| offset.amount).sum()
     }
+
+    /// Whether an offset reaches the timeline that one of this track's clips nests.
+    #[inline]
+    pub(super) fn hands_down(&self, clip: &Clip, offset: &RunThroughOffset) -> bool {
+        !self.runs_through(offset.cause) && offset.lies_within(&clip.active)
+    }
 }
 
 impl fmt::Debug for Track {
@@ -317,10 +323,7 @@ impl<'a> ActiveClip<'a> {
         inner.lap = lap;
         inner.offsets.clear();
         inner.offsets.reserve(outer.offsets.capacity());
-        let passes = |offset: &&RunThroughOffset| {
-            !self.track.runs_through(offset.cause) && offset.lies_within(&clip.active)
-        };
-        for offset in outer.offsets.iter().filter(passes) {
+        for offset in outer.offsets.iter().filter(|offset| self.track.hands_down(clip, offset)) {
             let ends = [local_at(offset.first), local_at(offset.last)];
             let lapped = ends.iter().any(|end| lap_of(*end) != lap);
             let [a, b] = if lapped { [Time::ZERO, length] } else { ends.map(within) }

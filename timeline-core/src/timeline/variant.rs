@@ -56,6 +56,12 @@ impl Timeline {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
+    /// A key for tables of timelines. It is the same for copies under other names, and holds while one lives.
+    #[doc(hidden)]
+    pub fn address(&self) -> usize {
+        self.tracks().as_ptr().addr()
+    }
+
     /// The variant in which the conditions that `holds` picks are met. It has no conditions itself.
     pub(crate) fn variant(&self, holds: &dyn Fn(&Condition) -> bool) -> Self {
         let Variants { conditions, made } = &self.shared.variants;

@@ -111,7 +111,7 @@ impl Editor {
                 };
                 for (at, event) in self.preview.events().filter(|_| is_events) {
                     let text =
-                        format!("{}  {event}", timecode::full(at, self.session.sequence().fps()));
+                        format!("{}  {event}", self.session.sequence().fps().spell_timecode(at));
                     time = line(RichText::new(text).monospace()).then_some(at).or(time);
                 }
                 for problem in self.problems().filter(|_| !is_events) {

@@ -8,7 +8,7 @@ use timeline_core::Speed;
 use timeline_tracks::edit::Edge;
 
 use super::{Editor, Errand, Place, command::Command};
-use crate::{Action, icon::Icon, theme, timecode};
+use crate::{Action, icon::Icon, theme};
 
 /// The width that the bar needs, or else it takes two rows.
 const ONE_ROW: f32 = 880.0;
@@ -72,7 +72,7 @@ impl Editor {
     fn time_field(&mut self, ui: &mut Ui) {
         let (id, fps) = (ui.make_persistent_id("playhead"), self.session.sequence().fps());
         let typed: Option<String> = ui.data_mut(|data| data.remove_temp(id));
-        let mut text = typed.clone().unwrap_or(timecode::full(self.preview.time(), fps));
+        let mut text = typed.clone().unwrap_or(fps.spell_timecode(self.preview.time()));
         let field =
             TextEdit::singleline(&mut text).id(id).font(TextStyle::Monospace).desired_width(102.0);
         let field = ui.add(field).accessible_name("Playhead");

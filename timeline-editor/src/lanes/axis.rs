@@ -5,8 +5,6 @@ use std::ops::Range;
 use egui::Rangef;
 use timeline_core::{FrameRate, Time};
 
-use crate::timecode;
-
 /// Room to the left of 0 and to the right of the end, in points.
 const MARGIN: f64 = 14.0;
 /// Points for each second, at the least and at the most.
@@ -81,7 +79,7 @@ impl Axis {
 
     /// The frames between labelled ticks, and between the small ticks that divide them.
     pub fn strides(&self, fps: FrameRate) -> (i64, i64) {
-        let second = timecode::nominal(fps);
+        let second = fps.nominal();
         let parts = (1..second).filter(|frames| second % frames == 0);
         let whole = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].into_iter();
         let hours = (0..12).map(|power| 3600 << power);

@@ -48,8 +48,7 @@ impl Pass<'_> {
         }
         for (frame, x) in axis.ticks(fps, major) {
             painter.vline(x, foot - 12.0..=foot, Stroke::new(1.0, theme::FAINT));
-            let colour =
-                if frame % timecode::nominal(fps) == 0 { theme::TEXT } else { theme::FAINT };
+            let colour = if frame % fps.nominal() == 0 { theme::TEXT } else { theme::FAINT };
             caption(
                 &painter,
                 pos2(x + 4.0, rect.top() + 11.0),

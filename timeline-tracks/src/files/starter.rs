@@ -9,6 +9,8 @@
 
 use std::fmt::Write;
 
+use timeline_document::yaml::scalar;
+
 use crate::tracks::animation::Model;
 
 /// The most of a model's animations that are put on the track.
@@ -54,7 +56,7 @@ tracks:
 /// A sequence called `name`, in which `actor` plays some of `model`'s animations. It names the model as `file`.
 pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
     let (actor, file) =
-        (quoted(if actor.trim().is_empty() { "hero" } else { actor }), quoted(file));
+        (scalar(if actor.trim().is_empty() { "hero" } else { actor }), scalar(file));
     let (mut entries, mut names) = (String::new(), Vec::new());
     for index in chosen(model) {
         let animation = &model.animations()[index];
@@ -63,7 +65,7 @@ pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
             let _ = writeln!(entries, "  take_{index}: {{ file: {file}, index: {index} }}");
             names.push(format!("take_{index}"));
         } else {
-            names.push(quoted(animation.name()));
+            names.push(scalar(animation.name()));
         }
     }
 
@@ -149,27 +151,6 @@ fn head(name: &str, more: &str) -> String {
     format!(
         "# Times are seconds, or as in `36f`, `250ms` and `cue + 2f`.\n\
          name: {}\nfps: 30\nduration: 4\n{more}labels: {{ cue: 2 }}\n",
-        quoted(name)
+        scalar(name)
     )
-}
-
-/// A YAML scalar that reads back as this text.
-fn quoted(text: &str) -> String {
-    const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
-    let is_plain = (text.starts_with(|c: char| c.is_ascii_alphabetic()) || text.starts_with("../"))
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
-        && !KEYWORDS.contains(&&*text.to_ascii_lowercase());
-    if is_plain {
-        return text.into();
-    }
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
-        {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.into(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }

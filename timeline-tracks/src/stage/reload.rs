@@ -114,7 +114,7 @@ impl Stage {
 
     /// Lets drivers drop what they hold of the timeline of a player that has gone, unless another plays it.
     pub(super) fn forget_timeline_of(&mut self, gone: &Player) {
-        let address = |player: &Player| Some(player.director()?.timeline()?.tracks().as_ptr());
+        let address = |player: &Player| Some(player.director()?.timeline()?.address());
         // Players that start together tend to go together, so those after it are asked first.
         let (before, after) = self.roster.players.split_at(gone.id.index());
         let mut others = after.iter().chain(before.iter().rev()).flatten();

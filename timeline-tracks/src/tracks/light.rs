@@ -41,6 +41,17 @@ pub enum LightType {
     Directional,
 }
 
+impl LightType {
+    /// As a sequence writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Point => "point",
+            Self::Spot => "spot",
+            Self::Directional => "directional",
+        }
+    }
+}
+
 /// A light's numbers at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

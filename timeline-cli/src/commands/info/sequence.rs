@@ -133,12 +133,7 @@ fn actor_json(actor: &ActorAsset) -> Value {
 }
 
 fn light_type(actor: &ActorAsset) -> Option<&'static str> {
-    use timeline_tracks::tracks::light::{Light, LightType};
-    Some(match actor.attachment::<Light>()?.shape() {
-        LightType::Point => "point",
-        LightType::Spot => "spot",
-        LightType::Directional => "directional",
-    })
+    Some(actor.attachment::<timeline_tracks::tracks::light::Light>()?.shape().name())
 }
 
 fn actor_line(actor: &ActorAsset) -> String {

@@ -183,10 +183,7 @@ impl Walk<'_> {
         let clip = &track.clips()[place];
         let [mut outer, mut inner] = [(); 2].map(|()| self.moments.pop().unwrap_or_default());
         outer.offsets.clone_from(&playhead.moment.offsets);
-        // This mirrors which offsets `write_inner_moment` hands down.
-        let passes = |offset: &RunThroughOffset| {
-            !track.runs_through(offset.cause) && offset.lies_within(&clip.active)
-        };
+        let passes = |offset: &RunThroughOffset| track.hands_down(clip, offset);
         let growing = playhead.growing.and_then(|(place, rate)| {
             let (before, offset) = (&outer.offsets[..place], &outer.offsets[place]);
             let rate = rate * clip.rate_after(offset.first - clip.start()).as_f64();

@@ -2,9 +2,11 @@
 
 use std::{
     collections::HashSet,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
+
+use timeline_document::paths;
 
 use super::EditSession;
 use crate::{document::Document, edit::tree::Tree, kind::AssetFile, sequence::Loader};
@@ -43,29 +45,19 @@ pub(super) fn rebase(tree: &mut Tree, loader: &Loader, from: &Path, to: &Path) {
 fn name_in(sequence: &AssetFile, file: &Path) -> String {
     let identity = |path: &Path| sequence.source().identity(path);
     let folder = sequence.path().with_file_name(".");
-    let plain = way(&absolute(&folder), &absolute(file));
+    let plain = relative(&folder, file);
     match sequence.sibling(&plain) {
         Ok(found) if identity(found.path()) == identity(file) || !file.exists() => plain,
-        _ => way(&absolute(&identity(&folder)), &absolute(&identity(file))),
+        _ => relative(&identity(&folder), &identity(file)),
     }
 }
 
 /// With no `.` or `..`.
 fn absolute(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        match part {
-            Component::ParentDir => drop(whole.pop()),
-            part => whole.push(part),
-        }
-    }
-    whole
+    paths::without_dots(std::path::absolute(path).as_deref().unwrap_or(path))
 }
 
-fn way(folder: &Path, file: &Path) -> String {
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    // Nothing leads from one drive to another.
-    let up = folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(file.components().skip(shared)).collect();
-    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+fn relative(folder: &Path, file: &Path) -> String {
+    let file = absolute(file);
+    paths::relative(&absolute(folder), &file).unwrap_or_else(|| file.to_string_lossy().into())
 }

@@ -62,17 +62,8 @@ fn decimal(time: Time, (units, seconds): (i64, i64), digits: u32) -> String {
 
 /// With the separators of `old`, if `time` is the start of a frame.
 fn timecode(time: Time, fps: FrameRate, old: &str) -> Option<String> {
-    let nominal = (fps.ratio().numerator() - 1) / fps.ratio().denominator() + 1;
-    let mut label = Some(fps.frame_at(time)).filter(|&frame| fps.time_of(frame) == time)?;
-    if old.contains(';') {
-        // Each minute but every tenth skips its first labels.
-        let dropped = nominal / 15;
-        let (minute, ten_minutes) = (nominal * 60 - dropped, nominal * 600 - 9 * dropped);
-        let minutes = ((label % ten_minutes - dropped) / minute).max(0);
-        label += dropped * (9 * (label / ten_minutes) + minutes);
-    }
-    let seconds = label / nominal;
-    let fields = [seconds / 3600, seconds / 60 % 60, seconds % 60, label % nominal];
+    let frame = Some(fps.frame_at(time)).filter(|&frame| fps.time_of(frame) == time)?;
+    let fields = fps.timecode_of(frame, old.contains(';'));
     let parts = old.split_inclusive([':', ';']).zip(fields).map(|(part, field)| {
         let width = part.trim_end_matches([':', ';']).len();
         format!("{field:0width$}{}", &part[width..])

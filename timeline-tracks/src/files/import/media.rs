@@ -1,7 +1,9 @@
 //! The sounds and models that an imported sequence refers to.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use timeline_document::paths;
 
 use super::on_disk;
 use crate::tracks::audio::AudioSource;
@@ -34,13 +36,5 @@ pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
 fn relative(to: &Path, from: &Path) -> Option<String> {
     let folder =
         from.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let (to, folder) = (to.canonicalize().ok()?, folder.canonicalize().ok()?);
-    let shared = to.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return Some(to.to_str()?.replace('\\', "/"));
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Option<Vec<&str>> =
-        up.chain(to.components().skip(shared)).map(|part| part.as_os_str().to_str()).collect();
-    Some(parts?.join("/"))
+    paths::relative(&folder.canonicalize().ok()?, &to.canonicalize().ok()?)
 }

@@ -71,7 +71,7 @@ impl Cuts {
     }
 
     pub(super) fn is_of(&self, timeline: &Timeline) -> bool {
-        identity(&self.timeline) == identity(timeline)
+        self.timeline.address() == timeline.address()
     }
 
     /// How many cuts there are from the start up to and at a moment.
@@ -203,12 +203,12 @@ impl Lane {
         }
         let plan = |clip: &Clip| {
             let child = clip.asset().as_timeline()?;
-            if !planned.contains_key(&identity(child)) {
+            if !planned.contains_key(&child.address()) {
                 let has_camera = child.outputs().iter().any(|output| output.kind() == OUTPUT);
                 let plan = has_camera.then(|| Cuts::plan(child, planned));
-                planned.insert(identity(child), plan);
+                planned.insert(child.address(), plan);
             }
-            planned[&identity(child)].clone()
+            planned[&child.address()].clone()
         };
         let nested: Vec<_> = track.clips().iter().map(plan).collect();
         let runs_ahead = track.runs_through_waits()
@@ -244,9 +244,4 @@ fn leaps(from: &[Part], to: &[Part]) -> bool {
         let same = to.binary_search_by_key(&part.clip, |other| other.clip).map(|place| to[place]);
         !same.is_ok_and(|same| (same.share - part.share).abs() < FAINT && same.count == part.count)
     })
-}
-
-/// The same for a timeline and for its copies under other names.
-fn identity(timeline: &Timeline) -> usize {
-    timeline.tracks().as_ptr().addr()
 }

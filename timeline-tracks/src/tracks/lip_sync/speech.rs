@@ -5,6 +5,8 @@
 
 use std::f64::consts::TAU;
 
+use timeline_core::Ease;
+
 use super::mouth::{Mix, Mouth, Shape};
 use crate::document::Problem;
 use crate::tracks::audio::AudioSource;
@@ -92,8 +94,7 @@ fn mix(loudness: f64, [close, open, spread, hiss]: [f64; 4]) -> Mix {
 
 /// Rises smoothly from 0 at `low` to 1 at `high`.
 fn ramp(value: f64, low: f64, high: f64) -> f64 {
-    let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    Ease::Smooth.apply((value - low) / (high - low))
 }
 
 /// A resonant filter of the second order, whose gain is 1 in the middle of its band.

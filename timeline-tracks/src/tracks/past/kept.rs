@@ -159,7 +159,7 @@ impl<V> Default for KeptCache<V> {
 impl<V: KeptValue> KeptCache<V> {
     /// What a timeline's nested clips leave. `None` if it has none.
     pub fn get(&mut self, timeline: &Timeline) -> Option<Arc<KeptValues<V>>> {
-        let nests = self.0.contains_key(&address(timeline))
+        let nests = self.0.contains_key(&timeline.address())
             || played(timeline).any(|(_, it)| it.output().is_none() && !it.clips().is_empty());
         nests.then(|| self.table(timeline))
     }
@@ -286,7 +286,7 @@ impl<V: KeptValue> KeptCache<V> {
     }
 
     fn table(&mut self, timeline: &Timeline) -> Arc<KeptValues<V>> {
-        if let Some(table) = self.0.get(&address(timeline)) {
+        if let Some(table) = self.0.get(&timeline.address()) {
             return table.clone();
         }
         let own = timeline.with_targets::<&str, &str>([]);
@@ -333,13 +333,9 @@ impl<V: KeptValue> KeptCache<V> {
         }
         endings.values_mut().for_each(|endings| endings.sort_by_key(|ending| ending.exit.at));
         let table = Arc::new(KeptValues { timeline: own, ports, endings, longest_fade });
-        self.0.insert(address(timeline), table.clone());
+        self.0.insert(timeline.address(), table.clone());
         table
     }
-}
-
-fn address(timeline: &Timeline) -> usize {
-    timeline.tracks().as_ptr().addr()
 }
 
 fn played(timeline: &Timeline) -> impl Iterator<Item = (usize, &Track)> {

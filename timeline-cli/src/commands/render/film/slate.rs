@@ -1,6 +1,5 @@
 //! What names a frame: its timecode and its shot.
 
-use timeline_core::{FrameRate, Time};
 use timeline_render::{Align, Image, Lettering, TextBox};
 use timeline_tracks::{
     stage::Run,
@@ -16,7 +15,7 @@ pub(super) struct Slate {
 impl Slate {
     pub fn of(run: &Run) -> Self {
         Self {
-            timecode: timecode(run.sequence().fps(), run.clock()),
+            timecode: run.sequence().fps().spell_timecode(run.clock()),
             shot: shot_name(run).unwrap_or_default(),
         }
     }
@@ -51,34 +50,4 @@ fn shot_name(run: &Run) -> Option<String> {
         shot.actor() == camera && (clip.start()..=clip.end()).contains(&time)
     });
     Some(live.last().map_or(camera, |(clip, _)| clip.name()).to_owned())
-}
-
-/// `HH:MM:SS:FF`, without dropped frames, as a time option would take it.
-fn timecode(fps: FrameRate, time: Time) -> String {
-    let (frame, nominal) = (fps.frame_at(time), fps.as_f64().ceil() as i64);
-    let seconds = frame / nominal;
-    format!(
-        "{:02}:{:02}:{:02}:{:02}",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60,
-        frame % nominal
-    )
-}
-
-#[cfg(test)]
-mod test {
-    use super::*;
-
-    #[test]
-    fn timecode_reads_back_as_the_start_of_its_frame() {
-        for rate in ["24", "29.97", "60"] {
-            let fps: FrameRate = rate.parse().unwrap();
-            for frame in [0, 23, 1799, 1800, 250_001] {
-                let written = timecode(fps, fps.time_of(frame) + Time::from_millis(3));
-                let fields: Vec<u32> = written.split(':').map(|it| it.parse().unwrap()).collect();
-                assert_eq!(fps.timecode(fields.try_into().unwrap(), false), Ok(fps.time_of(frame)));
-            }
-        }
-    }
 }

@@ -60,7 +60,7 @@ impl<T> PortCache<T> {
         rig: &Arc<Rig>,
         make: impl FnOnce() -> Option<T>,
     ) -> Option<&Arc<T>> {
-        let key = (timeline.tracks().as_ptr().addr(), port, rig.id());
+        let key = (timeline.address(), port, rig.id());
         if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
             let known = self.entries.entry(key).or_insert_with(|| Known {
                 timeline: timeline.clone(),

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DVec3, Quat, Vec3};
-use timeline_core::{Clip, Time};
+use timeline_core::{Clip, Ease, Time};
 
 use super::{Plan, Setting};
 use crate::scene::humanoid::Stance;
@@ -118,7 +118,7 @@ impl Walk {
             (Some(headings), _) => turned(from.rotation, last_turn, headings, [elapsed, duration]),
             // A turn on the spot has no speed to ease, so it is smoothed.
             (None, Some(last)) if path.length() < SHUFFLE => {
-                rotation::slerp(from.rotation, last, smooth(elapsed / duration) as f32)
+                rotation::slerp(from.rotation, last, Ease::Smooth.apply(elapsed / duration) as f32)
             }
             (None, Some(last)) => rotation::slerp(from.rotation, last, share as f32),
             (None, None) => from.rotation,
@@ -165,7 +165,11 @@ fn turned(
         // Marks often face exactly opposite ways, so the way round does not change at half a turn.
         let angle = yaw - heading - TAU * ((yaw - heading + 0.01) / TAU).round();
         let length = (0.3 + 0.4 * angle.abs() / PI).min(duration / 2.0);
-        (angle, rotation::multiply(rotation::from_yaw(-yaw), rotation), 1.0 - smooth(time / length))
+        (
+            angle,
+            rotation::multiply(rotation::from_yaw(-yaw), rotation),
+            1.0 - Ease::Smooth.apply(time / length),
+        )
     };
     let (angle, tilt, share) = apart(first, headings[0], elapsed);
     let (last_angle, last_tilt, last_share) =
@@ -177,9 +181,4 @@ fn turned(
 /// The turn about Y that takes +Z to a direction, unless that is straight up or down.
 fn yaw_of(direction: DVec3) -> Option<f64> {
     (direction.with_y(0.0).length() > 1e-6).then(|| libm::atan2(direction.x, direction.z))
-}
-
-fn smooth(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
