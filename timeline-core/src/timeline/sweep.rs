@@ -4,6 +4,9 @@
 //! that began and ended inside the step, loop seams, waits and jumps. A [`Sweep`] yields each leaf
 //! with the stretch of the clock in which it played, and its local time there as a [`TimeMap`].
 //!
+//! It is apart from the plans that pose actors, which hold only the clips that are active at one
+//! instant. Both take a clip's timing from [`Clip`](super::Clip), so they cannot disagree about it.
+//!
 //! ```
 //! use timeline_core::graph::Relay;
 //! use timeline_core::timeline::sweep::Sweep;
@@ -17,8 +20,8 @@
 //! graph.evaluate(Time::SECOND)?;
 //!
 //! let mut halfway = None;
-//! Sweep::default().output(graph.output(output)?, Time::ZERO..Time::SECOND, &mut |reach| {
-//!     halfway = Some(reach.line().time_at(Time::from_millis(500)));
+//! Sweep::default().output(graph.output(output)?, Time::ZERO..Time::SECOND, &mut |span| {
+//!     halfway = Some(span.time_map().time_at(Time::from_millis(500)));
 //! });
 //! assert_eq!(halfway, Some(Time::SECOND));
 //! # Ok::<(), timeline_core::GraphError>(())
@@ -88,15 +91,15 @@ impl Sweep {
         for segment in segments {
             let (time, speed) = (segment.anchor_time(), segment.speed().as_f64() * rate);
             let anchor = to_clock(segment.anchor_clock());
-            let line = if segment.is_waiting() {
+            let time_map = if segment.is_waiting() {
                 TimeMap::new(anchor, time, 0.0)
             } else {
                 TimeMap::new(anchor, time, speed).beyond(segment.overshoot())
             };
             let clock = to_clock(segment.clock().start)..to_clock(segment.clock().end);
-            let top = ActiveSpan::top(output.graph(), node, line, clock);
+            let top = ActiveSpan::top(output.graph(), node, time_map, clock);
             if node.behaviour::<TimelineRoot>().is_none() {
-                if line.speed() != 0.0 && !top.clock.is_empty() {
+                if time_map.speed() != 0.0 && !top.clock.is_empty() {
                     walk.node(&top, port, true);
                 }
                 continue;

@@ -8,11 +8,11 @@ mod change;
 mod edits;
 mod lineup;
 mod pairing;
-mod score;
 #[cfg(test)]
 mod test;
 mod timing;
 mod values;
+mod written;
 
 use std::collections::HashSet;
 

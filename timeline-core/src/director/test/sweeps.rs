@@ -20,9 +20,9 @@ impl Director {
     /// The stretches of the last step in which the leaves of the last output played.
     fn lines(&self) -> Vec<(Range<Time>, TimeMap)> {
         let (output, mut lines) = (self.graph.outputs().last().unwrap(), Vec::new());
-        Sweep::default().directed(self, output, self.last_step(), &mut |reach| {
-            if reach.node().behaviour::<Relay>().is_some() {
-                lines.push((reach.clock(), reach.line()));
+        Sweep::default().directed(self, output, self.last_step(), &mut |span| {
+            if span.node().behaviour::<Relay>().is_some() {
+                lines.push((span.clock(), span.time_map()));
             }
         });
         lines
@@ -31,8 +31,8 @@ impl Director {
     /// Steps, and gives each stretch as the clock and then the local time at its two ends.
     fn swept(&mut self, seconds: f64) -> Vec<[f64; 4]> {
         self.step(seconds);
-        let ends = |(Range { start, end }, line): (Range<Time>, TimeMap)| {
-            [start, end, line.time_at(start), line.time_at(end)].map(Time::as_secs_f64)
+        let ends = |(Range { start, end }, time_map): (Range<Time>, TimeMap)| {
+            [start, end, time_map.time_at(start), time_map.time_at(end)].map(Time::as_secs_f64)
         };
         self.lines().into_iter().map(ends).collect()
     }

@@ -12,7 +12,7 @@ use crate::timeline::Clips;
 pub struct ActiveSpan<'a> {
     pub(super) graph: &'a PlayableGraph,
     pub(super) node: NodeRef<'a>,
-    pub(super) line: TimeMap,
+    pub(super) time_map: TimeMap,
     pub(super) clock: Range<Time>,
     pub(super) edges: Range<Time>,
     pub(super) weight: f32,
@@ -20,11 +20,11 @@ pub struct ActiveSpan<'a> {
     pub(super) above: Option<&'a Above<'a>>,
 }
 
-/// A node on the way from an output down to a [`ActiveSpan`].
+/// A node on the way from an output down to an [`ActiveSpan`].
 #[derive(Clone, Copy, Debug)]
 pub struct Above<'a> {
     pub(super) node: NodeRef<'a>,
-    pub(super) line: TimeMap,
+    pub(super) time_map: TimeMap,
     pub(super) clip: Option<(&'a Clips, usize)>,
     pub(super) next: Option<&'a Above<'a>>,
 }
@@ -33,13 +33,13 @@ impl<'a> ActiveSpan<'a> {
     pub(super) fn top(
         graph: &'a PlayableGraph,
         node: NodeRef<'a>,
-        line: TimeMap,
+        time_map: TimeMap,
         clock: Range<Time>,
     ) -> Self {
         Self {
             graph,
             node,
-            line,
+            time_map,
             clock,
             edges: Time::MIN..Time::MAX,
             weight: 1.0,
@@ -76,16 +76,16 @@ impl<'a> ActiveSpan<'a> {
     }
 
     /// The node's local time. A leaf's is not wrapped or clamped.
-    pub fn line(&self) -> TimeMap {
-        self.line
+    pub fn time_map(&self) -> TimeMap {
+        self.time_map
     }
 
-    /// When it played along that line. This is never empty, and lies inside the step.
+    /// When it played along that time map. This is never empty, and lies inside the step.
     pub fn clock(&self) -> Range<Time> {
         self.clock.clone()
     }
 
-    /// When the clips and timelines around it would begin and end, had play kept to this line.
+    /// When the clips and timelines around it would begin and end, had play kept to this time map.
     ///
     /// Where [`clock`](Self::clock) stops short of an edge, the cause is the step's end, a change of
     /// speed, or the host.
@@ -116,8 +116,8 @@ impl<'a> Above<'a> {
     }
 
     /// Its time. For a track's mixer, that is the timeline's.
-    pub fn line(&self) -> TimeMap {
-        self.line
+    pub fn time_map(&self) -> TimeMap {
+        self.time_map
     }
 
     /// For a track's mixer: its clips, and the place of the one that the way leads through.

@@ -16,12 +16,12 @@ pub struct TimeMap {
 }
 
 impl TimeMap {
-    /// The line on which the local time is `time` at `clock`.
+    /// The time map on which the local time is `time` at `clock`.
     pub fn new(clock: Time, time: Time, speed: f64) -> Self {
         Self { clock, flicks: time.flicks() as f64, speed }
     }
 
-    /// The clock time at which the line is anchored.
+    /// The clock time at which the time map is anchored.
     pub fn clock(self) -> Time {
         self.clock
     }
@@ -41,7 +41,7 @@ impl TimeMap {
         nearest(self.flicks_at(clock))
     }
 
-    /// The line of a child whose time is `child` when this one's is `time`, and moves `speed` times
+    /// The time map of a child whose time is `child` when this one's is `time`, and moves `speed` times
     /// as fast.
     #[must_use]
     pub fn then(self, time: Time, child: Time, speed: f64) -> Self {
@@ -65,18 +65,18 @@ impl TimeMap {
         if self.speed > 0.0 { first..second } else { second..first }
     }
 
-    /// The same line, later by a number of flicks that need not be whole.
+    /// The same time map, later by a number of flicks that need not be whole.
     pub(super) fn beyond(self, flicks: f64) -> Self {
         Self { flicks: self.flicks + flicks, ..self }
     }
 
-    /// The line of the same time plus an amount that is `ahead` at the anchor and grows at `rate`.
+    /// The time map of the same time plus an amount that is `ahead` at the anchor and grows at `rate`.
     pub(super) fn plus(self, ahead: Time, rate: f64) -> Self {
         Self { flicks: self.flicks + ahead.flicks() as f64, speed: self.speed + rate, ..self }
     }
 
     /// Cuts `clock` where the local time passes from one piece to the next. `piece_at` gives the
-    /// piece that holds a local time, with its span. The line must move.
+    /// piece that holds a local time, with its span. The time map must move.
     ///
     /// It yields the clock range of each whole piece, which may reach beyond `clock`.
     pub(super) fn pieces<T>(

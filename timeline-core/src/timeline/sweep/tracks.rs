@@ -11,7 +11,7 @@ const FASTEST_RAMP: f64 = 256.0;
 /// What a timeline's time alone does not tell: how far clips have run on through waits and jumps.
 #[derive(Clone, Copy)]
 pub(super) struct Playhead<'a> {
-    /// The run-through offsets at the line's anchor and, if the line stands still, the activation time.
+    /// The run-through offsets at the time map's anchor and, if the time map stands still, the activation time.
     pub moment: &'a Moment,
     /// The place of the offset that is building up, and how fast it does.
     pub growing: Option<(usize, f64)>,
@@ -29,83 +29,83 @@ struct Placed<'a> {
     track: &'a Track,
     place: usize,
     port: usize,
-    /// The line of the clip's timeline.
-    line: TimeMap,
+    /// The time map of the clip's timeline.
+    time_map: TimeMap,
     playhead: Playhead<'a>,
 }
 
 impl Walk<'_> {
     /// Walks one port of a timeline's root, within one lap.
-    pub fn timeline(&mut self, reach: &ActiveSpan, port: usize, playhead: Playhead) {
-        let (node, line) = (reach.node, reach.line);
+    pub fn timeline(&mut self, span: &ActiveSpan, port: usize, playhead: Playhead) {
+        let (node, time_map) = (span.node, span.time_map);
         let Some(root) = node.behaviour::<TimelineRoot>() else { return };
-        let (timeline, is_still) = (root.timeline(), line.speed() == 0.0);
+        let (timeline, is_still) = (root.timeline(), time_map.speed() == 0.0);
         let inside = if is_still {
             Time::MIN..Time::MAX
         } else {
-            line.clock_range(Time::ZERO..timeline.length())
+            time_map.clock_range(Time::ZERO..timeline.length())
         };
-        let Some(reach) = reach.between(&inside) else { return };
-        (self.visit)(&reach);
+        let Some(span) = span.between(&inside) else { return };
+        (self.visit)(&span);
         if is_still && playhead.growing.is_none() {
             return;
         }
         let times = if is_still {
             playhead.moment.activation..playhead.moment.activation + Time::FLICK
         } else {
-            let ends = [reach.clock.start - Time::FLICK, reach.clock.end + Time::FLICK];
-            let [a, b] = ends.map(|clock| line.time_at(clock));
+            let ends = [span.clock.start - Time::FLICK, span.clock.end + Time::FLICK];
+            let [a, b] = ends.map(|clock| time_map.time_at(clock));
             a.min(b) - Time::FLICK..a.max(b) + Time::FLICK
         };
-        let top = Above { node, line, clip: None, next: reach.above };
+        let top = Above { node, time_map, clip: None, next: span.above };
         let port_weight = node.input_weight(port).unwrap_or(0.0);
 
-        for (lane, feed, mixer, weight) in root.lanes_at(reach.graph, node.playable(), port) {
+        for (lane, feed, mixer, weight) in root.lanes_at(span.graph, node.playable(), port) {
             if mixer.play_state() != PlayState::Playing {
                 continue;
             }
             let (plan, lane) = (&timeline.shared.lanes[lane], &root.lanes[lane]);
             let weight = port_weight * weight;
             let track = &timeline.tracks()[lane.track];
-            let reach = ActiveSpan {
-                weight: reach.weight * weight,
-                route: reach.route_through(lane.track),
-                ..reach.clone()
+            let span = ActiveSpan {
+                weight: span.weight * weight,
+                route: span.route_through(lane.track),
+                ..span.clone()
             };
 
             for (place, clip) in track.clips().overlapping(times.clone()) {
-                let Some(Ok(child)) = lane.clips[place].map(|clip| reach.graph.node(clip)) else {
+                let Some(Ok(child)) = lane.clips[place].map(|clip| span.graph.node(clip)) else {
                     continue;
                 };
                 let active = if is_still {
                     Time::MIN..Time::MAX
                 } else {
-                    line.clock_range(clip.active_span())
+                    time_map.clock_range(clip.active_span())
                 };
-                let Some(reach) = reach.between(&active) else { continue };
+                let Some(span) = span.between(&active) else { continue };
                 let above = Above {
                     node: mixer,
-                    line,
+                    time_map,
                     clip: Some((track.clips(), place)),
                     next: Some(&top),
                 };
-                let reach = ActiveSpan {
+                let span = ActiveSpan {
                     node: child,
-                    route: reach.route_through(place),
+                    route: span.route_through(place),
                     above: Some(&above),
-                    ..reach
+                    ..span
                 };
                 for port in plan.ports_of(place, feed) {
-                    let reach = ActiveSpan { route: reach.route_through(port), ..reach.clone() };
-                    self.clip(&reach, Placed { track, place, port, line, playhead });
+                    let span = ActiveSpan { route: span.route_through(port), ..span.clone() };
+                    self.clip(&span, Placed { track, place, port, time_map, playhead });
                 }
             }
         }
     }
 
-    /// Cuts a clip's reach where its extrapolation turns.
-    fn clip(&mut self, reach: &ActiveSpan, placed: Placed) {
-        let Placed { track, line, playhead, .. } = placed;
+    /// Cuts a clip's span where its extrapolation turns.
+    fn clip(&mut self, span: &ActiveSpan, placed: Placed) {
+        let Placed { track, time_map, playhead, .. } = placed;
         let clip = &track.clips()[placed.place];
         let offsets = &playhead.moment.offsets;
         let growth = playhead.growing.map_or(0.0, |(place, rate)| {
@@ -115,37 +115,39 @@ impl Walk<'_> {
         let ahead = track.offset_of(clip, offsets);
         let leg_at = |time| {
             let leg = clip.leg_at(time);
-            (leg.span, line.then(leg.anchor, leg.elapsed, leg.slope as f64).plus(ahead, growth))
+            (leg.span, time_map.then(leg.anchor, leg.elapsed, leg.slope as f64).plus(ahead, growth))
         };
-        if line.speed() == 0.0 {
-            return self.leg(reach, placed, leg_at(playhead.moment.activation).1);
+        if time_map.speed() == 0.0 {
+            return self.leg(span, placed, leg_at(playhead.moment.activation).1);
         }
-        let own = line.clock_range(clip.start()..clip.end());
-        let Some(reach) =
-            (if line.is_blur(clip.duration()) { reach.between(&own) } else { Some(reach.clone()) })
-        else {
+        let own = time_map.clock_range(clip.start()..clip.end());
+        let Some(span) = (if time_map.is_blur(clip.duration()) {
+            span.between(&own)
+        } else {
+            Some(span.clone())
+        }) else {
             return;
         };
-        for (whole, elapsed) in line.pieces(reach.clock(), leg_at) {
+        for (whole, elapsed) in time_map.pieces(span.clock(), leg_at) {
             if !self.may_go_on() {
                 return;
             }
-            if let Some(reach) = reach.between(&whole) {
-                self.leg(&reach, placed, elapsed);
+            if let Some(span) = span.between(&whole) {
+                self.leg(&span, placed, elapsed);
             }
         }
     }
 
     /// Cuts it again where a keyed speed changes. `elapsed` is the time into the clip.
-    fn leg(&mut self, reach: &ActiveSpan, placed: Placed, elapsed: TimeMap) {
+    fn leg(&mut self, span: &ActiveSpan, placed: Placed, elapsed: TimeMap) {
         let clip = &placed.track.clips()[placed.place];
         if elapsed.speed() == 0.0 {
-            let line = TimeMap::new(
+            let time_map = TimeMap::new(
                 elapsed.clock(),
                 clip.local_time_after(elapsed.time_at(elapsed.clock())),
                 0.0,
             );
-            return self.source(&ActiveSpan { line, ..reach.clone() }, placed);
+            return self.source(&ActiveSpan { time_map, ..span.clone() }, placed);
         }
         if clip.speed_ramp().is_some() && elapsed.speed().abs() > FASTEST_RAMP {
             return;
@@ -154,30 +156,30 @@ impl Walk<'_> {
             let stretch = clip.stretch_at(time);
             (stretch.span.clone(), stretch)
         };
-        for (whole, stretch) in elapsed.pieces(reach.clock(), stretch_at) {
+        for (whole, stretch) in elapsed.pieces(span.clock(), stretch_at) {
             if !self.may_go_on() {
                 return;
             }
-            let (span, speed) = (clip.source_span(), stretch.speed.as_f64());
-            let line = if clip.is_reversed() {
-                elapsed.then(stretch.anchor, span.end - stretch.covered, -speed)
+            let (played, speed) = (clip.source_span(), stretch.speed.as_f64());
+            let time_map = if clip.is_reversed() {
+                elapsed.then(stretch.anchor, played.end - stretch.covered, -speed)
             } else {
-                elapsed.then(stretch.anchor, span.start + stretch.covered, speed)
+                elapsed.then(stretch.anchor, played.start + stretch.covered, speed)
             };
-            if let Some(reach) = reach.during(&whole) {
-                self.source(&ActiveSpan { line, ..reach }, placed);
+            if let Some(span) = span.during(&whole) {
+                self.source(&ActiveSpan { time_map, ..span }, placed);
             }
         }
     }
 
-    /// Goes on into what a clip plays. `reach` has the clip's local time.
-    fn source(&mut self, reach: &ActiveSpan, placed: Placed) {
+    /// Goes on into what a clip plays. `span` has the clip's local time.
+    fn source(&mut self, span: &ActiveSpan, placed: Placed) {
         let Placed { track, place, port, playhead, .. } = placed;
-        let is_still = reach.line.speed() == 0.0;
-        if reach.node.behaviour::<TimelineRoot>().is_none() {
+        let is_still = span.time_map.speed() == 0.0;
+        if span.node.behaviour::<TimelineRoot>().is_none() {
             return if is_still {
             } else {
-                self.node(reach, port, true)
+                self.node(span, port, true)
             };
         }
         let clip = &track.clips()[place];
@@ -192,19 +194,25 @@ impl Walk<'_> {
         let mut each_lap = |walk: &mut Self, lap: &ActiveSpan| {
             let middle =
                 lap.clock.start + Time::from_flicks((lap.clock.end - lap.clock.start).flicks() / 2);
-            outer.time = placed.line.time_at(middle);
-            outer.activation =
-                if placed.line.speed() == 0.0 { playhead.moment.activation } else { outer.time };
+            outer.time = placed.time_map.time_at(middle);
+            outer.activation = if placed.time_map.speed() == 0.0 {
+                playhead.moment.activation
+            } else {
+                outer.time
+            };
             track.clip_at(place, &outer).write_inner_moment(&mut inner);
-            let line =
-                if is_still { TimeMap::new(lap.line.clock(), inner.time, 0.0) } else { lap.line };
+            let time_map = if is_still {
+                TimeMap::new(lap.time_map.clock(), inner.time, 0.0)
+            } else {
+                lap.time_map
+            };
             walk.timeline(
-                &ActiveSpan { line, ..lap.clone() },
+                &ActiveSpan { time_map, ..lap.clone() },
                 port,
                 Playhead { moment: &inner, growing },
             );
         };
-        self.timeline_laps(reach, clip.is_looping() && !is_still, &mut each_lap);
+        self.timeline_laps(span, clip.is_looping() && !is_still, &mut each_lap);
         self.moments.extend([inner, outer]);
     }
 }

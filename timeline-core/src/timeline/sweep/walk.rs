@@ -34,13 +34,13 @@ impl<'w> Walk<'w> {
         self.stretches_left > 0
     }
 
-    /// Walks a node that keeps its own time. `reach` has its parent's line.
-    pub fn by_own_time(&mut self, reach: ActiveSpan, port: usize) {
-        let (node, step) = (reach.node, self.step.clone());
+    /// Walks a node that keeps its own time. `span` has its parent's time map.
+    pub fn by_own_time(&mut self, span: ActiveSpan, port: usize) {
+        let (node, step) = (span.node, self.step.clone());
         if !node.was_prepared() || node.play_state() != PlayState::Playing {
             return;
         }
-        let speed = reach.line.speed() * node.speed().as_f64();
+        let speed = span.time_map.speed() * node.speed().as_f64();
         let (ran, time) = (node.local_delta(), node.unwrapped_time());
         if speed == 0.0 || ran == Time::ZERO {
             return;
@@ -55,37 +55,37 @@ impl<'w> Walk<'w> {
             && !node.was_sought()
             && node.duration().is_some_and(|duration| time == duration || time == Time::ZERO);
         let from = if is_held { node.previous_unwrapped_time() } else { time - ran };
-        let reach = ActiveSpan { line: TimeMap::new(start, from, speed), ..reach };
-        let reach = if is_late { reach.between(&(start..Time::MAX)) } else { Some(reach) };
-        if let Some(reach) = reach {
-            self.node(&reach, port, false);
+        let span = ActiveSpan { time_map: TimeMap::new(start, from, speed), ..span };
+        let span = if is_late { span.between(&(start..Time::MAX)) } else { Some(span) };
+        if let Some(span) = span {
+            self.node(&span, port, false);
         }
     }
 
-    /// Walks a node whose line is known. If it `is_driven`, a timeline or a director sets its time.
-    pub fn node(&mut self, reach: &ActiveSpan, port: usize, is_driven: bool) {
-        let node = reach.node;
+    /// Walks a node whose time map is known. If it `is_driven`, a timeline or a director sets its time.
+    pub fn node(&mut self, span: &ActiveSpan, port: usize, is_driven: bool) {
+        let node = span.node;
         if !self.may_go_on() {
             return;
         }
         if node.behaviour::<TimelineRoot>().is_some() {
             let is_looping = node.wrap() == Wrap::Loop;
-            return self.timeline_laps(reach, is_looping, &mut |walk, lap| {
+            return self.timeline_laps(span, is_looping, &mut |walk, lap| {
                 walk.timeline(lap, port, Playhead::plain(&Moment::default()));
             });
         }
         if node.input_count() == 0 {
-            return (self.visit)(reach);
+            return (self.visit)(span);
         }
-        let above = Above { node, line: reach.line, clip: None, next: reach.above };
+        let above = Above { node, time_map: span.time_map, clip: None, next: span.above };
         for input in node.active_inputs(port) {
             let child = input.node();
             let below = ActiveSpan {
                 node: child,
-                weight: reach.weight * input.weight(),
-                route: reach.route_through(input.port()),
+                weight: span.weight * input.weight(),
+                route: span.route_through(input.port()),
                 above: Some(&above),
-                ..reach.clone()
+                ..span.clone()
             };
             // Setting such a node's time sets its inputs', unless its behaviour has other plans.
             let follows = is_driven
@@ -103,20 +103,20 @@ impl<'w> Walk<'w> {
     /// Calls `each` for every lap of a timeline's root, with the time wrapped into that lap.
     pub fn timeline_laps(
         &mut self,
-        reach: &ActiveSpan,
+        span: &ActiveSpan,
         is_looping: bool,
         each: &mut dyn FnMut(&mut Self, &ActiveSpan),
     ) {
-        let Some(root) = reach.node.behaviour::<TimelineRoot>() else { return };
+        let Some(root) = span.node.behaviour::<TimelineRoot>() else { return };
         if !is_looping {
-            return each(self, reach);
+            return each(self, span);
         }
-        for (whole, line) in reach.line.laps(reach.clock(), root.timeline().length()) {
+        for (whole, time_map) in span.time_map.laps(span.clock(), root.timeline().length()) {
             if !self.may_go_on() {
                 return;
             }
-            if let Some(lap) = reach.between(&whole) {
-                each(self, &ActiveSpan { line, ..lap });
+            if let Some(lap) = span.between(&whole) {
+                each(self, &ActiveSpan { time_map, ..lap });
             }
         }
     }

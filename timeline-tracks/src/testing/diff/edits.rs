@@ -11,9 +11,9 @@ use self::items::TrackPair;
 use super::{
     Change, ChangeKind,
     branches::Branches,
-    score::{SECTIONS, Score},
     timing::{Role, Timing},
-    values::{Edit, Scores},
+    values::{Edit, Versions},
+    written::{SECTIONS, WrittenSequence},
 };
 use crate::{
     document::{Diagnostics, Localized, Value, quote},
@@ -46,11 +46,12 @@ pub(super) fn find(
 ) -> Result<Vec<Change>, Diagnostics> {
     let sequences = [old.in_locale(locale)?, new.in_locale(locale)?];
     let revisions = [&*old, &*new];
-    let scores =
-        [0, 1].map(|it| Score::new(&revisions[it].loader, &revisions[it].document, &sequences[it]));
+    let versions = [0, 1].map(|it| {
+        WrittenSequence::new(&revisions[it].loader, &revisions[it].document, &sequences[it])
+    });
     let growth = sequences[1].duration() - sequences[0].duration();
     let mut list = List {
-        scores: Scores(scores.each_ref()),
+        versions: Versions(versions.each_ref()),
         branches: sequences.each_ref().map(Branches::of),
         timing: Timing::new(sequences[1].fps(), growth),
         changes: Vec::new(),
@@ -70,7 +71,7 @@ pub(super) fn find(
             let name = clips[side].get("sequence")?.read::<Localized<String>>().ok()?;
             let wanted: Vec<_> = locale.into_iter().chain(revisions[side].own_locale()).collect();
             let (name, _) = name.pick(&wanted).or_else(|_| name.pick(&[])).ok()?;
-            Some(scores[side].file(&name.as_str().into())?.path().to_owned())
+            Some(versions[side].file(&name.as_str().into())?.path().to_owned())
         };
         let (Some(earlier), Some(later)) = (file(0), file(1)) else { continue };
         // Another file in its place is a swap, and how the two differ is no news.
@@ -81,7 +82,7 @@ pub(super) fn find(
         }
         let load = |side: usize, path| Revision::load(&revisions[side].loader_in(locale), path);
         let (Ok(mut old), Ok(mut new)) = (load(0, &earlier), load(1, &later)) else { continue };
-        let name = scores[1].relative(&later);
+        let name = versions[1].relative(&later);
         changes.extend(find([&mut old, &mut new], None, seen)?.into_iter().map(|change| {
             let file = change
                 .file
@@ -94,7 +95,7 @@ pub(super) fn find(
 }
 
 struct List<'a> {
-    scores: Scores<'a>,
+    versions: Versions<'a>,
     branches: [Branches; 2],
     timing: Timing,
     changes: Vec<Change>,
@@ -133,7 +134,7 @@ impl List<'_> {
     }
 
     fn declare_labels(&mut self) -> Vec<Label> {
-        let [old, new] = self.scores.0.map(|score| score.sequence.times());
+        let [old, new] = self.versions.0.map(|version| version.sequence.times());
         let old: HashMap<_, _> = old.labels().collect();
         let declare = |(name, time): (&str, _)| {
             let shift = old.get(name).map(|earlier| time - *earlier);
@@ -147,7 +148,7 @@ impl List<'_> {
     fn define_times(&mut self, labels: &[Label], tracks: &[TrackPair]) {
         /// How long a chain of renamed labels is followed, if they are written last first.
         const ROUNDS: usize = 8;
-        let new = self.scores.0[1];
+        let new = self.versions.0[1];
         for Label { name, moment, .. } in labels {
             let written = new.sections["labels"].get(name.as_str()).and_then(Value::spelling);
             self.timing.define(*moment, written.unwrap_or_default(), None);
@@ -172,27 +173,29 @@ impl List<'_> {
             };
             self.timing.blame(label.moment, index);
             self.changes[index].time =
-                self.scores.0[1].sequence.times().named(&label.name).map(|it| it.as_secs_f64());
+                self.versions.0[1].sequence.times().named(&label.name).map(|it| it.as_secs_f64());
         }
     }
 
     /// Compares the sequence's own keys, and its actors, animations and buses.
     fn compare_top(&mut self) {
-        let scores = self.scores;
+        let versions = self.versions;
         let skipped = ["$schema", "name", "duration", "include", "tests", "tracks"];
-        let edits = scores.edits(scores.0.map(|it| &it.root), &[&skipped[..], &SECTIONS].concat());
+        let edits =
+            versions.edits(versions.0.map(|it| &it.root), &[&skipped[..], &SECTIONS].concat());
         self.push("the sequence".into(), edits);
 
         for (section, noun) in [("actors", "actor"), ("animations", "animation"), ("buses", "bus")]
         {
-            let [old, new] = scores.0.map(|score| &score.sections[section]);
+            let [old, new] = versions.0.map(|version| &version.sections[section]);
             let gone = old.keys().filter(|name| !new.contains_key(*name));
             for name in new.keys().chain(gone) {
-                let is_actor = scores.0.iter().any(|score| score.sequence.actor(name).is_some());
+                let is_actor =
+                    versions.0.iter().any(|version| version.sequence.actor(name).is_some());
                 let entries = [old.get(name), new.get(name)];
                 let edits = match entries {
                     _ if name.starts_with("x-") && !is_actor => continue,
-                    [Some(old), Some(new)] => scores.edits([old, new], &[]),
+                    [Some(old), Some(new)] => versions.edits([old, new], &[]),
                     [None, _] => vec![Edit::new(ChangeKind::Added, "is added")],
                     [_, None] => vec![Edit::new(ChangeKind::Removed, "is removed")],
                 };

@@ -4,7 +4,7 @@ use super::{
     ChangeKind,
     change::{count, later},
     pairing::Pairing,
-    score::Score,
+    written::WrittenSequence,
 };
 use crate::{
     document::{Value, is_keyword, quote},
@@ -78,11 +78,11 @@ impl Edit {
     }
 }
 
-/// The old version's score and the new one's.
+/// The old version and the new.
 #[derive(Clone, Copy)]
-pub(super) struct Scores<'a>(pub [&'a Score<'a>; 2]);
+pub(super) struct Versions<'a>(pub [&'a WrittenSequence<'a>; 2]);
 
-impl Scores<'_> {
+impl Versions<'_> {
     /// How two maps differ, in all but the `skipped` keys.
     pub fn edits(self, values: [&Value; 2], skipped: &[&str]) -> Vec<Edit> {
         let mut edits = Vec::new();
@@ -193,7 +193,7 @@ impl Scores<'_> {
         }
         let is_same_time = || {
             let new = self.0[1].sequence.time(b).ok();
-            new.is_some() && self.0.iter().any(|score| score.sequence.time(a).ok() == new)
+            new.is_some() && self.0.iter().any(|version| version.sequence.time(a).ok() == new)
         };
         let is_same_file = || match (self.0[0].file(old), self.0[1].file(new)) {
             (Some(old), Some(new)) => {

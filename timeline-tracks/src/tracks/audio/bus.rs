@@ -45,13 +45,13 @@ pub(super) fn duck_curve(
 ) -> Option<Curve> {
     let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
     let mut clips = Vec::new();
-    Sweep::default().whole_timeline(graph, root, &mut |reach| {
+    Sweep::default().whole_timeline(graph, root, &mut |span| {
         let bus =
-            reach.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_deref());
+            span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_deref());
         let is_key = std::iter::successors(bus, |name| parent(name))
             .any(|name| duck.under.iter().any(|under| under == name));
-        if is_key && Sound::of(reach.node()).is_some() {
-            clips.push(reach.clock());
+        if is_key && Sound::of(span.node()).is_some() {
+            clips.push(span.clock());
         }
     });
     duck.curve(clips)

@@ -118,10 +118,10 @@ impl Mixdown {
             let path = output.target().map(|target| space.path(target, &clock, &bearing));
             let weight = output.evaluated_weight().gain();
             let voicing = Voicing { player: id, output: place, rate: sink.rate(), weight, path };
-            let mut visit = |reach: &ActiveSpan| match reach.node().behaviour::<AudioClip>() {
-                Some(clip) => voicing.add(clip, reach, routing, voices),
-                None if reach.node().behaviour::<TimelineRoot>().is_some() => {
-                    routing.follow(id, reach, voices, sink);
+            let mut visit = |span: &ActiveSpan| match span.node().behaviour::<AudioClip>() {
+                Some(clip) => voicing.add(clip, span, routing, voices),
+                None if span.node().behaviour::<TimelineRoot>().is_some() => {
+                    routing.follow(id, span, voices, sink);
                 }
                 None => {}
             };

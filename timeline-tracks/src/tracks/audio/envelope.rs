@@ -68,16 +68,16 @@ impl Factor {
         Self { role, shape: Shape::Ramp { progress: SampleLine::across(samples), from, to } }
     }
 
-    pub fn curve(role: Role, curve: &Curve, line: TimeMap, rate: u32) -> Self {
+    pub fn curve(role: Role, curve: &Curve, time_map: TimeMap, rate: u32) -> Self {
         if let [key] = curve.keys() {
             return Self::constant(role, key.value() as f32);
         }
-        let flicks = SampleLine::along(line, Time::FLICKS_PER_SECOND, rate);
+        let flicks = SampleLine::along(time_map, Time::FLICKS_PER_SECOND, rate);
         Self { role, shape: Shape::Curve { flicks, curve: curve.clone() } }
     }
 
-    pub fn clip(gain: ClipGain, line: TimeMap, rate: u32) -> Self {
-        let flicks = SampleLine::along(line, Time::FLICKS_PER_SECOND, rate);
+    pub fn clip(gain: ClipGain, time_map: TimeMap, rate: u32) -> Self {
+        let flicks = SampleLine::along(time_map, Time::FLICKS_PER_SECOND, rate);
         Self { role: Role::Gain, shape: Shape::Clip { flicks, gain } }
     }
 

@@ -37,14 +37,14 @@ pub(super) struct Sound {
     pub volume: Option<Curve>,
 }
 
-/// A stretch of the clock over which a sound is read along one line.
+/// A stretch of the clock over which a sound is read along one time map.
 pub(super) struct Stretch {
-    pub line: TimeMap,
-    /// Whether the line runs on past the sound's length, to be wrapped.
+    pub time_map: TimeMap,
+    /// Whether the time map runs on past the sound's length, to be wrapped.
     pub looping: bool,
     /// It is never empty, and lies inside the step.
     pub clock: Range<Time>,
-    /// When it would begin and end if it were left to follow `line`.
+    /// When it would begin and end if it were left to follow `time_map`.
     pub edges: Range<Time>,
 }
 
@@ -68,33 +68,34 @@ impl Sound {
     }
 
     /// Visits the stretches in which it is heard, where a sweep has reached its node.
-    pub fn stretches(&self, reach: &ActiveSpan, mut visit: impl FnMut(Stretch)) {
-        let (node, line, length) = (reach.node(), reach.line(), self.length.unwrap_or(Time::MAX));
-        let mut add = |line, looping, edges: Range<Time>| {
-            let edges = edges.start.max(reach.edges().start)..edges.end.min(reach.edges().end);
-            let clock = edges.start.max(reach.clock().start)..edges.end.min(reach.clock().end);
+    pub fn stretches(&self, span: &ActiveSpan, mut visit: impl FnMut(Stretch)) {
+        let (node, time_map, length) =
+            (span.node(), span.time_map(), self.length.unwrap_or(Time::MAX));
+        let mut add = |time_map, looping, edges: Range<Time>| {
+            let edges = edges.start.max(span.edges().start)..edges.end.min(span.edges().end);
+            let clock = edges.start.max(span.clock().start)..edges.end.min(span.clock().end);
             if !clock.is_empty() {
-                visit(Stretch { line, looping, clock, edges });
+                visit(Stretch { time_map, looping, clock, edges });
             }
         };
         let duration = node.duration().unwrap_or(length);
         match node.wrap() {
-            _ if line.speed().abs() > FASTEST => {}
+            _ if time_map.speed().abs() > FASTEST => {}
             Wrap::Loop if duration == length => {
-                let mut edges = reach.edges();
+                let mut edges = span.edges();
                 // Time 0 is where a node built by hand begins.
-                let zero = line.clock_range(Time::ZERO..Time::ZERO).start;
-                if zero == reach.clock().start {
+                let zero = time_map.clock_range(Time::ZERO..Time::ZERO).start;
+                if zero == span.clock().start {
                     edges.start = zero;
                 }
-                add(line, true, edges);
+                add(time_map, true, edges);
             }
-            Wrap::Loop => {
-                line.laps(reach.clock(), duration).for_each(|(whole, line)| add(line, false, whole))
-            }
+            Wrap::Loop => time_map
+                .laps(span.clock(), duration)
+                .for_each(|(whole, time_map)| add(time_map, false, whole)),
             wrap => {
                 let end = if wrap == Wrap::Hold { duration.min(length) } else { length };
-                add(line, false, line.clock_range(Time::ZERO..end));
+                add(time_map, false, time_map.clock_range(Time::ZERO..end));
             }
         }
     }

@@ -23,15 +23,16 @@ pub(super) struct SampleLine {
 }
 
 impl SampleLine {
-    /// The local time along `line`, in units of which there are `units` to a second.
-    pub fn along(line: TimeMap, units: i64, rate: u32) -> Self {
+    /// The local time along `time_map`, in units of which there are `units` to a second.
+    pub fn along(time_map: TimeMap, units: i64, rate: u32) -> Self {
         let second = Time::FLICKS_PER_SECOND;
-        let sample = sample_at(line.clock(), rate);
+        let sample = sample_at(time_map.clock(), rate);
         let lag = i128::from(sample) * i128::from(second)
-            - i128::from(line.clock().flicks()) * i128::from(rate);
-        let flicks = line.flicks_at(line.clock()) + line.speed() * lag as f64 / f64::from(rate);
+            - i128::from(time_map.clock().flicks()) * i128::from(rate);
+        let flicks =
+            time_map.flicks_at(time_map.clock()) + time_map.speed() * lag as f64 / f64::from(rate);
         let value = flicks / (second as f64 / units as f64);
-        Self { sample, value, step: line.speed() * units as f64 / f64::from(rate) }
+        Self { sample, value, step: time_map.speed() * units as f64 / f64::from(rate) }
     }
 
     /// From 0 at the start of `samples` to 1 at their end.
@@ -68,10 +69,10 @@ pub(super) enum Method {
 }
 
 impl Reading {
-    pub fn new(source: AudioSource, looping: bool, line: TimeMap, rate: u32) -> Self {
+    pub fn new(source: AudioSource, looping: bool, time_map: TimeMap, rate: u32) -> Self {
         /// A few flicks, so that a time rounded down still lands on its frame.
         const SLACK_FRAMES: f64 = 1e-3;
-        let mut position = SampleLine::along(line, i64::from(source.rate()), rate);
+        let mut position = SampleLine::along(time_map, i64::from(source.rate()), rate);
         if position.step < 0.0 {
             // A frame lasts until the next one, so going backward it is entered from there.
             position.value -= 1.0;

@@ -35,9 +35,9 @@ pub(super) struct Piece {
     pub bus: BusId,
     /// The sound and whether it loops. Without one, the piece sets the level of its bus.
     pub sound: Option<(AudioSource, bool)>,
-    pub line: TimeMap,
+    pub time_map: TimeMap,
     pub clock: Range<Time>,
-    /// When the clip would begin and end if it were left to follow `line`.
+    /// When the clip would begin and end if it were left to follow `time_map`.
     pub edges: Range<Time>,
     /// The product of the weights that are set by hand, at the end of the step.
     pub weight: f32,
@@ -151,7 +151,7 @@ impl Joined {
         };
         self.weight_before =
             if start == step_start { last.piece.weight } else { last.weight_before };
-        let gap = (piece.line.flicks_at(start) - last.piece.line.flicks_at(start)).abs();
+        let gap = (piece.time_map.flicks_at(start) - last.piece.time_map.flicks_at(start)).abs();
         let is_same_sound = match (&piece.sound, &last.piece.sound) {
             (Some((ours, _)), Some((theirs, _))) => ours.is(theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
@@ -159,8 +159,8 @@ impl Joined {
         if last.is_cut || !is_same_sound || piece.bus != last.piece.bus || gap > SEAM_FLICKS {
             return false;
         }
-        if gap <= ROUNDING_FLICKS && piece.line.speed() == last.piece.line.speed() {
-            piece.line = last.piece.line;
+        if gap <= ROUNDING_FLICKS && piece.time_map.speed() == last.piece.time_map.speed() {
+            piece.time_map = last.piece.time_map;
         }
         self.entered = last.entered;
         true
@@ -171,7 +171,7 @@ impl Joined {
         let reading = piece
             .sound
             .clone()
-            .map(|(source, looping)| Reading::new(source, looping, piece.line, rate));
+            .map(|(source, looping)| Reading::new(source, looping, piece.time_map, rate));
         let entry = self.entered.map(|entered| ramp(entered, 0.0, 1.0, rate));
         let factors = piece.factors.iter().cloned().chain(entry).chain(more);
         sink.push(

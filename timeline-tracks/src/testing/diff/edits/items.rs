@@ -12,9 +12,9 @@ use crate::{
         ChangeKind,
         change::{count, later, longer, seconds},
         pairing::Pairing,
-        score::{Score, WrittenTrack},
         timing::{Role, Timing},
         values::{Edit, spell},
+        written::{WrittenSequence, WrittenTrack},
     },
 };
 
@@ -61,7 +61,7 @@ impl<'a> TrackPair<'a> {
 impl<'a> List<'a> {
     /// Pairs the tracks and their items, declares their moments, and lists the tracks that are gone.
     pub(super) fn pair_tracks(&mut self) -> Vec<TrackPair<'a>> {
-        let [old, new] = self.scores.0.map(|score| &score.tracks[..]);
+        let [old, new] = self.versions.0.map(|version| &version.tracks[..]);
         let role = |it: &WrittenTrack| {
             let keys = ["actor", "property", "node", "kind", "bus", "locale"];
             Some(format!("{} {:?}", it.track.kind(), keys.map(|key| text(&it.keys, key))))
@@ -144,8 +144,8 @@ impl<'a> List<'a> {
             }
             pair.marker_moments.push(moments);
         }
-        let old_keys = old.map(|old| key_times(self.scores.0[0], old)).unwrap_or_default();
-        let keys = key_times(self.scores.0[1], new);
+        let old_keys = old.map(|old| key_times(self.versions.0[0], old)).unwrap_or_default();
+        let keys = key_times(self.versions.0[1], new);
         for (index, (_, time)) in keys.iter().enumerate() {
             let old = old_keys.get(index).filter(|_| old_keys.len() == keys.len());
             pair.key_moments.push(add(Role::Key, old.map(|it| it.1), *time));
@@ -161,7 +161,7 @@ impl<'a> List<'a> {
 
     /// Gives each of a track's moments its terms. Unless a `duration` is written, the last make the end.
     pub(super) fn define_track(&mut self, pair: &TrackPair, makes_the_end: bool) {
-        let (timing, score) = (&mut self.timing, self.scores.0[1]);
+        let (timing, version) = (&mut self.timing, self.versions.0[1]);
         let mut extents = Vec::new();
         let mut after = None;
         for ((keys, clip), &start) in pair.new.clips.iter().zip(&pair.clip_moments) {
@@ -187,13 +187,13 @@ impl<'a> List<'a> {
             extents.push((moments[0], marker.time()));
         }
         for ((spelling, time), moment) in
-            key_times(score, pair.new).into_iter().zip(&pair.key_moments)
+            key_times(version, pair.new).into_iter().zip(&pair.key_moments)
         {
             timing.define(*moment, &spelling, None);
             extents.push((*moment, time));
         }
         for (moment, time) in extents {
-            if makes_the_end && time == score.sequence.duration() && !pair.new.track.is_muted() {
+            if makes_the_end && time == version.sequence.duration() && !pair.new.track.is_muted() {
                 timing.follow(Timing::END, moment);
             }
         }
@@ -202,7 +202,7 @@ impl<'a> List<'a> {
     pub(super) fn compare_track(&mut self, pair: &TrackPair<'a>) {
         let (new, was_muted) = (pair.new, pair.old.is_none_or(|old| old.track.is_muted()));
         let edits = match (pair.playing(), pair.old, new.track.is_muted()) {
-            (Some(old), ..) => self.scores.edits([&old.keys, &new.keys], &[]),
+            (Some(old), ..) => self.versions.edits([&old.keys, &new.keys], &[]),
             (.., true) if was_muted => return,
             (.., true) => vec![whole_track(ChangeKind::Removed, "is muted", new)],
             (_, Some(_), _) => vec![whole_track(ChangeKind::Added, "is no longer muted", new)],
@@ -280,7 +280,8 @@ impl<'a> List<'a> {
                     edits.push(Edit::new(ChangeKind::Trim, words));
                 }
                 edits.extend(
-                    self.scores.edits([&old.0, &new.0], &[&CLIP_TIMES[..], &["clip_in"]].concat()),
+                    self.versions
+                        .edits([&old.0, &new.0], &[&CLIP_TIMES[..], &["clip_in"]].concat()),
                 );
                 edited.extend(ends_anew.then_some(end));
                 let is_cut_short = is_rewritten(&["end", "duration", "during"])
@@ -343,7 +344,7 @@ impl<'a> List<'a> {
         edits.extend(lost.map(|(it, _)| {
             Edit::new(ChangeKind::Removed, format!("loses the choice {}", quote(it)))
         }));
-        edits.extend(self.scores.edits([old_keys, keys], &["time", "to", "choices"]));
+        edits.extend(self.versions.edits([old_keys, keys], &["time", "to", "choices"]));
         if let Some(change) = self.push_marker(1, marker, edits).filter(|_| is_moved) {
             self.timing.blame(moments[0], change);
             self.own.insert(change, [moments[0]; 2]);
@@ -385,12 +386,12 @@ impl<'a> List<'a> {
         edits: Vec<Edit>,
     ) -> Option<usize> {
         edits.first()?;
-        let (id, score) = (text(keys, "id"), self.scores.0[side]);
+        let (id, version) = (text(keys, "id"), self.versions.0[side]);
         let media = |it: &WrittenTrack| {
-            Some(score.sequence.registry().kind_info(it.track.kind()).plays()?.1)
+            Some(version.sequence.registry().kind_info(it.track.kind()).plays()?.1)
         };
         let is_spoken = || {
-            let subtitles = score.tracks.iter().filter(|it| media(it) == Some(Media::Text));
+            let subtitles = version.tracks.iter().filter(|it| media(it) == Some(Media::Text));
             let mut lines =
                 subtitles.flat_map(|it| it.track.clips().overlapping(clip.start()..clip.end()));
             lines.any(|(_, line)| line.start() == clip.start())
@@ -463,8 +464,8 @@ fn destinations(marker: &Marker) -> impl Iterator<Item = (Option<&str>, Time)> {
 }
 
 /// The times of a track's own `keys`, as spelled and as resolved.
-fn key_times(score: &Score, track: &WrittenTrack) -> Vec<(String, Time)> {
+fn key_times(version: &WrittenSequence, track: &WrittenTrack) -> Vec<(String, Time)> {
     let keys = track.keys.get("keys").and_then(Value::as_list).unwrap_or_default();
     let spellings = keys.iter().filter_map(|key| text(key, "time"));
-    spellings.filter_map(|it| score.sequence.time(&it).ok().map(|time| (it, time))).collect()
+    spellings.filter_map(|it| version.sequence.time(&it).ok().map(|time| (it, time))).collect()
 }

@@ -55,8 +55,8 @@ struct Piece {
     route: (Identity, u64),
     /// As it starts. Once the host has been told, as the host last had it.
     cue: SoundCue,
-    line: TimeMap,
-    /// What the line is wrapped at, if the sound loops.
+    time_map: TimeMap,
+    /// What the time map is wrapped at, if the sound loops.
     lap: Option<Time>,
     start: Time,
     end: Time,
@@ -68,7 +68,7 @@ struct Piece {
 
 impl Piece {
     fn tell(&mut self, kind: CueKind, clock: Time, cues: &mut Vec<SoundCue>) {
-        let offset = self.line.time_at(clock);
+        let offset = self.time_map.time_at(clock);
         self.cue.offset = self.lap.map_or(offset.max(Time::ZERO), |lap| offset.wrapped(lap));
         (self.cue.kind, self.cue.clock) = (kind, clock);
         self.cue.is_cut = kind == CueKind::Stop && !self.is_whole;
@@ -76,7 +76,7 @@ impl Piece {
     }
 
     fn leads_to(&self, next: &Self) -> bool {
-        let gap = next.line.flicks_at(next.start) - self.line.flicks_at(next.start);
+        let gap = next.time_map.flicks_at(next.start) - self.time_map.flicks_at(next.start);
         (self.route, self.end, &self.cue.sound, &self.cue.bus)
             == (next.route, next.start, &next.cue.sound, &next.cue.bus)
             && gap.abs() <= SEAM_FLICKS
@@ -99,29 +99,29 @@ impl CueDriver {
         sweeper.for_each(step, |swept| {
             let (player, output, place) = (swept.player, swept.output, swept.place as u64);
             let weight = output.evaluated_weight().gain();
-            swept.visit(step.clock(UpdateMode::AudioClock), &mut |reach| {
-                let Some(sound) = Sound::of(reach.node()) else { return };
-                sound.stretches(reach, |Stretch { line, looping, clock, edges }| {
-                    let [level, last_level] = [clock.start, clock.end]
-                        .map(|at| level_at(at, sound, reach, weight, ducks));
+            swept.visit(step.clock(UpdateMode::AudioClock), &mut |span| {
+                let Some(sound) = Sound::of(span.node()) else { return };
+                sound.stretches(span, |Stretch { time_map, looping, clock, edges }| {
+                    let [level, last_level] =
+                        [clock.start, clock.end].map(|at| level_at(at, sound, span, weight, ducks));
                     let cue = SoundCue {
                         kind: CueKind::Start,
                         voice: 0,
                         sound: sound.name.clone(),
                         clock: clock.start,
                         offset: Time::ZERO,
-                        speed: line.speed(),
+                        speed: time_map.speed(),
                         level,
                         is_looping: looping,
                         is_cut: false,
-                        bus: bus_of(reach).cloned(),
+                        bus: bus_of(span).cloned(),
                         actor: output.target().map(ActorId::from),
                         player: player.id(),
                     };
                     pieces.push(Piece {
-                        route: (player.identity(), reach.route().wrapping_add(place)),
+                        route: (player.identity(), span.route().wrapping_add(place)),
                         cue,
-                        line,
+                        time_map,
                         lap: sound.length.filter(|&length| looping && length > Time::ZERO),
                         start: clock.start,
                         end: clock.end,

@@ -23,52 +23,53 @@ impl Ducks {
 }
 
 /// The bus of the nearest track above a sound.
-pub(super) fn bus_of<'a>(reach: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
-    reach.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
+pub(super) fn bus_of<'a>(span: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
+    span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
 }
 
 /// The level of a sound that a sweep has reached, under an output of this weight.
 pub(super) fn level_at(
     clock: Time,
     sound: &Sound,
-    reach: &ActiveSpan,
+    span: &ActiveSpan,
     weight: f32,
     ducks: &mut Ducks,
 ) -> Level {
-    let value = |curve: &Option<Curve>, line: TimeMap| {
-        curve.as_ref().map(|it| it.value_at(line.time_at(clock)) as f32)
+    let value = |curve: &Option<Curve>, time_map: TimeMap| {
+        curve.as_ref().map(|it| it.value_at(time_map.time_at(clock)) as f32)
     };
-    let factor = |curve, line| value(curve, line).map_or(1.0, |it| it.max(0.0));
-    let (mut gain, mut pan) = (weight * reach.weight() * factor(&sound.volume, reach.line()), 0.0);
-    for above in reach.above() {
-        let (mixer, line) = (above.node().behaviour::<AudioMixer>(), above.line());
+    let factor = |curve, time_map| value(curve, time_map).map_or(1.0, |it| it.max(0.0));
+    let (mut gain, mut pan) =
+        (weight * span.weight() * factor(&sound.volume, span.time_map()), 0.0);
+    for above in span.above() {
+        let (mixer, time_map) = (above.node().behaviour::<AudioMixer>(), above.time_map());
         if let Some((clips, place)) = above.clip() {
             let cross_fade = mixer.map_or(CrossFade::Linear, |mixer| mixer.cross_fade);
-            gain *= cross_fade.gain(clips[place].weight_at(line.time_at(clock)));
+            gain *= cross_fade.gain(clips[place].weight_at(time_map.time_at(clock)));
         }
         if let Some(mixer) = mixer {
-            gain *= factor(&mixer.volume, line);
-            pan += value(&mixer.pan, line).unwrap_or(0.0);
+            gain *= factor(&mixer.volume, time_map);
+            pan += value(&mixer.pan, time_map).unwrap_or(0.0);
         }
     }
     // A bus is that of the outermost timeline which has one of its name, and so are its parents.
-    let (mut name, mut inner) = (bus_of(reach), 0);
+    let (mut name, mut inner) = (bus_of(span), 0);
     while let Some(wanted) = name {
-        let having = reach.above().enumerate().skip(inner).filter_map(|(depth, above)| {
+        let having = span.above().enumerate().skip(inner).filter_map(|(depth, above)| {
             let buses = declared_at(above.node())?;
             Some((depth, above, buses, buses.iter().position(|bus| bus.name == *wanted)?))
         });
         let Some((depth, root, buses, place)) = having.last() else { break };
         let bus = &buses[place];
-        gain *= factor(&bus.volume, root.line());
+        gain *= factor(&bus.volume, root.time_map());
         if let Some(duck) = &bus.duck {
             let key = (root.node().playable(), place);
             let (curve, is_used) = ducks
                 .0
                 .entry(key)
-                .or_insert_with(|| (duck_curve(duck, buses, reach.graph(), key.0), true));
+                .or_insert_with(|| (duck_curve(duck, buses, span.graph(), key.0), true));
             *is_used = true;
-            gain *= value(curve, root.line()).unwrap_or(1.0);
+            gain *= value(curve, root.time_map()).unwrap_or(1.0);
         }
         (name, inner) = (bus.parent.as_ref(), depth);
     }

@@ -64,11 +64,11 @@ struct Strip {
 }
 
 impl Routing {
-    /// The bus of this name in the outermost timeline above `reach` that has one.
-    pub fn bus(&self, player: PlayerId, reach: &ActiveSpan, name: &str) -> Option<BusId> {
+    /// The bus of this name in the outermost timeline above `span` that has one.
+    pub fn bus(&self, player: PlayerId, span: &ActiveSpan, name: &str) -> Option<BusId> {
         let desks = self.desks.iter().filter(|desk| desk.player == player);
         desks
-            .filter(|desk| reach.above().any(|above| Some(above.node().playable()) == desk.root))
+            .filter(|desk| span.above().any(|above| Some(above.node().playable()) == desk.root))
             .find_map(|desk| desk.strip(name))
     }
 
@@ -76,19 +76,19 @@ impl Routing {
     pub fn follow(
         &mut self,
         player: PlayerId,
-        reach: &ActiveSpan,
+        span: &ActiveSpan,
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) {
-        let (root, clock) = (Some(reach.node().playable()), reach.clock());
+        let (root, clock) = (Some(span.node().playable()), span.clock());
         let known = self.desks.iter().position(|desk| desk.player == player && desk.root == root);
-        let Some(place) = known.or_else(|| self.add(player, reach, voices, sink)) else { return };
+        let Some(place) = known.or_else(|| self.add(player, span, voices, sink)) else { return };
         let desk = &mut self.desks[place];
         // A root is reached once through each of its outputs.
         if clock.start >= desk.written.0 {
             desk.hold_until(clock.start, voices, sink.rate());
             (desk.last_played, desk.expires) = (clock.end, clock.end + desk.ringing);
-            desk.write(clock, reach.line(), voices, sink.rate());
+            desk.write(clock, span.time_map(), voices, sink.rate());
         }
     }
 
@@ -130,16 +130,16 @@ impl Routing {
     fn add(
         &mut self,
         player: PlayerId,
-        reach: &ActiveSpan,
+        span: &ActiveSpan,
         voices: &mut Voices,
         sink: &mut AudioSink,
     ) -> Option<usize> {
-        let buses = declared_at(reach.node())?.clone();
-        let start = reach.clock().start;
+        let buses = declared_at(span.node())?.clone();
+        let start = span.clock().start;
         let has_effects = buses.iter().any(|bus| !bus.effects.is_empty());
         let mut desk = Desk {
             player,
-            root: Some(reach.node().playable()),
+            root: Some(span.node().playable()),
             buses: Arc::clone(&buses),
             strips: Vec::new(),
             unopened: Some(start),
@@ -149,13 +149,13 @@ impl Routing {
             ringing: if has_effects { RINGING } else { Time::SECOND },
         };
         for (place, bus) in buses.iter().enumerate() {
-            if self.bus(player, reach, &bus.name).is_some() {
+            if self.bus(player, span, &bus.name).is_some() {
                 continue;
             }
             let parent = bus
                 .parent
                 .as_ref()
-                .and_then(|name| self.bus(player, reach, name).or(desk.strip(name)));
+                .and_then(|name| self.bus(player, span, name).or(desk.strip(name)));
             let parent = parent.unwrap_or(BusId::MASTER);
             let taken = self.take_strip((player, start), (bus, parent), voices, sink.rate());
             self.faders_made += 1;
@@ -165,7 +165,7 @@ impl Routing {
                 parent,
                 fader: VoiceId { player: None, route: self.faders_made },
                 duck: bus.duck.as_ref().and_then(|duck| {
-                    duck_curve(duck, &buses, reach.graph(), reach.node().playable())
+                    duck_curve(duck, &buses, span.graph(), span.node().playable())
                 }),
                 opened: taken.as_ref().map_or(start, |strip| strip.opened),
                 has_track: taken.is_some(),
@@ -240,21 +240,22 @@ impl Desk {
         }
     }
 
-    fn write(&mut self, clock: Range<Time>, line: TimeMap, voices: &mut Voices, rate: u32) {
-        self.written = (clock.end, line.time_at(clock.end));
+    fn write(&mut self, clock: Range<Time>, time_map: TimeMap, voices: &mut Voices, rate: u32) {
+        self.written = (clock.end, time_map.time_at(clock.end));
         for strip in &self.strips {
             let curves = || self.buses[strip.place].volume.iter().chain(&strip.duck);
             // A constant level has nothing to cross-fade when the playhead leaps.
             let is_constant = curves().all(|curve| curve.keys().len() == 1);
-            let line = if is_constant { TimeMap::new(Time::ZERO, Time::ZERO, 0.0) } else { line };
+            let time_map =
+                if is_constant { TimeMap::new(Time::ZERO, Time::ZERO, 0.0) } else { time_map };
             let mut factors = voices.factors();
-            factors.extend(curves().map(|curve| Factor::curve(Role::Gain, curve, line, rate)));
+            factors.extend(curves().map(|curve| Factor::curve(Role::Gain, curve, time_map, rate)));
             let (voice, bus, edges) = (strip.fader, strip.id, strip.opened..Time::MAX);
             voices.add(Piece {
                 voice,
                 bus,
                 sound: None,
-                line,
+                time_map,
                 clock: clock.clone(),
                 edges,
                 weight: 1.0,

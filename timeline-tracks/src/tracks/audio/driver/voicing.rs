@@ -24,22 +24,15 @@ pub(super) struct Voicing {
 }
 
 impl Voicing {
-    pub fn add(
-        &self,
-        clip: &AudioClip,
-        reach: &ActiveSpan,
-        routing: &Routing,
-        voices: &mut Voices,
-    ) {
-        clip.sound
-            .stretches(reach, |stretch| self.add_piece(clip, reach, stretch, routing, voices));
+    pub fn add(&self, clip: &AudioClip, span: &ActiveSpan, routing: &Routing, voices: &mut Voices) {
+        clip.sound.stretches(span, |stretch| self.add_piece(clip, span, stretch, routing, voices));
     }
 
     fn add_piece(
         &self,
         clip: &AudioClip,
-        reach: &ActiveSpan,
-        Stretch { line, looping, clock, edges }: Stretch,
+        span: &ActiveSpan,
+        Stretch { time_map, looping, clock, edges }: Stretch,
         routing: &Routing,
         voices: &mut Voices,
     ) {
@@ -49,9 +42,9 @@ impl Voicing {
             clip.sound
                 .volume
                 .iter()
-                .map(|volume| Factor::curve(Role::Gain, volume, reach.line(), rate)),
+                .map(|volume| Factor::curve(Role::Gain, volume, span.time_map(), rate)),
         );
-        for above in reach.above() {
+        for above in span.above() {
             let mixer = above.node().behaviour::<AudioMixer>();
             if let Some((clips, place)) = above.clip()
                 && [clips[place].ease_in(), clips[place].ease_out()]
@@ -61,14 +54,14 @@ impl Voicing {
                 let cross_fade = mixer.map_or(CrossFade::Linear, |mixer| mixer.cross_fade);
                 factors.push(Factor::clip(
                     ClipGain { clips: clips.clone(), place, cross_fade },
-                    above.line(),
+                    above.time_map(),
                     rate,
                 ));
             }
             let Some(mixer) = mixer else { continue };
             for (role, curve) in [(Role::Gain, &mixer.volume), (Role::Pan, &mixer.pan)] {
                 factors.extend(
-                    curve.iter().map(|curve| Factor::curve(role, curve, above.line(), rate)),
+                    curve.iter().map(|curve| Factor::curve(role, curve, above.time_map(), rate)),
                 );
             }
             bus = bus.or(mixer.bus.as_deref());
@@ -78,16 +71,14 @@ impl Voicing {
         voices.add(Piece {
             voice: VoiceId {
                 player: Some(self.player),
-                route: reach.route().wrapping_add(self.output as u64),
+                route: span.route().wrapping_add(self.output as u64),
             },
-            bus: bus
-                .and_then(|name| routing.bus(self.player, reach, name))
-                .unwrap_or(BusId::MASTER),
+            bus: bus.and_then(|name| routing.bus(self.player, span, name)).unwrap_or(BusId::MASTER),
             sound: Some((clip.source().clone(), looping)),
-            line,
+            time_map,
             clock,
             edges,
-            weight: reach.weight() * self.weight,
+            weight: span.weight() * self.weight,
             factors,
         });
     }

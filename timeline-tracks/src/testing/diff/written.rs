@@ -18,7 +18,7 @@ use crate::{
 /// The top-level keys whose entries are named, and may come from included files.
 pub(super) const SECTIONS: [&str; 4] = ["actors", "animations", "buses", "labels"];
 
-pub(super) struct Score<'a> {
+pub(super) struct WrittenSequence<'a> {
     pub sequence: &'a Sequence,
     pub root: Value,
     /// The entries of each of [`SECTIONS`].
@@ -37,15 +37,15 @@ pub(super) struct WrittenTrack<'a> {
     pub markers: Vec<(Value, &'a Marker)>,
 }
 
-impl<'a> Score<'a> {
+impl<'a> WrittenSequence<'a> {
     pub fn new(loader: &Loader, document: &Document, sequence: &'a Sequence) -> Self {
         let sections = SECTIONS.map(|section| (section, Map::new())).into();
         let files = sequence.files().iter().map(PathBuf::as_path).collect();
         let (root, tracks, documents) = (document.root().clone(), Vec::new(), Vec::new());
-        let mut score = Self { sequence, root, sections, tracks, documents, files };
-        score.include(loader, document, &mut HashSet::new());
-        score.add_tracks(loader, document.root().get("tracks"), &Map::new());
-        score
+        let mut version = Self { sequence, root, sections, tracks, documents, files };
+        version.include(loader, document, &mut HashSet::new());
+        version.add_tracks(loader, document.root().get("tracks"), &Map::new());
+        version
     }
 
     /// The file that a value names, if the sequence has read it.
