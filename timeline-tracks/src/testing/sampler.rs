@@ -1,23 +1,23 @@
 //! Follows a run from frame to frame as named channels, working only on what has changed.
 
+mod host_data;
+mod table;
+
 use std::{collections::HashSet, mem};
 
-use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use timeline_core::Time;
 
+pub(super) use self::host_data::subtitles;
+use self::{
+    host_data::{custom_clips, event_keys, event_options, sections},
+    table::Table,
+};
 use super::snapshot::{Channel, Reading, each_channel, item_steps, push_name};
 use crate::{
-    document::{self, Problem},
-    stage::{
-        self, ClipFrame, Frame, NodeFrame, Run, RunError, Selection, StageError, TrackFrame,
-        round_number,
-    },
-    tracks::{
-        custom::{ActiveCustomClip, CustomDriver},
-        subtitle::{Subtitle, SubtitleDriver},
-    },
+    document::Problem,
+    stage::{ClipFrame, Frame, NodeFrame, Run, RunError, Selection, StageError, TrackFrame},
 };
 
 /// The channels of a run's latest frame. Beside a [`Frame`]'s values, they have the custom clips
@@ -44,18 +44,6 @@ struct ActorIds {
 
 const NODE_KEYS: [&str; 6] =
     ["position", "rotation", "scale", "world_position", "morph", "visible"];
-
-/// A channel's id is its place here.
-#[derive(Default)]
-struct Table {
-    slots: IndexMap<Channel, Slot>,
-    changed: Vec<usize>,
-}
-
-struct Slot {
-    reading: Reading,
-    is_selected: bool,
-}
 
 impl Sampler {
     pub fn new(select: &[String]) -> Self {
@@ -233,150 +221,6 @@ impl Sampler {
             slot.is_selected = selected.contains(channel.as_str());
         }
     }
-}
-
-impl Table {
-    fn id(&mut self, channel: &str) -> usize {
-        self.slots.get_index_of(channel).unwrap_or_else(|| {
-            let slot = Slot { reading: Reading::Absent, is_selected: true };
-            self.slots.insert_full(channel.into(), slot).0
-        })
-    }
-
-    fn set(&mut self, channel: &str, reading: Reading) -> usize {
-        let id = self.id(channel);
-        self.set_by_id(id, reading);
-        id
-    }
-
-    fn set_by_id(&mut self, id: usize, reading: Reading) {
-        if self.slots[id].reading != reading {
-            self.slots[id].reading = reading;
-            self.changed.push(id);
-        }
-    }
-
-    #[inline(always)]
-    fn set_numbers(&mut self, id: usize, numbers: &[f32]) {
-        match &mut self.slots[id].reading {
-            Reading::Numbers(old) if old.len() == numbers.len() => {
-                let mut has_changed = false;
-                for index in 0..numbers.len() {
-                    let new = f64::from(numbers[index]);
-                    has_changed |= mem::replace(&mut old[index], new) != new;
-                }
-                if has_changed {
-                    self.changed.push(id);
-                }
-            }
-            _ => self
-                .set_by_id(id, Reading::Numbers(numbers.iter().map(|it| f64::from(*it)).collect())),
-        }
-    }
-
-    /// Sets the channels of a part of a frame, in place of those that it had before.
-    fn set_all(&mut self, ids: &mut Vec<usize>, part: &Value) {
-        let before = mem::take(ids);
-        each_channel(part, &mut |channel, reading| ids.push(self.set(channel, reading)));
-        self.clear_others(before, ids);
-    }
-
-    fn clear_others(&mut self, before: Vec<usize>, now: &[usize]) {
-        if before != now {
-            let now: HashSet<_> = now.iter().collect();
-            let gone = before.into_iter().filter(|id| !now.contains(id));
-            gone.for_each(|id| self.set_by_id(id, Reading::Absent));
-        }
-    }
-}
-
-/// All of a frame but its time, actors, tracks and events.
-fn sections(run: &Run, frame: &Frame) -> Value {
-    let Frame { lap, state, properties, sections, .. } = frame;
-    // The rate stands for the frame's number, which the least change of it alters.
-    let fps = run.sequence().fps().ratio();
-    let fps = match fps.denominator() {
-        1 => json!(fps.numerator()),
-        seconds => json!(format!("{}/{seconds}", fps.numerator())),
-    };
-    let mut all = json!({ "fps": fps, "lap": lap, "state": state, "properties": properties });
-    sections.iter().for_each(|(key, section)| all[&**key] = to_json(section));
-
-    let lines = all.get_mut("subtitles").and_then(Value::as_array_mut).into_iter().flatten();
-    lines
-        .zip(subtitles(run))
-        .for_each(|(line, subtitle)| line["weight"] = subtitle.weight().into());
-
-    let mut custom = IndexMap::<&str, Vec<Value>>::new();
-    for clip in custom_clips(run) {
-        let actor = clip.actor().and_then(|id| Some(run.stage().scene().get(id)?.name()));
-        let keys = json!({
-            "name": clip.name(),
-            "kind": clip.kind(),
-            "actor": actor,
-            "track_data": scalars(clip.track_data()),
-            "data": scalars(clip.data()),
-            "duration": clip.duration().as_secs_f64(),
-            "local_time": clip.local_time().as_secs_f64(),
-            "weight": clip.weight(),
-        });
-        custom.entry(clip.track_name()).or_default().push(keys);
-    }
-    all["custom"] = to_json(&custom);
-    all
-}
-
-fn custom_clips(run: &Run) -> &[ActiveCustomClip] {
-    run.stage().driver().map_or(&[], CustomDriver::clips)
-}
-
-pub(super) fn subtitles(run: &Run) -> &[Subtitle] {
-    run.stage().driver().map_or(&[], SubtitleDriver::subtitles)
-}
-
-/// A host's data as maps of scalars, so that each part of it is one channel and none is lost.
-fn scalars(data: &document::Value) -> Value {
-    let inner =
-        |value: &document::Value| if value.is_null() { "null".into() } else { scalars(value) };
-    match (data, to_json(data)) {
-        (document::Value::List(items), _) if !items.is_empty() => {
-            items.iter().enumerate().map(|(index, it)| (index.to_string(), inner(it))).collect()
-        }
-        (document::Value::Map(map), _) if !map.is_empty() => {
-            map.iter().map(|(key, it)| (key.to_string(), inner(it))).collect()
-        }
-        (_, json @ (Value::Array(_) | Value::Object(_))) => json.to_string().into(),
-        // An id may have more digits than an `f64` keeps, and JSON has no infinity.
-        (document::Value::Number(spelling), json)
-            if json.as_f64().is_none_or(|it| it.abs() > 9e15) =>
-        {
-            (**spelling).into()
-        }
-        (_, json) => json,
-    }
-}
-
-/// An event's clock time, and the options of its marker that only a host's commands would show.
-fn event_options(event: &stage::Event) -> (Time, Value) {
-    let mut options = Map::new();
-    if let Some(marker) = event.marker() {
-        let flags = [
-            ("once", marker.is_once()),
-            ("retroactive", marker.is_retroactive()),
-            ("on_stop", marker.fires_on_stop()),
-        ];
-        let set = flags.into_iter().filter(|(_, is_set)| *is_set);
-        options.extend(set.map(|(key, _)| (key.into(), true.into())));
-        options.extend(marker.timeout().map(|time| ("timeout".into(), time.as_secs_f64().into())));
-    }
-    (event.clock(), options.into())
-}
-
-fn event_keys(event: &stage::EventFrame, options: Value) -> Value {
-    let Value::Object(mut keys) = to_json(event) else { return Value::Null };
-    keys.extend(event.to.map(|to| ("to".into(), round_number(to, 6).into())));
-    keys.extend(options.as_object().cloned().unwrap_or_default());
-    keys.into()
 }
 
 fn to_json(value: &impl Serialize) -> Value {

@@ -1,0 +1,116 @@
+//! Lists the edits of a track, a clip or a marker under the name that its author knows it by.
+
+use std::ops::RangeInclusive;
+
+use timeline_core::{Marker, Time, timeline::MarkerKind};
+
+use super::{List, WrittenClip, text};
+use crate::{
+    document::quote,
+    kind::Media,
+    testing::diff::{
+        ChangeKind,
+        change::seconds,
+        values::{Edit, spell},
+        written::WrittenTrack,
+    },
+};
+
+impl List<'_> {
+    /// `side` is 0 for an item that only the old version has, and otherwise 1.
+    fn push_at(
+        &mut self,
+        side: usize,
+        subject: String,
+        span: RangeInclusive<Time>,
+        edits: Vec<Edit>,
+    ) -> Option<usize> {
+        let index = self.push(subject, edits)?;
+        self.changes[index].time = Some(span.start().as_secs_f64());
+        self.changes[index].branch = self.branches[side].leading_to(span);
+        Some(index)
+    }
+
+    pub(super) fn push_track(
+        &mut self,
+        side: usize,
+        written: &WrittenTrack,
+        edits: Vec<Edit>,
+    ) -> Option<usize> {
+        let track = written.track;
+        let clips = track.clips().iter().flat_map(|clip| [clip.start(), clip.end()]);
+        let times = clips.chain(track.markers().iter().map(|marker| marker.time()));
+        let span = times.clone().min().unwrap_or_default()..=times.max().unwrap_or_default();
+        self.push_at(side, format!("track {}", quote(track.name())), span, edits)
+    }
+
+    pub(super) fn push_clip(
+        &mut self,
+        side: usize,
+        track: &WrittenTrack,
+        (keys, clip): &WrittenClip,
+        edits: Vec<Edit>,
+    ) -> Option<usize> {
+        edits.first()?;
+        let (id, version) = (text(keys, "id"), self.versions.0[side]);
+        let media = |it: &WrittenTrack| {
+            Some(version.sequence.registry().kind_info(it.track.kind()).plays()?.1)
+        };
+        let is_spoken = || {
+            let subtitles = version.tracks.iter().filter(|it| media(it) == Some(Media::Text));
+            let mut lines =
+                subtitles.flat_map(|it| it.track.clips().overlapping(clip.start()..clip.end()));
+            lines.any(|(_, line)| line.start() == clip.start())
+        };
+        let at = format!(" at {}", seconds(clip.start()));
+        let name = quote(id.as_deref().unwrap_or(clip.name()));
+        let subject = match media(track) {
+            Some(Media::Text) => match id.or(text(keys, "during")) {
+                Some(id) => format!("subtitle {}", quote(&id)),
+                None if edits.iter().any(|it| it.kind == ChangeKind::Text) => {
+                    format!("the subtitle{at}")
+                }
+                None => format!(
+                    "subtitle {}{at}",
+                    quote(
+                        &keys
+                            .get("text")
+                            .filter(|it| it.as_map().is_none())
+                            .map_or(clip.name().to_string(), spell)
+                    )
+                ),
+            },
+            Some(Media::Camera) => format!("shot {name}{at}"),
+            _ => {
+                let at = if id.is_some() { "" } else { &at };
+                match media(track) {
+                    Some(Media::Sound) if is_spoken() => format!("line {name}{at}"),
+                    Some(Media::Sound) => format!("sound {name}{at}"),
+                    _ => format!("clip {name}{at} on track {}", quote(track.track.name())),
+                }
+            }
+        };
+        self.push_at(side, subject, clip.start()..=clip.end(), edits)
+    }
+
+    pub(super) fn push_marker(
+        &mut self,
+        side: usize,
+        marker: &Marker,
+        edits: Vec<Edit>,
+    ) -> Option<usize> {
+        let (name, time) = (&**marker.name(), marker.time());
+        let noun = match marker.kind() {
+            MarkerKind::Wait => "wait",
+            MarkerKind::Jump => "jump",
+            _ => "marker",
+        };
+        let is_timed = edits.first()?.kind == ChangeKind::Retime;
+        let subject = match name {
+            "signal" | "wait" | "jump" => format!("the {noun} at {}", seconds(time)),
+            _ if is_timed => format!("{noun} {}", quote(name)),
+            _ => format!("{noun} {} at {}", quote(name), seconds(time)),
+        };
+        self.push_at(side, subject, time..=time, edits)
+    }
+}

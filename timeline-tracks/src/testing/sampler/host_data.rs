@@ -1,0 +1,104 @@
+//! What a host reads beside poses, as plain data: sections, custom clips, subtitles and events.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+use timeline_core::Time;
+
+use super::to_json;
+use crate::{
+    document,
+    stage::{self, Frame, Run, round_number},
+    tracks::{
+        custom::{ActiveCustomClip, CustomDriver},
+        subtitle::{Subtitle, SubtitleDriver},
+    },
+};
+
+/// All of a frame but its time, actors, tracks and events.
+pub(super) fn sections(run: &Run, frame: &Frame) -> Value {
+    let Frame { lap, state, properties, sections, .. } = frame;
+    // The rate stands for the frame's number, which the least change of it alters.
+    let fps = run.sequence().fps().ratio();
+    let fps = match fps.denominator() {
+        1 => json!(fps.numerator()),
+        seconds => json!(format!("{}/{seconds}", fps.numerator())),
+    };
+    let mut all = json!({ "fps": fps, "lap": lap, "state": state, "properties": properties });
+    sections.iter().for_each(|(key, section)| all[&**key] = to_json(section));
+
+    let lines = all.get_mut("subtitles").and_then(Value::as_array_mut).into_iter().flatten();
+    lines
+        .zip(subtitles(run))
+        .for_each(|(line, subtitle)| line["weight"] = subtitle.weight().into());
+
+    let mut custom = IndexMap::<&str, Vec<Value>>::new();
+    for clip in custom_clips(run) {
+        let actor = clip.actor().and_then(|id| Some(run.stage().scene().get(id)?.name()));
+        let keys = json!({
+            "name": clip.name(),
+            "kind": clip.kind(),
+            "actor": actor,
+            "track_data": scalars(clip.track_data()),
+            "data": scalars(clip.data()),
+            "duration": clip.duration().as_secs_f64(),
+            "local_time": clip.local_time().as_secs_f64(),
+            "weight": clip.weight(),
+        });
+        custom.entry(clip.track_name()).or_default().push(keys);
+    }
+    all["custom"] = to_json(&custom);
+    all
+}
+
+pub(super) fn custom_clips(run: &Run) -> &[ActiveCustomClip] {
+    run.stage().driver().map_or(&[], CustomDriver::clips)
+}
+
+pub fn subtitles(run: &Run) -> &[Subtitle] {
+    run.stage().driver().map_or(&[], SubtitleDriver::subtitles)
+}
+
+/// A host's data as maps of scalars, so that each part of it is one channel and none is lost.
+fn scalars(data: &document::Value) -> Value {
+    let inner =
+        |value: &document::Value| if value.is_null() { "null".into() } else { scalars(value) };
+    match (data, to_json(data)) {
+        (document::Value::List(items), _) if !items.is_empty() => {
+            items.iter().enumerate().map(|(index, it)| (index.to_string(), inner(it))).collect()
+        }
+        (document::Value::Map(map), _) if !map.is_empty() => {
+            map.iter().map(|(key, it)| (key.to_string(), inner(it))).collect()
+        }
+        (_, json @ (Value::Array(_) | Value::Object(_))) => json.to_string().into(),
+        // An id may have more digits than an `f64` keeps, and JSON has no infinity.
+        (document::Value::Number(spelling), json)
+            if json.as_f64().is_none_or(|it| it.abs() > 9e15) =>
+        {
+            (**spelling).into()
+        }
+        (_, json) => json,
+    }
+}
+
+/// An event's clock time, and the options of its marker that only a host's commands would show.
+pub(super) fn event_options(event: &stage::Event) -> (Time, Value) {
+    let mut options = Map::new();
+    if let Some(marker) = event.marker() {
+        let flags = [
+            ("once", marker.is_once()),
+            ("retroactive", marker.is_retroactive()),
+            ("on_stop", marker.fires_on_stop()),
+        ];
+        let set = flags.into_iter().filter(|(_, is_set)| *is_set);
+        options.extend(set.map(|(key, _)| (key.into(), true.into())));
+        options.extend(marker.timeout().map(|time| ("timeout".into(), time.as_secs_f64().into())));
+    }
+    (event.clock(), options.into())
+}
+
+pub(super) fn event_keys(event: &stage::EventFrame, options: Value) -> Value {
+    let Value::Object(mut keys) = to_json(event) else { return Value::Null };
+    keys.extend(event.to.map(|to| ("to".into(), round_number(to, 6).into())));
+    keys.extend(options.as_object().cloned().unwrap_or_default());
+    keys.into()
+}
