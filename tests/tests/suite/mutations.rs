@@ -111,7 +111,12 @@ fn mutated_conditions_are_read_or_refused() {
 
 #[test]
 fn mutated_sequences_are_loaded_or_refused() {
-    run(untrusted::sequence, &[include_bytes!("../../../fuzz/seeds/every_kind.yaml")], 400);
+    let every_kind: &[u8] = include_bytes!("../../../fuzz/seeds/every_kind.yaml");
+    run(
+        untrusted::sequence,
+        &[every_kind, include_bytes!("../../../fuzz/seeds/staging.yaml")],
+        400,
+    );
 }
 
 #[test]
