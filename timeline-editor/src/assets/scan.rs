@@ -35,7 +35,7 @@ impl Sort {
         match extension {
             _ if files::MODEL_EXTENSIONS.contains(&extension) => Some(Self::Model),
             _ if AudioSource::EXTENSIONS.contains(&extension) => Some(Self::Sound),
-            "yaml" | "yml" => is_sequence().then_some(Self::Sequence),
+            "yaml" | "yml" | "json" => is_sequence().then_some(Self::Sequence),
             _ => None,
         }
     }
