@@ -126,7 +126,7 @@ impl Diagnostic {
     }
 
     /// Gives the position directly, for a fault in the text that has no key path.
-    pub fn with_location(mut self, location: Location) -> Self {
+    pub(crate) fn with_location(mut self, location: Location) -> Self {
         self.place.location = Some(location);
         self
     }

@@ -9,7 +9,9 @@ pub use space::{Offset, Rotation, Scale};
 pub use timeline_document::{
     Diagnostic, Diagnostics, Document, EaseSpec, KeyPath, KeySpec, Keyed, Keys, ListOr, Localized,
     Location, Map, MapOr, NoKeys, Place, Problem, Report, Severity, Slope, SourceMap, Spec, Step,
-    TimeExpr, Value, decimal_comma, escape_controls, from_spelling, is_keyword, nearest, normalize,
-    number, quote, serves_locale,
+    TimeExpr, Value, decimal_comma, escape_controls, nearest, normalize, number, quote,
+    serves_locale,
 };
-pub(crate) use timeline_document::{FrameRateSpec, Names, Reader, SpeedSpec, TimeSum, keys_of};
+pub(crate) use timeline_document::{
+    FrameRateSpec, Names, Reader, SpeedSpec, TimeSum, from_spelling, is_keyword, keys_of,
+};

@@ -94,11 +94,11 @@ pub use clip::{ClipDraft, ClipSource, ResolvedClip};
 pub(crate) use driver::Replay;
 pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
 pub use info::{KindInfo, Media, Subject};
-pub use keep_on_finish::KeepOnFinish;
+pub(crate) use keep_on_finish::KeepOnFinish;
 #[cfg(feature = "edit")]
 pub(crate) use load::missing::{LeftOut, MissingFile};
 pub use load::{Load, Outcome, Reported};
-pub use marker::MarkerSpec;
+pub(crate) use marker::MarkerSpec;
 pub use parameters::Parameters;
 pub use registry::{Decoder, Registry};
 pub use section::Section;

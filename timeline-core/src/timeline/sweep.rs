@@ -5,7 +5,7 @@
 //! with the stretch of the clock in which it played, and its local time there as a [`TimeMap`].
 //!
 //! It is apart from the plans that pose actors, which hold only the clips that are active at one
-//! instant. Both take a clip's timing from [`Clip`](super::Clip), so they cannot disagree about it.
+//! instant. Both take a clip's timing from [`Clip`](super::Clip).
 //!
 //! ```
 //! use timeline_core::graph::Relay;

@@ -237,7 +237,11 @@ impl Controller {
     ///
     /// # Errors
     /// As for that.
-    pub fn accepts(&self, name: &str, value: impl Into<Parameter>) -> Result<(), AnimatorError> {
+    pub(crate) fn accepts(
+        &self,
+        name: &str,
+        value: impl Into<Parameter>,
+    ) -> Result<(), AnimatorError> {
         self.check(name, value.into()).map(drop)
     }
 

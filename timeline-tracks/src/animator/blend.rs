@@ -27,7 +27,7 @@ pub fn across_plane(at: [f32; 2], points: &[[f32; 2]], shares: &mut [f64]) {
         let others = points.iter().filter(|&other| other != point);
         *share = others.map(from_point).map(toward).fold(1.0, f64::min).max(0.0);
     }
-    // The nearest point has at least a half, unless rounding ate it at an absurd distance.
+    // The nearest point has at least a half, unless it is so far away that the weight rounds to zero.
     let total: f64 = shares.iter().sum();
     if total > 0.0 {
         shares.iter_mut().for_each(|share| *share /= total);

@@ -40,7 +40,7 @@ pub fn is_sequence(file: &Path, contents: &[u8]) -> bool {
     for (key, value) in keys.iter().filter(|(key, _)| !key.starts_with("x-")) {
         match nearest(key, TELLING.into_iter().chain(COMMON)) {
             Some("tracks") if has_tracks(value) => return true,
-            // As in a playlist, the cast of a film, a sprite sheet and a package.
+            // Other formats use these keys too: a playlist, the cast of a film, a sprite sheet, a package.
             Some("tracks" | "actors" | "animations")
                 if value.as_list().is_some_and(|it| !it.is_empty()) =>
             {

@@ -51,7 +51,7 @@ impl Load<'_> {
     ///
     /// # Errors
     /// It has both, or neither.
-    pub fn source_or_placeholder<'s, T>(
+    pub(crate) fn source_or_placeholder<'s, T>(
         &mut self,
         at: &KeyPath,
         (key, source): (&str, Option<&'s T>),

@@ -83,7 +83,7 @@ impl Load<'_> {
     ///
     /// # Errors
     /// A time is wrong, or a key belongs to another type of marker.
-    pub fn marker(&mut self, spec: &MarkerSpec, at: &KeyPath) -> Outcome<Marker> {
+    pub(crate) fn marker(&mut self, spec: &MarkerSpec, at: &KeyPath) -> Outcome<Marker> {
         let kind = spec.kind.unwrap_or(MarkerType::Signal);
         let keys = self.check_marker_keys(spec, kind, at);
         let time = self.time(&spec.time, &at.key("time"))?;

@@ -96,7 +96,7 @@ impl<S> TrackDraft<S> {
     }
 
     /// Whether any clips are written, whether or not they loaded.
-    pub fn has_clips(&self) -> bool {
+    pub(crate) fn has_clips(&self) -> bool {
         self.head.value.get("clips").and_then(Value::as_list).is_some_and(|clips| !clips.is_empty())
     }
 
@@ -109,7 +109,7 @@ impl<S> TrackDraft<S> {
     ///
     /// # Errors
     /// A clip that the kind made itself is not valid.
-    pub fn arrange(
+    pub(crate) fn arrange(
         &self,
         load: &mut Load,
         clips: impl IntoIterator<Item = Clip>,

@@ -341,7 +341,7 @@ impl Actor {
 impl Actor {
     /// Builds the current pose afresh: `build` starts from the base pose under the supplied one.
     #[inline]
-    pub fn rebuild_pose<R>(&mut self, build: impl FnOnce(&mut Pose) -> R) -> R {
+    pub(crate) fn rebuild_pose<R>(&mut self, build: impl FnOnce(&mut Pose) -> R) -> R {
         self.rebuild_pose_before(None, build)
     }
 
@@ -393,7 +393,7 @@ impl Actor {
 
     /// Drops whatever was laid over the base pose. Costs nothing if nothing was.
     #[inline]
-    pub fn reset_pose(&mut self) {
+    pub(crate) fn reset_pose(&mut self) {
         if self.driven {
             self.rebuild_pose(|_| ());
             self.driven = false;
@@ -421,13 +421,13 @@ impl Actor {
     }
 
     /// Returns to the base value of the active flag.
-    pub fn reset_active(&mut self) {
+    pub(crate) fn reset_active(&mut self) {
         self.active = self.base_active;
     }
 
     /// Records the step's root motion.
     #[inline]
-    pub fn set_root_delta(&mut self, delta: RootDelta) {
+    pub(crate) fn set_root_delta(&mut self, delta: RootDelta) {
         self.root_delta = delta;
     }
 }

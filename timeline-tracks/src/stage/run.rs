@@ -229,7 +229,7 @@ impl Run {
     }
 
     /// The next command of the script, and its time.
-    pub fn next_command(&self) -> Option<(Time, &Command)> {
+    pub(crate) fn next_command(&self) -> Option<(Time, &Command)> {
         self.script.as_ref()?.get(self.given)
     }
 

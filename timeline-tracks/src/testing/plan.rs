@@ -53,7 +53,11 @@ impl Plan {
     ///
     /// # Errors
     /// Its script cannot be read, or one of its times is wrong.
-    pub fn read(spec: &TestSpec, sequence: &Sequence, loader: &Loader) -> Result<Self, TestError> {
+    pub(crate) fn read(
+        spec: &TestSpec,
+        sequence: &Sequence,
+        loader: &Loader,
+    ) -> Result<Self, TestError> {
         let time = |time: &TimeExpr| sequence.times().resolve(time);
         let mut plan = Self::new().with_selection(&spec.select);
         if let Some(written) = &spec.script {

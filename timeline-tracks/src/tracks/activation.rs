@@ -27,8 +27,7 @@ pub(crate) use driver::{ActivationDriver, part_switches};
 pub(crate) use kind::ActivationKind;
 pub(crate) use parts::PartsSection;
 use timeline_core::OutputKind;
-pub use track::ActivationTrack;
-pub(crate) use track::Presence;
+pub(crate) use track::{ActivationTrack, Presence};
 
 /// The kind of output that switches an actor on and off. Its target is an
 /// [`ActorId`](crate::scene::ActorId), except for the output that shows a nested

@@ -42,7 +42,7 @@ pub(crate) use spec::{
     AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_fit,
     check_morph, check_node, check_recast, find_node, lacks_stand_in, morph_name, note_played,
 };
-pub use spec::{find_animation, read_keys, read_mask, read_value};
+pub(crate) use spec::{find_animation, read_keys, read_mask, read_value};
 pub use timeline_model::{Expressions, MeshExtent, Model, ModelCamera, Skin};
 pub use timeline_pose::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,

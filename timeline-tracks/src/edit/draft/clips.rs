@@ -63,7 +63,7 @@ impl Draft {
             self.applied.created.push(id.into());
             return Ok(());
         }
-        // A copy keeps the length of its original, and none of its ties.
+        // A copy keeps the length of its original, and none of its references to other times.
         let ends = match given(fields, "during").and_then(Value::spelling) {
             Some(id) => Some(ends_of(id)),
             None => given(fields, "start")
@@ -114,14 +114,14 @@ impl Draft {
             return Ok(());
         };
         self.move_clip(id, start)?;
-        // On another track, `after` would tie it to a stranger.
+        // On another track, `after` would mean the end of an unrelated clip.
         let fields = self.value(&path).cloned().unwrap_or_default();
         if follows(&fields).0 {
             let start = spell(start, self.fps(), given(&fields, "start"));
             self.tree.set_before(path.key("start").steps(), &start, &["duration", "end"])?;
         }
         let item = self.tree.uproot(from.steps(), old_index)?;
-        // Another source, on another actor, may have another length; the goal then gives it ours.
+        // Another source, on another actor, may have another length; the goal then restores the present length.
         Ok(self.tree.plant(to.steps(), index, item)?)
     }
 

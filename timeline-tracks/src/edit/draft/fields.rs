@@ -67,7 +67,7 @@ impl Draft {
             }
             _ => {}
         }
-        // What a clip plays is written before when it does.
+        // The key for a clip's source is written before the keys for its times.
         let track =
             if let Item::Clip(id) = item { self.view.clip(id).map(|it| it.track()) } else { None };
         let info = track.and_then(|id| self.view.track(id)).map(|it| it.info());

@@ -113,7 +113,7 @@ impl Load<'_> {
     ///
     /// # Errors
     /// `bind` names an actor that either side lacks, or there are too many actors.
-    pub fn bind_nested(
+    pub(crate) fn bind_nested(
         &mut self,
         child: &SequenceAsset,
         prefix: &str,

@@ -57,7 +57,7 @@ impl Actor {
     }
 
     /// The nodes that are hidden, with their descendants, when nothing says otherwise.
-    pub fn base_hidden(&self) -> &[usize] {
+    pub(crate) fn base_hidden(&self) -> &[usize] {
         self.hidden.as_ref().map_or(&[], |hidden| &hidden.base)
     }
 

@@ -96,7 +96,7 @@ impl Excerpt {
 
     /// As [`rounded`](Self::rounded), to another number of decimals.
     #[must_use]
-    pub fn rounded_to(mut self, decimals: u8) -> Self {
+    pub(crate) fn rounded_to(mut self, decimals: u8) -> Self {
         round(&mut self.0, decimals);
         self
     }

@@ -32,7 +32,7 @@ impl Run {
     ///
     /// # Errors
     /// A command of the script would be refused, or the run would be stuck before then.
-    pub fn clock_on_reaching(&self, time: Time) -> Result<Option<Time>, RunError> {
+    pub(crate) fn clock_on_reaching(&self, time: Time) -> Result<Option<Time>, RunError> {
         let mut dry_run = self.dry_run(Some(time))?;
         match dry_run.finish() {
             Ok(_) | Err(RunError::Endless(_)) => Ok(dry_run.reached),

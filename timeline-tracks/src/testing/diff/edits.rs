@@ -74,7 +74,7 @@ pub(super) fn find(
             Some(versions[side].file(&name.as_str().into())?.path().to_owned())
         };
         let (Some(earlier), Some(later)) = (file(0), file(1)) else { continue };
-        // Another file in its place is a swap, and how the two differ is no news.
+        // A clip that now names another file is listed as a swap, so the two files are not compared.
         if earlier.file_name() != later.file_name()
             || !seen.insert([earlier.clone(), later.clone()])
         {

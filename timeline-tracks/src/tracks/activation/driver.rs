@@ -58,7 +58,7 @@ impl<const IS_PART: bool> OutputDriver for ActivationDriver<IS_PART> {
         for id in self.switched.drain(..) {
             scene.get_mut(id).into_iter().for_each(reset);
         }
-        // Presence lies beneath every track.
+        // A nested sequence's private actors are switched on first, so that any track overrides that.
         for (_, output) in step.outputs().filter(|(_, output)| output.target().is_none()) {
             Branch::of(output, |top| {
                 top.for_each(&mut |branch, _| {

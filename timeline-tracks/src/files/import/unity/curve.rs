@@ -83,7 +83,7 @@ impl Key {
 }
 
 fn parts(parts: &[f64]) -> Value {
-    // Turning a vector leaves dust in the components that should be zero.
+    // Turning a vector leaves rounding errors in the components that should be zero.
     let dust =
         parts.iter().filter(|part| part.is_finite()).fold(0.0, |most, part| part.abs().max(most))
             * 1e-12;

@@ -52,7 +52,7 @@ pub(super) fn local_fields(local: Transform) -> Fields {
         .with("m_LocalScale", map(&scale.to_array()))
 }
 
-/// Three numbers, without the dust that turning leaves.
+/// Three numbers, without the rounding errors that turning leaves.
 pub(super) fn list(parts: impl Into<[f32; 3]>) -> Value {
     let tidy =
         |part: f32| if part.is_finite() { (f64::from(part) * 1e5).round() / 1e5 } else { 0.0 };

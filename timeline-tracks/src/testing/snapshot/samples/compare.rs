@@ -15,7 +15,7 @@ impl Samples {
         let drifts = channels.filter_map(|it| self.drift(stored, it, &pairs)).collect();
         let events = self.tolerance.compare_events(&stored.events, &self.events);
         Difference::of(drifts, [events, self.compare_sound(stored)], self.tolerance)
-            // Frames move with markers and clips, so that they did is news only if nothing else is.
+            // Sample times move with markers and clips, so a change of them is reported only if nothing else differs.
             .and_then(|()| Difference::of(Vec::new(), [unpaired], self.tolerance))
     }
 

@@ -189,7 +189,7 @@ impl TrackKind for MoveKind {
                 lead,
                 ..directions.clone()
             };
-            // The clip's weight is its gait's.
+            // The written eases change the speed, so the built clip's eases are free to fade the gait.
             let fade = GAIT_FADE.min(Time::from_flicks(clip.duration().flicks() / 3));
             let [rise, fall] = joins.map(|it| {
                 Fade::new(if it || directions.gait.is_none() { Time::ZERO } else { fade })

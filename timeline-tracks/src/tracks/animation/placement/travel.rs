@@ -111,7 +111,7 @@ impl Travel {
         let now = self.total_at(timeline, time, spare);
         // Travel that is taken back at its end belongs to the clips, wherever they were entered.
         let since = if self.restores { Time::ZERO } else { setting.since };
-        // The actor stood at `.0` when the travel was `.1`.
+        // A pair: a place where the actor stood, and the travel at that time.
         let mut anchor = (beneath, self.total_at(timeline, since, spare));
         let carried = |(placement, then): (Transform, Planar), now: Planar| {
             placement.compose(&then.to(now).to_transform())
