@@ -2,6 +2,9 @@
 
 mod host_data;
 mod table;
+#[cfg(test)]
+mod test;
+mod tracks;
 
 use std::{collections::HashSet, mem};
 
@@ -13,11 +16,12 @@ pub(super) use self::host_data::subtitles;
 use self::{
     host_data::{custom_clips, event_keys, event_options, sections},
     table::Table,
+    tracks::Tracks,
 };
 use super::snapshot::{Channel, Reading, each_channel, item_steps, push_name};
 use crate::{
     document::Problem,
-    stage::{ClipFrame, Frame, NodeFrame, Run, RunError, Selection, StageError, TrackFrame},
+    stage::{Frame, NodeFrame, Run, RunError, Selection, StageError},
 };
 
 /// The channels of a run's latest frame. Beside a [`Frame`]'s values, they have the custom clips
@@ -26,11 +30,11 @@ pub(super) struct Sampler {
     table: Table,
     /// `None` keeps everything.
     selection: Option<Selection>,
-    /// Without its nodes and events.
+    /// Without its nodes, its events and its idle tracks.
     last: Option<Frame>,
     /// The ids of the channels that each part of the last frame gave.
     actors: Vec<ActorIds>,
-    tracks: Vec<(String, Vec<usize>)>,
+    tracks: Tracks,
     sections: Vec<usize>,
     /// Whether the last frame had a custom clip or a subtitle.
     had_clips: bool,
@@ -65,7 +69,7 @@ impl Sampler {
         self.table.set("time", Reading::Number(frame.time));
         self.read_sections(run, &frame);
         self.read_actors(run, &frame)?;
-        self.read_tracks(&frame);
+        frame.tracks = self.tracks.read(run.director(), &mut self.table);
         if self.selection.is_some() && (known < self.table.slots.len() || !events.is_empty()) {
             self.select(&run.frame()?, sections(run, &frame), known, &mut events);
         }
@@ -90,7 +94,7 @@ impl Sampler {
         slot.map_or(&Reading::Absent, |slot| &slot.reading)
     }
 
-    /// The latest frame, without its nodes and events.
+    /// The latest frame, without its nodes, its events and its idle tracks.
     pub fn frame(&self) -> Option<&Frame> {
         self.last.as_ref()
     }
@@ -154,36 +158,6 @@ impl Sampler {
             }
         }
         Ok(())
-    }
-
-    fn read_tracks(&mut self, frame: &Frame) {
-        const CLIP_KEYS: [&str; 4] = ["", ".weight", ".local_time", ".source_time"];
-        if self.last.is_none() {
-            let steps = item_steps(frame.tracks.iter().map(|track| track.name.as_str()));
-            self.tracks = steps.map(|step| (format!("tracks.{step}"), Vec::new())).collect();
-        }
-        let table = &mut self.table;
-        for (index, (track, (path, ids))) in frame.tracks.iter().zip(&mut self.tracks).enumerate() {
-            let TrackFrame { name: _, kind, output_weight, clips } = track;
-            let names = clips.iter().map(|clip| clip.name.as_str());
-            let last = self.last.as_ref().and_then(|last| last.tracks.get(index));
-            if last.is_none_or(|last| !last.clips.iter().map(|it| &it.name).eq(names.clone())) {
-                table.set(&format!("{path}.type"), Reading::Text(kind.as_str().into()));
-                let before = mem::replace(ids, vec![table.id(&format!("{path}.output_weight"))]);
-                for step in item_steps(names) {
-                    ids.extend(CLIP_KEYS.map(|key| table.id(&format!("{path}.clips.{step}{key}"))));
-                }
-                table.clear_others(before, ids);
-            }
-            table.set_by_id(ids[0], Reading::Number((*output_weight).into()));
-            for (clip, ids) in clips.iter().zip(ids[1..].chunks(CLIP_KEYS.len())) {
-                let ClipFrame { name: _, local_time, source_time, weight } = *clip;
-                table.set_by_id(ids[0], Reading::Bool(true));
-                table.set_by_id(ids[1], Reading::Number(weight.into()));
-                table.set_by_id(ids[2], Reading::Number(local_time));
-                table.set_by_id(ids[3], Reading::Number(source_time));
-            }
-        }
     }
 
     /// Decides which of the channels from `known` on are kept, and drops the events that are not.

@@ -1,6 +1,6 @@
 //! Reads a frame off a stage.
 
-use timeline_core::{Director, EventKind, ExitReason, PlayableAsset, Timeline};
+use timeline_core::{Director, EventKind, ExitReason, PlayableAsset, Timeline, Track};
 
 use super::{ActorFrame, ClipFrame, EventFrame, Frame, NodeFrame, StateFrame, TrackFrame};
 use crate::document::{Map, Value};
@@ -14,15 +14,21 @@ impl Stage {
     /// # Errors
     /// The director is no longer on the stage, or is a graph.
     pub fn frame(&self, id: PlayerId) -> Result<Frame, StageError> {
-        self.frame_with(id, |actor| {
+        let frame = self.frame_with(id, |actor| {
             let nodes = actor.rig().nodes().iter().enumerate();
             nodes
                 .map(|(index, node)| NodeFrame::new(actor, index, node.name().to_owned()))
                 .collect()
+        })?;
+        let director = self.director(id)?;
+        let all = director.timeline().into_iter().flat_map(Timeline::tracks);
+        Ok(Frame {
+            tracks: TrackFrame::of(director, all.filter(|track| !track.is_muted())),
+            ..frame
         })
     }
 
-    /// The same, with what `nodes` gives for each actor's nodes. They are most of the work.
+    /// The same without its tracks, and with what `nodes` gives for each actor's nodes. Those are most of the work.
     pub(crate) fn frame_with(
         &self,
         id: PlayerId,
@@ -63,10 +69,7 @@ impl Stage {
                 .frame_at(director.time()),
             lap: director.lap(),
             state: director.state().name(),
-            tracks: director
-                .timeline()
-                .map(|timeline| tracks(director, timeline))
-                .unwrap_or_default(),
+            tracks: Vec::new(),
             actors: actors
                 .filter_map(|&(name, id)| Some((name.to_owned(), self.actor_frame(id, nodes)?)))
                 .collect(),
@@ -117,39 +120,6 @@ fn parameters(known: &Parameters, director: &Director) -> Option<Value> {
     (!all.is_empty()).then(|| Value::Map(all.into()))
 }
 
-fn tracks(director: &Director, timeline: &Timeline) -> Vec<TrackFrame> {
-    let moment = director.moment();
-    let bindings = timeline.outputs();
-    let gains: std::collections::HashMap<_, _> = (director.graph().outputs())
-        .filter_map(|output| {
-            let (_, port) =
-                output.source().filter(|(node, _)| node.playable() == director.root())?;
-            Some((bindings.get(port)?, output.evaluated_weight().gain()))
-        })
-        .collect();
-    let played = timeline.tracks().iter().filter(|track| !track.is_muted());
-    let frames = played.map(|track| {
-        let active = track.clips_at(&moment).filter(|_| !director.is_released());
-        let coverage = active.clone().fold(0.0, |sum, clip| sum + clip.weight()).min(1.0_f32);
-        let gain = track
-            .output()
-            .map_or(director.gain(), |binding| gains.get(binding).copied().unwrap_or(0.0));
-        let clips = active.filter(|clip| !clip.clip().is_implicit()).map(|clip| ClipFrame {
-            name: clip.clip().name().to_string(),
-            local_time: clip.local_time().as_secs_f64(),
-            source_time: clip.source_time().as_secs_f64(),
-            weight: clip.weight(),
-        });
-        TrackFrame {
-            name: track.name().to_string(),
-            kind: track.kind().to_string(),
-            output_weight: coverage * gain,
-            clips: clips.collect(),
-        }
-    });
-    frames.collect()
-}
-
 fn properties(actor: &Actor) -> Map {
     // Spelled as the shortest text that reads back as the same `f32`, like the frame's other numbers.
     let number = |number: &f32| Value::Number(format!("{number:?}").into());
@@ -160,6 +130,44 @@ fn properties(actor: &Actor) -> Map {
         _ => value.numbers().iter().map(number).collect(),
     };
     actor.properties().map(|(name, property)| (name.into(), value(property))).collect()
+}
+
+impl TrackFrame {
+    /// Some of the tracks of a director's timeline.
+    pub(crate) fn of<'a>(
+        director: &Director,
+        tracks: impl Iterator<Item = &'a Track>,
+    ) -> Vec<Self> {
+        let moment = director.moment();
+        let bindings = director.timeline().map(Timeline::outputs).unwrap_or_default();
+        let gains: std::collections::HashMap<_, _> = (director.graph().outputs())
+            .filter_map(|output| {
+                let (_, port) =
+                    output.source().filter(|(node, _)| node.playable() == director.root())?;
+                Some((bindings.get(port)?, output.evaluated_weight().gain()))
+            })
+            .collect();
+        let frames = tracks.map(|track| {
+            let active = track.clips_at(&moment).filter(|_| !director.is_released());
+            let coverage = active.clone().fold(0.0, |sum, clip| sum + clip.weight()).min(1.0_f32);
+            let gain = track
+                .output()
+                .map_or(director.gain(), |binding| gains.get(binding).copied().unwrap_or(0.0));
+            let clips = active.filter(|clip| !clip.clip().is_implicit()).map(|clip| ClipFrame {
+                name: clip.clip().name().to_string(),
+                local_time: clip.local_time().as_secs_f64(),
+                source_time: clip.source_time().as_secs_f64(),
+                weight: clip.weight(),
+            });
+            Self {
+                name: track.name().to_string(),
+                kind: track.kind().to_string(),
+                output_weight: coverage * gain,
+                clips: clips.collect(),
+            }
+        });
+        frames.collect()
+    }
 }
 
 impl NodeFrame {
