@@ -97,3 +97,20 @@ fn clips_go_through_the_systems_clipboard_to_another_editor() {
         "{spans:?}"
     );
 }
+
+#[test]
+fn closing_the_gap_of_a_clip_of_odd_length_writes_no_long_number() {
+    let scene = |next: &str| {
+        format!(
+            "fps: 30\ntracks:\n  - type: subtitle\n    name: words\n    clips:\n      \
+             - {{ text: One, start: 1, duration: 1.216417234 }}\n      - {{ text: Two, start: {next}, duration: 1 }}\n"
+        )
+    };
+    // The 36 whole frames of the first clip are 1.2 s.
+    for (next, start) in [("4", 2.8), ("after + 0.5", 1.5)] {
+        let mut desk = Desk::new(&scene(next));
+        desk.click("Clip One");
+        desk.press(egui::Modifiers::SHIFT, Key::Delete);
+        assert_eq!(desk.spans("words")[0].0, start, "{}", desk.text());
+    }
+}

@@ -34,6 +34,8 @@ pub(super) struct Draft {
     is_stale: bool,
     /// The clips that were removed with the sounds that they play.
     gone: Vec<Item>,
+    /// The clips that were kept in place when the one that they followed went away.
+    held: Vec<ClipId>,
     applied: Applied,
 }
 
@@ -44,8 +46,17 @@ impl Draft {
     pub fn new(view: &View, tags_given: u64) -> Self {
         let mut tree = view.written().tree.clone();
         tree.tags_given = tags_given;
-        let (goals, gone, applied) = Default::default();
-        Self { tree, view: view.clone(), goals, is_changed: false, is_stale: false, gone, applied }
+        let (goals, gone, held, applied) = Default::default();
+        Self {
+            tree,
+            view: view.clone(),
+            goals,
+            is_changed: false,
+            is_stale: false,
+            gone,
+            held,
+            applied,
+        }
     }
 
     pub fn apply(&mut self, edit: Edit) -> Outcome {
@@ -111,6 +122,8 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Outcome<(View, Applied)> {
+        self.settle()?;
+        self.fix_held()?;
         self.settle()?;
         Ok((self.view, self.applied))
     }

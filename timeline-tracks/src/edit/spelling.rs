@@ -31,6 +31,17 @@ pub(super) fn spell(time: Time, fps: FrameRate, like: Option<&Value>) -> Value {
     typed(&signed(time, fps, unit_of(like)), None)
 }
 
+/// The first whole millisecond or frame from `time` on. The end of a sound takes nine decimals to
+/// write; this takes three, and is first reached on the same frame.
+pub(super) fn rounded_up(time: Time, fps: FrameRate) -> Time {
+    let (frame, millisecond) = (fps.frame_at(time), Time::from_millis(1));
+    let excess = time.wrapped(millisecond);
+    if excess == Time::ZERO || fps.time_of(frame) == time {
+        return time;
+    }
+    (time - excess + millisecond).min(fps.time_of(frame + 1))
+}
+
 fn unit_of(like: Option<&Value>) -> &'static str {
     let last_term = like.and_then(Value::spelling).and_then(|like| like.rsplit(SIGNS).next());
     if last_term.is_some_and(literal::counts_frames) { "0f" } else { "0" }

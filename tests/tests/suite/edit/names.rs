@@ -1,6 +1,10 @@
 //! Renaming, and removing what others name.
 
-use timeline_tracks::edit::{Edit, Item};
+use timeline_tracks::{
+    edit::{Edit, EditSession, Item},
+    kind::MemorySource,
+    sequence::Loader,
+};
 
 use super::{clip, edited, open, refusal, spans, track};
 
@@ -73,4 +77,65 @@ fn new_actor_goes_last_and_a_new_key_where_the_value_has_it() {
     let ada = "{ model: assets/character.glb, position: door, scale: 2, animator: idle }";
     let scaled = edited(SCENE, |_| super::set(Item::Sequence, "actors.ada", ada));
     assert_eq!(scaled, SCENE.replace("door, animator", "door, scale: 2, animator"));
+}
+
+/// A session on `text`, beside other files.
+fn open_among(text: &str, files: MemorySource) -> EditSession {
+    EditSession::from_contents(Loader::new().with_source(files), "film.yaml", text).unwrap()
+}
+
+#[test]
+fn renamed_actor_keeps_its_part_in_the_sequences_that_shared_it_by_name() {
+    let shot = |actors: &str| format!("duration: 1\nactors: {{ {actors} }}");
+    let files = MemorySource::new()
+        .with("shared.yaml", shot("ada: {}, cat: {}"))
+        .with("private.yaml", shot("ada: { private: true }"))
+        .with("without.yaml", shot("dog: {}"));
+    let text = "\
+actors: { ada: {}, eve: {} }
+tracks:
+  - type: control
+    clips:
+      - { sequence: shared.yaml }
+      - { sequence: shared.yaml, bind: { cat: eve } }
+      - { sequence: shared.yaml, bind: { ada: eve, cat: ada } }
+      - { sequence: private.yaml }
+      - { sequence: without.yaml }
+";
+    let mut session = open_among(text, files);
+    let actors = session.sequence().actors().len();
+    session.apply(rename(Item::Sequence, "actors.ada", "bo")).unwrap();
+    let expected = text
+        .replace("ada: {}", "bo: {}")
+        .replace("shared.yaml }", "shared.yaml, bind: { ada: bo } }")
+        .replace("cat: eve", "cat: eve, ada: bo")
+        .replace("cat: ada", "cat: bo");
+    assert_eq!((session.text(), session.sequence().actors().len()), (&*expected, actors));
+}
+
+#[test]
+fn times_that_named_a_removed_clip_round_up_to_a_millisecond_but_not_past_a_frame() {
+    let scene = |length: &str| {
+        format!(
+            "fps: 30
+tracks:
+  - type: subtitle
+    clips:
+      - {{ id: a, text: a, duration: {length} }}
+      - {{ text: b, start: after + 0.5, duration: 1 }}
+  - {{ type: subtitle, clips: [{{ text: c, during: a }}] }}
+  - {{ type: signal, markers: [{{ time: a.end + 1f }}] }}
+"
+        )
+    };
+    for (length, next, end, marker) in
+        [("1.216417234", "1.717", "1.217", "1.25"), ("1.2331", "52f", "37f", "38f")]
+    {
+        let text = edited(&scene(length), |it| Edit::Remove(clip(it, 0, 0).into()));
+        for written in
+            [format!("b, start: {next},"), format!("end: {end} }}"), format!("time: {marker} }}")]
+        {
+            assert!(text.contains(&written), "{written}\n{text}");
+        }
+    }
 }

@@ -7,7 +7,7 @@ use crate::{
     document::{Problem, Value},
     edit::{
         ClipId, ClipView, Edge, EditError, Field, TrackId,
-        spelling::{Scope, spell},
+        spelling::{Scope, rounded_up, spell},
     },
     kind::ClipSupport,
 };
@@ -32,10 +32,33 @@ impl Draft {
             path.in_list().and_then(|(list, index)| self.tree.get(list.index(index + 1).steps()));
         let Some((id, fields)) = next.map(|next| (ClipId(next.tag), next.value)) else { return };
         let (Some(clip), (start, end)) = (self.view.clip(id), follows(fields)) else { return };
-        if start || end {
+        if (start || end) && !self.goals.clips.contains_key(&id) {
             let (start, end) = (start.then(|| clip.start()), end.then(|| clip.end()));
-            self.goals.clips.entry(id).or_insert(ClipGoal { start, end, ..ClipGoal::default() });
+            self.goals.clips.insert(id, ClipGoal { start, end, ..ClipGoal::default() });
+            self.held.push(id);
         }
+    }
+
+    /// Gives a fixed time to each held clip whose distance from its new neighbour is a long decimal.
+    pub(super) fn fix_held(&mut self) -> Outcome {
+        let fps = self.fps();
+        for id in std::mem::take(&mut self.held) {
+            let Ok((clip, path)) = self.clip(id) else { continue };
+            for (key, time) in [("start", clip.start()), ("end", clip.end())] {
+                let written = given(clip.fields(), key).filter(|_| says_after(clip.fields(), key));
+                let as_zero = |name: &str| {
+                    let is_known = name.eq_ignore_ascii_case("after") || self.named(name).is_some();
+                    is_known.then_some(Time::ZERO)
+                };
+                let offset = written.and_then(|it| Scope { fps, find: &as_zero }.evaluate(it));
+                if offset.is_some_and(|it| rounded_up(it, fps) != it) {
+                    let fixed = spell(rounded_up(time, fps), fps, None);
+                    self.tree.set(path.key(key).steps(), &fixed)?;
+                    self.is_changed = true;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The list of a track's clips, and the place in it for one that starts at `start`: in time

@@ -3,10 +3,13 @@
 //! Any kind may refer to a name, under keys of its own. So the uses are found by building the
 //! sequence without the old name, and seeing where that fails.
 
-use super::{Draft, Outcome};
+use std::collections::HashMap;
+
+use super::{Draft, Outcome, given};
 use crate::{
     document::{Problem, Severity, Step, Value, quote},
-    edit::{Field, Item, View},
+    edit::{ClipId, Field, Item, View},
+    kind::Media,
 };
 
 /// A build reports only so many errors, and one may hide others.
@@ -30,7 +33,42 @@ impl Draft {
         }
         self.tree.rename(path.steps(), new)?;
         self.is_stale = true;
+        if Field(map.into()) == "actors".into() {
+            self.bind_namesakes(old, new)?;
+        }
         self.follow_name(old, new)
+    }
+
+    /// Gives a `bind` to each nested sequence that shared the actor `old` by its name alone. It
+    /// would otherwise get a private actor, with no error to show it.
+    fn bind_namesakes(&mut self, old: &str, new: &str) -> Outcome {
+        let loader = self.view.loader();
+        let own = loader.file(self.view.path());
+        let mut known = HashMap::new();
+        let mut shares = |written: &str| {
+            *known.entry(written.to_owned()).or_insert_with(|| {
+                let child = own.sibling(written).ok().and_then(|it| loader.load(it.path()).ok());
+                child.is_some_and(|it| it.actor(old).is_some_and(|it| !it.is_per_play()))
+            })
+        };
+        let mut binds = Vec::new();
+        for row in &self.outline().rows {
+            let Some((key, Media::Sequence)) = row.kind.and_then(|kind| kind.info().plays()) else {
+                continue;
+            };
+            for (index, clip) in row.cursor.list("clips").enumerate() {
+                let Some(played) = given(clip.value, key) else { continue };
+                // A map has a file for each locale.
+                let files = played.as_map().map_or(vec![played], |it| it.values().collect());
+                if self.view.field_names(ClipId(clip.tag).into()).contains(&"bind")
+                    && clip.value.get("bind").and_then(|it| it.get(old)).is_none()
+                    && files.into_iter().filter_map(Value::spelling).any(&mut shares)
+                {
+                    binds.push(row.path.key("clips").index(index).key("bind").key(old));
+                }
+            }
+        }
+        binds.iter().try_for_each(|bind| Ok(self.tree.set(bind.steps(), &new.into())?))
     }
 
     /// Puts `new` in place of `old` wherever the sequence fails for lack of that name.

@@ -6,7 +6,7 @@ use crate::{
     edit::{
         ClipId, Field, Item,
         outline::is_opaque,
-        spelling::{Scope, spell},
+        spelling::{Scope, rounded_up, spell},
     },
     kind::Media,
 };
@@ -77,7 +77,8 @@ impl Draft {
             self.gone.push(clip);
         }
         let (fps, mut writes) = (self.fps(), Vec::new());
-        let ends = [start, end].map(|time| spell(time, fps, None));
+        let fix = |time| spell(rounded_up(time, fps), fps, None);
+        let ends = [start, end].map(fix);
         let find = |name: &str| {
             self.named(name).or(name.eq_ignore_ascii_case("after").then(Default::default))
         };
@@ -89,9 +90,11 @@ impl Draft {
                         let end = end.spelling().unwrap_or_default();
                         scope.rename(new.as_deref().unwrap_or(text), name, end).or(new)
                     });
-                writes.extend(fixed.map(|text| {
-                    let sum = Value::from(text.as_str());
-                    (path.clone(), nameless.evaluate(&sum).map_or(sum, |it| spell(it, fps, None)))
+                writes.extend(fixed.map(|fixed| {
+                    let sum = Value::from(fixed.as_str());
+                    // From the old text, so that it is rounded only once.
+                    let total = nameless.evaluate(&sum).and_then(|_| scope.evaluate(&text.into()));
+                    (path.clone(), total.map_or(sum, fix))
                 }));
             } else if normalize(text.trim()) == id {
                 let clip = Field(path.0[..path.0.len() - 1].into());
