@@ -10,7 +10,7 @@ use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::{
     document::{Document, Problem, TimeExpr, number, quote, serves_locale},
-    files::{FileSort, FileSystem, yaml},
+    files::{FileSort, FileSystem, MODEL_EXTENSIONS, yaml},
     sequence::{Loader, Sequence},
     stage::{Run, Script},
 };
@@ -131,8 +131,20 @@ pub(crate) fn output(
 
 /// Reads a sequence or a script from a file, a pipe, or standard input.
 pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
+    refuse_model(path)?;
     let (name, bytes) = contents(&crate::project::new_loader(), path)?;
     Ok(yaml::parse(name, &bytes)?)
+}
+
+/// Fails if a model is given where a sequence is wanted.
+pub(crate) fn refuse_model(path: &Path) -> Result<(), Problem> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if !MODEL_EXTENSIONS.iter().any(|it| extension == *it) {
+        return Ok(());
+    }
+    let path = path.display();
+    let problem = Problem::new(format!("`{path}` is a model, not a sequence"));
+    Err(problem.with_hint(format!("`timeline new {path}` writes a sequence that plays it")))
 }
 
 /// Reads a script, whose times may use the labels of `sequence`.

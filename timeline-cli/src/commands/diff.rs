@@ -8,7 +8,10 @@ mod versions;
 use std::{io::Write, path::PathBuf};
 
 use clap::{Args, ValueEnum};
-use timeline_tracks::testing::{self, ChangeKind, TestError};
+use timeline_tracks::{
+    document::Problem,
+    testing::{self, ChangeKind, TestError},
+};
 
 use self::{
     pictures::Pictures,
@@ -76,7 +79,10 @@ impl Diff {
             (Some(rev), paths) => versions::since(rev, paths, &self.roots)?,
             (None, [old, new]) => vec![versions::of_files([old, new], &self.roots)?],
             (None, _) => {
-                return Err(Failure::usage("give two sequences, the old one first, or `--rev`"));
+                let problem = Problem::new("give two sequences, the old one first, or `--rev`");
+                let hint =
+                    "`timeline diff --rev HEAD` shows what has changed since the last commit";
+                return Err(Failure::Usage(problem.with_hint(hint)));
             }
         };
         let pictures =

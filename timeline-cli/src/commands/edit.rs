@@ -26,6 +26,7 @@ pub(crate) struct Edit {
 
 impl Edit {
     pub fn run(self) -> Result<(), Failure> {
+        self.file.as_deref().map(crate::input::refuse_model).transpose()?;
         // A studio's command, with kinds of its own, has an editor that is named after it.
         let own = env::current_exe().unwrap_or_else(|_| "timeline".into());
         let mut name = own.file_stem().unwrap_or_default().to_owned();

@@ -5,7 +5,10 @@ use std::{
 };
 
 use clap::Args;
-use timeline_tracks::files::{self, starter};
+use timeline_tracks::{
+    document::Problem,
+    files::{self, starter},
+};
 
 use crate::{failure::Failure, output::Output, project::Roots, terminal};
 
@@ -19,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct New {
-    /// The sequence to write, or `-` for standard output.
+    /// The sequence to write, `-` for standard output, or a model to name it after.
     #[arg(default_value = "sequence.yaml")]
     file: PathBuf,
     /// A model, whose animations the sequence plays.
@@ -77,7 +80,8 @@ impl New {
         }
         let shown =
             timeline_tracks::document::escape_controls(&file.to_string_lossy()).into_owned();
-        terminal::say(format_args!("wrote {shown}; see it with `timeline play {shown} --watch`"));
+        let typed = if shown.contains(' ') { format!("\"{shown}\"") } else { shown.clone() };
+        terminal::say(format_args!("wrote {shown}; see it with `timeline play {typed} --watch`"));
         Ok(())
     }
 
@@ -104,7 +108,9 @@ impl New {
 }
 
 fn exists(file: &Path) -> Failure {
-    Failure::input(format_args!("`{}` is there already, and is left as it is", file.display()))
+    let cause = format!("`{}` is there already, and is left as it is", file.display());
+    let hint = "give another name, as in `timeline new other.yaml --model hero.glb`";
+    Problem::new(cause).with_hint(hint).into()
 }
 
 /// The way from a folder to a file, with forward slashes.

@@ -33,7 +33,7 @@ pub struct BindError {
 }
 
 fn list(names: &[String]) -> String {
-    const SHOWN: usize = 80;
+    const SHOWN: usize = 12;
     let shown: Vec<String> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
     match names.len() {
         0 => "no nodes".to_owned(),

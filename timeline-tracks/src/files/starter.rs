@@ -9,9 +9,10 @@
 
 use std::fmt::Write;
 
+use timeline_core::Time;
 use timeline_document::yaml::scalar;
 
-use crate::tracks::animation::Model;
+use crate::tracks::animation::{AnimationClip, Model};
 
 /// The most of a model's animations that are put on the track.
 const CLIPS: usize = 3;
@@ -50,16 +51,17 @@ tracks:
     clips:
       - { actor: shot, start: 0, end: end }
 ";
-    format!("{}\n{body}{STORY}", head(name, ""))
+    format!("{}\n{body}{STORY}", head(name, "duration: 4\n"))
 }
 
 /// A sequence called `name`, in which `actor` plays some of `model`'s animations. It names the model as `file`.
 pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
     let (actor, file) =
         (scalar(if actor.trim().is_empty() { "hero" } else { actor }), scalar(file));
-    let (mut entries, mut names) = (String::new(), Vec::new());
+    let (mut entries, mut names, mut is_long) = (String::new(), Vec::new(), false);
     for index in chosen(model) {
         let animation = &model.animations()[index];
+        is_long = animation.duration() >= Time::from_millis(4000);
         let namesakes = model.animations().iter().filter(|other| other.name() == animation.name());
         if animation.name().trim().is_empty() || namesakes.count() > 1 {
             let _ = writeln!(entries, "  take_{index}: {{ file: {file}, index: {index} }}");
@@ -75,21 +77,32 @@ pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
         let keys = "[{ time: 0, value: [0, 0, 0] }, { time: 4, value: [0, 360, 0] }]";
         entries +=
             &format!("  turn:\n    channels:\n      - property: rotation\n        keys: {keys}\n");
+        if !model.skins().is_empty() {
+            entries += "  # To borrow an animation, name its file, and give the actor `retarget: true`:\n  # walk: { file: walk.fbx }\n";
+        }
         names.push("turn".into());
     }
 
-    let fades =
-        "output_weight: { fade_in: 0.5, fade_out: 0.5 } # from the animator, and back to it\n";
-    let mut text = head(name, if names.len() > 1 { fades } else { "" });
+    // The clips ease, rather than the whole sequence, whose fades would hide the camera's own view
+    // on the first frame. With no `duration`, the sequence grows with whatever is added to it.
+    let spans: &[_] = match names.len() {
+        1 if is_long => &["start: 0"],
+        1 => &["start: 0, duration: 4, loop: true"],
+        2 if is_long => &["start: 0, ease_in: 0.5, ease_out: 0.5"],
+        2 => &["start: 0, duration: 4, loop: true, ease_in: 0.5, ease_out: 0.5"],
+        _ => &[
+            "start: 0, end: cue + 0.5, loop: true, ease_in: 0.5",
+            "start: cue, duration: 2, loop: true, ease_out: 0.5",
+        ],
+    };
+    let mut text = head(name, "");
     if !entries.is_empty() {
         text += &format!("\nanimations:\n{entries}");
     }
     text += &format!("\nactors:\n  {actor}:\n    model: {file}\n");
     if names.len() > 1 {
-        text += &format!(
-            "    animator: {} # what it does when no sequence drives it\n",
-            names.remove(0)
-        );
+        text +=
+            &format!("    animator: {} # what it does when no clip drives it\n", names.remove(0));
     }
     let shot = if actor == "shot" { "camera" } else { "shot" };
     if has_camera {
@@ -100,13 +113,8 @@ pub fn around(name: &str, actor: &str, file: &str, model: &Model) -> String {
     text += &format!(
         "\ntracks:\n  - type: animation\n    actor: {actor}\n    clips: # where clips overlap they cross-fade\n"
     );
-    let spans = if names.len() > 1 {
-        &["start: 0, end: cue + 0.5", "start: cue, end: end"][..]
-    } else {
-        &["start: 0, end: end"]
-    };
     for (name, span) in names.iter().zip(spans) {
-        text += &format!("      - {{ animation: {name}, {span}, loop: true }}\n");
+        text += &format!("      - {{ animation: {name}, {span} }}\n");
     }
     if has_camera {
         text += &format!(
@@ -121,8 +129,6 @@ fn chosen(model: &Model) -> Vec<usize> {
     const WANTED: [&[&str]; CLIPS] =
         [&["idle", "stand", "breath"], &["walk"], &["run", "jog", "wave"]];
     let mut left: Vec<_> = model.animations().iter().enumerate().collect();
-    // A pose, such as a T-pose, is a last resort.
-    left.sort_by_key(|(_, animation)| animation.duration() < timeline_core::Time::from_millis(100));
     let named = WANTED.map(|words| {
         let place = words.iter().find_map(|word| {
             let fitting = left
@@ -133,6 +139,11 @@ fn chosen(model: &Model) -> Vec<usize> {
         })?;
         Some(left.remove(place).0)
     });
+    // A pose, such as a T-pose, serves only a model that has nothing else.
+    let moves = |animation: &AnimationClip| animation.duration() > Time::from_millis(150);
+    if model.animations().iter().any(|it| moves(it)) {
+        left.retain(|(_, it)| moves(it));
+    }
     let mut others = left.into_iter().map(|(index, _)| index);
     named.into_iter().filter_map(|index| index.or_else(|| others.next())).collect()
 }
@@ -150,7 +161,7 @@ const STORY: &str = "
 fn head(name: &str, more: &str) -> String {
     format!(
         "# Times are seconds, or as in `36f`, `250ms` and `cue + 2f`.\n\
-         name: {}\nfps: 30\nduration: 4\n{more}labels: {{ cue: 2 }}\n",
+         name: {}\nfps: 30\n{more}labels: {{ cue: 2 }}\n",
         scalar(name)
     )
 }

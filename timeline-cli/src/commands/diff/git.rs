@@ -40,8 +40,12 @@ impl Commit {
         let commit = format!("{rev}^{{commit}}");
         let id = git(&top, ["rev-parse", "--verify", "--end-of-options", &commit], "").map_err(
             |_| {
+                let hint = match git(&top, ["rev-parse", "--verify", "HEAD"], "") {
+                    Ok(_) => "a shallow clone, as in CI, may have to fetch it first",
+                    Err(_) => "nothing has been committed yet; commit a version to compare with",
+                };
                 Problem::new(format!("the repository has no revision {}", quote(rev)))
-                    .with_hint("a shallow clone, as in CI, may have to fetch it first")
+                    .with_hint(hint)
             },
         )?;
         Ok(Self { top, id: line(&id), files: Mutex::default() })

@@ -144,8 +144,18 @@ pub fn find_animation(
         );
         let has_unnamed =
             model.is_some_and(|model| model.animations().iter().any(|clip| clip.name().is_empty()));
-        let hint = "the model has animations without names: give one an entry in `animations`, with `file` and `index`";
-        return Err(load.error(at, if has_unnamed { problem.with_hint(hint) } else { problem }));
+        let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
+        let problem = if crate::files::MODEL_EXTENSIONS.contains(&&*extension) {
+            let entry = quote(&format!("walk: {{ file: {name} }}"));
+            problem.with_hint(format!(
+                "give the file a name under `animations`, as in {entry}, and play that name"
+            ))
+        } else if has_unnamed {
+            problem.with_hint("the model has animations without names: give one an entry in `animations`, with `file` and `index`")
+        } else {
+            problem
+        };
+        return Err(load.error(at, problem));
     };
     let clip = clip?;
     let has_face = || clip.channels().any(|(_, it)| matches!(it, ChannelProperty::MorphNamed(_)));
