@@ -2,7 +2,7 @@
 
 use timeline_core::Time;
 use timeline_tracks::{
-    document::{Problem, Value},
+    document::{KeyPath, Problem, Step, Value},
     edit::{Edit, EditError, EditSession, Field, Item, TrackView, View},
     kind::Media,
 };
@@ -43,12 +43,12 @@ impl Proposal {
 
     pub fn make(self, session: &mut EditSession) -> Result<Made, EditError> {
         session.end_drag();
-        let warnings = |session: &EditSession| session.sequence().warnings().iter().count();
-        let (before, mut outcome) = (warnings(session), Err(refusal("there is nothing to do")));
+        let (before, mut outcome) =
+            (misfits(session.view()), Err(refusal("there is nothing to do")));
         for edits in self.ways {
             session.cancel_drag();
             outcome = session.drag(self.name, edits);
-            if outcome.is_ok() && !(self.minds_warnings && warnings(session) > before) {
+            if outcome.is_ok() && !(self.minds_warnings && misfits(session.view()) > before) {
                 break;
             }
         }
@@ -63,6 +63,17 @@ impl Proposal {
         });
         Ok(Made { item: item.filter(|_| self.chooses.is_none()), element: self.chooses })
     }
+}
+
+/// Counts the warnings, but for those of clips that run past the end, which say nothing of whether
+/// an actor can do what it is given.
+fn misfits(view: &View) -> usize {
+    let is_overrun = |path: &KeyPath| {
+        let Item::Clip(id) = view.item_at(path) else { return false };
+        matches!(path.steps().last(), Some(Step::Index(_)))
+            && view.clip(id).is_some_and(|it| it.end() > view.sequence().duration())
+    };
+    view.sequence().warnings().iter().filter(|it| !is_overrun(it.path())).count()
 }
 
 pub(crate) fn refusal(cause: impl Into<String>) -> EditError {

@@ -6,6 +6,7 @@ use timeline_tracks::{
     document::Value,
     edit::{Edit, Field, Item, TrackView, View},
     kind::Media,
+    scene::humanoid::{Humanoid, Role},
     tracks::animation::Model,
 };
 
@@ -39,6 +40,11 @@ impl Asset {
     /// `actor` is the one under the pointer.
     pub fn on_stage(&self, staging: Staging, ground: Vec3, actor: Option<&str>) -> Drop {
         let (view, time) = (staging.view, staging.time());
+        if let Some(motion) =
+            actor.filter(|it| staging.is_character(it)).and_then(|_| self.only_motion())
+        {
+            return motion.on_stage(staging, ground, actor);
+        }
         match (self.sort, self.animation, actor) {
             (Sort::Model, None, _) => Ok(self.new_actor(view, ground)),
             (Sort::Model, _, Some(actor)) => self.animate(view, actor, |name| {
@@ -75,6 +81,9 @@ impl Asset {
     }
 
     pub fn on_track(&self, view: &View, track: Option<&TrackView>, start: Time) -> Drop {
+        if let Some(motion) = self.only_motion() {
+            return motion.on_track(view, track, start);
+        }
         let media = self.media().ok_or("drop a model on the stage")?;
         let key = track
             .and_then(|it| it.info().media().find(|(_, own)| *own == media))
@@ -113,6 +122,17 @@ impl Asset {
         }
     }
 
+    /// The animation of a file that holds just that: a body's bones with no skin, and one motion.
+    fn only_motion(&self) -> Option<Self> {
+        let model =
+            self.model.as_ref().filter(|it| self.animation.is_none() && it.skins().is_empty())?;
+        let mut motions =
+            model.animations().iter().enumerate().filter(|(_, it)| it.channels().count() > 0);
+        let (Some((index, _)), None) = (motions.next(), motions.next()) else { return None };
+        Humanoid::of(model.rig()).ok()?.node(Role::Hips)?;
+        Some(Self { animation: Some(index), ..self.clone() })
+    }
+
     /// The length of an animation.
     fn seconds(&self) -> f64 {
         let animation = self.animation.zip(self.model.as_ref());
@@ -127,9 +147,9 @@ impl Asset {
             actor = numbers::with(&actor, "position", numbers::position(ground));
         }
         // Otherwise it would stand with its arms out wherever no clip plays.
-        let mut names = self.model.iter().flat_map(|it| it.animations()).map(|it| it.name());
-        let idle =
-            names.find(|it| it.eq_ignore_ascii_case("idle")).map_or(Value::Null, Value::from);
+        let names = self.model.iter().flat_map(|it| it.animations()).map(|it| it.name());
+        let idles = names.filter(|it| it.to_lowercase().contains("idle"));
+        let idle = idles.min_by_key(|it| it.len()).map_or(Value::Null, Value::from);
         let edit = declare("actors", &name, numbers::with(&actor, "animator", idle));
         Proposal::new("add actor", vec![edit]).choosing(Element::Actor(name))
     }

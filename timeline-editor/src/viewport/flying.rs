@@ -44,9 +44,10 @@ pub(super) struct Flying {
 }
 
 impl Flying {
-    pub fn new(staging: Staging, camera: &str, eye: &Viewpoint) -> Option<Self> {
+    pub fn new(staging: Staging, camera: &str) -> Option<Self> {
         let written = staging.declared(camera).get("camera").cloned().unwrap_or_default();
         let view = staging.preview.stage().driver::<CameraDriver>()?.view()?;
+        let eye = &Viewpoint::from(view);
         let aim = written.get("look_at");
         let fixed = aim.and_then(|aim| {
             let mark = aim.spelling().map(|name| Element::Mark(name.into()));

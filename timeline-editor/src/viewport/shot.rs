@@ -6,7 +6,8 @@ use egui::{
     Align, Align2, Color32, FontId, Key, Label, Layout, Modifiers, Painter, PointerButton, Rect,
     Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use timeline_render::Caption;
+use timeline_render::{Caption, Viewpoint};
+use timeline_tracks::tracks::camera::CameraDriver;
 
 use super::{
     Pass, Request, bar,
@@ -27,21 +28,32 @@ impl Pass<'_> {
         let live = names
             .find(|it| picture.camera.is_some() && staging.preview.actor_id(it) == picture.camera);
         let (mut bar, room) = bar(ui, "shot", all);
+        let width = room.width().min(room.height() * staging.aspect());
+        let rect = Rect::from_center_size(room.center(), vec2(width, width / staging.aspect()));
+        // A camera that is blending in from the game's view could not be framed by what is seen.
+        let view = staging.preview.stage().driver::<CameraDriver>().and_then(CameraDriver::view);
+        let blended = view.filter(|it| it.weight() < 1.0);
+        let is_handled = self.port.flying.is_some()
+            || (ui.rect_contains_pointer(rect) && !staging.preview.is_playing());
+        let eye = blended.filter(|_| is_handled).map_or(picture.viewpoint, Viewpoint::from);
         bar.weak("Shot");
         bar.add_space(6.0);
         bar.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let guides = ui.selectable_label(!self.port.hides_guides, "Guides");
             self.port.hides_guides ^= guides.on_hover_text("Thirds and safe areas (G)").clicked();
-            let words = live
-                .map_or("no camera".into(), |it| format!("{it} · {:.0}°", picture.viewpoint.fov));
+            let share = match blended {
+                None => String::new(),
+                Some(_) if is_handled => " · its own view".into(),
+                Some(it) => format!(" · {:.0}% blended in", it.weight() * 100.0),
+            };
+            let words =
+                live.map_or("no camera".into(), |it| format!("{it} · {:.0}°{share}", eye.fov));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(words).truncate())
             });
         });
 
-        let width = room.width().min(room.height() * staging.aspect());
-        let rect = Rect::from_center_size(room.center(), vec2(width, width / staging.aspect()));
-        let (pane, painter) = (Pane { rect, eye: picture.viewpoint }, &ui.painter_at(rect));
+        let (pane, painter) = (Pane { rect, eye }, &ui.painter_at(rect));
         self.port.screens[0].show(ui, rect, picture, staging.preview.moment(), pane.eye);
         painter.rect_filled(rect, 0.0, Color32::BLACK.gamma_multiply(picture.fade));
         if live.is_none() {
@@ -106,7 +118,7 @@ impl Pass<'_> {
         let zoom = if response.contains_pointer() { ui.input(|it| it.zoom_delta()) } else { 1.0 };
         let is_moving = !flight.is_still() || drag != Vec2::ZERO || zoom != 1.0;
         if let Some(camera) = camera.filter(|_| is_moving && self.port.flying.is_none()) {
-            self.port.flying = Flying::new(self.staging, camera, &self.picture.viewpoint);
+            self.port.flying = Flying::new(self.staging, camera);
             self.requests
                 .extend([Request::EndDrag, Request::Choose(Some(Element::Actor(camera.into())))]);
         }

@@ -71,3 +71,43 @@ fn an_animation_from_another_file_is_declared() {
     );
     assert!(desk.text().contains("- { animation: bow, start: 0,") && desk.shows("No problems"));
 }
+
+#[test]
+fn a_line_that_runs_past_the_end_still_moves_the_mouth() {
+    let text = "duration: 1\nactors:\n  ada: { model: character.glb, animator: idle }\n";
+    let mut desk = Desk::with_assets(text, &["character.glb", "voice/hail.en.wav"]);
+    desk.click("Assets");
+    let ada = desk.at("Actor ada");
+    fetch(&mut desk, "hail.en", "hail.en.wav", ada);
+    assert!(desk.text().contains("type: lip_sync"), "{}", desk.text());
+}
+
+#[test]
+fn a_file_of_one_motion_is_played_by_the_character_that_it_is_dropped_on() {
+    let chain = |names: &[&str], offset: &str| {
+        let joints = names.iter().map(|it| format!("JOINT {it} {{ OFFSET {offset} CHANNELS 0 "));
+        format!(
+            "{}End Site {{ OFFSET {offset} }} {}",
+            String::from_iter(joints),
+            "} ".repeat(names.len())
+        )
+    };
+    let limbs = [
+        chain(&["Spine", "Neck", "Head"], "0 0.2 0"),
+        chain(&["LeftUpLeg", "LeftLeg", "LeftFoot"], "0.03 -0.3 0"),
+        chain(&["RightUpLeg", "RightLeg", "RightFoot"], "-0.03 -0.3 0"),
+    ];
+    let capture = format!(
+        "HIERARCHY\nROOT Hips {{ OFFSET 0 1.2 0 CHANNELS 1 Yrotation {} }}\nMOTION\nFrames: 2\nFrame Time: 1\n0\n45\n",
+        limbs.concat()
+    );
+    let text = "actors:\n  ada: { model: character.glb, animator: idle }\n";
+    let mut desk = Desk::with_assets(text, &["character.glb"]);
+    std::fs::write(desk.folder.path().join("twirl.bvh"), capture).unwrap();
+    desk.click("Assets");
+    let ada = desk.at("Actor ada");
+    fetch(&mut desk, "twirl", "twirl.bvh", ada);
+    let text = desk.text();
+    assert!(text.contains("retarget: true") && text.contains("- { animation: twirl,"), "{text}");
+    assert_eq!(desk.editor().session().view().declared("actors"), ["ada"]);
+}

@@ -98,3 +98,16 @@ fn a_camera_that_frames_goes_round_its_subject_the_way_that_one_which_looks_does
         assert_eq!(desk.changed_lines(&scene(camera)).len(), 1);
     }
 }
+
+#[test]
+fn a_camera_that_is_not_yet_blended_in_is_framed_by_its_own_view() {
+    let plain = scene("{ position: [3, 1, 4], camera: { look_at: [0, 1, 0] } }");
+    let text = format!("output_weight: {{ fade_in: 1 }}\n{plain}");
+    let mut desk = Desk::with_assets(&text, &["character.glb"]);
+    assert!(desk.shows("0% blended in"));
+    let frame = desk.rect("Shot view");
+    desk.drag_between(frame.center(), frame.center() + vec2(frame.width(), -frame.height()) / 6.0);
+    assert!(desk.shows("its own view"));
+    let line = "cam: { position: [3, 1, 4], camera: { look_at: [0, 1, 0], screen: [0.33, 0.33] } }";
+    assert_eq!(desk.changed_lines(&text), [line]);
+}
