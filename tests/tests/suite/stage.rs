@@ -4,7 +4,7 @@ use timeline_tracks::scene::{Actor, Rig};
 use timeline_tracks::stage::{Play, StageError};
 use timeline_tracks::timeline_core::graph::Relay;
 use timeline_tracks::timeline_core::{
-    Director, DirectorState, OutputKind, PlayableGraph, Tick, UpdateMode,
+    Director, DirectorState, OutputKind, PlayableGraph, Speed, Tick, UpdateMode,
 };
 use timeline_tracks::{Sequence, Stage, Time};
 
@@ -181,4 +181,18 @@ fn each_player_follows_the_clock_of_its_update_mode() {
         assert_eq!(stage.graph(graph).unwrap().node(node).unwrap().time(), expected);
     }
     assert_eq!(stage.clock(), seconds(0.5));
+}
+
+#[test]
+fn speeds_that_a_game_works_out_in_floats_play_at_that_rate() {
+    for speed in [f64::from(0.3_f32), f64::from(1.0_f32 / 3.0), 1.0 / 3.0, 0.1 + 0.2, 1e-3 / 7.0] {
+        let mut stage = Stage::new();
+        let id = stage.play(&glow(3.0, "", "")).unwrap();
+        stage.director_mut(id).unwrap().set_speed(Speed::from_f64(speed).unwrap());
+        for _ in 0..180 {
+            stage.advance(seconds(1.0 / 60.0));
+        }
+        let error = stage.director(id).unwrap().time() - seconds(3.0 * speed);
+        assert!(error.flicks().abs() <= 1, "{speed}");
+    }
 }
