@@ -120,7 +120,7 @@ impl<S> TrackDraft<S> {
     /// The track that mixes `clips` with `asset`.
     ///
     /// # Errors
-    /// As for [`arrange`](Self::arrange).
+    /// A clip that the kind made itself is not valid.
     pub fn assemble(
         &self,
         load: &mut Load,

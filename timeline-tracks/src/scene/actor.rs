@@ -421,7 +421,7 @@ impl Actor {
     }
 
     /// Returns to the base value of the active flag.
-    pub(crate) fn reset_active(&mut self) {
+    pub fn reset_active(&mut self) {
         self.active = self.base_active;
     }
 

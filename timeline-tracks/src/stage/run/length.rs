@@ -41,7 +41,7 @@ impl Run {
     }
 
     /// The clock time that a spelling such as `impact + 2f` stands for in this run. A label or a
-    /// clip's edge means [when the playhead first reaches it](Self::clock_on_reaching), and offsets
+    /// clip's edge means when the playhead first reaches it, and offsets
     /// are added on the clock.
     ///
     /// # Errors

@@ -95,7 +95,7 @@ impl AudioSource {
     /// # Errors
     ///
     /// The file is empty, cut short, corrupt, or of another format.
-    pub(crate) fn from_reader(
+    pub fn from_reader(
         name: impl Into<String>,
         reader: impl Read + Seek + Send + Sync + 'static,
     ) -> Result<Self, SourceError> {
