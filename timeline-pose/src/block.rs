@@ -13,7 +13,7 @@ pub type Lanes = [f32; LANES];
 ///
 /// The rows are position x, y, z; rotation x, y, z, w; and scale x, y, z.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Block(pub [Lanes; Block::ROWS]);
 
 impl Block {

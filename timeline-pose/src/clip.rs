@@ -23,7 +23,7 @@ use compiled::Compiled;
 pub use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
 pub(crate) use routes::Reach;
-pub(crate) use sample::Extent;
+pub(crate) use sample::KeyTime;
 use timeline_core::Time;
 
 use super::rig_cache::{RigCache, RigCaches};

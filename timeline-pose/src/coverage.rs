@@ -3,6 +3,10 @@
 use super::clip::Part;
 use crate::{LANES, Rig};
 
+/// A bit for each lane of a block's position, rotation and scale. The fourth byte means nothing,
+/// and lets a block be compared as one word.
+pub(crate) type BlockLanes = [u8; 4];
+
 /// One bit for each channel, and one byte for each *span* of eight: a part of a block, or eight
 /// floats, or eight stepped values.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,14 +26,14 @@ impl Coverage {
 
     /// Empties the set and fits it to a rig.
     pub fn clear(&mut self, rig: &Rig) {
-        self.floats_from = (rig.placement_slot() + 1).div_ceil(LANES) * 3;
+        self.floats_from = (rig.placement_slot() + 1).div_ceil(LANES) * size_of::<BlockLanes>();
         self.stepped_from = self.floats_from + rig.float_count().div_ceil(LANES);
         self.spans.clear();
         self.spans.resize(self.stepped_from + rig.stepped_count().div_ceil(LANES), 0);
     }
 
     pub(crate) fn add_part(&mut self, slot: usize, part: Part) {
-        self.spans[slot / LANES * 3 + part as usize] |= 1 << (slot % LANES);
+        self.block_mut(slot)[part as usize] |= 1 << (slot % LANES);
     }
 
     pub(crate) fn add_float(&mut self, index: usize) {
@@ -43,11 +47,15 @@ impl Coverage {
     /// Whether the set has a slot's position, rotation and scale.
     pub(crate) fn parts(&self, slot: usize) -> [bool; 3] {
         let spans = self.blocks().get(slot / LANES).copied().unwrap_or_default();
-        spans.map(|lanes| lanes & 1 << (slot % LANES) != 0)
+        Part::ALL.map(|part| spans[part as usize] & 1 << (slot % LANES) != 0)
+    }
+
+    fn block_mut(&mut self, slot: usize) -> &mut BlockLanes {
+        &mut self.spans.as_chunks_mut().0[slot / LANES]
     }
 
     #[inline]
-    pub(crate) fn blocks(&self) -> &[[u8; 3]] {
+    pub(crate) fn blocks(&self) -> &[BlockLanes] {
         self.spans[..self.floats_from].as_chunks().0
     }
 
@@ -89,9 +97,7 @@ impl Coverage {
     }
 
     pub fn remove_slot(&mut self, slot: usize) {
-        self.spans[slot / LANES * 3..][..3]
-            .iter_mut()
-            .for_each(|lanes| *lanes &= !(1 << (slot % LANES)));
+        self.block_mut(slot).iter_mut().for_each(|lanes| *lanes &= !(1 << (slot % LANES)));
     }
 
     pub fn span_count(&self) -> usize {

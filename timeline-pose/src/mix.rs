@@ -8,13 +8,12 @@ mod blend;
 mod test;
 mod values;
 
-use std::ops::Range;
-
 use blend::{Shares, blend};
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u32x4};
 use timeline_core::Time;
 
-use crate::clip::{Extent, Part, Reach};
+use crate::clip::{KeyTime, Part, Reach};
+use crate::coverage::BlockLanes;
 use crate::{Block, BoundClip, Coverage, LANES, Pose, Rig, Transform};
 
 /// Weights that add up to this count as 1, so that rounding in a cross-fade lets nothing through.
@@ -27,12 +26,6 @@ pub const WHOLE: f32 = 1.0 - 1e-6;
 #[derive(Debug, Default)]
 pub struct Mixes<'a> {
     inputs: Vec<Input<'a>>,
-    mixes: Vec<Mix>,
-    /// The first input of the mix that is being made.
-    open: usize,
-    /// The furthest that any input reaches.
-    reach: Reach,
-    has_pose: bool,
 }
 
 /// The memory that mixes are worked out in. It grows to fit the largest rig.
@@ -40,7 +33,7 @@ pub struct Mixes<'a> {
 pub struct MixBuffers {
     sampled: Vec<Block>,
     average: Vec<Block>,
-    even_lanes: Vec<[u8; 3]>,
+    even_lanes: Vec<BlockLanes>,
     uneven: Vec<(usize, Part)>,
 }
 
@@ -48,67 +41,61 @@ pub struct MixBuffers {
 struct Input<'a> {
     source: Source<'a>,
     /// By block, the lanes of each part that it keys.
-    lanes: &'a [[u8; 3]],
+    lanes: &'a [BlockLanes],
+    reach: Reach,
     weight: f32,
+    /// The amount of its mix if it is the last input there, and else zero.
+    amount: f32,
 }
 
 #[derive(Debug)]
 enum Source<'a> {
-    /// With a time among its keys, in seconds.
-    Clip(&'a BoundClip, f64),
+    Clip(&'a BoundClip, KeyTime),
     Pose(&'a Pose, &'a Coverage),
-}
-
-#[derive(Debug)]
-struct Mix {
-    inputs: Range<usize>,
-    amount: f32,
 }
 
 impl<'a> Mixes<'a> {
     /// Adds a [packed](BoundClip::is_packed) clip at a time to the mix that is being made.
     #[inline(always)]
     pub fn add_clip(&mut self, clip: &'a BoundClip, time: Time, weight: f32) {
-        let source = Source::Clip(clip, clip.key_time(time).as_secs_f64());
-        self.add(Input { source, lanes: clip.coverage().blocks(), weight }, *clip.reach());
+        // With room made first, the input is written straight into the list.
+        self.inputs.reserve(1);
+        self.add(Source::Clip(clip, clip.find_keys(time)), clip.coverage(), *clip.reach(), weight);
     }
 
     /// Adds some channels of a pose to the mix that is being made.
     pub fn add_pose(&mut self, pose: &'a Pose, coverage: &'a Coverage, weight: f32) {
-        let last = |part: Part| coverage.blocks().iter().rposition(|it| it[part as usize] != 0);
-        let reach = Part::ALL.map(|part| last(part).map_or(0, |block| block + 1));
-        self.has_pose = true;
-        self.add(
-            Input { source: Source::Pose(pose, coverage), lanes: coverage.blocks(), weight },
-            reach,
-        );
+        let mut reach = Reach::default();
+        for part in Part::ALL {
+            let last = coverage.blocks().iter().rposition(|it| it[part as usize] != 0);
+            reach[part as usize] = last.map_or(0, |block| block as u32 + 1);
+        }
+        self.add(Source::Pose(pose, coverage), coverage, reach, weight);
     }
 
     #[inline(always)]
-    fn add(&mut self, input: Input<'a>, reach: Reach) {
-        debug_assert!(input.weight > 0.0);
-        let ([a, b, c], [d, e, f]) = (self.reach, reach);
-        self.reach = [a.max(d), b.max(e), c.max(f)];
-        self.inputs.push(input);
+    fn add(&mut self, source: Source<'a>, coverage: &'a Coverage, reach: Reach, weight: f32) {
+        debug_assert!(weight > 0.0);
+        self.inputs.push(Input { source, lanes: coverage.blocks(), reach, weight, amount: 0.0 });
     }
 
     /// Ends the mix that is being made. It counts by `amount`, which is above 0 and at most 1.
     #[inline]
     pub fn close(&mut self, amount: f32) {
-        let inputs = std::mem::replace(&mut self.open, self.inputs.len())..self.inputs.len();
-        if !inputs.is_empty() {
-            self.mixes.push(Mix { inputs, amount });
+        if let Some(last) = self.inputs.last_mut().filter(|last| last.amount == 0.0) {
+            last.amount = amount;
         }
     }
 
-    /// Whether no mix has been closed since the list was last applied.
+    /// Whether nothing has been added since the list was last applied.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.mixes.is_empty()
+        self.inputs.is_empty()
     }
 
     /// Lays the mixes over a pose of their rig, and empties the list. Stepped values switch at a
     /// share of a half. `is_rest` spares looking whether the nodes are at rest; it changes no result.
+    #[inline]
     pub fn apply(
         &mut self,
         level: Level,
@@ -116,105 +103,131 @@ impl<'a> Mixes<'a> {
         is_rest: bool,
         buffers: &mut MixBuffers,
     ) {
-        let (blocks, rig) = pose.blocks_and_rig();
-        if !is_rest {
-            self.reach_moved_nodes(blocks, rig);
-        }
-        if buffers.sampled.len() < blocks.len() {
-            buffers.grow(blocks.len());
-        }
-        let at_rest = if is_rest { rig.placement_slot() / LANES } else { 0 };
-        dispatch!(level, simd => self.apply_to_blocks(simd, blocks, at_rest, buffers));
-        if self.has_pose {
-            self.apply_to_values(pose);
-        }
-        self.clear();
-    }
-
-    #[inline]
-    fn clear(&mut self) {
+        dispatch!(level, simd => self.apply_with(simd, pose, is_rest, buffers));
         self.inputs.clear();
-        self.mixes.clear();
-        (self.open, self.reach, self.has_pose) = (0, Reach::default(), false);
     }
 
     /// An empty list in the same memory, which may borrow other clips and poses.
     #[inline]
     pub fn recycle<'b>(self) -> Mixes<'b> {
-        let Self { inputs, mut mixes, .. } = self;
-        mixes.clear();
         // Collecting in place keeps the allocation.
-        let inputs = inputs.into_iter().map_while(|_| None).collect();
-        Mixes { inputs, mixes, ..Mixes::default() }
+        Mixes { inputs: self.inputs.into_iter().map_while(|_| None).collect() }
     }
 
-    /// Extends the reach to every node that is not at rest, which a clip's constant may bring back.
-    fn reach_moved_nodes(&mut self, blocks: &[Block], rig: &Rig) {
-        let mut last = blocks[rig.placement_slot() / LANES];
-        last.set(rig.placement_slot(), &Transform::IDENTITY);
-        for (part, reach) in Part::ALL.into_iter().zip(&mut self.reach) {
-            let rows = part.row()..part.row() + part.width();
-            let has_moved = |&index: &usize| {
-                let block = if index + 1 == blocks.len() { &last } else { &blocks[index] };
-                let rest = rig.rest.blocks[index].0[rows.clone()].as_flattened();
-                let pairs = block.0[rows.clone()].as_flattened().iter().zip(rest);
-                pairs.fold(false, |differs, (a, b)| differs | (a != b))
-            };
-            *reach = (*reach..blocks.len()).rev().find(has_moved).map_or(*reach, |it| it + 1);
+    /// Each mix's inputs, with its amount.
+    fn mixes(&self) -> impl Iterator<Item = (&[Input<'a>], f32)> {
+        let mixes = self.inputs.split_inclusive(|input| input.amount > 0.0);
+        mixes.filter_map(|inputs| Some((inputs, inputs.last()?.amount)))
+    }
+
+    #[inline(always)]
+    fn apply_with<S: Simd>(
+        &self,
+        simd: S,
+        pose: &mut Pose,
+        is_rest: bool,
+        buffers: &mut MixBuffers,
+    ) {
+        let mut reach = u32x4::splat(simd, 0);
+        for input in &self.inputs {
+            reach = reach.max(u32x4::simd_from(simd, input.reach));
+        }
+        let (mut reach, (blocks, rig)): (Reach, _) = (reach.into(), pose.blocks_and_rig());
+        if !is_rest {
+            reach_moved_nodes(&mut reach, blocks, rig);
+        }
+        if buffers.sampled.len() < blocks.len() {
+            buffers.grow(blocks.len());
+        }
+        let at_rest = if is_rest { rig.placement_slot() / LANES } else { 0 };
+        if self.apply_to_blocks(simd, (blocks, at_rest), &reach, buffers) {
+            self.apply_to_values(pose);
         }
     }
 
-    /// The first `at_rest` blocks of the pose are known to be at rest.
+    /// The first `at_rest` blocks of the pose are known to be at rest. Returns whether any input is a pose.
     #[inline(always)]
     fn apply_to_blocks<S: Simd>(
         &self,
         simd: S,
-        pose: &mut [Block],
-        mut at_rest: usize,
+        (pose, mut at_rest): (&mut [Block], usize),
+        reach: &Reach,
         buffers: &mut MixBuffers,
-    ) {
+    ) -> bool {
+        let end = reach[0].max(reach[1]).max(reach[2]) as usize;
         let MixBuffers { sampled, average, even_lanes, uneven } = buffers;
-        let (reach, end) = (&self.reach, self.reach.into_iter().fold(0, usize::max));
-        for &Mix { ref inputs, amount } in &self.mixes {
-            let inputs = &self.inputs[inputs.clone()];
-            let (lanes, mut total) = (even_lanes_of(inputs, reach, even_lanes, uneven), 0.0);
-            // Each input is taken into the average, and then that is laid over the pose. A lone one is its own average.
-            for place in 0..inputs.len() + usize::from(inputs.len() > 1) {
-                let (input, is_last) =
-                    (inputs.get(place), inputs.len() == 1 || place == inputs.len());
-                let weight = input.map_or(0.0, |input| input.weight);
-                total += weight;
-                let (to, spare, even, others) = match is_last {
-                    true if total >= WHOLE => (&mut *pose, at_rest, amount, &mut average[..]),
-                    true => (&mut *pose, at_rest, total * amount, &mut average[..]),
-                    false => (
-                        &mut average[..],
-                        if place == 0 { end } else { 0 },
-                        weight / total,
-                        &mut [][..],
-                    ),
-                };
-                let from = match input.map(|input| &input.source) {
-                    Some(&Source::Clip(clip, seconds)) => {
-                        let replaces = even >= 1.0 && (place == 0 || uneven.is_empty());
-                        let (blocks, spare) =
-                            if replaces { (&mut *to, spare) } else { (&mut sampled[..], end) };
-                        clip.sample_packed(simd, seconds, Extent { spare, end }, blocks);
-                        if replaces {
-                            continue;
-                        }
-                        &sampled[..]
+        let (pose, sampled, average) = (&mut pose[..end], &mut sampled[..end], &mut average[..end]);
+        let (mut first, mut total, mut has_pose) = (0, 0.0, false);
+        for (place, input) in self.inputs.iter().enumerate() {
+            total += input.weight;
+            let (is_first, covered) = (place == first, cover(total, input.amount));
+            let from = match input.source {
+                Source::Clip(clip, ref time) => {
+                    let replaces = is_first && covered >= 1.0;
+                    let (to, spare) = match is_first {
+                        true if replaces => (&mut *pose, at_rest),
+                        true => (&mut *average, end),
+                        false => (&mut *sampled, end),
+                    };
+                    clip.sample_packed(simd, time, spare, to);
+                    if replaces {
+                        (first, total, at_rest) = (place + 1, 0.0, 0);
+                        continue;
                     }
-                    Some(Source::Pose(from, _)) => from.blocks(),
-                    None => others,
-                };
-                let (inputs, amount) =
-                    (&inputs[..inputs.len().min(place + 1)], is_last.then_some(amount));
-                blend(simd, to, from, reach, &Shares { lanes, even, uneven, inputs, amount });
+                    &*sampled
+                }
+                Source::Pose(from, _) => {
+                    has_pose = true;
+                    if is_first {
+                        average.copy_from_slice(&from.blocks()[..end]);
+                    }
+                    from.blocks()
+                }
+            };
+            // A later input is taken into the average, and after the last that is laid over the pose.
+            let mut passes = usize::from(is_first)..1 + usize::from(input.amount > 0.0);
+            if passes.is_empty() {
+                continue;
             }
-            at_rest = 0;
+            let inputs = &self.inputs[first..=place];
+            let lanes = even_lanes_of(inputs, (reach, end), even_lanes, uneven);
+            while let Some(pass) = passes.next() {
+                let (to, from, even, amount) = match pass {
+                    0 => (&mut *average, from, input.weight / total, None),
+                    _ => (&mut *pose, &*average, covered, Some(input.amount)),
+                };
+                blend(simd, to, from, &Shares { reach, lanes, even, uneven, inputs, amount });
+            }
+            if input.amount > 0.0 {
+                (first, total, at_rest) = (place + 1, 0.0, 0);
+            }
         }
+        has_pose
     }
+}
+
+/// Extends the reach to every node that is not at rest, which a clip's constant may bring back.
+#[inline(never)]
+fn reach_moved_nodes(reach: &mut Reach, blocks: &[Block], rig: &Rig) {
+    let mut last = blocks[rig.placement_slot() / LANES];
+    last.set(rig.placement_slot(), &Transform::IDENTITY);
+    for (part, reach) in Part::ALL.into_iter().zip(reach) {
+        let rows = part.row()..part.row() + part.width();
+        let has_moved = |&index: &usize| {
+            let block = if index + 1 == blocks.len() { &last } else { &blocks[index] };
+            let rest = rig.rest.blocks[index].0[rows.clone()].as_flattened();
+            let pairs = block.0[rows.clone()].as_flattened().iter().zip(rest);
+            pairs.fold(false, |differs, (a, b)| differs | (a != b))
+        };
+        let last = (*reach as usize..blocks.len()).rev().find(has_moved);
+        *reach = last.map_or(*reach, |it| it as u32 + 1);
+    }
+}
+
+/// How far a mix takes a channel from what lies beneath, given the sum of the weights that key it.
+#[inline]
+fn cover(total: f32, amount: f32) -> f32 {
+    if total >= WHOLE { amount } else { total * amount }
 }
 
 impl MixBuffers {
@@ -223,7 +236,7 @@ impl MixBuffers {
         self.sampled.resize(blocks, Block::IDENTITY);
         self.average.resize(blocks, Block::IDENTITY);
         self.even_lanes.reserve(blocks);
-        self.uneven.reserve(2 * blocks * Part::ALL.len());
+        self.uneven.reserve(blocks * Part::ALL.len());
     }
 }
 
@@ -231,32 +244,31 @@ impl MixBuffers {
 #[inline(always)]
 fn even_lanes_of<'b>(
     inputs: &[Input<'b>],
-    reach: &Reach,
-    spare: &'b mut Vec<[u8; 3]>,
+    (reach, end): (&Reach, usize),
+    spare: &'b mut Vec<BlockLanes>,
     uneven: &mut Vec<(usize, Part)>,
-) -> &'b [[u8; 3]] {
+) -> &'b [BlockLanes] {
     uneven.clear();
     let [first, others @ ..] = inputs else { return &[] };
-    if others.iter().all(|input| input.lanes == first.lanes) {
-        return first.lanes;
-    }
-    spare.clear();
-    spare.extend_from_slice(first.lanes);
-    for input in others {
-        for (block, (lanes, own)) in input.lanes.iter().zip(first.lanes).enumerate() {
-            for part in Part::ALL.into_iter().filter(|_| lanes != own) {
-                let differs = lanes[part as usize] != own[part as usize];
-                if differs && block < reach[part as usize] {
-                    spare[block][part as usize] = 0;
+    let mut lanes = &first.lanes[..end];
+    let is_alike = |input: &Input| input.lanes.iter().zip(lanes).all(|(a, b)| a == b);
+    if !others.iter().all(is_alike) {
+        spare.clear();
+        spare.extend_from_slice(lanes);
+        for (block, lanes) in spare.iter_mut().enumerate() {
+            let apart =
+                |it: &Input| u32::from_le_bytes(it.lanes[block]) ^ u32::from_le_bytes(*lanes);
+            let differing = others.iter().map(apart).fold(0, |all, it| all | it);
+            for part in Part::ALL.into_iter().take_while(|_| differing != 0) {
+                if differing.to_le_bytes()[part as usize] != 0
+                    && block < reach[part as usize] as usize
+                {
+                    lanes[part as usize] = 0;
                     uneven.push((block, part));
                 }
             }
         }
-        // Another input may have listed the same parts.
-        if others.len() > 1 {
-            uneven.sort_unstable();
-            uneven.dedup();
-        }
+        lanes = spare;
     }
-    spare
+    lanes
 }

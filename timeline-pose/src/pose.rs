@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use super::local_to_model::local_to_model;
-use super::{Block, LANES, PropertyKind, PropertyValue, Rig, Transform};
+use super::{Block, LANES, PropertyKind, PropertyValue, Rig, Transform, kernel};
 
 /// A value for every channel of a [`Rig`]: the nodes' local transforms, the actor's own placement,
 /// morph weights and properties.
@@ -26,7 +26,11 @@ pub(super) struct Channels {
 impl Channels {
     #[inline]
     fn copy_from(&mut self, other: &Self) {
-        self.blocks.clone_from(&other.blocks);
+        if self.blocks.len() == other.blocks.len() {
+            kernel::copy(&mut self.blocks, &other.blocks);
+        } else {
+            self.blocks.clone_from(&other.blocks);
+        }
         if !(self.floats.is_empty() && other.floats.is_empty()) {
             self.floats.clone_from(&other.floats);
         }
@@ -49,6 +53,7 @@ impl Pose {
     }
 
     /// Returns to the rest pose.
+    #[inline]
     pub fn reset(&mut self) {
         self.channels.copy_from(&self.rig.rest);
     }

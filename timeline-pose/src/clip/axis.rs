@@ -33,8 +33,17 @@ pub(super) struct Pack {
     pub(super) part: Part,
     /// Some rotation turns further between two keys than the short series can follow.
     pub(super) wide: bool,
-    pub(super) count: u8,
+    /// One less than its count of lanes.
+    last_lane: u8,
     pub(super) offset: u32,
+}
+
+impl Pack {
+    /// How many lanes it has. The remainder shows the optimiser that they fit a window.
+    #[inline(always)]
+    pub(super) fn count(self) -> usize {
+        usize::from(self.last_lane) % LANES + 1
+    }
 }
 
 /// A channel on its way into a pack.
@@ -46,8 +55,8 @@ pub(super) struct Lane {
     pub(super) values: Vec<f32>,
 }
 
-/// The rows before and after a time, each running on to the end of the array, and the share of the
-/// way between them.
+/// The rows before and after a time, and the share of the way between them. Both run on equally far,
+/// beyond the last pack's window.
 pub(super) struct KeyPair<'a> {
     pub(super) from: &'a [f32],
     pub(super) to: &'a [f32],
@@ -82,7 +91,7 @@ impl Axis {
             packs.push(Pack {
                 part,
                 wide: part == Part::Rotation && lanes.iter().any(|lane| turns_far(&lane.values)),
-                count: count as u8,
+                last_lane: count as u8 - 1,
                 offset: offset as u32,
             });
             offset += count * part.width();
@@ -96,18 +105,27 @@ impl Axis {
 
     /// Each lane: its pack, its place in that, and its node.
     pub(super) fn lanes(&self) -> impl Iterator<Item = (Pack, usize, NodeRef)> {
-        let lanes =
-            self.packs.iter().flat_map(|&pack| (0..pack.count.into()).map(move |it| (pack, it)));
+        let lanes = self.packs.iter().flat_map(|&pack| (0..pack.count()).map(move |it| (pack, it)));
         lanes.zip(&self.nodes).map(|((pack, lane), &node)| (pack, lane, node))
     }
 
     #[inline(always)]
-    pub(super) fn keys_at(&self, seconds: f64) -> KeyPair<'_> {
-        let Segment { from, to, share } = Segment::find(&self.times, self.keys_per_second, seconds);
-        let (to, share) = if self.stepped { (from, 0.0) } else { (to, share) };
+    pub(super) fn find(&self, seconds: f64) -> Segment {
+        let segment = Segment::find(&self.times, self.keys_per_second, seconds);
+        if self.stepped {
+            std::hint::cold_path();
+            return segment.held();
+        }
+        segment
+    }
+
+    #[inline(always)]
+    pub(super) fn keys(&self, segment: Segment) -> KeyPair<'_> {
+        let ([from, to], share) = (segment.keys(), segment.share);
         let row =
             |key: usize| &self.numbers[usize::from(self.start) + key * self.stride as usize..];
-        KeyPair { from: row(from), to: row(to), share }
+        let to = row(to);
+        KeyPair { from: &row(from)[..to.len()], to, share }
     }
 
     pub(super) fn memory(&self) -> usize {

@@ -8,7 +8,7 @@ use timeline_core::Time;
 use super::compiled::{Compiled, Loose, Part};
 use super::root::Root;
 use super::routes::{Reach, Routes};
-use super::sample::Extent;
+use super::sample::KeyTime;
 use super::{ChannelProperty, Unmatched};
 use crate::coverage::Coverage;
 use crate::planar::Planar;
@@ -90,17 +90,17 @@ impl BoundClip {
         &self.routes.reach
     }
 
-    /// Writes its constants, and its packs at a [time among its keys](Self::key_time).
+    /// Writes its constants, and its packs at a time. In the first `spare` blocks, the lanes that it
+    /// does not key may be set to rest.
     #[inline(always)]
     pub(crate) fn sample_packed<S: Simd>(
         &self,
         simd: S,
-        seconds: f64,
-        extent: Extent,
+        time: &KeyTime,
+        spare: usize,
         blocks: &mut [Block],
     ) {
-        let keys = (&self.compiled.axes[..], seconds);
-        self.routes.sample(simd, keys, (&self.coverage, extent), blocks);
+        self.routes.sample(simd, (&self.compiled.axes, time), (&self.coverage, spare), blocks);
     }
 
     /// Whether root motion is taken out of its poses.
@@ -134,21 +134,25 @@ impl BoundClip {
 
     /// The time among the keys that a time of the clip stands for.
     #[inline]
-    pub(crate) fn key_time(&self, time: Time) -> Time {
+    fn key_time(&self, time: Time) -> Time {
         let Some(range) = &self.range else { return time };
         *range.start() + time.clamp(Time::ZERO, *range.end() - *range.start())
     }
 
+    /// Finds a time of the clip among its packed keys.
+    #[inline(always)]
+    pub(crate) fn find_keys(&self, time: Time) -> KeyTime {
+        KeyTime::new(&self.compiled.axes, self.key_time(time).as_secs_f64())
+    }
+
     #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
-        let time = self.key_time(time);
         if !self.routes.is_empty() {
-            let (seconds, blocks) = (time.as_secs_f64(), pose.channels_mut().0);
-            let extent = Extent { spare: 0, end: blocks.len() };
-            dispatch!(level, simd => self.sample_packed(simd, seconds, extent, blocks));
+            let (time, blocks) = (self.find_keys(time), pose.channels_mut().0);
+            dispatch!(level, simd => self.sample_packed(simd, &time, 0, blocks));
         }
         if !self.destinations.is_empty() {
-            self.sample_loose(time, pose);
+            self.sample_loose(self.key_time(time), pose);
         }
     }
 

@@ -218,10 +218,11 @@ pub(super) fn exact_time(seconds: f32) -> Time {
 }
 
 /// Two neighbouring keys and the share of the way between them. Outside the keys they are one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Segment {
-    pub(super) from: usize,
-    pub(super) to: usize,
+    from: u32,
+    /// Whether there is a later key to go toward.
+    has_next: bool,
     pub(super) share: f32,
 }
 
@@ -231,21 +232,43 @@ impl Segment {
     /// Times compare as `f32`, so that a time which rounds to a key's is on that key.
     #[inline(always)]
     pub(super) fn find(times: &[f32], keys_per_second: f32, seconds: f64) -> Self {
-        let (time, last) = (seconds as f32, times.len() - 1);
-        if time >= times[last] {
-            return Self { from: last, to: last, share: 0.0 };
+        let time = seconds as f32;
+        // The nudge keeps a time that is on a key from rounding into the segment before.
+        let guess = ((time - times[0]) * keys_per_second + 1e-3) as i32 as usize;
+        match times.get(guess..).and_then(<[f32]>::first_chunk) {
+            Some(&[start, end]) if start <= time && time < end => {
+                Self::after(guess, [start, end], seconds)
+            }
+            _ => Self::search(times, seconds),
         }
-        if time < times[0] {
-            return Self { from: 0, to: 0, share: 0.0 };
+    }
+
+    #[inline(never)]
+    fn search(times: &[f32], seconds: f64) -> Self {
+        let next = times.partition_point(|&key| key <= seconds as f32);
+        let from = next.saturating_sub(1);
+        match times.get(next).filter(|_| next > 0) {
+            Some(&end) => Self::after(from, [times[from], end], seconds),
+            None => Self { from: from as u32, has_next: false, share: 0.0 },
         }
-        let mut from = (((time - times[0]) * keys_per_second) as u32 as usize).min(last - 1);
-        if !(times[from] <= time && time < times[from + 1]) {
-            from = times.partition_point(|&key| key <= time) - 1;
-        }
-        let (start, end) = (f64::from(times[from]), f64::from(times[from + 1]));
-        let share =
-            if time == times[from] { 0.0 } else { ((seconds - start) / (end - start)) as f32 };
-        Self { from, to: from + 1, share }
+    }
+
+    #[inline(always)]
+    fn after(from: usize, ends: [f32; 2], seconds: f64) -> Self {
+        let (is_on_key, [start, end]) = (seconds as f32 == ends[0], ends.map(f64::from));
+        let share = if is_on_key { 0.0 } else { ((seconds - start) / (end - start)) as f32 };
+        Self { from: from as u32, has_next: true, share }
+    }
+
+    /// The same time where each key holds until the next.
+    pub(super) fn held(self) -> Self {
+        Self { has_next: false, share: 0.0, ..self }
+    }
+
+    /// The keys at its two ends, which may be the same.
+    #[inline(always)]
+    pub(super) fn keys(self) -> [usize; 2] {
+        [self.from as usize, self.from as usize + usize::from(self.has_next)]
     }
 }
 
@@ -280,7 +303,8 @@ fn sample(
     first: usize,
     out: &mut [f32],
 ) {
-    let Segment { from, to, share: u } = Segment::find(times, 0.0, seconds);
+    let segment = Segment::search(times, seconds);
+    let ([from, to], u) = (segment.keys(), segment.share);
     let stride = values.len() / times.len();
     let (a, b) = (&values[from * stride..][..stride], &values[to * stride..][..stride]);
     let width = stride / interpolation.values_per_key();

@@ -5,51 +5,65 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::axis::{Axis, KeyPair, PACK_WINDOW};
+use super::keys::Segment;
 use super::routes::{AxisMoves, Move, Routes};
-use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows};
+use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows, interpolate_each};
 use crate::kernel::lanes::{load_rows, permute, store, store_lanes};
 use crate::{Block, Coverage, LANES, Lanes};
 
-/// How much care sampling takes over each block.
-#[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    /// In this many blocks, the lanes that the clip does not key may be set to rest.
-    pub(crate) spare: usize,
-    /// From this block on, the clip's constants are there already, or will not be read.
-    pub(crate) end: usize,
+/// A time among a clip's keys.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeyTime {
+    seconds: f64,
+    /// Where it lies on the first axis, which is most clips' only one. Finding that takes two divisions
+    /// in a row, so it is begun long before the kernel needs it.
+    first: Segment,
+}
+
+impl KeyTime {
+    #[inline(always)]
+    pub(super) fn new(axes: &[Axis], seconds: f64) -> Self {
+        let first = match axes.first() {
+            Some(axis) => axis.find(seconds),
+            None => Segment::default(),
+        };
+        Self { seconds, first }
+    }
 }
 
 impl Routes {
-    /// Writes the lanes that the clip keys, which are `keyed`.
+    /// Writes the lanes that the clip keys, which are `keyed`. In the first `spare` blocks it may also
+    /// set the others to rest. `blocks` may end where the clip's reach does.
     #[inline(always)]
     pub(super) fn sample<S: Simd>(
         &self,
         simd: S,
-        (axes, seconds): (&[Axis], f64),
-        (keyed, Extent { spare, end }): (&Coverage, Extent),
+        (axes, time): (&[Axis], &KeyTime),
+        (keyed, spare): (&Coverage, usize),
         blocks: &mut [Block],
     ) {
-        let first = self.first_constant;
-        let end = end.min(first + self.constants.len());
-        let copied = spare.min(end);
-        if first < copied {
-            blocks[first..copied].copy_from_slice(&self.constants[..copied - first]);
-        }
-        for (index, block) in blocks.iter_mut().enumerate().take(end).skip(first.max(copied)) {
-            let constants = &self.constants[index - first];
-            let [position, rotation, scale] = keyed.blocks()[index];
-            fill::<S, 3>(simd, position, Block::POSITION, constants, block);
-            fill::<S, 4>(simd, rotation, Block::ROTATION, constants, block);
-            fill::<S, 3>(simd, scale, Block::SCALE, constants, block);
+        let with_constants = blocks.get_mut(self.first_constant..).unwrap_or_default();
+        let pairs = with_constants.iter_mut().zip(&self.constants);
+        for (index, (block, constants)) in (self.first_constant..).zip(pairs) {
+            if index < spare {
+                *block = *constants;
+            } else {
+                let [position, rotation, scale, _] = keyed.blocks()[index];
+                fill::<S, 3>(simd, position, Block::POSITION, constants, block);
+                fill::<S, 4>(simd, rotation, Block::ROTATION, constants, block);
+                fill::<S, 3>(simd, scale, Block::SCALE, constants, block);
+            }
         }
         let rows = bytemuck::cast_slice_mut(blocks);
-        for (axis, AxisMoves { linear, rotations, near }) in axes.iter().zip(&self.moves) {
-            let keys = axis.keys_at(seconds);
-            write::<S, Linear<S>, 3>(simd, linear, &keys, rows);
+        for (index, (axis, moves)) in axes.iter().zip(&self.moves).enumerate() {
+            let AxisMoves { linear, rotations, near } = moves;
+            let keys = axis.keys(if index == 0 { time.first } else { axis.find(time.seconds) });
             // The long series is not exact on a key.
-            let near = if keys.share == 0.0 { rotations } else { &rotations[..*near] };
-            write::<S, Far<S>, 4>(simd, &rotations[near.len()..], &keys, rows);
-            write::<S, Near<S>, 4>(simd, near, &keys, rows);
+            let (near, wide) =
+                rotations.split_at(if keys.share == 0.0 { rotations.len() } else { *near });
+            write::<S, Far, 4>(simd, wide, &keys, rows);
+            write::<S, Near, 4>(simd, near, &keys, rows);
+            write::<S, Linear, 3>(simd, linear, &keys, rows);
         }
     }
 }
@@ -60,7 +74,7 @@ fn fill<S: Simd, const N: usize>(simd: S, lanes: u8, row: usize, from: &Block, t
 }
 
 #[inline(always)]
-fn write<S: Simd, I: Interpolate<S, N>, const N: usize>(
+fn write<S: Simd, I: Interpolate<N>, const N: usize>(
     simd: S,
     moves: &[Move],
     keys: &KeyPair,
@@ -69,19 +83,25 @@ fn write<S: Simd, I: Interpolate<S, N>, const N: usize>(
     if moves.is_empty() {
         return;
     }
-    let arc = I::new(simd, keys.share);
-    for Move { sources, pack, row, lanes, is_whole } in moves {
-        let (offset, to) = (pack.offset as usize, &mut rows[*row as usize..*row as usize + N]);
-        let ends =
-            (&keys.from[offset..offset + PACK_WINDOW], &keys.to[offset..offset + PACK_WINDOW]);
-        if *is_whole {
-            store(arc.between(load_pack(simd, ends.0, LANES), load_pack(simd, ends.1, LANES)), to);
-        } else {
-            let count = usize::from(pack.count).min(LANES);
-            let moved = arc.between(load_pack(simd, ends.0, count), load_pack(simd, ends.1, count));
-            store_lanes(*lanes, permute(moved, sources), to);
-        }
-    }
+    interpolate_each::<S, I, N, _>(
+        (simd, keys.share),
+        moves.iter(),
+        #[inline(always)]
+        |Move { pack, .. }| {
+            let window = pack.offset as usize..pack.offset as usize + PACK_WINDOW;
+            let (from, to) = (&keys.from[window.clone()], &keys.to[window]);
+            [load_pack(simd, from, pack.count()), load_pack(simd, to, pack.count())]
+        },
+        #[inline(always)]
+        |Move { sources, row, lanes, is_whole, .. }, moved| {
+            let to = &mut rows[*row as usize..*row as usize + N];
+            if *is_whole {
+                store(moved, to)
+            } else {
+                store_lanes(*lanes, permute(moved, sources), to)
+            }
+        },
+    );
 }
 
 /// Lanes beyond the pack's count hold its neighbouring numbers.

@@ -5,14 +5,17 @@ use fearless_simd::{f32x8, prelude::*};
 use super::{Input, WHOLE};
 use crate::Block;
 use crate::clip::{Part, Reach};
-use crate::kernel::arc::{Far, Interpolate, Linear};
+use crate::coverage::BlockLanes;
+use crate::kernel::arc::{Far, Interpolate, Linear, interpolate_each};
 use crate::kernel::lanes::{choose, load_rows, merge, store, store_lanes};
 
 /// Which lanes move, and how far.
 #[derive(Clone, Copy)]
 pub(super) struct Shares<'a> {
+    /// Beyond these blocks, none does.
+    pub(super) reach: &'a Reach,
     /// By block and part: a bit for each lane that moves by `even`.
-    pub(super) lanes: &'a [[u8; 3]],
+    pub(super) lanes: &'a [BlockLanes],
     pub(super) even: f32,
     /// The parts in which the inputs of a mix key different lanes, each with its block. `lanes` has none there.
     pub(super) uneven: &'a [(usize, Part)],
@@ -24,54 +27,55 @@ pub(super) struct Shares<'a> {
 
 /// A lane becomes exactly that of `from` at a share of 1.
 #[inline(always)]
-pub(super) fn blend<S: Simd>(
-    simd: S,
-    to: &mut [Block],
-    from: &[Block],
-    reach: &Reach,
-    shares: &Shares,
-) {
-    evenly::<S, Far<S>, 4>(simd, to, from, (Part::Rotation, reach), shares);
-    evenly::<S, Linear<S>, 3>(simd, to, from, (Part::Position, reach), shares);
-    evenly::<S, Linear<S>, 3>(simd, to, from, (Part::Scale, reach), shares);
+pub(super) fn blend<S: Simd>(simd: S, to: &mut [Block], from: &[Block], shares: &Shares) {
+    evenly::<S, Far, 4>(simd, to, from, Part::Rotation, shares);
+    evenly::<S, Linear, 3>(simd, to, from, Part::Position, shares);
+    evenly::<S, Linear, 3>(simd, to, from, Part::Scale, shares);
     for &(block, part) in shares.uneven {
         let (by_lane, blocks) = (shares.by_lane(simd, block, part), (&mut to[block], &from[block]));
         match part {
-            Part::Rotation => unevenly::<S, Far<S>, 4>(blocks, part, by_lane),
-            _ => unevenly::<S, Linear<S>, 3>(blocks, part, by_lane),
+            Part::Rotation => unevenly::<S, Far, 4>(blocks, part, by_lane),
+            _ => unevenly::<S, Linear, 3>(blocks, part, by_lane),
         }
     }
 }
 
 #[inline(always)]
-fn evenly<S: Simd, I: Interpolate<S, N>, const N: usize>(
+fn evenly<S: Simd, I: Interpolate<N>, const N: usize>(
     simd: S,
     to: &mut [Block],
     from: &[Block],
-    (part, reach): (Part, &Reach),
+    part: Part,
     shares: &Shares,
 ) {
-    let count = reach[part as usize];
+    let count = shares.reach[part as usize] as usize;
     if count == 0 {
         return;
     }
-    let (arc, has_arrived) = (I::new(simd, shares.even), shares.even >= 1.0);
-    for ((to, from), lanes) in
-        to[..count].iter_mut().zip(&from[..count]).zip(&shares.lanes[..count])
-    {
-        let (a, b) = (load_rows(simd, to, part.row()), load_rows(simd, from, part.row()));
-        let to = &mut to.0[part.row()..];
-        match lanes[part as usize] {
-            0 => {}
-            lanes if has_arrived => store_lanes(lanes, b, to),
-            u8::MAX => store(arc.between(a, b), to),
-            lanes => store_lanes(lanes, arc.between(a, b), to),
+    let blocks = to[..count].iter_mut().zip(&from[..count]).zip(&shares.lanes[..count]);
+    let jobs = blocks.map(|((to, from), lanes)| (to, from, lanes[part as usize]));
+    let (jobs, row) = (jobs.filter(|(.., lanes)| *lanes != 0), part.row());
+    if shares.even >= 1.0 {
+        for (to, from, lanes) in jobs {
+            store_lanes::<S, N>(lanes, load_rows(simd, from, row), &mut to.0[row..]);
         }
+        return;
     }
+    interpolate_each::<S, I, N, _>(
+        (simd, shares.even),
+        jobs,
+        #[inline(always)]
+        |(to, from, _)| [load_rows(simd, to, row), load_rows(simd, from, row)],
+        #[inline(always)]
+        |(to, _, lanes), moved| match lanes {
+            u8::MAX => store(moved, &mut to.0[row..]),
+            lanes => store_lanes(lanes, moved, &mut to.0[row..]),
+        },
+    );
 }
 
 #[inline(always)]
-fn unevenly<S: Simd, I: Interpolate<S, N>, const N: usize>(
+fn unevenly<S: Simd, I: Interpolate<N>, const N: usize>(
     (to, from): (&mut Block, &Block),
     part: Part,
     shares: f32x8<S>,
@@ -80,7 +84,7 @@ fn unevenly<S: Simd, I: Interpolate<S, N>, const N: usize>(
     let (a, b) = (load_rows(simd, to, part.row()), load_rows(simd, from, part.row()));
     let (has_left, has_arrived) = (shares.simd_gt(0.0), shares.simd_ge(1.0));
     let is_between = (has_left & !has_arrived).any_true();
-    let between = if is_between { I::by_lane(shares).between(a, b) } else { a };
+    let between = if is_between { I::between(&I::terms_by_lane(shares), a, b) } else { a };
     store(choose(has_arrived, b, choose(has_left, between, a)), &mut to.0[part.row()..]);
 }
 

@@ -1,17 +1,17 @@
 //! Mixes morph weights and properties, which only poses give.
 
-use super::{Input, Mixes, Source, WHOLE};
+use super::{Input, Mixes, Source, cover};
 use crate::{Coverage, LANES, Pose};
 
 impl Mixes<'_> {
+    #[inline(never)]
     pub(super) fn apply_to_values(&self, pose: &mut Pose) {
         let (_, floats, stepped) = pose.channels_mut();
         let toward =
             |a: f32, b: f32, share: f32| if share >= 1.0 { b } else { a + (b - a) * share };
         let heavier = |a, b, share: f32| if share >= 0.5 { b } else { a };
-        for mix in &self.mixes {
-            let inputs = &self.inputs[mix.inputs.clone()];
-            let cover = |total: f32| if total >= WHOLE { mix.amount } else { total * mix.amount };
+        for (inputs, amount) in self.mixes() {
+            let cover = |total: f32| cover(total, amount);
             for index in keyed(inputs, floats.len(), Coverage::floats) {
                 let read = |pose: &Pose| pose.floats()[index];
                 if let Some((mixed, total)) = average(inputs, index, Coverage::floats, read, toward)
