@@ -28,6 +28,7 @@ mod past;
 mod playhead;
 mod reload;
 mod save;
+mod steady;
 #[cfg(test)]
 mod test;
 mod transport;
@@ -139,6 +140,8 @@ pub struct Director {
     last_seek: Option<Seek>,
     /// The timeline as its conditions now have it, if it has any.
     variant: Option<Timeline>,
+    /// For less of the clock than this, a step changes nothing here but the time. Each command zeroes it.
+    steady_for: Time,
 }
 
 impl Director {
@@ -189,6 +192,7 @@ impl Director {
             restarts: 0,
             last_seek: None,
             variant: None,
+            steady_for: Time::ZERO,
         };
         director.follow_conditions();
         Ok(director)
@@ -197,7 +201,12 @@ impl Director {
     /// Runs the clock for `delta`, then evaluates the graph. A negative step counts as zero.
     ///
     /// It returns the time that it did not spend, which is zero short of [`MAX_EVENTS`](Self::MAX_EVENTS).
+    #[inline]
     pub fn advance(&mut self, delta: Time) -> Time {
+        if self.is_steady_for(delta) {
+            self.advance_steadily(delta.max(Time::ZERO));
+            return Time::ZERO;
+        }
         let unspent = self.run_clock(delta);
         self.evaluate();
         unspent
@@ -208,6 +217,7 @@ impl Director {
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
         self.course.begin();
+        self.steady_for = Time::ZERO;
         if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
             return Time::ZERO;
         }
@@ -247,23 +257,31 @@ impl Director {
             self.playhead.write_moment(&self.info, root.direct(fading));
         }
         self.graph.set_director_weights(fading.weight(), fading.fall(), self.host_weight.at(clock));
-        let is_manual = self.graph.update_mode() == UpdateMode::Manual;
-        let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
         let paused = self.state() == DirectorState::Paused;
-        let pass = Pass { delta, running, driven, kind, paused, flags };
+        let pass = Pass { delta, running, driven, kind: self.evaluation_kind(), paused, flags };
         self.retired = self.is_released();
         // Both fail only inside the graph's own callbacks, which cannot reach their director.
         let _ = self.graph.run(pass);
         if self.retired {
             let _ = self.graph.stop();
+        } else if !flags.sought {
+            self.steady_for = self.find_steady_span();
         }
     }
 
-    /// Asks for the memory that tells when its next event is.
+    #[inline]
+    fn evaluation_kind(&self) -> EvaluationKind {
+        match self.graph.update_mode() {
+            UpdateMode::Manual => EvaluationKind::Evaluate,
+            _ => EvaluationKind::Playback,
+        }
+    }
+
+    /// Asks for the memory that tells whether it [is steady](Self::is_steady_for).
     #[doc(hidden)]
     #[inline]
     pub fn prefetch_playhead(&self) {
-        crate::prefetch::prefetch(&self.playhead);
+        crate::prefetch::prefetch(&self.steady_for);
     }
 
     /// How long the clock can run before anything happens but the playhead moving; `None` for ever.
@@ -280,6 +298,13 @@ impl Director {
         let is_moving = self.playhead.phase == Phase::Playing && !self.playhead.paused;
         let is_ahead = time == self.time() || (time < self.time()) == self.speed().is_reverse();
         self.playhead.time_to_reach(time).filter(|_| is_moving && is_ahead)
+    }
+
+    /// Whether there are events to [take](Self::drain_events).
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
     }
 
     /// Takes the events since they were last taken, in order.
@@ -410,6 +435,7 @@ impl Director {
 
     /// Its graph, to rebind outputs, append weight processors or choose the update mode.
     pub fn graph_mut(&mut self) -> &mut PlayableGraph {
+        self.steady_for = Time::ZERO;
         &mut self.graph
     }
 
@@ -420,6 +446,7 @@ impl Director {
     #[inline]
     fn parts(&mut self) -> (&mut Playhead, PlayheadContext<'_>) {
         let limit = self.events.len() + Self::MAX_EVENTS;
+        self.steady_for = Time::ZERO;
         (
             &mut self.playhead,
             PlayheadContext {

@@ -62,6 +62,8 @@ use node::{Node, Work};
 pub use notification::{Notification, NotificationReceiver};
 use output::Output;
 pub use output::{OutputKind, OutputMut, OutputRef, Target};
+#[doc(hidden)]
+pub use plan::SteadySpan;
 pub use update::{Tick, UpdateMode};
 use weight::Weighed;
 pub use weight::{OutputWeight, WeightContext, WeightProcessor};

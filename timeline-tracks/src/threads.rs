@@ -7,7 +7,7 @@ const ITEMS_PER_THREAD: usize = 16;
 /// How many of the allowed threads are worth using for some items; at least one.
 #[inline]
 pub(crate) fn worth_using(allowed: usize, items: usize) -> usize {
-    allowed.min(items / ITEMS_PER_THREAD).max(1)
+    if allowed <= 1 { 1 } else { allowed.min(items / ITEMS_PER_THREAD).max(1) }
 }
 
 /// Runs `work` on a thread of the pool. Sharing out from there puts no thread to sleep in between.

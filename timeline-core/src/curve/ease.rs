@@ -100,14 +100,22 @@ impl Ease {
     }
 
     /// The share of the change made by `u`, which is clamped to [0, 1]. Some eases overshoot.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, u: f64) -> f64 {
         let u = u.clamp(0.0, 1.0);
         match self {
             Self::Linear => u,
             Self::Smooth => u * u * (3.0 - 2.0 * u),
+            _ => self.apply_shaped(u),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_shaped(&self, u: f64) -> f64 {
+        match self {
             Self::Keyed(curve) => curve.value_at(Time::from_secs_f64(u)),
             _ if u == 0.0 || u == 1.0 => u,
+            Self::Linear | Self::Smooth => self.apply(u),
             Self::Step => 0.0,
             Self::In(shape) => shape.rise(u),
             Self::Out(shape) => 1.0 - shape.rise(1.0 - u),

@@ -33,7 +33,8 @@ impl Director {
     #[doc(hidden)]
     pub fn put_on_route(&mut self, clock: Time, time_and_lap: (Time, i64), route: &Route) {
         self.playhead.clock = clock;
-        self.playhead.put_on_route(time_and_lap, route, &self.info);
+        let (playhead, run) = self.parts();
+        playhead.put_on_route(time_and_lap, route, run.info);
         self.course.restart_at(clock);
         self.retired = false;
     }

@@ -19,12 +19,12 @@ impl Director {
 
     /// Stops the playhead and the timeout of a wait. The outputs hold.
     pub fn pause(&mut self) {
-        self.playhead.set_paused(true);
+        self.parts().0.set_paused(true);
     }
 
     /// Ends a pause.
     pub fn resume(&mut self) {
-        self.playhead.set_paused(false);
+        self.parts().0.set_paused(false);
     }
 
     /// Stops the playhead, fades out over the sequence's own fade-out, and releases the targets.
@@ -57,7 +57,8 @@ impl Director {
     ///
     /// The route is the one that a seek from the start would find.
     pub fn put_at(&mut self, time: Time) {
-        self.playhead.put_at(time, &self.info);
+        let (playhead, run) = self.parts();
+        playhead.put_at(time, run.info);
         self.follow_conditions();
         self.last_seek = None;
         self.course.restart_at(self.playhead.clock);
@@ -127,7 +128,7 @@ impl Director {
         if wrap == Wrap::Loop && !self.can_loop() {
             return Err(DirectorError::EmptyLoop);
         }
-        self.info.wrap = wrap;
+        (self.info.wrap, self.steady_for) = (wrap, Time::ZERO);
         self.retired &= self.is_released();
         Ok(())
     }
@@ -139,6 +140,7 @@ impl Director {
     pub fn set_host_weight(&mut self, weight: f32, over: Time) -> Result<(), DirectorError> {
         GraphError::check_weight(weight).map_err(|_| DirectorError::BadWeight(weight))?;
         self.host_weight.lead_to(weight, self.playhead.clock, over);
+        self.steady_for = Time::ZERO;
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::{
     EvaluationKind, FrameData, GraphError, OutputKind, PlayState, Playable, PlayableGraph,
     PlayableOutput, TimeFlags, Traversal,
 };
-use crate::time::Time;
+use crate::time::{Speed, Time};
 
 /// What an evaluation is to do.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,8 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    pub(super) fn plain(delta: Time, kind: EvaluationKind) -> Self {
+    #[inline]
+    pub(crate) fn plain(delta: Time, kind: EvaluationKind) -> Self {
         Self {
             delta,
             running: delta,
@@ -46,7 +47,7 @@ impl PlayableGraph {
         self.run(Pass::plain(delta, EvaluationKind::Evaluate))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&mut self, pass: Pass) -> Result<(), GraphError> {
         self.refuse_reentry()?;
         self.start();
@@ -56,9 +57,9 @@ impl PlayableGraph {
         (self.delta, self.kind, self.visited) = (pass.delta, pass.kind, 0);
         self.plan.edits_before = self.plan.edits;
         let steady = self.plan.steady.filter(|_| !pass.paused);
-        if let Some(Steady { output, weight, source }) = steady {
-            let frame =
-                self.run_clock(source, weight, &self.top_frame(output, &pass), pass.running);
+        if let Some(Steady { output, weight, span }) = steady {
+            let (source, top) = (span.source, self.top_frame(output, &pass));
+            let frame = self.run_clock(source, weight, &top, pass.running);
             self.call(source, |behaviour, cx| behaviour.prepare_frame(cx, &frame));
             let clock = &mut self.nodes[source.0.index].clock;
             clock.settled = clock.time;
@@ -382,10 +383,12 @@ impl PlayableGraph {
 
 #[inline(always)]
 fn frame_below(parent: &FrameData, clock: &Clock, weight: f32) -> FrameData {
-    let speed = if clock.speed.denominator() == 1 {
-        clock.speed.numerator() as f64
+    let speed = if clock.speed == Speed::ONE {
+        1.0
     } else {
-        clock.speed.as_f64()
+        // Without the hints, the division is done whether it is needed or not.
+        std::hint::cold_path();
+        std::hint::black_box(clock.speed).as_f64()
     };
     FrameData {
         local_delta: clock.delta,

@@ -64,6 +64,7 @@ impl PlayableGraph {
 
     /// Gives back a feed that no node follows any more.
     pub fn remove_feed(&mut self, feed: Feed) {
+        self.feeds.free.reserve(self.feeds.slots.len() - self.feeds.free.len());
         self.feeds.free.push(feed);
     }
 

@@ -137,7 +137,8 @@ impl PlayableGraph {
         self.in_callback = true;
         callback(&mut *behaviour, &mut Context { graph: self, playable });
         self.in_callback = false;
-        self.nodes[playable.0.index].behaviour = Some(behaviour);
+        // The slot is empty, and forgetting what it held spares the code to drop that.
+        std::mem::forget(self.nodes[playable.0.index].behaviour.replace(behaviour));
     }
 
     /// Lets a running behaviour act for a node below it, as a timeline does for one that is nested.
@@ -305,7 +306,8 @@ impl Drop for PlayableGraph {
         }
         // A node may add others as it goes, and those are owed their callbacks too.
         while self.nodes.len() > 0 {
-            let all: Vec<Playable> = self.playables().collect();
+            let all = self.take_roll();
+            self.doomed.reserve(all.len());
             all.into_iter().for_each(|playable| self.doom(playable));
             self.settle();
         }

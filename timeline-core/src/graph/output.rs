@@ -186,7 +186,11 @@ impl PlayableGraph {
     /// Hands a director's factors to the outputs that they scale.
     #[inline]
     pub(crate) fn set_director_weights(&mut self, fades: f32, fall: f32, host: f32) {
-        self.director_weights = Some([fades, fall, host]);
+        if self.director_weights.replace([fades, fall, host]) != self.director_weights
+            && let Some(steady) = &mut self.plan.steady
+        {
+            steady.span.first_frame = self.frame_id + 1;
+        }
     }
 }
 

@@ -40,7 +40,16 @@ pub(super) struct Plan {
 pub(super) struct Steady {
     pub output: PlayableOutput,
     pub weight: f32,
-    pub source: Playable,
+    pub span: SteadySpan,
+}
+
+/// Names a run of evaluations through which a graph's outputs keep their revisions and their gains.
+/// Only times, and weights between 0 and 1, change within it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct SteadySpan {
+    pub(super) source: Playable,
+    pub(super) first_frame: u64,
 }
 
 impl PlayableGraph {
@@ -56,6 +65,13 @@ impl PlayableGraph {
     #[inline]
     pub fn revision(&self) -> u64 {
         self.plan.revision
+    }
+
+    /// The steady span that the last evaluation began or went on with, unless an edit has ended it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn steady_span(&self) -> Option<SteadySpan> {
+        self.plan.steady.as_ref().map(|steady| steady.span)
     }
 
     /// The outputs whose revision is newer than this one. One may come more than once.
@@ -183,8 +199,9 @@ impl PlayableGraph {
                 let state = self.outputs.get(output.0).filter(|state| !state.needs_walk)?;
                 let (source, node) = (state.source?.node, self.nodes.get(state.source?.node.0)?);
                 let is_playing = node.live && node.state() == PlayState::Playing && !node.doomed;
+                let span = SteadySpan { source, first_frame: self.frame_id };
                 (is_playing && node.feed.is_none() && node.work == Work::Prepares)
-                    .then_some(Steady { output, weight: state.weight, source })
+                    .then_some(Steady { output, weight: state.weight, span })
             });
     }
 

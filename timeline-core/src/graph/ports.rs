@@ -125,12 +125,9 @@ impl PlayableGraph {
     }
 
     /// Sets the weight of every input that `source` is connected to. The weight must be a valid one.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn weigh_in_readers(&mut self, source: Playable, weight: f32) {
         let Some(node) = self.nodes.get(source.0) else { return };
-        if let [Some(reader)] = node.outputs[..] {
-            return self.weigh(reader.node, reader.port as usize, weight);
-        }
         for output in 0..node.outputs.len() {
             if let Some(reader) = self.nodes[source.0.index].outputs[output] {
                 self.weigh(reader.node, reader.port as usize, weight);
@@ -138,8 +135,15 @@ impl PlayableGraph {
         }
     }
 
+    /// The input that `source` is connected to, if there is just one.
+    pub(crate) fn sole_reader(&self, source: Playable) -> Option<(Playable, u32)> {
+        let [reader] = self.nodes.get(source.0)?.outputs[..] else { return None };
+        reader.map(|reader| (reader.node, reader.port))
+    }
+
+    /// Sets the weight of an input that exists. The weight must be a valid one.
     #[inline(always)]
-    pub(super) fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
+    pub(crate) fn weigh(&mut self, playable: Playable, port: usize, weight: f32) {
         let before =
             std::mem::replace(&mut self.nodes[playable.0.index].inputs[port].weight, weight);
         self.plan.edits += u64::from(before != weight);

@@ -30,6 +30,10 @@ pub struct Tick {
 }
 
 impl Tick {
+    /// A step of no time.
+    #[doc(hidden)]
+    pub const NONE: Self = Self { game: Time::ZERO, unscaled: Time::ZERO, audio: Time::ZERO };
+
     /// A step of `delta` on every clock. Clocks never run backward, so a negative step counts as zero.
     #[inline]
     pub fn new(delta: Time) -> Self {
@@ -49,6 +53,18 @@ impl Tick {
     #[must_use]
     pub fn with_audio(self, delta: Time) -> Self {
         Self { audio: delta.max(Time::ZERO), ..self }
+    }
+
+    /// Adds another step, clock by clock.
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            game: self.game + other.game,
+            unscaled: self.unscaled + other.unscaled,
+            audio: self.audio + other.audio,
+        }
     }
 
     /// The step of one clock; zero for [`UpdateMode::Manual`].

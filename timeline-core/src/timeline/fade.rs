@@ -129,6 +129,15 @@ impl Fades {
         }
     }
 
+    /// A time before which the factors stay as they are at `time`.
+    pub(crate) fn steady_until(&self, time: Time, length: Time, lap: Option<i64>) -> Time {
+        match lap {
+            None | Some(0) if time < self.fade_in.duration => time,
+            None => length - self.fade_out.duration,
+            Some(_) => Time::MAX,
+        }
+    }
+
     pub(super) fn validate(&self) -> Result<(), Fault> {
         crate::GraphError::check_weight(self.value).map_err(|_| Fault::Weight)?;
         Fault::check_time(self.fade_in.duration, "the fade-in")?;

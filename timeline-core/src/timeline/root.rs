@@ -67,6 +67,8 @@ struct Active {
     feed: Feed,
     /// As last written.
     weight: f32,
+    /// The one input that it is connected to, for as long as the graph is not edited.
+    reader: Option<(Playable, u32)>,
     pace: Pace,
 }
 
@@ -155,6 +157,12 @@ impl TimelineRoot {
         &mut self.moment
     }
 
+    /// Has the next frame follow on from a director's last, with nothing new but the time.
+    #[inline]
+    pub(crate) fn direct_on(&mut self, time: Time) {
+        (self.leader, self.moment.time, self.moment.activation) = (Leader::Director, time, time);
+    }
+
     /// With no director to scale the outputs, the fades go on the ports.
     #[inline(never)]
     fn fade_ports(&mut self, cx: &mut Context) {
@@ -189,7 +197,7 @@ impl TimelineRoot {
                     1.0
                 } else {
                     let clips = timeline.tracks()[active.track as usize].clips();
-                    clips[active.place as usize].weight_at(moment.time)
+                    clips[active.place as usize].weight_within(moment.time)
                 };
                 active.weigh(cx, weight, is_edited);
             } else {
@@ -235,6 +243,7 @@ impl TimelineRoot {
                     playable,
                     feed,
                     weight: f32::NAN,
+                    reader: None,
                     pace: Pace::of(clip),
                 });
             }
@@ -292,12 +301,23 @@ impl PlayableBehaviour for TimelineRoot {
 impl Active {
     #[inline(always)]
     fn weigh(&mut self, graph: &mut PlayableGraph, weight: f32, is_edited: bool) {
-        if is_edited && let Ok(mut node) = graph.node_mut(self.playable) {
+        let has_changed = std::mem::replace(&mut self.weight, weight) != weight;
+        match self.reader {
+            _ if is_edited => self.take_charge(graph),
+            Some((reader, port)) if has_changed => graph.weigh(reader, port as usize, weight),
+            None if has_changed => graph.weigh_in_readers(self.playable, weight),
+            _ => {}
+        }
+    }
+
+    /// Plays and weighs the clip's node, whatever has been done to it.
+    #[inline(never)]
+    fn take_charge(&mut self, graph: &mut PlayableGraph) {
+        if let Ok(mut node) = graph.node_mut(self.playable) {
             node.play();
         }
-        if std::mem::replace(&mut self.weight, weight) != weight || is_edited {
-            graph.weigh_in_readers(self.playable, weight);
-        }
+        self.reader = graph.sole_reader(self.playable);
+        graph.weigh_in_readers(self.playable, self.weight);
     }
 
     /// Feeds a clip that is extrapolated, not at normal speed, or a nested timeline.

@@ -274,11 +274,12 @@ impl Scene {
     #[inline]
     pub(crate) fn take_changes(&mut self, mut visit: impl FnMut(usize, Option<&Actor>)) {
         self.has_stale_poses = false;
-        for index in self.changed.drain(..) {
+        for &index in &self.changed {
             let slot = &mut self.slots[index as usize];
             slot.has_changed = false;
             visit(index as usize, slot.actor.as_ref());
         }
+        self.changed.clear();
     }
 
     #[inline]

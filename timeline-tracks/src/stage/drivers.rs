@@ -136,15 +136,15 @@ impl Drivers {
             || self.get::<AnimationDriver>().is_some_and(|it| it.sums_motion_under(player))
     }
 
-    /// The first point after `from` at which a driver wants the step cut.
+    /// The first point after `from` at which a driver wants the step cut. `now` is the stage's clocks there.
     #[inline]
     pub(super) fn next_cut(
         &self,
         players: &[Option<Player>],
         clocks: &StepClock,
-        from: Time,
+        (from, now): (Time, &Tick),
     ) -> Option<Time> {
-        let (now, tick, mut first) = (clocks.now(from), Tick::default(), None);
+        let (tick, mut first) = (&Tick::NONE, None);
         for &place in &self.awake {
             let (routes, earlier) = (&self.routes[place], &self.drivers[..place]);
             let (occasion, routing) = (Occasion::LaterPart, self.routing);
@@ -165,31 +165,24 @@ impl Drivers {
         &mut self,
         scene: &mut Scene,
         players: &[Option<Player>],
-        (now, tick): (Tick, Tick),
+        (now, tick): (&Tick, &Tick),
         occasion: Occasion,
     ) {
-        let Self { drivers, routes: all_routes, routing, start_replay, .. } = self;
-        self.awake.retain(|&place| {
+        let Self { drivers, routes: all_routes, awake, routing, start_replay, .. } = self;
+        let (routing, start_replay, mut is_any_at_rest) = (*routing, *start_replay, false);
+        let whole =
+            Step { players, routes: &[], earlier: &[], now, tick, occasion, routing, start_replay };
+        for &place in &*awake {
             let ((earlier, rest), routes) = (drivers.split_at_mut(place), &all_routes[place]);
-            let (routing, start_replay) = (*routing, *start_replay);
-            let step =
-                Step { players, routes, earlier, now, tick, occasion, routing, start_replay };
-            rest[0].drive(scene, &step);
+            rest[0].drive(scene, &Step { routes, earlier, ..whole });
             if scene.has_stale_poses() {
-                let step = Step {
-                    players,
-                    routes,
-                    earlier: &[],
-                    now,
-                    tick,
-                    occasion,
-                    routing,
-                    start_replay,
-                };
-                drive_again(&mut drivers[..=place], all_routes, scene, step);
+                drive_again(&mut drivers[..=place], all_routes, scene, whole);
             }
-            !(routes.is_empty() && drivers[place].is_at_rest())
-        });
+            is_any_at_rest |= routes.is_empty() && drivers[place].is_at_rest();
+        }
+        if is_any_at_rest {
+            awake.retain(|&place| !(all_routes[place].is_empty() && drivers[place].is_at_rest()));
+        }
     }
 
     /// Shows releases that do not [have to be exact](Self::needs_exact_release), which have changed
@@ -198,10 +191,10 @@ impl Drivers {
         &mut self,
         scene: &mut Scene,
         players: &[Option<Player>],
-        now: Tick,
+        now: &Tick,
         only: Option<PlayerId>,
     ) {
-        let (tick, occasion, routing) = (Tick::default(), Occasion::Release(only), self.routing);
+        let (tick, occasion, routing) = (&Tick::NONE, Occasion::Release(only), self.routing);
         for &place in &self.awake {
             let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
             if !routes.is_empty() && !corrects_poses(&*rest[0]) {
@@ -267,7 +260,7 @@ fn drive_again(
     for (place, routes) in routes.iter().enumerate().take(drivers.len()) {
         let (earlier, rest) = drivers.split_at_mut(place);
         let step = Step { routes, earlier, ..step };
-        let refresh = Step { tick: Tick::default(), occasion: Occasion::Refresh, ..step };
+        let refresh = Step { tick: &Tick::NONE, occasion: Occasion::Refresh, ..step };
         let step = if rest.len() == 1 { step } else { refresh };
         rest[0].drive(scene, &step);
     }

@@ -13,9 +13,9 @@ use crate::threads;
 
 /// What all the threads know of the part.
 struct Evaluation<'a> {
-    clocks: &'a StepClock,
+    clocks: &'a StepClock<'a>,
     to: Time,
-    tick: Tick,
+    tick: &'a Tick,
     runs_clocks: bool,
     order: &'a [u32],
     /// Whether a graph's outputs are no longer those that the drivers were routed to.
@@ -28,19 +28,17 @@ impl Stage {
         threads::worth_using(self.drivers.threads, self.roster.players.len())
     }
 
-    /// Returns whether a director has a release that the drivers have not been told of.
+    /// `tick` is the part of the step that ends at `to`. Returns whether a director has a release that the drivers have not been told of.
     #[inline(always)]
     pub(super) fn evaluate_graphs(
         &mut self,
         clocks: &StepClock,
-        from: Time,
-        to: Time,
+        (to, tick): (Time, &Tick),
         runs_clocks: bool,
     ) -> bool {
         let count = self.threads_worth_using();
         let Self { roster, drivers, .. } = self;
-        let (tick, order, has_rewired) =
-            (clocks.part(from, to), &roster.order, AtomicBool::new(false));
+        let (order, has_rewired) = (&roster.order, AtomicBool::new(false));
         let part = Evaluation { clocks, to, tick, runs_clocks, order, has_rewired };
         let is_releasing = if count == 1 {
             part.run(0, &mut roster.players, &roster.states)
@@ -71,13 +69,9 @@ impl Evaluation<'_> {
     #[inline]
     fn run(&self, first: usize, players: &mut [Option<Player>], states: &[PlayerState]) -> bool {
         let mut is_releasing = false;
-        let index_at = |place: usize| Some((*self.order.get(place)? as usize).wrapping_sub(first));
         for (place, &slot) in self.order.iter().enumerate() {
             if self.order.len() >= CROWD {
-                let ahead = |turns: usize| players.get(index_at(place + turns)?);
-                ahead(3).into_iter().for_each(prefetch);
-                ahead(2).into_iter().flatten().for_each(|it| it.graph().prefetch_nodes());
-                ahead(1).into_iter().flatten().for_each(|it| it.graph().prefetch_behaviour());
+                prefetch_players(&self.order[place..], first, players);
             }
             let index = (slot as usize).wrapping_sub(first);
             let Some(Some(player)) = players.get_mut(index) else { continue };
@@ -90,13 +84,14 @@ impl Evaluation<'_> {
                             || director.time_to_next_event() != Some(Time::ZERO))
                     {
                         let mode = director.graph().update_mode();
-                        director.run_clock(self.clocks.between(mode, state.point, self.to));
+                        director.advance(self.clocks.between(mode, state.point, self.to));
+                    } else {
+                        director.evaluate();
                     }
-                    director.evaluate();
                     is_releasing |= director.is_released() && !player.has_released;
                 }
                 // It fails only inside the graph's own callbacks, which cannot reach the stage.
-                Engine::Graph(graph) => drop(graph.update(self.tick)),
+                Engine::Graph(graph) => drop(graph.update(*self.tick)),
             }
             if state.routed != player.routing_revision() {
                 self.has_rewired.store(true, Ordering::Relaxed);
@@ -104,4 +99,14 @@ impl Evaluation<'_> {
         }
         is_releasing
     }
+}
+
+/// Asks for the memory of the players after the first in `order`, a level of pointers on each turn
+/// before theirs. `players` begin at the slot `first`.
+#[inline(never)]
+fn prefetch_players(order: &[u32], first: usize, players: &[Option<Player>]) {
+    let ahead = |turns: usize| players.get((*order.get(turns)? as usize).wrapping_sub(first));
+    ahead(3).into_iter().for_each(prefetch);
+    ahead(2).into_iter().flatten().for_each(|it| it.graph().prefetch_nodes());
+    ahead(1).into_iter().flatten().for_each(|it| it.graph().prefetch_behaviour());
 }

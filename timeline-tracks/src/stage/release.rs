@@ -28,9 +28,9 @@ impl Stage {
             self.release(id);
         }
         if is_exact {
-            self.drive(Tick::default(), Occasion::Refresh);
+            self.drive(&Tick::NONE, Occasion::Refresh);
         } else {
-            self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, None);
+            self.drivers.drive_releases(&mut self.scene, &self.roster.players, &self.now, None);
         }
         ended.drain(..).for_each(|(.., id)| self.remove_if_done(id));
         self.ended = ended;
@@ -50,9 +50,9 @@ impl Stage {
         if let Engine::Director(director) = &mut player.engine {
             director.evaluate();
         }
-        self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, Some(id));
+        self.drivers.drive_releases(&mut self.scene, &self.roster.players, &self.now, Some(id));
         self.release(id);
-        self.drivers.drive_releases(&mut self.scene, &self.roster.players, self.now, Some(id));
+        self.drivers.drive_releases(&mut self.scene, &self.roster.players, &self.now, Some(id));
         self.remove_if_done(id);
     }
 

@@ -115,9 +115,11 @@ impl Stage {
     /// Lets drivers drop what they hold of the timeline of a player that has gone, unless another plays it.
     pub(super) fn forget_timeline_of(&mut self, gone: &Player) {
         let address = |player: &Player| Some(player.director()?.timeline()?.address());
-        // Players that start together tend to go together, so those after it are asked first.
-        let (before, after) = self.roster.players.split_at(gone.id.index());
-        let mut others = after.iter().chain(before.iter().rev()).flatten();
+        // Players that start together tend to go together, so its neighbours are asked first.
+        let (players, slot) = (&self.roster.players, gone.id.index());
+        let around =
+            (0..players.len()).flat_map(|apart| [slot + apart, slot.wrapping_sub(apart + 1)]);
+        let mut others = around.filter_map(|slot| players.get(slot)?.as_ref());
         if gone.director().is_none() || others.all(|player| address(player) != address(gone)) {
             self.drivers.all_mut().iter_mut().for_each(|driver| driver.forget(gone));
         }

@@ -40,22 +40,22 @@ impl Stage {
     /// Takes a step of which some or all has been heard already.
     #[cold]
     pub(super) fn repeat_step(&mut self, tick: Tick, repeat: Repeat) -> Time {
-        let clocks = StepClock::new(self.now, tick);
+        let clocks = StepClock::new(self.clock(), &tick);
         // A game that pauses would never catch up, and its menus must be heard.
         if tick.delta(UpdateMode::GameTime) == Time::ZERO && clocks.length > Time::ZERO {
             self.end_repeat();
-            return self.run_step(tick, Occasion::FirstPart);
+            return self.run_step(&tick, Occasion::FirstPart);
         }
         let caught_up =
             clocks.point_after(UpdateMode::GameTime, Time::ZERO, repeat.game - self.clock());
         let point = caught_up.unwrap_or(clocks.length);
-        let unspent = self.run_step(clocks.part(Time::ZERO, point), Occasion::FirstPart);
+        let unspent = self.run_step(&clocks.part(Time::ZERO, point), Occasion::FirstPart);
         if self.clock() >= repeat.game {
             self.end_repeat();
         }
         if unspent > Time::ZERO || point == clocks.length {
             return unspent + (clocks.length - point);
         }
-        self.run_step(clocks.part(point, clocks.length), Occasion::LaterPart)
+        self.run_step(&clocks.part(point, clocks.length), Occasion::LaterPart)
     }
 }

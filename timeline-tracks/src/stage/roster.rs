@@ -167,6 +167,9 @@ impl Roster {
 #[inline]
 pub(super) fn gather_events(player: &mut Player, clock: Time, events: &mut Vec<Event>) {
     let Player { id, engine: Engine::Director(director), bindings, .. } = player else { return };
+    if !director.has_events() {
+        return;
+    }
     let first = events.len();
     for event in director.drain_events() {
         let actor = event.subject().and_then(|name| bindings.get(name)).map(ActorId::from);

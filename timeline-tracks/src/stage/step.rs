@@ -18,13 +18,13 @@ impl Stage {
     pub fn advance(&mut self, delta: impl Into<Tick>) -> Time {
         let tick = delta.into();
         match self.repeat {
-            None => self.run_step(tick, Occasion::FirstPart),
+            None => self.run_step(&tick, Occasion::FirstPart),
             Some(repeat) => self.repeat_step(tick, repeat),
         }
     }
 
     #[inline]
-    pub(super) fn run_step(&mut self, tick: Tick, occasion: Occasion) -> Time {
+    pub(super) fn run_step(&mut self, tick: &Tick, occasion: Occasion) -> Time {
         if self.threads_worth_using() > 1 {
             threads::enter(|| self.step(tick, occasion))
         } else {
@@ -32,19 +32,20 @@ impl Stage {
         }
     }
 
-    fn step(&mut self, tick: Tick, mut occasion: Occasion) -> Time {
-        let clocks = StepClock::new(self.now, tick);
+    fn step(&mut self, tick: &Tick, mut occasion: Occasion) -> Time {
+        let clocks = StepClock::new(self.clock(), tick);
         let limit = self.events.len() + Director::MAX_EVENTS;
         let mut from = Time::ZERO;
         loop {
             self.bring_up_to_date();
-            let cut = self.drivers.next_cut(&self.roster.players, &clocks, from);
+            let cut = self.drivers.next_cut(&self.roster.players, &clocks, (from, &self.now));
             let latest = cut.unwrap_or(clocks.length).min(clocks.length);
             let latest = self.next_footstep(&clocks, from).map_or(latest, |it| it.min(latest));
             let to = self.run_playheads(&clocks, from, latest, limit);
-            let is_releasing = self.evaluate_graphs(&clocks, from, to, true);
-            self.now = clocks.now(to);
-            self.drive(clocks.part(from, to), occasion);
+            let part = clocks.part(from, to);
+            let is_releasing = self.evaluate_graphs(&clocks, (to, &part), true);
+            self.now = self.now.plus(part);
+            self.drive(&part, occasion);
             self.gather_footsteps(&clocks, from, to);
             if is_releasing {
                 self.release_directors();
@@ -59,9 +60,9 @@ impl Stage {
     /// Shows what commands have changed, with no time passing and no marker firing.
     pub fn refresh(&mut self) {
         self.bring_up_to_date();
-        let clocks = StepClock::new(self.now, Tick::default());
-        let is_releasing = self.evaluate_graphs(&clocks, Time::ZERO, Time::ZERO, false);
-        self.drive(Tick::default(), Occasion::Refresh);
+        let clocks = StepClock::new(self.clock(), &Tick::NONE);
+        let is_releasing = self.evaluate_graphs(&clocks, (Time::ZERO, &Tick::NONE), false);
+        self.drive(&Tick::NONE, Occasion::Refresh);
         if is_releasing {
             self.release_directors();
         }
@@ -69,9 +70,9 @@ impl Stage {
 
     /// Has the drivers pull every output.
     #[inline]
-    pub(super) fn drive(&mut self, tick: Tick, occasion: Occasion) {
+    pub(super) fn drive(&mut self, tick: &Tick, occasion: Occasion) {
         self.bring_up_to_date();
-        self.drivers.drive(&mut self.scene, &self.roster.players, (self.now, tick), occasion);
+        self.drivers.drive(&mut self.scene, &self.roster.players, (&self.now, tick), occasion);
     }
 
     #[inline(always)]
@@ -102,7 +103,9 @@ impl Stage {
             let Some((player, state)) = self.roster.at(place) else { continue };
             if let Engine::Director(director) = &player.engine {
                 state.point = from;
-                if let Some(point) = next_event(director, clocks, from) {
+                if !director.is_steady_for(clocks.length)
+                    && let Some(point) = next_event(director, clocks, from)
+                {
                     self.agenda.push(Reverse((point, place as u32)));
                 }
             }

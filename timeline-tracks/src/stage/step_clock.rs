@@ -4,28 +4,21 @@ use timeline_core::{Tick, Time, UpdateMode};
 
 /// A step, with points in it counted along its longest clock. The others keep in proportion.
 #[derive(Clone, Copy)]
-pub(super) struct StepClock {
-    /// The stage's clocks as the step begins.
-    start: Tick,
-    tick: Tick,
+pub(super) struct StepClock<'a> {
+    /// The game's clock as the step begins.
+    start: Time,
+    tick: &'a Tick,
     pub(super) length: Time,
     /// Whether all the clocks run alike, as they usually do.
     is_even: bool,
 }
 
-#[inline(always)]
-fn tick_of(delta: impl Fn(UpdateMode) -> Time) -> Tick {
-    Tick::new(delta(UpdateMode::UnscaledTime))
-        .with_game(delta(UpdateMode::GameTime))
-        .with_audio(delta(UpdateMode::AudioClock))
-}
-
-impl StepClock {
+impl<'a> StepClock<'a> {
     #[inline]
-    pub(super) fn new(start: Tick, tick: Tick) -> Self {
+    pub(super) fn new(start: Time, tick: &'a Tick) -> Self {
         let real = tick.delta(UpdateMode::UnscaledTime).max(tick.delta(UpdateMode::AudioClock));
         let length = real.max(tick.delta(UpdateMode::GameTime));
-        Self { start, tick, length, is_even: tick == Tick::new(length) }
+        Self { start, tick, length, is_even: *tick == Tick::new(length) }
     }
 
     /// How far one clock has run by a point.
@@ -44,6 +37,9 @@ impl StepClock {
 
     #[inline]
     pub(super) fn between(&self, mode: UpdateMode, from: Time, to: Time) -> Time {
+        if self.is_even && mode != UpdateMode::Manual {
+            return to - from;
+        }
         self.run_by(mode, to) - self.run_by(mode, from)
     }
 
@@ -70,21 +66,13 @@ impl StepClock {
         if self.is_even {
             Tick::new(to - from)
         } else {
-            tick_of(|mode| self.between(mode, from, to))
-        }
-    }
-
-    /// The stage's clocks at a point.
-    #[inline]
-    pub(super) fn now(&self, point: Time) -> Tick {
-        if self.is_even {
-            tick_of(|mode| self.start.delta(mode) + point)
-        } else {
-            tick_of(|mode| self.start.delta(mode) + self.run_by(mode, point))
+            Tick::new(self.between(UpdateMode::UnscaledTime, from, to))
+                .with_game(self.between(UpdateMode::GameTime, from, to))
+                .with_audio(self.between(UpdateMode::AudioClock, from, to))
         }
     }
 
     pub(super) fn game_clock(&self, point: Time) -> Time {
-        self.start.delta(UpdateMode::GameTime) + self.run_by(UpdateMode::GameTime, point)
+        self.start + self.run_by(UpdateMode::GameTime, point)
     }
 }

@@ -34,7 +34,7 @@ impl Playhead {
             _ => to.clamp(Time::ZERO, info.length),
         };
         self.skipping = None;
-        if to >= self.time {
+        if to >= self.time && !self.trail.owed.is_empty() {
             self.pay(run, |action| matches!(action, Action::Signal { retroactive: true, .. }));
         }
         for &cue in info.cues().retroactive_in(self.time..to) {

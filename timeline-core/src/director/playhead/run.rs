@@ -18,11 +18,29 @@ impl Playhead {
         let spent = end - self.clock;
         let is_clear = self.follows_the_clock() && self.next_stop(info) - self.time > spent;
         if is_clear {
-            course.pass(self.clock..end, &self.anchor, self.offsets.anchored());
-            (self.clock, self.time, self.played) = (end, self.time + spent, self.played + spent);
-            (self.unreached, self.landed) = (false, self.landed && spent == Time::ZERO);
+            self.add(spent, course);
+            self.played += spent;
         }
         is_clear
+    }
+
+    /// Moves the clock and the playhead alike, over a stretch in which nothing happens.
+    #[inline(always)]
+    pub(in crate::director) fn add(&mut self, spent: Time, course: &mut Course) {
+        let end = self.clock + spent;
+        course.pass(self.clock..end, &self.anchor, self.offsets.anchored());
+        (self.clock, self.time) = (end, self.time + spent);
+        (self.unreached, self.landed) = (false, self.landed && spent == Time::ZERO);
+    }
+
+    /// For less of the clock than this, nothing happens but the playhead following it, and the fades hold.
+    pub(in crate::director) fn steady_for(&self, info: &PlaybackInfo) -> Time {
+        if !self.follows_the_clock() {
+            return Time::ZERO;
+        }
+        let lap = (info.wrap == Wrap::Loop).then_some(self.lap);
+        let until = info.fades().steady_until(self.time, info.length, lap);
+        (until.min(self.next_stop(info)) - self.time).min(Time::MAX - self.clock)
     }
 
     /// Whether the playhead moves flick for flick with the clock.

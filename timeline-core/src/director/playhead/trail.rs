@@ -43,8 +43,10 @@ impl Trail {
 
     /// Forgets what a reload has left.
     pub(super) fn settle(&mut self) {
-        self.spent.clear();
-        self.owed.clear();
+        if !(self.spent.is_empty() && self.owed.is_empty()) {
+            self.spent.clear();
+            self.owed.clear();
+        }
     }
 
     pub(super) fn was_leapt(&self, cue: usize) -> bool {

@@ -112,35 +112,41 @@ impl Clock {
 
     #[inline(always)]
     pub fn advance(&mut self, parent_delta: Time, frame: u32) {
-        self.delta = self.speed.step(parent_delta, &mut self.remainder);
+        self.delta =
+            if self.speed == Speed::ONE { parent_delta } else { self.scaled(parent_delta) };
         self.previous = self.settled;
-        let (wrap, sought) = (self.wrap(), std::mem::take(&mut self.seek_due));
-        let mut from = self.previous;
-        if self.pinned != frame {
+        let sought = std::mem::take(&mut self.seek_due);
+        let is_running = self.pinned != frame;
+        if is_running {
             self.time += self.delta;
-            if wrap == Wrap::Hold && self.delta != Time::ZERO {
-                // A held time stays at the end that it ran into, so that a reversal leaves at once.
-                self.time = if self.delta > Time::ZERO {
-                    self.time.min(self.duration)
-                } else {
-                    self.time.max(Time::ZERO)
-                };
-            }
-            if sought {
-                from = self.time - self.delta;
-            }
         }
+        let flags = TimeFlags { sought, looped: false, held: false };
+        self.flags =
+            if self.wrap() == Wrap::None { flags } else { self.hold_or_loop(is_running, flags) };
         self.done = self.marked_done || self.is_end(self.time);
-        self.flags = TimeFlags { sought, looped: false, held: false };
-        match wrap {
-            Wrap::Loop => {
-                self.flags.looped = self.time.laps(self.duration) != from.laps(self.duration)
-            }
-            Wrap::Hold => {
-                self.flags.held = self.time >= self.duration
-                    || (self.time <= Time::ZERO && self.delta < Time::ZERO)
-            }
-            Wrap::None => {}
+    }
+
+    #[inline(never)]
+    fn scaled(&mut self, parent_delta: Time) -> Time {
+        self.speed.step(parent_delta, &mut self.remainder)
+    }
+
+    /// Applies the wrap mode to a time that has just run, or been set.
+    #[inline(never)]
+    fn hold_or_loop(&mut self, has_run: bool, flags: TimeFlags) -> TimeFlags {
+        if self.wrap == Wrap::Loop {
+            let from = if has_run && flags.sought { self.time - self.delta } else { self.previous };
+            let looped = self.time.laps(self.duration) != from.laps(self.duration);
+            return TimeFlags { looped, ..flags };
         }
+        // A held time stays at the end that it ran into, so that a reversal leaves at once.
+        if has_run && self.delta > Time::ZERO {
+            self.time = self.time.min(self.duration);
+        } else if has_run && self.delta < Time::ZERO {
+            self.time = self.time.max(Time::ZERO);
+        }
+        let held =
+            self.time >= self.duration || (self.time <= Time::ZERO && self.delta < Time::ZERO);
+        TimeFlags { held, ..flags }
     }
 }

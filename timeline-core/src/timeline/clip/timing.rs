@@ -43,8 +43,14 @@ impl Clip {
     /// The raw weight at `time`, from eases and cross-fades. Beyond either end it keeps its value at that end.
     #[inline]
     pub fn weight_at(&self, time: Time) -> f32 {
-        let time = time.max(self.start).min(self.end());
-        (self.ease_in.rising(time - self.start) * self.ease_out.falling(self.end() - time)) as f32
+        self.weight_within(time.max(self.start).min(self.end()))
+    }
+
+    /// The same for a time that lies in the clip's own span.
+    #[inline(always)]
+    pub(in crate::timeline) fn weight_within(&self, time: Time) -> f32 {
+        let elapsed = time - self.start;
+        (self.ease_in.rising(elapsed) * self.ease_out.falling(self.duration - elapsed)) as f32
     }
 
     /// The times between its eases, if it plays forward at normal speed.

@@ -32,8 +32,8 @@ pub struct Step<'a> {
     pub(crate) routes: &'a [Route],
     pub(crate) earlier: &'a [Box<dyn OutputDriver>],
     /// The stage's clocks at the end of this part.
-    pub(crate) now: Tick,
-    pub(crate) tick: Tick,
+    pub(crate) now: &'a Tick,
+    pub(crate) tick: &'a Tick,
     pub(crate) occasion: Occasion,
     /// Changes whenever `routes` may have.
     pub(crate) routing: u64,
@@ -62,7 +62,7 @@ impl<'a> Step<'a> {
 
     /// How far each clock ran in this part. A graph follows the one that its update mode names.
     pub fn tick(&self) -> Tick {
-        self.tick
+        *self.tick
     }
 
     /// How far game time ran in this part.

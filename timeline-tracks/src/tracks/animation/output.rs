@@ -140,7 +140,9 @@ impl AnimationDriver {
         self.shared.placements.begin_step(self.links.plans.len());
         let Links { plans, players, actors, due, drive, .. } = &mut self.links;
         due.iter().for_each(|&index| actors[index as usize].listed_in = *drive);
-        self.released.drain(..).for_each(|index| Links::list(due, actors, *drive, index as usize));
+        while let Some(index) = self.released.pop() {
+            Links::list(due, actors, *drive, index as usize);
+        }
         scene.take_changes(|index, actor| {
             Links::list(due, actors, *drive, index);
             if actor.is_none() {
@@ -198,7 +200,7 @@ impl AnimationDriver {
         }
         let mut rest = (scene.actors_mut(), &mut entries[..]);
         let is_unfinished = if count == 1 {
-            pose_each(posing, Run::new(&mut self.scratch[0], level), due, rest)
+            pose_each(&posing, Run::new(&mut self.scratch[0], level), due, rest)
         } else {
             let shares = due.chunks(due.len().div_ceil(count)).zip(&mut self.scratch);
             let shares = shares.map(|(due, scratch)| {
@@ -207,7 +209,7 @@ impl AnimationDriver {
                 (due, scratch, (rest.0.take_first(count), entries))
             });
             threads::any(shares, &|(due, scratch, actors)| {
-                pose_each(posing, Run::new(scratch, level), due, actors)
+                pose_each(&posing, Run::new(scratch, level), due, actors)
             })
         };
         if is_unfinished {
@@ -221,16 +223,18 @@ impl AnimationDriver {
 /// Poses the actors at some indices, in order. Returns whether any is unfinished.
 #[inline]
 fn pose_each<'a>(
-    posing: Posing<'a>,
+    posing: &Posing<'a>,
     mut run: Run<'a>,
     due: &[u32],
     (mut actors, entries): (Actors, &mut [ActorPlan]),
 ) -> bool {
     let (first, mut is_unfinished) = (actors.first_index(), false);
     for (place, &index) in due.iter().enumerate() {
-        let ahead = if due.len() >= CROWD { &due[place + 1..] } else { &[] };
-        posing.prefetch(ahead, (&actors, entries, first));
-        let next = ahead.first().map(|&next| next as usize);
+        let mut next = None;
+        if due.len() >= CROWD {
+            posing.prefetch(&due[place + 1..], (&actors, entries, first));
+            next = due.get(place + 1).map(|&next| next as usize);
+        }
         let entry = &mut entries[index as usize - first];
         if let Some((id, actor, next)) = actors.get_with_next(index as usize, next) {
             posing.pose(&mut run, (id, actor), next, entry);

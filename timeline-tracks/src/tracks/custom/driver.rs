@@ -1,5 +1,6 @@
 //! Gathers the active custom clips for the host.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use timeline_core::{Director, OutputKind, Time};
@@ -12,14 +13,15 @@ use crate::scene::{ActorId, Scene};
 /// Holds the custom clips that were active in the last step, nested ones too. Every stage has one.
 #[derive(Debug, Default)]
 pub struct CustomDriver {
-    active: Vec<ActiveCustomClip>,
+    /// Always contiguous. It is a deque so that closing the oldest players moves no others.
+    active: VecDeque<ActiveCustomClip>,
 }
 
 impl CustomDriver {
     /// The active clips: by director, lowest first, then by track, then by start. A director
     /// has none from the moment that it is stopped, however long it takes to fade out.
     pub fn clips(&self) -> &[ActiveCustomClip] {
-        &self.active
+        self.active.as_slices().0
     }
 
     /// Those on tracks of one `kind`.
@@ -32,8 +34,9 @@ impl CustomDriver {
         // A player's clips lie together.
         let first =
             self.active.iter().position(|clip| clip.player == player).unwrap_or(self.active.len());
-        let count = self.active[first..].iter().take_while(|clip| clip.player == player).count();
+        let count = self.active.range(first..).take_while(|clip| clip.player == player).count();
         self.active.drain(first..first + count);
+        self.active.make_contiguous();
     }
 }
 
@@ -69,7 +72,7 @@ impl OutputDriver for CustomDriver {
                     let Some(CustomClip(clip)) = branch.node().behaviour() else { return };
                     let (clip, local_time) = (clip.clone(), branch.node().unwrapped_time());
                     let data = [&clip.track.data, &clip.data].map(|data| data.get(director));
-                    self.active.push(ActiveCustomClip {
+                    self.active.push_back(ActiveCustomClip {
                         clip,
                         data,
                         player,
@@ -80,6 +83,7 @@ impl OutputDriver for CustomDriver {
                 });
             });
         }
+        self.active.make_contiguous();
     }
 }
 

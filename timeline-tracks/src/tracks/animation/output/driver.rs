@@ -77,14 +77,17 @@ impl AnimationDriver {
             own.settled = None;
         }
         own.revision = graph.revision();
-        let mut origins =
-            OriginsOf { origins: &mut self.origins, player, scene, travellers: &self.travellers };
         let (is_directed, mut is_any_idle) = (player.director().is_some(), false);
         for &place in &own.listed[..] {
             let plan = &mut plans[place as usize];
-            if let Ok(output) = graph.output(plan.handle)
-                && plan.update(output, (scene, *drive), &mut self.shared, &mut origins)
-            {
+            let has_changed = plan.refill(graph).unwrap_or_else(|| {
+                let (origins, travellers) = (&mut self.origins, &self.travellers);
+                let mut origins = OriginsOf { origins, player, scene, travellers };
+                graph.output(plan.handle).is_ok_and(|output| {
+                    plan.update(output, (scene, *drive), &mut self.shared, &mut origins)
+                })
+            });
+            if has_changed {
                 Links::list(due, actors, *drive, plan.actor.index());
             }
             plan.is_listed = plan.varies || !is_directed;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use timeline_core::graph::OutputRef;
+use timeline_core::graph::{OutputRef, SteadySpan};
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::{OutputWeight, PlayableOutput, Timeline};
+use timeline_core::{OutputWeight, PlayableGraph, PlayableOutput, Timeline};
 
 use super::compile::{Compiler, Purpose};
 use super::kept::KeptTrack;
@@ -47,6 +47,8 @@ pub(crate) struct OutputPlan {
     pub(crate) program: Program,
     /// The output's revision when it was compiled; `None` if it has to be.
     pub(super) revision: Option<u64>,
+    /// While its graph is in this span, nothing changes for it but the program's times and weights.
+    span: Option<SteadySpan>,
     /// The evaluation of its graph that it last read.
     frame: u64,
     /// The count of drives when it last read a new evaluation. Motion counts only in that drive.
@@ -86,6 +88,7 @@ impl OutputPlan {
         Self {
             program: Program::default(),
             revision: None,
+            span: None,
             frame: 0,
             evaluated_in: 0,
             handle: output.handle(),
@@ -112,6 +115,7 @@ impl OutputPlan {
     /// Has it give nothing, and let go of its clips, until it is compiled again.
     pub(super) fn clear(&mut self) {
         self.program.clear();
+        self.span = None;
         self.placing.iter_mut().for_each(|placing| placing.set_plan(None));
         (self.revision, self.has_tree, self.fade_to_kept, self.kept_tree) =
             (None, false, None, None);
@@ -129,9 +133,17 @@ impl OutputPlan {
         self.program.moves() && self.shows()
     }
 
+    /// Does what [`update`](Self::update) would, if that is only to read times and weights.
+    #[inline(always)]
+    pub(super) fn refill(&mut self, graph: &PlayableGraph) -> Option<bool> {
+        (self.span? == graph.steady_span()?).then_some(())?;
+        self.frame = graph.frame_id();
+        Some(self.program.refill(graph))
+    }
+
     /// Brings it up to date with its evaluated output, in the drive of this count. Returns whether
     /// its actor has to be posed again.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn update(
         &mut self,
         output: OutputRef,
@@ -165,6 +177,9 @@ impl OutputPlan {
             self.program.read_motion(graph, is_new_evaluation, (actor.rig(), scene));
             has_changed = true;
         }
+        let is_placed = self.placing.as_ref().is_some_and(|placing| placing.has_plan());
+        let is_plain = !is_placed && weight.fall() >= 1.0 && self.program.only_samples();
+        self.span = graph.steady_span().filter(|_| is_plain);
         has_changed
     }
 

@@ -86,7 +86,7 @@ impl Moved {
 impl<'a> Posing<'a> {
     /// Asks for the memory of the actors that come next, a level of pointers on each turn before theirs.
     /// `entries` begin at the index `first`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn prefetch(
         &self,
         ahead: &[u32],
@@ -131,10 +131,25 @@ impl<'a> Posing<'a> {
             run.begin(actor.beneath());
             actor.rebuild_pose_before(next, |pose| self.lay(run, entry, pose, true, &mut moved));
         }
+        let is_travelling = moved.is_placed | entry.is_blending | actor.travel().is_some();
+        if is_travelling | moved.delta.is_some() {
+            self.record_motion(actor, entry, moved, (earlier, is_travelling));
+        }
+    }
+
+    /// Gives an actor its root delta. `earlier` is what the step's earlier parts have added to that.
+    #[inline(never)]
+    fn record_motion(
+        &self,
+        actor: &mut Actor,
+        entry: &mut ActorPlan,
+        mut moved: Moved,
+        (earlier, is_travelling): (Option<(Vec3, Quat)>, bool),
+    ) {
         if let Some(step) = moved.summed.filter(|_| actor.applies_root_motion()) {
             actor.set_start_placement(stepped(&actor.start_placement(), &step));
         }
-        if moved.is_placed | entry.is_blending | actor.travel().is_some() {
+        if is_travelling {
             self.follow_travel(
                 actor,
                 entry,

@@ -194,6 +194,11 @@ impl Program {
         self.rare.as_ref().is_some_and(|rare| rare.has_job || !rare.strides.is_empty())
     }
 
+    /// Whether times and weights are all that it takes from its graph.
+    pub(super) fn only_samples(&self) -> bool {
+        !self.moves() && self.rare.as_ref().is_none_or(|rare| rare.assumptions.is_empty())
+    }
+
     /// Reads how far such clips and jobs have run, and lets the jobs read the scene. With
     /// `has_run` false, the graph has not been evaluated since this was last done.
     #[inline(never)]
