@@ -66,7 +66,7 @@ fn neither_the_step_size_nor_a_save_or_a_reload_in_between_matters() {
             if dice.one_in(8) {
                 cut = cut.reloaded(timeline, &Bindings::new()).unwrap();
             }
-            let Command::PlayheadContext(flicks) = command else {
+            let Command::Run(flicks) = command else {
                 command.give_to(&mut whole);
                 command.give_to(&mut cut);
                 continue;
@@ -83,6 +83,46 @@ fn neither_the_step_size_nor_a_save_or_a_reload_in_between_matters() {
             }
         }
     });
+}
+
+/// All that can be read of a director's graph.
+fn shown(director: &Director) -> Vec<String> {
+    let graph = director.graph();
+    let nodes = graph.playables().map(|it| graph.node(it).unwrap()).map(|it| {
+        let times = [it.unwrapped_time(), it.previous_unwrapped_time(), it.local_delta()];
+        let weights: Vec<f32> = it.inputs().map(|input| input.weight()).collect();
+        let root = it.behaviour::<TimelineRoot>().map(|root| (root.moment(), root.fading()));
+        let states = (it.was_prepared(), it.was_sought(), it.is_done(), it.play_state());
+        format!("{times:?} {weights:?} {root:?} {states:?}")
+    });
+    let outputs = graph.outputs().map(|output| format!("{:?}", output.evaluated_weight()));
+    let step = format!("{:?}", (graph.frame_id(), graph.last_delta(), director.last_step()));
+    nodes.chain(outputs).chain([step]).collect()
+}
+
+#[test]
+fn a_steady_step_leaves_all_as_a_full_one_does() {
+    let mut steady_steps = 0;
+    for_timelines(ANYTHING, |timeline, dice, case| {
+        let (mut quick, mut full) = (director(timeline), director(timeline));
+        for command in random::script(dice) {
+            let Command::Run(steps) = command else {
+                command.give_to(&mut quick);
+                command.give_to(&mut full);
+                continue;
+            };
+            for delta in (0..steps.min(4)).map(|_| dice.up_to(2)) {
+                steady_steps += usize::from(quick.is_steady_for(delta));
+                quick.advance(delta);
+                full.run_clock(delta);
+                full.evaluate();
+                assert_eq!(shown(&quick), shown(&full), "{case}");
+            }
+            assert_eq!(events(&mut quick), events(&mut full), "{case}");
+            assert_eq!(quick.save(), full.save(), "{case}");
+        }
+    });
+    assert!(steady_steps > 500, "only {steady_steps} steps were steady");
 }
 
 #[test]
@@ -156,7 +196,7 @@ fn every_event_fires_exactly_when_a_naive_model_says() {
                 (model.state(), model.clock, model.time, model.lap),
                 "{case}\n{given:?}"
             );
-            if let (Command::PlayheadContext(_), Some(first)) = (command, expected.first()) {
+            if let (Command::Run(_), Some(first)) = (command, expected.first()) {
                 assert!(due.is_some_and(|due| (clock + due).flicks() <= first.2), "{case}");
             }
             kinds.extend(expected.iter().map(|event| (event.0, event.1.contains('/'))));

@@ -117,7 +117,7 @@ fn marker(dice: &mut Dice, name: String, length: i64, allowed: Allowed, depth: u
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Command {
     /// Runs the clock for this many flicks.
-    PlayheadContext(i64),
+    Run(i64),
     Pause(bool),
     Seek(Time),
     Speed(Speed),
@@ -142,7 +142,7 @@ pub(super) fn script(dice: &mut Dice) -> Vec<Command> {
         20 => Command::Weight(dice.pick(&[0.3, 1.0]), dice.up_to(9)),
         21 => Command::Stop(dice.up_to(5)),
         22..=24 => Command::Restart,
-        _ => Command::PlayheadContext(dice.below(12)),
+        _ => Command::Run(dice.below(12)),
     };
     (0..40).map(command).collect()
 }
@@ -150,7 +150,7 @@ pub(super) fn script(dice: &mut Dice) -> Vec<Command> {
 impl Command {
     pub(super) fn give_to(self, director: &mut Director) {
         match self {
-            Self::PlayheadContext(flicks) => _ = director.advance(Time::from_flicks(flicks)),
+            Self::Run(flicks) => _ = director.advance(Time::from_flicks(flicks)),
             Self::Pause(true) => director.pause(),
             Self::Pause(false) => director.resume(),
             Self::Seek(to) => director.seek(to),

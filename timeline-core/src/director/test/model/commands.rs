@@ -7,7 +7,7 @@ use crate::timeline::MarkerKind;
 impl Model {
     pub(in crate::director::test) fn give(&mut self, command: Command) {
         match command {
-            Command::PlayheadContext(flicks) => {
+            Command::Run(flicks) => {
                 self.settle();
                 (0..flicks).for_each(|_| self.tick());
             }
