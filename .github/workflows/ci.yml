@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -32,7 +32,7 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: rustup component add clippy rustfmt && rustup target add wasm32-unknown-unknown
+      - run: rustup component add clippy rustfmt rust-src && rustup target add wasm32-unknown-unknown
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
       - run: .ci/run
