@@ -19,7 +19,7 @@ actors:
 tracks:
   - { type: move, actor: hero, clips: [{ to: table, via: [bend], animation: walk, end: ask, ease_out: 0.5 }] }
   - { type: animation, actor: hero, clips: [{ animation: blink, duration: 6 }] }
-  - { type: property, actor: hero, property: morph.smile, if: offer == take, keys: [{ time: 2, value: 0 }, { time: 6, value: 1 }] }
+  - { type: property, actor: hero, property: morph.smile, clips: [{ value: 1, start: took, end: end, ease_in: 2, if: offer == take }] }
   - { type: activation, actor: hero, node: sword, if: armed, clips: [{ start: 1, end: 5 }] }
   - type: ik
     actor: hero

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,15 @@ pub struct SequenceName {
 
 impl SequenceName {
     pub(crate) fn new(file: &Path, name: &str) -> Self {
-        Self { file: file.to_string_lossy().into(), name: name.into() }
+        let mut text = file.to_string_lossy();
+        // A save that is made on Windows may be loaded on a system that takes no backslash.
+        if file.is_relative() {
+            text = text.replace(MAIN_SEPARATOR, "/").into();
+        }
+        Self { file: text.into(), name: name.into() }
     }
 
-    /// The path that it was loaded by.
+    /// The path that it was loaded by. A relative one has forward slashes on every system.
     pub fn file(&self) -> &Path {
         Path::new(&*self.file)
     }

@@ -69,6 +69,8 @@ runs:
       tracks.animation 2.clips.blink.weight: 1
       tracks.animation 2.clips.blink.local_time: 0
       tracks.animation 2.clips.blink.source_time: 0
+      tracks.property 3.type: property
+      tracks.property 3.output_weight: 0
       tracks.activation 4.type: activation
       tracks.activation 4.output_weight: 0
       tracks.ik 5.type: ik
@@ -123,55 +125,41 @@ runs:
           - { 0: { state: waiting } }
           - { 0.25: { parameters.offer: take } }
           - { 0.25: { state: playing } }
-          - { 0.25: { tracks.activation 4.clips.active: null } }
-          - { 0.25: { tracks.activation 4.type: property } }
-          - { 0.25: { tracks.camera 11.clips.chase: null } }
-          - { 0.25: { tracks.camera 11.type: subtitle } }
-          - { 0.25: { tracks.ik 5.clips.active: true } }
-          - { 0.25: { tracks.ik 5.type: activation } }
+          - { 0.25: { tracks.attach 6.clips.hero: true } }
           - { 0.25: { tracks.move 1.clips.to table: null } }
-          - { 0.25: { tracks.property 7.clips.hero: true } }
-          - { 0.25: { tracks.property 7.type: attach } }
-          - { 0.25: { tracks.shake 12.clips.chase: true } }
-          - { 0.25: { tracks.shake 12.type: camera } }
-          - { 1.25: { tracks.property 7.clips.hero: null } }
+          - { 0.25: { "tracks.property 3.clips.morph\\.smile": true } }
+          - { 1.25: { tracks.attach 6.clips.hero: null } }
           - { 1.5: { custom.custom 14.swing.actor: hero } }
           - { 1.5: { custom.custom 14.swing.data.amount: 25 } }
           - { 1.5: { custom.custom 14.swing.duration: 0.75 } }
           - { 1.5: { custom.custom 14.swing.kind: hit } }
           - { 1.5: { subtitles.0.text: "Salut, Ada." } }
-          - { 1.5: { "tracks.camera 11.clips.Salut, Rhea\\.": true } }
-          - { 1.5: { tracks.control 13.clips.shake: true } }
-          - { 1.5: { tracks.control 13.type: shake } }
-          - { 1.5: { tracks.lip_sync 9.clips.step: true } }
-          - { 1.5: { tracks.lip_sync 9.type: audio } }
-          - { 1.5: { tracks.signal 15.clips.swing: true } }
-          - { 1.5: { tracks.signal 15.type: custom } }
-          - { 1.5: { tracks.subtitle 10.clips.line: true } }
-          - { 1.5: { tracks.subtitle 10.type: lip_sync } }
-          - { 1.68: { tracks.lip_sync 9.clips.step: null } }
-          - { 1.68: { tracks.subtitle 10.clips.line: null } }
-          - { 2: { tracks.attach 6.clips.target: true } }
-          - { 2: { tracks.attach 6.type: ik } }
+          - { 1.5: { tracks.audio 8.clips.step: true } }
+          - { 1.5: { tracks.custom 14.clips.swing: true } }
+          - { 1.5: { tracks.lip_sync 9.clips.line: true } }
+          - { 1.5: { tracks.shake 12.clips.shake: true } }
+          - { 1.5: { "tracks.subtitle 10.clips.Salut, Rhea\\.": true } }
+          - { 1.68: { tracks.audio 8.clips.step: null } }
+          - { 1.68: { tracks.lip_sync 9.clips.line: null } }
+          - { 2: { tracks.ik 5.clips.target: true } }
           - { 2.25: { custom.custom 14.swing.actor: null } }
           - { 2.25: { custom.custom 14.swing.data.amount: null } }
           - { 2.25: { custom.custom 14.swing.duration: null } }
           - { 2.25: { custom.custom 14.swing.kind: null } }
-          - { 2.25: { tracks.signal 15.clips.swing: null } }
+          - { 2.25: { tracks.custom 14.clips.swing: null } }
           - { 2.5: { actors.shot/eye.active: true } }
           - { 2.5: { camera.actor: shot/eye } }
           - { 2.5: { camera.shot: 1 } }
-          - { 2.5: { tracks.control 13.clips.shake: null } }
-          - { 2.5: { tracks.custom 14.clips.shot: true } }
-          - { 2.5: { tracks.custom 14.type: control } }
+          - { 2.5: { tracks.control 13.clips.shot: true } }
+          - { 2.5: { tracks.shake 12.clips.shake: null } }
           - { 3: { actors.hero.nodes.sword.visible: false } }
-          - { 3: { tracks.ik 5.clips.active: null } }
+          - { 3: { tracks.activation 4.clips.active: null } }
           - { 3.5: { actors.shot/eye.active: false } }
           - { 3.5: { camera.actor: chase } }
           - { 3.5: { camera.shot: 2 } }
           - { 3.5: { subtitles.0.text: null } }
-          - { 3.5: { "tracks.camera 11.clips.Salut, Rhea\\.": null } }
-          - { 3.5: { tracks.custom 14.clips.shot: null } }
+          - { 3.5: { tracks.control 13.clips.shot: null } }
+          - { 3.5: { "tracks.subtitle 10.clips.Salut, Rhea\\.": null } }
           - { 4: { state: finished } }
         events:
           - { 0: { type: wait, name: offer, choices: [take, refuse] } }
@@ -183,20 +171,20 @@ runs:
           - { 4: { type: finished } }
         sums:
           actors.cup: [-8.58097, -90.22814, -15.99101]
-          actors.hero: [-8.14139, -19.96946, 20.65859]
+          actors.hero: [-3.97107, -17.61505, 21.95922]
           actors.spark: [172.4868, -199.80774, 60.64368]
           camera: [-136.88929, 408.48257, -195.46023]
           custom: [-20.4902, 1.26921, -1.95014]
           sound: [8.29811, -10.77862, -3.71452]
           subtitles: [35.95179, -2.12606, -5.0909]
-          tracks: [-115.35578, 161.75975, -245.5541]
+          tracks: [160.89147, 51.60895, -117.02229]
         level: [-37.275, -37.275]
 
 totals:
   - { actors.cup.position: 27.56815, actors.cup.rotation: -36.14912 }
   - { actors.hero.animator.alert.weight: -11.42523, actors.hero.animator.idle.weight: -4.43831 }
   - { actors.hero.nodes.arm.rotation: 3.46134, actors.hero.nodes.elbow.rotation: 0.22614 }
-  - { actors.hero.nodes.hand.rotation: 1.12297, actors.hero.nodes.head.morph: 2.86665 }
+  - { actors.hero.nodes.hand.rotation: 1.12297, actors.hero.nodes.head.morph: 7.03698 }
   - { actors.hero.position: -0.60283, actors.hero.rotation: 5.78464 }
   - { actors.spark.properties.intensity: 185.7036 }
   - { camera.fov: -92.53367, camera.position: -57.02301, camera.rotation: 16.73416, camera.weight: 0.75635 }
@@ -298,10 +286,8 @@ sources:
       - type: property
         actor: hero
         property: morph.smile
-        if: offer == take
-        keys:
-          - { time: 2, value: 0 }
-          - { time: 6, value: 1 }
+        clips:
+          - { value: 1, start: took, end: end, ease_in: 2, if: offer == take }
       - type: activation
         actor: hero
         node: sword

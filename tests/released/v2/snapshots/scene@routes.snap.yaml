@@ -69,6 +69,8 @@ runs:
       tracks.animation 2.clips.blink.weight: 1
       tracks.animation 2.clips.blink.local_time: 0
       tracks.animation 2.clips.blink.source_time: 0
+      tracks.property 3.type: property
+      tracks.property 3.output_weight: 0
       tracks.ik 5.type: ik
       tracks.ik 5.output_weight: 0
       tracks.attach 6.type: attach
@@ -183,66 +185,52 @@ runs:
           - { 0: { state: waiting } }
           - { 0.5: { parameters.offer: take } }
           - { 0.5: { state: playing } }
-          - { 0.5: { tracks.activation 4.clips.active: null } }
-          - { 0.5: { tracks.activation 4.type: property } }
-          - { 0.5: { tracks.camera 11.clips.chase: null } }
-          - { 0.5: { tracks.camera 11.type: subtitle } }
-          - { 0.5: { tracks.ik 5.clips.active: true } }
-          - { 0.5: { tracks.ik 5.type: activation } }
+          - { 0.5: { tracks.attach 6.clips.hero: true } }
           - { 0.5: { tracks.move 1.clips.to table: null } }
-          - { 0.5: { tracks.property 7.clips.hero: true } }
-          - { 0.5: { tracks.property 7.type: attach } }
-          - { 0.5: { tracks.shake 12.clips.chase: true } }
-          - { 0.5: { tracks.shake 12.type: camera } }
+          - { 0.5: { "tracks.property 3.clips.morph\\.smile": true } }
         events:
           - { 0: { type: wait, name: offer, choices: [take, refuse] } }
           - { 0.5: { type: jump, name: offer, choice: take, to: 2.25 } }
         sums:
           actors.cup: [-0.03792, -47.05819, 8.24001]
-          actors.hero: [-4.66985, -0.3199, 4.07797]
+          actors.hero: [-5.61239, -0.26367, 3.87052]
           actors.spark: [-29.73107, -71.70605, -7.61115]
           camera: [9.04235, 59.15919, -0.96797]
-          tracks: [-2.00077, 47.98689, 30.94479]
+          tracks: [-0.92809, 18.09351, -15.39974]
       - lasts: 2.75
         changes:
-          - { 0: { tracks.property 7.clips.hero: null } }
+          - { 0: { tracks.attach 6.clips.hero: null } }
           - { 0.25: { custom.custom 14.swing.actor: hero } }
           - { 0.25: { custom.custom 14.swing.data.amount: 10 } }
           - { 0.25: { custom.custom 14.swing.duration: 0.75 } }
           - { 0.25: { custom.custom 14.swing.kind: hit } }
           - { 0.25: { subtitles.0.text: "Well met, Rhea." } }
-          - { 0.25: { "tracks.camera 11.clips.Well met, Rhea\\.": true } }
-          - { 0.25: { tracks.control 13.clips.shake: true } }
-          - { 0.25: { tracks.control 13.type: shake } }
-          - { 0.25: { tracks.lip_sync 9.clips.step: true } }
-          - { 0.25: { tracks.lip_sync 9.type: audio } }
-          - { 0.25: { tracks.signal 15.clips.swing: true } }
-          - { 0.25: { tracks.signal 15.type: custom } }
-          - { 0.25: { tracks.subtitle 10.clips.line: true } }
-          - { 0.25: { tracks.subtitle 10.type: lip_sync } }
-          - { 0.43: { tracks.lip_sync 9.clips.step: null } }
-          - { 0.43: { tracks.subtitle 10.clips.line: null } }
-          - { 0.75: { tracks.attach 6.clips.target: true } }
-          - { 0.75: { tracks.attach 6.type: ik } }
+          - { 0.25: { tracks.audio 8.clips.step: true } }
+          - { 0.25: { tracks.custom 14.clips.swing: true } }
+          - { 0.25: { tracks.lip_sync 9.clips.line: true } }
+          - { 0.25: { tracks.shake 12.clips.shake: true } }
+          - { 0.25: { "tracks.subtitle 10.clips.Well met, Rhea\\.": true } }
+          - { 0.43: { tracks.audio 8.clips.step: null } }
+          - { 0.43: { tracks.lip_sync 9.clips.line: null } }
+          - { 0.75: { tracks.ik 5.clips.target: true } }
           - { 1: { custom.custom 14.swing.actor: null } }
           - { 1: { custom.custom 14.swing.data.amount: null } }
           - { 1: { custom.custom 14.swing.duration: null } }
           - { 1: { custom.custom 14.swing.kind: null } }
-          - { 1: { tracks.signal 15.clips.swing: null } }
+          - { 1: { tracks.custom 14.clips.swing: null } }
           - { 1.25: { actors.shot/eye.active: true } }
           - { 1.25: { camera.actor: shot/eye } }
           - { 1.25: { camera.shot: 1 } }
-          - { 1.25: { tracks.control 13.clips.shake: null } }
-          - { 1.25: { tracks.custom 14.clips.shot: true } }
-          - { 1.25: { tracks.custom 14.type: control } }
+          - { 1.25: { tracks.control 13.clips.shot: true } }
+          - { 1.25: { tracks.shake 12.clips.shake: null } }
           - { 1.75: { actors.hero.nodes.sword.visible: false } }
-          - { 1.75: { tracks.ik 5.clips.active: null } }
+          - { 1.75: { tracks.activation 4.clips.active: null } }
           - { 2.25: { actors.shot/eye.active: false } }
           - { 2.25: { camera.actor: chase } }
           - { 2.25: { camera.shot: 2 } }
           - { 2.25: { subtitles.0.text: null } }
-          - { 2.25: { "tracks.camera 11.clips.Well met, Rhea\\.": null } }
-          - { 2.25: { tracks.custom 14.clips.shot: null } }
+          - { 2.25: { tracks.control 13.clips.shot: null } }
+          - { 2.25: { "tracks.subtitle 10.clips.Well met, Rhea\\.": null } }
           - { 2.75: { state: finished } }
         events:
           - { 0.25: { type: enter, name: swing, payload: { amount: 10 }, actor: hero, track: custom 14 } }
@@ -251,19 +239,19 @@ runs:
           - { 2.75: { type: finished } }
         sums:
           actors.cup: [0.35485, 0.06556, -0.19276]
-          actors.hero: [12.70589, -2.71493, -11.25717]
+          actors.hero: [13.89453, 0.18613, -10.84889]
           actors.spark: [214.7471, -57.09471, 106.22822]
           camera: [-251.83393, 88.78658, 45.326]
           custom: [2.37701, -31.66531, -2.8189]
           sound: [-3.74889, 16.41713, -3.93142]
           subtitles: [25.69504, -2.05048, -5.65999]
-          tracks: [63.42617, -49.09111, -13.03197]
+          tracks: [-72.45751, 52.80189, -74.81744]
         level: [-35.648, -35.648]
 
 totals:
   - { actors.cup.position: 0.04129, actors.cup.rotation: 0.27563 }
   - { actors.hero.nodes.arm.rotation: 7.81099, actors.hero.nodes.elbow.rotation: 61.56406 }
-  - { actors.hero.nodes.hand.rotation: -69.25813, actors.hero.nodes.head.morph: -3.61211 }
+  - { actors.hero.nodes.hand.rotation: -69.25813, actors.hero.nodes.head.morph: -3.366 }
   - { actors.hero.position: -3.78603, actors.hero.rotation: 9.89917 }
   - { actors.spark.properties.intensity: 594.40565 }
   - { camera.fov: -704.96727, camera.position: 116.12209, camera.rotation: 35.89549 }
@@ -356,10 +344,8 @@ sources:
       - type: property
         actor: hero
         property: morph.smile
-        if: offer == take
-        keys:
-          - { time: 2, value: 0 }
-          - { time: 6, value: 1 }
+        clips:
+          - { value: 1, start: took, end: end, ease_in: 2, if: offer == take }
       - type: activation
         actor: hero
         node: sword
