@@ -127,7 +127,7 @@ tracks:
 
 #[test]
 fn a_jump_takes_any_plain_flag() {
-    for flag in ["has key", "door", "has-key", "clé"] {
+    for flag in ["has key", "door", "has-key", "clé", "12"] {
         let mut show = Show::new(&format!(
             "
 duration: 9

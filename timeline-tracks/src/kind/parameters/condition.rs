@@ -22,11 +22,14 @@ impl Load<'_> {
         Ok(condition)
     }
 
-    /// The same for a jump, whose lone flag may have spaces in its name, or the name of a wait.
+    /// The same for a jump, whose lone flag may have spaces in its name, be named by a number, or
+    /// have the name of a wait.
     pub(crate) fn jump_condition(&mut self, text: &str, at: &KeyPath) -> Outcome<Arc<Condition>> {
         let negated = text.strip_prefix("not ").or(text.strip_prefix('!'));
         let name = negated.unwrap_or(text).trim();
-        let is_odd = name.contains(char::is_whitespace) || self.scope.all.waits.contains_key(name);
+        let is_odd = name.contains(char::is_whitespace)
+            || matches!(literal(name), Some(ParameterValue::Number(_)))
+            || self.scope.all.waits.contains_key(name);
         if !is_odd || !is_plain_name(name) || name.starts_with(['"', '\'']) {
             return self.condition(text, at);
         }
