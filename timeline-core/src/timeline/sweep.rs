@@ -21,7 +21,7 @@
 //!
 //! let mut halfway = None;
 //! Sweep::default().output(graph.output(output)?, Time::ZERO..Time::SECOND, &mut |span| {
-//!     halfway = Some(span.time_map().time_at(Time::from_millis(500)));
+//!     halfway = Some(span.line().time_at(Time::from_millis(500)));
 //! });
 //! assert_eq!(halfway, Some(Time::SECOND));
 //! # Ok::<(), timeline_core::GraphError>(())

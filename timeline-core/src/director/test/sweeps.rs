@@ -22,7 +22,7 @@ impl Director {
         let (output, mut lines) = (self.graph.outputs().last().unwrap(), Vec::new());
         Sweep::default().directed(self, output, self.last_step(), &mut |span| {
             if span.node().behaviour::<Relay>().is_some() {
-                lines.push((span.clock(), span.time_map()));
+                lines.push((span.clock(), span.line()));
             }
         });
         lines

@@ -76,7 +76,7 @@ impl<'a> ActiveSpan<'a> {
     }
 
     /// The node's local time. A leaf's is not wrapped or clamped.
-    pub fn time_map(&self) -> TimeMap {
+    pub fn line(&self) -> TimeMap {
         self.time_map
     }
 
@@ -116,7 +116,7 @@ impl<'a> Above<'a> {
     }
 
     /// Its time. For a track's mixer, that is the timeline's.
-    pub fn time_map(&self) -> TimeMap {
+    pub fn line(&self) -> TimeMap {
         self.time_map
     }
 

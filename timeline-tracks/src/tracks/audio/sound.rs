@@ -69,8 +69,7 @@ impl Sound {
 
     /// Visits the stretches in which it is heard, where a sweep has reached its node.
     pub fn stretches(&self, span: &ActiveSpan, mut visit: impl FnMut(Stretch)) {
-        let (node, time_map, length) =
-            (span.node(), span.time_map(), self.length.unwrap_or(Time::MAX));
+        let (node, time_map, length) = (span.node(), span.line(), self.length.unwrap_or(Time::MAX));
         let mut add = |time_map, looping, edges: Range<Time>| {
             let edges = edges.start.max(span.edges().start)..edges.end.min(span.edges().end);
             let clock = edges.start.max(span.clock().start)..edges.end.min(span.clock().end);

@@ -39,10 +39,9 @@ pub(super) fn level_at(
         curve.as_ref().map(|it| it.value_at(time_map.time_at(clock)) as f32)
     };
     let factor = |curve, time_map| value(curve, time_map).map_or(1.0, |it| it.max(0.0));
-    let (mut gain, mut pan) =
-        (weight * span.weight() * factor(&sound.volume, span.time_map()), 0.0);
+    let (mut gain, mut pan) = (weight * span.weight() * factor(&sound.volume, span.line()), 0.0);
     for above in span.above() {
-        let (mixer, time_map) = (above.node().behaviour::<AudioMixer>(), above.time_map());
+        let (mixer, time_map) = (above.node().behaviour::<AudioMixer>(), above.line());
         if let Some((clips, place)) = above.clip() {
             let cross_fade = mixer.map_or(CrossFade::Linear, |mixer| mixer.cross_fade);
             gain *= cross_fade.gain(clips[place].weight_at(time_map.time_at(clock)));
@@ -61,7 +60,7 @@ pub(super) fn level_at(
         });
         let Some((depth, root, buses, place)) = having.last() else { break };
         let bus = &buses[place];
-        gain *= factor(&bus.volume, root.time_map());
+        gain *= factor(&bus.volume, root.line());
         if let Some(duck) = &bus.duck {
             let key = (root.node().playable(), place);
             let (curve, is_used) = ducks
@@ -69,7 +68,7 @@ pub(super) fn level_at(
                 .entry(key)
                 .or_insert_with(|| (duck_curve(duck, buses, span.graph(), key.0), true));
             *is_used = true;
-            gain *= value(curve, root.time_map()).unwrap_or(1.0);
+            gain *= value(curve, root.line()).unwrap_or(1.0);
         }
         (name, inner) = (bus.parent.as_ref(), depth);
     }

@@ -88,7 +88,7 @@ impl Routing {
         if clock.start >= desk.written.0 {
             desk.hold_until(clock.start, voices, sink.rate());
             (desk.last_played, desk.expires) = (clock.end, clock.end + desk.ringing);
-            desk.write(clock, span.time_map(), voices, sink.rate());
+            desk.write(clock, span.line(), voices, sink.rate());
         }
     }
 

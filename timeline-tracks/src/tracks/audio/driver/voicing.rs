@@ -42,7 +42,7 @@ impl Voicing {
             clip.sound
                 .volume
                 .iter()
-                .map(|volume| Factor::curve(Role::Gain, volume, span.time_map(), rate)),
+                .map(|volume| Factor::curve(Role::Gain, volume, span.line(), rate)),
         );
         for above in span.above() {
             let mixer = above.node().behaviour::<AudioMixer>();
@@ -54,14 +54,14 @@ impl Voicing {
                 let cross_fade = mixer.map_or(CrossFade::Linear, |mixer| mixer.cross_fade);
                 factors.push(Factor::clip(
                     ClipGain { clips: clips.clone(), place, cross_fade },
-                    above.time_map(),
+                    above.line(),
                     rate,
                 ));
             }
             let Some(mixer) = mixer else { continue };
             for (role, curve) in [(Role::Gain, &mixer.volume), (Role::Pan, &mixer.pan)] {
                 factors.extend(
-                    curve.iter().map(|curve| Factor::curve(role, curve, above.time_map(), rate)),
+                    curve.iter().map(|curve| Factor::curve(role, curve, above.line(), rate)),
                 );
             }
             bus = bus.or(mixer.bus.as_deref());
