@@ -1,35 +1,21 @@
-//! What a scalar means without quotes. serde_yaml decides, for the reader and the writer alike, so
-//! that our files mean the same to a program that reads them with it.
-
-use serde_yaml::Value as Resolved;
+//! What a scalar means without quotes, for the reader and the writer alike. serde_yaml decides what
+//! is a number, so that our files mean the same to a program that reads them with it.
 
 use super::needs_escape;
 use crate::Value;
 
 /// The value that `text` has when it is written without quotes.
 pub fn plain_value(text: &str) -> Value {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text).as_bytes();
-    // Starting a parser takes microseconds, so ordinary decimals and words are told here.
-    let is_decimal = matches!(unsigned, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]);
-    let is_sign = |byte: u8| byte.is_ascii_alphanumeric() || b"+-._~".contains(&byte);
-    if is_decimal && text.parse::<f64>().is_ok_and(f64::is_finite) {
-        return Value::Number(text.into());
-    } else if text.is_empty() {
-        return Value::Null;
-    }
-    let is_word = match unsigned.first() {
-        Some(first) if first.is_ascii_alphabetic() => {
-            !["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
-        }
-        _ => is_decimal || !text.bytes().all(is_sign),
+    let is_number = || match text.strip_prefix(['-', '+']).unwrap_or(text).as_bytes() {
+        // A whole number that is too long for serde_yaml's integers is still a number.
+        [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..] => text.parse().is_ok_and(f64::is_finite),
+        [b'0' | b'.', ..] => text.parse::<serde_yaml::Number>().is_ok(),
+        _ => false,
     };
-    // In brackets, so that `---` is not the start of a document.
-    let resolved: Option<[Resolved; 1]> =
-        (!is_word).then(|| serde_yaml::from_str(&format!("[{text}]")).ok()).flatten();
-    match resolved {
-        Some([Resolved::Null]) => Value::Null,
-        Some([Resolved::Bool(_)]) => Value::Bool(text.into()),
-        Some([Resolved::Number(_)]) => Value::Number(text.into()),
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Value::Bool(text.into()),
+        _ if is_number() => Value::Number(text.into()),
         _ => Value::Text(text.into()),
     }
 }
@@ -53,13 +39,14 @@ pub fn can_be_plain(text: &str, in_flow: bool) -> bool {
 #[cfg(test)]
 mod test {
     use proptest::{prelude::*, test_runner::RngSeed};
+    use serde_yaml::Value as Resolved;
 
     use super::*;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
         #[test]
-        fn shortcuts_agree_with_serde_yaml(text in "[-+]?([0-9]|[0-9.exobf_~+-]|true|TRUE|tRUE|Null|inf|nan|e999){1,5}") {
+        fn scalars_mean_what_they_do_to_serde_yaml(text in "[-+]?([0-9]|[0-9.exobf_~+-]|true|True|TRUE|tRUE|false|False|FALSE|null|Null|NULL|inf|nan|e999){1,5}") {
             let theirs = serde_yaml::from_str::<[Resolved; 1]>(&format!("[{text}]"));
             let is_alike = match (plain_value(&text), theirs) {
                 (Value::Null, Ok([it])) => it.is_null(),
