@@ -12,6 +12,7 @@
 
 mod build;
 mod loader;
+#[cfg(feature = "schema")]
 mod schema;
 mod spec;
 #[cfg(test)]

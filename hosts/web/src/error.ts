@@ -1,13 +1,17 @@
-/** A call that the engine refused. It has changed nothing. */
+/** A call that the engine refused. It has changed nothing, unless its kind is `crash`. */
 export class TimelineError extends Error {
   override name = "TimelineError";
 
   constructor(
-    /** `handle` is for an actor or a director that has been removed, and `index` for an array of the wrong length too. */
-    readonly kind: "handle" | "index" | "value" | "not_found" | "load" | "refused",
+    /**
+     * `handle` is for an actor or a director that has been removed, and `index` for an array of the wrong length too.
+     * A `crash` takes every stage and sequence with it. The engine starts again, so they can be loaded anew.
+     */
+    readonly kind: "handle" | "index" | "value" | "not_found" | "load" | "refused" | "crash",
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
@@ -38,6 +42,11 @@ export class LoadError extends TimelineError {
   ) {
     super("load", report);
   }
+}
+
+/** @internal */
+export function isCrash(error: unknown): error is TimelineError {
+  return error instanceof TimelineError && error.kind === "crash";
 }
 
 /** The message of whatever was thrown. */

@@ -1,5 +1,5 @@
-import { engine, init, parse } from "./engine.js";
-import { type Diagnostic, LoadError, messageOf, TimelineError } from "./error.js";
+import { addExtras, engine, init, Owned, parse } from "./engine.js";
+import { type Diagnostic, isCrash, LoadError, messageOf, TimelineError } from "./error.js";
 import type { Parameter } from "./info.js";
 import { withoutOpus } from "./opus.js";
 import { Sequence } from "./sequence.js";
@@ -52,7 +52,7 @@ export class Loader {
   /** Each file as the engine is given it, which for all but Opus is the file itself. */
   readonly #readable = new WeakMap<Uint8Array, Uint8Array>();
   /** The engine's copy of the files, with what it has decoded from them. */
-  #library: engine.Library | undefined;
+  #library: Owned<engine.Library> | undefined;
   /** The paths under which the library has each file, by `key`. */
   readonly #supplied = new Map<string, Set<string>>();
   /** Counts calls of `forget`, so that a read that was under way does not bring a file back. */
@@ -129,22 +129,23 @@ export class Loader {
       if (isNew) report({ total: transfer.loaded, isDone: true });
     };
 
-    let [wanted, hasAll] = [[source.plain(path)], false];
+    let [wanted, hasAll, needsExtras] = [[source.plain(path)], false, false];
     while (true) {
-      await Promise.all([init(), ...wanted.map(fetchFile)]);
+      await Promise.all([needsExtras ? addExtras() : init(), ...wanted.map(fetchFile)]);
       signal?.throwIfAborted();
       const round = this.#try(source.plain(path), json, wanted, denied);
       try {
-        wanted = parse<string[]>(round.wanted());
-        if (wanted.length > 0) continue;
+        wanted = parse<string[]>(round.get().wanted());
+        needsExtras = engine.take_wants_extras();
+        if (wanted.length > 0 || needsExtras) continue;
         // The engine looks among the files that it has for a name near to one that is missing.
         wanted = denied.size > 0 && !hasAll ? [...this.#files.keys()] : [];
         if ((hasAll = wanted.length > 0)) continue;
         const [sequence, diagnostics] = [
-          round.sequence(),
-          parse<Diagnostic[]>(round.diagnostics()),
+          round.get().sequence(),
+          parse<Diagnostic[]>(round.get().diagnostics()),
         ];
-        if (!sequence) throw new LoadError(round.report(), diagnostics);
+        if (!sequence) throw new LoadError(round.get().report(), diagnostics);
         return new Sequence(sequence, diagnostics, (file) => this.read(file));
       } finally {
         round.free();
@@ -165,21 +166,31 @@ export class Loader {
     options: string,
     wanted: string[],
     denied: Map<string, string | undefined>,
-  ): engine.Round {
-    const library = (this.#library ??= new engine.Library());
-    for (const name of wanted) {
-      const bytes = this.#files.get(key(name));
-      const readable = bytes && this.#readable.get(bytes);
-      const names = this.#supplied.get(key(name)) ?? new Set<string>();
-      if (!readable || names.has(name)) continue;
-      library.supply(name, readable);
-      this.#supplied.set(key(name), names.add(name));
-    }
-    for (const [name, cause] of denied) library.deny(name, cause);
+  ): Owned<engine.Round> {
+    if (this.#library?.isFreed) this.dispose();
+    const owned = (this.#library ??= new Owned(new engine.Library(), "loader"));
+    const library = owned.get();
     try {
-      return library.load(path, options);
+      for (const name of wanted) {
+        const bytes = this.#files.get(key(name));
+        const readable = bytes && this.#readable.get(bytes);
+        const names = this.#supplied.get(key(name)) ?? new Set<string>();
+        if (!readable || names.has(name)) continue;
+        library.supply(name, readable);
+        this.#supplied.set(key(name), names.add(name));
+      }
+      for (const [name, cause] of denied) library.deny(name, cause);
+      return new Owned(library.load(path, options), "load");
+    } catch (error) {
+      if (!isCrash(error)) throw error;
+      // The files of the rounds before have been read without harm.
+      const names = wanted.length > 0 ? wanted : [path];
+      const suspects = names.map((name) => `\`${name}\``).join(" or ");
+      throw new TimelineError("crash", `cannot read ${suspects}: ${error.message}`, {
+        cause: error,
+      });
     } finally {
-      for (const name of denied.keys()) library.forget(name);
+      if (!owned.isFreed) for (const name of denied.keys()) library.forget(name);
     }
   }
 
@@ -201,7 +212,8 @@ export class Loader {
   }
 
   #withdraw(name: string): void {
-    for (const path of this.#supplied.get(name) ?? []) this.#library?.forget(path);
+    if (this.#library?.isFreed) this.dispose();
+    for (const path of this.#supplied.get(name) ?? []) this.#library?.get().forget(path);
     this.#supplied.delete(name);
     this.#files.delete(name);
   }

@@ -1,5 +1,7 @@
 /** Where files come from. */
 
+import { messageOf } from "./error.js";
+
 /** A file. Text is stored as UTF-8. */
 export type Contents = string | ArrayBuffer | ArrayBufferView;
 
@@ -62,6 +64,17 @@ export async function readUrl(
   } catch (error) {
     await reader.cancel().catch(() => {});
     throw error;
+  }
+}
+
+/** One of the package's own files, which is downloaded only when it is needed. */
+export async function readPackageFile(url: URL): Promise<ArrayBuffer> {
+  try {
+    const contents = await readUrl(url, {}, { onProgress: () => {} });
+    if (!contents) throw new Error("there is no such file");
+    return await new Response(contents as BodyInit).arrayBuffer();
+  } catch (error) {
+    throw new Error(`cannot download ${url.href}: ${messageOf(error)}`, { cause: error });
   }
 }
 

@@ -1,6 +1,6 @@
 import { Actor, type NodeSpec } from "./actor.js";
 import { Director } from "./director.js";
-import { engine, floats, memory, Owned, parse } from "./engine.js";
+import { addExtras, engine, floats, instance, Owned, parse } from "./engine.js";
 import type { Parameter, Quaternion, Vector } from "./info.js";
 import type { CameraView, CustomClip, StageEvent, Subtitle } from "./outputs.js";
 import type { Sequence } from "./sequence.js";
@@ -49,7 +49,7 @@ export class Stage {
 
   /** The engine must have started, as it has once any sequence has loaded. */
   constructor() {
-    memory();
+    instance();
     this.inner = new Owned(new engine.Stage(), "stage");
   }
 
@@ -154,8 +154,9 @@ export class Stage {
     return this.inner.get().save();
   }
 
-  /** Goes on from a save, on a stage that has the same actors and directors. Nothing fires again. */
-  restore(save: string): void {
+  /** Goes on from a save, on a stage that has the same actors and directors. Nothing fires again. The first call downloads the code for it. */
+  async restore(save: string): Promise<void> {
+    await addExtras();
     this.inner.get().restore(save);
   }
 

@@ -1,13 +1,13 @@
 /** What an editor needs besides loading and playing. */
 
-import { engine, init, parse } from "./engine.js";
+import { addExtras, engine, init, parse } from "./engine.js";
 import { Loader } from "./loader.js";
-import type { Source } from "./source.js";
+import { readPackageFile, type Source } from "./source.js";
 
 /** The JSON Schema of a sequence, as `timeline schema` prints it. */
 export async function schema(): Promise<Record<string, unknown>> {
-  await init();
-  return parse(engine.schema());
+  const file = await readPackageFile(new URL("./generated/schema.json", import.meta.url));
+  return parse(new TextDecoder().decode(file));
 }
 
 /** A first sequence, as `timeline new NAME.yaml` writes it. */
@@ -26,6 +26,7 @@ export async function starterAround(model: string, source: Source): Promise<stri
   const loader = new Loader(source);
   loader.put(`${name}.yaml`, JSON.stringify({ actors: { hero: { model } } }));
   try {
+    await addExtras();
     const sequence = await loader.load(`${name}.yaml`);
     const text = sequence.inner.get().starter("hero", name, model);
     sequence.dispose();

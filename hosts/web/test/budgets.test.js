@@ -1,7 +1,7 @@
 // The size of the download, and memory over many plays.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
@@ -10,20 +10,42 @@ import { brotliCompressSync, gzipSync } from "node:zlib";
 
 import { load, memoryBytes, Stage } from "timeline-web";
 
-import { FIXTURES, PACKAGE } from "./support.js";
+import { launch, visit } from "./browser.js";
+import { serve } from "./server.js";
+import { FIXTURES, PACKAGE, SOUNDS } from "./support.js";
 
-test("the engine with YAML, glTF and sound does not grow past 1.45 MB with Brotli", (t) => {
-  const scripts = readdirSync(join(PACKAGE, "dist")).filter((name) => name.endsWith(".js"));
-  const read = (/** @type {string} */ name) => readFileSync(join(PACKAGE, "dist", name));
-  const parts = [
-    read("generated/engine_bg.wasm"),
-    Buffer.concat([...scripts, "generated/engine.js"].map(read)),
-  ];
-  const [brotli, gzip] = [brotliCompressSync, gzipSync].map((compress) =>
-    parts.reduce((sum, part) => sum + compress(part).length, 0),
+test("a page that plays YAML, glTF, WAV, MP3 and Ogg Vorbis downloads under 1.15 MB with Brotli", async (t) => {
+  const scene = `
+    actors: { héro: { model: assets/character.glb } }
+    tracks:
+      - { type: animation, actor: héro, clips: [{ animation: walk }] }
+      - { type: audio, clips: [{ file: assets/footstep.wav }, { file: sounds/lame.mp3 }, { file: sounds/late.ogg }] }`;
+  const { url, requests } = await serve(
+    { "/dist/": join(PACKAGE, "dist"), "/assets/": join(FIXTURES, "assets"), "/sounds/": SOUNDS },
+    { "/index.html": "<!doctype html>", "/scene.yaml": scene },
   );
-  t.diagnostic(`${brotli} bytes with Brotli, and ${gzip} with gzip`);
-  assert.ok(brotli < 1_450_000, `${brotli} bytes`);
+  const page = await visit(await launch(), url);
+  const peak = await page.evaluate(async (entry) => {
+    /** @type {typeof import("timeline-web")} */
+    const { load, Stage } = await import(entry);
+    const [sequence, stage] = [await load("scene.yaml"), new Stage()];
+    stage.mixAt(8000);
+    stage.play(sequence);
+    stage.advance(sequence.duration);
+    return Math.max(...stage.takeSamples());
+  }, "/dist/index.js");
+  assert.ok(peak > 0.1);
+
+  const paths = requests.map((line) => line.slice("GET /".length));
+  const files = paths
+    .filter((path) => path.startsWith("dist/"))
+    .map((path) => readFileSync(join(PACKAGE, path)));
+  const [brotli, gzip] = [brotliCompressSync, gzipSync].map((compress) =>
+    files.reduce((sum, file) => sum + compress(file).length, 0),
+  );
+  t.diagnostic(`${files.length} files: ${brotli} bytes with Brotli, and ${gzip} with gzip`);
+  assert.ok(paths.includes("dist/generated/engine_bg.wasm"));
+  assert.ok(brotli < 1_150_000, `${brotli} bytes`);
 });
 
 test("memory is flat over a thousand loads and plays", async (t) => {

@@ -13,7 +13,7 @@ import {
   distance,
   FIXTURES,
   NEEDS_CORPUS,
-  samplesOf,
+  rendered,
   scratch,
   timeline,
 } from "./support.js";
@@ -123,21 +123,7 @@ test("frames of public models have the command line's bits", NEEDS_CORPUS, async
 
 /** @param {string} file @param {number} seconds */
 async function assertSoundsAlike(file, seconds) {
-  const folder = scratch();
-  const words = [
-    "render",
-    file,
-    "--to",
-    String(seconds),
-    "-o",
-    join(folder, "sound.wav"),
-    "--root",
-    folder,
-  ];
-  const { status, stderr } = timeline(words, dirname(file));
-  assert.equal(status, 0, stderr);
-  const expected = samplesOf(readFileSync(join(folder, "sound.wav")));
-
+  const expected = rendered(file, seconds);
   const [sequence, stage, heard] = [
     await load(file),
     new Stage(),

@@ -149,6 +149,14 @@ test("UTF-16 and a byte-order mark read as plain text does", async () => {
   }
 });
 
+test("a name is the same however its accents are composed", async () => {
+  const files = {
+    "a.yaml": 'labels: { "cafe\u0301 \u1112\u1161\u11ab": 2 }\nduration: "caf\u00e9 \ud55c"',
+  };
+  const { duration, labels } = await load("a.yaml", { files });
+  assert.deepEqual([duration, labels], [2, { "caf\u00e9 \ud55c": 2 }]);
+});
+
 test("a loader keeps its files, asks again for those that were missing, and can be aborted", async () => {
   const { url, requests, files } = await serve({}, { "/a.yaml": "include: b.yaml" });
   const { loader, path } = Loader.forUrl(`${url}/a.yaml`);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { load, Stage, TimelineError } from "timeline-web";
+import { load, Loader, Stage, TimelineError, urlSource } from "timeline-web";
 
 import { FIXTURES } from "./support.js";
 
@@ -79,9 +79,28 @@ test("a save goes on to the bit", async () => {
   const directors = [first.play(sequence), second.play(sequence)];
   first.advance(3.3);
   first.takeEvents();
-  second.restore(first.save());
+  await second.restore(first.save());
   for (const stage of [first, second]) stage.advance(4);
   assert.deepEqual(directors[1].frame(), directors[0].frame());
+});
+
+test("a crash says where it was, and the engine starts again", async () => {
+  const loader = new Loader(urlSource(`${FIXTURES}/`));
+  const [sequence, stage, other] = [await loader.load("gate.yaml"), new Stage(), new Stage()];
+  const director = stage.play(sequence);
+  await stage.restore(stage.save());
+  // No array of over 2 GiB fits in the engine.
+  const crash = { kind: "crash", message: /panicked or ran out of memory in `Stage.supply_pose`/ };
+  assert.throws(() => other.addActor("a").supplyPose(new Float32Array(2 ** 29 + 8)), crash);
+  assert.throws(() => stage.advance(1), crash);
+  assert.equal(director.exists, false);
+  for (const lost of [stage, other, sequence]) lost.dispose();
+
+  const fresh = new Stage();
+  const again = fresh.play(await loader.load("gate.yaml"));
+  fresh.advance(3);
+  await fresh.restore(fresh.save());
+  assert.deepEqual([again.time, fresh.subtitles[0].text], [3, "Am I late?"]);
 });
 
 test("a bad call throws an error that says why, and the stage plays on", async () => {
@@ -98,11 +117,11 @@ test("a bad call throws an error that says why, and the stage plays on", async (
     [() => lamp.setVisible(-1, false), "index", /has 1/],
     [() => lamp.supplyPose(new Float32Array(20)), "index", /1 nodes/],
     [() => lamp.place({ rotation: [0, 0, 0, 0] }), "value", /all zeros/],
-    [() => stage.restore("{"), "value", /no save/],
     [() => new Stage().play(director.sequence, { bind: { lamp } }), "handle", /another/],
   ];
   for (const [call, kind, message] of calls)
     assert.throws(call, { name: "TimelineError", kind, message });
+  await assert.rejects(stage.restore("{"), { kind: "value", message: /no save/ });
   stage.advance(1);
   assert.equal(director.time, 1);
 

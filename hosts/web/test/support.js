@@ -1,14 +1,16 @@
 // Where things are, and the command line that the package is compared with.
 
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 export const FIXTURES = join(PACKAGE, "../../fixtures");
+export const SOUNDS = join(PACKAGE, "../../tests/sounds");
 /** The third-party files. Tests that need them are skipped without them. */
 export const CORPUS = process.env.TIMELINE_SHARED
   ? join(process.env.TIMELINE_SHARED, "corpus")
@@ -38,7 +40,12 @@ export function distance(a, b) {
   return most;
 }
 
-/** The samples of a WAV file of floats. @param {Buffer} wav */
-export function samplesOf(wav) {
+/** The samples of a sequence's first seconds, as the command line renders them. @param {string} file @param {number} seconds */
+export function rendered(file, seconds) {
+  const path = join(scratch(), "sound.wav");
+  const words = ["render", file, "--to", String(seconds), "-o", path, "--root", "/"];
+  const { status, stderr } = timeline(words, dirname(file));
+  assert.equal(status, 0, stderr);
+  const wav = readFileSync(path);
   return new Float32Array(new Uint8Array(wav.subarray(wav.indexOf("data") + 8)).buffer);
 }

@@ -3,18 +3,29 @@
 
 mod actors;
 mod crossing;
+mod extras;
 mod info;
 mod library;
 mod plays;
 mod stage;
 
-use timeline_tracks::{files::starter, kind::Registry};
+use timeline_tracks::files::starter;
 use wasm_bindgen::prelude::*;
 
-/// What `timeline schema` prints.
+#[wasm_bindgen(raw_module = "../imports.js")]
+extern "C" {
+    fn composed(text: &str) -> String;
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    unicode_normalization::COMPOSE.get_or_init(|| composed);
+}
+
+/// What the running module exports: its memory, and all that the second module imports.
 #[wasm_bindgen]
-pub fn schema() -> String {
-    Registry::builtin().schema()
+pub fn module_exports() -> JsValue {
+    wasm_bindgen::exports()
 }
 
 /// What `timeline new` writes.

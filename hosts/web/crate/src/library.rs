@@ -1,13 +1,13 @@
 //! Loading, in rounds between which JavaScript fetches the files that are wanted.
 
-use std::io;
+use std::{hint::black_box, io};
 
 use timeline_host::{Error, ErrorKind, Loaded};
-use timeline_tracks::{files::starter, tracks::animation::Model};
+use timeline_tracks::tracks::animation::Model;
 use wasm_bindgen::prelude::*;
 
 use crate::crossing::{Result, bad_value, from_json, to_json};
-use crate::info;
+use crate::{extras::deferred, info};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -89,6 +89,6 @@ impl Sequence {
         let model = self.0.actor(actor).and_then(|actor| actor.attachment::<Model>());
         let model =
             model.ok_or_else(|| Error::new(ErrorKind::NotFound, "the actor has no model"))?;
-        Ok(starter::around(name, name, file, &model))
+        Ok(black_box(deferred::starter_around as fn(&str, &str, &Model) -> _)(name, file, &model))
     }
 }

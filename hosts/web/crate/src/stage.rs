@@ -1,9 +1,12 @@
 //! Stepping, and what a step comes to besides poses.
 
+use std::hint::black_box;
+
 use timeline_host::{FlatTransform, Host};
 use wasm_bindgen::prelude::*;
 
 use crate::crossing::{Result, from_json, time, to_json};
+use crate::extras::deferred;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -53,8 +56,7 @@ impl Stage {
     }
 
     pub fn restore(&mut self, save: &str) -> Result {
-        self.host.restore(save)?;
-        Ok(())
+        Ok(black_box(deferred::restore as fn(_, _) -> _)(&mut self.host, save)?)
     }
 
     pub fn mix_at(&mut self, rate: Option<u32>) -> Result {

@@ -53,6 +53,11 @@ export class Workbench {
     });
     player.addEventListener("timeupdate", ({ detail }) => this.#lanes.showTime(detail));
     player.addEventListener("stageevent", ({ detail }) => panels.showEvent(detail));
+    // A crash of the engine takes the last good version with it.
+    player.addEventListener("loaderror", () => {
+      this.#lanes.show((this.#sequence = undefined));
+      this.#showDiagnostics(this.#diagnostics);
+    });
     player.addEventListener("localechange", () => void this.reload());
     player.addEventListener("warning", (event) => {
       event.preventDefault();

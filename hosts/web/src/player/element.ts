@@ -1,3 +1,4 @@
+import { isCrash } from "../error.js";
 import {
   type Director,
   Loader,
@@ -18,7 +19,7 @@ export interface PlayerEvents {
   loadprogress: Progress;
   /** A sequence, or a new version of it, is showing. */
   loaded: Sequence;
-  /** A `LoadError` has the diagnostics. */
+  /** A `LoadError` has the diagnostics. It also tells of a crash of the engine. */
   loaderror: unknown;
   /** A part of a model could not be drawn. */
   warning: string;
@@ -115,6 +116,9 @@ export class TimelinePlayer extends Base {
       ({ pointerType }) => pointerType === "mouse" && controls.wake(false),
     );
     controls.root.addEventListener("pointerdown", () => controls.isAwake && controls.wake());
+    // These buttons go away once they are pressed, and would take the keyboard's focus with them.
+    for (const button of controls.root.querySelectorAll(".start, .chips button"))
+      button.addEventListener("click", () => this.focus({ preventScroll: true }));
     listenToPicture(this.#frame, controls, {
       toggle: () => this.hasAttribute("no-controls") || actions.toggle(),
       awaitsGesture: () => this.#isLocked() && !this.#paused,
@@ -306,7 +310,7 @@ export class TimelinePlayer extends Base {
       const picture = this.#picture;
       if (signal.aborted) return;
       if (!picture) throw new Error("the player is not on a page, or has no WebGL 2");
-      let director = reload ? this.#director : undefined;
+      let director = reload && this.#director?.exists ? this.#director : undefined;
       const isFresh = !director;
       if (isFresh) {
         this.#director = undefined;
@@ -342,7 +346,7 @@ export class TimelinePlayer extends Base {
       this.#picture?.resize(contentRect.width, contentRect.height);
       // Resizing clears the canvas.
       this.#isStale = true;
-      this.#draw();
+      this.#unlessCrashed(() => this.#draw());
     });
     const viewing = new IntersectionObserver(
       (entries) => (this.#isInView = entries.at(-1)?.isIntersecting ?? true),
@@ -351,19 +355,31 @@ export class TimelinePlayer extends Base {
     viewing.observe(this);
     const onFrame = (): void => {
       request = requestAnimationFrame(onFrame);
-      this.#step();
-      this.#draw();
+      this.#unlessCrashed(() => (this.#step(), this.#draw()));
     };
     let request = requestAnimationFrame(onFrame);
     // Sound goes on in a hidden tab, and where frames are slow to draw.
     const isLate = (): boolean => performance.now() - this.#steppedAt >= STEP_INTERVAL;
-    const timer = setInterval(() => isLate() && this.#step(), STEP_INTERVAL / 3);
+    const onTimer = (): void => this.#unlessCrashed(() => isLate() && this.#step());
+    const timer = setInterval(onTimer, STEP_INTERVAL / 3);
     this.#stopRunning = (): void => {
       cancelAnimationFrame(request);
       clearInterval(timer);
       resizing.disconnect();
       viewing.disconnect();
     };
+  }
+
+  /** A crash of the engine, in whichever call of the page's, has taken the stage with it. */
+  #unlessCrashed(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      if (!isCrash(error)) throw error;
+      this.#picture?.clear();
+      this.#director = undefined;
+      this.#fail(error);
+    }
   }
 
   #step(): void {

@@ -27,6 +27,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn track_keys(&self) -> &'static [&'static str];
     fn clip_keys(&self) -> &'static [&'static str];
     /// The schemas of a track's own keys and of a clip's.
+    #[cfg(feature = "schema")]
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
     /// Reads the track's own keys and finds its clips' sources.
     fn open(
@@ -71,6 +72,7 @@ impl<K: TrackKind> AnyKind for K {
         keys_of::<K::Clip>()
     }
 
+    #[cfg(feature = "schema")]
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {
         (K::Track::json_schema(generator), K::Clip::json_schema(generator))
     }
@@ -123,6 +125,7 @@ pub(crate) trait AnySection: Send + Sync {
     fn file_keys(&self) -> &'static [&'static str];
     fn actor_keys(&self) -> &'static [&'static str];
     /// The schemas of its keys at the top of a file and on an actor.
+    #[cfg(feature = "schema")]
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
     fn read_file(&self, load: &mut Load, root: &Value, top: &KeyPath) -> Outcome;
     fn read_actor(&self, load: &mut Load, actor: &ActorAsset, value: &Value) -> Outcome;
@@ -138,6 +141,7 @@ impl<S: Section> AnySection for S {
         keys_of::<S::Actor>()
     }
 
+    #[cfg(feature = "schema")]
     fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {
         (S::File::json_schema(generator), S::Actor::json_schema(generator))
     }
