@@ -9,7 +9,7 @@ import { PNG } from "pngjs";
 
 import { difference, launch, PHONE, playerOf, screenshot, visit } from "./browser.js";
 import { serve } from "./server.js";
-import { CORPUS, FIXTURES, NEEDS_CORPUS, PACKAGE, scratch, timeline } from "./support.js";
+import { CORPUS, FIXTURES, NEEDS_CORPUS, PACKAGE, scratch, SOUNDS, timeline } from "./support.js";
 
 const IMPORTS = {
   "timeline-web": "/package/dist/index.js",
@@ -25,7 +25,7 @@ const folders = {
   "/package/": PACKAGE,
   "/fixtures/": FIXTURES,
   "/corpus/": CORPUS,
-  "/sounds/": join(FIXTURES, "../tests/sounds"),
+  "/sounds/": SOUNDS,
 };
 const { url, files } = await serve(folders);
 const browser = await launch({ needsGesture: true });
@@ -124,12 +124,16 @@ test("keys, choices, locales and the scrub bar drive a dialogue", async () => {
   await page.keyboard.press(" ");
   assert.ok(Math.abs((await time()) - ask) < 1e-9);
   await screenshot(page, "player-choice");
-  const jump = player.evaluate(
-    (it) =>
-      new Promise((done) => it.addEventListener("stageevent", ({ detail }) => done(detail.choice))),
-  );
+  // It is listening before the key is pressed.
+  const chosen = await player.evaluateHandle((it) => {
+    /** @type {string[]} */
+    const choices = [];
+    it.addEventListener("stageevent", ({ detail }) => detail.choice && choices.push(detail.choice));
+    return choices;
+  });
   await page.keyboard.press("1");
-  assert.equal(await jump, "pay");
+  await page.waitForFunction((choices) => choices.length > 0, chosen);
+  assert.deepEqual(await chosen.jsonValue(), ["pay"]);
 
   await page.keyboard.press("End");
   await page.getByRole("button", { name: "Watch again" }).waitFor();
@@ -165,6 +169,21 @@ test("a sequence's text stays text, and errors show at their places", async () =
     /^broken\.yaml:1:11: error[^]*<img src=x/,
   );
   assert.equal(await page.locator("img, b").count(), 0);
+});
+
+test("a player tells of a crash of the engine, and plays the next scene", async () => {
+  files["/plain.yaml"] = files["/next.yaml"] = "{ duration: 1, actors: { box: {} } }";
+  const page = await open(`${STANDALONE}<timeline-player src="/plain.yaml"></timeline-player>`);
+  const player = await playerOf(page);
+  const tooLarge = player.evaluate((it) => {
+    // It claims to be larger than anything that fits in the engine.
+    const pose = Object.defineProperty(new Float32Array(), "length", { value: 2 ** 29 + 8 });
+    it.director?.actor("box").supplyPose(pose);
+  });
+  await assert.rejects(tooLarge);
+  await page.getByRole("alert").filter({ hasText: "the engine panicked" }).waitFor();
+  await player.evaluate((it) => void (it.src = "/next.yaml"));
+  assert.equal(await (await playerOf(page)).evaluate(({ duration }) => duration), 1);
 });
 
 test("the GPU holds no more after many scenes than after one", async () => {

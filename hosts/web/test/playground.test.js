@@ -5,11 +5,11 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 
 import { difference, LAPTOP, launch, PHONE, playerOf, screenshot, visit } from "./browser.js";
 import { serve } from "./server.js";
-import { CORPUS, FIXTURES, NEEDS_CORPUS, PACKAGE, scratch, timeline } from "./support.js";
+import { CORPUS, FIXTURES, NEEDS_CORPUS, PACKAGE, scratch, SOUNDS, timeline } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -208,6 +208,77 @@ test(
     }
   },
 );
+
+test("a model in meshopt with a KTX2 texture is drawn, under the page's security policy", async () => {
+  const page = await open("step-1", { viewport: { width: 1000, height: 560 } });
+  const card = readFileSync(join(PACKAGE, "test/models/card.glb"));
+  await changing(page, () => drop(page, { "card.glb": card }));
+  await (await playerOf(page)).evaluate((player) => void (player.currentTime = 0.9));
+  const { data } = await screenshot(page, "playground-ktx2");
+  const greens = data.filter(
+    (red, at) => at % 4 === 0 && red < 50 && data[at + 1] > 90 && data[at + 2] < 50,
+  );
+  assert.ok(greens.length > 1000, `${greens.length} green pixels`);
+  assert.deepEqual(await page.locator("#problems li").allInnerTexts(), []);
+});
+
+test("a folder and a zip file each open their outermost sequence", async () => {
+  const page = await open("step-1", SMALL);
+  const project = (/** @type {string} */ name) => ({
+    [`${name}/main.yaml`]: Buffer.from(
+      `{ name: ${name}, tracks: [{ type: control, clips: [{ sequence: shots/a.yaml }] }] }`,
+    ),
+    [`${name}/shots/a.yaml`]:
+      Buffer.from(`# Longer than the sequence that plays it, by this comment.
+tracks: [{ type: audio, clips: [{ file: ../sounds/é.m4a }] }]`),
+    [`${name}/sounds/é.m4a`]: readFileSync(join(SOUNDS, "aac.m4a")),
+    [`${name}/.git/x.yaml`]: Buffer.from("not: [a sequence"),
+  });
+  const folder = scratch();
+  for (const [path, bytes] of Object.entries({
+    ...project("folder"),
+    "a.zip": zipSync(project("zipped")),
+  })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  // Only the browser itself can make a drop that holds a folder.
+  const browserSide = await page.context().newCDPSession(page);
+  for (const [dropped, name] of [
+    ["folder", "folder"],
+    ["a.zip", "zipped"],
+  ]) {
+    const data = { items: [], files: [join(folder, dropped)], dragOperationsMask: 1 };
+    await changing(page, async () => {
+      for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"]))
+        await browserSide.send("Input.dispatchDragEvent", { type, x: 100, y: 500, data });
+    });
+    const shown = await (await playerOf(page)).evaluate(({ director }) => director?.sequence.name);
+    assert.deepEqual([shown, await page.locator("#problems li").allInnerTexts()], [name, []]);
+  }
+});
+
+test("dragging the picture looks around and does not play, and a key fills the screen", async () => {
+  const page = await open("gate", { viewport: { width: 1000, height: 560 } });
+  const player = await playerOf(page);
+  await player.evaluate((it) => void (it.currentTime = 3));
+  const shot = await screenshot(page, "playground-shot");
+  const box = (await page.locator("timeline-player").boundingBox()) ?? assert.fail();
+  await page.mouse.move(box.x + 0.3 * box.width, box.y + 0.4 * box.height);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.38 * box.width, box.y + 0.5 * box.height, { steps: 2 });
+  await page.mouse.up();
+  assert.ok(difference(shot, await screenshot(page, "playground-orbit"), 32) > 0.04);
+  assert.ok(await player.evaluate(({ paused }) => paused));
+  await page.getByRole("button", { name: "Back to the shot" }).click();
+  assert.ok(difference(shot, await screenshot(page, "playground-shot"), 32) < 0.01);
+
+  await page.keyboard.press("f");
+  await page.waitForFunction(() => document.fullscreenElement?.clientWidth === innerWidth);
+  await screenshot(page, "playground-fullscreen");
+  await page.keyboard.press("f");
+  await page.waitForFunction(() => !document.fullscreenElement);
+});
 
 test("it fits a phone, and its lanes scrub", async () => {
   const page = await open("step-2", PHONE);

@@ -165,10 +165,21 @@ async function addDecoders(
     loader.setDRACOLoader(new DRACOLoader());
   }
   if (json.includes('"KHR_texture_basisu"') && renderer) {
+    // The transcoder would fail in its worker, and the model would never finish loading.
+    if (!canEvaluate())
+      throw new Error("KTX2 textures need `unsafe-eval` in the page's content security policy");
     const { KTX2Loader } = await import("three/addons/loaders/KTX2Loader.js");
     loader.setKTX2Loader(new KTX2Loader().detectSupport(renderer));
   }
   return [loader.dracoLoader, loader.ktx2Loader].filter((decoder) => decoder !== null);
+}
+
+function canEvaluate(): boolean {
+  try {
+    return Boolean(Reflect.construct(Function, []));
+  } catch {
+    return false;
+  }
 }
 
 /** The JSON of a glTF or a GLB file, and nothing for any other. */
