@@ -68,7 +68,7 @@ test("memory is flat over a thousand loads and plays", async (t) => {
   let lasting;
   /** @type {{ engine: number, script: number }[]} */
   const marks = [];
-  for (let round = 1; round <= 1200; round++) {
+  for (let round = 1; round <= 1500; round++) {
     const sequence = await load("scene.yaml", { files });
     // One stage lasts through every play, and another is made for each.
     const fresh = new Stage();
@@ -92,8 +92,9 @@ test("memory is flat over a thousand loads and plays", async (t) => {
     collect();
     marks.push({ engine: memoryBytes(), script: process.memoryUsage().heapUsed });
   }
-  const [warm, last] = [marks[1], marks[marks.length - 1]];
-  t.diagnostic(`after 200 rounds ${JSON.stringify(warm)}, and after 1,200 ${JSON.stringify(last)}`);
+  // The heap takes a few hundred rounds to settle.
+  const [warm, last] = [marks[4], marks[marks.length - 1]];
+  t.diagnostic(`after 500 rounds ${JSON.stringify(warm)}, and after 1,500 ${JSON.stringify(last)}`);
   // The engine's memory grows by pages of 64 KiB.
   assert.ok(last.engine - warm.engine <= 2 * 65_536, JSON.stringify(marks));
   assert.ok(last.script - warm.script < 500_000, JSON.stringify(marks));

@@ -17,7 +17,7 @@ canvas, .fade { position: absolute; inset: 0; width: 100%; height: 100%; }
 .fade { background: #000; opacity: 0; pointer-events: none; }
 button, select { font: inherit; color: inherit; border: 0; background: none; padding: 0; cursor: pointer; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
-:host(:focus-visible) .ui { box-shadow: inset 0 0 0 2px var(--accent); }
+:host(:focus-visible:not(:fullscreen)) .ui { box-shadow: inset 0 0 0 2px var(--accent); }
 svg { width: 22px; height: 22px; fill: currentColor; display: block; flex: none; }
 .ui { position: absolute; inset: 0; pointer-events: none; }
 .ui button, .ui select, .ui input, .error, .shown .bar { pointer-events: auto; }
