@@ -145,7 +145,11 @@ pub fn find_animation(
         let has_unnamed =
             model.is_some_and(|model| model.animations().iter().any(|clip| clip.name().is_empty()));
         let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-        let problem = if crate::files::MODEL_EXTENSIONS.contains(&&*extension) {
+        #[cfg(feature = "gltf")]
+        let readable = crate::files::MODEL_EXTENSIONS;
+        #[cfg(not(feature = "gltf"))]
+        let readable: [&str; 0] = [];
+        let problem = if readable.contains(&&*extension) {
             let entry = quote(&format!("walk: {{ file: {name} }}"));
             problem.with_hint(format!(
                 "give the file a name under `animations`, as in {entry}, and play that name"
