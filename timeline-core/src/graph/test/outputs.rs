@@ -43,6 +43,25 @@ fn user_data_that_a_callback_sets_is_kept() {
 }
 
 #[test]
+fn what_an_output_was_given_can_be_taken_away() {
+    let mut graph = PlayableGraph::new();
+    let adder = graph.add(Adder).unwrap();
+    let output = read(&mut graph, adder, 0);
+    let halve = |weight: &mut OutputWeight, _: &WeightContext| weight.multiply(0.5);
+    let mut edited = graph.output_mut(output).unwrap();
+    edited.set_target(Target::new(7)).set_user_data(0_u32).add_weight_processor(halve);
+    edited.add_receiver(|_: &Notification| panic!("the receiver was cleared"));
+    assert_eq!(evaluated(&mut graph, output).gain(), 0.5);
+
+    let mut edited = graph.output_mut(output).unwrap();
+    edited.clear_target().clear_weight_processors().clear_receivers();
+    assert_eq!(edited.into_user_data::<u32>(), Some(&mut 1));
+    graph.push_notification(output, adder, ()).unwrap();
+    assert_eq!(evaluated(&mut graph, output).gain(), 1.0);
+    assert_eq!(graph.output(output).unwrap().target(), None);
+}
+
+#[test]
 fn rebinding_a_target_changes_the_revision_and_disturbs_no_node() {
     let mut f = Family::new();
     f.run(1.0);
