@@ -185,13 +185,13 @@ impl<'a> Mixes<'a> {
                 }
             };
             // A later input is taken into the average, and after the last that is laid over the pose.
-            let mut passes = usize::from(is_first)..1 + usize::from(input.amount > 0.0);
+            let passes = usize::from(is_first)..1 + usize::from(input.amount > 0.0);
             if passes.is_empty() {
                 continue;
             }
             let inputs = &self.inputs[first..=place];
             let lanes = even_lanes_of(inputs, (reach, end), even_lanes, uneven);
-            while let Some(pass) = passes.next() {
+            for pass in passes {
                 let (to, from, even, amount) = match pass {
                     0 => (&mut *average, from, input.weight / total, None),
                     _ => (&mut *pose, &*average, covered, Some(input.amount)),
