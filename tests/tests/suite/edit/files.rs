@@ -117,7 +117,8 @@ fn any_one_missing_file_is_a_warning_and_the_rest_plays_and_is_edited() {
     for name in ASSETS.into_iter().chain(["inner.yaml", "set.yaml"]) {
         let folder = project();
         let whole = open(folder.path());
-        let mut running = open(folder.path());
+        // By a path that is not the real one, as a relative path or a link is not.
+        let mut running = open(&folder.path().join("..").join(folder.path().file_name().unwrap()));
         fs::remove_file(folder.path().join(name)).unwrap();
         assert!(Loader::new().load(folder.path().join("scene.yaml")).is_err());
 
