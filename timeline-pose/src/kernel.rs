@@ -13,7 +13,6 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use crate::Block;
 
 /// Copies blocks. For the two or three kilobytes of a character, `memcpy` takes twice as long.
-#[inline]
 pub(crate) fn copy(to: &mut [Block], from: &[Block]) {
     dispatch!(Level::new(), simd => {
         for (to, from) in to.iter_mut().zip(from) {
