@@ -146,7 +146,7 @@ pub fn find_animation(
             model.is_some_and(|model| model.animations().iter().any(|clip| clip.name().is_empty()));
         let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
         #[cfg(feature = "gltf")]
-        let readable = crate::files::MODEL_EXTENSIONS;
+        let readable = timeline_model::MODEL_EXTENSIONS;
         #[cfg(not(feature = "gltf"))]
         let readable: [&str; 0] = [];
         let problem = if readable.contains(&&*extension) {
