@@ -7,9 +7,13 @@ use super::scalar::quote;
 /// A `Deserialize` impl can pass one to `Error::custom`, or use it as its `try_from` error: it
 /// prints as the message and a line `hint: …`, which loading takes apart again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub(super) message: String,
-    pub(super) hint: Option<String>,
+pub struct Problem(Box<Wording>);
+
+/// Boxed, since most functions of loading return a problem or pass one on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Wording {
+    message: String,
+    hint: Option<String>,
 }
 
 const HINT: &str = "\nhint: ";
@@ -17,7 +21,7 @@ const HINT: &str = "\nhint: ";
 impl Problem {
     /// A cause, in lower case and with no full stop.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: None }
+        Self(Box::new(Wording { message: message.into(), hint: None }))
     }
 
     /// "There is no `what` of this `name`", with the nearest of the `known` names as the hint.
@@ -26,13 +30,17 @@ impl Problem {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        const LISTED: usize = 24;
         let known: Vec<S> = known.into_iter().collect();
-        let hint = match nearest(name, known.iter().map(S::as_ref)) {
+        Self::not_among(what, name, &known.iter().map(S::as_ref).collect::<Vec<_>>())
+    }
+
+    fn not_among(what: &str, name: &str, known: &[&str]) -> Self {
+        const LISTED: usize = 24;
+        let hint = match nearest(name, known.iter().copied()) {
             Some(near) => format!("did you mean {}?", quote(near)),
             None if known.is_empty() => format!("no {what} is defined here"),
             None => {
-                let listed: Vec<_> = known.iter().take(LISTED).map(|s| quote(s.as_ref())).collect();
+                let listed: Vec<_> = known.iter().take(LISTED).map(|s| quote(s)).collect();
                 let more = match known.len() - listed.len() {
                     0 => String::new(),
                     more => format!(" and {more} more"),
@@ -46,18 +54,18 @@ impl Problem {
 
     /// Adds what the author can do about it.
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
+        self.0.hint = Some(hint.into());
         self
     }
 
     /// The cause.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// What the author can do about it.
     pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+        self.0.hint.as_deref()
     }
 }
 
@@ -78,8 +86,8 @@ impl From<&str> for Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(f, "{HINT}{hint}"))
+        f.write_str(self.message())?;
+        self.hint().iter().try_for_each(|hint| write!(f, "{HINT}{hint}"))
     }
 }
 

@@ -15,6 +15,7 @@ pub use fields::keys_of;
 use serde::de::DeserializeOwned;
 
 use self::{
+    fault::Fault,
     node::{Node, Role, Trail},
     notes::{Entry, Notes},
 };
@@ -122,6 +123,19 @@ impl Reader {
         at: &KeyPath,
         others: Others,
     ) -> Option<T> {
+        let mut spec = None;
+        self.retry(value, at, others, &mut |node| T::deserialize(node).map(|it| spec = Some(it)));
+        spec
+    }
+
+    /// Calls `read` until it succeeds, leaving out one more bad value each time, or gives up.
+    fn retry(
+        &mut self,
+        value: &Value,
+        at: &KeyPath,
+        others: Others,
+        read: &mut dyn FnMut(Node) -> Result<(), Fault>,
+    ) {
         let attempt = Attempt {
             root: at,
             notes: &self.notes,
@@ -136,15 +150,14 @@ impl Reader {
             let node =
                 Node { value, trail: &Trail::Root, others, role: Role::Plain, attempt: &attempt };
             let before = attempt.dropped.borrow().len();
-            match node.settle(T::deserialize(node)) {
-                Ok(spec) => return Some(spec),
-                Err(_) if attempt.is_dropped(value) => return None,
-                Err(_) if attempt.diagnostics.borrow().is_full() => return None,
-                Err(_) if attempt.dropped.borrow().len() == before => return None,
-                Err(_) => {}
+            if node.settle(read(node)).is_ok()
+                || attempt.is_dropped(value)
+                || attempt.diagnostics.borrow().is_full()
+                || attempt.dropped.borrow().len() == before
+            {
+                break;
             }
         }
-        None
     }
 
     /// Adds a document to those whose values tell a name that begins with `x-` from a note.

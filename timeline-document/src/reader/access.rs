@@ -1,6 +1,6 @@
 //! How serde walks the lists, maps and enums of a [`Node`].
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess, SeqAccess,
@@ -13,11 +13,22 @@ use super::{
     node::{Node, Role, Trail},
     notes::Entry,
 };
-use crate::{Value, normalize};
+use crate::{Problem, Value, normalize};
 
 pub(super) struct Items<'a, 'r> {
-    pub parent: Node<'a, 'r>,
-    pub items: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+    parent: Node<'a, 'r>,
+    items: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+}
+
+impl<'a, 'r> Items<'a, 'r> {
+    pub fn new(parent: Node<'a, 'r>, items: &'a [Value]) -> Self {
+        Self { parent, items: items.iter().enumerate() }
+    }
+
+    fn next_item(&mut self) -> Option<(usize, &'a Value)> {
+        let attempt = self.parent.attempt;
+        self.items.find(|(_, item)| !attempt.is_dropped(item))
+    }
 }
 
 impl<'de> SeqAccess<'de> for Items<'_, '_> {
@@ -27,10 +38,7 @@ impl<'de> SeqAccess<'de> for Items<'_, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
-        let attempt = self.parent.attempt;
-        let Some((index, item)) = self.items.find(|(_, item)| !attempt.is_dropped(item)) else {
-            return Ok(None);
-        };
+        let Some((index, item)) = self.next_item() else { return Ok(None) };
         let trail = Trail::Index(self.parent.trail, index);
         let node = self.parent.child(item, &trail);
         node.settle(seed.deserialize(node)).map(Some)
@@ -56,13 +64,43 @@ pub(super) struct Entries<'a, 'r> {
     parent: Node<'a, 'r>,
     entries: indexmap::map::Iter<'a, Arc<str>, Value>,
     keys: Keys,
-    pending: Option<(&'a str, &'a Value)>,
+    pending: Option<(Trail<'a>, &'a Value)>,
 }
 
 impl<'a, 'r> Entries<'a, 'r> {
     pub fn new(parent: Node<'a, 'r>, keys: Keys) -> Self {
         let entries = parent.value.as_map().map(|map| map.iter()).unwrap_or_default();
         Self { parent, entries, keys, pending: None }
+    }
+
+    /// Moves to the next entry that is handed over, and gives its key.
+    fn advance(&mut self) -> Option<Cow<'a, str>> {
+        let (attempt, keys, role) = (self.parent.attempt, self.keys, self.parent.role);
+        let (key, value) = self.entries.find(|&(key, value)| {
+            !attempt.is_dropped(value)
+                && match keys {
+                    Keys::Fields(fields) => !value.is_null() && is_among(key, fields),
+                    Keys::Names => match attempt.notes.entry(key) {
+                        Entry::Unsure => role != Role::Locales,
+                        entry => entry == Entry::Name,
+                    },
+                    Keys::Verbatim => true,
+                }
+        })?;
+        self.pending = Some((Trail::Key(self.parent.trail, key), value));
+        Some(if matches!(keys, Keys::Names) { normalize(key) } else { (&**key).into() })
+    }
+
+    /// The value of the entry that it has moved to.
+    fn value(&self) -> Result<Node<'_, 'r>, Fault> {
+        let Some((trail @ Trail::Key(_, key), value)) = &self.pending else {
+            return Err(Problem::new("a value has no key").into());
+        };
+        let mut node = self.parent.child(value, trail);
+        if matches!(self.keys, Keys::Names) && node.attempt.notes.entry(key) == Entry::Unsure {
+            node.role = Role::Unsure;
+        }
+        Ok(node)
     }
 }
 
@@ -73,33 +111,12 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
-        let (attempt, keys, role) = (self.parent.attempt, self.keys, self.parent.role);
-        let Some((key, value)) = self.entries.find(|&(key, value)| {
-            !attempt.is_dropped(value)
-                && match keys {
-                    Keys::Fields(fields) => !value.is_null() && is_among(key, fields),
-                    Keys::Names => match attempt.notes.entry(key) {
-                        Entry::Unsure => role != Role::Locales,
-                        entry => entry == Entry::Name,
-                    },
-                    Keys::Verbatim => true,
-                }
-        }) else {
-            return Ok(None);
-        };
-        self.pending = Some((key, value));
-        let key = if matches!(keys, Keys::Names) { normalize(key) } else { (&**key).into() };
+        let Some(key) = self.advance() else { return Ok(None) };
         seed.deserialize((&*key).into_deserializer()).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (key, value) =
-            self.pending.take().ok_or_else(|| Fault::Value("a value has no key".into()))?;
-        let trail = Trail::Key(self.parent.trail, key);
-        let mut node = self.parent.child(value, &trail);
-        if matches!(self.keys, Keys::Names) && node.attempt.notes.entry(key) == Entry::Unsure {
-            node.role = Role::Unsure;
-        }
+        let node = self.value()?;
         node.settle(seed.deserialize(node))
     }
 }
@@ -126,7 +143,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, '_> {
     fn unit_variant(self) -> Result<(), Fault> {
         match self.node.value {
             Value::Null => Ok(()),
-            _ => Err(Fault::Value(format!("`{}` takes no value", self.name).into())),
+            _ => Err(Problem::new(format!("`{}` takes no value", self.name)).into()),
         }
     }
 

@@ -4,29 +4,36 @@ use serde::de::{Error, Expected, Unexpected};
 
 use crate::{Problem, quote};
 
-/// Why a pass over a value stopped.
+/// Why a pass over a value stopped. It is one word, as the code for every field of every spec passes it on.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
-    /// The value being read is wrong.
+    /// The value being read is at fault.
     #[error("{0}")]
-    Value(Problem),
-    /// The map being read lacks this key.
-    #[error("the key `{0}` is missing")]
-    Missing(&'static str),
+    Here(Box<Cause>),
     /// A value inside has been reported and dropped.
     #[error("a value inside is wrong")]
     Settled,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    /// The value is wrong.
+    #[error("{0}")]
+    Value(Problem),
+    /// The map lacks this key.
+    #[error("the key `{0}` is missing")]
+    Missing(&'static str),
+}
+
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
-        Self::Value(problem)
+        Self::Here(Box::new(Cause::Value(problem)))
     }
 }
 
 impl Error for Fault {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::Value(message.to_string().into())
+        Problem::from(message.to_string()).into()
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
@@ -61,7 +68,7 @@ impl Error for Fault {
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Self::Missing(key)
+        Self::Here(Box::new(Cause::Missing(key)))
     }
 
     fn duplicate_field(key: &'static str) -> Self {

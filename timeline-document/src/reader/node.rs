@@ -2,7 +2,11 @@
 
 mod deserializer;
 
-use super::{Attempt, Others, fault::Fault, fields::is_among};
+use super::{
+    Attempt, Others,
+    fault::{Cause, Fault},
+    fields::is_among,
+};
 use crate::{Diagnostic, KeyPath, Problem, Value, nearest, quote};
 
 /// The way from the root of a read to a node, kept on the stack until a diagnostic needs it.
@@ -48,33 +52,35 @@ impl<'a, 'r> Node<'a, 'r> {
 
     /// Reports a fault in this value, and marks the value to be left out of the next pass.
     pub fn settle<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
-        result.map_err(|fault| {
-            let problem = match fault {
-                Fault::Settled => return fault,
-                _ if self.role == Role::Unsure && !self.holds_reported_value() => {
-                    self.attempt.notes_dropped.update(|count| count + 1);
+        result.map_err(|fault| self.settle_fault(fault))
+    }
+
+    fn settle_fault(self, fault: Fault) -> Fault {
+        let Fault::Here(cause) = fault else { return fault };
+        let problem = match *cause {
+            _ if self.role == Role::Unsure && !self.holds_reported_value() => {
+                self.attempt.notes_dropped.update(|count| count + 1);
+                self.attempt.dropped.borrow_mut().push((self.value, false));
+                return Fault::Settled;
+            }
+            Cause::Missing(key) => self.missing(key),
+            Cause::Value(_) if self.holds_reported_value() => None,
+            // A key left empty takes its default; if it has none, it is reported as missing.
+            Cause::Value(_) if self.is_blank() && matches!(self.trail, Trail::Key(..)) => {
+                if matches!(self.value, Value::Null) {
+                    Some(Problem::new("this key needs a value"))
+                } else {
                     self.attempt.dropped.borrow_mut().push((self.value, false));
                     return Fault::Settled;
                 }
-                Fault::Missing(key) => self.missing(key),
-                Fault::Value(_) if self.holds_reported_value() => None,
-                // A key left empty takes its default; if it has none, it is reported as missing.
-                Fault::Value(_) if self.is_blank() && matches!(self.trail, Trail::Key(..)) => {
-                    if matches!(self.value, Value::Null) {
-                        Some(Problem::new("this key needs a value"))
-                    } else {
-                        self.attempt.dropped.borrow_mut().push((self.value, false));
-                        return Fault::Settled;
-                    }
-                }
-                Fault::Value(problem) => Some(problem),
-            };
-            if let Some(problem) = problem {
-                self.report(Diagnostic::error(&self.trail.path(self.attempt.root), problem));
             }
-            self.attempt.dropped.borrow_mut().push((self.value, true));
-            Fault::Settled
-        })
+            Cause::Value(problem) => Some(problem),
+        };
+        if let Some(problem) = problem {
+            self.report(Diagnostic::error(&self.trail.path(self.attempt.root), problem));
+        }
+        self.attempt.dropped.borrow_mut().push((self.value, true));
+        Fault::Settled
     }
 
     /// Fails if this may be a note, and its value does not look like what is being read.
@@ -146,7 +152,7 @@ impl<'a, 'r> Node<'a, 'r> {
 
     fn expected(self, what: &str) -> Fault {
         let problem = Problem::new(format!("expected {what}, found {}", self.value.describe()));
-        Fault::Value(match self.value {
+        Fault::from(match self.value {
             Value::Map(_) if what == "a list" => problem.with_hint("begin each item with `- `"),
             Value::Map(_) if what == "text" => {
                 problem.with_hint("put text that contains `: ` or braces in quotes")

@@ -80,8 +80,14 @@ impl Load<'_> {
 /// What a clip plays, and the defaults that follow from it.
 #[derive(Debug)]
 pub struct ClipSource<S> {
-    name: Arc<str>,
     source: S,
+    defaults: ClipDefaults,
+}
+
+/// What a clip takes from its source unless its own keys say otherwise.
+#[derive(Debug)]
+pub(crate) struct ClipDefaults {
+    name: Arc<str>,
     length: Option<Time>,
     looping: bool,
 }
@@ -89,19 +95,25 @@ pub struct ClipSource<S> {
 impl<S> ClipSource<S> {
     /// A source with no length, so that the clip needs a `duration`. `name` is its default name.
     pub fn new(name: impl Into<Arc<str>>, source: S) -> Self {
-        Self { name: name.into(), source, length: None, looping: false }
+        Self { source, defaults: ClipDefaults { name: name.into(), length: None, looping: false } }
     }
 
     /// Sets the length, the rest of which a clip plays by default.
     #[must_use]
-    pub fn with_length(self, length: Time) -> Self {
-        Self { length: Some(length), ..self }
+    pub fn with_length(mut self, length: Time) -> Self {
+        self.defaults.length = Some(length);
+        self
     }
 
     /// Sets the default for the clip's `loop`.
     #[must_use]
-    pub fn with_looping(self, looping: bool) -> Self {
-        Self { looping, ..self }
+    pub fn with_looping(mut self, looping: bool) -> Self {
+        self.defaults.looping = looping;
+        self
+    }
+
+    pub(crate) fn into_parts(self) -> (S, ClipDefaults) {
+        (self.source, self.defaults)
     }
 }
 
@@ -124,6 +136,11 @@ impl Pace {
 /// A clip whose times are known.
 pub struct ResolvedClip<S> {
     source: S,
+    common: ClipCommon,
+}
+
+/// All of a [`ResolvedClip`] that is the same for every kind, so that its code is compiled once.
+pub(crate) struct ClipCommon {
     path: KeyPath,
     name: Arc<str>,
     id: Option<String>,
@@ -141,7 +158,7 @@ pub struct ResolvedClip<S> {
 
 impl<S> std::fmt::Debug for ResolvedClip<S> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ResolvedClip").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("ResolvedClip").field("path", self.path()).finish_non_exhaustive()
     }
 }
 
@@ -153,46 +170,60 @@ impl<S> ResolvedClip<S> {
 
     /// Where the clip is written.
     pub fn path(&self) -> &KeyPath {
-        &self.path
+        &self.common.path
     }
 
     /// Where one of its keys is written.
     pub fn at(&self, key: &str) -> KeyPath {
-        self.path.key(key)
+        self.common.path.key(key)
     }
 
     /// Its name, given or its source's.
     pub fn name(&self) -> &Arc<str> {
-        &self.name
+        &self.common.name
     }
 
     /// Its id, if it has one.
     pub fn id(&self) -> Option<&str> {
-        self.id.as_deref()
+        self.common.id.as_deref()
     }
 
     /// When it starts.
     pub fn start(&self) -> Time {
-        self.start
+        self.common.start
     }
 
     /// How long it lasts.
     pub fn duration(&self) -> Time {
-        self.duration
+        self.common.duration
     }
 
     /// Whether its source repeats.
     pub fn is_looping(&self) -> bool {
-        self.looping
+        self.common.looping
     }
 
     /// The clip of a placeholder, which has its place and its weight and drives nothing.
     pub fn playing_nothing(&self) -> Clip {
-        self.playing(Arc::new(Template::new(Relay)))
+        self.common.playing_nothing()
     }
 
     /// The clip that plays `asset` with this one's name, times, speed, eases, condition and events.
     pub fn playing(&self, asset: Arc<dyn PlayableAsset>) -> Clip {
+        self.common.playing(asset)
+    }
+}
+
+impl ClipCommon {
+    pub fn with_source<S>(self, source: S) -> ResolvedClip<S> {
+        ResolvedClip { source, common: self }
+    }
+
+    pub fn playing_nothing(&self) -> Clip {
+        self.playing(Arc::new(Template::new(Relay)))
+    }
+
+    fn playing(&self, asset: Arc<dyn PlayableAsset>) -> Clip {
         let [ease_in, ease_out] = self.eases.clone();
         let clip = Clip::new(self.name.clone(), asset, self.start, self.duration)
             .with_clip_in(self.clip_in)

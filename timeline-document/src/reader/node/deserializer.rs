@@ -1,7 +1,12 @@
+//! serde's calls on a [`Node`]. They are compiled once for every type that is read, so all that does
+//! not depend on that type is in methods that are not generic.
+
+use std::borrow::Cow;
+
 use serde::{
     Deserializer,
     de::{
-        Visitor,
+        Expected, Visitor,
         value::{MapAccessDeserializer, MapDeserializer},
     },
     forward_to_deserialize_any,
@@ -17,7 +22,7 @@ use crate::{
     scalar, shape,
 };
 
-impl<'a> Node<'a, '_> {
+impl<'a, 'r> Node<'a, 'r> {
     fn spelling(self, what: &str) -> Result<&'a str, Fault> {
         self.value.spelling().ok_or_else(|| self.expected(what))
     }
@@ -37,12 +42,78 @@ impl<'a> Node<'a, '_> {
         })
     }
 
-    fn items<'de, V: Visitor<'de>>(
+    fn text(self, expected: &dyn Expected) -> Result<Cow<'a, str>, Fault> {
+        let Some(spelling) = self.value.spelling() else {
+            let expecting = expected.to_string();
+            return Err(self.expected(if expecting == "a string" { "text" } else { &expecting }));
+        };
+        self.unless_note(|| self.attempt.notes.is_reference(spelling))?;
+        Ok(normalize(spelling))
+    }
+
+    fn list(self) -> Result<Items<'a, 'r>, Fault> {
+        let items = match self.value {
+            Value::List(items) => &items[..],
+            Value::Map(_) => return Err(self.expected("a list")),
+            _ if self.is_blank() => &[],
+            lone => std::slice::from_ref(lone),
+        };
+        Ok(Items::new(self, items))
+    }
+
+    fn tuple(self, length: usize) -> Result<Items<'a, 'r>, Fault> {
+        match self.value.as_list() {
+            Some(items) if items.len() == length => Ok(Items::new(self, items)),
+            Some(items) => {
+                let found = items.len();
+                let problem = Problem::new(format!(
+                    "expected a list of {length} numbers, but this has {found}"
+                ));
+                let hint = "a decimal comma splits a number in two: write `0.5`, not `0,5`";
+                Err(if found > length { problem.with_hint(hint) } else { problem }.into())
+            }
+            None => Err(self.expected(&format!("a list of {length} numbers in square brackets"))),
+        }
+    }
+
+    fn entries(self, keys: Keys) -> Result<Entries<'a, 'r>, Fault> {
+        if self.value.as_map().is_none() && !self.is_blank() {
+            return Err(self.expected("a map"));
+        }
+        if let Keys::Fields(fields) = keys {
+            self.unless_note(|| has_only_keys(self.value, fields))?;
+            self.check_keys(fields);
+        }
+        Ok(Entries::new(self, keys))
+    }
+
+    /// The variant of the enum `name` that is written here, and its key if it is a map's one entry.
+    fn variant(
         self,
-        items: &'a [Value],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        visitor.visit_seq(Items { parent: self, items: items.iter().enumerate() })
+        name: &str,
+        variants: &[&'static str],
+    ) -> Result<(Variant<'a, 'r>, Option<&'a str>), Fault> {
+        if let Some(name) = shape::variant(name, self.value) {
+            return Ok((Variant { name, node: self }, None));
+        }
+        let find = |keyword: &str| {
+            let found = variants.iter().find(|variant| is_keyword(keyword, variant));
+            found.copied().ok_or_else(|| Problem::unknown("value", keyword, variants))
+        };
+        if let Some(keyword) = self.value.spelling() {
+            let node = self.child(&Value::Null, self.trail);
+            return Ok((Variant { name: find(keyword)?, node }, None));
+        }
+        let entries = self.value.as_map().into_iter().flatten();
+        let mut entries = entries.filter(|(key, _)| !key.starts_with("x-"));
+        let (Some((key, value)), None) = (entries.next(), entries.next()) else {
+            let known: Vec<_> = variants.iter().map(|variant| quote(variant)).collect();
+            return Err(self.expected(&format!("one of {}", known.join(", "))));
+        };
+        if self.attempt.is_dropped(value) {
+            return Err(self.expected("a value"));
+        }
+        Ok((Variant { name: find(key)?, node: self.child(value, self.trail) }, Some(key)))
     }
 
     /// Hands over the user's own data, for [`Value`]'s `Deserialize`.
@@ -88,7 +159,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
                 _ => self.deserialize_f64(visitor),
             },
             Value::Text(_) => self.deserialize_str(visitor),
-            Value::List(items) => self.items(items, visitor),
+            Value::List(items) => visitor.visit_seq(Items::new(self, items)),
             Value::Map(_) => self.deserialize_map(visitor),
         }
     }
@@ -121,12 +192,8 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let Some(spelling) = self.value.spelling() else {
-            let expecting = (&visitor as &dyn serde::de::Expected).to_string();
-            return Err(self.expected(if expecting == "a string" { "text" } else { &expecting }));
-        };
-        self.unless_note(|| self.attempt.notes.is_reference(spelling))?;
-        visitor.visit_str(&normalize(spelling))
+        let text = self.text(&visitor)?;
+        visitor.visit_str(&text)
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -156,12 +223,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.value {
-            Value::List(items) => self.items(items, visitor),
-            Value::Map(_) => Err(self.expected("a list")),
-            _ if self.is_blank() => self.items(&[], visitor),
-            lone => self.items(std::slice::from_ref(lone), visitor),
-        }
+        visitor.visit_seq(self.list()?)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(
@@ -169,18 +231,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        match self.value.as_list() {
-            Some(items) if items.len() == length => self.items(items, visitor),
-            Some(items) => {
-                let found = items.len();
-                let problem = Problem::new(format!(
-                    "expected a list of {length} numbers, but this has {found}"
-                ));
-                let hint = "a decimal comma splits a number in two: write `0.5`, not `0,5`";
-                Err(if found > length { problem.with_hint(hint) } else { problem }.into())
-            }
-            None => Err(self.expected(&format!("a list of {length} numbers in square brackets"))),
-        }
+        visitor.visit_seq(self.tuple(length)?)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -193,10 +244,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.value.as_map().is_none() && !self.is_blank() {
-            return Err(self.expected("a map"));
-        }
-        visitor.visit_map(Entries::new(self, Keys::Names))
+        visitor.visit_map(self.entries(Keys::Names)?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -205,12 +253,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if self.value.as_map().is_none() && !self.is_blank() {
-            return Err(self.expected("a map"));
-        }
-        self.unless_note(|| has_only_keys(self.value, fields))?;
-        self.check_keys(fields);
-        visitor.visit_map(Entries::new(self, Keys::Fields(fields)))
+        visitor.visit_map(self.entries(Keys::Fields(fields))?)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -219,29 +262,11 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if let Some(name) = shape::variant(name, self.value) {
-            return visitor.visit_enum(Variant { name, node: self });
-        }
-        let find = |keyword: &str| {
-            let found = variants.iter().find(|variant| is_keyword(keyword, variant));
-            found.copied().ok_or_else(|| Problem::unknown("value", keyword, variants))
-        };
-        if let Some(keyword) = self.value.spelling() {
-            let node = self.child(&Value::Null, self.trail);
-            return visitor.visit_enum(Variant { name: find(keyword)?, node });
-        }
-        let entries = self.value.as_map().into_iter().flatten();
-        let mut entries = entries.filter(|(key, _)| !key.starts_with("x-"));
-        let (Some((key, value)), None) = (entries.next(), entries.next()) else {
-            let known: Vec<_> = variants.iter().map(|variant| quote(variant)).collect();
-            return Err(self.expected(&format!("one of {}", known.join(", "))));
-        };
-        let trail = Trail::Key(self.trail, key);
-        let node = self.child(value, &trail);
-        if self.attempt.is_dropped(value) {
-            return Err(self.expected("a value"));
-        }
-        node.settle(visitor.visit_enum(Variant { name: find(key)?, node }))
+        let (Variant { name, mut node }, key) = self.variant(name, variants)?;
+        let trail = key.map(|key| Trail::Key(self.trail, key));
+        node.trail = trail.as_ref().unwrap_or(self.trail);
+        let read = visitor.visit_enum(Variant { name, node });
+        if key.is_some() { node.settle(read) } else { read }
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use timeline_core::{Extrapolation, Fade, Marker, Speed, Time, timeline::SpeedRamp};
 
 use super::{
-    ClipDraft, ClipSource, ClipSpec, Pace, ResolvedClip,
+    ClipCommon, ClipDefaults, ClipDraft, ClipSpec, Pace,
     spec::{FadeSpec, GapSpec},
 };
 use crate::{
@@ -24,9 +24,9 @@ pub(crate) struct ClipHead {
 }
 
 /// A clip whose source is known, waiting for its times.
-pub(crate) struct SourcedClip<S> {
+pub(crate) struct SourcedClip {
     head: ClipHead,
-    source: ClipSource<S>,
+    source: ClipDefaults,
     pace: Pace,
 }
 
@@ -120,13 +120,13 @@ impl ClipHead {
         }
     }
 
-    /// Takes the source that the kind found, and with it the default length.
-    pub fn with_source<S>(
+    /// Takes the defaults of the source that the kind found, such as its length.
+    pub fn with_defaults(
         self,
         load: &mut Load,
         support: ClipSupport,
-        source: Outcome<ClipSource<S>>,
-    ) -> Outcome<SourcedClip<S>> {
+        source: Outcome<ClipDefaults>,
+    ) -> Outcome<SourcedClip> {
         let pace = self.pace(load, support);
         let (Ok(mut source), Ok(pace)) = (source, pace) else {
             self.abandon(load);
@@ -183,8 +183,8 @@ fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
     }
 }
 
-impl<S> SourcedClip<S> {
-    pub fn resolve(self, load: &mut Load) -> Outcome<ResolvedClip<S>> {
+impl SourcedClip {
+    pub fn resolve(self, load: &mut Load) -> Outcome<ClipCommon> {
         let Self {
             head: ClipHead { at, value, spec, start, end, clip_in, has_events },
             source,
@@ -222,7 +222,7 @@ impl<S> SourcedClip<S> {
                     .fold(marker, |marker, data| load.with_payload(marker, data)),
             )
         });
-        Ok(ResolvedClip {
+        Ok(ClipCommon {
             name,
             events,
             id: spec.id.clone(),
@@ -235,7 +235,6 @@ impl<S> SourcedClip<S> {
             eases: [ease_in?, ease_out?],
             gaps: [spec.pre, spec.post].map(|gap| gap.unwrap_or_default().into()),
             condition: condition.transpose()?,
-            source: source.source,
             path: at,
         })
     }

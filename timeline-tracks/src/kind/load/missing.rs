@@ -50,7 +50,8 @@ impl Load<'_> {
         if self.times.is_pending(head.end) {
             self.times.define(head.end, Rule::After(head.start, STAND_IN_LENGTH));
         }
-        let clip = head.with_source(self, support, Ok(ClipSource::new("missing", ())));
+        let ((), defaults) = ClipSource::new("missing", ()).into_parts();
+        let clip = head.with_defaults(self, support, Ok(defaults));
         Box::new(|load| Ok(clip?.resolve(load)?.playing_nothing()))
     }
 

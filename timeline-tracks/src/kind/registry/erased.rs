@@ -101,12 +101,22 @@ impl<K: TrackKind> AnyKind for K {
                 Err(_) if load.lacks_files => {
                     stand_ins.push((place, load.stand_in(head, K::CLIPS)))
                 }
-                source => sourced.extend(head.with_source(load, K::CLIPS, source)),
+                Err(reported) => drop(head.with_defaults(load, K::CLIPS, Err(reported))),
+                Ok(source) => {
+                    let (source, defaults) = source.into_parts();
+                    if let Ok(clip) = head.with_defaults(load, K::CLIPS, Ok(defaults)) {
+                        sourced.push((clip, source));
+                    }
+                }
             }
         }
         Ok(Box::new(move |load| {
             let mut clips = Vec::with_capacity(sourced.len());
-            clips.extend(sourced.into_iter().filter_map(|clip| clip.resolve(load).ok()));
+            for (clip, source) in sourced {
+                if let Ok(clip) = clip.resolve(load) {
+                    clips.push(clip.with_source(source));
+                }
+            }
             if !load.lacks_files {
                 return self.build(load, track?, clips);
             }
