@@ -52,7 +52,11 @@ pub fn model(file: &AssetFile) -> Result<Model, Problem> {
         Format::Fbx => crate::fbx::read(file, &bytes),
         #[cfg(not(feature = "fbx"))]
         Format::Fbx => {
-            let hint = "turn on the `fbx` feature of timeline-tracks, or export it as glTF";
+            // The reader is C, which is not built for the web.
+            let hint = match cfg!(target_family = "wasm") {
+                true => "export it as glTF or GLB",
+                false => "turn on the `fbx` feature of timeline-tracks, or export it as glTF",
+            };
             return Err(in_file(file, "this build reads no FBX").with_hint(hint));
         }
     };
