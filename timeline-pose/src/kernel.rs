@@ -2,6 +2,8 @@
 //!
 //! They use only lane-wise addition, subtraction, multiplication, division, square roots and sign
 //! bits, which every instruction set rounds alike. So every CPU gives the same bits.
+//!
+//! Each way into a kernel is `#[inline(never)]`: the web package compiles only such functions for speed.
 
 mod additive;
 pub(crate) mod arc;
@@ -13,6 +15,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use crate::Block;
 
 /// Copies blocks. For the two or three kilobytes of a character, `memcpy` takes twice as long.
+#[inline(never)]
 pub(crate) fn copy(to: &mut [Block], from: &[Block]) {
     dispatch!(Level::new(), simd => {
         for (to, from) in to.iter_mut().zip(from) {

@@ -96,7 +96,8 @@ impl<'a> Mixes<'a> {
     /// Lays the mixes over a pose of their rig, and empties the list. Stepped values switch at a
     /// share of a half. `is_rest` spares looking whether the nodes are at rest; it changes no result.
     ///
-    /// It is not `#[inline]`, so that the kernel is optimised as this crate is, whatever its callers are.
+    /// It is never inlined, so that the kernel is optimised as this crate is, whatever its callers are.
+    #[inline(never)]
     pub fn apply(
         &mut self,
         level: Level,

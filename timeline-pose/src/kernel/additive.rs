@@ -19,6 +19,7 @@ pub fn clear_difference(pose: &mut Pose) {
 }
 
 /// Makes `pose` its own difference from `reference`.
+#[inline(never)]
 pub fn subtract(level: Level, pose: &mut Pose, reference: &Pose) {
     let (blocks, floats, _) = pose.channels_mut();
     dispatch!(level, simd => combine::<_, true>(simd, blocks, reference.blocks()));
@@ -26,6 +27,7 @@ pub fn subtract(level: Level, pose: &mut Pose, reference: &Pose) {
 }
 
 /// Adds a difference to `pose`, and takes its stepped values.
+#[inline(never)]
 pub fn add(level: Level, pose: &mut Pose, difference: &Pose) {
     let (blocks, floats, stepped) = pose.channels_mut();
     dispatch!(level, simd => combine::<_, false>(simd, blocks, difference.blocks()));
