@@ -55,10 +55,9 @@ export async function visit(browser, url, options = { viewport: { width: 640, he
   );
   const page = await context.newPage();
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
-  page.on(
-    "console",
-    (line) => line.type() === "error" && !line.text().includes("404") && faults.push(line.text()),
-  );
+  page.on("console", (line) => {
+    if (line.type() === "error") faults.push(`${line.text()} at ${line.location().url}`);
+  });
   after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

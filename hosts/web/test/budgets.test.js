@@ -4,17 +4,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
-import { load, memoryBytes, Stage } from "timeline-web";
+import { init, load, memoryBytes, Stage } from "timeline-web";
 
 import { launch, visit } from "./browser.js";
 import { serve } from "./server.js";
 import { FIXTURES, PACKAGE, SOUNDS } from "./support.js";
 
-test("a page that plays YAML, glTF, WAV, MP3 and Ogg Vorbis downloads under 1.15 MB with Brotli", async (t) => {
+test("a page that plays YAML, glTF, WAV, MP3 and Ogg Vorbis downloads under 1 MB with Brotli", async (t) => {
   const scene = `
     actors: { héro: { model: assets/character.glb } }
     tracks:
@@ -45,13 +46,18 @@ test("a page that plays YAML, glTF, WAV, MP3 and Ogg Vorbis downloads under 1.15
   );
   t.diagnostic(`${files.length} files: ${brotli} bytes with Brotli, and ${gzip} with gzip`);
   assert.ok(paths.includes("dist/generated/engine_bg.wasm"));
-  assert.ok(brotli < 1_150_000, `${brotli} bytes`);
+  assert.ok(brotli < 1_000_000, `${brotli} bytes`);
 });
 
-test("memory is flat over a thousand loads and plays", async (t) => {
-  setFlagsFromString("--expose-gc");
-  /** @type {() => void} */
-  const collect = runInNewContext("gc");
+async function mixingStage() {
+  await init();
+  const stage = new Stage();
+  stage.mixAt(8000);
+  return stage;
+}
+
+/** Loads a character with sound, plays it for a step, and takes it away. @param {Stage} stage */
+async function playOnce(stage) {
   const files = {
     "hero.glb": readFileSync(join(FIXTURES, "assets/character.glb")),
     "step.wav": readFileSync(join(FIXTURES, "assets/footstep.wav")),
@@ -64,38 +70,55 @@ test("memory is flat over a thousand loads and plays", async (t) => {
         - { type: audio, clips: [{ file: step.wav }] }
         - { type: control, clips: [{ sequence: shot.yaml }], markers: [{ name: cue, time: 0.01 }] }`,
   };
-  /** @type {Stage | undefined} */
-  let lasting;
-  /** @type {{ engine: number, script: number }[]} */
-  const marks = [];
-  for (let round = 1; round <= 1500; round++) {
-    const sequence = await load("scene.yaml", { files });
-    // One stage lasts through every play, and another is made for each.
-    const fresh = new Stage();
-    if (!lasting) (lasting = new Stage()).mixAt(8000);
-    fresh.mixAt(8000);
-    for (const stage of [lasting, fresh]) {
-      const director = stage.play(sequence);
-      stage.advance(0.02);
-      assert.ok(
-        stage.takeSamples().some(Boolean) &&
-          stage.takeEvents().some(({ name }) => name === "cue") &&
-          stage.camera,
-      );
-      const hero = director.actor("hero");
-      director.remove();
-      hero.remove();
-    }
-    fresh.dispose();
-    sequence.dispose();
-    if (round % 100 !== 0) continue;
+  const sequence = await load("scene.yaml", { files });
+  const director = stage.play(sequence);
+  stage.advance(0.02);
+  assert.ok(
+    stage.takeSamples().some(Boolean) &&
+      stage.takeEvents().some(({ name }) => name === "cue") &&
+      stage.camera,
+  );
+  const hero = director.actor("hero");
+  director.remove();
+  hero.remove();
+  sequence.dispose();
+}
+
+/** Fails if a thousand rounds take more memory. @param {import("node:test").TestContext} t @param {() => Promise<void>} round */
+async function assertFlat(t, round) {
+  setFlagsFromString("--expose-gc");
+  /** @type {() => void} */
+  const collect = runInNewContext("gc");
+  /** @param {number} rounds */
+  const after = async (rounds) => {
+    for (let count = 0; count < rounds; count++) await round();
+    // Finalisers run between turns of the event loop, and free what a second collection then takes.
     collect();
-    marks.push({ engine: memoryBytes(), script: process.memoryUsage().heapUsed });
-  }
-  // The heap takes a few hundred rounds to settle.
-  const [warm, last] = [marks[4], marks[marks.length - 1]];
-  t.diagnostic(`after 500 rounds ${JSON.stringify(warm)}, and after 1,500 ${JSON.stringify(last)}`);
+    await setImmediate();
+    collect();
+    return { engine: memoryBytes(), script: process.memoryUsage().heapUsed };
+  };
+  // JavaScript's heap takes a few hundred rounds to settle.
+  const [warm, last] = [await after(500), await after(1000)];
+  const marks = `after 500 rounds ${JSON.stringify(warm)}, and after 1,500 ${JSON.stringify(last)}`;
+  t.diagnostic(marks);
   // The engine's memory grows by pages of 64 KiB.
-  assert.ok(last.engine - warm.engine <= 2 * 65_536, JSON.stringify(marks));
-  assert.ok(last.script - warm.script < 500_000, JSON.stringify(marks));
+  assert.ok(last.engine - warm.engine <= 65_536, marks);
+  assert.ok(last.script - warm.script < 500_000, marks);
+}
+
+// These two are apart because a mixer needs blocks of half a megabyte. What a lasting stage holds can
+// lie in the place of one that was freed, and the heap then grows by a block though nothing has leaked.
+
+test("memory is flat over a thousand loads and plays on one stage", async (t) => {
+  const stage = await mixingStage();
+  await assertFlat(t, () => playOnce(stage));
+  stage.dispose();
 });
+
+test("memory is flat over a thousand loads and plays, each on a stage of its own", (t) =>
+  assertFlat(t, async () => {
+    const stage = await mixingStage();
+    await playOnce(stage);
+    stage.dispose();
+  }));

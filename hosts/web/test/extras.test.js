@@ -7,7 +7,7 @@ import { join, relative } from "node:path";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 
-import { CORPUS, distance, rendered, scratch, SOUNDS } from "./support.js";
+import { CORPUS, distance, PACKAGE, rendered, scratch, SOUNDS } from "./support.js";
 
 /** Plays half a second in an engine of its own. @param {string} file @param {string} [extras] */
 async function play(file, extras) {
@@ -25,10 +25,12 @@ async function play(file, extras) {
 }
 
 // Node has no Web Audio to decode Opus.
-const sounds = readdirSync(SOUNDS)
-  .filter((name) => /\.(?!opus)/.test(name))
-  .map((name) => join(SOUNDS, name));
-assert.ok(sounds.length >= 10);
+const sounds = [SOUNDS, join(PACKAGE, "test/sounds")].flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => /\.(?!opus)/.test(name))
+    .map((name) => join(folder, name)),
+);
+assert.ok(sounds.length >= 15);
 if (CORPUS) sounds.push(join(CORPUS, "audio/audacity24bit_level5.flac"));
 
 for (const sound of sounds) {

@@ -137,16 +137,34 @@ test("names are paths and never URLs, however they are spelled", async () => {
 });
 
 test("UTF-16 and a byte-order mark read as plain text does", async () => {
-  for (const encoding of /** @type {const} */ (["utf8", "utf16le"])) {
-    const files = {
-      "a.yaml": Buffer.from(
-        "\ufeffname: café 😀\r\naspect: 4/3\r\nactors: { c: { camera: {} } }",
-        encoding,
-      ),
-    };
-    const { name, aspect } = await load("a.yaml", { files });
+  const text = "\ufeffname: café 😀\r\naspect: 4/3\r\nactors: { c: { camera: {} } }";
+  const utf16 = () => Buffer.from(text, "utf16le");
+  for (const bytes of [Buffer.from(text), utf16(), utf16().swap16()]) {
+    const { name, aspect } = await load("a.yaml", { files: { "a.yaml": bytes } });
     assert.deepEqual([name, aspect], ["café 😀", Math.fround(4 / 3)]);
   }
+});
+
+test("text that is damaged or in an older encoding is refused as on the command line", async () => {
+  const [folder, text] = [scratch(), "fps: 30\nname: café 😀"];
+  const utf16 = Buffer.from(`\ufeff${text}`, "utf16le");
+  const cuts = [1, 2, 3, 5].map((bytes) => utf16.subarray(0, -bytes));
+  for (const bytes of [Buffer.from("fps: 30\nname: café", "latin1"), ...cuts]) {
+    writeFileSync(join(folder, "a.yaml"), bytes);
+    const error = await failure(load("a.yaml", { files: { "a.yaml": bytes } }));
+    const { stdout, stderr } = timeline(["check", "a.yaml"], folder);
+    assert.equal(error.message.trim(), (stderr + stdout).replace(/checked 1 file.*/, "").trim());
+  }
+});
+
+test("an FBX model is refused, with what to do about it in a browser", async () => {
+  const files = {
+    "a.yaml": "actors: { hero: { model: hero.fbx } }",
+    "hero.fbx": "Kaydara FBX Binary  \0\x1a\0",
+  };
+  const [{ message, hint }] = (await failure(load("a.yaml", { files }))).diagnostics;
+  assert.match(message, /hero\.fbx.*reads no FBX/);
+  assert.equal(hint, "export it as glTF or GLB");
 });
 
 test("a name is the same however its accents are composed", async () => {

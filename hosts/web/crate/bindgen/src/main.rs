@@ -4,7 +4,6 @@
 mod locals;
 mod order;
 mod split;
-mod tables;
 
 use std::{error::Error, fs, path::Path};
 
@@ -24,7 +23,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .reset_state_function(true)
         .omit_default_module_path(true)
         .generate_output()?;
-    tables::drop_legacy_encodings(output.wasm_mut())?;
     locals::renumber(output.wasm_mut());
     output.emit(folder)?;
 

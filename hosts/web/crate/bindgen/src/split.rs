@@ -57,11 +57,13 @@ fn put_stand_ins(module: &mut Module) -> Result<Vec<usize>> {
         let name = demangled(function.name.as_deref());
         let is_rare = RARE.iter().any(|sort| name.contains(sort));
         let is_method = name.contains("::FormatReader>::") || name.contains("::AudioDecoder>::");
+        // This small method calls its own decoder's `decode_ref`, so it equals no other's.
+        let is_own = body.size() >= LEAST_MOVED || name.ends_with("::AudioDecoder>::decode");
         *id = if name.contains("::register_format") && (is_rare || name.contains(AIFF)) {
             reader
         } else if name.contains("::register_audio_decoder") && is_rare {
             decoder
-        } else if (is_rare && is_method && body.size() >= LEAST_MOVED)
+        } else if (is_rare && is_method && is_own)
             || name.starts_with("timeline_web::extras::deferred::")
         {
             // Nothing calls these before the second module has started, so any stand-in will do.
