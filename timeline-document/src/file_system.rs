@@ -192,7 +192,8 @@ impl AssetSource for FileSystem {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        self.find(path).unwrap_or_else(|_| path.into())
+        // A file that is deleted keeps the identity that it had.
+        self.find(path).or_else(|_| self.locate(path)).unwrap_or_else(|_| path.into())
     }
 
     fn locate(&self, path: &Path) -> io::Result<PathBuf> {

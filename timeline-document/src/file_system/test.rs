@@ -65,3 +65,14 @@ fn named_output_may_lie_anywhere_but_behind_a_link_in_the_project() {
     );
     assert!(FileSystem::project_of(inner.join("a.yaml")).read(&inner.join("ring")).is_err());
 }
+
+#[test]
+fn deleted_file_keeps_its_identity_by_any_path() {
+    let (_outer, inner) = repository();
+    let source = FileSystem::confined_to(&inner).unwrap();
+    let before = source.identity("in.txt".as_ref());
+    fs::remove_file(inner.join("in.txt")).unwrap();
+    for path in ["in.txt", "scenes/../in.txt"] {
+        assert_eq!(source.identity(path.as_ref()), before);
+    }
+}

@@ -51,9 +51,7 @@ impl Load<'_> {
                 && reads.iter().any(|(path, _)| session.does_without(path))
             {
                 session.missing.insert(key.0.clone(), problem);
-                // While the file was there, it was known by its real path.
-                let real = session.source.locate(file.path()).map_or(key.0.clone(), Arc::from);
-                decoded = session.cache.in_use(&(real, key.1)).map_or(decoded, Ok);
+                decoded = session.cache.in_use(&key).map_or(decoded, Ok);
             }
             decoded.iter().for_each(|value| session.hold(value.clone()));
             session.decoded.insert(key.clone(), decoded.clone());
