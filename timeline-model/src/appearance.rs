@@ -24,13 +24,13 @@ pub use mesh::{Displacement, Influence, Mesh, Primitive};
 use timeline_pose::Transform;
 
 /// The most triangles that a model may show, counting each copy of a mesh.
-pub const MAX_TRIANGLES: u64 = 50_000_000;
+pub(crate) const MAX_TRIANGLES: u64 = 50_000_000;
 /// The most vertices that one primitive may have.
-pub const MAX_VERTICES: u64 = 16_000_000;
+pub(crate) const MAX_VERTICES: u64 = 16_000_000;
 /// The most pixels along either side of an image.
-pub const MAX_IMAGE_SIDE: usize = 16_384;
+pub(crate) const MAX_IMAGE_SIDE: usize = 16_384;
 /// The most pixels in all of a model's images.
-pub const MAX_PIXELS: u64 = 512 << 20;
+pub(crate) const MAX_PIXELS: u64 = 512 << 20;
 
 /// Everything that is needed to draw a model. Each index in it is in range.
 #[derive(Clone, Debug, Default)]

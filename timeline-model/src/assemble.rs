@@ -7,8 +7,8 @@ use glam::DMat4;
 use timeline_core::Time;
 use timeline_pose::{AnimationClip, Channel, PropertyValue, Rig};
 
-use crate::Model;
 use crate::matrix::decompose;
+use crate::{Model, visibility_property};
 
 /// One animation of a file, whose channels refer to the nodes of its skeleton.
 pub struct Take {
@@ -21,16 +21,21 @@ pub struct Take {
 /// A fault, with the index of the take that has it if it is not in the properties.
 pub type Fault = (Option<usize>, String);
 
-/// The model whose rig is `skeleton` with the properties that the takes key.
+/// The model whose rig is `skeleton` with the properties that the takes key, and with one for the
+/// visibility of each node that the file has `hidden`.
 pub fn model(
     skeleton: &Rig,
     properties: impl IntoIterator<Item = (String, PropertyValue)>,
+    hidden: impl IntoIterator<Item = usize>,
     takes: Vec<Take>,
 ) -> Result<Model, Fault> {
     let mut rig = skeleton.to_builder();
     rig.motion(motion(skeleton, &takes));
     for (name, rest) in properties {
         rig.property(name, rest);
+    }
+    for node in hidden {
+        rig.property(visibility_property(node), PropertyValue::Bool(false));
     }
     let rig = rig.build().map_err(|cause| (None, cause.to_string()))?;
     let mut clips = Vec::with_capacity(takes.len());

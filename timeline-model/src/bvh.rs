@@ -74,7 +74,7 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let duration = Some(Time::from_secs_f64(count.saturating_sub(1) as f64 * step));
     let takes = Vec::from_iter((count > 0).then_some(Take { name, duration, channels }));
-    assemble::model(&rig, [], takes).map_err(|(_, cause)| cause)
+    assemble::model(&rig, [], [], takes).map_err(|(_, cause)| cause)
 }
 
 impl Joint {

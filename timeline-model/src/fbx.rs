@@ -28,7 +28,8 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8]) -> Result<Model> {
     let skeleton = with_bind_pose(&skeleton, &scene).unwrap_or(skeleton);
     let (takes, properties) = takes::read(&scene)?;
     let (starts, takes) = takes.into_iter().unzip();
-    let mut model = assemble::model(&skeleton, properties, takes).map_err(|(_, cause)| cause)?;
+    let mut model = assemble::model(&skeleton, properties, hidden_nodes(&scene), takes)
+        .map_err(|(_, cause)| cause)?;
     model.fbx_facts = Some(facts(&scene, starts));
     let mut images: Vec<String> =
         scene.textures.iter().filter_map(|texture| textures::find(file, texture)).collect();
@@ -118,6 +119,11 @@ fn explain(error: &ufbx::Error) -> String {
 /// The rig's nodes, with their indices.
 fn nodes(scene: &Scene) -> impl Iterator<Item = (usize, &Node)> {
     (&scene.nodes).into_iter().skip(1).enumerate()
+}
+
+/// Hidden bones are usual and do not count, since what hangs from them is meant to be seen.
+fn hidden_nodes(scene: &Scene) -> impl Iterator<Item = usize> {
+    nodes(scene).filter(|(_, node)| !node.visible && node.bone.is_none()).map(|(index, _)| index)
 }
 
 /// `None` for the scene's root.

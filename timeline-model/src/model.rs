@@ -54,9 +54,8 @@ impl Model {
         Self { expressions, ..self }
     }
 
-    /// Says how far its meshes reach.
-    #[must_use]
-    pub fn with_extents(self, extents: Vec<MeshExtent>) -> Self {
+    #[cfg(feature = "gltf")]
+    pub(crate) fn with_extents(self, extents: Vec<MeshExtent>) -> Self {
         Self { extents, ..self }
     }
 
@@ -76,9 +75,8 @@ impl Model {
         self.file.as_ref()
     }
 
-    /// Lists the other files that its own names.
-    #[must_use]
-    pub fn with_named_files(self, named_files: Vec<String>) -> Self {
+    #[cfg(feature = "gltf")]
+    pub(crate) fn with_named_files(self, named_files: Vec<String>) -> Self {
         Self { named_files, ..self }
     }
 

@@ -74,12 +74,6 @@ impl Picture {
         Coverage::new(&self.objects, &self.viewpoint, size, Faces::Shown)
     }
 
-    /// The share of the picture, from 0 to 1, in which the nearest surface faces away from the camera,
-    /// whether or not its material shows that side.
-    pub fn back_face_share(&self, size: [usize; 2]) -> f32 {
-        Coverage::new(&self.objects, &self.viewpoint, size, Faces::Both).share(|hit| hit.is_back)
-    }
-
     /// The actor that a point is inside: the one whose back faces lie in more than two thirds of all
     /// directions. A mesh need not be closed, and a room whose walls face inward holds nothing.
     pub fn enclosing(&self, point: Vec3) -> Option<ActorId> {

@@ -25,14 +25,14 @@ fn cell([red, green, blue, _]: [u8; 4]) -> usize {
 
 impl Palette {
     /// The index of a pixel whose opacity is 0.
-    pub const CLEAR: u8 = 0;
+    pub(crate) const CLEAR: u8 = 0;
 
     /// With empty tables.
     pub fn new() -> Self {
         Self { places: vec![0; (1 << 18) + 1], cells: Vec::new() }
     }
 
-    /// At most 256 colours, of which the first is only for [`CLEAR`](Self::CLEAR), and each pixel's index among them.
+    /// At most 256 colours, of which the first is only for clear pixels, and each pixel's index among them.
     pub fn reduce(&mut self, pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
         self.cells.drain(..).for_each(|(colour, _)| self.places[cell(colour)] = 0);
         for &pixel in pixels.iter().filter(|pixel| pixel[3] != 0) {

@@ -148,3 +148,22 @@ tracks:
     let baked = String::from_utf8_lossy(baked.bytes()).into_owned();
     assert_eq!(baked.matches("/nodes/1/extensions/KHR_node_visibility/visible").count(), 1);
 }
+
+#[test]
+fn a_node_that_its_model_hides_without_keys_is_hidden_until_its_property_shows_it() {
+    let unseen = json!({ "KHR_node_visibility": { "visible": false } });
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "name": "body" }, { "name": "sword", "children": [2], "extensions": unseen }, { "name": "gem" }],
+    });
+    let text = "
+duration: 3
+actors: { knight: { model: m.gltf } }
+tracks:
+  - type: property
+    actor: knight
+    property: nodes/1/extensions/KHR_node_visibility/visible
+    clips: [{ value: true, start: 1, end: 2 }]";
+    let sequence = load(text, &[("m.gltf", &model.to_string())]);
+    assert_eq!(hidden_at(&sequence, [0.5, 1.5, 2.5]), ["sword gem", "", "sword gem"]);
+}

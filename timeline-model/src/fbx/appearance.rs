@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use timeline_document::AssetFile;
 
-use super::{Contents, Result, load, matrix, nodes};
+use super::{Contents, Result, hidden_nodes, load, matrix, nodes};
 use crate::Model;
 use crate::appearance::{Appearance, Control, MAX_TRIANGLES, MeshInstance};
 use crate::model::visibility_property;
@@ -19,17 +19,14 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8], model: &Model) -> Result<Appe
     if nodes(&scene).count() != model.rig().nodes().len() {
         return Err("the file has changed since it was loaded".into());
     }
-    let mut appearance = Appearance::default();
+    let mut appearance =
+        Appearance { hidden: hidden_nodes(&scene).collect(), ..Appearance::default() };
     let uv_sets = materials::read(file, &scene, &mut appearance);
     let skins = model.skins().iter().enumerate();
     let skins: HashMap<usize, usize> = skins.map(|(index, it)| (it.nodes()[0], index)).collect();
     let (mut decoded, mut triangles) = (HashMap::new(), 0);
     for (index, node) in nodes(&scene) {
         appearance.controls.push((visibility_property(index), Control::Visible(index)));
-        // Hidden bones are usual, and what hangs from them is meant to be seen.
-        if !node.visible && node.bone.is_none() {
-            appearance.hidden.push(index);
-        }
         let Some(mesh) = node.mesh.as_deref() else { continue };
         let total = triangles + mesh.num_triangles as u64;
         if total > MAX_TRIANGLES {

@@ -11,6 +11,13 @@ pub(super) fn written(texture: &ufbx::Texture) -> String {
     paths.into_iter().find(|it| !it.is_empty()).map_or(String::new(), |it| it.replace('\\', "/"))
 }
 
+/// For a slot that the artist left empty, exporters write a texture with no path, or with a folder's.
+#[cfg(feature = "meshes")]
+pub(super) fn has_image(texture: &ufbx::Texture) -> bool {
+    !texture.content.is_empty()
+        || !matches!(written(texture).rsplit('/').next(), Some("" | "." | ".."))
+}
+
 /// The image's path from the model, if the model's source serves it: where the model says, beside
 /// the model, or in one of the folders that exporters and asset packs use. Letter case does not matter.
 pub(super) fn find(model: &AssetFile, texture: &ufbx::Texture) -> Option<String> {

@@ -32,10 +32,13 @@ pub fn model(
         let name = animation.name.clone().unwrap_or_default();
         takes.push(Take { name, duration: None, channels: reader.channels(index, animation)? });
     }
-    assemble::model(skeleton, reader.properties, takes).map_err(|(index, cause)| match index {
-        Some(index) => GltfError::invalid(format_args!("animations[{index}]"), cause),
-        None => GltfError::invalid("animations", cause),
-    })
+    let hidden = (0..tables.nodes.len()).filter(|&node| tables.nodes[node].is_hidden());
+    assemble::model(skeleton, reader.properties, hidden, takes).map_err(
+        |(index, cause)| match index {
+            Some(index) => GltfError::invalid(format_args!("animations[{index}]"), cause),
+            None => GltfError::invalid("animations", cause),
+        },
+    )
 }
 
 struct Reader<'a, 'b> {

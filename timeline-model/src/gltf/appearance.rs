@@ -131,7 +131,7 @@ impl Decoder<'_> {
     fn node(&mut self, index: usize, skin: Option<usize>) {
         let (node, place) = (&self.tables.nodes[index], &format_args!("nodes[{index}]"));
         let extensions = &self.scene.nodes[index].extensions;
-        if extensions.visibility.as_ref().is_some_and(|it| it.visible == Some(false)) {
+        if node.is_hidden() {
             self.appearance.hidden.push(index);
         }
         self.appearance.controls.push((visibility_property(index), Control::Visible(index)));

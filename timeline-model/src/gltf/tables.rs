@@ -116,6 +116,14 @@ pub struct Node {
     pub skin: Option<usize>,
     pub camera: Option<usize>,
     pub weights: Vec<f32>,
+    /// In any shape, since a fault in one is no reason to refuse the animations.
+    extensions: serde_json::Value,
+}
+
+impl Node {
+    pub fn is_hidden(&self) -> bool {
+        self.extensions["KHR_node_visibility"]["visible"] == false
+    }
 }
 
 #[derive(Default, Deserialize)]

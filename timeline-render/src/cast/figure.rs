@@ -8,7 +8,7 @@ use glam::{Affine3, Mat4, Vec3};
 use rayon::prelude::*;
 use timeline_model::appearance::{Appearance, Bitmap, Control, Light, MapKind, MeshInstance};
 use timeline_model::{Expressions, Skin};
-use timeline_tracks::scene::{Actor, ActorId, PropertyValue, Rig};
+use timeline_tracks::scene::{Actor, ActorId, Rig};
 
 use crate::Bounds;
 use crate::geometry::Geometry;
@@ -23,20 +23,17 @@ pub(super) struct Figure {
     skins: Vec<Skin>,
     paints: Vec<Arc<Paint>>,
     lights: Vec<Light>,
-    /// By node.
-    is_hidden: Vec<bool>,
+    node_count: usize,
     controls: Vec<(String, Control)>,
     expressions: Option<Expressions>,
     /// Around it at rest, in the actor's frame.
     pub rest: Bounds,
 }
 
-/// A figure's materials, lights and hidden nodes, as one actor's properties have them.
+/// A figure's materials and lights, as one actor's properties have them.
 pub(super) struct Look<'a> {
     paints: Cow<'a, [Arc<Paint>]>,
     lights: Cow<'a, [Light]>,
-    /// By node, counting hidden ancestors.
-    is_hidden: Cow<'a, [bool]>,
 }
 
 /// One primitive in the actor's frame.
@@ -75,9 +72,8 @@ impl Figure {
         textures: &Textures,
         warnings: &mut Vec<String>,
     ) -> Self {
-        let Appearance {
-            meshes, mut instances, materials, bitmaps, lights, hidden, controls, ..
-        } = appearance;
+        let Appearance { meshes, mut instances, materials, bitmaps, lights, controls, .. } =
+            appearance;
         let prepare = |primitive| Arc::new(Geometry::new(primitive));
         let meshes: Vec<Vec<_>> = meshes
             .into_par_iter()
@@ -103,8 +99,6 @@ impl Figure {
                 Some(made.entry((map.bitmap, is_srgb)).or_insert_with(share).clone())
             }))
         });
-        let mut is_hidden = vec![false; rig.nodes().len()];
-        hidden.into_iter().for_each(|node| is_hidden[node] = true);
         let (paints, skins, rest) = (paints.collect(), skins.to_vec(), Bounds::EMPTY);
         let figure = Self {
             meshes,
@@ -112,14 +106,14 @@ impl Figure {
             skins,
             paints,
             lights,
-            is_hidden,
+            node_count: rig.nodes().len(),
             controls,
             expressions: None,
             rest,
         };
 
         let (resting, mut rest) = (Actor::new("", rig.clone()), Bounds::EMPTY);
-        figure.parts(&resting, &figure.look(&resting, &[], None), |part| {
+        figure.parts(&resting, |part| {
             rest = rest.union(part.bounds.transformed(&part.to_actor));
         });
         Self { rest, ..figure }
@@ -153,16 +147,13 @@ impl Figure {
 
     /// Whether an actor has the nodes that it was made for. One that a host binds may not.
     pub fn fits(&self, actor: &Actor) -> bool {
-        actor.rig().nodes().len() == self.is_hidden.len()
+        actor.rig().nodes().len() == self.node_count
     }
 
     /// `driven` pairs the actor's properties with the figure's controls. `colour` replaces every base colour.
     pub fn look(&self, actor: &Actor, driven: &[(usize, usize)], colour: Option<Vec3>) -> Look<'_> {
-        let mut look = Look {
-            paints: Cow::Borrowed(&self.paints),
-            lights: Cow::Borrowed(&self.lights),
-            is_hidden: Cow::Borrowed(&self.is_hidden),
-        };
+        let mut look =
+            Look { paints: Cow::Borrowed(&self.paints), lights: Cow::Borrowed(&self.lights) };
         let mut materials = HashMap::new();
         let expressed = self.expressions_of(actor).map(|it| it.material_values(actor.pose()));
         for (name, numbers) in expressed.into_iter().flatten() {
@@ -183,11 +174,8 @@ impl Figure {
                         .set(value, numbers);
                 }
                 Control::Light(index, value) => look.lights.to_mut()[index].set(value, numbers),
-                Control::Visible(node) => {
-                    if let PropertyValue::Bool(is_visible) = actor.pose().property(property) {
-                        look.is_hidden.to_mut()[node] = !is_visible;
-                    }
-                }
+                // The actor itself knows which of its nodes these hide.
+                Control::Visible(_) => {}
             }
         }
         for (index, paint) in self.paints.iter().enumerate() {
@@ -200,16 +188,6 @@ impl Figure {
             };
             look.paints.to_mut()[index] = Arc::new(Paint::new(material, texture));
         }
-        for node in (0..self.is_hidden.len()).filter(|&node| !actor.is_visible(node)) {
-            look.is_hidden.to_mut()[node] = true;
-        }
-        if look.is_hidden.contains(&true) {
-            let (rig, is_hidden) = (actor.rig(), look.is_hidden.to_mut());
-            for node in rig.parents_first() {
-                is_hidden[node] |=
-                    rig.nodes()[node].parent().is_some_and(|parent| is_hidden[parent]);
-            }
-        }
         look
     }
 
@@ -219,9 +197,9 @@ impl Figure {
     }
 
     /// Visits each primitive that is shown.
-    pub fn parts(&self, actor: &Actor, look: &Look, mut visit: impl FnMut(Part)) {
+    pub fn parts(&self, actor: &Actor, mut visit: impl FnMut(Part)) {
         let (mut skins, no_joints) = (vec![None; self.skins.len()], Arc::default());
-        for instance in self.instances.iter().filter(|instance| look.shows(instance.node)) {
+        for instance in self.instances.iter().filter(|instance| shows(actor, instance.node)) {
             let node = frame(actor, instance.node);
             let weights = instance.node.map_or(&[][..], |node| actor.pose().morph(node));
             let expressed = self.expressions_of(actor).zip(instance.node);
@@ -258,7 +236,7 @@ impl Figure {
     ) -> Bounds {
         let (placement, mut posed) = (placement(actor), Bounds::EMPTY);
         let is_mirrored = placement.matrix3.determinant() < 0.0;
-        self.parts(actor, look, |part| {
+        self.parts(actor, |part| {
             let to_world = placement * part.to_actor;
             let bounds = part.bounds.transformed(&to_world);
             if bounds.size() == 0.0 {
@@ -292,15 +270,15 @@ impl Figure {
 }
 
 impl Look<'_> {
-    fn shows(&self, node: Option<usize>) -> bool {
-        node.is_none_or(|node| !self.is_hidden[node])
-    }
-
     /// The lights that shine, each with its transform to the world.
     pub fn lights<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = (Light, Affine3)> {
-        let lights = self.lights.iter().filter(|light| self.shows(light.node));
+        let lights = self.lights.iter().filter(|light| shows(actor, light.node));
         lights.map(|light| (*light, placement(actor) * frame(actor, light.node)))
     }
+}
+
+fn shows(actor: &Actor, node: Option<usize>) -> bool {
+    node.is_none_or(|node| actor.is_visible(node))
 }
 
 pub(super) fn placement(actor: &Actor) -> Affine3 {

@@ -74,7 +74,7 @@ impl Setting {
     pub fn footprint(&self, figure: &Figure, asset: &ActorAsset) -> Footprint {
         let actor = asset.instantiate();
         let (placement, mut floor_area) = (placement(&actor), 0.0);
-        figure.parts(&actor, &figure.look(&actor, &[], None), |part| {
+        figure.parts(&actor, |part| {
             let (to_world, geometry) = (placement * part.to_actor, &part.geometry);
             let is_low = |bounds: Bounds| bounds.transformed(&to_world).min.y <= self.floor_level;
             if !part.joints.is_empty()

@@ -128,12 +128,7 @@ fn coverage_names_the_nearest_actor_and_a_point_knows_what_it_is_inside() {
     );
 
     picture.retain(|actor| actor == wall);
-    assert_eq!(
-        (picture.coverage([SIDE; 2]).share_of(wall), picture.back_face_share([SIDE; 2])),
-        (0.25, 0.0)
-    );
-    picture.viewpoint = Viewpoint::looking_at(Vec3::NEG_Z * 4.0, Vec3::ZERO, 53.130_1);
-    assert_eq!(picture.back_face_share([SIDE; 2]), 0.25);
+    assert_eq!(picture.coverage([SIDE; 2]).share_of(wall), 0.25);
 }
 
 #[test]

@@ -175,6 +175,27 @@ fn a_texture_is_found_although_its_path_is_the_artists() {
 }
 
 #[test]
+fn a_texture_that_names_no_file_is_no_texture() {
+    for written in [".", "", "maps\\", "..\\.."] {
+        let (_, appearance) = textured(written, "art/other.png", Vec::new());
+        assert_eq!((appearance.warnings, appearance.bitmaps), (vec![], vec![]), "{written}");
+    }
+}
+
+#[test]
+fn a_mesh_that_is_hidden_without_keys_is_hidden_on_its_actor() {
+    let plate = "\"Model::Plate\", \"Mesh\" {\n\t\tProperties70:  {\n";
+    let unseen = format!("{plate}P: \"Visibility\", \"Visibility\", \"\", \"A\",0\n");
+    let (still, _) = LEG.split_once("Connections:").unwrap();
+    for (text, is_visible) in [(still.to_owned(), true), (still.replace(plate, &unseen), false)] {
+        let text = text + "Connections: {\nC: \"OO\",14,0\n}\n";
+        let rig = read("leg.fbx", text.as_bytes()).unwrap().rig().clone();
+        let actor = timeline_tracks::scene::Actor::new("leg", rig.clone());
+        assert_eq!(actor.is_visible(rig.find_node("Plate").unwrap()), is_visible);
+    }
+}
+
+#[test]
 fn tga_is_decoded_from_either_corner_packed_or_not() {
     let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
     let header = |kind, flags| vec![0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 24, flags];

@@ -35,7 +35,7 @@ struct Reader<'a> {
 
 /// The first image under a texture, which may be a stack of layers or a shader.
 fn image_of(map: &MaterialMap) -> Option<&Texture> {
-    map.texture.as_ref()?.file_textures.first().map(|it| &**it)
+    map.texture.as_ref()?.file_textures.iter().map(|it| &**it).find(|it| textures::has_image(it))
 }
 
 fn number(map: &MaterialMap) -> Option<f32> {

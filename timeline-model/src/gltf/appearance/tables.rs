@@ -38,16 +38,10 @@ tables! {
     }
 
     pub struct NodeExtensions {
-        #[serde(rename = "KHR_node_visibility")]
-        pub visibility: Option<Visibility>,
         #[serde(rename = "KHR_lights_punctual")]
         pub light: Option<LightIndex>,
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         pub instancing: Option<Instancing>,
-    }
-
-    pub struct Visibility {
-        pub visible: Option<bool>,
     }
 
     pub struct LightIndex {
