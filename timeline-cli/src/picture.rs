@@ -6,7 +6,9 @@ use clap::{Args, ValueEnum};
 use timeline_render::{Cast, Lettering, Style};
 use timeline_tracks::{
     document::{Problem, escape_controls},
+    sequence::Sequence,
     stage::Run,
+    tracks::camera::Camera,
 };
 
 use crate::{failure::Failure, terminal};
@@ -108,6 +110,12 @@ pub(crate) fn missing_glyphs(lettering: &Lettering) -> Option<Problem> {
     let problem = Problem::new(format!("no font has a glyph for {}", names.join(", ")));
     (!names.is_empty())
         .then(|| problem.with_hint("install a font that does, or name one with `--font`"))
+}
+
+/// The width over the height that a sequence's shots are composed for, if it has any camera.
+pub(crate) fn aspect(sequence: &Sequence) -> Option<f32> {
+    // Its own actors come before those of the sequences that it nests.
+    sequence.actors().find_map(|actor| actor.attachment::<Camera>()).map(|camera| camera.aspect())
 }
 
 /// A width and a height in pixels.

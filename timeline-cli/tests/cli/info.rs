@@ -26,6 +26,13 @@ actors: { hero: { model: assets/character.glb } }";
 }
 
 #[test]
+fn sequence_gives_the_aspect_of_its_shots() {
+    let text = "{ aspect: 2.39, actors: { a: { camera: {} } }, tracks: [{ type: camera, clips: [{ actor: a, duration: 1 }] }] }";
+    assert_eq!(run(&["info", "-", "--format", "json"], text).json()[0]["aspect"], 2.39);
+    assert!(run(&["info", "-"], text).out.contains("wrap hold, aspect 2.39\n"));
+}
+
+#[test]
 fn model_lists_its_animations_and_nodes() {
     let info = &run(&["info", "assets/character.glb", "--format", "json"], "").json()[0];
     let walk =

@@ -31,12 +31,14 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
         let rotation = place.rotation.map(|turn| turn.quat().to_array());
         (name.to_owned(), json!({ "position": place.position, "rotation": rotation }))
     });
+    let aspect = crate::picture::aspect(sequence);
     let json = json!({
         "name": sequence.name(),
         "fps": sequence.fps().as_f64(),
         "duration": sequence.duration().as_secs_f64(),
         "tracks": timeline.tracks().iter().map(track_json).collect::<Value>(),
         "wrap": wrap,
+        "aspect": aspect.map(|it| (f64::from(it) * 1e4).round() / 1e4),
         "labels": labels.collect::<serde_json::Map<_, _>>(),
         "actors": actors.clone().map(actor_json).collect::<Value>(),
         "locales": sequence.locales(),
@@ -48,6 +50,7 @@ pub(super) fn describe(sequence: &Sequence) -> Description {
     let (name, fps) = (sequence.name(), sequence.fps());
     let mut lines =
         vec![format!("{name}: {} s at {fps} fps, wrap {wrap}", seconds(sequence.duration()))];
+    lines[0].extend(aspect.filter(|it| *it != 16.0 / 9.0).map(|it| format!(", aspect {it:.2}")));
     if !sequence.locales().is_empty() {
         lines.push(format!("locales: {}", sequence.locales().join(", ")));
     }

@@ -12,8 +12,6 @@ use super::{
 };
 use crate::failure::Failure;
 
-/// The shape of the picture, whatever that of the terminal or the window.
-pub(super) const ASPECT: f32 = 16.0 / 9.0;
 /// After a longer stall, such as Ctrl-Z, play goes on from where it was.
 const LONGEST_STEP: Time = Time::from_millis(500);
 
@@ -82,7 +80,12 @@ impl<'a, T: Send + 'static> Live<'a, T> {
         if self.painter.is_free() {
             let run = self.session.run_mut();
             let is_playing = run.director().state() == DirectorState::Playing;
-            self.painter.start(self.cast.picture(run.stage(), ASPECT), size, is_playing, finish);
+            self.painter.start(
+                self.cast.picture(run.stage(), self.screen.aspect),
+                size,
+                is_playing,
+                finish,
+            );
         }
     }
 
@@ -92,10 +95,4 @@ impl<'a, T: Send + 'static> Live<'a, T> {
         warning.iter().for_each(|it: &Problem| self.screen.notify(it.message().to_owned()));
         Some(picture)
     }
-}
-
-/// The largest picture that fits in a width and a height.
-pub(super) fn fit([width, height]: [usize; 2]) -> [usize; 2] {
-    let wide = ((height as f32 * ASPECT).round() as usize).min(width);
-    [wide, ((wide as f32 / ASPECT).round() as usize).min(height)]
 }

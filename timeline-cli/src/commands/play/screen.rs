@@ -44,6 +44,8 @@ pub(super) struct Screen {
     pub zoom: u32,
     /// Whether the picture takes the place of the lanes and the panel too.
     pub is_full: bool,
+    /// The picture's width over its height, whatever the shape of the terminal or the window.
+    pub aspect: f32,
     /// The cells that the last frame had for the picture.
     pub stage: Rect,
     /// Whether those are left blank, for the terminal's graphics.
@@ -69,6 +71,7 @@ impl Screen {
             first_lane: 0,
             zoom: 0,
             is_full: false,
+            aspect: aspect(run),
             stage: Rect::ZERO,
             has_graphic: false,
             picture: None,
@@ -82,7 +85,7 @@ impl Screen {
 
     /// Turns to a new version of the sequence.
     pub fn reload(&mut self, run: &Run) {
-        (self.clock, self.fault) = (run.clock(), None);
+        (self.clock, self.fault, self.aspect) = (run.clock(), None, aspect(run));
         let warnings = run.sequence().warnings();
         self.notify(match warnings.iter().next() {
             Some(first) => {
@@ -91,6 +94,12 @@ impl Screen {
             }
             None => "reloaded".into(),
         });
+    }
+
+    /// The largest picture that fits in a width and a height.
+    pub fn fit(&self, [width, height]: [usize; 2]) -> [usize; 2] {
+        let wide = ((height as f32 * self.aspect).round() as usize).max(1).min(width);
+        [wide, ((wide as f32 / self.aspect).round() as usize).max(1).min(height)]
     }
 
     pub fn notify(&mut self, notice: String) {
@@ -110,6 +119,10 @@ impl Screen {
         self.events.extend(run.stage_mut().drain_events());
         self.events.drain(..self.events.len().saturating_sub(KEPT_EVENTS));
     }
+}
+
+fn aspect(run: &Run) -> f32 {
+    crate::picture::aspect(run.sequence()).unwrap_or(16.0 / 9.0)
 }
 
 pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {

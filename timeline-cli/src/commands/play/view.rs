@@ -17,7 +17,7 @@ use timeline_render::Image;
 
 use super::{
     keys::{self, Request},
-    live::{self, Live, Setup},
+    live::{Live, Setup},
     screen::{self, Inks},
     session::TICK,
 };
@@ -84,13 +84,13 @@ fn paint(live: &mut Live<Painted>, graphics: Graphics) {
         return;
     }
     if live.screen.has_graphic {
-        let (cells, size) = graphics.place(stage);
+        let (cells, size) = graphics.place(&live.screen);
         live.paint(size, move |mut image, picture, lettering| {
             lettering.captions(&mut image, &picture.captions);
             Painted::Graphic(graphics.encode(&image, stage, cells))
         });
     } else {
-        let size = live::fit([stage.width.into(), 2 * usize::from(stage.height)]);
+        let size = live.screen.fit([stage.width.into(), 2 * usize::from(stage.height)]);
         live.paint(size, |image, _, _| Painted::Blocks(image));
     }
 }

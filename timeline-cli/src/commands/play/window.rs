@@ -9,7 +9,7 @@ use timeline_tracks::document::Problem;
 
 use super::{
     keys::{self, Request},
-    live::{self, Live, Setup},
+    live::{Live, Setup},
     screen,
     session::TICK,
 };
@@ -96,10 +96,13 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
         }
         let size = <[usize; 2]>::from(window.get_size()).map(|side| side.clamp(2 * STRIP, 8192));
         let overlay = Overlay::of(&mut live);
-        live.paint(live::fit([size[0], size[1] - STRIP]), move |mut image, picture, lettering| {
-            lettering.captions(&mut image, &picture.captions);
-            (overlay.around(&image, size, lettering).to_xrgb(), size)
-        });
+        live.paint(
+            live.screen.fit([size[0], size[1] - STRIP]),
+            move |mut image, picture, lettering| {
+                lettering.captions(&mut image, &picture.captions);
+                (overlay.around(&image, size, lettering).to_xrgb(), size)
+            },
+        );
 
         for key in typed.try_iter() {
             if keys::press(key, live.session.run_mut(), &mut live.screen) == Some(Request::Quit) {

@@ -10,7 +10,7 @@ use timeline_tracks::{sequence::Sequence, stage::Run};
 use super::{Screen, draw};
 use crate::commands::play::{
     keys::{self, Request},
-    live, watch,
+    watch,
 };
 
 const SCENE: &str = "
@@ -79,8 +79,8 @@ impl Viewer {
         terminal.draw(|frame| draw(frame.buffer_mut(), &mut self.screen, &self.run)).unwrap();
         let room = [self.screen.stage.width, 2 * self.screen.stage.height].map(usize::from);
         let style = Style { backdrop: Backdrop::None, ..Style::default() };
-        let picture = Cast::new(&self.run, style).picture(self.run.stage(), live::ASPECT);
-        self.screen.picture = Some(picture.draw(live::fit(room)));
+        let picture = Cast::new(&self.run, style).picture(self.run.stage(), self.screen.aspect);
+        self.screen.picture = Some(picture.draw(self.screen.fit(room)));
         terminal.draw(|frame| draw(frame.buffer_mut(), &mut self.screen, &self.run)).unwrap();
         terminal.backend().to_string()
     }
@@ -97,6 +97,16 @@ fn screen_shows_a_cross_fade_with_its_weights_events_and_levels() {
 #[test]
 fn wait_keeps_its_question_on_screen_and_offers_its_choices() {
     insta::assert_snapshot!("wait", Viewer::new(SCENE).wait(6000).look(120, 36));
+}
+
+#[test]
+fn picture_has_the_shape_that_the_shots_are_composed_for_and_follows_a_reload() {
+    let mut viewer = Viewer::new(&format!("aspect: 1/2{SCENE}"));
+    viewer.look(120, 36);
+    let [width, height] = viewer.screen.picture.as_ref().unwrap().size();
+    assert!(width > 4 && 2 * width == height, "{width}×{height}");
+    viewer.screen.reload(&Viewer::new(SCENE).run);
+    assert_eq!(viewer.screen.fit([160, 160]), [160, 90]);
 }
 
 #[test]

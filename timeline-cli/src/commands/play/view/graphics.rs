@@ -8,7 +8,7 @@ use ratatui::{crossterm::terminal, layout::Rect};
 use timeline_render::{Image, Palette};
 
 use super::console::Graphic;
-use crate::commands::play::live;
+use crate::commands::play::screen::Screen;
 
 /// A terminal that scales a picture to its cells is sent none wider than this.
 const WIDEST: usize = 960;
@@ -57,11 +57,11 @@ impl Graphics {
         }
     }
 
-    /// The cells in the middle of `stage` that the picture fills, and its size in pixels.
-    pub(super) fn place(self, stage: Rect) -> (Rect, [usize; 2]) {
-        let cell = cell_size().unwrap_or(USUAL_CELL);
+    /// The cells in the middle of the screen's stage that the picture fills, and its size in pixels.
+    pub(super) fn place(self, screen: &Screen) -> (Rect, [usize; 2]) {
+        let (stage, cell) = (screen.stage, cell_size().unwrap_or(USUAL_CELL));
         let [width, height] =
-            live::fit([usize::from(stage.width) * cell[0], usize::from(stage.height) * cell[1]]);
+            screen.fit([usize::from(stage.width) * cell[0], usize::from(stage.height) * cell[1]]);
         let (columns, rows) = ((width / cell[0]).max(1), (height / cell[1]).max(1));
         let left = stage.x + (stage.width - columns as u16) / 2;
         let cells = Rect::new(
