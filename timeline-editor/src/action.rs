@@ -183,14 +183,7 @@ impl Scope<'_> {
             let others = self.view.track(clip.track()).map_or(&[][..], |track| track.clips());
             let next = others.iter().map(|it| it.start()).filter(|it| *it > clip.start()).min();
             let from = next.map_or(clip.end(), |next| next.min(clip.end()));
-            // Across a gap, clips that start on frames stay on them, whatever the length of a sound.
-            let (fps, gap) = (self.view.sequence().fps(), from - clip.start());
-            let mut later = others.iter().map(|it| it.start()).filter(|it| *it >= from);
-            let is_odd = next > Some(from)
-                && !timecode::is_short(gap, fps)
-                && later.any(|it| timecode::is_short(it, fps));
-            let gap = if is_odd { fps.time_of(fps.frame_at(gap)) } else { gap };
-            let ripple = Edit::Ripple { track: Some(clip.track()), from, by: -gap };
+            let ripple = Edit::Ripple { track: Some(clip.track()), from, by: clip.start() - from };
             [Edit::Remove(clip.id().into()), ripple]
         });
         edits.collect()

@@ -201,7 +201,9 @@ impl Lanes {
         if action == Action::SelectAll {
             self.selection = session.view().tracks().iter().flat_map(items_of).collect();
         }
-        if !edits.is_empty() {
+        if action == Action::RippleDelete {
+            grid::ripple_shortly(session, &action.name().to_lowercase(), edits)?;
+        } else if !edits.is_empty() {
             let before: Vec<_> = session.view().tracks().iter().map(TrackView::id).collect();
             self.select_new(&session.transact(&action.name().to_lowercase(), edits)?);
             // A track that was added for clips or markers is of less interest than they are.

@@ -3,13 +3,18 @@
 //! A fixed time lands on a frame. One that is counted from another, as `line.end + 0.4` is, keeps that
 //! tie and lands a whole number of frames from it.
 
+use std::collections::BTreeSet;
+
 use timeline_core::{FrameRate, Time};
 use timeline_tracks::{
     document::{TimeExpr, Value},
-    edit::{ClipView, Edge, Edit, View},
+    edit::{ClipView, Edge, Edit, EditError, EditSession, Item, TrackId, View},
 };
 
-use crate::timecode::{is_short, nearest_frame};
+use crate::{
+    action,
+    timecode::{is_short, nearest_frame},
+};
 
 pub(super) struct Grid {
     fps: FrameRate,
@@ -92,4 +97,67 @@ pub(super) fn keep_followers_short(view: &View, clip: &ClipView, end: Time) -> V
     let by = nearest_frame(gap, fps) - gap;
     let moves = later.iter().map(|it| Edit::MoveClip { clip: it.id(), start: it.start() + by });
     moves.filter(|_| !is_short(gap, fps)).collect()
+}
+
+/// Makes edits that ripple tracks, as one undo step. Where that would write a time as a long number,
+/// all from that time on is shifted by a frame or two at most, so that it is short.
+pub(super) fn ripple_shortly(
+    session: &mut EditSession,
+    name: &str,
+    mut edits: Vec<Edit>,
+) -> Result<(), EditError> {
+    session.end_drag();
+    let before = session.view().clone();
+    let outcome = session.drag(name, edits.clone());
+    let rippled = edits.iter().filter_map(|edit| match edit {
+        Edit::Ripple { track, .. } => *track,
+        _ => None,
+    });
+    let shifts = BTreeSet::from_iter(rippled)
+        .into_iter()
+        .flat_map(|it| shortening(&before, session.view(), it));
+    let shifts: Vec<_> = shifts.collect();
+    if !shifts.is_empty() {
+        edits.extend(shifts);
+        // If these are refused, the exact times stand.
+        let _ = session.drag(name, edits);
+    }
+    session.end_drag();
+    outcome.map(drop)
+}
+
+/// The ripples that make short the times on a track that are written differently since `before`.
+fn shortening(before: &View, view: &View, track: TrackId) -> Vec<Edit> {
+    let fps = view.sequence().fps();
+    let curves = view.curves().iter().filter(|curve| curve.owner() == track.into());
+    let keys = curves.flat_map(|curve| curve.keys()).map(|key| Item::from(key.id()));
+    let items = view.track(track).into_iter().flat_map(super::items_of).chain(keys);
+    let rewritten = items.filter(|it| before.fields(*it) != view.fields(*it)).filter_map(|item| {
+        let time = action::time_of(view, item)?;
+        let grid = match item {
+            Item::Clip(id) => Grid::of_clip(view.clip(id)?, fps),
+            _ => Grid::of_time(view.fields(item)?.get("time"), time, fps),
+        };
+        Some((time, grid))
+    });
+    let mut rewritten: Vec<_> = rewritten.collect();
+    rewritten.sort_by_key(|(time, _)| *time);
+
+    let (mut ripples, mut shift) = (Vec::new(), Time::ZERO);
+    for (place, (time, grid)) in rewritten.iter().enumerate() {
+        let from = *time + shift;
+        if grid.suits(from) {
+            continue;
+        }
+        // One shift for all that follow keeps the distances between them.
+        let suits_all =
+            |to: &Time| rewritten[place..].iter().all(|(it, grid)| grid.suits(*it + *to - *time));
+        // Later is safer, since it cannot reach back into the clip before.
+        let first = fps.frame_at(*time - grid.base - Time::FLICK) + 1;
+        let mut frames = (first..first + 3).map(|frame| grid.base + fps.time_of(frame));
+        let to = frames.find(suits_all).unwrap_or_else(|| grid.snapped(*time));
+        ripples.push(Edit::Ripple { track: Some(track), from, by: to - from });
+        shift = to - *time;
+    }
+    ripples
 }

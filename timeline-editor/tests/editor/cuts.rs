@@ -114,3 +114,37 @@ fn closing_the_gap_of_a_clip_of_odd_length_writes_no_long_number() {
         assert_eq!(desk.spans("words")[0].0, start, "{}", desk.text());
     }
 }
+
+#[test]
+fn closing_a_gap_writes_short_times_however_the_later_ones_are_tied() {
+    // Each has the clips `Gone` and `Last`, and says where `Last` starts once the gap is closed.
+    for (clips, last) in [
+        // The next clip follows on exactly, and 5 − 1.2164 is rounded up to a frame.
+        (
+            &["Gone, duration: 1.216417234", "Next, duration: 1", "Last, start: 5, duration: 1"][..],
+            3.8,
+        ),
+        // It takes the place of a clip that began at an odd time.
+        (
+            &["First, duration: 1.216417234", "Gone, end: 3", "Last, start: 3, duration: 1"],
+            37.0 / 30.0,
+        ),
+        // 10 frames before 2.25 s is neither whole frames nor whole milliseconds.
+        (&["Gone, duration: 10f", "Last, start: 2.25, duration: 1"], 58.0 / 30.0),
+    ] {
+        let clips: String =
+            clips.iter().map(|clip| format!("      - {{ text: {clip} }}\n")).collect();
+        let text = format!(
+            "fps: 30\ntracks:\n  - type: subtitle\n    name: words\n    clips:\n{clips}    markers: [{{ name: m, time: 8 }}]\n"
+        );
+        let mut desk = Desk::new(&text);
+        desk.click("Clip Gone");
+        desk.press(egui::Modifiers::SHIFT, Key::Delete);
+        let edited = desk.text().replace("1.216417234", "");
+        let numbers = edited.split(|c: char| !c.is_ascii_digit());
+        assert!(numbers.map(str::len).all(|digits| digits <= 3), "{edited}");
+        assert!((desk.spans("words").last().unwrap().0 - last).abs() < 1e-3, "{edited}");
+        desk.press(CTRL, Key::Z);
+        assert_eq!(desk.text(), text);
+    }
+}
