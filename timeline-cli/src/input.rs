@@ -9,7 +9,7 @@ use std::{
 use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::{
-    document::{Document, Problem, TimeExpr, number, quote, serves_locale},
+    document::{Document, Problem, TimeExpr, number, quote, seconds, serves_locale},
     files::{FileSort, FileSystem, MODEL_EXTENSIONS, yaml},
     sequence::{Loader, Sequence},
     stage::{Run, Script},
@@ -210,9 +210,10 @@ pub(crate) fn clock_time(
 /// Refuses a negative value of a time option.
 pub(crate) fn not_negative(option: &str, time: Time) -> Result<Time, Failure> {
     match time {
-        time if time < Time::ZERO => {
-            Err(Failure::usage(format_args!("{option} cannot be negative, and it is {time} s")))
-        }
+        time if time < Time::ZERO => Err(Failure::usage(format_args!(
+            "{option} cannot be negative, and it is {}",
+            seconds(time)
+        ))),
         time => Ok(time),
     }
 }

@@ -96,3 +96,8 @@ pub(crate) fn is_script(path: &Path) -> bool {
 fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension().is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
+
+/// A path as people would write it: `a.yaml` for `./a.yaml`.
+pub(crate) fn without_leading_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}

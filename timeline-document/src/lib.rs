@@ -27,6 +27,7 @@ pub mod paths;
 mod problem;
 mod reader;
 mod scalar;
+mod seconds;
 mod shape;
 mod source;
 mod spec;
@@ -62,6 +63,7 @@ pub use watcher::Watcher;
 #[doc(hidden)]
 pub use {
     reader::{Reader, keys_of},
+    seconds::{seconds, seconds_apart},
     speed::{FrameRateSpec, SpeedSpec},
     time_expr::{Names, TimeSum},
 };

@@ -2,6 +2,7 @@
 
 use timeline_core::{FrameRate, Time};
 use timeline_tracks::document::Value;
+pub(crate) use timeline_tracks::document::seconds;
 
 /// The start of the frame that is nearest.
 pub(crate) fn nearest_frame(time: Time, fps: FrameRate) -> Time {
@@ -19,11 +20,6 @@ pub(crate) fn brief(frame: i64, fps: FrameRate) -> String {
         _ => format!("{}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60),
     };
     if f == 0 { seconds } else { format!("{seconds} {f}f") }
-}
-
-/// Seconds, to the millisecond at most.
-pub(crate) fn seconds(time: Time) -> String {
-    format!("{} s", decimal(time.as_secs_f64()))
 }
 
 /// A number to three decimals at most.

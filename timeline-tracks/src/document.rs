@@ -15,3 +15,5 @@ pub use timeline_document::{
 pub(crate) use timeline_document::{
     FrameRateSpec, Names, Reader, SpeedSpec, TimeSum, from_spelling, is_keyword, keys_of,
 };
+#[doc(hidden)]
+pub use timeline_document::{seconds, seconds_apart};

@@ -41,7 +41,7 @@ fn version_1_snapshot_differs_only_in_the_travel_that_its_route_changes() {
 at 2.25 s: the volume of the sound, until 2.5 s
   snapshot: -27.882 dB left, -28.568 dB right
   now:      -27.858 dB left, -28.597 dB right
-  0.03 dB quieter; the changes best fit track `audio 5`
+  0.03 dB quieter; the changes best fit track `audio 5`, which plays `step`
 at 2.5 s: actor `hero`, position
   snapshot: [0, 0, 1.125]
   now:      [0, 0, 1]

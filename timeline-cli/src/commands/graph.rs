@@ -62,11 +62,15 @@ impl Graph {
 /// The director's graph and then each animator's, with their titles.
 fn graphs(run: &Run) -> impl Iterator<Item = (String, &PlayableGraph)> {
     let (stage, director) = (run.stage(), run.director());
-    let (name, time, state) = (run.sequence().name(), director.time(), director.state().name());
+    let (name, time, state) = (
+        run.sequence().name(),
+        timeline_tracks::document::seconds(director.time()),
+        director.state().name(),
+    );
     let animators = stage.scene().iter().filter_map(move |(id, actor)| {
         let (player, _) = stage.animator_node(id).ok()?;
         Some((format!("animator of {}", actor.name()), stage.graph(player).ok()?))
     });
-    std::iter::once((format!("sequence {name} at {time} s, {state}"), director.graph()))
+    std::iter::once((format!("sequence {name} at {time}, {state}"), director.graph()))
         .chain(animators)
 }

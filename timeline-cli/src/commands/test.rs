@@ -105,7 +105,7 @@ impl Test {
         progress.finish_and_clear();
 
         for stale in suite.stale_snapshots(self.paths.iter().filter(|path| path.is_dir())) {
-            let stale = tidy(&stale);
+            let stale = scan::without_leading_dot(&stale);
             if self.prune {
                 remove(stale)?;
                 report.add_removed(stale);
@@ -124,7 +124,8 @@ impl Test {
     }
 
     fn suite(&self, loader: &Loader, files: &[PathBuf]) -> Result<Suite, Failure> {
-        let mut suite = Suite::new(loader, files.iter().map(|file| tidy(file)));
+        let mut suite =
+            Suite::new(loader, files.iter().map(|file| scan::without_leading_dot(file)));
         if self.promises {
             suite = suite.with_promises();
         }
@@ -151,10 +152,6 @@ fn junit_output(project: FileSystem, path: &Path, files: &[PathBuf]) -> Result<O
         return Err(Failure::Usage(Problem::new(cause).with_hint("write `--junit results.xml`")));
     }
     Ok(output)
-}
-
-fn tidy(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
 }
 
 fn remove(path: &Path) -> Result<(), Failure> {

@@ -26,7 +26,7 @@ use super::{
     parameters::Scope,
     times::{Rule, State, TimeId, Times},
 };
-use crate::document::{Diagnostic, KeyPath, Problem, Reader, Severity, TimeExpr, Value};
+use crate::document::{Diagnostic, KeyPath, Problem, Reader, Severity, TimeExpr, Value, seconds};
 
 /// Proof that an error has been reported, which only [`Load`] can give.
 #[derive(Clone, Copy, Debug)]
@@ -193,8 +193,10 @@ impl<'a> Load<'a> {
     /// As for [`time`](Self::time), or it is negative.
     pub fn length(&mut self, expr: &TimeExpr, at: &KeyPath) -> Outcome<Time> {
         match self.time(expr, at)? {
-            length if length < Time::ZERO => Err(self
-                .error(at, format!("a length of time cannot be negative, and this is {length} s"))),
+            length if length < Time::ZERO => Err(self.error(
+                at,
+                format!("a length of time cannot be negative, and this is {}", seconds(length)),
+            )),
             length => Ok(length),
         }
     }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use timeline_core::{Marker, Time};
 
 use super::{Load, Outcome, Reported};
-use crate::document::{KeyPath, Problem, TimeExpr, Value};
+use crate::document::{KeyPath, Problem, TimeExpr, Value, seconds, seconds_apart};
 
 /// An instant at which the sequence signals, waits or jumps.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -88,7 +88,8 @@ impl Load<'_> {
         let keys = self.check_marker_keys(spec, kind, at);
         let time = self.time(&spec.time, &at.key("time"))?;
         if time < Time::ZERO {
-            let problem = format!("a marker's time cannot be negative, and this is {time} s");
+            let problem =
+                format!("a marker's time cannot be negative, and this is {}", seconds(time));
             return Err(self.error(&at.key("time"), problem));
         }
         let name = spec.name.as_deref().unwrap_or(kind.word());
@@ -172,8 +173,9 @@ impl Load<'_> {
         match self.duration().filter(|&end| to < Time::ZERO || to > end) {
             None => Ok(to),
             Some(end) => {
+                let [to, end] = seconds_apart([to, end]);
                 let problem = Problem::new(format!(
-                    "this leads to {to} s, outside the sequence, which runs from 0 to {end} s"
+                    "this leads to {to}, outside the sequence, which runs from 0 to {end}"
                 ));
                 Err(self
                     .error(at, problem.with_hint("choose a time within it, or set its `duration`")))

@@ -24,7 +24,7 @@ pub enum RunError {
     #[error("the run could never finish: {0}")]
     Endless(String),
     /// A million events happened with no time passing, at this time of the clock.
-    #[error("the run is stuck at clock {0} s: a million events happen there with no time passing")]
+    #[error("the run is stuck at clock {}: a million events happen there with no time passing", crate::document::seconds(*.0))]
     Stuck(Time),
     /// The step is not above zero.
     #[error("a step must be longer than zero")]

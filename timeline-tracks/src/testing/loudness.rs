@@ -4,7 +4,7 @@ use timeline_core::{PlayableAsset, Time};
 
 use super::TestError;
 use crate::{
-    document::Problem,
+    document::{Problem, seconds},
     kind::{Media, Registry},
     stage::Run,
     tracks::audio::{AudioDriver, AudioSink, OUTPUT, Recording},
@@ -32,7 +32,8 @@ impl Listener {
         }
         if end > Time::from_secs(3600 * MOST_HOURS) {
             let cause = format!(
-                "the run lasts {end} s, and a test renders {MOST_HOURS} hours of sound at most"
+                "the run lasts {}, and a test renders {MOST_HOURS} hours of sound at most",
+                seconds(end)
             );
             let hint = "give the test an `until`, or a `select` without `sound`";
             return Err(Problem::new(cause).with_hint(hint).into());

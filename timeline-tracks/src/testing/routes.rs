@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use timeline_core::{Bindings, Director, DirectorState, EventKind, Marker, ParameterValue, Time};
 
 use crate::{
-    document::quote,
+    document::{quote, seconds},
     sequence::Sequence,
     stage::{Command, Run, RunError, Script, StageError},
 };
@@ -316,7 +316,7 @@ impl fmt::Display for Goal {
             Self::Linger(wait, _) => write!(f, "a pause at {}", quote(wait)),
             Self::Flag(time, flag, is_set) => {
                 let side = if *is_set { "set" } else { "not set" };
-                write!(f, "what happens at {time} s with {} {side}", quote(flag))
+                write!(f, "what happens at {} with {} {side}", seconds(*time), quote(flag))
             }
         }
     }

@@ -92,15 +92,18 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
         };
         // What is only included, or is a script, shows in the sequences that use it.
         let suite = Suite::new(&crate::project::new_loader().with_source(projects.all(&now)), &now);
-        for file in suite.cases().iter().map(|case| tidy(case.file())) {
+        for file in suite.cases().iter().map(|case| scan::without_leading_dot(case.file())) {
             let old = commit.has(file).then(|| Version::read(earlier(file), file));
             let new = Some(Version::read(projects.loader(file), file));
             pairs.insert(file.to_owned(), Pair { file: file.into(), old, new });
         }
         let is_named_like_one =
             |file: &&Path| scan::has_sequence_name(file) && !scan::is_script(file);
-        for file in
-            then.iter().map(|it| tidy(it)).filter(is_named_like_one).filter(|it| !it.exists())
+        for file in then
+            .iter()
+            .map(|it| scan::without_leading_dot(it))
+            .filter(is_named_like_one)
+            .filter(|it| !it.exists())
         {
             let loader = earlier(file);
             let is_one = |contents: Vec<u8>| files::is_sequence(file, &contents);
@@ -112,8 +115,4 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
         }
     }
     Ok(pairs.into_values().collect())
-}
-
-fn tidy(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
 }

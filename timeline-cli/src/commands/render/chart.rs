@@ -78,13 +78,13 @@ fn note(track: &Track) -> String {
 
 fn heading(sheet: &mut Sheet, sequence: &Sequence) {
     let ending = if sequence.timeline().wrap() == Wrap::Loop { " · loops" } else { "" };
-    let seconds = (sequence.duration().as_secs_f64() * 1000.0).round() / 1000.0;
+    let seconds = timeline_tracks::document::seconds(sequence.duration());
     sheet.text("title", [20.0, 32.0], 420.0, sequence.name());
     sheet.text(
         "facts",
         [RIGHT, 32.0],
         300.0,
-        &format!("{seconds} s · {} fps{ending}", sequence.fps()),
+        &format!("{seconds} · {} fps{ending}", sequence.fps()),
     );
 }
 

@@ -38,9 +38,8 @@ impl Take {
         if from.min(to) < Time::ZERO {
             return Err(Failure::usage("--from and --to cannot be negative"));
         } else if from > to {
-            return Err(Failure::usage(format_args!(
-                "--from is at {from} s, after the end at {to} s"
-            )));
+            let [from, to] = timeline_tracks::document::seconds_apart([from, to]);
+            return Err(Failure::usage(format_args!("--from is at {from}, after the end at {to}")));
         }
         Ok(from..to)
     }

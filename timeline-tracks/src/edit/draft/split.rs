@@ -5,7 +5,7 @@ use timeline_core::{Extrapolation, Time};
 use super::{Draft, Outcome, given, goals::ends_of};
 use crate::tracks::animation::MoveClip;
 use crate::{
-    document::{Problem, Value, quote},
+    document::{Problem, Value, quote, seconds_apart},
     edit::{ClipId, ClipView, Field},
 };
 
@@ -49,8 +49,8 @@ impl Draft {
         let (pre, post) = clip.extrapolation();
         let repeats = |gap| matches!(gap, Extrapolation::Loop | Extrapolation::PingPong);
         let (cause, hint) = if at <= start || at >= end {
-            let problem =
-                format!("the clip runs from {start} s to {end} s, which leaves out {at} s");
+            let [start, end, at] = seconds_apart([start, end, at]);
+            let problem = format!("the clip runs from {start} to {end}, which leaves out {at}");
             return Err(Problem::new(problem).with_hint("split it at a time between"));
         } else if clip.asset_as::<MoveClip>().is_some() {
             ("on its way to a place", "end it at a mark, and add a move on from there")

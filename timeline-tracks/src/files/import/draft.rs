@@ -148,7 +148,7 @@ impl Notes {
             self.add(
                 "marker",
                 name,
-                format_args!("it lay at {time} s, before the start, and is moved to 0"),
+                format_args!("it lay at {time:.3} s, before the start, and is moved to 0"),
             );
         }
         Fields::default().with("name", name).with("time", grid.spell(time.max(0.0)))

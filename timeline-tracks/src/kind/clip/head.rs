@@ -9,7 +9,9 @@ use super::{
     spec::{FadeSpec, GapSpec},
 };
 use crate::{
-    document::{KeyPath, MapOr, Problem, SpeedSpec, TimeExpr, Value, quote},
+    document::{
+        KeyPath, MapOr, Problem, SpeedSpec, TimeExpr, Value, quote, seconds, seconds_apart,
+    },
     kind::{ClipSupport, Load, Outcome, Reported, Rule, TimeId, Times},
 };
 
@@ -199,10 +201,15 @@ impl SourcedClip {
         let (from, to) = (load.time_of(start)?, load.time_of(end)?);
         if to < from {
             let problem = match spec.duration {
-                Some(_) => format!("a duration cannot be negative, and this is {} s", to - from),
-                None => format!(
-                    "the clip ends at {to} s, before its start at {from} s, so its duration is negative"
-                ),
+                Some(_) => {
+                    format!("a duration cannot be negative, and this is {}", seconds(to - from))
+                }
+                None => {
+                    let [from, to] = seconds_apart([from, to]);
+                    format!(
+                        "the clip ends at {to}, before its start at {from}, so its duration is negative"
+                    )
+                }
             };
             return Err(load.error(&load.times.place(end), problem));
         }
@@ -254,16 +261,19 @@ fn out_of_sight(
         Problem::new("this clip has zero length, so it is never seen")
             .with_hint("give it a `duration`")
     } else if start >= length && !fills(pre) {
+        let [start, length] = seconds_apart([start, length]);
         Problem::new(format!(
-            "this clip starts at {start} s, past the end at {length} s, so it is never seen"
+            "this clip starts at {start}, past the end at {length}, so it is never seen"
         ))
         .with_hint(lengthen)
     } else if end <= Time::ZERO && !fills(post) {
+        let end = seconds(end);
         Problem::new(format!(
-            "this clip ends at {end} s, before the sequence starts, so it is never seen"
+            "this clip ends at {end}, before the sequence starts, so it is never seen"
         ))
     } else if end > length {
-        Problem::new(format!("this clip runs to {end} s, past the end at {length} s"))
+        let [end, length] = seconds_apart([end, length]);
+        Problem::new(format!("this clip runs to {end}, past the end at {length}"))
             .with_hint(lengthen)
     } else {
         return None;

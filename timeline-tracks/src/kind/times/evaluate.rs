@@ -3,7 +3,7 @@
 use timeline_core::TimeError;
 
 use super::{Rule, State, TimeId, Times};
-use crate::document::{Diagnostic, Problem};
+use crate::document::{Diagnostic, Problem, seconds};
 
 impl Rule {
     fn input(&self, index: usize) -> Option<TimeId> {
@@ -65,7 +65,8 @@ impl Times {
             Rule::Rest { start, clip_in, ref pace, length, looping } => {
                 let clip_in = if looping { value(clip_in).wrapped(length) } else { value(clip_in) };
                 if clip_in > length {
-                    let problem = format!("`clip_in` is past the end of the source, at {length} s");
+                    let problem =
+                        format!("`clip_in` is past the end of the source, at {}", seconds(length));
                     return self.fail(id, Some("clip_in"), problem.into());
                 }
                 value(start) + pace.time_to_cover(length - clip_in)

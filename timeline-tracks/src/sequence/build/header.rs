@@ -11,7 +11,7 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, Map, MapOr, Offset, Problem, TimeExpr, Value, normalize, quote},
+    document::{KeyPath, Map, MapOr, Offset, Problem, TimeExpr, Value, normalize, quote, seconds},
     kind::{Load, Origin, Outcome, Reported, Rule, TimeId, Times},
 };
 
@@ -161,7 +161,7 @@ pub(super) fn timeline(load: &mut Load, own: &File) -> Outcome<TimelineBuilder> 
     if length < Time::ZERO {
         return Err(load.error(
             &top.key("duration"),
-            format!("a duration cannot be negative, and this is {length} s"),
+            format!("a duration cannot be negative, and this is {}", seconds(length)),
         ));
     } else if length == Time::ZERO && wrap == Wrap::Loop && !load.has_errors() {
         let problem = Problem::new("a sequence of zero length cannot loop");

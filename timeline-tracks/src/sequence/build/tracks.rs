@@ -7,7 +7,7 @@ use timeline_core::{
 
 use super::outline::Entry;
 use crate::{
-    document::{KeyPath, Problem, quote},
+    document::{KeyPath, Problem, quote, seconds_apart},
     kind::{Builder, Load, Reported, Times},
 };
 
@@ -98,10 +98,9 @@ pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> V
         for (spec, at) in &markers {
             let Ok(marker) = load.marker(spec, at) else { continue };
             if let Some(end) = load.duration().filter(|&end| marker.time() > end && !head.muted) {
-                let problem = format!(
-                    "this marker is at {} s, past the end at {end} s, so it never fires",
-                    marker.time()
-                );
+                let [time, end] = seconds_apart([marker.time(), end]);
+                let problem =
+                    format!("this marker is at {time}, past the end at {end}, so it never fires");
                 load.warn(
                     &at.key("time"),
                     Problem::new(problem).with_hint("move it, or raise the sequence's `duration`"),

@@ -108,6 +108,13 @@ tracks:
     ];
     assert_eq!(messages(load(text).unwrap().warnings()), expected);
     assert_eq!(messages(load(&format!("wrap: none{text}")).unwrap().warnings()), expected[1..]);
+
+    let odd = "{ fps: 30, duration: 10f, tracks: [{ type: tone, clips: [{ duration: 20f }], markers: [{ time: 0.3334 }] }] }";
+    let expected = [
+        "tracks[0].clips[0]: this clip runs to 0.667 s, past the end at 0.333 s",
+        "tracks[0].markers[0].time: this marker is at 0.3334 s, past the end at 0.3333 s, so it never fires",
+    ];
+    assert_eq!(messages(load(odd).unwrap().warnings()), expected);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use timeline_core::director::DirectorSave;
 use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
 
 use super::{Run, RunError};
-use crate::document::{Problem, TimeExpr, quote};
+use crate::document::{Problem, TimeExpr, quote, seconds};
 use crate::stage::{Command, StageError};
 
 /// The most events that are followed in search of the end.
@@ -51,8 +51,9 @@ impl Run {
             Ok(Some(clock)) => Ok(clock),
             Ok(None) => {
                 let problem = Problem::new(format!(
-                    "the run never reaches {}, at {time} s of the sequence",
-                    name()
+                    "the run never reaches {}, at {} of the sequence",
+                    name(),
+                    seconds(time)
                 ));
                 Err(problem.with_hint(
                     "give it a script that leads there, or write a time of the clock as a number",
@@ -206,19 +207,27 @@ impl DryRun {
                         quote(jump.name().unwrap_or_default()),
                         jump.destination().unwrap_or_default(),
                     );
-                    format!("{name} at {} s leads back to {to} s every time", jump.time())
+                    format!(
+                        "{name} at {} leads back to {} every time",
+                        seconds(jump.time()),
+                        seconds(to)
+                    )
                 }
                 (Some(delta), ..) => {
                     self.run(delta)?;
                     continue;
                 }
                 _ if director.state() == DirectorState::Paused => {
-                    format!("it stays paused at {at} s")
+                    format!("it stays paused at {}", seconds(at))
                 }
                 (_, _, Some(wait)) => {
-                    format!("nothing continues from the wait {} at {at} s", quote(wait.name()))
+                    format!(
+                        "nothing continues from the wait {} at {}",
+                        quote(wait.name()),
+                        seconds(at)
+                    )
                 }
-                _ => format!("it stands at {at} s with speed 0"),
+                _ => format!("it stands at {} with speed 0", seconds(at)),
             };
             return Err(RunError::Endless(cause));
         }

@@ -5,10 +5,7 @@ use std::{fmt, path::PathBuf};
 use serde::Serialize;
 use timeline_core::Time;
 
-use crate::{
-    document::{escape_controls, quote},
-    stage::round_number,
-};
+use crate::document::{escape_controls, quote, seconds};
 
 /// One edit and what follows from it. It displays as a sentence, with control characters spelled out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -101,12 +98,6 @@ pub(super) fn list(parts: &[String]) -> String {
 /// "1 clip", or "2 clips".
 pub(super) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// To the millisecond, unless it is shorter than that.
-pub(super) fn seconds(time: Time) -> String {
-    let decimals = if time.abs() < Time::from_millis(1) { 9 } else { 3 };
-    format!("{} s", round_number(time.as_secs_f64(), decimals))
 }
 
 pub(super) fn later(shift: Time) -> String {

@@ -8,12 +8,9 @@ use std::mem;
 use indexmap::IndexSet;
 use timeline_core::Time;
 
-use super::{
-    change::{longer, seconds},
-    pairing::Pairing,
-};
+use super::{change::longer, pairing::Pairing};
 use crate::{
-    document::{escape_controls, quote},
+    document::{escape_controls, quote, seconds},
     stage::{Command, Run, RunError, Script},
     testing::{
         TestError, comparison::Mismatches, sampler::Sampler, shots::Shot, snapshot::Channel,

@@ -161,3 +161,21 @@ fn delay_changes_only_the_shot_that_holds_it_though_an_animator_runs_on() {
     assert_eq!(shots("end + 0.5", "end + 0.9"), longer);
     assert_eq!(shots("I stay", "I wait"), ["shot `close` at 2 s looks different (with `stay`)"]);
 }
+
+#[test]
+fn track_without_a_name_is_known_by_what_it_drives_or_else_by_what_is_on_it() {
+    let with = |tracks: &str| format!("tracks:\n  - {tracks}");
+    let bow = "{ type: animation, actor: hero, clips: [{ animation: sway, duration: 1 }] }";
+    for (added, subjects) in [
+        (
+            "{ type: property, actor: wide, property: fov, clips: [{ value: 9, duration: 1 }] }",
+            &["the `fov` track of `wide`"][..],
+        ),
+        (bow, &["the animation track of `hero` that begins with `sway`"]),
+        (&format!("{bow}\n  - {bow}"), &["track `animation 1`", "track `animation 2`"]),
+    ] {
+        let said = subjects.iter().map(|it| format!("{it} is added, with 1 clip"));
+        let said: Vec<_> = said.collect();
+        assert_says("tracks:", &with(added), &said.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}

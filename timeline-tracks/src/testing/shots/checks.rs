@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Shot;
 use crate::{
-    document::{Problem, quote},
-    stage::{Run, RunError, round_number},
+    document::{Problem, quote, seconds},
+    stage::{Run, RunError},
     testing::{Revision, TestError, sampler::subtitles, take::Take},
     tracks::{
         camera::{self, CameraDriver},
@@ -71,10 +71,6 @@ impl Revision {
     }
 }
 
-fn seconds(time: Time) -> f64 {
-    round_number(time.as_secs_f64(), if time < Time::from_millis(1) { 9 } else { 3 })
-}
-
 fn is_faded_out(run: &Run) -> bool {
     let fade = run.stage().property(run.id(), "fade");
     fade.is_some_and(|fade| matches!(fade.numbers(), [fade] if *fade >= 0.99))
@@ -113,9 +109,8 @@ fn gaps(take: &Take, shots: &[Shot]) -> Result<Vec<Problem>, RunError> {
         if is_cut && is_seen {
             let (length, time) = (seconds(gap.length()), seconds(gap.times[0]));
             let (from, to) = (quote(from), quote(to));
-            let cause = format!(
-                "no camera is live for {length} s at {time} s, between shots {from} and {to}"
-            );
+            let cause =
+                format!("no camera is live for {length} at {time}, between shots {from} and {to}");
             found.push(Problem::new(cause).with_hint(
                 "the game's own camera shows there; start the second shot `after` the first",
             ));
@@ -139,10 +134,11 @@ fn brief_subtitles(take: &Take) -> Result<Vec<Problem>, RunError> {
         showing.retain(|text, (since, time, is_held)| {
             *is_held |= has_waited;
             let stays = lines.iter().any(|line| line.text() == text);
-            let needed = (TIME_TO_READ_A_CHARACTER * text.trim().width() as i64).max(SHORTEST_SUBTITLE);
+            let needed =
+                (TIME_TO_READ_A_CHARACTER * text.trim().width() as i64).max(SHORTEST_SUBTITLE);
             if !stays && !*is_held && clock - *since < needed && !text.trim().is_empty() {
                 found.push(Problem::new(format!(
-                    "the subtitle {} at {} s is too brief to read: it shows for {} s, and needs {} s",
+                    "the subtitle {} at {} is too brief to read: it shows for {}, and needs {}",
                     quote(text),
                     seconds(*time),
                     seconds(clock - *since),
@@ -196,7 +192,7 @@ fn flaws(
             };
             if !reported.contains(&words) {
                 let name = quote(shot.camera.as_deref().unwrap_or_default());
-                found.push(Problem::new(format!("shot {name} at {} s: {words}", seconds(*time))));
+                found.push(Problem::new(format!("shot {name} at {}: {words}", seconds(*time))));
                 reported.push(words);
             }
         }

@@ -37,10 +37,19 @@ impl Playing {
             let shared = shared.count();
             shared as f64 / (plays.len() + differing - shared) as f64
         };
+        let clips =
+            self.0.keys().rev().filter_map(|(track, clip)| Some((track.clone(), clip.clone()?)));
+        let first_clips: IndexMap<_, _> = clips.collect();
+        let is_numbered =
+            |name: &str| name.rsplit_once(' ').is_some_and(|(_, it)| it.parse::<usize>().is_ok());
         let best = self.0.values().map(fit).fold(0.0, f64::max);
         self.0.retain(|_, plays| best > 0.0 && fit(plays) == best);
         let names = self.0.keys().filter_map(|(track, clip)| match clip {
-            None => Some(format!("track {}", quote(track))),
+            // A name such as `audio 5` is one that loading gave it, which is not in the file.
+            None => Some(match first_clips.get(track).filter(|_| is_numbered(track)) {
+                Some(clip) => format!("track {}, which plays {}", quote(track), quote(clip)),
+                None => format!("track {}", quote(track)),
+            }),
             Some(_) if self.0.contains_key(&(track.clone(), None)) => None,
             Some(clip) => Some(format!("track {}, clip {}", quote(track), quote(clip))),
         });

@@ -194,7 +194,7 @@ impl Item {
                     notes.add(
                         "timeline",
                         self.name(),
-                        format_args!("it started at {} s, and now starts at 0", start.seconds),
+                        format_args!("it started at {:.3} s, and now starts at 0", start.seconds),
                     );
                 }
                 Ok((self.name(), tracks))

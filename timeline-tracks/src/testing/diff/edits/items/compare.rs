@@ -4,10 +4,10 @@ use timeline_core::{Time, timeline::MarkerKind};
 
 use super::{CLIP_TIMES, List, TrackPair, destinations};
 use crate::{
-    document::quote,
+    document::{quote, seconds},
     testing::diff::{
         ChangeKind,
-        change::{count, later, longer, seconds},
+        change::{count, later, longer},
         values::Edit,
         written::WrittenTrack,
     },

@@ -6,11 +6,10 @@ use timeline_core::{Marker, Time, timeline::MarkerKind};
 
 use super::{List, WrittenClip, text};
 use crate::{
-    document::quote,
+    document::{quote, seconds},
     kind::Media,
     testing::diff::{
         ChangeKind,
-        change::seconds,
         values::{Edit, spell},
         written::WrittenTrack,
     },
@@ -31,6 +30,25 @@ impl List<'_> {
         Some(index)
     }
 
+    /// A track's own name. Without one, as much as tells it from the others: its type and what it
+    /// drives, then the first item on it, and failing those the number that loading gave it.
+    fn track_subject(&self, side: usize, written: &WrittenTrack) -> String {
+        let tracks = &self.versions.0[side].tracks;
+        let descriptions: [fn(&WrittenTrack) -> Option<String>; 2] =
+            [|it| Some(by_purpose(it)), by_first_item];
+        let unique = descriptions
+            .into_iter()
+            .filter(|_| text(&written.keys, "name").is_none())
+            .find_map(|describe| {
+                let own = describe(written);
+                let mut alike = tracks
+                    .iter()
+                    .filter(|it| it.track.kind() == written.track.kind() && describe(it) == own);
+                if alike.nth(1).is_none() { own } else { None }
+            });
+        unique.unwrap_or_else(|| format!("track {}", quote(written.track.name())))
+    }
+
     pub(super) fn push_track(
         &mut self,
         side: usize,
@@ -41,7 +59,8 @@ impl List<'_> {
         let clips = track.clips().iter().flat_map(|clip| [clip.start(), clip.end()]);
         let times = clips.chain(track.markers().iter().map(|marker| marker.time()));
         let span = times.clone().min().unwrap_or_default()..=times.max().unwrap_or_default();
-        self.push_at(side, format!("track {}", quote(track.name())), span, edits)
+        edits.first()?;
+        self.push_at(side, self.track_subject(side, written), span, edits)
     }
 
     pub(super) fn push_clip(
@@ -86,7 +105,7 @@ impl List<'_> {
                 match media(track) {
                     Some(Media::Sound) if is_spoken() => format!("line {name}{at}"),
                     Some(Media::Sound) => format!("sound {name}{at}"),
-                    _ => format!("clip {name}{at} on track {}", quote(track.track.name())),
+                    _ => format!("clip {name}{at} on {}", self.track_subject(side, track)),
                 }
             }
         };
@@ -113,4 +132,21 @@ impl List<'_> {
         };
         self.push_at(side, subject, time..=time, edits)
     }
+}
+
+/// Such as "the `glow` track of `lamp`", or "the audio track on bus `music`".
+fn by_purpose(written: &WrittenTrack) -> String {
+    let quoted = |key| text(&written.keys, key).map(|it| quote(&it));
+    let kind = quoted("property").or(quoted("kind"));
+    let mut words = format!("the {} track", kind.unwrap_or(written.track.kind().to_string()));
+    for (key, link) in [("actor", "of"), ("node", "for"), ("bus", "on bus"), ("locale", "in")] {
+        words.extend(quoted(key).map(|value| format!(" {link} {value}")));
+    }
+    words
+}
+
+fn by_first_item(written: &WrittenTrack) -> Option<String> {
+    let clip = written.clips.first().map(|(_, clip)| clip.name());
+    let first = clip.or(written.markers.first().map(|(_, marker)| marker.name()))?;
+    Some(format!("{} that begins with {}", by_purpose(written), quote(first)))
 }
