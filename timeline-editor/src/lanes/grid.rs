@@ -100,7 +100,7 @@ pub(super) fn keep_followers_short(view: &View, clip: &ClipView, end: Time) -> V
 }
 
 /// Makes edits that ripple tracks, as one undo step. Where that would write a time as a long number,
-/// all from that time on is shifted by a frame or two at most, so that it is short.
+/// all from that time on is shifted by up to three frames, so that it is short.
 pub(super) fn ripple_shortly(
     session: &mut EditSession,
     name: &str,

@@ -129,8 +129,9 @@ fn closing_a_gap_writes_short_times_however_the_later_ones_are_tied() {
             &["First, duration: 1.216417234", "Gone, end: 3", "Last, start: 3, duration: 1"],
             37.0 / 30.0,
         ),
-        // 10 frames before 2.25 s is neither whole frames nor whole milliseconds.
-        (&["Gone, duration: 10f", "Last, start: 2.25, duration: 1"], 58.0 / 30.0),
+        // 10 frames before 2.25 s is neither whole frames nor whole milliseconds. The first frame from there
+        // at which the marker, 5.75 s later, is one or the other is at 2 s.
+        (&["Gone, duration: 10f", "Last, start: 2.25, duration: 1"], 2.0),
     ] {
         let clips: String =
             clips.iter().map(|clip| format!("      - {{ text: {clip} }}\n")).collect();

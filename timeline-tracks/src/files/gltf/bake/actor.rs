@@ -147,13 +147,26 @@ impl<'a> ActorKeys<'a> {
         for (index, node) in rig.nodes().iter().enumerate() {
             children[node.parent().unwrap_or(rig.nodes().len())].push(first + index);
         }
+        // A part that the sequence never shows is left out, since not every viewer can hide one.
+        // What the model's own file hides, such as a collider, stays as it was.
+        let is_never_shown = |node: usize| self.visible[node].is_always(&[0.0]);
+        let is_hidden_in_file = |node| {
+            let own = model.as_ref().map(|model| model.rig());
+            let flag = own.and_then(|own| {
+                Some(&own.properties()[own.find_property(&visibility_property(node))?])
+            });
+            flag.is_some_and(|flag| *flag.default() == PropertyValue::Bool(false))
+        };
+        let is_left_out = |node| {
+            let mut lineage = std::iter::once(node).chain(rig.ancestors(node));
+            is_never_shown(node) && !lineage.any(|it| is_never_shown(it) && is_hidden_in_file(it))
+        };
         let (mut skins, mut has_lights) = (HashMap::new(), false);
         for (index, (node, (motion, morph))) in rig.nodes().iter().zip(&self.nodes).enumerate() {
             let mut written = named(node.name(), &children[index]);
             let top = rig.ancestors(index).last().unwrap_or(index);
-            if let Some(source) = source
-                .as_deref_mut()
-                .filter(|source| source.shows(top) && !self.visible[index].is_always(&[0.0]))
+            if let Some(source) =
+                source.as_deref_mut().filter(|source| source.shows(top) && !is_left_out(index))
             {
                 source.copy_mesh(index, &mut written, first, &mut skins, output);
                 has_lights |= source.copy_extensions(index, &mut written, output);
