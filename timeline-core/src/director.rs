@@ -140,7 +140,7 @@ pub struct Director {
     last_seek: Option<Seek>,
     /// The timeline as its conditions now have it, if it has any.
     variant: Option<Timeline>,
-    /// For less of the clock than this, a step changes nothing here but the time. Each command zeroes it.
+    /// For less of the clock than this, a step changes nothing here but the time. Each command ends that.
     steady_for: Time,
 }
 
@@ -201,12 +201,13 @@ impl Director {
     /// Runs the clock for `delta`, then evaluates the graph. A negative step counts as zero.
     ///
     /// It returns the time that it did not spend, which is zero short of [`MAX_EVENTS`](Self::MAX_EVENTS).
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, delta: Time) -> Time {
-        if self.is_steady_for(delta) {
-            self.advance_steadily(delta.max(Time::ZERO));
-            return Time::ZERO;
-        }
+        if self.advance_steadily(delta) { Time::ZERO } else { self.advance_in_full(delta) }
+    }
+
+    #[inline(never)]
+    fn advance_in_full(&mut self, delta: Time) -> Time {
         let unspent = self.run_clock(delta);
         self.evaluate();
         unspent
@@ -217,7 +218,7 @@ impl Director {
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
         self.course.begin();
-        self.steady_for = Time::ZERO;
+        self.end_steady_span();
         if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
             return Time::ZERO;
         }
@@ -258,7 +259,8 @@ impl Director {
         }
         self.graph.set_director_weights(fading.weight(), fading.fall(), self.host_weight.at(clock));
         let paused = self.state() == DirectorState::Paused;
-        let pass = Pass { delta, running, driven, kind: self.evaluation_kind(), paused, flags };
+        let plain = Pass::plain(delta, self.evaluation_kind());
+        let pass = Pass { running, driven, paused, flags, ..plain };
         self.retired = self.is_released();
         // Both fail only inside the graph's own callbacks, which cannot reach their director.
         let _ = self.graph.run(pass);
@@ -435,7 +437,8 @@ impl Director {
 
     /// Its graph, to rebind outputs, append weight processors or choose the update mode.
     pub fn graph_mut(&mut self) -> &mut PlayableGraph {
-        self.steady_for = Time::ZERO;
+        self.end_steady_span();
+        self.graph.end_straight_run();
         &mut self.graph
     }
 
@@ -446,7 +449,7 @@ impl Director {
     #[inline]
     fn parts(&mut self) -> (&mut Playhead, PlayheadContext<'_>) {
         let limit = self.events.len() + Self::MAX_EVENTS;
-        self.steady_for = Time::ZERO;
+        self.end_steady_span();
         (
             &mut self.playhead,
             PlayheadContext {

@@ -38,6 +38,7 @@ mod notification;
 mod output;
 mod plan;
 mod ports;
+mod straight;
 #[cfg(test)]
 mod test;
 mod update;
@@ -54,7 +55,7 @@ pub use diagram::{Diagram, DiagramSheet};
 pub use error::GraphError;
 pub(crate) use evaluate::Pass;
 #[doc(hidden)]
-pub use feed::{Feed, TimeReader};
+pub use feed::{FedTimes, Feed, TimeReader};
 pub(crate) use frame_data::TimeFlags;
 pub use frame_data::{EvaluationKind, FrameData};
 pub use node::{ClockSave, Input, NodeMut, NodeRef, PlayState, Traversal, Wrap};
@@ -62,8 +63,10 @@ use node::{Node, Work};
 pub use notification::{Notification, NotificationReceiver};
 use output::Output;
 pub use output::{OutputKind, OutputMut, OutputRef, Target};
+use smallvec::SmallVec;
+pub(crate) use straight::Slope;
 #[doc(hidden)]
-pub use plan::SteadySpan;
+pub use straight::StraightRun;
 pub use update::{Tick, UpdateMode};
 use weight::Weighed;
 pub use weight::{OutputWeight, WeightContext, WeightProcessor};
@@ -84,13 +87,15 @@ pub struct PlayableGraph {
     nodes: Arena<Node>,
     outputs: Arena<Output>,
     /// Outputs in the order that they were made, which is the order of evaluation.
-    output_order: Vec<PlayableOutput>,
+    output_order: SmallVec<[PlayableOutput; 2]>,
     outputs_revision: u64,
     mode: UpdateMode,
     playing: bool,
     /// Whether `on_graph_start` has been sent, with no `on_graph_stop` since.
     started: bool,
     evaluating: bool,
+    /// Whether the whole graph is going, so that its nodes need give nothing back.
+    pub(crate) is_dropped: bool,
     /// Whether a behaviour is running, so that the callbacks which its edits trigger must wait.
     in_callback: bool,
     frame_id: u64,
@@ -100,6 +105,7 @@ pub struct PlayableGraph {
     driven: Option<(Playable, Time)>,
     plan: plan::Plan,
     feeds: feed::Feeds,
+    straight: StraightRun,
     /// The sequence's own value and fades, the part of those that fades out, and its host's weight,
     /// as a director last set them.
     director_weights: Option<[f32; 3]>,
@@ -152,8 +158,12 @@ impl PlayableGraph {
             return Err(GraphError::TooLarge);
         }
         let playable = Playable(self.nodes.insert(Node::new(Box::new(behaviour), inputs)));
-        self.unborn.push_back(playable);
         self.plan.steady = None;
+        if self.refuse_reentry().is_ok() && self.unborn.is_empty() {
+            self.create(playable);
+        } else {
+            self.unborn.push_back(playable);
+        }
         self.settle();
         Ok(playable)
     }
@@ -188,6 +198,7 @@ impl PlayableGraph {
     #[inline]
     pub fn node_mut(&mut self, playable: Playable) -> Result<NodeMut<'_>, GraphError> {
         self.node(playable)?;
+        self.end_straight_run();
         Ok(NodeMut { graph: self, playable })
     }
 
@@ -214,6 +225,7 @@ impl PlayableGraph {
         if self.node(playable)?.node.work != Work::Prepares {
             self.invalidate(playable);
         }
+        self.end_straight_run();
         let node = &mut self.nodes[playable.0.index];
         let behaviour = node.behaviour.as_deref_mut().ok_or(GraphError::BehaviourRunning)?;
         let found = behaviour.type_name();

@@ -160,14 +160,14 @@ impl Time {
 
 /// Reads decimal seconds exactly, then rounds to the nearest flick. Refuses what is past [`Time::LIMIT`].
 impl Time {
-    /// Saturates by a branch that is never taken, which costs less than computing both outcomes.
+    /// Saturates by a branch that is never taken. Without the hints, both outcomes are computed.
     #[inline(always)]
     fn or_end(exact: Option<i64>, is_negative: bool) -> Self {
         match exact {
             Some(flicks) if flicks != i64::MIN => Self(flicks),
             _ => {
                 std::hint::cold_path();
-                if is_negative { Self::MIN } else { Self::MAX }
+                if std::hint::black_box(is_negative) { Self::MIN } else { Self::MAX }
             }
         }
     }

@@ -8,6 +8,7 @@ mod keys;
 mod root;
 mod routes;
 mod sample;
+mod segment;
 #[cfg(test)]
 mod test;
 

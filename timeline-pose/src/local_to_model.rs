@@ -1,5 +1,7 @@
 //! The kernel that turns local transforms into model-space matrices.
 
+use std::array::from_fn;
+
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, prelude::*, u32x16};
 use glam::{Mat4, Vec4};
 use timeline_core::prefetch::prefetch;
@@ -19,9 +21,32 @@ pub struct Ahead<'a> {
 #[doc(hidden)]
 #[inline(never)]
 pub fn local_to_model(level: Level, pose: &Pose, matrices: &mut [Mat4], ahead: Ahead) {
-    let links = pose.rig().links();
+    let (links, moved) = (pose.rig().links(), pose.moved_blocks());
     let matrices = &mut matrices[..links.len()];
-    dispatch!(level, simd => walk(simd, pose.blocks(), links, matrices, ahead));
+    let (moving, still) = links.split_at(links.len().min(moved * LANES));
+    let (blocks, rest) = (&pose.blocks()[..moved], &pose.rig().rest_matrices()[moving.len()..]);
+    dispatch!(level, simd => {
+        walk(simd, blocks, moving, matrices, ahead);
+        for (slot, (link, RestMatrix([x, y, z]))) in (moving.len()..).zip(still.iter().zip(rest)) {
+            ahead.matrices.get(slot).into_iter().for_each(prefetch);
+            let row = f32x16::simd_from;
+            multiply([row(simd, *x), row(simd, *y), row(simd, *z)], link, matrices);
+        }
+    });
+}
+
+/// A node's local matrix at rest, as [`multiply`] takes it. A rig works these out once.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(crate) struct RestMatrix([[f32; 16]; 3]);
+
+impl RestMatrix {
+    /// Those of a block, with the bits that a walk would give.
+    pub(crate) fn each_of(block: &Block) -> [Self; LANES] {
+        let rows: [[[f32; 16]; 3]; 2] =
+            dispatch!(Level::new(), simd => quartets(simd, block).map(|it| it.map(Into::into)));
+        from_fn(|lane| Self(rows[lane / 4].map(|row| from_fn(|at| row[at / 4 * 4 + lane % 4]))))
+    }
 }
 
 /// The local matrices of four transforms: three rows, in which each column is four lanes.
@@ -64,7 +89,7 @@ fn place_four<S: Simd>(
     place::<S, 3>(local, spreads, links, matrices);
 }
 
-/// Multiplies one of a quartet by its parent, all four columns at once.
+/// Multiplies one of a quartet by its parent.
 #[inline(always)]
 fn place<S: Simd, const LANE: usize>(
     local: Quartet<S>,
@@ -73,6 +98,18 @@ fn place<S: Simd, const LANE: usize>(
     matrices: &mut [Mat4],
 ) {
     let (Some(link), simd) = (links.get(LANE), local[0].token()) else { return };
+    let bytes = u32x16::splat(simd, spreads[LANE]);
+    let [x, y, z] = local;
+    let rows =
+        [spread::<S, LANE>(x, bytes), spread::<S, LANE>(y, bytes), spread::<S, LANE>(z, bytes)];
+    multiply(rows, link, matrices);
+}
+
+/// Multiplies a node's local matrix by its parent, all four columns at once. Each number of the
+/// local matrix's three rows comes four times.
+#[inline(always)]
+fn multiply<S: Simd>([x, y, z]: [f32x16<S>; 3], link: &Link, matrices: &mut [Mat4]) {
+    let simd = x.token();
     let parent = match matrices.get(link.parent as usize) {
         Some(parent) => parent,
         None => {
@@ -80,16 +117,14 @@ fn place<S: Simd, const LANE: usize>(
             std::hint::black_box(&Mat4::IDENTITY)
         }
     };
-    let bytes = u32x16::splat(simd, spreads[LANE]);
-    let turned = column(simd, parent.x_axis) * spread::<S, LANE>(local[0], bytes)
-        + column(simd, parent.y_axis) * spread::<S, LANE>(local[1], bytes)
-        + column(simd, parent.z_axis) * spread::<S, LANE>(local[2], bytes);
+    let turned = column(simd, parent.x_axis) * x + column(simd, parent.y_axis) * y;
     // Adding a negative zero changes no bit of the other three columns.
     let last = u32x16::simd_from(simd, const { in_last_column(u32::MAX, 0) });
     let nothing = u32x16::simd_from(simd, const { in_last_column(0, (-0.0f32).to_bits()) });
     let origin: u32x16<S> = column(simd, parent.w_axis).bitcast();
     let origin: f32x16<S> = (origin & last | nothing).bitcast();
-    matrices[link.node as usize] = Mat4::from_cols_array(&(turned + origin).into());
+    let product = turned + (column(simd, parent.z_axis) * z + origin);
+    matrices[link.node as usize] = Mat4::from_cols_array(&product.into());
 }
 
 const fn in_last_column(last: u32, others: u32) -> [u32; 16] {

@@ -9,12 +9,12 @@ mod test;
 mod values;
 
 use blend::{Shares, blend};
-use fearless_simd::{Level, dispatch, prelude::*, u32x4};
+use fearless_simd::{Level, dispatch, prelude::*};
 use timeline_core::Time;
 
 use crate::clip::{KeyTime, Part, Reach};
 use crate::coverage::BlockLanes;
-use crate::{Block, BoundClip, Coverage, LANES, Pose, Rig, Transform};
+use crate::{Block, BoundClip, Coverage, LANES, Pose, Transform};
 
 /// Weights that add up to this count as 1, so that rounding in a cross-fade lets nothing through.
 pub const WHOLE: f32 = 1.0 - 1e-6;
@@ -26,6 +26,8 @@ pub const WHOLE: f32 = 1.0 - 1e-6;
 #[derive(Debug, Default)]
 pub struct Mixes<'a> {
     inputs: Vec<Input<'a>>,
+    /// The furthest that any of them reaches.
+    reach: Reach,
 }
 
 /// The memory that mixes are worked out in. It grows to fit the largest rig.
@@ -42,7 +44,6 @@ struct Input<'a> {
     source: Source<'a>,
     /// By block, the lanes of each part that it keys.
     lanes: &'a [BlockLanes],
-    reach: Reach,
     weight: f32,
     /// The amount of its mix if it is the last input there, and else zero.
     amount: f32,
@@ -68,7 +69,7 @@ impl<'a> Mixes<'a> {
         let mut reach = Reach::default();
         for part in Part::ALL {
             let last = coverage.blocks().iter().rposition(|it| it[part as usize] != 0);
-            reach[part as usize] = last.map_or(0, |block| block as u32 + 1);
+            reach[part as usize] = last.map_or(0, |block| block as i32 + 1);
         }
         self.add(Source::Pose(pose, coverage), coverage, reach, weight);
     }
@@ -76,7 +77,8 @@ impl<'a> Mixes<'a> {
     #[inline(always)]
     fn add(&mut self, source: Source<'a>, coverage: &'a Coverage, reach: Reach, weight: f32) {
         debug_assert!(weight > 0.0);
-        self.inputs.push(Input { source, lanes: coverage.blocks(), reach, weight, amount: 0.0 });
+        self.inputs.push(Input { source, lanes: coverage.blocks(), weight, amount: 0.0 });
+        self.reach = std::array::from_fn(|part| self.reach[part].max(reach[part]));
     }
 
     /// Ends the mix that is being made. It counts by `amount`, which is above 0 and at most 1.
@@ -94,26 +96,24 @@ impl<'a> Mixes<'a> {
     }
 
     /// Lays the mixes over a pose of their rig, and empties the list. Stepped values switch at a
-    /// share of a half. `is_rest` spares looking whether the nodes are at rest; it changes no result.
+    /// share of a half.
     ///
     /// It is never inlined, so that the kernel is optimised as this crate is, whatever its callers are.
     #[inline(never)]
-    pub fn apply(
-        &mut self,
-        level: Level,
-        pose: &mut Pose,
-        is_rest: bool,
-        buffers: &mut MixBuffers,
-    ) {
-        dispatch!(level, simd => self.apply_with(simd, pose, is_rest, buffers));
+    pub fn apply(&mut self, level: Level, pose: &mut Pose, buffers: &mut MixBuffers) {
+        dispatch!(level, simd => self.apply_with(simd, pose, buffers));
         self.inputs.clear();
+        self.reach = Reach::default();
     }
 
     /// An empty list in the same memory, which may borrow other clips and poses.
     #[inline]
     pub fn recycle<'b>(self) -> Mixes<'b> {
         // Collecting in place keeps the allocation.
-        Mixes { inputs: self.inputs.into_iter().map_while(|_| None).collect() }
+        Mixes {
+            inputs: self.inputs.into_iter().map_while(|_| None).collect(),
+            reach: Reach::default(),
+        }
     }
 
     /// Each mix's inputs, with its amount.
@@ -123,26 +123,15 @@ impl<'a> Mixes<'a> {
     }
 
     #[inline(always)]
-    fn apply_with<S: Simd>(
-        &self,
-        simd: S,
-        pose: &mut Pose,
-        is_rest: bool,
-        buffers: &mut MixBuffers,
-    ) {
-        let mut reach = u32x4::splat(simd, 0);
-        for input in &self.inputs {
-            reach = reach.max(u32x4::simd_from(simd, input.reach));
+    fn apply_with<S: Simd>(&self, simd: S, pose: &mut Pose, buffers: &mut MixBuffers) {
+        let is_rest = pose.moved_blocks() == 0;
+        let reach = if is_rest { self.reach } else { reach_moved_nodes(self.reach, pose) };
+        let end = reach[0].max(reach[1]).max(reach[2]) as usize;
+        if buffers.sampled.len() < pose.blocks().len() {
+            buffers.grow(pose.blocks().len());
         }
-        let (mut reach, (blocks, rig)): (Reach, _) = (reach.into(), pose.blocks_and_rig());
-        if !is_rest {
-            reach_moved_nodes(&mut reach, blocks, rig);
-        }
-        if buffers.sampled.len() < blocks.len() {
-            buffers.grow(blocks.len());
-        }
-        let at_rest = if is_rest { rig.placement_slot() / LANES } else { 0 };
-        if self.apply_to_blocks(simd, (blocks, at_rest), &reach, buffers) {
+        let at_rest = if is_rest { pose.rig().placement_slot() / LANES } else { 0 };
+        if self.apply_to_blocks(simd, (pose.first_blocks_mut(end), at_rest), &reach, buffers) {
             self.apply_to_values(pose);
         }
     }
@@ -156,9 +145,8 @@ impl<'a> Mixes<'a> {
         reach: &Reach,
         buffers: &mut MixBuffers,
     ) -> bool {
-        let end = reach[0].max(reach[1]).max(reach[2]) as usize;
-        let MixBuffers { sampled, average, even_lanes, uneven } = buffers;
-        let (pose, sampled, average) = (&mut pose[..end], &mut sampled[..end], &mut average[..end]);
+        let (MixBuffers { sampled, average, even_lanes, uneven }, end) = (buffers, pose.len());
+        let (sampled, average) = (&mut sampled[..end], &mut average[..end]);
         let (mut first, mut total, mut has_pose) = (0, 0.0, false);
         for (place, input) in self.inputs.iter().enumerate() {
             total += input.weight;
@@ -210,10 +198,11 @@ impl<'a> Mixes<'a> {
 
 /// Extends the reach to every node that is not at rest, which a clip's constant may bring back.
 #[inline(never)]
-fn reach_moved_nodes(reach: &mut Reach, blocks: &[Block], rig: &Rig) {
+fn reach_moved_nodes(mut reach: Reach, pose: &Pose) -> Reach {
+    let (blocks, rig) = (pose.blocks(), pose.rig());
     let mut last = blocks[rig.placement_slot() / LANES];
     last.set(rig.placement_slot(), &Transform::IDENTITY);
-    for (part, reach) in Part::ALL.into_iter().zip(reach) {
+    for (part, reach) in Part::ALL.into_iter().zip(&mut reach) {
         let rows = part.row()..part.row() + part.width();
         let has_moved = |&index: &usize| {
             let block = if index + 1 == blocks.len() { &last } else { &blocks[index] };
@@ -221,9 +210,10 @@ fn reach_moved_nodes(reach: &mut Reach, blocks: &[Block], rig: &Rig) {
             let pairs = block.0[rows.clone()].as_flattened().iter().zip(rest);
             pairs.fold(false, |differs, (a, b)| differs | (a != b))
         };
-        let last = (*reach as usize..blocks.len()).rev().find(has_moved);
-        *reach = last.map_or(*reach, |it| it as u32 + 1);
+        let last = (*reach as usize..pose.moved_blocks()).rev().find(has_moved);
+        *reach = last.map_or(*reach, |it| it as i32 + 1);
     }
+    reach
 }
 
 /// How far a mix takes a channel from what lies beneath, given the sum of the weights that key it.
@@ -237,7 +227,7 @@ impl MixBuffers {
     fn grow(&mut self, blocks: usize) {
         self.sampled.resize(blocks, Block::IDENTITY);
         self.average.resize(blocks, Block::IDENTITY);
-        self.even_lanes.reserve(blocks);
+        self.even_lanes.resize(blocks, BlockLanes::default());
         self.uneven.reserve(blocks * Part::ALL.len());
     }
 }
@@ -247,30 +237,27 @@ impl MixBuffers {
 fn even_lanes_of<'b>(
     inputs: &[Input<'b>],
     (reach, end): (&Reach, usize),
-    spare: &'b mut Vec<BlockLanes>,
+    spare: &'b mut [BlockLanes],
     uneven: &mut Vec<(usize, Part)>,
 ) -> &'b [BlockLanes] {
     uneven.clear();
     let [first, others @ ..] = inputs else { return &[] };
-    let mut lanes = &first.lanes[..end];
-    let is_alike = |input: &Input| input.lanes.iter().zip(lanes).all(|(a, b)| a == b);
-    if !others.iter().all(is_alike) {
-        spare.clear();
-        spare.extend_from_slice(lanes);
-        for (block, lanes) in spare.iter_mut().enumerate() {
-            let apart =
-                |it: &Input| u32::from_le_bytes(it.lanes[block]) ^ u32::from_le_bytes(*lanes);
-            let differing = others.iter().map(apart).fold(0, |all, it| all | it);
-            for part in Part::ALL.into_iter().take_while(|_| differing != 0) {
-                if differing.to_le_bytes()[part as usize] != 0
-                    && block < reach[part as usize] as usize
-                {
-                    lanes[part as usize] = 0;
-                    uneven.push((block, part));
-                }
+    if others.is_empty() {
+        return &first.lanes[..end];
+    }
+    for (block, (lanes, keyed)) in spare[..end].iter_mut().zip(first.lanes).enumerate() {
+        let mut differing = 0;
+        for other in others {
+            differing |= u32::from_le_bytes(other.lanes[block]) ^ u32::from_le_bytes(*keyed);
+        }
+        *lanes = *keyed;
+        for part in Part::ALL.into_iter().take_while(|_| differing != 0) {
+            if differing.to_le_bytes()[part as usize] != 0 && block < reach[part as usize] as usize
+            {
+                lanes[part as usize] = 0;
+                uneven.push((block, part));
             }
         }
-        lanes = spare;
     }
-    lanes
+    spare
 }

@@ -13,6 +13,8 @@ use super::{Block, LANES, PropertyKind, PropertyValue, Rig, Transform, kernel};
 pub struct Pose {
     rig: Arc<Rig>,
     channels: Channels,
+    /// Beyond this many blocks, every node is at rest. The placement does not count.
+    moved: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +33,11 @@ impl Channels {
         } else {
             self.blocks.clone_from(&other.blocks);
         }
+        self.copy_values_from(other);
+    }
+
+    #[inline]
+    fn copy_values_from(&mut self, other: &Self) {
         if !(self.floats.is_empty() && other.floats.is_empty()) {
             self.floats.clone_from(&other.floats);
         }
@@ -43,7 +50,7 @@ impl Channels {
 impl Pose {
     /// The rig's rest pose, placed at the origin.
     pub fn rest(rig: &Arc<Rig>) -> Self {
-        Self { rig: rig.clone(), channels: rig.rest.clone() }
+        Self { rig: rig.clone(), channels: rig.rest.clone(), moved: 0 }
     }
 
     /// The rig that this is a pose of.
@@ -55,7 +62,16 @@ impl Pose {
     /// Returns to the rest pose.
     #[inline]
     pub fn reset(&mut self) {
-        self.channels.copy_from(&self.rig.rest);
+        self.reset_at(&Transform::IDENTITY);
+    }
+
+    /// Returns to the rest pose, at a placement.
+    #[doc(hidden)]
+    pub fn reset_at(&mut self, placement: &Transform) {
+        let moved = std::mem::take(&mut self.moved);
+        kernel::copy(&mut self.channels.blocks[..moved], &self.rig.rest.blocks);
+        self.channels.copy_values_from(&self.rig.rest);
+        self.set_slot(self.rig.placement_slot(), placement);
     }
 
     /// Becomes a copy of `other`, of whatever rig, reusing this pose's memory.
@@ -65,6 +81,7 @@ impl Pose {
             self.rig = other.rig.clone();
         }
         self.channels.copy_from(&other.channels);
+        self.moved = other.moved;
     }
 
     /// A node's transform in its parent's frame.
@@ -76,7 +93,9 @@ impl Pose {
     /// Sets a node's transform in its parent's frame.
     #[inline]
     pub fn set_local(&mut self, node: usize, transform: Transform) {
-        self.set_slot(self.rig.slot(node), &transform);
+        let slot = self.rig.slot(node);
+        self.moved = self.moved.max(slot / LANES + 1);
+        self.set_slot(slot, &transform);
     }
 
     /// A node's transform in the actor's frame, found by walking up its ancestors. The position
@@ -166,10 +185,24 @@ impl Pose {
         &self.channels.blocks
     }
 
-    /// The transforms to change, beside their rig.
+    /// Beyond this many blocks, every node is at rest.
     #[inline]
-    pub(crate) fn blocks_and_rig(&mut self) -> (&mut [Block], &Rig) {
-        (&mut self.channels.blocks, &self.rig)
+    pub(crate) fn moved_blocks(&self) -> usize {
+        self.moved
+    }
+
+    /// The first `count` blocks, to change.
+    #[inline]
+    pub(crate) fn first_blocks_mut(&mut self, count: usize) -> &mut [Block] {
+        self.moved = self.moved.max(count);
+        &mut self.channels.blocks[..count]
+    }
+
+    /// The floats and the stepped values, to change.
+    #[inline]
+    #[doc(hidden)]
+    pub fn values_mut(&mut self) -> (&mut [f32], &mut [PropertyValue]) {
+        (&mut self.channels.floats, &mut self.channels.stepped)
     }
 
     /// Morph weights and then numeric properties, padded to a multiple of [`LANES`].
@@ -191,6 +224,7 @@ impl Pose {
     #[doc(hidden)]
     pub fn channels_mut(&mut self) -> (&mut [Block], &mut [f32], &mut [PropertyValue]) {
         let Channels { blocks, floats, stepped } = &mut self.channels;
+        self.moved = blocks.len();
         (blocks, floats, stepped)
     }
 

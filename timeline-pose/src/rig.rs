@@ -12,6 +12,7 @@ pub use builder::{RigBuilder, RigError};
 pub(crate) use matching::{match_morphs, match_nodes};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::local_to_model::RestMatrix;
 use super::pose::Channels;
 use super::{Property, Transform};
 
@@ -44,6 +45,8 @@ struct Hierarchy {
     names: HashMap<String, Vec<usize>>,
     slots: Vec<u32>,
     links: Vec<Link>,
+    /// By slot.
+    rest_matrices: Vec<RestMatrix>,
     morph_count: usize,
 }
 
@@ -253,5 +256,10 @@ impl Rig {
 
     pub(super) fn links(&self) -> &[Link] {
         &self.hierarchy.links
+    }
+
+    #[inline]
+    pub(super) fn rest_matrices(&self) -> &[RestMatrix] {
+        &self.hierarchy.rest_matrices
     }
 }

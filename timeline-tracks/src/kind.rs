@@ -92,7 +92,7 @@ mod track_kind;
 pub use actor::ActorAsset;
 pub use clip::{ClipDraft, ClipSource, ResolvedClip};
 pub(crate) use driver::Replay;
-pub use driver::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
+pub use driver::{Branch, DriverSave, OutputDriver, Phase, Player, PlayerId, Step};
 pub use info::{KindInfo, Media, Subject};
 pub(crate) use keep_on_finish::KeepOnFinish;
 #[cfg(feature = "edit")]

@@ -21,8 +21,8 @@ mod actor;
 mod arena;
 mod identity;
 
+pub(crate) use actor::Travel;
 pub use actor::{Actor, ActorError};
-pub(crate) use actor::{Beneath, Travel};
 pub use arena::{ActorId, Scene};
 pub(crate) use arena::{Actors, Resumption};
 pub use identity::Identity;

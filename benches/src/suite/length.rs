@@ -84,9 +84,5 @@ pub fn start() -> Result<(), Error> {
     let work = "starting a loaded 50-clip sequence, its first frame, and removing it";
     let sides = (rounds.time(0) / 1e3, None);
     println!("{}", Row { work, sides, unit: "µs", ratio: None, target: Target::AtMost(50.0) });
-
-    let held = allocation_counter::measure(|| _ = start(&mut stage)).bytes_current;
-    let (work, sides) = ("the memory that it holds beside its poses", (held as f64 / 1e3, None));
-    println!("{}", Row { work, sides, unit: "KB", ratio: None, target: Target::AtMost(16.0) });
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! A save and a rollback in every frame.
 
+use std::collections::BTreeSet;
+
 use timeline_tracks::sequence::Loader;
 use timeline_tracks::stage::{Play, Save};
 use timeline_tracks::{Stage, Time};
@@ -53,4 +55,52 @@ fn saving_and_rolling_back_200_fighters_allocates_nothing_while_abilities_start_
     }
     assert_eq!(calls[48..], [[0, 0]; 16]);
     assert!(held[56..].iter().max() <= held[40..56].iter().max(), "{held:?}");
+}
+
+/// A prop that is picked up and dropped, a look, a camera blend, and a turn at half weight.
+const THROW: &str = "
+wrap: none
+duration: 2
+output_weight: 0.5
+actors:
+  me: { model: assets/character.glb, animator: idle }
+  ball: { position: [1, 0, 0] }
+  near: { camera: {}, position: [0, 1, 3] }
+  far: { camera: {}, position: [5, 2, 0], rotation: [0, 90, 0] }
+tracks:
+  - { type: animation, actor: me, root_motion: hips, clips: [{ animation: walk, duration: 2 }] }
+  - { type: property, actor: far, property: rotation, keys: [{ time: 0, value: [0, 0, 0] }, { time: 2, value: [0, 300, 0] }] }
+  - { type: attach, actor: ball, clips: [{ to: me, node: head, start: 0.2, duration: 0.8, ease_in: 0.4 }] }
+  - { type: ik, actor: me, solver: look_at, node: head, clips: [{ target: ball, duration: 2 }] }
+  - { type: camera, clips: [{ actor: near, duration: 1.5 }, { actor: far, start: 0.5, duration: 1.5 }] }";
+
+#[test]
+fn rolling_back_props_cameras_and_turns_allocates_nothing_and_changes_nothing() {
+    let path = timeline_fixtures::path("throw.yaml");
+    let throw = Loader::new().load_contents(path, THROW).unwrap();
+    let [mut stage, mut undisturbed] = [Stage::new(), Stage::new()];
+    let ids = [&mut stage, &mut undisturbed].map(|stage| stage.play(&throw).unwrap());
+    let (mut save, mut saved_by) = (Save::default(), BTreeSet::new());
+    let step = Time::from_millis(70);
+    for lap in 0..3 {
+        for frame in 0..32 {
+            let saving = allocator_calls(|| stage.save_into(&mut save));
+            (0..4).for_each(|_| _ = stage.advance(step));
+            let restoring = allocator_calls(|| drop(stage.roll_back(&save).unwrap()));
+            assert!(lap < 2 || [saving, restoring] == [0, 0], "{frame}: {saving}, {restoring}");
+            for stage in [&mut stage, &mut undisturbed] {
+                stage.advance(step);
+                stage.drain_events();
+            }
+            let (found, expected) = (stage.frame(ids[0]), undisturbed.frame(ids[1]));
+            assert_eq!(found.unwrap(), expected.unwrap(), "lap {lap}, frame {frame}");
+            let stored = serde_json::to_value(&save).unwrap();
+            assert_eq!(serde_json::from_value::<Save>(stored.clone()).unwrap(), save);
+            saved_by.extend(stored["directors"][0]["drivers"].as_object().unwrap().keys().cloned());
+        }
+        for (stage, id) in [&mut stage, &mut undisturbed].into_iter().zip(ids) {
+            stage.director_mut(id).unwrap().restart();
+        }
+    }
+    assert_eq!(Vec::from_iter(saved_by), ["animation", "camera", "constraint"]);
 }

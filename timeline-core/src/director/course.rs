@@ -68,6 +68,7 @@ impl Course {
             self.running += clock.end - clock.start;
         }
         if self.recording && !clock.is_empty() {
+            std::hint::cold_path();
             self.record(clock, anchor, offsets);
         }
     }

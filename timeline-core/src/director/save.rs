@@ -147,7 +147,8 @@ impl Director {
         self.graph.set_update_mode(save.update_mode.unwrap_or(self.graph.update_mode()));
         self.follow_conditions();
         self.course.restart_at(self.playhead.clock);
-        (self.retired, self.released_at, self.steady_for) = (false, None, crate::Time::ZERO);
+        (self.retired, self.released_at) = (false, None);
+        self.end_steady_span();
     }
 
     fn fingerprint(&self) -> Arc<str> {

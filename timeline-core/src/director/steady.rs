@@ -1,9 +1,7 @@
 //! The steps between events, in which a director has only to pass the time on.
 
 use super::Director;
-use crate::graph::Pass;
 use crate::time::Time;
-use crate::timeline::TimelineRoot;
 
 impl Director {
     /// Whether it is known that a step this long has no event, and leaves its fades and weights as they are.
@@ -11,6 +9,12 @@ impl Director {
     #[inline]
     pub fn is_steady_for(&self, delta: Time) -> bool {
         delta.max(Time::ZERO) < self.steady_for
+    }
+
+    /// Whatever changes the playhead, the settings or the graph calls this.
+    #[inline]
+    pub(super) fn end_steady_span(&mut self) {
+        self.steady_for = Time::ZERO;
     }
 
     /// How long it stays steady, given that the graph has just been evaluated.
@@ -21,9 +25,13 @@ impl Director {
         }
     }
 
-    /// A whole step that it [is steady for](Self::is_steady_for).
-    #[inline]
-    pub(super) fn advance_steadily(&mut self, delta: Time) {
+    /// Takes a whole step, if it [is steady for](Self::is_steady_for) that and its graph runs straight.
+    #[inline(always)]
+    pub(super) fn advance_steadily(&mut self, delta: Time) -> bool {
+        let delta = delta.max(Time::ZERO);
+        if !(self.is_steady_for(delta) && self.graph.run_straight(delta, true)) {
+            return false;
+        }
         debug_assert_eq!(
             self.steady_for,
             self.find_steady_span(),
@@ -33,14 +41,6 @@ impl Director {
         self.course.begin();
         self.playhead.add(delta, &mut self.course);
         self.course.finish(self.playhead.clock);
-        let time = self.playhead.time;
-        if let Ok(mut root) = self.graph.node_mut(self.root) {
-            root.set_speed(self.playhead.speed).pin_time(time, false);
-        }
-        if let Some(root) = self.graph.downcast_mut::<TimelineRoot>(self.root) {
-            root.direct_on(time);
-        }
-        // It fails only inside the graph's own callbacks, which cannot reach their director.
-        let _ = self.graph.run(Pass::plain(delta, self.evaluation_kind()));
+        true
     }
 }

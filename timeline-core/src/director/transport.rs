@@ -128,7 +128,8 @@ impl Director {
         if wrap == Wrap::Loop && !self.can_loop() {
             return Err(DirectorError::EmptyLoop);
         }
-        (self.info.wrap, self.steady_for) = (wrap, Time::ZERO);
+        self.info.wrap = wrap;
+        self.end_steady_span();
         self.retired &= self.is_released();
         Ok(())
     }
@@ -140,7 +141,7 @@ impl Director {
     pub fn set_host_weight(&mut self, weight: f32, over: Time) -> Result<(), DirectorError> {
         GraphError::check_weight(weight).map_err(|_| DirectorError::BadWeight(weight))?;
         self.host_weight.lead_to(weight, self.playhead.clock, over);
-        self.steady_for = Time::ZERO;
+        self.end_steady_span();
         Ok(())
     }
 

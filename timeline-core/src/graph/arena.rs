@@ -86,6 +86,11 @@ impl<T> Arena<T> {
     }
 
     #[inline]
+    pub(super) fn at_mut(&mut self, index: u32) -> Option<&mut T> {
+        Some(&mut self.slots.get_mut(index as usize)?.as_mut()?.1)
+    }
+
+    #[inline]
     pub(super) fn prefetch(&self, index: u32) {
         self.slots.get(index as usize).into_iter().for_each(crate::prefetch::prefetch);
     }

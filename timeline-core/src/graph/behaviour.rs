@@ -3,7 +3,8 @@
 use std::any::{Any, TypeId};
 use std::ops::{Deref, DerefMut};
 
-use super::{FrameData, GraphError, NodeMut, NodeRef, Playable, PlayableGraph};
+use super::{FrameData, GraphError, NodeMut, NodeRef, Playable, PlayableGraph, StraightRun};
+use crate::time::Time;
 
 /// The code and state of one node. Every method has a default that does nothing.
 ///
@@ -45,6 +46,17 @@ pub trait PlayableBehaviour: Any + Send {
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
         cx.prepares_nothing::<Self>();
     }
+
+    /// The time of its node before which `prepare_frame` would only move each feed that it last wrote
+    /// on by the time that has run, and ease the weights that it lists in `run`.
+    #[doc(hidden)]
+    fn straight_until(&self, run: &mut StraightRun) -> Option<Time> {
+        None
+    }
+
+    /// Stands in for `prepare_frame` before that time.
+    #[doc(hidden)]
+    fn run_straight_to(&mut self, time: Time) {}
 
     /// A script output is pulling the node, after its inputs. `player` is that output's user data, or `()`.
     fn process_frame(&mut self, cx: &mut Context, frame: &FrameData, player: &mut dyn Any) {}
@@ -130,6 +142,7 @@ impl Context<'_> {
     /// Changes this node's time, speed and states.
     #[inline]
     pub fn this_mut(&mut self) -> NodeMut<'_> {
+        self.graph.end_straight_run();
         NodeMut { graph: self.graph, playable: self.playable }
     }
 

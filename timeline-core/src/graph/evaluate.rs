@@ -51,14 +51,16 @@ impl PlayableGraph {
     pub(crate) fn run(&mut self, pass: Pass) -> Result<(), GraphError> {
         self.refuse_reentry()?;
         self.start();
+        self.end_straight_run();
         self.evaluating = true;
         self.frame_id += 1;
+        self.feeds.begin(self.frame_id as u32);
         self.driven = pass.driven;
         (self.delta, self.kind, self.visited) = (pass.delta, pass.kind, 0);
         self.plan.edits_before = self.plan.edits;
         let steady = self.plan.steady.filter(|_| !pass.paused);
-        if let Some(Steady { output, weight, span }) = steady {
-            let (source, top) = (span.source, self.top_frame(output, &pass));
+        if let Some(Steady { output, weight, source, .. }) = steady {
+            let top = self.top_frame(output, &pass);
             let frame = self.run_clock(source, weight, &top, pass.running);
             self.call(source, |behaviour, cx| behaviour.prepare_frame(cx, &frame));
             let clock = &mut self.nodes[source.0.index].clock;

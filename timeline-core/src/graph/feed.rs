@@ -43,13 +43,61 @@ impl FedTime {
 pub(super) struct Feeds {
     slots: SmallVec<[FedTime; 3]>,
     free: Vec<Feed>,
+    /// How far a straight run has taken the slots that the last full evaluation wrote, without
+    /// writing them. The last of its evaluations ran for `delta`.
+    ahead: Time,
+    delta: Time,
+    /// The low bits of the ids of that full evaluation, and of the last of all.
+    written_in: u32,
+    frame: u32,
 }
 
 impl Feeds {
     #[inline]
-    pub(super) fn get(&self, feed: Feed) -> &FedTime {
-        &self.slots[feed.index()]
+    pub(super) fn get(&self, feed: Feed) -> FedTime {
+        self.run_ahead(self.slots[feed.index()])
     }
+
+    #[inline]
+    fn run_ahead(&self, slot: FedTime) -> FedTime {
+        if slot.frame != self.written_in || self.frame == self.written_in {
+            return slot;
+        }
+        let time = slot.time + self.ahead;
+        FedTime { time, previous: time - self.delta, delta: self.delta, frame: self.frame }
+    }
+
+    /// Takes in an evaluation of a straight run.
+    #[inline(always)]
+    pub(super) fn run_on(&mut self, delta: Time, frame: u32) {
+        (self.ahead, self.delta, self.frame) = (self.ahead + delta, delta, frame);
+    }
+
+    /// Brings the slots up to date for a full evaluation.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, frame: u32) {
+        if self.frame != self.written_in {
+            self.end_run();
+        }
+        (self.written_in, self.frame) = (frame, frame);
+    }
+
+    #[inline(never)]
+    fn end_run(&mut self) {
+        for index in 0..self.slots.len() {
+            self.slots[index] = self.run_ahead(self.slots[index]);
+        }
+        self.ahead = Time::ZERO;
+    }
+}
+
+/// The times of a graph's feeds, for [`TimeReader`]s.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "it lives only for one loop")]
+pub struct FedTimes<'a> {
+    graph: &'a PlayableGraph,
+    slots: &'a [FedTime],
 }
 
 #[doc(hidden)]
@@ -90,10 +138,16 @@ impl PlayableGraph {
     }
 
     /// Gives the nodes that follow a feed their time in this evaluation, and how far it ran.
-    #[inline]
+    #[inline(always)]
     pub fn write_feed(&mut self, feed: Feed, time: Time, delta: Time) {
-        let slot = &mut self.feeds.slots[feed.index()];
+        let slot = &mut self.feeds.slots.as_mut_slice()[feed.index()];
         *slot = FedTime { time, previous: slot.time, delta, frame: self.frame_id as u32 };
+    }
+
+    /// What [`TimeReader`]s read.
+    #[inline(always)]
+    pub fn fed_times(&self) -> FedTimes<'_> {
+        FedTimes { graph: self, slots: &self.feeds.slots }
     }
 
     /// Brings the clock of a node that is about to be visited up to its feed.
@@ -101,7 +155,7 @@ impl PlayableGraph {
     pub(super) fn catch_up(&mut self, playable: Playable) {
         let (node, frame) = (&mut self.nodes[playable.0.index], self.frame_id as u32);
         let fed = node.feed.map(|feed| self.feeds.get(feed)).filter(|fed| fed.frame == frame);
-        if let Some(&FedTime { time, previous, .. }) = fed {
+        if let Some(FedTime { time, previous, .. }) = fed {
             node.clock.settled = previous;
             // A behaviour above may have set another time since the feed was written.
             if node.clock.pinned != frame {
@@ -112,7 +166,7 @@ impl PlayableGraph {
 
     /// The feed that stands for a node's clock: none if the node was visited or set in this frame.
     #[inline]
-    pub(super) fn fed_time(&self, node: &Node) -> Option<&FedTime> {
+    pub(super) fn fed_time(&self, node: &Node) -> Option<FedTime> {
         let frame = self.frame_id as u32;
         let is_current = node.clock.pinned == frame || node.prepared == frame;
         node.feed.filter(|_| !is_current).map(|feed| self.feeds.get(feed))
@@ -136,12 +190,15 @@ impl TimeReader {
     }
 
     /// What [`NodeRef::time`] gives.
-    #[inline]
-    pub fn read(&self, graph: &PlayableGraph) -> Time {
-        match self.feed {
-            Some(feed) => self.wrap.apply(graph.feeds.get(feed).time, self.duration),
-            None => self.read_node(graph),
-        }
+    #[inline(always)]
+    pub fn read(&self, FedTimes { graph, slots }: FedTimes) -> Time {
+        let Some(slot) = self.feed.and_then(|feed| slots.get(feed.index())) else {
+            std::hint::cold_path();
+            return self.read_node(graph);
+        };
+        let ahead =
+            if slot.frame == graph.feeds.written_in { graph.feeds.ahead } else { Time::ZERO };
+        self.wrap.apply(slot.time + ahead, self.duration)
     }
 
     #[inline(never)]

@@ -196,10 +196,14 @@ impl PlayableGraph {
 
     fn run_creations(&mut self) {
         while let Some(playable) = self.unborn.pop_front() {
-            self.call(playable, |behaviour, cx| behaviour.on_create(cx));
-            if self.started {
-                self.send_start(playable);
-            }
+            self.create(playable);
+        }
+    }
+
+    pub(super) fn create(&mut self, playable: Playable) {
+        self.call(playable, |behaviour, cx| behaviour.on_create(cx));
+        if self.started {
+            self.send_start(playable);
         }
     }
 
@@ -304,12 +308,21 @@ impl Drop for PlayableGraph {
         if std::thread::panicking() || self.stop().is_err() {
             return;
         }
-        // A node may add others as it goes, and those are owed their callbacks too.
-        while self.nodes.len() > 0 {
+        // A node may add others as it goes, and those are owed their callbacks too. Nothing is
+        // disconnected, as everything goes.
+        self.is_dropped = true;
+        loop {
             let all = self.take_roll();
-            self.doomed.reserve(all.len());
-            all.into_iter().for_each(|playable| self.doom(playable));
-            self.settle();
+            if all.is_empty() {
+                break;
+            }
+            all.iter().for_each(|playable| self.nodes[playable.0.index].doomed = true);
+            self.invalidate_all();
+            for &playable in &all {
+                self.call(playable, |behaviour, cx| behaviour.on_destroy(cx));
+                self.settle();
+            }
+            self.roll = all;
         }
         self.deliver_notifications();
     }

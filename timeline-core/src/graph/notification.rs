@@ -53,6 +53,7 @@ impl PlayableGraph {
         payload: impl Any + Send,
     ) -> Result<(), GraphError> {
         self.output(output)?;
+        self.end_straight_run();
         self.notifications.push(Notification { origin, output, payload: Box::new(payload) });
         Ok(())
     }

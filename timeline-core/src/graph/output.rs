@@ -189,7 +189,7 @@ impl PlayableGraph {
         if self.director_weights.replace([fades, fall, host]) != self.director_weights
             && let Some(steady) = &mut self.plan.steady
         {
-            steady.span.first_frame = self.frame_id + 1;
+            steady.since = self.frame_id + 1;
         }
     }
 }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::node::Work;
 use super::{OutputRef, PlayState, Playable, PlayableGraph, PlayableOutput, Traversal};
+use crate::prefetch::prefetch;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -40,16 +41,9 @@ pub(super) struct Plan {
 pub(super) struct Steady {
     pub output: PlayableOutput,
     pub weight: f32,
-    pub span: SteadySpan,
-}
-
-/// Names a run of evaluations through which a graph's outputs keep their revisions and their gains.
-/// Only times, and weights between 0 and 1, change within it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct SteadySpan {
-    pub(super) source: Playable,
-    pub(super) first_frame: u64,
+    pub source: Playable,
+    /// The evaluation from which the outputs have had their present revisions and gains.
+    pub since: u64,
 }
 
 impl PlayableGraph {
@@ -67,11 +61,12 @@ impl PlayableGraph {
         self.plan.revision
     }
 
-    /// The steady span that the last evaluation began or went on with, unless an edit has ended it.
+    /// The first of the evaluations through which the outputs have kept their revisions and their gains,
+    /// unless an edit has ended that. Only times, and weights between 0 and 1, change in such a span.
     #[doc(hidden)]
     #[inline]
-    pub fn steady_span(&self) -> Option<SteadySpan> {
-        self.plan.steady.as_ref().map(|steady| steady.span)
+    pub fn steady_since(&self) -> Option<u64> {
+        self.plan.steady.as_ref().map(|steady| steady.since)
     }
 
     /// The outputs whose revision is newer than this one. One may come more than once.
@@ -86,25 +81,33 @@ impl PlayableGraph {
             .chain(scanned.filter(move |output| output.revision() > revision))
     }
 
-    /// Asks for the memory of the first output and its source, two turns before the graph is evaluated.
+    /// Asks for the memory of the nodes that the next evaluation begins with, some turns before it.
     #[doc(hidden)]
     #[inline]
     pub fn prefetch_nodes(&self) {
-        if let Some(&(node, _, output)) = self.plan.sources.first() {
-            self.nodes.prefetch(node);
-            self.outputs.prefetch(output.0.index);
+        let Some(&(node, _, output)) = self.plan.sources.first() else { return };
+        self.nodes.prefetch(node);
+        match self.straight.eased_node() {
+            Some(eased) => self.nodes.prefetch(eased.0.index),
+            None if !self.straight.is_under_way() => self.outputs.prefetch(output.0.index),
+            None => {}
         }
     }
 
-    /// Asks for that source's behaviour, one turn before.
+    /// Asks for what those nodes point to, once they have arrived.
     #[doc(hidden)]
     #[inline]
-    pub fn prefetch_behaviour(&self) {
-        let source = self.plan.sources.first().filter(|_| self.plan.is_compiled);
-        let node = source.and_then(|&(node, ..)| self.nodes.at(node));
-        node.and_then(|node| node.behaviour.as_deref())
-            .into_iter()
-            .for_each(crate::prefetch::prefetch);
+    pub fn prefetch_behind_nodes(&self) {
+        if let Some(eased) = self.straight.eased_node().and_then(|it| self.nodes.at(it.0.index)) {
+            eased.inputs.prefetch();
+        } else if let Some(&(node, ..)) =
+            self.plan.sources.first().filter(|_| !self.straight.is_under_way())
+        {
+            self.nodes
+                .at(node)
+                .and_then(|node| node.behaviour.as_deref())
+                .inspect(|it| prefetch(*it));
+        }
     }
 
     /// Has every output walked and compiled again.
@@ -199,9 +202,9 @@ impl PlayableGraph {
                 let state = self.outputs.get(output.0).filter(|state| !state.needs_walk)?;
                 let (source, node) = (state.source?.node, self.nodes.get(state.source?.node.0)?);
                 let is_playing = node.live && node.state() == PlayState::Playing && !node.doomed;
-                let span = SteadySpan { source, first_frame: self.frame_id };
-                (is_playing && node.feed.is_none() && node.work == Work::Prepares)
-                    .then_some(Steady { output, weight: state.weight, span })
+                (is_playing && node.feed.is_none() && node.work == Work::Prepares).then_some(
+                    Steady { output, weight: state.weight, source, since: self.frame_id },
+                )
             });
     }
 

@@ -30,10 +30,6 @@ pub struct Tick {
 }
 
 impl Tick {
-    /// A step of no time.
-    #[doc(hidden)]
-    pub const NONE: Self = Self { game: Time::ZERO, unscaled: Time::ZERO, audio: Time::ZERO };
-
     /// A step of `delta` on every clock. Clocks never run backward, so a negative step counts as zero.
     #[inline]
     pub fn new(delta: Time) -> Self {
@@ -108,11 +104,17 @@ impl PlayableGraph {
     ///
     /// # Errors
     /// It was called from one of the graph's callbacks.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, tick: impl Into<Tick>) -> Result<(), GraphError> {
         if !self.playing || self.mode == UpdateMode::Manual {
             return self.refuse_reentry();
         }
-        self.run(Pass::plain(tick.into().delta(self.mode), EvaluationKind::Playback))
+        let delta = tick.into().delta(self.mode);
+        if self.run_straight(delta, false) { Ok(()) } else { self.update_in_full(delta) }
+    }
+
+    #[inline(never)]
+    fn update_in_full(&mut self, delta: Time) -> Result<(), GraphError> {
+        self.run(Pass::plain(delta, EvaluationKind::Playback))
     }
 }

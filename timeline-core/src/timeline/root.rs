@@ -8,7 +8,10 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{Clip, Fading, Moment, Timeline};
-use crate::graph::{Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, Wrap};
+use crate::curve::Ease;
+use crate::graph::{
+    Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, Slope, StraightRun, Wrap,
+};
 use crate::time::{Speed, Time};
 
 /// A leap over this many more edges than there are tracks searches each track instead.
@@ -157,12 +160,6 @@ impl TimelineRoot {
         &mut self.moment
     }
 
-    /// Has the next frame follow on from a director's last, with nothing new but the time.
-    #[inline]
-    pub(crate) fn direct_on(&mut self, time: Time) {
-        (self.leader, self.moment.time, self.moment.activation) = (Leader::Director, time, time);
-    }
-
     /// With no director to scale the outputs, the fades go on the ports.
     #[inline(never)]
     fn fade_ports(&mut self, cx: &mut Context) {
@@ -271,6 +268,9 @@ impl TimelineRoot {
 
 impl PlayableBehaviour for TimelineRoot {
     fn on_destroy(&mut self, cx: &mut Context) {
+        if cx.is_dropped {
+            return;
+        }
         let mixers = self.lanes.iter().flat_map(|lane| &lane.mixers).chain(&self.stacks);
         let clips = self.active.iter().map(|active| &active.playable);
         mixers.chain(clips).for_each(|&playable| cx.unfollow_feed(playable));
@@ -296,6 +296,19 @@ impl PlayableBehaviour for TimelineRoot {
         self.leader = Leader::Nobody;
         self.feed(cx, frame.local_delta());
     }
+
+    fn straight_until(&self, run: &mut StraightRun) -> Option<Time> {
+        let Moment { time, activation, .. } = self.moment;
+        let is_plain = [time, activation] == [run.time; 2] && self.moment.offsets.is_empty();
+        (is_plain && run.is_directed && run.edits == self.edits).then_some(())?;
+        self.active.iter().try_fold(self.span.end, |until, active| {
+            Some(until.min(active.straight_until(&self.timeline, run)?))
+        })
+    }
+
+    fn run_straight_to(&mut self, time: Time) {
+        (self.moment.time, self.moment.activation) = (time, time);
+    }
 }
 
 impl Active {
@@ -308,6 +321,29 @@ impl Active {
             None if has_changed => graph.weigh_in_readers(self.playable, weight),
             _ => {}
         }
+    }
+
+    /// How long its time goes on flick for flick, with a weight of 1 or on one simple ease.
+    fn straight_until(&self, timeline: &Timeline, run: &mut StraightRun) -> Option<Time> {
+        let Pace { straight, whole, .. } = &self.pace;
+        if whole.contains(&run.time) {
+            return Some(whole.end);
+        }
+        let (node, port) = self.reader.filter(|_| 0.0 < self.weight && self.weight < 1.0)?;
+        let clip = &timeline.tracks()[self.track as usize].clips()[self.place as usize];
+        let (falls, fade, start, until) = match run.time {
+            time if (straight.start..whole.start.min(whole.end)).contains(&time) => {
+                (false, clip.ease_in(), straight.start, whole.start.min(whole.end))
+            }
+            time if (whole.start.max(whole.end)..straight.end).contains(&time) => {
+                (true, clip.ease_out(), whole.end, straight.end)
+            }
+            _ => return None,
+        };
+        let is_smooth = matches!(fade.curve(), Ease::Smooth);
+        (is_smooth || matches!(fade.curve(), Ease::Linear)).then_some(())?;
+        run.slopes.push(Slope { node, port, start, duration: fade.duration(), is_smooth, falls });
+        Some(until)
     }
 
     /// Plays and weighs the clip's node, whatever has been done to it.

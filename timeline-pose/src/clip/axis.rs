@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use timeline_core::Time;
+
 use super::Interpolation;
 use super::compiled::{NodeRef, Part};
-use super::keys::Segment;
+use super::segment::{Segment, Spacing};
 use crate::LANES;
 use crate::kernel::arc::NEAR;
 
@@ -17,7 +19,7 @@ pub(super) struct Axis {
     packs: Box<[Pack]>,
     /// The node of each lane, pack after pack.
     nodes: Box<[NodeRef]>,
-    keys_per_second: f32,
+    spacing: Spacing,
     stepped: bool,
     /// The rows begin at `start`, which is aligned for vector loads if their length allows. They have no
     /// padding, but the array ends with some, so that a whole window can be read at any pack.
@@ -96,11 +98,11 @@ impl Axis {
             });
             offset += count * part.width();
         }
-        let keys_per_second = (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]);
+        let spacing = Spacing::of(&times);
         let stepped = interpolation == Interpolation::Step;
         let nodes = lanes.iter().map(|lane| lane.node).collect();
         let (start, stride) = (start as u8, stride as u32);
-        Self { times, packs: packs.into(), nodes, keys_per_second, stepped, numbers, start, stride }
+        Self { times, packs: packs.into(), nodes, spacing, stepped, numbers, start, stride }
     }
 
     /// Each lane: its pack, its place in that, and its node.
@@ -110,8 +112,8 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, seconds: f64) -> Segment {
-        let segment = Segment::find(&self.times, self.keys_per_second, seconds);
+    pub(super) fn find(&self, time: Time) -> Segment {
+        let segment = Segment::find(&self.times, self.spacing, time);
         if self.stepped {
             std::hint::cold_path();
             return segment.held();

@@ -92,7 +92,7 @@ impl BoundClip {
 
     /// Writes its constants, and its packs at a time. In the first `spare` blocks, the lanes that it
     /// does not key may be set to rest.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn sample_packed<S: Simd>(
         &self,
         simd: S,
@@ -100,7 +100,11 @@ impl BoundClip {
         spare: usize,
         blocks: &mut [Block],
     ) {
-        self.routes.sample(simd, (&self.compiled.axes, time), (&self.coverage, spare), blocks);
+        let (keys, keyed) = ((&self.compiled.axes[..], time), (&self.coverage, spare));
+        simd.vectorize(
+            #[inline(always)]
+            move || self.routes.sample(simd, keys, keyed, blocks),
+        );
     }
 
     /// Whether root motion is taken out of its poses.
@@ -142,10 +146,9 @@ impl BoundClip {
     /// Finds a time of the clip among its packed keys.
     #[inline(always)]
     pub(crate) fn find_keys(&self, time: Time) -> KeyTime {
-        KeyTime::new(&self.compiled.axes, self.key_time(time).as_secs_f64())
+        KeyTime::new(&self.compiled.axes, self.key_time(time))
     }
 
-    #[inline]
     fn sample_keys(&self, level: Level, time: Time, pose: &mut Pose) {
         if !self.routes.is_empty() {
             let (time, blocks) = (self.find_keys(time), pose.channels_mut().0);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Quat;
 use timeline_core::{Curve, Ease, Time};
 
+use super::segment::Segment;
 use crate::{PropertyKind, PropertyValue, rotation};
 
 /// A channel's values over time. Outside its keys a channel holds.
@@ -214,61 +215,6 @@ pub(super) fn exact_time(seconds: f32) -> Time {
         Time::from_flicks(ticks as i64 * (Time::FLICKS_PER_SECOND / GRID))
     } else {
         Time::from_secs_f64(f64::from(seconds))
-    }
-}
-
-/// Two neighbouring keys and the share of the way between them. Outside the keys they are one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Segment {
-    from: u32,
-    /// Whether there is a later key to go toward.
-    has_next: bool,
-    pub(super) share: f32,
-}
-
-impl Segment {
-    /// Finds the segment by guessing that keys are evenly spaced, and by searching if they are not.
-    ///
-    /// Times compare as `f32`, so that a time which rounds to a key's is on that key.
-    #[inline(always)]
-    pub(super) fn find(times: &[f32], keys_per_second: f32, seconds: f64) -> Self {
-        let time = seconds as f32;
-        // The nudge keeps a time that is on a key from rounding into the segment before.
-        let guess = ((time - times[0]) * keys_per_second + 1e-3) as i32 as usize;
-        match times.get(guess..).and_then(<[f32]>::first_chunk) {
-            Some(&[start, end]) if start <= time && time < end => {
-                Self::after(guess, [start, end], seconds)
-            }
-            _ => Self::search(times, seconds),
-        }
-    }
-
-    #[inline(never)]
-    fn search(times: &[f32], seconds: f64) -> Self {
-        let next = times.partition_point(|&key| key <= seconds as f32);
-        let from = next.saturating_sub(1);
-        match times.get(next).filter(|_| next > 0) {
-            Some(&end) => Self::after(from, [times[from], end], seconds),
-            None => Self { from: from as u32, has_next: false, share: 0.0 },
-        }
-    }
-
-    #[inline(always)]
-    fn after(from: usize, ends: [f32; 2], seconds: f64) -> Self {
-        let (is_on_key, [start, end]) = (seconds as f32 == ends[0], ends.map(f64::from));
-        let share = if is_on_key { 0.0 } else { ((seconds - start) / (end - start)) as f32 };
-        Self { from: from as u32, has_next: true, share }
-    }
-
-    /// The same time where each key holds until the next.
-    pub(super) fn held(self) -> Self {
-        Self { has_next: false, share: 0.0, ..self }
-    }
-
-    /// The keys at its two ends, which may be the same.
-    #[inline(always)]
-    pub(super) fn keys(self) -> [usize; 2] {
-        [self.from as usize, self.from as usize + usize::from(self.has_next)]
     }
 }
 

@@ -6,8 +6,9 @@ use super::axis::Pack;
 use super::compiled::Part;
 use crate::{Block, LANES, Rig};
 
-/// For each part, a count of blocks from the first. A last zero fills a vector.
-pub(crate) type Reach = [u32; 4];
+/// For each part, a count of blocks from the first. A last zero fills a vector, and
+/// they are signed because every instruction set compares those.
+pub(crate) type Reach = [i32; 4];
 
 /// What sampling a clip writes: constants first, and then the packs that move.
 #[derive(Debug, Default)]
@@ -99,7 +100,7 @@ impl RoutesBuilder {
                 is_at_rest &= block * LANES + lane != rig.placement_slot();
             }
             if !is_at_rest {
-                reach[part as usize] = block as u32 + 1;
+                reach[part as usize] = block as i32 + 1;
             }
             for (axis, it) in draft.moves {
                 let sort = usize::from(part == Part::Rotation) + usize::from(it.pack.wide);

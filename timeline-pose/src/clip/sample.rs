@@ -3,10 +3,11 @@
 //! Each loop does one thing to packs that do not depend on each other, so the processor overlaps them.
 
 use fearless_simd::{f32x8, prelude::*};
+use timeline_core::Time;
 
 use super::axis::{Axis, KeyPair, PACK_WINDOW};
-use super::keys::Segment;
 use super::routes::{AxisMoves, Move, Routes};
+use super::segment::Segment;
 use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows, interpolate_each};
 use crate::kernel::lanes::{load_rows, permute, store, store_lanes};
 use crate::{Block, Coverage, LANES, Lanes};
@@ -14,7 +15,7 @@ use crate::{Block, Coverage, LANES, Lanes};
 /// A time among a clip's keys.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct KeyTime {
-    seconds: f64,
+    time: Time,
     /// Where it lies on the first axis, which is most clips' only one. Finding that takes two divisions
     /// in a row, so it is begun long before the kernel needs it.
     first: Segment,
@@ -22,12 +23,12 @@ pub(crate) struct KeyTime {
 
 impl KeyTime {
     #[inline(always)]
-    pub(super) fn new(axes: &[Axis], seconds: f64) -> Self {
+    pub(super) fn new(axes: &[Axis], time: Time) -> Self {
         let first = match axes.first() {
-            Some(axis) => axis.find(seconds),
+            Some(axis) => axis.find(time),
             None => Segment::default(),
         };
-        Self { seconds, first }
+        Self { time, first }
     }
 }
 
@@ -57,7 +58,7 @@ impl Routes {
         let rows = bytemuck::cast_slice_mut(blocks);
         for (index, (axis, moves)) in axes.iter().zip(&self.moves).enumerate() {
             let AxisMoves { linear, rotations, near } = moves;
-            let keys = axis.keys(if index == 0 { time.first } else { axis.find(time.seconds) });
+            let keys = axis.keys(if index == 0 { time.first } else { axis.find(time.time) });
             // The long series is not exact on a key.
             let (near, wide) =
                 rotations.split_at(if keys.share == 0.0 { rotations.len() } else { *near });

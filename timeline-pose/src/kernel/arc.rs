@@ -113,18 +113,18 @@ impl Interpolate<4> for Near {
 
     #[inline(always)]
     fn terms<S: Simd, V: Vector<S>>(simd: S, share: f32) -> Series<V, 3> {
-        series(simd, 1.0 - share, share)
+        series(simd, [1.0 - share, share])
     }
 
     #[inline(always)]
     fn terms_by_lane<S: Simd>(shares: f32x8<S>) -> Series<f32x8<S>, 3> {
-        series_by_lane(f32x8::splat(shares.token(), 1.0) - shares, shares)
+        series_by_lane([f32x8::splat(shares.token(), 1.0) - shares, shares])
     }
 
     #[inline(always)]
     fn between<S: Simd, V: Vector<S>>(terms: &Series<V, 3>, a: [V; 4], b: [V; 4]) -> [V; 4] {
-        let [of_a, of_b] = sums(terms, V::splat(a[0].token(), 1.0) - dot(a, b));
-        combine(a, of_a, b, of_b)
+        let (e, [p, q]) = (V::splat(a[0].token(), 1.0) - dot(a, b), terms);
+        combine(a, (p[2] * e + p[1]) * e + p[0], b, (q[2] * e + q[1]) * e + q[0])
     }
 }
 
@@ -139,21 +139,25 @@ impl Interpolate<4> for Far {
 
     #[inline(always)]
     fn terms<S: Simd, V: Vector<S>>(simd: S, share: f32) -> Series<V, 6> {
-        series(simd, 2.0 - (share + share), share + share)
+        series(simd, [2.0 - (share + share), share + share])
     }
 
     #[inline(always)]
     fn terms_by_lane<S: Simd>(shares: f32x8<S>) -> Series<f32x8<S>, 6> {
         let twice = shares + shares;
-        series_by_lane(f32x8::splat(shares.token(), 2.0) - twice, twice)
+        series_by_lane([f32x8::splat(shares.token(), 2.0) - twice, twice])
     }
 
     #[inline(always)]
     fn between<S: Simd, V: Vector<S>>(terms: &Series<V, 6>, a: [V; 4], b: [V; 4]) -> [V; 4] {
         let cosine = dot(a, b);
-        let half = V::splat(cosine.token(), 0.5);
+        let (half, [p, q]) = (V::splat(cosine.token(), 0.5), terms);
         let half_cosine = (half + half * cosine.abs()).sqrt();
-        let ([of_a, of_b], scale) = (sums(terms, half + half - half_cosine), half / half_cosine);
+        let (e, scale) = (half + half - half_cosine, half / half_cosine);
+        // Summing the terms in pairs makes for a shorter wait than taking one after another.
+        let (e2, e4) = (e * e, (e * e) * (e * e));
+        let of_a = (p[0] + p[1] * e) + (p[2] + p[3] * e) * e2 + (p[4] + p[5] * e) * e4;
+        let of_b = (q[0] + q[1] * e) + (q[2] + q[3] * e) * e2 + (q[4] + q[5] * e) * e4;
         combine(a, of_a * scale, b, of_b * scale.copysign(cosine))
     }
 }
@@ -163,7 +167,7 @@ type Series<V, const N: usize> = [[V; N]; 2];
 
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "a host without LTO would not unroll a zip")]
-fn series<S: Simd, V: Vector<S>, const N: usize>(simd: S, of_a: f32, of_b: f32) -> Series<V, N> {
+fn series<S: Simd, V: Vector<S>, const N: usize>(simd: S, [of_a, of_b]: [f32; 2]) -> Series<V, N> {
     let t = f32x4::simd_from(simd, [of_a, of_b, of_a, of_b]);
     let (mut series, mut term) = ([[V::splat(simd, 0.0); N]; 2], t);
     for n in 0..N {
@@ -176,25 +180,16 @@ fn series<S: Simd, V: Vector<S>, const N: usize>(simd: S, of_a: f32, of_b: f32) 
 }
 
 #[inline(always)]
-fn series_by_lane<S: Simd, const N: usize>(of_a: f32x8<S>, of_b: f32x8<S>) -> Series<f32x8<S>, N> {
+fn series_by_lane<S: Simd, const N: usize>([of_a, of_b]: [f32x8<S>; 2]) -> Series<f32x8<S>, N> {
     let mut series = [[of_a; N], [of_b; N]];
     for terms in &mut series {
         let t = terms[0];
         for n in 1..N {
-            let factor = (f32x8::splat(t.token(), (n * n) as f32) - t * t) * inverse_factor(n);
-            terms[n] = terms[n - 1] * factor;
+            let ratio = (f32x8::splat(t.token(), (n * n) as f32) - t * t) * inverse_factor(n);
+            terms[n] = terms[n - 1] * ratio;
         }
     }
     series
-}
-
-#[inline(always)]
-fn sums<S: Simd, V: Vector<S>, const N: usize>([a, b]: &Series<V, N>, e: V) -> [V; 2] {
-    let mut sums = [a[N - 1], b[N - 1]];
-    for n in (0..N - 1).rev() {
-        sums = [sums[0] * e + a[n], sums[1] * e + b[n]];
-    }
-    sums
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3, Vec4};
 
 use super::*;
-use crate::{AnimationClip, Channel, ChannelProperty, Keys};
+use crate::{AnimationClip, Channel, ChannelProperty, Keys, Rig};
 
 /// Numbers in [0, 1), by xorshift.
 struct Random(u64);
@@ -65,13 +65,19 @@ fn clip(rig: &Arc<Rig>, random: &mut Random, keys_all: bool) -> Arc<BoundClip> {
     clip.build().unwrap().bind(rig).unwrap()
 }
 
+fn matrices(pose: &Pose) -> Vec<[u32; 16]> {
+    let mut matrices = vec![glam::Mat4::ZERO; pose.rig().nodes().len()];
+    pose.write_matrices(&mut matrices);
+    matrices.iter().map(|it| it.to_cols_array().map(f32::to_bits)).collect()
+}
+
 #[test]
 fn mixes_give_each_channel_its_weighted_average() {
     let (mut random, mut buffers) = (Random(0x9E37_79B9_7F4A_7C15), MixBuffers::default());
     for case in 0..400 {
         let mut rig = Rig::builder();
         for node in 0..[1, 7, 8, 9, 16, 23, 40][case % 7] {
-            rig.node(format!("n{node}"), None, random.transform(0.5));
+            rig.node(format!("n{node}"), (node > 0).then_some(node / 2), random.transform(0.5));
         }
         let (rig, keys_all) = (rig.build().unwrap(), random.below(3) == 0);
         let (mut beneath, is_rest) = (Pose::rest(&rig), random.below(3) > 0);
@@ -92,8 +98,12 @@ fn mixes_give_each_channel_its_weighted_average() {
             (inputs, [1.0, 0.4][random.below(2)])
         };
         let list: Vec<_> = (0..1 + case % 3).map(|_| mix()).collect();
-        let mut apply = |is_rest: bool| {
+        let mut apply = |is_known: bool| {
             let (mut mixes, mut pose) = (Mixes::default(), beneath.clone());
+            // Borrowing all its blocks makes a pose forget which of them are at rest.
+            if !is_known {
+                pose.channels_mut();
+            }
             for (inputs, amount) in &list {
                 for (clip, time, weight, sampled, as_pose) in inputs {
                     match as_pose {
@@ -103,11 +113,16 @@ fn mixes_give_each_channel_its_weighted_average() {
                 }
                 mixes.close(*amount);
             }
-            mixes.apply(Level::new(), &mut pose, is_rest, &mut buffers);
+            mixes.apply(Level::new(), &mut pose, &mut buffers);
             pose
         };
-        let pose = apply(is_rest);
-        assert_eq!(pose.blocks(), apply(false).blocks(), "case {case}");
+        let pose = apply(true);
+        let unknown = apply(false);
+        assert_eq!(pose.blocks(), unknown.blocks(), "case {case}");
+        assert_eq!(matrices(&pose), matrices(&unknown), "case {case}");
+        let mut reset = pose.clone();
+        reset.reset();
+        assert_eq!(reset, Pose::rest(&rig), "case {case}");
         assert_eq!(pose.placement(), beneath.placement(), "case {case}");
 
         for (node, part) in (0..rig.nodes().len()).flat_map(|node| (0..3).map(move |it| (node, it)))

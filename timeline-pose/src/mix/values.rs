@@ -6,7 +6,7 @@ use crate::{Coverage, LANES, Pose};
 impl Mixes<'_> {
     #[inline(never)]
     pub(super) fn apply_to_values(&self, pose: &mut Pose) {
-        let (_, floats, stepped) = pose.channels_mut();
+        let (floats, stepped) = pose.values_mut();
         let toward =
             |a: f32, b: f32, share: f32| if share >= 1.0 { b } else { a + (b - a) * share };
         let heavier = |a, b, share: f32| if share >= 0.5 { b } else { a };

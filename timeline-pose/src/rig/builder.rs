@@ -3,6 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Adaptation, Hierarchy, Link, Node, Rig, canonical_name};
+use crate::local_to_model::RestMatrix;
 use crate::pose::Channels;
 use crate::{Block, LANES, Property, PropertyKind, PropertyValue, Transform, rotation};
 
@@ -235,7 +236,8 @@ fn link(mut nodes: Vec<Node>, motion: &[f32]) -> Result<Hierarchy, RigError> {
         let parent = nodes[node].parent.map_or(u32::MAX, |parent| parent as u32);
         links.push(Link { node: node as u32, parent });
     }
-    Ok(Hierarchy { nodes, names, slots, links, morph_count })
+    let rest_matrices = rest_blocks(&nodes, &slots).iter().flat_map(RestMatrix::each_of).collect();
+    Ok(Hierarchy { nodes, names, slots, links, rest_matrices, morph_count })
 }
 
 /// Each node's depth, from 1 for a root.
@@ -264,11 +266,16 @@ fn depths(nodes: &[Node]) -> Result<Vec<usize>, RigError> {
     Ok(depths)
 }
 
-fn rest_of(hierarchy: &Hierarchy) -> Channels {
-    let mut blocks = vec![Block::IDENTITY; (hierarchy.nodes.len() + 1).div_ceil(LANES)];
-    for (node, &slot) in hierarchy.nodes.iter().zip(&hierarchy.slots) {
+fn rest_blocks(nodes: &[Node], slots: &[u32]) -> Vec<Block> {
+    let mut blocks = vec![Block::IDENTITY; (nodes.len() + 1).div_ceil(LANES)];
+    for (node, &slot) in nodes.iter().zip(slots) {
         blocks[slot as usize / LANES].set(slot as usize, &node.rest);
     }
+    blocks
+}
+
+fn rest_of(hierarchy: &Hierarchy) -> Channels {
+    let blocks = rest_blocks(&hierarchy.nodes, &hierarchy.slots);
     let floats = hierarchy.nodes.iter().flat_map(|node| &node.morph).copied().collect();
     Channels { blocks, floats, stepped: Vec::new() }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use timeline_core::graph::StraightRun;
 use timeline_core::{
     Blend, Context, FrameData, GraphError, Playable, PlayableBehaviour, PlayableGraph, Time,
 };
@@ -275,12 +276,24 @@ impl PlayableBehaviour for Animator {
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
         let now = cx.this().unwrapped_time().max(Time::ZERO);
         self.reached.clear();
-        if (self.machine.now..self.steady_until).contains(&now) && self.nodes.are_as_shown(cx) {
+        if (self.machine.now..self.steady_until).contains(&now)
+            && self.nodes.are_as_shown(cx.edit_count())
+        {
             self.machine.now = now;
         } else {
             self.run_machine(cx, frame, now);
         }
         self.nodes.feed(cx, now, frame.local_delta());
+    }
+
+    fn straight_until(&self, run: &mut StraightRun) -> Option<Time> {
+        let is_as_shown = run.time == self.machine.now && self.nodes.are_as_shown(run.edits);
+        is_as_shown.then_some(self.steady_until.min(self.nodes.straight_until(run.time)?))
+    }
+
+    fn run_straight_to(&mut self, time: Time) {
+        self.machine.now = time;
+        self.reached.clear();
     }
 
     fn on_destroy(&mut self, cx: &mut Context) {

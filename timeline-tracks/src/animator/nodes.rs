@@ -86,14 +86,22 @@ impl Nodes {
         Ok(nodes)
     }
 
-    /// Whether nothing has changed a weight or a play state since [`show`](Self::show).
+    /// Whether nothing has changed a weight or a play state since [`show`](Self::show), by the graph's count of edits.
     #[inline]
-    pub fn are_as_shown(&self, graph: &PlayableGraph) -> bool {
-        self.edits == graph.edit_count()
+    pub fn are_as_shown(&self, edits: u64) -> bool {
+        self.edits == edits
+    }
+
+    /// The time before which every clip that plays goes on flick for flick.
+    pub fn straight_until(&self, now: Time) -> Option<Time> {
+        self.fed.iter().try_fold(Time::MAX, |until, FedClip { cycle, length, looping, .. }| {
+            let left = *length - cycle.source_time(now, *length, *looping);
+            cycle.keeps_pace_with(*length).then(|| until.min(now + left))
+        })
     }
 
     /// Gives the nodes that play their times.
-    #[inline]
+    #[inline(always)]
     pub fn feed(&self, graph: &mut PlayableGraph, now: Time, delta: Time) {
         if let Some((_, feed)) = self.stack {
             graph.write_feed(feed, now, delta);

@@ -3,6 +3,7 @@
 mod branch;
 mod player;
 mod replay;
+mod save;
 mod step;
 
 use std::any::Any;
@@ -12,6 +13,7 @@ pub use branch::Branch;
 pub(crate) use player::Engine;
 pub use player::{Player, PlayerId};
 pub(crate) use replay::{Replay, StartReplay};
+pub use save::DriverSave;
 pub use step::Step;
 pub(crate) use step::{Occasion, Route};
 use timeline_core::{OutputKind, Time, UpdateMode};
@@ -64,7 +66,7 @@ pub trait OutputDriver: Any + Send {
         None
     }
 
-    /// A director has been added or restarted, and has not been evaluated since.
+    /// A director has been added, restarted or restored, and has not been evaluated since.
     fn begin(&mut self, scene: &Scene, player: &Player) {}
 
     /// A director lets go of its actors, or a graph is removed. Its outputs have just been driven
@@ -81,13 +83,11 @@ pub trait OutputDriver: Any + Send {
     /// from that timeline can go.
     fn forget(&mut self, player: &Player) {}
 
-    /// What it remembers of a director that cannot be worked out again, for a stage's save.
-    fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        None
-    }
+    /// Writes what it remembers of a director and cannot work out again, for a stage's save.
+    fn save(&self, player: &Player, saved: &mut DriverSave) {}
 
-    /// Takes back what [`save`](Self::save) gave, just after [`begin`](Self::begin). It must bear damaged data.
-    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {}
+    /// Takes back what [`save`](Self::save) wrote, just after [`begin`](Self::begin). It must bear damaged data.
+    fn restore(&mut self, player: &Player, saved: &DriverSave) {}
 
     /// Adds the driver's own keys to a frame.
     fn write_frame(&self, scene: &Scene, sections: &mut Map) {}

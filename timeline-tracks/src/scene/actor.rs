@@ -28,14 +28,6 @@ pub enum ActorError {
     OtherRig { actor: String },
 }
 
-/// What an actor's nodes hold before any output is laid over them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Beneath {
-    Rest,
-    Base,
-    Supplied,
-}
-
 /// Something that sequences drive: a character, a prop, a camera.
 ///
 /// An actor has *base* values, which the host sets and which last, and *current* values, which
@@ -181,6 +173,11 @@ impl Actor {
         self.set_keeps_matrices(other.matrices.len() == other.rig().nodes().len());
         self.pose_interval = other.pose_interval;
         self.travel.clone_from(&other.travel);
+    }
+
+    #[inline]
+    pub(crate) fn is_always_posed(&self) -> bool {
+        self.pose_interval == 1
     }
 
     /// Whether its interval lets it keep its pose on this turn.
@@ -346,28 +343,18 @@ impl Actor {
     }
 
     /// The same, while the memory of the actor that is to be posed next is fetched.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rebuild_pose_before<R>(
         &mut self,
         next: Option<&Actor>,
         build: impl FnOnce(&mut Pose) -> R,
     ) -> R {
-        match &self.base {
-            Some(base) => {
-                self.pose.copy_from(base);
-                for &(joint, rotation) in &self.kept_joints {
-                    self.pose.set_local(joint, Transform { rotation, ..self.pose.local(joint) });
-                }
-            }
-            None => self.pose.reset(),
+        if self.base.is_none() && self.supplied.is_none() {
+            self.pose.reset_at(&self.base_placement);
+        } else {
+            std::hint::cold_path();
+            self.return_to_base();
         }
-        if let Some(supplied) = &self.supplied {
-            let morphs = supplied.rig().morph_count();
-            let (blocks, floats, _) = self.pose.channels_mut();
-            blocks.copy_from_slice(supplied.blocks());
-            floats[..morphs].copy_from_slice(&supplied.floats()[..morphs]);
-        }
-        self.pose.set_placement(self.base_placement);
         let result = build(&mut self.pose);
         let next = next.filter(|next| next.driven);
         let ahead = next.map(|next| Ahead { blocks: next.pose.blocks(), matrices: &next.matrices });
@@ -376,19 +363,29 @@ impl Actor {
         result
     }
 
+    /// Makes the current pose the base pose under the supplied one.
+    #[inline(never)]
+    fn return_to_base(&mut self) {
+        match &self.base {
+            Some(base) => self.pose.copy_from(base),
+            None => self.pose.reset(),
+        }
+        for &(joint, rotation) in &self.kept_joints {
+            self.pose.set_local(joint, Transform { rotation, ..self.pose.local(joint) });
+        }
+        if let Some(supplied) = &self.supplied {
+            let morphs = supplied.rig().morph_count();
+            let (blocks, floats, _) = self.pose.channels_mut();
+            blocks.copy_from_slice(supplied.blocks());
+            floats[..morphs].copy_from_slice(&supplied.floats()[..morphs]);
+        }
+        self.pose.set_placement(self.base_placement);
+    }
+
     /// Builds the placement afresh, and leaves the rest of the pose.
     pub(crate) fn rebuild_placement(&mut self, build: impl FnOnce(&mut Pose)) {
         self.pose.set_placement(self.base_placement);
         build(&mut self.pose);
-    }
-
-    #[inline]
-    pub(crate) fn beneath(&self) -> Beneath {
-        match (&self.base, &self.supplied) {
-            (_, Some(_)) => Beneath::Supplied,
-            (Some(_), None) => Beneath::Base,
-            (None, None) => Beneath::Rest,
-        }
     }
 
     /// Drops whatever was laid over the base pose. Costs nothing if nothing was.

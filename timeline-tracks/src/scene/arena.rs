@@ -131,6 +131,8 @@ impl Scene {
             let (id, identity) = (ActorId::NOBODY, Identity::default());
             self.slots.push(Slot { id, identity, has_changed: false, actor: None });
             self.changed.reserve(self.slots.len());
+            // A table that is at most half full never grows as actors come and go.
+            self.identities.reserve(self.slots.len() + 2);
             self.slots.len() as u32 - 1
         });
         let id = ActorId { index, generation: GENERATIONS.fetch_add(1, Ordering::Relaxed) };

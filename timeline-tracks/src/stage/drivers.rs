@@ -1,7 +1,6 @@
 //! A stage's drivers, in the order that they run, and the outputs that each pulls.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 use timeline_core::{Tick, Time};
@@ -144,7 +143,7 @@ impl Drivers {
         clocks: &StepClock,
         (from, now): (Time, &Tick),
     ) -> Option<Time> {
-        let (tick, mut first) = (&Tick::NONE, None);
+        let (tick, mut first) = (&Tick::default(), None);
         for &place in &self.awake {
             let (routes, earlier) = (&self.routes[place], &self.drivers[..place]);
             let (occasion, routing) = (Occasion::LaterPart, self.routing);
@@ -169,19 +168,21 @@ impl Drivers {
         occasion: Occasion,
     ) {
         let Self { drivers, routes: all_routes, awake, routing, start_replay, .. } = self;
-        let (routing, start_replay, mut is_any_at_rest) = (*routing, *start_replay, false);
+        let (routing, start_replay) = (*routing, *start_replay);
         let whole =
             Step { players, routes: &[], earlier: &[], now, tick, occasion, routing, start_replay };
-        for &place in &*awake {
+        let mut turn = 0;
+        while let Some(&place) = awake.get(turn) {
             let ((earlier, rest), routes) = (drivers.split_at_mut(place), &all_routes[place]);
             rest[0].drive(scene, &Step { routes, earlier, ..whole });
             if scene.has_stale_poses() {
                 drive_again(&mut drivers[..=place], all_routes, scene, whole);
             }
-            is_any_at_rest |= routes.is_empty() && drivers[place].is_at_rest();
-        }
-        if is_any_at_rest {
-            awake.retain(|&place| !(all_routes[place].is_empty() && drivers[place].is_at_rest()));
+            if routes.is_empty() && drivers[place].is_at_rest() {
+                awake.remove(turn);
+            } else {
+                turn += 1;
+            }
         }
     }
 
@@ -194,7 +195,7 @@ impl Drivers {
         now: &Tick,
         only: Option<PlayerId>,
     ) {
-        let (tick, occasion, routing) = (&Tick::NONE, Occasion::Release(only), self.routing);
+        let (tick, occasion, routing) = (&Tick::default(), Occasion::Release(only), self.routing);
         for &place in &self.awake {
             let ((earlier, rest), routes) = (self.drivers.split_at_mut(place), &self.routes[place]);
             if !routes.is_empty() && !corrects_poses(&*rest[0]) {
@@ -216,31 +217,6 @@ impl Drivers {
         self.routes_are_stale = true;
     }
 
-    pub(super) fn save_into(
-        &self,
-        player: &Player,
-        saved: &mut BTreeMap<String, serde_json::Value>,
-    ) {
-        saved.clear();
-        saved.extend(self.drivers.iter().filter_map(|driver| {
-            driver.save(player).map(|it| (driver.kind().name().to_owned(), it))
-        }));
-    }
-
-    pub(super) fn restore(
-        &mut self,
-        scene: &Scene,
-        player: &Player,
-        saved: &BTreeMap<String, serde_json::Value>,
-    ) {
-        self.begin(scene, player);
-        for driver in self.drivers.iter_mut().filter(|_| !saved.is_empty()) {
-            if let Some(saved) = saved.get(driver.kind().name()) {
-                driver.restore(player, saved);
-            }
-        }
-    }
-
     pub(super) fn sections(&self, scene: &Scene) -> Map {
         let mut sections = Map::new();
         self.drivers.iter().for_each(|driver| driver.write_frame(scene, &mut sections));
@@ -260,7 +236,7 @@ fn drive_again(
     for (place, routes) in routes.iter().enumerate().take(drivers.len()) {
         let (earlier, rest) = drivers.split_at_mut(place);
         let step = Step { routes, earlier, ..step };
-        let refresh = Step { tick: &Tick::NONE, occasion: Occasion::Refresh, ..step };
+        let refresh = Step { tick: &Tick::default(), occasion: Occasion::Refresh, ..step };
         let step = if rest.len() == 1 { step } else { refresh };
         rest[0].drive(scene, &step);
     }

@@ -86,6 +86,7 @@ impl Evaluation<'_> {
                         let mode = director.graph().update_mode();
                         director.advance(self.clocks.between(mode, state.point, self.to));
                     } else {
+                        std::hint::cold_path();
                         director.evaluate();
                     }
                     is_releasing |= director.is_released() && !player.has_released;
@@ -101,12 +102,18 @@ impl Evaluation<'_> {
     }
 }
 
-/// Asks for the memory of the players after the first in `order`, a level of pointers on each turn
+/// Asks for the memory of the players after the first in `order`, a level of pointers every few turns
 /// before theirs. `players` begin at the slot `first`.
 #[inline(never)]
 fn prefetch_players(order: &[u32], first: usize, players: &[Option<Player>]) {
     let ahead = |turns: usize| players.get((*order.get(turns)? as usize).wrapping_sub(first));
-    ahead(3).into_iter().for_each(prefetch);
-    ahead(2).into_iter().flatten().for_each(|it| it.graph().prefetch_nodes());
-    ahead(1).into_iter().flatten().for_each(|it| it.graph().prefetch_behaviour());
+    if let Some(Some(player)) = ahead(9) {
+        match &player.engine {
+            Engine::Director(director) => prefetch(director),
+            Engine::Graph(graph) => prefetch(graph),
+        }
+        prefetch(&player.id);
+    }
+    ahead(6).into_iter().flatten().for_each(|it| it.graph().prefetch_nodes());
+    ahead(3).into_iter().flatten().for_each(|it| it.graph().prefetch_behind_nodes());
 }

@@ -119,6 +119,11 @@ impl Stage {
     /// The next marker that the step has to be cut at.
     #[inline]
     pub(super) fn next_footstep(&self, clocks: &StepClock, from: Time) -> Option<Time> {
+        if self.walkers.cut.is_empty() { None } else { self.first_cut_marker(clocks, from) }
+    }
+
+    #[cold]
+    fn first_cut_marker(&self, clocks: &StepClock, from: Time) -> Option<Time> {
         let points = self.walkers.cut.iter().filter_map(|&slot| {
             let (_, node, animator) = self.roster.walker(slot)?;
             let (speed, mode) =
@@ -143,6 +148,7 @@ impl Stage {
         }
     }
 
+    #[inline(never)]
     fn report_footsteps(&mut self, slot: u32, clocks: &StepClock, from: Time, to: Time) {
         let Self { roster, events, .. } = self;
         let Some(state) = &mut roster.states[slot as usize].animator else { return };

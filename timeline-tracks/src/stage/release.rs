@@ -28,7 +28,7 @@ impl Stage {
             self.release(id);
         }
         if is_exact {
-            self.drive(&Tick::NONE, Occasion::Refresh);
+            self.drive(&Tick::default(), Occasion::Refresh);
         } else {
             self.drivers.drive_releases(&mut self.scene, &self.roster.players, &self.now, None);
         }

@@ -45,6 +45,7 @@ pub(super) struct Retired {
 
 impl Stage {
     /// Keeps or drops a player that has been taken out of the roster.
+    #[inline(always)]
     pub(super) fn retire_player(&mut self, player: Player, state: PlayerState) {
         if self.retired.is_restoring || state.token.is_held() {
             self.retired.players.insert(player.id, (player, state));

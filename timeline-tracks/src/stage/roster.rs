@@ -83,6 +83,7 @@ impl Roster {
     }
 
     /// Takes a player out, and keeps its slot until it is put back or that is vacated.
+    #[inline(always)]
     pub(super) fn take_out(&mut self, id: PlayerId) -> Option<(Player, PlayerState)> {
         let player = self.players.get_mut(id.index())?.take_if(|player| player.id == id)?;
         self.changed = true;

@@ -1,6 +1,7 @@
 //! A stage's state as plain data.
 
 mod actor;
+mod drivers;
 mod list;
 mod matching;
 mod rebuild;
@@ -8,12 +9,12 @@ mod report;
 mod restore;
 mod travel;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use actor::ActorSave;
+use drivers::DriverSaves;
 use list::List;
 pub(super) use matching::Matches;
 pub use report::{Adaptation, Restored};
@@ -72,8 +73,7 @@ struct PlayerSave {
     director: DirectorSave,
     #[serde(default)]
     origins: Vec<SavedOrigin>,
-    /// By the name of each driver's kind of output.
-    drivers: BTreeMap<String, serde_json::Value>,
+    drivers: DriverSaves,
     #[serde(skip)]
     live: Unstored<(PlayerId, Token)>,
 }
@@ -184,7 +184,7 @@ impl Stage {
             saved.vanished.clone_from(&state.casting.vanished);
             director.save_into(&mut saved.director);
             animation.iter().for_each(|it| it.save_origins(player.id, &mut saved.origins));
-            self.drivers.save_into(player, &mut saved.drivers);
+            saved.drivers.write(&self.drivers, player);
             saved.live.0 = Some((player.id, state.token.clone()));
         }
         save.actors.spares().for_each(ActorSave::let_go);

@@ -48,28 +48,31 @@ impl Stage {
             self.drive(&part, occasion);
             self.gather_footsteps(&clocks, from, to);
             if is_releasing {
+                std::hint::cold_path();
                 self.release_directors();
             }
             (from, occasion) = (to, Occasion::LaterPart);
             if to == clocks.length || self.events.len() >= limit {
                 return clocks.length - to;
             }
+            std::hint::cold_path();
         }
     }
 
     /// Shows what commands have changed, with no time passing and no marker firing.
     pub fn refresh(&mut self) {
         self.bring_up_to_date();
-        let clocks = StepClock::new(self.clock(), &Tick::NONE);
-        let is_releasing = self.evaluate_graphs(&clocks, (Time::ZERO, &Tick::NONE), false);
-        self.drive(&Tick::NONE, Occasion::Refresh);
+        let tick = Tick::default();
+        let clocks = StepClock::new(self.clock(), &tick);
+        let is_releasing = self.evaluate_graphs(&clocks, (Time::ZERO, &tick), false);
+        self.drive(&tick, Occasion::Refresh);
         if is_releasing {
             self.release_directors();
         }
     }
 
     /// Has the drivers pull every output.
-    #[inline]
+    #[inline(always)]
     pub(super) fn drive(&mut self, tick: &Tick, occasion: Occasion) {
         self.bring_up_to_date();
         self.drivers.drive(&mut self.scene, &self.roster.players, (&self.now, tick), occasion);
@@ -78,6 +81,7 @@ impl Stage {
     #[inline(always)]
     pub(super) fn bring_up_to_date(&mut self) {
         if self.roster.changed | self.drivers.routes_are_stale {
+            std::hint::cold_path();
             self.sort_and_route();
         }
     }

@@ -25,7 +25,11 @@ impl<'a> StepClock<'a> {
     #[inline]
     pub(super) fn run_by(&self, mode: UpdateMode, point: Time) -> Time {
         let delta = self.tick.delta(mode);
-        if delta == self.length { point } else { self.scaled(delta, point) }
+        if delta == self.length {
+            return point;
+        }
+        std::hint::cold_path();
+        self.scaled(delta, point)
     }
 
     #[inline(never)]

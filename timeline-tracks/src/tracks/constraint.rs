@@ -6,6 +6,7 @@ mod driver;
 mod jobs;
 mod loading;
 mod order;
+mod past;
 mod track;
 
 pub use anchor::Anchor;

@@ -1,9 +1,14 @@
 //! The promises that a director makes, over random timelines and scripts.
 
+use std::sync::Arc;
+
 use super::model::{Heard, Model};
 use super::random::{self, Allowed, Command, Dice, describe};
 use super::*;
 use crate::graph::NodeRef;
+use crate::timeline::Fade;
+use crate::timeline::test::Source;
+use crate::{Clip, Clips, Ease, GenericTrack, OutputBinding, Track};
 
 const ANYTHING: Allowed = Allowed { through: true, endless: true };
 
@@ -100,29 +105,71 @@ fn shown(director: &Director) -> Vec<String> {
     nodes.chain(outputs).chain([step]).collect()
 }
 
+/// Clips that overlap and ease on tracks that only a driver reads, so that no node has to be visited.
+fn eased_timeline(dice: &mut Dice) -> Timeline {
+    let fade = |dice: &mut Dice| {
+        let curve =
+            [Ease::Linear, Ease::Smooth, Ease::Smooth, Ease::Step][dice.below(4) as usize].clone();
+        Fade::new(dice.up_to(12)).with_curve(curve)
+    };
+    let mut builder = Timeline::builder().wrap(dice.pick(&[Wrap::Hold, Wrap::Loop, Wrap::None]));
+    for _ in 0..1 + dice.below(2) {
+        let mut start = Time::ZERO;
+        let clips: Vec<Clip> = (0..1 + dice.below(3))
+            .map(|_| {
+                let clip = Clip::new(
+                    "c",
+                    Arc::new(Source(Some(dice.up_to(9)))),
+                    start,
+                    Time::from_flicks(24),
+                );
+                start += Time::from_flicks(12) + dice.up_to(16);
+                clip.with_clip_in(dice.up_to(3))
+                    .with_speed(dice.speed(&[12, 12, 12, 12, 12, 18]))
+                    .with_looping(dice.one_in(2))
+                    .with_ease_in(fade(dice))
+                    .with_ease_out(fade(dice))
+            })
+            .collect();
+        let output =
+            OutputBinding::new(OutputKind::new("driven")).with_target(dice.pick(&["a", "b"]));
+        let track = Track::new("t", Arc::new(GenericTrack::with_output(output)));
+        let markers = [Marker::signal("s", dice.up_to(20))];
+        builder = builder.track(track.with_clips(Clips::new(clips).unwrap()).with_markers(markers));
+    }
+    builder.build().unwrap()
+}
+
 #[test]
 fn a_steady_step_leaves_all_as_a_full_one_does() {
-    let mut steady_steps = 0;
-    for_timelines(ANYTHING, |timeline, dice, case| {
-        let (mut quick, mut full) = (director(timeline), director(timeline));
+    let (mut steady_steps, mut easing_steps) = (0, 0);
+    for seed in 0..300 {
+        let dice = &mut Dice(seed);
+        let timeline = eased_timeline(dice);
+        let (mut quick, mut full) = (director(&timeline), director(&timeline));
         for command in random::script(dice) {
             let Command::Run(steps) = command else {
                 command.give_to(&mut quick);
                 command.give_to(&mut full);
                 continue;
             };
-            for delta in (0..steps.min(4)).map(|_| dice.up_to(2)) {
-                steady_steps += usize::from(quick.is_steady_for(delta));
-                quick.advance(delta);
+            for delta in (0..steps).map(|_| dice.up_to(2)) {
+                let edits = quick.graph().edit_count();
+                if quick.advance_steadily(delta) {
+                    steady_steps += 1;
+                    easing_steps += usize::from(quick.graph().edit_count() > edits);
+                } else {
+                    quick.advance(delta);
+                }
                 full.run_clock(delta);
                 full.evaluate();
-                assert_eq!(shown(&quick), shown(&full), "{case}");
+                assert_eq!(shown(&quick), shown(&full), "seed {seed}");
             }
-            assert_eq!(events(&mut quick), events(&mut full), "{case}");
-            assert_eq!(quick.save(), full.save(), "{case}");
+            assert_eq!(events(&mut quick), events(&mut full), "seed {seed}");
+            assert_eq!(quick.save(), full.save(), "seed {seed}");
         }
-    });
-    assert!(steady_steps > 500, "only {steady_steps} steps were steady");
+    }
+    assert!(steady_steps > 1000 && easing_steps > 500, "{steady_steps}, {easing_steps}");
 }
 
 #[test]

@@ -29,6 +29,11 @@ impl Inputs {
         inputs
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        self.0.as_deref().into_iter().for_each(crate::prefetch::prefetch);
+    }
+
     /// The ports that go must not be active.
     pub fn resize(&mut self, count: usize) {
         if count != self.len() {

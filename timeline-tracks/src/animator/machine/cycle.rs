@@ -82,14 +82,18 @@ impl Cycle {
         Phase(self.phase.0 + Phase::of(now - self.anchor, self.period).0)
     }
 
+    /// Whether a clip of this length has played at its own rate from its start.
+    #[inline]
+    pub fn keeps_pace_with(&self, length: Time) -> bool {
+        self.period == length && self.phase == Phase::START
+    }
+
     /// The time in a clip of this length, which wraps or else holds at its end.
     #[inline]
     pub fn source_time(&self, now: Time, length: Time, looping: bool) -> Time {
         // A clip at its own rate gets back every flick, so the wide divisions can be spared.
         match now - self.anchor {
-            _ if self.period != length || self.phase != Phase::START => {
-                self.phase(now).source_time(length, looping)
-            }
+            _ if !self.keeps_pace_with(length) => self.phase(now).source_time(length, looping),
             time if looping => time.wrapped(length),
             time => time.clamp(Time::ZERO, length),
         }

@@ -38,6 +38,17 @@ fn busy() -> Puppet {
     puppet
 }
 
+/// All that can be read of an animator and its nodes.
+fn shown(Puppet { graph, node, .. }: &Puppet) -> String {
+    let nodes = graph.playables().map(|it| graph.node(it).unwrap()).map(|it| {
+        let times = [it.unwrapped_time(), it.previous_unwrapped_time(), it.local_delta()];
+        (times, it.was_prepared(), Vec::from_iter(it.inputs().map(|input| input.weight())))
+    });
+    let animator = graph.behaviour::<Animator>(*node).unwrap();
+    let markers = Vec::from_iter(animator.markers().map(|it| it.time()));
+    format!("{:?}", (Vec::from_iter(nodes), animator.save(), markers))
+}
+
 fn command() -> impl Strategy<Value = (&'static str, Parameter)> {
     prop_oneof![
         (0.0f32..2.5).prop_map(|it| ("speed", it.into())),
@@ -71,6 +82,23 @@ proptest! {
             let text = serde_json::to_string(&pieces.animator().save()).unwrap();
             pieces = Puppet { heard: pieces.heard, ..busy() };
             Animator::restore(&mut pieces.graph, pieces.node, &serde_json::from_str(&text).unwrap()).unwrap();
+        }
+    }
+
+    /// `evaluate` always prepares the animator, and `update` spares that while its clips run straight.
+    #[test]
+    fn updating_leaves_all_as_evaluating_does(
+        script in prop::collection::vec((command(), 1i64..90, 0usize..30), 1..8),
+    ) {
+        let (mut evaluated, mut updated) = (busy(), busy());
+        for ((name, value), millis, steps) in script {
+            evaluated.set(name, value);
+            updated.set(name, value);
+            for _ in 0..steps {
+                evaluated.graph.evaluate(ms(millis)).unwrap();
+                updated.graph.update(ms(millis)).unwrap();
+                prop_assert_eq!(shown(&updated), shown(&evaluated));
+            }
         }
     }
 }

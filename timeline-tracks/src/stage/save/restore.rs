@@ -304,7 +304,7 @@ impl PlayerSave {
         let changes =
             director.restore_edited(&self.director).map_err(|cause| self.refusal(cause))?;
         if changes.is_empty() {
-            stage.drivers.restore(&stage.scene, player, &self.drivers);
+            self.drivers.restore(&mut stage.drivers, &stage.scene, player);
         } else {
             // What drivers have saved goes by places in the timeline, so they work it out again.
             stage.drivers.begin(&stage.scene, player);

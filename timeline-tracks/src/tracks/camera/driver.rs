@@ -12,7 +12,7 @@ use super::set::{Notes, Set};
 use super::shot::Shot;
 use super::{Camera, CameraView, OUTPUT};
 use crate::document::{Map, Value};
-use crate::kind::{Branch, OutputDriver, Phase, Player, PlayerId, Step};
+use crate::kind::{Branch, DriverSave, OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{ActorId, Scene};
 use crate::tracks::past::arcs::{Arcs, Site};
 use crate::tracks::past::blends::Blends;
@@ -76,7 +76,7 @@ impl OutputDriver for CameraDriver {
     fn begin(&mut self, _: &Scene, player: &Player) {
         // Numbered now, so that the order does not depend on where the steps fall.
         if player.graph().outputs().any(|output| output.kind() == OUTPUT) {
-            self.crew(player).blends.forget();
+            self.crew(player).blends.reset();
         }
     }
 
@@ -134,17 +134,17 @@ impl OutputDriver for CameraDriver {
         cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
     }
 
-    fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        self.crews
-            .get(player.id().index())?
-            .as_ref()
-            .filter(|crew| crew.player == player.id())?
-            .blends
-            .save()
+    fn save(&self, player: &Player, saved: &mut DriverSave) {
+        if let Some(Some(crew)) = self.crews.get(player.id().index())
+            && crew.player == player.id()
+            && crew.blends.is_under_way()
+        {
+            crew.blends.save(saved.write());
+        }
     }
 
-    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        self.crew(player).blends.restore(saved);
+    fn restore(&mut self, player: &Player, saved: &DriverSave) {
+        saved.read().into_iter().for_each(|saved| self.crew(player).blends.restore(&saved));
     }
 
     fn reload(&mut self, scene: &Scene, _: &Player, new: &Player) {

@@ -3,93 +3,25 @@
 use std::collections::BTreeMap;
 
 use glam::Quat;
-use timeline_core::{Clip, Director, OutputKind, Time, Timeline, Track, UpdateMode};
+use timeline_core::{Director, OutputKind, Time, UpdateMode};
 
 use super::OUTPUT;
 use super::jobs::Jobs;
-use super::track::ConstraintTrack;
-use crate::kind::{OutputDriver, Phase, Player, PlayerId, Replay, Step};
+use super::past::{Past, Pasts};
+use crate::kind::{DriverSave, OutputDriver, Phase, Player, Replay, Step};
 use crate::scene::{ActorId, Resumption, Scene, Transform};
-use crate::tracks::animation;
 use crate::tracks::animation::{AnimationDriver, PutDown};
-use crate::tracks::past::blends::Blends;
-use crate::tracks::past::drops::{Drops, Grip};
+use crate::tracks::past::drops::Drops;
 
 #[derive(Default)]
 pub struct ConstraintDriver {
     jobs: Jobs,
-    /// For the directors that move whole actors.
-    pasts: BTreeMap<PlayerId, Past>,
-    /// That of the last director to let go, which is freed outside any step.
-    released: Option<Past>,
+    pasts: Pasts,
     /// Memory that each drive reuses.
     kept_joints: Vec<(ActorId, usize, Quat)>,
     put_down: Vec<(ActorId, Resumption)>,
     /// For each actor that has been put down.
     onward: BTreeMap<ActorId, PutDown>,
-}
-
-/// What is remembered of one director.
-struct Past {
-    drops: Option<Drops>,
-    blends: Blends,
-    /// The variant of its timeline that they are for, if that has conditions.
-    variant: Option<Timeline>,
-}
-
-fn grip(track: &Track) -> Option<Grip> {
-    match track.asset_as::<ConstraintTrack>()? {
-        it if it.moves_actor => it.holds.then_some(Grip::Actor),
-        it => Some(Grip::Joints { keeps: it.keeps }),
-    }
-}
-
-fn moves_actor(track: &Track) -> bool {
-    track.asset_as::<ConstraintTrack>().is_some_and(|it| it.moves_actor)
-}
-
-/// The time up to which two variants of a timeline move actors alike.
-fn first_difference(old: &Timeline, new: &Timeline) -> Time {
-    let moves = |track: &Track| {
-        track.output().is_none_or(|it| [OUTPUT, animation::OUTPUT].contains(&it.kind()))
-    };
-    let span = |track: &Track, clip: &Clip| {
-        Some(clip.active_span()).filter(|span| !track.is_muted() && !span.is_empty())
-    };
-    let tracks = old.tracks().iter().zip(new.tracks()).filter(|(track, _)| moves(track));
-    let times = tracks.flat_map(|(old, new)| {
-        old.clips().iter().zip(new.clips().iter()).filter_map(move |(a, b)| {
-            let spans = [span(old, a), span(new, b)];
-            let nested = a.asset().as_timeline().zip(b.asset().as_timeline());
-            let is_same = spans[0] == spans[1] && nested.is_none_or(|(a, b)| a.is(b));
-            spans.into_iter().flatten().map(|span| span.start).min().filter(|_| !is_same)
-        })
-    });
-    times.min().unwrap_or(Time::MAX)
-}
-
-impl Past {
-    /// The variant that the director has gone over to, if it has.
-    fn new_variant<'a>(&self, director: &'a Director) -> Option<&'a Timeline> {
-        director.timeline().filter(|now| self.variant.as_ref().is_some_and(|last| !last.is(now)))
-    }
-
-    /// The drops of the director's variant, with what is known of them.
-    fn drops_for(&self, director: &Director) -> Option<Drops> {
-        let until = first_difference(self.variant.as_ref()?, director.timeline()?);
-        Some(
-            self.drops
-                .iter()
-                .fold(Drops::of(director, grip)?, |new, old| new.following(old, until)),
-        )
-    }
-
-    fn follow(&mut self, director: &Director) {
-        if let Some(now) = self.new_variant(director) {
-            (self.drops, self.variant) = (self.drops_for(director), Some(now.clone()));
-            self.blends.switch_to(now, moves_actor);
-        }
-    }
 }
 
 /// Each player that has constraints, once.
@@ -107,8 +39,7 @@ impl ConstraintDriver {
         mut visit: impl FnMut(&mut Past, &Jobs, &Player, &Director),
     ) {
         for player in players(step) {
-            if let Some((past, director)) = self.pasts.get_mut(&player.id()).zip(player.director())
-            {
+            if let Some((past, director)) = self.pasts.get_mut(player.id()).zip(player.director()) {
                 visit(past, &self.jobs, player, director);
             }
         }
@@ -118,7 +49,7 @@ impl ConstraintDriver {
     fn correct_root_deltas(&mut self, scene: &mut Scene, step: &Step) {
         let Some(animation) = step.earlier::<AnimationDriver>() else { return };
         for player in players(step) {
-            let drops = self.pasts.get(&player.id()).and_then(|past| past.drops.as_ref());
+            let drops = self.pasts.get(player.id()).and_then(|past| past.drops.as_ref());
             self.put_down.clear();
             self.put_down.extend(drops.into_iter().flat_map(|drops| drops.resumptions(scene)));
             for &(id, from) in &self.put_down {
@@ -135,7 +66,7 @@ impl ConstraintDriver {
 
     /// The past of the one director in a replay.
     fn replayed<'a>(replay: &'a (dyn Replay + 'static)) -> Option<&'a Past> {
-        replay.driver::<Self>()?.pasts.values().next()
+        replay.driver::<Self>()?.pasts.iter().next()
     }
 }
 
@@ -167,7 +98,7 @@ impl OutputDriver for ConstraintDriver {
                 );
             }
         });
-        let drops = self.pasts.values().flat_map(|past| &past.drops);
+        let drops = self.pasts.iter().flat_map(|past| &past.drops);
         self.kept_joints.clear();
         self.kept_joints.extend(drops.clone().flat_map(Drops::kept_joints));
         scene.keep_joints(&self.kept_joints);
@@ -205,7 +136,7 @@ impl OutputDriver for ConstraintDriver {
         let pasts = &mut self.pasts;
         self.jobs.solve(scene, |player, site, turns, amount| {
             pasts
-                .get_mut(&player)
+                .get_mut(player)
                 .map(|past| past.blends.arcs.winding(site, turns, amount))
                 .unwrap_or_default()
         });
@@ -217,7 +148,7 @@ impl OutputDriver for ConstraintDriver {
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let cuts = players(now).filter_map(|player| {
             let (Past { drops, blends, .. }, director) =
-                self.pasts.get(&player.id()).zip(player.director())?;
+                self.pasts.get(player.id()).zip(player.director())?;
             let drop = drops.as_ref().and_then(|drops| drops.next_cut(director));
             Some((
                 player.graph().update_mode(),
@@ -228,64 +159,33 @@ impl OutputDriver for ConstraintDriver {
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {
-        self.pasts.remove(&player.id());
-        self.released = None;
-        let director = player
-            .director()
-            .filter(|it| it.graph().outputs().any(|output| output.kind() == OUTPUT));
-        let Some((director, timeline)) = director.and_then(|it| Some((it, it.timeline()?))) else {
-            return;
-        };
-        let variant = director.has_conditions().then(|| timeline.clone());
-        let past = Past {
-            drops: Drops::of(director, grip),
-            blends: Blends::new(timeline, moves_actor),
-            variant,
-        };
-        self.pasts.insert(player.id(), past);
+        self.pasts.begin(player);
     }
 
-    fn forget(&mut self, _: &Player) {
-        self.released = None;
+    fn forget(&mut self, player: &Player) {
+        player.director().and_then(Director::timeline).inspect(|it| self.pasts.forget(it));
         self.onward.clear();
     }
 
-    /// The list of drops, or while a blend is under way `{ drops, blends }`.
-    fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        let past = self.pasts.get(&player.id())?;
-        let switched = player
-            .director()
-            .filter(|it| past.new_variant(it).is_some())
-            .map(|it| past.drops_for(it));
-        let drops = switched
-            .as_ref()
-            .unwrap_or(&past.drops)
-            .as_ref()
-            .and_then(|drops| drops.save(player.graph()));
-        match past.blends.save() {
-            Some(blends) => Some(serde_json::json!({ "drops": drops, "blends": blends })),
-            None => drops,
+    fn save(&self, player: &Player, saved: &mut DriverSave) {
+        if let Some((past, director)) = self.pasts.get(player.id()).zip(player.director()) {
+            past.save(director, saved.write());
         }
     }
 
-    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        if let Some((past, director)) = self.pasts.get_mut(&player.id()).zip(player.director()) {
-            past.follow(director);
-            let Past { drops, blends, .. } = past;
-            drops
-                .iter_mut()
-                .for_each(|it| it.restore(player.graph(), saved.get("drops").unwrap_or(saved)));
-            saved.get("blends").into_iter().for_each(|saved| blends.restore(saved));
+    fn restore(&mut self, player: &Player, saved: &DriverSave) {
+        if let Some((past, director)) = self.pasts.get_mut(player.id()).zip(player.director()) {
+            past.restore(director, saved);
         }
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        self.released = self.pasts.remove(&player.id());
+        let own = self.pasts.get(player.id());
+        let others = self.pasts.iter().filter(|past| past.player != player.id());
         self.put_down.clear();
-        let others = self.pasts.values().flat_map(|past| &past.drops);
-        self.put_down.extend(others.flat_map(|drops| drops.resumptions(scene)));
+        self.put_down.extend(others.flat_map(|it| &it.drops).flat_map(|it| it.resumptions(scene)));
         scene.set_put_down(&self.put_down);
-        let drops = self.released.as_ref().and_then(|past| past.drops.as_ref());
+        let drops = own.and_then(|past| past.drops.as_ref());
         for (actor, place) in drops.into_iter().flat_map(Drops::lying) {
             if let Some(actor) = scene.get_mut(actor).filter(|actor| actor.placement() == place) {
                 actor.set_placement(place);
@@ -298,6 +198,7 @@ impl OutputDriver for ConstraintDriver {
                 });
             }
         }
+        self.pasts.release(player.id());
         self.jobs.clear();
         for output in player.graph().outputs().filter(|output| output.kind() == OUTPUT) {
             self.jobs.gather(scene, (player.id(), output), 1.0);

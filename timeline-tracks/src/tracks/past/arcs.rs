@@ -84,17 +84,15 @@ impl Arcs {
     }
 
     /// The arcs of this step, as plain data.
-    pub fn save(&self) -> Vec<(Site, [f64; 3])> {
-        self.now.iter().map(|(site, arc)| (*site, arc.to_array())).collect()
+    pub fn save(&self) -> impl Iterator<Item = (Site, [f64; 3])> {
+        self.now.iter().map(|(site, arc)| (*site, arc.to_array()))
     }
 
     /// Makes these the arcs of this step.
     pub fn restore(&mut self, saved: &[(Site, [f64; 3])]) {
-        self.now = saved
-            .iter()
-            .map(|&(site, arc)| (site, arc.into()))
-            .filter(|it: &(Site, DVec3)| it.1.length() < 1e6)
-            .collect();
+        let arcs = saved.iter().map(|&(site, arc)| (site, DVec3::from(arc)));
+        self.now.clear();
+        self.now.extend(arcs.filter(|(_, arc)| arc.length() < 1e6));
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use timeline_core::timeline::Fade;
 use timeline_core::{Director, DirectorState, Speed, Time, Timeline, Track};
 
@@ -91,7 +91,7 @@ impl Blends {
         // The blend under way may now be between other things.
         let schedule = &self.schedules[usize::from(self.was_scaled == Some(true))];
         if self.last.is_some_and(|last| schedule.span_at(last).is_some()) {
-            self.forget();
+            self.last = None;
         }
     }
 
@@ -174,23 +174,32 @@ impl Blends {
         }
     }
 
-    /// Has the next evaluation not follow on from the last.
-    pub fn forget(&mut self) {
-        self.last = None;
+    /// Forgets all that it has followed.
+    pub fn reset(&mut self) {
+        self.arcs.clear();
+        (self.was_scaled, self.last, self.missed_from) = (None, None, None);
     }
 
-    /// `None` unless a blend is under way.
-    pub fn save(&self) -> Option<serde_json::Value> {
-        serde_json::to_value((self.last.filter(|_| self.arcs.has_any())?, self.arcs.save())).ok()
+    /// Whether there is a blend to [save](Self::save).
+    pub fn is_under_way(&self) -> bool {
+        self.last.is_some() && self.arcs.has_any()
     }
 
-    pub fn restore(&mut self, saved: &serde_json::Value) {
-        if let Ok((last, arcs)) = <(Time, Vec<(Site, [f64; 3])>)>::deserialize(saved) {
-            self.last = Some(last);
-            self.arcs.restore(&arcs);
-        }
+    pub fn save(&self, SavedBlends(last, arcs): &mut SavedBlends) {
+        *last = self.last.filter(|_| self.is_under_way());
+        arcs.clear();
+        arcs.extend(self.arcs.save().filter(|_| last.is_some()));
+    }
+
+    pub fn restore(&mut self, SavedBlends(last, arcs): &SavedBlends) {
+        self.last = *last;
+        self.arcs.restore(arcs);
     }
 }
+
+/// The playhead and the arcs at the last evaluation, if a blend was under way.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SavedBlends(Option<Time>, Vec<(Site, [f64; 3])>);
 
 /// The spans of a timeline's eases and fades that bear on the wanted tracks. `None` if it has none
 /// of those. Under a weight below 1, each of their clips is a blend for as long as it lasts.

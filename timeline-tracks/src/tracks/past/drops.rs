@@ -10,6 +10,7 @@ mod save;
 
 use glam::Quat;
 pub use grips::Grip;
+pub use save::SavedDrop;
 use timeline_core::timeline::Leg;
 use timeline_core::{Director, DirectorState, Playable, Speed, Time, Track};
 
@@ -117,6 +118,15 @@ impl Drops {
             listed: None,
             lying: Vec::with_capacity(count),
         })
+    }
+
+    /// Forgets all that it has seen.
+    pub fn reset(&mut self, director: &Director) {
+        self.drops.iter_mut().for_each(|drop| (drop.coming, drop.known) = (None, None));
+        (self.last_clock, self.last, self.listed) = (director.clock(), None, None);
+        self.arriving.clear();
+        self.happened.clear();
+        self.lying.clear();
     }
 
     /// Takes over what was seen of the drops up to `until`, in another variant of the timeline that

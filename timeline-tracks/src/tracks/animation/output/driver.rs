@@ -1,6 +1,5 @@
 //! The driver's place on a stage.
 
-use serde::Deserialize;
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, PlayableGraph, Time, UpdateMode};
@@ -12,7 +11,7 @@ use super::plan::OutputPlan;
 use super::posing::Posing;
 use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
-use crate::kind::{OutputDriver, Phase, Player, PlayerId, Step};
+use crate::kind::{DriverSave, OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{Actor, ActorId, Scene, Transform};
 
 impl AnimationDriver {
@@ -66,8 +65,29 @@ impl AnimationDriver {
         })
     }
 
-    /// Updates those of one player's plans that may have changed, and lists their actors.
-    #[inline(always)]
+    /// Updates the plans that may have changed, and lists their actors.
+    #[inline]
+    fn read_all(&mut self, step: &Step, scene: &Scene) {
+        for place in 0..self.links.player_count {
+            let Links { plans, players, actors, due, drive, .. } = &mut self.links;
+            let Some(player) = players[place].id.and_then(|id| step.player(id)) else { continue };
+            let own = &players[place].plans;
+            // Most players have one plan, which needs only its times and weights.
+            if let Some([plan]) = plans.get_mut(own.start as usize..own.end as usize)
+                && plan.is_listed
+                && let Some(has_changed) = plan.refill(player.graph())
+            {
+                if has_changed {
+                    Links::list(due, actors, *drive, plan.actor.index());
+                }
+            } else {
+                std::hint::cold_path();
+                self.read(place, player, scene);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn read(&mut self, place: usize, player: &Player, scene: &Scene) {
         let Links { plans, players, actors, due, drive, .. } = &mut self.links;
         let (own, graph) = (&mut players[place], player.graph());
@@ -146,18 +166,16 @@ impl OutputDriver for AnimationDriver {
         self.steps += u64::from(step.is_first());
         self.clock = step.now.delta(UpdateMode::GameTime);
         if step.shows_only_releases() {
+            std::hint::cold_path();
             return self.pose_released(scene);
         }
         self.begin_drive(scene);
         if self.routing.replace(step.routing()) != Some(step.routing()) {
+            std::hint::cold_path();
             let outputs = step.outputs().map(|(player, output)| (Some(player.id()), output));
             self.links.relink(scene, outputs);
         }
-        for place in 0..self.links.player_count {
-            if let Some(player) = self.links.players[place].id.and_then(|id| step.player(id)) {
-                self.read(place, player, scene);
-            }
-        }
+        self.read_all(step, scene);
         let count = Some(self.steps).filter(|_| self.elapsed > Time::ZERO && !step.is_refresh());
         self.pose_due(scene, count, !step.is_first());
     }
@@ -223,16 +241,15 @@ impl OutputDriver for AnimationDriver {
         self.shared.kept.forget(player.graph());
     }
 
-    /// `{ turns }`, while a weight scales a turn.
-    fn save(&self, player: &Player) -> Option<serde_json::Value> {
-        self.turns.save(player.id()).map(|turns| serde_json::json!({ "turns": turns }))
+    fn save(&self, player: &Player, saved: &mut DriverSave) {
+        self.turns.save(player.id(), saved);
     }
 
     /// Version 1 of a stage's save has the list of origins here.
-    fn restore(&mut self, player: &Player, saved: &serde_json::Value) {
-        match saved.get("turns") {
-            Some(turns) => self.turns.restore(player.id(), turns),
-            None => self.restore_origins(player.id(), &Vec::deserialize(saved).unwrap_or_default()),
+    fn restore(&mut self, player: &Player, saved: &DriverSave) {
+        match saved.read::<Vec<SavedOrigin>>() {
+            Some(origins) => self.restore_origins(player.id(), &origins),
+            None => self.turns.restore(player.id(), saved),
         }
     }
 

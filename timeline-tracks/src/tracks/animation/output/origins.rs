@@ -1,6 +1,5 @@
 //! Where the actors that origins name stood when each player began.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -21,37 +20,32 @@ pub(super) trait OriginLookup {
     fn find(&mut self, name: &Arc<str>) -> Option<Transform>;
 }
 
+/// By player index. A list is emptied as its player begins, and keeps its memory.
 #[derive(Default)]
-pub(super) struct Origins {
-    read: HashMap<PlayerId, Vec<(Arc<str>, Transform)>>,
-    /// Emptied lists, so that playing again allocates nothing.
-    spare: Vec<Vec<(Arc<str>, Transform)>>,
-}
+pub(super) struct Origins(Vec<Vec<(Arc<str>, Transform)>>);
 
 /// An origin in a save: its actor's name, position and rotation.
 pub(crate) type SavedOrigin = (Arc<str>, [f32; 3], [f32; 4]);
 
 impl Origins {
+    fn of(&mut self, player: PlayerId) -> &mut Vec<(Arc<str>, Transform)> {
+        self.0.resize_with(self.0.len().max(player.index() + 1), Vec::new);
+        &mut self.0[player.index()]
+    }
+
     pub(super) fn clear(&mut self, player: PlayerId) {
-        if let Some(mut read) =
-            Some(&mut self.read).filter(|it| !it.is_empty()).and_then(|it| it.remove(&player))
-        {
-            read.clear();
-            self.spare.push(read);
-        }
+        self.0.get_mut(player.index()).into_iter().for_each(Vec::clear);
     }
 
     /// An origin stays where it was read, unless the edit has moved its actor.
     pub(super) fn reload(&mut self, old: &Player, new: &Player) {
         let declared =
             |player: &Player, name: &str| Some(player.sequence()?.actor(name)?.placement());
-        if let Some(read) = self.read.get_mut(&new.id()) {
-            read.retain(|(name, _)| declared(old, name) == declared(new, name));
-        }
+        self.of(new.id()).retain(|(name, _)| declared(old, name) == declared(new, name));
     }
 
     pub(super) fn save_into(&self, player: PlayerId, saved: &mut Vec<SavedOrigin>) {
-        let read = Some(&self.read).filter(|it| !it.is_empty()).and_then(|it| it.get(&player));
+        let read = self.0.get(player.index());
         saved.clear();
         saved.extend(
             read.into_iter()
@@ -64,9 +58,9 @@ impl Origins {
         let read = saved.iter().map(|(name, position, turn)| {
             (name.clone(), Transform::new((*position).into(), Quat::from_array(*turn), Vec3::ONE))
         });
-        let mut list = self.spare.pop().unwrap_or_default();
+        let list = self.of(player);
+        list.clear();
         list.extend(read.filter(|(_, at)| at.is_finite() && at.rotation.is_normalized()));
-        self.read.insert(player, list);
     }
 }
 
@@ -88,8 +82,7 @@ impl OriginLookup for OriginsOf<'_> {
     }
 
     fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        let Origins { read, spare } = &mut *self.origins;
-        let read = read.entry(self.player.id()).or_insert_with(|| spare.pop().unwrap_or_default());
+        let read = self.origins.of(self.player.id());
         if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
             return Some(*placement);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use timeline_core::graph::{OutputRef, SteadySpan};
+use timeline_core::graph::OutputRef;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputWeight, PlayableGraph, PlayableOutput, Timeline};
 
@@ -47,8 +47,8 @@ pub(crate) struct OutputPlan {
     pub(crate) program: Program,
     /// The output's revision when it was compiled; `None` if it has to be.
     pub(super) revision: Option<u64>,
-    /// While its graph is in this span, nothing changes for it but the program's times and weights.
-    span: Option<SteadySpan>,
+    /// While its graph has been steady since this evaluation, only the program's times and weights change.
+    span: Option<u64>,
     /// The evaluation of its graph that it last read.
     frame: u64,
     /// The count of drives when it last read a new evaluation. Motion counts only in that drive.
@@ -62,6 +62,8 @@ pub(crate) struct OutputPlan {
     /// Whether time passing can change what it gives. If not, no clip is active under it.
     pub(super) varies: bool,
     pub(super) is_listed: bool,
+    /// Whether it only lays its tree over a pose: it moves no actor, and is not fading out.
+    pub(super) is_plain: bool,
     pub(super) placing: Option<Box<Placing>>,
     pub(crate) fade_to_kept: Option<FadeToKept>,
     /// The tree that gives what it keeps, once that has been asked for.
@@ -97,6 +99,7 @@ impl OutputPlan {
             has_tree: false,
             varies: true,
             is_listed: false,
+            is_plain: false,
             placing: None,
             fade_to_kept: None,
             kept_tree: None,
@@ -115,7 +118,7 @@ impl OutputPlan {
     /// Has it give nothing, and let go of its clips, until it is compiled again.
     pub(super) fn clear(&mut self) {
         self.program.clear();
-        self.span = None;
+        (self.span, self.is_plain) = (None, false);
         self.placing.iter_mut().for_each(|placing| placing.set_plan(None));
         (self.revision, self.has_tree, self.fade_to_kept, self.kept_tree) =
             (None, false, None, None);
@@ -136,7 +139,7 @@ impl OutputPlan {
     /// Does what [`update`](Self::update) would, if that is only to read times and weights.
     #[inline(always)]
     pub(super) fn refill(&mut self, graph: &PlayableGraph) -> Option<bool> {
-        (self.span? == graph.steady_span()?).then_some(())?;
+        (self.span? == graph.steady_since()?).then_some(())?;
         self.frame = graph.frame_id();
         Some(self.program.refill(graph))
     }
@@ -178,8 +181,8 @@ impl OutputPlan {
             has_changed = true;
         }
         let is_placed = self.placing.as_ref().is_some_and(|placing| placing.has_plan());
-        let is_plain = !is_placed && weight.fall() >= 1.0 && self.program.only_samples();
-        self.span = graph.steady_span().filter(|_| is_plain);
+        self.is_plain = !is_placed && weight.fall() >= 1.0 && self.program.only_samples();
+        self.span = graph.steady_since().filter(|_| self.is_plain);
         has_changed
     }
 

@@ -8,7 +8,7 @@ use timeline_core::prefetch::prefetch;
 use super::placing::{PlanMemo, Recall};
 use super::plan::OutputPlan;
 use super::run::Run;
-use crate::scene::{Actor, ActorId, Actors, Beneath, Pose, RootDelta, Transform, rotation};
+use crate::scene::{Actor, ActorId, Actors, Pose, RootDelta, Transform, rotation};
 
 /// What is kept for one actor.
 #[derive(Default)]
@@ -101,8 +101,54 @@ impl<'a> Posing<'a> {
     }
 
     /// `next` is the actor that will be posed after this one, whose memory is fetched meanwhile.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pose(
+        &self,
+        run: &mut Run<'a>,
+        (id, actor): (ActorId, &mut Actor),
+        next: Option<&Actor>,
+        entry: &mut ActorPlan,
+    ) {
+        if self.is_plain(id, actor, entry) {
+            return self.pose_plainly(run, actor, next, entry);
+        }
+        std::hint::cold_path();
+        self.pose_and_move(run, (id, actor), next, entry);
+    }
+
+    /// Whether an actor has only to be posed, as nothing has moved it or is about to.
+    #[inline(always)]
+    fn is_plain(&self, id: ActorId, actor: &Actor, entry: &ActorPlan) -> bool {
+        let is_still =
+            !entry.is_unfinished() && actor.travel().is_none() && actor.is_always_posed();
+        is_still
+            && entry.id == Some(id)
+            && !entry.layers.is_empty()
+            && self.layers(entry).all(|plan| plan.is_plain)
+    }
+
+    #[inline(always)]
+    fn pose_plainly(
+        &self,
+        run: &mut Run<'a>,
+        actor: &mut Actor,
+        next: Option<&Actor>,
+        entry: &ActorPlan,
+    ) {
+        actor.rebuild_pose_before(
+            next,
+            #[inline(always)]
+            |pose| {
+                for plan in self.layers(entry).filter(|plan| plan.has_tree) {
+                    run.queue(&plan.program, 0, pose, plan.gain);
+                }
+                run.flush(pose);
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn pose_and_move(
         &self,
         run: &mut Run<'a>,
         (id, actor): (ActorId, &mut Actor),
@@ -128,7 +174,7 @@ impl<'a> Posing<'a> {
             }
         } else {
             entry.is_behind = false;
-            run.begin(actor.beneath());
+            run.is_supplied = actor.supplied_pose().is_some();
             actor.rebuild_pose_before(next, |pose| self.lay(run, entry, pose, true, &mut moved));
         }
         let is_travelling = moved.is_placed | entry.is_blending | actor.travel().is_some();
@@ -175,7 +221,6 @@ impl<'a> Posing<'a> {
                 run.place(pose, |beneath, spare| placing.place(beneath, false, memo, spare).0);
             }
             if plan.shows() {
-                run.begin(Beneath::Base);
                 run.apply(&plan.program, 0, pose, plan.gain);
             }
         });

@@ -171,16 +171,19 @@ impl Program {
     #[inline(always)]
     pub(super) fn refill(&mut self, graph: &PlayableGraph) -> bool {
         let is_edited = std::mem::replace(&mut self.edits, graph.edit_count()) != self.edits;
-        let mut has_changed = false;
+        let (times, mut has_changed) = (graph.fed_times(), false);
         for op in &mut self.ops {
             if let Action::Sample { time, reader: Some(reader), .. } = &mut op.action {
-                has_changed |= std::mem::replace(time, reader.read(graph)) != *time;
+                has_changed |= std::mem::replace(time, reader.read(times)) != *time;
             }
             let weight = match op.weight_feed {
                 WeightFeed::Port(node, port) if is_edited => {
                     graph.input_weight(node, port as usize)
                 }
-                WeightFeed::Track(mixer) => track_weight(graph, mixer),
+                WeightFeed::Track(mixer) => {
+                    std::hint::cold_path();
+                    track_weight(graph, mixer)
+                }
                 _ => continue,
             };
             has_changed |= std::mem::replace(&mut op.weight, weight) != weight;

@@ -11,7 +11,7 @@ use timeline_core::Time;
 use timeline_pose::{Coverage, MixBuffers, Mixes, WHOLE, kernel};
 
 use super::program::{Action, Op, Program};
-use crate::scene::{Beneath, Pose, Rig, Transform};
+use crate::scene::{Pose, Rig, Transform};
 use crate::tracks::animation::job::SharedJob;
 use crate::tracks::animation::{BoundClip, InputStream, PoseStream, RootMotion};
 
@@ -62,9 +62,8 @@ pub(super) struct Run<'a> {
     /// What has been queued for the pose at hand.
     queued: Mixes<'a>,
     level: Level,
-    /// What the actor's pose began as, until something is laid over it.
-    beneath: Beneath,
-    is_supplied: bool,
+    /// Whether the host has supplied the pose that the actor's began as.
+    pub(super) is_supplied: bool,
     /// Whether clips give their differences from their first frames.
     additive: bool,
     /// Whether only the stepped values of the result will be used.
@@ -81,22 +80,8 @@ impl Drop for Run<'_> {
 impl<'a> Run<'a> {
     #[inline]
     pub(super) fn new(scratch: &'a mut Scratch, level: Level) -> Self {
-        let (queued, beneath) = (std::mem::take(&mut scratch.mixes), Beneath::Base);
-        Self {
-            scratch,
-            queued,
-            level,
-            beneath,
-            is_supplied: false,
-            additive: false,
-            switching: false,
-        }
-    }
-
-    /// Begins an actor's pose.
-    #[inline]
-    pub(super) fn begin(&mut self, beneath: Beneath) {
-        (self.beneath, self.is_supplied) = (beneath, beneath == Beneath::Supplied);
+        let queued = std::mem::take(&mut scratch.mixes);
+        Self { scratch, queued, level, is_supplied: false, additive: false, switching: false }
     }
 
     /// Moves `pose` by `amount`, at most 1, toward what an operation makes of it.
@@ -107,11 +92,10 @@ impl<'a> Run<'a> {
     }
 
     /// Lays what has been queued over the pose that it was queued for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flush(&mut self, pose: &mut Pose) {
-        let is_rest = std::mem::replace(&mut self.beneath, Beneath::Base) == Beneath::Rest;
         if !self.queued.is_empty() {
-            self.queued.apply(self.level, pose, is_rest, &mut self.scratch.buffers);
+            self.queued.apply(self.level, pose, &mut self.scratch.buffers);
         }
     }
 
@@ -134,6 +118,7 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub(super) fn queue(&mut self, program: &'a Program, op: usize, pose: &mut Pose, amount: f32) {
         let Some((op, amount)) = self.queue_clips(&program.ops, op, amount) else { return };
+        std::hint::cold_path();
         self.queue_other(program, op, pose, amount);
     }
 
@@ -259,7 +244,7 @@ impl<'a> Run<'a> {
         self.switching = true;
         self.apply(program, op, &mut switched, amount);
         self.switching = false;
-        whole.channels_mut().2.clone_from_slice(switched.stepped());
+        whole.values_mut().1.clone_from_slice(switched.stepped());
         self.scratch.poses.push(switched);
     }
 
@@ -269,7 +254,7 @@ impl<'a> Run<'a> {
             let mut mixes = std::mem::take(&mut self.queued);
             mixes.add_pose(from, coverage, 1.0);
             mixes.close(share);
-            mixes.apply(self.level, pose, false, &mut self.scratch.buffers);
+            mixes.apply(self.level, pose, &mut self.scratch.buffers);
             self.queued = mixes.recycle();
         }
     }
@@ -344,7 +329,7 @@ impl<'a> Run<'a> {
             mixes.add_pose(&input.pose, coverage, input.weight);
         }
         mixes.close(amount);
-        mixes.apply(self.level, pose, false, &mut self.scratch.buffers);
+        mixes.apply(self.level, pose, &mut self.scratch.buffers);
         self.queued = mixes.recycle();
     }
 

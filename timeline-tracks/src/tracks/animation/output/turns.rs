@@ -11,12 +11,12 @@ use glam::{DVec3, Quat};
 use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 
-use crate::kind::PlayerId;
+use crate::kind::{DriverSave, PlayerId};
 use crate::tracks::animation::placement::{MOST_TICKS, TICK};
 use crate::tracks::past::arcs::{Winding, is_cut};
 
 /// The arc from the rotation beneath an output to the one that its timeline gives.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Turn {
     /// How much had been played when the weight left 0 or 1, and when the arc was last followed.
     began: Time,
@@ -100,18 +100,27 @@ impl Turns {
         self.0.drain(self.places(player));
     }
 
-    pub(super) fn save(&self, player: PlayerId) -> Option<serde_json::Value> {
-        let own = self.0[self.places(player)].iter().map(|((_, port), turn)| (port, turn));
-        serde_json::to_value(Some(own.collect::<Vec<_>>()).filter(|own| !own.is_empty())?).ok()
-    }
-
-    pub(super) fn restore(&mut self, player: PlayerId, saved: &serde_json::Value) {
-        let is_sound = |Turn { arc, turns, .. }: &Turn| {
-            turns.abs() + DVec3::from(arc.unwrap_or_default()).length() < 1e6
-        };
-        let saved = Vec::<(usize, Turn)>::deserialize(saved).unwrap_or_default();
-        for (port, turn) in saved.into_iter().filter(|it| is_sound(&it.1)) {
-            self.set(player, port, Some(turn));
+    pub(super) fn save(&self, player: PlayerId, saved: &mut DriverSave) {
+        let own = &self.0[self.places(player)];
+        if !own.is_empty() {
+            let SavedTurns { turns } = saved.write();
+            turns.clear();
+            turns.extend(own.iter().map(|&((_, port), turn)| (port, turn)));
         }
     }
+
+    pub(super) fn restore(&mut self, player: PlayerId, saved: &DriverSave) {
+        let Some(saved) = saved.read::<SavedTurns>() else { return };
+        for &(port, turn @ Turn { arc, turns, .. }) in &saved.turns {
+            if turns.abs() + DVec3::from(arc.unwrap_or_default()).length() < 1e6 {
+                self.set(player, port, Some(turn));
+            }
+        }
+    }
+}
+
+/// The turns of one player, each with its port.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct SavedTurns {
+    turns: Vec<(usize, Turn)>,
 }

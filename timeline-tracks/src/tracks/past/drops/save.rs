@@ -1,15 +1,16 @@
 //! Drops in a stage's save. They are history: the holder's animator cannot be asked again.
 
+use std::num::ParseIntError;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use timeline_core::{PlayableGraph, Time};
 
 use super::{Drop, Drops, Landing, Sighting};
 use crate::scene::{ActorId, Transform};
 
-#[derive(Serialize, Deserialize)]
-struct SavedDrop {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedDrop {
     /// Its place among the drops at the ends of clips or, if it is `by_leap`, among those at leaps.
     index: usize,
     #[serde(default)]
@@ -20,8 +21,7 @@ struct SavedDrop {
     /// Whether it had yet to happen.
     #[serde(default)]
     is_coming: bool,
-    /// It is text, as some readers of JSON round large numbers.
-    pass: Option<String>,
+    pass: Option<Pass>,
     sought_at: Option<Time>,
     /// The place of the actor's output in the graph, which outlasts the actor's id.
     output: usize,
@@ -32,6 +32,25 @@ struct SavedDrop {
 }
 
 type Numbers = ([f32; 3], [f32; 4], [f32; 3]);
+
+/// It is stored as text, as some readers of JSON round large numbers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+struct Pass(u64);
+
+impl From<Pass> for String {
+    fn from(pass: Pass) -> Self {
+        pass.0.to_string()
+    }
+}
+
+impl TryFrom<String> for Pass {
+    type Error = ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, ParseIntError> {
+        text.parse().map(Self)
+    }
+}
 
 /// Which of the four lists a drop is counted in.
 fn class(by_leap: bool, is_joint: bool) -> usize {
@@ -45,40 +64,35 @@ impl Drop {
 }
 
 impl Drops {
-    pub fn save(&self, graph: &PlayableGraph) -> Option<Value> {
+    /// Appends those that have been seen.
+    pub fn save(&self, graph: &PlayableGraph, saved: &mut Vec<SavedDrop>) {
         let numbers = |it: Transform| (it.position.into(), it.rotation.into(), it.scale.into());
-        let (mut counts, mut saved) = ([0; 4], Vec::new());
+        let mut counts = [0; 4];
         for drop in &self.drops {
-            let by_leap = !drop.exit.is_at_the_end();
             let index = counts[drop.class()];
             counts[drop.class()] += 1;
             let sightings = [(drop.known, false), (drop.coming, true)].into_iter();
             saved.extend(sightings.filter_map(|(sighting, is_coming)| {
                 let Sighting { pass, landing, sought_at } = sighting?;
                 let Landing { actor, joint, place, beneath, base } = landing?;
-                let output =
-                    graph.outputs().position(|output| output.target() == Some(actor.into()))?;
-                let (pass, place, beneath) =
-                    (pass.map(|it| it.to_string()), numbers(place), numbers(beneath));
                 Some(SavedDrop {
                     index,
-                    by_leap,
+                    by_leap: !drop.exit.is_at_the_end(),
                     joint,
                     is_coming,
-                    pass,
+                    pass: pass.map(Pass),
                     sought_at,
-                    output,
-                    place,
-                    beneath,
+                    output: graph.outputs().position(|it| it.target() == Some(actor.into()))?,
+                    place: numbers(place),
+                    beneath: numbers(beneath),
                     base: Some(numbers(base)),
                 })
             }));
         }
-        serde_json::to_value(saved).ok()
     }
 
     /// A drop that is missing or damaged is left to be replayed.
-    pub fn restore(&mut self, graph: &PlayableGraph, saved: &Value) {
+    pub fn restore(&mut self, graph: &PlayableGraph, saved: &[SavedDrop]) {
         let transform = |(position, rotation, scale): Numbers| {
             Some(Transform::new(
                 Vec3::from(position),
@@ -87,24 +101,24 @@ impl Drops {
             ))
             .filter(|it| it.is_finite() && it.rotation.is_normalized())
         };
-        let mut classes: [Vec<usize>; 4] = Default::default();
-        self.drops.iter().enumerate().for_each(|(index, drop)| classes[drop.class()].push(index));
-        for saved in Vec::<SavedDrop>::deserialize(saved).unwrap_or_default() {
-            let actor = graph.outputs().nth(saved.output).and_then(|output| output.target());
-            if let Some(&index) =
-                classes[class(saved.by_leap, saved.joint.is_some())].get(saved.index)
-                && let Some(actor) = actor.map(ActorId::from)
-                && let Some((place, beneath)) = transform(saved.place).zip(transform(saved.beneath))
-            {
-                let base = saved.base.and_then(transform).unwrap_or(beneath);
-                let (drop, landing) = (
-                    &mut self.drops[index],
-                    Some(Landing { actor, joint: saved.joint, place, beneath, base }),
-                );
-                let (pass, sought_at) =
-                    (saved.pass.and_then(|pass| pass.parse().ok()), saved.sought_at);
-                *if saved.is_coming { &mut drop.coming } else { &mut drop.known } =
-                    Some(Sighting { pass, landing, sought_at });
+        for list in 0..4 {
+            let drops = self.drops.iter_mut().filter(|drop| drop.class() == list);
+            let mut drops = drops.enumerate().peekable();
+            // Each list was written in order.
+            for saved in saved.iter().filter(|it| class(it.by_leap, it.joint.is_some()) == list) {
+                while drops.next_if(|(index, _)| *index < saved.index).is_some() {}
+                let actor = graph.outputs().nth(saved.output).and_then(|output| output.target());
+                if let Some((_, drop)) = drops.peek_mut().filter(|it| it.0 == saved.index)
+                    && let Some(actor) = actor.map(ActorId::from)
+                    && let Some(place) = transform(saved.place)
+                    && let Some(beneath) = transform(saved.beneath)
+                {
+                    let base = saved.base.and_then(transform).unwrap_or(beneath);
+                    let landing = Some(Landing { actor, joint: saved.joint, place, beneath, base });
+                    let (pass, sought_at) = (saved.pass.map(|pass| pass.0), saved.sought_at);
+                    *if saved.is_coming { &mut drop.coming } else { &mut drop.known } =
+                        Some(Sighting { pass, landing, sought_at });
+                }
             }
         }
     }
