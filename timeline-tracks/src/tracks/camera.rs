@@ -59,7 +59,7 @@ pub(crate) const ROLL: &str = "roll";
 
 /// What makes an actor a camera. It is an [attachment](crate::kind::ActorAsset::attachment) of
 /// every actor that has a `camera` key or that a camera clip names.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Camera {
     lens: Lens,
     /// The node that carries the lens, in place of the actor itself.
@@ -73,6 +73,12 @@ pub struct Camera {
     aspect: f32,
     /// The properties by which its model's animations key `fov`, `near` and `far`.
     keyed: [Option<String>; 3],
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self::new(Lens::default())
+    }
 }
 
 impl Camera {
