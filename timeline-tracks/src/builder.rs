@@ -173,6 +173,6 @@ impl SequenceBuilder {
 
     /// Its data, unchecked. The [root](Document::root) can be written as YAML, or with serde.
     pub fn into_document(self) -> Document {
-        Document::new(self.file, fields::Written::written(self.fields))
+        Document::new(self.file, fields::IntoValue::into_value(self.fields))
     }
 }

@@ -14,7 +14,7 @@ builder! {
     AnimatorLayer
 }
 
-macro_rules! chart {
+macro_rules! state_methods {
     () => {
         setters! {
             /// The state that it begins in, in place of the first.
@@ -46,7 +46,7 @@ impl Animator {
         Self::new().state(animation, State::animation(animation))
     }
 
-    chart!();
+    state_methods!();
 
     /// Declares a number or a boolean that the host sets, with its first value.
     pub fn parameter(mut self, name: &str, value: impl Into<Data>) -> Self {
@@ -72,7 +72,7 @@ impl AnimatorLayer {
         Self::of(Fields::default().with("name", name))
     }
 
-    chart!();
+    state_methods!();
 
     setters! {
         /// Whether it adds to what is beneath.

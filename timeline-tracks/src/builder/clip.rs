@@ -3,7 +3,7 @@
 use glam::Vec3;
 use timeline_core::{Ease, Extrapolation};
 
-use super::fields::{Fields, Written, builder, setters};
+use super::fields::{Fields, IntoValue, builder, setters};
 use super::key::{Key, Level};
 use super::kinds::{
     Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, LipSync, Move, Other,
@@ -17,7 +17,7 @@ builder! {
 }
 
 impl<K> Clip<K> {
-    fn playing(key: &str, source: impl Written) -> Self {
+    fn playing(key: &str, source: impl IntoValue) -> Self {
         Self::of(Fields::default().with(key, source))
     }
 

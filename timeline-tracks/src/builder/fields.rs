@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use crate::document::{Map, Value};
 
-/// What has a spelling in the format.
-pub(super) trait Written {
-    fn written(self) -> Value;
+/// What can be written as a value of the format.
+pub(super) trait IntoValue {
+    fn into_value(self) -> Value;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -23,17 +23,17 @@ enum Slot {
 }
 
 impl Fields {
-    pub fn with(mut self, key: &str, value: impl Written) -> Self {
+    pub fn with(mut self, key: &str, value: impl IntoValue) -> Self {
         self.set(key, value);
         self
     }
 
-    pub fn set(&mut self, key: &str, value: impl Written) {
-        self.0.insert(key.into(), Slot::One(value.written()));
+    pub fn set(&mut self, key: &str, value: impl IntoValue) {
+        self.0.insert(key.into(), Slot::One(value.into_value()));
     }
 
     /// Sets the key that `path` ends with, in the map that it names before that.
-    pub fn set_at(&mut self, path: &[&str], value: impl Written) {
+    pub fn set_at(&mut self, path: &[&str], value: impl IntoValue) {
         match *path {
             [_, outer, inner] => self.insert(outer, inner, value),
             [.., key] => self.set(key, value),
@@ -41,15 +41,15 @@ impl Fields {
         }
     }
 
-    pub fn push(&mut self, key: &str, item: impl Written) {
+    pub fn push(&mut self, key: &str, item: impl IntoValue) {
         match self.0.entry(key.into()).or_insert(Slot::List(Vec::new())) {
-            Slot::List(items) => items.push(item.written()),
-            other => *other = Slot::List(vec![item.written()]),
+            Slot::List(items) => items.push(item.into_value()),
+            other => *other = Slot::List(vec![item.into_value()]),
         }
     }
 
-    pub fn insert(&mut self, key: &str, name: &str, value: impl Written) {
-        let entry = [(name.into(), value.written())];
+    pub fn insert(&mut self, key: &str, name: &str, value: impl IntoValue) {
+        let entry = [(name.into(), value.into_value())];
         match self.0.entry(key.into()).or_insert_with(|| Slot::Named(Map::new())) {
             Slot::Named(map) => map.extend(entry),
             other => *other = Slot::Named(entry.into()),
@@ -57,11 +57,11 @@ impl Fields {
     }
 }
 
-impl Written for Fields {
-    fn written(self) -> Value {
+impl IntoValue for Fields {
+    fn into_value(self) -> Value {
         let close = |slot| match slot {
             Slot::One(value) => value,
-            Slot::List(items) => items.written(),
+            Slot::List(items) => items.into_value(),
             Slot::Named(map) => Value::Map(map.into()),
         };
         self.0.into_iter().map(|(key, slot)| (key, close(slot))).collect()
@@ -91,9 +91,9 @@ macro_rules! builder {
             }
         }
 
-        impl $(<$kind>)? super::fields::Written for $name $(<$kind>)? {
-            fn written(self) -> crate::document::Value {
-                super::fields::Written::written(self.fields)
+        impl $(<$kind>)? super::fields::IntoValue for $name $(<$kind>)? {
+            fn into_value(self) -> crate::document::Value {
+                super::fields::IntoValue::into_value(self.fields)
             }
         }
     };

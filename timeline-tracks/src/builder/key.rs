@@ -2,7 +2,7 @@
 
 use timeline_core::{Ease, Speed};
 
-use super::fields::{Fields, Written, builder, setters};
+use super::fields::{Fields, IntoValue, builder, setters};
 use super::values::{Data, When, argument};
 use crate::document::Value;
 
@@ -39,24 +39,24 @@ argument! {
 impl Level {
     /// One that changes over time.
     pub fn keys(keys: impl IntoIterator<Item = Key>) -> Self {
-        Self(Fields::default().with("keys", Vec::from_iter(keys)).written())
+        Self(Fields::default().with("keys", Vec::from_iter(keys)).into_value())
     }
 
     /// A volume in decibels.
     pub fn decibels(decibels: impl Into<f64>) -> Self {
-        Self(format!("{}dB", decibels.into()).written())
+        Self(format!("{}dB", decibels.into()).into_value())
     }
 }
 
-impl Written for Ease {
-    fn written(self) -> Value {
+impl IntoValue for Ease {
+    fn into_value(self) -> Value {
         match self {
-            Ease::Bezier { 0: points, .. } => (*points).written(),
+            Ease::Bezier { 0: points, .. } => (*points).into_value(),
             Ease::Keyed(curve) => Level::keys(curve.keys().iter().map(copy)).0,
             named => Ease::names()
                 .find(|name| name.parse().is_ok_and(|ease: Ease| ease == named))
                 .unwrap_or_else(|| format!("{named:?}"))
-                .written(),
+                .into_value(),
         }
     }
 }

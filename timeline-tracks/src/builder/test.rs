@@ -256,7 +256,7 @@ fn every_ease_reads_back_as_itself() {
     let drawn = Curve::new([key(0, 0.0).with_out_tangent(2.0).with_out_weight(0.25), key(1, 1.0)]);
     let others = [Ease::bezier([0.1, 0.2, 0.3, 1.5]).unwrap(), Ease::Keyed(drawn.unwrap())];
     for ease in Ease::names().map(|name| name.parse().unwrap()).chain(others) {
-        let value = fields::Written::written(ease.clone());
+        let value = fields::IntoValue::into_value(ease.clone());
         let read = Reader::default().read(&value, &crate::document::KeyPath::root("a"));
         assert_eq!(read, Some(EaseSpec(ease)));
     }

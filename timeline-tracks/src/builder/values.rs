@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{Quat, Vec3};
 use timeline_core::{Extrapolation, FrameRate, Speed, Time, Wrap};
 
-use super::fields::{Fields, Written};
+use super::fields::{Fields, IntoValue};
 use crate::{document::Value, kind::OnFinish, tracks::animation::Placement};
 
 /// Declares an argument that is made from any of some types.
@@ -15,15 +15,15 @@ macro_rules! argument {
         #[derive(Clone, Debug, PartialEq)]
         pub struct $name(Value);
 
-        impl Written for $name {
-            fn written(self) -> Value {
+        impl IntoValue for $name {
+            fn into_value(self) -> Value {
                 self.0
             }
         }
 
         $(impl From<$from> for $name {
             fn from(value: $from) -> Self {
-                Self(value.written())
+                Self(value.into_value())
             }
         })*
     };
@@ -98,42 +98,42 @@ impl Frame {
     /// One that no actor gives.
     pub fn fixed(position: impl Into<Vec3>, rotation: impl Into<Turn>) -> Self {
         let fields = Fields::default().with("position", position.into());
-        Self(fields.with("rotation", rotation.into()).written())
+        Self(fields.with("rotation", rotation.into()).into_value())
     }
 }
 
 impl Point {
     /// The mark with this name.
     pub fn mark(mark: &str) -> Self {
-        Self(mark.written())
+        Self(mark.into_value())
     }
 
     /// Where an actor stands.
     pub fn actor(actor: &str) -> Self {
-        Self(Fields::default().with("actor", actor).written())
+        Self(Fields::default().with("actor", actor).into_value())
     }
 
     /// One of an actor's nodes.
     pub fn node(actor: &str, node: &str) -> Self {
-        Self(Fields::default().with("actor", actor).with("node", node).written())
+        Self(Fields::default().with("actor", actor).with("node", node).into_value())
     }
 
     /// A position in the frame of an actor, or of one of its nodes.
     pub fn on(actor: &str, node: Option<&str>, position: impl Into<Vec3>) -> Self {
         let fields = Fields::default().with("actor", actor).with("node", node);
-        Self(fields.with("position", position.into()).written())
+        Self(fields.with("position", position.into()).into_value())
     }
 }
 
 impl<const N: usize> From<[(&str, &str); N]> for Text {
     fn from(by_locale: [(&str, &str); N]) -> Self {
-        Self(by_locale.into_iter().map(|(locale, text)| (locale, text.written())).collect())
+        Self(by_locale.into_iter().map(|(locale, text)| (locale, text.into_value())).collect())
     }
 }
 
 impl<const N: usize> From<[f32; N]> for Data {
     fn from(numbers: [f32; N]) -> Self {
-        Self(numbers.written())
+        Self(numbers.into_value())
     }
 }
 
@@ -145,8 +145,8 @@ impl<T: Into<Data>, const N: usize> From<[(&str, T); N]> for Data {
 
 macro_rules! spelled {
     ($($type:ty: |$value:ident| $spelling:expr;)*) => {$(
-        impl Written for $type {
-            fn written(self) -> Value {
+        impl IntoValue for $type {
+            fn into_value(self) -> Value {
                 let $value = self;
                 $spelling
             }
@@ -165,33 +165,33 @@ spelled! {
     u32: |number| i64::from(number).into();
     &str: |text| text.into();
     String: |text| text.as_str().into();
-    Vec3: |vector| vector.to_array().written();
-    Quat: |turn| turn.to_array().written();
-    Duration: |duration| Time::from(duration).written();
+    Vec3: |vector| vector.to_array().into_value();
+    Quat: |turn| turn.to_array().into_value();
+    Duration: |duration| Time::from(duration).into_value();
     Time: |time| Value::Number(exact_seconds(time).into());
-    Speed: |speed| format!("{}/{}", speed.numerator(), speed.denominator()).written();
-    FrameRate: |rate| rate.ratio().written();
+    Speed: |speed| format!("{}/{}", speed.numerator(), speed.denominator()).into_value();
+    FrameRate: |rate| rate.ratio().into_value();
     Wrap: |wrap| keyword(wrap);
     Extrapolation: |gap| keyword(gap);
     OnFinish: |on_finish| keyword(on_finish);
     Placement: |placement| keyword(placement);
 }
 
-impl<T: Written> Written for Vec<T> {
-    fn written(self) -> Value {
-        self.into_iter().map(T::written).collect()
+impl<T: IntoValue> IntoValue for Vec<T> {
+    fn into_value(self) -> Value {
+        self.into_iter().map(T::into_value).collect()
     }
 }
 
-impl<T: Written, const N: usize> Written for [T; N] {
-    fn written(self) -> Value {
-        self.into_iter().map(T::written).collect()
+impl<T: IntoValue, const N: usize> IntoValue for [T; N] {
+    fn into_value(self) -> Value {
+        self.into_iter().map(T::into_value).collect()
     }
 }
 
-impl<T: Written> Written for Option<T> {
-    fn written(self) -> Value {
-        self.map_or(Value::Null, T::written)
+impl<T: IntoValue> IntoValue for Option<T> {
+    fn into_value(self) -> Value {
+        self.map_or(Value::Null, T::into_value)
     }
 }
 
@@ -206,7 +206,7 @@ fn keyword(variant: impl std::fmt::Debug) -> Value {
         word.extend((letter.is_ascii_uppercase() && !word.is_empty()).then_some('_'));
         word.push(letter.to_ascii_lowercase());
     }
-    word.written()
+    word.into_value()
 }
 
 /// Ten decimals tell any two flicks apart, which the digits of an `f64` do not past a few weeks.
