@@ -56,17 +56,15 @@ impl Explanation {
     pub fn new(stage: &Stage, subject: &Subject) -> Option<Self> {
         let actor = stage.scene().get(subject.actor())?;
         if let Some(node) = subject.shown_node() {
-            let sources = visible::sources(stage, (subject.actor(), actor), node);
+            let sources = visible::sources(stage, subject.actor(), actor, node);
             let value = actor.is_visible(node).into();
             return Some(Self { value, blended: None, sources, other_tracks: Vec::new() });
         }
         let (value, base) = (subject.read(actor.pose()), subject.read_base(actor));
         let mut trace = Trace::new(subject, actor, base.clone());
         let mut blended = Blended::of(0, base);
-        let plans = stage
-            .driver::<AnimationDriver>()
-            .into_iter()
-            .flat_map(|it| it.plans_on(subject.actor()));
+        let driver = stage.driver::<AnimationDriver>();
+        let plans = driver.into_iter().flat_map(|it| it.plans_on(subject.actor()));
         for (player, plan) in plans.filter_map(|(id, plan)| Some((stage.player(id).ok()?, plan))) {
             if !player.has_released {
                 blended = trace.output(player, plan, blended);
@@ -75,15 +73,15 @@ impl Explanation {
         let blended = trace.settle(blended, &value);
         let sources = trace.finish(&blended);
         let is_moved = sources.iter().any(|source| source.part() == Part::Move);
-        let blended = Some(blended.into_value()).filter(|_| !is_moved);
+        let is_corrected = !is_moved && !subject.agree(blended.value(), &value);
 
         let mut other_tracks = Vec::new();
-        if blended.as_ref().is_none_or(|blended| !subject.agree(blended, &value)) {
+        if is_moved || is_corrected {
             for player in stage.players() {
                 trace::other_tracks(player, subject.actor(), &mut other_tracks);
             }
         }
-        let blended = blended.filter(|blended| !subject.agree(blended, &value));
+        let blended = is_corrected.then(|| blended.value().clone());
         Some(Self { value, blended, sources, other_tracks })
     }
 

@@ -26,10 +26,6 @@ impl Blended {
         Self { value, shares }
     }
 
-    pub fn into_value(self) -> PropertyValue {
-        self.value
-    }
-
     pub fn value(&self) -> &PropertyValue {
         &self.value
     }

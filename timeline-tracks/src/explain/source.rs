@@ -37,8 +37,8 @@ impl Part {
 /// A sequence, animator, track, layer, state or clip on the way to a [`Source`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    pub(super) name: String,
-    pub(super) factors: Vec<(&'static str, f32)>,
+    name: String,
+    factors: Vec<(&'static str, f32)>,
 }
 
 impl Step {
@@ -61,14 +61,24 @@ impl Step {
 /// A clip, or the base value, with its share in a value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
-    pub(super) part: Part,
-    pub(super) path: Vec<Step>,
-    pub(super) time: Option<Time>,
+    part: Part,
+    path: Vec<Step>,
+    time: Option<Time>,
     pub(super) value: Option<PropertyValue>,
     pub(super) share: f32,
 }
 
 impl Source {
+    /// One whose share is not yet known.
+    pub(super) fn new(
+        part: Part,
+        path: Vec<Step>,
+        time: Option<Time>,
+        value: Option<PropertyValue>,
+    ) -> Self {
+        Self { part, path, time, value, share: 0.0 }
+    }
+
     /// The part that it plays.
     pub fn part(&self) -> Part {
         self.part

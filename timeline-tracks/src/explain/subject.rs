@@ -128,28 +128,20 @@ impl Subject {
             }
         } else {
             let properties = rig.properties().iter().enumerate();
-            channels.extend(
-                properties.map(|(index, it)| {
-                    (canonical_name(it.name()).into(), Channel::Property(index))
-                }),
-            );
-            if actor.name() == ActorAsset::OWN {
-                String::new()
-            } else {
-                format!("{}.", actor.name())
+            for (index, property) in properties {
+                channels.push((canonical_name(property.name()).into(), Channel::Property(index)));
+            }
+            match actor.name() {
+                ActorAsset::OWN => String::new(),
+                name => format!("{name}."),
             }
         };
         let is_wanted = |name: &str| {
             only.is_empty() || name == only || (only == "morph" && name.starts_with("morph["))
         };
         let wanted = channels.iter().filter(|(name, _)| is_wanted(name));
-        let subjects: Vec<_> = wanted
-            .map(|(name, channel)| Self {
-                actor: id,
-                name: format!("{owner}{name}"),
-                channel: *channel,
-            })
-            .collect();
+        let subject = |name, channel| Self { actor: id, name: format!("{owner}{name}"), channel };
+        let subjects: Vec<_> = wanted.map(|(name, channel)| subject(name, *channel)).collect();
         if subjects.is_empty() {
             return Err(Problem::unknown("channel", only, channels.iter().map(|(name, _)| name)));
         }

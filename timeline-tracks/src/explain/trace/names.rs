@@ -21,9 +21,9 @@ pub(super) enum Named<'a> {
 
 /// The nodes of the timelines met so far in one graph.
 #[derive(Default)]
-pub(super) struct Names<'a>(HashMap<Playable, Named<'a>>);
+pub(super) struct NodeNames<'a>(HashMap<Playable, Named<'a>>);
 
-impl<'a> Names<'a> {
+impl<'a> NodeNames<'a> {
     /// Takes in a timeline's nodes, if this is its root.
     pub fn learn(&mut self, node: NodeRef<'a>, has_ended: bool) {
         let Some(root) = node.behaviour::<TimelineRoot>() else { return };
@@ -84,7 +84,7 @@ pub(super) fn path_to(leaf: Playable, output: OutputRef) -> Vec<Step> {
     let links: Vec<_> =
         std::iter::successors(graph.node(leaf).ok().map(|it| (it, 0)), above).collect();
 
-    let (mut names, mut path, mut animator) = (Names::default(), Vec::new(), None);
+    let (mut names, mut path, mut animator) = (NodeNames::default(), Vec::new(), None);
     for &(node, port) in links[links.len().min(1)..].iter().rev() {
         let Ok(input) = node.input(port) else { break };
         names.learn(node, false);
@@ -139,7 +139,12 @@ pub(super) fn of_player(player: &Player, source: NodeRef, weight: OutputWeight) 
 /// Adds the names of a player's active tracks, nested ones too, that reach an actor through an
 /// output of another kind.
 pub(in crate::explain) fn other_tracks(player: &Player, actor: ActorId, found: &mut Vec<String>) {
-    fn visit<'a>(node: NodeRef<'a>, port: usize, names: &mut Names<'a>, found: &mut Vec<String>) {
+    fn visit<'a>(
+        node: NodeRef<'a>,
+        port: usize,
+        names: &mut NodeNames<'a>,
+        found: &mut Vec<String>,
+    ) {
         names.learn(node, false);
         for input in node.active_inputs(port).filter(|input| input.weight() > 0.0) {
             if let Some(Named::Track(track)) =
@@ -155,7 +160,7 @@ pub(in crate::explain) fn other_tracks(player: &Player, actor: ActorId, found: &
     for (node, port) in
         others.filter(|output| output.target() == Some(actor.into())).filter_map(OutputRef::source)
     {
-        visit(node, port, &mut Names::default(), found);
+        visit(node, port, &mut NodeNames::default(), found);
     }
     found.dedup();
 }
