@@ -1,8 +1,9 @@
 //! A transaction under way.
 //!
-//! An edit changes the tree's structure at once, but only notes where it wants times to be. Those
-//! goals are spelled together, so that a clip that names another is shifted only by what that one
-//! does not bring. Then the sequence is built, which both checks it and shows whether they are met.
+//! An edit changes the tree's structure at once. For times it only notes goals: where a clip, a
+//! marker or a key should end up. All goals are then written together, so that a clip whose time
+//! names another moving clip is not shifted twice. Then the sequence is built, which both checks it
+//! and shows whether the goals are met.
 
 mod clips;
 mod fields;
@@ -33,29 +34,29 @@ pub(super) struct Draft {
     /// Whether it has changed in a way that moves times beyond what `goals` say.
     is_stale: bool,
     /// The clips that were removed with the sounds that they play.
-    gone: Vec<Item>,
+    removed_with_sound: Vec<Item>,
     /// The clips that were kept in place when the one that they followed went away.
     held: Vec<ClipId>,
     applied: Applied,
 }
 
 impl Draft {
-    /// A goal takes one round for each link between it and another that is not itself a goal.
+    /// The most builds in which to meet the goals. A goal takes one more for each time without a goal
+    /// that lies in the chain of references from it to another goal.
     const ROUNDS: usize = 16;
 
-    pub fn new(view: &View, tags_given: u64) -> Self {
-        let mut tree = view.written().tree.clone();
-        tree.tags_given = tags_given;
-        let (goals, gone, held, applied) = Default::default();
+    pub fn new(view: &View, uids_given: u64) -> Self {
+        let mut tree = view.tree().clone();
+        tree.uids_given = uids_given;
         Self {
             tree,
             view: view.clone(),
-            goals,
+            goals: Goals::default(),
             is_changed: false,
             is_stale: false,
-            gone,
-            held,
-            applied,
+            removed_with_sound: Vec::new(),
+            held: Vec::new(),
+            applied: Applied::default(),
         }
     }
 
@@ -92,26 +93,30 @@ impl Draft {
         self.is_changed = true;
         match edit {
             Edit::AddTrack { parent, index, fields } => self.add_track(parent, index, &fields),
-            Edit::AddClip { track, start, fields } => self.add_clip(track, within(start)?, &fields),
+            Edit::AddClip { track, start, fields } => {
+                self.add_clip(track, in_range(start)?, &fields)
+            }
             Edit::AddMarker { track, time, fields } => {
-                self.add_marker(track, within(time)?, &fields)
+                self.add_marker(track, in_range(time)?, &fields)
             }
             Edit::Remove(item) => self.remove(item),
-            Edit::MoveClip { clip, start } => self.move_clip(clip, within(start)?),
+            Edit::MoveClip { clip, start } => self.move_clip(clip, in_range(start)?),
             Edit::MoveToTrack { clip, track } => self.move_to_track(clip, track),
-            Edit::MoveMarker { marker, time } => self.move_marker(marker, within(time)?),
-            Edit::MoveKey { key, time } => self.move_key(key, within(time)?),
-            Edit::SetLabel { name, time } => self.set_label(&name, within(time)?),
-            Edit::Trim { clip, edge, to } => self.trim(clip, edge, within(to)?),
-            Edit::Roll { before, after, to } => self.roll(before, after, within(to)?),
+            Edit::MoveMarker { marker, time } => self.move_marker(marker, in_range(time)?),
+            Edit::MoveKey { key, time } => self.move_key(key, in_range(time)?),
+            Edit::SetLabel { name, time } => self.set_label(&name, in_range(time)?),
+            Edit::Trim { clip, edge, to } => self.trim(clip, edge, in_range(to)?),
+            Edit::Roll { before, after, to } => self.roll(before, after, in_range(to)?),
             Edit::Split { clip, at } => self.split(clip, at),
-            Edit::Ripple { track, from, by } => self.ripple(track, from, within(by)?),
-            Edit::SetEase { clip, edge, duration } => self.set_ease(clip, edge, within(duration)?),
+            Edit::Ripple { track, from, by } => self.ripple(track, from, in_range(by)?),
+            Edit::SetEase { clip, edge, duration } => {
+                self.set_ease(clip, edge, in_range(duration)?)
+            }
             Edit::Set { item, field, value } => self.set_field(item, &field, &value),
             Edit::SetDeclared { field, value } => self.set_declared(&field, &value),
             Edit::Rename { item, field, name } => self.rename(item, &field, name.trim()),
             Edit::SetKey { item, field, time, value } => {
-                self.set_key(item, &field, within(time)?, &value)
+                self.set_key(item, &field, in_range(time)?, &value)
             }
             Edit::Reorder { track, parent, index } => self.reorder(track, parent, index),
             Edit::Mute { track, muted } => {
@@ -128,7 +133,7 @@ impl Draft {
         Ok((self.view, self.applied))
     }
 
-    /// Spells the goals and builds the sequence, until they are met.
+    /// Writes the times that the goals ask for and builds the sequence, until they are met.
     fn settle(&mut self) -> Outcome {
         for _ in 0..Self::ROUNDS {
             self.is_changed |= self.spell_goals()?;
@@ -182,7 +187,12 @@ fn given<'a>(map: &'a Value, key: &str) -> Option<&'a Value> {
     map.get(key).filter(|value| is_given(value))
 }
 
-fn within(time: Time) -> Outcome<Time> {
+/// The text at `key` of a map, unless it is absent or left empty.
+fn given_text<'a>(map: &'a Value, key: &str) -> Option<&'a str> {
+    given(map, key)?.spelling()
+}
+
+fn in_range(time: Time) -> Outcome<Time> {
     match time.is_within_limit() {
         true => Ok(time),
         false => Err(Problem::new(timeline_core::TimeError::TimeOutOfRange.to_string()).into()),

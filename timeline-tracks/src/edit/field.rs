@@ -42,6 +42,11 @@ impl Field {
         Self(self.0.iter().cloned().chain(steps).collect())
     }
 
+    /// Another key of the map that holds the value here.
+    pub(super) fn sibling(&self, key: &str) -> Self {
+        Self(self.0[..self.0.len() - 1].into()).key(key)
+    }
+
     /// The list that holds the item here, and its index.
     pub(super) fn in_list(&self) -> Option<(Self, usize)> {
         let (&Step::Index(index), list) = self.0.split_last()? else { return None };

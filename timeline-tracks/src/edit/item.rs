@@ -1,10 +1,10 @@
-use super::tree::Tag;
+use super::tree::Uid;
 
 macro_rules! ids {
     ($($id:ident $variant:ident $what:literal;)*) => {$(
         #[doc = concat!("Names ", $what, " through every edit, undo and redo of one session.")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $id(pub(super) Tag);
+        pub struct $id(pub(super) Uid);
 
         impl From<$id> for Item {
             fn from(id: $id) -> Self {

@@ -1,10 +1,10 @@
 //! Where the tracks, clips, markers and keys are in a tree.
 
 use super::{
-    ClipId, Field, Item, KeyId, MarkerId, TrackId,
+    ClipId, EditError, Field, Item, KeyId, MarkerId, TrackId,
     tree::{Cursor, Tree},
 };
-use crate::kind::{AnyKind, Children, Registry};
+use crate::kind::{AnyKind, Children, Media, Registry};
 
 /// A track, a group or a layer.
 pub(super) struct Row<'a> {
@@ -33,7 +33,7 @@ pub(super) struct Outline<'a> {
 
 impl Row<'_> {
     pub fn id(&self) -> TrackId {
-        TrackId(self.cursor.tag)
+        TrackId(self.cursor.uid)
     }
 
     pub fn children(&self) -> Children {
@@ -71,8 +71,16 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub fn row(&self, id: TrackId) -> Option<&Row<'a>> {
-        self.rows.iter().find(|row| row.id() == id)
+    pub fn row(&self, id: TrackId) -> Result<&Row<'a>, EditError> {
+        self.rows.iter().find(|row| row.id() == id).ok_or(EditError::NoSuchItem(id.into()))
+    }
+
+    /// The tracks whose clips play this sort of thing, each with the key of a clip that names it.
+    pub fn rows_playing(&self, media: Media) -> impl Iterator<Item = (&Row<'a>, &'static str)> {
+        self.rows.iter().filter_map(move |row| {
+            let (key, played) = row.kind?.info().plays()?;
+            (played == media).then_some((row, key))
+        })
     }
 
     pub fn key_lists(&self) -> Vec<KeyList<'a>> {
@@ -81,21 +89,17 @@ impl<'a> Outline<'a> {
             add_key_lists(&mut lists, row.id().into(), row.cursor, || row.path.clone());
             for (index, clip) in row.cursor.list("clips").enumerate() {
                 let path = || row.path.key("clips").index(index);
-                add_key_lists(&mut lists, ClipId(clip.tag).into(), clip, path);
+                add_key_lists(&mut lists, ClipId(clip.uid).into(), clip, path);
             }
         }
         let Some(animations) = self.top.key("animations") else { return lists };
         for name in animations.value.as_map().into_iter().flat_map(|map| map.keys()) {
             let channels = animations.key(name).into_iter().flat_map(|it| it.list("channels"));
-            for (index, cursor) in channels.enumerate() {
+            for (index, channel) in channels.enumerate() {
+                let Some(cursor) = channel.key("keys") else { continue };
                 let field = Field::from("animations").key(name).key("channels").index(index);
-                let (owner, path) = (Item::Sequence, field.key("keys"));
-                lists.extend(cursor.key("keys").map(|cursor| KeyList {
-                    owner,
-                    field,
-                    path,
-                    cursor,
-                }));
+                let path = field.key("keys");
+                lists.push(KeyList { owner: Item::Sequence, field, path, cursor });
             }
         }
         lists
@@ -111,15 +115,15 @@ impl<'a> Outline<'a> {
         for row in &self.rows {
             offer(row.id().into(), &|| row.path.clone());
             for (index, clip) in row.cursor.list("clips").enumerate() {
-                offer(ClipId(clip.tag).into(), &|| row.path.key("clips").index(index));
+                offer(ClipId(clip.uid).into(), &|| row.path.key("clips").index(index));
             }
             for (index, marker) in row.cursor.list("markers").enumerate() {
-                offer(MarkerId(marker.tag).into(), &|| row.path.key("markers").index(index));
+                offer(MarkerId(marker.uid).into(), &|| row.path.key("markers").index(index));
             }
         }
         for list in if with_keys { self.key_lists() } else { Vec::new() } {
             for (index, key) in list.cursor.items().enumerate() {
-                offer(KeyId(key.tag).into(), &|| list.path.index(index));
+                offer(KeyId(key.uid).into(), &|| list.path.index(index));
             }
         }
         found
@@ -152,11 +156,7 @@ fn add_key_lists<'a>(
             true => (cursor.key(name), field.clone()),
             false => (cursor.key(name).and_then(|it| it.key("keys")), field.key("keys")),
         };
-        lists.extend(cursor.map(|cursor| KeyList {
-            owner,
-            field,
-            path: path().join(&inner),
-            cursor,
-        }));
+        let path = path().join(&inner);
+        lists.extend(cursor.map(|cursor| KeyList { owner, field, path, cursor }));
     }
 }

@@ -25,31 +25,32 @@ pub struct EditSession {
     view: View,
     revision: u64,
     /// No id is given twice, even after an undo.
-    tags_given: u64,
-    undone: Vec<Change>,
-    done: Vec<Change>,
+    uids_given: u64,
+    undone: Vec<UndoStep>,
+    done: Vec<UndoStep>,
     drag: Option<Drag>,
     saved: Saved,
 }
 
 /// The state on the other side of an undo step.
-struct Change {
+struct UndoStep {
     name: String,
     tree: Tree,
-    /// Where its paths are relative to, if the session has since been saved under another name.
+    /// The loader and the file that its paths are relative to, if the session has since been saved
+    /// under another name.
     home: Option<Arc<(Loader, PathBuf)>>,
 }
 
-impl Change {
+impl UndoStep {
     fn back_to(name: &str, view: &View) -> Self {
-        Self { name: name.into(), tree: view.written().tree.clone(), home: None }
+        Self { name: name.into(), tree: view.tree().clone(), home: None }
     }
 }
 
 struct Drag {
     name: String,
     before: View,
-    tags_given: u64,
+    uids_given: u64,
 }
 
 impl EditSession {
@@ -76,10 +77,8 @@ impl EditSession {
         };
         let text = std::str::from_utf8(found.as_deref().unwrap_or_default());
         let is_blank = |line: &str| {
-            line.trim_start_matches(['\u{feff}', ' ', '\t'])
-                .chars()
-                .next()
-                .is_none_or(|it| it == '#')
+            let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
+            line.is_empty() || line.starts_with('#')
         };
         let Some(text) = text.ok().filter(|text| text.lines().all(is_blank)) else {
             return Self::open(loader, path);
@@ -107,8 +106,8 @@ impl EditSession {
     ) -> Result<Self, Diagnostics> {
         let view = load(&loader.keeping_documents(), path.as_ref(), contents.as_ref())?;
         let (done, undone) = Default::default();
-        let saved = Saved { tree: view.written().tree.clone(), bytes: None, included: Vec::new() };
-        Ok(Self { view, revision: 0, tags_given: 0, done, undone, drag: None, saved })
+        let saved = Saved { tree: view.tree().clone(), bytes: None, included: Vec::new() };
+        Ok(Self { view, revision: 0, uids_given: 0, done, undone, drag: None, saved })
     }
 
     /// The file's name, which those that it names are relative to.
@@ -133,7 +132,7 @@ impl EditSession {
 
     /// The file as edited, with its own line endings and any byte-order mark.
     pub fn text(&self) -> &str {
-        self.view.written().text()
+        self.view.frozen().text()
     }
 
     /// Makes one edit, as one undo step.
@@ -174,15 +173,15 @@ impl EditSession {
         let drag = self.drag.get_or_insert_with(|| Drag {
             name: name.into(),
             before: self.view.clone(),
-            tags_given: self.tags_given,
+            uids_given: self.uids_given,
         });
-        let mut draft = Draft::new(&drag.before, drag.tags_given);
+        let mut draft = Draft::new(&drag.before, drag.uids_given);
         edits.into_iter().try_for_each(|edit| draft.apply(edit))?;
         let (view, applied) = draft.finish()?;
         check_nothing_more_is_missing(&drag.before, &view)?;
         name.clone_into(&mut drag.name);
         let view = if is_alike(&view, &drag.before) { drag.before.clone() } else { view };
-        self.tags_given = self.tags_given.max(view.written().tree.tags_given);
+        self.uids_given = self.uids_given.max(view.tree().uids_given);
         self.show(view);
         Ok(applied)
     }
@@ -192,9 +191,14 @@ impl EditSession {
         if let Some(Drag { name, before, .. }) = self.drag.take()
             && !before.is(&self.view)
         {
-            self.done.push(Change::back_to(&name, &before));
-            self.undone.clear();
+            self.record(UndoStep::back_to(&name, &before));
         }
+    }
+
+    /// Adds an undo step, after which nothing can be redone.
+    fn record(&mut self, step: UndoStep) {
+        self.done.push(step);
+        self.undone.clear();
     }
 
     /// Goes back to where the gesture under way began, and leaves no step.
@@ -222,7 +226,7 @@ impl EditSession {
 
     fn step(
         &mut self,
-        stacks: fn(&mut Self) -> (&mut Vec<Change>, &mut Vec<Change>),
+        stacks: fn(&mut Self) -> (&mut Vec<UndoStep>, &mut Vec<UndoStep>),
     ) -> Result<bool, EditError> {
         self.end_drag();
         let now = self.view.clone();
@@ -233,13 +237,13 @@ impl EditSession {
             paths::rebase(&mut tree, loader, path, now.path());
         }
         // An included file that was first edited later may have been saved since.
-        for later in &now.written().tree.included {
+        for later in &now.tree().included {
             if tree.included.iter().all(|it| it.identity != later.identity) {
                 tree.included.push(Included { tree: later.first.clone(), ..later.clone() });
             }
         }
         let view = View::build(now.loader(), now.path(), tree)?;
-        to.extend(from.pop().map(|change| Change::back_to(&change.name, &now)));
+        to.extend(from.pop().map(|change| UndoStep::back_to(&change.name, &now)));
         self.show(view);
         Ok(true)
     }
@@ -267,7 +271,7 @@ impl EditSession {
 }
 
 fn is_alike(a: &View, b: &View) -> bool {
-    let [a, b] = [a, b].map(|view| &view.written().tree);
+    let [a, b] = [a, b].map(View::tree);
     a.is_written_as(b)
         && a.included.len() == b.included.len()
         && a.included.iter().zip(&b.included).all(|(a, b)| a.tree.is_written_as(&b.tree))
@@ -285,16 +289,13 @@ fn check_nothing_more_is_missing(before: &View, after: &View) -> Result<(), Edit
     }
     let Some(file) = new_since(&before.rebuilt()?) else { return Ok(()) };
     let problem = before.loader().file(&*file.0).read().err();
-    Err(problem
-        .unwrap_or(Problem::new(format!("a part of `{}` is missing", file.0.display())))
-        .into())
+    let partly = || Problem::new(format!("a part of `{}` is missing", file.0.display()));
+    Err(problem.unwrap_or_else(partly).into())
 }
 
 fn read(loader: &Loader, path: &Path) -> Result<Vec<u8>, Diagnostics> {
-    Ok(loader
-        .file(path)
-        .read()
-        .map_err(|problem| Diagnostic::error(&KeyPath::root(path), problem))?)
+    let read = loader.file(path).read();
+    read.map_err(|problem| Diagnostic::error(&KeyPath::root(path), problem).into())
 }
 
 fn load(loader: &Loader, path: &Path, bytes: &[u8]) -> Result<View, Diagnostics> {

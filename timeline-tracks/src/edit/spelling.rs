@@ -9,12 +9,12 @@ use crate::document::{Names, Problem, TimeExpr, TimeSum, Value, normalize};
 const SIGNS: [char; 3] = ['+', '-', '−'];
 
 /// What the times of one field are read with.
-pub(super) struct Scope<'a> {
+pub(super) struct Speller<'a> {
     pub fps: FrameRate,
     pub find: &'a dyn Fn(&str) -> Option<Time>,
 }
 
-impl Names for Scope<'_> {
+impl Names for Speller<'_> {
     type Meaning = Time;
 
     fn find(&self, name: &str) -> Option<Time> {
@@ -61,7 +61,7 @@ fn typed(text: &str, old: Option<&Value>) -> Value {
     }
 }
 
-impl Scope<'_> {
+impl Speller<'_> {
     fn parse(&self, text: &str) -> Option<TimeSum<Time>> {
         TimeExpr::new(text).parse(self.fps, self).ok()
     }

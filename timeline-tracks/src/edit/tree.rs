@@ -10,17 +10,17 @@ mod emit;
 mod layout;
 mod links;
 mod read;
+mod refit;
 mod respell;
 mod span;
-mod transplant;
 
 use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
 };
 
-pub(super) use cursor::{Cursor, Tag, TagHasher};
-pub(super) use span::Written;
+pub(super) use cursor::{Cursor, Uid, UidHasher};
+pub(super) use span::FrozenTree;
 
 use crate::{
     document::{Diagnostics, Map, Value, normalize},
@@ -32,8 +32,8 @@ pub(super) struct Tree {
     /// Its `notes` are all that comes before the top map, and its `trail` all that comes after.
     root: Entry,
     style: Arc<Style>,
-    /// How many tags have been given to new items.
-    pub tags_given: u64,
+    /// How many uids have been given to new items.
+    pub uids_given: u64,
     /// The parser's warnings, and the values that they are about. An edit may move their lines.
     warnings: Option<Arc<(Value, Diagnostics)>>,
     /// The files that it includes, if they have been edited with it.
@@ -64,7 +64,7 @@ struct Style {
 #[derive(Clone, Default)]
 struct Entry {
     /// Its identity, if that is not the one that follows from its place.
-    tag: Option<Tag>,
+    uid: Option<Uid>,
     /// The line breaks before it, or the spaces if it begins no line. They belong to the place.
     gap: String,
     /// The comment lines above it, then its indentation.

@@ -22,7 +22,7 @@ pub use track::{Blend, ClipView, MarkerView, TrackView};
 use super::{
     ClipId, Item, KeyId, MarkerId, TrackId,
     outline::Outline,
-    tree::{TagHasher, Tree, Written},
+    tree::{FrozenTree, Tree, UidHasher},
 };
 use crate::{
     document::{Diagnostics, Document, KeyPath, KeySpec, Value, keys_of},
@@ -37,12 +37,12 @@ pub struct View(Arc<State>);
 
 struct State {
     loader: Loader,
-    written: Arc<Written>,
+    frozen: Arc<FrozenTree>,
     top: KeyPath,
     sequence: Sequence,
     tracks: Vec<TrackView>,
     /// The track of each track, clip and marker, and its place there.
-    places: OnceLock<HashMap<Item, (usize, usize), BuildHasherDefault<TagHasher>>>,
+    places: OnceLock<HashMap<Item, (usize, usize), BuildHasherDefault<UidHasher>>>,
     curves: OnceLock<Vec<CurveView>>,
     included: OnceLock<Vec<Document>>,
 }
@@ -61,46 +61,48 @@ pub struct SourceSpan {
     pub end_line: usize,
 }
 
-fn document(path: &Path, written: &Arc<Written>) -> Document {
-    let document = Document::new(path, written.tree.value().clone());
-    document.with_source_map(written.clone()).with_diagnostics(written.tree.warnings())
+fn document(path: &Path, frozen: &Arc<FrozenTree>) -> Document {
+    let document = Document::new(path, frozen.tree.value().clone());
+    document.with_source_map(frozen.clone()).with_diagnostics(frozen.tree.warnings())
 }
 
 impl View {
     pub(super) fn build(loader: &Loader, path: &Path, tree: Tree) -> Result<Self, Diagnostics> {
-        let written = Arc::new(Written::new(tree));
-        let document = document(path, &written);
-        let sequence = included::with_edits(loader, &written.tree).build(&document)?;
-        let tracks = track::views(&Outline::new(&written.tree, loader.registry()), &sequence, path);
-        let (loader, top) = (loader.clone(), document.top().clone());
-        let (places, curves, included) = Default::default();
+        let frozen = Arc::new(FrozenTree::new(tree));
+        let document = document(path, &frozen);
+        let sequence = included::with_edits(loader, &frozen.tree).build(&document)?;
+        let tracks = track::views(&Outline::new(&frozen.tree, loader.registry()), &sequence, path);
         Ok(Self(Arc::new(State {
-            loader,
-            written,
-            top,
+            loader: loader.clone(),
+            frozen,
+            top: document.top().clone(),
             sequence,
             tracks,
-            places,
-            curves,
-            included,
+            places: OnceLock::new(),
+            curves: OnceLock::new(),
+            included: OnceLock::new(),
         })))
     }
 
     /// The same text, with the files that it names as they now are.
     pub(super) fn rebuilt(&self) -> Result<Self, Diagnostics> {
-        Self::build(self.loader(), self.path(), self.written().tree.clone())
+        Self::build(self.loader(), self.path(), self.tree().clone())
     }
 
     pub(super) fn document(&self) -> Document {
-        document(self.path(), &self.0.written)
+        document(self.path(), &self.0.frozen)
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(super) fn written(&self) -> &Written {
-        &self.0.written
+    pub(super) fn frozen(&self) -> &FrozenTree {
+        &self.0.frozen
+    }
+
+    pub(super) fn tree(&self) -> &Tree {
+        &self.0.frozen.tree
     }
 
     pub(super) fn loader(&self) -> &Loader {
@@ -112,7 +114,7 @@ impl View {
     }
 
     fn outline(&self) -> Outline<'_> {
-        Outline::new(&self.written().tree, self.loader().registry())
+        Outline::new(self.tree(), self.loader().registry())
     }
 
     /// What a stage plays.
@@ -177,7 +179,7 @@ impl View {
     /// An item's keys and values as spelled, with those that it merges.
     pub fn fields(&self, item: Item) -> Option<&Value> {
         match item {
-            Item::Sequence => Some(self.written().tree.value()),
+            Item::Sequence => Some(self.tree().value()),
             Item::Track(id) => self.track(id).map(TrackView::fields),
             Item::Clip(id) => self.clip(id).map(ClipView::fields),
             Item::Marker(id) => self.marker(id).map(MarkerView::fields),
@@ -200,30 +202,26 @@ impl View {
             Item::Marker(_) => (None, keys_of::<MarkerSpec>()),
             Item::Key(_) => (None, keys_of::<KeySpec>()),
         };
-        own.into_iter()
-            .flatten()
-            .filter(|key| !shared.contains(key))
-            .chain(shared)
-            .copied()
-            .collect()
+        let own = own.into_iter().flatten().filter(|key| !shared.contains(key));
+        own.chain(shared).copied().collect()
     }
 
     /// Where an item is written.
     pub fn source_span(&self, item: Item) -> Option<SourceSpan> {
-        let (_, bytes) = self.written().span(self.outline().path(item)?.steps());
-        let (line, column, _) = self.written().position(bytes.start);
-        Some(SourceSpan { end_line: self.written().position(bytes.end).0, bytes, line, column })
+        let (_, bytes) = self.frozen().span(self.outline().path(item)?.steps());
+        let (line, column, _) = self.frozen().position(bytes.start);
+        Some(SourceSpan { end_line: self.frozen().position(bytes.end).0, bytes, line, column })
     }
 
     /// The innermost item around a place, such as that of a diagnostic.
     pub fn item_at(&self, path: &KeyPath) -> Item {
         let steps: Vec<_> = path.steps().into_iter().cloned().collect();
         let lengths = (1..=steps.len()).rev().filter(|_| path.file() == self.path());
-        let mut around = lengths.filter_map(|length| self.written().tree.get(&steps[..length]));
+        let mut around = lengths.filter_map(|length| self.tree().get(&steps[..length]));
         let item = around.find_map(|cursor| {
-            let tag = cursor.tag;
+            let uid = cursor.uid;
             let items =
-                [TrackId(tag).into(), ClipId(tag).into(), MarkerId(tag).into(), KeyId(tag).into()];
+                [TrackId(uid).into(), ClipId(uid).into(), MarkerId(uid).into(), KeyId(uid).into()];
             items.into_iter().find(|&item| self.fields(item).is_some())
         });
         item.unwrap_or(Item::Sequence)

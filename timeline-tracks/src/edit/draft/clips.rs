@@ -2,18 +2,19 @@
 
 use timeline_core::{Clip, Time};
 
-use super::{Draft, Outcome, given, goals::ClipGoal, goals::ends_of, items::map_of};
+use super::{Draft, Outcome, given, given_text, goals::ClipGoal, goals::ends_of, items::map_of};
 use crate::{
     document::{Problem, Value},
     edit::{
-        ClipId, ClipView, Edge, EditError, Field, TrackId,
-        spelling::{Scope, rounded_up, spell},
+        ClipId, ClipView, Edge, Field, TrackId,
+        spelling::{Speller, rounded_up, spell},
     },
     kind::ClipSupport,
 };
 
+/// Whether the time at `key` of a clip uses the word `after`.
 fn says_after(fields: &Value, key: &str) -> bool {
-    let text = given(fields, key).and_then(Value::spelling).unwrap_or_default();
+    let text = given_text(fields, key).unwrap_or_default();
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
     words.any(|word| word.eq_ignore_ascii_case("after"))
 }
@@ -30,7 +31,7 @@ impl Draft {
     pub(super) fn hold_next(&mut self, path: &Field) {
         let next =
             path.in_list().and_then(|(list, index)| self.tree.get(list.index(index + 1).steps()));
-        let Some((id, fields)) = next.map(|next| (ClipId(next.tag), next.value)) else { return };
+        let Some((id, fields)) = next.map(|next| (ClipId(next.uid), next.value)) else { return };
         let (Some(clip), (start, end)) = (self.view.clip(id), follows(fields)) else { return };
         if (start || end) && !self.goals.clips.contains_key(&id) {
             let (start, end) = (start.then(|| clip.start()), end.then(|| clip.end()));
@@ -46,11 +47,9 @@ impl Draft {
             let Ok((clip, path)) = self.clip(id) else { continue };
             for (key, time) in [("start", clip.start()), ("end", clip.end())] {
                 let written = given(clip.fields(), key).filter(|_| says_after(clip.fields(), key));
-                let as_zero = |name: &str| {
-                    let is_known = name.eq_ignore_ascii_case("after") || self.named(name).is_some();
-                    is_known.then_some(Time::ZERO)
-                };
-                let offset = written.and_then(|it| Scope { fps, find: &as_zero }.evaluate(it));
+                let as_zero =
+                    |name: &str| self.named_or_after(name, Some(Time::ZERO)).map(|_| Time::ZERO);
+                let offset = written.and_then(|it| Speller { fps, find: &as_zero }.evaluate(it));
                 if offset.is_some_and(|it| rounded_up(it, fps) != it) {
                     let fixed = spell(rounded_up(time, fps), fps, None);
                     self.tree.set(path.key(key).steps(), &fixed)?;
@@ -65,13 +64,13 @@ impl Draft {
     /// order, but never between a clip and one that follows it.
     fn place_for_clip(&self, track: TrackId, start: Time) -> Outcome<(Field, usize)> {
         let outline = self.outline();
-        let row = outline.row(track).ok_or(EditError::NoSuchItem(track.into()))?;
+        let row = outline.row(track)?;
         if let Some(kind) = row.kind.filter(|kind| kind.clips() == ClipSupport::None) {
             return Err(Problem::new(format!("a `{}` track has no clips", kind.name())).into());
         }
         let passed = row.cursor.list("clips").take_while(|clip| {
             follows(clip.value) != (false, false)
-                || self.span(ClipId(clip.tag), clip.value).is_none_or(|(other, _)| other <= start)
+                || self.span(ClipId(clip.uid), clip.value).is_none_or(|(other, _)| other <= start)
         });
         Ok((row.path.key("clips"), passed.count()))
     }
@@ -80,14 +79,14 @@ impl Draft {
         let (list, index) = self.place_for_clip(track, start)?;
         let mut map = map_of(fields, "clip")?;
         // The other clip is not known yet if this transaction has added it.
-        let other = given(fields, "during").and_then(Value::spelling);
+        let other = given_text(fields, "during");
         if other.is_some_and(|id| self.evaluate(&ends_of(id)[0]).is_none_or(|it| it == start)) {
             let id = ClipId(self.tree.insert(list.steps(), index, fields)?);
             self.applied.created.push(id.into());
             return Ok(());
         }
         // A copy keeps the length of its original, and none of its references to other times.
-        let ends = match given(fields, "during").and_then(Value::spelling) {
+        let ends = match other {
             Some(id) => Some(ends_of(id)),
             None => given(fields, "start")
                 .zip(given(fields, "end"))
@@ -143,9 +142,9 @@ impl Draft {
             let start = spell(start, self.fps(), given(&fields, "start"));
             self.tree.set_before(path.key("start").steps(), &start, &["duration", "end"])?;
         }
-        let item = self.tree.uproot(from.steps(), old_index)?;
+        let item = self.tree.detach(from.steps(), old_index)?;
         // Another source, on another actor, may have another length; the goal then restores the present length.
-        Ok(self.tree.plant(to.steps(), index, item)?)
+        Ok(self.tree.attach(to.steps(), index, item)?)
     }
 
     pub(super) fn trim(&mut self, id: ClipId, edge: Edge, to: Time) -> Outcome {
@@ -191,29 +190,28 @@ impl Draft {
             true => clip.source_span().end - distance(end),
             false => clip.clip_in() + distance(start),
         };
-        let kind = self
-            .view
-            .track(clip.track())
-            .and_then(|it| self.view.loader().registry().kind(it.kind()));
+        let track = self.view.track(clip.track());
+        let kind = track.and_then(|it| self.view.loader().registry().kind(it.kind()));
         let is_timeless =
             kind.is_some_and(|kind| kind.is_timeless()) || clip.source_length() == Some(Time::ZERO);
         let clip_in = Some(clip_in).filter(|&clip_in| !is_timeless && clip_in != clip.clip_in());
         let rest = clip_in.map_or(Some(clip.duration()), |clip_in| rest(clip, clip_in));
+        // No length equals this, so a `duration` is written if the rest is not known.
         let rest = rest.or(Some(Time::MIN));
         self.goals.clips.insert(id, ClipGoal { start: Some(start), end: Some(end), clip_in, rest });
         self.is_stale = true;
 
         // The keys of a speed count from the clip's start.
         let keys = path.key("speed").key("keys");
-        let scope = Scope { fps: self.fps(), find: &|name| self.named(name) };
+        let speller = Speller { fps: self.fps(), find: &|name| self.named(name) };
         let shifted = self.value(&keys).and_then(Value::as_list).into_iter().flatten().map(|key| {
             let time = key.get("time")?;
-            scope.respell(time, scope.evaluate(time)? - (start - clip.start()), None)
+            speller.respell(time, speller.evaluate(time)? - (start - clip.start()), None)
         });
         for (index, time) in shifted.collect::<Vec<_>>().into_iter().enumerate() {
-            time.map_or(Ok(()), |time| {
-                self.tree.set(keys.index(index).key("time").steps(), &time)
-            })?;
+            if let Some(time) = time {
+                self.tree.set(keys.index(index).key("time").steps(), &time)?;
+            }
         }
         Ok(())
     }

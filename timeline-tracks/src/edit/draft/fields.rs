@@ -15,11 +15,8 @@ use crate::{
 /// Refuses a value that would come near the depth past which a file cannot be read.
 pub(super) fn check_depth(value: &Value, at: &Field) -> Result<(), Problem> {
     fn fits(value: &Value, room: usize) -> bool {
-        let mut inner = value
-            .as_list()
-            .into_iter()
-            .flatten()
-            .chain(value.as_map().into_iter().flat_map(|map| map.values()));
+        let entries = value.as_map().into_iter().flat_map(|map| map.values());
+        let mut inner = value.as_list().into_iter().flatten().chain(entries);
         room > 0 && inner.all(|value| fits(value, room - 1))
     }
     const DEEPEST: usize = yaml::MAX_DEPTH / 2;
@@ -72,15 +69,9 @@ impl Draft {
             if let Item::Clip(id) = item { self.view.clip(id).map(|it| it.track()) } else { None };
         let info = track.and_then(|id| self.view.track(id)).map(|it| it.info());
         let is_played = matches!(field.steps(), [Step::Key(key)] if info.is_some_and(|it| it.media_of(key).is_some()));
-        let later: &[_] = if is_played && self.value(&path).is_none() {
-            &["start", "duration", "end"]
-        } else {
-            &[]
-        };
-        Ok(match value {
-            Value::Null => self.tree.remove(path.steps()),
-            value => self.tree.set_before(path.steps(), value, later),
-        }?)
+        let is_new_source = is_played && self.value(&path).is_none();
+        let later: &[_] = if is_new_source { &["start", "duration", "end"] } else { &[] };
+        Ok(self.tree.set_or_remove(path.steps(), value, later)?)
     }
 
     pub(super) fn set_declared(&mut self, field: &Field, value: &Value) -> Outcome {
@@ -98,10 +89,7 @@ impl Draft {
                 Included { identity, path, first: tree.clone(), tree }
             }
         };
-        match value {
-            Value::Null => included.tree.remove(field.steps())?,
-            value => included.tree.set(field.steps(), value)?,
-        }
+        included.tree.set_or_remove(field.steps(), value, &[])?;
         included.tree.relink();
         match known {
             Some(place) => self.tree.included[place] = included,

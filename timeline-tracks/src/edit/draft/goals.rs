@@ -1,15 +1,15 @@
-//! Where a transaction wants times to be, and the spellings that put them there.
+//! Where a transaction wants times to be, and what to write in the file to put them there.
 
 use std::collections::{BTreeMap, HashMap};
 
 use timeline_core::Time;
 
-use super::{Draft, Outcome, given};
+use super::{Draft, Outcome, given, given_text};
 use crate::{
     document::{Step, Value, normalize},
     edit::{
         ClipId, Field, Item,
-        spelling::{Scope, spell},
+        spelling::{Speller, spell},
     },
 };
 
@@ -24,7 +24,7 @@ pub(super) struct Goals {
     pub end: Option<Time>,
 }
 
-/// What is `None` goes where its spelling takes it.
+/// Where a clip should end up. A time that is `None` is left as written, and follows what it names.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ClipGoal {
     pub start: Option<Time>,
@@ -68,7 +68,7 @@ impl Goals {
         self.clips.retain(|&id, _| item != id.into());
     }
 
-    /// A build has made them needless.
+    /// Drops the estimates of `end` and of the rests of sources, which a build has now worked out.
     pub fn forget_guesses(&mut self) {
         self.end = None;
         self.clips.values_mut().for_each(|goal| goal.rest = None);
@@ -83,8 +83,13 @@ impl Draft {
         known.or_else(|| self.view.sequence().times().named(name))
     }
 
+    /// As [`named`](Self::named), with a meaning for the word `after`.
+    pub(super) fn named_or_after(&self, name: &str, after: Option<Time>) -> Option<Time> {
+        self.named(name).or(after.filter(|_| name.eq_ignore_ascii_case("after")))
+    }
+
     pub(super) fn evaluate(&self, written: &Value) -> Option<Time> {
-        Scope { fps: self.fps(), find: &|name| self.named(name) }.evaluate(written)
+        Speller { fps: self.fps(), find: &|name| self.named(name) }.evaluate(written)
     }
 
     /// Where a clip is going to start and end, as far as is known.
@@ -119,10 +124,7 @@ impl Draft {
         }
         for (path, value) in &writes {
             let later: &[_] = if path.ends_with_key("start") { &["duration", "end"] } else { &[] };
-            match value {
-                Value::Null => self.tree.remove(path.steps())?,
-                value => self.tree.set_before(path.steps(), value, later)?,
-            }
+            self.tree.set_or_remove(path.steps(), value, later)?;
         }
         Ok(!writes.is_empty())
     }
@@ -132,7 +134,7 @@ impl Draft {
         let mut names = Vec::new();
         for (item, path) in paths {
             let (&Item::Clip(id), Some(fields)) = (item, self.value(path)) else { continue };
-            let Some(name) = given(fields, "id").and_then(Value::spelling) else { continue };
+            let Some(name) = given_text(fields, "id") else { continue };
             // Clips in several locales may share an id, which then means the one that plays.
             let track = self.view.clip(id).and_then(|clip| self.view.track(clip.track()));
             if track.is_some_and(|track| track.is_muted()) && self.count_ids(name) > 1 {
@@ -146,16 +148,16 @@ impl Draft {
     }
 
     fn spell_point(&self, path: Field, time: Time) -> Option<Write> {
-        let scope = Scope { fps: self.fps(), find: &|name| self.named(name) };
+        let speller = Speller { fps: self.fps(), find: &|name| self.named(name) };
         let value = match (self.value(&path), path.steps()) {
-            (Some(old), _) => scope.respell(old, time, None)?,
+            (Some(old), _) => speller.respell(old, time, None)?,
             // A label that is not written here is in an included file, and may be right already.
             (None, [_, Step::Key(label)])
                 if self.view.sequence().times().named(label) == Some(time) =>
             {
                 return None;
             }
-            (None, _) => spell(time, scope.fps, None),
+            (None, _) => spell(time, speller.fps, None),
         };
         Some((path, value))
     }
@@ -166,21 +168,21 @@ impl Draft {
         let before =
             index.checked_sub(1).and_then(|index| self.tree.get(list.index(index).steps()));
         let after =
-            before.map_or(Some(Time::ZERO), |it| Some(self.span(ClipId(it.tag), it.value)?.1));
-        let find =
-            |name: &str| self.named(name).or(after.filter(|_| name.eq_ignore_ascii_case("after")));
-        let scope = Scope { fps: self.fps(), find: &find };
+            before.map_or(Some(Time::ZERO), |it| Some(self.span(ClipId(it.uid), it.value)?.1));
+        let speller = Speller { fps: self.fps(), find: &|name| self.named_or_after(name, after) };
         let like = ["start", "end", "duration"].into_iter().find_map(|key| given(fields, key));
-        let respell = |old: &Value, time: Option<Time>| scope.respell(old, time?, like);
+        let respell = |old: &Value, time: Option<Time>| speller.respell(old, time?, like);
+        // For a key that is absent, and is zero by default.
+        let unless_zero = |time: Option<Time>| {
+            time.filter(|&it| it != Time::ZERO).map(|it| spell(it, speller.fps, like))
+        };
         let mut write =
             |key, value: Option<Value>| writes.extend(value.map(|it| (path.key(key), it)));
 
-        if let Some(other) = given(fields, "during").and_then(Value::spelling) {
+        if let Some(other) = given_text(fields, "during") {
             let [start, end] = ends_of(other);
-            let new = [respell(&start, goal.start), respell(&end, goal.end)];
-            if let [new_start, new_end] = new
-                && (new_start.is_some() || new_end.is_some())
-            {
+            let (new_start, new_end) = (respell(&start, goal.start), respell(&end, goal.end));
+            if new_start.is_some() || new_end.is_some() {
                 write("start", new_start.or(Some(start)));
                 write("end", new_end.or(Some(end)));
                 write("during", Some(Value::Null));
@@ -189,9 +191,7 @@ impl Draft {
             let start = match given(fields, "start") {
                 Some(old) => respell(old, goal.start),
                 None if before.is_some() => respell(&"after".into(), goal.start),
-                None => {
-                    goal.start.filter(|&it| it != Time::ZERO).map(|it| spell(it, scope.fps, like))
-                }
+                None => unless_zero(goal.start),
             };
             write("start", start);
             let length = goal.end.and_then(|end| Some(end - self.span(id, fields)?.0));
@@ -201,15 +201,13 @@ impl Draft {
                 _ => {
                     let rest = goal.rest.or(self.view.clip(id).map(|clip| clip.duration()));
                     let length = length.filter(|&length| Some(length) != rest);
-                    write("duration", length.map(|length| spell(length, scope.fps, like)));
+                    write("duration", length.map(|length| spell(length, speller.fps, like)));
                 }
             }
         }
         let clip_in = match given(fields, "clip_in") {
             Some(old) => respell(old, goal.clip_in),
-            None => {
-                goal.clip_in.filter(|&it| it != Time::ZERO).map(|it| spell(it, scope.fps, like))
-            }
+            None => unless_zero(goal.clip_in),
         };
         write("clip_in", clip_in);
         Some(())

@@ -6,9 +6,9 @@ use super::{Draft, Outcome, fields::check_depth, given};
 use crate::{
     document::{Map, Problem, Value},
     edit::{
-        EditError, Field, Item, KeyId, MarkerId, TrackId,
+        Field, Item, KeyId, MarkerId, TrackId,
         spelling::spell,
-        tree::{Cursor, Tag},
+        tree::{Cursor, Uid},
     },
 };
 
@@ -26,7 +26,7 @@ impl Draft {
     fn tracks_of(&self, parent: Option<TrackId>) -> Outcome<Field> {
         let Some(parent) = parent else { return Ok("tracks".into()) };
         let outline = self.outline();
-        let row = outline.row(parent).ok_or(EditError::NoSuchItem(parent.into()))?;
+        let row = outline.row(parent)?;
         let kind = row.kind.map_or("", |kind| kind.name());
         let problem = || Problem::new(format!("a `{kind}` track holds no other tracks"));
         Ok(row.path.key(row.children().key().ok_or_else(problem)?))
@@ -58,15 +58,15 @@ impl Draft {
         let Some((from, old_index)) = path.in_list() else { return Ok(()) };
         let last = self.tree.get(from.steps()).map_or(0, |list| list.items().count() - 1);
         if from != to || index.min(last) != old_index {
-            let item = self.tree.uproot(from.steps(), old_index)?;
-            self.tree.plant(self.tracks_of(parent)?.steps(), index, item)?;
+            let item = self.tree.detach(from.steps(), old_index)?;
+            self.tree.attach(self.tracks_of(parent)?.steps(), index, item)?;
         }
         self.is_stale = true;
         Ok(())
     }
 
     pub(super) fn remove(&mut self, item: Item) -> Outcome {
-        if self.gone.contains(&item) {
+        if self.removed_with_sound.contains(&item) {
             return Ok(());
         }
         let path = self.path(item)?;
@@ -75,14 +75,14 @@ impl Draft {
         }
         let ids = self.ids_within(item, &path);
         self.tree.remove(path.steps())?;
-        ids.iter().try_for_each(|id| self.release(id))
+        ids.iter().try_for_each(|id| self.drop_references(id))
     }
 
     /// The time that each marker or key of a list is going to have.
-    fn times_in(&self, list: &Field, item: fn(Tag) -> Item) -> Vec<Time> {
+    fn times_in(&self, list: &Field, item: fn(Uid) -> Item) -> Vec<Time> {
         let time = |cursor: Cursor| {
             let written = || self.evaluate(given(cursor.value, "time")?);
-            self.goals.time_of(item(cursor.tag)).or_else(written).unwrap_or_default()
+            self.goals.time_of(item(cursor.uid)).or_else(written).unwrap_or_default()
         };
         self.tree.get(list.steps()).into_iter().flat_map(Cursor::items).map(time).collect()
     }
@@ -93,21 +93,21 @@ impl Draft {
         list: &Field,
         mut fields: Map,
         time: Time,
-        item: fn(Tag) -> Item,
+        item: fn(Uid) -> Item,
     ) -> Outcome {
         let index = self.times_in(list, item).iter().take_while(|&&other| other <= time).count();
         let like = self.value(&list.index(index.saturating_sub(1)).key("time"));
         let written = spell(time, self.fps(), fields.get("time").or(like));
         let at = fields.get_index_of("time").or(fields.get_index_of("name").map(|name| name + 1));
         fields.insert_before(at.unwrap_or(0), "time".into(), written);
-        let tag = self.tree.insert(list.steps(), index, &Value::Map(fields.into()))?;
-        self.applied.created.push(item(tag));
+        let uid = self.tree.insert(list.steps(), index, &Value::Map(fields.into()))?;
+        self.applied.created.push(item(uid));
         Ok(())
     }
 
     pub(super) fn add_marker(&mut self, track: TrackId, time: Time, fields: &Value) -> Outcome {
         let list = self.path(track)?.key("markers");
-        self.insert_timed(&list, map_of(fields, "marker")?, time, |tag| MarkerId(tag).into())
+        self.insert_timed(&list, map_of(fields, "marker")?, time, |uid| MarkerId(uid).into())
     }
 
     pub(super) fn move_marker(&mut self, marker: MarkerId, time: Time) -> Outcome {
@@ -131,15 +131,15 @@ impl Draft {
 
     pub(super) fn move_key(&mut self, key: KeyId, time: Time) -> Outcome {
         let Some((list, old)) = self.path(key)?.in_list() else { return Ok(()) };
-        let mut others = self.times_in(&list, |tag| KeyId(tag).into());
+        let mut others = self.times_in(&list, |uid| KeyId(uid).into());
         others.remove(old);
         let count = |is_before: fn(&Time, &Time) -> bool| {
             others.iter().filter(|it| is_before(it, &time)).count()
         };
         let new = old.clamp(count(Time::lt), count(Time::le));
         if new != old {
-            let item = self.tree.uproot(list.steps(), old)?;
-            self.tree.plant(list.steps(), new, item)?;
+            let item = self.tree.detach(list.steps(), old)?;
+            self.tree.attach(list.steps(), new, item)?;
         }
         self.goals.set_point(key, "time".into(), time);
         Ok(())
@@ -163,12 +163,12 @@ impl Draft {
             list = list.key("keys");
         }
         self.is_stale |= item == Item::Sequence || matches!(item, Item::Clip(_));
-        let times = self.times_in(&list, |tag| KeyId(tag).into());
+        let times = self.times_in(&list, |uid| KeyId(uid).into());
         match times.iter().rposition(|&other| other == time) {
             Some(index) => Ok(self.tree.set(list.index(index).key("value").steps(), value)?),
             None => {
                 let fields = [("value".into(), value.clone())].into_iter().collect();
-                self.insert_timed(&list, fields, time, |tag| KeyId(tag).into())
+                self.insert_timed(&list, fields, time, |uid| KeyId(uid).into())
             }
         }
     }

@@ -22,7 +22,7 @@ impl Draft {
         let Some((Step::Key(old), map)) = path.steps().split_last() else {
             return Err(Problem::new("only a key of a map has a name").into());
         };
-        let renamed = Field(map.into()).key(new);
+        let renamed = path.sibling(new);
         if **old == *new {
             return Ok(());
         } else if new.is_empty() {
@@ -33,7 +33,7 @@ impl Draft {
         }
         self.tree.rename(path.steps(), new)?;
         self.is_stale = true;
-        if Field(map.into()) == "actors".into() {
+        if map == Field::from("actors").steps() {
             self.bind_namesakes(old, new)?;
         }
         self.follow_name(old, new)
@@ -52,15 +52,12 @@ impl Draft {
             })
         };
         let mut binds = Vec::new();
-        for row in &self.outline().rows {
-            let Some((key, Media::Sequence)) = row.kind.and_then(|kind| kind.info().plays()) else {
-                continue;
-            };
+        for (row, key) in self.outline().rows_playing(Media::Sequence) {
             for (index, clip) in row.cursor.list("clips").enumerate() {
                 let Some(played) = given(clip.value, key) else { continue };
                 // A map has a file for each locale.
                 let files = played.as_map().map_or(vec![played], |it| it.values().collect());
-                if self.view.field_names(ClipId(clip.tag).into()).contains(&"bind")
+                if self.view.field_names(ClipId(clip.uid).into()).contains(&"bind")
                     && clip.value.get("bind").and_then(|it| it.get(old)).is_none()
                     && files.into_iter().filter_map(Value::spelling).any(&mut shares)
                 {

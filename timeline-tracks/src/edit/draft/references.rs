@@ -1,12 +1,14 @@
 //! The times that name a clip.
 
-use super::{Draft, Outcome, given, goals::ends_of};
+use timeline_core::Time;
+
+use super::{Draft, Outcome, given_text, goals::ends_of};
 use crate::{
     document::{Step, Value, normalize},
     edit::{
         ClipId, Field, Item,
         outline::is_opaque,
-        spelling::{Scope, rounded_up, spell},
+        spelling::{Speller, rounded_up, spell},
     },
     kind::Media,
 };
@@ -26,9 +28,9 @@ fn each_time(value: &Value, path: &mut Field, is_time: bool, visit: &mut impl Fn
     };
     match value {
         Value::List(items) => {
-            (0..)
-                .zip(items.iter())
-                .for_each(|(index, item)| enter(Step::Index(index), item, is_time));
+            for (index, item) in items.iter().enumerate() {
+                enter(Step::Index(index), item, is_time);
+            }
         }
         Value::Map(map) => {
             for (key, value) in map.iter().filter(|(key, _)| is_time || !is_opaque(key)) {
@@ -47,7 +49,7 @@ impl Draft {
     pub(super) fn count_ids(&self, name: &str) -> usize {
         let outline = self.outline();
         let clips = outline.rows.iter().flat_map(|row| row.cursor.list("clips"));
-        let ids = clips.filter_map(|clip| given(clip.value, "id")?.spelling());
+        let ids = clips.filter_map(|clip| given_text(clip.value, "id"));
         ids.filter(|id| normalize(id.trim()) == normalize(name.trim())).count()
     }
 
@@ -57,15 +59,16 @@ impl Draft {
         for row in &outline.rows {
             let is_inside = row.path.steps().starts_with(path.steps());
             let clips = row.cursor.list("clips");
-            let clips = clips.filter(|clip| is_inside || item == ClipId(clip.tag).into());
-            let named = clips.filter_map(|clip| given(clip.value, "id")?.spelling());
+            let clips = clips.filter(|clip| is_inside || item == ClipId(clip.uid).into());
+            let named = clips.filter_map(|clip| given_text(clip.value, "id"));
             ids.extend(named.map(|id| normalize(id.trim()).into_owned()));
         }
         ids
     }
 
-    /// Frees all that names a clip which has been removed, unless another has its id.
-    pub(super) fn release(&mut self, id: &str) -> Outcome {
+    /// Turns the times that name a removed clip into fixed ones, and removes the clips that play its
+    /// sound. It does nothing if another clip has that id.
+    pub(super) fn drop_references(&mut self, id: &str) -> Outcome {
         let names = ["start", "end"].map(|side| format!("{id}.{side}"));
         let (Some(start), Some(end), 0) =
             (self.named(&names[0]), self.named(&names[1]), self.count_ids(id))
@@ -74,55 +77,48 @@ impl Draft {
         };
         for clip in self.clips_that_play(id) {
             self.remove(clip)?;
-            self.gone.push(clip);
+            self.removed_with_sound.push(clip);
         }
         let (fps, mut writes) = (self.fps(), Vec::new());
         let fix = |time| spell(rounded_up(time, fps), fps, None);
         let ends = [start, end].map(fix);
-        let find = |name: &str| {
-            self.named(name).or(name.eq_ignore_ascii_case("after").then(Default::default))
-        };
-        let (scope, nameless) = (Scope { fps, find: &find }, Scope { fps, find: &|_| None });
+        let find = |name: &str| self.named_or_after(name, Some(Time::ZERO));
+        let (speller, nameless) = (Speller { fps, find: &find }, Speller { fps, find: &|_| None });
         each_time(self.tree.value(), &mut Field::default(), false, &mut |path, text| {
             if !path.ends_with_key("during") {
                 let fixed =
                     names.iter().zip(&ends).fold(None, |new: Option<String>, (name, end)| {
                         let end = end.spelling().unwrap_or_default();
-                        scope.rename(new.as_deref().unwrap_or(text), name, end).or(new)
+                        speller.rename(new.as_deref().unwrap_or(text), name, end).or(new)
                     });
                 writes.extend(fixed.map(|fixed| {
                     let sum = Value::from(fixed.as_str());
                     // From the old text, so that it is rounded only once.
-                    let total = nameless.evaluate(&sum).and_then(|_| scope.evaluate(&text.into()));
+                    let total =
+                        nameless.evaluate(&sum).and_then(|_| speller.evaluate(&text.into()));
                     (path.clone(), total.map_or(sum, fix))
                 }));
             } else if normalize(text.trim()) == id {
-                let clip = Field(path.0[..path.0.len() - 1].into());
-                writes.extend([clip.key("start"), clip.key("end")].into_iter().zip(ends.clone()));
+                let keys = ["start", "end"].map(|key| path.sibling(key));
+                writes.extend(keys.into_iter().zip(ends.clone()));
                 writes.push((path.clone(), Value::Null));
             }
         });
         for (path, value) in &writes {
-            match value {
-                Value::Null => self.tree.remove(path.steps())?,
-                value => self.tree.set_before(path.steps(), value, &["during"])?,
-            }
+            self.tree.set_or_remove(path.steps(), value, &["during"])?;
         }
         Ok(())
     }
 
     /// The clips that are nothing without the sound that has this id.
     fn clips_that_play(&self, id: &str) -> Vec<Item> {
-        let (outline, mut found) = (self.outline(), Vec::new());
-        for row in &outline.rows {
-            let Some((key, Media::Line)) = row.kind.and_then(|kind| kind.info().plays()) else {
-                continue;
-            };
+        let mut found = Vec::new();
+        for (row, key) in self.outline().rows_playing(Media::Line) {
             let clips = row.cursor.list("clips").filter(|clip| {
-                let played = given(clip.value, key).and_then(Value::spelling);
+                let played = given_text(clip.value, key);
                 played.is_some_and(|played| normalize(played.trim()) == id)
             });
-            found.extend(clips.map(|clip| Item::from(ClipId(clip.tag))));
+            found.extend(clips.map(|clip| Item::from(ClipId(clip.uid))));
         }
         found
     }
@@ -133,16 +129,15 @@ impl Draft {
         let old = normalize(old);
         let find = |name: &str| {
             let is_new = name.strip_suffix(".start") == Some(first);
-            self.named(name)
-                .or((is_new || name.eq_ignore_ascii_case("after")).then(Default::default))
+            self.named_or_after(name, Some(Time::ZERO)).or(is_new.then_some(Time::ZERO))
         };
-        let scope = Scope { fps: self.fps(), find: &find };
+        let speller = Speller { fps: self.fps(), find: &find };
         let mut writes = Vec::new();
         each_time(self.tree.value(), &mut Field::default(), false, &mut |path, text| {
             if !path.ends_with_key("during") {
                 let rename = |text: &str, side, new: &str| {
                     let names = [&*old, new].map(|id| format!("{id}.{side}"));
-                    scope.rename(text, &names[0], &names[1]).filter(|_| old != new)
+                    speller.rename(text, &names[0], &names[1]).filter(|_| old != new)
                 };
                 let once = rename(text, "start", first);
                 let twice = rename(once.as_deref().unwrap_or(text), "end", last).or(once);
@@ -150,20 +145,13 @@ impl Draft {
             } else if normalize(text.trim()) == old && first == last {
                 writes.push((path.clone(), first.into()));
             } else if normalize(text.trim()) == old {
-                let clip = Field(path.0[..path.0.len() - 1].into());
                 let ([start, _], [_, end]) = (ends_of(first), ends_of(last));
-                writes.extend([
-                    (clip.key("start"), start),
-                    (clip.key("end"), end),
-                    (path.clone(), Value::Null),
-                ]);
+                writes.extend([(path.sibling("start"), start), (path.sibling("end"), end)]);
+                writes.push((path.clone(), Value::Null));
             }
         });
         for (path, value) in &writes {
-            match value {
-                Value::Null => self.tree.remove(path.steps())?,
-                value => self.tree.set(path.steps(), value)?,
-            }
+            self.tree.set_or_remove(path.steps(), value, &[])?;
         }
         Ok(!writes.is_empty())
     }

@@ -10,8 +10,8 @@ use crate::edit::{Field, Item, TrackId};
 impl Draft {
     pub(super) fn ripple(&mut self, only: Option<TrackId>, from: Time, by: Time) -> Outcome {
         only.map(|track| self.path(track)).transpose()?;
-        let (view, shifted) =
-            (self.view.clone(), |time| if time >= from { time + by } else { time });
+        let view = &self.view;
+        let shifted = |time| if time >= from { time + by } else { time };
         let mut reached = HashSet::new();
         for track in view.tracks() {
             let is_inside = track.parent().is_some_and(|parent| reached.contains(&parent));
@@ -24,19 +24,20 @@ impl Draft {
                 // The end of a clip that is under way goes with whatever it names.
                 let is_under_way = clip.start() < from && clip.end() > from;
                 let end = (!is_under_way).then(|| start + clip.duration());
-                self.goals
-                    .clips
-                    .insert(clip.id(), ClipGoal { start: Some(start), end, ..ClipGoal::default() });
+                let goal = ClipGoal { start: Some(start), end, ..ClipGoal::default() };
+                self.goals.clips.insert(clip.id(), goal);
             }
             for marker in track.markers() {
                 self.goals.set_point(marker.id(), "time".into(), shifted(marker.time()));
-                let choices = marker
-                    .choices()
-                    .iter()
-                    .map(|(name, to)| (Field::from("choices").key(name), *to));
-                let places = choices.chain(marker.destination().map(|to| ("to".into(), to)));
-                for (field, to) in places.filter(|_| only.is_none()) {
-                    self.goals.set_point(marker.id(), field, shifted(to));
+                if only.is_some() {
+                    continue;
+                }
+                for (name, to) in marker.choices() {
+                    let field = Field::from("choices").key(name);
+                    self.goals.set_point(marker.id(), field, shifted(*to));
+                }
+                if let Some(to) = marker.destination() {
+                    self.goals.set_point(marker.id(), "to".into(), shifted(to));
                 }
             }
         }

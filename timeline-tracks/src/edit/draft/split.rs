@@ -2,10 +2,10 @@
 
 use timeline_core::{Extrapolation, Time};
 
-use super::{Draft, Outcome, given, goals::ends_of};
+use super::{Draft, Outcome, given_text, goals::ends_of};
 use crate::tracks::animation::MoveClip;
 use crate::{
-    document::{Problem, Value, quote, seconds_apart},
+    document::{Problem, quote, seconds_apart},
     edit::{ClipId, ClipView, Field},
 };
 
@@ -15,7 +15,7 @@ impl Draft {
         self.check_split(&clip, at)?;
         let Some((list, index)) = first.in_list() else { return Ok(()) };
         let fields = clip.fields();
-        if let Some(other) = given(fields, "during").and_then(Value::spelling) {
+        if let Some(other) = given_text(fields, "during") {
             for (key, end) in ["start", "end"].into_iter().zip(ends_of(other)) {
                 self.tree.set(first.key(key).steps(), &end)?;
             }
@@ -31,8 +31,8 @@ impl Draft {
         {
             keys.iter().try_for_each(|key| self.tree.remove(half.key(key).steps()))?;
         }
-        if let Some(name) = given(fields, "id").and_then(Value::spelling) {
-            self.hand_on_end(name.trim(), &second)?;
+        if let Some(name) = given_text(fields, "id") {
+            self.redirect_end(name.trim(), &second)?;
         }
         self.cut(&clip, id, &first, clip.start(), at)?;
         self.cut(&clip, new, &second, at, clip.end())?;
@@ -68,7 +68,8 @@ impl Draft {
         Err(Problem::new(format!("a clip cannot be split {cause}")).with_hint(hint))
     }
 
-    /// A clip cross-fades with the next to start, if that one outlasts it.
+    /// Whether the halves would cross-fade with other clips differently from the whole. A clip
+    /// cross-fades with the next one to start, if that one outlasts it.
     fn would_change_blends(&self, clip: &ClipView, at: Time) -> bool {
         let track = self.view.track(clip.track()).into_iter();
         let others = track.flat_map(|track| track.clips_in(clip.span()));
@@ -84,23 +85,22 @@ impl Draft {
     }
 
     /// Makes what names the end of the clip `name` name that of its `second` half.
-    fn hand_on_end(&mut self, name: &str, second: &Field) -> Outcome {
+    fn redirect_end(&mut self, name: &str, second: &Field) -> Outcome {
         self.tree.remove(second.key("id").steps())?;
         let is_free = |new: &String| self.count_ids(new) == 0;
         let new = (2..).map(|number| format!("{name}_{number}")).find(is_free).unwrap_or_default();
-        let (is_shared, labels) = (self.count_ids(name) > 1, self.view.clone());
+        let is_shared = self.count_ids(name) > 1;
         if self.redirect(name, name, &new)? {
             if is_shared {
                 let problem =
                     format!("other clips share the id {}, and its end is in use", quote(name));
-                return Err(Problem::new(problem)
-                    .with_hint("give this clip an id of its own")
-                    .into());
+                let hint = "give this clip an id of its own";
+                return Err(Problem::new(problem).with_hint(hint).into());
             }
             self.tree.set(second.key("id").steps(), &new.as_str().into())?;
         }
         // An included file's label may name it too, and only an override can hold that.
-        for (label, time) in labels.sequence().times().labels() {
+        for (label, time) in self.view.sequence().times().labels() {
             self.goals.set_label(label, time);
         }
         Ok(())

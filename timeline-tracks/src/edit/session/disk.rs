@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Change, EditSession, load, paths, read};
+use super::{EditSession, UndoStep, load, paths, read};
 use crate::{
     document::{Diagnostic, Diagnostics, Problem},
     edit::{
@@ -32,18 +32,18 @@ pub(super) struct Saved {
 impl EditSession {
     /// The file as it would be saved, in the encoding that it came in.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.view.written().to_bytes()
+        self.view.frozen().to_bytes()
     }
 
     /// Whether it, or a file that it includes, differs from what was last opened or saved.
     pub fn is_modified(&self) -> bool {
-        !self.view.written().tree.is_written_as(&self.saved.tree)
+        !self.view.tree().is_written_as(&self.saved.tree)
             || self.modified_includes().next().is_some()
     }
 
     /// Each file that a save would change, with its new contents: its own, and any that it includes.
     pub fn unsaved(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let is_modified = !self.view.written().tree.is_written_as(&self.saved.tree);
+        let is_modified = !self.view.tree().is_written_as(&self.saved.tree);
         let own = is_modified.then(|| (self.path().to_owned(), self.to_bytes()));
         let included = self.modified_includes().map(|it| (it.path.clone(), it.tree.to_bytes()));
         own.into_iter().chain(included).collect()
@@ -55,7 +55,7 @@ impl EditSession {
     /// The sequence would have errors.
     pub fn restore(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Result<(), EditError> {
         self.end_drag();
-        let (mut tree, loader) = (self.view.written().tree.clone(), self.view.loader());
+        let (mut tree, loader) = (self.view.tree().clone(), self.view.loader());
         let mut included = std::mem::take(&mut tree.included);
         for (path, bytes) in files {
             let (file, new) = (loader.file(path), Tree::read(path, bytes)?);
@@ -71,8 +71,7 @@ impl EditSession {
         }
         tree.included = included;
         let view = View::build(loader, self.path(), tree)?;
-        self.done.push(Change::back_to("restore", &self.view));
-        self.undone.clear();
+        self.record(UndoStep::back_to("restore", &self.view));
         self.show(view);
         Ok(())
     }
@@ -84,7 +83,7 @@ impl EditSession {
     }
 
     fn modified_includes(&self) -> impl Iterator<Item = &Included> {
-        let included = self.view.written().tree.included.iter();
+        let included = self.view.tree().included.iter();
         included.filter(|it| !it.tree.is_written_as(self.as_saved(it)))
     }
 
@@ -96,7 +95,7 @@ impl EditSession {
     /// [`unsaved`](Self::unsaved), itself.
     pub fn mark_saved(&mut self) {
         self.end_drag();
-        let tree = self.view.written().tree.clone();
+        let tree = self.view.tree().clone();
         self.saved = Saved { included: tree.included.clone(), tree, bytes: Some(self.to_bytes()) };
     }
 
@@ -143,7 +142,7 @@ impl EditSession {
     /// One cannot be written.
     pub fn overwrite(&mut self) -> Result<(), SaveError> {
         self.write_includes()?;
-        write(self.view.loader(), self.path(), &self.view.written().tree, OWN, Vec::new)?;
+        write(self.view.loader(), self.path(), self.view.tree(), OWN, Vec::new)?;
         self.mark_saved();
         Ok(())
     }
@@ -178,10 +177,10 @@ impl EditSession {
         made.map_err(|source| SaveError::Io { path: path.into(), source })?;
 
         let home = Arc::new((self.view.loader().clone(), self.path().to_owned()));
-        let mut tree = self.view.written().tree.clone();
+        let mut tree = self.view.tree().clone();
         paths::rebase(&mut tree, &home.0, &home.1, path);
         let view = View::build(&loader, path, tree)?;
-        write(&loader, path, &view.written().tree, SEQUENCE, || named(&view))?;
+        write(&loader, path, view.tree(), SEQUENCE, || named(&view))?;
         self.write_includes()?;
         for change in self.done.iter_mut().chain(&mut self.undone) {
             change.home.get_or_insert_with(|| home.clone());
@@ -200,10 +199,10 @@ impl EditSession {
         self.end_drag();
         let (loader, path) = (self.view.loader(), self.path());
         let mut view = load(loader, path, &read(loader, path)?)?;
-        let (own, stale) = (&self.view.written().tree, self.stale_includes());
-        let keeps_text = own.is_written_as(&view.written().tree);
+        let (own, stale) = (self.view.tree(), self.stale_includes());
+        let keeps_text = own.is_written_as(view.tree());
         if keeps_text || !own.included.is_empty() {
-            let mut tree = if keeps_text { own } else { &view.written().tree }.clone();
+            let mut tree = if keeps_text { own } else { view.tree() }.clone();
             tree.included.clear();
             for old in own.included.iter().filter(|it| !stale.contains(&it.identity)) {
                 let found = Tree::read(&old.path, &read(loader, &old.path)?)?;
@@ -212,8 +211,7 @@ impl EditSession {
             view = View::build(loader, path, tree)?;
         }
         if !keeps_text || self.modified_includes().next().is_some() {
-            self.done.push(Change::back_to("reload", &self.view));
-            self.undone.clear();
+            self.record(UndoStep::back_to("reload", &self.view));
         }
         self.forget_includes(&stale);
         self.show(view);
@@ -227,7 +225,7 @@ impl EditSession {
     /// It has errors with those files as they now are.
     pub fn refresh(&mut self) -> Result<(), EditError> {
         self.end_drag();
-        let (stale, mut tree) = (self.stale_includes(), self.view.written().tree.clone());
+        let (stale, mut tree) = (self.stale_includes(), self.view.tree().clone());
         tree.included.retain(|it| !stale.contains(&it.identity));
         let view = View::build(self.view.loader(), self.path(), tree)?;
         self.forget_includes(&stale);
@@ -237,7 +235,7 @@ impl EditSession {
 
     /// The identities of the included files that have no unsaved edits, and that someone has changed.
     fn stale_includes(&self) -> Vec<PathBuf> {
-        let included = self.view.written().tree.included.iter();
+        let included = self.view.tree().included.iter();
         let saved = included.filter(|it| it.tree.is_written_as(self.as_saved(it)));
         saved.filter(|it| self.differs_on_disk(it)).map(|it| it.identity.clone()).collect()
     }

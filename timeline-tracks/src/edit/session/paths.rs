@@ -31,10 +31,10 @@ pub(super) fn rebase(tree: &mut Tree, loader: &Loader, from: &Path, to: &Path) {
     let files: HashSet<_> = files.into_iter().skip(1).collect();
     tree.respell(&|keys: &[Arc<str>], text| {
         let file = old.sibling(text).ok().filter(|_| Path::new(text).is_relative())?;
-        let inner =
-            keys.iter().skip(if keys.first().is_some_and(|it| &**it == "tracks") { 1 } else { 2 });
+        // Outside `tracks`, the second key is a name that the user chose.
+        let skipped = if keys.first().is_some_and(|it| &**it == "tracks") { 1 } else { 2 };
         let is_file = files.contains(file.path())
-            && inner.into_iter().all(|key| !NOT_FILES.contains(&&**key));
+            && keys.iter().skip(skipped).all(|key| !NOT_FILES.contains(&&**key));
         (is_file || matches!(keys, [key] if &**key == "$schema"))
             .then(|| name_in(&new, file.path()))
     });

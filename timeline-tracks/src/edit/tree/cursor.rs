@@ -3,13 +3,13 @@
 use super::{Entry, Node, Tree, lookup};
 use crate::document::{Step, Value};
 
-/// The identity of a value. It follows from its holder's and its key or first index, so what
-/// comes through an alias has one for each use. It is written down before its place changes.
+/// The identity of a value. By default it is a hash of its parent's identity and its key or index,
+/// so what comes through an alias has one for each use. It is stored in an entry before that moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(in crate::edit) struct Tag(u64);
+pub(in crate::edit) struct Uid(u64);
 
-impl Tag {
-    /// SplitMix64's finaliser. Among a million tags, a clash has a chance of 1 in 30 million.
+impl Uid {
+    /// SplitMix64's finaliser. Among a million uids, a clash has a chance of 1 in 30 million.
     fn mix(self, salt: u64) -> Self {
         let mut bits =
             self.0.wrapping_add(salt.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
@@ -19,7 +19,7 @@ impl Tag {
     }
 
     fn key(self, name: &str) -> Self {
-        name.bytes().fold(self.mix(1 << 40), |tag, byte| tag.mix(byte.into()))
+        name.bytes().fold(self.mix(1 << 40), |uid, byte| uid.mix(byte.into()))
     }
 
     pub(super) fn index(self, index: usize) -> Self {
@@ -32,15 +32,15 @@ impl Tag {
     }
 }
 
-/// Hashes what holds a tag to that tag, which is well mixed already.
+/// Hashes what holds a uid to that uid, which is well mixed already.
 #[derive(Default)]
-pub(in crate::edit) struct TagHasher(u64);
+pub(in crate::edit) struct UidHasher(u64);
 
-impl std::hash::Hasher for TagHasher {
+impl std::hash::Hasher for UidHasher {
     fn write(&mut self, _: &[u8]) {}
 
-    fn write_u64(&mut self, tag: u64) {
-        self.0 = tag;
+    fn write_u64(&mut self, uid: u64) {
+        self.0 = uid;
     }
 
     fn finish(&self) -> u64 {
@@ -53,12 +53,12 @@ pub(in crate::edit) struct Cursor<'a> {
     /// `None` inside an alias or a merge.
     node: Option<&'a Node>,
     pub value: &'a Value,
-    pub tag: Tag,
+    pub uid: Uid,
 }
 
 impl Tree {
     pub fn top(&self) -> Cursor<'_> {
-        Cursor::on(&self.root, Tag::default())
+        Cursor::on(&self.root, Uid::default())
     }
 
     pub fn get(&self, path: &[Step]) -> Option<Cursor<'_>> {
@@ -70,23 +70,23 @@ impl Tree {
 }
 
 impl<'a> Cursor<'a> {
-    fn on(entry: &'a Entry, tag: Tag) -> Self {
-        Self { node: Some(&entry.node), value: entry.node.value(), tag: entry.tag.unwrap_or(tag) }
+    fn on(entry: &'a Entry, uid: Uid) -> Self {
+        Self { node: Some(&entry.node), value: entry.node.value(), uid: entry.uid.unwrap_or(uid) }
     }
 
     pub fn key(self, name: &str) -> Option<Self> {
-        let (value, tag) = (lookup(self.value.as_map()?, name)?, self.tag.key(name));
+        let (value, uid) = (lookup(self.value.as_map()?, name)?, self.uid.key(name));
         let map = self.node.and_then(Node::collection);
-        let own = map.and_then(|map| Some(Self::on(&map.entries[map.position(name)?], tag)));
-        Some(own.unwrap_or(Self { node: None, value, tag }))
+        let own = map.and_then(|map| Some(Self::on(&map.entries[map.position(name)?], uid)));
+        Some(own.unwrap_or(Self { node: None, value, uid }))
     }
 
     #[inline]
     pub fn item(self, index: usize) -> Option<Self> {
         let value = self.value.as_list()?.get(index)?;
         let entry = self.node.and_then(Node::collection).map(|list| &*list.entries[index]);
-        let tag = entry.and_then(|entry| entry.tag).unwrap_or_else(|| self.tag.index(index));
-        Some(Self { node: entry.map(|entry| &entry.node), value, tag })
+        let uid = entry.and_then(|entry| entry.uid).unwrap_or_else(|| self.uid.index(index));
+        Some(Self { node: entry.map(|entry| &entry.node), value, uid })
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Body, Collection, Entry, Key, Node, Style, layout::Place};
+use super::{Body, Collection, Entry, Key, Node, Style, layout::Layout};
 use crate::{
     document::Value,
     files::yaml::{can_be_plain, double_quoted, needs_escape, plain_value},
@@ -22,7 +22,7 @@ fn entries(value: &Value) -> Vec<(Option<&Arc<str>>, &Value)> {
     items.chain(value.as_map().into_iter().flatten().map(|(key, it)| (Some(key), it))).collect()
 }
 
-impl Place<'_> {
+impl Layout<'_> {
     /// The node for an entry here. `like` is the one that it replaces or follows.
     pub fn emit(&self, value: &Value, like: Option<&Node>, under_key: bool) -> Node {
         let style = self.style;
@@ -47,7 +47,7 @@ impl Place<'_> {
     /// A list or a map that is not empty, with a line for each entry.
     pub fn emit_block(&self, value: &Value, under_key: bool) -> Node {
         let (style, entries, indent) = (self.style, entries(value), self.indent + 2);
-        let inner = Place { indent, margin: " ".repeat(indent), ..self.clone() };
+        let inner = Layout { indent, margin: " ".repeat(indent), ..self.clone() };
         let entry = |(index, (key, value)): (usize, (Option<&Arc<str>>, &Value))| {
             let mut entry = style.entry(key, false);
             if under_key || index > 0 {

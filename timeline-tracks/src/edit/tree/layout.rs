@@ -4,9 +4,9 @@ use std::{mem::take, sync::Arc};
 
 use super::{BREAKS, Body, Collection, Entry, Node, Style};
 
-/// Where an entry stands.
+/// What surrounds an entry, and so decides how text is laid out there.
 #[derive(Clone)]
-pub(super) struct Place<'a> {
+pub(super) struct Layout<'a> {
     pub style: &'a Style,
     pub in_flow: bool,
     /// The column of the innermost block around it.
@@ -15,7 +15,7 @@ pub(super) struct Place<'a> {
     pub margin: String,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Layout<'a> {
     pub fn top(style: &'a Style) -> Self {
         Self { style, in_flow: false, indent: 0, margin: String::new() }
     }
@@ -119,12 +119,12 @@ impl Entry {
 
 impl Collection {
     /// The margin of an entry that must begin a line. `place` is that of the collection.
-    pub fn margin(&self, place: &Place) -> String {
+    pub fn margin(&self, layout: &Layout) -> String {
         let mut lines = self.entries.iter().rev().filter(|entry| entry.begins_line());
         match lines.next() {
             _ if !self.is_flow => " ".repeat(self.indent),
             Some(entry) => entry.margin().into(),
-            None => [&*place.margin, place.style.step.as_deref().unwrap_or("  ")].concat(),
+            None => [&*layout.margin, layout.style.step.as_deref().unwrap_or("  ")].concat(),
         }
     }
 
@@ -137,12 +137,12 @@ impl Collection {
         }
     }
 
-    pub fn insert(&mut self, index: usize, mut entry: Entry, place: &Place) {
-        let style = place.style;
+    pub fn insert(&mut self, index: usize, mut entry: Entry, layout: &Layout) {
+        let style = layout.style;
         if self.is_flow && self.open.is_empty() {
             (self.open, self.close) = ("{".into(), "}".into());
         }
-        let (mut gap, margin) = (self.usual_gap(style), self.margin(place));
+        let (mut gap, margin) = (self.usual_gap(style), self.margin(layout));
         match self.entries.first_mut().map(Arc::make_mut) {
             Some(first) if index == 0 => {
                 let first_gap = first.gap.clone();
@@ -151,7 +151,7 @@ impl Collection {
             }
             None if self.is_flow && !self.close.contains(BREAKS) => {
                 let before_close = match style.step {
-                    Some(_) => [style.newline, &place.margin].concat(),
+                    Some(_) => [style.newline, &layout.margin].concat(),
                     None => {
                         gap = style.padding(self.is_map).into();
                         gap.clone()
@@ -163,12 +163,12 @@ impl Collection {
         }
         entry.place_after(&gap, &margin, style);
         self.entries.insert(index, entry.into());
-        self.end_comments(index, &margin, place);
+        self.end_comments(index, &margin, layout);
     }
 
     /// Takes an entry out. Unless it `is_moving`, the comments above it stay, and those of a key.
-    pub fn remove(&mut self, index: usize, is_moving: bool, place: &Place) -> Entry {
-        let (style, margin) = (place.style, self.margin(place));
+    pub fn remove(&mut self, index: usize, is_moving: bool, layout: &Layout) -> Entry {
+        let (style, margin) = (layout.style, self.margin(layout));
         let entry = Arc::unwrap_or_clone(self.entries.remove(index));
         let mut beside = Vec::new();
         if self.is_map && entry.node.value().as_list().is_none() {
@@ -193,23 +193,20 @@ impl Collection {
             _ => {}
         }
         self.has_last_comma &= !self.entries.is_empty();
-        self.end_comments(index, &margin, place);
+        self.end_comments(index, &margin, layout);
         entry
     }
 
     /// Between brackets, breaks the line after each comment near `index` that now lacks a break.
-    fn end_comments(&mut self, index: usize, margin: &str, place: &Place) {
-        let style = place.style;
+    fn end_comments(&mut self, index: usize, margin: &str, layout: &Layout) {
+        let style = layout.style;
         for next in (index..=self.entries.len().min(index + 1)).filter(|_| self.is_flow) {
             let before = next.checked_sub(1).map_or(&self.open, |it| &self.entries[it].trail);
             match self.entries.get(next) {
                 _ if !before.contains('#') => {}
                 Some(entry) if !entry.begins_line() => {
-                    Arc::make_mut(&mut self.entries[next]).place_after(
-                        style.newline,
-                        margin,
-                        style,
-                    );
+                    let entry = Arc::make_mut(&mut self.entries[next]);
+                    entry.place_after(style.newline, margin, style);
                 }
                 None if !self.close.contains(BREAKS) => {
                     self.close = [style.newline, margin, self.close.trim_start()].concat();

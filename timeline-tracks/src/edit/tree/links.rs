@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Body, Collection, Entry, Node, Tree, is_same, layout::Place};
+use super::{Body, Collection, Entry, Node, Tree, is_same, layout::Layout};
 use crate::document::Value;
 
 #[derive(Default)]
@@ -21,7 +21,8 @@ struct Links {
     is_stale: bool,
 }
 
-/// For what is under a `<<`: the keys that the map has of its own.
+/// For a value under a merge key `<<`: the keys that the merging map has of its own, which hide
+/// the merged ones.
 type Hidden<'a> = Option<&'a [Arc<str>]>;
 
 impl Tree {
@@ -31,7 +32,7 @@ impl Tree {
         links.check(&self.root.node, None);
         if links.is_stale {
             links.anchors.clear();
-            links.mend(&mut self.root, None, &Place::top(&self.style));
+            links.mend(&mut self.root, None, &Layout::top(&self.style));
         }
         self.end_last_scalar();
     }
@@ -75,10 +76,8 @@ impl Links {
                 let passed_on = merging.filter(|_| !collection.is_map && node.anchor.is_none());
                 for entry in &collection.entries {
                     entry.key.iter().for_each(|key| self.check(&key.node, None));
-                    self.check(
-                        &entry.node,
-                        if entry.is_merge() { Some(collection) } else { passed_on },
-                    );
+                    let merging = if entry.is_merge() { Some(&**collection) } else { passed_on };
+                    self.check(&entry.node, merging);
                 }
             }
             _ => {}
@@ -86,10 +85,10 @@ impl Links {
         self.note_anchor(node);
     }
 
-    fn mend(&mut self, entry: &mut Entry, hidden: Hidden, place: &Place) {
+    fn mend(&mut self, entry: &mut Entry, hidden: Hidden, layout: &Layout) {
         if let Some(key) = entry.key.as_mut().filter(|key| key.node.has_links()) {
             let mut alone = Entry { node: key.node.clone(), ..Entry::default() };
-            self.mend(&mut alone, None, place);
+            self.mend(&mut alone, None, layout);
             key.node = alone.node;
         }
         if entry.node.anchor.as_ref().is_some_and(|name| self.broken.contains(name)) {
@@ -102,11 +101,11 @@ impl Links {
             } else {
                 // Before the first key of `- key: value`, an anchor would be that key's.
                 let mut node = match entry.key.is_some() && hidden.is_none() {
-                    true => place.emit(value, None, true),
-                    false => place.style.flow(value),
+                    true => layout.emit(value, None, true),
+                    false => layout.style.flow(value),
                 };
                 node.set_anchor(name);
-                entry.replace(node, place.style);
+                entry.replace(node, layout.style);
             }
         } else if entry.node.has_links()
             && let Some(collection) = entry.node.collection_mut()
@@ -115,10 +114,10 @@ impl Links {
             let passed_on = hidden.filter(|_| !collection.is_map && !is_anchored);
             for index in 0..collection.entries.len() {
                 if collection.entries[index].has_links() {
-                    let place = place.inside(collection, index);
+                    let layout = layout.inside(collection, index);
                     let entry = Arc::make_mut(&mut collection.entries[index]);
                     let hidden = if entry.is_merge() { Some(&*own) } else { passed_on };
-                    self.mend(entry, hidden, &place);
+                    self.mend(entry, hidden, &layout);
                 }
             }
         }

@@ -13,7 +13,7 @@ use crate::{
 
 const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
 
-struct Cutter<'a> {
+struct Scanner<'a> {
     text: &'a str,
     at: usize,
     parts: std::vec::IntoIter<Part>,
@@ -29,23 +29,23 @@ impl Tree {
         let (parts, whole) = (parts.into_iter(), [encoding.mark(), &decoded].concat());
         let text = whole.trim_start_matches('\u{feff}');
         let marks = whole.len() - text.len();
-        let mut cutter =
-            Cutter { text: text.trim_end_matches('\x1a'), at: 0, parts, keys: HashSet::new() };
-        cutter.skip_header();
-        let notes = whole[..marks + cutter.at].to_owned();
+        let mut scanner =
+            Scanner { text: text.trim_end_matches('\x1a'), at: 0, parts, keys: HashSet::new() };
+        scanner.skip_header();
+        let notes = whole[..marks + scanner.at].to_owned();
         let mut root = Entry { notes, ..Entry::default() };
-        if cutter.parts.len() > 0 && cutter.value(&mut root, false).is_none() {
-            let line = text[..cutter.at].matches('\n').count() + 1;
+        if scanner.parts.len() > 0 && scanner.value(&mut root, false).is_none() {
+            let line = text[..scanner.at].matches('\n').count() + 1;
             let problem =
                 Problem::new(format!("the YAML on line {line} cannot be edited in place"))
                     .with_hint("write it as plain keys and values");
             return Err(Diagnostic::error(&top, problem).into());
         }
-        root.trail = text[cutter.at..].into();
+        root.trail = text[scanner.at..].into();
         let style = Arc::new(Style::of(encoding, text, &root.node));
         let warnings =
             (!warnings.is_empty()).then(|| Arc::new((root.node.value().clone(), warnings)));
-        Ok(Self { root, style, tags_given: 0, warnings, included: Vec::new() })
+        Ok(Self { root, style, uids_given: 0, warnings, included: Vec::new() })
     }
 }
 
@@ -59,17 +59,12 @@ impl Style {
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
         let first = root.collection().and_then(|top| top.entries.first()).filter(|_| is_json);
         let step = first.filter(|first| first.begins_line()).map(|first| first.margin().into());
-        Self {
-            encoding,
-            newline,
-            is_json,
-            is_tight: first.is_some_and(|first| first.sep == ":"),
-            step,
-        }
+        let is_tight = first.is_some_and(|first| first.sep == ":");
+        Self { encoding, newline, is_json, is_tight, step }
     }
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> Scanner<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

@@ -6,13 +6,13 @@ use super::{BREAKS, Tree};
 use crate::document::{KeyPath, Location, SourceMap, Step};
 
 /// A tree that no longer changes, and its text, which is put together when first asked for.
-pub(in crate::edit) struct Written {
+pub(in crate::edit) struct FrozenTree {
     pub tree: Tree,
     text: OnceLock<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
-impl Written {
+impl FrozenTree {
     pub fn new(tree: Tree) -> Self {
         Self { tree, text: OnceLock::new(), line_starts: OnceLock::new() }
     }
@@ -70,7 +70,7 @@ impl Written {
     }
 }
 
-impl SourceMap for Written {
+impl SourceMap for FrozenTree {
     fn locate(&self, path: &KeyPath, on_key: bool) -> Option<Location> {
         let (key, value) = self.span(path.steps());
         let is_apart = |key: &Range<usize>| {

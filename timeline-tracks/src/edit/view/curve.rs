@@ -55,7 +55,7 @@ impl CurveView {
         let keys = list.cursor.items().zip(&specs).map(|(key, spec)| {
             let time = view.sequence().times().resolve(&spec.time).ok()?;
             let (value, fields) = (spec.value.clone(), key.value.clone());
-            Some(KeyView { id: KeyId(key.tag), time, numbers: numbers(&value), value, fields })
+            Some(KeyView { id: KeyId(key.uid), time, numbers: numbers(&value), value, fields })
         });
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
         let width = keys.iter().map(|key| key.numbers.len()).min().unwrap_or(0);

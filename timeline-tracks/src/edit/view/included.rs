@@ -80,7 +80,7 @@ impl View {
     /// The files that it includes, directly or not. Where two define a name, the first here counts.
     fn included(&self) -> &[Document] {
         self.0.included.get_or_init(|| {
-            let loader = with_edits(self.loader(), &self.written().tree);
+            let loader = with_edits(self.loader(), self.tree());
             let (mut found, mut seen) = (Vec::new(), HashSet::new());
             add_included(&loader, &self.document(), &mut seen, &mut found);
             found.reverse();
@@ -90,7 +90,7 @@ impl View {
 
     fn roots(&self) -> impl Iterator<Item = (&Path, &Value)> {
         let included = std::iter::once_with(|| self.included()).flatten();
-        let own = (self.path(), self.written().tree.value());
+        let own = (self.path(), self.tree().value());
         [own].into_iter().chain(included.map(|it| (it.file(), it.root())))
     }
 

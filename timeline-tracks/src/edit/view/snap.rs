@@ -45,10 +45,8 @@ impl View {
     /// The nearest of the [`snap_points`](Self::snap_points), if one is within `reach` of `time`.
     pub fn snap(&self, time: Time, reach: Time, moving: &[Item]) -> Option<SnapPoint> {
         let distance = |point: &SnapPoint| (point.time - time).abs();
-        self.unsorted_points(moving)
-            .into_iter()
-            .min_by_key(distance)
-            .filter(|it| distance(it) <= reach)
+        let nearest = self.unsorted_points(moving).into_iter().min_by_key(distance);
+        nearest.filter(|it| distance(it) <= reach)
     }
 
     fn unsorted_points(&self, moving: &[Item]) -> Vec<SnapPoint> {

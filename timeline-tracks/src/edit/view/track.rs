@@ -83,13 +83,10 @@ pub(super) fn views(outline: &Outline, sequence: &Sequence, file: &Path) -> Vec<
         let whole = resolved.zip(own).and_then(|(track, own)| with_left_out(track, own));
         let resolved = whole.as_ref().or(resolved);
         let parent = row.parent.map(|parent| &views[parent]);
-        let is_muted = resolved.map_or_else(
-            || {
-                let own = row.cursor.value.get("muted").and_then(Value::as_bool);
-                own == Some(true) || parent.is_some_and(TrackView::is_muted)
-            },
-            Track::is_muted,
-        );
+        let is_muted = resolved.map(Track::is_muted).unwrap_or_else(|| {
+            let own = row.cursor.value.get("muted").and_then(Value::as_bool);
+            own == Some(true) || parent.is_some_and(TrackView::is_muted)
+        });
         views.push(TrackView {
             id: row.id(),
             parent: parent.map(TrackView::id),
@@ -125,7 +122,7 @@ fn clips(row: &Row, all: &Clips) -> Vec<ClipView> {
     places.sort_by_key(|&place| all[place].index());
     let written = row.cursor.list("clips").zip(places);
     let view = written.map(|(clip, place)| {
-        let (id, fields) = (ClipId(clip.tag), clip.value.clone());
+        let (id, fields) = (ClipId(clip.uid), clip.value.clone());
         ClipView { id, track: row.id(), fields, all: all.clone(), place }
     });
     view.collect()
@@ -135,7 +132,7 @@ fn clips(row: &Row, all: &Clips) -> Vec<ClipView> {
 fn markers(row: &Row, all: &[Arc<Marker>]) -> Vec<MarkerView> {
     let made = all.len().saturating_sub(row.cursor.list("markers").count());
     let view = row.cursor.list("markers").zip(&all[made..]).map(|(marker, resolved)| {
-        let (id, fields) = (MarkerId(marker.tag), marker.value.clone());
+        let (id, fields) = (MarkerId(marker.uid), marker.value.clone());
         MarkerView { id, track: row.id(), fields, resolved: resolved.clone() }
     });
     view.collect()

@@ -4,7 +4,7 @@ use std::{mem::take, sync::Arc};
 
 use super::{
     BREAKS, Body, Entry, Node, Style, Tree,
-    layout::{Place, split_lead},
+    layout::{Layout, split_lead},
 };
 
 /// Moves each line of `text` but the first by `columns`.
@@ -33,17 +33,17 @@ fn comments_in(text: &str) -> impl Iterator<Item = String> {
 
 impl Entry {
     /// Fits an item whose line was indented by `column` to `place`.
-    pub fn transplant(&mut self, was_in_flow: bool, column: usize, place: &Place) {
-        let style = place.style;
-        self.shift(place.margin.len() as isize - column as isize);
+    pub fn refit(&mut self, was_in_flow: bool, column: usize, layout: &Layout) {
+        let style = layout.style;
+        self.shift(layout.margin.len() as isize - column as isize);
         let mut comments: Vec<_> = comments_in(&take(&mut self.before_comma)).collect();
-        if place.in_flow && !was_in_flow {
+        if layout.in_flow && !was_in_flow {
             comments.extend(comments_in(&take(&mut self.sep)));
             self.node = self.node.in_brackets(style, &mut comments);
-        } else if was_in_flow && !place.in_flow {
+        } else if was_in_flow && !layout.in_flow {
             self.sep = "- ".into();
         }
-        let lines = comments.iter().flat_map(|comment| [&*place.margin, comment, style.newline]);
+        let lines = comments.iter().flat_map(|comment| [&*layout.margin, comment, style.newline]);
         self.notes = [self.comments()].into_iter().chain(lines).collect();
     }
 
@@ -82,9 +82,9 @@ impl Entry {
         comments.extend(comments_in(&self.before_comma).chain(comments_in(&self.trail)));
     }
 
-    /// Drops its comments, anchors and tags, which a copy must not repeat.
+    /// Drops its comments, anchors and uids, which a copy must not repeat.
     pub fn make_anonymous(&mut self) {
-        (self.tag, self.notes, self.trail) = (None, self.margin().into(), String::new());
+        (self.uid, self.notes, self.trail) = (None, self.margin().into(), String::new());
         self.drop_anchor();
         self.key.iter_mut().for_each(|key| key.node.drop_anchor());
         if let Some(collection) = self.node.collection_mut() {
@@ -120,7 +120,7 @@ impl Node {
                     }
                     let node = entry.node.in_brackets(style, comments);
                     comments.extend(comments_in(&entry.trail));
-                    Entry { tag: entry.tag, node, ..new }
+                    Entry { uid: entry.uid, node, ..new }
                 });
                 let node = style.brackets(block.is_map, entries);
                 comments.extend(comments_in(&block.close));
