@@ -115,10 +115,10 @@ pub(crate) use self::{
     cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
     driver::{DriverMaker, Engine, Occasion, Route, StartReplay},
-    load::Session,
+    load::{Parser, Session},
     marks::{ActorOrMark, MarkFrame, Marks, PlaceSpec, PositionSpec},
     parameters::{Blanks, Given, Givens, written},
-    registry::{AnyKind, Builder},
+    registry::{AnyKind, FinishTrack},
     times::{Rule, TimeId, Times},
     track::TrackHead,
 };

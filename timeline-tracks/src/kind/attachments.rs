@@ -20,9 +20,7 @@ impl Attachments {
     }
 
     pub fn all<T: Any + Send + Sync>(&self) -> impl Iterator<Item = Arc<T>> {
-        self.0
-            .iter()
-            .filter(|value| value.is::<T>())
-            .filter_map(|value| value.clone().downcast().ok())
+        let typed = self.0.iter().filter(|value| value.is::<T>());
+        typed.filter_map(|value| value.clone().downcast().ok())
     }
 }

@@ -77,9 +77,10 @@ impl Cache {
         {
             return (Ok(value), reads);
         }
-        let witness = Arc::new(Witness { source: source.clone(), reads: Some(Vec::new()).into() });
-        let decoded = decode(&AssetFile::new(witness.clone(), file.path()));
-        let reads: Reads = lock(&witness.reads).take().unwrap_or_default().into();
+        let recorder =
+            Arc::new(ReadRecorder { source: source.clone(), reads: Some(Vec::new()).into() });
+        let decoded = decode(&AssetFile::new(recorder.clone(), file.path()));
+        let reads: Reads = lock(&recorder.reads).take().unwrap_or_default().into();
         if let Ok(value) = &decoded {
             let entry = (Arc::downgrade(value), reads.clone());
             lock(&self.assets).insert(key.clone(), entry, |(value, _)| value.strong_count() > 0);
@@ -108,7 +109,7 @@ impl Cache {
         });
     }
 
-    /// A rig in use that has the very nodes of this one and says the same, or else this one.
+    /// A rig in use that shares its nodes with this one and is otherwise equal, or else this one.
     /// Animations are bound once for each rig.
     pub fn share_rig(&self, rig: Arc<Rig>) -> Arc<Rig> {
         if rig.nodes().is_empty() {
@@ -123,12 +124,11 @@ impl Cache {
         }
         let (key, mut rigs) = (hasher.finish(), lock(&self.rigs));
         let known = rigs.entries.get(&key).and_then(Weak::upgrade);
-        known.filter(|known| known.shares_nodes_with(&rig) && known.is_like(&rig)).unwrap_or_else(
-            || {
-                rigs.insert(key, Arc::downgrade(&rig), |rig| rig.strong_count() > 0);
-                rig
-            },
-        )
+        if let Some(known) = known.filter(|it| it.shares_nodes_with(&rig) && it.is_like(&rig)) {
+            return known;
+        }
+        rigs.insert(key, Arc::downgrade(&rig), |rig| rig.strong_count() > 0);
+        rig
     }
 }
 
@@ -159,13 +159,13 @@ impl<K, V> Default for Table<K, V> {
 }
 
 /// A source that notes what a decoder reads, such as the buffers beside a glTF file.
-struct Witness {
+struct ReadRecorder {
     source: Arc<dyn AssetSource>,
     /// `None` once the decoder is done. What it made may keep the file, and read more.
     reads: Mutex<Option<Vec<Read>>>,
 }
 
-impl Witness {
+impl ReadRecorder {
     fn note(&self, path: &Path) {
         if let Some(reads) = &mut *lock(&self.reads) {
             reads.push((path.into(), self.source.version(path)));
@@ -173,7 +173,7 @@ impl Witness {
     }
 }
 
-impl AssetSource for Witness {
+impl AssetSource for ReadRecorder {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.note(path);
         self.source.read(path)

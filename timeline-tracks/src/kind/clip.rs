@@ -62,10 +62,8 @@ impl Load<'_> {
             (None, Some(name)) => {
                 let problem =
                     Problem::new(format!("{} is a placeholder, and plays nothing", quote(name)));
-                self.warn(
-                    &at.key("placeholder"),
-                    problem.with_hint(format!("put `{key}` in its place")),
-                );
+                let hint = format!("put `{key}` in its place");
+                self.warn(&at.key("placeholder"), problem.with_hint(hint));
                 Ok(Err(name))
             }
             (Some(_), Some(_)) => Err(self.error_in_key(
@@ -80,8 +78,8 @@ impl Load<'_> {
 /// What a clip plays, and the defaults that follow from it.
 #[derive(Debug)]
 pub struct ClipSource<S> {
-    source: S,
-    defaults: ClipDefaults,
+    pub(super) source: S,
+    pub(super) defaults: ClipDefaults,
 }
 
 /// What a clip takes from its source unless its own keys say otherwise.
@@ -111,20 +109,16 @@ impl<S> ClipSource<S> {
         self.defaults.looping = looping;
         self
     }
-
-    pub(crate) fn into_parts(self) -> (S, ClipDefaults) {
-        (self.source, self.defaults)
-    }
 }
 
 /// A constant speed, or a keyed one.
 #[derive(Clone)]
-pub(crate) enum Pace {
+pub(crate) enum ClipSpeed {
     Constant(Speed),
     Ramp(Arc<SpeedRamp>),
 }
 
-impl Pace {
+impl ClipSpeed {
     pub fn time_to_cover(&self, distance: Time) -> Time {
         match self {
             Self::Constant(speed) => speed.time_to_cover(distance),
@@ -135,8 +129,8 @@ impl Pace {
 
 /// A clip whose times are known.
 pub struct ResolvedClip<S> {
-    source: S,
-    common: ClipCommon,
+    pub(super) source: S,
+    pub(super) common: ClipCommon,
 }
 
 /// All of a [`ResolvedClip`] that is the same for every kind, so that its code is compiled once.
@@ -147,7 +141,7 @@ pub(crate) struct ClipCommon {
     start: Time,
     duration: Time,
     clip_in: Time,
-    pace: Pace,
+    speed: ClipSpeed,
     reverse: bool,
     looping: bool,
     eases: [Fade; 2],
@@ -215,10 +209,6 @@ impl<S> ResolvedClip<S> {
 }
 
 impl ClipCommon {
-    pub fn with_source<S>(self, source: S) -> ResolvedClip<S> {
-        ResolvedClip { source, common: self }
-    }
-
     pub fn playing_nothing(&self) -> Clip {
         self.playing(Arc::new(Template::new(Relay)))
     }
@@ -234,9 +224,9 @@ impl ClipCommon {
             .with_extrapolation(self.gaps[0], self.gaps[1]);
         let clip = self.condition.iter().cloned().fold(clip, Clip::only_if);
         let clip = self.events.as_deref().cloned().into_iter().fold(clip, Clip::with_events);
-        match &self.pace {
-            Pace::Constant(speed) => clip.with_speed(*speed),
-            Pace::Ramp(ramp) => clip.with_speed_ramp(SpeedRamp::clone(ramp)),
+        match &self.speed {
+            ClipSpeed::Constant(speed) => clip.with_speed(*speed),
+            ClipSpeed::Ramp(ramp) => clip.with_speed_ramp(SpeedRamp::clone(ramp)),
         }
     }
 }

@@ -16,17 +16,22 @@ use std::{
 };
 
 use serde::de::DeserializeOwned;
-use timeline_core::{FrameRate, Time};
+use timeline_core::{Fade, FrameRate, Time};
 
 use self::{actors::Cast, locale::Locales};
-pub(crate) use self::{nesting::Extent, session::Session};
+pub(crate) use self::{
+    nesting::Size,
+    session::{Parser, Session},
+};
 use super::{
     AssetFile, Marks,
     attachments::Attachments,
-    parameters::Scope,
+    parameters::ParameterScope,
     times::{Rule, State, TimeId, Times},
 };
-use crate::document::{Diagnostic, KeyPath, Problem, Reader, Severity, TimeExpr, Value, seconds};
+use crate::document::{
+    Diagnostic, EaseSpec, KeyPath, Problem, Reader, Severity, TimeExpr, Value, seconds,
+};
 
 /// Proof that an error has been reported, which only [`Load`] can give.
 #[derive(Clone, Copy, Debug)]
@@ -42,9 +47,9 @@ pub struct Load<'a> {
     pub(crate) times: Times,
     pub(crate) cast: Cast,
     pub(crate) marks: Marks,
-    pub(crate) scope: Scope,
+    pub(crate) scope: ParameterScope,
     pub(crate) locales: Locales,
-    pub(crate) extent: Extent,
+    pub(crate) size: Size,
     pub(crate) fps: FrameRate,
     /// The included files that count frames at a rate of their own.
     pub(crate) included_fps: HashMap<PathBuf, FrameRate>,
@@ -52,10 +57,11 @@ pub struct Load<'a> {
     /// Whether the track being read is muted, and so does not help to define the end.
     pub(crate) in_muted_track: bool,
     /// Whether a file that it needs has errors that were reported for another sequence.
-    is_spoiled: bool,
+    has_nested_errors: bool,
     /// Whether a file is missing that the loader does without.
     pub(crate) lacks_files: bool,
-    /// Maps that lost a bad value when read, so that what they now lack is no news.
+    /// Maps from which a bad value was dropped when read. An error about such a map as a whole, such as
+    /// a missing key, would only repeat that one.
     damaged: HashSet<KeyPath>,
     /// What each file name was last found to mean, and where it was written.
     named_files: HashMap<Box<str>, (KeyPath, AssetFile)>,
@@ -70,7 +76,7 @@ impl std::fmt::Debug for Load<'_> {
 
 impl<'a> Load<'a> {
     pub(crate) fn new(session: &'a mut Session, top: &KeyPath) -> Self {
-        let mut scope = Scope::default();
+        let mut scope = ParameterScope::default();
         scope.given = std::mem::take(&mut session.given);
         Self {
             session,
@@ -80,12 +86,12 @@ impl<'a> Load<'a> {
             cast: Cast::new(top),
             marks: Marks::default(),
             locales: Locales::default(),
-            extent: Extent::default(),
+            size: Size::default(),
             fps: FrameRate::default(),
             included_fps: HashMap::new(),
             published: Attachments::default(),
             in_muted_track: false,
-            is_spoiled: false,
+            has_nested_errors: false,
             lacks_files: false,
             damaged: HashSet::new(),
             named_files: HashMap::new(),
@@ -127,7 +133,7 @@ impl<'a> Load<'a> {
 
     /// Whether an error has been reported or a file done without, so that parts of the sequence may be missing.
     pub fn has_errors(&self) -> bool {
-        self.is_spoiled || self.lacks_files || self.reader.diagnostics().has_errors()
+        self.has_nested_errors || self.lacks_files || self.reader.diagnostics().has_errors()
     }
 
     /// Reads a value whose type depends on other keys, and so was kept as a [`Value`].
@@ -192,13 +198,29 @@ impl<'a> Load<'a> {
     /// # Errors
     /// As for [`time`](Self::time), or it is negative.
     pub fn length(&mut self, expr: &TimeExpr, at: &KeyPath) -> Outcome<Time> {
-        match self.time(expr, at)? {
-            length if length < Time::ZERO => Err(self.error(
-                at,
-                format!("a length of time cannot be negative, and this is {}", seconds(length)),
-            )),
-            length => Ok(length),
+        let length = self.time(expr, at)?;
+        self.not_negative("a length of time", length, at)
+    }
+
+    /// Refuses a negative time, which the message calls `what`.
+    pub(crate) fn not_negative(&mut self, what: &str, time: Time, at: &KeyPath) -> Outcome<Time> {
+        if time < Time::ZERO {
+            let problem = format!("{what} cannot be negative, and this is {}", seconds(time));
+            return Err(self.error(at, problem));
         }
+        Ok(time)
+    }
+
+    /// The fade whose duration is written at `at`. Without one it takes no time.
+    pub(crate) fn fade(
+        &mut self,
+        duration: Option<&TimeExpr>,
+        curve: Option<&EaseSpec>,
+        at: &KeyPath,
+    ) -> Outcome<Fade> {
+        let duration = duration.map(|duration| self.length(duration, at)).transpose()?;
+        let fade = Fade::new(duration.unwrap_or_default());
+        Ok(curve.into_iter().fold(fade, |fade, curve| fade.with_curve(curve.0.clone())))
     }
 
     fn fps_at(&self, at: &KeyPath) -> FrameRate {
@@ -217,7 +239,7 @@ impl<'a> Load<'a> {
         after: Option<TimeId>,
     ) -> Rule {
         let hints = !self.reader.diagnostics().is_full();
-        match self.times.parse(expr, self.fps_at(at), after, hints) {
+        match expr.parse(self.fps_at(at), &self.times.names.seen_from(after, hints)) {
             Ok(sum) => Rule::Sum(sum),
             Err(problem) => {
                 self.error(&key.map_or_else(|| at.clone(), |key| at.key(key)), problem);

@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::{Marker, Time};
 
-use super::{Load, Outcome, Reported};
-use crate::document::{KeyPath, Problem, TimeExpr, Value, seconds, seconds_apart};
+use super::{Load, Outcome};
+use crate::document::{KeyPath, Problem, TimeExpr, Value, seconds_apart};
 
 /// An instant at which the sequence signals, waits or jumps.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -87,11 +87,7 @@ impl Load<'_> {
         let kind = spec.kind.unwrap_or(MarkerType::Signal);
         let keys = self.check_marker_keys(spec, kind, at);
         let time = self.time(&spec.time, &at.key("time"))?;
-        if time < Time::ZERO {
-            let problem =
-                format!("a marker's time cannot be negative, and this is {}", seconds(time));
-            return Err(self.error(&at.key("time"), problem));
-        }
+        self.not_negative("a marker's time", time, &at.key("time"))?;
         let name = spec.name.as_deref().unwrap_or(kind.word());
         let marker = match kind {
             MarkerType::Signal => Marker::signal(name, time)
@@ -123,19 +119,17 @@ impl Load<'_> {
         for (key, _, owner) in
             keys.into_iter().filter(|&(_, is_given, owner)| is_given && owner != kind)
         {
-            let problem = Problem::new(format!(
-                "`{key}` belongs to a {}, but this marker is a {}",
-                owner.word(),
-                kind.word()
-            ));
-            let hint = format!("write `type: {}`, or remove the key", owner.word());
+            let (owner, kind) = (owner.word(), kind.word());
+            let problem =
+                Problem::new(format!("`{key}` belongs to a {owner}, but this marker is a {kind}"));
+            let hint = format!("write `type: {owner}`, or remove the key");
             outcome = Err(self.error_in_key(&at.key(key), problem.with_hint(hint)));
         }
         outcome
     }
 
     fn wait(&mut self, mut marker: Marker, spec: &MarkerSpec, at: &KeyPath) -> Outcome<Marker> {
-        let mut outcome: Result<(), Reported> = Ok(());
+        let mut outcome = Ok(());
         for (name, to) in spec.choices.iter().flatten() {
             match self.destination(to, &at.key("choices").key(name)) {
                 Ok(to) => marker = marker.with_choice(name.as_str(), to),
@@ -145,9 +139,8 @@ impl Load<'_> {
         if let Some(default) = &spec.default {
             let choices = || spec.choices.iter().flat_map(IndexMap::keys);
             if !choices().any(|name| name == default) {
-                outcome =
-                    Err(self
-                        .error(&at.key("default"), Problem::unknown("choice", default, choices())));
+                let problem = Problem::unknown("choice", default, choices());
+                outcome = Err(self.error(&at.key("default"), problem));
             }
             marker = marker.with_default_choice(default.as_str());
         }
@@ -159,10 +152,8 @@ impl Load<'_> {
 
     fn jump(&mut self, name: &str, time: Time, spec: &MarkerSpec, at: &KeyPath) -> Outcome<Marker> {
         let Some(to) = &spec.to else {
-            return Err(self.error(
-                at,
-                Problem::new("a jump needs `to`").with_hint("add the time that it leads to"),
-            ));
+            let problem = Problem::new("a jump needs `to`");
+            return Err(self.error(at, problem.with_hint("add the time that it leads to")));
         };
         let marker = Marker::jump(name, time, self.destination(to, &at.key("to"))?);
         Ok(spec.times.into_iter().fold(marker, Marker::with_times))

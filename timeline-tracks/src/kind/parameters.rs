@@ -24,7 +24,7 @@ pub struct Parameters {
     /// With their defaults.
     declared: IndexMap<Arc<str>, ParameterValue>,
     flags: IndexMap<Arc<str>, ParameterValue>,
-    /// Those of the booleans that a condition reads, and of the waits.
+    /// The names of the parameters, flags and waits that some condition reads.
     asked: IndexSet<Arc<str>>,
     waits: IndexMap<Arc<str>, IndexSet<Arc<str>>>,
     /// The names that something in it takes from a control clip's `set`.
@@ -46,7 +46,7 @@ pub(crate) type Givens = IndexMap<Arc<str>, Given>;
 
 /// The names of the sequence being loaded.
 #[derive(Default)]
-pub(crate) struct Scope {
+pub(crate) struct ParameterScope {
     pub given: Givens,
     pub all: Parameters,
     /// What each of its own parameters stands for.
@@ -137,16 +137,15 @@ fn read_default(name: &str, value: &Value) -> Result<ParameterValue, Problem> {
         Some(_) => "".into(),
         None => {
             let found = value.describe();
-            return Err(format!(
-                "a parameter's default is a number, `true`, `false` or text, not {found}"
-            )
-            .into());
+            let problem =
+                format!("a parameter's default is a number, `true`, `false` or text, not {found}");
+            return Err(problem.into());
         }
     };
     read_like(name, value, &like)
 }
 
-impl Scope {
+impl ParameterScope {
     /// What a name stands for, given its default here.
     fn operand(&self, name: &Arc<str>, default: ParameterValue) -> Result<Operand, Problem> {
         Ok(match self.given.get(name) {
@@ -235,7 +234,7 @@ impl Load<'_> {
 
     /// Refuses what the loader has given to a name that no sequence has.
     pub(crate) fn check_given(&mut self, top: &KeyPath) {
-        let Scope { given, all, .. } = &self.scope;
+        let ParameterScope { given, all, .. } = &self.scope;
         let unknown = given.keys().filter(|name| !all.settable.contains(*name));
         for problem in unknown.map(|name| all.unknown(name)).collect::<Vec<_>>() {
             self.error(&top.key("parameters"), problem);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use erased::AnySection;
-pub(crate) use erased::{AnyKind, Builder};
+pub(crate) use erased::{AnyKind, FinishTrack};
 use indexmap::IndexMap;
 
 use super::{AssetFile, KindInfo, Section, TrackKind};

@@ -5,10 +5,10 @@ use timeline_core::{FrameRate, Time, Timeline};
 
 use super::{
     ActorAsset, ActorOrMark, Load, Marks, Outcome, Parameters, SequenceName, TimeScope,
-    attachments::Attachments, load::Extent,
+    attachments::Attachments, load::Size,
 };
 use crate::{
-    document::{KeyPath, MapOr, Offset},
+    document::{Diagnostics, KeyPath, MapOr, Offset, Problem, normalize},
     scene::Transform,
 };
 
@@ -35,7 +35,7 @@ pub struct SequenceAsset {
     pub(super) locales: Vec<String>,
     locale: Option<String>,
     pub(super) published: Attachments,
-    pub(super) extent: Extent,
+    pub(super) size: Size,
 }
 
 impl SequenceAsset {
@@ -71,7 +71,7 @@ impl SequenceAsset {
 
     /// The actor with this name.
     pub fn actor(&self, name: &str) -> Option<&ActorAsset> {
-        self.actors.get(&*crate::document::normalize(name))
+        self.actors.get(&*normalize(name))
     }
 
     /// The frame that keyed placements are in, if it is not the world's.
@@ -85,10 +85,7 @@ impl SequenceAsset {
     }
 
     /// Where a mark is in the world, with the origin as it is declared, and whether it has a rotation.
-    pub(crate) fn mark_in_world(
-        &self,
-        name: &str,
-    ) -> Result<(Transform, bool), crate::document::Problem> {
+    pub(crate) fn mark_in_world(&self, name: &str) -> Result<(Transform, bool), Problem> {
         let mark = self.marks.find(name)?;
         Ok((self.marks.frame.compose(&mark.transform()), mark.rotation.is_some()))
     }
@@ -140,7 +137,7 @@ impl Load<'_> {
         self,
         timeline: Option<Timeline>,
         origin: Option<Origin>,
-    ) -> (Option<SequenceAsset>, crate::document::Diagnostics) {
+    ) -> (Option<SequenceAsset>, Diagnostics) {
         let timeline = timeline.filter(|_| !self.has_errors());
         self.session.seen_locales.extend(self.locales.seen.iter().cloned());
         let named = timeline
@@ -161,7 +158,7 @@ impl Load<'_> {
             locale: self.locales.chosen().cloned(),
             locales: self.locales.seen.into_iter().collect(),
             published: self.published,
-            extent: self.extent,
+            size: self.size,
         });
         (asset, self.reader.into_diagnostics())
     }

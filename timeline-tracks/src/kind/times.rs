@@ -7,8 +7,8 @@ pub use scope::TimeScope;
 use timeline_core::{FrameRate, Time};
 
 use self::scope::NameTable;
-use super::clip::Pace;
-use crate::document::{Diagnostic, KeyPath, Problem, TimeExpr, TimeSum};
+use super::clip::ClipSpeed;
+use crate::document::{Diagnostic, KeyPath, TimeSum};
 
 /// One unknown of the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) enum Rule {
     Rest {
         start: TimeId,
         clip_in: TimeId,
-        pace: Pace,
+        speed: ClipSpeed,
         length: Time,
         looping: bool,
     },
@@ -55,7 +55,7 @@ pub(crate) struct Times {
     pub names: NameTable,
     /// The ends of clips, and the times of keys and markers, of which the latest is the end.
     extents: Vec<TimeId>,
-    /// Room for the way to a node, kept from one evaluation to the next.
+    /// The stack of the depth-first walk, kept between evaluations for its memory.
     path: Vec<(TimeId, usize)>,
     /// Errors found while evaluating, for the load to collect.
     pub faults: Vec<Diagnostic>,
@@ -80,11 +80,8 @@ impl Times {
     }
 
     pub fn declare(&mut self, at: &KeyPath, key: Option<&'static str>) -> TimeId {
-        self.nodes.push(Node {
-            rule: Rule::Pending,
-            state: State::Unvisited,
-            at: (at.clone(), key),
-        });
+        let at = (at.clone(), key);
+        self.nodes.push(Node { rule: Rule::Pending, state: State::Unvisited, at });
         TimeId(self.nodes.len() - 1)
     }
 
@@ -99,17 +96,6 @@ impl Times {
     pub fn place(&self, id: TimeId) -> KeyPath {
         let (at, key) = &self.nodes[id.0].at;
         key.map_or_else(|| at.clone(), |key| at.key(key))
-    }
-
-    /// `after` is what that word means here, if anything. Without `hints` no name is suggested.
-    pub fn parse(
-        &self,
-        expr: &TimeExpr,
-        fps: FrameRate,
-        after: Option<TimeId>,
-        hints: bool,
-    ) -> Result<TimeSum<TimeId>, Problem> {
-        expr.parse(fps, &self.names.seen_from(after, hints))
     }
 
     /// Lets a time help to define the sequence's end.

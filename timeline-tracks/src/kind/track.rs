@@ -42,7 +42,7 @@ pub(crate) struct TrackHead {
 pub struct TrackDraft<S> {
     /// Its own keys.
     pub spec: S,
-    head: TrackHead,
+    pub(super) head: TrackHead,
 }
 
 impl<S> std::fmt::Debug for TrackDraft<S> {
@@ -52,10 +52,6 @@ impl<S> std::fmt::Debug for TrackDraft<S> {
 }
 
 impl<S> TrackDraft<S> {
-    pub(super) fn new(head: TrackHead, spec: S) -> Self {
-        Self { spec, head }
-    }
-
     /// Where the track is written.
     pub fn path(&self) -> &KeyPath {
         &self.head.at

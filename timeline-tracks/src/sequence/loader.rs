@@ -1,18 +1,16 @@
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Loaded, Sequence, build};
 use crate::{
     document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, Value, normalize},
-    kind::{AssetFile, AssetSource, Cache, Given, Givens, Registry, Session, TrackKind},
+    kind::{AssetFile, AssetSource, Cache, Given, Givens, Parser, Registry, Session, TrackKind},
 };
-
-/// Turns a file's name and contents into a document.
-pub type Parser = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
 
 /// Loads sequences: where files come from, which kinds are known, and in what locale.
 ///
@@ -235,42 +233,47 @@ impl Loader {
     }
 
     fn attempt(&self, document: &Document) -> Attempt {
-        let mut session = Session::new(
-            self.source.clone(),
-            self.registry.clone(),
-            self.cache.clone(),
-            self.parser,
-            build::nested,
-        );
-        session.wanted_locales.extend(self.locale.clone());
-        session.keeps_documents = self.keeps_documents;
-        session.tolerates_missing = self.tolerates_missing;
-        session.clip_specs = self.keeps_documents.then(|| self.cache.take_clip_specs());
-        session.bindings.clone_from(&self.bindings);
-        session.given.clone_from(&self.parameters);
-        session.documents.insert(document.file().into(), document.clone());
+        let mut session = Session {
+            source: self.source.clone(),
+            registry: self.registry.clone(),
+            cache: self.cache.clone(),
+            parse: self.parser,
+            keeps_documents: self.keeps_documents,
+            clip_specs: self.keeps_documents.then(|| self.cache.take_clip_specs()),
+            build: build::nested,
+            tolerates_missing: self.tolerates_missing,
+            missing: HashMap::new(),
+            wanted_locales: Vec::from_iter(self.locale.clone()),
+            seen_locales: IndexSet::new(),
+            bindings: self.bindings.clone(),
+            documents: HashMap::from([(document.file().into(), document.clone())]),
+            files: IndexMap::new(),
+            stack: Vec::new(),
+            given: self.parameters.clone(),
+            sequences: HashMap::new(),
+            decoded: HashMap::new(),
+            held: HashMap::new(),
+        };
         let (built, mut diagnostics) = build::build(&mut session, document);
         session.clip_specs.into_iter().for_each(|specs| self.cache.keep_clip_specs(specs));
         diagnostics.locate(|file| session.documents.get(file)?.source_map());
         let files: Vec<_> = session.files.into_keys().collect();
         let sequence = match built {
-            Some((asset, tests)) => {
-                let (files, _held) = (files.clone(), session.held.into_values().collect());
-                Ok(Sequence(Arc::new(Loaded {
-                    asset,
-                    tests,
-                    files,
-                    warnings: diagnostics,
-                    registry: self.registry.clone(),
-                    _held,
-                })))
-            }
+            Some((asset, tests)) => Ok(Sequence(Arc::new(Loaded {
+                asset,
+                tests,
+                files: files.clone(),
+                warnings: diagnostics,
+                registry: self.registry.clone(),
+                _held: session.held.into_values().collect(),
+            }))),
             None => Err(diagnostics),
         };
         Attempt { sequence, locales: session.seen_locales, files }
     }
 }
 
+/// What one load in one locale found, whether or not it succeeded.
 struct Attempt {
     sequence: Result<Sequence, Diagnostics>,
     locales: IndexSet<String>,

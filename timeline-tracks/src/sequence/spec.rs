@@ -111,7 +111,7 @@ pub(super) struct NodeSpec {
     /// One factor, or one for each axis. Default: 1.
     pub scale: Option<Scale>,
     /// The rest weights of its morph targets: by name, or as a list.
-    pub morph: Option<crate::document::MapOr<Vec<f32>, IndexMap<String, f32>>>,
+    pub morph: Option<MapOr<Vec<f32>, IndexMap<String, f32>>>,
 }
 
 /// A number, a list of numbers, `true` or `false`, or text.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use timeline_core::{Extrapolation, Fade, Marker, Speed, Time, timeline::SpeedRamp};
 
 use super::{
-    ClipCommon, ClipDefaults, ClipDraft, ClipSpec, Pace,
+    ClipCommon, ClipDefaults, ClipDraft, ClipSpec, ClipSpeed,
     spec::{FadeSpec, GapSpec},
 };
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     kind::{ClipSupport, Load, Outcome, Reported, Rule, TimeId, Times},
 };
 
+/// What is known of a clip from the keys that all clips share.
 pub(crate) struct ClipHead {
     pub at: KeyPath,
     pub value: Value,
@@ -29,11 +30,11 @@ pub(crate) struct ClipHead {
 pub(crate) struct SourcedClip {
     head: ClipHead,
     source: ClipDefaults,
-    pace: Pace,
+    speed: ClipSpeed,
 }
 
 impl ClipHead {
-    /// Reads the shared keys and declares the clip's unknowns.
+    /// Reads the shared keys, and adds the clip's start and end to the graph of times.
     pub fn read(load: &mut Load, value: &Value, at: KeyPath, track_has_events: bool) -> Self {
         let known = load.session.clip_specs.as_mut().and_then(|specs| specs.reuse(value));
         let spec = known.unwrap_or_else(|| {
@@ -129,8 +130,8 @@ impl ClipHead {
         support: ClipSupport,
         source: Outcome<ClipDefaults>,
     ) -> Outcome<SourcedClip> {
-        let pace = self.pace(load, support);
-        let (Ok(mut source), Ok(pace)) = (source, pace) else {
+        let speed = self.speed(load, support);
+        let (Ok(mut source), Ok(speed)) = (source, speed) else {
             self.abandon(load);
             return Err(Reported(()));
         };
@@ -139,28 +140,24 @@ impl ClipHead {
             let Some(length) = source.length else {
                 self.abandon(load);
                 let problem = Problem::new("this clip has no length of its own");
-                return Err(load.error(
-                    &self.at,
-                    problem.with_hint("give it a `duration`, an `end` or `during`"),
-                ));
+                let hint = "give it a `duration`, an `end` or `during`";
+                return Err(load.error(&self.at, problem.with_hint(hint)));
             };
             let (start, clip_in, looping) = (self.start, self.clip_in, source.looping);
-            load.times.define(
-                self.end,
-                Rule::Rest { start, clip_in, pace: pace.clone(), length, looping },
-            );
+            let rest = Rule::Rest { start, clip_in, speed: speed.clone(), length, looping };
+            load.times.define(self.end, rest);
         }
-        Ok(SourcedClip { head: self, source, pace })
+        Ok(SourcedClip { head: self, source, speed })
     }
 
-    fn pace(&self, load: &mut Load, support: ClipSupport) -> Outcome<Pace> {
-        let Some(speed) = &self.spec.speed else { return Ok(Pace::Constant(Speed::ONE)) };
+    fn speed(&self, load: &mut Load, support: ClipSupport) -> Outcome<ClipSpeed> {
+        let Some(speed) = &self.spec.speed else { return Ok(ClipSpeed::Constant(Speed::ONE)) };
         let at = self.at.key("speed");
         match speed {
-            MapOr::Short(speed) => load.check(&at, in_range(speed)).map(Pace::Constant),
+            MapOr::Short(speed) => load.check(&at, in_range(speed)).map(ClipSpeed::Constant),
             MapOr::Map(_) if support == ClipSupport::KeyedSpeed => {
                 let curve = load.curve(speed, &at, |speed| in_range(speed).map(Speed::as_f64))?;
-                load.check(&at, SpeedRamp::new(&curve)).map(|ramp| Pace::Ramp(ramp.into()))
+                load.check(&at, SpeedRamp::new(&curve)).map(|ramp| ClipSpeed::Ramp(ramp.into()))
             }
             MapOr::Map(_) => Err(load.error(
                 &at,
@@ -172,12 +169,8 @@ impl ClipHead {
 }
 
 fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
-    let problem = || {
-        Problem::new(format!(
-            "a clip's speed is from 0.001 to 1000, not {}",
-            quote(&speed.to_string())
-        ))
-    };
+    let shown = || quote(&speed.to_string());
+    let problem = || Problem::new(format!("a clip's speed is from 0.001 to 1000, not {}", shown()));
     match speed.as_f64() {
         0.001..=1000.0 => Ok(speed),
         ..0.0 => Err(problem().with_hint("to play backward, write `reverse: true`")),
@@ -187,34 +180,25 @@ fn in_range(&SpeedSpec(speed): &SpeedSpec) -> Result<Speed, Problem> {
 
 impl SourcedClip {
     pub fn resolve(self, load: &mut Load) -> Outcome<ClipCommon> {
-        let Self {
-            head: ClipHead { at, value, spec, start, end, clip_in, has_events },
-            source,
-            pace,
-        } = self;
-        let eases = [
-            fade(load, &spec.ease_in, &at, "ease_in"),
-            fade(load, &spec.ease_out, &at, "ease_out"),
-        ];
-        let [ease_in, ease_out] = eases;
+        let Self { head, source, speed } = self;
+        let ClipHead { at, value, spec, start, end, clip_in, has_events } = head;
+        let ease_in = fade(load, &spec.ease_in, &at, "ease_in");
+        let ease_out = fade(load, &spec.ease_out, &at, "ease_out");
         let condition = spec.condition.as_ref().map(|text| load.condition(text, &at.key("if")));
         let (from, to) = (load.time_of(start)?, load.time_of(end)?);
         if to < from {
-            let problem = match spec.duration {
-                Some(_) => {
-                    format!("a duration cannot be negative, and this is {}", seconds(to - from))
-                }
-                None => {
-                    let [from, to] = seconds_apart([from, to]);
-                    format!(
-                        "the clip ends at {to}, before its start at {from}, so its duration is negative"
-                    )
-                }
-            };
-            return Err(load.error(&load.times.place(end), problem));
+            let at = load.times.place(end);
+            if spec.duration.is_some() {
+                load.not_negative("a duration", to - from, &at)?;
+            }
+            let [from, to] = seconds_apart([from, to]);
+            let problem = format!(
+                "the clip ends at {to}, before its start at {from}, so its duration is negative"
+            );
+            return Err(load.error(&at, problem));
         }
         if let Some(problem) =
-            load.duration().and_then(|length| out_of_sight(from, to, length, &spec.pre, &spec.post))
+            load.duration().and_then(|length| unseen_warning(from, to, length, &spec))
             && !load.in_muted_track
         {
             load.warn(&at, problem);
@@ -222,12 +206,8 @@ impl SourcedClip {
         let name = spec.name.as_deref().map_or(source.name, Into::into);
         let events = has_events.then(|| {
             let marker = Marker::signal(name.clone(), from).implicit();
-            Box::new(
-                value
-                    .get("data")
-                    .into_iter()
-                    .fold(marker, |marker, data| load.with_payload(marker, data)),
-            )
+            let data = value.get("data").into_iter();
+            Box::new(data.fold(marker, |marker, data| load.with_payload(marker, data)))
         });
         Ok(ClipCommon {
             name,
@@ -236,7 +216,7 @@ impl SourcedClip {
             start: from,
             duration: to - from,
             clip_in: load.time_of(clip_in)?,
-            pace,
+            speed,
             reverse: spec.reverse.unwrap_or(false),
             looping: source.looping,
             eases: [ease_in?, ease_out?],
@@ -248,25 +228,19 @@ impl SourcedClip {
 }
 
 /// What to say of a clip on `[start, end)` that a sequence of this `length` never shows in full.
-fn out_of_sight(
-    start: Time,
-    end: Time,
-    length: Time,
-    pre: &Option<GapSpec>,
-    post: &Option<GapSpec>,
-) -> Option<Problem> {
-    let fills = |gap: &Option<GapSpec>| !matches!(gap, None | Some(GapSpec::None));
+fn unseen_warning(start: Time, end: Time, length: Time, spec: &ClipSpec) -> Option<Problem> {
+    let fills = |gap: Option<GapSpec>| !matches!(gap, None | Some(GapSpec::None));
     let lengthen = "raise the sequence's `duration`, or leave it out to end with the last clip";
     Some(if start == end {
         Problem::new("this clip has zero length, so it is never seen")
             .with_hint("give it a `duration`")
-    } else if start >= length && !fills(pre) {
+    } else if start >= length && !fills(spec.pre) {
         let [start, length] = seconds_apart([start, length]);
         Problem::new(format!(
             "this clip starts at {start}, past the end at {length}, so it is never seen"
         ))
         .with_hint(lengthen)
-    } else if end <= Time::ZERO && !fills(post) {
+    } else if end <= Time::ZERO && !fills(spec.post) {
         let end = seconds(end);
         Problem::new(format!(
             "this clip ends at {end}, before the sequence starts, so it is never seen"
@@ -301,11 +275,7 @@ fn fade(
             _ => load.length(duration, &clip.key(key)).map(Fade::new),
         },
         Some(MapOr::Map(FadeSpec { duration, curve })) => {
-            let duration = duration
-                .as_ref()
-                .map(|duration| load.length(duration, &clip.key(key).key("duration")));
-            let fade = Fade::new(duration.transpose()?.unwrap_or_default());
-            Ok(curve.iter().fold(fade, |fade, curve| fade.with_curve(curve.0.clone())))
+            load.fade(duration.as_ref(), curve.as_ref(), &clip.key(key).key("duration"))
         }
     }
 }

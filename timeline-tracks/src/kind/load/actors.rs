@@ -144,8 +144,7 @@ impl Load<'_> {
     /// Our actor of the same name, which is `actor` as it stands now.
     fn member(&mut self, actor: &ActorAsset) -> &mut ActorAsset {
         let member = self.cast.members.entry(actor.0.name.clone());
-        &mut member
-            .or_insert_with(|| Member { actor: actor.clone(), is_used: true, is_broken: false })
-            .actor
+        let new = || Member { actor: actor.clone(), is_used: true, is_broken: false };
+        &mut member.or_insert_with(new).actor
     }
 }

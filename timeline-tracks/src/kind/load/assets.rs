@@ -48,7 +48,7 @@ impl Load<'_> {
                 session.cache.decode(&key, file, |file| Ok(Arc::new(decode(file)?)));
             reads.iter().for_each(|(path, _)| drop(session.identity(path)));
             if let Err(problem) = decoded.clone()
-                && reads.iter().any(|(path, _)| session.does_without(path))
+                && reads.iter().any(|(path, _)| session.is_missing_and_tolerated(path))
             {
                 session.missing.insert(key.0.clone(), problem);
                 decoded = session.cache.in_use(&key).map_or(decoded, Ok);
@@ -59,7 +59,7 @@ impl Load<'_> {
         });
         let typed = |any: Shared| any.downcast().map_err(|_| "the cache is corrupt".into());
         if let Some(problem) = self.session.missing.get(&key.0).cloned() {
-            let reported = self.miss(key.0, at, problem);
+            let reported = self.warn_of_missing(key.0, at, problem);
             return decoded.and_then(typed).map_err(|_| reported);
         }
         decoded.and_then(typed).map_err(|problem| self.error(at, problem))
@@ -95,11 +95,11 @@ impl Load<'_> {
         if let Some(document) = self.session.documents.get(file.path()) {
             return Ok(document.clone());
         }
-        if self.session.does_without(file.path())
+        if self.session.is_missing_and_tolerated(file.path())
             && let Err(problem) = file.read_document()
         {
             let identity = self.session.identity(file.path());
-            return Err(self.miss(identity, at, problem));
+            return Err(self.warn_of_missing(identity, at, problem));
         }
         let parse = self.session.parse;
         let read = |file: &AssetFile| -> Result<Shared, Diagnostics> {

@@ -30,10 +30,8 @@ impl Load<'_> {
     /// The list is empty, or a time is wrong.
     pub fn key_times<V>(&mut self, keys: &[KeySpec<V>], at: &KeyPath) -> Outcome<Vec<Time>> {
         if keys.is_empty() && !self.has_errors() {
-            self.error(
-                at,
-                Problem::new("there are no keys").with_hint("add `{ time: 0, value: … }`"),
-            );
+            let problem = Problem::new("there are no keys");
+            self.error(at, problem.with_hint("add `{ time: 0, value: … }`"));
         }
         let time =
             |(index, key): (usize, &KeySpec<V>)| self.time(&key.time, &at.index(index).key("time"));
@@ -41,10 +39,8 @@ impl Load<'_> {
         let times: Vec<_> = times.into_iter().collect::<Outcome<_>>()?;
         if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
             let problem = Problem::new("this key is earlier than the one above it");
-            self.warn(
-                &at.index(before + 1).key("time"),
-                problem.with_hint("keys play in time order"),
-            );
+            let at = at.index(before + 1).key("time");
+            self.warn(&at, problem.with_hint("keys play in time order"));
         }
         if times.is_empty() { Err(super::Reported(())) } else { Ok(times) }
     }
@@ -63,14 +59,13 @@ impl Load<'_> {
         let mut columns: Vec<Vec<Key>> = Vec::new();
         let mut outcome = Ok(());
         for (index, (key, time)) in keys.iter().zip(times).enumerate() {
-            let value =
-                components(&key.value).and_then(|value| match (columns.len(), value.len()) {
-                    (first, this) if first == 0 || first == this => Ok(value),
-                    (first, this) => {
-                        Err(format!("this value has {this} numbers, but the first has {first}")
-                            .into())
-                    }
-                });
+            let value = components(&key.value).and_then(|value| {
+                let (first, this) = (columns.len(), value.len());
+                if first == 0 || first == this {
+                    return Ok(value);
+                }
+                Err(format!("this value has {this} numbers, but the first has {first}").into())
+            });
             let value = match value {
                 Ok(value) => value,
                 Err(problem) => {

@@ -30,7 +30,7 @@ pub(crate) type StandIn = Box<dyn FnOnce(&mut Load) -> Outcome<Clip>>;
 
 impl Session {
     /// Whether a file is missing, and the loader goes on without such files.
-    pub fn does_without(&self, path: &Path) -> bool {
+    pub fn is_missing_and_tolerated(&self, path: &Path) -> bool {
         let is_absent = |error: io::Error| error.kind() == io::ErrorKind::NotFound;
         self.tolerates_missing && self.source.open(path).is_err_and(is_absent)
     }
@@ -38,7 +38,12 @@ impl Session {
 
 impl Load<'_> {
     /// Warns that the file named at `at` is missing. What needs it then fails without an error.
-    pub(super) fn miss(&mut self, identity: Arc<Path>, at: &KeyPath, problem: Problem) -> Reported {
+    pub(super) fn warn_of_missing(
+        &mut self,
+        identity: Arc<Path>,
+        at: &KeyPath,
+        problem: Problem,
+    ) -> Reported {
         self.warn(at, problem);
         self.publish(Arc::new(MissingFile(identity)));
         self.lacks_files = true;
@@ -50,7 +55,7 @@ impl Load<'_> {
         if self.times.is_pending(head.end) {
             self.times.define(head.end, Rule::After(head.start, STAND_IN_LENGTH));
         }
-        let ((), defaults) = ClipSource::new("missing", ()).into_parts();
+        let defaults = ClipSource::new("missing", ()).defaults;
         let clip = head.with_defaults(self, support, Ok(defaults));
         Box::new(|load| Ok(clip?.resolve(load)?.playing_nothing()))
     }

@@ -12,12 +12,12 @@ use crate::{
 
 /// How large a sequence is, with all that it nests.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
+pub(crate) struct Size {
     pub playables: u64,
     pub depth: usize,
 }
 
-impl Default for Extent {
+impl Default for Size {
     fn default() -> Self {
         Self { playables: 1, depth: 0 }
     }
@@ -56,32 +56,30 @@ impl Load<'_> {
             return Err(self.error(at, too_deep()));
         }
         let given = self.given_to_nested(set);
-        let identity =
-            (identity, if given.is_empty() { String::new() } else { format!("{given:?}") });
-        if !self.session.sequences.contains_key(&identity) {
+        let values = if given.is_empty() { String::new() } else { format!("{given:?}") };
+        let key = (identity, values);
+        if !self.session.sequences.contains_key(&key) {
             if !given.is_empty() && self.session.sequences.len() >= MOST_BUILDS {
-                return Err(self.error(
-                    at,
-                    format!(
-                        "nested sequences are past the limit of {MOST_BUILDS} sets of parameters"
-                    ),
-                ));
+                let problem = format!(
+                    "nested sequences are past the limit of {MOST_BUILDS} sets of parameters"
+                );
+                return Err(self.error(at, problem));
             }
             let document = self.document(&file, at)?;
             self.session.given = given;
             let (asset, diagnostics) = (self.session.build)(self.session, &document);
             self.reader.report_all(diagnostics.reached_from(|_| vec![at.clone()]));
-            self.session.sequences.insert(identity.clone(), asset.map(Arc::new));
+            self.session.sequences.insert(key.clone(), asset.map(Arc::new));
         }
-        let Some(child) = self.session.sequences[&identity].clone() else {
-            self.is_spoiled = true;
+        let Some(child) = self.session.sequences[&key].clone() else {
+            self.has_nested_errors = true;
             return Err(Reported(()));
         };
-        if self.session.stack.len() + child.extent.depth > limits::NESTING {
+        if self.session.stack.len() + child.size.depth > limits::NESTING {
             return Err(self.error(at, too_deep()));
         }
-        self.extent.depth = self.extent.depth.max(child.extent.depth + 1);
-        self.grow(child.extent.playables, at)?;
+        self.size.depth = self.size.depth.max(child.size.depth + 1);
+        self.count_playables(child.size.playables, at)?;
         self.published.include(&child.published);
         self.scope.include(child.parameters());
         self.locales.seen.extend(child.locales.iter().cloned());
@@ -89,19 +87,17 @@ impl Load<'_> {
     }
 
     /// Counts playables toward the limit, which is reported once.
-    pub(crate) fn grow(&mut self, playables: u64, at: &KeyPath) -> Outcome {
-        if self.extent.playables > limits::PLAYABLES {
+    pub(crate) fn count_playables(&mut self, playables: u64, at: &KeyPath) -> Outcome {
+        if self.size.playables > limits::PLAYABLES {
             return Err(Reported(()));
         }
-        self.extent.playables += playables;
-        if self.extent.playables <= limits::PLAYABLES {
+        self.size.playables += playables;
+        if self.size.playables <= limits::PLAYABLES {
             return Ok(());
         }
         let problem = Problem::new("the sequence is past the limit of 4 million playables");
-        Err(self.error(
-            at,
-            problem.with_hint("an alias or a nested sequence counts in full each time it is used"),
-        ))
+        let hint = "an alias or a nested sequence counts in full each time it is used";
+        Err(self.error(at, problem.with_hint(hint)))
     }
 
     /// Finds one of our actors for each of a nested sequence's, the hidden one included, and
@@ -158,10 +154,9 @@ impl Load<'_> {
                 self.declare_property(&ours, property.name(), property.default().clone(), at)?;
             if kind != property.kind() {
                 let (name, other) = (quote(property.name()), property.kind());
-                return Err(self.error(
-                    at,
-                    format!("property {name} is {kind} here, but {other} in the nested sequence"),
-                ));
+                let problem =
+                    format!("property {name} is {kind} here, but {other} in the nested sequence");
+                return Err(self.error(at, problem));
             }
         }
         Ok(name.to_owned())

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Turns a file's contents into a document.
-type Parse = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
+pub(crate) type Parser = fn(&Path, &[u8]) -> Result<Document, Diagnostics>;
 
 /// Builds a document's sequence, if it has no errors.
 type Build = fn(&mut Session, &Document) -> (Option<SequenceAsset>, Diagnostics);
@@ -26,7 +26,7 @@ pub(crate) struct Session {
     pub source: Arc<dyn AssetSource>,
     pub registry: Arc<Registry>,
     pub cache: Arc<Cache>,
-    pub parse: Parse,
+    pub parse: Parser,
     /// Whether the documents of nested and included files go into the cache.
     pub keeps_documents: bool,
     /// Kept only with those documents.
@@ -57,38 +57,6 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(
-        source: Arc<dyn AssetSource>,
-        registry: Arc<Registry>,
-        cache: Arc<Cache>,
-        parse: Parse,
-        build: Build,
-    ) -> Self {
-        let (wanted_locales, seen_locales, bindings, documents) = Default::default();
-        let (files, stack, sequences, decoded, held) = Default::default();
-        Self {
-            source,
-            registry,
-            cache,
-            parse,
-            keeps_documents: false,
-            clip_specs: None,
-            build,
-            tolerates_missing: false,
-            missing: HashMap::new(),
-            wanted_locales,
-            seen_locales,
-            bindings,
-            documents,
-            files,
-            stack,
-            given: Givens::new(),
-            sequences,
-            decoded,
-            held,
-        }
-    }
-
     pub fn file(&self, path: &Path) -> AssetFile {
         AssetFile::new(self.source.clone(), path)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use timeline_core::ParameterValue;
 use timeline_core::timeline::{Comparison, Condition, Operand};
 
-use super::{Scope, sort};
+use super::{ParameterScope, sort};
 use crate::document::condition::{ConditionError, Grammar, Word, is_plain_name, parse};
 use crate::document::{KeyPath, Problem, decimal_comma, nearest, normalize, quote};
 use crate::kind::{Load, Outcome};
@@ -46,7 +46,7 @@ impl From<ConditionError> for Problem {
     }
 }
 
-impl Grammar for Scope {
+impl Grammar for ParameterScope {
     type Condition = Condition;
     type Error = Problem;
 
@@ -56,18 +56,15 @@ impl Grammar for Scope {
         right: Option<(Comparison, Word)>,
     ) -> Result<Condition, Problem> {
         let Some((comparison, right)) = right else {
-            return Ok(Condition::Compare(
-                self.switch(left.text)?,
-                Comparison::Equal,
-                Operand::Constant(true.into()),
-            ));
+            let on = Operand::Constant(true.into());
+            return Ok(Condition::Compare(self.boolean(left.text)?, Comparison::Equal, on));
         };
         let [left, right] = match [left, right].map(|word| self.name(word.text)) {
-            [Some(name), _] => [name.clone(), self.beside(left.text, &name, right)?],
-            [None, Some(name)] => [self.beside(right.text, &name, left)?, name],
+            [Some(name), _] => [name.clone(), self.compared_with(left.text, &name, right)?],
+            [None, Some(name)] => [self.compared_with(right.text, &name, left)?, name],
             [None, None] => match (literal(left.text), literal(right.text)) {
                 (None, Some(value @ ParameterValue::Bool(_))) => {
-                    [self.switch(left.text)?, Operand::Constant(value)]
+                    [self.boolean(left.text)?, Operand::Constant(value)]
                 }
                 (Some(_), None) => return Err(self.unknown(right.text)),
                 _ => return Err(self.unknown(left.text)),
@@ -102,7 +99,7 @@ fn literal(word: &str) -> Option<ParameterValue> {
     word.to_ascii_lowercase().parse::<bool>().ok().map(Into::into).or(number.map(Into::into))
 }
 
-impl Scope {
+impl ParameterScope {
     /// One of its own parameters, or one of a sequence that it nests.
     fn parameter(&self, name: &str) -> Option<Operand> {
         let nested = || self.all.declared.get_key_value(name);
@@ -118,7 +115,7 @@ impl Scope {
     }
 
     /// A word that stands alone: a boolean, or else a flag.
-    fn switch(&mut self, word: &str) -> Result<Operand, Problem> {
+    fn boolean(&mut self, word: &str) -> Result<Operand, Problem> {
         let operand = match self.name(word).or(literal(word).map(Operand::Constant)) {
             Some(operand) => operand,
             None => self.flag(word)?,
@@ -138,14 +135,10 @@ impl Scope {
         Err(problem.with_hint(format!("compare it, as in {}", quote(&format!("{word} {example}")))))
     }
 
-    /// A boolean that only the host knows of. One that is a slip away from a parameter is refused.
+    /// A boolean that only the host knows of. One that looks like a misspelt parameter is refused.
     fn flag(&mut self, name: &str) -> Result<Operand, Problem> {
-        let alike = self
-            .all
-            .declared
-            .keys()
-            .chain(self.own.keys())
-            .filter(|it| it.len().abs_diff(name.len()) <= 1);
+        let known = self.all.declared.keys().chain(self.own.keys());
+        let alike = known.filter(|it| it.len().abs_diff(name.len()) <= 1);
         if let Some(near) = nearest(name, alike.map(|it| &**it)) {
             let hint = format!(
                 "did you mean {}? If it is another, declare it under `parameters`",
@@ -165,7 +158,7 @@ impl Scope {
     }
 
     /// The meaning of a word that is compared with a parameter or a wait.
-    fn beside(&self, name: &str, known: &Operand, word: Word) -> Result<Operand, Problem> {
+    fn compared_with(&self, name: &str, known: &Operand, word: Word) -> Result<Operand, Problem> {
         let (like, text) = (known.default_value(), Operand::Constant(word.text.into()));
         let choices =
             self.all.waits.get(name).filter(|it| !it.is_empty() && !self.own.contains_key(name));
@@ -174,11 +167,8 @@ impl Scope {
             (Some(choices), _) if is_text && choices.contains(word.text) => text,
             (_, Some(other)) if !(is_text && word.is_quoted) => other,
             (Some(choices), _) if is_text => {
-                return Err(Problem::unknown(
-                    &format!("choice at {}:", quote(name)),
-                    word.text,
-                    choices,
-                ));
+                let what = format!("choice at {}:", quote(name));
+                return Err(Problem::unknown(&what, word.text, choices));
             }
             _ if is_text => text,
             _ => Operand::Constant(literal(word.text).ok_or_else(|| self.unknown(word.text))?),

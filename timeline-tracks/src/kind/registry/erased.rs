@@ -8,14 +8,15 @@ use timeline_core::Track;
 use crate::{
     document::{KeyPath, Value, keys_of},
     kind::{
-        ActorAsset, Children, ClipSupport, KindInfo, Load, Outcome, Section, TrackDraft, TrackKind,
+        ActorAsset, Children, ClipSource, ClipSupport, KindInfo, Load, Outcome, ResolvedClip,
+        Section, TrackDraft, TrackKind,
         clip::{ClipHead, ClipSpec},
         track::TrackHead,
     },
 };
 
 /// Finishes a track once times are resolved.
-pub(crate) type Builder = Box<dyn FnOnce(&mut Load) -> Outcome<Track>>;
+pub(crate) type FinishTrack = Box<dyn FnOnce(&mut Load) -> Outcome<Track>>;
 
 pub(crate) trait AnyKind: Send + Sync {
     fn name(&self) -> &'static str;
@@ -35,7 +36,7 @@ pub(crate) trait AnyKind: Send + Sync {
         load: &mut Load,
         head: TrackHead,
         clips: Vec<ClipHead>,
-    ) -> Outcome<Builder>;
+    ) -> Outcome<FinishTrack>;
     fn finish(&self, load: &mut Load) -> Outcome;
 }
 
@@ -82,10 +83,10 @@ impl<K: TrackKind> AnyKind for K {
         load: &mut Load,
         head: TrackHead,
         clips: Vec<ClipHead>,
-    ) -> Outcome<Builder> {
+    ) -> Outcome<FinishTrack> {
         let spec = load.reading(&head.at, |reader| reader.read_part(&head.value, &head.at));
         let known_as = (head.name.clone(), head.at.clone());
-        let track = spec.map(|spec| TrackDraft::new(head, spec));
+        let track = spec.map(|spec| TrackDraft { spec, head });
         let track = track.and_then(|track| self.prepare(load, &track).map(|()| track));
         let clip_keys = keys_of::<ClipSpec>();
         let mut sourced = Vec::with_capacity(clips.len());
@@ -102,8 +103,7 @@ impl<K: TrackKind> AnyKind for K {
                     stand_ins.push((place, load.stand_in(head, K::CLIPS)))
                 }
                 Err(reported) => drop(head.with_defaults(load, K::CLIPS, Err(reported))),
-                Ok(source) => {
-                    let (source, defaults) = source.into_parts();
+                Ok(ClipSource { source, defaults }) => {
                     if let Ok(clip) = head.with_defaults(load, K::CLIPS, Ok(defaults)) {
                         sourced.push((clip, source));
                     }
@@ -113,8 +113,8 @@ impl<K: TrackKind> AnyKind for K {
         Ok(Box::new(move |load| {
             let mut clips = Vec::with_capacity(sourced.len());
             for (clip, source) in sourced {
-                if let Ok(clip) = clip.resolve(load) {
-                    clips.push(clip.with_source(source));
+                if let Ok(common) = clip.resolve(load) {
+                    clips.push(ResolvedClip { source, common });
                 }
             }
             if !load.lacks_files {

@@ -62,25 +62,21 @@ impl Times {
             Rule::Failed => return State::Failed,
             Rule::Sum(ref sum) => sum.total(value),
             Rule::After(base, offset) => value(base) + offset,
-            Rule::Rest { start, clip_in, ref pace, length, looping } => {
+            Rule::Rest { start, clip_in, ref speed, length, looping } => {
                 let clip_in = if looping { value(clip_in).wrapped(length) } else { value(clip_in) };
                 if clip_in > length {
                     let problem =
                         format!("`clip_in` is past the end of the source, at {}", seconds(length));
                     return self.fail(id, Some("clip_in"), problem.into());
                 }
-                value(start) + pace.time_to_cover(length - clip_in)
+                value(start) + speed.time_to_cover(length - clip_in)
             }
         };
-        if time.is_within_limit() {
-            State::Known(time)
-        } else {
-            self.fail(
-                id,
-                None,
-                format!("this is out of range: {}", TimeError::TimeOutOfRange).into(),
-            )
+        if !time.is_within_limit() {
+            let problem = format!("this is out of range: {}", TimeError::TimeOutOfRange);
+            return self.fail(id, None, problem.into());
         }
+        State::Known(time)
     }
 
     fn fail(&mut self, id: TimeId, key: Option<&str>, problem: Problem) -> State {
@@ -102,11 +98,8 @@ impl Times {
         }
         names.push(self.describe(first));
         let problem = Problem::new(format!("these times form a cycle: {}", names.join(" → ")));
-        self.fail(
-            first,
-            None,
-            problem.with_hint("give one of them a time that does not depend on the others"),
-        );
+        let hint = "give one of them a time that does not depend on the others";
+        self.fail(first, None, problem.with_hint(hint));
     }
 
     fn describe(&self, id: TimeId) -> String {

@@ -14,8 +14,9 @@ pub(crate) struct NameTable {
 }
 
 impl NameTable {
-    pub(super) fn seen_from(&self, after: Option<TimeId>, hints: bool) -> View<'_> {
-        View { table: self, after, hints }
+    /// `after` is what that word means here, if anything. Without `hints` no name is suggested.
+    pub fn seen_from(&self, after: Option<TimeId>, hints: bool) -> VisibleNames<'_> {
+        VisibleNames { table: self, after, hints }
     }
 
     pub(super) fn name_of(&self, id: TimeId) -> Option<String> {
@@ -30,7 +31,7 @@ impl NameTable {
     }
 }
 
-pub(super) struct View<'a> {
+pub(crate) struct VisibleNames<'a> {
     table: &'a NameTable,
     after: Option<TimeId>,
     hints: bool,
@@ -43,7 +44,7 @@ fn clip_end(name: &str) -> Option<(&str, bool)> {
     (is_end || side.eq_ignore_ascii_case("start")).then_some((id, is_end))
 }
 
-impl Names for View<'_> {
+impl Names for VisibleNames<'_> {
     type Meaning = TimeId;
 
     fn find(&self, name: &str) -> Option<TimeId> {

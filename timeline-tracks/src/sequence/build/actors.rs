@@ -9,31 +9,31 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, MapOr, Problem, Rotation, Scale, Value, keys_of, normalize, quote},
-    kind::{ActorAsset, Load, Origin, Outcome, Registry, Reported},
-    scene::{Rig, RigError, Transform},
+    document::{
+        KeyPath, MapOr, Problem, Rotation, Scale, Value, keys_of, normalize, property_value, quote,
+    },
+    kind::{ActorAsset, Load, Origin, Outcome, Registry},
+    scene::{PropertyValue, Rig, RigError, Transform},
     tracks::{animation::Model, camera::BoundModel},
 };
 
 /// Each actor's name, and where and how it is written.
-pub(super) type Written = IndexMap<String, (KeyPath, Value)>;
+pub(super) type ActorEntries = IndexMap<String, (KeyPath, Value)>;
 
 /// Declares the actors of all `files`. A later file's actor replaces an earlier one's.
-pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> Written {
+pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> ActorEntries {
     let others: Vec<_> =
         registry.sections().flat_map(|section| section.actor_keys()).copied().collect();
     let keys = [keys_of::<ActorSpec>(), &others].concat();
-    let mut written = Written::new();
+    let mut written = ActorEntries::new();
     for file in files {
         let at = file.document.top().key("actors");
         let Some(actors) = file.document.root().get("actors") else { continue };
         let Some(actors) = actors.as_map() else {
             let problem =
                 Problem::new(format!("expected a map of actors, found {}", actors.describe()));
-            load.error(
-                &at,
-                problem.with_hint("write each as `name: { model: … }`, with no `-` before it"),
-            );
+            let hint = "write each as `name: { model: … }`, with no `-` before it";
+            load.error(&at, problem.with_hint(hint));
             load.cast.is_incomplete = true;
             continue;
         };
@@ -52,9 +52,8 @@ pub(super) fn declare(load: &mut Load, registry: &Registry, files: &[File]) -> W
         let bound = bound.map(|(_, path)| load.registered::<Model>(&load.session.file(path), at));
         let actor = spec.and_then(|spec| actor(load, name, at, &spec, bound.transpose()?));
         let is_broken = actor.is_err();
-        load.cast
-            .add(actor.unwrap_or_else(|_| ActorAsset::new(name, at, Rig::empty())))
-            .is_broken = is_broken;
+        let actor = actor.unwrap_or_else(|_| ActorAsset::new(name, at, Rig::empty()));
+        load.cast.add(actor).is_broken = is_broken;
     }
     for (name, _) in bindings.iter().filter(|(name, _)| !written.contains_key(name)) {
         let top = load.cast.members[0].actor.path().key("actors");
@@ -76,11 +75,8 @@ fn actor(
     }
     if spec.external == Some(true) && spec.private == Some(true) {
         let problem = Problem::new("an actor is `external` or `private`, not both");
-        load.error_in_key(
-            &at.key("private"),
-            problem
-                .with_hint("the host brings an external actor, and each play makes a private one"),
-        );
+        let hint = "the host brings an external actor, and each play makes a private one";
+        load.error_in_key(&at.key("private"), problem.with_hint(hint));
     }
     let properties = properties(load, &spec.properties, &at.key("properties"));
     let model =
@@ -115,7 +111,7 @@ fn actor(
 }
 
 /// Moves the actors that stand on marks into the frame of the origin, other than the origin itself.
-pub(super) fn put_marks_in_frame(load: &mut Load, written: &Written, origin: Option<&Origin>) {
+pub(super) fn put_marks_in_frame(load: &mut Load, written: &ActorEntries, origin: Option<&Origin>) {
     for (name, (_, value)) in written {
         let is_on_mark = value.get("position").is_some_and(|it| it.spelling().is_some());
         let is_moved =
@@ -130,12 +126,10 @@ pub(super) fn properties<'a>(
     load: &mut Load,
     specs: &'a IndexMap<String, PropertySpec>,
     at: &KeyPath,
-) -> Vec<(&'a str, crate::scene::PropertyValue)> {
+) -> Vec<(&'a str, PropertyValue)> {
     let read = |(name, PropertySpec(value)): (&'a String, &PropertySpec)| {
-        Some((
-            name.as_str(),
-            load.check(&at.key(name), crate::document::property_value(value, None)).ok()?,
-        ))
+        let value = load.check(&at.key(name), property_value(value, None)).ok()?;
+        Some((name.as_str(), value))
     };
     specs.iter().filter_map(read).collect()
 }
@@ -150,14 +144,13 @@ fn transform(
 }
 
 fn hierarchy(load: &mut Load, nodes: &[NodeSpec], at: &KeyPath) -> Outcome<Arc<Rig>> {
-    let mut outcome: Result<(), Reported> = Ok(());
+    let mut outcome = Ok(());
     let mut indices = HashMap::new();
     for (index, node) in nodes.iter().enumerate() {
         if *indices.entry(node.name.as_str()).or_insert(index) != index {
             let problem = Problem::new(format!("two nodes are named {}", quote(&node.name)));
-            outcome =
-                Err(load
-                    .error(&at.index(index).key("name"), problem.with_hint("rename one of them")));
+            let at = at.index(index).key("name");
+            outcome = Err(load.error(&at, problem.with_hint("rename one of them")));
         }
     }
     let mut rig = Rig::builder();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use timeline_core::{Fade, Fades, Time, Timeline, Wrap, timeline::TimelineBuilder};
+use timeline_core::{Fades, Time, Timeline, Wrap, timeline::TimelineBuilder};
 
 use super::{
     super::spec::{OutputWeightSpec, WrapSpec},
@@ -11,7 +11,7 @@ use super::{
     files::File,
 };
 use crate::{
-    document::{KeyPath, Map, MapOr, Offset, Problem, TimeExpr, Value, normalize, quote, seconds},
+    document::{KeyPath, Map, MapOr, Offset, Problem, TimeExpr, Value, normalize, quote},
     kind::{Load, Origin, Outcome, Reported, Rule, TimeId, Times},
 };
 
@@ -35,11 +35,8 @@ pub(super) fn begin(load: &mut Load, files: &[File], own: &File) {
 pub(super) fn declare_parameters(load: &mut Load, files: &[File]) {
     for file in files {
         for (name, default) in &file.spec.parameters {
-            load.declare_parameter(
-                name,
-                &default.0,
-                &file.document.top().key("parameters").key(name),
-            );
+            let at = file.document.top().key("parameters").key(name);
+            load.declare_parameter(name, &default.0, &at);
         }
     }
 }
@@ -91,14 +88,8 @@ pub(super) fn declare_labels<'a>(load: &mut Load, files: &'a [File]) -> Labels<'
     }
     // A label whose value was refused is still a name, so that its uses are not errors too.
     for file in files {
-        let names = file
-            .document
-            .root()
-            .get("labels")
-            .and_then(Value::as_map)
-            .into_iter()
-            .flat_map(Map::keys);
-        for name in names.map(|name| normalize(name)) {
+        let labels = file.document.root().get("labels").and_then(Value::as_map);
+        for name in labels.into_iter().flat_map(Map::keys).map(|name| normalize(name)) {
             if !written.contains_key(&*name) && load.has_errors() {
                 let id = load.times.declare(file.document.top(), None);
                 load.times.define(id, Rule::Failed);
@@ -112,10 +103,8 @@ pub(super) fn declare_labels<'a>(load: &mut Load, files: &'a [File]) -> Labels<'
             let problem = Problem::new(format!(
                 "`{name}` already has a meaning in times, so it cannot be a label"
             ));
-            load.error_in_key(
-                &at,
-                problem.with_hint("rename it; the sequence's length is set with `duration`"),
-            );
+            let hint = "rename it; the sequence's length is set with `duration`";
+            load.error_in_key(&at, problem.with_hint(hint));
             continue;
         } else if TimeExpr::new(name).as_literal(load.fps).is_some() {
             let problem = Problem::new(format!(
@@ -158,17 +147,11 @@ pub(super) fn timeline(load: &mut Load, own: &File) -> Outcome<TimelineBuilder> 
         WrapSpec::Loop => Wrap::Loop,
         WrapSpec::None => Wrap::None,
     };
-    if length < Time::ZERO {
-        return Err(load.error(
-            &top.key("duration"),
-            format!("a duration cannot be negative, and this is {}", seconds(length)),
-        ));
-    } else if length == Time::ZERO && wrap == Wrap::Loop && !load.has_errors() {
+    load.not_negative("a duration", length, &top.key("duration"))?;
+    if length == Time::ZERO && wrap == Wrap::Loop && !load.has_errors() {
         let problem = Problem::new("a sequence of zero length cannot loop");
-        return Err(load.error(
-            &top.key("wrap"),
-            problem.with_hint("give it a `duration`, or something to play"),
-        ));
+        let hint = "give it a `duration`, or something to play";
+        return Err(load.error(&top.key("wrap"), problem.with_hint(hint)));
     }
     let stem =
         || own.document.file().file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -184,12 +167,8 @@ fn weight(load: &mut Load, value: f64, at: &KeyPath) -> Outcome<Fades> {
 }
 
 fn fades(load: &mut Load, spec: &OutputWeightSpec, at: &KeyPath) -> Outcome<Fades> {
-    let mut fade = |time: &Option<TimeExpr>, key| -> Outcome<Fade> {
-        let duration = time.as_ref().map(|time| load.length(time, &at.key(key))).transpose()?;
-        let fade = Fade::new(duration.unwrap_or_default());
-        Ok(spec.curve.iter().fold(fade, |fade, curve| fade.with_curve(curve.0.clone())))
-    };
-    let (fade_in, fade_out) = (fade(&spec.fade_in, "fade_in"), fade(&spec.fade_out, "fade_out"));
+    let fade_in = load.fade(spec.fade_in.as_ref(), spec.curve.as_ref(), &at.key("fade_in"));
+    let fade_out = load.fade(spec.fade_out.as_ref(), spec.curve.as_ref(), &at.key("fade_out"));
     Ok(weight(load, spec.value.unwrap_or(1.0), &at.key("value"))?
         .with_fade_in(fade_in?)
         .with_fade_out(fade_out?))

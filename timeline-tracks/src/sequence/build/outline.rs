@@ -45,7 +45,7 @@ pub(super) fn read(
     // Aliases can make a short file a long list, so it is counted before anything is made of it.
     let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children().key()).collect();
     let count = count(root.get("tracks"), &nests);
-    if load.grow(count, &top.key("tracks")).is_err() {
+    if load.count_playables(count, &top.key("tracks")).is_err() {
         return Vec::new();
     }
     load.times.reserve(count as usize);
@@ -117,7 +117,8 @@ impl Outline<'_> {
         let markers: Vec<_> =
             markers.filter_map(|(marker, at)| Some((load.read(marker, &at).ok()?, at))).collect();
         markers.iter().for_each(|(marker, _)| load.declare_marker(marker));
-        let events = spec.events.unwrap_or(parent.is_some_and(|parent| parent.head.events));
+        let above = parent.map(|parent| parent.head);
+        let events = spec.events.unwrap_or(above.is_some_and(|it| it.events));
         let mut clips = Vec::new();
         if kind.as_ref().is_none_or(|kind| kind.clips() != ClipSupport::None) {
             clips.extend(
@@ -130,17 +131,14 @@ impl Outline<'_> {
         let is_listed = !is_group || !markers.is_empty();
         self.listed += usize::from(is_listed);
 
-        let above = parent.map(|parent| parent.head);
         let is_in_muted_group = parent.is_some_and(|parent| parent.is_in_muted_group);
         let default_name =
             || format!("{} {}", kind.as_ref().map_or("track", |kind| kind.name()), self.listed);
         let around = parent.map_or(&[][..], |parent| parent.conditions);
+        let mut conditions = around.to_vec();
+        conditions.extend(spec.condition.map(|it| (it, at.key("if"))));
         let head = TrackHead {
-            conditions: around
-                .iter()
-                .cloned()
-                .chain(spec.condition.map(|it| (it, at.key("if"))))
-                .collect(),
+            conditions,
             value: layer.map_or_else(
                 || written.clone(),
                 |(parent, keys)| inherit(load, written, &at, parent, keys),
@@ -150,34 +148,21 @@ impl Outline<'_> {
             }),
             name: spec.name.unwrap_or_else(default_name).into(),
             muted: is_in_muted_group || spec.muted.unwrap_or(false),
-            through_waits: spec
-                .through_waits
-                .unwrap_or(above.is_some_and(|above| above.through_waits)),
-            through_jumps: spec
-                .through_jumps
-                .unwrap_or(above.is_some_and(|above| above.through_jumps)),
+            through_waits: spec.through_waits.unwrap_or(above.is_some_and(|it| it.through_waits)),
+            through_jumps: spec.through_jumps.unwrap_or(above.is_some_and(|it| it.through_jumps)),
             locale: spec.locale.or_else(|| above?.locale.clone()),
             on_finish: spec.on_finish.or(above.map(|above| above.on_finish)).unwrap_or_default(),
             events,
             at,
         };
-        self.entries.push(Entry {
-            kind: kind.clone(),
-            head: head.clone(),
-            clips,
-            markers,
-            is_listed,
-        });
+        let entry = Entry { kind: kind.clone(), head: head.clone(), clips, markers, is_listed };
+        self.entries.push(entry);
         if let (Some(kind), Some(key)) = (&kind, children.key()) {
             let is_in_muted_group = if is_group { head.muted } else { is_in_muted_group };
             let conditions = if is_group { &head.conditions[..] } else { around };
+            let parent = Parent { head: &head, kind, is_in_muted_group, conditions };
             for (child, at) in items(load, written, &head.at, key) {
-                self.add(
-                    load,
-                    child,
-                    at,
-                    Some(Parent { head: &head, kind, is_in_muted_group, conditions }),
-                );
+                self.add(load, child, at, Some(parent));
             }
         }
     }
@@ -185,24 +170,21 @@ impl Outline<'_> {
     fn kind_of(&self, load: &mut Load, track: &Value, at: &KeyPath) -> Option<Arc<dyn AnyKind>> {
         let written = track.get("type").map(|name| name.spelling().unwrap_or("…"));
         let kind = written.and_then(|name| self.registry.kind(name));
-        if kind.is_none() {
-            let unknown = Problem::unknown(
-                "track type",
-                written.unwrap_or_default(),
-                self.registry.kind_names(),
-            );
-            let unknown = match written.filter(|name| self.registry.left_out.contains(name)) {
-                Some(name) => {
-                    Problem::new(format!("this program is built without `{name}` tracks"))
-                        .with_hint("turn on the `audio` feature of timeline-tracks")
-                }
-                None => unknown,
-            };
-            let missing = Problem::new("this track has no `type`")
-                .with_hint(unknown.hint().unwrap_or_default());
-            load.error(&at.key("type"), if written.is_some() { unknown } else { missing });
+        if kind.is_some() {
+            return kind.cloned();
         }
-        kind.cloned()
+        let name = written.unwrap_or_default();
+        let unknown = Problem::unknown("track type", name, self.registry.kind_names());
+        let problem = if written.is_none() {
+            Problem::new("this track has no `type`").with_hint(unknown.hint().unwrap_or_default())
+        } else if self.registry.left_out.contains(&name) {
+            Problem::new(format!("this program is built without `{name}` tracks"))
+                .with_hint("turn on the `audio` feature of timeline-tracks")
+        } else {
+            unknown
+        };
+        load.error(&at.key("type"), problem);
+        None
     }
 }
 
@@ -224,10 +206,8 @@ fn inherit(load: &mut Load, layer: &Value, at: &KeyPath, parent: Parent, keys: &
         let theirs = parent.head.value.get(key);
         if layer.get(key).is_some_and(|own| Some(own) != theirs) {
             let problem = Problem::new(format!("a layer takes its `{key}` from its track"));
-            load.error_in_key(
-                &at.key(key),
-                problem.with_hint("remove the key, or make this a track of its own"),
-            );
+            let hint = "remove the key, or make this a track of its own";
+            load.error_in_key(&at.key(key), problem.with_hint(hint));
         }
         map.insert(key.into(), theirs.cloned().unwrap_or_default());
     }

@@ -8,7 +8,7 @@ use timeline_core::{
 use super::outline::Entry;
 use crate::{
     document::{KeyPath, Problem, quote, seconds_apart},
-    kind::{Builder, Load, Reported, Times},
+    kind::{FinishTrack, Load, Reported, Times},
 };
 
 /// Declares the clips' ids, and then how their ends and the markers' times follow from others.
@@ -44,10 +44,8 @@ fn declare_ids(load: &mut Load, entries: &[Entry]) {
         match (owners.get(index), entry.head.muted) {
             (Some((false, first)), false) => {
                 let problem = Problem::new(format!("two clips have the id {}", quote(id)));
-                load.error(
-                    &clip.at.key("id"),
-                    problem.with_hint(format!("the first is `{first}`; rename one of them")),
-                );
+                let hint = format!("the first is `{first}`; rename one of them");
+                load.error(&clip.at.key("id"), problem.with_hint(hint));
             }
             (Some(_), true) => {}
             _ => {
@@ -60,7 +58,7 @@ fn declare_ids(load: &mut Load, entries: &[Entry]) {
 }
 
 /// Has each kind read its keys and find its clips' sources.
-pub(super) fn open(load: &mut Load, entries: Vec<Entry>) -> Vec<(Entry, Option<Builder>)> {
+pub(super) fn open(load: &mut Load, entries: Vec<Entry>) -> Vec<(Entry, Option<FinishTrack>)> {
     let open = |mut entry: Entry| {
         load.in_muted_track = entry.head.muted;
         let clips = std::mem::take(&mut entry.clips);
@@ -85,7 +83,7 @@ pub(super) struct Built {
     made_markers: usize,
 }
 
-pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> Vec<Built> {
+pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<FinishTrack>)>) -> Vec<Built> {
     let mut built = Vec::with_capacity(opened.len());
     let mut opened: Vec<_> = opened.into_iter().enumerate().collect();
     opened.sort_by_key(|(_, (entry, _))| {
@@ -101,10 +99,8 @@ pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<Builder>)>) -> V
                 let [time, end] = seconds_apart([marker.time(), end]);
                 let problem =
                     format!("this marker is at {time}, past the end at {end}, so it never fires");
-                load.warn(
-                    &at.key("time"),
-                    Problem::new(problem).with_hint("move it, or raise the sequence's `duration`"),
-                );
+                let hint = "move it, or raise the sequence's `duration`";
+                load.warn(&at.key("time"), Problem::new(problem).with_hint(hint));
             }
             resolved.push(marker);
         }
@@ -147,24 +143,20 @@ pub(super) fn finish(
         Ok(timeline) => return Some(timeline),
         Err(error) => error,
     };
-    let at = error.track().and_then(|track| places.get(track)).map_or(
-        top.clone(),
-        |(track, made_markers)| match (
-            error.clip(),
-            error.marker().and_then(|marker| marker.checked_sub(*made_markers)),
-        ) {
+    let at = match error.track().and_then(|track| places.get(track)) {
+        None => top.clone(),
+        Some((track, made_markers)) => match (error.clip(), error.marker()) {
             (Some(clip), _) => track.key("clips").index(clip),
-            (None, Some(marker)) => track.key("markers").index(marker),
-            (None, None) => track.clone(),
+            (None, Some(marker)) if marker >= *made_markers => {
+                track.key("markers").index(marker - made_markers)
+            }
+            (None, _) => track.clone(),
         },
-    );
-    let problem = Problem::new(error.fault().to_string());
-    load.error(
-        &at,
-        match error.fault() {
-            Fault::NestedJump(_) => problem.with_hint("move the jump to the outermost sequence"),
-            _ => problem,
-        },
-    );
+    };
+    let mut problem = Problem::new(error.fault().to_string());
+    if let Fault::NestedJump(_) = error.fault() {
+        problem = problem.with_hint("move the jump to the outermost sequence");
+    }
+    load.error(&at, problem);
     None
 }

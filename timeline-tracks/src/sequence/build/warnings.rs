@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use timeline_core::{Time, Timeline, Track, Wrap, timeline::Moment};
 
-use super::actors::Written;
+use super::actors::ActorEntries;
 use crate::{
     document::{KeyPath, Problem, quote, serves_locale},
     kind::{ActorAsset, Load},
@@ -29,9 +29,9 @@ pub(super) fn missing_locales(load: &mut Load) {
 }
 
 /// An included cast serves many sequences, so only the file's own actors are expected to be used.
-pub(super) fn unused_actors(load: &mut Load, written: &Written, top: &KeyPath) {
+pub(super) fn unused_actors(load: &mut Load, written: &ActorEntries, top: &KeyPath) {
     // A file with no tracks is a cast, or a set to look at.
-    if load.extent.playables == 1 {
+    if load.size.playables == 1 {
         return;
     }
     for (name, (at, value)) in written {
@@ -41,14 +41,13 @@ pub(super) fn unused_actors(load: &mut Load, written: &Written, top: &KeyPath) {
         if !is_used && at.file() == top.file() && !is_seen {
             let problem =
                 Problem::new(format!("unused actor {}: no track refers to it", quote(name)));
-            load.warn_of_key(
-                at,
-                problem.with_hint("remove it, or give it a track or an `animator`"),
-            );
+            let hint = "remove it, or give it a track or an `animator`";
+            load.warn_of_key(at, problem.with_hint(hint));
         }
     }
 }
 
+/// Warns of the external actors that a sequence which holds its last frame never releases.
 pub(super) fn held_actors(load: &mut Load, timeline: &Timeline) {
     let is_outermost = load.session.stack.len() == 1;
     let fades_out = timeline.fades().fade_out().duration() > Time::ZERO;
@@ -60,13 +59,8 @@ pub(super) fn held_actors(load: &mut Load, timeline: &Timeline) {
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         for clip in track.clips_at(&last).filter(|clip| clip.weight() > 0.001) {
             let outputs = track_outputs(track, clip.clip());
-            held.extend(
-                outputs
-                    .iter()
-                    .filter(|output| output.kind().is_faded())
-                    .filter_map(|output| output.target())
-                    .map(str::to_owned),
-            );
+            let faded = outputs.iter().filter(|output| output.kind().is_faded());
+            held.extend(faded.filter_map(|output| output.target()).map(str::to_owned));
         }
     }
     for name in held {
