@@ -20,7 +20,6 @@
 //! ```
 
 mod change;
-mod course;
 mod event;
 mod host_weight;
 mod parameters;
@@ -29,6 +28,7 @@ mod playhead;
 mod reload;
 mod save;
 mod steady;
+mod step_record;
 #[cfg(test)]
 mod test;
 mod transport;
@@ -36,19 +36,19 @@ mod transport;
 use std::vec::Drain;
 
 pub use change::Change;
-use course::Course;
 pub use event::{Event, EventKind, ExitReason};
 use host_weight::{HostWeight, Seek};
 use playhead::{Phase, PlaybackInfo, Playhead, PlayheadContext};
 pub use save::DirectorSave;
+use step_record::StepRecord;
 
 use crate::asset::{Bindings, PlayableAsset};
 use crate::graph::{
-    EvaluationKind, GraphError, OutputKind, Pass, Playable, PlayableGraph, PlayableOutput,
+    Evaluation, EvaluationKind, GraphError, OutputKind, Playable, PlayableGraph, PlayableOutput,
     UpdateMode, Wrap,
 };
 use crate::time::{Speed, Time};
-use crate::timeline::{Fading, Marker, Moment, PlayheadSegment, Timeline, TimelineRoot};
+use crate::timeline::{Fading, Marker, Moment, Timeline, TimelineRoot};
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,16 +131,16 @@ pub struct Director {
     graph: PlayableGraph,
     root: Playable,
     events: Vec<Event>,
-    course: Course,
+    record: StepRecord,
     /// Whether the graph has had its last evaluation, after a release.
-    retired: bool,
+    is_graph_stopped: bool,
     /// The clock at a release that the graph has yet to be evaluated for.
     released_at: Option<Time>,
     restarts: u64,
     last_seek: Option<Seek>,
     /// The timeline as its conditions now have it, if it has any.
     variant: Option<Timeline>,
-    /// For less of the clock than this, a step changes nothing here but the time. Each command ends that.
+    /// A step shorter than this changes nothing but the time. Every command sets it to zero.
     steady_for: Time,
 }
 
@@ -186,8 +186,8 @@ impl Director {
             graph,
             root,
             events: Vec::new(),
-            course: Course::new(outputs.iter().any(|binding| binding.kind().is_swept())),
-            retired: false,
+            record: StepRecord::new(outputs.iter().any(|binding| binding.kind().is_swept())),
+            is_graph_stopped: false,
             released_at: None,
             restarts: 0,
             last_seek: None,
@@ -217,9 +217,9 @@ impl Director {
     #[inline(always)]
     pub fn run_clock(&mut self, delta: Time) -> Time {
         let end = self.playhead.clock + delta.max(Time::ZERO);
-        self.course.begin();
+        self.record.begin();
         self.end_steady_span();
-        if self.playhead.advance_without_events(end, &self.info, &mut self.course) {
+        if self.playhead.advance_without_events(end, &self.info, &mut self.record) {
             return Time::ZERO;
         }
         self.run_through_events(end)
@@ -228,12 +228,12 @@ impl Director {
     #[inline(never)]
     fn run_through_events(&mut self, end: Time) -> Time {
         let (was_released, phase) = (self.is_released(), self.playhead.phase);
-        let (playhead, mut run) = self.parts();
-        playhead.run_until(end, &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.run_until(end, &mut cx);
         self.follow_conditions();
         if self.is_released() && !was_released {
             self.released_at = self.events.last().map(Event::clock);
-            self.course.stopping = Some(phase).filter(|it| matches!(it, Phase::Stopping(_)));
+            self.record.stopping = Some(phase).filter(|it| matches!(it, Phase::Stopping(_)));
         }
         end - self.playhead.clock
     }
@@ -242,11 +242,11 @@ impl Director {
     ///
     /// After a release it evaluates once more, for what is left behind, and stops the graph.
     pub fn evaluate(&mut self) {
-        self.course.begin();
-        let (delta, running) = self.course.finish(self.playhead.clock);
+        self.record.begin();
+        let (delta, running) = self.record.finish(self.playhead.clock);
         let driven = Some((self.root, std::mem::take(&mut self.playhead.played)));
         let clock = self.released_at.take().unwrap_or(self.playhead.clock);
-        if self.retired {
+        if self.is_graph_stopped {
             return;
         }
         let flags = self.playhead.take_flags(&self.info);
@@ -259,12 +259,12 @@ impl Director {
         }
         self.graph.set_director_weights(fading.weight(), fading.fall(), self.host_weight.at(clock));
         let paused = self.state() == DirectorState::Paused;
-        let plain = Pass::plain(delta, self.evaluation_kind());
-        let pass = Pass { running, driven, paused, flags, ..plain };
-        self.retired = self.is_released();
+        let plain = Evaluation::plain(delta, self.evaluation_kind());
+        let pass = Evaluation { running, driven, paused, flags, ..plain };
+        self.is_graph_stopped = self.is_released();
         // Both fail only inside the graph's own callbacks, which cannot reach their director.
         let _ = self.graph.run(pass);
-        if self.retired {
+        if self.is_graph_stopped {
             let _ = self.graph.stop();
         } else if !flags.sought {
             self.steady_for = self.find_steady_span();
@@ -279,7 +279,7 @@ impl Director {
         }
     }
 
-    /// Asks for the memory that tells whether it [is steady](Self::is_steady_for).
+    /// Prefetches the memory that tells whether it [is steady](Self::is_steady_for).
     #[doc(hidden)]
     #[inline]
     pub fn prefetch_playhead(&self) {
@@ -409,16 +409,6 @@ impl Director {
         if self.is_released() { 0.0 } else { self.fading().weight() * self.host_weight() }
     }
 
-    /// The span of its clock that the last evaluation covered.
-    pub(crate) fn last_step(&self) -> std::ops::Range<Time> {
-        self.course.step()
-    }
-
-    /// The playhead's course over that span, if an output's kind is [swept](OutputKind::swept). Pauses leave gaps.
-    pub(crate) fn segments(&self) -> impl ExactSizeIterator<Item = PlayheadSegment<'_>> + Clone {
-        self.course.segments()
-    }
-
     /// The asset's top node.
     pub fn root(&self) -> Playable {
         self.root
@@ -446,19 +436,13 @@ impl Director {
         self.length().is_some_and(|length| length > Time::ZERO)
     }
 
+    /// The playhead, to change, with all that it reads and writes.
     #[inline]
-    fn parts(&mut self) -> (&mut Playhead, PlayheadContext<'_>) {
+    fn playhead_mut(&mut self) -> (&mut Playhead, PlayheadContext<'_>) {
         let limit = self.events.len() + Self::MAX_EVENTS;
         self.end_steady_span();
-        (
-            &mut self.playhead,
-            PlayheadContext {
-                info: &self.info,
-                events: &mut self.events,
-                course: &mut self.course,
-                limit,
-            },
-        )
+        let Self { playhead, info, events, record, .. } = self;
+        (playhead, PlayheadContext { info, events, record, limit })
     }
 }
 

@@ -53,22 +53,22 @@ use arena::{Arena, Id};
 pub use behaviour::{Blend, Context, LayerStack, Mixer, PlayableBehaviour, Relay};
 pub use diagram::{Diagram, DiagramSheet};
 pub use error::GraphError;
-pub(crate) use evaluate::Pass;
+pub(crate) use evaluate::Evaluation;
 #[doc(hidden)]
 pub use feed::{FedTimes, Feed, TimeReader};
 pub(crate) use frame_data::TimeFlags;
 pub use frame_data::{EvaluationKind, FrameData};
 pub use node::{ClockSave, Input, NodeMut, NodeRef, PlayState, Traversal, Wrap};
-use node::{Node, Work};
+use node::{Node, PrepareWork};
 pub use notification::{Notification, NotificationReceiver};
 use output::Output;
 pub use output::{OutputKind, OutputMut, OutputRef, Target};
 use smallvec::SmallVec;
-pub(crate) use straight::Slope;
 #[doc(hidden)]
 pub use straight::StraightRun;
+pub(crate) use straight::WeightEase;
 pub use update::{Tick, UpdateMode};
-use weight::Weighed;
+use weight::LastWeight;
 pub use weight::{OutputWeight, WeightContext, WeightProcessor};
 
 use crate::time::Time;
@@ -94,14 +94,14 @@ pub struct PlayableGraph {
     /// Whether `on_graph_start` has been sent, with no `on_graph_stop` since.
     started: bool,
     evaluating: bool,
-    /// Whether the whole graph is going, so that its nodes need give nothing back.
+    /// Whether the graph is being dropped, so that its nodes need not give back their feeds.
     pub(crate) is_dropped: bool,
     /// Whether a behaviour is running, so that the callbacks which its edits trigger must wait.
     in_callback: bool,
     frame_id: u64,
     delta: Time,
     kind: EvaluationKind,
-    /// As the last [`Pass`] gave it.
+    /// A director's root and how far its clock ran, from the last [`Evaluation`].
     driven: Option<(Playable, Time)>,
     plan: plan::Plan,
     feeds: feed::Feeds,
@@ -117,12 +117,13 @@ pub struct PlayableGraph {
     /// The nodes that have had `on_play` with no `on_pause` since, in no order.
     live: Vec<Playable>,
     /// Nodes that are owed `on_create`.
-    unborn: VecDeque<Playable>,
+    to_create: VecDeque<Playable>,
     /// Playing nodes that an edit may have stopped.
     maybe_paused: VecDeque<Playable>,
-    doomed: VecDeque<Playable>,
+    /// Nodes that have been destroyed, and are owed their last callbacks before they are freed.
+    destroyed: VecDeque<Playable>,
     /// Spare memory for a list of every node, so that stopping and starting again allocate nothing.
-    roll: Vec<Playable>,
+    node_list: Vec<Playable>,
     notifications: Vec<Notification>,
 }
 
@@ -159,12 +160,12 @@ impl PlayableGraph {
         }
         let playable = Playable(self.nodes.insert(Node::new(Box::new(behaviour), inputs)));
         self.plan.steady = None;
-        if self.refuse_reentry().is_ok() && self.unborn.is_empty() {
+        if self.refuse_reentry().is_ok() && self.to_create.is_empty() {
             self.create(playable);
         } else {
-            self.unborn.push_back(playable);
+            self.to_create.push_back(playable);
         }
-        self.settle();
+        self.flush_edits();
         Ok(playable)
     }
 
@@ -178,7 +179,7 @@ impl PlayableGraph {
     /// Whether the handle names a node of this graph that has not been destroyed.
     #[inline]
     pub fn contains(&self, playable: Playable) -> bool {
-        self.nodes.get(playable.0).is_some_and(|node| !node.doomed)
+        self.nodes.get(playable.0).is_some_and(|node| !node.destroyed)
     }
 
     /// Reads a node.
@@ -222,7 +223,7 @@ impl PlayableGraph {
         playable: Playable,
     ) -> Result<&mut T, GraphError> {
         // Drivers compile what they find in a passive node, such as its clip.
-        if self.node(playable)?.node.work != Work::Prepares {
+        if self.node(playable)?.node.work != PrepareWork::Prepares {
             self.invalidate(playable);
         }
         self.end_straight_run();
@@ -243,7 +244,7 @@ impl PlayableGraph {
 
     /// Every node.
     pub fn playables(&self) -> impl Iterator<Item = Playable> {
-        self.nodes.iter().filter(|(_, node)| !node.doomed).map(|(id, _)| Playable(id))
+        self.nodes.iter().filter(|(_, node)| !node.destroyed).map(|(id, _)| Playable(id))
     }
 
     /// The nodes that are no other node's input.
@@ -253,7 +254,7 @@ impl PlayableGraph {
 
     /// How many nodes there are.
     pub fn playable_count(&self) -> usize {
-        self.nodes.len() - self.doomed.len()
+        self.nodes.len() - self.destroyed.len()
     }
 
     /// Whether the last evaluation left every root done. A graph with no nodes is.

@@ -158,11 +158,10 @@ impl Time {
     }
 }
 
-/// Reads decimal seconds exactly, then rounds to the nearest flick. Refuses what is past [`Time::LIMIT`].
 impl Time {
     /// Saturates by a branch that is never taken. Without the hints, both outcomes are computed.
     #[inline(always)]
-    fn or_end(exact: Option<i64>, is_negative: bool) -> Self {
+    fn saturate(exact: Option<i64>, is_negative: bool) -> Self {
         match exact {
             Some(flicks) if flicks != i64::MIN => Self(flicks),
             _ => {
@@ -173,6 +172,7 @@ impl Time {
     }
 }
 
+/// Reads decimal seconds exactly, then rounds to the nearest flick. Refuses what is past [`Time::LIMIT`].
 impl FromStr for Time {
     type Err = TimeError;
 
@@ -210,7 +210,7 @@ impl Add for Time {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self::or_end(self.0.checked_add(other.0), self.0 < 0)
+        Self::saturate(self.0.checked_add(other.0), self.0 < 0)
     }
 }
 
@@ -219,7 +219,7 @@ impl Sub for Time {
 
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self::or_end(self.0.checked_sub(other.0), other.0 > 0)
+        Self::saturate(self.0.checked_sub(other.0), other.0 > 0)
     }
 }
 
@@ -237,7 +237,7 @@ impl Mul<i64> for Time {
 
     #[inline]
     fn mul(self, count: i64) -> Self {
-        Self::or_end(self.0.checked_mul(count), (self.0 < 0) != (count < 0))
+        Self::saturate(self.0.checked_mul(count), (self.0 < 0) != (count < 0))
     }
 }
 

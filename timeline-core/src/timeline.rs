@@ -32,7 +32,6 @@ mod instance;
 mod interval_index;
 mod marker;
 mod moment;
-mod names;
 mod outline;
 mod ramp;
 mod root;
@@ -91,34 +90,33 @@ struct Shared {
     lanes_by_port: Vec<Vec<(usize, usize)>>,
     edges: edges::Edges,
     cues: CueSheet,
-    size: Size,
+    totals: Totals,
     variants: variant::Variants,
     family: u64,
     /// What saves hold of it, once one has been made: its fingerprint and its outline.
     saved: OnceLock<(Arc<str>, Arc<Outline>)>,
 }
 
-/// Which ports one track feeds.
+/// Which ports one track feeds. A lane is a track that makes nodes.
 #[derive(Clone)]
 struct LanePlan {
     track: usize,
-    /// It has a mixer for each.
+    /// The root's ports. The track has a mixer for each.
     ports: Vec<usize>,
     /// For a track that forwards its clips' outputs: for each clip and each of its outputs, a place in `ports`.
     forwarded: Option<Vec<Vec<usize>>>,
 }
 
 impl LanePlan {
-    /// The output ports of a clip's node that lead to one of the lane's mixers.
-    fn ports_of(&self, clip: usize, mixer: usize) -> impl Iterator<Item = usize> {
-        let routes = self.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[clip]);
-        (0..routes.len()).filter(move |&port| routes[port] == mixer)
+    /// For each output port of a clip's node, the place of the lane's mixer that it leads to.
+    fn mixers_of(&self, clip: usize) -> &[usize] {
+        self.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[clip])
     }
 }
 
-/// What a timeline comes to with all that is nested in it.
+/// A timeline's totals, with all that is nested in it.
 #[derive(Clone, Copy)]
-struct Size {
+struct Totals {
     playables: usize,
     nesting: usize,
     nested_speed: f64,
@@ -148,6 +146,11 @@ impl Timeline {
     ) -> Self {
         let names = names.into_iter().map(|(own, outer)| (own.into(), outer.into()));
         Self { shared: Arc::clone(&self.shared), renames: Renames::new(names.collect()) }
+    }
+
+    /// What its parent calls one of its targets, as [`with_targets`](Self::with_targets) set it.
+    pub fn outer_name(&self, own: &Arc<str>) -> Arc<str> {
+        Arc::clone(self.renames.apply(own))
     }
 
     /// What its ports drive, by the names that its own tracks use.
@@ -188,12 +191,12 @@ impl Timeline {
     pub fn all_markers(&self) -> impl Iterator<Item = (Time, &Marker)> {
         let cues = self.cues();
         let markers = cues.in_order(true).iter().filter(|cue| !cues.is_edge(**cue));
-        markers.map(|cue| (cue.time, &*cues.source(*cue).marker))
+        markers.map(|cue| (cue.time, cues.marker(*cue)))
     }
 
     /// How many nodes one playing of it takes, if each clip's asset makes one.
     pub fn playable_count(&self) -> usize {
-        self.shared.size.playables
+        self.shared.totals.playables
     }
 
     #[inline]
@@ -202,7 +205,7 @@ impl Timeline {
     }
 
     pub(crate) fn runs_through(&self) -> bool {
-        self.shared.size.runs_through
+        self.shared.totals.runs_through
     }
 }
 

@@ -58,7 +58,7 @@ impl HostWeight {
             .all(|weight| crate::GraphError::check_weight(weight).is_ok())
     }
 
-    pub(super) fn lead_to(&mut self, to: f32, clock: Time, over: Time) {
+    pub(super) fn fade_to(&mut self, to: f32, clock: Time, over: Time) {
         *self = Self { from: self.at(clock), to, start: clock, over };
     }
 }

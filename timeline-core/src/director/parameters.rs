@@ -12,13 +12,13 @@ impl Director {
         if self.parameter(name) == Some(&value) {
             return;
         }
-        let (playhead, mut run) = self.parts();
+        let (playhead, mut cx) = self.playhead_mut();
         let values = Arc::make_mut(&mut playhead.values);
         match values.get_mut(name) {
             Some(known) => *known = value,
             None => drop(values.insert(name.into(), value)),
         }
-        playhead.follow_windows(ExitReason::Condition, playhead.time, &mut run);
+        playhead.follow_windows(ExitReason::Condition, playhead.time, &mut cx);
         self.follow_conditions();
     }
 

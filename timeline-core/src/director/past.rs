@@ -1,4 +1,4 @@
-//! What a director tells those who work out what its past has left behind.
+//! A director's route and its last seek, from which kept values and root motion are worked out.
 
 use super::{Director, Seek};
 use crate::time::Time;
@@ -33,10 +33,10 @@ impl Director {
     #[doc(hidden)]
     pub fn put_on_route(&mut self, clock: Time, time_and_lap: (Time, i64), route: &Route) {
         self.playhead.clock = clock;
-        let (playhead, run) = self.parts();
-        playhead.put_on_route(time_and_lap, route, run.info);
-        self.course.restart_at(clock);
-        self.retired = false;
+        let (playhead, cx) = self.playhead_mut();
+        playhead.put_on_route(time_and_lap, route, cx.info);
+        self.record.restart_at(clock);
+        self.is_graph_stopped = false;
     }
 
     /// Seeks at one instant count as one, so it does not matter whether anything was evaluated between them.

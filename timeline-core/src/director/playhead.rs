@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use skip::Skip;
 use trail::Trail;
 
-use super::course::Course;
+use super::step_record::StepRecord;
 use super::{Event, EventKind};
 use crate::asset::PlayableAsset;
 use crate::graph::{TimeFlags, Wrap};
@@ -42,7 +42,7 @@ pub(super) struct PlaybackInfo {
     pub(super) length: Time,
     pub(super) wrap: Wrap,
     pub(super) holds_at_waits: bool,
-    fades: Fades,
+    pub(super) fades: Fades,
     /// The cues of a timeline that is known only from a save.
     saved_cues: Option<Box<CueSheet>>,
 }
@@ -50,14 +50,13 @@ pub(super) struct PlaybackInfo {
 impl PlaybackInfo {
     /// For the timeline that a save was made with. `None` if the outline is damaged.
     pub(super) fn outlined(outline: &Outline, wrap: Wrap) -> Option<Self> {
-        let saved_cues = Some(Box::new(outline.cues()?));
         Some(Self {
             timeline: None,
             length: outline.length,
             wrap,
             holds_at_waits: true,
             fades: Fades::default(),
-            saved_cues,
+            saved_cues: Some(Box::new(outline.cues()?)),
         })
     }
 
@@ -71,11 +70,6 @@ impl PlaybackInfo {
             fades: timeline.map(|timeline| timeline.fades().clone()).unwrap_or_default(),
             saved_cues: None,
         }
-    }
-
-    #[inline]
-    pub(super) fn fades(&self) -> &Fades {
-        &self.fades
     }
 
     #[inline(always)]
@@ -98,7 +92,7 @@ impl PlaybackInfo {
 pub(super) struct PlayheadContext<'a> {
     pub(super) info: &'a PlaybackInfo,
     pub(super) events: &'a mut Vec<Event>,
-    pub(super) course: &'a mut Course,
+    pub(super) record: &'a mut StepRecord,
     /// The number of events at which it must stop.
     pub(super) limit: usize,
 }
@@ -115,7 +109,7 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    /// What a stop has left of the weight at a time of the clock.
+    /// The factor of a stop's fade at a time of the clock: 1 before any stop, and 0 after one.
     #[inline]
     pub(super) fn stop_fade(&self, info: &PlaybackInfo, clock: Time) -> f32 {
         match *self {
@@ -129,7 +123,7 @@ impl Phase {
     }
 }
 
-/// The wait is the last cue passed.
+/// The state of a playhead on a wait, which is always the last cue that it passed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Waiting {
     /// Unpaused clock time spent on it.
@@ -140,7 +134,7 @@ pub(super) struct Waiting {
 pub(super) struct Stopping {
     start: Time,
     over: Time,
-    /// What an earlier stop had left of the weight.
+    /// The factor that the fade starts from, which is below 1 if an earlier stop was fading out.
     from: f32,
     /// Whether it was stopped on a wait, whose clips then stay as they were.
     on_wait: bool,
@@ -150,7 +144,7 @@ pub(super) struct Playhead {
     pub(super) clock: Time,
     pub(super) time: Time,
     /// Progress beyond `time` in the direction of travel, in 1/denominator of a flick. It is negative
-    /// after a reversal, and may be several flicks just after a marker has cut a stride short.
+    /// after a reversal, and may be several flicks just after a marker has stopped it within a step.
     remainder: i64,
     pub(super) speed: Speed,
     /// The direction of the last speed that was not zero.
@@ -172,11 +166,11 @@ pub(super) struct Playhead {
     offsets: RunThroughOffsets,
     /// The parameters and flags that the host has set. Saves share them until one changes.
     pub(super) values: Arc<BTreeMap<Arc<str>, ParameterValue>>,
-    /// The places of the windows that it has entered and not left, in order.
+    /// The clips with events that it has entered and not left, by their places among the windows, in order.
     open: Vec<usize>,
     pub(super) choices: Choices,
     anchor: Anchor,
-    /// What the next evaluation is to be told.
+    /// Whether it has been sought or has looped since the last evaluation.
     unreported: TimeFlags,
     /// How far it has played since the last evaluation, leaps aside. It is negative in reverse.
     pub(super) played: Time,
@@ -186,12 +180,12 @@ impl Playhead {
     pub(super) fn new(info: &PlaybackInfo) -> Self {
         static NO_VALUES: LazyLock<Arc<BTreeMap<Arc<str>, ParameterValue>>> =
             LazyLock::new(Arc::default);
-        let (time, speed) = (Time::ZERO, Speed::ONE);
+        let runs_through = info.timeline.as_ref().is_some_and(Timeline::runs_through);
         Self {
             clock: Time::ZERO,
-            time,
+            time: Time::ZERO,
             remainder: 0,
-            speed,
+            speed: Speed::ONE,
             forward: true,
             lap: 0,
             phase: Phase::Playing,
@@ -202,21 +196,12 @@ impl Playhead {
             skipping: None,
             history: History::default(),
             trail: Trail::default(),
-            route: route::with_room(info),
-            offsets: RunThroughOffsets::new(
-                info.timeline.as_ref().is_some_and(Timeline::runs_through),
-            ),
+            route: route::with_capacity(info),
+            offsets: RunThroughOffsets::new(runs_through),
             values: NO_VALUES.clone(),
             open: Vec::new(),
             choices: Choices::new(info),
-            anchor: Anchor {
-                clock: Time::ZERO,
-                time,
-                overshoot: 0.0,
-                speed,
-                lap: 0,
-                waiting: false,
-            },
+            anchor: Anchor::default(),
             unreported: TimeFlags::default(),
             played: Time::ZERO,
         }
@@ -232,7 +217,7 @@ impl Playhead {
     }
 
     /// Whether the playhead will never move again, short of a restart.
-    fn is_spent(&self, info: &PlaybackInfo) -> bool {
+    fn is_over(&self, info: &PlaybackInfo) -> bool {
         self.is_released(info) || matches!(self.phase, Phase::Stopping(_))
     }
 

@@ -35,12 +35,13 @@ impl Director {
         new.info.holds_at_waits = self.info.holds_at_waits;
         new.playhead.take_over(&new.info, &self.playhead, &self.info);
         new.follow_conditions();
-        new.course.restart_at(self.clock());
+        new.record.restart_at(self.clock());
         new.graph.set_update_mode(self.graph.update_mode());
         (new.host_weight, new.events) = (self.host_weight, self.events.clone());
-        let (playhead, mut run) = new.parts();
-        playhead.take_over_windows((&self.playhead, &self.info), &mut run);
-        (new.restarts, new.retired) = (self.restarts, self.retired && new.is_released());
+        let (playhead, mut cx) = new.playhead_mut();
+        playhead.take_over_windows((&self.playhead, &self.info), &mut cx);
+        (new.restarts, new.is_graph_stopped) =
+            (self.restarts, self.is_graph_stopped && new.is_released());
         Ok(new)
     }
 

@@ -33,7 +33,7 @@ pub struct DirectorSave {
 }
 
 impl DirectorSave {
-    fn is_whole(&self, info: &PlaybackInfo) -> Result<(), DirectorError> {
+    fn validate(&self, info: &PlaybackInfo) -> Result<(), DirectorError> {
         let mut weights = self.last_seek.iter().map(|seek| &seek.weight).chain([&self.host_weight]);
         let is_whole = weights.all(HostWeight::is_valid) && self.playhead.fits(info);
         if is_whole { Ok(()) } else { Err(DirectorError::DamagedSave) }
@@ -70,7 +70,7 @@ impl Director {
         } else if save.wrap == Wrap::Loop && !self.can_loop() {
             Err(DirectorError::DamagedSave)
         } else {
-            save.is_whole(&self.info)
+            save.validate(&self.info)
         }
     }
 
@@ -111,9 +111,9 @@ impl Director {
         let mut old = Playhead::new(&old_info);
         old.restore(&save.playhead, &old_info);
         self.playhead = Playhead::new(&self.info);
-        let (playhead, mut run) = self.parts();
-        playhead.take_over(run.info, &old, &old_info);
-        playhead.take_over_windows((&old, &old_info), &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.take_over(cx.info, &old, &old_info);
+        playhead.take_over_windows((&old, &old_info), &mut cx);
         self.restore_settings(save);
         Ok(self.playhead.changes_from(&self.info, &old, &old_info))
     }
@@ -131,7 +131,7 @@ impl Director {
             return self.check_save(save).map(|()| None);
         };
         let info = PlaybackInfo::outlined(outline, save.wrap).ok_or(DirectorError::DamagedSave)?;
-        save.is_whole(&info).map(|()| Some(info))
+        save.validate(&info).map(|()| Some(info))
     }
 
     fn restore_unedited(&mut self, save: &DirectorSave) {
@@ -140,14 +140,14 @@ impl Director {
         self.restore_settings(save);
     }
 
-    /// All but the playhead and the wrap, once those are in place.
+    /// Restores all but the playhead and the wrap, once those are in place.
     fn restore_settings(&mut self, save: &DirectorSave) {
         (self.host_weight, self.last_seek) = (save.host_weight, save.last_seek);
         self.info.holds_at_waits = save.holds_at_waits.unwrap_or(self.info.holds_at_waits);
         self.graph.set_update_mode(save.update_mode.unwrap_or(self.graph.update_mode()));
         self.follow_conditions();
-        self.course.restart_at(self.playhead.clock);
-        (self.retired, self.released_at) = (false, None);
+        self.record.restart_at(self.playhead.clock);
+        (self.is_graph_stopped, self.released_at) = (false, None);
         self.end_steady_span();
     }
 

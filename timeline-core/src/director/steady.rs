@@ -38,9 +38,9 @@ impl Director {
             "a command has not ended the span"
         );
         self.steady_for -= delta;
-        self.course.begin();
-        self.playhead.add(delta, &mut self.course);
-        self.course.finish(self.playhead.clock);
+        self.record.begin();
+        self.playhead.move_with_clock(delta, &mut self.record);
+        self.record.finish(self.playhead.clock);
         true
     }
 }

@@ -9,22 +9,22 @@ impl Director {
     ///
     /// The lap, the route, the choices, `once` and `times` start afresh. The speed, the parameters and the host's weight stay.
     pub fn restart(&mut self) {
-        let (playhead, mut run) = self.parts();
-        playhead.leave_all_windows(ExitReason::Seek, &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.leave_all_windows(ExitReason::Seek, &mut cx);
         self.playhead.restart(&self.info);
         self.restarts += 1;
         self.follow_conditions();
-        self.retired = false;
+        self.is_graph_stopped = false;
     }
 
     /// Stops the playhead and the timeout of a wait. The outputs hold.
     pub fn pause(&mut self) {
-        self.parts().0.set_paused(true);
+        self.playhead_mut().0.set_paused(true);
     }
 
     /// Ends a pause.
     pub fn resume(&mut self) {
-        self.parts().0.set_paused(false);
+        self.playhead_mut().0.set_paused(false);
     }
 
     /// Stops the playhead, fades out over the sequence's own fade-out, and releases the targets.
@@ -32,13 +32,13 @@ impl Director {
     /// The signals still ahead that are marked to fire on a stop fire now. The state is
     /// [`Playing`](super::DirectorState::Playing) until the fade ends, and a pause does not hold the fade.
     pub fn stop(&mut self) {
-        self.stop_over(self.info.fades().fade_out().duration());
+        self.stop_over(self.info.fades.fade_out().duration());
     }
 
     /// As [`stop`](Self::stop), with a fade of this length from the current weight.
     pub fn stop_over(&mut self, fade: Time) {
-        let (playhead, mut run) = self.parts();
-        playhead.stop(fade.max(Time::ZERO), &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.stop(fade.max(Time::ZERO), &mut cx);
     }
 
     /// Moves the playhead, to within the asset. Of the signals passed, only retroactive ones fire.
@@ -48,8 +48,8 @@ impl Director {
     /// or else by the first choices that get there. After a release it does nothing.
     pub fn seek(&mut self, to: Time) {
         self.note_seek();
-        let (playhead, mut run) = self.parts();
-        playhead.seek(to, &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.seek(to, &mut cx);
         self.follow_conditions();
     }
 
@@ -57,12 +57,12 @@ impl Director {
     ///
     /// The route is the one that a seek from the start would find.
     pub fn put_at(&mut self, time: Time) {
-        let (playhead, run) = self.parts();
-        playhead.put_at(time, run.info);
+        let (playhead, cx) = self.playhead_mut();
+        playhead.put_at(time, cx.info);
         self.follow_conditions();
         self.last_seek = None;
-        self.course.restart_at(self.playhead.clock);
-        self.retired = false;
+        self.record.restart_at(self.playhead.clock);
+        self.is_graph_stopped = false;
     }
 
     /// Runs to the end of this lap as watching would, at once and in silence.
@@ -71,16 +71,16 @@ impl Director {
     /// and a default choice that leads backward is taken once.
     pub fn skip(&mut self) {
         self.note_seek();
-        let (playhead, mut run) = self.parts();
-        playhead.skip(None, &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.skip(None, &mut cx);
         self.follow_conditions();
     }
 
     /// As [`skip`](Self::skip), until the playhead reaches or leaps over `to`. A time behind the playhead skips nothing.
     pub fn skip_to(&mut self, to: Time) {
         self.note_seek();
-        let (playhead, mut run) = self.parts();
-        playhead.skip(Some(to), &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.skip(Some(to), &mut cx);
         self.follow_conditions();
     }
 
@@ -102,8 +102,8 @@ impl Director {
                 choices,
             });
         }
-        let (playhead, mut run) = self.parts();
-        playhead.leave_wait(choice, &mut run);
+        let (playhead, mut cx) = self.playhead_mut();
+        playhead.leave_wait(choice, &mut cx);
         self.follow_conditions();
         Ok(())
     }
@@ -112,11 +112,11 @@ impl Director {
     ///
     /// A reversal leaves a wait and revives a finished hold.
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
-        let (playhead, mut run) = self.parts();
+        let (playhead, mut cx) = self.playhead_mut();
         let was_forward = playhead.forward;
-        playhead.set_speed(speed.into(), run.info);
+        playhead.set_speed(speed.into(), cx.info);
         if playhead.forward != was_forward {
-            playhead.follow_windows(ExitReason::End, playhead.time, &mut run);
+            playhead.follow_windows(ExitReason::End, playhead.time, &mut cx);
         }
     }
 
@@ -130,7 +130,7 @@ impl Director {
         }
         self.info.wrap = wrap;
         self.end_steady_span();
-        self.retired &= self.is_released();
+        self.is_graph_stopped &= self.is_released();
         Ok(())
     }
 
@@ -140,7 +140,7 @@ impl Director {
     /// The weight is negative or not finite.
     pub fn set_host_weight(&mut self, weight: f32, over: Time) -> Result<(), DirectorError> {
         GraphError::check_weight(weight).map_err(|_| DirectorError::BadWeight(weight))?;
-        self.host_weight.lead_to(weight, self.playhead.clock, over);
+        self.host_weight.fade_to(weight, self.playhead.clock, over);
         self.end_steady_span();
         Ok(())
     }

@@ -128,7 +128,8 @@ impl Context<'_> {
         self.playable
     }
 
-    /// Spares the graph from calling `prepare_frame` again. The type tells the behaviour from a wrapper that does more.
+    /// Tells the graph not to call `prepare_frame` again, if `T` is the node's behaviour and not one
+    /// that it wraps.
     pub(crate) fn prepares_nothing<T: ?Sized + 'static>(&mut self) {
         self.graph.passive_type = Some(TypeId::of::<T>());
     }

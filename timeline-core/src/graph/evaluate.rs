@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::node::{Clock, InputPort, Link, Work};
+use super::node::{Clock, InputPort, Link, PrepareWork};
 use super::plan::Steady;
 use super::{
     EvaluationKind, FrameData, GraphError, OutputKind, PlayState, Playable, PlayableGraph,
@@ -10,9 +10,9 @@ use super::{
 };
 use crate::time::{Speed, Time};
 
-/// What an evaluation is to do.
+/// The arguments of one evaluation.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass {
+pub(crate) struct Evaluation {
     pub(crate) delta: Time,
     /// The part of `delta` in which the top nodes' clocks run.
     pub(crate) running: Time,
@@ -24,7 +24,7 @@ pub(crate) struct Pass {
     pub(crate) flags: TimeFlags,
 }
 
-impl Pass {
+impl Evaluation {
     #[inline]
     pub(crate) fn plain(delta: Time, kind: EvaluationKind) -> Self {
         Self {
@@ -44,11 +44,11 @@ impl PlayableGraph {
     /// # Errors
     /// It was called from one of the graph's callbacks.
     pub fn evaluate(&mut self, delta: Time) -> Result<(), GraphError> {
-        self.run(Pass::plain(delta, EvaluationKind::Evaluate))
+        self.run(Evaluation::plain(delta, EvaluationKind::Evaluate))
     }
 
     #[inline(always)]
-    pub(crate) fn run(&mut self, pass: Pass) -> Result<(), GraphError> {
+    pub(crate) fn run(&mut self, pass: Evaluation) -> Result<(), GraphError> {
         self.refuse_reentry()?;
         self.start();
         self.end_straight_run();
@@ -77,20 +77,20 @@ impl PlayableGraph {
 
     /// Visits every output on the agenda, and sends the callbacks that edits have made due.
     #[inline(never)]
-    fn walk_agenda(&mut self, pass: Pass) {
+    fn walk_agenda(&mut self, pass: Evaluation) {
         if pass.paused {
             self.pause_live(PlayState::Paused, |_| true);
         }
         self.run_due(true);
 
         let walks_all =
-            !self.plan.is_compiled | pass.paused | std::mem::take(&mut self.plan.needs_sweep);
+            !self.plan.is_compiled | pass.paused | std::mem::take(&mut self.plan.is_rewired);
         if walks_all {
             self.plan_to_walk_all();
         }
         let mut has_walked = false;
         self.for_each_output(|graph, output| has_walked |= graph.prepare_output(output, &pass));
-        if walks_all || self.plan.needs_sweep {
+        if walks_all || self.plan.is_rewired {
             // A node that follows a feed may be playing under an output that was not walked.
             let frame_bits = self.frame_id as u32;
             self.pause_live(PlayState::Paused, |node| {
@@ -107,7 +107,7 @@ impl PlayableGraph {
         self.plan.is_compiled &= !pass.paused;
 
         self.evaluating = false;
-        self.settle();
+        self.flush_edits();
         self.find_steady_source();
     }
 
@@ -124,7 +124,7 @@ impl PlayableGraph {
             if edits != self.plan.edits {
                 if !self.plan.is_compiled {
                     self.plan_to_walk_all();
-                    self.plan.needs_sweep = true;
+                    self.plan.is_rewired = true;
                 }
                 place = self.plan.agenda.partition_point(|it| it.0 <= serial);
             }
@@ -134,7 +134,7 @@ impl PlayableGraph {
     /// Prepares an output's source, and the nodes below unless the plan covers them. Returns whether
     /// the output has to be weighed and pulled.
     #[inline]
-    fn prepare_output(&mut self, output: PlayableOutput, pass: &Pass) -> bool {
+    fn prepare_output(&mut self, output: PlayableOutput, pass: &Evaluation) -> bool {
         let (mut below, mut is_first) = (None, false);
         if let Some((source, weight)) = self.source_of(output) {
             let node = &self.nodes[source.node.0.index];
@@ -167,7 +167,7 @@ impl PlayableGraph {
 
     /// The frame that stands in for a parent of the node that an output reads.
     #[inline(always)]
-    fn top_frame(&self, output: PlayableOutput, pass: &Pass) -> FrameData {
+    fn top_frame(&self, output: PlayableOutput, pass: &Evaluation) -> FrameData {
         FrameData {
             frame_id: self.frame_id,
             delta: pass.delta,
@@ -211,7 +211,7 @@ impl PlayableGraph {
             && let Some((source, weight)) = self.next_input(link, &mut cursor)
         {
             let node = &self.nodes[link.node.0.index];
-            if node.paused || node.doomed {
+            if node.paused || node.destroyed {
                 return false;
             }
             let below = self.prepare_node(source, weight, frame);
@@ -229,7 +229,7 @@ impl PlayableGraph {
     fn prepare_node(&mut self, link: Link, weight: f32, parent: &FrameData) -> Option<FrameData> {
         let (playable, frame_bits) = (link.node, self.frame_id as u32);
         let node = &self.nodes[playable.0.index];
-        if node.paused || node.doomed {
+        if node.paused || node.destroyed {
             return None;
         } else if node.prepared == frame_bits {
             let goes_on = node.traversal == Traversal::Passthrough;
@@ -237,7 +237,7 @@ impl PlayableGraph {
         }
         let (is_fed, is_delayed) = (node.feed.is_some(), node.clock.is_delayed());
         let running = if is_delayed {
-            self.sit_out_delay(playable, weight, parent)?
+            self.spend_delay(playable, weight, parent)?
         } else {
             parent.local_delta
         };
@@ -277,26 +277,22 @@ impl PlayableGraph {
     #[inline]
     fn prepare_behaviour(&mut self, playable: Playable, frame: &FrameData) {
         let node = &self.nodes[playable.0.index];
-        if !node.doomed && !node.is_passive() {
+        if !node.destroyed && !node.is_passive() {
             self.call(playable, |behaviour, cx| behaviour.prepare_frame(cx, frame));
         }
         let node = &mut self.nodes[playable.0.index];
         node.clock.settled = node.clock.time;
         let passive_type = self.passive_type.take();
-        if node.work == Work::Unknown {
+        if node.work == PrepareWork::Unknown {
             let own_type = node.behaviour.as_deref().map(|it| (it as &dyn Any).type_id());
-            node.work = if passive_type == own_type { Work::Nothing } else { Work::Prepares };
+            node.work =
+                if passive_type == own_type { PrepareWork::Nothing } else { PrepareWork::Prepares };
         }
         self.run_due(true);
     }
 
     /// The part of the parent's step that is left after the node's delay, if the delay is over.
-    fn sit_out_delay(
-        &mut self,
-        playable: Playable,
-        weight: f32,
-        parent: &FrameData,
-    ) -> Option<Time> {
+    fn spend_delay(&mut self, playable: Playable, weight: f32, parent: &FrameData) -> Option<Time> {
         let frame_bits = self.frame_id as u32;
         let node = &mut self.nodes[playable.0.index];
         let Some(delay) = node.clock.delay.as_mut().filter(|delay| delay.left > Time::ZERO) else {
@@ -320,11 +316,11 @@ impl PlayableGraph {
             self.run_due(true);
         }
         let node = &self.nodes[playable.0.index];
-        (node.state() == PlayState::Playing && !node.doomed).then_some(left)
+        (node.state() == PlayState::Playing && !node.destroyed).then_some(left)
     }
 
     #[inline]
-    fn pull_scripts(&mut self, output: PlayableOutput, pass: &Pass) {
+    fn pull_scripts(&mut self, output: PlayableOutput, pass: &Evaluation) {
         if self.outputs[output.0.index].kind != OutputKind::SCRIPT {
             return;
         }
@@ -359,7 +355,7 @@ impl PlayableGraph {
             let node = graph.linked(playable);
             node.was_prepared()
                 && !node.node.paused
-                && !node.node.doomed
+                && !node.node.destroyed
                 && (node.node.live || parent.state == PlayState::Paused)
         };
         if !is_playing(self) || depth > Self::MAX_DEPTH {

@@ -30,11 +30,11 @@ impl PlayableGraph {
         if std::mem::take(&mut self.started) {
             (self.plan.is_compiled, self.plan.steady) = (false, None);
             self.run_due(true);
-            let all = self.take_roll();
+            let all = self.list_nodes();
             self.pause_live(PlayState::Playing, |_| true);
             all.iter().for_each(|&playable| self.send_stop(playable));
-            self.roll = all;
-            self.settle();
+            self.node_list = all;
+            self.flush_edits();
             self.deliver_notifications();
         }
         Ok(())
@@ -60,8 +60,8 @@ impl PlayableGraph {
             return Err(GraphError::StalePlayable);
         }
         self.cut_readers(playable, 0);
-        self.doom(playable);
-        self.settle();
+        self.mark_destroyed(playable);
+        self.flush_edits();
         Ok(())
     }
 
@@ -73,21 +73,21 @@ impl PlayableGraph {
         if !self.contains(playable) {
             return Err(GraphError::StalePlayable);
         }
-        let mut next = self.doomed.len();
+        let mut next = self.destroyed.len();
         self.cut_readers(playable, 0);
-        self.doom(playable);
-        while let Some(&parent) = self.doomed.get(next) {
+        self.mark_destroyed(playable);
+        while let Some(&parent) = self.destroyed.get(next) {
             let sources: Vec<Playable> = self.nodes[parent.0.index].sources().collect();
-            sources.into_iter().for_each(|source| self.doom(source));
+            sources.into_iter().for_each(|source| self.mark_destroyed(source));
             next += 1;
         }
-        self.settle();
+        self.flush_edits();
         Ok(())
     }
 
-    fn doom(&mut self, playable: Playable) {
-        if !std::mem::replace(&mut self.nodes[playable.0.index].doomed, true) {
-            self.doomed.push_back(playable);
+    fn mark_destroyed(&mut self, playable: Playable) {
+        if !std::mem::replace(&mut self.nodes[playable.0.index].destroyed, true) {
+            self.destroyed.push_back(playable);
             self.invalidate_all();
         }
     }
@@ -106,7 +106,7 @@ impl PlayableGraph {
 
     #[cold]
     fn start_nodes(&mut self) {
-        let all = self.take_roll();
+        let all = self.list_nodes();
         all.iter().for_each(|&playable| self.send_start(playable));
         self.run_due(false);
         for &playable in &all {
@@ -115,12 +115,12 @@ impl PlayableGraph {
                 self.call(playable, |behaviour, cx| behaviour.on_pause(cx, &frame));
             }
         }
-        self.roll = all;
-        self.settle();
+        self.node_list = all;
+        self.flush_edits();
     }
 
-    fn take_roll(&mut self) -> Vec<Playable> {
-        let mut all = std::mem::take(&mut self.roll);
+    fn list_nodes(&mut self) -> Vec<Playable> {
+        let mut all = std::mem::take(&mut self.node_list);
         all.clear();
         all.extend(self.playables());
         all
@@ -158,17 +158,17 @@ impl PlayableGraph {
 
     /// Runs what edits have queued, unless a callback or an evaluation is under way.
     #[inline]
-    pub(super) fn settle(&mut self) {
+    pub(super) fn flush_edits(&mut self) {
         if !(self.in_callback || self.evaluating) {
             self.run_due(false);
-            if !self.doomed.is_empty() {
-                self.bury();
+            if !self.destroyed.is_empty() {
+                self.free_destroyed();
             }
         }
     }
 
-    fn bury(&mut self) {
-        while let Some(&playable) = self.doomed.front() {
+    fn free_destroyed(&mut self) {
+        while let Some(&playable) = self.destroyed.front() {
             self.send_pause(playable, PlayState::Playing);
             self.send_stop(playable);
             self.call(playable, |behaviour, cx| behaviour.on_destroy(cx));
@@ -176,7 +176,7 @@ impl PlayableGraph {
             for port in 0..self.nodes[playable.0.index].inputs.len() {
                 self.cut(playable, port);
             }
-            self.doomed.pop_front();
+            self.destroyed.pop_front();
             self.nodes.remove(playable.0);
             self.run_due(false);
         }
@@ -186,7 +186,7 @@ impl PlayableGraph {
     /// moving a node from one port to another does not pause it.
     #[inline]
     pub(super) fn run_due(&mut self, with_pauses: bool) {
-        if !self.unborn.is_empty() {
+        if !self.to_create.is_empty() {
             self.run_creations();
         }
         if with_pauses && !self.maybe_paused.is_empty() {
@@ -195,7 +195,7 @@ impl PlayableGraph {
     }
 
     fn run_creations(&mut self) {
-        while let Some(playable) = self.unborn.pop_front() {
+        while let Some(playable) = self.to_create.pop_front() {
             self.create(playable);
         }
     }
@@ -232,7 +232,7 @@ impl PlayableGraph {
         let is_read = (!node.is_resting()
             && node.readers().any(|reader| self.nodes[reader.node.0.index].live))
             || (node.is_source && self.outputs.iter().any(|(_, output)| is_source(output)));
-        if !node.live || node.doomed || (is_read && node.state() == PlayState::Playing) {
+        if !node.live || node.destroyed || (is_read && node.state() == PlayState::Playing) {
             return;
         }
         self.send_pause(playable, PlayState::Paused);
@@ -247,7 +247,7 @@ impl PlayableGraph {
     /// Pauses the live nodes that `is_chosen` picks, parents first. It looks at no idle node and allocates nothing.
     pub(super) fn pause_live(&mut self, state: PlayState, is_chosen: impl Fn(&Node) -> bool) {
         let Self { live, nodes, .. } = self;
-        let is_chosen = |node: &Node| !node.doomed && is_chosen(node);
+        let is_chosen = |node: &Node| !node.destroyed && is_chosen(node);
         live.sort_unstable_by_key(|playable| {
             let node = &nodes[playable.0.index];
             (is_chosen(node), node.height, Reverse(playable.0.index))
@@ -312,17 +312,17 @@ impl Drop for PlayableGraph {
         // disconnected, as everything goes.
         self.is_dropped = true;
         loop {
-            let all = self.take_roll();
+            let all = self.list_nodes();
             if all.is_empty() {
                 break;
             }
-            all.iter().for_each(|playable| self.nodes[playable.0.index].doomed = true);
+            all.iter().for_each(|playable| self.nodes[playable.0.index].destroyed = true);
             self.invalidate_all();
             for &playable in &all {
                 self.call(playable, |behaviour, cx| behaviour.on_destroy(cx));
-                self.settle();
+                self.flush_edits();
             }
-            self.roll = all;
+            self.node_list = all;
         }
         self.deliver_notifications();
     }

@@ -71,8 +71,9 @@ impl Wrap {
 }
 
 /// What a node's behaviour does in `prepare_frame`, which shows when that is first called.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Work {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum PrepareWork {
+    #[default]
     Unknown,
     Nothing,
     Prepares,
@@ -85,6 +86,7 @@ pub(super) struct Link {
     pub(super) port: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Node {
     /// Empty while the behaviour runs.
     pub(super) behaviour: Option<Box<dyn PlayableBehaviour>>,
@@ -107,7 +109,7 @@ pub(super) struct Node {
     pub(super) height: u16,
     pub(super) blend: Blend,
     pub(super) traversal: Traversal,
-    pub(super) work: Work,
+    pub(super) work: PrepareWork,
     /// Where its time comes from, if a timeline or an animator keeps it.
     pub(super) feed: Option<Feed>,
     /// Whether it is left out of its readers' active inputs while it has none of its own.
@@ -120,7 +122,7 @@ pub(super) struct Node {
     /// Whether it has had `on_play` with no `on_pause` since.
     pub(super) live: bool,
     pub(super) pause_due: bool,
-    pub(super) doomed: bool,
+    pub(super) destroyed: bool,
 }
 
 impl Node {
@@ -128,28 +130,11 @@ impl Node {
         Self {
             blend: behaviour.blend(),
             behaviour: Some(behaviour),
-            clock: Clock::default(),
             inputs: Inputs::new(inputs),
             outputs: smallvec![None],
-            label: None,
-            reached_by: None,
             prepared: u32::MAX,
-            stamp: Cell::new(0),
-            memo: Cell::new(0.0),
-            processed: 0,
-            live_at: 0,
             height: 1,
-            traversal: Traversal::Mix,
-            work: Work::Unknown,
-            feed: None,
-            rests_when_empty: false,
-            is_source: false,
-            paused: false,
-            propagates_time: false,
-            started: false,
-            live: false,
-            pause_due: false,
-            doomed: false,
+            ..Self::default()
         }
     }
 
@@ -175,7 +160,7 @@ impl Node {
 
     #[inline]
     pub(super) fn is_passive(&self) -> bool {
-        self.work == Work::Nothing
+        self.work == PrepareWork::Nothing
     }
 
     #[inline]

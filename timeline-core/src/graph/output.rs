@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::node::Link;
 use super::{
-    GraphError, NodeRef, NotificationReceiver, Playable, PlayableGraph, PlayableOutput, Weighed,
+    GraphError, LastWeight, NodeRef, NotificationReceiver, Playable, PlayableGraph, PlayableOutput,
     WeightProcessor,
 };
 
@@ -92,7 +92,7 @@ pub(super) struct Output {
     pub(super) kind: OutputKind,
     pub(super) target: Option<Target>,
     pub(super) weight: f32,
-    pub(super) weighed: Weighed,
+    pub(super) last_weight: LastWeight,
     /// Whether the next evaluation has to visit the nodes below the source.
     pub(super) needs_walk: bool,
     /// Whether it may be the first to reach its source, which is prepared in every evaluation.
@@ -116,7 +116,7 @@ impl PlayableGraph {
             kind,
             target: None,
             weight: 1.0,
-            weighed: Weighed::Never,
+            last_weight: LastWeight::Never,
             needs_walk: true,
             prepares_source: true,
             revision: 0,

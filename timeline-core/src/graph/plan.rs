@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::node::Work;
+use super::node::PrepareWork;
 use super::{OutputRef, PlayState, Playable, PlayableGraph, PlayableOutput, Traversal};
 use crate::prefetch::prefetch;
 
@@ -18,7 +18,7 @@ pub(super) struct Plan {
     pub is_compiled: bool,
     /// Whether a callback has rewired the graph, so that this evaluation and the next must look for
     /// the nodes that no output reaches any more.
-    pub needs_sweep: bool,
+    pub is_rewired: bool,
     /// The one output on the agenda, while all that an evaluation has to do is to prepare its source.
     pub steady: Option<Steady>,
     /// Grows with every edit that reaches an output, a change of weight included.
@@ -81,7 +81,7 @@ impl PlayableGraph {
             .chain(scanned.filter(move |output| output.revision() > revision))
     }
 
-    /// Asks for the memory of the nodes that the next evaluation begins with, some turns before it.
+    /// Prefetches the nodes that the next evaluation begins with. Call it a few graphs ahead.
     #[doc(hidden)]
     #[inline]
     pub fn prefetch_nodes(&self) {
@@ -94,7 +94,7 @@ impl PlayableGraph {
         }
     }
 
-    /// Asks for what those nodes point to, once they have arrived.
+    /// Prefetches what those nodes point to, once they have arrived.
     #[doc(hidden)]
     #[inline]
     pub fn prefetch_behind_nodes(&self) {
@@ -193,19 +193,17 @@ impl PlayableGraph {
 
     /// Notes whether the evaluation that has just ended left nothing to do but to prepare one node.
     pub(super) fn find_steady_source(&mut self) {
-        let Plan { agenda, is_compiled, needs_sweep, .. } = &self.plan;
+        let Plan { agenda, is_compiled, is_rewired, .. } = &self.plan;
         let is_settled =
-            *is_compiled && !needs_sweep && self.started && self.maybe_paused.is_empty();
+            *is_compiled && !is_rewired && self.started && self.maybe_paused.is_empty();
         let only = agenda.first().filter(|_| is_settled && agenda.len() == 1);
-        self.plan.steady =
-            only.and_then(|&(_, output)| {
-                let state = self.outputs.get(output.0).filter(|state| !state.needs_walk)?;
-                let (source, node) = (state.source?.node, self.nodes.get(state.source?.node.0)?);
-                let is_playing = node.live && node.state() == PlayState::Playing && !node.doomed;
-                (is_playing && node.feed.is_none() && node.work == Work::Prepares).then_some(
-                    Steady { output, weight: state.weight, source, since: self.frame_id },
-                )
-            });
+        self.plan.steady = only.and_then(|&(_, output)| {
+            let state = self.outputs.get(output.0).filter(|state| !state.needs_walk)?;
+            let (source, node) = (state.source?.node, self.nodes.get(state.source?.node.0)?);
+            let is_playing = node.live && node.state() == PlayState::Playing && !node.destroyed;
+            (is_playing && node.feed.is_none() && node.work == PrepareWork::Prepares)
+                .then_some(Steady { output, weight: state.weight, source, since: self.frame_id })
+        });
     }
 
     /// Takes the outputs that the next evaluation has nothing to do for off the agenda.

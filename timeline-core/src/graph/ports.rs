@@ -30,13 +30,13 @@ impl PlayableGraph {
         if from.outputs[source_port].is_some() {
             return Err(GraphError::PortInUse(source_port));
         }
-        self.make_room_below(destination, source)?;
+        self.raise_above(destination, source)?;
         self.nodes[source.0.index].outputs[source_port] =
             Some(Link { node: destination, port: port as u32 });
         let link = Link { node: source, port: source_port as u32 };
         self.nodes[destination.0.index].inputs[port] = InputPort { source: Some(link), weight };
         self.invalidate_all();
-        self.relist(destination, port);
+        self.update_active(destination, port);
         Ok(())
     }
 
@@ -155,14 +155,14 @@ impl PlayableGraph {
     #[inline(never)]
     fn replan_input(&mut self, playable: Playable, port: usize) {
         self.invalidate_input(playable, Some(port as u32));
-        self.relist(playable, port);
+        self.update_active(playable, port);
     }
 
     pub(super) fn cut(&mut self, destination: Playable, port: usize) -> Option<Playable> {
         let source = std::mem::take(&mut self.nodes[destination.0.index].inputs[port]).source?;
         self.nodes[source.node.0.index].outputs[source.port as usize] = None;
         self.invalidate_all();
-        self.relist(destination, port);
+        self.update_active(destination, port);
         self.check_pause_later(source.node);
         Some(source.node)
     }
@@ -176,16 +176,16 @@ impl PlayableGraph {
         }
     }
 
-    pub(super) fn relist_in_readers(&mut self, source: Playable) {
+    pub(super) fn update_active_in_readers(&mut self, source: Playable) {
         for output in 0..self.nodes[source.0.index].outputs.len() {
             if let Some(reader) = self.nodes[source.0.index].outputs[output] {
-                self.relist(reader.node, reader.port as usize);
+                self.update_active(reader.node, reader.port as usize);
             }
         }
     }
 
     /// Brings a node's list of active inputs up to date for one port. The caller invalidates the plan.
-    fn relist(&mut self, playable: Playable, port: usize) {
+    fn update_active(&mut self, playable: Playable, port: usize) {
         let InputPort { source, weight } = self.nodes[playable.0.index].inputs[port];
         let is_active = source.is_some_and(|source| {
             let node = &self.nodes[source.node.0.index];
@@ -194,17 +194,14 @@ impl PlayableGraph {
         let node = &mut self.nodes[playable.0.index];
         let was_resting = node.is_resting();
         if node.inputs.set_active(port as u32, is_active) && node.is_resting() != was_resting {
-            self.relist_in_readers(playable);
+            self.update_active_in_readers(playable);
             self.check_pause_later(playable);
         }
     }
 
-    /// Raises `destination` and all above it over `source`, unless that shows a cycle or too long a path.
-    fn make_room_below(
-        &mut self,
-        destination: Playable,
-        source: Playable,
-    ) -> Result<(), GraphError> {
+    /// Raises the heights of `destination` and all above it over that of `source`. It refuses a
+    /// cycle, and a path that is too long.
+    fn raise_above(&mut self, destination: Playable, source: Playable) -> Result<(), GraphError> {
         let height =
             |graph: &Self, playable: Playable| usize::from(graph.nodes[playable.0.index].height);
         if height(self, destination) > height(self, source) {
@@ -214,7 +211,7 @@ impl PlayableGraph {
         let above = self.depth(destination, source, walk)?;
         if height(self, source) + above > Self::MAX_DEPTH {
             let walk = self.next_stamp();
-            if self.measure(source, walk) + above > Self::MAX_DEPTH {
+            if self.recompute_height(source, walk) + above > Self::MAX_DEPTH {
                 return Err(GraphError::TooDeep);
             }
         }
@@ -247,13 +244,13 @@ impl PlayableGraph {
     }
 
     /// Lowers the heights from `playable` down to their exact values, and returns its own.
-    fn measure(&mut self, playable: Playable, walk: u32) -> usize {
+    fn recompute_height(&mut self, playable: Playable, walk: u32) -> usize {
         let index = playable.0.index;
         if self.nodes[index].stamp.replace(walk) != walk {
             let mut below = 0;
             for port in 0..self.nodes[index].inputs.len() {
                 if let Some(source) = self.nodes[index].inputs[port].source {
-                    below = below.max(self.measure(source.node, walk));
+                    below = below.max(self.recompute_height(source.node, walk));
                 }
             }
             self.nodes[index].height = below as u16 + 1;

@@ -1,7 +1,7 @@
 //! Evaluations that call no `prepare_frame`, as everything in the graph follows from the time.
 //!
-//! When a graph has only one node to prepare, it asks that node how long all that it has fed will go
-//! on flick for flick. Until then an evaluation adds to two times, and works out the weights that ease.
+//! When a graph has only one node to prepare, it asks that node how long all that it has fed will run
+//! at the same rate as its own time. Until then an evaluation adds to two times, and works out the weights that ease.
 
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use super::{Playable, PlayableGraph, TimeFlags, Wrap};
 use crate::curve::Ease;
 use crate::time::{Speed, Time};
 
-/// What a behaviour is asked for in [`straight_until`](super::PlayableBehaviour::straight_until).
+/// The run under way, which a behaviour reads and fills in [`straight_until`](super::PlayableBehaviour::straight_until).
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct StraightRun {
@@ -21,7 +21,7 @@ pub struct StraightRun {
     pub(crate) is_directed: bool,
     /// The node's time at which the run is over.
     until: Time,
-    pub(crate) slopes: SmallVec<[Slope; 2]>,
+    pub(crate) weight_eases: SmallVec<[WeightEase; 2]>,
 }
 
 impl StraightRun {
@@ -33,13 +33,13 @@ impl StraightRun {
     /// The first node with an input that eases.
     #[inline]
     pub(super) fn eased_node(&self) -> Option<Playable> {
-        self.slopes.first().filter(|_| self.is_under_way()).map(|slope| slope.node)
+        self.weight_eases.first().filter(|_| self.is_under_way()).map(|ease| ease.node)
     }
 }
 
 /// The weight of an input while it eases between 0 and 1.
 #[derive(Debug)]
-pub(crate) struct Slope {
+pub(crate) struct WeightEase {
     pub(crate) node: Playable,
     pub(crate) port: u32,
     pub(crate) start: Time,
@@ -49,7 +49,7 @@ pub(crate) struct Slope {
     pub(crate) falls: bool,
 }
 
-impl Slope {
+impl WeightEase {
     #[inline(always)]
     fn weight_at(&self, time: Time) -> f32 {
         let share =
@@ -91,11 +91,11 @@ impl PlayableGraph {
         if time >= straight.until {
             return false;
         }
-        for slope in &straight.slopes {
-            let weight = slope.weight_at(time);
+        for ease in &straight.weight_eases {
+            let weight = ease.weight_at(time);
             let input = nodes
-                .at_mut(slope.node.0.index)
-                .and_then(|it| it.inputs.get_mut(slope.port as usize));
+                .at_mut(ease.node.0.index)
+                .and_then(|it| it.inputs.get_mut(ease.port as usize));
             // At 0 or 1 the output has to be compiled again.
             let Some(input) = input.filter(|_| 0.0 < weight && weight < 1.0) else { return false };
             (input.weight, plan.edits) = (weight, plan.edits + 1);
@@ -131,7 +131,7 @@ impl PlayableGraph {
             && self.notifications.is_empty();
         let Some(behaviour) = node.behaviour.as_deref().filter(|_| is_plain) else { return false };
         (run.time, run.edits, run.is_directed) = (clock.time, self.plan.edits, is_directed);
-        run.slopes.clear();
+        run.weight_eases.clear();
         run.until = behaviour.straight_until(run).map_or(Time::MIN, |it| it.min(clock.duration));
         run.is_under_way()
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EvaluationKind, GraphError, Pass, PlayableGraph};
+use super::{Evaluation, EvaluationKind, GraphError, PlayableGraph};
 use crate::time::Time;
 
 /// Which of a [`Tick`]'s clocks a graph or a director follows.
@@ -115,6 +115,6 @@ impl PlayableGraph {
 
     #[inline(never)]
     fn update_in_full(&mut self, delta: Time) -> Result<(), GraphError> {
-        self.run(Pass::plain(delta, EvaluationKind::Playback))
+        self.run(Evaluation::plain(delta, EvaluationKind::Playback))
     }
 }

@@ -93,7 +93,7 @@ impl<F: FnMut(&mut OutputWeight, &WeightContext) + Send + 'static> WeightProcess
 
 /// What the last evaluation left of an output's chain. The built-in steps are worked out when read.
 #[derive(Clone, Copy)]
-pub(super) enum Weighed {
+pub(super) enum LastWeight {
     Never,
     /// The output's own weight at the time.
     Plain(f32),
@@ -104,8 +104,8 @@ pub(super) enum Weighed {
 impl OutputRef<'_> {
     /// What the chain of post-processors gave in the last evaluation.
     pub fn evaluated_weight(self) -> OutputWeight {
-        match self.state.weighed {
-            Weighed::Plain(own) => self.built_in_weight(self.coverage(), own),
+        match self.state.last_weight {
+            LastWeight::Plain(own) => self.built_in_weight(self.coverage(), own),
             _ => self.evaluated_gains(),
         }
     }
@@ -114,12 +114,12 @@ impl OutputRef<'_> {
     #[doc(hidden)]
     #[inline]
     pub fn evaluated_gains(self) -> OutputWeight {
-        match self.state.weighed {
-            Weighed::Never => {
+        match self.state.last_weight {
+            LastWeight::Never => {
                 OutputWeight { coverage: 0.0, gain: 0.0, unfaded_gain: 0.0, fall: 1.0 }
             }
-            Weighed::Plain(own) => self.built_in_weight(1.0, own),
-            Weighed::Processed(weight) => weight,
+            LastWeight::Plain(own) => self.built_in_weight(1.0, own),
+            LastWeight::Processed(weight) => weight,
         }
     }
 
@@ -152,7 +152,7 @@ impl PlayableGraph {
     pub(super) fn weigh_output(&mut self, output: PlayableOutput) {
         let state = &mut self.outputs[output.0.index];
         if state.processors.is_empty() {
-            state.weighed = Weighed::Plain(state.weight);
+            state.last_weight = LastWeight::Plain(state.weight);
         } else {
             self.run_processors(output);
         }
@@ -164,7 +164,7 @@ impl PlayableGraph {
         let mut weight = output.built_in_weight(output.coverage(), output.weight());
         processors.iter_mut().for_each(|it| it.process(&mut weight, &WeightContext { output }));
         let state = &mut self.outputs[handle.0.index];
-        (state.processors, state.weighed) = (processors, Weighed::Processed(weight));
+        (state.processors, state.last_weight) = (processors, LastWeight::Processed(weight));
     }
 
     /// How much a node covers: a leaf fully, and any other by the weights of what its inputs cover.

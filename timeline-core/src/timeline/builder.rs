@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::edges::Edges;
 use super::variant::Variants;
 use super::{
-    CueSheet, Fades, Fault, LanePlan, MarkerKind, Shared, Size, Timeline, TimelineError, Track,
+    CueSheet, Fades, Fault, LanePlan, MarkerKind, Shared, Timeline, TimelineError, Totals, Track,
 };
 use crate::asset::{OutputBinding, Renames};
 use crate::graph::{PlayableGraph, Wrap};
@@ -64,7 +64,7 @@ impl TimelineBuilder {
     pub fn build(self) -> Result<Timeline, TimelineError> {
         let Self { name, length, wrap, fades, tracks } = self;
         fades.validate()?;
-        let mut size = Size {
+        let mut totals = Totals {
             playables: 1,
             nesting: 0,
             nested_speed: 1.0,
@@ -73,11 +73,11 @@ impl TimelineBuilder {
         };
         let (mut ports, mut lanes) = (IndexSet::new(), Vec::new());
         for (place, track) in played(&tracks) {
-            size.add(track).map_err(|error| error.in_track(place))?;
+            totals.add(track).map_err(|error| error.in_track(place))?;
             lanes.extend(plan_lane(place, track, &mut ports));
         }
-        size.playables += lanes.iter().map(|lane| lane.ports.len()).sum::<usize>() + ports.len();
-        if size.playables > PlayableGraph::MAX_PLAYABLES {
+        totals.playables += lanes.iter().map(|lane| lane.ports.len()).sum::<usize>() + ports.len();
+        if totals.playables > PlayableGraph::MAX_PLAYABLES {
             return Err(Fault::TooManyPlayables.into());
         }
 
@@ -91,8 +91,8 @@ impl TimelineBuilder {
         let cues = CueSheet::new(&tracks, length)?;
         let mut lanes_by_port = vec![Vec::new(); ports.len()];
         for (lane, plan) in lanes.iter().enumerate() {
-            let routes = plan.ports.iter().enumerate();
-            routes.for_each(|(route, &port)| lanes_by_port[port].push((lane, route)));
+            let mixers = plan.ports.iter().enumerate();
+            mixers.for_each(|(mixer, &port)| lanes_by_port[port].push((lane, mixer)));
         }
         static FAMILIES: AtomicU64 = AtomicU64::new(0);
         let shared = Shared {
@@ -109,7 +109,7 @@ impl TimelineBuilder {
             ports: ports.into_iter().collect(),
             lanes,
             cues,
-            size,
+            totals,
         };
         Ok(Timeline { shared: Arc::new(shared), renames: Renames::default() })
     }
@@ -134,11 +134,11 @@ fn plan_lane(place: usize, track: &Track, ports: &mut IndexSet<OutputBinding>) -
         });
     }
     let mut own = IndexSet::new();
-    let mut route = |output| own.insert_full(ports.insert_full(output).0).0;
+    let mut mixer_for = |output| own.insert_full(ports.insert_full(output).0).0;
     let forwarded = track
         .clips()
         .iter()
-        .map(|clip| clip.asset.outputs().into_iter().map(&mut route).collect())
+        .map(|clip| clip.asset.outputs().into_iter().map(&mut mixer_for).collect())
         .collect();
     (!own.is_empty()).then(|| LanePlan {
         track: place,
@@ -147,7 +147,7 @@ fn plan_lane(place: usize, track: &Track, ports: &mut IndexSet<OutputBinding>) -
     })
 }
 
-impl Size {
+impl Totals {
     /// Validates a track, and counts it in.
     fn add(&mut self, track: &Track) -> Result<(), TimelineError> {
         if track.outputs.len() > 1 {
@@ -171,7 +171,7 @@ impl Size {
             return Err(Fault::TooManyPlayables);
         }
         let Some(child) = child else { return Ok(()) };
-        let inner = child.shared.size;
+        let inner = child.shared.totals;
         let speed = clip.speed_ramp().map_or(clip.speed().as_f64(), super::SpeedRamp::fastest);
         self.nesting = self.nesting.max(inner.nesting + 1);
         self.nested_speed = self.nested_speed.max(inner.nested_speed * speed);

@@ -1,4 +1,4 @@
-//! The clips of one track, set against each other.
+//! The clips of one track, with their cross-fades and the gaps that they fill.
 
 use std::fmt;
 use std::ops::{Deref, Range};
@@ -23,7 +23,7 @@ struct Indexed {
 }
 
 impl Clips {
-    /// Validates clips, given in any order, and sets them against each other.
+    /// Validates clips, given in any order, and works out their cross-fades and gaps.
     ///
     /// # Errors
     /// A duration or an ease is negative, a time is past the limit, or a speed is outside [0.001, 1000].
@@ -115,16 +115,14 @@ fn cross_fade(clips: &mut [Clip]) {
         }
     }
     for clip in clips {
-        let blend = |is_blend: bool, duration: Time| if is_blend { duration } else { Time::ZERO };
-        let (blend_in, blend_out) = (
-            blend(clip.blends[0], clip.ease_in.duration),
-            blend(clip.blends[1], clip.ease_out.duration),
-        );
-        if !clip.blends[0] {
-            clip.ease_in.duration = clip.ease_in.duration.min(clip.duration - blend_out);
+        let [blends_in, blends_out] = clip.blends;
+        if !blends_in {
+            let taken = if blends_out { clip.ease_out.duration } else { Time::ZERO };
+            clip.ease_in.duration = clip.ease_in.duration.min(clip.duration - taken);
         }
-        if !clip.blends[1] {
-            clip.ease_out.duration = clip.ease_out.duration.min(clip.duration - blend_in);
+        if !blends_out {
+            let taken = if blends_in { clip.ease_in.duration } else { Time::ZERO };
+            clip.ease_out.duration = clip.ease_out.duration.min(clip.duration - taken);
         }
     }
 }

@@ -8,7 +8,7 @@ use super::windows::{self, Window, Windows};
 use super::{Action, Clip, Condition, Fault, Marker, MarkerKind, Timeline, TimelineError, Track};
 use crate::time::Time;
 
-/// One passing of a marker.
+/// One occurrence of a marker. A marker in a looping nested timeline has one for each lap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cue {
     pub(crate) time: Time,
@@ -16,6 +16,7 @@ pub(crate) struct Cue {
     pub(crate) source: u32,
 }
 
+/// The marker behind one or more cues, and where it is nested.
 #[derive(Clone, Debug)]
 pub(crate) struct CueSource {
     /// Its choices lie as far from a cue as they do from the marker's own time.
@@ -102,9 +103,7 @@ impl CueSheet {
             let times =
                 windows.all.iter().map(|it| if is_start { it.span.start } else { it.span.end });
             for time in times.collect::<std::collections::BTreeSet<_>>() {
-                [true, false]
-                    .into_iter()
-                    .try_for_each(|forward| self.push(forward, Cue { time, source }))?;
+                self.push_both_ways(Cue { time, source })?;
             }
         }
         self.windows = Some(windows);
@@ -112,18 +111,11 @@ impl CueSheet {
     }
 
     fn indexed(mut self) -> Self {
-        let Self { forward, retroactive, branches, sources, .. } = &mut self;
-        let action = |cue: &Cue| &sources[cue.source as usize].marker.action;
-        retroactive.extend(
-            forward
-                .iter()
-                .filter(|cue| matches!(action(cue), Action::Signal { retroactive: true, .. })),
-        );
-        let can_leap =
-            |it: &Branch| sources[it.cue.source as usize].marker.destinations().next().is_some();
-        branches.extend(
-            forward.iter().enumerate().map(|(place, &cue)| Branch { cue, place }).filter(can_leap),
-        );
+        for (place, &cue) in self.forward.iter().enumerate() {
+            let marker = &self.sources[cue.source as usize].marker;
+            self.retroactive.extend(marker.is_retroactive().then_some(cue));
+            self.branches.extend(marker.destinations().next().map(|_| Branch { cue, place }));
+        }
         self
     }
 
@@ -162,18 +154,30 @@ impl CueSheet {
 
     /// The place of a jump or of a wait with choices among the cues, going forward.
     pub(crate) fn place_of_branch(&self, cue: Cue) -> Option<usize> {
-        let ahead = &self.branches[self.branches.partition_point(|it| it.cue.time < cue.time)..];
-        let mut here = ahead.iter().take_while(|it| it.cue.time == cue.time);
-        here.find(|it| it.cue == cue).map(|it| it.place)
+        self.branches_at(cue.time).find(|it| it.cue == cue).map(|it| it.place)
     }
 
     pub(crate) fn branches(&self) -> &[Branch] {
         &self.branches
     }
 
+    /// How many branches lie before a time.
+    pub(crate) fn branches_before(&self, time: Time) -> usize {
+        self.branches.partition_point(|branch| branch.cue.time < time)
+    }
+
+    pub(crate) fn branches_in(&self, span: Range<Time>) -> impl Iterator<Item = &Branch> {
+        let ahead = &self.branches[self.branches_before(span.start)..];
+        ahead.iter().take_while(move |branch| branch.cue.time < span.end)
+    }
+
+    pub(crate) fn branches_at(&self, time: Time) -> impl Iterator<Item = &Branch> {
+        self.branches_in(time..time + Time::FLICK)
+    }
+
     /// Where each choice of a wait leads, or where a jump does, in a timeline of this length.
     pub(crate) fn destinations(&self, cue: Cue, length: Time) -> impl Iterator<Item = Time> {
-        let marker = &self.source(cue).marker;
+        let marker = self.marker(cue);
         marker
             .destinations()
             .map(move |to| (cue.time + (to - marker.time)).clamp(Time::ZERO, length))
@@ -181,6 +185,10 @@ impl CueSheet {
 
     pub(crate) fn source(&self, cue: Cue) -> &CueSource {
         &self.sources[cue.source as usize]
+    }
+
+    pub(crate) fn marker(&self, cue: Cue) -> &Marker {
+        &self.sources[cue.source as usize].marker
     }
 
     /// How many cues a playhead going one way has passed by `time`, counting those at `time` if it has `reached` them.
@@ -202,14 +210,13 @@ impl CueSheet {
                 path: None,
                 subject: marker.subject.clone(),
             });
-            for forward in [true, false] {
-                self.push(forward, Cue { time: marker.time, source })
-                    .map_err(|fault| fault.in_marker(place))?;
-            }
+            let cue = Cue { time: marker.time, source };
+            self.push_both_ways(cue).map_err(|fault| fault.in_marker(place))?;
         }
         // Where two clips meet, a playhead meets the markers of the one that it leaves first.
         let lasting = track.clips().iter().filter(|clip| clip.duration > Time::ZERO);
-        let mut nests: Vec<Nest> = lasting.filter_map(|clip| Nest::new(track, clip)).collect();
+        let mut nests: Vec<NestedCues> =
+            lasting.filter_map(|clip| NestedCues::new(track, clip)).collect();
         for forward in [true, false] {
             for nest in &mut nests {
                 nest.lay_out(self, forward, length)
@@ -223,6 +230,11 @@ impl CueSheet {
     fn add_source(&mut self, source: CueSource) -> u32 {
         self.sources.push(source);
         (self.sources.len() - 1) as u32
+    }
+
+    fn push_both_ways(&mut self, cue: Cue) -> Result<(), Fault> {
+        self.push(true, cue)?;
+        self.push(false, cue)
     }
 
     fn push(&mut self, forward: bool, cue: Cue) -> Result<(), Fault> {
@@ -246,14 +258,16 @@ fn is_played(clip: &Clip, source: &CueSource) -> bool {
 }
 
 /// The laps of the child that the clip plays within its parent. One that it only touches at an end is not played.
+/// It refuses more laps than the limit on markers allows, with `per_lap` of them on each.
 pub(super) fn laps_played(
     clip: &Clip,
     child: &Timeline,
     parent_length: Time,
-) -> RangeInclusive<i64> {
+    per_lap: usize,
+) -> Result<RangeInclusive<i64>, Fault> {
     let length = child.length();
     if !clip.is_looping() {
-        return 0..=0;
+        return Ok(0..=0);
     }
     let span = clip.source_span();
     let first = span.start.laps(length);
@@ -262,7 +276,13 @@ pub(super) fn laps_played(
         clip.local_time_after((time - clip.start).clamp(Time::ZERO, clip.duration)).laps(length)
     });
     // On a seam, the lap before has markers too.
-    first.max(a.min(b) - 1)..=last.min(a.max(b))
+    let (first, last) = (first.max(a.min(b) - 1), last.min(a.max(b)));
+    let markers = (last - first - 1).saturating_mul(per_lap as i64);
+    if markers > Timeline::MAX_MARKERS as i64 {
+        Err(Fault::TooManyMarkers)
+    } else {
+        Ok(first..=last)
+    }
 }
 
 /// The path to something in the timeline that a clip plays, given its path there.
@@ -271,16 +291,16 @@ pub(super) fn path_through(clip: &Clip, inner: Option<&str>) -> Arc<str> {
 }
 
 /// A clip that plays a timeline with markers.
-struct Nest<'a> {
+struct NestedCues<'a> {
     track: &'a Track,
     clip: &'a Clip,
     child: &'a Timeline,
-    /// From the child's sources to the parent's, with the time for those that each passing has its own of.
+    /// From the child's sources to the parent's. The key has a time where each cue needs its own source.
     sources: HashMap<(u32, Option<Time>), u32>,
     paths: HashMap<&'a str, Arc<str>>,
 }
 
-impl<'a> Nest<'a> {
+impl<'a> NestedCues<'a> {
     fn new(track: &'a Track, clip: &'a Clip) -> Option<Self> {
         let child = clip.asset.as_timeline()?;
         let has_any = child.cues().sources.iter().any(|source| is_played(clip, source));
@@ -295,12 +315,8 @@ impl<'a> Nest<'a> {
     ) -> Result<(), Fault> {
         let (clip, length, cues) = (self.clip, self.child.length(), self.child.cues());
         let span = clip.source_span();
-        let (first_lap, last_lap) = laps_played(clip, self.child, parent_length).into_inner();
-        if (last_lap - first_lap - 1).saturating_mul(cues.forward.len() as i64)
-            > Timeline::MAX_MARKERS as i64
-        {
-            return Err(Fault::TooManyMarkers);
-        }
+        let laps = laps_played(clip, self.child, parent_length, cues.forward.len())?;
+        let (first_lap, last_lap) = laps.into_inner();
         let ahead = forward != clip.is_reversed();
         for count in 0..=last_lap - first_lap {
             let lap_start = length * if ahead { first_lap + count } else { last_lap - count };
@@ -354,7 +370,7 @@ impl<'a> Nest<'a> {
                 }
             }
         }
-        let subject = inner.subject.as_ref().map(|name| Arc::clone(self.child.renames.apply(name)));
+        let subject = inner.subject.as_ref().map(|name| self.child.outer_name(name));
         let source = sheet.add_source(CueSource { marker, path: Some(Arc::clone(path)), subject });
         self.sources.insert(key, source);
         Ok(source)

@@ -31,16 +31,12 @@ impl Timeline {
         digest.numbers([self.length().flicks()]);
         for track in self.tracks().iter().filter(|track| !track.is_muted()) {
             digest.text(track.kind());
-            digest.numbers(
-                track
-                    .clips()
-                    .iter()
-                    .flat_map(|clip| [clip.start(), clip.end(), clip.clip_in()])
-                    .map(Time::flicks),
-            );
+            for clip in track.clips().iter() {
+                digest.numbers([clip.start(), clip.end(), clip.clip_in()].map(Time::flicks));
+            }
         }
         for cue in self.cues().in_order(true) {
-            let marker = &self.cues().source(*cue).marker;
+            let marker = self.cues().marker(*cue);
             digest.text(marker.name());
             digest.numbers([cue.time.flicks(), cue.source.into(), marker.kind() as i64]);
             digest.numbers(marker.destinations().map(Time::flicks));

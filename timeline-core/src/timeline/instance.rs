@@ -16,10 +16,10 @@ pub(super) fn create(
     bindings: &Bindings,
 ) -> Result<Playable, GraphError> {
     let shared = &timeline.shared;
-    if graph.playable_count() + shared.size.playables > PlayableGraph::MAX_PLAYABLES {
+    if graph.playable_count() + shared.totals.playables > PlayableGraph::MAX_PLAYABLES {
         return Err(GraphError::TooLarge);
     }
-    graph.reserve(shared.size.playables);
+    graph.reserve(shared.totals.playables);
     let root = TimelineRoot::new(timeline.clone(), graph);
     let root = graph.add_with_inputs(root, shared.ports.len())?;
     let wrap = if shared.wrap == Wrap::Loop { Wrap::Loop } else { Wrap::Hold };
@@ -31,11 +31,11 @@ pub(super) fn create(
     if !shared.name.is_empty() {
         graph.node_mut(root)?.set_label(Arc::clone(&shared.name));
     }
-    keep_if(fill(timeline, root, graph, bindings), root, graph).map(|()| root)
+    destroy_on_error(fill(timeline, root, graph, bindings), root, graph).map(|()| root)
 }
 
 /// Destroys `top` and all below it if a step in building it has failed.
-fn keep_if(
+fn destroy_on_error(
     step: Result<(), GraphError>,
     top: Playable,
     graph: &mut PlayableGraph,
@@ -76,7 +76,7 @@ fn fill(
                 Ok(stack) => graph.add_input(stack, mixer, 1.0).map(drop),
                 Err(_) => graph.connect(mixer, 0, root, port, 1.0),
             };
-            keep_if(joined, mixer, graph)?;
+            destroy_on_error(joined, mixer, graph)?;
             graph.set_input_count(mixer, inputs)?;
             graph.follow_feed(mixer, feed);
             if track.is_muted() {
@@ -86,21 +86,19 @@ fn fill(
         }
         let mut connected = vec![0; plan.ports.len()];
         for (place, clip) in track.clips().iter().enumerate() {
-            let routes = plan.forwarded.as_ref().map_or(&[0][..], |forwarded| &forwarded[place]);
-            let playable = if routes.is_empty() {
-                None
-            } else {
-                Some(create_clip(clip, routes.len(), graph, bindings)?)
-            };
-            if let Some(playable) = playable {
-                for (output, &route) in routes.iter().enumerate() {
-                    let mixer = lane.mixers[route];
-                    let joined = graph.connect(playable, output, mixer, connected[route], 0.0);
-                    keep_if(joined, playable, graph)?;
-                    connected[route] += 1;
-                }
+            let mixers = plan.mixers_of(place);
+            if mixers.is_empty() {
+                lane.clips.push(None);
+                continue;
             }
-            lane.clips.push(playable);
+            let playable = create_clip(clip, mixers.len(), graph, bindings)?;
+            for (output, &mixer) in mixers.iter().enumerate() {
+                let joined =
+                    graph.connect(playable, output, lane.mixers[mixer], connected[mixer], 0.0);
+                destroy_on_error(joined, playable, graph)?;
+                connected[mixer] += 1;
+            }
+            lane.clips.push(Some(playable));
         }
         lanes.push(lane);
     }
@@ -112,7 +110,7 @@ fn fill(
 fn input_counts(plan: &LanePlan, track: &Track) -> Vec<usize> {
     let Some(forwarded) = &plan.forwarded else { return vec![track.clips().len()] };
     let mut counts = vec![0; plan.ports.len()];
-    forwarded.iter().flatten().for_each(|&route| counts[route] += 1);
+    forwarded.iter().flatten().for_each(|&mixer| counts[mixer] += 1);
     counts
 }
 

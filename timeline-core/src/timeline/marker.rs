@@ -67,11 +67,8 @@ impl Marker {
 
     /// A marker that holds a playhead going forward until the host continues.
     pub fn wait(name: impl Into<Arc<str>>, time: Time) -> Self {
-        Self::new(
-            name.into(),
-            time,
-            Action::Wait { timeout: None, choices: Vec::new(), default: None },
-        )
+        let action = Action::Wait { timeout: None, choices: Vec::new(), default: None };
+        Self::new(name.into(), time, action)
     }
 
     /// A marker that moves a playhead going forward.
@@ -155,17 +152,6 @@ impl Marker {
             *times = Some(count);
         }
         self
-    }
-
-    /// Makes a jump depend on one of the host's flags having this value. A flag is false until it is set.
-    #[must_use]
-    pub fn with_condition(self, flag: impl Into<Arc<str>>, value: bool) -> Self {
-        match self.action {
-            Action::Jump { .. } => {
-                Self { guard: Some(Condition::flag(flag, value).into()), ..self }
-            }
-            _ => self,
-        }
     }
 
     /// Has it fire only while a condition holds, and any that it had before.

@@ -23,7 +23,7 @@ pub struct Moment {
 impl Moment {
     /// An instant with no history. [`Timeline::moment_at`](super::Timeline::moment_at) also knows about the end.
     pub fn at(time: Time) -> Self {
-        Self { time, activation: time, lap: 0, offsets: SmallVec::new(), route: Route::default() }
+        Self { time, activation: time, ..Self::default() }
     }
 
     /// The time in the timeline.
@@ -90,9 +90,7 @@ impl super::Timeline {
 
     /// The times within a span at which a jump or a choice can lead elsewhere, in order. One may come twice.
     pub fn branch_times(&self, span: Range<Time>) -> impl Iterator<Item = Time> {
-        let branches = self.cues().branches();
-        let ahead = &branches[branches.partition_point(|branch| branch.cue.time < span.start)..];
-        ahead.iter().map(|branch| branch.cue.time).take_while(move |&time| time < span.end)
+        self.cues().branches_in(span).map(|branch| branch.cue.time)
     }
 }
 

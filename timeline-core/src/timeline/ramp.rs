@@ -65,15 +65,15 @@ impl SpeedRamp {
 
     /// The source time covered by `elapsed` into the clip.
     pub fn distance_at(&self, elapsed: Time) -> Time {
-        let stretch = self.stretch_at(elapsed);
-        stretch.covered + (elapsed - stretch.anchor) * stretch.speed
+        let segment = self.speed_segment_at(elapsed);
+        segment.covered + (elapsed - segment.anchor) * segment.speed
     }
 
     /// The first time into the clip at which `distance` of the source has been covered.
     pub fn time_to_cover(&self, distance: Time) -> Time {
-        let stretch =
-            self.stretch_before(self.knots.partition_point(|(_, covered)| *covered < distance));
-        stretch.anchor + stretch.speed.time_to_cover(distance - stretch.covered)
+        let segment =
+            self.segment_before(self.knots.partition_point(|(_, covered)| *covered < distance));
+        segment.anchor + segment.speed.time_to_cover(distance - segment.covered)
     }
 
     pub(super) fn first_speed(&self) -> Speed {
@@ -84,13 +84,13 @@ impl SpeedRamp {
         self.fastest
     }
 
-    /// The stretch of constant speed that holds `elapsed`.
-    pub(super) fn stretch_at(&self, elapsed: Time) -> Stretch {
-        self.stretch_before(self.knots.partition_point(|(time, _)| *time <= elapsed))
+    /// The segment of constant speed that holds `elapsed`.
+    pub(super) fn speed_segment_at(&self, elapsed: Time) -> SpeedSegment {
+        self.segment_before(self.knots.partition_point(|(time, _)| *time <= elapsed))
     }
 
-    /// The stretch that ends at the knot `next`, which may be the first or one past the last.
-    fn stretch_before(&self, next: usize) -> Stretch {
+    /// The segment that ends at the knot `next`, which may be the first or one past the last.
+    fn segment_before(&self, next: usize) -> SpeedSegment {
         let (anchor, covered) = self.knots[next.saturating_sub(1)];
         let (span, speed) = match self.knots.get(next) {
             Some(_) if next == 0 => (Time::MIN..anchor, self.ends[0]),
@@ -101,12 +101,12 @@ impl SpeedRamp {
             ),
             None => (anchor..Time::MAX, self.ends[1]),
         };
-        Stretch { span, anchor, covered, speed }
+        SpeedSegment { span, anchor, covered, speed }
     }
 }
 
 /// Over `span` of the time into a clip, the source time covered is `covered + (elapsed − anchor) × speed`.
-pub(super) struct Stretch {
+pub(super) struct SpeedSegment {
     pub span: std::ops::Range<Time>,
     pub anchor: Time,
     pub covered: Time,

@@ -1,6 +1,7 @@
 //! The node that plays a timeline: it finds the active clips and feeds their times and weights.
 
 mod coverage;
+mod port;
 mod switch;
 
 use std::ops::Range;
@@ -10,7 +11,8 @@ use smallvec::SmallVec;
 use super::{Clip, Fading, Moment, Timeline};
 use crate::curve::Ease;
 use crate::graph::{
-    Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, Slope, StraightRun, Wrap,
+    Context, Feed, FrameData, Playable, PlayableBehaviour, PlayableGraph, StraightRun, WeightEase,
+    Wrap,
 };
 use crate::time::{Speed, Time};
 
@@ -23,7 +25,7 @@ const FAR_LEAP: usize = 16;
 pub struct TimelineRoot {
     moment: Moment,
     fading: Fading,
-    leader: Leader,
+    driven_by: DrivenBy,
     /// The activation times at which `active` holds. It is empty until the first frame.
     span: Range<Time>,
     /// How many of the timeline's edges lie before `span`.
@@ -33,7 +35,7 @@ pub struct TimelineRoot {
     /// The timeline's time, which its mixers and stacks follow.
     pub(super) feed: Feed,
     /// By track and then by place.
-    active: SmallVec<[Active; 2]>,
+    active: SmallVec<[PlayingClip; 2]>,
     timeline: Timeline,
     /// One for each clip that can be active beside those.
     spare_feeds: SmallVec<[Feed; 2]>,
@@ -43,11 +45,11 @@ pub struct TimelineRoot {
     is_switched: bool,
 }
 
-/// Who decides the root's moment.
+/// What sets the root's moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Leader {
+enum DrivenBy {
     /// It follows from the node's time.
-    Nobody,
+    OwnClock,
     /// The timeline that it is nested in, which also has it feed its clips.
     Parent,
     /// A director, which also applies the fades.
@@ -63,7 +65,7 @@ pub(super) struct Lane {
 }
 
 /// A clip that is active.
-struct Active {
+struct PlayingClip {
     track: u32,
     place: u32,
     playable: Playable,
@@ -72,25 +74,25 @@ struct Active {
     weight: f32,
     /// The one input that it is connected to, for as long as the graph is not edited.
     reader: Option<(Playable, u32)>,
-    pace: Pace,
+    linear: LinearSpan,
 }
 
-/// Where a clip's time and weight need no working out.
+/// The times at which a clip's local time and weight follow directly from the timeline's time.
 #[derive(Default)]
-struct Pace {
+struct LinearSpan {
     /// Times at which its local time is the timeline's plus `offset`.
     straight: Range<Time>,
     offset: Time,
     /// Those of them at which its weight is 1.
-    whole: Range<Time>,
+    full: Range<Time>,
 }
 
-impl Pace {
+impl LinearSpan {
     fn of(clip: &Clip) -> Self {
-        clip.steady_span().filter(|_| !clip.is_nested()).map_or_else(Self::default, |whole| Self {
+        clip.steady_span().filter(|_| !clip.is_nested()).map_or_else(Self::default, |full| Self {
             straight: clip.start..clip.end(),
             offset: clip.clip_in() - clip.start,
-            whole,
+            full,
         })
     }
 }
@@ -107,7 +109,7 @@ impl TimelineRoot {
         Self {
             moment: Moment::default(),
             fading: timeline.fades().at(Time::ZERO, timeline.length(), None),
-            leader: Leader::Nobody,
+            driven_by: DrivenBy::OwnClock,
             span: Time::ZERO..Time::ZERO,
             passed: 0,
             edits: 0,
@@ -156,7 +158,7 @@ impl TimelineRoot {
     /// Takes a director's fades, and gives the moment of the next frame for it to write.
     #[inline]
     pub(crate) fn direct(&mut self, fading: Fading) -> &mut Moment {
-        (self.leader, self.fading) = (Leader::Director, fading);
+        (self.driven_by, self.fading) = (DrivenBy::Director, fading);
         &mut self.moment
     }
 
@@ -188,9 +190,9 @@ impl TimelineRoot {
         let is_plain = moment.activation == moment.time && moment.offsets.is_empty();
         cx.write_feed(self.feed, moment.time, delta);
         for active in &mut self.active {
-            if is_plain && active.pace.straight.contains(&moment.time) {
-                cx.write_feed(active.feed, moment.time + active.pace.offset, delta);
-                let weight = if active.pace.whole.contains(&moment.time) {
+            if is_plain && active.linear.straight.contains(&moment.time) {
+                cx.write_feed(active.feed, moment.time + active.linear.offset, delta);
+                let weight = if active.linear.full.contains(&moment.time) {
                     1.0
                 } else {
                     let clips = timeline.tracks()[active.track as usize].clips();
@@ -208,7 +210,7 @@ impl TimelineRoot {
     #[inline(never)]
     fn pass_edges(&mut self, graph: &mut Context) {
         if self.is_switched {
-            self.show_switch(graph);
+            self.apply_switch(graph);
         }
         let has_any = !self.active.is_empty();
         let Self { moment, timeline, lanes, active, spare_feeds, .. } = self;
@@ -234,14 +236,14 @@ impl TimelineRoot {
                 && let Some(feed) = spare_feeds.pop()
             {
                 graph.follow_feed(playable, feed);
-                active.push(Active {
+                active.push(PlayingClip {
                     track: lane.track as u32,
                     place: place as u32,
                     playable,
                     feed,
                     weight: f32::NAN,
                     reader: None,
-                    pace: Pace::of(clip),
+                    linear: LinearSpan::of(clip),
                 });
             }
         };
@@ -279,10 +281,10 @@ impl PlayableBehaviour for TimelineRoot {
     }
 
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
-        match self.leader {
-            Leader::Director => {}
-            Leader::Parent => return cx.prepares_nothing::<Self>(),
-            Leader::Nobody => {
+        match self.driven_by {
+            DrivenBy::Director => {}
+            DrivenBy::Parent => return cx.prepares_nothing::<Self>(),
+            DrivenBy::OwnClock => {
                 let (node, length) = (cx.this(), self.timeline.length());
                 let (time, lap) =
                     (node.time().clamp(Time::ZERO, length), node.unwrapped_time().laps(length));
@@ -293,7 +295,7 @@ impl PlayableBehaviour for TimelineRoot {
             }
         }
         // The host may go on to evaluate a director's graph by hand.
-        self.leader = Leader::Nobody;
+        self.driven_by = DrivenBy::OwnClock;
         self.feed(cx, frame.local_delta());
     }
 
@@ -311,44 +313,45 @@ impl PlayableBehaviour for TimelineRoot {
     }
 }
 
-impl Active {
+impl PlayingClip {
     #[inline(always)]
     fn weigh(&mut self, graph: &mut PlayableGraph, weight: f32, is_edited: bool) {
         let has_changed = std::mem::replace(&mut self.weight, weight) != weight;
         match self.reader {
-            _ if is_edited => self.take_charge(graph),
+            _ if is_edited => self.reset_node(graph),
             Some((reader, port)) if has_changed => graph.weigh(reader, port as usize, weight),
             None if has_changed => graph.weigh_in_readers(self.playable, weight),
             _ => {}
         }
     }
 
-    /// How long its time goes on flick for flick, with a weight of 1 or on one simple ease.
+    /// Until when its time runs at the timeline's rate, with a weight of 1 or on one simple ease.
     fn straight_until(&self, timeline: &Timeline, run: &mut StraightRun) -> Option<Time> {
-        let Pace { straight, whole, .. } = &self.pace;
-        if whole.contains(&run.time) {
-            return Some(whole.end);
+        let LinearSpan { straight, full, .. } = &self.linear;
+        if full.contains(&run.time) {
+            return Some(full.end);
         }
         let (node, port) = self.reader.filter(|_| 0.0 < self.weight && self.weight < 1.0)?;
         let clip = &timeline.tracks()[self.track as usize].clips()[self.place as usize];
         let (falls, fade, start, until) = match run.time {
-            time if (straight.start..whole.start.min(whole.end)).contains(&time) => {
-                (false, clip.ease_in(), straight.start, whole.start.min(whole.end))
+            time if (straight.start..full.start.min(full.end)).contains(&time) => {
+                (false, clip.ease_in(), straight.start, full.start.min(full.end))
             }
-            time if (whole.start.max(whole.end)..straight.end).contains(&time) => {
-                (true, clip.ease_out(), whole.end, straight.end)
+            time if (full.start.max(full.end)..straight.end).contains(&time) => {
+                (true, clip.ease_out(), full.end, straight.end)
             }
             _ => return None,
         };
         let is_smooth = matches!(fade.curve(), Ease::Smooth);
         (is_smooth || matches!(fade.curve(), Ease::Linear)).then_some(())?;
-        run.slopes.push(Slope { node, port, start, duration: fade.duration(), is_smooth, falls });
+        let duration = fade.duration();
+        run.weight_eases.push(WeightEase { node, port, start, duration, is_smooth, falls });
         Some(until)
     }
 
-    /// Plays and weighs the clip's node, whatever has been done to it.
+    /// Unpauses the clip's node and sets its weight, undoing what a behaviour or the host did to it.
     #[inline(never)]
-    fn take_charge(&mut self, graph: &mut PlayableGraph) {
+    fn reset_node(&mut self, graph: &mut PlayableGraph) {
         if let Ok(mut node) = graph.node_mut(self.playable) {
             node.play();
         }
@@ -378,7 +381,7 @@ impl Active {
         }
         if clip.is_nested() {
             graph.delegate(self.playable, |child: &mut TimelineRoot, cx| {
-                child.leader = Leader::Parent;
+                child.driven_by = DrivenBy::Parent;
                 active.write_inner_moment(&mut child.moment);
                 child.fade_ports(cx);
                 child.feed(cx, delta);
@@ -398,7 +401,7 @@ impl Active {
         graph.unfollow_feed(self.playable);
         // The clip's last callback sees the time at the edge that the playhead left it by.
         let time = moment.time.clamp(span.start, span.end);
-        let elapsed = clip.leg_at(time.min(span.end - Time::FLICK)).elapsed_at(time);
+        let elapsed = clip.piece_at(time.min(span.end - Time::FLICK)).elapsed_at(time);
         if let Ok(mut node) = graph.node_mut(self.playable) {
             let ahead = track.offset_of(clip, &moment.offsets);
             node.drive_time(clip.local_time_after(elapsed + ahead)).pause();

@@ -122,6 +122,11 @@ impl Route {
         self.0.iter().filter(|leap| test(leap)).fold(0, |sum, leap| sum.saturating_add(leap.rounds))
     }
 
+    /// How many leaps it has.
+    pub(crate) fn depth(&self) -> u64 {
+        self.count(|_| true)
+    }
+
     /// The legs of the present lap, the last of which has got to `now`. Of a cycle only the first
     /// and the last round are given, as those between are like the last.
     pub fn legs(&self, now: Time) -> impl Iterator<Item = Leg> + Clone {
@@ -166,7 +171,7 @@ impl Route {
     /// Takes back its last leap.
     pub fn pop(&mut self) -> Option<Leap> {
         let last = self.0.last()?.once();
-        self.truncate(self.count(|_| true) - 1);
+        self.truncate(self.depth() - 1);
         Some(last)
     }
 
@@ -247,6 +252,6 @@ impl Route {
         self.0.iter().all(|leap| leap.cycle > 0 && is_inside(leap))
             && self.cycles().all(is_whole)
             && self.cycles().map(|(cycle, _)| cycle.len()).sum::<usize>() == self.0.len()
-            && self.count(|_| true) < MOST_LEAPS
+            && self.depth() < MOST_LEAPS
     }
 }

@@ -36,7 +36,7 @@ use std::ops::Range;
 
 pub use active_span::{Above, ActiveSpan};
 pub use time_map::TimeMap;
-use tracks::Playhead;
+use tracks::RunThrough;
 use walk::Walk;
 
 use super::{Cause, Moment, PlayheadSegment, RunThroughOffset, TimelineRoot};
@@ -61,17 +61,12 @@ impl Sweep {
         let Some((node, port)) = output.source().filter(|_| !clock.is_empty()) else { return };
         let rate = output.graph().last_delta().fraction_of(clock.end - clock.start);
         let mut walk = Walk::new(&mut self.moments, clock.clone(), visit);
-        let top = ActiveSpan::top(
-            output.graph(),
-            node,
-            TimeMap::new(clock.start, Time::ZERO, rate),
-            clock,
-        );
-        walk.by_own_time(top, port);
+        let time_map = TimeMap::new(clock.start, Time::ZERO, rate);
+        walk.by_own_time(ActiveSpan::top(output.graph(), node, time_map, clock), port);
     }
 
-    /// The same going by the segments of a director's `step`, which is laid over `clock`.
-    pub(crate) fn along<'a>(
+    /// As [`output`](Self::output), going by the playhead's segments of a director's `step`, which is laid over `clock`.
+    pub(crate) fn along_segments<'a>(
         &mut self,
         step: Range<Time>,
         segments: impl Iterator<Item = PlayheadSegment<'a>>,
@@ -88,15 +83,14 @@ impl Sweep {
         };
         let mut moment = self.moments.pop().unwrap_or_default();
         let mut walk = Walk::new(&mut self.moments, clock.clone(), visit);
-        for segment in segments {
-            let (time, speed) = (segment.anchor_time(), segment.speed().as_f64() * rate);
-            let anchor = to_clock(segment.anchor_clock());
-            let time_map = if segment.is_waiting() {
-                TimeMap::new(anchor, time, 0.0)
+        for PlayheadSegment { clock, anchor, offsets } in segments {
+            let (time, speed) = (anchor.time, anchor.speed.as_f64() * rate);
+            let time_map = if anchor.waiting {
+                TimeMap::new(to_clock(anchor.clock), time, 0.0)
             } else {
-                TimeMap::new(anchor, time, speed).beyond(segment.overshoot())
+                TimeMap::new(to_clock(anchor.clock), time, speed).beyond(anchor.overshoot)
             };
-            let clock = to_clock(segment.clock().start)..to_clock(segment.clock().end);
+            let clock = to_clock(clock.start)..to_clock(clock.end);
             let top = ActiveSpan::top(output.graph(), node, time_map, clock);
             if node.behaviour::<TimelineRoot>().is_none() {
                 if time_map.speed() != 0.0 && !top.clock.is_empty() {
@@ -106,16 +100,15 @@ impl Sweep {
             }
             (moment.time, moment.activation) = (time, time - Time::FLICK);
             moment.offsets.clear();
-            moment.offsets.extend_from_slice(segment.offsets);
+            moment.offsets.extend_from_slice(offsets);
             let is_this_wait = |offset: &RunThroughOffset| {
                 offset.cause == Cause::Wait
                     && !offset.lapped
                     && [offset.first, offset.last] == [moment.activation; 2]
             };
-            let growing =
-                moment.offsets.iter().position(is_this_wait).filter(|_| segment.is_waiting());
+            let growing = moment.offsets.iter().position(is_this_wait).filter(|_| anchor.waiting);
             let growing = growing.map(|place| (place, speed));
-            walk.timeline(&top, port, Playhead { moment: &moment, growing });
+            walk.timeline(&top, port, RunThrough { moment: &moment, growing });
         }
         self.moments.push(moment);
     }
@@ -137,7 +130,7 @@ impl Sweep {
         let mut walk = Walk::new(&mut self.moments, Time::ZERO..Time::ZERO, visit);
         for (port, binding) in timeline.shared.ports.iter().enumerate() {
             if binding.kind().is_swept() {
-                walk.timeline(&top, port, Playhead::plain(&Moment::default()));
+                walk.timeline(&top, port, RunThrough::plain(&Moment::default()));
             }
         }
     }

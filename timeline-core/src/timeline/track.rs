@@ -192,7 +192,7 @@ impl Track {
         {
             moment.time - clip.start
         } else {
-            clip.leg_at(moment.activation).elapsed_at(moment.time)
+            clip.piece_at(moment.activation).elapsed_at(moment.time)
         } + ahead;
         ActiveClip { track: self, clip, moment, port, ahead, elapsed }
     }
@@ -218,7 +218,7 @@ impl Track {
 
     /// Whether an offset reaches the timeline that one of this track's clips nests.
     #[inline]
-    pub(super) fn hands_down(&self, clip: &Clip, offset: &RunThroughOffset) -> bool {
+    pub(super) fn passes_to_nested(&self, clip: &Clip, offset: &RunThroughOffset) -> bool {
         !self.runs_through(offset.cause) && offset.lies_within(&clip.active)
     }
 }
@@ -309,7 +309,7 @@ impl<'a> ActiveClip<'a> {
         let (clip, outer) = (self.clip, self.moment);
         let length = clip.source_length().unwrap_or(Time::MAX);
         let local_at =
-            |time: Time| clip.local_time_after(clip.leg_at(time).elapsed_at(time) + self.ahead);
+            |time: Time| clip.local_time_after(clip.piece_at(time).elapsed_at(time) + self.ahead);
         let lap_of = |local: Time| if clip.is_looping() { local.laps(length) } else { 0 };
         let activation = if outer.activation == outer.time {
             self.local_time()
@@ -323,7 +323,9 @@ impl<'a> ActiveClip<'a> {
         inner.lap = lap;
         inner.offsets.clear();
         inner.offsets.reserve(outer.offsets.capacity());
-        for offset in outer.offsets.iter().filter(|offset| self.track.hands_down(clip, offset)) {
+        for offset in
+            outer.offsets.iter().filter(|offset| self.track.passes_to_nested(clip, offset))
+        {
             let ends = [local_at(offset.first), local_at(offset.last)];
             let lapped = ends.iter().any(|end| lap_of(*end) != lap);
             let [a, b] = if lapped { [Time::ZERO, length] } else { ends.map(within) }

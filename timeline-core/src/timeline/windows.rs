@@ -57,15 +57,9 @@ pub(super) fn add_track(
         let own = clip.events.as_ref().map_or(Ok(()), |marker| {
             let marker = Arc::new(marker.as_ref().clone().on_track(track.name().clone()));
             let marker = guarded(&guarded(&marker, clip.guard()), track.guard());
-            let subject = track.output().and_then(|output| output.target());
-            add(
-                clip.start..clip.end(),
-                &CueSource {
-                    marker,
-                    path: None,
-                    subject: subject.filter(|name| !name.is_empty()).map(Arc::from),
-                },
-            )
+            let target = track.output().and_then(|output| output.target());
+            let subject = target.filter(|name| !name.is_empty()).map(Arc::from);
+            add(clip.start..clip.end(), &CueSource { marker, path: None, subject })
         });
         own.and_then(|()| add_nested(track, clip, length, &mut add))
             .map_err(|fault| fault.in_clip(clip.index))?;
@@ -73,7 +67,7 @@ pub(super) fn add_track(
     Ok(())
 }
 
-/// Those of the timeline that a clip plays, cut to what the clip plays of it.
+/// Adds the windows of the timeline that a clip plays, cut to what the clip plays of it.
 fn add_nested(
     track: &Track,
     clip: &Clip,
@@ -82,17 +76,12 @@ fn add_nested(
 ) -> Result<(), Fault> {
     let Some(child) = clip.asset.as_timeline() else { return Ok(()) };
     let (inner, played) = (child.cues().windows(), clip.source_span());
-    let laps = laps_played(clip, child, length);
-    if (laps.end() - laps.start() - 1).saturating_mul(inner.len() as i64)
-        > Timeline::MAX_MARKERS as i64
-    {
-        return Err(Fault::TooManyMarkers);
-    }
+    let laps = laps_played(clip, child, length, inner.len())?;
     for Window { span, source } in inner {
         let source = CueSource {
             marker: guarded(&guarded(&source.marker, clip.guard()), track.guard()),
             path: Some(path_through(clip, source.path.as_deref())),
-            subject: source.subject.as_ref().map(|name| child.renames.apply(name).clone()),
+            subject: source.subject.as_ref().map(|name| child.outer_name(name)),
         };
         for lap in laps.clone() {
             let ends = [span.start, span.end].map(|time| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{PlaybackInfo, Playhead};
 use crate::timeline::{Condition, Cue, Marker, Operand, ParameterValue};
 
-/// A point on a run's way: the lap, the count of leaps, and a place among the cues going forward.
+/// Where a choice was made: the lap, the count of leaps, and a place among the cues going forward.
 pub(super) type Position = (i64, u64, usize);
 
 /// In the order made. A choice that repeats the last at its wait changes nothing, and is left out.
@@ -23,7 +23,7 @@ struct Choice {
 }
 
 impl Choices {
-    /// None yet, with room so that a loop need not allocate.
+    /// An empty list, with capacity so that a loop need not allocate.
     pub(super) fn new(info: &PlaybackInfo) -> Self {
         let has_any = !info.cues().branches().is_empty();
         Self(Vec::with_capacity(if has_any { Self::limit(info).min(256) } else { 0 }))
@@ -67,7 +67,7 @@ impl Choices {
         self.0.clear();
     }
 
-    /// Becomes a copy of another, and keeps its room.
+    /// Becomes a copy of another, and keeps its capacity.
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.0.clear();
         self.0.extend_from_slice(&other.0);
@@ -83,7 +83,7 @@ impl Choices {
         self.0.extend(old.0.iter().filter_map(|choice| {
             let (lap, depth, place) = choice.position;
             let cue = moved(place)?;
-            let wait = &info.cues().source(cue).marker;
+            let wait = info.cues().marker(cue);
             wait.choices().iter().find(|it| ParameterValue::Text(it.0.clone()) == choice.value)?;
             let position = (lap, depth, info.cues().place_of_branch(cue)?);
             Some(Choice { position, ..choice.clone() })
@@ -94,14 +94,14 @@ impl Choices {
 impl Playhead {
     /// The position of a place among the cues, on the leg that the playhead is on.
     pub(super) fn position(&self, place: usize) -> Position {
-        (self.lap, self.route.count(|_| true), place)
+        (self.lap, self.route.depth(), place)
     }
 
     pub(in crate::director) fn value_of<'a>(&'a self, operand: &'a Operand) -> &'a ParameterValue {
         self.value_given(operand, |wait| self.choices.last_at(wait))
     }
 
-    /// The same, with `chosen` in place of the choices that have been made.
+    /// What an operand stands for, with `chosen` in place of the choices that have been made.
     pub(super) fn value_given<'a>(
         &'a self,
         operand: &'a Operand,

@@ -4,7 +4,7 @@ use super::{Choices, Phase, PlaybackInfo, Playhead, PlayheadContext, Stopping};
 use crate::director::ExitReason;
 use crate::graph::Wrap;
 use crate::time::{Speed, Time};
-use crate::timeline::{Action, Route};
+use crate::timeline::{Marker, Route};
 
 impl Playhead {
     pub(in crate::director) fn restart(&mut self, info: &PlaybackInfo) {
@@ -24,9 +24,9 @@ impl Playhead {
         }
     }
 
-    pub(in crate::director) fn seek(&mut self, to: Time, run: &mut PlayheadContext) {
-        let info = run.info;
-        if self.is_spent(info) {
+    pub(in crate::director) fn seek(&mut self, to: Time, cx: &mut PlayheadContext) {
+        let info = cx.info;
+        if self.is_over(info) {
             return;
         }
         let to = match info.wrap {
@@ -35,18 +35,18 @@ impl Playhead {
         };
         self.skipping = None;
         if to >= self.time && !self.trail.owed.is_empty() {
-            self.pay(run, |action| matches!(action, Action::Signal { retroactive: true, .. }));
+            self.fire_owed(cx, Marker::is_retroactive);
         }
         for &cue in info.cues().retroactive_in(self.time..to) {
             if !self.history.has_fired(cue) {
-                self.signal(cue, run);
+                self.signal(cue, cx);
             }
         }
         self.offsets.visit(self.activation(info));
         let from = self.time;
         self.route_to(to, info, &Choices::default());
         self.move_to(to, info);
-        self.follow_windows(ExitReason::Seek, from, run);
+        self.follow_windows(ExitReason::Seek, from, cx);
     }
 
     pub(in crate::director) fn put_at(&mut self, time: Time, info: &PlaybackInfo) {
@@ -83,7 +83,7 @@ impl Playhead {
         (self.phase, self.remainder, self.skipping, self.unreported.sought) =
             (Phase::Playing, 0, None, true);
         self.put(time, info);
-        self.trail.settle();
+        self.trail.forget_reload();
         self.offsets.visit(self.activation(info));
         self.re_anchor();
     }
@@ -100,44 +100,40 @@ impl Playhead {
             self.offsets.visit(self.activation(info));
             self.passed = info.cues().passed(self.forward, self.time, !self.unreached);
             self.trail.restart(self.passed);
-            if !self.is_spent(info) && self.phase != Phase::Playing {
+            if !self.is_over(info) && self.phase != Phase::Playing {
                 (self.phase, self.remainder) = (Phase::Playing, 0);
             }
         }
         self.re_anchor();
     }
 
-    pub(in crate::director) fn stop(&mut self, over: Time, run: &mut PlayheadContext) {
-        if self.is_released(run.info) {
+    pub(in crate::director) fn stop(&mut self, over: Time, cx: &mut PlayheadContext) {
+        if self.is_released(cx.info) {
             return;
         }
         self.skipping = None;
-        self.pay(run, |action| matches!(action, Action::Signal { on_stop: true, .. }));
+        self.fire_owed(cx, Marker::fires_on_stop);
         let on_wait = match self.phase {
             Phase::Stopping(stopping) => stopping.on_wait,
             Phase::Finished => false,
             phase => {
-                let cues = run.info.cues();
+                let cues = cx.info.cues();
                 for &cue in &cues.in_order(self.forward)[self.passed..] {
-                    let is_owed = matches!(
-                        cues.source(cue).marker.action,
-                        Action::Signal { on_stop: true, .. }
-                    );
-                    if is_owed && !self.history.has_fired(cue) {
-                        self.signal(cue, run);
+                    if cues.marker(cue).fires_on_stop() && !self.history.has_fired(cue) {
+                        self.signal(cue, cx);
                     }
                 }
                 matches!(phase, Phase::Waiting(_))
             }
         };
-        self.leave_all_windows(ExitReason::Stop, run);
+        self.leave_all_windows(ExitReason::Stop, cx);
         let stopping = Stopping {
             start: self.clock,
             over,
-            from: self.phase.stop_fade(run.info, self.clock),
+            from: self.phase.stop_fade(cx.info, self.clock),
             on_wait,
         };
         self.phase = Phase::Stopping(stopping);
-        self.fade_out(stopping, self.clock, run);
+        self.fade_out(stopping, self.clock, cx);
     }
 }

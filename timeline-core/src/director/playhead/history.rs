@@ -50,15 +50,13 @@ impl History {
         self.jumped_at = save.jumped_at;
     }
 
-    /// The same for an edited timeline, given the new cue for each old one that it still has.
+    /// A copy for an edited timeline, given the new cue for each old one that it still has.
     pub(super) fn renamed(&self, cues: &HashMap<Cue, Cue>) -> Self {
         let mut turns = HashMap::new();
         for (old, new) in cues {
             if let Some(&taken) = self.turns.get(&old.source) {
-                turns
-                    .entry(new.source)
-                    .and_modify(|most| *most = taken.max(*most))
-                    .or_insert(taken);
+                let most = turns.entry(new.source).or_insert(taken);
+                *most = taken.max(*most);
             }
         }
         let rename =
@@ -78,7 +76,7 @@ impl History {
     }
 
     /// Counts a firing, unless `once` or `times` has run out.
-    pub(super) fn take_turn(&mut self, cue: Cue, marker: &Marker) -> bool {
+    pub(super) fn count_firing(&mut self, cue: Cue, marker: &Marker) -> bool {
         let Some(limit) = marker.times() else { return true };
         let turns = self.turns.entry(cue.source).or_default();
         let has_turn = *turns < limit;

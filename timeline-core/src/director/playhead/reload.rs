@@ -7,11 +7,11 @@ use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Waiting};
 use crate::director::Change;
 use crate::graph::Wrap;
 use crate::time::Time;
-use crate::timeline::{Action, Cue, MarkerKind};
+use crate::timeline::{Cue, Marker, MarkerKind};
 
-/// What has become of a cue on this lap.
+/// Whether the playhead has met a cue on this lap, before the edit.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum CueState {
     Met,
     /// The playhead got beyond it by a seek, a jump or a reversal.
     Leapt,
@@ -20,7 +20,7 @@ enum Fate {
 }
 
 impl Playhead {
-    /// `self` is new.
+    /// Has a new playhead go on from where `old` stands in the earlier version of the asset.
     pub(in crate::director) fn take_over(
         &mut self,
         info: &PlaybackInfo,
@@ -34,9 +34,9 @@ impl Playhead {
         (self.time, self.remainder) = (old.time.min(info.length), old.remainder);
 
         let pairs = pair(old_info.cues(), info.cues(), self.forward);
-        let mut fates: Vec<Fate> = pairs
+        let mut states: Vec<CueState> = pairs
             .iter()
-            .map(|pair| pair.map_or(Fate::New, |place| old.fate(place, old_info)))
+            .map(|pair| pair.map_or(CueState::New, |place| old.cue_state(place, old_info)))
             .collect();
         let (cues, old_cues) =
             (info.cues().in_order(self.forward), old_info.cues().in_order(self.forward));
@@ -50,14 +50,14 @@ impl Playhead {
 
         self.passed = info.cues().passed(self.forward, self.time, false);
         while cues.get(self.passed).is_some_and(|cue| cue.time == self.time)
-            && matches!(fates[self.passed], Fate::Met | Fate::Leapt)
+            && matches!(states[self.passed], CueState::Met | CueState::Leapt)
         {
             self.passed += 1;
         }
         match old.phase {
             Phase::Waiting(waiting) => {
                 let same = pairs.iter().position(|pair| *pair == Some(old.passed - 1));
-                self.find_wait(waiting, same, &mut fates, info);
+                self.find_wait(waiting, same, &mut states, info);
                 self.offsets.move_wait(old.time, self.time);
             }
             Phase::Finished if info.wrap != Wrap::None && !old.is_released(old_info) => {
@@ -68,7 +68,7 @@ impl Playhead {
             }
             _ => {}
         }
-        self.note_fates(&fates, info);
+        self.note_cue_states(&states, info);
         self.take_over_route(info, (&old.route, old_info), &renamed);
         if self.time != old.time {
             self.remainder = 0;
@@ -86,11 +86,10 @@ impl Playhead {
     ) -> Vec<Change> {
         let cues = info.cues();
         let name = |place: &usize| {
-            let marker = &cues.source(cues.in_order(self.forward)[*place]).marker;
+            let marker = cues.marker(cues.in_order(self.forward)[*place]);
             (!marker.is_implicit()).then(|| marker.name().clone())
         };
         let wait = old.wait(old_info).filter(|_| self.wait(info).is_none());
-        let leaps = |playhead: &Self| playhead.route.count(|_| true);
         let mut changes = vec![Change::Edited];
         changes.extend(
             (self.time != old.time).then_some(Change::Moved { from: old.time, to: self.time }),
@@ -98,20 +97,20 @@ impl Playhead {
         changes.extend(wait.map(|(_, source)| Change::WaitGone(source.marker.name().clone())));
         changes.extend(self.trail.owed.iter().filter_map(name).map(Change::SignalOwed));
         changes.extend(self.trail.spent.iter().filter_map(name).map(Change::MarkerSpent));
-        changes.extend((leaps(self) != leaps(old)).then_some(Change::Rerouted));
+        changes.extend((self.route.depth() != old.route.depth()).then_some(Change::Rerouted));
         changes
     }
 
-    fn fate(&self, place: usize, info: &PlaybackInfo) -> Fate {
+    fn cue_state(&self, place: usize, info: &PlaybackInfo) -> CueState {
         let cue = info.cues().in_order(self.forward)[place];
         if self.trail.spent.contains(&place) {
-            Fate::Met
+            CueState::Met
         } else if place >= self.passed || self.trail.owed.binary_search(&place).is_ok() {
-            Fate::Coming
+            CueState::Coming
         } else if self.trail.was_leapt(place) && !self.history.has_fired(cue) {
-            Fate::Leapt
+            CueState::Leapt
         } else {
-            Fate::Met
+            CueState::Met
         }
     }
 
@@ -120,41 +119,38 @@ impl Playhead {
         &mut self,
         waiting: Waiting,
         same: Option<usize>,
-        fates: &mut [Fate],
+        states: &mut [CueState],
         info: &PlaybackInfo,
     ) {
         let cues = info.cues().in_order(true);
-        let marker = |place: usize| &info.cues().source(cues[place]).marker;
+        let marker = |place: usize| info.cues().marker(cues[place]);
         let mut here = self.passed..info.cues().passed(true, self.time, true);
-        let renamed =
-            |&place: &usize| fates[place] == Fate::New && marker(place).kind() == MarkerKind::Wait;
+        let renamed = |&place: &usize| {
+            states[place] == CueState::New && marker(place).kind() == MarkerKind::Wait
+        };
         let Some(place) = same.or_else(|| here.find(renamed)) else {
             (self.phase, self.remainder) = (Phase::Playing, 0);
             return;
         };
         let waited = waiting.waited.min(marker(place).timeout().unwrap_or(Time::MAX));
-        (self.time, self.passed, fates[place]) = (cues[place].time, place + 1, Fate::Met);
+        (self.time, self.passed, states[place]) = (cues[place].time, place + 1, CueState::Met);
         self.phase = Phase::Waiting(Waiting { waited });
     }
 
-    fn note_fates(&mut self, fates: &[Fate], info: &PlaybackInfo) {
-        let can_fire = !self.is_spent(info);
-        for (place, (&fate, &cue)) in
-            fates.iter().zip(info.cues().in_order(self.forward)).enumerate()
+    fn note_cue_states(&mut self, states: &[CueState], info: &PlaybackInfo) {
+        let can_fire = !self.is_over(info);
+        for (place, (&state, &cue)) in
+            states.iter().zip(info.cues().in_order(self.forward)).enumerate()
         {
-            let marker = &info.cues().source(cue).marker;
-            let (is_signal, retroactive, on_stop) = match marker.action {
-                Action::Signal { retroactive, on_stop } => (true, retroactive, on_stop),
-                _ => (false, false, false),
+            let marker = info.cues().marker(cue);
+            let is_due = match state {
+                CueState::Coming => marker.kind() == MarkerKind::Signal && !marker.is_implicit(),
+                CueState::New => marker.is_retroactive() && self.forward,
+                CueState::Met | CueState::Leapt => false,
             };
-            let is_due = match fate {
-                Fate::Coming => is_signal && !marker.is_implicit(),
-                Fate::New => retroactive && self.forward,
-                Fate::Met | Fate::Leapt => false,
-            };
-            if fate == Fate::Met {
+            if state == CueState::Met {
                 self.trail.spent.extend((place >= self.passed).then_some(place));
-                if retroactive || on_stop {
+                if marker.is_retroactive() || marker.fires_on_stop() {
                     self.history.note_fired(cue);
                 }
             } else if place < self.passed && is_due && can_fire {
@@ -165,20 +161,21 @@ impl Playhead {
         }
     }
 
-    /// Fires those of the signals that a reload has left owing which `is_wanted` picks, and drops the rest.
+    /// Of the signals that an edit has moved behind the playhead unfired, fires those that
+    /// `is_wanted` picks and drops the rest.
     #[cold]
-    pub(super) fn pay(&mut self, run: &mut PlayheadContext, is_wanted: fn(&Action) -> bool) {
+    pub(super) fn fire_owed(&mut self, cx: &mut PlayheadContext, is_wanted: fn(&Marker) -> bool) {
         for place in std::mem::take(&mut self.trail.owed) {
-            let cue = run.info.cues().in_order(self.forward)[place];
-            if is_wanted(&run.info.cues().source(cue).marker.action) {
-                self.signal(cue, run);
+            let cue = cx.info.cues().in_order(self.forward)[place];
+            if is_wanted(cx.info.cues().marker(cue)) {
+                self.signal(cue, cx);
             }
         }
     }
 
-    /// Whether the next step begins by firing what a reload has left owing.
+    /// Whether the next step begins by firing signals that an edit has moved behind the playhead.
     #[inline]
-    pub(super) fn is_in_debt(&self) -> bool {
+    pub(super) fn owes_signals(&self) -> bool {
         !self.trail.owed.is_empty() && !self.paused
     }
 }

@@ -4,14 +4,14 @@ mod search;
 
 use std::collections::HashMap;
 
-use search::{Rules, Search};
+use search::{JumpRules, Search};
 
 use super::{Choices, Phase, PlaybackInfo, Playhead};
 use crate::time::Time;
 use crate::timeline::{Action, Cue, Leap, Leg, Route};
 
 /// An empty route, with room for two rounds of every branch so that a loop need not allocate.
-pub(super) fn with_room(info: &PlaybackInfo) -> Route {
+pub(super) fn with_capacity(info: &PlaybackInfo) -> Route {
     let (mut route, branches) = (Route::default(), info.cues().branches().len());
     route.clear(if branches == 0 { 0 } else { (3 * branches + 4).min(256) });
     route
@@ -39,14 +39,14 @@ impl Playhead {
                 let passed = self.passed - usize::from(matches!(self.phase, Phase::Waiting(_)));
                 branches.partition_point(|branch| branch.place < passed)
             }
-            false => branches.partition_point(|branch| branch.cue.time < self.time),
+            false => info.cues().branches_before(self.time),
         };
         // With no branch on the way there is nothing to search, and so nothing to allocate.
         if self.time <= target && branches.get(next).is_none_or(|it| target < it.cue.time) {
             return;
         }
         let legs: Vec<Leg> = self.route.legs(self.time).collect();
-        let found = [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
+        let found = [JumpRules::Play, JumpRules::Skip].into_iter().find_map(|rules| {
             let (mut search, mut route) =
                 (Search::new(self, info, target, rules), self.route.clone());
             search.preferred = Some(preferred);
@@ -59,8 +59,8 @@ impl Playhead {
             // Each branch that has been passed is tried again, the latest first.
             for leg in legs.iter().rev() {
                 route.truncate(leg.depth);
-                let [first, end] = [leg.start, leg.end + Time::FLICK]
-                    .map(|it| branches.partition_point(|branch| branch.cue.time < it));
+                let [first, end] =
+                    [leg.start, leg.end + Time::FLICK].map(|it| info.cues().branches_before(it));
                 for index in (first..end).rev() {
                     let time = branches[index].cue.time;
                     if search.extend(&mut route, time, index, leg.depth > 0 && time == leg.start) {
@@ -87,15 +87,15 @@ impl Playhead {
 
     /// Gives an empty route so many whole laps, and then a way to `target`.
     pub(super) fn route_from_start(&mut self, laps: i64, target: Time, info: &PlaybackInfo) {
-        /// Laps differ for as long as a jump's `times` lasts. Beyond this many, they are taken not to.
-        const MOST_UNLIKE_LAPS: i64 = 256;
+        /// Laps differ until every jump's `times` has run out. Beyond this many, they count as alike.
+        const MOST_DISTINCT_LAPS: i64 = 256;
         if info.cues().branches().is_empty() {
             return;
         }
         let mut route = self.route.clone();
         let mut choices = self.choices.clone();
         let mut extend = |route: &mut Route, lap, target| {
-            [Rules::Play, Rules::Skip].into_iter().find_map(|rules| {
+            [JumpRules::Play, JumpRules::Skip].into_iter().find_map(|rules| {
                 let mut search = Search::new(self, info, target, rules);
                 (search.lap, search.choices) = (lap, choices.clone());
                 search.extend(route, Time::ZERO, 0, false).then_some(())?;
@@ -108,7 +108,7 @@ impl Playhead {
             let search = extend(&mut route, lap, info.length);
             route.cross_seam(info.length);
             if search.as_ref().is_none_or(|(it, is_new)| !it.has_used_a_turn() && !is_new)
-                || lap == MOST_UNLIKE_LAPS
+                || lap == MOST_DISTINCT_LAPS
             {
                 let leaps =
                     search.iter().flat_map(|it| it.0.leaps()).chain([Leap::seam(info.length)]);
@@ -145,7 +145,7 @@ impl Playhead {
     pub(super) fn infer_route(&mut self, info: &PlaybackInfo) {
         self.route.truncate(0);
         let mut route = self.route.clone();
-        let mut rules = [Rules::Recall, Rules::Play, Rules::Skip].into_iter();
+        let mut rules = [JumpRules::AsPlayed, JumpRules::Play, JumpRules::Skip].into_iter();
         let found = rules.find_map(|rules| {
             let mut search = Search::new(self, info, self.time, rules);
             search.extend(&mut route, Time::ZERO, 0, false).then_some(search.choices)
@@ -169,18 +169,14 @@ impl Playhead {
             if leap.is_seam() {
                 return Some(Leap::seam(info.length));
             }
-            let first = old_cues.branches().partition_point(|branch| branch.cue.time < leap.from());
-            let mut here = old_cues.branches()[first..]
-                .iter()
-                .take_while(|branch| branch.cue.time == leap.from());
-            here.find_map(|branch| {
+            old_cues.branches_at(leap.from()).find_map(|branch| {
                 let way = old_cues
                     .destinations(branch.cue, old_info.length)
                     .position(|to| to == leap.to())?;
                 let cue = *renamed.get(&branch.cue)?;
-                let way = match old_cues.source(branch.cue).marker.choices().get(way) {
+                let way = match old_cues.marker(branch.cue).choices().get(way) {
                     Some((name, _)) => {
-                        cues.source(cue).marker.choices().iter().position(|it| it.0 == *name)?
+                        cues.marker(cue).choices().iter().position(|it| it.0 == *name)?
                     }
                     None => way,
                 };
@@ -191,11 +187,9 @@ impl Playhead {
         let old_places: HashMap<Cue, Time> =
             renamed.iter().map(|(old, new)| (*new, old.time)).collect();
         let holds = |[start, end]: [Time; 2], [old_start, old_end]: [Time; 2]| {
-            let first = cues.branches().partition_point(|branch| branch.cue.time < start);
-            let mut passed =
-                cues.branches()[first..].iter().map(|it| it.cue).take_while(|cue| cue.time < end);
+            let mut passed = cues.branches_in(start..end).map(|it| it.cue);
             let is_known = |cue: Cue| {
-                let marker = &cues.source(cue).marker;
+                let marker = cues.marker(cue);
                 let is_certain = matches!(marker.action, Action::Jump { times: None, .. })
                     && marker.guard().is_none();
                 old_places.get(&cue).is_some_and(|time| (old_start..=old_end).contains(time))

@@ -73,25 +73,12 @@ impl RunThroughOffsets {
 
     /// Counts `amount` for the clips that are active on a wait at `time`.
     pub(super) fn wait(&mut self, time: Time, amount: Time) {
-        let activation = time - Time::FLICK;
-        self.add(RunThroughOffset {
-            cause: Cause::Wait,
-            first: activation,
-            last: activation,
-            lapped: false,
-            amount,
-        });
+        self.add(Cause::Wait, time - Time::FLICK, amount);
     }
 
     pub(super) fn jump(&mut self, from: Time, to: Time, length: Time) {
         let (left, landing) = ((from - Time::FLICK).max(Time::ZERO), to.min(length - Time::FLICK));
-        self.add(RunThroughOffset {
-            cause: Cause::Jump,
-            first: left,
-            last: left,
-            lapped: false,
-            amount: from - to,
-        });
+        self.add(Cause::Jump, left, from - to);
         self.visit(left);
         self.visit(landing);
     }
@@ -103,7 +90,9 @@ impl RunThroughOffsets {
         });
     }
 
-    fn add(&mut self, offset: RunThroughOffset) {
+    fn add(&mut self, cause: Cause, activation: Time, amount: Time) {
+        let offset =
+            RunThroughOffset { cause, first: activation, last: activation, lapped: false, amount };
         match self.current.iter_mut().find(|other| key(other) == key(&offset)) {
             Some(other) => other.amount += offset.amount,
             None if self.needed => {

@@ -50,7 +50,7 @@ impl PlayheadSave {
         let is_on_wait = || {
             let last = self.passed.checked_sub(1).and_then(|last| cues.in_order(true).get(last));
             last.is_some_and(|cue| {
-                cue.time == self.time && cues.source(*cue).marker.kind() == MarkerKind::Wait
+                cue.time == self.time && cues.marker(*cue).kind() == MarkerKind::Wait
             })
         };
         let phase_fits = match self.phase {

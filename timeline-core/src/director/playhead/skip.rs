@@ -15,25 +15,24 @@ pub(super) struct Skip {
 }
 
 impl Playhead {
-    pub(in crate::director) fn skip(&mut self, to: Option<Time>, run: &mut PlayheadContext) {
-        if self.is_spent(run.info) || self.phase == Phase::Finished {
+    pub(in crate::director) fn skip(&mut self, to: Option<Time>, cx: &mut PlayheadContext) {
+        if self.is_over(cx.info) || self.phase == Phase::Finished {
             return;
         }
-        let to =
-            to.filter(|to| if self.forward { *to < run.info.length } else { *to > Time::ZERO });
-        let is_endless = to.is_none() && self.boundary(run.info) == Time::MAX;
+        let to = to.filter(|to| if self.forward { *to < cx.info.length } else { *to > Time::ZERO });
+        let is_endless = to.is_none() && self.boundary(cx.info) == Time::MAX;
         if is_endless || to.is_some_and(|to| !self.is_short_of(to)) {
             return;
         }
         self.skipping = Some(Skip { to, went_back: Vec::new() });
-        self.pay(run, |_| true);
-        self.go_on_skipping(run);
+        self.fire_owed(cx, |_| true);
+        self.go_on_skipping(cx);
     }
 
     #[inline]
-    pub(super) fn go_on_skipping(&mut self, run: &mut PlayheadContext) {
-        while self.skipping.is_some() && run.events.len() < run.limit {
-            if !self.skip_once(run) {
+    pub(super) fn go_on_skipping(&mut self, cx: &mut PlayheadContext) {
+        while self.skipping.is_some() && cx.events.len() < cx.limit {
+            if !self.skip_once(cx) {
                 (self.skipping, self.remainder, self.unreported.sought) = (None, 0, true);
                 // A skip stands for time that has passed, so what follows is another instant.
                 self.history.forget_jumps();
@@ -47,29 +46,29 @@ impl Playhead {
     }
 
     /// Does the next thing. Returns whether the skip goes on.
-    fn skip_once(&mut self, run: &mut PlayheadContext) -> bool {
+    fn skip_once(&mut self, cx: &mut PlayheadContext) -> bool {
         let to = self.skipping.as_ref().and_then(|skip| skip.to);
-        let cue = self.next_cue(run.info).filter(|cue| cue.time == self.time);
+        let cue = self.next_cue(cx.info).filter(|cue| cue.time == self.time);
         if let Phase::Waiting(_) = self.phase {
-            self.skip_wait(run);
+            self.skip_wait(cx);
         } else if to.is_some_and(|to| !self.is_short_of(to)) {
             // It has arrived. A wait or a jump here is not passed, but left for play to meet.
             let Some(cue) =
-                cue.filter(|cue| run.info.cues().source(*cue).marker.kind() == MarkerKind::Signal)
+                cue.filter(|cue| cx.info.cues().marker(*cue).kind() == MarkerKind::Signal)
             else {
                 return false;
             };
             self.unreached = false;
-            self.meet(cue, run);
+            self.meet(cue, cx);
         } else if let Some(cue) = cue {
             self.unreached = false;
-            self.meet(cue, run);
-        } else if self.time == self.boundary(run.info) {
+            self.meet(cue, cx);
+        } else if self.time == self.boundary(cx.info) {
             self.unreached = false;
-            self.cross_boundary(run);
+            self.cross_boundary(cx);
             return false;
         } else {
-            let stop = self.next_stop(run.info);
+            let stop = self.next_stop(cx.info);
             self.time =
                 to.map_or(stop, |to| if self.forward { stop.min(to) } else { stop.max(to) });
             (self.unreached, self.landed) = (false, false);
@@ -78,8 +77,8 @@ impl Playhead {
         true
     }
 
-    fn skip_wait(&mut self, run: &mut PlayheadContext) {
-        let mut choice = self.choice(None, run);
+    fn skip_wait(&mut self, cx: &mut PlayheadContext) {
+        let mut choice = self.choice(None, cx);
         if let Some(skip) =
             self.skipping.as_mut().filter(|_| choice.is_some_and(|(_, to)| to < self.time))
         {
@@ -88,6 +87,6 @@ impl Playhead {
                 Err(place) => skip.went_back.insert(place, self.passed),
             }
         }
-        self.leave_wait_by(choice, run);
+        self.leave_wait_by(choice, cx);
     }
 }

@@ -1,4 +1,4 @@
-//! Which of the cues behind the playhead it has met, and what a reload has left it to make up for.
+//! Which of the cues behind the playhead it has met, and which ones an edit has moved across it.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -31,18 +31,18 @@ impl Trail {
     pub(super) fn restart(&mut self, passed: usize) {
         self.leapt.clear();
         self.leap(0, passed);
-        self.settle();
+        self.forget_reload();
     }
 
-    /// Becomes a copy of another, and keeps its room.
+    /// Becomes a copy of another, and keeps its capacity.
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.leapt.clone_from(&other.leapt);
         self.spent.clone_from(&other.spent);
         self.owed.clone_from(&other.owed);
     }
 
-    /// Forgets what a reload has left.
-    pub(super) fn settle(&mut self) {
+    /// Forgets the cues that a reload has moved across the playhead.
+    pub(super) fn forget_reload(&mut self) {
         if !(self.spent.is_empty() && self.owed.is_empty()) {
             self.spent.clear();
             self.owed.clear();

@@ -1,5 +1,5 @@
-//! The `enter` and `exit` events of clips. The playhead lists the windows that it has entered, and
-//! brings that list into line with where it stands after anything that can change either.
+//! The `enter` and `exit` events of clips. A window is one playing of such a clip. The playhead lists
+//! the windows that it is in, and updates that list whenever it moves or a condition changes.
 
 use super::{PlaybackInfo, Playhead, PlayheadContext};
 use crate::director::{Event, EventKind, ExitReason};
@@ -40,27 +40,27 @@ impl Playhead {
         &mut self,
         cause: ExitReason,
         from: Time,
-        run: &mut PlayheadContext,
+        cx: &mut PlayheadContext,
     ) {
-        if !run.info.cues().windows().is_empty() && !self.is_spent(run.info) {
-            self.leave_windows(cause, from, run);
-            self.enter_windows(run.info, Some(run.events));
+        if !cx.info.cues().windows().is_empty() && !self.is_over(cx.info) {
+            self.leave_windows(cause, from, cx);
+            self.enter_windows(cx.info, Some(cx.events));
         }
     }
 
-    fn leave_windows(&mut self, cause: ExitReason, from: Time, run: &mut PlayheadContext) {
+    fn leave_windows(&mut self, cause: ExitReason, from: Time, cx: &mut PlayheadContext) {
         let mut open = std::mem::take(&mut self.open);
         open.retain(|&place| {
-            let window = &run.info.cues().windows()[place];
+            let window = &cx.info.cues().windows()[place];
             let stays = self.is_inside(window)
-                || (cause == ExitReason::Condition && self.is_about_to_leave(window, run.info));
+                || (cause == ExitReason::Condition && self.is_about_to_leave(window, cx.info));
             let reason = match stays {
                 true if self.allows(&window.source.marker) => return true,
                 true => ExitReason::Condition,
                 false if self.edges(window)[1] == from => ExitReason::End,
                 false => cause,
             };
-            run.events.push(self.window_event(window, Some(reason), from));
+            cx.events.push(self.window_event(window, Some(reason), from));
             false
         });
         self.open = open;
@@ -80,9 +80,9 @@ impl Playhead {
                 && self.allows(&window.source.marker)
             {
                 self.open.insert(at, place);
-                events
-                    .iter_mut()
-                    .for_each(|it| it.push(self.window_event(window, None, self.time)));
+                if let Some(events) = &mut events {
+                    events.push(self.window_event(window, None, self.time));
+                }
             }
         }
     }
@@ -90,10 +90,10 @@ impl Playhead {
     pub(in crate::director) fn leave_all_windows(
         &mut self,
         reason: ExitReason,
-        run: &mut PlayheadContext,
+        cx: &mut PlayheadContext,
     ) {
-        let windows = self.open.iter().map(|&place| &run.info.cues().windows()[place]);
-        run.events.extend(windows.map(|it| self.window_event(it, Some(reason), self.time)));
+        let windows = self.open.iter().map(|&place| &cx.info.cues().windows()[place]);
+        cx.events.extend(windows.map(|it| self.window_event(it, Some(reason), self.time)));
         self.open.clear();
     }
 
@@ -101,9 +101,9 @@ impl Playhead {
     pub(in crate::director) fn take_over_windows(
         &mut self,
         (old, old_info): (&Self, &PlaybackInfo),
-        run: &mut PlayheadContext,
+        cx: &mut PlayheadContext,
     ) {
-        let (info, cues) = (run.info, run.info.cues());
+        let (info, cues) = (cx.info, cx.info.cues());
         for window in old.open.iter().map(|&place| &old_info.cues().windows()[place]) {
             let same = cues.windows_touching(self.time).find(|place| {
                 let new = &cues.windows()[*place];
@@ -115,12 +115,10 @@ impl Playhead {
             });
             match same {
                 Some(place) => self.open.push(place),
-                None => {
-                    run.events.push(self.window_event(window, Some(ExitReason::Seek), old.time))
-                }
+                None => cx.events.push(self.window_event(window, Some(ExitReason::Seek), old.time)),
             }
         }
         self.open.sort_unstable();
-        self.follow_windows(ExitReason::Condition, self.time, run);
+        self.follow_windows(ExitReason::Condition, self.time, cx);
     }
 }

@@ -22,7 +22,8 @@ fn a_count_is_reset_only_by_a_restart() {
 
 #[test]
 fn a_jump_that_its_flag_rules_out_uses_none_of_its_count() {
-    let again = jump("j", 0.5, 0.25).with_times(1).with_condition("again", true);
+    let again =
+        jump("j", 0.5, 0.25).with_times(1).only_if(crate::timeline::Condition::flag("again", true));
     let mut d = direct(marked(1.0, [again]).wrap(Wrap::Loop));
     assert_eq!(d.step(1.0), "looped");
     d.set_flag("again", true);

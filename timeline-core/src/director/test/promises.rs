@@ -101,7 +101,7 @@ fn shown(director: &Director) -> Vec<String> {
         format!("{times:?} {weights:?} {root:?} {states:?}")
     });
     let outputs = graph.outputs().map(|output| format!("{:?}", output.evaluated_weight()));
-    let step = format!("{:?}", (graph.frame_id(), graph.last_delta(), director.last_step()));
+    let step = format!("{:?}", (graph.frame_id(), graph.last_delta(), &director.record.step));
     nodes.chain(outputs).chain([step]).collect()
 }
 

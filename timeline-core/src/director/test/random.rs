@@ -105,7 +105,11 @@ fn marker(dice: &mut Dice, name: String, length: i64, allowed: Allowed, depth: u
             if dice.one_in(2) || (!allowed.endless && to < time) {
                 jump = jump.with_times(dice.below(4) as u32);
             }
-            if dice.one_in(3) { jump.with_condition("flag", dice.one_in(2)) } else { jump }
+            if dice.one_in(3) {
+                jump.only_if(crate::timeline::Condition::flag("flag", dice.one_in(2)))
+            } else {
+                jump
+            }
         }
         _ => Marker::signal(name, time)
             .with_retroactive(dice.one_in(3))

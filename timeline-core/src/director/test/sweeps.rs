@@ -1,4 +1,4 @@
-//! What a sweep learns of the playhead's course through a step.
+//! What a sweep learns of the playhead's path through a step.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ impl Director {
     /// The stretches of the last step in which the leaves of the last output played.
     fn lines(&self) -> Vec<(Range<Time>, TimeMap)> {
         let (output, mut lines) = (self.graph.outputs().last().unwrap(), Vec::new());
-        Sweep::default().directed(self, output, self.last_step(), &mut |span| {
+        Sweep::default().directed(self, output, self.record.step.clone(), &mut |span| {
             if span.node().behaviour::<Relay>().is_some() {
                 lines.push((span.clock(), span.line()));
             }
@@ -43,14 +43,14 @@ fn a_straight_run_is_one_stretch_whatever_signals_lie_in_it() {
     let mut d = direct(marked(9.0, [signal("s", 3.0)]).track(sound(SOUND)));
     assert_eq!(d.swept(2.0), [[1.0, 2.0, 0.0, 1.0]]);
     assert_eq!(d.swept(2.0), [[2.0, 4.0, 1.0, 3.0]]);
-    assert_eq!((d.swept(0.0).len(), d.segments().len()), (0, 0));
+    assert_eq!((d.swept(0.0).len(), d.record.segments().len()), (0, 0));
 }
 
 #[test]
-fn the_course_is_kept_only_for_an_output_that_sweeps() {
+fn the_path_is_kept_only_for_an_output_that_sweeps() {
     let mut d = direct(marked(9.0, []).track(sound(OutputKind::new("pose"))));
     d.step(2.0);
-    assert_eq!(d.segments().len(), 0);
+    assert_eq!(d.record.segments().len(), 0);
 }
 
 #[test]

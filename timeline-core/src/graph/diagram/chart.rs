@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::{Diagram, input_words, node_lines, output_lines};
 use crate::graph::{NodeRef, PlayState};
 
-enum Part {
+enum Element {
     Output { id: String, lines: Vec<String> },
     Node { id: String, lines: Vec<String>, is_playing: bool },
     Edge { from: String, to: String, words: String },
@@ -18,21 +18,21 @@ pub(super) fn dot<'a>(graphs: impl IntoIterator<Item = (Option<&'a str>, Diagram
     let mut text = String::from("digraph playables {\n  rankdir=LR;\n  fontname=\"sans-serif\";\n");
     text += "  node [shape=box, fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\"];\n";
     for (place, (title, diagram)) in graphs.into_iter().enumerate() {
-        let (prefix, indent) = scope(place, title);
+        let (prefix, indent) = prefix_and_indent(place, title);
         if let Some(title) = title {
             let _ =
                 writeln!(text, "  subgraph cluster{place} {{\n    label=\"{}\";", escape(title));
         }
-        for part in parts(diagram, &prefix) {
-            let line = match part {
-                Part::Output { id, lines } => {
+        for element in elements(diagram, &prefix) {
+            let line = match element {
+                Element::Output { id, lines } => {
                     format!("{id} [label=\"{}\", style=\"rounded,bold\"]", label(&lines))
                 }
-                Part::Node { id, lines, is_playing } => {
+                Element::Node { id, lines, is_playing } => {
                     let style = if is_playing { "" } else { ", style=dashed" };
                     format!("{id} [label=\"{}\"{style}]", label(&lines))
                 }
-                Part::Edge { from, to, words } => format!("{from} -> {to} [label=\"{words}\"]"),
+                Element::Edge { from, to, words } => format!("{from} -> {to} [label=\"{words}\"]"),
             };
             let _ = writeln!(text, "{indent}{line};");
         }
@@ -54,21 +54,21 @@ pub(super) fn mermaid<'a>(
     let label = |lines: &[String]| lines.iter().map(|l| escape(l)).collect::<Vec<_>>().join("<br>");
     let mut text = String::from("flowchart LR\n  classDef idle stroke-dasharray: 4\n");
     for (place, (title, diagram)) in graphs.into_iter().enumerate() {
-        let (prefix, indent) = scope(place, title);
+        let (prefix, indent) = prefix_and_indent(place, title);
         if let Some(title) = title {
             let _ = writeln!(text, "  subgraph {prefix} [\"{}\"]", escape(title));
         }
-        for part in parts(diagram, &prefix) {
-            let line = match part {
-                Part::Output { id, lines } => format!("{id}([\"{}\"])", label(&lines)),
-                Part::Node { id, lines, is_playing } => {
+        for element in elements(diagram, &prefix) {
+            let line = match element {
+                Element::Output { id, lines } => format!("{id}([\"{}\"])", label(&lines)),
+                Element::Node { id, lines, is_playing } => {
                     format!(
                         "{id}[\"{}\"]{}",
                         label(&lines),
                         if is_playing { "" } else { ":::idle" }
                     )
                 }
-                Part::Edge { from, to, words } => format!("{from} -->|\"{words}\"| {to}"),
+                Element::Edge { from, to, words } => format!("{from} -->|\"{words}\"| {to}"),
             };
             let _ = writeln!(text, "{indent}{line}");
         }
@@ -78,19 +78,19 @@ pub(super) fn mermaid<'a>(
 }
 
 /// What a graph's ids begin with, and how far its lines are indented.
-fn scope(place: usize, title: Option<&str>) -> (String, &'static str) {
+fn prefix_and_indent(place: usize, title: Option<&str>) -> (String, &'static str) {
     if title.is_some() { (format!("g{place}"), "    ") } else { (String::new(), "  ") }
 }
 
-fn parts(diagram: Diagram, prefix: &str) -> Vec<Part> {
+fn elements(diagram: Diagram, prefix: &str) -> Vec<Element> {
     let id = |node: NodeRef| format!("{prefix}n{}", node.playable.0.index);
-    let (graph, mut parts) = (diagram.graph, Vec::new());
+    let (graph, mut elements) = (diagram.graph, Vec::new());
     let mut pending: Vec<NodeRef> = graph.roots().map(|root| graph.linked(root)).collect();
     for (place, output) in graph.outputs().enumerate() {
         let to = format!("{prefix}o{place}");
-        parts.push(Part::Output { id: to.clone(), lines: output_lines(output) });
+        elements.push(Element::Output { id: to.clone(), lines: output_lines(output) });
         if let Some((node, port)) = output.source() {
-            parts.push(Part::Edge { from: id(node), to, words: format!("port {port}") });
+            elements.push(Element::Edge { from: id(node), to, words: format!("port {port}") });
             pending.push(node);
         }
     }
@@ -99,15 +99,15 @@ fn parts(diagram: Diagram, prefix: &str) -> Vec<Part> {
         next += 1;
         if drawn.insert(node.playable) {
             let is_playing = node.play_state() == PlayState::Playing;
-            parts.push(Part::Node { id: id(node), lines: node_lines(node), is_playing });
+            elements.push(Element::Node { id: id(node), lines: node_lines(node), is_playing });
             for input in diagram.inputs(node) {
                 let words = input_words(&input);
-                parts.push(Part::Edge { from: id(input.node()), to: id(node), words });
+                elements.push(Element::Edge { from: id(input.node()), to: id(node), words });
                 pending.push(input.node());
             }
         }
     }
     // Both formats style a node where it is first named.
-    parts.sort_by_key(|part| matches!(part, Part::Edge { .. }));
-    parts
+    elements.sort_by_key(|element| matches!(element, Element::Edge { .. }));
+    elements
 }

@@ -233,13 +233,8 @@ impl<'a> NodeRef<'a> {
     /// There is no such port, or nothing is connected to it.
     pub fn normalised_weight(self, port: usize) -> Result<f32, GraphError> {
         let weight = self.input(port)?.weight;
-        let total: f32 = self
-            .node
-            .inputs
-            .active()
-            .iter()
-            .map(|&port| self.node.inputs[port as usize].weight)
-            .sum();
+        let inputs = &self.node.inputs;
+        let total: f32 = inputs.active().iter().map(|&port| inputs[port as usize].weight).sum();
         Ok(if total > 0.0 { weight / total } else { 0.0 })
     }
 

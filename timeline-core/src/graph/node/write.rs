@@ -108,7 +108,7 @@ impl NodeMut<'_> {
         let node = &mut self.graph.nodes[self.playable.0.index];
         if std::mem::replace(&mut node.paused, paused) != paused {
             self.graph.invalidate(self.playable);
-            self.graph.relist_in_readers(self.playable);
+            self.graph.update_active_in_readers(self.playable);
             if paused {
                 self.graph.check_pause_later(self.playable);
             }
@@ -147,7 +147,7 @@ impl NodeMut<'_> {
     pub fn rest_when_empty(&mut self) -> &mut Self {
         self.edit(|node| node.rests_when_empty = true);
         self.graph.invalidate(self.playable);
-        self.graph.relist_in_readers(self.playable);
+        self.graph.update_active_in_readers(self.playable);
         self
     }
 

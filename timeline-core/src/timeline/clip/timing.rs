@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{Clip, Extrapolation};
 use crate::time::{Speed, Time};
-use crate::timeline::ramp::Stretch;
+use crate::timeline::ramp::SpeedSegment;
 
 /// Over `span` of the timeline, the time into the clip is `elapsed + slope × (time − anchor)`.
-pub(in crate::timeline) struct Leg {
+pub(in crate::timeline) struct LinearPiece {
     pub span: Range<Time>,
     pub anchor: Time,
     pub elapsed: Time,
@@ -15,7 +15,7 @@ pub(in crate::timeline) struct Leg {
     pub slope: i64,
 }
 
-impl Leg {
+impl LinearPiece {
     #[inline]
     pub fn elapsed_at(&self, time: Time) -> Time {
         self.elapsed + (time.clamp(self.span.start, self.span.end) - self.anchor) * self.slope
@@ -27,7 +27,7 @@ impl Clip {
     ///
     /// On a side with no extrapolation it stays at the clip's edge.
     pub fn local_time_at(&self, time: Time) -> Time {
-        self.local_time_after(self.leg_at(time).elapsed_at(time))
+        self.local_time_after(self.piece_at(time).elapsed_at(time))
     }
 
     /// Where a local time falls in the source: wrapped if the clip loops, and else clamped.
@@ -93,11 +93,11 @@ impl Clip {
         if self.reverse { self.source_span().end - distance } else { self.clip_in + distance }
     }
 
-    /// The stretch of constant speed that holds `elapsed` into the clip.
-    pub(in crate::timeline) fn stretch_at(&self, elapsed: Time) -> Stretch {
+    /// The segment of constant speed that holds `elapsed` into the clip.
+    pub(in crate::timeline) fn speed_segment_at(&self, elapsed: Time) -> SpeedSegment {
         match &self.ramp {
-            Some(ramp) => ramp.stretch_at(elapsed),
-            None => Stretch {
+            Some(ramp) => ramp.speed_segment_at(elapsed),
+            None => SpeedSegment {
                 span: Time::MIN..Time::MAX,
                 anchor: Time::ZERO,
                 covered: Time::ZERO,
@@ -108,35 +108,35 @@ impl Clip {
 
     /// How fast local time runs at `elapsed` into the clip: negative in reverse.
     pub(in crate::timeline) fn rate_after(&self, elapsed: Time) -> Speed {
-        let speed = self.stretch_at(elapsed).speed;
+        let speed = self.speed_segment_at(elapsed).speed;
         if self.reverse { -speed } else { speed }
     }
 
-    /// The straight piece of the clip's course that holds `time`.
+    /// The part of the clip or of its extrapolation that holds `time`, over which time is linear.
     #[inline]
-    pub(in crate::timeline) fn leg_at(&self, time: Time) -> Leg {
+    pub(in crate::timeline) fn piece_at(&self, time: Time) -> LinearPiece {
         let (start, end, length) = (self.start, self.end(), self.duration);
         let (mode, side, edge) = if time < start {
             (self.pre, Time::MIN..start, Time::ZERO)
         } else if time >= end {
             (self.post, end..Time::MAX, length)
         } else {
-            return Leg { span: start..end, anchor: start, elapsed: Time::ZERO, slope: 1 };
+            return LinearPiece { span: start..end, anchor: start, elapsed: Time::ZERO, slope: 1 };
         };
         let lap = (time - start).laps(length);
         let anchor = start + length * lap;
         match mode {
             Extrapolation::None | Extrapolation::Hold => {
-                Leg { span: side, anchor: start, elapsed: edge, slope: 0 }
+                LinearPiece { span: side, anchor: start, elapsed: edge, slope: 0 }
             }
             Extrapolation::Continue => {
-                Leg { span: side, anchor: start, elapsed: Time::ZERO, slope: 1 }
+                LinearPiece { span: side, anchor: start, elapsed: Time::ZERO, slope: 1 }
             }
             Extrapolation::PingPong if lap % 2 != 0 => {
-                Leg { span: anchor..anchor + length, anchor, elapsed: length, slope: -1 }
+                LinearPiece { span: anchor..anchor + length, anchor, elapsed: length, slope: -1 }
             }
             Extrapolation::Loop | Extrapolation::PingPong => {
-                Leg { span: anchor..anchor + length, anchor, elapsed: Time::ZERO, slope: 1 }
+                LinearPiece { span: anchor..anchor + length, anchor, elapsed: Time::ZERO, slope: 1 }
             }
         }
     }

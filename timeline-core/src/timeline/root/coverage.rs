@@ -1,54 +1,39 @@
 //! What a timeline's output covers at any moment, worked out from its clips without evaluating.
 
 use super::TimelineRoot;
-use crate::graph::{NodeRef, Playable, PlayableGraph};
+use crate::graph::{NodeRef, PlayableGraph};
+use crate::time::Time;
 use crate::timeline::Moment;
 
 impl TimelineRoot {
-    /// Each track that feeds a port: its place among the lanes, the place of its mixer for that port
-    /// among its own, that mixer, and the mixer's weight in its stack.
-    pub(in crate::timeline) fn lanes_at<'a>(
-        &'a self,
-        graph: &'a PlayableGraph,
-        root: Playable,
-        port: usize,
-    ) -> impl Iterator<Item = (usize, usize, NodeRef<'a>, f32)> {
-        let lanes = self.timeline.shared.lanes_by_port.get(port).into_iter().flatten();
-        lanes.filter_map(move |&(lane, route)| {
-            let mixer = graph.node(*self.lanes.get(lane)?.mixers.get(route)?).ok()?;
-            let (reader, input) = mixer.reader(0)?;
-            let weight = if reader == root { 1.0 } else { graph.input_weight(reader, input) };
-            Some((lane, route, mixer, weight))
-        })
-    }
-
-    /// The sum of the raw weights under one port, at most 1, without the timeline's own fades.
+    /// The sum of the raw weights under one port of its `node`, at most 1, without the timeline's own fades.
     pub(crate) fn coverage_at(
         &self,
         graph: &PlayableGraph,
-        root: Playable,
+        node: NodeRef,
         port: usize,
         moment: &Moment,
     ) -> f32 {
-        let of_lane = |(lane, route, _, weight): (usize, usize, NodeRef, f32)| {
-            let (plan, nodes) = (&self.timeline.shared.lanes[lane], &self.lanes[lane]);
+        let mut total = 0.0;
+        for input in self.tracks_on_port(graph, node.playable(), port) {
             let mut sum = 0.0;
-            for active in self.timeline.tracks()[plan.track].clips_at(moment) {
-                let Some(clip) = nodes.clips[active.port()] else { continue };
-                let Some(child) = graph.node(clip).ok().and_then(NodeRef::behaviour::<Self>) else {
+            for (place, node) in input.clips(moment.activation..moment.activation + Time::FLICK) {
+                let active = input.track.clip_at(place, moment);
+                let Some(child) = node.behaviour::<Self>() else {
                     sum += active.weight();
                     continue;
                 };
                 let inner = active.inner_moment();
                 let lap = active.clip().is_looping().then_some(inner.lap);
-                let fading = child.timeline.fades().at(inner.time, child.timeline.length(), lap);
-                for port in plan.ports_of(active.port(), route) {
-                    let covered = fading.weight() * child.coverage_at(graph, clip, port, &inner);
+                let fade =
+                    child.timeline.fades().weight_at(inner.time, child.timeline.length(), lap);
+                for port in input.ports_of(place) {
+                    let covered = fade * child.coverage_at(graph, node, port, &inner);
                     sum += active.weight() * covered.min(1.0);
                 }
             }
-            weight * f32::min(sum, 1.0)
-        };
-        self.lanes_at(graph, root, port).map(of_lane).sum::<f32>().min(1.0)
+            total += input.weight * f32::min(sum, 1.0);
+        }
+        f32::min(total, 1.0)
     }
 }

@@ -1,6 +1,6 @@
 //! A root going over to another variant of its timeline, on the nodes that it has.
 
-use super::{Pace, TimelineRoot};
+use super::{LinearSpan, TimelineRoot};
 use crate::graph::Context;
 use crate::time::Time;
 use crate::timeline::Timeline;
@@ -15,7 +15,7 @@ impl TimelineRoot {
 
     /// Brings the nodes into line with the variant, those of idle nested timelines too.
     #[cold]
-    pub(super) fn show_switch(&mut self, graph: &mut Context) {
+    pub(super) fn apply_switch(&mut self, graph: &mut Context) {
         self.is_switched = false;
         let tracks = self.timeline.tracks();
         for lane in &self.lanes {
@@ -30,14 +30,14 @@ impl TimelineRoot {
                 graph.delegate(node, |child: &mut Self, graph| {
                     if !child.timeline.is(variant) {
                         child.switch_to(variant.clone());
-                        child.show_switch(graph);
+                        child.apply_switch(graph);
                     }
                 });
             }
         }
         for active in &mut self.active {
             let clip = &tracks[active.track as usize].clips()[active.place as usize];
-            active.pace = Pace::of(clip);
+            active.linear = LinearSpan::of(clip);
         }
         while self.active.len() + self.spare_feeds.len() < self.timeline.shared.edges.most_active {
             self.spare_feeds.push(graph.add_feed());

@@ -104,7 +104,7 @@ impl TimeMap {
         clock: Range<Time>,
         length: Time,
     ) -> impl Iterator<Item = (Range<Time>, Self)> {
-        let laps = (self.speed != 0.0 && !self.is_blur(length)).then(|| {
+        let laps = (self.speed != 0.0 && !self.repeats_too_fast(length)).then(|| {
             self.pieces(clock, move |time| {
                 let start = length * time.laps(length);
                 (start..start + length, self.then(start, Time::ZERO, 1.0))
@@ -114,11 +114,11 @@ impl TimeMap {
     }
 
     /// Whether something of this length that repeats would do so too often to be followed.
-    pub(super) fn is_blur(self, length: Time) -> bool {
+    pub(super) fn repeats_too_fast(self, length: Time) -> bool {
         (length.flicks() as f64) < self.speed.abs() * (Time::FLICKS_PER_SECOND / 4000) as f64
     }
 }
 
 fn nearest(flicks: f64) -> Time {
-    Time::from_flicks((libm::round(flicks) as i64).max(-i64::MAX))
+    Time::from_flicks(libm::round(flicks) as i64)
 }

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use super::{Above, ActiveSpan, Playhead, TimeMap};
+use super::{Above, ActiveSpan, RunThrough, TimeMap};
 use crate::graph::{PlayState, Wrap};
 use crate::time::Time;
 use crate::timeline::{Moment, TimelineRoot};
 
-/// The most stretches that one walk follows. It bounds graphs whose paths multiply at every level,
+/// The most spans that one walk follows. It bounds graphs whose paths multiply at every level,
 /// and years of short loops in one step.
-const MOST_STRETCHES: u32 = 1 << 20;
+const MOST_SPANS: u32 = 1 << 20;
 
 pub(super) struct Walk<'w> {
     pub moments: &'w mut Vec<Moment>,
     /// The clock range of the last evaluation.
     step: Range<Time>,
     pub visit: &'w mut dyn FnMut(&ActiveSpan),
-    stretches_left: u32,
+    spans_left: u32,
 }
 
 impl<'w> Walk<'w> {
@@ -25,13 +25,13 @@ impl<'w> Walk<'w> {
         step: Range<Time>,
         visit: &'w mut dyn FnMut(&ActiveSpan),
     ) -> Self {
-        Self { moments, step, visit, stretches_left: MOST_STRETCHES }
+        Self { moments, step, visit, spans_left: MOST_SPANS }
     }
 
-    /// Counts a stretch, and says whether it may be followed.
+    /// Counts a span, and says whether it may be followed.
     pub fn may_go_on(&mut self) -> bool {
-        self.stretches_left = self.stretches_left.saturating_sub(1);
-        self.stretches_left > 0
+        self.spans_left = self.spans_left.saturating_sub(1);
+        self.spans_left > 0
     }
 
     /// Walks a node that keeps its own time. `span` has its parent's time map.
@@ -71,7 +71,7 @@ impl<'w> Walk<'w> {
         if node.behaviour::<TimelineRoot>().is_some() {
             let is_looping = node.wrap() == Wrap::Loop;
             return self.timeline_laps(span, is_looping, &mut |walk, lap| {
-                walk.timeline(lap, port, Playhead::plain(&Moment::default()));
+                walk.timeline(lap, port, RunThrough::plain(&Moment::default()));
             });
         }
         if node.input_count() == 0 {

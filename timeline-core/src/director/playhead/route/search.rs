@@ -14,31 +14,31 @@ const MOST_STEPS: usize = 200_000;
 
 /// How a search treats jumps.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rules {
+pub(super) enum JumpRules {
     /// As play would from here on.
     Play,
     /// As a skip would: what leads backward for ever is passed over.
     Skip,
     /// As play has done: each counted jump is taken as often as it was, and no marker that has
     /// fired is leapt over.
-    Recall,
+    AsPlayed,
 }
 
 pub(super) struct Search<'a> {
     playhead: &'a Playhead,
     info: &'a PlaybackInfo,
     target: Time,
-    rules: Rules,
+    rules: JumpRules,
     /// The lap that it searches on.
     pub(super) lap: i64,
-    /// Those made before the path. Once a way is found, they take in the path's.
+    /// The choices made before the search began. Once a way is found, its choices are added.
     pub(super) choices: Choices,
     /// Choices to try before the defaults.
     pub(super) preferred: Option<&'a Choices>,
-    /// The names of the text that the conditions of branches read, which may be waits'.
+    /// The text parameters that branches' conditions read. Each may stand for the choice at a wait.
     asked: BTreeSet<&'a Arc<str>>,
-    /// The branches tried so far, each with how many turns had been used up by then and what had
-    /// been chosen at the waits that are asked about.
+    /// The branches tried so far, each with `turns_used` at that point and the choices then made
+    /// at the waits in `asked`.
     tried: HashSet<(usize, u64, Vec<Option<String>>)>,
     path: Vec<Fork>,
     /// How often the path takes each marker that has a limit, and their sum.
@@ -69,11 +69,11 @@ impl<'a> Search<'a> {
         playhead: &'a Playhead,
         info: &'a PlaybackInfo,
         target: Time,
-        rules: Rules,
+        rules: JumpRules,
     ) -> Self {
         let (tried, path, turns) = Default::default();
         let (cues, mut asked) = (info.cues(), BTreeSet::new());
-        for guard in cues.branches().iter().filter_map(|it| cues.source(it.cue).marker.guard()) {
+        for guard in cues.branches().iter().filter_map(|it| cues.marker(it.cue).guard()) {
             guard.names(&mut |name, default| {
                 asked.extend(matches!(default, ParameterValue::Text(_)).then_some(name))
             });
@@ -106,14 +106,11 @@ impl<'a> Search<'a> {
     ) -> bool {
         let branches = self.info.cues().branches();
         let mut landing = landed.then_some(time);
-        let depth = route.count(|_| true);
-        self.choices.undo_from((
-            self.lap,
-            depth,
-            branches.get(next).map_or(usize::MAX, |it| it.place),
-        ));
+        let depth = route.depth();
+        let place = branches.get(next).map_or(usize::MAX, |it| it.place);
+        self.choices.undo_from((self.lap, depth, place));
         let owed: u64 = match self.rules {
-            Rules::Recall => branches
+            JumpRules::AsPlayed => branches
                 .iter()
                 .filter(|it| self.is_jump(it.cue))
                 .map(|it| u64::from(self.playhead.history.turns(it.cue)))
@@ -135,16 +132,12 @@ impl<'a> Search<'a> {
                 branch.filter(|_| self.tried.insert((next, self.turns_used, chosen)))
             {
                 let untried = self.ways(branch, route, landing == Some(branch.cue.time));
-                self.path.push(Fork {
-                    index: next,
-                    cue: branch.cue,
-                    taken: Way::default(),
-                    untried,
-                });
+                let taken = Way::default();
+                self.path.push(Fork { index: next, cue: branch.cue, taken, untried });
             }
             let Some(fork) = self.take_next_way() else { return false };
             (time, next, landing) = match fork.taken.to {
-                Some(to) => (to, branches.partition_point(|it| it.cue.time < to), Some(to)),
+                Some(to) => (to, self.info.cues().branches_before(to), Some(to)),
                 None => (fork.cue.time, fork.index + 1, landing.filter(|&it| it == fork.cue.time)),
             };
         }
@@ -162,7 +155,7 @@ impl<'a> Search<'a> {
         for fork in &self.path {
             if let Some((index, _)) = fork.taken.choice {
                 let position = (self.lap, depth, cues.branches()[fork.index].place);
-                self.choices.note(position, &cues.source(fork.cue).marker, index, self.info);
+                self.choices.note(position, cues.marker(fork.cue), index, self.info);
             }
             depth += u64::from(fork.taken.to.is_some());
         }
@@ -170,7 +163,7 @@ impl<'a> Search<'a> {
 
     /// The choice last made at a wait, on the path or before it.
     fn chosen(&self, wait: &str) -> Option<&ParameterValue> {
-        let is_there = |fork: &&Fork| **self.info.cues().source(fork.cue).marker.name() == *wait;
+        let is_there = |fork: &&Fork| **self.info.cues().marker(fork.cue).name() == *wait;
         let mut there = self.path.iter().rev().filter(is_there);
         there.find_map(|fork| Some(&fork.taken.choice.as_ref()?.1)).or(self.choices.last_at(wait))
     }
@@ -186,7 +179,7 @@ impl<'a> Search<'a> {
             let fork = self.path.last_mut()?;
             let way = fork.untried.pop();
             let before = std::mem::replace(&mut fork.taken, way.clone().unwrap_or_default()).to;
-            if self.info.cues().source(fork.cue).marker.times().is_some() {
+            if self.info.cues().marker(fork.cue).times().is_some() {
                 for count in [self.turns.entry(fork.cue).or_default(), &mut self.turns_used] {
                     *count =
                         *count + u64::from(fork.taken.to.is_some()) - u64::from(before.is_some());
@@ -200,13 +193,13 @@ impl<'a> Search<'a> {
     }
 
     fn is_jump(&self, cue: Cue) -> bool {
-        matches!(self.info.cues().source(cue).marker.action, Action::Jump { .. })
+        matches!(self.info.cues().marker(cue).action, Action::Jump { .. })
     }
 
     /// The ways on from a branch, the first to try last.
     fn ways(&self, branch: &Branch, route: &Route, has_landed: bool) -> Vec<Way> {
         let (cues, cue) = (self.info.cues(), branch.cue);
-        let marker = &cues.source(cue).marker;
+        let marker = cues.marker(cue);
         let destinations: Vec<Time> = cues.destinations(cue, self.info.length).collect();
         let has_turn = marker.times().is_none_or(|limit| {
             let on_route =
@@ -214,7 +207,7 @@ impl<'a> Search<'a> {
             let counted =
                 if self.is_jump(cue) { self.playhead.history.turns(cue).into() } else { 0 };
             let left = match self.rules {
-                Rules::Recall if self.is_jump(cue) => counted,
+                JumpRules::AsPlayed if self.is_jump(cue) => counted,
                 _ => u64::from(limit).saturating_sub(on_route.max(counted)),
             };
             self.turns.get(&cue).copied().unwrap_or(0) < left
@@ -222,8 +215,8 @@ impl<'a> Search<'a> {
         let is_wanted = marker.guard().is_none_or(|guard| {
             guard.holds(&|operand| self.playhead.value_given(operand, |wait| self.chosen(wait)))
         });
-        let is_recalled =
-            self.rules == Rules::Recall && marker.times().is_some() && self.is_jump(cue);
+        let was_taken =
+            self.rules == JumpRules::AsPlayed && marker.times().is_some() && self.is_jump(cue);
         let choices = marker.choices().iter().zip(&destinations).enumerate();
         let choices = choices.map(|(index, ((name, _), &to))| Way {
             to: Some(to),
@@ -233,14 +226,14 @@ impl<'a> Search<'a> {
             choices.clone().find(|way| way.choice.iter().any(|it| it.1 == *name))
         };
         let usual = match marker.action {
-            _ if !has_turn || !(is_wanted || is_recalled) => return vec![Way::default()],
+            _ if !has_turn || !(is_wanted || was_taken) => return vec![Way::default()],
             Action::Jump { .. } if has_landed => return vec![Way::default()],
             Action::Jump { .. } => Some(Way { to: Some(destinations[0]), choice: None }),
             _ => marker.default_choice().and_then(|name| named(&name.into())),
         };
         let is_endless =
             |way: &Way| marker.times().is_none() && way.to.is_some_and(|to| to < cue.time);
-        let usual = usual.filter(|way| !(is_endless(way) && self.rules == Rules::Skip));
+        let usual = usual.filter(|way| !(is_endless(way) && self.rules == JumpRules::Skip));
         // A choice that leaps away is on the route already, if it still leads toward the target.
         let preferred = self.preferred.and_then(|it| named(it.last_at(marker.name())?));
         let preferred = preferred.filter(|way| way.to == Some(cue.time));
@@ -252,6 +245,6 @@ impl<'a> Search<'a> {
     fn may_leap(&self, from: &Branch, to: Time) -> bool {
         let Playhead { trail, passed, forward, .. } = self.playhead;
         let mut over = from.place + 1..self.info.cues().passed(true, to, false).min(*passed);
-        self.rules != Rules::Recall || !forward || over.all(|cue| trail.was_leapt(cue))
+        self.rules != JumpRules::AsPlayed || !forward || over.all(|cue| trail.was_leapt(cue))
     }
 }

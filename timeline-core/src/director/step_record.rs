@@ -8,31 +8,26 @@ use crate::time::Time;
 use crate::timeline::sweep::{ActiveSpan, Sweep};
 use crate::timeline::{Anchor, PlayheadSegment, RunThroughOffset, TimelineRoot};
 
-/// What has happened to the playhead since the last evaluation. Once that is over, what happened before it.
-pub(super) struct Course {
+/// Where the playhead went in the step under way or, once that is evaluated, in the last one.
+#[derive(Default)]
+pub(super) struct StepRecord {
+    /// Whether it keeps `segments`, as an output of a [swept](crate::OutputKind::swept) kind needs.
     recording: bool,
     /// The stop whose fade came to its end in this step.
     pub(super) stopping: Option<Phase>,
     finished: bool,
-    step: Range<Time>,
+    /// The span of the director's clock.
+    pub(super) step: Range<Time>,
     /// How much of the clock the playhead has moved in.
     running: Time,
+    /// Each with its span of the clock and its part of `offsets`. Pauses leave gaps.
     segments: Vec<(Range<Time>, Anchor, Range<usize>)>,
     offsets: Vec<RunThroughOffset>,
 }
 
-impl Course {
+impl StepRecord {
     pub(super) fn new(recording: bool) -> Self {
-        let (step, running) = (Time::ZERO..Time::ZERO, Time::ZERO);
-        Self {
-            recording,
-            stopping: None,
-            finished: false,
-            step,
-            running,
-            segments: Vec::new(),
-            offsets: Vec::new(),
-        }
+        Self { recording, ..Self::default() }
     }
 
     /// Forgets the last step, if it has been evaluated.
@@ -58,7 +53,7 @@ impl Course {
     }
 
     #[inline]
-    pub(super) fn pass(
+    pub(super) fn add_span(
         &mut self,
         clock: Range<Time>,
         anchor: &Anchor,
@@ -69,29 +64,22 @@ impl Course {
         }
         if self.recording && !clock.is_empty() {
             std::hint::cold_path();
-            self.record(clock, anchor, offsets);
+            self.push_segment(clock, anchor, offsets);
         }
     }
 
     #[inline(never)]
-    fn record(&mut self, clock: Range<Time>, anchor: &Anchor, offsets: &[RunThroughOffset]) {
+    fn push_segment(&mut self, clock: Range<Time>, anchor: &Anchor, offsets: &[RunThroughOffset]) {
         match self.segments.last_mut() {
             Some((span, last, _)) if last == anchor && span.end == clock.start => {
                 span.end = clock.end
             }
             _ => {
-                self.segments.push((
-                    clock,
-                    *anchor,
-                    self.offsets.len()..self.offsets.len() + offsets.len(),
-                ));
+                let first = self.offsets.len();
+                self.segments.push((clock, *anchor, first..first + offsets.len()));
                 self.offsets.extend_from_slice(offsets);
             }
         }
-    }
-
-    pub(super) fn step(&self) -> Range<Time> {
-        self.step.clone()
     }
 
     pub(super) fn segments(&self) -> impl ExactSizeIterator<Item = PlayheadSegment<'_>> + Clone {
@@ -104,10 +92,10 @@ impl Course {
 }
 
 impl Director {
-    /// Has it record the course of each step, so that it can tell [`output_weight_at`](Self::output_weight_at).
+    /// Has it record the playhead's path in each step, so that it can tell [`output_weight_at`](Self::output_weight_at).
     #[doc(hidden)]
     pub fn record_course(&mut self) {
-        self.course.recording = true;
+        self.record.recording = true;
     }
 
     /// The weight that one of its outputs had at a time of its clock within the last step, without
@@ -116,26 +104,26 @@ impl Director {
     pub fn output_weight_at(&self, output: OutputRef, clock: Time) -> Option<f32> {
         let (node, port) = output.source()?;
         let root = node.behaviour::<TimelineRoot>()?;
-        let segment = self.course.segments().find(|segment| segment.clock.contains(&clock));
+        let segment = self.record.segments().find(|segment| segment.clock.contains(&clock));
         let mut moment = self.moment();
         if let Some(PlayheadSegment { anchor, offsets, .. }) = segment {
             let time = anchor.time_at(clock).clamp(Time::ZERO, self.info.length);
             let activation = if anchor.waiting { time - Time::FLICK } else { time };
             moment.place(time, activation, self.info.length);
             (moment.lap, moment.offsets) = (anchor.lap, offsets.into());
-        } else if self.is_released() && self.course.stopping.is_none() {
+        } else if self.is_released() && self.record.stopping.is_none() {
             return Some(0.0);
         }
-        let phase = self.course.stopping.unwrap_or(self.playhead.phase);
+        let phase = self.record.stopping.unwrap_or(self.playhead.phase);
         let fading = self.info.fading(moment.time, moment.lap, phase.stop_fade(&self.info, clock));
         let gain = fading.weight() * self.host_weight.at(clock) * output.weight();
-        Some(gain * root.coverage_at(&self.graph, node.playable(), port, &moment))
+        Some(gain * root.coverage_at(&self.graph, node, port, &moment))
     }
 }
 
 impl Sweep {
     /// As [`output`](Self::output) for an output of a director's graph, going by the playhead's
-    /// course through the last step. That step is laid over `clock`.
+    /// path through the last step. That step is laid over `clock`.
     pub fn directed(
         &mut self,
         director: &Director,
@@ -144,7 +132,8 @@ impl Sweep {
         visit: &mut dyn FnMut(&ActiveSpan),
     ) {
         if output.source().is_some_and(|(node, _)| node.playable() == director.root()) {
-            self.along(director.last_step(), director.segments(), output, clock, visit);
+            let record = &director.record;
+            self.along_segments(record.step.clone(), record.segments(), output, clock, visit);
         } else {
             self.output(output, clock, visit);
         }
