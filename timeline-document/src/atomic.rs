@@ -18,20 +18,20 @@ struct Drafts {
     /// Those that this process is writing.
     open: BTreeSet<PathBuf>,
     /// The folders that it has cleared of other processes' abandoned ones.
-    swept: BTreeSet<PathBuf>,
+    cleared: BTreeSet<PathBuf>,
 }
 
 fn drafts() -> MutexGuard<'static, Drafts> {
     static DRAFTS: Mutex<Drafts> =
-        Mutex::new(Drafts { open: BTreeSet::new(), swept: BTreeSet::new() });
+        Mutex::new(Drafts { open: BTreeSet::new(), cleared: BTreeSet::new() });
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// An entry of [`Drafts::open`].
 #[derive(Debug)]
-struct Listed(PathBuf);
+struct OpenDraft(PathBuf);
 
-impl Drop for Listed {
+impl Drop for OpenDraft {
     fn drop(&mut self) {
         drafts().open.remove(&self.0);
     }
@@ -56,7 +56,7 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
 #[derive(Debug)]
 pub struct AtomicFile {
     file: File,
-    draft: Option<(TempPath, Listed)>,
+    draft: Option<(TempPath, OpenDraft)>,
     path: PathBuf,
     may_replace: bool,
 }
@@ -97,7 +97,7 @@ impl AtomicFile {
     /// # Errors
     /// Either failed. Whatever had the name is as it was.
     pub fn commit(self) -> io::Result<()> {
-        let Some((draft, _listed)) = self.draft else { return Ok(()) };
+        let Some((draft, _entry)) = self.draft else { return Ok(()) };
         self.file.sync_data()?;
         let rename = if self.may_replace { TempPath::persist } else { TempPath::persist_noclobber };
         rename(draft, self.path).map_err(|refusal| refusal.error)
@@ -122,7 +122,7 @@ impl AtomicFile {
     fn beside(path: PathBuf, may_replace: bool) -> io::Result<Self> {
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
         let mut drafts = drafts();
-        if drafts.swept.insert(folder.into()) {
+        if drafts.cleared.insert(folder.into()) {
             remove_abandoned(folder);
         }
         // A file of tempfile's own making would be readable by its owner alone, and its errors
@@ -131,8 +131,8 @@ impl AtomicFile {
             tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, begin)?;
         let (file, draft) = draft.into_parts();
         drafts.open.insert(draft.to_path_buf());
-        let listed = Listed(draft.to_path_buf());
-        Ok(Self { file, draft: Some((draft, listed)), path, may_replace })
+        let entry = OpenDraft(draft.to_path_buf());
+        Ok(Self { file, draft: Some((draft, entry)), path, may_replace })
     }
 }
 

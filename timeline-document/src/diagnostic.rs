@@ -4,6 +4,8 @@ mod report;
 use std::path::Path;
 
 pub use list::Diagnostics;
+#[cfg(feature = "yaml")]
+pub(crate) use report::is_control;
 pub use report::{Report, escape_controls};
 use serde::Serialize;
 

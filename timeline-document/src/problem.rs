@@ -7,11 +7,11 @@ use super::scalar::quote;
 /// A `Deserialize` impl can pass one to `Error::custom`, or use it as its `try_from` error: it
 /// prints as the message and a line `hint: …`, which loading takes apart again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem(Box<Wording>);
+pub struct Problem(Box<Texts>);
 
 /// Boxed, since most functions of loading return a problem or pass one on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Wording {
+struct Texts {
     message: String,
     hint: Option<String>,
 }
@@ -21,7 +21,7 @@ const HINT: &str = "\nhint: ";
 impl Problem {
     /// A cause, in lower case and with no full stop.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Wording { message: message.into(), hint: None }))
+        Self(Box::new(Texts { message: message.into(), hint: None }))
     }
 
     /// "There is no `what` of this `name`", with the nearest of the `known` names as the hint.

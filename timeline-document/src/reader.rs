@@ -1,5 +1,5 @@
 mod access;
-mod fault;
+mod error;
 mod fields;
 mod node;
 mod notes;
@@ -15,9 +15,9 @@ pub use fields::keys_of;
 use serde::de::DeserializeOwned;
 
 use self::{
-    fault::Fault,
-    node::{Node, Role, Trail},
-    notes::{Entry, Notes},
+    error::ReadError,
+    node::{Node, NodePath, NoteRule},
+    notes::{KeyUse, Notes},
 };
 use super::{Diagnostic, Diagnostics, Document, KeyPath, Value};
 
@@ -37,7 +37,7 @@ pub struct Reader {
 }
 
 /// The state of one call of [`Reader::read`], which starts again after each bad value.
-struct Attempt<'a> {
+struct ReadState<'a> {
     root: &'a KeyPath,
     notes: &'a Notes,
     diagnostics: RefCell<&'a mut Diagnostics>,
@@ -51,7 +51,7 @@ struct Attempt<'a> {
 
 /// Which keys of a map a read leaves to other specs.
 #[derive(Clone, Copy)]
-enum Others<'a> {
+enum OtherKeys<'a> {
     These(&'a [&'a str]),
     All,
 }
@@ -92,13 +92,13 @@ impl Value {
 impl Reader {
     /// How many bad values one read looks past.
     const ATTEMPTS: usize = 64;
-    /// How many notes in maps of names it looks past besides, each at the cost of an attempt.
+    /// How many `x-` notes in maps of names it looks past as well. Each costs one more pass.
     const NOTES: usize = 1000;
 
     /// Reads `value`, which stands at `at`. The result may lack optional parts that were bad, and
     /// is `None` if a required one was.
     pub fn read<T: DeserializeOwned>(&mut self, value: &Value, at: &KeyPath) -> Option<T> {
-        self.read_with(value, at, Others::These(&[]))
+        self.read_with(value, at, OtherKeys::These(&[]))
     }
 
     /// Reads a map that several specs share. `others` are the keys that are not unknown, though
@@ -109,19 +109,19 @@ impl Reader {
         at: &KeyPath,
         others: &[&str],
     ) -> Option<T> {
-        self.read_with(value, at, Others::These(others))
+        self.read_with(value, at, OtherKeys::These(others))
     }
 
     /// Reads the keys of a map that `T` names, and leaves the rest unchecked.
     pub fn read_part<T: DeserializeOwned>(&mut self, value: &Value, at: &KeyPath) -> Option<T> {
-        self.read_with(value, at, Others::All)
+        self.read_with(value, at, OtherKeys::All)
     }
 
     fn read_with<T: DeserializeOwned>(
         &mut self,
         value: &Value,
         at: &KeyPath,
-        others: Others,
+        others: OtherKeys,
     ) -> Option<T> {
         let mut spec = None;
         self.retry(value, at, others, &mut |node| T::deserialize(node).map(|it| spec = Some(it)));
@@ -133,10 +133,10 @@ impl Reader {
         &mut self,
         value: &Value,
         at: &KeyPath,
-        others: Others,
-        read: &mut dyn FnMut(Node) -> Result<(), Fault>,
+        others: OtherKeys,
+        read: &mut dyn FnMut(Node) -> Result<(), ReadError>,
     ) {
-        let attempt = Attempt {
+        let state = ReadState {
             root: at,
             notes: &self.notes,
             diagnostics: RefCell::new(&mut self.diagnostics),
@@ -144,23 +144,24 @@ impl Reader {
             notes_dropped: Cell::new(0),
             reported_keys: RefCell::default(),
         };
-        while attempt.dropped.borrow().len() - attempt.notes_dropped.get().min(Self::NOTES)
+        while state.dropped.borrow().len() - state.notes_dropped.get().min(Self::NOTES)
             < Self::ATTEMPTS
         {
             let node =
-                Node { value, trail: &Trail::Root, others, role: Role::Plain, attempt: &attempt };
-            let before = attempt.dropped.borrow().len();
-            if node.settle(read(node)).is_ok()
-                || attempt.is_dropped(value)
-                || attempt.diagnostics.borrow().is_full()
-                || attempt.dropped.borrow().len() == before
+                Node { value, path: &NodePath::Root, others, rule: NoteRule::Plain, state: &state };
+            let before = state.dropped.borrow().len();
+            if node.handle_error(read(node)).is_ok()
+                || state.is_dropped(value)
+                || state.diagnostics.borrow().is_full()
+                || state.dropped.borrow().len() == before
             {
                 break;
             }
         }
     }
 
-    /// Adds a document to those whose values tell a name that begins with `x-` from a note.
+    /// Adds a document to search for references to keys that begin with `x-`. Such a key is a name
+    /// if a value refers to it, and may otherwise be the author's note.
     pub fn consult(&mut self, document: &Document) {
         self.notes.add(document);
     }
@@ -168,8 +169,8 @@ impl Reader {
     /// Whether an entry is the author's own note, in a map of names whose values have these `keys`.
     pub fn is_note(&self, key: &str, value: &Value, keys: &[&str]) -> bool {
         match self.notes.entry(key) {
-            Entry::Unsure => !notes::has_only_keys(value, keys),
-            entry => entry == Entry::Note,
+            KeyUse::Unsure => !notes::has_only_keys(value, keys),
+            entry => entry == KeyUse::Note,
         }
     }
 
@@ -194,7 +195,7 @@ impl Reader {
     }
 }
 
-impl Attempt<'_> {
+impl ReadState<'_> {
     #[inline]
     fn is_dropped(&self, value: &Value) -> bool {
         self.dropped.borrow().iter().any(|&(dropped, _)| std::ptr::eq(dropped, value))

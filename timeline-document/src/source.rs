@@ -89,19 +89,13 @@ impl AssetFile {
         let is_scheme =
             |scheme: &str| scheme.len() > 1 && scheme.bytes().all(|b| b.is_ascii_alphanumeric());
         if written.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme)) {
-            return Err(Problem::new(format!(
-                "{} is a URL, and none is ever fetched",
-                quote(written)
-            ))
-            .with_hint("save the file beside this one and give its path"));
+            let cause = format!("{} is a URL, and none is ever fetched", quote(written));
+            let hint = "save the file beside this one and give its path";
+            return Err(Problem::new(cause).with_hint(hint));
         } else if written.contains(char::is_control) {
-            return Err(Problem::new(format!(
-                "the path {} has a control character",
-                quote(written)
-            ))
-            .with_hint(
-                "inside double quotes `\\t` and `\\n` are escapes: write the path with `/`",
-            ));
+            let cause = format!("the path {} has a control character", quote(written));
+            let hint = "inside double quotes `\\t` and `\\n` are escapes: write the path with `/`";
+            return Err(Problem::new(cause).with_hint(hint));
         } else if written.trim().is_empty() {
             return Err("the file name is empty".into());
         }

@@ -52,6 +52,11 @@ impl<M: Copy> TimeSum<M> {
     }
 }
 
+enum Term<M> {
+    Literal(Time),
+    Named(M),
+}
+
 const SIGNS: [char; 3] = ['+', '-', '−'];
 
 impl TimeExpr {
@@ -101,13 +106,13 @@ impl TimeExpr {
             let ends = text.rmatch_indices(SIGNS).map(|(at, _)| at);
             let term = [text.len()].into_iter().chain(ends).find_map(|end| {
                 let term = text[..end].trim_end();
-                let named = || names.find(term).map(|meaning| Ok(Err(meaning)));
-                Some((literal(term, fps).map(|time| time.map(Ok)).or_else(named)?, end))
+                let named = || names.find(term).map(|meaning| Ok(Term::Named(meaning)));
+                Some((literal(term, fps).map(|time| time.map(Term::Literal)).or_else(named)?, end))
             });
             let (term, end) = term.ok_or_else(|| self.not_a_term(text, names))?;
             match term? {
-                Ok(time) => sum.offset += time * sign,
-                Err(meaning) => sum.terms.push((meaning, sign)),
+                Term::Literal(time) => sum.offset += time * sign,
+                Term::Named(meaning) => sum.terms.push((meaning, sign)),
             }
             rest = &text[end..];
             if rest.is_empty() {
@@ -126,13 +131,10 @@ impl TimeExpr {
         let end = text.match_indices(SIGNS).find(ends_term).map_or(text.len(), |(at, _)| at);
         let term = text[..end].trim();
         if let Some(seconds) = clock_seconds(term) {
-            Problem::new(format!(
-                "{} is not a time",
-                quote(term)
-            ))
-            .with_hint(format!(
+            let hint = format!(
                 "write `{seconds}` for seconds, or a timecode that ends in frames, such as `00:00:01:12`"
-            ))
+            );
+            Problem::new(format!("{} is not a time", quote(term))).with_hint(hint)
         } else if let Some(problem) = decimal_comma(&self.0) {
             problem
         } else if term.is_empty() {

@@ -11,12 +11,12 @@
 
 mod brackets;
 mod encoding;
+mod mistakes;
 mod outline;
 #[doc(hidden)]
 pub mod parts;
 mod plain;
 mod read;
-mod slips;
 mod syntax;
 #[cfg(test)]
 mod test;

@@ -10,7 +10,6 @@ pub struct Diagnostics {
     list: Vec<Diagnostic>,
     /// Counts by severity, including those that were not kept.
     seen: [usize; 2],
-    left_out: usize,
 }
 
 impl Diagnostics {
@@ -21,11 +20,10 @@ impl Diagnostics {
     /// Adds one, unless it repeats an earlier one.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let severity = diagnostic.severity as usize;
-        if self.seen[severity] >= Self::KEPT {
-            self.left_out += 1;
-        } else if self.list.iter().any(|old| old.repeats(&diagnostic)) {
-            return;
-        } else {
+        if self.seen[severity] < Self::KEPT {
+            if self.list.iter().any(|old| old.repeats(&diagnostic)) {
+                return;
+            }
             self.list.push(diagnostic);
         }
         self.seen[severity] += 1;
@@ -37,7 +35,6 @@ impl Diagnostics {
             let kept = other.iter().filter(|d| d.severity == severity).count();
             self.seen[severity as usize] += other.count(severity) - kept;
         }
-        self.left_out += other.left_out;
         self.extend(other.list);
     }
 
@@ -63,7 +60,7 @@ impl Diagnostics {
 
     /// How many were counted but not kept.
     pub fn left_out(&self) -> usize {
-        self.left_out
+        self.seen.iter().sum::<usize>() - self.list.len()
     }
 
     /// Whether any is an error.
@@ -93,7 +90,8 @@ impl Diagnostics {
             let file = files.iter().position(|file| file == diagnostic.file());
             (file, diagnostic.location().map(|at| (at.line, at.column)))
         });
-        // Where text that a comma has cut gives an unknown key, that error says it all.
+        // The parser's warning that a comma has cut some text is dropped if the same place has an error
+        // for an unknown key, which says the same.
         let errors = self.list.iter().filter(|it| it.severity == Severity::Error);
         let keys: Vec<_> = errors.filter(|it| it.on_key).map(|it| it.place.clone()).collect();
         self.list.retain(|it| {

@@ -95,10 +95,13 @@ impl Location {
     }
 }
 
+/// Whether a character could command a terminal, or break or reorder a line.
+pub(crate) fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Spells out the characters with which a user's text could command a terminal or reorder a line.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    let is_control =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_control) {
         return text.into();
     }

@@ -4,13 +4,13 @@ use serde::{
     forward_to_deserialize_any,
 };
 
-use super::fault::Fault;
+use super::error::ReadError;
 
 /// The keys of a `#[derive(Deserialize)]` struct; none for any other type.
 pub fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
     let mut keys: &[&str] = &[];
-    // The probe has no values to give, so it always fails once it has seen the keys.
-    drop(T::deserialize(Probe(&mut keys)));
+    // The recorder has no values to give, so it always fails once it has seen the keys.
+    drop(T::deserialize(KeyRecorder(&mut keys)));
     keys
 }
 
@@ -21,13 +21,13 @@ pub(super) fn is_among(key: &str, keys: &[&str]) -> bool {
     keys.iter().any(|other| sign(other) == sign(key) && *other == key)
 }
 
-struct Probe<'a>(&'a mut &'static [&'static str]);
+struct KeyRecorder<'a>(&'a mut &'static [&'static str]);
 
-impl<'de> Deserializer<'de> for Probe<'_> {
-    type Error = Fault;
+impl<'de> Deserializer<'de> for KeyRecorder<'_> {
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Fault> {
-        Err(Fault::Settled)
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, ReadError> {
+        Err(ReadError::Handled)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -35,9 +35,9 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         _: &'static str,
         keys: &'static [&'static str],
         _: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         *self.0 = keys;
-        Err(Fault::Settled)
+        Err(ReadError::Handled)
     }
 
     forward_to_deserialize_any! {

@@ -3,32 +3,32 @@
 mod deserializer;
 
 use super::{
-    Attempt, Others,
-    fault::{Cause, Fault},
+    OtherKeys, ReadState,
+    error::{Cause, ReadError},
     fields::is_among,
 };
 use crate::{Diagnostic, KeyPath, Problem, Value, nearest, quote};
 
 /// The way from the root of a read to a node, kept on the stack until a diagnostic needs it.
-pub(super) enum Trail<'a> {
+pub(super) enum NodePath<'a> {
     Root,
-    Key(&'a Trail<'a>, &'a str),
-    Index(&'a Trail<'a>, usize),
+    Key(&'a NodePath<'a>, &'a str),
+    Index(&'a NodePath<'a>, usize),
 }
 
-impl Trail<'_> {
-    fn path(&self, root: &KeyPath) -> KeyPath {
+impl NodePath<'_> {
+    fn to_key_path(&self, root: &KeyPath) -> KeyPath {
         match *self {
-            Trail::Root => root.clone(),
-            Trail::Key(parent, key) => parent.path(root).key(key),
-            Trail::Index(parent, index) => parent.path(root).index(index),
+            NodePath::Root => root.clone(),
+            NodePath::Key(parent, key) => parent.to_key_path(root).key(key),
+            NodePath::Index(parent, index) => parent.to_key_path(root).index(index),
         }
     }
 }
 
-/// What bears on the `x-` keys at a node.
+/// How a node treats keys that begin with `x-`, which may be names or the author's own notes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum NoteRule {
     Plain,
     /// The value of such a key in a map of names. If it does not fit, it is a note and no error.
     Unsure,
@@ -39,57 +39,69 @@ pub(super) enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a, 'r> {
     pub value: &'a Value,
-    pub trail: &'a Trail<'a>,
-    pub others: Others<'a>,
-    pub role: Role,
-    pub attempt: &'a Attempt<'r>,
+    pub path: &'a NodePath<'a>,
+    pub others: OtherKeys<'a>,
+    pub rule: NoteRule,
+    pub state: &'a ReadState<'r>,
 }
 
 impl<'a, 'r> Node<'a, 'r> {
-    pub fn child(self, value: &'a Value, trail: &'a Trail<'a>) -> Self {
-        Self { value, trail, others: Others::These(&[]), role: Role::Plain, attempt: self.attempt }
+    pub fn child(self, value: &'a Value, path: &'a NodePath<'a>) -> Self {
+        Self {
+            value,
+            path,
+            others: OtherKeys::These(&[]),
+            rule: NoteRule::Plain,
+            state: self.state,
+        }
     }
 
     /// Reports a fault in this value, and marks the value to be left out of the next pass.
-    pub fn settle<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
-        result.map_err(|fault| self.settle_fault(fault))
+    pub fn handle_error<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+        result.map_err(|error| self.report_and_leave_out(error))
     }
 
-    fn settle_fault(self, fault: Fault) -> Fault {
-        let Fault::Here(cause) = fault else { return fault };
+    fn report_and_leave_out(self, error: ReadError) -> ReadError {
+        let ReadError::Here(cause) = error else { return error };
         let problem = match *cause {
-            _ if self.role == Role::Unsure && !self.holds_reported_value() => {
-                self.attempt.notes_dropped.update(|count| count + 1);
-                self.attempt.dropped.borrow_mut().push((self.value, false));
-                return Fault::Settled;
+            _ if self.rule == NoteRule::Unsure && !self.holds_reported_value() => {
+                self.state.notes_dropped.update(|count| count + 1);
+                return self.leave_out(false);
             }
             Cause::Missing(key) => self.missing(key),
             Cause::Value(_) if self.holds_reported_value() => None,
             // A key left empty takes its default; if it has none, it is reported as missing.
-            Cause::Value(_) if self.is_blank() && matches!(self.trail, Trail::Key(..)) => {
-                if matches!(self.value, Value::Null) {
-                    Some(Problem::new("this key needs a value"))
-                } else {
-                    self.attempt.dropped.borrow_mut().push((self.value, false));
-                    return Fault::Settled;
+            Cause::Value(_) if self.is_blank() && matches!(self.path, NodePath::Key(..)) => {
+                if !self.value.is_null() {
+                    return self.leave_out(false);
                 }
+                Some(Problem::new("this key needs a value"))
             }
             Cause::Value(problem) => Some(problem),
         };
         if let Some(problem) = problem {
-            self.report(Diagnostic::error(&self.trail.path(self.attempt.root), problem));
+            self.report(Diagnostic::error(&self.path.to_key_path(self.state.root), problem));
         }
-        self.attempt.dropped.borrow_mut().push((self.value, true));
-        Fault::Settled
+        self.leave_out(true)
+    }
+
+    /// Has the next pass go without this value.
+    fn leave_out(self, is_reported: bool) -> ReadError {
+        self.state.dropped.borrow_mut().push((self.value, is_reported));
+        ReadError::Handled
     }
 
     /// Fails if this may be a note, and its value does not look like what is being read.
-    fn unless_note(self, fits: impl FnOnce() -> bool) -> Result<(), Fault> {
-        if self.role == Role::Unsure && !fits() { Err(self.expected("no note")) } else { Ok(()) }
+    fn unless_note(self, fits: impl FnOnce() -> bool) -> Result<(), ReadError> {
+        if self.rule == NoteRule::Unsure && !fits() {
+            Err(self.expected("no note"))
+        } else {
+            Ok(())
+        }
     }
 
     fn report(self, diagnostic: Diagnostic) {
-        self.attempt.diagnostics.borrow_mut().push(diagnostic);
+        self.state.diagnostics.borrow_mut().push(diagnostic);
     }
 
     fn is_blank(self) -> bool {
@@ -98,8 +110,8 @@ impl<'a, 'r> Node<'a, 'r> {
 
     fn holds_reported_value(self) -> bool {
         match self.value {
-            Value::List(items) => items.iter().any(|item| self.attempt.was_reported(item)),
-            Value::Map(map) => map.values().any(|value| self.attempt.was_reported(value)),
+            Value::List(items) => items.iter().any(|item| self.state.was_reported(item)),
+            Value::Map(map) => map.values().any(|value| self.state.was_reported(value)),
             _ => false,
         }
     }
@@ -107,10 +119,10 @@ impl<'a, 'r> Node<'a, 'r> {
     /// What to say of a missing key: nothing, if its value or a mistyping of it was reported.
     fn missing(self, key: &str) -> Option<Problem> {
         let entries = self.value.as_map().into_iter().flatten();
-        let reported = self.attempt.reported_keys.borrow();
+        let reported = self.state.reported_keys.borrow();
         // The keys of a map that specs share are checked by another read.
         let is_shared =
-            matches!(self.others, Others::All) && self.attempt.diagnostics.borrow().has_errors();
+            matches!(self.others, OtherKeys::All) && self.state.diagnostics.borrow().has_errors();
         let mut unknown = entries.filter(|&(written, value)| {
             reported.contains(&std::ptr::from_ref(value)) || (is_shared && **written != *key)
         });
@@ -118,7 +130,7 @@ impl<'a, 'r> Node<'a, 'r> {
             return None;
         }
         match self.value.as_map().and_then(|map| map.get(key)) {
-            Some(value) if self.attempt.was_reported(value) => None,
+            Some(value) if self.state.was_reported(value) => None,
             Some(_) => Some(
                 Problem::new(format!("`{key}` is left empty"))
                     .with_hint("it has no default, so it needs a value"),
@@ -131,28 +143,28 @@ impl<'a, 'r> Node<'a, 'r> {
     }
 
     fn check_keys(self, fields: &[&str]) {
-        let Others::These(others) = self.others else { return };
+        let OtherKeys::These(others) = self.others else { return };
         for (key, value) in self.value.as_map().into_iter().flatten() {
             let key = &**key;
             if is_among(key, fields) || is_among(key, others) || key.starts_with("x-") {
                 continue;
             }
-            if !self.attempt.reported_keys.borrow_mut().insert(value) {
+            if !self.state.reported_keys.borrow_mut().insert(value) {
                 continue;
             }
-            let problem = if self.attempt.diagnostics.borrow().is_full() {
+            let problem = if self.state.diagnostics.borrow().is_full() {
                 Problem::new("unknown key")
             } else {
                 unknown_key(key, value, fields.iter().chain(others))
             };
-            let at = self.trail.path(self.attempt.root).key(key);
+            let at = self.path.to_key_path(self.state.root).key(key);
             self.report(Diagnostic::error(&at, problem).on_key());
         }
     }
 
-    fn expected(self, what: &str) -> Fault {
+    fn expected(self, what: &str) -> ReadError {
         let problem = Problem::new(format!("expected {what}, found {}", self.value.describe()));
-        Fault::from(match self.value {
+        ReadError::from(match self.value {
             Value::Map(_) if what == "a list" => problem.with_hint("begin each item with `- `"),
             Value::Map(_) if what == "text" => {
                 problem.with_hint("put text that contains `: ` or braces in quotes")

@@ -12,7 +12,7 @@ use crate::{Document, Value, nearest, normalize};
 
 /// What an entry of a map of names is, as far as its key tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Entry {
+pub(super) enum KeyUse {
     Name,
     Note,
     /// A name if its value fits.
@@ -41,19 +41,19 @@ impl Notes {
         self.index.take();
     }
 
-    pub fn entry(&self, key: &str) -> Entry {
+    pub fn entry(&self, key: &str) -> KeyUse {
         if !key.starts_with("x-") {
-            return Entry::Name;
+            return KeyUse::Name;
         }
         let (index, name) = (self.index(), normalize(key));
         let mut later =
             index.mentioned.range::<str, _>((Bound::Included(&*name), Bound::Unbounded));
         if later.next().is_some_and(|mention| mention.starts_with(&*name)) {
-            Entry::Name
+            KeyUse::Name
         } else if index.anchors.contains(key) {
-            Entry::Note
+            KeyUse::Note
         } else {
-            Entry::Unsure
+            KeyUse::Unsure
         }
     }
 

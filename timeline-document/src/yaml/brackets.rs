@@ -1,7 +1,7 @@
 //! A rough and quick reading of the text, which follows only brackets, quotes and comments.
 
 /// Indents the lines inside `[ ]` and `{ }` that are indented less than YAML 1.2 asks. People write
-/// them, and serde_yaml reads them, but the parser of the first pass is strict.
+/// them, and serde_yaml reads them, but saphyr-parser is strict.
 ///
 /// Returns the copy, and how many spaces each line gained; `None` if no line needs any.
 pub(super) fn indent(text: &str) -> Option<(String, Vec<u32>)> {

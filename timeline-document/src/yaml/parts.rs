@@ -1,4 +1,4 @@
-//! The nodes of a text, from which an editor's tree that keeps every byte is cut.
+//! The nodes of a text, from which an editor builds a tree that keeps every byte.
 
 use super::{
     Text,

@@ -13,11 +13,11 @@ use indexmap::map::Entry;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::{
-    MAX_DEPTH, MAX_NODES, Span, Text, brackets,
+    MAX_DEPTH, MAX_NODES, Span, Text, brackets, mistakes,
     outline::{Node, Nodes, Outline, Shape},
-    plain_value, slips, syntax,
+    plain_value, syntax,
 };
-use crate::{Diagnostic, Diagnostics, KeyPath, Map, Problem, Value, normalize, quote};
+use crate::{Diagnostic, Diagnostics, Map, Problem, Value, normalize, quote};
 
 /// A long scalar counts as one more node for this many bytes, since each use copies it.
 const BYTES_PER_NODE: usize = 32;
@@ -35,30 +35,31 @@ pub(super) struct Parsed {
 
 /// What a node amounts to once its aliases are expanded.
 #[derive(Clone, Copy)]
-struct Extent {
+struct ExpandedSize {
     nodes: u64,
     depth: usize,
 }
 
 /// A list or map whose end is still to come.
-struct Open {
+struct OpenCollection {
     node: usize,
     anchor: usize,
     nodes_before: u64,
     depth_inside: usize,
-    /// Where its contents begin in [`Pass::finished`].
+    /// Where its contents begin in [`Composer::finished`].
     first: usize,
 }
 
-struct Pass<'a> {
+/// Builds values from the parser's events.
+struct Composer<'a> {
     text: &'a Text,
     nodes: Nodes,
     values: Option<Vec<Value>>,
-    open: Vec<Open>,
+    open: Vec<OpenCollection>,
     /// The nodes that wait for the list or map around them to end. The root is left here last.
     finished: Vec<(usize, Value)>,
     /// An alias shares its anchor's value, so nothing is expanded.
-    anchors: HashMap<usize, (usize, Extent, Value)>,
+    anchors: HashMap<usize, (usize, ExpandedSize, Value)>,
     /// Plain scalars by a rough hash, so that a key or a name that recurs is held once.
     recent: Vec<Value>,
     expanded: u64,
@@ -66,10 +67,10 @@ struct Pass<'a> {
     diagnostics: Diagnostics,
 }
 
-enum Stop {
+enum ParseError {
     /// The text is not YAML.
     Syntax(Box<Diagnostic>),
-    /// It is, but not as a document may be.
+    /// The text is YAML, but is past a limit or uses what a document may not.
     Refused(Box<Diagnostic>),
 }
 
@@ -81,31 +82,34 @@ pub(super) fn read(mut text: Text, keeps_values: bool) -> Result<Parsed, Diagnos
         return Err(text.error(Span { line, column: 0, width: 1 }, problem).into());
     }
     join_surrogates(&mut text.text);
-    let pass = match Pass::over(&text, &text.text, &[], keeps_values) {
-        Err(Stop::Syntax(strict)) => {
+    let composer = match Composer::compose(&text, &text.text, &[], keeps_values) {
+        Err(ParseError::Syntax(strict)) => {
             let indented = brackets::indent(&text.text);
-            match indented.map(|(copy, gained)| Pass::over(&text, &copy, &gained, keeps_values)) {
-                Some(outcome @ (Ok(_) | Err(Stop::Refused(_)))) => outcome,
-                _ => Err(Stop::Syntax(strict)),
+            match indented
+                .map(|(copy, gained)| Composer::compose(&text, &copy, &gained, keeps_values))
+            {
+                Some(outcome @ (Ok(_) | Err(ParseError::Refused(_)))) => outcome,
+                _ => Err(ParseError::Syntax(strict)),
             }
         }
         outcome => outcome,
     };
-    let Pass { nodes, values, mut finished, mut diagnostics, .. } =
-        pass.map_err(|(Stop::Syntax(fault) | Stop::Refused(fault))| *fault)?;
+    let Composer { nodes, values, mut finished, mut diagnostics, .. } =
+        composer.map_err(|(ParseError::Syntax(fault) | ParseError::Refused(fault))| *fault)?;
     let root = finished.pop().map(|(_, root)| root).unwrap_or_default();
-    diagnostics.extend(slips::cut_at_hashes(&text, &nodes));
-    Ok(Parsed {
-        outline: Outline { text, nodes },
-        root,
-        values: values.unwrap_or_default(),
-        diagnostics,
-    })
+    diagnostics.extend(mistakes::cut_at_hashes(&text, &nodes));
+    let values = values.unwrap_or_default();
+    Ok(Parsed { outline: Outline { text, nodes }, root, values, diagnostics })
 }
 
-impl<'a> Pass<'a> {
+impl<'a> Composer<'a> {
     /// Reads `copy`, which is `text` with each line indented by a further `gained`.
-    fn over(text: &'a Text, copy: &str, gained: &[u32], keeps_values: bool) -> Result<Self, Stop> {
+    fn compose(
+        text: &'a Text,
+        copy: &str,
+        gained: &[u32],
+        keeps_values: bool,
+    ) -> Result<Self, ParseError> {
         let span_of = |start: Marker, end: Marker| {
             let gained = gained.get(start.line().wrapping_sub(1)).copied().unwrap_or(0);
             let width =
@@ -118,7 +122,7 @@ impl<'a> Pass<'a> {
         };
         let (nodes, open, finished, anchors, diagnostics) = Default::default();
         let (values, recent) = (keeps_values.then(Vec::new), vec![Value::Null; 256]);
-        let mut pass = Self {
+        let mut composer = Self {
             text,
             nodes,
             values,
@@ -133,13 +137,15 @@ impl<'a> Pass<'a> {
         for event in Parser::new_from_str(copy) {
             let (event, span) = event.map_err(|error| {
                 let span = span_of(*error.marker(), *error.marker());
-                let innermost = pass.open.last().map(|open| pass.nodes.list[open.node].span);
-                Stop::Syntax(syntax::explain(text, span, error.info(), innermost).into())
+                let innermost =
+                    composer.open.last().map(|open| composer.nodes.list[open.node].span);
+                ParseError::Syntax(syntax::explain(text, span, error.info(), innermost).into())
             })?;
-            let taken = pass.take(event, span_of(span.start, span.end));
-            taken.map_err(|(span, problem)| Stop::Refused(text.error(span, problem).into()))?;
+            let taken = composer.take(event, span_of(span.start, span.end));
+            taken
+                .map_err(|(span, problem)| ParseError::Refused(text.error(span, problem).into()))?;
         }
-        Ok(pass)
+        Ok(composer)
     }
 
     fn take(&mut self, event: Event, span: Span) -> Result<(), (Span, Problem)> {
@@ -205,19 +211,19 @@ impl<'a> Pass<'a> {
         let start = self.nodes.spellings.len() as u32;
         self.nodes.spellings.push_str(text);
         let shape = Shape::Scalar { start, end: self.nodes.spellings.len() as u32, is_plain };
-        let extent = Extent { nodes: 1 + (text.len() / BYTES_PER_NODE) as u64, depth: 0 };
-        let node = self.push(Node { span, shape, is_anchored: anchor != 0 }, extent)?;
-        self.finish(node, anchor, extent, value);
+        let size = ExpandedSize { nodes: 1 + (text.len() / BYTES_PER_NODE) as u64, depth: 0 };
+        let node = self.push(Node { span, shape, is_anchored: anchor != 0 }, size)?;
+        self.finish(node, anchor, size, value);
         Ok(())
     }
 
     fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Problem> {
         let anchored = self.anchors.get(&anchor).cloned();
-        let (target, extent, value) =
+        let (target, size, value) =
             anchored.ok_or("this alias is inside its own anchor, which makes a cycle")?;
         let shape = Shape::Alias { target: target as u32 };
-        let node = self.push(Node { span, shape, is_anchored: false }, extent)?;
-        self.finish(node, 0, extent, value);
+        let node = self.push(Node { span, shape, is_anchored: false }, size)?;
+        self.finish(node, 0, size, value);
         Ok(())
     }
 
@@ -230,9 +236,9 @@ impl<'a> Pass<'a> {
     ) -> Result<(), Problem> {
         core_tag(tag.as_deref())?;
         let (nodes_before, first) = (self.expanded, self.finished.len());
-        let node = self
-            .push(Node { span, shape, is_anchored: anchor != 0 }, Extent { nodes: 1, depth: 1 })?;
-        self.open.push(Open { node, anchor, nodes_before, depth_inside: 0, first });
+        let size = ExpandedSize { nodes: 1, depth: 1 };
+        let node = self.push(Node { span, shape, is_anchored: anchor != 0 }, size)?;
+        self.open.push(OpenCollection { node, anchor, nodes_before, depth_inside: 0, first });
         Ok(())
     }
 
@@ -249,15 +255,15 @@ impl<'a> Pass<'a> {
         let value = if matches!(node.shape, Shape::Map { .. }) {
             self.map(open.first)
         } else {
-            if let Some((span, problem)) = slips::split_angle(&self.nodes, open.node) {
-                self.report(Diagnostic::error, span, problem);
+            if let Some((span, problem)) = mistakes::split_angle(&self.nodes, open.node) {
+                self.error(span, problem);
             }
             self.finished.drain(open.first..).map(|(_, item)| item).collect()
         };
-        let extent =
-            Extent { nodes: self.expanded - open.nodes_before, depth: open.depth_inside + 1 };
-        self.deepen(extent.depth);
-        self.finish(open.node, open.anchor, extent, value);
+        let size =
+            ExpandedSize { nodes: self.expanded - open.nodes_before, depth: open.depth_inside + 1 };
+        self.deepen(size.depth);
+        self.finish(open.node, open.anchor, size, value);
     }
 
     /// Takes the keys and values that have been finished since `first`.
@@ -265,7 +271,8 @@ impl<'a> Pass<'a> {
         let mut finished = std::mem::take(&mut self.finished);
         let entries = finished[first..].as_chunks_mut().0;
         let mut map = Map::with_capacity(entries.len());
-        // Until a merge or an accent, the map itself tells which keys have been written.
+        // The normalised keys that the map itself writes. They are needed only once it has a merge or a
+        // key that is not ASCII.
         let mut names: Option<HashSet<String>> = None;
         for index in 0..entries.len() {
             let (earlier, rest) = entries.split_at_mut(index);
@@ -276,31 +283,27 @@ impl<'a> Pass<'a> {
                 (_, Some(null)) => null.into(),
                 _ => {
                     let hint = "put text that begins with a bracket in quotes";
-                    self.report(
-                        Diagnostic::error,
-                        span,
-                        Problem::new("a key must be a name").with_hint(hint),
-                    );
+                    self.error(span, Problem::new("a key must be a name").with_hint(hint));
                     continue;
                 }
             };
             if let Some(&[(owner, _), (before, _)]) = earlier.last().filter(|_| value.is_null()) {
                 if let Some((span, number, problem)) =
-                    slips::split_number(&self.nodes, before, node)
+                    mistakes::split_number(&self.nodes, before, node)
                 {
-                    self.report(Diagnostic::error, span, problem);
+                    self.error(span, problem);
                     let owner = self.nodes.spelling(owner).unwrap_or_default();
                     map.insert(owner.into(), number.as_str().into());
                     continue;
                 } else if let Some(problem) =
-                    slips::cut_at_comma(self.text, &self.nodes, before, node)
+                    mistakes::cut_at_comma(self.text, &self.nodes, before, node)
                 {
-                    self.report(Diagnostic::warning, span, problem);
+                    self.report(Diagnostic::warning(&self.text.top, problem), span);
                 }
             }
             if (key.starts_with("// ") || key.starts_with("/*")) && self.nodes.plain(node).is_some()
             {
-                self.report(Diagnostic::error, span, syntax::slash_comment());
+                self.error(span, syntax::slash_comment());
                 continue;
             }
             let is_merge = self.nodes.plain(node) == Some("<<");
@@ -315,11 +318,10 @@ impl<'a> Pass<'a> {
                 _ if is_new == Some(true) && is_merge => self.merge(&mut map, &value, span),
                 // Its own key replaces one that was merged in.
                 Entry::Occupied(mut entry) if is_new == Some(true) => drop(entry.insert(value)),
-                entry => self.report_duplicate(
-                    entry.key(),
-                    span,
-                    earlier.iter().map(|[(key, _), _]| *key),
-                ),
+                entry => {
+                    let keys = earlier.iter().map(|[(key, _), _]| *key);
+                    self.report_duplicate(entry.key(), span, keys);
+                }
             }
         }
         finished.truncate(first);
@@ -334,11 +336,7 @@ impl<'a> Pass<'a> {
         let first = if self.diagnostics.is_full() { None } else { keys.find(is_it) };
         let line = first.map_or(span.line, |node| self.nodes.list[node].span.line);
         let hint = format!("it is first given on line {line}; keep one of them");
-        self.report(
-            Diagnostic::error,
-            span,
-            Problem::new(format!("duplicate key {}", quote(key))).with_hint(hint),
-        );
+        self.error(span, Problem::new(format!("duplicate key {}", quote(key))).with_hint(hint));
     }
 
     /// Adds the entries of `<<: source` that `map` lacks.
@@ -346,11 +344,7 @@ impl<'a> Pass<'a> {
         for source in source.as_list().unwrap_or(std::slice::from_ref(source)) {
             let Some(entries) = source.as_map() else {
                 let problem = Problem::new(format!("`<<` merges maps, not {}", source.describe()));
-                return self.report(
-                    Diagnostic::error,
-                    span,
-                    problem.with_hint("write `<<: *name`"),
-                );
+                return self.error(span, problem.with_hint("write `<<: *name`"));
             };
             for (key, value) in entries {
                 map.entry(key.clone()).or_insert_with(|| value.clone());
@@ -358,9 +352,12 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn report(&mut self, new: fn(&KeyPath, Problem) -> Diagnostic, span: Span, problem: Problem) {
-        let diagnostic = new(&self.text.top, problem);
-        // A place in a long line is slow to quote, which only those that are kept deserve.
+    fn error(&mut self, span: Span, problem: Problem) {
+        self.report(Diagnostic::error(&self.text.top, problem), span);
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic, span: Span) {
+        // Quoting a place in a long line is slow, so only diagnostics that are kept get one.
         let is_kept = self.diagnostics.count(diagnostic.severity()) < Diagnostics::KEPT;
         self.diagnostics.push(if is_kept {
             diagnostic.with_location(self.text.location(span))
@@ -376,25 +373,25 @@ impl<'a> Pass<'a> {
     }
 
     /// Adds a node if the limits allow it, and gives its index.
-    fn push(&mut self, node: Node, extent: Extent) -> Result<usize, Problem> {
-        self.expanded += extent.nodes;
+    fn push(&mut self, node: Node, size: ExpandedSize) -> Result<usize, Problem> {
+        self.expanded += size.nodes;
         if self.expanded > MAX_NODES {
             return Err(Problem::new(TOO_MANY_NODES).with_hint(
                 "an alias counts as all that its anchor holds, so aliases of aliases multiply",
             ));
         }
-        if self.open.len() + extent.depth > MAX_DEPTH {
+        if self.open.len() + size.depth > MAX_DEPTH {
             return Err(syntax::too_deep());
         }
-        self.deepen(extent.depth);
+        self.deepen(size.depth);
         self.values.iter_mut().for_each(|values| values.push(Value::Null));
         self.nodes.list.push(node);
         Ok(self.nodes.list.len() - 1)
     }
 
-    fn finish(&mut self, node: usize, anchor: usize, extent: Extent, value: Value) {
+    fn finish(&mut self, node: usize, anchor: usize, size: ExpandedSize, value: Value) {
         if anchor != 0 {
-            self.anchors.insert(anchor, (node, extent, value.clone()));
+            self.anchors.insert(anchor, (node, size, value.clone()));
         }
         self.values.iter_mut().for_each(|values| values[node] = value.clone());
         self.finished.push((node, value));

@@ -25,7 +25,7 @@ pub(super) fn explain(
     if says("recursion limit") {
         return text.error(at, too_deep());
     }
-    if let Some((span, problem)) = stray_marks(text, at) {
+    if let Some((span, problem)) = likely_cause(text, at) {
         return text.error(span, problem);
     }
     let is_bracket = |span: &Span| {
@@ -84,7 +84,7 @@ pub(super) fn explain(
 }
 
 /// Looks for causes that parsers report only by their effects, at or shortly before `at`.
-fn stray_marks(text: &Text, at: Span) -> Option<(Span, Problem)> {
+fn likely_cause(text: &Text, at: Span) -> Option<(Span, Problem)> {
     let lines = (1..).zip(text.text.lines());
     if let Some((line, _)) = lines.clone().find(|(_, line)| line.starts_with("<<<<<<< ")) {
         let problem = Problem::new("the file has an unresolved merge conflict")

@@ -1,7 +1,9 @@
 //! Writes data as YAML for people to read.
 
+use std::sync::Arc;
+
 use super::can_be_plain;
-use crate::{Value, escape_controls};
+use crate::{Value, diagnostic::is_control, escape_controls};
 
 const WIDTH: usize = 120;
 
@@ -113,14 +115,12 @@ impl Writer {
                 (["[", "]"], items.iter().map(item).collect())
             }
             Value::Map(_) if !is_compact => return None,
-            Value::Map(map) => (
-                ["{ ", " }"],
-                map.iter()
-                    .map(|(key, value)| {
-                        Some(format!("{}: {}", spell_key(key, ""), self.line(value, room)?))
-                    })
-                    .collect(),
-            ),
+            Value::Map(map) => {
+                let entry = |(key, value): (&Arc<str>, &Value)| {
+                    Some(format!("{}: {}", spell_key(key, ""), self.line(value, room)?))
+                };
+                (["{ ", " }"], map.iter().map(entry).collect())
+            }
         };
         let line = format!("{}{}{}", ends[0], parts?.join(", "), ends[1]);
         (!is_compact || line.len() <= room).then_some(line)
@@ -156,8 +156,7 @@ pub fn scalar(text: &str) -> String {
 
 /// Whether a character is one that YAML forbids, or that would break or reorder a line on screen.
 pub fn needs_escape(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    is_control(c) || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Quoted so that YAML and JSON read it alike.

@@ -12,22 +12,22 @@ use serde::{
     forward_to_deserialize_any,
 };
 
-use super::{Fault, Node, Role, Trail};
+use super::{Node, NodePath, NoteRule, ReadError};
 use crate::{
     Problem, Value, is_keyword, normalize, quote,
     reader::{
-        access::{Entries, Items, Keys, Variant},
+        access::{Entries, EntryFilter, Items, Variant},
         notes::has_only_keys,
     },
     scalar, shape,
 };
 
 impl<'a, 'r> Node<'a, 'r> {
-    fn spelling(self, what: &str) -> Result<&'a str, Fault> {
+    fn spelling(self, what: &str) -> Result<&'a str, ReadError> {
         self.value.spelling().ok_or_else(|| self.expected(what))
     }
 
-    fn whole<T: TryFrom<i128>>(self, least: i128, most: i128) -> Result<T, Fault> {
+    fn whole<T: TryFrom<i128>>(self, least: i128, most: i128) -> Result<T, ReadError> {
         let spelling = self.spelling("a whole number")?;
         let whole = match spelling.trim().parse::<i128>() {
             Ok(whole) => whole,
@@ -42,16 +42,16 @@ impl<'a, 'r> Node<'a, 'r> {
         })
     }
 
-    fn text(self, expected: &dyn Expected) -> Result<Cow<'a, str>, Fault> {
+    fn text(self, expected: &dyn Expected) -> Result<Cow<'a, str>, ReadError> {
         let Some(spelling) = self.value.spelling() else {
             let expecting = expected.to_string();
             return Err(self.expected(if expecting == "a string" { "text" } else { &expecting }));
         };
-        self.unless_note(|| self.attempt.notes.is_reference(spelling))?;
+        self.unless_note(|| self.state.notes.is_reference(spelling))?;
         Ok(normalize(spelling))
     }
 
-    fn list(self) -> Result<Items<'a, 'r>, Fault> {
+    fn list(self) -> Result<Items<'a, 'r>, ReadError> {
         let items = match self.value {
             Value::List(items) => &items[..],
             Value::Map(_) => return Err(self.expected("a list")),
@@ -61,7 +61,7 @@ impl<'a, 'r> Node<'a, 'r> {
         Ok(Items::new(self, items))
     }
 
-    fn tuple(self, length: usize) -> Result<Items<'a, 'r>, Fault> {
+    fn tuple(self, length: usize) -> Result<Items<'a, 'r>, ReadError> {
         match self.value.as_list() {
             Some(items) if items.len() == length => Ok(Items::new(self, items)),
             Some(items) => {
@@ -76,11 +76,11 @@ impl<'a, 'r> Node<'a, 'r> {
         }
     }
 
-    fn entries(self, keys: Keys) -> Result<Entries<'a, 'r>, Fault> {
+    fn entries(self, keys: EntryFilter) -> Result<Entries<'a, 'r>, ReadError> {
         if self.value.as_map().is_none() && !self.is_blank() {
             return Err(self.expected("a map"));
         }
-        if let Keys::Fields(fields) = keys {
+        if let EntryFilter::Fields(fields) = keys {
             self.unless_note(|| has_only_keys(self.value, fields))?;
             self.check_keys(fields);
         }
@@ -92,7 +92,7 @@ impl<'a, 'r> Node<'a, 'r> {
         self,
         name: &str,
         variants: &[&'static str],
-    ) -> Result<(Variant<'a, 'r>, Option<&'a str>), Fault> {
+    ) -> Result<(Variant<'a, 'r>, Option<&'a str>), ReadError> {
         if let Some(name) = shape::variant(name, self.value) {
             return Ok((Variant { name, node: self }, None));
         }
@@ -101,7 +101,7 @@ impl<'a, 'r> Node<'a, 'r> {
             found.copied().ok_or_else(|| Problem::unknown("value", keyword, variants))
         };
         if let Some(keyword) = self.value.spelling() {
-            let node = self.child(&Value::Null, self.trail);
+            let node = self.child(&Value::Null, self.path);
             return Ok((Variant { name: find(keyword)?, node }, None));
         }
         let entries = self.value.as_map().into_iter().flatten();
@@ -110,14 +110,14 @@ impl<'a, 'r> Node<'a, 'r> {
             let known: Vec<_> = variants.iter().map(|variant| quote(variant)).collect();
             return Err(self.expected(&format!("one of {}", known.join(", "))));
         };
-        if self.attempt.is_dropped(value) {
+        if self.state.is_dropped(value) {
             return Err(self.expected("a value"));
         }
-        Ok((Variant { name: find(key)?, node: self.child(value, self.trail) }, Some(key)))
+        Ok((Variant { name: find(key)?, node: self.child(value, self.path) }, Some(key)))
     }
 
     /// Hands over the user's own data, for [`Value`]'s `Deserialize`.
-    fn verbatim<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn verbatim<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let is_numbers = |items: &[Value]| items.iter().all(|item| item.as_f64().is_some());
         self.unless_note(|| {
             self.value.spelling().is_some() || self.value.as_list().is_some_and(is_numbers)
@@ -132,7 +132,7 @@ impl<'a, 'r> Node<'a, 'r> {
                 visitor.visit_enum(spelled("number", &**text))
             }
             Value::Text(text) => visitor.visit_str(text),
-            Value::Map(_) => visitor.visit_map(Entries::new(self, Keys::Verbatim)),
+            Value::Map(_) => visitor.visit_map(Entries::new(self, EntryFilter::Verbatim)),
             Value::Null | Value::List(_) => self.deserialize_any(visitor),
         }
     }
@@ -140,16 +140,16 @@ impl<'a, 'r> Node<'a, 'r> {
 
 macro_rules! whole_numbers {
     ($($deserialize:ident $visit:ident $type:ty;)*) => {$(
-        fn $deserialize<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $deserialize<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
             visitor.$visit(self.whole(<$type>::MIN.into(), <$type>::MAX.into())?)
         }
     )*};
 }
 
 impl<'de> Deserializer<'de> for Node<'_, '_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.value {
             Value::Null => visitor.visit_unit(),
             Value::Bool(_) => self.deserialize_bool(visitor),
@@ -164,7 +164,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_bool(self.value.as_bool().ok_or_else(|| self.expected("`true` or `false`"))?)
     }
 
@@ -179,7 +179,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         deserialize_u64 visit_u64 u64;
     }
 
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let spelling = self.spelling("a number")?;
         match scalar::number(spelling)? as f32 {
             number if number.is_finite() => visitor.visit_f32(number),
@@ -187,20 +187,20 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         }
     }
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_f64(scalar::number(self.spelling("a number")?)?)
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let text = self.text(&visitor)?;
         visitor.visit_str(&text)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.value {
             Value::Null => visitor.visit_none(),
             Value::Text(text) if text.is_empty() => visitor.visit_none(),
@@ -212,17 +212,17 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         if name == Value::TOKEN {
             self.verbatim(visitor)
         } else if name == shape::LOCALIZED {
-            visitor.visit_newtype_struct(Self { role: Role::Locales, ..self })
+            visitor.visit_newtype_struct(Self { rule: NoteRule::Locales, ..self })
         } else {
             visitor.visit_newtype_struct(self)
         }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_seq(self.list()?)
     }
 
@@ -230,7 +230,7 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         self,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_seq(self.tuple(length)?)
     }
 
@@ -239,12 +239,12 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         _: &'static str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         self.deserialize_tuple(length, visitor)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_map(self.entries(Keys::Names)?)
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        visitor.visit_map(self.entries(EntryFilter::Names)?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -252,8 +252,8 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
-        visitor.visit_map(self.entries(Keys::Fields(fields))?)
+    ) -> Result<V::Value, ReadError> {
+        visitor.visit_map(self.entries(EntryFilter::Fields(fields))?)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -261,15 +261,15 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         name: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         let (Variant { name, mut node }, key) = self.variant(name, variants)?;
-        let trail = key.map(|key| Trail::Key(self.trail, key));
-        node.trail = trail.as_ref().unwrap_or(self.trail);
+        let path = key.map(|key| NodePath::Key(self.path, key));
+        node.path = path.as_ref().unwrap_or(self.path);
         let read = visitor.visit_enum(Variant { name, node });
-        if key.is_some() { node.settle(read) } else { read }
+        if key.is_some() { node.handle_error(read) } else { read }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_unit()
     }
 

@@ -4,15 +4,15 @@ use serde::de::{Error, Expected, Unexpected};
 
 use crate::{Problem, quote};
 
-/// Why a pass over a value stopped. It is one word, as the code for every field of every spec passes it on.
+/// Why a pass over a value stopped. It is kept small, as the code for every field of every spec passes it on.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum ReadError {
     /// The value being read is at fault.
     #[error("{0}")]
     Here(Box<Cause>),
     /// A value inside has been reported and dropped.
     #[error("a value inside is wrong")]
-    Settled,
+    Handled,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -25,13 +25,13 @@ pub(super) enum Cause {
     Missing(&'static str),
 }
 
-impl From<Problem> for Fault {
+impl From<Problem> for ReadError {
     fn from(problem: Problem) -> Self {
         Self::Here(Box::new(Cause::Value(problem)))
     }
 }
 
-impl Error for Fault {
+impl Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Problem::from(message.to_string()).into()
     }
