@@ -21,7 +21,7 @@ const MAX_JOINTS: usize = 65_536;
 const MAX_NUMBERS: usize = 100_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum ChannelKind {
     Position,
     Rotation,
     Scale,
@@ -32,7 +32,7 @@ struct Joint {
     parent: Option<usize>,
     offset: DVec3,
     /// What each of its numbers in a frame is, with the axis.
-    channels: Vec<(Part, usize)>,
+    channels: Vec<(ChannelKind, usize)>,
     /// Where they begin in a frame.
     first: usize,
 }
@@ -54,19 +54,19 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
         let rest =
             poses.first().copied().unwrap_or(Transform::from_position(joint.offset.as_vec3()));
         rig.node(&joint.name, joint.parent, rest);
-        let mut add = |part, property, values: &dyn Fn() -> Vec<f32>| {
-            if count > 0 && joint.channels.iter().any(|channel| channel.0 == part) {
+        let mut add = |kind, property, values: &dyn Fn() -> Vec<f32>| {
+            if count > 0 && joint.channels.iter().any(|channel| channel.0 == kind) {
                 channels.push(Channel::new(index, property, Keys::linear(times.clone(), values())));
             }
         };
         let each = || poses.iter();
-        add(Part::Position, ChannelProperty::Position, &|| {
+        add(ChannelKind::Position, ChannelProperty::Position, &|| {
             each().flat_map(|it| it.position.to_array()).collect()
         });
-        add(Part::Rotation, ChannelProperty::Rotation, &|| {
+        add(ChannelKind::Rotation, ChannelProperty::Rotation, &|| {
             each().flat_map(|it| it.rotation.to_array()).collect()
         });
-        add(Part::Scale, ChannelProperty::Scale, &|| {
+        add(ChannelKind::Scale, ChannelProperty::Scale, &|| {
             each().flat_map(|it| it.scale.to_array()).collect()
         });
     }
@@ -82,11 +82,11 @@ impl Joint {
     fn pose(&self, frame: &[f32]) -> Transform {
         let (mut position, mut rotation) = (self.offset.as_vec3(), DQuat::IDENTITY);
         let mut scale = Vec3::ONE;
-        for (&(part, axis), &number) in self.channels.iter().zip(&frame[self.first..]) {
-            match part {
-                Part::Position => position[axis] = number,
-                Part::Scale => scale[axis] = number,
-                Part::Rotation => {
+        for (&(kind, axis), &number) in self.channels.iter().zip(&frame[self.first..]) {
+            match kind {
+                ChannelKind::Position => position[axis] = number,
+                ChannelKind::Scale => scale[axis] = number,
+                ChannelKind::Rotation => {
                     let (sine, cosine) = libm::sincos(f64::from(number).to_radians() / 2.0);
                     rotation *= DQuat::from_vec4((DVec3::AXES[axis] * sine).extend(cosine));
                 }
@@ -211,12 +211,15 @@ fn name<'a>(
     }
 }
 
-fn channel((line, word): (usize, &str)) -> Result<(Part, usize)> {
-    let parts =
-        [("position", Part::Position), ("rotation", Part::Rotation), ("scale", Part::Scale)];
+fn channel((line, word): (usize, &str)) -> Result<(ChannelKind, usize)> {
+    let kinds = [
+        ("position", ChannelKind::Position),
+        ("rotation", ChannelKind::Rotation),
+        ("scale", ChannelKind::Scale),
+    ];
     let known = word.split_at_checked(1).and_then(|(axis, rest)| {
-        let part = parts.into_iter().find(|(name, _)| is(rest, name))?.1;
-        Some((part, ["x", "y", "z"].into_iter().position(|it| is(axis, it))?))
+        let kind = kinds.into_iter().find(|(name, _)| is(rest, name))?.1;
+        Some((kind, ["x", "y", "z"].into_iter().position(|it| is(axis, it))?))
     });
     known.ok_or_else(|| expected(line, "a channel such as Xposition or Zrotation", word))
 }

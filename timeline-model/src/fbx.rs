@@ -31,14 +31,12 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8]) -> Result<Model> {
     let mut model = assemble::model(&skeleton, properties, hidden_nodes(&scene), takes)
         .map_err(|(_, cause)| cause)?;
     model.fbx_facts = Some(facts(&scene, starts));
-    let mut images: Vec<String> =
-        scene.textures.iter().filter_map(|texture| textures::find(file, texture)).collect();
-    images.sort();
-    images.dedup();
-    let skins = nodes(&scene).filter_map(|(index, node)| skin(index, node)).collect();
-    let cameras = nodes(&scene).filter_map(|(index, node)| camera(index, node)).collect();
-    let extents = nodes(&scene).filter_map(|(index, node)| extent(index, node)).collect();
-    Ok(model.with_skins(skins).with_cameras(cameras).with_extents(extents).with_named_files(images))
+    model.named_files = scene.textures.iter().filter_map(|it| textures::find(file, it)).collect();
+    model.named_files.sort();
+    model.named_files.dedup();
+    model.skins = nodes(&scene).filter_map(|(index, node)| skin(index, node)).collect();
+    model.extents = nodes(&scene).filter_map(|(index, node)| extent(index, node)).collect();
+    Ok(model.with_cameras(nodes(&scene).filter_map(|(index, node)| camera(index, node)).collect()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,8 +49,8 @@ enum Contents {
 
 fn load(bytes: &[u8], contents: Contents) -> Result<ufbx::SceneRoot> {
     let options = ufbx::LoadOpts {
-        temp_allocator: bounded(),
-        result_allocator: bounded(),
+        temp_allocator: limited_allocator(),
+        result_allocator: limited_allocator(),
         ignore_embedded: contents == Contents::Motion,
         // ufbx reads OBJ too, which names other files.
         file_format: ufbx::FileFormat::Fbx,
@@ -97,7 +95,7 @@ fn closes_its_braces(text: &[u8]) -> bool {
     depth <= 0
 }
 
-fn bounded() -> ufbx::AllocatorOpts {
+fn limited_allocator() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: MAX_MEMORY, ..Default::default() }
 }
 
@@ -175,7 +173,7 @@ fn extent(index: usize, node: &Node) -> Option<MeshExtent> {
     let to_node = deformer(node).map_or(matrix(&node.geometry_to_node), |_| DMat4::IDENTITY);
     let points = node.mesh.as_ref()?.vertices.iter();
     let (min, max) = points
-        .map(|it| to_node.transform_point3(DVec3::new(it.x, it.y, it.z)).as_vec3())
+        .map(|&it| to_node.transform_point3(vector(it)).as_vec3())
         .filter(|point| point.is_finite())
         .map(|point| (point, point))
         .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;

@@ -61,12 +61,11 @@ pub fn read(
     let vrm = Vrm::read(&tables, container.json)?;
     let skeleton = vrm.as_ref().map_or(Ok(skeleton.clone()), |vrm| vrm.rig(&skeleton))?;
     let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
-    let model =
+    let mut model =
         animations::model(&tables, container.json, &skeleton, vrm.as_ref(), &mut accessors)?;
-    let model = model.with_expressions(vrm.and_then(|vrm| vrm.expressions));
-    let model = model.with_skins(skin::skins(&tables, &mut accessors));
-    Ok(model
-        .with_extents(nodes::extents(&tables))
-        .with_cameras(nodes::cameras(&tables)?)
-        .with_named_files(buffers::named_files(&tables)))
+    model.expressions = vrm.and_then(|vrm| vrm.expressions);
+    model.skins = skin::skins(&tables, &mut accessors);
+    model.extents = nodes::extents(&tables);
+    model.named_files = buffers::named_files(&tables);
+    Ok(model.with_cameras(nodes::cameras(&tables)?))
 }

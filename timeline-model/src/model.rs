@@ -13,28 +13,27 @@ pub struct Model {
     rig: Arc<Rig>,
     animations: Vec<Arc<AnimationClip>>,
     cameras: Vec<ModelCamera>,
-    skins: Vec<Skin>,
-    expressions: Option<Expressions>,
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) expressions: Option<Expressions>,
     pub(crate) fbx_facts: Option<FbxFacts>,
-    extents: Vec<MeshExtent>,
+    pub(crate) extents: Vec<MeshExtent>,
     file: Option<AssetFile>,
-    named_files: Vec<String>,
+    pub(crate) named_files: Vec<String>,
 }
 
 impl Model {
     /// A model without cameras.
     pub fn new(rig: Arc<Rig>, animations: Vec<Arc<AnimationClip>>) -> Self {
-        let (cameras, skins, named_files) = Default::default();
         Self {
             rig,
             animations,
-            cameras,
-            skins,
+            cameras: Vec::new(),
+            skins: Vec::new(),
             extents: Vec::new(),
             expressions: None,
             fbx_facts: None,
             file: None,
-            named_files,
+            named_files: Vec::new(),
         }
     }
 
@@ -42,21 +41,6 @@ impl Model {
     #[must_use]
     pub fn with_cameras(self, cameras: Vec<ModelCamera>) -> Self {
         Self { cameras, ..self }
-    }
-
-    #[cfg(feature = "gltf")]
-    pub(crate) fn with_skins(self, skins: Vec<Skin>) -> Self {
-        Self { skins, ..self }
-    }
-
-    #[cfg(feature = "gltf")]
-    pub(crate) fn with_expressions(self, expressions: Option<Expressions>) -> Self {
-        Self { expressions, ..self }
-    }
-
-    #[cfg(feature = "gltf")]
-    pub(crate) fn with_extents(self, extents: Vec<MeshExtent>) -> Self {
-        Self { extents, ..self }
     }
 
     /// How far its meshes reach, which is known without decoding them.
@@ -73,11 +57,6 @@ impl Model {
     /// The file that it was read from, which has its meshes.
     pub fn file(&self) -> Option<&AssetFile> {
         self.file.as_ref()
-    }
-
-    #[cfg(feature = "gltf")]
-    pub(crate) fn with_named_files(self, named_files: Vec<String>) -> Self {
-        Self { named_files, ..self }
     }
 
     /// The other files that its own names, such as buffers and images, relative to it.
@@ -172,7 +151,7 @@ pub struct ModelCamera {
 }
 
 impl ModelCamera {
-    /// A camera from its facts.
+    /// A camera whose lens is not animated.
     pub fn new(
         name: impl Into<String>,
         node: usize,

@@ -66,7 +66,7 @@ impl Bitmap {
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let header = decoder.read_header_info().map_err(damaged)?;
-        let size = allow([header.width as usize, header.height as usize], used)?;
+        let size = count_pixels([header.width as usize, header.height as usize], used)?;
         let mut reader = decoder.read_info().map_err(damaged)?;
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
         reader.next_frame(&mut samples).map_err(damaged)?;
@@ -81,7 +81,7 @@ impl Bitmap {
             .jpeg_set_out_colorspace(ColorSpace::RGB);
         let mut decoder = zune_jpeg::JpegDecoder::new_with_options(Cursor::new(bytes), options);
         decoder.decode_headers().map_err(damaged)?;
-        let size = allow(decoder.dimensions().unwrap_or_default().into(), used)?;
+        let size = count_pixels(decoder.dimensions().unwrap_or_default().into(), used)?;
         // The decoder fills in what a truncated file lacks, and says nothing.
         let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
         let (start_of_scan, end_of_image) = (0xDA, 0xD9);
@@ -94,7 +94,7 @@ impl Bitmap {
     fn webp(bytes: &[u8], used: &mut u64) -> Result<Self> {
         let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
         let (width, height) = decoder.dimensions();
-        let size = allow([width as usize, height as usize], used)?;
+        let size = count_pixels([width as usize, height as usize], used)?;
         let mut samples = vec![0; decoder.output_buffer_size().unwrap_or_default()];
         decoder.read_image(&mut samples).map_err(damaged)?;
         Self::from_samples(size, &samples)
@@ -114,7 +114,8 @@ impl Bitmap {
     }
 }
 
-fn allow([width, height]: [usize; 2], used: &mut u64) -> Result<[usize; 2]> {
+/// Adds an image's pixels to `used`, and returns its size if that is within the limits.
+fn count_pixels([width, height]: [usize; 2], used: &mut u64) -> Result<[usize; 2]> {
     if width.min(height) == 0 {
         return Err(damaged("it has no pixels"));
     } else if width.max(height) > MAX_IMAGE_SIDE {

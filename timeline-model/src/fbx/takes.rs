@@ -8,7 +8,7 @@ use timeline_core::Time;
 use timeline_pose::{Channel, ChannelProperty, ChannelTarget, Keys, PropertyValue};
 use ufbx::{AnimStack, ApertureMode, BakedProp, BakedVec3, Scene};
 
-use super::{Result, blend_channels, bounded, explain, frame_rate, index_of, nodes};
+use super::{Result, blend_channels, explain, frame_rate, index_of, limited_allocator, nodes};
 use crate::ModelCamera;
 use crate::assemble::Take;
 
@@ -56,8 +56,8 @@ impl Baker<'_> {
     fn take(&mut self, stack: &AnimStack) -> Result<Option<Take>> {
         let fps = frame_rate(self.scene);
         let options = ufbx::BakeOpts {
-            temp_allocator: bounded(),
-            result_allocator: bounded(),
+            temp_allocator: limited_allocator(),
+            result_allocator: limited_allocator(),
             resample_rate: fps * (LEAST_RATE / fps).ceil(),
             max_keyframe_segments: 1024,
             step_handling: ufbx::BakeStepHandling::CustomDuration,

@@ -1,12 +1,12 @@
 //! Decodes accessors to floats: any component type, strided or sparse.
 
 use super::buffers::Buffers;
-use super::error::{GltfError, Place, Result, entry};
+use super::error::{GltfError, JsonPath, Result, entry};
 use super::tables::{Sparse, Tables};
 
 /// A file may decode to this many numbers whatever its size.
 const FREE_NUMBERS: u64 = 8 << 20;
-/// Beyond those, each byte of the file pays for this many. Sparse keys and keys that many
+/// Beyond those, this many are allowed for each byte of the file. Sparse keys and keys that many
 /// channels share take more room decoded than stored, and without a bound a small file could
 /// ask for any amount of memory.
 const NUMBERS_PER_BYTE: u64 = 4;
@@ -31,7 +31,7 @@ enum Component {
 }
 
 impl Component {
-    fn new(code: u32, place: Place) -> Result<Self> {
+    fn new(code: u32, place: JsonPath) -> Result<Self> {
         Ok(match code {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -106,7 +106,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// Counts `numbers` against what this file may decode to, before they are allocated.
-    pub fn spend(&mut self, numbers: u64, place: Place) -> Result<()> {
+    pub fn spend(&mut self, numbers: u64, place: JsonPath) -> Result<()> {
         let bytes = self.file_bytes + self.buffers.external_bytes();
         let limit = self.limit.unwrap_or(FREE_NUMBERS + NUMBERS_PER_BYTE * bytes);
         let spent = self.spent.saturating_add(numbers);
@@ -123,7 +123,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// The numbers of the accessor that `from` refers to, all finite, and how many make an element.
-    pub fn read(&mut self, index: usize, from: Place) -> Result<(Vec<f32>, usize)> {
+    pub fn read(&mut self, index: usize, from: JsonPath) -> Result<(Vec<f32>, usize)> {
         let accessor = entry(&self.tables.accessors, "accessors", index, from)?;
         let place = &format_args!("accessors[{index}]");
         let component = Component::new(accessor.component_type, place)?;
@@ -166,7 +166,7 @@ impl<'a> Accessors<'a> {
         Sparse { count, indices, values }: &Sparse,
         element: Element,
         numbers: &mut [f32],
-        place: Place,
+        place: JsonPath,
     ) -> Result<()> {
         let elements = numbers.len() / element.width;
         if *count > elements as u64 {
@@ -202,7 +202,7 @@ impl<'a> Accessors<'a> {
         offset: u64,
         count: u64,
         size: usize,
-        place: Place,
+        place: JsonPath,
     ) -> Result<impl Iterator<Item = &[u8]>> {
         let (bytes, stride) = self.buffers.view(view, place)?;
         let (size, length) = (size as u64, bytes.len() as u64);
@@ -236,7 +236,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// Scales stored integers that came from elsewhere, if this accessor says that they are normalised.
-    pub fn normalise(&self, index: usize, numbers: &mut [f32], from: Place) -> Result<()> {
+    pub fn normalise(&self, index: usize, numbers: &mut [f32], from: JsonPath) -> Result<()> {
         let accessor = entry(&self.tables.accessors, "accessors", index, from)?;
         let component = Component::new(accessor.component_type, from)?;
         for number in numbers.iter_mut().filter(|_| accessor.normalized) {

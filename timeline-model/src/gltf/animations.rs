@@ -8,9 +8,9 @@ use serde_json::Value;
 use timeline_core::Time;
 
 use super::accessor::Accessors;
-use super::error::{GltfError, Place, Result, entry};
+use super::error::{GltfError, JsonPath, Result, entry};
 use super::pointer::{self, Driven};
-use super::tables::{self, Animation, Sampler, Tables, Word};
+use super::tables::{self, Animation, Keyword, Sampler, Tables};
 use super::vrm::Vrm;
 use crate::Model;
 use crate::assemble::{self, Take};
@@ -26,7 +26,8 @@ pub fn model(
     accessors: &mut Accessors,
 ) -> Result<Model> {
     let (times, properties) = Default::default();
-    let mut reader = Reader { json, skeleton, vrm, accessors, times, properties, document: None };
+    let mut reader =
+        AnimationReader { json, skeleton, vrm, accessors, times, properties, document: None };
     let mut takes = Vec::with_capacity(tables.animations.len());
     for (index, animation) in tables.animations.iter().enumerate() {
         let name = animation.name.clone().unwrap_or_default();
@@ -41,7 +42,7 @@ pub fn model(
     )
 }
 
-struct Reader<'a, 'b> {
+struct AnimationReader<'a, 'b> {
     json: &'a [u8],
     skeleton: &'a Rig,
     vrm: Option<&'a Vrm>,
@@ -54,14 +55,14 @@ struct Reader<'a, 'b> {
 }
 
 /// One sampler's arrays, holding `width` numbers for each value.
-struct Samples {
+struct SamplerKeys {
     interpolation: Interpolation,
     times: Arc<[f32]>,
     values: Vec<f32>,
     width: usize,
 }
 
-impl Samples {
+impl SamplerKeys {
     /// Each key's value, without its tangents.
     fn values(&self) -> impl Iterator<Item = &[f32]> {
         let (first, step) =
@@ -74,7 +75,7 @@ impl Samples {
     }
 }
 
-impl Reader<'_, '_> {
+impl AnimationReader<'_, '_> {
     fn channels(&mut self, index: usize, animation: &Animation) -> Result<Vec<Channel>> {
         // Some exporters key a target twice, and then the later channel counts.
         let targets: IndexMap<Driven, usize> = (animation.channels.iter().enumerate())
@@ -99,8 +100,8 @@ impl Reader<'_, '_> {
         Ok(channels)
     }
 
-    fn samples(&mut self, sampler: &Sampler, place: Place) -> Result<Samples> {
-        let (interpolation, per_key) = match sampler.interpolation.as_ref().map(Word::as_str) {
+    fn samples(&mut self, sampler: &Sampler, place: JsonPath) -> Result<SamplerKeys> {
+        let (interpolation, per_key) = match sampler.interpolation.as_ref().map(Keyword::as_str) {
             None | Some("LINEAR") => (Interpolation::Linear, 1),
             Some("STEP") => (Interpolation::Step, 1),
             Some("CUBICSPLINE") => (Interpolation::Cubic, 3),
@@ -117,10 +118,10 @@ impl Reader<'_, '_> {
             let cause = format!("has {found} values for {} keys, which need {needed}", times.len());
             return Err(GltfError::invalid(place, cause));
         }
-        Ok(Samples { interpolation, times, width: values.len() / needed, values })
+        Ok(SamplerKeys { interpolation, times, width: values.len() / needed, values })
     }
 
-    fn times(&mut self, accessor: usize, place: Place) -> Result<Arc<[f32]>> {
+    fn times(&mut self, accessor: usize, place: JsonPath) -> Result<Arc<[f32]>> {
         if let Some(times) = self.times.get(&accessor) {
             return Ok(times.clone());
         }
@@ -135,8 +136,8 @@ impl Reader<'_, '_> {
         &self,
         mut node: usize,
         mut property: ChannelProperty,
-        mut samples: Samples,
-        place: Place,
+        mut samples: SamplerKeys,
+        place: JsonPath,
     ) -> Result<Option<Channel>> {
         if let Some(vrm) = self.vrm {
             let keys = (&mut samples.values, &mut samples.width);
@@ -164,8 +165,8 @@ impl Reader<'_, '_> {
     fn property_channel(
         &mut self,
         pointer: &str,
-        samples: Samples,
-        place: Place,
+        samples: SamplerKeys,
+        place: JsonPath,
     ) -> Result<Channel> {
         let Some(name) = pointer.strip_prefix('/') else {
             return Err(GltfError::invalid(

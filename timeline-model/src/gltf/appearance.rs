@@ -21,7 +21,7 @@ use timeline_pose::{Transform, rotation};
 use super::accessor::Accessors;
 use super::buffers::{Buffers, ReadFile};
 use super::container;
-use super::error::{GltfError, Place, Result, entry};
+use super::error::{GltfError, JsonPath, Result, entry};
 use super::tables::{Tables, parse};
 use crate::Model;
 use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance};
@@ -153,26 +153,20 @@ impl Decoder<'_> {
             return;
         }
         let copies = copies.unwrap_or_default();
-        let shown = self.mesh(mesh, place).and_then(|mesh| {
+        let instance = self.mesh(mesh, place).and_then(|mesh| {
             let primitives = self.appearance.meshes[mesh].primitives.iter();
             // Each copy costs something, even of a mesh with few triangles.
             let each: u64 = primitives.map(|it| it.triangles.len().max(12) as u64).sum();
-            self.count_triangles(each * copies.len().max(1) as u64, place).map(|()| mesh)
+            self.count_triangles(each * copies.len().max(1) as u64, place)?;
+            Ok(MeshInstance { node: Some(index), mesh, skin, copies })
         });
-        match shown {
-            Ok(mesh) => {
-                self.appearance.instances.push(MeshInstance {
-                    node: Some(index),
-                    mesh,
-                    skin,
-                    copies,
-                });
-            }
+        match instance {
+            Ok(instance) => self.appearance.instances.push(instance),
             Err(cause) => self.warn(cause, "its mesh is left out"),
         }
     }
 
-    fn count_triangles(&mut self, triangles: u64, place: Place) -> Result<()> {
+    fn count_triangles(&mut self, triangles: u64, place: JsonPath) -> Result<()> {
         let total = self.triangles + triangles;
         if total > MAX_TRIANGLES {
             let cause = format!(
@@ -184,7 +178,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn mesh(&mut self, index: usize, from: Place) -> Result<usize> {
+    fn mesh(&mut self, index: usize, from: JsonPath) -> Result<usize> {
         if let Some(&mesh) = self.meshes.get(&index) {
             return Ok(mesh);
         }
@@ -201,7 +195,11 @@ impl Decoder<'_> {
     }
 
     /// The transforms of `EXT_mesh_gpu_instancing`.
-    fn copies(&mut self, lists: &HashMap<String, usize>, place: Place) -> Result<Vec<Transform>> {
+    fn copies(
+        &mut self,
+        lists: &HashMap<String, usize>,
+        place: JsonPath,
+    ) -> Result<Vec<Transform>> {
         let mut copies: Option<Vec<Transform>> = None;
         for (name, width) in [("TRANSLATION", 3), ("ROTATION", 4), ("SCALE", 3)] {
             let Some(&accessor) = lists.get(name) else { continue };

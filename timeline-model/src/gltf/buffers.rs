@@ -9,11 +9,11 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::container::refuse_lfs_pointer;
-use super::error::{GltfError, Place, Result, entry};
+use super::error::{GltfError, JsonPath, Result, entry};
 use super::meshopt;
-use super::tables::Tables;
+use super::tables::{Tables, items};
 
-pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+pub(super) type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -64,7 +64,7 @@ impl<'a> Buffers<'a> {
     }
 
     /// The bytes of a buffer view that `place` refers to, and its stride.
-    pub fn view(&mut self, index: usize, place: Place) -> Result<(&[u8], Option<u64>)> {
+    pub fn view(&mut self, index: usize, place: JsonPath) -> Result<(&[u8], Option<u64>)> {
         let view = entry(&self.tables.buffer_views, "bufferViews", index, place)?;
         let place = format_args!("bufferViews[{index}]");
         let stride = view.byte_stride.filter(|&stride| stride != 0);
@@ -73,10 +73,8 @@ impl<'a> Buffers<'a> {
             .as_ref()
             .and_then(|it| it.packing.as_ref().or(it.newer_packing.as_ref()));
         let Some(packing) = packing else {
-            return Ok((
-                self.range(view.buffer, view.byte_offset, view.byte_length, &place)?,
-                stride,
-            ));
+            let bytes = self.range(view.buffer, view.byte_offset, view.byte_length, &place)?;
+            return Ok((bytes, stride));
         };
         if !self.unpacked.contains_key(&index) {
             self.unpacked_bytes = self
@@ -97,7 +95,7 @@ impl<'a> Buffers<'a> {
         Ok((&self.unpacked[&index], stride))
     }
 
-    fn range(&mut self, buffer: usize, start: u64, length: u64, place: Place) -> Result<&[u8]> {
+    fn range(&mut self, buffer: usize, start: u64, length: u64, place: JsonPath) -> Result<&[u8]> {
         entry(&self.tables.buffers, "buffers", buffer, place)?;
         let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
         if end > bytes.len() as u64 {
@@ -161,7 +159,7 @@ impl<'a> Buffers<'a> {
 #[cfg(feature = "meshes")]
 impl Buffers<'_> {
     /// The bytes at an image's `uri`, which are not kept.
-    pub fn uri(&mut self, uri: &str, place: Place) -> Result<Vec<u8>> {
+    pub fn uri(&mut self, uri: &str, place: JsonPath) -> Result<Vec<u8>> {
         let bytes = match locate(uri, &place.to_string())? {
             Located::Embedded(bytes) => Ok(bytes),
             Located::File(path) => (self.read_file)(&path),
@@ -185,23 +183,22 @@ pub fn locate(uri: &str, what: &str) -> Result<Located> {
             embedded(uri).map(Located::Embedded).map_err(|cause| GltfError::invalid(what, cause))
         }
         None if !file_path(uri).starts_with("//") => Ok(Located::File(file_path(uri))),
-        _ => Err(refuse_url(what, uri)),
+        _ => {
+            let shown: String = uri.chars().take(120).collect();
+            let cause = format!(
+                "{shown:?} is a URL, and none is ever fetched: put the file beside the model"
+            );
+            Err(GltfError::invalid(what, cause))
+        }
     }
 }
 
 /// The paths of the buffers and images that are files of their own.
 pub(super) fn named_files(tables: &Tables) -> Vec<String> {
     let buffers = tables.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
-    let images = tables.images.as_array().into_iter().flatten().filter_map(|it| it["uri"].as_str());
+    let images = items(&tables.images).filter_map(|it| it["uri"].as_str());
     let paths = buffers.chain(images).filter(|uri| scheme(uri).is_none()).map(file_path);
     paths.filter(|path| !path.starts_with("//")).collect()
-}
-
-fn refuse_url(place: &str, uri: &str) -> GltfError {
-    let shown: String = uri.chars().take(120).collect();
-    let cause =
-        format!("{shown:?} is a URL, and none is ever fetched: put the file beside the model");
-    GltfError::invalid(place, cause)
 }
 
 /// A URI's scheme. One letter before the colon is a Windows drive instead.

@@ -27,7 +27,7 @@ pub fn split(bytes: &[u8]) -> Result<Container<'_>> {
     }
 }
 
-pub fn refuse_lfs_pointer(bytes: &[u8], what: &str) -> Result<()> {
+pub(super) fn refuse_lfs_pointer(bytes: &[u8], what: &str) -> Result<()> {
     if trim(bytes).starts_with(b"version https://git-lfs") {
         return Err(GltfError::LfsPointer { what: what.to_owned() });
     }

@@ -71,7 +71,7 @@ pub enum GltfError {
 pub(super) type Result<T> = std::result::Result<T, GltfError>;
 
 /// A path into the JSON. It is spelled out only if there is an error to report there.
-pub(super) type Place<'a> = &'a dyn fmt::Display;
+pub(super) type JsonPath<'a> = &'a dyn fmt::Display;
 
 impl GltfError {
     pub(super) fn invalid(place: impl fmt::Display, cause: impl fmt::Display) -> Self {

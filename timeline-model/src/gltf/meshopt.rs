@@ -11,7 +11,7 @@ use super::tables::Packing;
 const GROUP: usize = 16;
 const CUT_SHORT: &str = "its packed data ends early";
 
-/// The view's bytes. The caller has checked that it can afford them.
+/// The view's bytes. The caller has checked their size against its limit.
 pub fn unpack(packing: &Packing, packed: &[u8]) -> Result<Vec<u8>, &'static str> {
     let (count, stride) =
         (packing.count as usize, usize::try_from(packing.byte_stride).unwrap_or(0));

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::tables::Target;
-use timeline_pose::ChannelProperty;
-use timeline_pose::PropertyValue;
+use super::tables::{Target, number};
+use timeline_pose::{ChannelProperty, PropertyValue};
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Driven<'a> {
@@ -44,7 +43,6 @@ pub fn rest_value(document: &Value, pointer: &str, first_key: &[f32]) -> Propert
     if written.is_some_and(Value::is_boolean) || field == "visible" {
         return PropertyValue::Bool(written.and_then(Value::as_bool).unwrap_or(true));
     }
-    let number = |value: &Value| value.as_f64().map(|it| it as f32).filter(|it| it.is_finite());
     let written: Option<Vec<f32>> = written.and_then(|written| match written {
         Value::Array(parts) => parts.iter().map(number).collect(),
         one => number(one).map(|one| vec![one]),
@@ -60,7 +58,7 @@ pub fn rest_value(document: &Value, pointer: &str, first_key: &[f32]) -> Propert
 
 /// The default of a field of glTF or of one of Khronos's extensions, for each of its numbers.
 fn default(field: &str) -> Option<f32> {
-    const DEFAULTS: [(f32, &str); 7] = [
+    const DEFAULTS: [(f32, &str); 8] = [
         (
             1.0,
             "baseColorFactor metallicFactor roughnessFactor emissiveStrength color intensity scale \
@@ -75,13 +73,12 @@ fn default(field: &str) -> Option<f32> {
              diffuseTransmissionFactor",
         ),
         (0.5, "alphaCutoff"),
+        (std::f32::consts::FRAC_PI_4, "outerConeAngle"),
         (1.5, "ior"),
         (1.3, "iridescenceIor"),
         (100.0, "iridescenceThicknessMinimum"),
         (400.0, "iridescenceThicknessMaximum"),
     ];
     let listed = DEFAULTS.into_iter().find(|(_, fields)| fields.split(' ').any(|it| it == field));
-    listed
-        .map(|(value, _)| value)
-        .or((field == "outerConeAngle").then_some(std::f32::consts::FRAC_PI_4))
+    listed.map(|(value, _)| value)
 }

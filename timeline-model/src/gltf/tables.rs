@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeOwned, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::error::{GltfError, Result};
 
@@ -21,14 +22,14 @@ pub struct Tables {
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
     /// In any shape, since a fault in an image is no reason to refuse the animations.
-    pub images: serde_json::Value,
-    pub extensions: serde_json::Value,
+    pub images: Value,
+    pub extensions: Value,
 }
 
 #[derive(Deserialize)]
 struct Asset {
     #[serde(default)]
-    version: serde_json::Value,
+    version: Value,
 }
 
 impl Tables {
@@ -72,10 +73,20 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     })
 }
 
-/// Text that is nearly always one of glTF's keywords, and then takes no allocation.
-pub struct Word(Cow<'static, str>);
+/// The items of an unchecked list. Anything else has none.
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
 
-impl Word {
+/// An unchecked number, if it is finite as an `f32`.
+pub fn number(value: &Value) -> Option<f32> {
+    value.as_f64().map(|it| it as f32).filter(|it| it.is_finite())
+}
+
+/// Text that is nearly always one of glTF's keywords, and then takes no allocation.
+pub struct Keyword(Cow<'static, str>);
+
+impl Keyword {
     const USUAL: [&str; 8] =
         ["rotation", "translation", "scale", "LINEAR", "STEP", "VEC3", "VEC4", "SCALAR"];
 
@@ -84,19 +95,19 @@ impl Word {
     }
 }
 
-impl<'de> Deserialize<'de> for Word {
+impl<'de> Deserialize<'de> for Keyword {
     fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
         struct Text;
         impl Visitor<'_> for Text {
-            type Value = Word;
+            type Value = Keyword;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
                 f.write_str("a string")
             }
 
-            fn visit_str<E>(self, text: &str) -> std::result::Result<Word, E> {
-                let usual = Word::USUAL.into_iter().find(|&word| word == text);
-                Ok(Word(usual.map_or_else(|| text.to_owned().into(), Cow::Borrowed)))
+            fn visit_str<E>(self, text: &str) -> std::result::Result<Keyword, E> {
+                let usual = Keyword::USUAL.into_iter().find(|&word| word == text);
+                Ok(Keyword(usual.map_or_else(|| text.to_owned().into(), Cow::Borrowed)))
             }
         }
         from.deserialize_str(Text)
@@ -117,7 +128,7 @@ pub struct Node {
     pub camera: Option<usize>,
     pub weights: Vec<f32>,
     /// In any shape, since a fault in one is no reason to refuse the animations.
-    extensions: serde_json::Value,
+    extensions: Value,
 }
 
 impl Node {
@@ -131,16 +142,16 @@ impl Node {
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
-    pub extras: serde_json::Value,
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Primitive {
     /// In any shape, since a fault in a mesh is no reason to refuse the animations.
-    pub attributes: serde_json::Value,
+    pub attributes: Value,
     pub targets: Vec<IgnoredAny>,
-    pub extras: serde_json::Value,
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -182,7 +193,7 @@ pub struct Channel {
 #[derive(Deserialize)]
 pub struct Target {
     pub node: Option<usize>,
-    pub path: Word,
+    pub path: Keyword,
     pub extensions: Option<Box<TargetExtensions>>,
 }
 
@@ -201,7 +212,7 @@ pub struct Pointer {
 pub struct Sampler {
     pub input: usize,
     pub output: usize,
-    pub interpolation: Option<Word>,
+    pub interpolation: Option<Keyword>,
 }
 
 #[derive(Deserialize)]
@@ -215,12 +226,12 @@ pub struct Accessor {
     pub normalized: bool,
     pub count: u64,
     #[serde(rename = "type")]
-    pub shape: Word,
+    pub shape: Keyword,
     pub sparse: Option<Box<Sparse>>,
     #[serde(default)]
-    pub min: serde_json::Value,
+    pub min: Value,
     #[serde(default)]
-    pub max: serde_json::Value,
+    pub max: Value,
 }
 
 #[derive(Deserialize)]

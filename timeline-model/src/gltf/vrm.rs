@@ -11,11 +11,11 @@ use timeline_pose::humanoid::Role;
 use timeline_pose::{ChannelProperty, Rig, Transform};
 
 use super::error::{GltfError, Result, entry};
-use super::tables::Tables;
+use super::tables::{Tables, items};
 use crate::Expressions;
 
 /// The name of the node that is added to hold the expressions' weights.
-const HOLDER: &str = "expressions";
+const EXPRESSIONS_NODE: &str = "expressions";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Version {
@@ -63,12 +63,13 @@ impl Vrm {
             rig.role(role.to_string(), "");
         }
         for (index, node) in plain.nodes().iter().enumerate() {
-            // Roles go by name, and so does the holder in an animation from another file.
+            // Roles find their nodes by name, as another file's animation finds the expressions' node,
+            // so those names must be unique.
             let name = match roles.get(&index) {
                 Some(role) if plain.find_node(node.name()) != Some(index) => {
                     format!("{} {role}", node.name()).trim_start().to_owned()
                 }
-                _ if node.name() == HOLDER => format!("{HOLDER} (node)"),
+                _ if node.name() == EXPRESSIONS_NODE => format!("{EXPRESSIONS_NODE} (node)"),
                 _ => node.name().to_owned(),
             };
             roles.get(&index).into_iter().for_each(|role| _ = rig.role(role.to_string(), &name));
@@ -94,8 +95,8 @@ impl Vrm {
         }
         if let Some(expressions) = &self.expressions {
             let head = self.bones.iter().find(|bone| bone.0 == Role::Head).map(|bone| bone.1);
-            let holder = rig.node(HOLDER, head, Transform::IDENTITY);
-            rig.morph(holder, vec![0.0; expressions.list.len()]).morph_names(holder, names);
+            let added = rig.node(EXPRESSIONS_NODE, head, Transform::IDENTITY);
+            rig.morph(added, vec![0.0; expressions.list.len()]).morph_names(added, names);
         }
         rig.retarget(self.version != Version::Animation);
         rig.build().map_err(|cause| GltfError::invalid("nodes", cause))
@@ -138,8 +139,7 @@ fn bones(
     tables: &Tables,
     place: &str,
 ) -> Result<Vec<(Role, usize)>> {
-    let listed = table.as_array().into_iter().flatten();
-    let listed = listed.map(|bone| (bone["bone"].as_str().unwrap_or_default(), bone));
+    let listed = items(table).map(|bone| (bone["bone"].as_str().unwrap_or_default(), bone));
     let mapped = table.as_object().into_iter().flatten().map(|(name, bone)| (&**name, bone));
     let mut bones: Vec<(Role, usize)> = Vec::new();
     for (name, bone) in listed.chain(mapped) {

@@ -1,6 +1,6 @@
 //! Truevision's TGA, which games use for textures. Its decoders in other crates come with far more.
 
-use super::{Bitmap, Result, allow, damaged};
+use super::{Bitmap, Result, count_pixels, damaged};
 
 const HEADER: usize = 18;
 const PALETTED: u8 = 1;
@@ -20,7 +20,7 @@ pub(super) fn is_tga(bytes: &[u8]) -> bool {
 /// `bytes` must pass [`is_tga`].
 pub(super) fn decode(bytes: &[u8], used: &mut u64) -> Result<Bitmap> {
     let word = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
-    let [width, height] = allow([word(12), word(14)], used)?;
+    let [width, height] = count_pixels([word(12), word(14)], used)?;
     let (kind, flags) = (bytes[2] & !RUN_LENGTH, bytes[17]);
     let [entry_size, size] = [bytes[7], bytes[16]].map(|bits| usize::from(bits).div_ceil(8));
     let mut rest = &bytes[HEADER..];

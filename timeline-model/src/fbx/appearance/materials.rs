@@ -11,7 +11,7 @@ use crate::fbx::textures;
 
 /// Adds every material and then a plain one. Returns the name of the set of coordinates that each samples.
 pub(super) fn read(file: &AssetFile, scene: &ufbx::Scene, to: &mut Appearance) -> Vec<String> {
-    let mut reader = Reader { file, appearance: to, bitmaps: HashMap::new(), pixels: 0 };
+    let mut reader = MaterialReader { file, appearance: to, bitmaps: HashMap::new(), pixels: 0 };
     let mut uv_sets = Vec::new();
     for written in &scene.materials {
         let material = reader.material(written);
@@ -25,7 +25,7 @@ pub(super) fn read(file: &AssetFile, scene: &ufbx::Scene, to: &mut Appearance) -
     uv_sets
 }
 
-struct Reader<'a> {
+struct MaterialReader<'a> {
     file: &'a AssetFile,
     appearance: &'a mut Appearance,
     /// By the path that is written. `None` has been warned of.
@@ -60,11 +60,11 @@ fn opacity(material: &ufbx::Material) -> f32 {
     let opacity = (number(&material.pbr.opacity).or(stated.map(|it| it.value_vec4.x as f32)))
         .or(factor.map(|factor| 1.0 - factor))
         .or_else(by_colour);
-    // No one exports a surface in order that it not be seen.
+    // An opacity of 0 is taken for an exporter's quirk, and the surface is drawn opaque.
     opacity.filter(|it| *it > 0.0).map_or(1.0, |it| it.min(1.0))
 }
 
-impl Reader<'_> {
+impl MaterialReader<'_> {
     fn material(&mut self, written: &ufbx::Material) -> Material {
         let (pbr, mut maps) = (&written.pbr, [None; 5]);
         for (kind, map) in [

@@ -7,7 +7,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
 
 use super::{Decoder, Numbers, tables};
 use crate::appearance::MAX_VERTICES;
-use crate::gltf::error::{GltfError, Place, Result};
+use crate::gltf::error::{GltfError, JsonPath, Result};
 
 /// What a Draco stream holds.
 pub struct Unpacked {
@@ -21,7 +21,7 @@ impl Decoder<'_> {
         &mut self,
         draco: &tables::Draco,
         accessors: &HashMap<String, usize>,
-        place: Place,
+        place: JsonPath,
     ) -> Result<Unpacked> {
         let (bytes, _) = self.accessors.buffers().view(draco.buffer_view, place)?;
         let limits = DecodeLimits::default()

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::{Decoder, tables};
 use crate::appearance::{Alpha, Bitmap, Map, MapKind, Material, Wrap};
-use crate::gltf::error::{GltfError, Place, Result, entry};
+use crate::gltf::error::{GltfError, JsonPath, Result, entry};
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -12,26 +12,25 @@ const MIRRORED_REPEAT: u32 = 33648;
 
 impl Decoder<'_> {
     /// The index in the appearance of the file's material, or of a plain one.
-    pub(super) fn material(&mut self, index: Option<usize>, from: Place) -> usize {
+    pub(super) fn material(&mut self, index: Option<usize>, from: JsonPath) -> usize {
         if let Some(&added) = self.materials.get(&index) {
             return added;
         }
-        let written =
-            index.map(|it| Ok((it, entry(&self.scene.materials, "materials", it, from)?)));
-        let (material, in_file) = match written.transpose() {
-            Ok(Some((index, written))) => {
-                (self.convert(written, &format_args!("materials[{index}]")), Some(index))
+        let mut material = Material::default();
+        let mut in_file = None;
+        if let Some(index) = index {
+            match entry(&self.scene.materials, "materials", index, from) {
+                Ok(written) => {
+                    material = self.convert(written, &format_args!("materials[{index}]"));
+                    in_file = Some(index);
+                }
+                Err(cause) => self.warn(cause, "it is drawn white"),
             }
-            Ok(None) => (Material::default(), None),
-            Err::<_, GltfError>(cause) => {
-                self.warn(cause, "it is drawn white");
-                (Material::default(), None)
-            }
-        };
+        }
         *self.materials.entry(index).or_insert(self.appearance.add_material(material, in_file))
     }
 
-    fn convert(&mut self, written: &tables::Material, place: Place) -> Material {
+    fn convert(&mut self, written: &tables::Material, place: JsonPath) -> Material {
         let (pbr, extensions) = (&written.pbr_metallic_roughness, &written.extensions);
         let (mut colour, mut colour_map) = (pbr.base_color_factor, &pbr.base_color_texture);
         let (mut metallic, mut roughness) = (pbr.metallic_factor, pbr.roughness_factor);
@@ -86,7 +85,7 @@ impl Decoder<'_> {
     }
 
     /// `None` if its image cannot be decoded, which has been warned of.
-    fn map(&mut self, used: &tables::TextureUse, from: Place) -> Result<Option<Map>> {
+    fn map(&mut self, used: &tables::TextureUse, from: JsonPath) -> Result<Option<Map>> {
         let texture = entry(&self.scene.textures, "textures", used.index, from)?;
         let place = &format_args!("textures[{}]", used.index);
         let sampler = texture.sampler.map(|it| entry(&self.scene.samplers, "samplers", it, place));
@@ -116,7 +115,7 @@ impl Decoder<'_> {
         }))
     }
 
-    fn bitmap(&mut self, index: usize, from: Place) -> Result<usize> {
+    fn bitmap(&mut self, index: usize, from: JsonPath) -> Result<usize> {
         let image = entry(&self.scene.images, "images", index, from)?;
         let (place, buffers) = (&format_args!("images[{index}]"), self.accessors.buffers());
         let bitmap = match (&image.uri, image.buffer_view) {

@@ -9,17 +9,19 @@ use glam::{Vec2, Vec3, Vec4};
 use super::topology::{self, Elements};
 use super::{Decoder, Numbers, tables};
 use crate::appearance::{Displacement, Influence, MAX_TRIANGLES, MAX_VERTICES, Primitive};
-use crate::gltf::error::{GltfError, Place, Result, entry};
+use crate::gltf::error::{GltfError, JsonPath, Result, entry};
 
 /// Where one primitive's vertices come from.
 struct Vertices<'a> {
+    /// The accessor of each attribute, by its name.
+    attributes: &'a HashMap<String, usize>,
     /// Attributes that Draco held. The others are in accessors.
     unpacked: HashMap<String, Numbers>,
     /// How many each attribute has.
     count: usize,
     /// Those that the indices refer to. Many primitives may share one long list.
     used: Range<usize>,
-    place: Place<'a>,
+    place: JsonPath<'a>,
 }
 
 impl Decoder<'_> {
@@ -27,7 +29,7 @@ impl Decoder<'_> {
     pub(super) fn primitive_or_box(
         &mut self,
         written: &tables::Primitive,
-        place: Place,
+        place: JsonPath,
     ) -> Option<Primitive> {
         let positions = *written.attributes.get("POSITION")?;
         let material = self.material(written.material, place);
@@ -50,15 +52,15 @@ impl Decoder<'_> {
         &mut self,
         written: &tables::Primitive,
         positions: usize,
-        place: Place,
+        place: JsonPath,
     ) -> Result<Primitive> {
         self.refuse_over(MAX_VERTICES, "vertices", positions, place)?;
         let draco = written.extensions.draco.as_ref();
         let draco = draco.map(|it| self.draco(it, &written.attributes, place)).transpose()?;
         let mode = written.mode.filter(|_| draco.is_none()).unwrap_or(4);
         let (indices, unpacked) = draco.map(|it| (it.indices, it.attributes)).unzip();
-        let mut vertices =
-            Vertices { unpacked: unpacked.unwrap_or_default(), count: 0, used: 0..0, place };
+        let (attributes, unpacked) = (&written.attributes, unpacked.unwrap_or_default());
+        let mut vertices = Vertices { attributes, unpacked, count: 0, used: 0..0, place };
         let (numbers, width) = &*self.attribute(&vertices, "POSITION", positions)?;
         vertices.count = numbers.len() / width;
         let mut indices = match (indices, written.indices) {
@@ -90,7 +92,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn refuse_over(&self, limit: u64, what: &str, accessor: usize, place: Place) -> Result<()> {
+    fn refuse_over(&self, limit: u64, what: &str, accessor: usize, place: JsonPath) -> Result<()> {
         match entry(&self.tables.accessors, "accessors", accessor, place)?.count {
             count if count > limit => Err(GltfError::invalid(
                 place,
@@ -100,7 +102,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn indices(&mut self, accessor: usize, place: Place) -> Result<Vec<u32>> {
+    fn indices(&mut self, accessor: usize, place: JsonPath) -> Result<Vec<u32>> {
         self.refuse_over(3 * MAX_TRIANGLES, "indices", accessor, place)?;
         // An `f32` holds every index below `MAX_VERTICES` exactly, and leaves the others out of range.
         match self.accessors.read(accessor, place)? {
@@ -112,30 +114,24 @@ impl Decoder<'_> {
     }
 
     fn vertices(&mut self, written: &tables::Primitive, from: &Vertices) -> Result<Primitive> {
-        let attributes = &written.attributes;
         let colour = |it: &[f32]| Vec4::new(it[0], it[1], it[2], it.get(3).copied().unwrap_or(1.0));
         let mut primitive = Primitive {
-            positions: self.gather(from, attributes, "POSITION", 3, Vec3::from_slice)?,
-            normals: self.gather(from, attributes, "NORMAL", 3, Vec3::from_slice)?,
-            colours: self.gather(from, attributes, "COLOR_0", 3, colour)?,
-            influences: self.influences(from, attributes)?,
+            positions: self.gather(from, "POSITION", 3, Vec3::from_slice)?,
+            normals: self.gather(from, "NORMAL", 3, Vec3::from_slice)?,
+            colours: self.gather(from, "COLOR_0", 3, colour)?,
+            influences: self.influences(from)?,
             ..Primitive::default()
         };
         let sets = (0..).map(|set| format!("TEXCOORD_{set}"));
-        for name in sets.take_while(|name| attributes.contains_key(name)) {
-            primitive.coordinates.push(self.gather(
-                from,
-                attributes,
-                &name,
-                2,
-                Vec2::from_slice,
-            )?);
+        for name in sets.take_while(|name| from.attributes.contains_key(name)) {
+            primitive.coordinates.push(self.gather(from, &name, 2, Vec2::from_slice)?);
         }
-        // Draco never holds morph targets.
-        let from = Vertices { unpacked: HashMap::new(), used: from.used.clone(), ..*from };
-        for target in &written.targets {
-            let positions = self.gather(&from, target, "POSITION", 3, Vec3::from_slice)?;
-            let normals = self.gather(&from, target, "NORMAL", 3, Vec3::from_slice)?;
+        for attributes in &written.targets {
+            // Draco never holds morph targets.
+            let from =
+                Vertices { attributes, unpacked: HashMap::new(), used: from.used.clone(), ..*from };
+            let positions = self.gather(&from, "POSITION", 3, Vec3::from_slice)?;
+            let normals = self.gather(&from, "NORMAL", 3, Vec3::from_slice)?;
             let moved = (0..positions.len().max(normals.len())).map(|vertex| Displacement {
                 vertex: vertex as u32,
                 position: positions.get(vertex).copied().unwrap_or_default(),
@@ -148,21 +144,11 @@ impl Decoder<'_> {
     }
 
     /// Every set of four joints and weights, with each vertex's weights scaled to add up to 1.
-    fn influences(
-        &mut self,
-        from: &Vertices,
-        attributes: &HashMap<String, usize>,
-    ) -> Result<Vec<Influence>> {
+    fn influences(&mut self, from: &Vertices) -> Result<Vec<Influence>> {
         let mut sets = Vec::new();
         loop {
             let [joints, weights] = ["JOINTS", "WEIGHTS"].map(|name| {
-                self.gather(
-                    from,
-                    attributes,
-                    &format!("{name}_{}", sets.len()),
-                    4,
-                    Vec4::from_slice,
-                )
+                self.gather(from, &format!("{name}_{}", sets.len()), 4, Vec4::from_slice)
             });
             match (joints?, weights?) {
                 (joints, weights) if joints.is_empty() || weights.is_empty() => break,
@@ -193,12 +179,11 @@ impl Decoder<'_> {
     fn gather<T>(
         &mut self,
         from: &Vertices,
-        attributes: &HashMap<String, usize>,
         name: &str,
         width: usize,
         convert: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<T>> {
-        let Some(&accessor) = attributes.get(name) else { return Ok(Vec::new()) };
+        let Some(&accessor) = from.attributes.get(name) else { return Ok(Vec::new()) };
         let (numbers, found) = &*self.attribute(from, name, accessor)?;
         if *found < width || numbers.len() != from.count * found {
             let cause =

@@ -9,7 +9,7 @@ use super::{Version, index};
 use crate::Expressions;
 use crate::expressions::{Expression, Override};
 use crate::gltf::error::{GltfError, Result};
-use crate::gltf::tables::{self, Tables};
+use crate::gltf::tables::{self, Tables, items, number};
 use crate::gltf::{nodes::morph_count, pointer};
 
 const MAX_EXPRESSIONS: usize = 4096;
@@ -75,7 +75,7 @@ pub(super) fn read(
         return refuse(MAX_EXPRESSIONS, "expressions");
     }
 
-    let mut reader = Reader::new(tables, tables::parse(json)?);
+    let mut reader = BindReader::new(tables, tables::parse(json)?);
     let (mut list, mut stand_ins, mut binds) = (Vec::new(), HashMap::new(), 0);
     for (name, written) in written {
         let mut expression = Expression {
@@ -90,7 +90,7 @@ pub(super) fn read(
             ..Expression::default()
         };
         match version {
-            Version::Zero => reader.older_binds(written, &mut expression),
+            Version::Zero => reader.vrm0_binds(written, &mut expression),
             Version::One => reader.binds(written, &mut expression),
             Version::Animation => {
                 stand_ins.extend(index(&written["node"]).map(|it| (it, list.len())))
@@ -106,20 +106,12 @@ pub(super) fn read(
     Ok((Some(Expressions { node, list, rests }), stand_ins))
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn number(value: &Value) -> Option<f32> {
-    value.as_f64().map(|it| it as f32).filter(|it| it.is_finite())
-}
-
 fn numbers<const N: usize>(list: &Value) -> Option<[f32; N]> {
     items(list).take(N).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 /// A bind to something that is gone is passed over, as VRM's own loaders do: optimisers leave them.
-struct Reader {
+struct BindReader {
     document: Value,
     /// By node.
     morph_counts: Vec<usize>,
@@ -127,14 +119,14 @@ struct Reader {
     rests: IndexMap<String, Vec<f32>>,
 }
 
-impl Reader {
+impl BindReader {
     fn new(tables: &Tables, document: Value) -> Self {
         let counts: Vec<usize> = tables.meshes.iter().map(morph_count).collect();
         let mut nodes_of_mesh = HashMap::<_, Vec<_>>::new();
         for (index, node) in tables.nodes.iter().enumerate() {
-            node.mesh
-                .into_iter()
-                .for_each(|mesh| nodes_of_mesh.entry(mesh).or_default().push(index));
+            if let Some(mesh) = node.mesh {
+                nodes_of_mesh.entry(mesh).or_default().push(index);
+            }
         }
         let count = |node: &tables::Node| counts.get(node.mesh?).copied();
         let morph_counts = tables.nodes.iter().map(|node| count(node).unwrap_or(0)).collect();
@@ -158,12 +150,14 @@ impl Reader {
         for bind in items(&written["textureTransformBinds"]) {
             let scale = numbers(&bind["scale"]).unwrap_or([1.0; 2]);
             let offset = numbers(&bind["offset"]).unwrap_or([0.0; 2]);
-            index(&bind["material"]).into_iter().for_each(|at| self.shift(at, scale, offset, to));
+            if let Some(material) = index(&bind["material"]) {
+                self.texture_transform(material, scale, offset, to);
+            }
         }
     }
 
     /// VRM 0 binds meshes, in percent, and materials by their names and Unity's properties.
-    fn older_binds(&mut self, written: &Value, to: &mut Expression) {
+    fn vrm0_binds(&mut self, written: &Value, to: &mut Expression) {
         for bind in items(&written["binds"]) {
             let nodes = index(&bind["mesh"]).and_then(|mesh| self.nodes_of_mesh.get(&mesh));
             let room = (MAX_BINDS + 1).saturating_sub(to.morphs.len());
@@ -179,7 +173,7 @@ impl Reader {
                 Some("_Color") => self.value(at, BASE_COLOUR, &value, to),
                 Some("_EmissionColor") => self.value(at, EMISSION, &[a, b, c], to),
                 // Unity's coordinates run up the image.
-                Some("_MainTex_ST") => self.shift(at, [a, b], [c, 1.0 - d - b], to),
+                Some("_MainTex_ST") => self.texture_transform(at, [a, b], [c, 1.0 - d - b], to),
                 _ => {}
             }
         }
@@ -191,7 +185,13 @@ impl Reader {
         Some((node, target, number(&bind["weight"])? / whole))
     }
 
-    fn shift(&mut self, material: usize, scale: [f32; 2], offset: [f32; 2], to: &mut Expression) {
+    fn texture_transform(
+        &mut self,
+        material: usize,
+        scale: [f32; 2],
+        offset: [f32; 2],
+        to: &mut Expression,
+    ) {
         for texture in TEXTURES {
             if self.document.pointer(&format!("/materials/{material}/{texture}")).is_some() {
                 let transform = format!("{texture}/extensions/KHR_texture_transform");
