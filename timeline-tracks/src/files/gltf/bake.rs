@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use actor::ActorKeys;
-use motion::{Moment, Motion, PROBE, Samples};
-use output::{Output, named};
+use motion::{ChannelKeys, NEAR_FRAME, SamplePoint, TransformKeys};
+use output::{Glb, named};
 use serde_json::json;
 use timeline_core::Time;
 
@@ -52,9 +52,9 @@ pub enum BakeError {
 /// The view over the run. Between shots it stays where it was.
 #[derive(Default)]
 struct ViewKeys {
-    motion: Motion,
+    motion: TransformKeys,
     /// `yfov`, `znear` and `zfar`.
-    lens: [Samples; 3],
+    lens: [ChannelKeys; 3],
     shot: Option<u64>,
 }
 
@@ -79,20 +79,21 @@ pub fn bake(run: &mut Run, span: Range<Time>) -> Result<Baked, BakeError> {
     }
     let mut previous = None;
     for time in (0..=last).map(|frame| sequence.fps().time_of(frame).min(length)) {
-        let probes = previous.replace(time).filter(|&previous| time - previous > PROBE * 4);
-        let probes = probes
-            .map(|previous| [(previous + PROBE, Moment::After), (time - PROBE, Moment::Before)]);
-        for (at, moment) in
-            probes.into_iter().flatten().chain([(time, Moment::Frame(time.as_secs_f32()))])
-        {
+        let mut points = Vec::new();
+        if let Some(previous) = previous.replace(time).filter(|&it| time - it > NEAR_FRAME * 4) {
+            points.push((previous + NEAR_FRAME, SamplePoint::After));
+            points.push((time - NEAR_FRAME, SamplePoint::Before));
+        }
+        points.push((time, SamplePoint::Frame(time.as_secs_f32())));
+        for (at, point) in points {
             run.advance(span.start + at - run.clock())?;
             run.stage_mut().drain_events();
-            actors.iter_mut().for_each(|actor| actor.record(run, moment));
-            view.record(run, moment);
+            actors.iter_mut().for_each(|actor| actor.record(run, point));
+            view.record(run, point);
         }
     }
 
-    let (mut output, mut sources) = (Output::default(), HashMap::new());
+    let (mut output, mut sources) = (Glb::default(), HashMap::new());
     let mut roots: Vec<usize> =
         actors.iter().map(|actor| actor.write(&mut output, &mut sources)).collect();
     roots.extend(view.write(&mut output));
@@ -101,29 +102,26 @@ pub fn bake(run: &mut Run, span: Range<Time>) -> Result<Baked, BakeError> {
 }
 
 impl ViewKeys {
-    fn record(&mut self, run: &Run, moment: Moment) {
+    fn record(&mut self, run: &Run, point: SamplePoint) {
         let Some(view) = run.stage().driver::<CameraDriver>().and_then(CameraDriver::view) else {
             return;
         };
-        if let Moment::Frame(time) = moment
+        if let SamplePoint::Frame(time) = point
             && self.shot.replace(view.shot()).is_some_and(|shot| shot != view.shot())
         {
-            self.motion
-                .0
-                .iter_mut()
-                .chain(&mut self.lens)
-                .for_each(|samples| samples.hold_until(time));
+            for samples in self.motion.0.iter_mut().chain(&mut self.lens) {
+                samples.hold_until(time);
+            }
         }
-        self.motion.record(moment, view.transform());
+        self.motion.record(point, view.transform());
         let (lens, near) = (view.lens(), view.lens().near.max(1e-6));
         let numbers = [lens.fov.clamp(0.01, 179.0).to_radians(), near, lens.far.max(2.0 * near)];
-        self.lens
-            .iter_mut()
-            .zip(numbers)
-            .for_each(|(samples, number)| samples.record(moment, &[number]));
+        for (samples, number) in self.lens.iter_mut().zip(numbers) {
+            samples.record(point, &[number]);
+        }
     }
 
-    fn write(&self, output: &mut Output) -> Option<usize> {
+    fn write(&self, output: &mut Glb) -> Option<usize> {
         self.shot?;
         let mut node = named("camera", &[]);
         let camera = output.add("cameras", json!({ "type": "perspective" }));

@@ -9,24 +9,20 @@ use timeline_model::appearance::{
     Alpha, Appearance, Displacement, Influence, Map, Material, Primitive, Wrap,
 };
 
-use super::bake::output::{Output, VISIBLE, named};
+use super::bake::output::{FLOAT, Glb, VISIBLE, children, named};
 use crate::scene::{Rig, Transform};
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
 /// Nodes, skins and materials keep their indices. A node shows at most one mesh, once, and
 /// lights are left out. `None` if it is too large for a GLB.
 pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) -> Option<Vec<u8>> {
-    let mut writer = Writer { appearance, output: Output::default(), textures: HashMap::new() };
+    let mut writer = ModelWriter { appearance, output: Glb::default(), images: HashMap::new() };
     appearance.materials.iter().for_each(|material| writer.material(material));
-    let mut children = vec![Vec::new(); rig.nodes().len() + 1];
-    for (index, node) in rig.nodes().iter().enumerate() {
-        children[node.parent().unwrap_or(rig.nodes().len())].push(index);
-    }
+    let mut children = children(rig, 0);
     for (node, children) in rig.nodes().iter().zip(&children) {
         let (mut written, rest) = (named(node.name(), children), node.rest());
         if rest != Transform::IDENTITY {
@@ -70,14 +66,14 @@ pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) 
     writer.output.finish("", children.pop()?)
 }
 
-struct Writer<'a> {
+struct ModelWriter<'a> {
     appearance: &'a Appearance,
-    output: Output,
+    output: Glb,
     /// The image of each bitmap that has been written.
-    textures: HashMap<usize, usize>,
+    images: HashMap<usize, usize>,
 }
 
-impl Writer<'_> {
+impl ModelWriter<'_> {
     /// `bytes` are in the processor's order, which on every supported one is glTF's.
     fn accessor(&mut self, bytes: &[u8], kind: u32, shape: &str, target: Option<u32>) -> usize {
         let width = match shape {
@@ -90,9 +86,7 @@ impl Writer<'_> {
         let count = bytes.len() / width / if kind == UNSIGNED_SHORT { 2 } else { 4 };
         let view =
             self.output.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
-        let accessor =
-            json!({ "bufferView": view, "type": shape, "componentType": kind, "count": count });
-        self.output.add("accessors", accessor)
+        self.output.add_accessor(view, shape, kind, count)
     }
 
     fn floats(&mut self, bytes: &[u8], shape: &str) -> Value {
@@ -203,16 +197,16 @@ impl Writer<'_> {
                     ("MASK".into(), material.alpha_cutoff.into());
             }
         }
-        let slots = [
-            (Some("pbrMetallicRoughness"), "baseColorTexture"),
-            (Some("pbrMetallicRoughness"), "metallicRoughnessTexture"),
-            (None, "emissiveTexture"),
-            (None, "normalTexture"),
-            (None, "occlusionTexture"),
+        let paths = [
+            "pbrMetallicRoughness/baseColorTexture",
+            "pbrMetallicRoughness/metallicRoughnessTexture",
+            "emissiveTexture",
+            "normalTexture",
+            "occlusionTexture",
         ];
-        for ((within, key), map) in slots.into_iter().zip(&material.maps) {
+        for (path, map) in paths.into_iter().zip(&material.maps) {
             let Some(map) = map else { continue };
-            within.into_iter().fold(&mut written, |all, key| &mut all[key])[key] = self.map(map);
+            *path.split('/').fold(&mut written, |parent, key| &mut parent[key]) = self.map(map);
         }
         let index = self.output.add("materials", written);
         let mut set = |path, value| self.output.set_field("materials", index, path, value);
@@ -225,7 +219,7 @@ impl Writer<'_> {
     }
 
     fn map(&mut self, map: &Map) -> Value {
-        let source = *self.textures.entry(map.bitmap).or_insert_with(|| {
+        let source = *self.images.entry(map.bitmap).or_insert_with(|| {
             let view =
                 self.output.add_view(&self.appearance.bitmaps[map.bitmap].to_png(), json!({}));
             self.output.add("images", json!({ "bufferView": view, "mimeType": "image/png" }))

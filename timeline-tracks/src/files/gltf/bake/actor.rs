@@ -7,9 +7,9 @@ use std::sync::Arc;
 use timeline_model::visibility_property;
 
 use super::light::LightKeys;
-use super::meshes::Source;
-use super::motion::{Moment, Motion, Samples};
-use super::output::{LIGHTS, Output, VISIBLE, named};
+use super::meshes::SourceFile;
+use super::motion::{ChannelKeys, SamplePoint, TransformKeys};
+use super::output::{Glb, LIGHTS, VISIBLE, children, named};
 use crate::kind::ActorAsset;
 use crate::scene::{ActorId, Pose, PropertyKind, PropertyValue};
 use crate::stage::Run;
@@ -19,12 +19,12 @@ pub(super) struct ActorKeys<'a> {
     asset: &'a ActorAsset,
     id: ActorId,
     /// A scale of 1 while it is active, and 0 while not.
-    shown: Samples,
-    placement: Motion,
+    shown: ChannelKeys,
+    placement: TransformKeys,
     /// Each with its morph weights.
-    nodes: Vec<(Motion, Samples)>,
+    nodes: Vec<(TransformKeys, ChannelKeys)>,
     /// For each node: 1 while it is visible, and 0 while not. A property that hides it is in here too.
-    visible: Vec<Samples>,
+    visible: Vec<ChannelKeys>,
     light: Option<LightKeys>,
     fields: Vec<Field>,
     /// Its model, if that has expressions.
@@ -47,7 +47,7 @@ struct Field {
     index: usize,
     /// From that entry to the field.
     path: String,
-    samples: Samples,
+    samples: ChannelKeys,
 }
 
 impl Field {
@@ -57,7 +57,7 @@ impl Field {
             tables.filter_map(|it| Some((it, name.strip_prefix(it)?.strip_prefix('/')?))).next()?;
         let (index, path) = rest.split_once('/')?;
         let index = index.parse().ok().filter(|_| (1..=4).contains(&kind.width()))?;
-        Some(Self { origin, table, index, path: path.to_owned(), samples: Samples::default() })
+        Some(Self { origin, table, index, path: path.to_owned(), samples: ChannelKeys::default() })
     }
 }
 
@@ -81,29 +81,29 @@ impl<'a> ActorKeys<'a> {
         Self {
             asset,
             id,
-            shown: Samples::default(),
-            visible: asset.rig().nodes().iter().map(|_| Samples::default()).collect(),
+            shown: ChannelKeys::default(),
+            visible: asset.rig().nodes().iter().map(|_| ChannelKeys::default()).collect(),
             light: asset.attachment().map(|light| LightKeys::new(*light)),
-            placement: Motion::default(),
+            placement: TransformKeys::default(),
             nodes,
             fields,
             expressive,
         }
     }
 
-    pub(super) fn record(&mut self, run: &Run, moment: Moment) {
+    pub(super) fn record(&mut self, run: &Run, point: SamplePoint) {
         let Ok(actor) = run.stage().actor(self.id) else { return };
-        self.shown.record(moment, &[f32::from(actor.is_active()); 3]);
-        self.placement.record(moment, actor.placement());
-        self.light.iter_mut().for_each(|light| light.record(actor, moment));
+        self.shown.record(point, &[f32::from(actor.is_active()); 3]);
+        self.placement.record(point, actor.placement());
+        self.light.iter_mut().for_each(|light| light.record(actor, point));
         for (node, visible) in self.visible.iter_mut().enumerate() {
-            visible.record(moment, &[actor.is_visible(node).into()]);
+            visible.record(point, &[actor.is_visible(node).into()]);
         }
         let expressions = self.expressive.as_deref().and_then(Model::expressions);
         for (index, (motion, morph)) in self.nodes.iter_mut().enumerate() {
-            motion.record(moment, actor.pose().local(index));
+            motion.record(point, actor.pose().local(index));
             let shown = expressions.map(|it| it.morph(actor.pose(), index));
-            morph.record(moment, shown.as_deref().unwrap_or(actor.pose().morph(index)));
+            morph.record(point, shown.as_deref().unwrap_or(actor.pose().morph(index)));
         }
         let values = expressions.map(|it| it.material_values(actor.pose())).unwrap_or_default();
         for Field { origin, path, samples, .. } in &mut self.fields {
@@ -112,13 +112,13 @@ impl<'a> ActorKeys<'a> {
                 Origin::Expressions(index) => PropertyValue::Vector(values[index].1.clone()),
             };
             match value {
-                PropertyValue::Bool(is_on) => samples.record(moment, &[is_on.into()]),
+                PropertyValue::Bool(is_on) => samples.record(point, &[is_on.into()]),
                 PropertyValue::Vector(rgb)
                     if rgb.len() == 3 && path.ends_with("baseColorFactor") =>
                 {
-                    samples.record(moment, &[rgb[0], rgb[1], rgb[2], 1.0]);
+                    samples.record(point, &[rgb[0], rgb[1], rgb[2], 1.0]);
                 }
-                value => samples.record(moment, value.numbers()),
+                value => samples.record(point, value.numbers()),
             }
         }
     }
@@ -126,16 +126,17 @@ impl<'a> ActorKeys<'a> {
     /// Adds the actor's nodes, and returns the top one.
     pub(super) fn write(
         &self,
-        output: &mut Output,
-        sources: &mut HashMap<PathBuf, Option<Source>>,
+        output: &mut Glb,
+        sources: &mut HashMap<PathBuf, Option<SourceFile>>,
     ) -> usize {
         let model = self.asset.attachment::<Model>();
         let mut source = model.as_ref().and_then(|model| {
             let file = model.file()?;
             let note =
                 |cause| format!("the meshes of `{}` are left out: {cause}", file.path().display());
-            let open =
-                || Source::open(model, file, output).map_err(|cause| output.note(note(cause))).ok();
+            let open = || {
+                SourceFile::open(model, file, output).map_err(|cause| output.note(note(cause))).ok()
+            };
             sources.entry(file.path().to_owned()).or_insert_with(open).as_mut()
         });
         // Actors share a model's materials and lights, unless one has values of its own for them.
@@ -143,10 +144,7 @@ impl<'a> ActorKeys<'a> {
         source.iter_mut().filter(|_| has_own).for_each(|source| source.stop_sharing());
 
         let (rig, first) = (self.asset.rig(), output.count("nodes"));
-        let mut children = vec![Vec::new(); rig.nodes().len() + 1];
-        for (index, node) in rig.nodes().iter().enumerate() {
-            children[node.parent().unwrap_or(rig.nodes().len())].push(first + index);
-        }
+        let children = children(rig, first);
         // A part that the sequence never shows is left out, since not every viewer can hide one.
         // What the model's own file hides, such as a collider, stays as it was.
         let is_never_shown = |node: usize| self.visible[node].is_always(&[0.0]);

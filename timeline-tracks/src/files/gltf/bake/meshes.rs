@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::output::{LIGHTS, Output};
+use super::output::{Glb, LIGHTS};
 use crate::kind::AssetFile;
 use timeline_model::Model;
 use timeline_model::gltf::{GltfError, buffers, buffers::Located, container};
@@ -20,7 +20,7 @@ const IMAGES: [(&[u8], &str); 4] = [
 ];
 
 /// A model's file. Whatever is copied from it is copied once, however many actors share it.
-pub(super) struct Source {
+pub(super) struct SourceFile {
     file: AssetFile,
     json: Value,
     buffers: HashMap<usize, Vec<u8>>,
@@ -47,8 +47,8 @@ fn convert(_: &Model) -> Result<(Vec<u8>, Vec<String>)> {
     Err("it is not glTF, and converting it needs the `meshes` feature".into())
 }
 
-impl Source {
-    pub(super) fn open(model: &Model, file: &AssetFile, output: &mut Output) -> Result<Self> {
+impl SourceFile {
+    pub(super) fn open(model: &Model, file: &AssetFile, output: &mut Glb) -> Result<Self> {
         let mut bytes = file.read().map_err(|problem| problem.to_string())?;
         if let Err(GltfError::NotGltf { .. }) = container::split(&bytes) {
             let warnings;
@@ -76,13 +76,10 @@ impl Source {
         written: &mut Value,
         first: usize,
         skins: &mut HashMap<usize, usize>,
-        output: &mut Output,
+        output: &mut Glb,
     ) {
-        let (mesh, skin) = (
-            index(&self.json["nodes"][node]["mesh"]),
-            index(&self.json["nodes"][node]["skin"]).ok(),
-        );
-        let Ok(mesh) = mesh else { return };
+        let Ok(mesh) = index(&self.json["nodes"][node]["mesh"]) else { return };
+        let skin = index(&self.json["nodes"][node]["skin"]).ok();
         let copied = self.copy("meshes", mesh, output).and_then(|mesh| {
             if let Some(skin) = skin {
                 let copy =
@@ -93,22 +90,16 @@ impl Source {
             Ok(())
         });
         if let Err(cause) = copied {
-            output.note(format!("a mesh of `{}` is left out: {cause}", self.file.path().display()));
+            self.note_left_out("mesh", &cause, output);
         }
-        let names = |key: &str| {
-            self.json[key]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(Value::as_str)
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
+        let names = |key: &'static str| {
+            let listed = self.json[key].as_array().into_iter().flatten();
+            listed.filter_map(Value::as_str).map(str::to_owned)
         };
         output.extensions_required.extend(names("extensionsRequired"));
-        // It changes what accessors may hold, and is named on no object.
-        output.extensions_used.extend(
-            names("extensionsUsed").into_iter().filter(|name| name == "KHR_mesh_quantization"),
-        );
+        // Quantization changes what accessors may hold, and is named on no object.
+        let quantization = names("extensionsUsed").filter(|name| name == "KHR_mesh_quantization");
+        output.extensions_used.extend(quantization);
         output.copyrights.extend(self.json["asset"]["copyright"].as_str().map(str::to_owned));
     }
 
@@ -117,7 +108,7 @@ impl Source {
         &mut self,
         node: usize,
         written: &mut Value,
-        output: &mut Output,
+        output: &mut Glb,
     ) -> bool {
         for name in ["KHR_node_visibility", "EXT_mesh_gpu_instancing", "KHR_lights_punctual"] {
             let mut extension = self.json["nodes"][node]["extensions"][name].clone();
@@ -135,10 +126,7 @@ impl Source {
                     written["extensions"][name] = extension;
                     output.extensions_used.insert(name.to_owned());
                 }
-                Err(cause) => output.note(format!(
-                    "a {name} of `{}` is left out: {cause}",
-                    self.file.path().display()
-                )),
+                Err(cause) => self.note_left_out(name, &cause, output),
             }
         }
         written.pointer("/extensions/KHR_lights_punctual").is_some()
@@ -154,13 +142,17 @@ impl Source {
         self.copied.get(&(table, index))?.clone().ok()
     }
 
+    fn note_left_out(&self, what: &str, cause: &str, output: &mut Glb) {
+        output.note(format!("a {what} of `{}` is left out: {cause}", self.file.path().display()));
+    }
+
     fn entry(&self, table: &str, index: usize) -> Result<Value> {
         (self.json.pointer(&format!("/{table}/{index}")).cloned())
             .filter(Value::is_object)
             .ok_or_else(|| format!("{table}[{index}] is missing"))
     }
 
-    fn skin(&mut self, skin: usize, first: usize, output: &mut Output) -> Result<usize> {
+    fn skin(&mut self, skin: usize, first: usize, output: &mut Glb) -> Result<usize> {
         let mut skin = self.entry("skins", skin)?;
         self.relink(skin.get_mut("inverseBindMatrices"), "accessors", output)?;
         for (key, value) in skin.as_object_mut().into_iter().flatten() {
@@ -180,7 +172,7 @@ impl Source {
         &mut self,
         link: Option<&mut Value>,
         table: &'static str,
-        output: &mut Output,
+        output: &mut Glb,
     ) -> Result<()> {
         if let Some(link) = link {
             *link = self.copy(table, index(link)?, output)?.into();
@@ -188,7 +180,7 @@ impl Source {
         Ok(())
     }
 
-    fn copy(&mut self, table: &'static str, index: usize, output: &mut Output) -> Result<usize> {
+    fn copy(&mut self, table: &'static str, index: usize, output: &mut Glb) -> Result<usize> {
         if let Some(copied) = self.copied.get(&(table, index)) {
             return copied.clone();
         }
@@ -202,7 +194,7 @@ impl Source {
         &mut self,
         table: &'static str,
         mut entry: Value,
-        output: &mut Output,
+        output: &mut Glb,
     ) -> Result<usize> {
         match table {
             "bufferViews" => return self.view(entry, output),
@@ -250,7 +242,7 @@ impl Source {
         Ok(output.add(table, entry))
     }
 
-    fn primitive(&mut self, primitive: &mut Value, output: &mut Output) -> Result<()> {
+    fn primitive(&mut self, primitive: &mut Value, output: &mut Glb) -> Result<()> {
         self.relink(primitive.get_mut("indices"), "accessors", output)?;
         self.relink(primitive.get_mut("material"), "materials", output)?;
         self.relink(
@@ -277,7 +269,7 @@ impl Source {
     }
 
     /// Relinks every texture of a material, in its extensions too. One that cannot be copied is taken off.
-    fn textures_in(&mut self, value: &mut Value, output: &mut Output) {
+    fn textures_in(&mut self, value: &mut Value, output: &mut Glb) {
         let Some(map) = value.as_object_mut() else { return };
         map.retain(|key, value| {
             if !key.ends_with("Texture") {
@@ -285,26 +277,17 @@ impl Source {
                 return true;
             }
             let relinked = self.relink(value.get_mut("index"), "textures", output);
-            relinked
-                .map_err(|cause| {
-                    output.note(format!(
-                        "a texture of `{}` is left out: {cause}",
-                        self.file.path().display()
-                    ))
-                })
-                .is_ok()
+            relinked.inspect_err(|cause| self.note_left_out("texture", cause, output)).is_ok()
         });
     }
 
-    fn view(&mut self, view: Value, output: &mut Output) -> Result<usize> {
+    fn view(&mut self, view: Value, output: &mut Glb) -> Result<usize> {
         let packings = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
         let packing = packings.into_iter().find(|name| view["extensions"][name].is_object());
         let stored = packing.map_or(&view, |name| &view["extensions"][name]);
-        let (buffer, start, length) = (
-            index(&stored["buffer"])?,
-            index(&stored["byteOffset"]).unwrap_or(0),
-            index(&stored["byteLength"])?,
-        );
+        let buffer = index(&stored["buffer"])?;
+        let start = index(&stored["byteOffset"]).unwrap_or(0);
+        let length = index(&stored["byteLength"])?;
         if !self.buffers.contains_key(&buffer) {
             self.buffers.insert(buffer, self.read(&self.json["buffers"][buffer]["uri"])?);
         }
@@ -327,7 +310,8 @@ impl Source {
     }
 }
 
-fn name_extensions(value: &Value, output: &mut Output) {
+/// Lists as used every extension that is named anywhere in `value`.
+fn name_extensions(value: &Value, output: &mut Glb) {
     let names = value.get("extensions").and_then(Value::as_object).into_iter().flatten();
     output.extensions_used.extend(names.map(|(name, _)| name.clone()));
     match value {

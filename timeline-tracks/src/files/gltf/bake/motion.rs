@@ -3,46 +3,46 @@
 use serde_json::{Value, json};
 use timeline_core::Time;
 
-use super::output::{Output, VISIBLE};
+use super::output::{Glb, VISIBLE};
 use crate::scene::Transform;
 
 /// How far from each frame the run is also looked at, to tell a jump from a quick movement.
-pub(super) const PROBE: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 10_000);
+pub(super) const NEAR_FRAME: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 10_000);
 /// A smaller change may be rounding, and is too small to see.
 const LEAST_JUMP: f32 = 1e-3;
 
 /// When a value is recorded.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum SamplePoint {
     /// On a frame, this many seconds into the animation.
     Frame(f32),
-    /// One probe after a frame.
+    /// [`NEAR_FRAME`] after a frame.
     After,
-    /// One probe before the next.
+    /// [`NEAR_FRAME`] before the next.
     Before,
 }
 
 fn just_before(time: f32) -> f32 {
-    (time - PROBE.as_secs_f32()).min(time.next_down())
+    (time - NEAR_FRAME.as_secs_f32()).min(time.next_down())
 }
 
 /// The keys of one channel. A stretch of equal values keeps only its two ends.
 #[derive(Default)]
-pub(super) struct Samples {
+pub(super) struct ChannelKeys {
     times: Vec<f32>,
     values: Vec<f32>,
     /// The values just after the last frame and just before the next, where they have been recorded.
-    probes: [Vec<f32>; 2],
+    near_frames: [Vec<f32>; 2],
 }
 
-impl Samples {
-    pub(super) fn record(&mut self, moment: Moment, value: &[f32]) {
-        match moment {
-            Moment::After => value.clone_into(&mut self.probes[0]),
-            Moment::Before => value.clone_into(&mut self.probes[1]),
-            Moment::Frame(time) => {
+impl ChannelKeys {
+    pub(super) fn record(&mut self, point: SamplePoint, value: &[f32]) {
+        match point {
+            SamplePoint::After => value.clone_into(&mut self.near_frames[0]),
+            SamplePoint::Before => value.clone_into(&mut self.near_frames[1]),
+            SamplePoint::Frame(time) => {
                 self.keep_a_jump(time, value);
-                self.probes.iter_mut().for_each(Vec::clear);
+                self.near_frames.iter_mut().for_each(Vec::clear);
                 self.push(time, value);
             }
         }
@@ -53,28 +53,28 @@ impl Samples {
     fn keep_a_jump(&mut self, time: f32, value: &[f32]) {
         let distance =
             |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-        let (Some(&since), false) = (self.times.last(), self.probes.iter().any(Vec::is_empty))
+        let (Some(&since), false) = (self.times.last(), self.near_frames.iter().any(Vec::is_empty))
         else {
             return;
         };
-        let ([after, before], probe) = (&self.probes, PROBE.as_secs_f32());
-        let (whole, early, late) =
-            (distance(self.last(), value), distance(self.last(), after), distance(before, value));
+        let ([after, before], near) = (&self.near_frames, NEAR_FRAME.as_secs_f32());
+        let whole = distance(self.last(), value);
+        let (early, late) = (distance(self.last(), after), distance(before, value));
         if whole < LEAST_JUMP {
             return;
         }
         if late > whole / 2.0 {
             self.push(just_before(time), &before.clone());
         } else if early > whole / 2.0 {
-            self.push((since + probe).max(since.next_up()), &after.clone());
-        } else if whole > 8.0 * early.max(late) * (time - since) / probe {
+            self.push((since + near).max(since.next_up()), &after.clone());
+        } else if whole > 8.0 * early.max(late) * (time - since) / near {
             self.hold_until(time);
         }
     }
 
     /// Keeps the last value until just before `time`, so that the next one is a cut.
     pub(super) fn hold_until(&mut self, time: f32) {
-        self.probes.iter_mut().for_each(Vec::clear);
+        self.near_frames.iter_mut().for_each(Vec::clear);
         let last = self.last().to_vec();
         self.push(just_before(time), &last);
     }
@@ -114,7 +114,7 @@ impl Samples {
         node: &mut Value,
         path: &str,
         interpolation: &str,
-        output: &mut Output,
+        output: &mut Glb,
     ) {
         let first = &self.values[..self.width()];
         if first.is_empty() {
@@ -124,10 +124,8 @@ impl Samples {
         // The first channel is kept in any case, so that there is an animation and it has the run's length.
         if !self.is_always(first) || !output.has_channels() {
             let width = if path == "weights" { 1 } else { first.len() };
-            let (target, values) = (
-                json!({ "node": output.count("nodes"), "path": path }),
-                output.add_floats(&self.values, width),
-            );
+            let target = json!({ "node": output.count("nodes"), "path": path });
+            let values = output.add_floats(&self.values, width);
             output.add_channel(target, interpolation, &self.times, values);
         }
     }
@@ -138,7 +136,7 @@ impl Samples {
         table: &'static str,
         index: usize,
         path: &str,
-        output: &mut Output,
+        output: &mut Glb,
     ) {
         let (first, is_flag) = (&self.values[..self.width()], path == VISIBLE);
         let value = match first {
@@ -160,31 +158,27 @@ impl Samples {
         let pointer =
             json!({ "KHR_animation_pointer": { "pointer": format!("/{table}/{index}/{path}") } });
         output.extensions_used.insert("KHR_animation_pointer".into());
-        output.add_channel(
-            json!({ "path": "pointer", "extensions": pointer }),
-            interpolation,
-            &self.times,
-            values,
-        );
+        let target = json!({ "path": "pointer", "extensions": pointer });
+        output.add_channel(target, interpolation, &self.times, values);
     }
 }
 
 /// The keys of one node's position, rotation and scale.
 #[derive(Default)]
-pub(super) struct Motion(pub(super) [Samples; 3]);
+pub(super) struct TransformKeys(pub(super) [ChannelKeys; 3]);
 
-impl Motion {
-    pub(super) fn record(&mut self, moment: Moment, transform: Transform) {
+impl TransformKeys {
+    pub(super) fn record(&mut self, point: SamplePoint, transform: Transform) {
         let [position, rotation, scale] = &mut self.0;
         let turn = glam::Vec4::from(transform.rotation).try_normalize().unwrap_or(glam::Vec4::W);
         let is_opposed =
             rotation.last().iter().zip(turn.to_array()).map(|(a, b)| a * b).sum::<f32>() < 0.0;
-        position.record(moment, &transform.position.to_array());
-        rotation.record(moment, &if is_opposed { -turn } else { turn }.to_array());
-        scale.record(moment, &transform.scale.to_array());
+        position.record(point, &transform.position.to_array());
+        rotation.record(point, &if is_opposed { -turn } else { turn }.to_array());
+        scale.record(point, &transform.scale.to_array());
     }
 
-    pub(super) fn write(&self, node: &mut Value, output: &mut Output) {
+    pub(super) fn write(&self, node: &mut Value, output: &mut Glb) {
         for (samples, path) in self.0.iter().zip(["translation", "rotation", "scale"]) {
             samples.write(node, path, "LINEAR", output);
         }

@@ -5,10 +5,24 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+use crate::scene::Rig;
+
 /// The table of lights, by its path from the top of the file.
 pub const LIGHTS: &str = "extensions/KHR_lights_punctual/lights";
 /// The path from a node to whether it is shown.
 pub const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
+
+const UNSIGNED_BYTE: u32 = 5121;
+pub const FLOAT: u32 = 5126;
+
+/// The children of each of a rig's nodes, and last its topmost nodes, all numbered from `first`.
+pub fn children(rig: &Rig, first: usize) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); rig.nodes().len() + 1];
+    for (index, node) in rig.nodes().iter().enumerate() {
+        children[node.parent().unwrap_or(rig.nodes().len())].push(first + index);
+    }
+    children
+}
 
 /// A node with a name and children, either of which may be empty.
 pub fn named(name: &str, children: &[usize]) -> Value {
@@ -23,7 +37,7 @@ pub fn named(name: &str, children: &[usize]) -> Value {
 }
 
 #[derive(Default)]
-pub struct Output {
+pub struct Glb {
     tables: IndexMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
     /// The length of the second buffer, which has no bytes: it is where packed views would unpack to.
@@ -38,7 +52,7 @@ pub struct Output {
     pub notes: IndexSet<String>,
 }
 
-impl Output {
+impl Glb {
     pub fn note(&mut self, note: String) {
         self.notes.insert(note);
     }
@@ -96,25 +110,31 @@ impl Output {
         self.add("bufferViews", view)
     }
 
+    /// Adds an accessor of `count` elements that fill a buffer view.
+    pub fn add_accessor(
+        &mut self,
+        view: usize,
+        shape: &str,
+        component: u32,
+        count: usize,
+    ) -> usize {
+        let accessor = json!({ "bufferView": view, "type": shape, "componentType": component, "count": count });
+        self.add("accessors", accessor)
+    }
+
     /// Adds an accessor of elements of `width` numbers.
     pub fn add_floats(&mut self, floats: &[f32], width: usize) -> usize {
         let bytes: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
         let shape = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
-        let (view, count) = (self.add_view(&bytes, json!({})), floats.len() / width);
-        self.add(
-            "accessors",
-            json!({ "bufferView": view, "type": shape, "componentType": 5126, "count": count }),
-        )
+        let view = self.add_view(&bytes, json!({}));
+        self.add_accessor(view, &shape, FLOAT, floats.len() / width)
     }
 
-    /// Adds an accessor of booleans, which are unsigned bytes.
+    /// Adds an accessor of booleans.
     pub fn add_flags(&mut self, flags: impl Iterator<Item = bool>) -> usize {
         let bytes: Vec<u8> = flags.map(u8::from).collect();
-        let (view, count) = (self.add_view(&bytes, json!({})), bytes.len());
-        self.add(
-            "accessors",
-            json!({ "bufferView": view, "type": "SCALAR", "componentType": 5121, "count": count }),
-        )
+        let view = self.add_view(&bytes, json!({}));
+        self.add_accessor(view, "SCALAR", UNSIGNED_BYTE, bytes.len())
     }
 
     pub fn has_channels(&self) -> bool {
@@ -144,11 +164,10 @@ impl Output {
 
     /// The whole file, unless it is too large.
     pub fn finish(mut self, name: &str, roots: Vec<usize>) -> Option<Vec<u8>> {
-        let scene = if roots.is_empty() {
-            json!({ "name": name })
-        } else {
-            json!({ "name": name, "nodes": roots })
-        };
+        let mut scene = json!({ "name": name });
+        if !roots.is_empty() {
+            scene["nodes"] = roots.into();
+        }
         let mut top = json!({ "asset": { "version": "2.0", "generator": "timeline" }, "scene": 0, "scenes": [scene] });
         if !self.copyrights.is_empty() {
             top["asset"]["copyright"] = Vec::from_iter(self.copyrights).join("; ").into();
