@@ -35,10 +35,8 @@ impl Fields {
     }
 
     pub(super) fn set_list(&mut self, key: &str, items: Vec<Fields>) -> &mut Self {
-        self.set_some(
-            key,
-            (!items.is_empty()).then(|| items.into_iter().map(Value::from).collect::<Value>()),
-        )
+        let has_items = !items.is_empty();
+        self.set_some(key, has_items.then(|| Value::from_iter(items.into_iter().map(Value::from))))
     }
 
     pub(super) fn set_map(&mut self, key: &str, fields: Fields) -> &mut Self {
@@ -139,6 +137,20 @@ impl Notes {
         }
         clip.set_some("speed", (allowed != 1.0).then(|| number(allowed)))
             .set_flag("reverse", speed < 0.0);
+    }
+
+    /// Makes a clip a placeholder for the sound or the sequence that it cannot play, and returns that placeholder's name.
+    pub(super) fn set_placeholder(
+        &mut self,
+        clip: &mut Fields,
+        name: &str,
+        what: &str,
+        cause: &str,
+    ) -> String {
+        self.add("clip", name, format_args!("its {what} is a placeholder: {cause}"));
+        let placeholder = tidy(name, what);
+        clip.set("placeholder", &*placeholder);
+        placeholder
     }
 
     /// A marker's name and time. One before the start is moved to it.

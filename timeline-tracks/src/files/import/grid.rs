@@ -1,5 +1,7 @@
 //! Spells times that were stored as floats, so that cuts stay cuts.
 
+use std::ops::Range;
+
 use timeline_core::{FrameRate, Time};
 
 use super::draft::{Fields, number};
@@ -56,6 +58,11 @@ impl Grid {
         }
     }
 
+    /// [`set_span`](Self::set_span) for a start and an end.
+    pub(super) fn set_range(self, clip: &mut Fields, span: &Range<f64>, starts: &[f64]) {
+        self.set_span(clip, span.start, span.end - span.start, starts);
+    }
+
     /// Writes a clip's span. `starts` are those of its track, in order: an end that near one is put on it.
     pub(super) fn set_span(self, clip: &mut Fields, start: f64, duration: f64, starts: &[f64]) {
         let end = start + duration;
@@ -65,11 +72,8 @@ impl Grid {
         clip.set("start", self.spell(start));
         let is_whole = Time::SECOND * self.0.ratio().denominator()
             == self.0.time_of(1) * self.0.ratio().numerator();
-        match (
-            self.frame_near(start, NEAR),
-            self.frame_near(cut.copied().unwrap_or(end), NEAR),
-            cut,
-        ) {
+        let last = self.frame_near(cut.copied().unwrap_or(end), NEAR);
+        match (self.frame_near(start, NEAR), last, cut) {
             (Some(first), Some(last), _) if is_whole => {
                 clip.set("duration", self.spell((last - first) as f64 * self.frame_length()))
             }

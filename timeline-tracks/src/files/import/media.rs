@@ -28,8 +28,13 @@ impl Sounds {
 /// A file's path as the sequence at `output` must write it.
 pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
     relative(file, output)
-        .filter(|path| !path.contains(|c: char| c.is_control() || c == '\\'))
+        .filter(|path| !path.contains(is_unwritable))
         .ok_or_else(|| "its path cannot be written in a sequence".to_owned())
+}
+
+/// Whether a path in a sequence cannot hold this character.
+pub(super) fn is_unwritable(c: char) -> bool {
+    c.is_control() || c == '\\'
 }
 
 /// The way from the folder of the file `from` to `to`.

@@ -14,7 +14,6 @@ use super::draft::{Fields, Names, Notes, tidy};
 use super::grid::Grid;
 use super::media::Sounds;
 use super::{ImportError, Imported};
-use crate::document::Value;
 use crate::files::{FileSystem, yaml::write_sequence};
 
 pub(super) fn import(
@@ -31,7 +30,7 @@ pub(super) fn import(
     let layout = Layout::new(root, &mut notes).map_err(|cause| damaged(&cause))?;
 
     let grid = Grid::new(top.rate());
-    let mut writer = Writer {
+    let mut writer = TrackWriter {
         files,
         file,
         output,
@@ -78,7 +77,7 @@ fn with_finite_numbers(json: &[u8]) -> Vec<u8> {
     plain
 }
 
-struct Writer<'a> {
+struct TrackWriter<'a> {
     file: &'a Path,
     output: &'a Path,
     grid: Grid,
@@ -91,7 +90,7 @@ struct Writer<'a> {
     names: Names,
 }
 
-impl Writer<'_> {
+impl TrackWriter<'_> {
     /// The lane's own track, then one for its dissolves and one for its disabled clips, if it has any.
     fn tracks(&mut self, lane: &Lane) -> Vec<Fields> {
         let mut starts: Vec<f64> = lane.clips.iter().map(|clip| clip.span.start).collect();
@@ -140,18 +139,10 @@ impl Writer<'_> {
                         self.notes.add("clip", name, note);
                     }
                 }
-                Err(cause) => {
-                    self.notes.add(
-                        "clip",
-                        name,
-                        format_args!("its sound is a placeholder: {cause}"),
-                    );
-                    clip.set("placeholder", &*tidy(name, "sound"));
-                }
+                Err(cause) => _ = self.notes.set_placeholder(&mut clip, name, "sound", &cause),
             }
         } else {
-            let url =
-                placed.item.media().and_then(|media| media.target_url.as_deref()).unwrap_or("");
+            let url = placed.item.url();
             let actor =
                 self.shots.entry((tidy(name, "shot"), url.to_owned())).or_insert_with(|| {
                     let actor = self.names.take(name, "shot");
@@ -163,33 +154,21 @@ impl Writer<'_> {
             clip.set_text("name", if *actor == tidy(name, "shot") { "" } else { name })
                 .set("actor", &**actor);
         }
-        self.grid.set_span(
-            &mut clip,
-            placed.span.start,
-            placed.span.end - placed.span.start,
-            starts,
-        );
+        self.grid.set_range(&mut clip, &placed.span, starts);
         clip.set_some("clip_in", (clip_in.abs() > 1e-6).then(|| self.grid.spell(clip_in)));
         self.notes.set_speed(&mut clip, name, placed.speed);
         for (key, ease) in [("ease_in", placed.eases[0]), ("ease_out", placed.eases[1])] {
+            let Some(length) = ease else { continue };
             let mut fade = Fields::default();
-            fade.set_some(
-                "duration",
-                ease.filter(|ease| *ease > 0.0).map(|ease| self.grid.spell(ease)),
-            )
-            .set("curve", "linear");
-            clip.set_some(key, ease.map(|_| fade));
+            fade.set_some("duration", (length > 0.0).then(|| self.grid.spell(length)));
+            clip.set(key, fade.with("curve", "linear"));
         }
         clip
     }
 
     /// Looks where the reference points, and then beside the file, as edits move between machines.
     fn sound(&mut self, item: &Item) -> Result<(String, f64), String> {
-        let url = item
-            .media()
-            .and_then(|media| media.target_url.as_deref())
-            .filter(|url| !url.is_empty())
-            .ok_or("the clip names no file")?;
+        let url = Some(item.url()).filter(|url| !url.is_empty()).ok_or("the clip names no file")?;
         let path = match url.strip_prefix("file:") {
             Some(rest) => rest
                 .strip_prefix("//")
@@ -226,12 +205,8 @@ impl Writer<'_> {
             payload
                 .set_text("color", color.unwrap_or(""))
                 .set_text("comment", marker.comment.as_deref().unwrap_or(""));
-            payload.set_some(
-                "duration",
-                Some(marker.marked_range.duration())
-                    .filter(|length| *length > 0.0)
-                    .map(Value::from),
-            );
+            payload
+                .set_some("duration", Some(marker.marked_range.duration()).filter(|it| *it > 0.0));
             let mut written =
                 self.notes.marker(self.grid, marker.name.as_deref().unwrap_or(""), time);
             written.set_map("payload", payload);

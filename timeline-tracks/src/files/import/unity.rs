@@ -6,6 +6,7 @@ mod asset;
 mod cameras;
 mod cast;
 mod channels;
+mod class;
 mod clips;
 mod control;
 mod curve;
@@ -29,19 +30,19 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use actors::{Actors, Part};
+use actors::{ActorKey, Actors};
 use asset::{Asset, Data};
 use cast::Cast;
 use indexmap::IndexMap;
 use project::Project;
-use scene::{Binder, Scene};
+use scene::{Scene, SceneDirector};
 use script::Script;
 use survey::{Spans, Survey};
 use world::{Context, Id};
 
 use super::draft::{Fields, Names, Notes};
 use super::grid::Grid;
-use super::media::Sounds;
+use super::media::{Sounds, is_unwritable};
 use super::{ImportError, Imported, Importer};
 use crate::files::yaml::write_sequence;
 
@@ -56,14 +57,15 @@ pub(super) fn import(
     let asset = Rc::new(Asset::new(file, bytes)?);
     let project =
         importer.project.as_deref().map(|root| Project::scan(root, &importer.files)).transpose()?;
-    let mut import = Import::new(output, project);
-    let mut binder = None;
+    let project = project.unwrap_or_default();
+    let mut import = Import { project, output: output.to_owned(), ..Import::default() };
+    let mut director = None;
     if let Some(path) = &importer.scene {
         let mut context = Context { project: &mut import.project, notes: &mut import.notes };
         import.scene = Scene::open(path, &mut context)?;
-        binder = Some(import.scene.director(&asset, path, importer.project.is_some())?);
+        director = Some(import.scene.director(&asset, path, importer.project.is_some())?);
     }
-    import.sequence(&asset, binder, output.to_owned())?;
+    import.sequence(&asset, director, output.to_owned())?;
     if let Some(path) = &importer.scene {
         import.stage(&path.file_stem().unwrap_or_default().to_string_lossy());
     }
@@ -71,17 +73,18 @@ pub(super) fn import(
 }
 
 /// What a timeline and those nested in it share.
-struct Import<'a> {
-    project: Option<Project>,
+#[derive(Default)]
+struct Import {
+    project: Project,
     scene: Scene,
     actors: Actors,
-    output: &'a Path,
+    output: PathBuf,
     notes: Notes,
     sounds: Sounds,
     /// The outermost comes first.
     drafts: Vec<Draft>,
     /// The file name of each nested timeline that has been written, by its director.
-    nested: HashMap<Binder, String>,
+    nested: HashMap<SceneDirector, String>,
     file_names: Names,
     /// The timelines being converted, outermost first.
     open: Vec<PathBuf>,
@@ -90,7 +93,7 @@ struct Import<'a> {
     decoded: geometry::Decoded,
 }
 
-/// A sequence but for its actors, which are not known in full until every timeline has been read.
+/// A sequence without its actors, which are not known in full until every timeline has been read.
 #[derive(Default)]
 struct Draft {
     path: PathBuf,
@@ -106,12 +109,12 @@ struct Draft {
 }
 
 /// One timeline being converted.
-struct Converter<'a, 'b> {
-    import: &'a mut Import<'b>,
+struct Converter<'a> {
+    import: &'a mut Import,
     asset: &'a Rc<Asset>,
     /// Its place among the drafts.
     number: usize,
-    binder: Option<Binder>,
+    director: Option<SceneDirector>,
     survey: Survey,
     grid: Grid,
     cast: Cast,
@@ -126,37 +129,25 @@ struct Converter<'a, 'b> {
     controlled: IndexMap<Id, Spans>,
 }
 
-impl<'b> Import<'b> {
-    fn new(output: &'b Path, project: Option<Project>) -> Self {
-        Self {
-            project,
-            scene: Scene::default(),
-            actors: Actors::default(),
-            output,
-            notes: Notes::default(),
-            sounds: Sounds::default(),
-            drafts: Vec::new(),
-            nested: HashMap::new(),
-            file_names: Names::default(),
-            open: Vec::new(),
-            models: Vec::new(),
-            #[cfg(feature = "meshes")]
-            decoded: geometry::Decoded::default(),
-        }
-    }
-
+impl Import {
     /// The output's name without its extension, as other files' names can begin with it.
     fn stem(&self) -> String {
         let stem = self.output.file_stem().unwrap_or_default().to_string_lossy();
-        stem.replace(|c: char| c.is_control() || c == '\\', "_")
+        stem.replace(is_unwritable, "_")
     }
 
-    fn sequence(&mut self, asset: &Rc<Asset>, binder: Option<Binder>, path: PathBuf) -> Result<()> {
+    fn sequence(
+        &mut self,
+        asset: &Rc<Asset>,
+        director: Option<SceneDirector>,
+        path: PathBuf,
+    ) -> Result<()> {
         let timeline = asset.timeline()?;
         let (name, number) = (timeline.text("m_Name"), self.drafts.len());
         let grid = Grid::new(timeline.field("m_EditorSettings").number("m_Framerate"));
-        let wrap = binder.and_then(|binder| binder.wrap(&self.scene));
-        let survey = binder.map(|binder| self.survey(asset, &timeline, binder)).transpose()?;
+        let wrap = director.and_then(|director| director.wrap(&self.scene));
+        let survey =
+            director.map(|director| self.survey(asset, &timeline, director)).transpose()?;
         // Actors bind to a parent's by name, so those named after their tracks must not meet by chance.
         let cast = Cast::new(if self.open.is_empty() { "" } else { name });
         self.drafts.push(Draft { path, ..Draft::default() });
@@ -166,7 +157,7 @@ impl<'b> Import<'b> {
             import: self,
             asset,
             number,
-            binder,
+            director,
             survey: survey.unwrap_or_default(),
             grid,
             cast,
@@ -251,16 +242,16 @@ impl<'b> Import<'b> {
     }
 }
 
-impl Converter<'_, '_> {
-    /// The name of the actor that plays a part. One that the scene does not name is called `fallback`.
-    fn actor(&mut self, part: Part, fallback: &str) -> String {
+impl Converter<'_> {
+    /// The name of the actor for `key`. One that the scene does not name is called `fallback`.
+    fn actor(&mut self, key: ActorKey, fallback: &str) -> String {
         let Import { scene, actors, .. } = &mut *self.import;
-        let wanted = match part {
-            Part::Bound(object) if scene.name(object).trim().is_empty() => fallback.to_owned(),
-            Part::Bound(object) => scene.name(object).to_owned(),
+        let wanted = match key {
+            ActorKey::Bound(object) if scene.name(object).trim().is_empty() => fallback.to_owned(),
+            ActorKey::Bound(object) => scene.name(object).to_owned(),
             _ => format!("{} {fallback}", self.cast.prefix),
         };
-        let name = actors.name(part, &wanted, scene);
+        let name = actors.name(key, &wanted, scene);
         self.cast.actors.insert(name.clone());
         name
     }
@@ -269,13 +260,13 @@ impl Converter<'_, '_> {
 impl Asset {
     /// The timeline that a `.playable` file holds.
     fn timeline(&self) -> Result<crate::document::Value> {
-        for id in std::iter::once(11_400_000).chain(self.ids_of_class(114)) {
+        for id in std::iter::once(11_400_000).chain(self.ids_of_class(class::SCRIPT)) {
             if let Some(object) =
                 self.object(id)?.filter(|object| Script::of(object) == Script::Timeline)
             {
                 return Ok(object);
             }
         }
-        Err(ImportError::in_file(self.path(), "it is a Unity asset, but holds no timeline"))
+        Err(self.error("it is a Unity asset, but holds no timeline"))
     }
 }

@@ -52,7 +52,7 @@ impl TimeRange {
 
 #[derive(Deserialize)]
 pub(super) struct Media {
-    pub(super) target_url: Option<String>,
+    target_url: Option<String>,
     available_range: Option<TimeRange>,
 }
 
@@ -138,13 +138,15 @@ impl Item {
         self.media_reference.as_ref().or_else(|| self.media_references.as_ref()?.get(key)?.as_ref())
     }
 
+    /// Empty if it has none.
+    pub(super) fn url(&self) -> &str {
+        self.media().and_then(|media| media.target_url.as_deref()).unwrap_or("")
+    }
+
     /// Where it starts in its own time, and how long it is in its parent's.
     pub(super) fn trim(&self) -> Result<(f64, f64), String> {
-        let lengths = || {
-            self.children()
-                .iter()
-                .map(|child| Ok(child.trim()?.1))
-                .collect::<Result<Vec<f64>, String>>()
+        let lengths = || -> Result<Vec<f64>, String> {
+            self.children().iter().map(|child| Ok(child.trim()?.1)).collect()
         };
         let range = self.source_range.or_else(|| self.media()?.available_range);
         match (self.schema(), range) {
@@ -163,13 +165,8 @@ impl Item {
                     self.children().first().and_then(|first| first.in_offset),
                     self.children().last().and_then(|last| last.out_offset),
                 ];
-                Ok((
-                    0.0,
-                    lengths()?
-                        .into_iter()
-                        .chain(overhang.into_iter().flatten().map(|time| time.seconds.max(0.0)))
-                        .sum(),
-                ))
+                let overhang = overhang.into_iter().flatten().map(|time| time.seconds.max(0.0));
+                Ok((0.0, lengths()?.into_iter().chain(overhang).sum()))
             }
             (_, None) => Ok((0.0, lengths()?.into_iter().fold(0.0, f64::max))),
         }

@@ -13,6 +13,7 @@ pub(super) struct Layout<'a> {
 }
 
 /// What becomes one track.
+#[derive(Default)]
 pub(super) struct Lane<'a> {
     pub(super) name: String,
     pub(super) is_audio: bool,
@@ -35,9 +36,9 @@ pub(super) struct Placed<'a> {
     pub(super) eases: [Option<f64>; 2],
 }
 
-/// What the items around an item do to it.
+/// What the tracks and stacks that hold an item impose on it.
 #[derive(Clone)]
-struct Within {
+struct Enclosing {
     lane: Option<usize>,
     window: Range<f64>,
     speed: f64,
@@ -47,8 +48,9 @@ struct Within {
 impl<'a> Layout<'a> {
     pub(super) fn new(root: &'a Item, notes: &mut Notes) -> Result<Self, String> {
         let mut layout = Self { duration: root.trim()?.1, lanes: Vec::new(), markers: Vec::new() };
-        let within = Within { lane: None, window: 0.0..layout.duration, speed: 1.0, enabled: true };
-        layout.place(root, 0.0, within, notes)?;
+        let enclosing =
+            Enclosing { lane: None, window: 0.0..layout.duration, speed: 1.0, enabled: true };
+        layout.place(root, 0.0, enclosing, notes)?;
         Ok(layout)
     }
 
@@ -57,26 +59,26 @@ impl<'a> Layout<'a> {
         &mut self,
         item: &'a Item,
         start: f64,
-        mut within: Within,
+        mut enclosing: Enclosing,
         notes: &mut Notes,
     ) -> Result<f64, String> {
         let (trim, length) = item.trim()?;
-        within.window = within.window.start.max(start)..within.window.end.min(start + length);
-        within.speed *= speed(item, notes);
-        match within.lane {
+        enclosing.window =
+            enclosing.window.start.max(start)..enclosing.window.end.min(start + length);
+        enclosing.speed *= speed(item, notes);
+        match enclosing.lane {
             None if item.schema() != "Stack" => {
-                within.lane = Some(self.add_lane(
-                    item.name(),
-                    item.kind.as_deref() == Some("Audio"),
-                    within.enabled && item.is_enabled(),
-                ))
+                let is_audio = item.kind.as_deref() == Some("Audio");
+                let enabled = enclosing.enabled && item.is_enabled();
+                enclosing.lane = Some(self.add_lane(item.name(), is_audio, enabled));
             }
-            _ => within.enabled &= item.is_enabled(),
+            _ => enclosing.enabled &= item.is_enabled(),
         }
-        let markers = within.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
-        for marker in item.markers().iter().filter(|_| within.enabled) {
+        let markers =
+            enclosing.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
+        for marker in item.markers().iter().filter(|_| enclosing.enabled) {
             let time = start + marker.marked_range.start() - trim;
-            let (seen, end) = (&within.window, time + marker.marked_range.duration());
+            let (seen, end) = (&enclosing.window, time + marker.marked_range.duration());
             // One that spans the cut begins there.
             if seen.start <= seen.end
                 && time <= seen.end + 1e-6
@@ -95,30 +97,33 @@ impl<'a> Layout<'a> {
             }
         }
 
-        match (item.schema(), within.lane) {
+        match (item.schema(), enclosing.lane) {
             ("Stack", _) => {
                 for (place, child) in item.children().iter().enumerate() {
                     // Layers over the first need lanes of their own.
-                    let lane = within.lane.map(|lane| match &self.lanes[lane] {
+                    let lane = enclosing.lane.map(|lane| match &self.lanes[lane] {
                         _ if place == 0 => lane,
                         Lane { name, is_audio, enabled, .. } => {
                             self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled)
                         }
                     });
-                    self.place(child, start - trim, Within { lane, ..within.clone() }, notes)?;
+                    self.place(
+                        child,
+                        start - trim,
+                        Enclosing { lane, ..enclosing.clone() },
+                        notes,
+                    )?;
                 }
             }
             ("Track", Some(lane)) => {
-                self.place_in_turn(item, start - trim, lane, &within, notes)?
+                self.place_in_turn(item, start - trim, lane, &enclosing, notes)?
             }
             ("Clip", Some(lane)) => {
-                let Within { window: mut span, speed, mut enabled, .. } = within;
+                let Enclosing { window: mut span, speed, mut enabled, .. } = enclosing;
                 if span.is_empty() {
                     // Past the end it cannot be seen anyway. Elsewhere it would show over other clips.
-                    (span, enabled) = (
-                        start..start + length,
-                        enabled && (start >= self.duration || length == 0.0),
-                    );
+                    span = start..start + length;
+                    enabled &= start >= self.duration || length == 0.0;
                     notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
                 }
                 let source_start = trim + (span.start - start) * speed.abs();
@@ -146,7 +151,7 @@ impl<'a> Layout<'a> {
         track: &'a Item,
         mut time: f64,
         lane: usize,
-        within: &Within,
+        enclosing: &Enclosing,
         notes: &mut Notes,
     ) -> Result<(), String> {
         let (mut transitions, mut clip_before) = (Vec::new(), None);
@@ -155,7 +160,7 @@ impl<'a> Layout<'a> {
             if child.schema() == "Transition" {
                 transitions.extend(child.is_enabled().then_some((child, time, clip_before, next)));
             } else {
-                time += self.place(child, time, within.clone(), notes)?;
+                time += self.place(child, time, enclosing.clone(), notes)?;
                 clip_before = self.lanes[lane].clips.len().checked_sub(1);
             }
         }
@@ -166,15 +171,7 @@ impl<'a> Layout<'a> {
     }
 
     fn add_lane(&mut self, name: &str, is_audio: bool, enabled: bool) -> usize {
-        let (clips, dissolves, markers) = (Vec::new(), Vec::new(), Vec::new());
-        self.lanes.push(Lane {
-            name: name.to_owned(),
-            is_audio,
-            enabled,
-            clips,
-            dissolves,
-            markers,
-        });
+        self.lanes.push(Lane { name: name.to_owned(), is_audio, enabled, ..Lane::default() });
         self.lanes.len() - 1
     }
 }

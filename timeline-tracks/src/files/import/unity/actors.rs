@@ -15,7 +15,7 @@ use crate::scene::Transform;
 
 /// What an actor stands for in Unity.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Part {
+pub(super) enum ActorKey {
     /// A game object of the scene.
     Bound(Id),
     /// Whatever this track of the timeline with this number is bound to.
@@ -33,6 +33,7 @@ pub(super) struct Node {
     pub object: Option<Id>,
 }
 
+#[derive(Default)]
 pub(super) struct Actor {
     pub object: Option<Id>,
     /// By their paths from its object, parents first. The object itself is the actor, unless it is
@@ -63,23 +64,7 @@ pub(super) struct Actor {
 
 impl Actor {
     fn new() -> Self {
-        let (nodes, node_names, properties) = Default::default();
-        Self {
-            object: None,
-            nodes,
-            node_names,
-            unit: 1.0,
-            place: Transform::IDENTITY,
-            parent_place: Transform::IDENTITY,
-            properties,
-            camera: None,
-            is_keyed: false,
-            first_place: None,
-            retargets: false,
-            is_carried: false,
-            hides_nodes: false,
-            stand_in: None,
-        }
+        Self { unit: 1.0, ..Self::default() }
     }
 
     /// The node that stands for its own object, if the actor does not.
@@ -108,11 +93,7 @@ impl Actor {
         ends.map(|end| &path[..end]).fold(self.own_node(), |parent, path| {
             let name = path.rsplit('/').next().unwrap_or_default();
             let known = self.nodes.get_index_of(path);
-            Some(
-                known.unwrap_or_else(|| {
-                    self.add_node(path, name, parent, Transform::IDENTITY, None)
-                }),
-            )
+            known.or_else(|| Some(self.add_node(path, name, parent, Transform::IDENTITY, None)))
         })
     }
 
@@ -131,10 +112,8 @@ impl Actor {
             let path = [outer, scene.name(object)].join(if outer.is_empty() { "" } else { "/" });
             let path = if path.is_empty() { "\0".to_owned() } else { path };
             let rest = space::in_units(scene.hierarchy.local(object), self.unit);
-            added.insert(
-                object,
-                self.add_node(&path, scene.name(object), parent, rest, Some(object)),
-            );
+            let node = self.add_node(&path, scene.name(object), parent, rest, Some(object));
+            added.insert(object, node);
         }
     }
 
@@ -152,7 +131,7 @@ impl Actor {
 
 #[derive(Default)]
 pub(super) struct Actors {
-    parts: HashMap<Part, String>,
+    by_key: HashMap<ActorKey, String>,
     names: Names,
     pub all: IndexMap<String, Actor>,
     /// The objects that animation tracks play on, and whether any of their clips is a model file's.
@@ -160,29 +139,34 @@ pub(super) struct Actors {
 }
 
 impl Actors {
-    /// The name of the actor that plays a part, which is added under `wanted` if need be.
-    pub fn name(&mut self, part: Part, wanted: &str, scene: &Scene) -> String {
-        if let Some(name) = self.parts.get(&part) {
+    /// The name of the actor for `key`, which is added under `wanted` if need be.
+    pub fn name(&mut self, key: ActorKey, wanted: &str, scene: &Scene) -> String {
+        if let Some(name) = self.by_key.get(&key) {
             return name.clone();
         }
         let name = self.names.take(wanted, "actor");
-        let actor = if let Part::Bound(object) = part {
+        let actor = if let ActorKey::Bound(object) = key {
             self.of_object(object, scene)
         } else {
             Actor::new()
         };
         self.all.insert(name.clone(), actor);
-        self.parts.insert(part, name.clone());
+        self.by_key.insert(key, name.clone());
         name
     }
 
     pub fn named_after(&self, object: Id) -> Option<&str> {
-        self.parts.get(&Part::Bound(object)).map(String::as_str)
+        self.by_key.get(&ActorKey::Bound(object)).map(String::as_str)
     }
 
     /// The nearest animated one of an object and its ancestors, which is what moves it.
     pub fn mover(&self, object: Option<Id>, scene: &Scene) -> Option<Id> {
         scene.hierarchy.lineage(object?).find(|it| self.animated.contains_key(it))
+    }
+
+    /// The name of the actor that moves an object.
+    pub fn mover_name(&self, object: Id, scene: &Scene) -> Option<&str> {
+        self.named_after(self.mover(Some(object), scene)?)
     }
 
     fn of_object(&self, object: Id, scene: &Scene) -> Actor {

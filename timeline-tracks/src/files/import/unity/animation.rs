@@ -8,19 +8,17 @@ use super::channels::{
 };
 use super::curve;
 use super::offset::Offset;
+use super::project::Found;
 use super::script::Script;
 use super::takes::Take;
-use super::tracks::Owner;
-use super::{Converter, Result, project};
+use super::tracks::TrackContext;
+use super::{Converter, Result, class};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
 use crate::scene::Transform;
 
-/// The class whose curves are a humanoid's muscles.
-const ANIMATOR_CLASS: i64 = 95;
-
 /// How one clip uses an animation.
-pub(super) struct Use<'a> {
+pub(super) struct AnimationUse<'a> {
     pub(super) reference: &'a Value,
     pub(super) name: &'a str,
     pub(super) actor: &'a str,
@@ -32,40 +30,35 @@ pub(super) struct Use<'a> {
 }
 
 /// An entry of `animations`, as one clip plays it.
-pub(super) struct Played {
+pub(super) struct AnimationEntry {
     pub(super) name: String,
     pub(super) is_placeholder: bool,
     /// Where root motion starts from, in the frame of the actor's parent.
     pub(super) start: Option<Transform>,
 }
 
-type Found<T> = std::result::Result<T, String>;
-
-impl Converter<'_, '_> {
+impl Converter<'_> {
     /// The object in another text asset that a reference names, or why it cannot be read.
     pub(super) fn text_object(&mut self, reference: &Value) -> Found<Value> {
-        let path = project::locate(self.import.project.as_ref(), reference)?;
-        let file = self.import.project.as_mut().ok_or_else(String::new)?.open(&path)?;
+        let path = self.import.project.locate(reference)?;
+        let file = self.import.project.open(&path)?;
         let clip = file.object(reference.id()).map_err(|error| error.to_string())?;
         clip.ok_or_else(|| format!("`{}` no longer holds it", path.display()))
     }
 
     /// `None` for a reference that is not to a model file.
     fn find_take(&mut self, reference: &Value) -> Option<Found<Take>> {
-        project::locate(self.import.project.as_ref(), reference)
-            .ok()
-            .filter(|it| !project::is_text(it))?;
-        Some(
-            self.import
-                .project
-                .as_mut()?
-                .model(reference)
-                .and_then(|file| Take::find(file, reference.id())),
-        )
+        let project = &mut self.import.project;
+        let is_model = project.is_imported(reference);
+        is_model.then(|| Take::find(project.model(reference)?, reference.id()))
     }
 
     /// The node whose travel in a track's clips moves its actor.
-    pub(super) fn root_motion(&mut self, track: &Value, owner: Owner) -> Result<Option<String>> {
+    pub(super) fn root_motion(
+        &mut self,
+        track: &Value,
+        owner: TrackContext,
+    ) -> Result<Option<String>> {
         for clip in track.list("m_Clips").iter().filter(|_| owner.script == Script::AnimationTrack)
         {
             let source = self.asset.follow(clip.field("m_Asset"))?.unwrap_or_default();
@@ -79,12 +72,12 @@ impl Converter<'_, '_> {
         Ok(None)
     }
 
-    pub(super) fn animation(&mut self, used: &Use) -> Result<Played> {
+    pub(super) fn animation(&mut self, used: &AnimationUse) -> Result<AnimationEntry> {
         let source = format!("{}:{}", used.reference.guid().unwrap_or(""), used.reference.id());
         let played = match self.find_take(used.reference) {
             Some(take) => take.and_then(|take| {
                 let start = self.start_of(&take, used);
-                Ok(Played { name: self.take(&take, used)?, is_placeholder: false, start })
+                Ok(AnimationEntry { name: self.take(&take, used)?, is_placeholder: false, start })
             }),
             None => {
                 let clip = self.asset.follow(used.reference)?;
@@ -102,14 +95,15 @@ impl Converter<'_, '_> {
             let (length, _) = self.cast.placeholders.entry(name.clone()).or_insert((0.0, origin));
             *length = length.max(used.reach);
             let start = (used.offset != Offset::default()).then(|| used.offset.transform());
-            Played { name, is_placeholder: true, start }
+            AnimationEntry { name, is_placeholder: true, start }
         }))
     }
 
     /// A clip that holds its own curves.
-    fn keyed(&mut self, clip: &Value, source: &str, used: &Use) -> Found<Played> {
+    fn keyed(&mut self, clip: &Value, source: &str, used: &AnimationUse) -> Found<AnimationEntry> {
         let is_muscle = |entry: &Value| {
-            entry.whole("classID") == ANIMATOR_CLASS && entry.text("attribute").starts_with("Root")
+            entry.whole("classID") == i64::from(class::ANIMATOR)
+                && entry.text("attribute").starts_with("Root")
         };
         if clip.list("m_FloatCurves").iter().any(is_muscle) {
             return Err(
@@ -126,7 +120,7 @@ impl Converter<'_, '_> {
             let entry = self.entry(clip, wanted, used.actor, offset);
             self.cast.add_animation(description, wanted, entry)
         });
-        Ok(Played { name, is_placeholder: false, start: None })
+        Ok(AnimationEntry { name, is_placeholder: false, start: None })
     }
 
     fn entry(&mut self, clip: &Value, name: &str, actor: &str, offset: Offset) -> Fields {
@@ -172,11 +166,8 @@ impl Converter<'_, '_> {
                 }
             }
         }
-        for (list, entry) in LISTS
-            .map(|it| it.0)
-            .into_iter()
-            .chain(["m_FloatCurves"])
-            .flat_map(|list| clip.list(list).iter().map(move |it| (list, it)))
+        let lists = LISTS.map(|it| it.0).into_iter().chain(["m_FloatCurves"]);
+        for (list, entry) in lists.flat_map(|list| clip.list(list).iter().map(move |it| (list, it)))
         {
             let source = entry.field("curve");
             if ["m_PreInfinity", "m_PostInfinity"]

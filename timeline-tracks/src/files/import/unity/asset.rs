@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::Result;
+use super::{Result, class};
 use crate::document::Value;
 use crate::files::import::{ImportError, read};
 use crate::files::yaml;
-
-pub(super) const MATERIAL_CLASS: u32 = 21;
 
 /// One file. Its objects are parsed when first asked for, as a scene has a great many that are not.
 pub(super) struct Asset {
@@ -80,6 +78,10 @@ impl Asset {
         &self.path
     }
 
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> ImportError {
+        ImportError::in_file(&self.path, cause)
+    }
+
     /// The same for every path to this file.
     pub(super) fn identity(&self) -> PathBuf {
         self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
@@ -114,10 +116,10 @@ impl Asset {
             return Ok(Some(object.clone()));
         }
         let damaged = |line: usize, cause: &str| {
-            ImportError::in_file(&self.path, format_args!("it is damaged at line {line}: {cause}"))
+            self.error(format_args!("it is damaged at line {line}: {cause}"))
         };
         let mut body = std::borrow::Cow::from(&self.text[heading.body.clone()]);
-        if heading.class == MATERIAL_CLASS {
+        if heading.class == class::MATERIAL {
             // Unity 5 wrote a material's lists as maps that repeat one key.
             body = body.replace("\r\n", "\n").replace("\n      data:\n", "\n      -\n").into();
         }
@@ -141,12 +143,9 @@ impl Asset {
     pub(super) fn require(&self, reference: &Value) -> Result<Option<Value>> {
         let (id, object) = (reference.id(), self.follow(reference)?);
         if object.is_none() && id != 0 && reference.guid().is_none() {
-            return Err(ImportError::in_file(
-                &self.path,
-                format_args!(
-                    "it is damaged or cut short: it refers to the object {id}, which it does not hold"
-                ),
-            ));
+            return Err(self.error(format_args!(
+                "it is damaged or cut short: it refers to the object {id}, which it does not hold"
+            )));
         }
         Ok(object)
     }

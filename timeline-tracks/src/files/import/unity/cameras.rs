@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::actors::Part;
+use super::actors::ActorKey;
 use super::asset::Data;
 use super::scene::Scene;
 use super::survey::{Spans, Survey};
-use super::world::{Id, class};
-use super::{Import, space};
+use super::world::Id;
+use super::{Import, class, space};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
 use crate::files::import::grid::Grid;
@@ -15,7 +15,7 @@ use crate::scene::Transform;
 
 /// What a component does for its camera.
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum Component {
     /// Keeps an offset from the target.
     Follow,
     /// Stays on the target.
@@ -30,23 +30,23 @@ enum Stage {
 }
 
 /// By the GUIDs of their scripts.
-const STAGES: [(&str, Stage); 16] = [
-    ("fa7155796051b734daa718462081dc5f", Stage::Follow),
-    ("b617507da6d07e749b7efdb34e1173e1", Stage::Follow),
-    ("36d1163fa822e8b418a0a603ec078d5c", Stage::Lock),
-    ("f4044717213e31446939f7bd49c896ea", Stage::Compose),
-    ("f38bda98361e1de48a4ca2bd86ea3c17", Stage::Compose),
-    ("0f7633c93f0364a418841eeb8b058634", Stage::Compose),
-    ("1e8b78ac948f05a46a6d8339a503172b", Stage::Look),
-    ("6ad980451443d70438faac0bc6c235a0", Stage::Track("framing transposer")),
-    ("886251e9a18ece04ea8e61686c173e1b", Stage::Track("position composer")),
-    ("9384ab8608cdc3d479fe89cd51eed48f", Stage::Track("orbital transposer")),
-    ("319d2fe34a804e245819465c9505ea59", Stage::Track("free look")),
-    ("90eebaab98e4b44b0ba8c79821e554e1", Stage::Other("dolly")),
-    ("418e42c7d0405cc48a7b83f63ea53bb3", Stage::Other("dolly")),
-    ("68bb026fafb42b14791938953eaace77", Stage::Other("noise")),
-    ("4afa82ae3200b82408d605c3dbdd1e38", Stage::Other("turning with its target")),
-    ("a4c41ac9245b87c4192012080077d830", Stage::Other("turning with its target")),
+const COMPONENTS: [(&str, Component); 16] = [
+    ("fa7155796051b734daa718462081dc5f", Component::Follow),
+    ("b617507da6d07e749b7efdb34e1173e1", Component::Follow),
+    ("36d1163fa822e8b418a0a603ec078d5c", Component::Lock),
+    ("f4044717213e31446939f7bd49c896ea", Component::Compose),
+    ("f38bda98361e1de48a4ca2bd86ea3c17", Component::Compose),
+    ("0f7633c93f0364a418841eeb8b058634", Component::Compose),
+    ("1e8b78ac948f05a46a6d8339a503172b", Component::Look),
+    ("6ad980451443d70438faac0bc6c235a0", Component::Track("framing transposer")),
+    ("886251e9a18ece04ea8e61686c173e1b", Component::Track("position composer")),
+    ("9384ab8608cdc3d479fe89cd51eed48f", Component::Track("orbital transposer")),
+    ("319d2fe34a804e245819465c9505ea59", Component::Track("free look")),
+    ("90eebaab98e4b44b0ba8c79821e554e1", Component::Other("dolly")),
+    ("418e42c7d0405cc48a7b83f63ea53bb3", Component::Other("dolly")),
+    ("68bb026fafb42b14791938953eaace77", Component::Other("noise")),
+    ("4afa82ae3200b82408d605c3dbdd1e38", Component::Other("turning with its target")),
+    ("a4c41ac9245b87c4192012080077d830", Component::Other("turning with its target")),
 ];
 
 /// The property of a lens that one of Unity's curves drives.
@@ -71,13 +71,24 @@ fn virtual_camera(scene: &Scene, object: Id) -> Option<Id> {
     scene.hierarchy.components(object, class::SCRIPT).find(has_lens)
 }
 
-pub(super) fn is_camera(scene: &Scene, object: Id) -> bool {
-    virtual_camera(scene, object)
-        .or(scene.hierarchy.components(object, class::CAMERA).next())
-        .is_some()
+/// The object's virtual camera, or else its own camera.
+fn camera_component(scene: &Scene, object: Id) -> Option<Id> {
+    virtual_camera(scene, object).or(scene.hierarchy.components(object, class::CAMERA).next())
 }
 
-impl Import<'_> {
+pub(super) fn is_camera(scene: &Scene, object: Id) -> bool {
+    camera_component(scene, object).is_some()
+}
+
+/// The largest damping on any axis of a component that follows.
+fn damping(fields: &Value, tracker: &Value) -> f64 {
+    let old = ["m_XDamping", "m_YDamping", "m_ZDamping"].map(|key| fields.number(key));
+    let new = ["x", "y", "z"].map(|axis| tracker.field("PositionDamping").number(axis));
+    let all = old.into_iter().chain(new).chain([field(fields, "Damping").as_f64()]);
+    all.flatten().fold(0.0, f64::max)
+}
+
+impl Import {
     /// Gives a camera its lens and its aim, and what it follows.
     pub(super) fn set_up_camera(&mut self, name: &str) {
         let (scene, mut camera) = (&self.scene, Fields::default());
@@ -90,36 +101,30 @@ impl Import<'_> {
             );
         };
         let script = virtual_camera(scene, object);
-        let own = script.or(scene.hierarchy.components(object, class::CAMERA).next());
-        let own = own.map_or(&Value::Null, |own| scene.world.fields(own));
+        let own =
+            camera_component(scene, object).map_or(&Value::Null, |own| scene.world.fields(own));
         let lens = script.map_or(own, |_| field(own, "Lens"));
         let number = |keys: [&str; 2]| keys.into_iter().find_map(|key| lens.number(key));
         let near = number(["NearClipPlane", "near clip plane"]).map(|near| near.clamp(0.001, 1e6));
         let far = number(["FarClipPlane", "far clip plane"])
             .filter(|far| *far > near.unwrap_or(0.1) + 0.001);
+        let fov = number(["FieldOfView", "field of view"]);
+        let roll = lens.number("Dutch").filter(|it| *it != 0.0);
         camera
-            .set_some(
-                "fov",
-                number(["FieldOfView", "field of view"]).map(|fov| single(fov.clamp(0.01, 179.0))),
-            )
+            .set_some("fov", fov.map(|fov| single(fov.clamp(0.01, 179.0))))
             .set_some("near", near.filter(|near| far.is_some() || *near < 1000.0).map(single))
             .set_some("far", far.map(|far| single(far.min(1e9))))
-            .set_some(
-                "roll",
-                lens.number("Dutch")
-                    .filter(|it| *it != 0.0)
-                    .map(|it| single(it.clamp(-360.0, 360.0))),
-            );
+            .set_some("roll", roll.map(|roll| single(roll.clamp(-360.0, 360.0))));
         if lens.is_on("orthographic") || lens.whole("ModeOverride") == 1 {
             self.notes.add("camera", name, "it was orthographic, and is now a perspective one");
         }
         if let Some(script) = script {
-            self.add_stages(name, object, script, &mut camera);
+            self.add_components(name, object, script, &mut camera);
         }
         self.actors.all[name].camera = Some(camera);
     }
 
-    fn add_stages(&mut self, name: &str, object: Id, script: Id, camera: &mut Fields) {
+    fn add_components(&mut self, name: &str, object: Id, script: Id, camera: &mut Fields) {
         let (world, hierarchy) = (&self.scene.world, &self.scene.hierarchy);
         let (own, targets) = (world.fields(script), world.fields(script).field("Target"));
         let target =
@@ -127,63 +132,50 @@ impl Import<'_> {
         let followed = target("m_Follow", "TrackingTarget");
         let is_same = targets.text("CustomLookAtTarget") == "0";
         let watched = if is_same { followed } else { target("m_LookAt", "LookAtTarget") };
-        // Version 2 keeps the stages on a hidden child.
+        // Version 2 keeps the components on a hidden child.
         let holders = [Some(object), world.game_object(script, own.field("m_ComponentOwner"))];
         let scripts =
             holders.into_iter().flatten().flat_map(|it| self.scene.enabled(it, class::SCRIPT));
-        let stages = scripts.map(|script| world.fields(script)).filter_map(|fields| {
-            let known = STAGES.iter().find(|it| Some(it.0) == fields.field("m_Script").guid());
+        let components = scripts.map(|script| world.fields(script)).filter_map(|fields| {
+            let known = COMPONENTS.iter().find(|it| Some(it.0) == fields.field("m_Script").guid());
             let moves = fields
                 .get("CameraDistance")
                 .or(fields.get("OrbitStyle"))
-                .map(|_| Stage::Track("position control"));
+                .map(|_| Component::Track("position control"));
             Some((known.map(|it| it.1).or(moves)?, fields.clone()))
         });
         let here = hierarchy.place(Some(object)).position;
-        for (stage, fields) in stages.collect::<Vec<_>>() {
+        for (component, fields) in components.collect::<Vec<_>>() {
             let mut note = |note: String| self.notes.add("camera", name, note);
-            match (stage, followed, watched) {
-                (Stage::Follow | Stage::Lock | Stage::Track(_), Some(target), _) => {
-                    let (at, tracker) = (
-                        self.scene.hierarchy.place(Some(target)),
-                        fields.get("TrackerSettings").unwrap_or(&fields),
-                    );
-                    let (offset, binding) = (
-                        space::point(field(&fields, "FollowOffset")),
-                        field(tracker, "BindingMode").spelling(),
-                    );
-                    let position = match (stage, binding) {
-                        (Stage::Lock, _) => at.position,
+            match (component, followed, watched) {
+                (Component::Follow | Component::Lock | Component::Track(_), Some(target), _) => {
+                    let at = self.scene.hierarchy.place(Some(target));
+                    let tracker = fields.get("TrackerSettings").unwrap_or(&fields);
+                    let offset = space::point(field(&fields, "FollowOffset"));
+                    let binding = field(tracker, "BindingMode").spelling();
+                    let position = match (component, binding) {
+                        (Component::Lock, _) => at.position,
                         // In the world's axes, and trailing behind.
-                        (Stage::Follow, Some("4")) => at.position + offset,
-                        (Stage::Follow, Some("5")) | (Stage::Track(_), _) => here,
+                        (Component::Follow, Some("4")) => at.position + offset,
+                        (Component::Follow, Some("5")) | (Component::Track(_), _) => here,
                         _ => at.position + at.rotation * offset,
                     };
                     let moves = self.actors.mover(Some(target), &self.scene).is_some();
-                    match stage {
-                        Stage::Track(what) if moves => {
+                    match component {
+                        Component::Track(what) if moves => {
                             note(format!("its {what} becomes a fixed offset from its target"))
                         }
-                        Stage::Follow if moves && matches!(binding, Some("0" | "4" | "5")) => {
+                        Component::Follow if moves && matches!(binding, Some("0" | "4" | "5")) => {
                             note("its offset now turns with its target".into());
                         }
                         _ => {}
                     }
-                    let lags =
-                        ["m_XDamping", "m_YDamping", "m_ZDamping"].map(|key| fields.number(key));
-                    let lags = lags.into_iter().chain(
-                        ["x", "y", "z"].map(|axis| tracker.field("PositionDamping").number(axis)),
-                    );
-                    let lag = lags
-                        .chain([field(&fields, "Damping").as_f64()])
-                        .flatten()
-                        .fold(0.0, f64::max);
-                    self.follow(name, target, position, lag, camera);
+                    self.follow(name, target, position, damping(&fields, tracker), camera);
                 }
-                (Stage::Compose | Stage::Look, _, Some(target)) => {
+                (Component::Compose | Component::Look, _, Some(target)) => {
                     self.aim(name, target, &fields, camera)
                 }
-                (Stage::Other(what), ..) => note(format!("its {what} is left out")),
+                (Component::Other(what), ..) => note(format!("its {what} is left out")),
                 _ => {}
             }
         }
@@ -191,8 +183,7 @@ impl Import<'_> {
 
     /// `position` is where the camera is in the world while its target is at rest.
     fn follow(&mut self, name: &str, target: Id, position: Vec3, lag: f64, camera: &mut Fields) {
-        let mover =
-            self.actors.mover(Some(target), &self.scene).and_then(|it| self.actors.named_after(it));
+        let mover = self.actors.mover_name(target, &self.scene);
         if self.actors.all[name].own_node().is_some() || self.actors.all[name].is_keyed {
             return self.notes.add(
                 "camera",
@@ -221,12 +212,12 @@ impl Import<'_> {
         self.actors.all[name].place.position = position;
     }
 
-    fn aim(&mut self, name: &str, target: Id, stage: &Value, camera: &mut Fields) {
+    fn aim(&mut self, name: &str, target: Id, component: &Value, camera: &mut Fields) {
         let offsets = ["m_TrackedObjectOffset", "TargetOffset", "LookAtOffset"];
-        let offset = offsets.iter().find_map(|key| stage.get(key)).map_or(Vec3::ZERO, space::point);
+        let offset =
+            offsets.iter().find_map(|key| component.get(key)).map_or(Vec3::ZERO, space::point);
         let at = self.scene.hierarchy.place(Some(target));
-        let mover =
-            self.actors.mover(Some(target), &self.scene).and_then(|it| self.actors.named_after(it));
+        let mover = self.actors.mover_name(target, &self.scene);
         match mover.filter(|mover| *mover != name) {
             Some(mover) => {
                 let actor = &self.actors.all[mover];
@@ -237,10 +228,11 @@ impl Import<'_> {
                 aim.set_some("node", actor.node_of(target))
                     .set_some("position", (offset != Vec3::ZERO).then(|| space::list(offset)));
                 camera.set("look_at", aim);
-                let lag =
-                    stage.number("m_HorizontalDamping").or(stage.field("Damping").number("x"));
+                let lag = component
+                    .number("m_HorizontalDamping")
+                    .or(component.field("Damping").number("x"));
                 if lag.is_some_and(|lag| lag > 0.0)
-                    || stage.number("m_DeadZoneWidth").is_some_and(|it| it > 0.0)
+                    || component.number("m_DeadZoneWidth").is_some_and(|it| it > 0.0)
                 {
                     self.notes.add("camera", name, "its aim now has no damping and no dead zone");
                 }
@@ -248,15 +240,14 @@ impl Import<'_> {
             None => _ = camera.set("look_at", space::list(at.position + at.rotation * offset)),
         }
         // Cinemachine's Y runs down the picture.
-        let centred = stage.field("Composition").field("ScreenPosition");
+        let centred = component.field("Composition").field("ScreenPosition");
         let [x, y] = [("m_ScreenX", "x"), ("m_ScreenY", "y")].map(|(old, new)| {
-            let from_middle = stage.number(old).map(|it| it - 0.5).or(centred.number(new));
+            let from_middle = component.number(old).map(|it| it - 0.5).or(centred.number(new));
             (2.0 * from_middle.unwrap_or(0.0)).clamp(-1.0, 1.0)
         });
-        camera.set_some(
-            "screen",
-            (x != 0.0 || y != 0.0).then(|| [x, -y].map(single).into_iter().collect::<Value>()),
-        );
+        if x != 0.0 || y != 0.0 {
+            camera.set("screen", Value::from_iter([x, -y].map(single)));
+        }
     }
 
     /// A track for what the scene shows where no shot does: the active virtual camera with the
@@ -291,7 +282,7 @@ impl Import<'_> {
             });
             (!is_inner && own.text("m_Enabled") != "0").then_some((true, priority))
         };
-        let mut offers = Vec::new();
+        let mut candidates = Vec::new();
         for (object, rank) in
             scene.world.of_class(class::GAME_OBJECT).filter_map(|it| Some((it, rank(it)?)))
         {
@@ -303,16 +294,18 @@ impl Import<'_> {
                         None => Spans::default(),
                     }
                 });
-            offers.extend(spans.0.into_iter().map(|span| (rank, span, object)));
+            candidates.extend(spans.0.into_iter().map(|span| (rank, span, object)));
         }
         let mut edges: Vec<f64> =
-            offers.iter().flat_map(|(_, span, _)| [span.start, span.end]).collect();
+            candidates.iter().flat_map(|(_, span, _)| [span.start, span.end]).collect();
         edges.sort_by(f64::total_cmp);
         edges.dedup_by(|a, b| *a - *b < 1e-6);
         let mut shots: Vec<(Id, std::ops::Range<f64>)> = Vec::new();
         for pair in edges.windows(2) {
             // Of equals, the one that was turned on last wins.
-            let live = offers.iter().filter(|offer| offer.1.contains(&pair[0].midpoint(pair[1])));
+            let live = candidates
+                .iter()
+                .filter(|candidate| candidate.1.contains(&pair[0].midpoint(pair[1])));
             let Some(&(.., object)) =
                 live.max_by(|a, b| a.0.cmp(&b.0).then(a.1.start.total_cmp(&b.1.start)))
             else {
@@ -332,9 +325,10 @@ impl Import<'_> {
         }
         let starts: Vec<f64> = shots.iter().map(|(_, span)| span.start).collect();
         let clips = shots.into_iter().map(|(object, span)| {
-            let actor = self.actors.name(Part::Bound(object), self.scene.name(object), &self.scene);
+            let actor =
+                self.actors.name(ActorKey::Bound(object), self.scene.name(object), &self.scene);
             let mut clip = Fields::default().with("actor", &*actor);
-            grid.set_span(&mut clip, span.start, span.end - span.start, &starts);
+            grid.set_range(&mut clip, &span, &starts);
             clip
         });
         let mut track = Fields::default().with("type", "camera").with("name", "scene cameras");

@@ -59,13 +59,17 @@ pub(super) fn transform_channel(
         ("scale", None) => outer * unit,
         _ => Vec3::new(1.0, -1.0, -1.0),
     };
-    keys.iter_mut().for_each(|key| key.mirror(&factors.as_dvec3().extend(1.0).to_array()));
+    keys.iter_mut().for_each(|key| key.scale(&factors.as_dvec3().extend(1.0).to_array()));
     actor.is_keyed |= node.is_none() && property != "scale";
+    channel(node.map(|node| &*actor.nodes[node].name), property, &keys, grid)
+}
+
+fn channel(node: Option<&str>, property: &str, keys: &[Key], grid: Grid) -> Fields {
     let mut channel = Fields::default();
     channel
-        .set_some("node", node.map(|node| &*actor.nodes[node].name))
+        .set_some("node", node)
         .set("property", property)
-        .set_list("keys", curve::write(&keys, Some(grid)));
+        .set_list("keys", curve::write(keys, Some(grid)));
     channel
 }
 
@@ -77,7 +81,7 @@ pub(super) fn number_channel(
     keys: Vec<Key>,
     grid: Grid,
 ) -> (Fields, bool) {
-    let (mut channel, node) = (Fields::default(), actor.nodes.get_index_of(path));
+    let node = actor.nodes.get_index_of(path);
     let lens = cameras::lens_property(attribute)
         .filter(|_| path.is_empty() && (actor.camera.is_some() || actor.object.is_none()));
     let mut declare = |property: &str, rest: Value| {
@@ -85,10 +89,10 @@ pub(super) fn number_channel(
             actor.properties.set(property, rest);
         }
     };
-    let named = match (lens, node.filter(|_| attribute == "m_IsActive" && actor.object.is_some())) {
+    match (lens, node.filter(|_| attribute == "m_IsActive" && actor.object.is_some())) {
         (Some(property), _) => {
             actor.camera.get_or_insert_default();
-            channel.set("property", property)
+            (channel(None, property, &keys, grid), true)
         }
         (_, Some(node)) => {
             let property = timeline_model::visibility_property(node);
@@ -99,8 +103,9 @@ pub(super) fn number_channel(
             };
             declare(&property, (keys[0].value[0] != 0.0).into());
             actor.hides_nodes = true;
-            channel.set("property", &*property).set_list("keys", keys.iter().map(key).collect());
-            return (channel, true);
+            let mut channel = Fields::default().with("property", &*property);
+            channel.set_list("keys", keys.iter().map(key).collect());
+            (channel, true)
         }
         _ => {
             let property = tidy(format!("{path}.{attribute}").trim_start_matches('.'), "value");
@@ -109,11 +114,9 @@ pub(super) fn number_channel(
                 || property.starts_with("morph.");
             let property = if is_taken { format!("_{property}") } else { property };
             declare(&property, single(keys[0].value[0]));
-            channel.set("property", &*property)
+            (channel(None, &property, &keys, grid), false)
         }
-    };
-    named.set_list("keys", curve::write(&keys, Some(grid)));
-    (channel, lens.is_some())
+    }
 }
 
 /// The node and the morph target that a curve on a blend shape drives, if the actor's model has it.
@@ -143,11 +146,6 @@ pub(super) fn morph_channel(
     mut keys: Vec<Key>,
     grid: Grid,
 ) -> Fields {
-    keys.iter_mut().for_each(|key| key.mirror(&[0.01]));
-    let mut channel = Fields::default();
-    channel
-        .set_some("node", node)
-        .set("property", &*format!("morph.{name}"))
-        .set_list("keys", curve::write(&keys, Some(grid)));
-    channel
+    keys.iter_mut().for_each(|key| key.scale(&[0.01]));
+    channel(node, &format!("morph.{name}"), &keys, grid)
 }

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use super::actors::Part;
-use super::animation::Use;
+use super::actors::ActorKey;
+use super::animation::AnimationUse;
 use super::asset::Data;
 use super::offset::Offset;
 use super::script::{Script, own_fields};
-use super::tracks::Owner;
+use super::tracks::TrackContext;
 use super::{Converter, Result, curve, space};
 use crate::document::Value;
-use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
 
 /// Unity's own bound on a clip's times, in seconds.
@@ -54,17 +53,13 @@ pub(super) fn span_at_full_weight(clip: &Value) -> Option<Range<f64>> {
     span(clip).map(|span| span.start + ease("In")..span.end - ease("Out"))
 }
 
-impl Converter<'_, '_> {
+impl Converter<'_> {
     /// A track's clips, in time order.
-    pub(super) fn clips(&mut self, clips: &[Value], owner: Owner) -> Result<Vec<Fields>> {
+    pub(super) fn clips(&mut self, clips: &[Value], owner: TrackContext) -> Result<Vec<Fields>> {
         let timed: Option<Vec<_>> =
             clips.iter().map(|clip| Some((Timing::read(clip)?, clip))).collect();
-        let mut timed = timed.ok_or_else(|| {
-            ImportError::in_file(
-                self.asset.path(),
-                "it is damaged: a clip has no start or no duration",
-            )
-        })?;
+        let mut timed = timed
+            .ok_or_else(|| self.asset.error("it is damaged: a clip has no start or no duration"))?;
         timed.sort_by(|(a, _), (b, _)| a.start.total_cmp(&b.start));
         let starts: Vec<f64> = timed.iter().map(|(timing, _)| timing.start).collect();
         // A side with no curve mirrors the other side of its cross-fade, so beside a custom curve even the usual one is written.
@@ -83,14 +78,12 @@ impl Converter<'_, '_> {
         &mut self,
         stored: &Value,
         timing: &Timing,
-        owner: Owner,
+        owner: TrackContext,
         starts: &[f64],
         has_curves: bool,
     ) -> Result<Fields> {
-        let (name, asset) = (
-            stored.text("m_DisplayName"),
-            self.asset.require(stored.field("m_Asset"))?.unwrap_or_default(),
-        );
+        let name = stored.text("m_DisplayName");
+        let asset = self.asset.require(stored.field("m_Asset"))?.unwrap_or_default();
         let (mut source, default_name) = self.source(name, &asset, timing, owner)?;
         let mut clip = Fields::default();
         clip.set_text("name", if name == default_name { "" } else { name });
@@ -122,25 +115,16 @@ impl Converter<'_, '_> {
             for (key, field) in
                 [("pre", "m_PreExtrapolationMode"), ("post", "m_PostExtrapolationMode")]
             {
-                let mode = usize::try_from(stored.whole(field) - 1).ok();
-                clip.set_some(
-                    key,
-                    mode.and_then(|mode| {
-                        ["hold", "loop", "ping_pong", "continue"].into_iter().nth(mode)
-                    }),
-                );
+                let modes = [(1, "hold"), (2, "loop"), (3, "ping_pong"), (4, "continue")];
+                let mode = modes.into_iter().find(|(code, _)| *code == stored.whole(field));
+                clip.set_some(key, mode.map(|(_, mode)| mode));
             }
         }
         clip.append(source);
+        let curves = stored.reference(&["m_AnimationCurves"]);
         match owner.script {
-            Script::AudioTrack => {
-                self.audio_curves(stored.reference(&["m_AnimationCurves"]), &mut clip)?
-            }
-            _ => self.keep_curves(
-                stored.reference(&["m_AnimationCurves"]),
-                ("clip", name),
-                &mut clip,
-            )?,
+            Script::AudioTrack => self.audio_curves(curves, &mut clip)?,
+            _ => self.keep_curves(curves, ("clip", name), &mut clip)?,
         }
         Ok(clip)
     }
@@ -151,7 +135,7 @@ impl Converter<'_, '_> {
         name: &str,
         asset: &Value,
         timing: &Timing,
-        owner: Owner,
+        owner: TrackContext,
     ) -> Result<(Fields, String)> {
         let mut source = Fields::default();
         let default_name = match owner.script {
@@ -164,7 +148,7 @@ impl Converter<'_, '_> {
                     .get("m_RemoveStartOffset")
                     .map_or(reference.guid().is_some(), |_| asset.is_on("m_RemoveStartOffset"));
                 let (actor, clip_in) = (owner.actor, timing.clip_in);
-                let found = self.animation(&Use {
+                let found = self.animation(&AnimationUse {
                     reference,
                     name,
                     actor,
@@ -193,16 +177,15 @@ impl Converter<'_, '_> {
             Script::ControlTrack => {
                 let span =
                     Some(timing.start..timing.start + timing.duration).filter(|_| !owner.is_muted);
-                self.control(name, asset, span, &mut source)?
+                self.control(name, asset, span, &mut source)
             }
             Script::CinemachineTrack => {
                 let bound = self
-                    .binder
+                    .director
                     .and_then(|it| it.exposed(&self.import.scene, asset.field("VirtualCamera")));
-                let actor = self.actor(
-                    bound.map_or(Part::Camera(self.number, name.to_owned()), Part::Bound),
-                    name,
-                );
+                let key =
+                    bound.map_or(ActorKey::Camera(self.number, name.to_owned()), ActorKey::Bound);
+                let actor = self.actor(key, name);
                 self.import.actors.all[&actor].camera.get_or_insert_default();
                 source.set("actor", &*actor);
                 actor

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use timeline_core::Timeline;
 
-use super::actors::Part;
+use super::actors::ActorKey;
 use super::asset::Data;
-use super::scene::Binder;
+use super::project::Found;
+use super::scene::SceneDirector;
 use super::script::own_fields;
-use super::world::{Context, Id, class};
-use super::{Converter, Result, project, staging};
+use super::world::{Context, Id};
+use super::{Converter, class, staging};
 use crate::document::Value;
-use crate::files::import::draft::{Fields, tidy};
+use crate::files::import::draft::Fields;
+use crate::files::import::media::is_unwritable;
 
-type Found<T> = std::result::Result<T, String>;
-
-impl Converter<'_, '_> {
+impl Converter<'_> {
     /// Imports the timeline that a control clip plays, to a file beside the output. `span` is the
     /// clip's, unless it is muted. Returns the clip's default name.
     pub(super) fn control(
@@ -24,11 +24,11 @@ impl Converter<'_, '_> {
         asset: &Value,
         span: Option<Range<f64>>,
         source: &mut Fields,
-    ) -> Result<String> {
-        let object = self.controlled_object(asset)?;
+    ) -> String {
+        let object = self.controlled_object(asset);
         if let Ok(&object) = object.as_ref() {
             let is_own =
-                self.binder.and_then(|it| self.import.scene.world.owner(it.0)) == Some(object);
+                self.director.and_then(|it| self.import.scene.world.owner(it.0)) == Some(object);
             let is_made = asset.reference(&["prefabGameObject"]).is_some();
             if is_made || (asset.text("active") != "0" && !is_own && span.is_some()) {
                 self.controlled.entry(object).or_default().add(span);
@@ -40,22 +40,16 @@ impl Converter<'_, '_> {
         {
             Ok(file) => {
                 source.set("sequence", &*file);
-                Ok(String::new())
+                String::new()
             }
             Err(cause) => {
-                self.import.notes.add(
-                    "clip",
-                    name,
-                    format_args!("its sequence is a placeholder: {cause}"),
-                );
+                let placeholder =
+                    self.import.notes.set_placeholder(source, name, "sequence", &cause);
                 let prefab = asset.field("prefabGameObject").guid();
                 let script =
                     own_fields(asset, &[]).filter(|_| asset.get("sourceGameObject").is_none());
-                source
-                    .set("placeholder", &*tidy(name, "sequence"))
-                    .set_some("x-unity-prefab", prefab)
-                    .set_some("x-data", script);
-                Ok(tidy(name, "sequence"))
+                source.set_some("x-unity-prefab", prefab).set_some("x-data", script);
+                placeholder
             }
         }
     }
@@ -65,8 +59,8 @@ impl Converter<'_, '_> {
         let mut tracks = Vec::new();
         for (object, spans) in std::mem::take(&mut self.controlled) {
             if !self.survey.active.contains_key(&object) {
-                if self.import.is_seen(object) {
-                    let actor = self.actor(Part::Bound(object), "controlled");
+                if self.import.has_mesh(object) {
+                    let actor = self.actor(ActorKey::Bound(object), "controlled");
                     tracks.push(staging::activation(&actor, &spans, self.grid));
                 }
                 self.survey.active.insert(object, spans);
@@ -76,27 +70,20 @@ impl Converter<'_, '_> {
     }
 
     /// The clip's object. A prefab is put into the scene, under that.
-    fn controlled_object(&mut self, asset: &Value) -> Result<Found<Id>> {
+    fn controlled_object(&mut self, asset: &Value) -> Found<Id> {
         let import = &mut *self.import;
         let bound =
-            self.binder.map(|it| it.exposed(&import.scene, asset.field("sourceGameObject")));
+            self.director.map(|it| it.exposed(&import.scene, asset.field("sourceGameObject")));
         let Some(prefab) = asset.reference(&["prefabGameObject"]) else {
-            let bound = bound.ok_or("its object is in a scene, and none was given");
-            return Ok(bound
-                .and_then(|it| it.ok_or("the scene binds no object to it"))
-                .map_err(str::to_owned));
+            let bound = bound.ok_or("its object is in a scene, and none was given")?;
+            return Ok(bound.ok_or("the scene binds no object to it")?);
         };
-        if let Err(cause) = project::locate(import.project.as_ref(), prefab) {
-            return Ok(Err(cause));
-        }
+        import.project.locate(prefab)?;
         let mut context = Context { project: &mut import.project, notes: &mut import.notes };
-        Ok(import
-            .scene
-            .instantiate(prefab, bound.flatten(), &mut context)
-            .map_err(|it| it.to_string()))
+        import.scene.instantiate(prefab, bound.flatten(), &mut context).map_err(|it| it.to_string())
     }
 
-    fn director_of(&mut self, object: Id, asset: &Value) -> Found<Binder> {
+    fn director_of(&mut self, object: Id, asset: &Value) -> Found<SceneDirector> {
         let scene = &self.import.scene;
         let searched = if asset.is_on("searchHierarchy") {
             scene.hierarchy.subtree(object)
@@ -106,8 +93,8 @@ impl Converter<'_, '_> {
         let directors =
             searched.into_iter().flat_map(|it| scene.hierarchy.components(it, class::DIRECTOR));
         let mut directors = directors
-            .map(Binder)
-            .filter(|it| Some(*it) != self.binder && asset.text("updateDirector") != "0");
+            .map(SceneDirector)
+            .filter(|it| Some(*it) != self.director && asset.text("updateDirector") != "0");
         let first = directors
             .next()
             .ok_or("its object has no director, and particles are left to the host")?;
@@ -121,24 +108,22 @@ impl Converter<'_, '_> {
         Ok(first)
     }
 
-    fn nested_file(&mut self, binder: Binder) -> Found<String> {
+    fn nested_file(&mut self, director: SceneDirector) -> Found<String> {
         let import = &mut *self.import;
-        if let Some(file) = import.nested.get(&binder) {
+        if let Some(file) = import.nested.get(&director) {
             return Ok(file.clone());
         }
-        let path = project::locate(import.project.as_ref(), binder.asset(&import.scene))?;
-        let asset = import.project.as_mut().ok_or_else(String::new)?.open(&path)?;
+        let path = import.project.locate(director.asset(&import.scene))?;
+        let asset = import.project.open(&path)?;
         if import.open.contains(&asset.identity()) || import.open.len() > Timeline::MAX_NESTING {
             return Err("it plays a timeline that it is itself inside".to_owned());
         }
         let own = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let own = import
-            .file_names
-            .take(&own.replace(|c: char| c.is_control() || c == '\\', "_"), "nested");
+        let own = import.file_names.take(&own.replace(is_unwritable, "_"), "nested");
         let file = format!("{}.{own}.yaml", import.stem());
         let (drafts, open) = (import.drafts.len(), import.open.len());
         if let Err(error) =
-            import.sequence(&asset, Some(binder), import.output.with_file_name(&file))
+            import.sequence(&asset, Some(director), import.output.with_file_name(&file))
         {
             import.drafts.truncate(drafts);
             import
@@ -147,7 +132,7 @@ impl Converter<'_, '_> {
             import.open.truncate(open);
             return Err(error.to_string());
         }
-        import.nested.insert(binder, file.clone());
+        import.nested.insert(director, file.clone());
         Ok(file)
     }
 }

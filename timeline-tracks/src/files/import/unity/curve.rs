@@ -74,11 +74,8 @@ impl Key {
         }
     }
 
-    pub(super) fn mirror(&mut self, signs: &[f64]) {
-        self.transform(
-            |parts| parts.iter().zip(signs).map(|(part, sign)| part * sign).collect(),
-            &[],
-        );
+    pub(super) fn scale(&mut self, factors: &[f64]) {
+        self.transform(|parts| parts.iter().zip(factors).map(|(a, b)| a * b).collect(), &[]);
     }
 }
 
@@ -120,6 +117,12 @@ pub(super) fn write(keys: &[Key], grid: Option<Grid>) -> Vec<Fields> {
     written
 }
 
+/// `{ keys: […] }`, for a curve that has some.
+pub(super) fn keyed(keys: &[Key], grid: Option<Grid>) -> Value {
+    let keys: Value = write(keys, grid).into_iter().map(Value::from).collect();
+    Fields::default().with("keys", keys).into()
+}
+
 fn ease_between(from: &Key, to: &Key) -> Option<&'static str> {
     let all = |test: &dyn Fn(f64, f64, f64) -> bool| {
         (0..from.value.len()).all(|part| {
@@ -154,24 +157,15 @@ pub(super) fn ease(curve: &Value, falls: bool) -> Value {
     }
     match &keys[..] {
         [] | [_] => "smooth".into(),
-        [from, to]
-            if (from.time, from.value[0], to.time, to.value[0]) == (0.0, 0.0, 1.0, 1.0)
-                && ease_between(from, to).is_some() =>
-        {
-            ease_between(from, to).unwrap_or_default().into()
-        }
         [from, to] if (from.time, from.value[0], to.time, to.value[0]) == (0.0, 0.0, 1.0, 1.0) => {
+            if let Some(named) = ease_between(from, to) {
+                return named.into();
+            }
             let [a, b] = [&from.weights[1], &to.weights[0]]
                 .map(|weight| weight.as_ref().map_or(THIRD, |weight| weight[0]));
-            [a, a * from.slopes[1][0], 1.0 - b, 1.0 - b * to.slopes[0][0]]
-                .map(|part| number((part * 1e6).round() / 1e6))
-                .into_iter()
-                .collect()
+            let bezier = [a, a * from.slopes[1][0], 1.0 - b, 1.0 - b * to.slopes[0][0]];
+            Value::from_iter(bezier.map(|part| number((part * 1e6).round() / 1e6)))
         }
-        _ => {
-            let mut keyed = Fields::default();
-            keyed.set_list("keys", write(&keys, None));
-            keyed.into()
-        }
+        _ => keyed(&keys, None),
     }
 }

@@ -10,13 +10,13 @@ use glam::{Mat4, Vec3};
 use timeline_model::Skin;
 use timeline_model::appearance::{Appearance, Bitmap, Mesh, MeshInstance};
 
-use super::Import;
 use super::actors::Actor;
 use super::asset::Data;
 use super::model_file::ModelFile;
-use super::project::Project;
+use super::project::{Found, Project};
 use super::scene::Scene;
-use super::world::{Id, class};
+use super::world::Id;
+use super::{Import, class};
 use crate::document::Value;
 use crate::files::gltf::write;
 use crate::files::import::draft::{Names, Notes};
@@ -25,20 +25,18 @@ use crate::scene::{Rig, RigBuilder, Transform};
 /// The GUID of the meshes that come with Unity.
 const BUILT_IN: &str = "0000000000000000e000000000000000";
 
-type Result<T> = std::result::Result<T, String>;
-
 /// What has been decoded so far, by its file's GUID.
 #[derive(Default)]
 pub(super) struct Decoded {
-    appearances: HashMap<String, Result<Rc<Appearance>>>,
-    images: HashMap<String, Result<Bitmap>>,
+    appearances: HashMap<String, Found<Rc<Appearance>>>,
+    images: HashMap<String, Found<Bitmap>>,
     /// Those of the models that have been written.
     file_names: Names,
 }
 
-struct Builder<'a> {
+struct ModelBuilder<'a> {
     scene: &'a Scene,
-    project: &'a mut Option<Project>,
+    project: &'a mut Project,
     notes: &'a mut Notes,
     decoded: &'a mut Decoded,
     actor: &'a Actor,
@@ -53,7 +51,7 @@ struct Builder<'a> {
     bitmaps: HashMap<String, usize>,
 }
 
-impl Import<'_> {
+impl Import {
     /// Makes an actor's model, and returns its path from the sequence.
     pub(super) fn write_model(&mut self, name: &str) -> Option<String> {
         let (actor, mut rig) = (&self.actors.all[name], Rig::builder());
@@ -76,7 +74,7 @@ impl Import<'_> {
 
         let (scene, (skins, meshes, materials, bitmaps)) = (&self.scene, Default::default());
         let (project, notes, decoded) = (&mut self.project, &mut self.notes, &mut self.decoded);
-        let mut builder = Builder {
+        let mut builder = ModelBuilder {
             scene,
             project,
             notes,
@@ -90,17 +88,17 @@ impl Import<'_> {
             materials,
             bitmaps,
         };
-        let lesser = lesser_details(scene, &objects);
+        let distant = distant_renderers(scene, &objects);
         for (object, renderer) in objects.iter().filter_map(|&it| Some((it, scene.renderer(it)?))) {
             let only_casts_shadows = scene.world.fields(renderer).whole("m_CastShadows") == 3;
             if !only_casts_shadows
-                && !lesser.contains(&renderer)
+                && !distant.contains(&renderer)
                 && let Err(cause) = builder.add(object, renderer)
             {
                 builder.notes.add("actor", name, format_args!("a mesh is left out: {cause}"));
             }
         }
-        let Builder { rig, skins, appearance, .. } = builder;
+        let ModelBuilder { rig, skins, appearance, .. } = builder;
         let rig = rig.build().ok().filter(|_| !appearance.instances.is_empty())?;
         let Some(bytes) = write::glb(&rig, &skins, &appearance) else {
             self.notes.add(
@@ -120,8 +118,8 @@ impl Import<'_> {
 }
 
 /// The renderers that are shown only from afar.
-fn lesser_details(scene: &Scene, objects: &[Id]) -> HashSet<Id> {
-    let mut lesser = HashSet::new();
+fn distant_renderers(scene: &Scene, objects: &[Id]) -> HashSet<Id> {
+    let mut distant = HashSet::new();
     for group in objects.iter().flat_map(|&it| scene.hierarchy.components(it, class::LOD_GROUP)) {
         for (level, detail) in scene.world.fields(group).list("m_LODs").iter().enumerate().rev() {
             for renderer in detail
@@ -129,11 +127,11 @@ fn lesser_details(scene: &Scene, objects: &[Id]) -> HashSet<Id> {
                 .iter()
                 .filter_map(|it| scene.world.follow(group, it.field("renderer")))
             {
-                _ = if level == 0 { lesser.remove(&renderer) } else { lesser.insert(renderer) };
+                _ = if level == 0 { distant.remove(&renderer) } else { distant.insert(renderer) };
             }
         }
     }
-    lesser
+    distant
 }
 
 /// The node of a model file whose mesh a reference names. Unity names a mesh after either.
@@ -148,8 +146,8 @@ fn node_of_mesh(file: &ModelFile, appearance: &Appearance, mesh: &Value) -> Opti
     mesh.text("node").parse().ok().or_else(|| nodes.iter().copied().find(is_it)).or(only)
 }
 
-impl Builder<'_> {
-    fn add(&mut self, object: Id, renderer: Id) -> Result<()> {
+impl ModelBuilder<'_> {
+    fn add(&mut self, object: Id, renderer: Id) -> Found<()> {
         let (world, node) = (&self.scene.world, self.nodes[&object]);
         let filter = self.scene.hierarchy.components(object, class::MESH_FILTER).next();
         let holder = filter
@@ -218,12 +216,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn model(&mut self, reference: &Value) -> Result<(Rc<ModelFile>, Rc<Appearance>)> {
-        let file = self
-            .project
-            .as_mut()
-            .ok_or("it is in another file, and no project was given")?
-            .model(reference)?;
+    fn model(&mut self, reference: &Value) -> Found<(Rc<ModelFile>, Rc<Appearance>)> {
+        let file = self.project.model(reference)?;
         let decode = || file.model.appearance().map(Rc::new).map_err(|it| it.message().to_owned());
         let appearance =
             self.decoded.appearances.entry(file.guid.clone()).or_insert_with(decode).clone()?;

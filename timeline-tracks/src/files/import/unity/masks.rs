@@ -4,7 +4,7 @@ use super::Converter;
 use super::actors::Actor;
 use super::asset::Data;
 use super::takes::has_node_or_role;
-use super::tracks::Owner;
+use super::tracks::TrackContext;
 use crate::document::Value;
 
 /// The humanoid parts in the order of a mask's switches, after the root and the body, each with
@@ -17,9 +17,9 @@ const LIMBS: [&[&str]; 5] = [
     &["right_shoulder", "right_upper_arm"],
 ];
 
-impl Converter<'_, '_> {
+impl Converter<'_> {
     /// The names for a track's `mask`, if it has an avatar mask that leaves anything out.
-    pub(super) fn mask(&mut self, track: &Value, owner: Owner) -> Option<Value> {
+    pub(super) fn mask(&mut self, track: &Value, owner: TrackContext) -> Option<Value> {
         let reference = track
             .reference(&["m_AvatarMask"])
             .filter(|_| track.text("m_ApplyAvatarMask") != "0")?;
@@ -63,11 +63,9 @@ fn by_roles<'a>(mask: &Value, actor: &'a Actor) -> Option<(Vec<&'a str>, bool)> 
 fn by_paths<'a>(mask: &Value, actor: &'a Actor) -> Option<(Vec<&'a str>, bool)> {
     let mut is_on = vec![true; actor.nodes.len()];
     for element in mask.list("m_Elements").iter().filter(|it| it.number("m_Weight") == Some(0.0)) {
-        actor
-            .nodes
-            .get_index_of(element.text("m_Path"))
-            .into_iter()
-            .for_each(|it| is_on[it] = false);
+        if let Some(node) = actor.nodes.get_index_of(element.text("m_Path")) {
+            is_on[node] = false;
+        }
     }
     if !is_on.contains(&false) {
         return None;

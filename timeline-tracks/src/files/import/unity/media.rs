@@ -2,36 +2,29 @@
 
 use super::asset::Data;
 use super::curve::{self, Key};
-use super::{Converter, Result, project};
+use super::{Converter, Result};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single, tidy};
 
-impl Converter<'_, '_> {
+/// The volume of a track or a clip, unless that is the default.
+fn volume(properties: &Value) -> Option<Value> {
+    properties.number("volume").filter(|volume| *volume < 1.0).map(|volume| single(volume.max(0.0)))
+}
+
+impl Converter<'_> {
     /// Returns the name that the clip has by default.
     pub(super) fn sound(&mut self, name: &str, asset: &Value, source: &mut Fields) -> String {
-        let path = project::locate(self.import.project.as_ref(), asset.field("m_Clip"));
-        let default_name = match path
-            .and_then(|path| Ok((self.import.sounds.refer(&path, self.import.output)?, path)))
-        {
-            Ok(((written, _), path)) => {
-                source.set("file", &*written);
-                path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-            }
-            Err(cause) => {
-                self.import.notes.add(
-                    "clip",
-                    name,
-                    format_args!("its sound is a placeholder: {cause}"),
-                );
-                source.set("placeholder", &*tidy(name, "sound"));
-                tidy(name, "sound")
-            }
-        };
-        let volume =
-            asset.field("m_ClipProperties").number("volume").map(|volume| volume.clamp(0.0, 1.0));
+        let import = &mut *self.import;
+        let found = import.project.locate(asset.field("m_Clip")).and_then(|path| {
+            let (written, _) = import.sounds.refer(&path, &import.output)?;
+            source.set("file", &*written);
+            Ok(path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+        });
+        let default_name = found
+            .unwrap_or_else(|cause| import.notes.set_placeholder(source, name, "sound", &cause));
         source
             .set_flag("loop", asset.is_on("m_Loop"))
-            .set_some("volume", volume.filter(|volume| *volume != 1.0).map(single));
+            .set_some("volume", volume(asset.field("m_ClipProperties")));
         default_name
     }
 
@@ -42,22 +35,9 @@ impl Converter<'_, '_> {
         is_placed_nowhere: bool,
     ) -> Result<()> {
         let (levels, name) = (object.field("m_TrackProperties"), object.text("m_Name"));
-        track.set_some(
-            "volume",
-            levels
-                .number("volume")
-                .map(|volume| volume.clamp(0.0, 1.0))
-                .filter(|volume| *volume != 1.0)
-                .map(single),
-        );
-        track.set_some(
-            "pan",
-            levels
-                .number("stereoPan")
-                .map(|pan| pan.clamp(-1.0, 1.0))
-                .filter(|pan| *pan != 0.0)
-                .map(single),
-        );
+        let pan = levels.number("stereoPan").filter(|pan| *pan != 0.0);
+        track.set_some("volume", volume(levels));
+        track.set_some("pan", pan.map(|pan| single(pan.clamp(-1.0, 1.0))));
         if is_placed_nowhere {
             self.import.notes.add(
                 "track",
@@ -89,9 +69,7 @@ impl Converter<'_, '_> {
                 }
             };
             keys.iter_mut().for_each(|key| key.value[0] = key.value[0].clamp(least, 1.0));
-            let mut keyed = Fields::default();
-            keyed.set_list("keys", curve::write(&keys, Some(self.grid)));
-            fields.set(key, keyed);
+            fields.set(key, curve::keyed(&keys, Some(self.grid)));
         }
         Ok(())
     }
@@ -117,11 +95,8 @@ impl Converter<'_, '_> {
     }
 
     fn parameter_curves(&self, reference: Option<&Value>) -> Result<Vec<(String, Vec<Key>)>> {
-        let clip = reference
-            .map(|reference| self.asset.follow(reference))
-            .transpose()?
-            .flatten()
-            .unwrap_or_default();
+        let Some(reference) = reference else { return Ok(Vec::new()) };
+        let clip = self.asset.follow(reference)?.unwrap_or_default();
         let curves = clip.list("m_FloatCurves").iter().map(|entry| {
             (tidy(entry.text("attribute"), "value"), curve::read(entry.field("curve"), 1))
         });

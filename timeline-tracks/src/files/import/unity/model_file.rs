@@ -8,7 +8,7 @@ use timeline_model::FbxFacts;
 use twox_hash::XxHash64;
 
 use super::asset::Data;
-use super::world::class;
+use super::class;
 use crate::document::Value;
 use crate::scene::Transform;
 use crate::tracks::animation::{Model, Skin};

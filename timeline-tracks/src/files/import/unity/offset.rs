@@ -16,12 +16,8 @@ pub(super) struct Offset {
 }
 
 fn from_angles(degrees: &[f64]) -> DQuat {
-    DQuat::from_euler(
-        EulerRot::YXZ,
-        degrees[1].to_radians(),
-        degrees[0].to_radians(),
-        degrees[2].to_radians(),
-    )
+    let [x, y, z] = [0, 1, 2].map(|axis| degrees[axis].to_radians());
+    DQuat::from_euler(EulerRot::YXZ, y, x, z)
 }
 
 impl Offset {
@@ -66,11 +62,9 @@ impl Offset {
             let own = clip.list(list).iter().find(|entry| entry.text("path").is_empty())?;
             curve::read(own.field("curve"), width).into_iter().next().map(|key| key.value)
         };
-        let turned = first("m_RotationCurves", 4).map(|parts| DQuat::from_slice(&parts)).or(first(
-            "m_EulerCurves",
-            3,
-        )
-        .map(|angles| from_angles(&angles)));
+        let by_angles = first("m_EulerCurves", 3).map(|angles| from_angles(&angles));
+        let turned =
+            first("m_RotationCurves", 4).map(|parts| DQuat::from_slice(&parts)).or(by_angles);
         let forward = turned.unwrap_or_default() * DVec3::Z;
         let rotation = DQuat::from_rotation_y(-forward.x.atan2(forward.z));
         let position =

@@ -18,12 +18,18 @@ use crate::kind::AssetFile;
 /// Folders that Unity makes for itself.
 const GENERATED: [&str; 4] = ["Library", "Temp", "Logs", "obj"];
 
+/// Something that a timeline refers to, or why it cannot be had. The import goes on without it.
+pub(super) type Found<T> = std::result::Result<T, String>;
+
+/// The default stands for no project, and has no files.
+#[derive(Default)]
 pub(super) struct Project {
+    pub is_given: bool,
     paths: HashMap<String, PathBuf>,
     files: FileSystem,
-    opened: HashMap<PathBuf, std::result::Result<Rc<Asset>, String>>,
+    opened: HashMap<PathBuf, Found<Rc<Asset>>>,
     /// By GUID.
-    models: HashMap<String, std::result::Result<Rc<ModelFile>, String>>,
+    models: HashMap<String, Found<Rc<ModelFile>>>,
 }
 
 impl Project {
@@ -49,21 +55,39 @@ impl Project {
                 paths.extend(guid_of(&file).map(|guid| (guid, file)));
             }
         }
-        Ok(Self { paths, opened: HashMap::new(), models: HashMap::new(), files: files.clone() })
+        Ok(Self { is_given: true, paths, files: files.clone(), ..Self::default() })
+    }
+
+    /// The file that a reference names.
+    pub(super) fn locate(&self, reference: &Value) -> Found<PathBuf> {
+        let guid = reference.guid().ok_or("none was assigned in Unity")?;
+        if !self.is_given {
+            return Err("it is in another file, and no project was given".into());
+        }
+        let path = self.paths.get(guid);
+        let path = path.ok_or_else(|| format!("no file of the project has the GUID {guid}"))?;
+        admit(&self.files, path).map(|()| path.clone())
+    }
+
+    /// The name of the file that a reference names, without its extension.
+    pub(super) fn stem(&self, reference: &Value) -> Option<String> {
+        Some(self.locate(reference).ok()?.file_stem()?.to_string_lossy().into_owned())
+    }
+
+    /// Whether a reference is to a file that Unity does not write as YAML, such as a model.
+    pub(super) fn is_imported(&self, reference: &Value) -> bool {
+        self.locate(reference).is_ok_and(|path| !is_text(&path))
     }
 
     /// The text asset at a path, or why it cannot be read.
-    pub(super) fn open(&mut self, path: &Path) -> std::result::Result<Rc<Asset>, String> {
+    pub(super) fn open(&mut self, path: &Path) -> Found<Rc<Asset>> {
         let open = || Asset::open(path).map(Rc::new).map_err(|error| error.to_string());
         self.opened.entry(path.to_owned()).or_insert_with(open).clone()
     }
 
     /// The model file that a reference names, or why it cannot be read.
-    pub(super) fn model(
-        &mut self,
-        reference: &Value,
-    ) -> std::result::Result<Rc<ModelFile>, String> {
-        let (path, guid) = (locate(Some(self), reference)?, reference.text("guid"));
+    pub(super) fn model(&mut self, reference: &Value) -> Found<Rc<ModelFile>> {
+        let (path, guid) = (self.locate(reference)?, reference.text("guid"));
         let file = |path: &Path| AssetFile::new(Arc::new(self.files.clone()), path);
         let open = || {
             let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -99,25 +123,6 @@ impl Project {
 pub(super) fn is_text(path: &Path) -> bool {
     let sorts = ["anim", "playable", "asset", "controller", "mat", "mask"];
     path.extension().is_some_and(|extension| sorts.iter().any(|text| extension == *text))
-}
-
-/// The file that a reference names, or why it is not known.
-pub(super) fn locate(
-    project: Option<&Project>,
-    reference: &Value,
-) -> std::result::Result<PathBuf, String> {
-    let guid = reference.guid().ok_or("none was assigned in Unity")?;
-    let project = project.ok_or("it is in another file, and no project was given")?;
-    let path = project
-        .paths
-        .get(guid)
-        .ok_or_else(|| format!("no file of the project has the GUID {guid}"))?;
-    admit(&project.files, path).map(|()| path.clone())
-}
-
-/// The name of the file that a reference names, without its extension.
-pub(super) fn stem(project: Option<&Project>, reference: &Value) -> Option<String> {
-    Some(locate(project, reference).ok()?.file_stem()?.to_string_lossy().into_owned())
 }
 
 /// The GUID in the `.meta` file beside a file.

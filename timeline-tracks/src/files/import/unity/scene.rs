@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::Result;
 use super::asset::{Asset, Data};
 use super::project;
-use super::world::{Context, Hierarchy, Id, World, class};
+use super::world::{Context, Hierarchy, Id, World};
+use super::{Result, class};
 use crate::document::Value;
 use crate::files::import::ImportError;
 
@@ -63,19 +63,19 @@ impl Scene {
         timeline: &Asset,
         path: &Path,
         has_project: bool,
-    ) -> Result<Binder> {
-        let mut all: Vec<_> = self.world.of_class(class::DIRECTOR).map(Binder).collect();
-        all.sort_by_key(|binder| {
+    ) -> Result<SceneDirector> {
+        let mut all: Vec<_> = self.world.of_class(class::DIRECTOR).map(SceneDirector).collect();
+        all.sort_by_key(|director| {
             let mut lineage =
-                self.world.owner(binder.0).into_iter().flat_map(|it| self.hierarchy.lineage(it));
+                self.world.owner(director.0).into_iter().flat_map(|it| self.hierarchy.lineage(it));
             lineage.any(|object| !self.is_active(object))
         });
-        let binds_a_track = |binder: &&Binder| {
-            let mut bindings = self.world.fields(binder.0).list("m_SceneBindings").iter();
+        let binds_a_track = |director: &&SceneDirector| {
+            let mut bindings = self.world.fields(director.0).list("m_SceneBindings").iter();
             bindings.any(|binding| timeline.has(binding.field("key").id()))
         };
         let found = match project::guid_of(timeline.path()) {
-            Some(guid) => all.iter().find(|binder| binder.asset(self).guid() == Some(&guid)),
+            Some(guid) => all.iter().find(|director| director.asset(self).guid() == Some(&guid)),
             None => all.iter().find(binds_a_track).or(all.first().filter(|_| all.len() == 1)),
         };
         let hint =
@@ -85,11 +85,11 @@ impl Scene {
     }
 }
 
-/// A director.
+/// A `PlayableDirector` component of the scene.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Binder(pub Id);
+pub(super) struct SceneDirector(pub Id);
 
-impl Binder {
+impl SceneDirector {
     /// The reference to the timeline that it plays.
     pub(super) fn asset(self, scene: &Scene) -> &Value {
         scene.world.fields(self.0).field("m_PlayableAsset")

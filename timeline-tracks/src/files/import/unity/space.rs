@@ -8,7 +8,8 @@ use crate::files::import::draft::{Fields, single};
 use crate::scene::Transform;
 
 /// Half a turn about Y. Unity's cameras look down +Z, and ours down −Z.
-pub(super) const ABOUT: Transform = Transform::from_rotation(Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
+pub(super) const HALF_TURN: Transform =
+    Transform::from_rotation(Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
 
 /// The same place in the other space.
 pub(super) fn mirror(transform: Transform) -> Transform {

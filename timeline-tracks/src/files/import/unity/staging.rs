@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::actors::{Actor, Part};
+use super::actors::{Actor, ActorKey};
 use super::asset::Data;
 use super::survey::{Spans, Survey};
-use super::world::{Id, class};
-use super::{Import, space};
+use super::world::Id;
+use super::{Import, class, space};
 use crate::document::Value;
 use crate::files::import::draft::Fields;
 use crate::files::import::grid::Grid;
@@ -19,7 +19,7 @@ use crate::scene::humanoid::{Humanoid, Role};
 pub(super) fn clips_over(spans: &Spans, grid: Grid) -> Vec<Fields> {
     let clip = |span: &std::ops::Range<f64>| {
         let mut clip = Fields::default();
-        grid.set_span(&mut clip, span.start, span.end - span.start, &[]);
+        grid.set_range(&mut clip, span, &[]);
         clip
     };
     spans.0.iter().map(clip).collect()
@@ -31,7 +31,7 @@ pub(super) fn activation(actor: &str, spans: &Spans, grid: Grid) -> Fields {
     track
 }
 
-impl Import<'_> {
+impl Import {
     /// When the activation tracks of an object's ancestors all have them on, if any has one.
     pub(super) fn active_above(&self, object: Id, survey: &Survey) -> Option<Spans> {
         let spans =
@@ -49,14 +49,14 @@ impl Import<'_> {
             let object = actor
                 .object
                 .filter(|it| self.scene.is_active(*it) && !survey.active.contains_key(it))?;
-            let spans = self.active_above(object, survey).filter(|_| self.is_seen(object))?;
+            let spans = self.active_above(object, survey).filter(|_| self.has_mesh(object))?;
             Some((name.clone(), activation(name, &spans, grid)))
         });
         tracks.collect()
     }
 
     /// Whether anything at or below an object has a mesh.
-    pub(super) fn is_seen(&self, object: Id) -> bool {
+    pub(super) fn has_mesh(&self, object: Id) -> bool {
         self.scene.hierarchy.subtree(object).into_iter().any(|it| self.scene.renderer(it).is_some())
     }
 
@@ -67,7 +67,7 @@ impl Import<'_> {
         let parent = self.scene.hierarchy.parent(object).filter(|_| {
             !follows && (actor.is_carried || !actor.is_keyed && actor.first_place.is_none())
         })?;
-        let name = self.actors.named_after(self.actors.mover(Some(parent), &self.scene)?)?;
+        let name = self.actors.mover_name(parent, &self.scene)?;
         let held = if actor.is_carried { parent } else { object };
         Some((name, self.actors.all[name].node_of(held)))
     }
@@ -106,7 +106,7 @@ impl Import<'_> {
             }
         }
         objects.retain(|object| needed.contains(object));
-        let name = (!objects.is_empty()).then(|| self.actors.name(Part::Set, "set", scene))?;
+        let name = (!objects.is_empty()).then(|| self.actors.name(ActorKey::Set, "set", scene))?;
         self.actors.all[&name].add_objects(scene, objects);
         Some(name)
     }
@@ -122,7 +122,7 @@ impl Import<'_> {
         let is_controlled = |&animator: &Id| {
             let (world, fields) = (&self.scene.world, self.scene.world.fields(animator));
             fields.field("m_Controller").id() != 0
-                && world.owner(animator).is_some_and(|it| self.is_seen(it))
+                && world.owner(animator).is_some_and(|it| self.has_mesh(it))
         };
         if self.scene.world.of_class(class::ANIMATOR).any(|animator| is_controlled(&animator)) {
             self.notes.add(
@@ -140,8 +140,8 @@ impl Import<'_> {
     }
 
     fn declaration(&mut self, name: &str) -> Fields {
-        let (is_carried, mut fields) =
-            (self.carrier(&self.actors.all[name]).is_some(), Fields::default());
+        let is_carried = self.carrier(&self.actors.all[name]).is_some();
+        let has_mesh = self.actors.all[name].object.is_some_and(|it| self.has_mesh(it));
         let actor = &mut self.actors.all[name];
         let mut place = actor
             .first_place
@@ -150,29 +150,24 @@ impl Import<'_> {
         place.scale = actor.scale();
         let mut camera = actor.camera.clone();
         if let Some(camera) = &mut camera {
-            let is_seen = actor.object.is_some_and(|it| {
-                self.scene
-                    .hierarchy
-                    .subtree(it)
-                    .into_iter()
-                    .any(|it| self.scene.renderer(it).is_some())
-            });
             if is_carried
-                || is_seen
+                || has_mesh
                 || actor.is_keyed
                 || actor.own_node().is_some()
                 || actor.object.is_some_and(|it| self.actors.animated.contains_key(&it))
             {
-                let lens = actor.add_node("\0lens", "lens", actor.own_node(), space::ABOUT, None);
+                let lens =
+                    actor.add_node("\0lens", "lens", actor.own_node(), space::HALF_TURN, None);
                 camera.set("node", &*actor.nodes[lens].name);
             } else if actor.object.is_some() {
                 (place, actor.nodes) =
-                    (space::unscaled(place).compose(&space::ABOUT), Default::default());
+                    (space::unscaled(place).compose(&space::HALF_TURN), Default::default());
             }
         }
         let model = self.model(name);
         let actor = &self.actors.all[name];
         let has_model = model.is_some();
+        let mut fields = Fields::default();
         fields
             .set_some("model", model.as_deref())
             .set_flag("retarget", actor.retargets)
@@ -181,10 +176,9 @@ impl Import<'_> {
         if actor.is_keyed || actor.first_place.is_some() {
             fields.set_map("origin", space::written(space::unscaled(actor.parent_place)));
         }
-        fields.set_some(
-            "active",
-            actor.object.filter(|it| !self.scene.is_active(*it)).map(|_| false),
-        );
+        if actor.object.is_some_and(|it| !self.scene.is_active(it)) {
+            fields.set("active", false);
+        }
         let nodes = actor.nodes.values().filter(|_| !has_model).map(|node| {
             let mut written = Fields::default().with("name", &*node.name);
             written
@@ -232,15 +226,15 @@ impl Import<'_> {
         let file = actor
             .stand_in
             .as_ref()
-            .or(actor.model_file(&self.scene).filter(|file| self.is_just(actor, file)));
-        if let Some(Ok(path)) = file.map(|file| media::refer(&file.path, self.output)) {
+            .or(actor.model_file(&self.scene).filter(|file| self.is_unchanged_model(actor, file)));
+        if let Some(Ok(path)) = file.map(|file| media::refer(&file.path, &self.output)) {
             return Some(path);
         }
         let objects =
             actor.object.into_iter().chain(actor.nodes.values().filter_map(|it| it.object));
-        let is_seen =
+        let has_mesh =
             self.shown(actor, objects).any(|object| self.scene.renderer(object).is_some());
-        is_seen.then(|| self.write_model(name))?
+        has_mesh.then(|| self.write_model(name))?
     }
 
     /// Those of `objects` whose meshes are an actor's, and not another's that it holds.
@@ -257,7 +251,7 @@ impl Import<'_> {
     }
 
     /// Whether an actor has a model file's nodes and meshes, and nothing else.
-    fn is_just(&self, actor: &Actor, file: &super::model_file::ModelFile) -> bool {
+    fn is_unchanged_model(&self, actor: &Actor, file: &super::model_file::ModelFile) -> bool {
         let (scene, nodes) = (&self.scene, file.model.rig().nodes());
         let is_as_in_file = |node: &super::actors::Node| {
             let Some(object) = node.object else { return false };

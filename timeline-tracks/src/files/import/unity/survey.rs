@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::asset::{Asset, Data};
-use super::scene::Binder;
+use super::scene::SceneDirector;
 use super::script::Script;
 use super::world::Id;
-use super::{Import, Result, clips, project};
+use super::{Import, Result, clips};
 use crate::document::Value;
 
 /// Spans of time in seconds, in order and apart.
@@ -48,13 +48,13 @@ pub(super) struct Survey {
     pub shots: Spans,
 }
 
-impl Import<'_> {
+impl Import {
     /// It also tells the actors which objects are animated.
     pub(super) fn survey(
         &mut self,
         asset: &Asset,
         timeline: &Value,
-        binder: Binder,
+        director: SceneDirector,
     ) -> Result<Survey> {
         let (mut survey, mut seen) = (Survey::default(), HashSet::new());
         let mut pending: Vec<_> =
@@ -65,7 +65,7 @@ impl Import<'_> {
                 .filter(|it| !it.is_on("m_Muted") && seen.insert(reference.id()));
             let Some(track) = track else { continue };
             let (script, stored) = (Script::of_track(asset, &track)?, track.list("m_Clips"));
-            let bound = binder.bound_to(&self.scene, reference.id()).or(outer);
+            let bound = director.bound_to(&self.scene, reference.id()).or(outer);
             let inner = bound.filter(|_| script == Script::AnimationTrack);
             pending.extend(track.list("m_Children").iter().map(|it| (it.clone(), inner)));
             match (script, bound) {
@@ -83,8 +83,7 @@ impl Import<'_> {
                     let mut has_takes = false;
                     for clip in stored {
                         let source = asset.follow(clip.field("m_Asset"))?.unwrap_or_default();
-                        let path = project::locate(self.project.as_ref(), source.field("m_Clip"));
-                        has_takes |= path.is_ok_and(|path| !project::is_text(&path));
+                        has_takes |= self.project.is_imported(source.field("m_Clip"));
                     }
                     if !stored.is_empty() || track.reference(&clips::RECORDED).is_some() {
                         *self.actors.animated.entry(object).or_default() |= has_takes;

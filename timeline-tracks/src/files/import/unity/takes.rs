@@ -7,20 +7,18 @@ use glam::Vec3;
 use timeline_core::Time;
 use timeline_pose::rotation;
 
-use super::Converter;
 use super::actors::Actor;
-use super::animation::Use;
+use super::animation::AnimationUse;
 use super::asset::Data;
 use super::model_file::ModelFile;
+use super::project::Found;
 use super::scene::Scene;
-use super::world::class;
+use super::{Converter, class};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, number};
 use crate::files::import::media;
 use crate::scene::{Pose, Rig, Transform};
 use crate::tracks::animation::AnimationClip;
-
-type Result<T> = std::result::Result<T, String>;
 
 pub(super) struct Take {
     file: Rc<ModelFile>,
@@ -34,7 +32,7 @@ pub(super) struct Take {
 }
 
 impl Take {
-    pub(super) fn find(file: Rc<ModelFile>, id: i64) -> Result<Self> {
+    pub(super) fn find(file: Rc<ModelFile>, id: i64) -> Found<Self> {
         let (takes, cut) =
             (file.model.animations(), file.settings.field("animations").list("clipAnimations"));
         let is_it = |name: &str| file.is_named(id, class::ANIMATION_CLIP, name);
@@ -131,9 +129,9 @@ pub(super) fn has_node_or_role(actor: &Actor, name: &str) -> bool {
     rig.build().is_ok_and(|rig| rig.find_node_or_role(name).is_some())
 }
 
-impl Converter<'_, '_> {
+impl Converter<'_> {
     /// The name of the take's entry of `animations`.
-    pub(super) fn take(&mut self, take: &Take, used: &Use) -> Result<String> {
+    pub(super) fn take(&mut self, take: &Take, used: &AnimationUse) -> Found<String> {
         let (actor, rig) = (&mut self.import.actors.all[used.actor], take.file.model.rig());
         let own = actor.model_file(&self.import.scene);
         let is_shared =
@@ -158,7 +156,7 @@ impl Converter<'_, '_> {
             return Ok(name.clone());
         }
         let mut entry =
-            Fields::default().with("file", &*media::refer(&take.file.path, self.import.output)?);
+            Fields::default().with("file", &*media::refer(&take.file.path, &self.import.output)?);
         if take.file.model.animations().len() > 1 {
             entry.set("index", take.index as i64);
         }
@@ -167,21 +165,14 @@ impl Converter<'_, '_> {
         let first = first.min(whole - 1e-4).max(0.0);
         let last = last.max(first + 1e-4);
         if whole > 1e-4 && (first > 1e-4 || last < whole - 1e-4) {
-            entry.set(
-                "range",
-                [first, last]
-                    .map(|it| number((it * 1e6).round() / 1e6))
-                    .into_iter()
-                    .collect::<Value>(),
-            );
+            let range = [first, last].map(|it| number((it * 1e6).round() / 1e6));
+            entry.set("range", Value::from_iter(range));
         }
         let length = ((last - first).min(whole) - 2e-4).max(0.0);
         let events = take.settings.list("events").iter();
         let markers = events.map(|event| {
-            self.event(
-                event,
-                (event.number("time").unwrap_or(0.0) * (last - first)).clamp(0.0, length),
-            )
+            let time = event.number("time").unwrap_or(0.0) * (last - first);
+            self.event(event, time.clamp(0.0, length))
         });
         let markers = markers.collect();
         entry.set_flag("loop", take.settings.is_on("loopTime")).set_list("markers", markers);
@@ -199,13 +190,13 @@ impl Converter<'_, '_> {
     }
 
     /// Where the actor is at the start of a clip of the take, in its parent's frame, if the take moves it.
-    pub(super) fn start_of(&mut self, take: &Take, used: &Use) -> Option<Transform> {
+    pub(super) fn start_of(&self, take: &Take, used: &AnimationUse) -> Option<Transform> {
         let actor = &self.import.actors.all[used.actor];
         let root = take.root_on(actor, &self.import.scene)?;
         let start = take.start(root, used.clip_in, used.removes_start)?;
-        let [offset, size] =
-            [used.offset.transform().position * actor.parent_place.scale, actor.place.scale];
-        let offset = Transform::new(offset, used.offset.transform().rotation, Vec3::ONE);
-        Some(offset.compose(&Transform::new(start.position * size, start.rotation, Vec3::ONE)))
+        let mut offset = used.offset.transform();
+        offset.position *= actor.parent_place.scale;
+        let position = start.position * actor.place.scale;
+        Some(offset.compose(&Transform::new(position, start.rotation, Vec3::ONE)))
     }
 }

@@ -1,14 +1,13 @@
 //! Unity's tracks and markers.
 
-use super::actors::Part;
-use super::animation::Use;
+use super::actors::ActorKey;
+use super::animation::AnimationUse;
 use super::asset::Data;
 use super::offset::Offset;
 use super::script::{Script, own_fields};
-use super::world::{Id, class};
-use super::{Converter, Result, clips, project, staging};
+use super::world::Id;
+use super::{Converter, Result, class, clips, staging};
 use crate::document::Value;
-use crate::files::import::ImportError;
 use crate::files::import::draft::Fields;
 
 /// How deep groups may lie, which keeps the sequence within what YAML may nest.
@@ -16,7 +15,7 @@ const MAX_DEPTH: usize = 48;
 
 /// What a track's clips need to know of it.
 #[derive(Clone, Copy)]
-pub(super) struct Owner<'a> {
+pub(super) struct TrackContext<'a> {
     pub(super) script: Script,
     pub(super) actor: &'a str,
     pub(super) offset: Offset,
@@ -24,37 +23,34 @@ pub(super) struct Owner<'a> {
     pub(super) is_muted: bool,
 }
 
-impl Converter<'_, '_> {
+impl Converter<'_> {
     pub(super) fn tracks<'v>(
         &mut self,
         references: impl Iterator<Item = &'v Value>,
         depth: usize,
     ) -> Result<Vec<Fields>> {
         if depth > MAX_DEPTH {
-            return Err(ImportError::in_file(
-                self.asset.path(),
-                format_args!("its groups are nested more than {MAX_DEPTH} deep"),
-            ));
+            return Err(self
+                .asset
+                .error(format_args!("its groups are nested more than {MAX_DEPTH} deep")));
         }
         let mut tracks = Vec::new();
         for reference in references {
-            if let Some(object) = self.unseen(reference)? {
+            if let Some(object) = self.new_track(reference)? {
                 self.track(reference.id(), &object, depth, &mut tracks)?;
             }
         }
         Ok(tracks)
     }
 
-    fn unseen(&mut self, reference: &Value) -> Result<Option<Value>> {
+    /// The track that a reference names, which must not have been converted yet.
+    fn new_track(&mut self, reference: &Value) -> Result<Option<Value>> {
         let object = self.asset.require(reference)?;
         if object.is_some() && !self.seen.insert(reference.id()) {
-            return Err(ImportError::in_file(
-                self.asset.path(),
-                format_args!(
-                    "it is damaged: the track {} is listed twice, or inside itself",
-                    reference.id()
-                ),
-            ));
+            return Err(self.asset.error(format_args!(
+                "it is damaged: the track {} is listed twice, or inside itself",
+                reference.id()
+            )));
         }
         Ok(object)
     }
@@ -84,13 +80,13 @@ impl Converter<'_, '_> {
                 .field("m_TrackProperties")
                 .number("spatialBlend")
                 .is_some_and(|blend| blend > 0.0);
-        let bound = self.binder.and_then(|binder| binder.bound_to(&self.import.scene, id));
+        let bound = self.director.and_then(|director| director.bound_to(&self.import.scene, id));
         let actor = match bound {
             Some(bound) if is_placed || matches!(kind, "animation" | "activation" | "custom") => {
-                Some(self.actor(Part::Bound(bound), name))
+                Some(self.actor(ActorKey::Bound(bound), name))
             }
             None if matches!(kind, "animation" | "activation") => {
-                Some(self.actor(Part::Track(self.number, id), name))
+                Some(self.actor(ActorKey::Track(self.number, id), name))
             }
             _ => None,
         };
@@ -101,15 +97,16 @@ impl Converter<'_, '_> {
             Offset::default()
         };
         let is_muted = self.is_in_muted_group || object.is_on("m_Muted");
-        let owner = Owner { script, actor: actor.as_deref().unwrap_or(""), offset, is_muted };
+        let owner =
+            TrackContext { script, actor: actor.as_deref().unwrap_or(""), offset, is_muted };
 
         match script {
             Script::AudioTrack => {
                 self.audio_levels(object, &mut track, is_placed && actor.is_none())?
             }
-            Script::ActivationTrack => self.leave_behind(object, &mut track),
+            Script::ActivationTrack => self.set_on_finish(object, &mut track),
             _ if kind == "custom" => {
-                let kind = project::stem(self.import.project.as_ref(), object.field("m_Script"));
+                let kind = self.import.project.stem(object.field("m_Script"));
                 self.import.notes.add(
                     "track",
                     name,
@@ -197,13 +194,13 @@ impl Converter<'_, '_> {
     fn layers<'v>(
         &mut self,
         children: impl Iterator<Item = &'v Value>,
-        owner: Owner,
+        owner: TrackContext,
         others: &mut Vec<Fields>,
         depth: usize,
     ) -> Result<Vec<Fields>> {
         let mut layers = Vec::new();
         for reference in children {
-            let Some(object) = self.unseen(reference)? else { continue };
+            let Some(object) = self.new_track(reference)? else { continue };
             if Script::of(&object) != Script::AnimationTrack
                 || !object.list("m_Children").is_empty()
             {
@@ -216,13 +213,13 @@ impl Converter<'_, '_> {
                 .set_text("name", object.text("m_Name"))
                 .set_flag("muted", object.is_on("m_Muted"));
             let is_muted = self.is_in_muted_group || object.is_on("m_Muted");
-            self.contents(&object, Owner { is_muted, ..owner }, &mut layer)?;
+            self.contents(&object, TrackContext { is_muted, ..owner }, &mut layer)?;
             layers.push(layer);
         }
         Ok(layers)
     }
 
-    fn contents(&mut self, object: &Value, owner: Owner, track: &mut Fields) -> Result<()> {
+    fn contents(&mut self, object: &Value, owner: TrackContext, track: &mut Fields) -> Result<()> {
         let root = self.root_motion(object, owner)?;
         track.set_some("root_motion", root.as_deref());
         let mut clips = self.clips(object.list("m_Clips"), owner)?;
@@ -251,29 +248,26 @@ impl Converter<'_, '_> {
         Ok(())
     }
 
-    fn note_end(&mut self, owner: Owner, end: f64) {
+    fn note_end(&mut self, owner: TrackContext, end: f64) {
         if !owner.is_muted {
             self.end = self.end.max(end.min(2.0 * clips::MAX_TIME));
         }
     }
 
     /// The animation that was recorded straight onto a track, as one clip that holds its end.
-    fn infinite_clip(&mut self, object: &Value, owner: Owner) -> Result<Option<Fields>> {
+    fn infinite_clip(&mut self, object: &Value, owner: TrackContext) -> Result<Option<Fields>> {
         let Some(reference) = object.reference(&clips::RECORDED) else {
             return Ok(None);
         };
-        self.asset.require(reference)?;
         let source = self
             .asset
-            .follow(reference)?
+            .require(reference)?
             .or_else(|| self.text_object(reference).ok())
             .unwrap_or_default();
         let frame = self.grid.frame_length();
-        let length = (source.field("m_AnimationClipSettings").number("m_StopTime").unwrap_or(0.0)
-            / frame)
-            .round()
-            .max(1.0)
-            * frame;
+        let settings = source.field("m_AnimationClipSettings");
+        let length =
+            (settings.number("m_StopTime").unwrap_or(0.0) / frame).round().max(1.0) * frame;
         self.note_end(owner, length);
         let prefix = if object.get("m_InfiniteClipOffsetPosition").is_some() {
             "m_InfiniteClipOffset"
@@ -281,7 +275,7 @@ impl Converter<'_, '_> {
             "m_OpenClipOffset"
         };
         let offset = owner.offset.after(Offset::read(object, prefix));
-        let used = Use {
+        let used = AnimationUse {
             reference,
             name: object.text("m_Name"),
             actor: owner.actor,
@@ -293,20 +287,14 @@ impl Converter<'_, '_> {
         let mut clip = Fields::default()
             .with("animation", &*self.animation(&used)?.name)
             .with("duration", self.grid.spell(length));
-        clip.set_some(
-            "loop",
-            source.field("m_AnimationClipSettings").is_on("m_LoopTime").then_some(false),
-        )
-        .set("post", "hold");
+        clip.set_some("loop", settings.is_on("m_LoopTime").then_some(false)).set("post", "hold");
         Ok(Some(clip))
     }
 
-    fn leave_behind(&mut self, object: &Value, track: &mut Fields) {
-        let state = if object.get("m_PostPlaybackState").is_some() {
-            object.whole("m_PostPlaybackState")
-        } else {
-            3
-        };
+    /// An activation track's post-playback state: active, inactive, revert, or leave as is.
+    fn set_on_finish(&mut self, object: &Value, track: &mut Fields) {
+        let key = "m_PostPlaybackState";
+        let state = if object.get(key).is_some() { object.whole(key) } else { 3 };
         track.set_some("on_finish", (state != 2).then_some("keep"));
         if let Some(state) = ["active", "inactive"].get(state as usize) {
             self.import.notes.add(
@@ -321,10 +309,8 @@ impl Converter<'_, '_> {
 
     fn marker(&mut self, object: &Value) -> Fields {
         let is_signal = Script::of(object) == Script::SignalEmitter;
-        let named = project::stem(
-            self.import.project.as_ref(),
-            object.field(if is_signal { "m_Asset" } else { "m_Script" }),
-        );
+        let named =
+            self.import.project.stem(object.field(if is_signal { "m_Asset" } else { "m_Script" }));
         let name = named.as_deref().unwrap_or(object.text("m_Name"));
         let mut marker =
             self.import.notes.marker(self.grid, name, object.number("m_Time").unwrap_or(0.0));

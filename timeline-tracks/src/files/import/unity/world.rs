@@ -9,43 +9,12 @@ use std::rc::Rc;
 
 pub(super) use hierarchy::Hierarchy;
 
-use super::Result;
 use super::asset::{Asset, Data};
 use super::model_file::ModelFile;
 use super::project::Project;
+use super::{Result, class};
 use crate::document::Value;
-use crate::files::import::ImportError;
 use crate::files::import::draft::Notes;
-
-/// Unity's numbers for its classes.
-pub(super) mod class {
-    pub const GAME_OBJECT: u32 = 1;
-    pub const TRANSFORM: u32 = 4;
-    pub const CAMERA: u32 = 20;
-    pub const MATERIAL: u32 = super::super::asset::MATERIAL_CLASS;
-    pub const MESH_RENDERER: u32 = 23;
-    pub const MESH_FILTER: u32 = 33;
-    pub const MESH: u32 = 43;
-    pub const ANIMATION_CLIP: u32 = 74;
-    pub const ANIMATOR: u32 = 95;
-    pub const SCRIPT: u32 = 114;
-    pub const SKINNED_RENDERER: u32 = 137;
-    #[cfg(feature = "meshes")]
-    pub const LOD_GROUP: u32 = 205;
-    pub const RECT_TRANSFORM: u32 = 224;
-    pub const DIRECTOR: u32 = 320;
-    pub const PREFAB_INSTANCE: u32 = 1001;
-
-    /// Those that are seen in Unity, and that are not imported.
-    pub const UNSEEN: [(u32, &str); 6] = [
-        (108, "lights"),
-        (198, "particle systems"),
-        (212, "sprites"),
-        (218, "terrain"),
-        (223, "canvases"),
-        (73_398_921, "visual effects"),
-    ];
-}
 
 /// Counting each prefab's objects once for each instance.
 const MAX_OBJECTS: usize = 2_000_000;
@@ -54,7 +23,7 @@ const MAX_OBJECTS: usize = 2_000_000;
 pub(super) type Id = usize;
 
 /// A file's ids, for one instance of that file.
-type Scope = HashMap<i64, Id>;
+type FileIds = HashMap<i64, Id>;
 
 pub(super) struct Object {
     pub class: u32,
@@ -70,14 +39,14 @@ pub(super) struct Object {
 #[derive(Default)]
 pub(super) struct World {
     pub objects: Vec<Object>,
-    scopes: Vec<Scope>,
+    scopes: Vec<FileIds>,
     /// The files being put in, outermost first.
     open: Vec<PathBuf>,
 }
 
 /// What putting a file in needs besides the world.
 pub(super) struct Context<'a> {
-    pub project: &'a mut Option<Project>,
+    pub project: &'a mut Project,
     pub notes: &'a mut Notes,
 }
 
@@ -112,7 +81,7 @@ impl World {
         }
         if self.objects.len() > MAX_OBJECTS {
             let cause = format!("with its prefabs it is past the limit of {MAX_OBJECTS} objects");
-            return Err(ImportError::in_file(file.path(), cause));
+            return Err(file.error(cause));
         }
         self.open.push(file.identity());
         let added = self.add_instances(scope, &instances, &stripped, context);
@@ -121,7 +90,7 @@ impl World {
     }
 
     fn add_scope(&mut self) -> usize {
-        self.scopes.push(Scope::new());
+        self.scopes.push(FileIds::new());
         self.scopes.len() - 1
     }
 

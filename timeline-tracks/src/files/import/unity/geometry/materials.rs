@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3, Vec4};
 use timeline_model::appearance::{Alpha, Appearance, Bitmap, Map, MapKind, Material};
 
 use super::super::asset::Data;
+use super::super::class;
 use super::super::model_file::ModelFile;
-use super::super::project;
-use super::super::world::class;
-use super::{Builder, Result};
+use super::super::project::{self, Found};
+use super::ModelBuilder;
 use crate::document::Value;
 use crate::files::import::on_disk;
 
@@ -19,12 +19,12 @@ const LONGEST_SIDE: usize = 1024;
 const BUILT_IN: &str = "0000000000000000f000000000000000";
 
 /// A model file's own material: the file, what it looks like, and the material's index.
-type Own<'a> = (&'a ModelFile, &'a Appearance, usize);
+type FileMaterial<'a> = (&'a ModelFile, &'a Appearance, usize);
 
-impl Builder<'_> {
+impl ModelBuilder<'_> {
     /// The index of the material that a renderer assigns, or else of the mesh's own.
-    pub(super) fn material(&mut self, assigned: &Value, own: Option<Own>) -> usize {
-        let path = project::locate(self.project.as_ref(), assigned).ok();
+    pub(super) fn material(&mut self, assigned: &Value, own: Option<FileMaterial>) -> usize {
+        let path = self.project.locate(assigned).ok();
         if let Some(path) = path.as_deref().filter(|path| project::is_text(path)) {
             return self.material_at(path);
         } else if let Some((file, appearance)) = path.and_then(|_| self.model(assigned).ok()) {
@@ -42,20 +42,15 @@ impl Builder<'_> {
     }
 
     /// The import settings may put one of the project's materials in its place.
-    fn own_material(&mut self, (file, appearance, index): Own) -> usize {
+    fn own_material(&mut self, (file, appearance, index): FileMaterial) -> usize {
         let name =
             file.facts().and_then(|facts| facts.materials.get(index)).map_or("", String::as_str);
         let mut remaps = file.settings.list("externalObjects").iter();
         let remap = remaps.find(|remap| remap.field("first").text("name") == name);
-        let remap =
-            remap.and_then(|it| project::locate(self.project.as_ref(), it.field("second")).ok());
+        let remap = remap.and_then(|it| self.project.locate(it.field("second")).ok());
         let goes_by_name = file.settings.field("materials").text("materialLocation") == "0";
-        let namesake = || {
-            self.project
-                .as_ref()
-                .filter(|_| goes_by_name)?
-                .nearest(&format!("{name}.mat"), &file.path)
-        };
+        let namesake =
+            || goes_by_name.then(|| self.project.nearest(&format!("{name}.mat"), &file.path))?;
         if let Some(path) = remap.or_else(namesake) {
             return self.material_at(&path);
         }
@@ -89,18 +84,10 @@ impl Builder<'_> {
     fn material_at(&mut self, path: &Path) -> usize {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         self.add_material(path.display().to_string(), |builder| {
-            let read = builder
-                .project
-                .as_mut()
-                .ok_or_else(String::new)
-                .and_then(|it| it.open(path))
-                .and_then(|file| {
-                    let id =
-                        file.ids_of_class(class::MATERIAL).next().ok_or("its file holds none")?;
-                    file.object(id)
-                        .map(Option::unwrap_or_default)
-                        .map_err(|error| error.to_string())
-                });
+            let read = builder.project.open(path).and_then(|file| {
+                let id = file.ids_of_class(class::MATERIAL).next().ok_or("its file holds none")?;
+                file.object(id).map(Option::unwrap_or_default).map_err(|error| error.to_string())
+            });
             read.map(|fields| builder.convert(&name, &fields)).unwrap_or_else(|cause| {
                 builder.notes.add("material", &name, format_args!("it is plain grey: {cause}"));
                 plain()
@@ -168,9 +155,9 @@ impl Builder<'_> {
     }
 
     fn map(&mut self, material: &str, slot: &Value) -> Option<Map> {
-        let (texture, project) = (slot.field("m_Texture"), self.project.as_ref());
-        let decode = || -> Result<Bitmap> {
-            let path = project::locate(project, texture)?;
+        let texture = slot.field("m_Texture");
+        let decode = || -> Found<Bitmap> {
+            let path = self.project.locate(texture)?;
             let bytes = on_disk(&path).read().map_err(|problem| problem.message().to_owned())?;
             Bitmap::decode(&bytes, &mut 0)
                 .map(shrunk)
@@ -183,12 +170,10 @@ impl Builder<'_> {
                 self.notes.add("material", material, format_args!("a texture is left out: {cause}"))
             })
             .ok()?;
-        let pair =
-            |key, usual| {
-                Vec2::from(["x", "y"].map(|axis| {
-                    slot.field(key).number(axis).unwrap_or(usual).clamp(-1e6, 1e6) as f32
-                }))
-            };
+        let pair = |key, usual| {
+            let part = |axis| slot.field(key).number(axis).unwrap_or(usual).clamp(-1e6, 1e6) as f32;
+            Vec2::new(part("x"), part("y"))
+        };
         let (scale, offset) = (pair("m_Scale", 1.0), pair("m_Offset", 0.0));
         // Unity's coordinates run up the image.
         let offset = offset.with_y(1.0 - scale.y - offset.y);

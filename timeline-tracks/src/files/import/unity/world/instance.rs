@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::super::asset::Data;
 use super::super::model_file::ModelFile;
-use super::super::{Result, project, space};
+use super::super::{Result, space};
 use super::{Context, Id, World, class, reference};
 use crate::document::{Map, Value};
 use crate::files::import::draft::Fields;
@@ -69,10 +69,10 @@ impl World {
                 self.scopes[scope].entry(id).or_insert(part);
             }
             let is_lost = |change: &Value| {
-                let is_seen = ["m_Local", "m_IsActive", "m_Materials"]
+                let is_visible_change = ["m_Local", "m_IsActive", "m_Materials"]
                     .iter()
                     .any(|it| change.text("propertyPath").starts_with(it));
-                is_seen && !self.scopes[instance.scope].contains_key(&target(change))
+                is_visible_change && !self.scopes[instance.scope].contains_key(&target(change))
             };
             // A prefab's own ids are certain, and those of a model's parts are worked out.
             if let Some((file, _)) = &self.objects[instance.root].model
@@ -92,14 +92,13 @@ impl World {
 
     /// The objects of a prefab or a model, or else an empty stand-in.
     fn source(&mut self, source: &Value, context: &mut Context) -> Result<Instance> {
-        let (first, path) = (self.objects.len(), project::locate(context.project.as_ref(), source));
-        let name = project::stem(context.project.as_ref(), source).unwrap_or_default();
+        let (first, path) = (self.objects.len(), context.project.locate(source));
+        let name = context.project.stem(source).unwrap_or_default();
         let opened = path.and_then(|path| {
-            let project = context.project.as_mut().ok_or_else(String::new)?;
             if path.extension().is_none_or(|extension| extension != "prefab") {
-                return project.model(source).map(Err);
+                return context.project.model(source).map(Err);
             }
-            let prefab = project.open(&path)?;
+            let prefab = context.project.open(&path)?;
             match self.open.contains(&prefab.identity()) || self.open.len() > MAX_DEPTH {
                 true => Err("it holds itself".to_owned()),
                 false => Ok(Ok(prefab)),
@@ -109,7 +108,7 @@ impl World {
             Ok(Err(model)) => return Ok(self.add_model(&model, &name)),
             Ok(Ok(prefab)) => self.add_file(&prefab, context)?,
             Err(cause) => {
-                if context.project.is_some() && source.guid().is_some() {
+                if context.project.is_given && source.guid().is_some() {
                     let name = if name.is_empty() { source.text("guid") } else { &name };
                     context.notes.add("prefab", name, format_args!("it is left empty: {cause}"));
                 }
@@ -157,12 +156,12 @@ impl World {
             let parent = node.parent().map_or(transform, |parent| made[parent].1);
             made[index] = self.add_game_object(node.name(), file.rest(index), Some(parent), scope);
         }
-        let mut parts = vec![(None, class::GAME_OBJECT, root), (None, class::TRANSFORM, transform)];
-        parts.push((
-            None,
-            class::ANIMATOR,
-            self.add_component(class::ANIMATOR, root, Fields::default()),
-        ));
+        let animator = self.add_component(class::ANIMATOR, root, Fields::default());
+        let mut parts = vec![
+            (None, class::GAME_OBJECT, root),
+            (None, class::TRANSFORM, transform),
+            (None, class::ANIMATOR, animator),
+        ];
         self.objects[root].model = Some((file.clone(), None));
         for (index, &(object, transform)) in made.iter().enumerate() {
             self.objects[object].model = Some((file.clone(), Some(index)));
@@ -172,18 +171,13 @@ impl World {
             if let Some(skin) = file.skin(index) {
                 let bones: Value =
                     skin.joints().iter().map(|&joint| reference(made[joint].1)).collect();
-                let renderer = self.add_component(
-                    class::SKINNED_RENDERER,
-                    object,
-                    mesh.with("m_Bones", bones),
-                );
+                let fields = mesh.with("m_Bones", bones);
+                let renderer = self.add_component(class::SKINNED_RENDERER, object, fields);
                 own.push((class::SKINNED_RENDERER, renderer));
             } else if file.has_mesh(index) {
                 let renderer = self.add_component(class::MESH_RENDERER, object, Fields::default());
-                own.push((
-                    class::MESH_FILTER,
-                    self.add_component(class::MESH_FILTER, object, mesh),
-                ));
+                let filter = self.add_component(class::MESH_FILTER, object, mesh);
+                own.push((class::MESH_FILTER, filter));
                 // A mesh with blend shapes has the other renderer in Unity.
                 own.extend(
                     [class::MESH_RENDERER, class::SKINNED_RENDERER].map(|it| (it, renderer)),
@@ -199,8 +193,8 @@ impl World {
         Instance { scope, root, transform }
     }
 
-    /// Every instance overrides its root's place. Where that is no known object, as when the prefab
-    /// is missing, it tells which ids the root has.
+    /// Learns the ids of an instance's root where they are unknown, as when its prefab is missing.
+    /// Every instance overrides its root's name and place, so the targets of those overrides are the root.
     fn adopt_root(&mut self, instance: Instance, changes: &[Value]) {
         let ids = &mut self.scopes[instance.scope];
         let known: HashSet<_> =
@@ -225,13 +219,8 @@ impl World {
         let knows_root = self.scopes[instance.scope].values().any(|&part| part == instance.root);
         let part = match class {
             class::GAME_OBJECT if knows_root => {
-                self.add_game_object(
-                    "",
-                    Transform::IDENTITY,
-                    Some(instance.transform),
-                    instance.scope,
-                )
-                .0
+                let parent = Some(instance.transform);
+                self.add_game_object("", Transform::IDENTITY, parent, instance.scope).0
             }
             class::GAME_OBJECT => instance.root,
             class::TRANSFORM | class::RECT_TRANSFORM => return instance.transform,
