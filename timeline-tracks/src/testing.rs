@@ -31,6 +31,7 @@ mod store;
 mod suite;
 mod take;
 mod verdict;
+mod words;
 
 pub use case::{Case, Mode, Outcome, Success};
 pub use diff::{Change, ChangeKind, Diff, FramePair, ShotPair};

@@ -6,11 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Plan, Revision, Snapshot, TestError, store, verdict::Subject};
+use super::{Plan, Revision, Snapshot, TestError, store, verdict::LoadedTest};
 use crate::{
     document::{Diagnostics, Problem, serves_locale},
     kind::AssetFile,
-    sequence::{Loader, Sequence, TestSpec},
+    sequence::{Loader, TestSpec},
 };
 
 /// One test of one sequence. It displays as the file and, after `::`, the test's name if it has one.
@@ -90,13 +90,13 @@ impl Case {
     /// Loads the sequence and runs the test.
     pub fn run(&self, loader: &Loader, mode: Mode) -> Outcome {
         let (warnings, notes, diagnostics) = Default::default();
-        let mut attempt = Attempt { case: self, loader, warnings, notes, diagnostics };
+        let mut run = CaseRun { case: self, loader, warnings, notes, diagnostics };
         let result = match self.snapshot() {
-            Some(path) => attempt.settle(&loader.file(path), mode),
-            None => attempt.check_promises().map(|()| Success::Passed),
+            Some(path) => run.check_snapshot(&loader.file(path), mode),
+            None => run.check_promises().map(|()| Success::Passed),
         };
-        let diagnostics = attempt.diagnostics.unwrap_or_default();
-        Outcome { result, warnings: attempt.warnings, notes: attempt.notes, diagnostics }
+        let CaseRun { warnings, notes, diagnostics, .. } = run;
+        Outcome { result, warnings, notes, diagnostics }
     }
 }
 
@@ -109,42 +109,36 @@ impl fmt::Display for Case {
     }
 }
 
-struct Attempt<'a> {
+/// A case being run, with what it has to say beside its result.
+struct CaseRun<'a> {
     case: &'a Case,
     loader: &'a Loader,
     warnings: Vec<Problem>,
     notes: Vec<String>,
-    diagnostics: Option<Diagnostics>,
+    diagnostics: Diagnostics,
 }
 
-impl Attempt<'_> {
-    fn load(&mut self, locale: Option<&str>) -> Result<Sequence, TestError> {
-        let loader = locale.into_iter().fold(self.loader.clone(), Loader::with_locale);
-        let sequence = loader.load(&self.case.file)?;
-        self.diagnostics.get_or_insert_with(|| sequence.warnings().clone());
-        Ok(sequence)
-    }
-
-    fn subject(&mut self) -> Result<Subject, TestError> {
+impl CaseRun<'_> {
+    fn load(&mut self) -> Result<LoadedTest, TestError> {
         let spec = match &self.case.job {
             Job::Listed(spec) => Some(&**spec),
             _ => None,
         };
-        let subject = Subject::new(Revision::load(self.loader, &self.case.file)?, spec)?;
-        let sequence = &subject.sequence;
-        self.diagnostics = Some(sequence.warnings().clone());
+        let test = LoadedTest::new(Revision::load(self.loader, &self.case.file)?, spec)?;
+        let sequence = &test.sequence;
+        self.diagnostics = sequence.warnings().clone();
         if let Some(wanted) = spec.and_then(|spec| spec.locale.as_ref())
             && !sequence.locales().iter().any(|given| serves_locale(given, wanted))
             && !sequence.locales().is_empty()
         {
             self.warnings.push(Problem::unknown("locale", wanted, sequence.locales()));
         }
-        Ok(subject)
+        Ok(test)
     }
 
     /// Compares the test's runs with the snapshot in `file`, and in an update makes them agree.
-    fn settle(&mut self, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
-        let (mut subject, path) = (self.subject()?, file.path());
+    fn check_snapshot(&mut self, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
+        let (mut test, path) = (self.load()?, file.path());
         let fault = |action, source| TestError::Io { action, path: path.into(), source };
         let differs = |difference| TestError::Differs { snapshot: path.into(), difference };
         let contents = store::read(file).map_err(|error| fault("read", error))?;
@@ -154,26 +148,28 @@ impl Attempt<'_> {
         };
         if let Some(stored) = stored.as_ref().filter(|it| it.is_outdated() && mode == Mode::Compare)
         {
-            if subject.plan.takes_every_frame() {
+            if test.plan.takes_every_frame() {
                 let note = "the snapshot has version 1, which guards only some frames of one run; `--update` renews it";
                 self.notes.push(note.into());
             }
-            let sampled = Snapshot::from(subject.plan.sample(&subject.sequence)?);
+            let sampled = Snapshot::from(test.plan.sample(&test.sequence)?);
             return sampled.compare(stored).map(|()| Success::Passed).map_err(differs);
         }
 
-        let mut snapshot = subject.record(&mut self.notes)?;
+        let mut snapshot = test.record(&mut self.notes)?;
         match (&stored, mode) {
             (None, Mode::Compare) => return Err(TestError::Missing(path.into())),
-            (Some(stored), _) if !stored.is_outdated() => match subject.judge(&snapshot, stored)? {
-                None => return Ok(Success::Passed),
-                Some(difference) if mode == Mode::Compare => return Err(differs(difference)),
-                Some(_) => snapshot = snapshot.keeping(stored),
-            },
+            (Some(stored), _) if !stored.is_outdated() => {
+                match test.difference(&snapshot, stored)? {
+                    None => return Ok(Success::Passed),
+                    Some(difference) if mode == Mode::Compare => return Err(differs(difference)),
+                    Some(_) => snapshot = snapshot.keeping(stored),
+                }
+            }
             _ => {}
         }
         if snapshot.is_summary() {
-            snapshot.inputs = subject.inputs();
+            snapshot.inputs = test.inputs();
         }
         let (to, text) = (store::destination(file)?, snapshot.to_string());
         let written = to.create_folders().and_then(|()| to.write(text.as_bytes()));
@@ -184,7 +180,8 @@ impl Attempt<'_> {
     /// Checks the default run, and each other script and locale that the sequence's tests use.
     fn check_promises(&mut self) -> Result<(), TestError> {
         const MOST_POPS: usize = 20;
-        let sequence = self.load(None)?;
+        let sequence = self.loader.load(&self.case.file)?;
+        self.diagnostics = sequence.warnings().clone();
         Plan::new().check_promises(&sequence)?;
         let pops = Plan::new().find_pops(&sequence)?;
         self.warnings.extend(pops.iter().take(MOST_POPS).map(|pop| Problem::new(pop.to_string())));
@@ -200,9 +197,8 @@ impl Attempt<'_> {
             let sequence = match (&spec.locale, spec.set.is_empty()) {
                 (None, true) => sequence.clone(),
                 (locale, _) => {
-                    let loader = locale
-                        .iter()
-                        .fold(self.loader.clone(), |it, locale| it.with_locale(locale));
+                    let loader =
+                        locale.iter().fold(self.loader.clone(), |it, tag| it.with_locale(tag));
                     loader.for_test(spec).load(&self.case.file)?
                 }
             };

@@ -9,7 +9,9 @@ use super::{
     Difference, TestError,
     loudness::{Meter, SILENCE, is_heard},
     sampler::Sampler,
-    snapshot::{Channel, Drift, Event, Heard, Instant, Mismatch, Playing, Reading, Tolerance},
+    snapshot::{
+        ActiveSounds, Channel, Drift, Event, Instant, Mismatch, Reading, SoundSpan, Tolerance,
+    },
     take::{Take, Takes},
 };
 use crate::kind::Registry;
@@ -32,7 +34,7 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     let mut sides = [takes[0].start()?, takes[1].start()?];
     let mut events: [Vec<Event>; 2] = Default::default();
     let mut drifts = IndexMap::<Channel, Drift>::new();
-    let (mut mismatches, mut sound) = (Mismatches::new(tolerance), Sound::new(end));
+    let (mut mismatches, mut sound) = (Mismatches::new(tolerance), SoundComparison::new(end));
 
     let ends = takes.map(|take| Instant::of(take.end));
     let ends_agree = tolerance.admits_time(ends[0], ends[1]);
@@ -41,12 +43,12 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     let mut before = Time::ZERO;
     for clock in takes[1].clocks(others).into_iter().take_while(|clock| *clock <= end) {
         let mut samples: [Vec<f32>; 2] = Default::default();
-        for (side, (run, listener, sampler)) in sides.iter_mut().enumerate() {
+        for (side, (run, capture, sampler)) in sides.iter_mut().enumerate() {
             sound.note_clips(sampler, run.sequence().registry(), before);
-            listener.advance(run, clock, |heard| samples[side].extend_from_slice(heard))?;
+            capture.advance(run, clock, |heard| samples[side].extend_from_slice(heard))?;
             // Ends that are within the tolerance are one moment, at which both runs have finished.
             if ends_agree && clock == end {
-                listener.advance(run, takes[side].end, |_| {})?;
+                capture.advance(run, takes[side].end, |_| {})?;
             }
             let fired = sampler.sample(run)?.into_iter();
             events[side].extend(fired.map(|(at, keys)| (Instant::of(at), keys)));
@@ -57,24 +59,18 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
         let (at, playhead) = (Instant::of(clock), Instant::of(sides[1].0.director().time()));
         for (channel, readings) in mismatches.update([&sides[0].2, &sides[1].2]) {
             let distance = readings[0].distance(readings[1], channel.is_rotation());
-            let Some(drift) = drifts.get_mut(channel) else {
+            let drift = drifts.entry(channel.clone()).or_insert_with(|| {
                 let playhead = (playhead != at).then_some(playhead);
-                let first = Drift {
-                    playhead,
-                    peak: Some((at, distance)),
-                    ..Drift::new(channel, at, readings)
-                };
-                drifts.insert(channel.clone(), first);
-                continue;
-            };
+                Drift { playhead, count: 0, ..Drift::new(channel, at, readings) }
+            });
             drift.count += 1;
             drift.peak = drift.peak.filter(|(_, peak)| *peak >= distance).or(Some((at, distance)));
         }
     }
     // The longer run's last events may be the other's, come later.
-    for (side, (run, listener, sampler)) in sides.iter_mut().enumerate() {
+    for (side, (run, capture, sampler)) in sides.iter_mut().enumerate() {
         if takes[side].end > end {
-            listener.advance(run, takes[side].end, |_| {})?;
+            capture.advance(run, takes[side].end, |_| {})?;
             events[side]
                 .extend(sampler.sample(run)?.into_iter().map(|(at, it)| (Instant::of(at), it)));
         }
@@ -83,15 +79,8 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
     let kinds = [tolerance.compare_events(&events[0], &events[1]), sound.finish(tolerance, end)];
     let moved_end = (!ends_agree).then(|| {
         let values = Some(ends.map(|end| format!("{end} s")));
-        (
-            Mismatch {
-                at: Instant::of(end),
-                place: "the end of the run".into(),
-                values,
-                note: None,
-            },
-            1,
-        )
+        let place = "the end of the run".into();
+        (Mismatch { at: Instant::of(end), place, values, note: None }, 1)
     });
     let compared = Difference::of(drifts.into_values().collect(), kinds, tolerance);
     Ok(compared.and_then(|()| Difference::of(Vec::new(), [moved_end], tolerance)).err())
@@ -142,14 +131,14 @@ impl Mismatches {
 }
 
 /// What two runs have sounded like so far.
-struct Sound {
+struct SoundComparison {
     meters: [Meter; 2],
     /// The indices of the meters' spans in which a sample is past the tolerance.
     differing: BTreeSet<usize>,
-    playing: Playing,
+    playing: ActiveSounds,
 }
 
-impl Sound {
+impl SoundComparison {
     fn new(end: Time) -> Self {
         let (differing, playing) = Default::default();
         Self { meters: [Meter::new(end), Meter::new(end)], differing, playing }
@@ -165,10 +154,9 @@ impl Sound {
         for track in
             tracks.filter(|track| !track.clips.is_empty() && is_heard(registry, &track.kind))
         {
-            track
-                .clips
-                .iter()
-                .for_each(|it| self.playing.add(&track.name, &it.name, span..span + 1));
+            for clip in &track.clips {
+                self.playing.add(&track.name, &clip.name, span..span + 1);
+            }
         }
     }
 
@@ -187,7 +175,7 @@ impl Sound {
         let hear = |index: usize| {
             let [start, end] = [0, 1].map(|it| Instant::of((span * (index as i64 + it)).min(end)));
             let levels = levels.each_ref().map(|it| it.get(index).map_or([SILENCE; 2], |it| it.1));
-            Heard { span: start..end, levels, differs: self.differing.contains(&index) }
+            SoundSpan { span: start..end, levels, differs: self.differing.contains(&index) }
         };
         let heard: Vec<_> = (0..=self.span_at(end)).map(hear).collect();
         tolerance.compare_sound(&heard, || self.playing)

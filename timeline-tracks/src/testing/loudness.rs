@@ -17,13 +17,13 @@ pub(super) const RATE: u32 = 48_000;
 
 /// Advances a run, and hands on the sound that it makes.
 #[derive(Default)]
-pub(super) struct Listener {
+pub(super) struct SoundCapture {
     /// There is none if nothing is listened to.
     recording: Option<Recording>,
     samples: Vec<f32>,
 }
 
-impl Listener {
+impl SoundCapture {
     /// Listens to a run that has not begun, unless it has nothing to hear.
     pub fn attach(run: &mut Run, end: Time) -> Result<Self, TestError> {
         const MOST_HOURS: i64 = 3;

@@ -5,7 +5,7 @@ use timeline_core::Time;
 
 use super::{
     Snapshot, TestError,
-    loudness::{Listener, Meter},
+    loudness::{Meter, SoundCapture},
     sampling,
     snapshot::{Samples, Tolerance},
     take::Takes,
@@ -72,7 +72,7 @@ impl Plan {
             plan = plan.with_frames_at(spec.at.iter().map(time).collect::<Result<Vec<_>, _>>()?);
         }
         plan.until = spec.until.as_ref().map(time).transpose()?;
-        Ok(plan.with_tolerance(spec.tolerance.unwrap_or(Snapshot::DEFAULT_TOLERANCE)))
+        Ok(plan.with_tolerance(spec.tolerance.unwrap_or(Tolerance::DEFAULT.0)))
     }
 
     /// Plays with this script for a host.
@@ -107,7 +107,7 @@ impl Plan {
         Self { select: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Lets a number differ from the stored one by this much.
+    /// Lets a number differ from the stored one by this much, in place of 0.0001.
     #[must_use]
     pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self { tolerance: Tolerance(tolerance.max(0.0)), ..self }
@@ -153,11 +153,11 @@ impl Plan {
             let (mut run, end) = (self.start(sequence)?, self.end(sequence)?);
             let clocks = match self.frames {
                 Frames::Every(step) => sampling::every(step, end)?,
-                _ => sampling::at_landmarks(self.start(sequence)?, end)?,
+                _ => sampling::sparse(self.start(sequence)?, end)?,
             };
-            let (mut listener, mut meter) = (self.listen(&mut run, end)?, Meter::new(end));
+            let (mut capture, mut meter) = (self.listen(&mut run, end)?, Meter::new(end));
             for clock in clocks {
-                listener.advance(&mut run, clock, |samples| meter.add(samples))?;
+                capture.advance(&mut run, clock, |samples| meter.add(samples))?;
                 take(&mut run, &mut snapshot)?;
             }
             snapshot.set_sound(meter.levels(), sequence.registry());
@@ -183,10 +183,12 @@ impl Plan {
     }
 
     /// Listens to a run that has not begun, if the sound is selected.
-    pub(super) fn listen(&self, run: &mut Run, end: Time) -> Result<Listener, TestError> {
+    pub(super) fn listen(&self, run: &mut Run, end: Time) -> Result<SoundCapture, TestError> {
         let mut sections = json!({ "sound": null });
         Selection::new(&self.select).apply(&mut sections);
-        sections.get("sound").map_or(Ok(Listener::default()), |_| Listener::attach(run, end))
+        sections
+            .get("sound")
+            .map_or(Ok(SoundCapture::default()), |_| SoundCapture::attach(run, end))
     }
 
     /// The run's frame, with each event's clock, and without what only repeats something else.

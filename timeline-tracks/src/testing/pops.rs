@@ -3,16 +3,16 @@
 //! Motion shrinks with the step and a jump does not. So each frame with a large change is cut into
 //! parts, and the part with the largest change again, until either none is large or it is an instant.
 
-mod stance;
+mod poses;
 #[cfg(test)]
 mod test;
 
 use std::{fmt, ops::Range};
 
-use stance::{Change, Stance};
+use poses::{Jump, Poses};
 use timeline_core::Time;
 
-use super::{Plan, TestError, promises::frame_step, sampling};
+use super::{Plan, TestError, sampling};
 use crate::{
     document::quote,
     sequence::Sequence,
@@ -25,7 +25,7 @@ pub struct Pop {
     clock: Time,
     time: Time,
     actor: String,
-    change: Change,
+    jump: Jump,
 }
 
 impl Pop {
@@ -41,7 +41,7 @@ impl Pop {
 
     /// The node that jumps most, or `None` if the whole actor teleports.
     pub fn node(&self) -> Option<&str> {
-        self.change.node.as_deref()
+        self.jump.node.as_deref()
     }
 }
 
@@ -55,7 +55,7 @@ impl fmt::Display for Pop {
         }
         write!(f, ": actor {}", quote(&self.actor))?;
         self.node().iter().try_for_each(|node| write!(f, ", node {}", quote(node)))?;
-        write!(f, " {}", self.change)
+        write!(f, " {}", self.jump)
     }
 }
 
@@ -71,7 +71,7 @@ impl Plan {
         const INSTANT: i64 = 512;
         let end = self.end_or_duration(sequence)?;
         let mut pops = take_overs(sequence)?;
-        let mut width = frame_step(sequence, end);
+        let mut width = sampling::frame_step(sequence, end);
         let frames = sampling::every(width, end)?;
         let mut spans: Vec<_> = frames.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let mut parts = 1;
@@ -82,7 +82,7 @@ impl Plan {
             parts = if spans.len() > 64 { 4 } else { 32 };
         }
         let mut run = self.start(sequence)?;
-        let (mut before, mut after) = (Stance::default(), Stance::default());
+        let (mut before, mut after) = (Poses::default(), Poses::default());
         for span in spans {
             before.read_at(&mut run, span.start)?;
             after.read_at(&mut run, span.end)?;
@@ -94,7 +94,7 @@ impl Plan {
 
 /// The pops as the sequence takes actors from their animators. Any other actor may be new to the scene.
 fn take_overs(sequence: &Sequence) -> Result<Vec<Pop>, RunError> {
-    let (mut before, mut after) = (Stance::default(), Stance::default());
+    let (mut before, mut after) = (Poses::default(), Poses::default());
     before.read(&Run::at(sequence, Time::ZERO, 0.0)?);
     let run = Run::at(sequence, Time::ZERO, 1.0)?;
     after.read(&run);
@@ -104,7 +104,7 @@ fn take_overs(sequence: &Sequence) -> Result<Vec<Pop>, RunError> {
 
 /// Of each span's parts, the one in which each actor changes most, if that change is large.
 fn narrow(mut run: Run, spans: &[Range<Time>], parts: i64) -> Result<Vec<Range<Time>>, RunError> {
-    let (mut before, mut after) = (Stance::default(), Stance::default());
+    let (mut before, mut after) = (Poses::default(), Poses::default());
     let (mut narrowed, mut largest) = (Vec::new(), Vec::new());
     for (index, span) in spans.iter().enumerate() {
         if index == 0 || run.clock() < span.start {
@@ -131,8 +131,8 @@ fn narrow(mut run: Run, spans: &[Range<Time>], parts: i64) -> Result<Vec<Range<T
     Ok(narrowed)
 }
 
-fn seen<'a>(run: &'a Run, before: &'a Stance, after: &'a Stance) -> impl Iterator<Item = Pop> + 'a {
+fn seen<'a>(run: &'a Run, before: &'a Poses, after: &'a Poses) -> impl Iterator<Item = Pop> + 'a {
     let (clock, time) = (run.clock(), run.director().time());
-    let changes = after.visible_changes_since(before, run);
-    changes.map(move |(actor, change)| Pop { clock, time, actor: actor.into(), change })
+    let jumps = after.visible_jumps_since(before, run);
+    jumps.map(move |(actor, jump)| Pop { clock, time, actor: actor.into(), jump })
 }

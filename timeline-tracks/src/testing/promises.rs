@@ -9,7 +9,10 @@ use std::fmt;
 use timeline_core::{EventKind, Time, Timeline, Track};
 
 use super::routes::Routes;
-use super::{Plan, Snapshot, TestError, sampling, snapshot::Samples};
+use super::{
+    Plan, TestError, sampling,
+    snapshot::{Samples, Tolerance},
+};
 use crate::sequence::Sequence;
 use crate::stage::{EventFrame, Frame, Run, RunError, Script};
 
@@ -42,8 +45,8 @@ impl Promise {
         }
         let (tolerance, sides) = match self {
             Self::StepSize => (0.0, ["even steps", "uneven steps"]),
-            Self::Seek => (Snapshot::DEFAULT_TOLERANCE, ["playing", "seeking"]),
-            Self::Skip => (Snapshot::DEFAULT_TOLERANCE, ["watching", "skipping"]),
+            Self::Seek => (Tolerance::DEFAULT.0, ["playing", "seeking"]),
+            Self::Skip => (Tolerance::DEFAULT.0, ["watching", "skipping"]),
         };
         let [expected, found] = [expected, found].map(|frame| {
             let mut snapshot = Samples::new(tolerance);
@@ -69,25 +72,27 @@ impl Plan {
     /// # Errors
     /// A promise is broken, or the run could not go on.
     pub fn check_promises(&self, sequence: &Sequence) -> Result<(), TestError> {
-        let (end, dice) = (self.end_or_duration(sequence)?, &mut Dice(0));
+        let (end, random) = (self.end_or_duration(sequence)?, &mut Random(0));
         let trial = Trial { sequence, script: self.script.clone(), end };
         if self.script.is_some() {
-            return trial.check_steps(trial.landmarks(128)?, dice, |_, _, _| Ok(()));
+            return trial.check_steps(trial.check_times(128)?, random, |_, _, _, _| Ok(()));
         }
-        trial.check_route(128, dice)?;
+        trial.check_route(128, random)?;
         let routes = match Routes::of(sequence, Time::ZERO) {
             Err(RunError::Endless(_)) => Vec::new(),
             routes => routes?.routes,
         };
         for route in routes.iter().filter(|route| route.script.is_some()) {
             let trial = Trial { sequence, script: route.script.clone(), end: route.end };
-            trial.check_route(32, dice).map_err(|error| within(error, format!("with {route}")))?;
-        }
-        for (script, about) in hosts::scripts(sequence.duration(), end, dice) {
-            let trial = Trial { sequence, script: Some(script), end: end + hosts::AFTERWARDS };
-            let clocks = [dice.within(trial.end), trial.end];
             trial
-                .check_steps(clocks.into(), dice, |_, _, _| Ok(()))
+                .check_route(32, random)
+                .map_err(|error| within(error, format!("with {route}")))?;
+        }
+        for (script, about) in hosts::scripts(sequence.duration(), end, random) {
+            let trial = Trial { sequence, script: Some(script), end: end + hosts::AFTERWARDS };
+            let clocks = [random.within(trial.end), trial.end];
+            trial
+                .check_steps(clocks.into(), random, |_, _, _, _| Ok(()))
                 .map_err(|error| within(error, about))?;
         }
         Ok(())
@@ -117,8 +122,8 @@ impl Trial<'_> {
     }
 
     /// At most so many of the clock times at which something happens, the last of them included.
-    fn landmarks(&self, most: usize) -> Result<Vec<Time>, TestError> {
-        let clocks = sampling::at_landmarks(self.start()?, self.end)?;
+    fn check_times(&self, most: usize) -> Result<Vec<Time>, TestError> {
+        let clocks = sampling::sparse(self.start()?, self.end)?;
         Ok(clocks.iter().copied().rev().step_by(clocks.len().div_ceil(most)).rev().collect())
     }
 
@@ -127,15 +132,15 @@ impl Trial<'_> {
     fn check_steps(
         &self,
         clocks: Vec<Time>,
-        dice: &mut Dice,
-        mut check: impl FnMut((&Run, Frame), &Watched, &mut Dice) -> Result<(), TestError>,
+        random: &mut Random,
+        mut check: impl FnMut(&Run, Frame, &History, &mut Random) -> Result<(), TestError>,
     ) -> Result<(), TestError> {
         let (mut even, mut uneven, mut watched) =
-            (self.start()?, self.start()?, Watched::default());
-        let frame_step = frame_step(self.sequence, self.end);
+            (self.start()?, self.start()?, History::default());
+        let frame_step = sampling::frame_step(self.sequence, self.end);
         for (index, clock) in clocks.into_iter().enumerate() {
             step_until(&mut even, clock, |_| frame_step)?;
-            step_until(&mut uneven, clock, |left| dice.step(left))?;
+            step_until(&mut uneven, clock, |left| random.step(left))?;
             watched.note(&even);
             let played = even.frame()?;
             Promise::StepSize.check(clock, &played, &uneven.frame()?)?;
@@ -143,81 +148,72 @@ impl Trial<'_> {
                 let save = uneven.stage().save();
                 uneven.stage_mut().restore(&save).map_err(RunError::from)?;
             }
-            check((&even, played), &watched, dice)?;
+            check(&even, played, &watched, random)?;
         }
         Ok(())
     }
 
     /// Checks all three promises on a run whose script, if it has one, only sets flags and makes choices.
-    fn check_route(&self, most_checks: usize, dice: &mut Dice) -> Result<(), TestError> {
+    fn check_route(&self, most_checks: usize, random: &mut Random) -> Result<(), TestError> {
         let (mut seeker, mut finished) = (self.start()?, None);
         let timeline = self.sequence.timeline();
         let runs_through_jumps = has_track(timeline, Track::runs_through_jumps);
         let has_branches = timeline.branch_times(Time::ZERO..Time::MAX).next().is_some();
         let chosen_at =
             self.script.iter().flat_map(Script::commands).last().map_or(Time::ZERO, |(at, _)| at);
-        self.check_steps(self.landmarks(most_checks)?, dice, |(run, played), watched, dice| {
-            let (clock, director) = (run.clock(), run.director());
-            if clock == self.end && !watched.goes_back_for_ever {
-                finished = Some(Frame { events: watched.signals.clone(), ..played.clone() });
-            }
-            // No seek restores the lap, a part that was played again, a choice that it would not
-            // make itself, or the phase of a clip that ran through a jump.
-            let has_history = director.lap() != 0
-                || director.is_released()
-                || watched.has_gone_back
-                || (watched.has_jumped && runs_through_jumps);
-            // A seek to the time of a wait arrives before a choice that leads on from that same time.
-            let now = director.time();
-            let has_just_chosen = director.wait().is_none()
-                && (self.script.is_some()
-                    || self.sequence.parameters().asked_waits().next().is_some())
-                && timeline.branch_times(now..now + Time::FLICK).next().is_some();
-            if has_history || has_just_chosen || clock < chosen_at {
-                return Ok(());
-            }
-            // A detour to before the last wait would undo its choice, even one that only played on.
-            let past_the_waits = timeline.branch_times(Time::ZERO..now).last();
-            let earliest = past_the_waits.map_or(Time::ZERO, |time| time + Time::FLICK);
-            let earliest = earliest.max(director.route().last_landing());
-            let detours = match &self.script {
-                // After a detour into another branch, the way back to the defaults is by the start.
-                None => [
-                    dice.within(self.sequence.duration()),
-                    if has_branches { Time::ZERO } else { now },
-                ],
-                Some(_) => [earliest + dice.within(now - earliest), now],
-            };
-            if self.script.is_some() && seeker.next_command().is_some() {
-                seeker.advance(chosen_at)?;
-            }
-            let sought = seek(&mut seeker, clock, [detours[0], detours[1], now])?;
-            Promise::Seek.check(
-                clock,
-                &Frame { state: sought.state, events: Vec::new(), ..played },
-                &sought,
-            )
-        })?;
+        self.check_steps(
+            self.check_times(most_checks)?,
+            random,
+            |run, played, watched, random| {
+                let (clock, director) = (run.clock(), run.director());
+                if clock == self.end && !watched.goes_back_for_ever {
+                    finished = Some(Frame { events: watched.signals.clone(), ..played.clone() });
+                }
+                // No seek restores the lap, a part that was played again, a choice that it would not
+                // make itself, or the phase of a clip that ran through a jump.
+                let has_history = director.lap() != 0
+                    || director.is_released()
+                    || watched.has_gone_back
+                    || (watched.has_jumped && runs_through_jumps);
+                // A seek to the time of a wait arrives before a choice that leads on from that same time.
+                let now = director.time();
+                let has_just_chosen = director.wait().is_none()
+                    && (self.script.is_some()
+                        || self.sequence.parameters().asked_waits().next().is_some())
+                    && timeline.branch_times(now..now + Time::FLICK).next().is_some();
+                if has_history || has_just_chosen || clock < chosen_at {
+                    return Ok(());
+                }
+                // A detour to before the last wait would undo its choice, even one that only played on.
+                let past_the_waits = timeline.branch_times(Time::ZERO..now).last();
+                let earliest = past_the_waits.map_or(Time::ZERO, |time| time + Time::FLICK);
+                let earliest = earliest.max(director.route().last_landing());
+                let detours = match &self.script {
+                    // After a detour into another branch, the way back to the defaults is by the start.
+                    None => [
+                        random.within(self.sequence.duration()),
+                        if has_branches { Time::ZERO } else { now },
+                    ],
+                    Some(_) => [earliest + random.within(now - earliest), now],
+                };
+                if self.script.is_some() && seeker.next_command().is_some() {
+                    seeker.advance(chosen_at)?;
+                }
+                let sought = seek(&mut seeker, clock, [detours[0], detours[1], now])?;
+                let played = Frame { state: sought.state, events: Vec::new(), ..played };
+                Promise::Seek.check(clock, &played, &sought)
+            },
+        )?;
         let has_ended = self.start()?.length().is_ok_and(|length| length == self.end);
         for watched in finished.iter().filter(|_| has_ended) {
-            for from in
-                [Time::ZERO, dice.within(self.end - chosen_at), dice.within(self.end - chosen_at)]
-            {
-                Promise::Skip.check(
-                    self.end,
-                    watched,
-                    &skip(self.start()?, chosen_at + from, self.end)?,
-                )?;
+            let left = self.end - chosen_at;
+            for from in [Time::ZERO, random.within(left), random.within(left)] {
+                let skipped = skip(self.start()?, chosen_at + from, self.end)?;
+                Promise::Skip.check(self.end, watched, &skipped)?;
             }
         }
         Ok(())
     }
-}
-
-/// One frame of the sequence's rate, or more for a run of very many.
-pub(super) fn frame_step(sequence: &Sequence, end: Time) -> Time {
-    const MOST_STEPS: i64 = 50_000;
-    sequence.fps().time_of(1).max(Time::from_flicks(end.flicks() / MOST_STEPS))
 }
 
 fn step_until(
@@ -237,9 +233,8 @@ fn step_until(
 /// The frame after some seeks at `clock`. The run is paused until then, so that its animators keep
 /// time with a run that plays, and its playhead passes nothing.
 fn seek(run: &mut Run, clock: Time, times: [Time; 3]) -> Result<Frame, RunError> {
-    run.director_mut().pause();
-    run.advance(clock - run.clock())?;
-    run.director_mut().resume();
+    let delta = clock - run.clock();
+    sampling::advance_paused(run, delta)?;
     for time in times {
         run.director_mut().seek(time);
         run.stage_mut().refresh();
@@ -249,13 +244,11 @@ fn seek(run: &mut Run, clock: Time, times: [Time; 3]) -> Result<Frame, RunError>
 
 /// The frame and all the signals of a run that watches until `from`, and skips the rest at clock `end`.
 fn skip(mut run: Run, from: Time, end: Time) -> Result<Frame, RunError> {
-    let mut watched = Watched::default();
+    let mut watched = History::default();
     run.advance(from)?;
     // A run of no length is over, and in a loop a skip would then pass a second lap.
     if from < end {
-        run.director_mut().pause();
-        run.advance(end - from)?;
-        run.director_mut().resume();
+        sampling::advance_paused(&mut run, end - from)?;
         run.director_mut().skip();
         run.advance(Time::ZERO)?;
     }
@@ -265,7 +258,7 @@ fn skip(mut run: Run, from: Time, end: Time) -> Result<Frame, RunError> {
 
 /// What a run's director has done. Animators' markers follow the clock, and are no part of it.
 #[derive(Default)]
-struct Watched {
+struct History {
     signals: Vec<EventFrame>,
     has_jumped: bool,
     has_gone_back: bool,
@@ -273,7 +266,7 @@ struct Watched {
     goes_back_for_ever: bool,
 }
 
-impl Watched {
+impl History {
     fn note(&mut self, run: &Run) {
         for event in run.stage().events().iter().filter(|event| event.player() == run.id()) {
             if event.kind() == EventKind::Signal {
@@ -298,9 +291,9 @@ fn has_track(timeline: &Timeline, test: fn(&Track) -> bool) -> bool {
 }
 
 /// Scattered fractions that are the same on every run: multiples of the golden ratio.
-struct Dice(u64);
+struct Random(u64);
 
-impl Dice {
+impl Random {
     fn within(&mut self, length: Time) -> Time {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         Time::from_flicks(((i128::from(length.flicks()) * i128::from(self.0)) >> 64) as i64)

@@ -20,7 +20,7 @@ use crate::{
 pub struct Revision {
     pub(super) loader: Loader,
     pub(super) document: Document,
-    /// What it is in each locale that has been loaded. `None` is the one that plays unasked.
+    /// What it is in each locale that has been loaded. `None` is the default.
     loaded: IndexMap<Option<String>, Sequence>,
 }
 
@@ -45,7 +45,7 @@ impl Revision {
         Ok(Self { loader: loader.clone(), document, loaded })
     }
 
-    /// The sequence, in the locale that plays unasked.
+    /// The sequence, in its default locale.
     pub fn sequence(&self) -> &Sequence {
         &self.loaded[0]
     }
@@ -103,12 +103,8 @@ impl Revision {
         Ok(locales)
     }
 
-    /// The runs of the default test: every route, as it plays unasked and in each of `locales`.
-    pub(super) fn takes(&mut self, locales: &[String]) -> Result<Takes, TestError> {
-        self.takes_by(locales, |_| Plan::new())
-    }
-
-    fn takes_by(
+    /// The runs of every route by `plan`, in the default locale and in each of `locales`.
+    pub(super) fn takes(
         &mut self,
         locales: &[String],
         plan: fn(&Sequence) -> Plan,
@@ -128,9 +124,9 @@ impl Revision {
         Ok(takes)
     }
 
-    /// The same, but a sequence that would never end is played for twice its length.
+    /// Those of the default test, but a sequence that would never end is played for twice its length.
     pub(super) fn finite_takes(&mut self, locales: &[String]) -> Result<Takes, TestError> {
-        self.takes_by(locales, |sequence| match Routes::of(sequence, Time::ZERO) {
+        self.takes(locales, |sequence| match Routes::of(sequence, Time::ZERO) {
             Err(RunError::Endless(_)) => Plan::new().with_end(sequence.duration() * 2),
             _ => Plan::new(),
         })

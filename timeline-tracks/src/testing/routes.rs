@@ -30,14 +30,14 @@ pub(super) struct Route {
     /// The flags and boolean parameters that are the opposite of their defaults from the start.
     pub flags: BTreeSet<String>,
     /// The waits that it meets, in order, each with the way that it leaves.
-    pub turns: Vec<Turn>,
+    pub decisions: Vec<Decision>,
     /// The spans of the sequence's own time that it plays, in order.
     pub spans: Vec<RangeInclusive<Time>>,
 }
 
 /// A wait, and one way to leave it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Turn {
+pub(super) struct Decision {
     pub wait: Arc<str>,
     /// Where the wait is in the outermost sequence.
     pub time: Time,
@@ -57,18 +57,18 @@ pub(super) struct Routes {
 /// Something that at least one route must do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Goal {
-    Take(Turn),
+    Take(Decision),
     /// Stay at the wait of this name and time for a while.
     Linger(Arc<str>, Time),
     /// Reach the marker or clip at this time with a flag that it reads turned from its default, or not.
     Flag(Time, String, bool),
 }
 
-/// How to reach a goal: the flags to set, and the turns to begin with.
+/// How to reach a goal: the flags to set, and the decisions to begin with.
 #[derive(Clone, Default)]
 struct Directions {
     flags: BTreeSet<String>,
-    turns: VecDeque<Turn>,
+    decisions: VecDeque<Decision>,
 }
 
 struct Search<'a> {
@@ -96,7 +96,7 @@ impl Routes {
         let mut search = Search { sequence, linger, reached, found };
         let mut routes = vec![search.follow(None)?];
         let has_forks = search.found.keys().any(|goal| match goal {
-            Goal::Take(turn) => !turn.is_default,
+            Goal::Take(decision) => !decision.is_default,
             Goal::Linger(..) => false,
             Goal::Flag(..) => true,
         });
@@ -129,10 +129,10 @@ impl Search<'_> {
     fn follow(&mut self, directions: Option<Directions>) -> Result<Route, StageError> {
         const MOST_STEPS: usize = 1_000_000;
         let script = directions.is_some().then(Script::new);
-        let Directions { flags, turns: mut ahead } = directions.unwrap_or_default();
+        let Directions { flags, decisions: mut ahead } = directions.unwrap_or_default();
         let mut director = Director::new(self.sequence.timeline(), &Bindings::new())?;
         director.set_holds_at_waits(true);
-        let mut route = Route { script, end: Time::ZERO, flags, turns: vec![], spans: vec![] };
+        let mut route = Route { script, end: Time::ZERO, flags, decisions: vec![], spans: vec![] };
         for name in route.flags.clone() {
             let value = self.sequence.parameters().default_of(&name) != Some(&true.into());
             director.set_flag(&name, value);
@@ -140,7 +140,7 @@ impl Search<'_> {
         }
         // The jumps taken since anything new happened. To take one again is to go round in circles.
         let (mut jumps, mut from, mut delta) = (HashSet::new(), Time::ZERO, Time::ZERO);
-        'play: for _ in 0..MOST_STEPS {
+        for _ in 0..MOST_STEPS {
             director.run_clock(delta);
             route.end = director.clock();
             for event in director.drain_events().collect::<Vec<_>>() {
@@ -159,28 +159,28 @@ impl Search<'_> {
                 }
             }
             delta = match (director.wait().cloned(), director.state()) {
-                (_, DirectorState::Finished | DirectorState::Stopped) => break 'play,
+                (_, DirectorState::Finished | DirectorState::Stopped) => break,
                 (Some(wait), _) => {
                     let time = director.time();
                     self.pass(from..=time, &mut route);
                     from = time;
                     let before = (self.reached.len(), ahead.len());
-                    let turn = self.choose(&wait, time, &route, &mut ahead);
+                    let decision = self.choose(&wait, time, &route, &mut ahead);
                     if before != (self.reached.len(), ahead.len()) {
                         jumps.clear();
                     }
                     if route.script.is_some() {
                         director.run_clock(self.stay_at(&wait));
                     }
-                    director.continue_wait(turn.choice.as_deref())?;
-                    let choice = turn.choice.as_deref().map(str::to_owned);
+                    director.continue_wait(decision.choice.as_deref())?;
+                    let choice = decision.choice.as_deref().map(str::to_owned);
                     route.command(director.clock(), Command::Continue(choice));
-                    route.turns.push(turn);
+                    route.decisions.push(decision);
                     Time::ZERO
                 }
                 _ => match director.time_to_next_event() {
                     Some(delta) => delta,
-                    None => break 'play,
+                    None => break,
                 },
             };
         }
@@ -201,14 +201,14 @@ impl Search<'_> {
         wait: &Marker,
         time: Time,
         route: &Route,
-        ahead: &mut VecDeque<Turn>,
-    ) -> Turn {
-        let turn = |choice: Option<Arc<str>>| {
+        ahead: &mut VecDeque<Decision>,
+    ) -> Decision {
+        let decision = |choice: Option<Arc<str>>| {
             let is_default = choice.as_deref() == wait.default_choice();
-            Turn { wait: wait.name().clone(), time, choice, is_default }
+            Decision { wait: wait.name().clone(), time, choice, is_default }
         };
-        let default = turn(wait.default_choice().map(Into::into));
-        let named = wait.choices().iter().map(|(name, _)| turn(Some(name.clone())));
+        let default = decision(wait.default_choice().map(Into::into));
+        let named = wait.choices().iter().map(|(name, _)| decision(Some(name.clone())));
         let ways: Vec<_> = named.chain([default.clone()]).collect();
         for way in &ways {
             self.found.entry(Goal::Take(way.clone())).or_insert_with(|| route.then(Some(way)));
@@ -218,7 +218,7 @@ impl Search<'_> {
             self.found.entry(goal.clone()).or_insert_with(|| route.then(Some(&default)));
             self.reached.extend(route.script.is_some().then_some(goal));
         }
-        let is_untried = |way: &&Turn| !self.reached.contains(&Goal::Take((*way).clone()));
+        let is_untried = |way: &&Decision| !self.reached.contains(&Goal::Take((*way).clone()));
         let taken = match ahead.front() {
             Some(next) if ways.contains(next) => ahead.pop_front(),
             None if route.script.is_some() => ways.iter().find(is_untried).cloned(),
@@ -242,14 +242,8 @@ impl Search<'_> {
         {
             for (_, clip) in track.clips().overlapping(*span.start()..*span.end()) {
                 let nested = clip.asset().as_timeline().map_or(&[][..], |child| child.guards());
-                guards.extend(
-                    track
-                        .guard()
-                        .into_iter()
-                        .chain(clip.guard())
-                        .chain(nested)
-                        .map(|it| (clip.start(), it)),
-                );
+                let all = track.guard().into_iter().chain(clip.guard()).chain(nested);
+                guards.extend(all.map(|guard| (clip.start(), guard)));
             }
         }
         let mut read = Vec::new();
@@ -278,18 +272,19 @@ impl Route {
         self.script = self.script.take().map(|script| script.with(at, command));
     }
 
-    /// The way to where it has come, and on by `turn`.
-    fn then(&self, turn: Option<&Turn>) -> Directions {
-        let turns = self.turns.iter().chain(turn).cloned().collect();
-        Directions { flags: self.flags.clone(), turns }
+    /// The way to where it has come, and on by `decision`.
+    fn then(&self, decision: Option<&Decision>) -> Directions {
+        let decisions = self.decisions.iter().chain(decision).cloned().collect();
+        Directions { flags: self.flags.clone(), decisions }
     }
 }
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let flags = self.flags.iter().map(|flag| format!("flag {}", quote(flag)));
-        let turns = self.turns.iter().filter(|turn| !turn.is_default).map(Turn::to_string);
-        match flags.chain(turns).collect::<Vec<_>>() {
+        let decisions =
+            self.decisions.iter().filter(|decision| !decision.is_default).map(Decision::to_string);
+        match flags.chain(decisions).collect::<Vec<_>>() {
             parts if parts.len() > 4 => {
                 write!(f, "{} and {} more", parts[..3].join(", "), parts.len() - 3)
             }
@@ -300,7 +295,7 @@ impl fmt::Display for Route {
     }
 }
 
-impl fmt::Display for Turn {
+impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.choice {
             Some(choice) => write!(f, "choice {} at {}", quote(choice), quote(&self.wait)),
@@ -312,7 +307,7 @@ impl fmt::Display for Turn {
 impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Take(turn) => turn.fmt(f),
+            Self::Take(decision) => decision.fmt(f),
             Self::Linger(wait, _) => write!(f, "a pause at {}", quote(wait)),
             Self::Flag(time, flag, is_set) => {
                 let side = if *is_set { "set" } else { "not set" };

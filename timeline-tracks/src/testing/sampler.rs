@@ -15,7 +15,7 @@ use timeline_core::Time;
 pub(super) use self::host_data::subtitles;
 use self::{
     host_data::{custom_clips, event_keys, event_options, sections},
-    table::Table,
+    table::ChannelTable,
     tracks::Tracks,
 };
 use super::snapshot::{Channel, Reading, each_channel, item_steps, push_name};
@@ -27,7 +27,7 @@ use crate::{
 /// The channels of a run's latest frame. Beside a [`Frame`]'s values, they have the custom clips
 /// and the weights of the subtitles, which a host reads from their drivers.
 pub(super) struct Sampler {
-    table: Table,
+    table: ChannelTable,
     /// `None` keeps everything.
     selection: Option<Selection>,
     /// Without its nodes, its events and its idle tracks.

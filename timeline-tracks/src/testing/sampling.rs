@@ -1,4 +1,4 @@
-//! Chooses the clock times at which a run's frames are taken.
+//! Chooses the clock times at which a run's frames are taken, and advances runs to them.
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -8,9 +8,24 @@ use std::{
 use timeline_core::{Clip, DirectorState, Time, Timeline};
 
 use crate::{
+    sequence::Sequence,
     stage::{Run, RunError},
     tracks::animation::AnimationClip,
 };
+
+/// One frame of the sequence's rate, or more for a run of very many.
+pub(super) fn frame_step(sequence: &Sequence, end: Time) -> Time {
+    const MOST_STEPS: i64 = 50_000;
+    sequence.fps().time_of(1).max(Time::from_flicks(end.flicks() / MOST_STEPS))
+}
+
+/// Advances the clock while the playhead stays where it is.
+pub(super) fn advance_paused(run: &mut Run, delta: Time) -> Result<(), RunError> {
+    run.director_mut().pause();
+    run.advance(delta)?;
+    run.director_mut().resume();
+    Ok(())
+}
 
 /// Each multiple of `step` before `end`, then `end`.
 pub(super) fn every(step: Time, end: Time) -> Result<Vec<Time>, RunError> {
@@ -23,18 +38,19 @@ pub(super) fn every(step: Time, end: Time) -> Result<Vec<Time>, RunError> {
     }
 }
 
-/// A coarse grid, the script's commands, and the first time that the playhead reaches each landmark.
+/// A coarse grid, the script's commands, and the first time that the playhead reaches each
+/// of the [`playhead_times`].
 ///
 /// Snapshots of version 1 have their frames at these times, so they must stay as they are.
-pub(super) fn at_landmarks(run: Run, end: Time) -> Result<Vec<Time>, RunError> {
-    let landmarks = landmarks(run.sequence().timeline(), Frames::Sparse);
-    first_reached(run, end, landmarks, every(grid_step(end), end)?.into_iter().collect())
+pub(super) fn sparse(run: Run, end: Time) -> Result<Vec<Time>, RunError> {
+    let times = playhead_times(run.sequence().timeline(), Frames::Sparse);
+    first_reached(run, end, times, every(grid_step(end), end)?.into_iter().collect())
 }
 
 /// The script's commands, and the first time that the playhead reaches a clip's edge, a written key
 /// or a marker. These may fall between two frames.
 pub(super) fn at_edges(run: Run, end: Time) -> Result<Vec<Time>, RunError> {
-    let edges = landmarks(run.sequence().timeline(), Frames::All);
+    let edges = playhead_times(run.sequence().timeline(), Frames::All);
     first_reached(run, end, edges, BTreeSet::new())
 }
 
@@ -47,7 +63,7 @@ fn first_reached(
     mut ahead: BTreeSet<Time>,
     mut clocks: BTreeSet<Time>,
 ) -> Result<Vec<Time>, RunError> {
-    // A short loop that runs for hours and never reaches some landmark is not followed for ever.
+    // A short loop that runs for hours and never reaches one of them is not followed for ever.
     const MOST_IDLE_STOPS: usize = 100_000;
     let mut idle_stops = 0;
     run.advance(Time::ZERO)?;
@@ -60,17 +76,17 @@ fn first_reached(
         let is_moving = director.state() == DirectorState::Playing
             && !director.is_stopping()
             && speed.numerator() != 0;
-        let landmark = match (is_moving, speed.is_reverse()) {
+        let target = match (is_moving, speed.is_reverse()) {
             (false, _) => None,
             (true, false) => ahead.range((Excluded(time), Unbounded)).next().copied(),
             (true, true) => ahead.range(..time).next_back().copied(),
         };
-        let reached = landmark.map(|it| clock + speed.abs().time_to_cover((it - time).abs()));
+        let reached = target.map(|it| clock + speed.abs().time_to_cover((it - time).abs()));
         let command = run.next_command().map(|(at, _)| at);
         let event = director.time_to_next_event().map(|delta| clock + delta.max(Time::FLICK));
         let stop = [reached, command, event].into_iter().flatten().fold(end, Time::min);
-        match landmark.filter(|_| reached == Some(stop)) {
-            Some(landmark) => _ = (ahead.remove(&landmark), clocks.insert(stop)),
+        match target.filter(|_| reached == Some(stop)) {
+            Some(target) => _ = (ahead.remove(&target), clocks.insert(stop)),
             None if command == Some(stop) => _ = clocks.insert(stop),
             None => idle_stops += 1,
         }
@@ -88,16 +104,16 @@ fn grid_step(end: Time) -> Time {
     fitting.unwrap_or_else(|| Time::from_secs(end.laps(Time::from_secs(20)) + 1))
 }
 
-/// What other frames are taken, beside those at the landmarks.
+/// What other frames are taken, beside those at the [`playhead_times`].
 #[derive(Clone, Copy, PartialEq)]
 enum Frames {
-    /// Few. Each clip's middle is then a landmark, and only a track's first clip of a name has keys.
+    /// Few. Each clip's middle is then taken too, and only a track's first clip of a name has keys.
     Sparse,
     All,
 }
 
 /// The playhead times at which something begins, ends, is keyed or fires.
-fn landmarks(timeline: &Timeline, frames: Frames) -> BTreeSet<Time> {
+fn playhead_times(timeline: &Timeline, frames: Frames) -> BTreeSet<Time> {
     let mut times = BTreeSet::new();
     for track in timeline.tracks().iter().filter(|track| !track.is_muted()) {
         let markers = track.markers().iter().filter(|marker| !marker.is_implicit());
@@ -108,7 +124,7 @@ fn landmarks(timeline: &Timeline, frames: Frames) -> BTreeSet<Time> {
             times.extend([clip.start(), clip.end()]);
             times.extend(is_sparse.then(|| middle(clip.start(), clip.end())));
             let inner = match (clip.asset().as_timeline(), clip.asset_as::<AnimationClip>()) {
-                (Some(nested), _) => landmarks(nested, frames).into_iter().collect(),
+                (Some(nested), _) => playhead_times(nested, frames).into_iter().collect(),
                 (_, Some(animation)) if !is_sparse || keyed.insert(animation.name()) => {
                     keys(animation, clip)
                 }

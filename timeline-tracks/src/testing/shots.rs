@@ -56,6 +56,12 @@ impl Take {
     }
 }
 
+/// Whether the sequence's `fade` hides the whole picture.
+pub(super) fn is_faded_out(run: &Run) -> bool {
+    let fade = run.stage().property(run.id(), "fade");
+    fade.is_some_and(|fade| matches!(fade.numbers(), [fade] if *fade >= 0.99))
+}
+
 /// The name of the live camera, and the number that changes on a cut.
 fn live_camera(run: &Run) -> Option<(String, u64)> {
     let view = run.stage().driver::<CameraDriver>()?.view()?;

@@ -20,7 +20,7 @@ pub(super) use {
     events::Event,
     flatten::{Channel, each_channel, item_steps, push_name},
     inputs::{Inputs, checksum},
-    levels::{Heard, Playing},
+    levels::{ActiveSounds, SoundSpan},
     reading::Reading,
     samples::Samples,
     summary::{Margin, Recorder, Summary},
@@ -50,8 +50,6 @@ enum Content {
 impl Snapshot {
     /// The version of the format that is written, and the newest that is read.
     const VERSION: u32 = 2;
-    /// How far a number may differ from the stored one, unless a test says otherwise.
-    pub const DEFAULT_TOLERANCE: f64 = Tolerance::DEFAULT.0;
 
     pub(super) fn of_summary(summary: Summary, plan: &Plan, sequence: &Sequence) -> Self {
         let origin = Some(Box::new((plan.clone(), sequence.clone())));
@@ -81,8 +79,7 @@ impl Snapshot {
 
     /// The same, with the stored numbers wherever they still agree, so that writing it over
     /// `stored` changes only the lines that matter.
-    #[must_use]
-    pub fn keeping(&self, stored: &Self) -> Self {
+    pub(super) fn keeping(&self, stored: &Self) -> Self {
         let content = match (&self.content, &stored.content) {
             (Content::Samples(new), Content::Samples(old)) => Content::Samples(new.keeping(old)),
             (Content::Summary(new), Content::Summary(old)) => Content::Summary(new.keeping(old)),

@@ -6,7 +6,7 @@ use timeline_core::Time;
 
 use super::{
     Plan, TestError,
-    loudness::Listener,
+    loudness::SoundCapture,
     routes::{Route, Routes},
     sampler::Sampler,
     sampling,
@@ -144,19 +144,19 @@ impl Take {
     }
 
     /// A run at its start, with what hears it and what reads its frames.
-    pub fn start(&self) -> Result<(Run, Listener, Sampler), TestError> {
+    pub fn start(&self) -> Result<(Run, SoundCapture, Sampler), TestError> {
         let mut run = self.plan.start(&self.sequence)?;
-        let listener = self.plan.listen(&mut run, self.end)?;
-        Ok((run, listener, Sampler::new(&self.plan.select)))
+        let capture = self.plan.listen(&mut run, self.end)?;
+        Ok((run, capture, Sampler::new(&self.plan.select)))
     }
 
     fn record(&self, summary: &mut Summary) -> Result<Sampler, TestError> {
         let edges = self.edges()?;
         let cuts = cuts(&edges, self.end);
-        let (mut run, mut listener, mut sampler) = self.start()?;
+        let (mut run, mut capture, mut sampler) = self.start()?;
         let mut recorder = Recorder::new(summary);
         for clock in self.clocks(edges.iter().chain(&cuts).copied()) {
-            listener.advance(&mut run, clock, |samples| recorder.add_sound(samples))?;
+            capture.advance(&mut run, clock, |samples| recorder.add_sound(samples))?;
             let mut events = sampler.sample(&mut run)?.into_iter().peekable();
             while let Some((at, keys)) = events.next_if(|(at, _)| *at < clock) {
                 recorder.add_event(at, keys);
@@ -172,7 +172,7 @@ impl Take {
     }
 }
 
-/// Where a run's stretches meet: at each edge that ends a lull, and between those every few seconds.
+/// Where a run's stretches meet: at each edge that comes well after the last, and between those every few seconds.
 ///
 /// Each cut depends only on the edges near it, so a delay moves the later ones without reshaping them.
 fn cuts(edges: &[Time], end: Time) -> Vec<Time> {

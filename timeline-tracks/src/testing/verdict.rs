@@ -2,7 +2,7 @@
 //!
 //! Sums that agree settle it. Where they do not, the snapshot's own copy of the sequence is played
 //! beside the present one, and every number is held against the tolerance. That copy needs the
-//! assets as they were, so if one has changed what it plays, the sums have the last word.
+//! assets as they were, so if one has changed what it plays, the sums decide.
 
 use super::{
     Difference, Plan, Revision, Snapshot, TestError, comparison, diff,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// One version of a sequence, and how one of its tests plays it.
-pub(super) struct Subject {
+pub(super) struct LoadedTest {
     revision: Revision,
     /// `None` for the default test.
     spec: Option<TestSpec>,
@@ -24,7 +24,7 @@ pub(super) struct Subject {
     pub plan: Plan,
 }
 
-impl Subject {
+impl LoadedTest {
     pub fn new(mut revision: Revision, spec: Option<&TestSpec>) -> Result<Self, TestError> {
         if let Some(spec) = spec.filter(|spec| !spec.set.is_empty()) {
             revision = Revision::build(&revision.loader.clone().for_test(spec), revision.document)?;
@@ -54,7 +54,7 @@ impl Subject {
     }
 
     /// How `snapshot`, which was recorded from this, differs from `stored`.
-    pub fn judge(
+    pub fn difference(
         &mut self,
         snapshot: &Snapshot,
         stored: &Snapshot,
@@ -102,7 +102,7 @@ impl Subject {
     fn takes(&mut self) -> Result<Takes, TestError> {
         if self.spec.is_none() {
             let locales = self.revision.other_locales()?;
-            return self.revision.takes(&locales);
+            return self.revision.takes(&locales, |_| Plan::new());
         }
         let mut takes = Takes::default();
         takes.add(&self.plan, &self.sequence, None)?;

@@ -30,14 +30,16 @@ impl Branches {
             through.iter().all(|it| has(it)) && !past.iter().any(|it| has(it))
         };
         // Routes that part at one wait also part at later ones, which do not lead here.
-        let turns = first.turns.iter().rev().filter(|turn| turn.time <= end);
-        let turn = turns.into_iter().find(|turn| sets_apart(&|route| route.turns.contains(turn)));
+        let decisions = first.decisions.iter().rev().filter(|decision| decision.time <= end);
+        let decision = decisions
+            .into_iter()
+            .find(|decision| sets_apart(&|route| route.decisions.contains(decision)));
         let flags = self.0.iter().flat_map(|route| &route.flags);
         let flag = flags
             .flat_map(|flag| [(flag, true), (flag, false)])
             .find(|(flag, is_set)| sets_apart(&|route| route.flags.contains(*flag) == *is_set));
         let flag =
             flag.map(|(flag, is_set)| if is_set { flag.clone() } else { format!("not {flag}") });
-        turn.and_then(|turn| Some(turn.choice.as_deref()?.to_owned())).or(flag)
+        decision.and_then(|decision| Some(decision.choice.as_deref()?.to_owned())).or(flag)
     }
 }

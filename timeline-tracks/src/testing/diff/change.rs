@@ -5,7 +5,10 @@ use std::{fmt, path::PathBuf};
 use serde::Serialize;
 use timeline_core::Time;
 
-use crate::document::{escape_controls, quote, seconds};
+use crate::{
+    document::{escape_controls, quote},
+    testing::words::list,
+};
 
 /// One edit and what follows from it. It displays as a sentence, with control characters spelled out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -85,25 +88,4 @@ impl fmt::Display for Change {
         self.consequences.iter().for_each(|it| text.extend(["; ", it]));
         f.write_str(&escape_controls(&text))
     }
-}
-
-/// "a, b and c".
-pub(super) fn list(parts: &[String]) -> String {
-    match parts {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => parts.concat(),
-    }
-}
-
-/// "1 clip", or "2 clips".
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-pub(super) fn later(shift: Time) -> String {
-    format!("{} {}", seconds(shift.abs()), if shift > Time::ZERO { "later" } else { "earlier" })
-}
-
-pub(super) fn longer(growth: Time) -> String {
-    format!("{} {}", seconds(growth.abs()), if growth > Time::ZERO { "longer" } else { "shorter" })
 }

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     document::{Diagnostics, Localized, Value, quote},
-    testing::Revision,
+    testing::{Revision, words::count},
 };
 
 /// The assets that both versions read by the same path, and whose contents differ.
@@ -50,7 +50,7 @@ pub(super) fn find(
         WrittenSequence::new(&revisions[it].loader, &revisions[it].document, &sequences[it])
     });
     let growth = sequences[1].duration() - sequences[0].duration();
-    let mut list = List {
+    let mut list = ChangeList {
         versions: Versions(versions.each_ref()),
         branches: sequences.each_ref().map(Branches::of),
         timing: Timing::new(sequences[1].fps(), growth),
@@ -94,12 +94,12 @@ pub(super) fn find(
     Ok(changes)
 }
 
-struct List<'a> {
+struct ChangeList<'a> {
     versions: Versions<'a>,
     branches: [Branches; 2],
     timing: Timing,
     changes: Vec<Change>,
-    /// By a change's index, the moments of the item that it is about.
+    /// By a change's index, the start and the end of the item that it is about, as moments of `timing`.
     own: HashMap<usize, [usize; 2]>,
 }
 
@@ -110,7 +110,7 @@ struct Label {
     is_new: bool,
 }
 
-impl List<'_> {
+impl ChangeList<'_> {
     /// Adds a change if there are edits, and returns its index.
     fn push(&mut self, subject: String, edits: Vec<Edit>) -> Option<usize> {
         const MOST_EDITS: usize = 4;
@@ -127,7 +127,7 @@ impl List<'_> {
             Some(locale) if !is_one_locale => format!("in {} {}", quote(&locale), edit.words),
             _ => edit.words,
         });
-        let more = (more > 0).then(|| format!("has {}", super::change::count(more, "more edit")));
+        let more = (more > 0).then(|| format!("has {}", count(more, "more edit")));
         change.edits = words.chain(more).collect();
         self.changes.push(change);
         Some(self.changes.len() - 1)
@@ -171,7 +171,7 @@ impl List<'_> {
             let Some(index) = self.push(subject, vec![Edit::new(ChangeKind::Retime, words)]) else {
                 continue;
             };
-            self.timing.blame(label.moment, index);
+            self.timing.set_cause(label.moment, index);
             self.changes[index].time =
                 self.versions.0[1].sequence.times().named(&label.name).map(|it| it.as_secs_f64());
         }
@@ -200,10 +200,8 @@ impl List<'_> {
                     [_, None] => vec![Edit::new(ChangeKind::Removed, "is removed")],
                 };
                 let is_camera = entries.iter().flatten().any(|it| it.get("camera").is_some());
-                self.push(
-                    format!("{} {}", if is_camera { "camera" } else { noun }, quote(name)),
-                    edits,
-                );
+                let noun = if is_camera { "camera" } else { noun };
+                self.push(format!("{noun} {}", quote(name)), edits);
             }
         }
     }

@@ -8,13 +8,13 @@ use std::mem;
 use indexmap::IndexSet;
 use timeline_core::Time;
 
-use super::{change::longer, pairing::Pairing};
+use super::pairing::Pairing;
 use crate::{
     document::{escape_controls, quote, seconds},
     stage::{Command, Run, RunError, Script},
     testing::{
-        TestError, comparison::Mismatches, sampler::Sampler, shots::Shot, snapshot::Channel,
-        take::Take,
+        TestError, comparison::Mismatches, sampler::Sampler, sampling::advance_paused, shots::Shot,
+        snapshot::Channel, take::Take, words::longer,
     },
 };
 
@@ -81,7 +81,8 @@ impl ShotPair {
     }
 }
 
-/// A shot is known again by its cameras, by how many such came before it, and by the choices made in it.
+/// Numbers the shots of all runs. A shot is identified by its cameras, by how many with those
+/// cameras came before it, and by the choices made in it.
 #[derive(Default)]
 pub(super) struct Ids(IndexSet<([Option<String>; 2], usize, Vec<String>)>);
 
@@ -199,12 +200,12 @@ fn describe(
 ) -> ShotPair {
     let cameras = pair.map(|shot| shot?.camera.clone());
     let side = usize::from(pair[1].is_some());
-    let turns = takes[side].route.iter().flat_map(|route| &route.turns);
-    let turns = turns.filter(|turn| {
-        pair[side].is_some_and(|it| (it.times[0]..=it.times[1]).contains(&turn.time))
+    let decisions = takes[side].route.iter().flat_map(|route| &route.decisions);
+    let decisions = decisions.filter(|decision| {
+        pair[side].is_some_and(|it| (it.times[0]..=it.times[1]).contains(&decision.time))
     });
     let choices: Vec<_> =
-        turns.filter_map(|turn| Some(turn.choice.as_deref()?.to_owned())).collect();
+        decisions.filter_map(|decision| Some(decision.choice.as_deref()?.to_owned())).collect();
     let earlier = seen.iter().filter(|it| **it == cameras).count();
     seen.push(cameras.clone());
     ShotPair {
@@ -257,9 +258,7 @@ fn advance(sides: &mut [Side; 2], until: [Time; 2]) -> Result<(), RunError> {
         side.play_until(side.played + delta)?;
         let rest = deltas[0].max(deltas[1]) - delta;
         if rest > Time::ZERO {
-            side.run.director_mut().pause();
-            side.run.advance(rest)?;
-            side.run.director_mut().resume();
+            advance_paused(&mut side.run, rest)?;
         }
         side.sampler.sample(&mut side.run)?;
     }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-/// One way to know an item again. Items for which it gives the same text are paired in order.
-pub(super) type Likeness<'a, T> = &'a dyn Fn(&T) -> Option<String>;
+/// Gives an item's key. Old and new items with the same key are paired in order.
+pub(super) type KeyOf<'a, T> = &'a dyn Fn(&T) -> Option<String>;
 
 pub(super) struct Pairing {
     /// For each new item, the index of the old one.
@@ -12,19 +12,19 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    /// Tries each likeness in turn on the items that are still unpaired.
-    pub fn new<T>([old, new]: [&[T]; 2], likenesses: &[Likeness<T>]) -> Self {
+    /// Tries each way of keying in turn on the items that are still unpaired.
+    pub fn new<T>([old, new]: [&[T]; 2], keys: &[KeyOf<T>]) -> Self {
         let mut pairing = Self { olds: vec![None; new.len()], is_taken: vec![false; old.len()] };
-        for likeness in likenesses {
+        for key_of in keys {
             let mut waiting = HashMap::<String, VecDeque<usize>>::new();
             for index in pairing.removed().collect::<Vec<_>>() {
-                if let Some(key) = likeness(&old[index]) {
+                if let Some(key) = key_of(&old[index]) {
                     waiting.entry(key).or_default().push_back(index);
                 }
             }
             for (index, item) in new.iter().enumerate() {
                 if pairing.olds[index].is_none() && !waiting.is_empty() {
-                    let found = likeness(item).and_then(|key| waiting.get_mut(&key)?.pop_front());
+                    let found = key_of(item).and_then(|key| waiting.get_mut(&key)?.pop_front());
                     found.into_iter().for_each(|old| pairing.pair(old, index));
                 }
             }

@@ -7,8 +7,11 @@ use std::collections::{HashMap, HashSet};
 
 use timeline_core::{FrameRate, Time};
 
-use super::change::{Change, ChangeKind, count, later, list, longer};
-use crate::document::{Names, Problem, TimeExpr};
+use super::{Change, ChangeKind};
+use crate::{
+    document::{Names, Problem, TimeExpr},
+    testing::words::{count, later, list, longer},
+};
 
 /// The subject of a change to the length of the whole.
 pub(super) const SCENE: &str = "the scene";
@@ -21,9 +24,10 @@ pub(super) struct Timing {
     fps: FrameRate,
 }
 
+/// One time that is written or implied: a label, an edge of a clip, a marker, a key or the end.
 struct Moment {
     role: Role,
-    /// `None` if the old version does not have it.
+    /// How much later it is than in the old version. `None` if that does not have it.
     shift: Option<Time>,
     /// The moments that it is a sum of, each with its sign.
     terms: Vec<(usize, i64)>,
@@ -62,7 +66,8 @@ impl Timing {
 
     /// Adds the terms of a spelling to a moment's. `after` is the moment that this word means in it.
     pub fn define(&mut self, moment: usize, spelling: &str, after: Option<usize>) {
-        let sum = TimeExpr::new(spelling).parse(self.fps, &Scope { names: &self.names, after });
+        let sum =
+            TimeExpr::new(spelling).parse(self.fps, &MomentNames { names: &self.names, after });
         self.moments[moment].terms.extend(sum.map(|sum| sum.terms).unwrap_or_default());
     }
 
@@ -99,7 +104,8 @@ impl Timing {
         self.inherited_shift(moment).is_none()
     }
 
-    pub fn blame(&mut self, moment: usize, change: usize) {
+    /// Records which change has moved a moment.
+    pub fn set_cause(&mut self, moment: usize, change: usize) {
         self.moments[moment].cause = Some(change);
     }
 
@@ -179,12 +185,12 @@ impl Timing {
     }
 }
 
-struct Scope<'a> {
+struct MomentNames<'a> {
     names: &'a HashMap<String, usize>,
     after: Option<usize>,
 }
 
-impl Names for Scope<'_> {
+impl Names for MomentNames<'_> {
     type Meaning = usize;
 
     fn find(&self, name: &str) -> Option<usize> {

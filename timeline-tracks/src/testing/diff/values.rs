@@ -1,17 +1,15 @@
 //! Compares written values by what they mean, and says how they differ.
 
-use super::{
-    ChangeKind,
-    change::{count, later},
-    pairing::Pairing,
-    written::WrittenSequence,
-};
+use super::{ChangeKind, pairing::Pairing, written::WrittenSequence};
 use crate::{
     document::{Value, is_keyword, quote},
     files::yaml,
     kind::Media,
     stage::round_number,
-    testing::snapshot::checksum,
+    testing::{
+        snapshot::checksum,
+        words::{count, later},
+    },
 };
 
 /// Keys that hold a time or a length.

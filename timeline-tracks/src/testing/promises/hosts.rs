@@ -2,7 +2,7 @@
 
 use timeline_core::Time;
 
-use super::Dice;
+use super::Random;
 use crate::stage::{Command, Script};
 
 /// How long such a run goes on beyond the plain one, so that its ramps come to an end.
@@ -12,14 +12,14 @@ pub(super) const AFTERWARDS: Time = Time::SECOND;
 ///
 /// In each, the host begins to ramp its weight and at once moves the playhead, which is when
 /// whatever is worked out after the fact can be caught reading the weight of the wrong moment.
-pub(super) fn scripts(length: Time, end: Time, dice: &mut Dice) -> Vec<(Script, String)> {
+pub(super) fn scripts(length: Time, end: Time, random: &mut Random) -> Vec<(Script, String)> {
     let part = |whole: Time, eighths: i64| Time::from_flicks(whole.flicks() / 8 * eighths);
-    let (early, late, anywhere) = (part(length, 1), part(length, 7), dice.within(length));
+    let (early, late, anywhere) = (part(length, 1), part(length, 7), random.within(length));
     let moves = [
         (Time::ZERO, Command::Seek(length), "seeks to the end".to_owned()),
         (part(end, 1), Command::Seek(late), format!("seeks to {late} s")),
         (part(end, 1), Command::Skip(Some(anywhere)), format!("skips to {anywhere} s")),
-        (dice.within(part(end, 4)), Command::Skip(None), "skips to the end".to_owned()),
+        (random.within(part(end, 4)), Command::Skip(None), "skips to the end".to_owned()),
         (part(end, 6), Command::Seek(early), format!("seeks to {early} s")),
     ];
     let script = |(index, (at, command, what)): (usize, (Time, Command, String))| {

@@ -9,7 +9,7 @@ use crate::testing::snapshot::{Channel, Reading, each_channel};
 
 /// A channel's id is its place here.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct ChannelTable {
     pub slots: IndexMap<Channel, Slot>,
     pub changed: Vec<usize>,
 }
@@ -19,7 +19,7 @@ pub(super) struct Slot {
     pub is_selected: bool,
 }
 
-impl Table {
+impl ChannelTable {
     pub fn id(&mut self, channel: &str) -> usize {
         self.slots.get_index_of(channel).unwrap_or_else(|| {
             let slot = Slot { reading: Reading::Absent, is_selected: true };

@@ -4,7 +4,7 @@ use std::mem;
 
 use timeline_core::{Director, Time, Timeline};
 
-use super::table::Table;
+use super::table::ChannelTable;
 use crate::{
     stage::{ClipFrame, TrackFrame},
     testing::snapshot::{Reading, item_steps},
@@ -37,7 +37,7 @@ struct Channels {
 
 impl Tracks {
     /// Sets the channels of the tracks that may have changed, and returns their frames.
-    pub fn read(&mut self, director: &Director, table: &mut Table) -> Vec<TrackFrame> {
+    pub fn read(&mut self, director: &Director, table: &mut ChannelTable) -> Vec<TrackFrame> {
         let Some(timeline) = director.timeline() else { return Vec::new() };
         let (moment, mut replaced) = (director.moment(), None);
         let last = mem::replace(&mut self.activation, moment.activation_time());
@@ -88,7 +88,7 @@ impl Tracks {
 }
 
 impl Channels {
-    fn set(&mut self, frame: &TrackFrame, table: &mut Table) {
+    fn set(&mut self, frame: &TrackFrame, table: &mut ChannelTable) {
         let TrackFrame { name: _, kind, output_weight, clips } = frame;
         let names = clips.iter().map(|clip| clip.name.as_str());
         if self.ids.is_empty() || !self.clips.iter().eq(names.clone()) {

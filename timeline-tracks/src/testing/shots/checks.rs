@@ -1,12 +1,12 @@
 //! Looks for what a viewer would take for a mistake in the shots and the subtitles.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use indexmap::IndexMap;
 use timeline_core::{EventKind, PlayableAsset, Time};
 use unicode_width::UnicodeWidthStr;
 
-use super::Shot;
+use super::{Shot, is_faded_out};
 use crate::{
     document::{Problem, quote, seconds},
     stage::{Run, RunError},
@@ -71,11 +71,6 @@ impl Revision {
     }
 }
 
-fn is_faded_out(run: &Run) -> bool {
-    let fade = run.stage().property(run.id(), "fade");
-    fade.is_some_and(|fade| matches!(fade.numbers(), [fade] if *fade >= 0.99))
-}
-
 /// How much of the view is the sequence's, and not the game's.
 fn camera_weight(run: &Run) -> f32 {
     let view = run.stage().driver::<CameraDriver>().and_then(CameraDriver::view);
@@ -96,12 +91,8 @@ fn gaps(take: &Take, shots: &[Shot]) -> Result<Vec<Problem>, RunError> {
             continue;
         };
         let (mut is_cut, mut is_seen) = (false, false);
-        for clock in [
-            gap.clocks.start - Time::FLICK,
-            gap.clocks.start,
-            gap.clocks.end - Time::FLICK,
-            gap.clocks.end,
-        ] {
+        let Range { start, end } = gap.clocks;
+        for clock in [start - Time::FLICK, start, end - Time::FLICK, end] {
             advance(&mut run, clock)?;
             is_cut |= camera_weight(&run) > 0.5;
             is_seen |= gap.clocks.contains(&clock) && !is_faded_out(&run);
@@ -164,10 +155,8 @@ fn flaws(
         let step = Time::from_flicks(shot.length().flicks() / count);
         let mut frames = Vec::new();
         for index in 0..count {
-            advance(
-                &mut run,
-                shot.clocks.start + step * index + Time::from_flicks(step.flicks() / 2),
-            )?;
+            let middle = step * index + Time::from_flicks(step.flicks() / 2);
+            advance(&mut run, shot.clocks.start + middle)?;
             if !is_faded_out(&run) && camera_weight(&run) > 0.99 {
                 frames.push((run.director().time(), inspect(&run)));
             }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Channel, Instant, Reading, Tolerance};
-use crate::{document::escape_controls, stage::round_number};
+use crate::{document::escape_controls, stage::round_number, testing::words::count};
 
 /// How two runs differ: the first difference of each kind, earliest first, and a count of the rest.
 ///
@@ -25,7 +25,7 @@ struct Details {
 }
 
 /// The first mismatch of one kind, and how many there are with it.
-pub(in crate::testing) type Found = Option<(Mismatch, usize)>;
+pub(in crate::testing) type FirstMismatch = Option<(Mismatch, usize)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::testing) struct Mismatch {
@@ -92,7 +92,7 @@ impl Difference {
     /// The difference that some channels and some other kinds of mismatch add up to, if any.
     pub(in crate::testing) fn of(
         mut drifts: Vec<Drift>,
-        kinds: impl IntoIterator<Item = Found>,
+        kinds: impl IntoIterator<Item = FirstMismatch>,
         tolerance: Tolerance,
     ) -> Result<(), Self> {
         // What an actor does is what a reader looks for first; a clip's weight only explains it.
@@ -165,16 +165,12 @@ impl fmt::Display for Difference {
             }
             lines.extend(note.iter().map(|note| format!("  {note}")));
         }
-        match more {
-            0 => {}
-            1 => lines.push("and 1 more difference".into()),
-            more => lines.push(format!("and {more} more differences")),
+        if *more > 0 {
+            lines.push(format!("and {}", count(*more, "more difference")));
         }
         lines.extend(others.iter().take(NAMED).map(|channel| format!("  also in {channel}")));
-        match others.len().saturating_sub(NAMED) {
-            0 => {}
-            1 => lines.push("  and in 1 more channel".into()),
-            more => lines.push(format!("  and in {more} more channels")),
+        if others.len() > NAMED {
+            lines.push(format!("  and in {}", count(others.len() - NAMED, "more channel")));
         }
         let lines: Vec<_> = lines.iter().map(|line| escape_controls(line)).collect();
         f.write_str(&lines.join("\n"))

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     Instant, Tolerance,
     data::from_json,
-    difference::{Found, Mismatch},
+    difference::{FirstMismatch, Mismatch},
 };
 use crate::{document::quote, files::yaml::write_line};
 
@@ -16,7 +16,7 @@ pub(in crate::testing) type Event = (Instant, Value);
 const LOOK_AHEAD: usize = 64;
 
 impl Tolerance {
-    pub fn compare_events(self, old: &[Event], new: &[Event]) -> Found {
+    pub fn compare_events(self, old: &[Event], new: &[Event]) -> FirstMismatch {
         let (mut old, mut new) = (old.iter(), new.iter());
         let (mut only_old, mut only_new) = (Vec::new(), Vec::new());
         // One event more or fewer must not put all that follow it out of step.

@@ -10,7 +10,7 @@ use std::{
     sync::Arc,
 };
 
-use super::read::{Read, entries, expected, section};
+use super::read::{Parsed, entries, expected, section};
 use crate::{
     document::{KeyPath, Value},
     files::yaml::{self, Layout},
@@ -79,8 +79,8 @@ impl Inputs {
         (!texts.is_empty()).then(|| loader.clone().with_source(Overlay { texts, beneath }))
     }
 
-    pub(super) fn read(root: &Value, top: &KeyPath) -> Read<Self> {
-        let texts = |name| -> Read<BTreeMap<String, String>> {
+    pub(super) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
+        let texts = |name| -> Parsed<BTreeMap<String, String>> {
             let (map, at) = section(root, top, name);
             let text = |(name, value): (&str, &Value)| match value.spelling() {
                 Some(text) => Ok((name.to_owned(), text.to_owned())),

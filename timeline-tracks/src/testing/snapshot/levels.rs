@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 
 use super::{
     Instant, Tolerance,
-    difference::{Found, Mismatch},
+    difference::{FirstMismatch, Mismatch},
 };
 use crate::{document::quote, testing::loudness::SILENCE};
 
 /// A span of two runs' sound.
-pub(in crate::testing) struct Heard {
+pub(in crate::testing) struct SoundSpan {
     pub span: Range<Instant>,
     /// For the expected run and the one found: the level in decibels, left and right.
     pub levels: [[f64; 2]; 2],
@@ -20,9 +20,9 @@ pub(in crate::testing) struct Heard {
 
 /// For each audio track, and each clip of it, the indices of the spans in which it plays.
 #[derive(Default)]
-pub(in crate::testing) struct Playing(IndexMap<(String, Option<String>), BTreeSet<usize>>);
+pub(in crate::testing) struct ActiveSounds(IndexMap<(String, Option<String>), BTreeSet<usize>>);
 
-impl Playing {
+impl ActiveSounds {
     pub fn add(&mut self, track: &str, clip: &str, spans: Range<usize>) {
         for key in [(track.into(), None), (track.into(), Some(clip.into()))] {
             self.0.entry(key).or_default().extend(spans.clone());
@@ -30,7 +30,7 @@ impl Playing {
     }
 
     /// The tracks or clips whose playing best matches the spans that differ.
-    fn suspects(mut self, heard: &[Heard]) -> Option<String> {
+    fn suspects(mut self, heard: &[SoundSpan]) -> Option<String> {
         let differing = heard.iter().filter(|it| it.differs).count();
         let fit = |plays: &BTreeSet<usize>| {
             let shared = plays.iter().filter(|&&it| heard.get(it).is_some_and(|it| it.differs));
@@ -59,9 +59,13 @@ impl Playing {
 
 impl Tolerance {
     /// The first span that differs, and how many do.
-    pub fn compare_sound(self, heard: &[Heard], playing: impl FnOnce() -> Playing) -> Found {
+    pub fn compare_sound(
+        self,
+        heard: &[SoundSpan],
+        playing: impl FnOnce() -> ActiveSounds,
+    ) -> FirstMismatch {
         let mut differing = heard.iter().filter(|it| it.differs);
-        let Heard { span, levels: [old, new], .. } = differing.next()?;
+        let SoundSpan { span, levels: [old, new], .. } = differing.next()?;
         let [left, right] = [new[0] - old[0], new[1] - old[1]];
         let change = if left.abs() >= right.abs() { left } else { right };
         let (what, mut note) = match change {

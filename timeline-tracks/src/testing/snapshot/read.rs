@@ -8,7 +8,7 @@ use crate::{
     files::yaml,
 };
 
-pub(super) type Read<T> = Result<T, Box<Diagnostic>>;
+pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 impl Snapshot {
     /// Reads the contents of `file`, as a snapshot displays.
@@ -31,7 +31,7 @@ impl Snapshot {
     }
 }
 
-fn read(document: &Document) -> Read<Snapshot> {
+fn read(document: &Document) -> Parsed<Snapshot> {
     let (root, top) = (document.root(), document.top());
     let (version, at) = section(root, top, "version");
     let known = Snapshot::VERSION;
@@ -57,7 +57,7 @@ fn read(document: &Document) -> Read<Snapshot> {
     Ok(Snapshot { version, content, inputs: Inputs::read(root, top)?, origin: None })
 }
 
-pub(super) fn check_keys(map: &Value, at: &KeyPath, known: &[&str]) -> Read<()> {
+pub(super) fn check_keys(map: &Value, at: &KeyPath, known: &[&str]) -> Parsed<()> {
     let Some((key, _)) = entries(map, at)?.find(|(key, _)| !known.contains(key)) else {
         return Ok(());
     };
@@ -70,7 +70,10 @@ pub(super) fn section<'a>(map: &'a Value, at: &KeyPath, key: &str) -> (&'a Value
 }
 
 /// The entries of a list of `TIME: VALUE`.
-pub(super) fn timed<'a>(list: &'a Value, at: &KeyPath) -> Read<Vec<(Instant, &'a Value, KeyPath)>> {
+pub(super) fn timed<'a>(
+    list: &'a Value,
+    at: &KeyPath,
+) -> Parsed<Vec<(Instant, &'a Value, KeyPath)>> {
     let mut found = Vec::new();
     for (index, item) in items(list, at)?.iter().enumerate() {
         let at = at.index(index);
@@ -81,7 +84,7 @@ pub(super) fn timed<'a>(list: &'a Value, at: &KeyPath) -> Read<Vec<(Instant, &'a
     Ok(found)
 }
 
-pub(super) fn events(list: &Value, at: &KeyPath) -> Read<Vec<Event>> {
+pub(super) fn events(list: &Value, at: &KeyPath) -> Parsed<Vec<Event>> {
     let events = timed(list, at)?.into_iter();
     Ok(events.map(|(at, keys, _)| (at, serde_json::to_value(keys).unwrap_or_default())).collect())
 }
@@ -90,7 +93,7 @@ pub(super) fn instant(
     value: &Value,
     after: Option<Instant>,
     at: impl Fn() -> KeyPath,
-) -> Read<Instant> {
+) -> Parsed<Instant> {
     let instant = value.as_f64().map(Instant::from_secs);
     match instant.ok_or_else(|| expected("a time", value, &at()))? {
         instant if Some(instant) > after => Ok(instant),
@@ -98,7 +101,7 @@ pub(super) fn instant(
     }
 }
 
-pub(super) fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Read<Reading> {
+pub(super) fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Parsed<Reading> {
     let reading = match value {
         Value::Null => Some(Reading::Absent),
         Value::Bool(_) => value.as_bool().map(Reading::Bool),
@@ -112,14 +115,14 @@ pub(super) fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Read<Reading> 
     reading.ok_or_else(|| expected("a text, a finite number or a list of them", value, &at()))
 }
 
-pub(super) fn items<'a>(value: &'a Value, at: &KeyPath) -> Read<&'a [Value]> {
+pub(super) fn items<'a>(value: &'a Value, at: &KeyPath) -> Parsed<&'a [Value]> {
     value.as_list().or(value.is_null().then_some(&[])).ok_or_else(|| expected("a list", value, at))
 }
 
 pub(super) fn entries<'a>(
     value: &'a Value,
     at: &KeyPath,
-) -> Read<impl Iterator<Item = (&'a str, &'a Value)> + use<'a>> {
+) -> Parsed<impl Iterator<Item = (&'a str, &'a Value)> + use<'a>> {
     if value.as_map().is_none() && !value.is_null() {
         return Err(expected("a map", value, at));
     }

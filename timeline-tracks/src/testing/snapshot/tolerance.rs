@@ -41,6 +41,7 @@ impl fmt::Display for Instant {
 pub(in crate::testing) struct Tolerance(pub f64);
 
 impl Tolerance {
+    /// Unless a test says otherwise.
     pub const DEFAULT: Self = Self(1e-4);
 
     /// Enough decimals for rounding to use up a twentieth of it at most.

@@ -6,7 +6,7 @@ mod subjects;
 use timeline_core::{Clip, Marker, Time};
 
 use self::compare::whole_track;
-use super::List;
+use super::ChangeList;
 use crate::{
     document::Value,
     testing::diff::{
@@ -58,7 +58,7 @@ impl<'a> TrackPair<'a> {
     }
 }
 
-impl<'a> List<'a> {
+impl<'a> ChangeList<'a> {
     /// Pairs the tracks and their items, declares their moments, and lists the tracks that are gone.
     pub(super) fn pair_tracks(&mut self) -> Vec<TrackPair<'a>> {
         let [old, new] = self.versions.0.map(|version| &version.tracks[..]);
@@ -151,7 +151,7 @@ impl<'a> List<'a> {
             pair.key_moments.push(add(Role::Key, old.map(|it| it.1), *time));
         }
         for ((keys, _), start) in new.clips.iter().zip(&pair.clip_moments) {
-            for id in text(keys, "id").into_iter() {
+            if let Some(id) = text(keys, "id") {
                 timing.name(format!("{id}.start"), *start);
                 timing.name(format!("{id}.end"), start + 1);
             }
@@ -159,7 +159,8 @@ impl<'a> List<'a> {
         pair
     }
 
-    /// Gives each of a track's moments its terms. Unless a `duration` is written, the last make the end.
+    /// Tells `timing` which other times each time of a track is written in terms of. With
+    /// `makes_the_end`, the sequence has no `duration`, so its end follows the track's last items.
     pub(super) fn define_track(&mut self, pair: &TrackPair, makes_the_end: bool) {
         let (timing, version) = (&mut self.timing, self.versions.0[1]);
         let mut extents = Vec::new();

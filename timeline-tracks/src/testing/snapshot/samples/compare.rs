@@ -3,7 +3,7 @@
 use super::{Samples, reading_at};
 use crate::testing::snapshot::{
     Channel, Difference, Instant,
-    difference::{Drift, Found, Mismatch},
+    difference::{Drift, FirstMismatch, Mismatch},
 };
 
 impl Samples {
@@ -20,7 +20,7 @@ impl Samples {
     }
 
     /// The frames that both have, as the stored time and this one's, and those that only one has.
-    fn pair_frames(&self, stored: &Self) -> (Vec<[Instant; 2]>, Found) {
+    fn pair_frames(&self, stored: &Self) -> (Vec<[Instant; 2]>, FirstMismatch) {
         let (mut old, mut new) = (&stored.frames[..], &self.frames[..]);
         let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
         loop {
@@ -65,11 +65,8 @@ impl Samples {
         let mut differing = starts.windows(2).filter_map(|stretch| {
             let pair = pairs[stretch[0]];
             let [old, new] = [0, 1].map(|side| reading_at(series[side], pair[side]));
-            (old.distance(new, channel.is_rotation()) > self.tolerance.0).then_some((
-                pair[1],
-                [old, new],
-                stretch[1] - stretch[0],
-            ))
+            let differs = old.distance(new, channel.is_rotation()) > self.tolerance.0;
+            differs.then_some((pair[1], [old, new], stretch[1] - stretch[0]))
         });
         let (at, readings, count) = differing.next()?;
         let count = count + differing.map(|(.., count)| count).sum::<usize>();

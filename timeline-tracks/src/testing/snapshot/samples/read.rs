@@ -4,8 +4,8 @@ use super::{Samples, Series};
 use crate::{
     document::{Diagnostic, KeyPath, Value},
     testing::snapshot::{
-        Reading, Snapshot,
-        read::{self, Read, entries, expected, instant, items, reading},
+        Reading, Tolerance,
+        read::{self, Parsed, entries, expected, instant, items, reading},
     },
 };
 
@@ -13,9 +13,9 @@ impl Samples {
     pub(in crate::testing::snapshot) const KEYS: &[&str] =
         &["version", "frames", "events", "channels", "sound"];
 
-    pub(in crate::testing::snapshot) fn read(root: &Value, top: &KeyPath) -> Read<Self> {
+    pub(in crate::testing::snapshot) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
         let section = |key| read::section(root, top, key);
-        let mut samples = Samples::new(Snapshot::DEFAULT_TOLERANCE);
+        let mut samples = Samples::new(Tolerance::DEFAULT.0);
         let (frames, at) = section("frames");
         for (index, frame) in items(frames, &at)?.iter().enumerate() {
             let last = samples.frames.last().copied();
@@ -45,7 +45,7 @@ impl Samples {
     }
 }
 
-fn series(value: &Value, at: &KeyPath) -> Read<Series> {
+fn series(value: &Value, at: &KeyPath) -> Parsed<Series> {
     let mut series = Series::new();
     for (key, value) in entries(value, at)? {
         let start = instant(&key.into(), series.last().map(|(last, _)| *last), || at.key(key))?;

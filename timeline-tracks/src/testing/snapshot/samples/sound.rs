@@ -5,11 +5,11 @@ use std::{collections::BTreeSet, ops::Range};
 use super::Samples;
 use crate::testing::{
     loudness::SILENCE,
-    snapshot::{Heard, Instant, Playing, Reading, difference::Found},
+    snapshot::{ActiveSounds, Instant, Reading, SoundSpan, difference::FirstMismatch},
 };
 
 impl Samples {
-    pub(super) fn compare_sound(&self, stored: &Self) -> Found {
+    pub(super) fn compare_sound(&self, stored: &Self) -> FirstMismatch {
         let starts: BTreeSet<_> =
             self.sound.iter().chain(&stored.sound).map(|(at, _)| *at).collect();
         let levels = |at: Instant| {
@@ -23,11 +23,11 @@ impl Samples {
         let hear = |(&start, end)| {
             let levels = levels(start);
             let differs = !self.tolerance.admits_levels(levels[0], levels[1]);
-            Heard { span: start..end, levels, differs }
+            SoundSpan { span: start..end, levels, differs }
         };
         let heard: Vec<_> = starts.iter().zip(ends).map(hear).collect();
         self.tolerance.compare_sound(&heard, || {
-            let mut playing = Playing::default();
+            let mut playing = ActiveSounds::default();
             for (track, clip, span) in
                 [self, stored].into_iter().flat_map(|it| it.clips_of(&self.sound_kinds))
             {

@@ -8,8 +8,8 @@ use crate::{
     testing::{
         loudness::SILENCE,
         snapshot::{
-            Channel, Difference, Drift, Event, Heard, Instant, Mismatch, Playing, Reading,
-            difference::Found,
+            ActiveSounds, Channel, Difference, Drift, Event, Instant, Mismatch, Reading, SoundSpan,
+            difference::FirstMismatch,
         },
     },
 };
@@ -61,10 +61,10 @@ impl Summary {
             let levels = [old, new].map(|stretch| stretch.level.unwrap_or([SILENCE; 2]));
             let differs = !tolerance.admits_levels(levels[0], levels[1])
                 || self.excess([old, new], &SOUND.into(), margin).is_some();
-            Heard { span: span.clone(), levels, differs }
+            SoundSpan { span: span.clone(), levels, differs }
         };
         let heard: Vec<_> = pairs.iter().map(hear).collect();
-        let sound = tolerance.compare_sound(&heard, Playing::default);
+        let sound = tolerance.compare_sound(&heard, ActiveSounds::default);
         Difference::of(drifts, [events, moved, sound], tolerance)?;
         Difference::of(Vec::new(), [timed.or(recut)], tolerance)
     }
@@ -105,7 +105,7 @@ impl Summary {
         pairs: &[Pair],
         margin: Margin,
         of_tracks: bool,
-    ) -> Found {
+    ) -> FirstMismatch {
         let mut differing = pairs.iter().flat_map(|(span, [old, new])| {
             let gone = old.sums.keys().filter(|owner| !new.sums.contains_key(*owner));
             let owners = new.sums.keys().chain(gone);

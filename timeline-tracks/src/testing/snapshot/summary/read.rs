@@ -6,13 +6,13 @@ use crate::{
     testing::snapshot::{
         Reading, Tolerance,
         read::{
-            Read, check_keys, entries, events, expected, instant, items, reading, section, timed,
+            Parsed, check_keys, entries, events, expected, instant, items, reading, section, timed,
         },
     },
 };
 
 impl Summary {
-    pub(in crate::testing::snapshot) fn read(root: &Value, top: &KeyPath) -> Read<Self> {
+    pub(in crate::testing::snapshot) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
         let mut summary = Self::new(Tolerance::DEFAULT);
         let (runs, at) = section(root, top, "runs");
         let mut stretches = 0;
@@ -36,7 +36,7 @@ impl Summary {
         Ok(summary)
     }
 
-    fn read_run(&self, map: &Value, top: &KeyPath) -> Read<RunSummary> {
+    fn read_run(&self, map: &Value, top: &KeyPath) -> Parsed<RunSummary> {
         check_keys(map, top, &["like", "start", "stretches"])?;
         let mut run = RunSummary::default();
         if let Some(like) = map.get("like") {
@@ -62,7 +62,7 @@ impl Summary {
     }
 }
 
-fn stretch(map: &Value, top: &KeyPath) -> Read<Stretch> {
+fn stretch(map: &Value, top: &KeyPath) -> Parsed<Stretch> {
     check_keys(map, top, &["lasts", "changes", "events", "sums", "level"])?;
     let (length, at) = section(map, top, "lasts");
     let mut stretch =
@@ -84,7 +84,7 @@ fn stretch(map: &Value, top: &KeyPath) -> Read<Stretch> {
     Ok(stretch)
 }
 
-fn numbers<const N: usize>(value: &Value, at: impl Fn() -> KeyPath) -> Read<[f64; N]> {
+fn numbers<const N: usize>(value: &Value, at: impl Fn() -> KeyPath) -> Parsed<[f64; N]> {
     let numbers = match reading(value, &at)? {
         Reading::Numbers(numbers) => (*numbers).try_into().ok(),
         _ => None,

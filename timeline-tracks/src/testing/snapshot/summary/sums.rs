@@ -11,11 +11,11 @@ use crate::testing::snapshot::{Channel, Reading, Tolerance};
 const COUNT: usize = 3;
 
 /// One number for each of the sums.
-pub(super) type Each = [f64; COUNT];
+pub(super) type PerSum = [f64; COUNT];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Sums {
-    pub values: Each,
+    pub values: PerSum,
     /// How many numbers went into them. It is not stored.
     pub count: f64,
     /// The sum of the squares of those that have rounding errors. It is not stored.
@@ -54,7 +54,7 @@ impl Sums {
 }
 
 /// Factors from 1 to √2 in size. Two of them make a weight. They are part of the stored format.
-fn factors(seed: u64, index: u64) -> Each {
+fn factors(seed: u64, index: u64) -> PerSum {
     // SplitMix64.
     let mut bits = seed.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -72,7 +72,7 @@ fn factors(seed: u64, index: u64) -> Each {
 pub(super) struct FrameWeights {
     count: u64,
     /// The sum of their factors.
-    total: Each,
+    total: PerSum,
 }
 
 impl FrameWeights {
@@ -92,10 +92,10 @@ pub(super) struct ChannelSums {
     is_rotation: bool,
     /// Times are exact, where other numbers have the rounding errors of an `f32`.
     is_exact: bool,
-    factors: Vec<Each>,
+    factors: Vec<PerSum>,
     /// The weighted sum of its numbers, now and before the stretch.
-    now: Each,
-    before: Each,
+    now: PerSum,
+    before: PerSum,
     /// The sums of each change times the factors of the frames before it.
     early: Sums,
 }
@@ -137,7 +137,7 @@ impl ChannelSums {
         }
         // That it is there at all counts as one more number.
         let mut now =
-            if numbers.is_empty() { Each::default() } else { self.factors[numbers.len()] };
+            if numbers.is_empty() { PerSum::default() } else { self.factors[numbers.len()] };
         let mut energy = 0.0;
         for (number, factors) in numbers.iter().zip(&self.factors) {
             // A number that is not finite would hide every other of its sums.
@@ -194,7 +194,7 @@ impl SoundSums {
     /// Ends a stretch whose samples have this sum of squares.
     pub fn finish(&mut self, energy: f64) -> Sums {
         let Self { folded, count } = std::mem::replace(self, Self::new());
-        let values = (0..).zip(folded).fold(Each::default(), |sums, (index, folded)| {
+        let values = (0..).zip(folded).fold(PerSum::default(), |sums, (index, folded)| {
             let factors = factors(2, index);
             array::from_fn(|sum| sums[sum] + factors[sum] * folded)
         });

@@ -35,36 +35,7 @@ impl Summary {
         }
         kept
     }
-}
 
-impl RunSummary {
-    /// Its numbers as they are stored.
-    fn rounded(&self, tolerance: Tolerance) -> Self {
-        let decimals = tolerance.decimals();
-        let round = |channel: &Channel, reading: &mut Reading| {
-            *reading = reading.rounded(decimals, channel.is_rotation());
-        };
-        let mut run = self.clone();
-        run.start.iter_mut().for_each(|(channel, reading)| round(channel, reading));
-        for stretch in &mut run.stretches {
-            stretch.changes.iter_mut().for_each(|(_, channel, reading)| round(channel, reading));
-            stretch.sums.retain(|_, sums| {
-                let values = sums.values.map(|sum| round_number(sum, decimals));
-                *sums = super::Sums { values, ..Default::default() };
-                values != [0.0; 3]
-            });
-            stretch.sums.sort_unstable_keys();
-            stretch.level = stretch.level.map(|it| it.map(|it| round_number(it, LEVEL_DECIMALS)));
-        }
-        run
-    }
-
-    fn shared_stretches(&self, other: &Self) -> usize {
-        self.stretches.iter().zip(&other.stretches).take_while(|(a, b)| a == b).count()
-    }
-}
-
-impl Summary {
     pub(in crate::testing::snapshot) fn to_sections(&self) -> Vec<(&'static str, Value)> {
         let runs: Vec<_> =
             self.runs.iter().map(|(name, run)| (&**name, run.rounded(self.tolerance))).collect();
@@ -99,6 +70,31 @@ impl Summary {
 }
 
 impl RunSummary {
+    /// Its numbers as they are stored.
+    fn rounded(&self, tolerance: Tolerance) -> Self {
+        let decimals = tolerance.decimals();
+        let round = |channel: &Channel, reading: &mut Reading| {
+            *reading = reading.rounded(decimals, channel.is_rotation());
+        };
+        let mut run = self.clone();
+        run.start.iter_mut().for_each(|(channel, reading)| round(channel, reading));
+        for stretch in &mut run.stretches {
+            stretch.changes.iter_mut().for_each(|(_, channel, reading)| round(channel, reading));
+            stretch.sums.retain(|_, sums| {
+                let values = sums.values.map(|sum| round_number(sum, decimals));
+                *sums = super::Sums { values, ..Default::default() };
+                values != [0.0; 3]
+            });
+            stretch.sums.sort_unstable_keys();
+            stretch.level = stretch.level.map(|it| it.map(|it| round_number(it, LEVEL_DECIMALS)));
+        }
+        run
+    }
+
+    fn shared_stretches(&self, other: &Self) -> usize {
+        self.stretches.iter().zip(&other.stretches).take_while(|(a, b)| a == b).count()
+    }
+
     /// It leaves out what it shares with the one of the `earlier` runs that is most like it.
     fn to_data(&self, earlier: &[(&str, Self)]) -> Value {
         let like = earlier.iter().rev().max_by_key(|(_, it)| self.shared_stretches(it));

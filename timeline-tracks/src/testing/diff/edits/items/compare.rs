@@ -2,18 +2,16 @@
 
 use timeline_core::{Time, timeline::MarkerKind};
 
-use super::{CLIP_TIMES, List, TrackPair, destinations};
+use super::{CLIP_TIMES, ChangeList, TrackPair, destinations};
 use crate::{
     document::{quote, seconds},
-    testing::diff::{
-        ChangeKind,
-        change::{count, later, longer},
-        values::Edit,
-        written::WrittenTrack,
+    testing::{
+        diff::{ChangeKind, values::Edit, written::WrittenTrack},
+        words::{count, later, longer},
     },
 };
 
-impl<'a> List<'a> {
+impl<'a> ChangeList<'a> {
     pub(in crate::testing::diff::edits) fn compare_track(&mut self, pair: &TrackPair<'a>) {
         let (new, was_muted) = (pair.new, pair.old.is_none_or(|old| old.track.is_muted()));
         let edits = match (pair.playing(), pair.old, new.track.is_muted()) {
@@ -28,7 +26,7 @@ impl<'a> List<'a> {
         let clips = pair.clip_moments.iter().flat_map(|start| [*start, start + 1]);
         let own: Vec<_> = keys.chain(clips.filter(|_| pair.old.is_none())).collect();
         for (moment, change) in own.into_iter().zip(change.into_iter().cycle()) {
-            self.timing.blame(moment, change);
+            self.timing.set_cause(moment, change);
         }
         let Some(old) = pair.playing() else { return };
 
@@ -42,11 +40,8 @@ impl<'a> List<'a> {
             self.compare_clip(pair, index, before.and_then(|before| removals[before]));
         }
         for index in pair.markers.removed() {
-            self.push_marker(
-                0,
-                old.markers[index].1,
-                vec![Edit::new(ChangeKind::Removed, "is removed")],
-            );
+            let edit = Edit::new(ChangeKind::Removed, "is removed");
+            self.push_marker(0, old.markers[index].1, vec![edit]);
         }
         (0..new.markers.len()).for_each(|index| self.compare_marker(pair, index));
     }
@@ -58,10 +53,8 @@ impl<'a> List<'a> {
         let edits = match pair.old_clip(index) {
             None => {
                 edited.extend([start, end]);
-                vec![Edit::new(
-                    ChangeKind::Added,
-                    format!("is added, {} long", seconds(new.1.duration())),
-                )]
+                let words = format!("is added, {} long", seconds(new.1.duration()));
+                vec![Edit::new(ChangeKind::Added, words)]
             }
             Some(old) => {
                 let is_rewritten =
@@ -78,13 +71,11 @@ impl<'a> List<'a> {
                 let trim = new.1.clip_in() - old.1.clip_in();
                 match removal.filter(|_| !is_rewritten(&["start", "during"])) {
                     _ if !starts_anew => {}
-                    Some(removal) => self.timing.blame(start, removal),
+                    Some(removal) => self.timing.set_cause(start, removal),
                     None => {
                         edited.push(start);
-                        edits.push(Edit::new(
-                            ChangeKind::Retime,
-                            format!("starts {}", self.timing.delay(start)),
-                        ));
+                        let words = format!("starts {}", self.timing.delay(start));
+                        edits.push(Edit::new(ChangeKind::Retime, words));
                     }
                 }
                 if trim != Time::ZERO {
@@ -94,10 +85,8 @@ impl<'a> List<'a> {
                     };
                     edits.push(Edit::new(ChangeKind::Trim, words));
                 }
-                edits.extend(
-                    self.versions
-                        .edits([&old.0, &new.0], &[&CLIP_TIMES[..], &["clip_in"]].concat()),
-                );
+                let skipped = [&CLIP_TIMES[..], &["clip_in"]].concat();
+                edits.extend(self.versions.edits([&old.0, &new.0], &skipped));
                 edited.extend(ends_anew.then_some(end));
                 let is_cut_short = is_rewritten(&["end", "duration", "during"])
                     && self.timing.shift(end) != Time::ZERO;
@@ -119,7 +108,7 @@ impl<'a> List<'a> {
             }
         };
         let Some(change) = self.push_clip(1, pair.new, new, edits) else { return };
-        edited.into_iter().for_each(|moment| self.timing.blame(moment, change));
+        edited.into_iter().for_each(|moment| self.timing.set_cause(moment, change));
         self.own.insert(change, [start, end]);
     }
 
@@ -128,15 +117,13 @@ impl<'a> List<'a> {
         let Some((old_keys, old)) = pair.old_marker(index) else {
             let change =
                 self.push_marker(1, marker, vec![Edit::new(ChangeKind::Added, "is added")]);
-            return change.into_iter().for_each(|change| self.timing.blame(moments[0], change));
+            return change.into_iter().for_each(|change| self.timing.set_cause(moments[0], change));
         };
         let (mut edits, is_moved) = (Vec::new(), self.timing.is_edited(moments[0]));
         if is_moved {
             let verb = if marker.kind() == MarkerKind::Signal { "fires" } else { "comes" };
-            edits.push(Edit::new(
-                ChangeKind::Retime,
-                format!("{verb} {}", self.timing.delay(moments[0])),
-            ));
+            let words = format!("{verb} {}", self.timing.delay(moments[0]));
+            edits.push(Edit::new(ChangeKind::Retime, words));
         }
         for ((choice, to), moment) in destinations(marker).zip(&moments[1..]) {
             let by =
@@ -161,7 +148,7 @@ impl<'a> List<'a> {
         }));
         edits.extend(self.versions.edits([old_keys, keys], &["time", "to", "choices"]));
         if let Some(change) = self.push_marker(1, marker, edits).filter(|_| is_moved) {
-            self.timing.blame(moments[0], change);
+            self.timing.set_cause(moments[0], change);
             self.own.insert(change, [moments[0]; 2]);
         }
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use timeline_core::{Marker, Time, timeline::MarkerKind};
 
-use super::{List, WrittenClip, text};
+use super::{ChangeList, WrittenClip, text};
 use crate::{
     document::{quote, seconds},
     kind::Media,
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-impl List<'_> {
+impl ChangeList<'_> {
     /// `side` is 0 for an item that only the old version has, and otherwise 1.
     fn push_at(
         &mut self,
@@ -89,15 +89,10 @@ impl List<'_> {
                 None if edits.iter().any(|it| it.kind == ChangeKind::Text) => {
                     format!("the subtitle{at}")
                 }
-                None => format!(
-                    "subtitle {}{at}",
-                    quote(
-                        &keys
-                            .get("text")
-                            .filter(|it| it.as_map().is_none())
-                            .map_or(clip.name().to_string(), spell)
-                    )
-                ),
+                None => {
+                    let text = keys.get("text").filter(|it| it.as_map().is_none());
+                    format!("subtitle {}{at}", quote(&text.map_or(clip.name().to_string(), spell)))
+                }
             },
             Some(Media::Camera) => format!("shot {name}{at}"),
             _ => {

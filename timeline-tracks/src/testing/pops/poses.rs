@@ -1,4 +1,4 @@
-//! How every actor stands at an instant, and how much that differs from another.
+//! The poses of all actors at an instant, and how far they are from those at another.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use timeline_core::Time;
 use crate::{
     scene::{Actor, Transform},
     stage::{Run, RunError},
+    testing::shots::is_faded_out,
     tracks::camera::{Camera, CameraDriver},
 };
 
@@ -16,16 +17,16 @@ const MOVE: f32 = 0.05;
 const TURN: f32 = 0.087_239;
 
 #[derive(Default)]
-pub(super) struct Stance {
+pub(super) struct Poses {
     /// In the order of the scene, which a run does not change.
-    figures: Vec<Figure>,
+    actors: Vec<ActorPose>,
     /// The camera's shot and its weight.
     shot: Option<(u64, f32)>,
     is_faded_out: bool,
 }
 
 #[derive(Default)]
-struct Figure {
+struct ActorPose {
     is_active: bool,
     placement: Transform,
     nodes: Vec<Transform>,
@@ -33,18 +34,18 @@ struct Figure {
 
 /// The jump of an actor, or of the node of it that jumps most.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Change {
+pub(super) struct Jump {
     pub node: Option<String>,
-    gap: Gap,
+    distance: Distance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Gap {
+struct Distance {
     metres: f32,
     chord: f32,
 }
 
-impl Stance {
+impl Poses {
     pub fn read_at(&mut self, run: &mut Run, clock: Time) -> Result<(), RunError> {
         run.advance(clock - run.clock())?;
         run.stage_mut().drain_events();
@@ -54,22 +55,20 @@ impl Stance {
 
     pub fn read(&mut self, run: &Run) {
         let stage = run.stage();
-        self.figures.resize_with(stage.scene().len(), Figure::default);
-        for (figure, (_, actor)) in self.figures.iter_mut().zip(stage.scene().iter()) {
-            (figure.is_active, figure.placement) = (actor.is_active(), actor.placement());
+        self.actors.resize_with(stage.scene().len(), ActorPose::default);
+        for (posed, (_, actor)) in self.actors.iter_mut().zip(stage.scene().iter()) {
+            (posed.is_active, posed.placement) = (actor.is_active(), actor.placement());
             let pose = actor.pose();
-            figure.nodes.clear();
-            figure.nodes.extend((0..actor.rig().nodes().len()).map(|node| pose.local(node)));
+            posed.nodes.clear();
+            posed.nodes.extend((0..actor.rig().nodes().len()).map(|node| pose.local(node)));
         }
         let view = stage.driver::<CameraDriver>().and_then(CameraDriver::view);
         self.shot = view.map(|view| (view.shot(), view.weight()));
-        let fade = stage.property(run.id(), "fade");
-        self.is_faded_out =
-            fade.is_some_and(|fade| matches!(fade.numbers(), [fade] if *fade >= 0.99));
+        self.is_faded_out = is_faded_out(run);
     }
 
     pub fn len(&self) -> usize {
-        self.figures.len()
+        self.actors.len()
     }
 
     /// Whether the sequence's camera has all of the view.
@@ -83,18 +82,18 @@ impl Stance {
             if !before.is_active && !after.is_active {
                 return 0.0;
             }
-            let placement = Gap::between(&before.placement, &after.placement).size();
-            after.node_gaps(before, actor).map(Gap::size).fold(placement, f32::max)
+            let placement = Distance::between(&before.placement, &after.placement).size();
+            after.node_distances(before, actor).map(Distance::size).fold(placement, f32::max)
         })
     }
 
     /// The changes that count and are in view, with their actors' names.
-    pub fn visible_changes_since<'a>(
+    pub fn visible_jumps_since<'a>(
         &'a self,
         before: &'a Self,
         run: &'a Run,
-    ) -> impl Iterator<Item = (&'a str, Change)> {
-        let shot = |stance: &Self| stance.shot.map(|(shot, _)| shot);
+    ) -> impl Iterator<Item = (&'a str, Jump)> {
+        let shot = |poses: &Self| poses.shot.map(|(shot, _)| shot);
         let is_cut =
             shot(self) != shot(before) && (self.is_cut_from_game() || before.is_cut_from_game());
         let is_hidden = is_cut || self.is_faded_out || before.is_faded_out;
@@ -104,13 +103,16 @@ impl Stance {
             !is_hidden && before.is_active && after.is_active && !is_camera
         });
         in_view.flat_map(|(actor, before, after)| {
-            let whole =
-                Change { node: None, gap: Gap::between(&before.placement, &after.placement) };
-            let nodes = after.node_gaps(before, actor).zip(actor.rig().nodes());
+            let whole = Jump {
+                node: None,
+                distance: Distance::between(&before.placement, &after.placement),
+            };
+            let nodes = after.node_distances(before, actor).zip(actor.rig().nodes());
             let node = nodes.max_by(|(a, _), (b, _)| a.size().total_cmp(&b.size()));
-            let node = node.map(|(gap, node)| Change { node: Some(node.name().into()), gap });
-            let changes = [Some(whole), node].into_iter().flatten();
-            changes.filter(|change| change.gap.size() >= 1.0).map(|change| (actor.name(), change))
+            let node =
+                node.map(|(distance, node)| Jump { node: Some(node.name().into()), distance });
+            let jumps = [Some(whole), node].into_iter().flatten();
+            jumps.filter(|jump| jump.distance.size() >= 1.0).map(|jump| (actor.name(), jump))
         })
     }
 
@@ -118,28 +120,33 @@ impl Stance {
         &'a self,
         before: &'a Self,
         run: &'a Run,
-    ) -> impl Iterator<Item = (&'a Actor, &'a Figure, &'a Figure)> {
-        let figures = before.figures.iter().zip(&self.figures);
-        run.stage().scene().iter().zip(figures).map(|((_, actor), (a, b))| (actor, a, b))
+    ) -> impl Iterator<Item = (&'a Actor, &'a ActorPose, &'a ActorPose)> {
+        let actors = before.actors.iter().zip(&self.actors);
+        run.stage().scene().iter().zip(actors).map(|((_, actor), (a, b))| (actor, a, b))
     }
 }
 
-impl Figure {
-    fn node_gaps<'a>(&'a self, before: &'a Self, actor: &'a Actor) -> impl Iterator<Item = Gap> {
+impl ActorPose {
+    fn node_distances<'a>(
+        &'a self,
+        before: &'a Self,
+        actor: &'a Actor,
+    ) -> impl Iterator<Item = Distance> {
         before.nodes.iter().zip(&self.nodes).enumerate().map(|(node, (before, after))| {
-            let mut gap = Gap::between(before, after);
+            let mut distance = Distance::between(before, after);
             // Many rigs are in centimetres, under a node that scales them to metres.
-            if gap.metres > 0.0 {
+            if distance.metres > 0.0 {
                 let above = actor.rig().ancestors(node).filter(|&above| above != node);
                 let scales = above.map(|above| &self.nodes[above]).chain([&self.placement]);
-                gap.metres *= scales.map(|above| above.scale.abs().max_element()).product::<f32>();
+                distance.metres *=
+                    scales.map(|above| above.scale.abs().max_element()).product::<f32>();
             }
-            gap
+            distance
         })
     }
 }
 
-impl Gap {
+impl Distance {
     fn between(a: &Transform, b: &Transform) -> Self {
         let (apart, opposed) = (a.rotation - b.rotation, a.rotation + b.rotation);
         let chord = apart.length_squared().min(opposed.length_squared()).sqrt();
@@ -151,9 +158,9 @@ impl Gap {
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for Jump {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Gap { metres, chord } = self.gap;
+        let Distance { metres, chord } = self.distance;
         let degrees = (4.0 * libm::asinf(chord / 2.0)).to_degrees();
         match (metres >= MOVE, chord >= TURN) {
             (true, true) => write!(f, "moves {metres:.2} m and turns {degrees:.0}°"),
