@@ -32,6 +32,15 @@ impl Failure {
         Self::Usage(cause.to_string().into())
     }
 
+    /// Adds advice to an [`input`](Self::input) or [`usage`](Self::usage) failure.
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        match self {
+            Self::Input(problem) => Self::Input(problem.with_hint(hint)),
+            Self::Usage(problem) => Self::Usage(problem.with_hint(hint)),
+            other => other,
+        }
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         match &self {
@@ -61,7 +70,7 @@ impl From<Problem> for Failure {
 
 impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
-        let with_hint = |hint| Self::Input(Problem::new(error.to_string()).with_hint(hint));
+        let with_hint = |hint| Self::input(&error).with_hint(hint);
         match error {
             RunError::Script(diagnostics) => Self::File(diagnostics),
             RunError::BadStep => Self::usage(error),

@@ -22,7 +22,7 @@ use crate::{
     scan, terminal,
 };
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(crate) struct SequenceInput {
     /// The sequence: YAML or JSON, or `-` for standard input.
     pub file: PathBuf,
@@ -40,18 +40,19 @@ pub(crate) struct SequenceInput {
 }
 
 fn binding(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let parts =
-        text.split_once('=').filter(|(actor, model)| !actor.is_empty() && !model.is_empty());
-    parts
-        .map(|(actor, model)| (actor.into(), model.into()))
-        .ok_or("write it as in `player=ogre.glb`")
+    match text.split_once('=') {
+        Some((actor, model)) if !actor.is_empty() && !model.is_empty() => {
+            Ok((actor.into(), model.into()))
+        }
+        _ => Err("write it as in `player=ogre.glb`"),
+    }
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
-    parts
-        .map(|(name, value)| (name.trim().into(), value.into()))
-        .ok_or("write it as in `name=Rhea`")
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
+        _ => Err("write it as in `name=Rhea`"),
+    }
 }
 
 impl SequenceInput {
@@ -66,7 +67,7 @@ impl SequenceInput {
     }
 
     pub fn loader(&self) -> Loader {
-        let loader = crate::project::new_loader().with_source(self.project());
+        let loader = project::new_loader().with_source(self.project());
         let loader = self.locale.iter().fold(loader, |loader, locale| loader.with_locale(locale));
         let loader = self
             .set
@@ -75,28 +76,13 @@ impl SequenceInput {
         self.bind.iter().fold(loader, |loader, (actor, model)| loader.with_binding(actor, model))
     }
 
-    /// Checks `path` as the place for something made from `document`, which is this sequence.
-    pub fn output(
-        &self,
-        document: &Document,
-        path: &Path,
-        sort: FileSort,
-    ) -> Result<Output, Failure> {
-        output(self.project(), path, sort, || self.loader().files_of(document))
-    }
-
     /// Loads the sequence and shows its warnings.
     pub fn load(&self) -> Result<Sequence, Failure> {
-        self.build(&document(&self.file)?)
+        self.build(&self.loader(), &document(&self.file)?)
     }
 
-    /// The same, for a document that has been read.
-    pub fn build(&self, document: &Document) -> Result<Sequence, Failure> {
-        self.build_with(&self.loader(), document)
-    }
-
-    /// The same, with a [`loader`](Self::loader) that is kept.
-    pub fn build_with(&self, loader: &Loader, document: &Document) -> Result<Sequence, Failure> {
+    /// The same, with this input's [`loader`](Self::loader), for a document that has been read.
+    pub fn build(&self, loader: &Loader, document: &Document) -> Result<Sequence, Failure> {
         let sequence = loader.build(document)?;
         terminal::report(sequence.warnings());
         if let Some(wanted) = &self.locale
@@ -122,9 +108,9 @@ pub(crate) fn output(
     {
         let (reader, path) = (reader.display(), path.display());
         let cause = format!("`{reader}` reads `{path}`, so it will not be written over");
-        return Err(Failure::Usage(
-            Problem::new(cause).with_hint("choose another name, or delete the file first"),
-        ));
+        return Err(
+            Failure::usage(cause).with_hint("choose another name, or delete the file first")
+        );
     }
     Ok(output)
 }
@@ -132,14 +118,13 @@ pub(crate) fn output(
 /// Reads a sequence or a script from a file, a pipe, or standard input.
 pub(crate) fn document(path: &Path) -> Result<Document, Failure> {
     refuse_model(path)?;
-    let (name, bytes) = contents(&crate::project::new_loader(), path)?;
+    let (name, bytes) = contents(&project::new_loader(), path)?;
     Ok(yaml::parse(name, &bytes)?)
 }
 
 /// Fails if a model is given where a sequence is wanted.
 pub(crate) fn refuse_model(path: &Path) -> Result<(), Problem> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if !MODEL_EXTENSIONS.iter().any(|it| extension == *it) {
+    if !scan::has_extension(path, &MODEL_EXTENSIONS) {
         return Ok(());
     }
     let path = path.display();
@@ -147,10 +132,19 @@ pub(crate) fn refuse_model(path: &Path) -> Result<(), Problem> {
     Err(problem.with_hint(format!("`timeline new {path}` writes a sequence that plays it")))
 }
 
-/// Reads a script, whose times may use the labels of `sequence`.
-pub(crate) fn script(path: &Path, sequence: &Sequence) -> Result<Script, Failure> {
-    Ok(Script::read(&document(path)?, sequence)
-        .inspect(|script| terminal::report(script.warnings()))?)
+/// Reads the script, if one is given. Its times may use the labels of `sequence`.
+pub(crate) fn script(path: Option<&Path>, sequence: &Sequence) -> Result<Option<Script>, Failure> {
+    let Some(path) = path else { return Ok(None) };
+    let script = Script::read(&document(path)?, sequence)?;
+    terminal::report(script.warnings());
+    Ok(Some(script))
+}
+
+/// A run at clock 0, with the values of `--script` and `--weight`.
+pub(crate) fn start(sequence: &Sequence, path: Option<&Path>, weight: f32) -> Result<Run, Failure> {
+    let mut run = Run::new(sequence, script(path, sequence)?)?;
+    run.director_mut().set_host_weight(weight, Time::ZERO).map_err(Failure::usage)?;
+    Ok(run)
 }
 
 /// Parses `--weight`.
@@ -172,7 +166,7 @@ pub(crate) fn contents<'a>(
     let mut bytes = Vec::new();
     let (name, read) = if path == Path::new("-") {
         (Path::new(STANDARD_INPUT), io::stdin().take(MOST).read_to_end(&mut bytes))
-    } else if path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir()) {
+    } else if project::is_pipe(path) {
         (path, File::open(path).and_then(|pipe| pipe.take(MOST).read_to_end(&mut bytes)))
     } else {
         return Ok((path, loader.file(path).read_document()?));
@@ -209,11 +203,9 @@ pub(crate) fn clock_time(
 
 /// Refuses a negative value of a time option.
 pub(crate) fn not_negative(option: &str, time: Time) -> Result<Time, Failure> {
-    match time {
-        time if time < Time::ZERO => Err(Failure::usage(format_args!(
-            "{option} cannot be negative, and it is {}",
-            seconds(time)
-        ))),
-        time => Ok(time),
+    if time < Time::ZERO {
+        let cause = format!("{option} cannot be negative, and it is {}", seconds(time));
+        return Err(Failure::usage(cause));
     }
+    Ok(time)
 }

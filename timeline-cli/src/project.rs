@@ -45,8 +45,7 @@ impl Roots {
 
     /// The project of the sequence at `file`. One that comes through a pipe has the working folder's.
     pub fn project_of(&self, file: &Path) -> FileSystem {
-        let is_pipe = file.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
-        let project = FileSystem::project_of(if is_pipe { Path::new("-") } else { file });
+        let project = FileSystem::project_of(if is_pipe(file) { Path::new("-") } else { file });
         self.root.iter().fold(project, FileSystem::with_root)
     }
 
@@ -54,6 +53,11 @@ impl Roots {
     pub fn loader(&self, file: &Path) -> Loader {
         new_loader().with_source(self.project_of(file).with_root(file))
     }
+}
+
+/// Whether a path leads to something that is neither a file nor a folder.
+pub(crate) fn is_pipe(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
 /// Reads a model as a sequence would.
@@ -98,8 +102,8 @@ impl<'a> Projects<'a> {
         files.fold(first, |all, file| self.admit(all.with_project_of(&file), &file))
     }
 
-    /// Follows a link that was named, and not one that a search has found. `*.yaml` may name one
-    /// unawares, so it must lead to a sequence, lest an error quote some private file.
+    /// Adds `file` to the project if it is a link that the command line names, and leads to a
+    /// sequence. The shell may expand `*.yaml` to any link, and an error must not quote a private file.
     fn admit(&self, project: FileSystem, file: &Path) -> FileSystem {
         let is_it =
             |named: &PathBuf| named.strip_prefix(".").unwrap_or(named) == file || named == file;

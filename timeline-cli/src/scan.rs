@@ -58,7 +58,7 @@ pub(crate) fn reader_of(asset: &Path, project: &FileSystem) -> Option<PathBuf> {
     let asset = project.locate(asset).ok()?;
     let name = asset.file_name()?.to_string_lossy();
     let ending = name.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c)).next()?;
-    let loader = crate::project::new_loader().with_source(project.clone());
+    let loader = project::new_loader().with_source(project.clone());
     let entries = project.roots().flat_map(|root| walk(root).take(MOST_ENTRIES)).flatten();
     // Without its zeros, UTF-16 spells that ending as UTF-8 does.
     let names_it =
@@ -93,7 +93,7 @@ pub(crate) fn is_script(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| has_extension(stem.as_ref(), &["script"]))
 }
 
-fn has_extension(path: &Path, known: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
     path.extension().is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 

@@ -6,9 +6,24 @@ use std::{
     io::{self, BufWriter, IsTerminal, Write},
 };
 
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use timeline_tracks::document::{Diagnostics, Problem, escape_controls};
+
+/// Whether a result is printed for a person or for a program.
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// Writes a whole result to standard output.
+pub(crate) fn print(result: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(result.as_ref())?;
+    out.flush()
+}
 
 /// Buffered standard output. Flush it, or a failed write goes unnoticed.
 pub(crate) fn output() -> impl Write {
@@ -17,15 +32,11 @@ pub(crate) fn output() -> impl Write {
 
 /// Writes one line of JSON.
 pub(crate) fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    writeln!(out, "{}", json(value)?)
-}
-
-/// JSON must escape only the first 32 control characters, but terminals obey the others too.
-pub(crate) fn json(value: &impl Serialize) -> io::Result<String> {
     let json = serde_json::to_string(value)?;
     if json.is_ascii() && !json.contains('\x7f') {
-        return Ok(json);
+        return writeln!(out, "{json}");
     }
+    // JSON must escape only the first 32 control characters, but terminals obey the others too.
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         if c.is_control() {
@@ -34,7 +45,7 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<String> {
             escaped.push(c)
         }
     }
-    Ok(escaped)
+    writeln!(out, "{escaped}")
 }
 
 /// Whether messages may be coloured.

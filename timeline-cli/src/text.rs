@@ -3,9 +3,14 @@
 use timeline_tracks::document::escape_controls;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// How many columns of a terminal a character takes.
-pub(crate) fn columns(c: char) -> f32 {
-    c.width().unwrap_or(0) as f32
+/// How many columns of a terminal a text takes, when each character is placed by itself.
+pub(crate) fn columns(text: &str) -> usize {
+    text.chars().filter_map(UnicodeWidthChar::width).sum()
+}
+
+/// Text for XML or WebVTT, in which `&`, `<` and `>` would be markup.
+pub(crate) fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// The lines that are not blank, with no space around them.
@@ -31,18 +36,19 @@ pub(crate) fn fit(text: &str, room: usize) -> String {
 }
 
 /// Breaks lines at spaces, or inside a word that is too long by itself.
-pub(crate) fn wrap(text: &str, room: f32, advance: impl Fn(char) -> f32) -> Vec<String> {
+pub(crate) fn wrap(text: &str, room: usize) -> Vec<String> {
     let mut wrapped = Vec::new();
     for paragraph in lines(text) {
-        let (mut line, mut used) = (String::new(), 0.0);
+        let (mut line, mut used) = (String::new(), 0);
         for c in paragraph.chars() {
-            if c != ' ' && used + advance(c) > room && !line.is_empty() {
+            let width = c.width().unwrap_or(0);
+            if c != ' ' && used + width > room && !line.is_empty() {
                 let rest = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
                 wrapped.push(std::mem::replace(&mut line, rest).trim_end().to_owned());
-                used = line.chars().map(&advance).sum();
+                used = columns(&line);
             }
             line.push(c);
-            used += advance(c);
+            used += width;
         }
         wrapped.push(line);
     }
@@ -64,7 +70,7 @@ mod test {
     #[test]
     fn lines_break_at_spaces_and_else_inside_words() {
         assert_eq!(
-            wrap("to be or\n\nnotwithstanding", 6.0, columns),
+            wrap("to be or\n\nnotwithstanding", 6),
             ["to be", "or", "notwit", "hstand", "ing"]
         );
     }

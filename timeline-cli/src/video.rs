@@ -35,11 +35,9 @@ impl Video {
     pub fn check([width, height]: [usize; 2]) -> Result<(), Failure> {
         if width % 2 != 0 || height % 2 != 0 {
             let [even_width, even_height] = [width, height].map(|side| side.next_multiple_of(2));
-            let problem =
-                Problem::new(format!("an MP4's sides must be even, not {width}x{height}"));
-            return Err(Failure::Usage(
-                problem.with_hint(format!("try `--size {even_width}x{even_height}`")),
-            ));
+            let cause = format!("an MP4's sides must be even, not {width}x{height}");
+            let hint = format!("try `--size {even_width}x{even_height}`");
+            return Err(Failure::usage(cause).with_hint(hint));
         }
         ffmpeg().arg("-version").stdin(Stdio::null()).output().map(drop).map_err(cannot_start)
     }
@@ -56,19 +54,11 @@ impl Video {
         let rate = format!("{}/{}", fps.ratio().numerator(), fps.ratio().denominator());
         let mut command = ffmpeg();
         command.args("-loglevel error -nostdin -y -f rawvideo -pix_fmt rgba".split(' '));
-        command.args([
-            "-video_size",
-            &format!("{width}x{height}"),
-            "-framerate",
-            &rate,
-            "-i",
-            "pipe:0",
-        ]);
+        command.args(["-video_size", &format!("{width}x{height}")]);
+        command.args(["-framerate", &rate, "-i", "pipe:0"]);
         if let Some(sound) = sound {
-            command
-                .args(["-f", "wav", "-i"])
-                .arg(file(sound))
-                .args("-c:a aac -b:a 192k".split(' '));
+            command.args(["-f", "wav", "-i"]).arg(file(sound));
+            command.args("-c:a aac -b:a 192k".split(' '));
         }
         // Players take an untagged film's colours for whichever standard suits its size.
         command.args("-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p".split(' '));

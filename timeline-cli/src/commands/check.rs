@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::{Value, json};
 use timeline_tracks::{
     document::{Diagnostic, Diagnostics, Document, KeyPath, Location, Severity},
@@ -17,7 +17,7 @@ use crate::{
     input,
     project::{Projects, Roots},
     scan,
-    terminal::{self, count},
+    terminal::{self, Format, count},
 };
 
 const EXAMPLES: &str = "\
@@ -42,12 +42,6 @@ pub(crate) struct Check {
     roots: Roots,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
         let projects = Projects::new(&self.roots, &self.paths);
@@ -67,19 +61,12 @@ impl Check {
             }
         }
         let written = match self.format {
-            Format::Text if errors + warnings == 0 => {
-                terminal::say(format_args!("checked {}: ok", count(files.len(), "file")));
-                Ok(())
-            }
             Format::Text => {
                 let counts =
                     [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(n, _)| n > 0);
                 let counts: Vec<_> = counts.map(|(n, noun)| count(n, noun)).collect();
-                terminal::say(format_args!(
-                    "checked {}: {}",
-                    count(files.len(), "file"),
-                    counts.join(", ")
-                ));
+                let verdict = if counts.is_empty() { "ok".into() } else { counts.join(", ") };
+                terminal::say(format_args!("checked {}: {verdict}", count(files.len(), "file")));
                 Ok(())
             }
             Format::Json => {

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
@@ -24,8 +22,6 @@ impl Completions {
         // The generator panics if a write fails, as one to a closed pipe does.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "timeline", &mut script);
-        let mut out = terminal::output();
-        out.write_all(&script)?;
-        Ok(out.flush()?)
+        Ok(terminal::print(script)?)
     }
 }

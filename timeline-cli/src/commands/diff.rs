@@ -8,13 +8,10 @@ mod versions;
 use std::{io::Write, path::PathBuf};
 
 use clap::{Args, ValueEnum};
-use timeline_tracks::{
-    document::Problem,
-    testing::{self, ChangeKind, TestError},
-};
+use timeline_tracks::testing::{self, ChangeKind, TestError};
 
 use self::{
-    pictures::Pictures,
+    pictures::{Changed, Pictures},
     report::{Entry, Status},
     versions::{Pair, Version},
 };
@@ -79,10 +76,10 @@ impl Diff {
             (Some(rev), paths) => versions::since(rev, paths, &self.roots)?,
             (None, [old, new]) => vec![versions::of_files([old, new], &self.roots)?],
             (None, _) => {
-                let problem = Problem::new("give two sequences, the old one first, or `--rev`");
+                let cause = "give two sequences, the old one first, or `--rev`";
                 let hint =
                     "`timeline diff --rev HEAD` shows what has changed since the last commit";
-                return Err(Failure::Usage(problem.with_hint(hint)));
+                return Err(Failure::usage(cause).with_hint(hint));
             }
         };
         let pictures =
@@ -123,10 +120,8 @@ impl Diff {
             None => return Ok(entry(Status::Added)),
             // A change that mends a broken file must not fail for the file's past.
             Some(Err(diagnostics)) if self.rev.is_some() => {
-                terminal::warn(format!(
-                    "`{}` does not load at that revision:",
-                    pair.file.display()
-                ));
+                let file = pair.file.display();
+                terminal::warn(format!("`{file}` does not load at that revision:"));
                 terminal::report(&diagnostics);
                 return Ok(entry(Status::Mended));
             }
@@ -153,9 +148,14 @@ impl Diff {
             notes: diff.notes().to_vec(),
             ..entry(status)
         };
-        pictures
-            .into_iter()
-            .for_each(|it| it.add(&entry.file, &diff, new.sequence().fps(), &shots));
+        if let Some(pictures) = pictures.filter(|_| !shots.is_empty()) {
+            pictures.add(Changed {
+                file: entry.file.clone(),
+                diff,
+                fps: new.sequence().fps(),
+                shots,
+            });
+        }
         Ok(entry)
     }
 }

@@ -4,7 +4,6 @@ mod yaml;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use timeline_core::Time;
 use timeline_tracks::{sequence::Sequence, stage::Run};
 
 use self::printer::Printer;
@@ -56,11 +55,7 @@ enum Format {
 
 impl Eval {
     pub fn run(self) -> Result<(), Failure> {
-        if self
-            .script
-            .as_ref()
-            .is_some_and(|script| script.as_os_str() == "-" && *script == self.input.file)
-        {
+        if self.input.file.as_os_str() == "-" && self.script.as_ref() == Some(&self.input.file) {
             return Err(Failure::usage(
                 "the sequence and the script cannot both be standard input",
             ));
@@ -86,19 +81,13 @@ impl Eval {
     }
 
     fn play(&self, sequence: &Sequence, out: &mut Printer) -> Result<(), Failure> {
-        let step = self
-            .step
-            .as_ref()
-            .map(|step| input::clock_time(sequence, "--step", step))
-            .transpose()?;
-        let script =
-            self.script.as_ref().map(|script| input::script(script, sequence)).transpose()?;
-        let mut run = Run::new(sequence, script)?;
+        let step = self.step.as_ref().map(|step| input::clock_time(sequence, "--step", step));
+        let step = step.transpose()?;
+        let mut run = input::start(sequence, self.script.as_deref(), self.weight)?;
         let until = |until: &String| {
             input::not_negative("--until", input::time_in_run(&run, "--until", until)?)
         };
         let until = self.until.as_ref().map(until).transpose()?;
-        run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
         run.frames(step, until)?.try_for_each(|frame| Ok(out.print(frame?)?))
     }
 }

@@ -3,7 +3,7 @@ use std::{
     path::PathBuf,
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use glam::{EulerRot, Quat};
 use serde_json::{Value, json};
 use timeline_core::Time;
@@ -18,7 +18,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::{
     failure::Failure,
     input::{self, SequenceInput},
-    terminal,
+    terminal::{self, Format},
 };
 
 const EXAMPLES: &str = "\
@@ -49,19 +49,12 @@ pub(crate) struct Explain {
     format: Format,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 impl Explain {
     pub fn run(self) -> Result<(), Failure> {
         let sequence = self.input.load()?;
         let at = input::clock_time(&sequence, "--at", &self.at)?;
-        let run = if let Some(script) = &self.script {
-            let mut run = Run::new(&sequence, Some(input::script(script, &sequence)?))?;
-            run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
+        let run = if self.script.is_some() {
+            let mut run = input::start(&sequence, self.script.as_deref(), self.weight)?;
             run.advance(at)?;
             run
         } else {

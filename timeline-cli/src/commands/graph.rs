@@ -1,8 +1,6 @@
-use std::io::Write;
-
 use clap::{Args, ValueEnum};
 use timeline_core::{PlayableGraph, graph::DiagramSheet};
-use timeline_tracks::stage::Run;
+use timeline_tracks::{document::seconds, stage::Run};
 
 use crate::{
     failure::Failure,
@@ -53,24 +51,18 @@ impl Graph {
             Format::Dot => sheet.to_dot(),
             Format::Mermaid => sheet.to_mermaid(),
         };
-        let mut out = terminal::output();
-        out.write_all(picture.as_bytes())?;
-        Ok(out.flush()?)
+        Ok(terminal::print(picture)?)
     }
 }
 
 /// The director's graph and then each animator's, with their titles.
 fn graphs(run: &Run) -> impl Iterator<Item = (String, &PlayableGraph)> {
     let (stage, director) = (run.stage(), run.director());
-    let (name, time, state) = (
-        run.sequence().name(),
-        timeline_tracks::document::seconds(director.time()),
-        director.state().name(),
-    );
+    let (name, time) = (run.sequence().name(), seconds(director.time()));
+    let title = format!("sequence {name} at {time}, {}", director.state().name());
     let animators = stage.scene().iter().filter_map(move |(id, actor)| {
         let (player, _) = stage.animator_node(id).ok()?;
         Some((format!("animator of {}", actor.name()), stage.graph(player).ok()?))
     });
-    std::iter::once((format!("sequence {name} at {time}, {state}"), director.graph()))
-        .chain(animators)
+    std::iter::once((title, director.graph())).chain(animators)
 }

@@ -65,7 +65,7 @@ impl Import {
             let output = Output::check(project.clone(), path, sort, || inputs.clone())?;
             if !self.force && path.is_file() {
                 let problem = Problem::new(format!("`{}` already exists", path.display()));
-                return Err(Failure::Input(problem.with_hint("add `--force` to write over it")));
+                return Err(problem.with_hint("add `--force` to write over it").into());
             }
             outputs.push((output, bytes));
         }

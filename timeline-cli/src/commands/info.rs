@@ -4,13 +4,17 @@ mod sound;
 
 use std::io::{Read, Write};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::Value;
 use timeline_tracks::{
     document::escape_controls, files, kind::AssetFile, tracks::audio::AudioSource,
 };
 
-use crate::{failure::Failure, input::SequenceInput, terminal};
+use crate::{
+    failure::Failure,
+    input::SequenceInput,
+    terminal::{self, Format},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,12 +32,6 @@ pub(crate) struct Info {
     /// `json` prints one object, with times in seconds.
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 /// The same facts for a program and for a person.

@@ -6,11 +6,16 @@ use std::{
 
 use clap::Args;
 use timeline_tracks::{
-    document::Problem,
+    document::{Problem, escape_controls},
     files::{self, starter},
 };
 
-use crate::{failure::Failure, output::Output, project::Roots, terminal};
+use crate::{
+    failure::Failure,
+    output::Output,
+    project::{self, Roots},
+    terminal,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,18 +39,17 @@ pub(crate) struct New {
 
 impl New {
     pub fn run(self) -> Result<(), Failure> {
-        let roots = self.roots.clone();
+        let roots = &self.roots;
         let (file, model) = self.paths()?;
         let is_printed = file == Path::new("-");
         let folder =
             file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let cannot =
             |error| Failure::input(format_args!("cannot write `{}`: {error}", file.display()));
-        let model = model
-            .map(|path| {
-                crate::project::model(&roots.loader(&path).file(&path)).map(|model| (path, model))
-            })
-            .transpose()?;
+        let model = match model {
+            Some(path) => Some((project::model(&roots.loader(&path).file(&path))?, path)),
+            None => None,
+        };
         if file.symlink_metadata().is_ok() && !is_printed {
             return Err(exists(&file));
         }
@@ -56,15 +60,13 @@ impl New {
             |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = if is_printed { "sequence".into() } else { stem(&file) };
         let text = match &model {
-            Some((path, model)) => {
+            Some((model, path)) => {
                 starter::around(&name, &stem(path), &relative(path, folder)?, model)
             }
             None => starter::plain(&name),
         };
         if is_printed {
-            let mut out = terminal::output();
-            out.write_all(text.as_bytes())?;
-            return Ok(out.flush()?);
+            return Ok(terminal::print(text)?);
         }
 
         let mut draft = files::AtomicFile::create_new(&file).map_err(cannot)?;
@@ -74,34 +76,31 @@ impl New {
             _ => cannot(error),
         })?;
         if let Some(Err(problem)) =
-            model.map(|(path, _)| roots.loader(&file).file(path).depend_on())
+            model.map(|(_, path)| roots.loader(&file).file(path).depend_on())
         {
             terminal::warn(problem);
         }
-        let shown =
-            timeline_tracks::document::escape_controls(&file.to_string_lossy()).into_owned();
+        let shown = escape_controls(&file.to_string_lossy()).into_owned();
         let typed = if shown.contains(' ') { format!("\"{shown}\"") } else { shown.clone() };
         terminal::say(format_args!("wrote {shown}; see it with `timeline play {typed} --watch`"));
         Ok(())
     }
 
     /// The sequence and the model. A model alone names the sequence too.
-    fn paths(self) -> Result<(PathBuf, Option<PathBuf>), Failure> {
-        let extension = self.file.extension().unwrap_or_default().to_ascii_lowercase();
-        match (extension.to_str().unwrap_or_default(), self.model) {
-            (_, model) if self.file == Path::new("-") => Ok((self.file, model)),
-            ("yaml" | "yml", model) => Ok((self.file, model)),
-            ("", model) if self.file.file_name().is_some() => {
-                Ok((self.file.with_extension("yaml"), model))
-            }
-            (extension, None) if timeline_tracks::files::MODEL_EXTENSIONS.contains(&extension) => {
-                let name =
-                    Path::new(self.file.file_name().unwrap_or_default()).with_extension("yaml");
-                Ok((name, Some(self.file)))
+    fn paths(&self) -> Result<(PathBuf, Option<PathBuf>), Failure> {
+        let file = &self.file;
+        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+        match (extension.to_str().unwrap_or_default(), self.model.clone()) {
+            (_, model) if file == Path::new("-") => Ok((file.clone(), model)),
+            ("yaml" | "yml", model) => Ok((file.clone(), model)),
+            ("", model) if file.file_name().is_some() => Ok((file.with_extension("yaml"), model)),
+            (extension, None) if files::MODEL_EXTENSIONS.contains(&extension) => {
+                let name = Path::new(file.file_name().unwrap_or_default()).with_extension("yaml");
+                Ok((name, Some(file.clone())))
             }
             _ => Err(Failure::usage(format_args!(
                 "`{}` is no name for a sequence; end it in `.yaml`",
-                self.file.display()
+                file.display()
             ))),
         }
     }

@@ -15,7 +15,6 @@ use std::path::PathBuf;
 use clap::Args;
 use timeline_core::Time;
 use timeline_tracks::sequence::Sequence;
-use timeline_tracks::stage::{Run, Script};
 use timeline_tracks::tracks::audio::AudioSink;
 
 use crate::failure::Failure;
@@ -69,8 +68,9 @@ pub(crate) struct Play {
 impl Play {
     pub fn run(self) -> Result<(), Failure> {
         let loader = self.input.loader();
-        let sequence = self.input.build_with(&loader, &input::document(&self.input.file)?)?;
-        let (run, latency) = (self.start(&sequence)?, self.latency(&sequence)?);
+        let sequence = self.input.build(&loader, &input::document(&self.input.file)?)?;
+        let run = input::start(&sequence, self.script.as_deref(), self.weight)?;
+        let latency = self.latency(&sequence)?;
         let watch = self.watch.then(|| Watch::new(&self, loader, &sequence)).transpose()?;
         if !self.window && !self.has_terminal() {
             return lines::play(run, latency, watch);
@@ -87,16 +87,6 @@ impl Play {
         io::stdout().is_terminal()
             && (io::stdin().is_terminal() || is_piped_in)
             && env::var_os("TERM").is_none_or(|term| term != "dumb")
-    }
-
-    fn script(&self, sequence: &Sequence) -> Result<Option<Script>, Failure> {
-        self.script.as_ref().map(|script| input::script(script, sequence)).transpose()
-    }
-
-    fn start(&self, sequence: &Sequence) -> Result<Run, Failure> {
-        let mut run = Run::new(sequence, self.script(sequence)?)?;
-        run.director_mut().set_host_weight(self.weight, Time::ZERO).map_err(Failure::usage)?;
-        Ok(run)
     }
 
     /// The latency to play sound with, or none for silence.

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use timeline_core::Time;
-use timeline_tracks::{document::Problem, files::FileSort};
+use timeline_tracks::files::FileSort;
 
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
@@ -87,17 +87,13 @@ impl Render {
         let (format, sort) = self.format()?;
         self.check_times(format)?;
         let document = input::document(&self.input.file)?;
-        let sequence = self.input.build(&document)?;
-        let output = self.input.output(&document, &self.output, sort)?;
-        let script =
-            self.script.as_ref().map(|script| input::script(script, &sequence)).transpose()?;
-        let mut take = Take {
-            sequence,
-            script,
-            locale: self.input.locale.clone(),
-            from: Time::ZERO,
-            to: None,
-        };
+        let loader = self.input.loader();
+        let sequence = self.input.build(&loader, &document)?;
+        let output =
+            input::output(self.input.project(), &self.output, sort, || loader.files_of(&document))?;
+        let script = input::script(self.script.as_deref(), &sequence)?;
+        let locale = self.input.locale.clone();
+        let mut take = Take { sequence, script, locale, from: Time::ZERO, to: None };
         let resolve = |option, spelling: &str| match format {
             // A chart's axis is the sequence's own time.
             Format::Svg => input::time(&take.sequence, option, spelling),
@@ -139,7 +135,7 @@ impl Render {
             }
             _ => return Ok(()),
         };
-        Err(Failure::Usage(Problem::new(cause).with_hint(hint)))
+        Err(Failure::usage(cause).with_hint(hint))
     }
 
     fn format(&self) -> Result<(Format, FileSort), Failure> {
@@ -147,11 +143,9 @@ impl Render {
         let known = FORMATS.iter().find(|(name, ..)| extension.eq_ignore_ascii_case(name));
         known.map(|&(_, format, sort)| (format, sort)).ok_or_else(|| {
             let names: Vec<_> = FORMATS.iter().map(|(name, ..)| format!("`.{name}`")).collect();
-            let problem = Problem::new(format!(
-                "cannot tell what to render from the name `{}`",
-                self.output.display()
-            ));
-            Failure::Usage(problem.with_hint(format!("end it in {}", names.join(", "))))
+            let cause =
+                format!("cannot tell what to render from the name `{}`", self.output.display());
+            Failure::usage(cause).with_hint(format!("end it in {}", names.join(", ")))
         })
     }
 }

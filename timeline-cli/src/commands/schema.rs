@@ -1,8 +1,6 @@
-use std::io::Write;
-
 use clap::Args;
 
-use crate::{failure::Failure, terminal};
+use crate::{failure::Failure, project, terminal};
 
 const EXAMPLE: &str = "\
 Example:
@@ -18,8 +16,6 @@ pub(crate) struct Schema {}
 
 impl Schema {
     pub fn run(self) -> Result<(), Failure> {
-        let mut out = terminal::output();
-        writeln!(out, "{}", crate::project::new_loader().registry().schema())?;
-        Ok(out.flush()?)
+        Ok(terminal::print(project::new_loader().registry().schema() + "\n")?)
     }
 }

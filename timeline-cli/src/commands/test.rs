@@ -149,7 +149,7 @@ fn junit_output(project: FileSystem, path: &Path, files: &[PathBuf]) -> Result<O
     // As in `--junit *.yaml`, where the first sequence is taken for the report.
     if scan::has_sequence_name(path) {
         let cause = format!("`{}` is a name for a sequence, not for a report", path.display());
-        return Err(Failure::Usage(Problem::new(cause).with_hint("write `--junit results.xml`")));
+        return Err(Failure::usage(cause).with_hint("write `--junit results.xml`"));
     }
     Ok(output)
 }

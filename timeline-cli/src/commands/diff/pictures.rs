@@ -16,6 +16,7 @@ use crate::{
     output::{Output, sorts},
     picture::{self, Look, Size},
     project::Roots,
+    scan,
     terminal::{self, count},
     video::Video,
 };
@@ -30,21 +31,21 @@ pub(super) struct Pictures {
     sequences: Vec<Changed>,
 }
 
-struct Changed {
-    file: String,
-    diff: Diff,
-    fps: FrameRate,
-    shots: Vec<Shot>,
+/// A sequence in which at least one shot has changed.
+pub(super) struct Changed {
+    pub file: String,
+    pub diff: Diff,
+    pub fps: FrameRate,
+    pub shots: Vec<Shot>,
 }
 
 impl Pictures {
     /// Checks, before any work, that the picture can be written.
     pub fn new(path: &Path, size: Size, pairs: &[Pair], roots: &Roots) -> Result<Self, Failure> {
-        let has = |known: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
-        let is_film = has("mp4");
+        let is_film = scan::has_extension(path, &["mp4"]);
         if is_film {
             Video::check(size.0)?;
-        } else if !has("png") {
+        } else if !scan::has_extension(path, &["png"]) {
             let cause = format!("`{}` must end in `.png` or `.mp4`", path.display());
             return Err(Failure::usage(cause));
         }
@@ -60,15 +61,8 @@ impl Pictures {
         Ok(Self { output, is_film, size, sequences: Vec::new() })
     }
 
-    pub fn add(&mut self, file: &str, diff: &Diff, fps: FrameRate, shots: &[Shot]) {
-        if !shots.is_empty() {
-            self.sequences.push(Changed {
-                file: file.into(),
-                diff: diff.clone(),
-                fps,
-                shots: shots.into(),
-            });
-        }
+    pub fn add(&mut self, sequence: Changed) {
+        self.sequences.push(sequence);
     }
 
     pub fn write(self, look: &Look) -> Result<(), Failure> {
@@ -179,10 +173,8 @@ impl Layout {
             image.flatten([0; 3]);
             self.lettering.captions(&mut image, &picture.captions);
             let label = format!("{name}, {:.2} s", time.as_secs_f64());
-            image.paste(
-                self.lettering.text(&label, TextBox::new(unit as f32, [self.size[0], 0])),
-                [0, 0],
-            );
+            let setting = TextBox::new(unit as f32, [self.size[0], 0]);
+            image.paste(self.lettering.text(&label, setting), [0, 0]);
             row.paste(&image, [unit + side * (self.size[0] + unit), 3 * unit]);
         }
         row

@@ -160,10 +160,8 @@ pub(super) fn json(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
         keys
     });
     let differs = entries.iter().any(|entry| entry.differs);
-    terminal::write_json(
-        out,
-        &json!({ "differs": differs, "sequences": sequences.collect::<Vec<_>>() }),
-    )
+    let sequences: Vec<_> = sequences.collect();
+    terminal::write_json(out, &json!({ "differs": differs, "sequences": sequences }))
 }
 
 /// A sentence as Markdown. What is between backticks stays code, and the rest stays plain text,

@@ -14,7 +14,6 @@ use crate::{
     picture::{Look, Size},
 };
 
-#[derive(Clone)]
 pub(super) struct Shot {
     pub report: ChangedShot,
     pub locale: Option<String>,
@@ -118,10 +117,8 @@ impl Viewing {
         let Some((pixels, still)) = self.best else { return };
         let report = ChangedShot::new(&self.pair, pixels > 0);
         if let Some(report) = report.filter(|_| pixels > 0 || !found.contains_key(&self.pair.id)) {
-            found.insert(
-                self.pair.id,
-                Shot { report, locale: self.pair.locale, frames: self.frames, still },
-            );
+            let shot = Shot { report, locale: self.pair.locale, frames: self.frames, still };
+            found.insert(self.pair.id, shot);
         }
     }
 }

@@ -43,7 +43,7 @@ impl Version {
     }
 }
 
-/// One that comes through a pipe is read as if it lay beside the other.
+/// The old version and the new. One that comes through a pipe is read as if it lay beside the other.
 pub(super) fn of_files(paths: [&PathBuf; 2], roots: &Roots) -> Result<Pair, Failure> {
     if paths.iter().all(|path| path.as_os_str() == "-") {
         return Err(Failure::usage("only one of the two can come from standard input"));
@@ -54,10 +54,8 @@ pub(super) fn of_files(paths: [&PathBuf; 2], roots: &Roots) -> Result<Pair, Fail
             true => (name.to_owned(), path),
             false => (other.with_file_name("<pipe>"), other),
         };
-        Ok::<_, Failure>(Some(Version {
-            loader: roots.loader(home),
-            document: yaml::parse(name, &bytes),
-        }))
+        let document = yaml::parse(name, &bytes);
+        Ok::<_, Failure>(Some(Version { loader: roots.loader(home), document }))
     };
     let [old, new] = paths;
     Ok(Pair { file: new.clone(), old: read(old, new)?, new: read(new, old)? })
@@ -97,14 +95,10 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
             let new = Some(Version::read(projects.loader(file), file));
             pairs.insert(file.to_owned(), Pair { file: file.into(), old, new });
         }
-        let is_named_like_one =
-            |file: &&Path| scan::has_sequence_name(file) && !scan::is_script(file);
-        for file in then
-            .iter()
-            .map(|it| scan::without_leading_dot(it))
-            .filter(is_named_like_one)
-            .filter(|it| !it.exists())
-        {
+        let is_deleted = |file: &&Path| {
+            scan::has_sequence_name(file) && !scan::is_script(file) && !file.exists()
+        };
+        for file in then.iter().map(|it| scan::without_leading_dot(it)).filter(is_deleted) {
             let loader = earlier(file);
             let is_one = |contents: Vec<u8>| files::is_sequence(file, &contents);
             let is_snapshot = file.parent().is_some_and(|folder| folder.ends_with("snapshots"));

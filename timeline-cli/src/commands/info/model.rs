@@ -29,28 +29,17 @@ pub(super) fn describe(name: &str, model: &Model) -> Description {
         count(model.animations().len(), "animation")
     );
     let mut description = Description { json, lines: vec![title] };
-    description.list(
-        "animations",
-        model.animations().iter().enumerate().map(|(index, clip)| {
-            let channels = count(clip.channels().count(), "channel");
-            format!(
-                "  {index:>3}  {} ({} s, {channels})",
-                or_unnamed(clip.name()),
-                seconds(clip.duration())
-            )
-        }),
-    );
-    description.list(
-        "cameras",
-        model.cameras().iter().map(|camera| {
-            let lens = camera.fov.map_or("orthographic".into(), |fov| format!("fov {fov:.1}"));
-            format!("  {} (on node {}, {lens})", or_unnamed(&camera.name), camera.node)
-        }),
-    );
-    description.list(
-        "properties",
-        rig.properties().iter().map(|property| format!("  {}", property.name())),
-    );
+    let animations = model.animations().iter().enumerate().map(|(index, clip)| {
+        let (name, length) = (or_unnamed(clip.name()), seconds(clip.duration()));
+        format!("  {index:>3}  {name} ({length} s, {})", count(clip.channels().count(), "channel"))
+    });
+    description.list("animations", animations);
+    let cameras = model.cameras().iter().map(|camera| {
+        let lens = camera.fov.map_or("orthographic".into(), |fov| format!("fov {fov:.1}"));
+        format!("  {} (on node {}, {lens})", or_unnamed(&camera.name), camera.node)
+    });
+    description.list("cameras", cameras);
+    description.list("properties", rig.properties().iter().map(|it| format!("  {}", it.name())));
     description.list("morph targets", morph_names(rig).into_iter().map(|name| format!("  {name}")));
     description.list("nodes", tree(rig));
     description
@@ -86,11 +75,8 @@ fn tree(rig: &Rig) -> Vec<String> {
             0 => String::new(),
             targets => format!(" ({})", count(targets, "morph target")),
         };
-        lines.push(format!(
-            "  {index:>3}  {}{}{morph}",
-            "  ".repeat(DEEPEST.min(depth)),
-            or_unnamed(node.name())
-        ));
+        let indent = "  ".repeat(DEEPEST.min(depth));
+        lines.push(format!("  {index:>3}  {indent}{}{morph}", or_unnamed(node.name())));
         pending.extend(children[index].iter().map(|&child| (child, depth + 1)));
     }
     lines

@@ -81,12 +81,13 @@ fn command(
         KeyCode::Char(',') => hold(director, fps.time_of(fps.frame_at(time - Time::FLICK))),
         KeyCode::Char('.') => hold(director, fps.time_of(fps.frame_at(time) + 1)),
         KeyCode::Char('p') => {
-            hold(director, landmarks(sequence).filter(|it| *it < time).max().unwrap_or(Time::ZERO))
+            let previous = edges_and_markers(sequence).filter(|it| *it < time).max();
+            hold(director, previous.unwrap_or(Time::ZERO));
         }
-        KeyCode::Char('n') => hold(
-            director,
-            landmarks(sequence).filter(|it| *it > time).min().unwrap_or(sequence.duration()),
-        ),
+        KeyCode::Char('n') => {
+            let next = edges_and_markers(sequence).filter(|it| *it > time).min();
+            hold(director, next.unwrap_or(sequence.duration()));
+        }
         KeyCode::Home | KeyCode::Char('0') => director.restart(),
         KeyCode::End => seek(director, sequence.duration()),
         KeyCode::Char(sign @ ('-' | '+' | '=')) => {
@@ -106,11 +107,8 @@ fn command(
             }
         }
         KeyCode::Char('l') if director.wrap() == Wrap::Loop => {
-            director.set_wrap(
-                Some(sequence.timeline().wrap())
-                    .filter(|own| *own != Wrap::Loop)
-                    .unwrap_or(Wrap::Hold),
-            )?;
+            let own = sequence.timeline().wrap();
+            director.set_wrap(if own == Wrap::Loop { Wrap::Hold } else { own })?;
         }
         KeyCode::Char('l') => {
             director.set_wrap(Wrap::Loop)?;
@@ -137,7 +135,7 @@ fn command(
     Ok(())
 }
 
-/// Also after a release, when a director would ignore a seek.
+/// Restarts a director that has let its actors go, since it would ignore the seek.
 fn seek(director: &mut Director, to: Time) {
     if director.is_released() || director.is_stopping() {
         director.restart();
@@ -150,14 +148,12 @@ fn hold(director: &mut Director, at: Time) {
     director.pause();
 }
 
-fn landmarks(sequence: &Sequence) -> impl Iterator<Item = Time> {
+/// The times at which a clip starts or ends, or a marker lies, on the tracks that are not muted.
+fn edges_and_markers(sequence: &Sequence) -> impl Iterator<Item = Time> {
     let tracks = sequence.timeline().tracks().iter().filter(|track| !track.is_muted());
     tracks.flat_map(|track| {
         let markers = track.markers().iter().filter(|marker| !marker.is_implicit());
-        track
-            .clips()
-            .iter()
-            .flat_map(|clip| [clip.start(), clip.end()])
-            .chain(markers.map(|marker| marker.time()))
+        let edges = track.clips().iter().flat_map(|clip| [clip.start(), clip.end()]);
+        edges.chain(markers.map(|marker| marker.time()))
     })
 }

@@ -21,26 +21,22 @@ pub(super) fn play(
     let mut session = Session::new(run, latency);
     let mut out = terminal::output();
     loop {
-        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
+        match watch.as_mut().and_then(|watch| watch.poll(&mut session.run)) {
             Some(Ok(())) => {
-                let run = session.run_mut();
-                terminal::report(run.sequence().warnings());
-                terminal::say(format_args!(
-                    "reloaded at {:.3} s",
-                    run.director().time().as_secs_f64()
-                ));
+                terminal::report(session.run.sequence().warnings());
+                let time = session.run.director().time().as_secs_f64();
+                terminal::say(format_args!("reloaded at {time:.3} s"));
             }
             Some(Err(failure)) => _ = failure.report(),
             None => {}
         }
         let ticked = session.tick(end);
         session.take_warnings().for_each(terminal::warn);
-        let run = session.run_mut();
+        let run = &mut session.run;
         if !run.stage().events().is_empty() {
-            run.frame()?
-                .events
-                .iter()
-                .try_for_each(|event| terminal::write_json(&mut out, event))?;
+            for event in &run.frame()?.events {
+                terminal::write_json(&mut out, event)?;
+            }
             out.flush()?;
         }
         ticked?;

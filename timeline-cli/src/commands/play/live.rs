@@ -50,25 +50,25 @@ impl<'a, T: Send + 'static> Live<'a, T> {
     /// Takes in an edit if there is one, and advances by the time that has passed.
     pub fn tick(&mut self) {
         let Self { session, screen, watch, cast, .. } = self;
-        match watch.as_mut().and_then(|watch| watch.poll(session.run_mut())) {
+        match watch.as_mut().and_then(|watch| watch.poll(&mut session.run)) {
             Some(Ok(())) => {
                 let known = cast.warnings().to_vec();
-                cast.reload(session.run_mut());
-                screen.reload(session.run_mut());
+                cast.reload(&session.run);
+                screen.reload(&session.run);
                 let new = cast.warnings().iter().find(|warning| !known.contains(warning));
                 new.into_iter().for_each(|warning| screen.notify(warning.clone()));
             }
             Some(Err(failure)) => screen.fault = Some(watch::describe(failure)),
             None => {}
         }
-        let until = session.run_mut().clock() + LONGEST_STEP;
+        let until = session.run.clock() + LONGEST_STEP;
         if let Err(error) = session.tick(until) {
-            session.run_mut().director_mut().pause();
+            session.run.director_mut().pause();
             screen.fault = Some(watch::describe(error.into()));
         }
         session.take_warnings().for_each(|warning| screen.notify(warning));
         let peaks = session.take_peaks();
-        screen.follow(session.run_mut(), peaks);
+        screen.follow(&mut session.run, peaks);
     }
 
     /// Starts on a picture of this moment, unless one is still being drawn. `finish` gets it on the painter's thread.
@@ -78,14 +78,10 @@ impl<'a, T: Send + 'static> Live<'a, T> {
         finish: impl FnOnce(Image, &Picture, &mut Lettering) -> T + Send + 'static,
     ) {
         if self.painter.is_free() {
-            let run = self.session.run_mut();
+            let run = &self.session.run;
             let is_playing = run.director().state() == DirectorState::Playing;
-            self.painter.start(
-                self.cast.picture(run.stage(), self.screen.aspect),
-                size,
-                is_playing,
-                finish,
-            );
+            let picture = self.cast.picture(run.stage(), self.screen.aspect);
+            self.painter.start(picture, size, is_playing, finish);
         }
     }
 

@@ -67,17 +67,11 @@ impl<T: Send + 'static> Painter<T> {
             let mut image = detail.draw(&picture, size);
             let took = is_moving.then(|| began.elapsed());
             image.flatten([0; 3]);
-            (
-                finish(
-                    if image.size() == size { image } else { image.enlarged(size) },
-                    &picture,
-                    lettering,
-                ),
-                took,
-            )
+            let image = if image.size() == size { image } else { image.enlarged(size) };
+            (finish(image, &picture, lettering), took)
         };
-        (self.is_busy, self.started) =
-            (self.jobs.send(Box::new(job)).is_ok(), Some(Instant::now()));
+        self.is_busy = self.jobs.send(Box::new(job)).is_ok();
+        self.started = Some(Instant::now());
     }
 
     /// The finished picture, and a warning of any glyphs that were first missed in it.

@@ -106,7 +106,7 @@ impl Screen {
         self.notice = Some((notice, NOTICE_LASTS));
     }
 
-    /// Takes in a step: its events, and the peaks of its sound.
+    /// Records a step's events and the peaks of its sound, and ages the notice.
     pub fn follow(&mut self, run: &mut Run, peaks: [f32; 2]) {
         let elapsed = run.clock() - std::mem::replace(&mut self.clock, run.clock());
         let fall = 10_f32.powf(-FALL * elapsed.as_secs_f32() / 20.0);
@@ -148,11 +148,11 @@ pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {
         let lines = HELP.map(|(keys, what)| format!("{keys:>9}  {what}"));
         sheet(body, buffer, "keys", Color::Cyan, &lines);
     } else if let Some(fault) = &screen.fault {
-        let room = f32::from(area.width.saturating_sub(4));
+        let room = usize::from(area.width.saturating_sub(4));
         // Only what is too long is wrapped, since the spaces in a report line its marks up.
         let fit = |line: &str| match escape_controls(line) {
-            line if line.chars().map(text::columns).sum::<f32>() <= room => vec![line.into_owned()],
-            line => text::wrap(&line, room, text::columns),
+            line if text::columns(&line) <= room => vec![line.into_owned()],
+            line => text::wrap(&line, room),
         };
         let lines: Vec<_> = fault.trim_end().lines().take(100).flat_map(fit).collect();
         let title = if screen.is_watching {
@@ -166,25 +166,16 @@ pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {
 
 /// Lines in a box, over the middle of an area.
 fn sheet(area: Rect, buffer: &mut Buffer, title: &str, colour: Color, lines: &[String]) {
-    let widths = lines.iter().map(|line| line.chars().map(text::columns).sum::<f32>() as usize);
+    let widths = lines.iter().map(|line| text::columns(line));
     let width = (widths.fold(title.len(), usize::max) + 4).min(area.width.into()) as u16;
     let height = (lines.len() + 2).min(area.height.into()) as u16;
-    let area = Rect::new(
-        area.x + (area.width - width) / 2,
-        area.y + (area.height - height) / 2,
-        width,
-        height,
-    );
+    let (left, top) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+    let area = Rect::new(left, top, width, height);
     Clear.render(area, buffer);
     let inner = boxed(area, buffer, title, Style::new().fg(colour));
-    for (place, line) in (0..inner.height).zip(lines) {
-        buffer.set_stringn(
-            inner.x + 1,
-            inner.y + place,
-            line,
-            inner.width.saturating_sub(1).into(),
-            Style::new(),
-        );
+    let room = inner.width.saturating_sub(1).into();
+    for (y, line) in (inner.top()..inner.bottom()).zip(lines) {
+        buffer.set_stringn(inner.x + 1, y, line, room, Style::new());
     }
 }
 
@@ -207,19 +198,14 @@ fn put(row: Rect, buffer: &mut Buffer, text: &str, style: Style) -> Rect {
     if row.is_empty() {
         return row;
     }
-    let (end, _) = buffer.set_stringn(
-        row.x,
-        row.y,
-        text::fit(text, row.width.into()),
-        row.width.into(),
-        style,
-    );
+    let room = row.width.into();
+    let (end, _) = buffer.set_stringn(row.x, row.y, text::fit(text, room), room, style);
     skip(row, end - row.x)
 }
 
 /// Writes text at the right of a row, and returns the rest of the row, less a space.
 fn put_right(row: Rect, buffer: &mut Buffer, text: &str, style: Style) -> Rect {
-    let width = text::fit(text, row.width.into()).chars().map(text::columns).sum::<f32>() as u16;
+    let width = text::columns(&text::fit(text, row.width.into())) as u16;
     let rest = row.width.saturating_sub(width);
     put(skip(row, rest), buffer, text, style);
     Rect { width: rest.saturating_sub(1), ..row }

@@ -13,9 +13,9 @@ use timeline_tracks::tracks::audio::{
 pub(super) const TICK: Duration = Duration::from_millis(8);
 
 pub(super) struct Session {
-    run: Run,
+    pub run: Run,
     sound: Option<Sound>,
-    /// Without a device, unless none is wanted.
+    /// Looks for a device while there is none, unless none is wanted.
     search: Option<DeviceSearch>,
     asked_latency: Option<Time>,
     is_measured: bool,
@@ -34,16 +34,15 @@ struct Sound {
 impl Session {
     /// Opens the sound device, unless there is no `latency` to play with.
     pub fn new(run: Run, latency: Option<Time>) -> Self {
-        let (sound, search, meter, ticked, warnings) = Default::default();
         let mut session = Self {
             run,
-            sound,
-            search,
+            sound: None,
+            search: None,
             asked_latency: latency,
             is_measured: false,
-            meter,
-            ticked,
-            warnings,
+            meter: None,
+            ticked: None,
+            warnings: Vec::new(),
         };
         if let Some(latency) = latency {
             let device = Device::open(buffer(latency)).map_err(|error| error.to_string());
@@ -74,10 +73,6 @@ impl Session {
         if self.is_measured {
             self.measure();
         }
-    }
-
-    pub fn run_mut(&mut self) -> &mut Run {
-        &mut self.run
     }
 
     /// Makes [`take_peaks`](Self::take_peaks) work without a device too.

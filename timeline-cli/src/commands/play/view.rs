@@ -55,7 +55,7 @@ pub(super) fn play(setup: Setup, graphics: Option<Graphics>) -> Result<(), Failu
             let screen = &mut live.screen;
             screen.has_graphic =
                 graphics != Graphics::Blocks && !screen.shows_help && screen.fault.is_none();
-            screen::draw(&mut buffer, screen, live.session.run_mut());
+            screen::draw(&mut buffer, screen, &live.session.run);
             graphic.take_if(|it| !screen.has_graphic || it.stage != screen.stage);
             console.show(buffer, graphic.clone());
             drawn = Some(Instant::now());
@@ -69,7 +69,7 @@ pub(super) fn play(setup: Setup, graphics: Option<Graphics>) -> Result<(), Failu
             }
         }
         for key in pressed.drain(..).filter(|key| key.kind != KeyEventKind::Release) {
-            match keys::press(key, live.session.run_mut(), &mut live.screen) {
+            match keys::press(key, &mut live.session.run, &mut live.screen) {
                 Some(Request::Quit) => return Ok(()),
                 Some(Request::Suspend) => console.suspend(),
                 None => {}

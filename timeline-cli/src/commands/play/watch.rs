@@ -46,7 +46,7 @@ impl<'a> Watch<'a> {
             .map_or_else(|_| self.loader.files_of(&document), |it| it.files().into());
         let (watching, sequence) = (self.watcher.add(files), sequence?);
         watching.map_err(cannot_watch)?;
-        Ok(run.reload(&sequence, self.options.script(&sequence)?)?)
+        Ok(run.reload(&sequence, input::script(self.options.script.as_deref(), &sequence)?)?)
     }
 }
 

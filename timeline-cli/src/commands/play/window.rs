@@ -95,17 +95,15 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
             None => window.update(),
         }
         let size = <[usize; 2]>::from(window.get_size()).map(|side| side.clamp(2 * STRIP, 8192));
-        let overlay = Overlay::of(&mut live);
-        live.paint(
-            live.screen.fit([size[0], size[1] - STRIP]),
-            move |mut image, picture, lettering| {
-                lettering.captions(&mut image, &picture.captions);
-                (overlay.around(&image, size, lettering).to_xrgb(), size)
-            },
-        );
+        let overlay = Overlay::of(&live);
+        let picture_size = live.screen.fit([size[0], size[1] - STRIP]);
+        live.paint(picture_size, move |mut image, picture, lettering| {
+            lettering.captions(&mut image, &picture.captions);
+            (overlay.around(&image, size, lettering).to_xrgb(), size)
+        });
 
         for key in typed.try_iter() {
-            if keys::press(key, live.session.run_mut(), &mut live.screen) == Some(Request::Quit) {
+            if keys::press(key, &mut live.session.run, &mut live.screen) == Some(Request::Quit) {
                 return Ok(());
             }
         }
@@ -115,8 +113,8 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
 }
 
 impl Overlay {
-    fn of<T>(live: &mut Live<T>) -> Self {
-        let (screen, run) = (&live.screen, &*live.session.run_mut());
+    fn of<T>(live: &Live<T>) -> Self {
+        let (screen, run) = (&live.screen, &live.session.run);
         let help = || keys::HELP.iter().filter(|it| !keys::FOR_TERMINAL.contains(&it.0));
         let help = screen
             .shows_help
@@ -145,10 +143,8 @@ impl Overlay {
         let prompt = TextBox { room, align: Align::Right, colour: [232, 214, 160, 255], ..plain };
         all.paste(lettering.text(&self.prompt, prompt), [plain.room[0], top + 2 * BAR]);
         if let Some(sheet) = &self.sheet {
-            all.paste(
-                lettering.text(sheet, TextBox::new(15.0, [width - STRIP, top - STRIP])),
-                [STRIP / 2; 2],
-            );
+            let setting = TextBox::new(15.0, [width - STRIP, top - STRIP]);
+            all.paste(lettering.text(sheet, setting), [STRIP / 2; 2]);
         }
         all
     }

@@ -8,7 +8,11 @@ use timeline_tracks::stage::{Run, RunError};
 use timeline_tracks::tracks::subtitle;
 
 use super::take::{self, Take};
-use crate::{failure::Failure, terminal, text};
+use crate::{
+    failure::Failure,
+    terminal,
+    text::{self, escape_markup},
+};
 
 const MILLISECOND: Time = Time::from_millis(1);
 /// The most milliseconds between looks at the subtitles. Where two looks differ, each millisecond between is seen.
@@ -48,17 +52,12 @@ impl Captions {
         });
         // A blank line would end the cue.
         let lines = |text: &str| text::lines(text).collect::<Vec<_>>().join("\n");
-        let entities =
-            |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let text = match (self, &cue.caption.speaker) {
             (Self::SubRip, _) => defuse(&lines(&cue.caption.spoken())),
-            (Self::WebVtt, None) => entities(&lines(&cue.caption.text)),
+            (Self::WebVtt, None) => escape_markup(&lines(&cue.caption.text)),
             (Self::WebVtt, Some(speaker)) => {
-                format!(
-                    "<v {}>{}",
-                    entities(&text::fit(speaker, usize::MAX)),
-                    entities(&lines(&cue.caption.text))
-                )
+                let speaker = escape_markup(&text::fit(speaker, usize::MAX));
+                format!("<v {speaker}>{}", escape_markup(&lines(&cue.caption.text)))
             }
         };
         writeln!(out, "{number}\n{start} --> {end}\n{text}\n")
@@ -99,8 +98,8 @@ fn shortest_line(timeline: &Timeline) -> f64 {
     timeline.tracks().iter().map(of_track).fold(f64::INFINITY, f64::min)
 }
 
-/// Follows the run, so that waits, jumps, speed and nesting all count. A scout goes ahead in
-/// strides, and a second run, which gives the same frames, closes in on each change.
+/// Follows the run, so that waits, jumps, speed and nesting all count. One run goes ahead in
+/// strides. Where it finds a change, a second run steps through that stride a millisecond at a time.
 fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
     let span = take.span()?;
     let half = Time::from_flicks(MILLISECOND.flicks() / 2);

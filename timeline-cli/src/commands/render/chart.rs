@@ -80,16 +80,12 @@ fn heading(sheet: &mut Sheet, sequence: &Sequence) {
     let ending = if sequence.timeline().wrap() == Wrap::Loop { " · loops" } else { "" };
     let seconds = timeline_tracks::document::seconds(sequence.duration());
     sheet.text("title", [20.0, 32.0], 420.0, sequence.name());
-    sheet.text(
-        "facts",
-        [RIGHT, 32.0],
-        300.0,
-        &format!("{seconds} · {} fps{ending}", sequence.fps()),
-    );
+    let facts = format!("{seconds} · {} fps{ending}", sequence.fps());
+    sheet.text("facts", [RIGHT, 32.0], 300.0, &facts);
 }
 
 fn ruler(sheet: &mut Sheet, lanes: std::ops::Range<f64>) {
-    for (time, label) in sheet.scale().ticks(64.0) {
+    for (time, label) in sheet.scale.ticks(64.0) {
         let x = sheet.x(time);
         sheet.text("tick", [x, RULER - 8.0], 80.0, &label);
         sheet.add(format_args!("<path class='rule' d='M{x:.1} {}v5'/>", RULER - 3.0));
@@ -98,7 +94,7 @@ fn ruler(sheet: &mut Sheet, lanes: std::ops::Range<f64>) {
     sheet.add(format_args!("<path class='rule' d='M{LEFT} {}H{RIGHT}'/>", RULER + 2.0));
 }
 
-/// The course of the playhead under a script, on which waits, seeks and reversals show.
+/// Plots the playhead against the clock under a script, so that waits, seeks and reversals show.
 fn playhead(sheet: &mut Sheet, lane: Lane, take: &Take) -> Result<(), Failure> {
     const SAMPLES: i64 = 1000;
     let mut run = take.run()?;

@@ -57,14 +57,8 @@ impl Film {
     fn recorder(&self, take: &Take, usual_size: [usize; 2]) -> Result<Recorder, Failure> {
         let (run, lettering) = (take.run()?, self.look.lettering(take.locale.as_deref())?);
         let (cast, size) = (self.look.cast(&run), self.size.unwrap_or(Size(usual_size)));
-        Ok(Recorder {
-            run,
-            cast,
-            lettering,
-            size,
-            has_burn_in: self.burn_in,
-            has_captions: !self.sheet,
-        })
+        let (has_burn_in, has_captions) = (self.burn_in, !self.sheet);
+        Ok(Recorder { run, cast, lettering, size, has_burn_in, has_captions })
     }
 }
 
@@ -81,22 +75,15 @@ impl Recorder {
         let batch = (BATCH_PIXELS / (size[0] * size[1])).clamp(1, 2 * rayon::current_num_threads());
         let mut drawn: Vec<(Image, Picture, Option<Slate>)> = Vec::new();
         loop {
-            let moments: Vec<_> = times
-                .by_ref()
-                .take(batch)
-                .map(|time| self.moment(time))
-                .collect::<Result<_, _>>()?;
+            let moments = times.by_ref().take(batch).map(|time| self.moment(time));
+            let moments = moments.collect::<Result<Vec<_>, _>>()?;
             if moments.is_empty() && drawn.is_empty() {
                 return Ok(());
             }
             let ready = std::mem::take(&mut drawn);
+            let draw = |(picture, slate): (Picture, _)| (picture.draw(size), picture, slate);
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    drawn = moments
-                        .into_par_iter()
-                        .map(|(it, slate)| (it.draw(size), it, slate))
-                        .collect();
-                });
+                scope.spawn(|_| drawn = moments.into_par_iter().map(draw).collect());
                 ready.into_iter().try_for_each(|(mut image, picture, slate)| {
                     if self.has_captions {
                         self.lettering.captions(&mut image, &picture.captions);

@@ -8,6 +8,7 @@ use timeline_tracks::document::Problem;
 use timeline_tracks::stage::Run;
 use timeline_tracks::tracks::audio::{AudioDriver, AudioSink, Clipping};
 
+use super::take;
 use crate::failure::Failure;
 use crate::terminal;
 
@@ -29,7 +30,8 @@ pub(super) fn write(
 
     let lead_in = (clock.start - LONGEST_LEAD_IN).max(Time::ZERO);
     while run.clock() < lead_in {
-        advance(&mut run, LONGEST_LEAD_IN, lead_in)?;
+        let next = lead_in.min(run.clock() + LONGEST_LEAD_IN);
+        take::advance(&mut run, next)?;
     }
     if let Some(driver) = run.stage_mut().driver_mut::<AudioDriver>() {
         driver.attach(sink);
@@ -39,7 +41,8 @@ pub(super) fn write(
     for (until, is_kept) in [(clock.start, false), (clock.end, true)] {
         recording.take_clipping();
         while run.clock() < until {
-            advance(&mut run, STEP, until)?;
+            let next = until.min(run.clock() + STEP);
+            take::advance(&mut run, next)?;
             if let Some(error) = recording.take_error() {
                 return Err(Failure::input(error));
             }
@@ -64,12 +67,6 @@ pub(super) fn write(
             Problem::new(problem).with_hint("lower a `volume`, or put a compressor on a bus"),
         );
     }
-    Ok(())
-}
-
-fn advance(run: &mut Run, step: Time, until: Time) -> Result<(), Failure> {
-    run.advance(step.min(until - run.clock()))?;
-    run.stage_mut().drain_events();
     Ok(())
 }
 

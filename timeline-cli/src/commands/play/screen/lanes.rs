@@ -5,15 +5,18 @@ use std::ops::Range;
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
-    style::{Color, Style},
+    style::{Color, Modifier, Style},
 };
-use timeline_core::{Director, Time, Track, timeline::MarkerKind};
+use timeline_core::{Clip, Director, Time, Track, timeline::MarkerKind};
 use timeline_tracks::{stage::Run, tracks::animation::AnimationTrack};
 
 use super::{FAINT, Screen, gauge, hue, put, put_right, row, skip};
-use crate::lanes::{Scale, hues};
+use crate::{
+    lanes::{Scale, hues},
+    text,
+};
 
-/// The rows that it would like.
+/// The rows needed for the ruler and every track.
 pub(super) fn height(run: &Run) -> u16 {
     run.sequence().timeline().tracks().len().min(1000) as u16 + 1
 }
@@ -44,12 +47,8 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
     {
         // Half a number would be another number.
         let is_covered = (column(time) + 1..=column(time) + label.len() as u16).contains(&playhead);
-        put(
-            skip(ruler, column(time)),
-            buffer,
-            &format!("╷{}", if is_covered { "" } else { &label }),
-            FAINT,
-        );
+        let tick = format!("╷{}", if is_covered { "" } else { &label });
+        put(skip(ruler, column(time)), buffer, &tick, FAINT);
     }
     if tracks.len() > rows {
         put(corner, buffer, &format!("↕ {}/{}", screen.first_lane + rows, tracks.len()), FAINT);
@@ -67,46 +66,30 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
             put_right(weight, buffer, "muted", FAINT);
         } else if !track.clips().is_empty() {
             let now = output_weight(track, director);
-            let rest = put_right(
-                weight,
-                buffer,
-                &format!("{now:.2}"),
-                if now > 0.0 { Style::new() } else { FAINT },
-            );
+            let number = if now > 0.0 { Style::new() } else { FAINT };
+            let rest = put_right(weight, buffer, &format!("{now:.2}"), number);
             gauge(skip(rest, 1), buffer, now, |_| style);
         }
     }
 
-    let x = ruler.x + playhead;
-    for y in area.rows().map(|row| row.y) {
-        let is_wide =
-            |x: u16| buffer[(x, y)].symbol().chars().map(crate::text::columns).sum::<f32>() > 1.0;
+    playhead_line(Rect { x: ruler.x, width: ruler.width, ..area }, buffer, playhead);
+}
+
+/// Draws down a column of the ruler and the lanes. Letters and markers on the way stay legible.
+fn playhead_line(area: Rect, buffer: &mut Buffer, column: u16) {
+    for y in area.top()..area.bottom() {
+        let x = area.x + column;
         // Half a wide character cannot be replaced.
-        let (x, is_letter) = match (x > ruler.x && is_wide(x - 1), buffer[(x, y)].symbol()) {
-            (true, _) => (x - 1, true),
-            (_, symbol) => (
-                x,
-                y > area.y
-                    && symbol.starts_with(|c: char| c.is_alphanumeric() || "◆‖↷".contains(c)),
-            ),
-        };
-        let cell = &mut buffer[(x, y)];
-        let was_solid = cell.modifier.contains(ratatui::style::Modifier::REVERSED);
-        let symbol = if is_letter {
-            cell.symbol()
-        } else if y == area.y {
-            "▼"
-        } else {
-            "┃"
-        }
-        .to_owned();
-        cell.reset();
+        let is_halved = column > 0 && text::columns(buffer[(x - 1, y)].symbol()) > 1;
+        let cell = &mut buffer[(x - u16::from(is_halved), y)];
+        let is_legible = |c: char| c.is_alphanumeric() || "◆‖↷".contains(c);
+        let is_letter = is_halved || (y > area.y && cell.symbol().starts_with(is_legible));
+        let line = if y == area.y { "▼" } else { "┃" };
+        let symbol = if is_letter { cell.symbol() } else { line }.to_owned();
+        let is_reversed = is_letter && !cell.modifier.contains(Modifier::REVERSED);
         let style = Style::new().fg(Color::Reset).bold();
-        cell.set_symbol(&symbol).set_style(if is_letter && !was_solid {
-            style.reversed()
-        } else {
-            style
-        });
+        cell.reset();
+        cell.set_symbol(&symbol).set_style(if is_reversed { style.reversed() } else { style });
     }
 }
 
@@ -129,6 +112,7 @@ fn clips(lane: Rect, buffer: &mut Buffer, track: &Track, scale: Scale, style: St
             .clips()
             .active_at(middle)
             .filter(|(_, clip)| (clip.start()..clip.end()).contains(&middle));
+        let is_within = |clip: &Clip| clip.start() >= from && clip.end() <= to;
         let cell = buffer[(lane.x + column, lane.y)].set_style(style);
         let symbol = match (active.next(), active.next()) {
             (Some((_, clip)), _) if clip.is_implicit() => '━',
@@ -142,13 +126,7 @@ fn clips(lane: Rect, buffer: &mut Buffer, track: &Track, scale: Scale, style: St
                 }
                 HEIGHTS[height - 1]
             }
-            _ if track
-                .clips()
-                .overlapping(from..to)
-                .any(|(_, clip)| clip.start() >= from && clip.end() <= to) =>
-            {
-                '▌'
-            }
+            _ if track.clips().overlapping(from..to).any(|(_, clip)| is_within(clip)) => '▌',
             _ if track.clips().active_at(middle).next().is_some() => '╌',
             _ => {
                 cell.set_style(FAINT);

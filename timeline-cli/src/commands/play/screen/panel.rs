@@ -27,18 +27,10 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &Screen, run: &Run) 
     let latest = screen.events.iter().skip(screen.events.len().saturating_sub(log.height.into()));
     for (row, event) in log.rows().zip(latest) {
         let is_fresh = (run.clock() - event.clock()).as_secs_f32().abs() < 0.5;
-        put_right(
-            Rect { width: row.width.min(6), ..row },
-            buffer,
-            &format!("{:.2}", event.time().as_secs_f64()),
-            FAINT,
-        );
-        put(
-            skip(row, 7),
-            buffer,
-            &describe(event),
-            if is_fresh { Style::new().bold() } else { Style::new() },
-        );
+        let time = format!("{:.2}", event.time().as_secs_f64());
+        put_right(Rect { width: row.width.min(6), ..row }, buffer, &time, FAINT);
+        let style = if is_fresh { Style::new().bold() } else { Style::new() };
+        put(skip(row, 7), buffer, &describe(event), style);
     }
 
     for (place, (side, level)) in (boxes.height..).zip(["L", "R"].into_iter().zip(screen.levels)) {
@@ -55,12 +47,8 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &Screen, run: &Run) 
             ..0.92 => Color::Yellow,
             _ => Color::Red,
         };
-        gauge(
-            Rect { width: rest.width.saturating_sub(8), ..rest },
-            buffer,
-            1.0 - decibels / FLOOR,
-            |share| Style::new().fg(zone(share)),
-        );
+        let meter = Rect { width: rest.width.saturating_sub(8), ..rest };
+        gauge(meter, buffer, 1.0 - decibels / FLOOR, |share| Style::new().fg(zone(share)));
     }
 }
 
@@ -89,12 +77,7 @@ fn mix(area: Rect, buffer: &mut Buffer, run: &Run) {
         lines.sort_by_key(|(_, weight, _)| *weight >= 1.0);
     }
     for (row, (name, weight, style)) in area.rows().zip(lines) {
-        let rest = put_right(
-            Rect { width: row.width - 1, ..skip(row, 1) },
-            buffer,
-            &format!("{weight:.2}"),
-            Style::new(),
-        );
+        let rest = put_right(skip(row, 1), buffer, &format!("{weight:.2}"), Style::new());
         let label = rest.width.saturating_sub(6);
         gauge(skip(rest, label), buffer, weight, |_| style);
         put(Rect { width: label.saturating_sub(1), ..rest }, buffer, &name, style);

@@ -14,14 +14,13 @@ use super::{FAINT, Screen, boxed, put, row, skip};
 use crate::text;
 
 /// The colours that a terminal has.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Inks {
     /// Any.
     Direct,
     /// The 256 of xterm.
     Indexed,
     /// None, so brightness is shown by shading characters.
-    #[default]
     None,
 }
 
@@ -63,13 +62,12 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
         blocks(area, buffer, picture, screen.inks);
     }
 
-    let room = f32::from(area.width.saturating_sub(2));
+    let room = usize::from(area.width.saturating_sub(2));
     let captions = Caption::all(stage);
-    let lines =
-        captions.iter().flat_map(|caption| text::wrap(&caption.spoken(), room, text::columns));
+    let lines = captions.iter().flat_map(|caption| text::wrap(&caption.spoken(), room));
     let lines: Vec<_> = lines.take(area.height.into()).collect();
     for (place, line) in (area.height - lines.len() as u16..).zip(lines) {
-        let width = line.chars().map(text::columns).sum::<f32>() as u16 + 2;
+        let width = text::columns(&line) as u16 + 2;
         let plate = Rect {
             width: width.min(area.width),
             ..skip(row(area, place), area.width.saturating_sub(width) / 2)

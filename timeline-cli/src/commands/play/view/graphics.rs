@@ -64,12 +64,8 @@ impl Graphics {
             screen.fit([usize::from(stage.width) * cell[0], usize::from(stage.height) * cell[1]]);
         let (columns, rows) = ((width / cell[0]).max(1), (height / cell[1]).max(1));
         let left = stage.x + (stage.width - columns as u16) / 2;
-        let cells = Rect::new(
-            left,
-            stage.y + (stage.height - rows as u16) / 2,
-            columns as u16,
-            rows as u16,
-        );
+        let top = stage.y + (stage.height - rows as u16) / 2;
+        let cells = Rect::new(left, top, columns as u16, rows as u16);
         let [width, height] = [columns * cell[0], rows * cell[1]];
         match self {
             // A band of sixels is six pixels high, and a terminal fills a partial one.
@@ -92,12 +88,9 @@ impl Graphics {
                 let mut keys = format!("a=T,f=100,i=1,p=1,C=1,c={width},r={height},");
                 for start in (0..data.len()).step_by(4096) {
                     let (end, keys) = ((start + 4096).min(data.len()), std::mem::take(&mut keys));
-                    let _ = write!(
-                        text,
-                        "\x1b_G{keys}q=2,m={};{}\x1b\\",
-                        u8::from(end < data.len()),
-                        &data[start..end]
-                    );
+                    let has_more = u8::from(end < data.len());
+                    let _ =
+                        write!(text, "\x1b_G{keys}q=2,m={has_more};{}\x1b\\", &data[start..end]);
                 }
             }
             Self::Iterm => {
@@ -152,14 +145,8 @@ fn ask_for_attributes() -> String {
 fn from_reply(read: &str) -> (Graphics, Vec<char>) {
     let typed = read.chars().take_while(|c| c.is_ascii() && !c.is_control()).collect();
     let attributes = read.split_once("\x1b[?").map_or("", |(_, reply)| reply.trim_end_matches('c'));
-    (
-        if attributes.split(';').skip(1).any(|it| it == "4") {
-            Graphics::Sixel
-        } else {
-            Graphics::Blocks
-        },
-        typed,
-    )
+    let has_sixels = attributes.split(';').skip(1).any(|it| it == "4");
+    (if has_sixels { Graphics::Sixel } else { Graphics::Blocks }, typed)
 }
 
 /// Each band of six rows is drawn once for each of its colours, with runs counted.

@@ -22,7 +22,7 @@ pub(super) fn draw(
     let lane = lane.inset(3.0);
     let mut drawn_to = f64::MIN;
     let mut named = Vec::new();
-    for (_, clip) in track.clips().overlapping(sheet.scale().span()) {
+    for (_, clip) in track.clips().overlapping(sheet.scale.span()) {
         let (left, right) = (sheet.x(clip.start()), sheet.x(clip.end()));
         // Of clips thinner than a pixel, one a pixel is enough.
         if right - left < 1.0 && right < drawn_to + 1.0 {
@@ -34,7 +34,7 @@ pub(super) fn draw(
             continue;
         }
         extrapolation(sheet, lane, clip);
-        if clip.end() <= sheet.scale().span().start || clip.start() >= sheet.scale().span().end {
+        if clip.end() <= sheet.scale.span().start || clip.start() >= sheet.scale.span().end {
             continue;
         }
         let (Lane { top, height, colour }, width) = (lane, (right - left).max(1.0));
@@ -50,7 +50,7 @@ pub(super) fn draw(
         }
     }
     if let Some(own) = track.asset_as::<AnimationTrack>() {
-        let points = sheet.plot(lane, sheet.scale().span(), |time| own.weight_at(time));
+        let points = sheet.plot(lane, sheet.scale.span(), |time| own.weight_at(time));
         if points.iter().any(|[_, y]| *y != lane.y(1.0)) {
             sheet.line(Colour([255; 3]), &points, "stroke-dasharray='4 3' stroke-opacity='.8'");
         }
@@ -140,7 +140,7 @@ fn keys(sheet: &mut Sheet, lane: Lane, clip: &Clip, track: &Track, sequence: &Se
     let mut drawn_to = f64::MIN;
     for time in animation.key_times().into_iter().filter_map(|key| clip.time_of(key)) {
         let x = sheet.x(time);
-        if sheet.scale().shows(time) && x >= drawn_to + 3.0 {
+        if sheet.scale.shows(time) && x >= drawn_to + 3.0 {
             let (y, colour) = (y(numbers(time).first().copied().unwrap_or(0.0)), lane.colour);
             sheet.add(format_args!("<circle cx='{x:.1}' cy='{y:.1}' r='2.6' fill='{colour}'/>"));
             drawn_to = x;

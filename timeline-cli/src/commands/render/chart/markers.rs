@@ -11,7 +11,7 @@ use super::{
 };
 
 pub(super) fn draw(sheet: &mut Sheet, lane: Lane, track: &Track) {
-    let scale = sheet.scale();
+    let scale = sheet.scale;
     let mut markers: Vec<_> =
         track.markers().iter().filter(|marker| scale.shows(marker.time())).collect();
     markers.sort_by_key(|marker| marker.time());
@@ -72,10 +72,8 @@ pub(super) fn labels(sheet: &mut Sheet, mut labels: Vec<(&str, Time)>, heights: 
     labels.sort_by_key(|(_, time)| *time);
     labels.dedup_by_key(|(_, time)| (sheet.x(*time) / 3.0) as i64);
     for (place, (name, time)) in labels.iter().enumerate() {
-        let (x, end) = (
-            sheet.x(*time),
-            labels.get(place + 1).map_or(RIGHT + 24.0, |(_, next)| sheet.x(*next)),
-        );
+        let x = sheet.x(*time);
+        let end = labels.get(place + 1).map_or(RIGHT + 24.0, |(_, next)| sheet.x(*next));
         let path = format!("M{x:.1} {}V{}", heights.start, heights.end);
         sheet.add(format_args!(
             "<path d='{path}' stroke='#c7cedb' stroke-opacity='.4' stroke-dasharray='2 3'/>"

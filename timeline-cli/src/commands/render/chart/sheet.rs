@@ -52,17 +52,13 @@ impl Lane {
 }
 
 pub(super) struct Sheet {
-    scale: Scale,
+    pub scale: Scale,
     body: String,
 }
 
 impl Sheet {
     pub fn new(scale: Scale) -> Self {
         Self { scale, body: String::new() }
-    }
-
-    pub fn scale(&self) -> Scale {
-        self.scale
     }
 
     pub fn x(&self, time: Time) -> f64 {
@@ -112,12 +108,8 @@ impl Sheet {
         let (start, end) = (span.start.max(shown.start), span.end.min(shown.end));
         let pixels = self.scale.place(start) as i64 + 1..self.scale.place(end).ceil() as i64;
         let between = pixels.map(|pixel| self.scale.time(pixel as f64));
-        [start]
-            .into_iter()
-            .chain(between)
-            .chain([end - Time::FLICK])
-            .filter(|_| start < end)
-            .collect()
+        let times = [start].into_iter().chain(between).chain([end - Time::FLICK]);
+        times.filter(|_| start < end).collect()
     }
 
     pub fn plot(
@@ -180,6 +172,5 @@ fn list(points: &[[f64; 2]]) -> String {
 
 /// For text that has no control characters. XML has no way at all to write the last two code points of a plane.
 fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    text::escape_markup(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use timeline_core::{FrameRate, Time};
 use timeline_render::GifWriter;
-use timeline_tracks::document::Problem;
 
 use super::{Film, first_frame_from, frames_in};
 use crate::{commands::render::take::Take, failure::Failure};
@@ -18,9 +17,8 @@ impl Film {
     pub fn write_gif(&self, take: &Take, out: &mut dyn Write) -> Result<(), Failure> {
         let fps = self.fps.map_or_else(|| FrameRate::new(25, 1), Ok).map_err(Failure::usage)?;
         if !(1.0..=50.0).contains(&fps.as_f64()) {
-            let problem =
-                Problem::new(format!("a GIF has from 1 to 50 frames a second, not {fps}"));
-            return Err(Failure::Usage(problem.with_hint("an `.mp4` can have any rate")));
+            let cause = format!("a GIF has from 1 to 50 frames a second, not {fps}");
+            return Err(Failure::usage(cause).with_hint("an `.mp4` can have any rate"));
         }
         // Frames begin on whole hundredths, so that each shows the very moment at which it appears.
         let start = |frame: i64| (fps.time_of(frame) + Time::from_millis(5)).laps(HUNDREDTH);

@@ -4,7 +4,7 @@ use std::{io::Write, ops::Range};
 
 use timeline_core::Time;
 use timeline_render::{Align, Caption, Image, Lettering, TextBox};
-use timeline_tracks::{document::Problem, tracks::camera::CameraDriver};
+use timeline_tracks::tracks::camera::CameraDriver;
 
 use super::{Film, first_frame_from, frames_in, slate::Slate};
 use crate::{
@@ -72,18 +72,15 @@ fn shots(take: &Take, most: usize) -> Result<Vec<Shot>, Failure> {
         let now = view.map(|view| (view.shot(), view.actor()));
         if live.replace(now) != Some(now) {
             if shots.len() == most {
-                let problem = format!(
+                let cause = format!(
                     "there are more than the {most} shots that fit on a sheet at this size"
                 );
-                return Err(Problem::new(problem)
-                    .with_hint("make it in parts with --from and --to")
-                    .into());
+                return Err(
+                    Failure::input(cause).with_hint("make it in parts with --from and --to")
+                );
             }
-            shots.push(Shot {
-                name: Slate::of(&run).shot,
-                frames: frame..frame,
-                lines: Vec::new(),
-            });
+            let name = Slate::of(&run).shot;
+            shots.push(Shot { name, frames: frame..frame, lines: Vec::new() });
             showing.clear();
         }
         let Some(shot) = shots.last_mut() else { continue };

@@ -26,14 +26,10 @@ impl Slate {
         let font_size = ((height as f32).min(width as f32 * 0.6) / 30.0).max(8.0).round();
         let (margin, half) = (font_size as usize / 2, width / 2);
         let setting = TextBox::new(font_size, [half.saturating_sub(margin), 0]);
-        image.paste(
-            lettering.text(&self.shot, TextBox { room: [setting.room[0], height / 4], ..setting }),
-            [margin, margin],
-        );
-        image.paste(
-            lettering.text(&self.timecode, TextBox { align: Align::Right, ..setting }),
-            [half, margin],
-        );
+        let left = TextBox { room: [setting.room[0], height / 4], ..setting };
+        image.paste(lettering.text(&self.shot, left), [margin, margin]);
+        let right = TextBox { align: Align::Right, ..setting };
+        image.paste(lettering.text(&self.timecode, right), [half, margin]);
     }
 }
 
