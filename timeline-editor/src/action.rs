@@ -4,11 +4,16 @@ mod clipboard;
 
 use timeline_core::Time;
 use timeline_tracks::{
-    document::{Problem, Value},
+    document::Value,
     edit::{ClipView, CurveView, Edge, Edit, EditError, Item, KeyId, TrackId, View},
 };
 
-use crate::timecode;
+use crate::{
+    items::{ancestors, clip_of, on_curve, time_of, track_of},
+    numbers,
+    proposal::refusal,
+    timecode,
+};
 pub(crate) use clipboard::Clipboard;
 
 /// Something to do with the selection of the [`Lanes`](crate::Lanes), as one undo step.
@@ -131,21 +136,18 @@ impl Scope<'_> {
             }
         };
         if edits.is_empty() {
-            return Err(EditError::Refused(Problem::new(format!("first {need}"))));
+            return Err(refusal(format!("first {need}")));
         }
         Ok(edits)
     }
 
     fn clips(&self) -> impl Iterator<Item = &ClipView> {
-        self.items.iter().filter_map(|item| match item {
-            Item::Clip(id) => self.view.clip(*id),
-            _ => None,
-        })
+        self.items.iter().filter_map(|item| clip_of(self.view, *item))
     }
 
     fn tracks(&self) -> Vec<TrackId> {
         let mut tracks: Vec<_> =
-            self.items.iter().filter_map(|item| track_of(self.view, *item)).collect();
+            self.items.iter().filter_map(|item| Some(track_of(self.view, *item)?.id())).collect();
         tracks.sort();
         tracks.dedup();
         tracks
@@ -161,15 +163,12 @@ impl Scope<'_> {
     /// Leaves out what goes anyway with the track or the clip that holds it.
     fn remove(&self) -> Vec<Edit> {
         let is_held = |item: Item| {
-            let mut holders = std::iter::successors(Some(item), |it| holder(self.view, *it));
-            holders.any(|it| it != item && it != Item::Sequence && self.items.contains(&it))
+            ancestors(self.view, item)
+                .skip(1)
+                .any(|it| it != Item::Sequence && self.items.contains(&it))
         };
-        let mut own: Vec<_> = self
-            .items
-            .iter()
-            .copied()
-            .filter(|it| *it != Item::Sequence && !is_held(*it))
-            .collect();
+        let mut own = self.items.to_vec();
+        own.retain(|it| *it != Item::Sequence && !is_held(*it));
         // A later clip more often names an earlier one than the reverse.
         own.sort_by_key(|item| std::cmp::Reverse(time_of(self.view, *item)));
         own.into_iter().map(Edit::Remove).collect()
@@ -192,17 +191,14 @@ impl Scope<'_> {
     fn marker(&self, fields: Value) -> Edit {
         let signals = self.view.tracks().iter().filter(|track| !track.takes_clips());
         let chosen = self.items.iter().filter(|it| matches!(it, Item::Track(_) | Item::Marker(_)));
-        let chosen = chosen.filter_map(|it| self.view.track(track_of(self.view, *it)?));
+        let chosen = chosen.filter_map(|it| track_of(self.view, *it));
         match chosen.chain(signals).find(|track| !track.is_group()) {
             Some(track) => Edit::AddMarker { track: track.id(), time: self.playhead, fields },
             None => {
                 let mut marker = fields.as_map().cloned().unwrap_or_default();
                 let place = marker.get_index_of("name").map_or(0, |name| name + 1);
-                marker.insert_before(
-                    place,
-                    "time".into(),
-                    timecode::written(self.playhead, self.view.sequence().fps()),
-                );
+                let time = timecode::written(self.playhead, self.view.sequence().fps());
+                marker.insert_before(place, "time".into(), time);
                 let markers = Value::from_iter([marker.into_iter().collect::<Value>()]);
                 let fields = Value::from_iter([("type", "signal".into()), ("markers", markers)]);
                 Edit::AddTrack { parent: None, index: usize::MAX, fields }
@@ -218,48 +214,12 @@ pub(crate) fn choice(view: &View, time: Time) -> Value {
         sequence.timeline().all_markers().any(|(_, it)| **it.name() == *name)
     });
     let choices = ["accept", "refuse"].map(|it| (it, timecode::written(time, sequence.fps())));
-    let words = [("type", "wait".into()), ("name", name.as_str().into())];
-    words
-        .into_iter()
-        .chain([("choices", Value::from_iter(choices)), ("default", "accept".into())])
-        .collect()
-}
-
-fn holder(view: &View, item: Item) -> Option<Item> {
-    match item {
-        Item::Track(id) => view.track(id)?.parent().map(Item::Track),
-        Item::Clip(id) => Some(view.clip(id)?.track().into()),
-        Item::Marker(id) => Some(view.marker(id)?.track().into()),
-        Item::Key(id) => Some(view.key(id)?.0.owner()),
-        _ => None,
-    }
-}
-
-/// The track that an item is, or is on.
-pub(crate) fn track_of(view: &View, item: Item) -> Option<TrackId> {
-    std::iter::successors(Some(item), |it| holder(view, *it)).find_map(|it| match it {
-        Item::Track(id) => Some(id),
-        _ => None,
-    })
-}
-
-/// Where a clip starts, or a marker or a key lies, on the ruler.
-pub(crate) fn time_of(view: &View, item: Item) -> Option<Time> {
-    match item {
-        Item::Clip(id) => Some(view.clip(id)?.start()),
-        Item::Marker(id) => Some(view.marker(id)?.time()),
-        Item::Key(id) => view.key(id).and_then(|(curve, key)| on_ruler(curve, key.time())),
-        _ => None,
-    }
-}
-
-/// An animation's keys belong to no one clip, so they are shown in their own time.
-pub(crate) fn on_ruler(curve: &CurveView, time: Time) -> Option<Time> {
-    if curve.owner() == Item::Sequence { Some(time) } else { curve.to_sequence_time(time) }
-}
-
-pub(crate) fn on_curve(curve: &CurveView, time: Time) -> Time {
-    if curve.owner() == Item::Sequence { time } else { curve.to_curve_time(time) }
+    Value::from_iter([
+        ("type", "wait".into()),
+        ("name", name.as_str().into()),
+        ("choices", Value::from_iter(choices)),
+        ("default", "accept".into()),
+    ])
 }
 
 /// Moves items together, and none of them to before 0.
@@ -293,19 +253,10 @@ pub(crate) fn key_at(curve: &CurveView, time: Time) -> Option<Edit> {
     let value = match parts.collect::<Option<Vec<_>>>().as_deref() {
         _ if matches!(model, Value::Bool(_)) => model.clone(),
         None | Some([]) => model.clone(),
-        Some(&[number]) if model.as_list().is_none() => number_like(model, number),
-        Some(numbers) => numbers.iter().map(|it| number_like(&Value::Null, *it)).collect(),
+        Some(&[number]) if model.as_list().is_none() => numbers::in_unit_of(model, number),
+        Some(parts) => parts.iter().map(|it| numbers::rounded(*it, 3)).collect(),
     };
     Some(Edit::SetKey { item: curve.owner(), field: curve.field().clone(), time, value })
-}
-
-/// A number in the unit of `model`: decibels stay decibels.
-pub(crate) fn number_like(model: &Value, number: f64) -> Value {
-    if number > 0.0 && model.spelling().is_some_and(|it| it.to_lowercase().ends_with("db")) {
-        let decibels = (200.0 * number.log10()).round() / 10.0;
-        return format!("{}dB", timecode::decimal(decibels)).as_str().into();
-    }
-    Value::Number(timecode::decimal(number).into())
 }
 
 /// `stem`, or else the first of `stem_2`, `stem_3` and so on that is free.

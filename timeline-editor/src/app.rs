@@ -194,10 +194,8 @@ impl Editor {
     }
 
     fn workspace(&mut self, ui: &mut Ui, bar: Frame) {
-        let (width, frame) = (
-            ui.available_width(),
-            bar.inner_margin(Margin { left: 10, right: 4, top: 8, bottom: 4 }),
-        );
+        let width = ui.available_width();
+        let frame = bar.inner_margin(Margin { left: 10, right: 4, top: 8, bottom: 4 });
         let side = Panel::right("inspector")
             .default_size(310.0)
             .size_range(260.0..=(width * 0.3).max(260.0));

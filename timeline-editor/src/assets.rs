@@ -10,12 +10,10 @@ use std::{
     sync::{Arc, mpsc::Receiver},
 };
 
-use egui::{
-    Align2, DragAndDrop, Frame, LayerId, Margin, Order, Panel, ScrollArea, TextEdit, Ui, vec2,
-};
+use egui::{Align2, DragAndDrop, Frame, LayerId, Margin, Order, Panel, TextEdit, Ui, vec2};
 use timeline_tracks::{edit::EditSession, kind::Media, sequence::Loader, tracks::animation::Model};
 
-use crate::{Preview, icon::Icon, list, theme, viewport::tag};
+use crate::{Preview, icon::Icon, list, text::tag, theme};
 use audition::Audition;
 use scan::Sort;
 
@@ -45,10 +43,8 @@ pub(crate) struct Assets {
     audition: Option<Audition>,
 }
 
-enum Row {
-    Heading(&'static str),
-    Asset(Asset, String),
-}
+/// An asset has the name that it is listed by.
+type Row = list::Row<(Asset, String)>;
 
 impl Asset {
     fn stem(&self) -> String {
@@ -77,14 +73,11 @@ impl Asset {
 }
 
 fn animation_names(model: &Model) -> Vec<String> {
-    let names = model.animations().iter().map(|it| it.name()).enumerate();
-    names
-        .map(
-            |(place, name)| {
-                if name.is_empty() { format!("animation {place}") } else { name.into() }
-            },
-        )
-        .collect()
+    let names = model.animations().iter().enumerate().map(|(place, it)| match it.name() {
+        "" => format!("animation {place}"),
+        name => name.into(),
+    });
+    names.collect()
 }
 
 impl Assets {
@@ -130,23 +123,9 @@ impl Assets {
                 _ => "Nothing has such a name.",
             });
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            list::ROW,
-            rows.len(),
-            |ui, shown| {
-                for row in &rows[shown] {
-                    match row {
-                        Row::Heading(words) => list::heading(ui, words),
-                        Row::Asset(asset, name) => {
-                            added =
-                                self.row(ui, (asset, name), session, loader, main).or(added.take())
-                        }
-                    }
-                }
-            },
-        );
+        list::show(ui, &rows, |ui, row| {
+            added = self.row(ui, row, session, loader, main).or(added.take())
+        });
         if let Some((asset, at)) =
             DragAndDrop::payload::<Asset>(ui.ctx()).zip(ui.ctx().pointer_interact_pos())
         {
@@ -160,13 +139,13 @@ impl Assets {
     fn refresh_files(&mut self, ui: &Ui, session: &EditSession) {
         let has_come_back = ui.input(|it| it.events.contains(&egui::Event::WindowFocused(true)));
         if self.scan.is_none() && (!std::mem::replace(&mut self.is_fresh, true) || has_come_back) {
-            let ((done, scan), folders, ctx) =
-                (std::sync::mpsc::channel(), self.folders.clone(), ui.ctx().clone());
+            let (done, scan) = std::sync::mpsc::channel();
+            let (folders, ctx) = (self.folders.clone(), ui.ctx().clone());
             self.scan = Some(scan);
             std::thread::spawn(move || {
-                done.send(scan::files(&folders, scan::IN_A_PROJECT))
-                    .map(|()| ctx.request_repaint())
-                    .is_ok()
+                if done.send(scan::files(&folders, scan::IN_A_PROJECT)).is_ok() {
+                    ctx.request_repaint();
+                }
             });
         }
         if let Some(files) = self.scan.as_ref().and_then(|scan| scan.try_recv().ok()) {
@@ -205,15 +184,14 @@ impl Assets {
                 false => fits(&format!("{name} {own}")),
             });
             let animations: Vec<_> = animations
-                .map(|(place, own)| Row::Asset(asset(Some(place)), own.clone()))
+                .map(|(place, own)| Row::Item((asset(Some(place)), own.clone())))
                 .collect();
             if is_found || !animations.is_empty() {
-                rows.extend(
-                    (last.replace(*sort) != Some(*sort)).then(|| Row::Heading(sort.heading())),
-                );
-                rows.extend(
-                    [Row::Asset(asset(None), name.to_string())].into_iter().chain(animations),
-                );
+                if last.replace(*sort) != Some(*sort) {
+                    rows.push(Row::Heading(sort.heading()));
+                }
+                rows.push(Row::Item((asset(None), name.to_string())));
+                rows.extend(animations);
             }
         }
         rows
@@ -222,7 +200,7 @@ impl Assets {
     fn row(
         &mut self,
         ui: &mut Ui,
-        (asset, name): (&Asset, &str),
+        (asset, name): &(Asset, String),
         session: &EditSession,
         loader: &Loader,
         main: &mut Preview,
@@ -239,19 +217,13 @@ impl Assets {
             (Sort::Sequence, _) => (Icon::Film, scan::folder_of(&asset.file)),
         };
         let is_chosen = self.audition.as_ref().is_some_and(|it| it.asset.is(asset));
-        let line = list::Line {
-            icon,
-            colour: theme::FAINT,
-            name,
-            detail,
-            is_chosen,
-            is_inner: asset.animation.is_some(),
-        };
+        let is_inner = asset.animation.is_some();
+        let line = list::Line { icon, colour: theme::FAINT, name, detail, is_chosen, is_inner };
         let response = line.show(ui, (&asset.file, asset.animation), &format!("Asset {name}"));
         if !response.clicked() && !response.drag_started() {
             return None;
         }
-        // The last is dropped only afterwards, so that the loader still has a model that they share.
+        // The previous audition is still alive here, so a model that the two share is not decoded again.
         let mut audition =
             Audition::new(Asset { written: session.name_of(&asset.file), ..asset.clone() }, loader);
         self.stop(main);

@@ -12,7 +12,6 @@ use timeline_tracks::{
 };
 
 use crate::{
-    action::number_like,
     assets::scan::{self, Sort},
     numbers, proposal,
 };
@@ -28,10 +27,6 @@ pub(crate) struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    fn actors(self) -> impl Iterator<Item = &'a ActorAsset> {
-        self.view.sequence().actors().filter(|actor| !actor.is_own() && !actor.is_private())
-    }
-
     fn actor_of(self, track: &TrackView) -> Option<&'a ActorAsset> {
         self.view.sequence().actor(proposal::actor_of(self.view, track)?)
     }
@@ -65,17 +60,18 @@ impl<'a> Catalog<'a> {
     /// The values that make sense for a field of a track, or of a clip on it.
     pub fn names(self, track: Option<&TrackView>, field: &str) -> Vec<String> {
         let actor = track.and_then(|track| self.actor_of(track));
+        let actor_names = || actors(self.view).map(|it| it.name().to_owned());
         match (track.and_then(|track| track.info().media_of(field)), field) {
             (Some(Media::Camera), _) => {
-                let cameras = self.actors().filter(|it| it.attachment::<Camera>().is_some());
+                let cameras = actors(self.view).filter(|it| it.attachment::<Camera>().is_some());
                 cameras.map(|it| it.name().to_owned()).collect()
             }
             (Some(Media::Actor), _) | (None, "actor" | "origin" | "over") => {
-                self.actors().map(|it| it.name().to_owned()).collect()
+                actor_names().collect()
             }
             (Some(Media::Place), _) => self.declared("marks"),
             (Some(Media::Target), _) | (None, "look_at") => {
-                self.actors().map(|it| it.name().to_owned()).chain(self.declared("marks")).collect()
+                actor_names().chain(self.declared("marks")).collect()
             }
             (Some(Media::Line), _) => {
                 let tracks =
@@ -126,14 +122,11 @@ impl<'a> Catalog<'a> {
             return self.nodes_of(actor);
         };
         let joints: Vec<_> = model.skins().iter().flat_map(|it| it.joints()).copied().collect();
-        let parts = model
-            .rig()
-            .nodes()
-            .iter()
-            .enumerate()
-            .filter(|(node, it)| !joints.contains(node) && !it.name().is_empty());
-        let is_leaf = |node: usize| model.rig().nodes().iter().all(|it| it.parent() != Some(node));
-        parts.filter(|(node, _)| is_leaf(*node)).map(|(_, it)| it.name().to_owned()).collect()
+        let nodes = model.rig().nodes();
+        let is_leaf = |node: usize| nodes.iter().all(|it| it.parent() != Some(node));
+        let named = nodes.iter().enumerate().filter(|(_, it)| !it.name().is_empty());
+        let parts = named.filter(|(node, _)| !joints.contains(node) && is_leaf(*node));
+        parts.map(|(_, it)| it.name().to_owned()).collect()
     }
 
     pub fn nodes_of(self, actor: &str) -> Vec<String> {
@@ -154,7 +147,7 @@ impl<'a> Catalog<'a> {
             return vec![offer(String::new(), &[])];
         }
         let has_solver = self.view.sequence().registry().track_keys(kind).contains(&"solver");
-        for actor in self.actors() {
+        for actor in actors(self.view) {
             let (name, who) = (actor.name(), ("actor", Value::from(actor.name())));
             match subject {
                 Subject::Node => offers.extend(nodes(actor).into_iter().map(|node| {
@@ -246,7 +239,12 @@ impl<'a> Catalog<'a> {
     }
 }
 
-/// Its model's own, then those that the sequence declares.
+/// The actors that the sequence and the files that it includes declare.
+pub(crate) fn actors(view: &View) -> impl Iterator<Item = &ActorAsset> {
+    view.sequence().actors().filter(|actor| !actor.is_own() && !actor.is_private())
+}
+
+/// The names of an actor's animations: its model's own, then those that the sequence declares.
 pub(crate) fn animations_of(view: &View, actor: &str) -> Vec<String> {
     let model = view.sequence().actor(actor).and_then(|it| it.attachment::<Model>());
     let own = model.iter().flat_map(|it| it.animations()).map(|it| it.name());
@@ -271,8 +269,7 @@ fn nodes(actor: &ActorAsset) -> Vec<String> {
 
 /// What a property track can key on an actor, with the value that each has now.
 fn properties(asset: &ActorAsset) -> Vec<(String, Value)> {
-    let number = |number: f32| number_like(&Value::Null, f64::from(number));
-    let list = |numbers: &[f32]| numbers.iter().copied().map(number).collect::<Value>();
+    let list = |parts: &[f32]| numbers::list(parts, 3);
     let (place, actor) = (asset.placement(), asset.instantiate());
     let (y, x, z) = place.rotation.to_euler(glam::EulerRot::YXZ);
     let mut all = vec![
@@ -281,7 +278,7 @@ fn properties(asset: &ActorAsset) -> Vec<(String, Value)> {
         ("scale".to_owned(), list(&place.scale.to_array())),
     ];
     all.extend(actor.properties().filter_map(|(name, value)| match value {
-        PropertyValue::Number(it) => Some((name.to_owned(), number(it))),
+        PropertyValue::Number(it) => Some((name.to_owned(), numbers::rounded(it, 3))),
         PropertyValue::Vector(it) => Some((name.to_owned(), list(&it))),
         _ => None,
     }));

@@ -5,12 +5,17 @@ mod shape;
 
 use egui::{Frame, Key, Label, RichText, ScrollArea, Ui};
 use timeline_tracks::{
-    document::Value,
+    document::{Severity, Value},
     edit::{Edit, EditError, EditSession, Field, Item, View, parse_value},
     kind::Registry,
 };
 
-use crate::{action, catalog::Catalog, theme, timecode};
+use crate::{
+    catalog::Catalog,
+    items::{time_of, track_of},
+    proposal::refusal,
+    theme, timecode,
+};
 use form::{Form, Typing, set};
 use shape::Shape;
 
@@ -178,8 +183,7 @@ impl Inspector {
             Some((name, rest)) if is_entry => (field.clone().key(name.trim()), rest.trim()),
             None if is_entry && text.trim().is_empty() => return Ok(()),
             None if is_entry => {
-                let problem = timeline_tracks::document::Problem::new("write it as `name: value`");
-                return self.note(item, field, Err(EditError::Refused(problem)));
+                return self.note(item, field, Err(refusal("write it as `name: value`")));
             }
             _ => (field.clone(), text.trim()),
         };
@@ -212,11 +216,10 @@ impl Inspector {
     }
 }
 
-/// Why an edit was refused, in one line. Its place is in a text that the user never saw.
+/// Why an edit was refused, in one line. Its line and column are left out, as they are of text that was never saved.
 pub(crate) fn cause(error: &EditError) -> String {
     let EditError::Invalid(diagnostics) = error else { return error.to_string() };
-    let mut errors =
-        diagnostics.iter().filter(|it| it.severity() == timeline_tracks::document::Severity::Error);
+    let mut errors = diagnostics.iter().filter(|it| it.severity() == Severity::Error);
     errors.next().map_or_else(String::new, |first| match first.hint() {
         Some(hint) => format!("{} ({hint})", first.message()),
         None => first.message().to_owned(),
@@ -225,10 +228,10 @@ pub(crate) fn cause(error: &EditError) -> String {
 
 fn heading(ui: &mut Ui, view: &View, item: Item) {
     let (sequence, seconds) = (view.sequence(), timecode::seconds);
-    let track = action::track_of(view, item).and_then(|id| view.track(id));
+    let track = track_of(view, item);
     let kind = track.map_or("", |track| track.kind());
     let at = |what: &str| {
-        let time = action::time_of(view, item).unwrap_or_default();
+        let time = time_of(view, item).unwrap_or_default();
         format!("{what} at {} · frame {}", seconds(time), sequence.fps().frame_at(time))
     };
     let told = match item {

@@ -17,9 +17,7 @@ mod waveform;
 
 use std::collections::HashSet;
 
-use egui::{
-    Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo,
-};
+use egui::{Color32, FontId, Id, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use timeline_core::Time;
 use timeline_tracks::edit::{
     Applied, ClipId, Edit, EditError, EditSession, Item, TrackId, TrackView, View,
@@ -27,8 +25,9 @@ use timeline_tracks::edit::{
 
 use crate::{
     Preview,
-    action::{self, Action, Clipboard, Scope},
+    action::{Action, Clipboard, Scope},
     catalog::Catalog,
+    items::time_of,
     preview::Branch,
     proposal::Proposal,
     theme,
@@ -57,8 +56,9 @@ pub struct Lanes {
     is_loose: bool,
     gesture: Option<Gesture>,
     clipboard: Clipboard,
-    /// The way that the preview goes, as of one of its editions.
-    branch: (Option<u64>, Branch),
+    /// The way that the preview goes, and the preview's revision when that was copied.
+    branch: Branch,
+    branch_revision: Option<u64>,
     /// The sequence's length when it was last shown.
     length: Time,
     waveforms: Waveforms,
@@ -234,8 +234,8 @@ impl Lanes {
 
     /// Shades what the preview's route leaps over, and the clips that its conditions turn off.
     pub fn follow(&mut self, preview: &Preview) {
-        if self.branch.0 != Some(preview.edition()) {
-            self.branch = (Some(preview.edition()), preview.branch().clone());
+        if self.branch_revision.replace(preview.edition()) != Some(preview.edition()) {
+            self.branch = preview.branch().clone();
         }
     }
 
@@ -337,13 +337,10 @@ impl Pass<'_> {
                 _ => {}
             }
         }
-        for span in &self.lanes.branch.1.skipped {
+        for span in &self.lanes.branch.skipped {
             let across = self.lanes.axis.place(span.start)..=self.lanes.axis.place(span.end);
-            ui.painter().rect_filled(
-                Rect::from_x_y_ranges(across, body.y_range()),
-                0.0,
-                Color32::from_black_alpha(130),
-            );
+            let skipped = Rect::from_x_y_ranges(across, body.y_range());
+            ui.painter().rect_filled(skipped, 0.0, Color32::from_black_alpha(130));
         }
         if rows.is_empty() {
             let hint = "No tracks yet. Drag a sound here, or add a track with the + at the left.";
@@ -414,7 +411,7 @@ impl Pass<'_> {
     }
 
     fn seek_to(&mut self, item: Item) {
-        self.response.seek = action::time_of(self.view, item);
+        self.response.seek = time_of(self.view, item);
     }
 }
 
@@ -427,28 +424,4 @@ fn within(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
     child.shrink_clip_rect(rect);
     child
-}
-
-/// One line of text from the middle of its left edge, cut short to fit. Returns where it is.
-pub(crate) fn caption(
-    painter: &Painter,
-    at: Pos2,
-    width: f32,
-    text: &str,
-    size: f32,
-    colour: Color32,
-) -> Rect {
-    if width < size * 1.5 {
-        return Rect::from_pos(at);
-    }
-    let mut job = egui::text::LayoutJob::simple_singleline(
-        text.to_owned(),
-        FontId::proportional(size),
-        colour,
-    );
-    job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-    let text = painter.layout_job(job);
-    let rect = egui::Align2::LEFT_CENTER.anchor_size(at, text.size());
-    painter.galley(rect.min, text, colour);
-    rect
 }

@@ -4,13 +4,27 @@ use glam::{EulerRot, Quat, Vec3};
 use timeline_tracks::{document::Value, scene::rotation};
 
 /// With at most so many decimals, and no zeros at the end.
-pub(crate) fn rounded(number: impl Into<f64>, decimals: i32) -> Value {
+pub(crate) fn decimal(number: f64, decimals: i32) -> String {
     let unit = 10_f64.powi(decimals);
-    Value::Number(((number.into() * unit).round() / unit + 0.0).to_string().into())
+    ((number * unit).round() / unit + 0.0).to_string()
+}
+
+/// The same as a value of a file.
+pub(crate) fn rounded(number: impl Into<f64>, decimals: i32) -> Value {
+    Value::Number(decimal(number.into(), decimals).into())
 }
 
 pub(crate) fn list(numbers: &[f32], decimals: i32) -> Value {
     numbers.iter().map(|it| rounded(*it, decimals)).collect()
+}
+
+/// A number to three decimals in the unit of `model`: decibels stay decibels.
+pub(crate) fn in_unit_of(model: &Value, number: f64) -> Value {
+    if number > 0.0 && model.spelling().is_some_and(|it| it.to_lowercase().ends_with("db")) {
+        let decibels = (200.0 * number.log10()).round() / 10.0;
+        return format!("{}dB", decimal(decibels, 3)).as_str().into();
+    }
+    rounded(number, 3)
 }
 
 /// A position, to the centimetre.
@@ -53,7 +67,12 @@ pub(crate) fn turn(old: Option<&Value>, new: Quat, decimals: i32) -> Value {
     updated(old, &(angles + ((near - angles) / 360.0).round() * 360.0).to_array(), decimals)
 }
 
-/// A map with another value at one key. What is no map counts as an empty one.
+/// The elements of a list, or else the value alone, as a file may write a list of one.
+pub(crate) fn elements(value: &Value) -> &[Value] {
+    value.as_list().unwrap_or(std::slice::from_ref(value))
+}
+
+/// A map with another value at one key, or without the key if that is null. What is no map counts as an empty one.
 pub(crate) fn with(map: &Value, key: &str, value: Value) -> Value {
     let mut map = map.as_map().cloned().unwrap_or_default();
     match value {

@@ -27,8 +27,10 @@ pub struct Preview {
     run: Run,
     picks: Picks,
     branch: Branch,
-    /// How often the sequence or the picks have changed, and how often the stage has.
-    versions: [u64; 2],
+    /// Changes with the sequence and with what is picked.
+    edition: u64,
+    /// Changes whenever the stage may look different.
+    moment: u64,
     /// Unlike the director's, it can stand beyond the end, where the next clip is to go.
     time: Time,
     is_playing: bool,
@@ -47,7 +49,8 @@ impl Preview {
             run: Run::new(sequence, Some(Script::new()))?,
             picks: Picks::default(),
             branch: Branch::of(sequence, &Picks::default()),
-            versions: [0; 2],
+            edition: 0,
+            moment: 0,
             time: Time::ZERO,
             is_playing: false,
             loops: false,
@@ -64,8 +67,8 @@ impl Preview {
     /// The stage refused the sequence, and the old one stays.
     pub fn open(&mut self, sequence: &Sequence) -> Result<(), RunError> {
         let old = std::mem::replace(self, Self::new(sequence)?);
-        (self.sound, self.loops, self.versions) =
-            (old.sound, old.loops, old.versions.map(|it| it + 1));
+        (self.sound, self.loops) = (old.sound, old.loops);
+        (self.edition, self.moment) = (old.edition + 1, old.moment + 1);
         self.sound.detach(self.run.stage_mut());
         Ok(())
     }
@@ -87,7 +90,8 @@ impl Preview {
 
     fn follow_picks(&mut self) {
         self.branch = Branch::of(self.run.sequence(), &self.picks);
-        self.versions = self.versions.map(|it| it + 1);
+        self.edition += 1;
+        self.moment += 1;
         if self.is_playing {
             self.settle();
         } else {
@@ -119,10 +123,6 @@ impl Preview {
         self.run.director()
     }
 
-    fn command<R>(&mut self, give: impl FnOnce(&mut Director) -> R) -> R {
-        give(&mut self.run.director_mut())
-    }
-
     /// The actor on the stage that the sequence has this name for.
     pub(crate) fn actor_id(&self, name: &str) -> Option<ActorId> {
         self.stage().player(self.id()).ok()?.actor(name)
@@ -130,12 +130,12 @@ impl Preview {
 
     /// A number that changes with the sequence and with what is picked.
     pub(crate) fn edition(&self) -> u64 {
-        self.versions[0]
+        self.edition
     }
 
     /// A number that changes whenever the stage may look different.
     pub(crate) fn moment(&self) -> u64 {
-        self.versions[1]
+        self.moment
     }
 
     pub(crate) fn picks(&self) -> &Picks {
@@ -163,14 +163,14 @@ impl Preview {
 
     /// Where an actor is at even steps through a span. It is for a preview that is not playing.
     pub(crate) fn trace(&mut self, actor: &str, span: Range<Time>, steps: i64) -> Vec<Vec3> {
-        let (time, versions, length) = (self.time, self.versions, (span.end - span.start).flicks());
+        let (time, moment, length) = (self.time, self.moment, (span.end - span.start).flicks());
         let points = (0..=steps).filter_map(|step| {
             self.seek(span.start + Time::from_flicks(length / steps * step));
             Some(self.stage().scene().get(self.actor_id(actor)?)?.placement().position)
         });
         let points = points.collect();
         self.seek(time);
-        self.versions = versions;
+        self.moment = moment;
         points
     }
 
@@ -208,7 +208,7 @@ impl Preview {
     /// Moves the playhead. Markers that fire only once will fire again.
     pub fn seek(&mut self, to: Time) {
         self.time = to.clamp(Time::ZERO, Time::LIMIT);
-        self.versions[1] += 1;
+        self.moment += 1;
         let (time, mut director) = (self.time, self.run.director_mut());
         director.restart();
         // A loop would show the start in place of the last frame.
@@ -241,12 +241,10 @@ impl Preview {
 
     /// Makes the director agree with the transport. It never releases its actors.
     fn settle(&mut self) {
-        let is_playing = self.is_playing;
-        let loops = self.loops && is_playing && self.sequence().duration() > Time::ZERO;
-        self.command(|director| {
-            let _ = director.set_wrap(if loops { Wrap::Loop } else { Wrap::Hold });
-            if is_playing { director.resume() } else { director.pause() }
-        });
+        let loops = self.loops && self.is_playing && self.sequence().duration() > Time::ZERO;
+        let mut director = self.run.director_mut();
+        let _ = director.set_wrap(if loops { Wrap::Loop } else { Wrap::Hold });
+        if self.is_playing { director.resume() } else { director.pause() }
     }
 
     /// Whether play goes round at the end.
@@ -262,25 +260,20 @@ impl Preview {
 
     /// Sets how fast it plays.
     pub fn set_speed(&mut self, speed: Speed) {
-        self.command(|director| director.set_speed(speed));
+        self.run.director_mut().set_speed(speed);
     }
 
     /// Sets the host's weight, from 0 to 1, and shows it at once.
     pub fn set_host_weight(&mut self, weight: f32) {
-        let _ = self.command(|it| it.set_host_weight(weight.clamp(0.0, 1.0), Time::ZERO));
+        let _ = self.run.director_mut().set_host_weight(weight.clamp(0.0, 1.0), Time::ZERO);
         self.run.stage_mut().refresh();
-        self.versions[1] += 1;
-    }
-
-    /// Sets a flag that jumps depend on.
-    pub fn set_flag(&mut self, name: &str, value: bool) {
-        self.set_parameter(name, value.into());
+        self.moment += 1;
     }
 
     /// Leaves the wait that the playhead is on, if any, and plays on.
     pub fn continue_wait(&mut self, choice: Option<&str>) {
         let wait = self.director().wait().map(|wait| wait.name().clone());
-        if self.command(|director| director.continue_wait(choice)).is_ok() {
+        if self.run.director_mut().continue_wait(choice).is_ok() {
             self.time = self.director().time();
             self.is_playing = true;
             self.sound.attach(self.run.stage_mut());
@@ -306,7 +299,7 @@ impl Preview {
             return self.sound.ring_out(elapsed, self.run.stage_mut());
         }
         let id = self.id();
-        self.versions[1] += 1;
+        self.moment += 1;
         self.run.stage_mut().advance(step);
         for event in self.run.stage_mut().drain_events().filter(|event| event.player() == id) {
             let text = format!("{} {}", event.kind().name(), event.name().unwrap_or_default());

@@ -30,10 +30,8 @@ impl Scenery {
             cast.reload(preview.run());
         }
         self.picture.take_if(|(moment, _)| *moment != preview.moment());
-        &self
-            .picture
-            .get_or_insert_with(|| (preview.moment(), cast.picture(preview.stage(), aspect)))
-            .1
+        let take = || (preview.moment(), cast.picture(preview.stage(), aspect));
+        &self.picture.get_or_insert_with(take).1
     }
 
     /// The parts of models that could not be decoded.
@@ -101,10 +99,11 @@ impl Screen {
 
     fn draw(&mut self, ui: &Ui, picture: &Picture, sight: Sight, is_moving: bool) {
         let detail = if is_moving { self.detail } else { Detail::default() };
-        let (mut picture, ctx, (done, drawing)) = (picture.clone(), ui.ctx().clone(), channel());
+        let (mut picture, ctx) = (picture.clone(), ui.ctx().clone());
+        let (done, drawing) = channel();
         (picture.viewpoint, picture.fade) = (sight.eye, 0.0);
-        (self.drawing, self.drawn) =
-            (Some(drawing), Some((sight, Instant::now(), detail.is_finest())));
+        self.drawing = Some(drawing);
+        self.drawn = Some((sight, Instant::now(), detail.is_finest()));
         std::thread::spawn(move || {
             let began = Instant::now();
             let image = detail.draw(&picture, sight.size);

@@ -15,7 +15,7 @@ use timeline_tracks::{
 
 use crate::{
     Preview, action,
-    catalog::gait_of,
+    catalog::{self, gait_of},
     numbers,
     proposal::{self, Proposal, declare},
 };
@@ -38,6 +38,10 @@ pub enum Element {
 }
 
 impl Element {
+    pub(crate) fn actor(&self) -> Option<&str> {
+        if let Self::Actor(name) = self { Some(name) } else { None }
+    }
+
     /// The top-level key and the name under which it is written, unless it is part of a clip.
     pub fn declaration(&self) -> Option<(&'static str, &str)> {
         match self {
@@ -92,7 +96,7 @@ fn fixed_place(value: &Value) -> Option<Transform> {
 impl<'a> Staging<'a> {
     /// The actors that the sequence and the files that it includes declare.
     pub fn cast(self) -> impl Iterator<Item = &'a ActorAsset> {
-        self.view.sequence().actors().filter(|it| !it.is_own() && !it.is_private())
+        catalog::actors(self.view)
     }
 
     pub fn actor(self, name: &str) -> Option<&'a Actor> {
@@ -108,7 +112,7 @@ impl<'a> Staging<'a> {
         crate::timecode::nearest_frame(self.preview.time(), self.view.sequence().fps())
     }
 
-    /// The frame that marks lie in, or with an actor, the frame of its moves and keys.
+    /// The coordinate frame that marks are written in or, given an actor, that of its moves and keys.
     fn frame(self, actor: Option<&str>) -> Transform {
         let sequence = self.view.sequence();
         let own = actor.and_then(|name| sequence.actor(name)?.attachment::<Origin>());
@@ -214,14 +218,8 @@ impl<'a> Staging<'a> {
             });
         let point = || numbers::position(self.frame(Some(actor)).inverse_transform_point(to));
         let fields = Value::from_iter([(key, mark.map_or_else(point, Value::from))]);
-        let add = |fields| {
-            Vec::from_iter(proposal::clip_for(
-                self.view,
-                (Media::Place, Some(actor)),
-                start,
-                fields,
-            ))
-        };
+        let track = (Media::Place, Some(actor));
+        let add = |fields| Vec::from_iter(proposal::clip_for(self.view, track, start, fields));
         let mut media = self.view.sequence().registry().kind_info(kind).media();
         let gait = media.find(|(_, media)| *media == Media::Animation).map(|(key, _)| key);
         let walked = gait.zip(gait_of(self.view, actor));
@@ -235,12 +233,12 @@ impl<'a> Staging<'a> {
         })
     }
 
-    /// Makes a clip's path pass through a point, between the two places that it is least far out of.
+    /// Makes a clip's path pass through a point, on the leg where that makes the least detour.
     pub fn add_to_path(self, clip: &ClipView, from: Vec3, point: Vec3) -> Option<Proposal> {
         let info = self.view.track(clip.track())?.info();
         let (key, _) = info.media().find(|(_, media)| *media == Media::Path)?;
         let (field, end) = (Field::from(key), clip.fields().get(info.plays()?.0)?);
-        let old = clip.fields().get(key).map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let old = clip.fields().get(key).map(numbers::elements);
         let (mut places, frame) = (old.unwrap_or_default().to_vec(), self.frame_of(clip, &field));
         let world = |place: &Value| match place.get("position").unwrap_or(place).spelling() {
             Some(mark) => self.place_of(&Element::Mark(mark.into())),
@@ -282,11 +280,8 @@ impl<'a> Staging<'a> {
         if let Some(model) = value.get("model").and_then(Value::spelling)
             && let Ok(path) = file.with_file_name(model).strip_prefix(home)
         {
-            copy = numbers::with(
-                &copy,
-                "model",
-                path.to_string_lossy().replace('\\', "/").as_str().into(),
-            );
+            let path = path.to_string_lossy().replace('\\', "/");
+            copy = numbers::with(&copy, "model", path.as_str().into());
         }
         Some(Proposal::new("duplicate", vec![declare(section, &name, copy)]).choosing(chosen))
     }
@@ -327,7 +322,7 @@ impl<'a> Staging<'a> {
         Some(Proposal::new("delete", edits))
     }
 
-    /// The last name takes its section with it.
+    /// Removes a declaration, and its section too if that leaves it empty.
     fn undeclare(self, section: &str, name: &str) -> Edit {
         let own = self.view.fields(Item::Sequence).and_then(|it| it.get(section)?.as_map());
         match own.is_some_and(|own| own.len() == 1 && own.contains_key(name)) {

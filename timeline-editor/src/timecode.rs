@@ -22,11 +22,6 @@ pub(crate) fn brief(frame: i64, fps: FrameRate) -> String {
     if f == 0 { seconds } else { format!("{seconds} {f}f") }
 }
 
-/// A number to three decimals at most.
-pub(crate) fn decimal(number: f64) -> String {
-    ((number * 1000.0).round() / 1000.0 + 0.0).to_string()
-}
-
 /// Whether a time can be written exactly in a few digits: as frames, or as milliseconds.
 pub(crate) fn is_short(time: Time, fps: FrameRate) -> bool {
     fps.time_of(fps.frame_at(time)) == time || time.wrapped(Time::from_millis(1)) == Time::ZERO

@@ -13,19 +13,19 @@ use egui::{Rect, Sense, Ui, UiBuilder, vec2};
 use glam::Vec3;
 use timeline_render::{Bounds, Picture, Viewpoint};
 use timeline_tracks::{
-    edit::{ClipId, ClipView, Edit, EditError, EditSession, Item},
+    edit::{ClipId, ClipView, Edit, EditError, EditSession, Item, View},
     kind::Media,
 };
 
 use crate::{
-    Element, Preview, Tool, action,
+    Element, Preview, Tool,
+    items::{clip_of, track_of},
     proposal::{self, Made, Proposal},
     screen::{Scenery, Screen},
     staging::Staging,
     theme,
 };
 use orbit::Orbit;
-pub(crate) use pane::tag;
 
 /// The height of the bar above a view.
 const BAR: f32 = 30.0;
@@ -72,8 +72,9 @@ pub struct Viewport {
     is_bare: bool,
     /// What the open menu was asked for on.
     menu: Option<menu::Spot>,
-    /// The paths of the moves that are of interest, as of an edition of the preview.
-    paths: (u64, Vec<(ClipId, Vec<Vec3>)>),
+    /// The paths of the selected moves, and the preview's revision when they were traced.
+    paths: Vec<(ClipId, Vec<Vec3>)>,
+    paths_revision: u64,
 }
 
 /// What came of one frame of a [`Viewport`].
@@ -125,18 +126,14 @@ impl Viewport {
         self.chosen.take_if(|it| Staging { view: &view, preview }.place_of(it).is_none());
 
         let chosen = self.chosen.clone();
-        let own = chosen
-            .as_ref()
-            .and_then(|it| if let Element::Actor(name) = it { Some(&**name) } else { None });
-        let track = selection.last().and_then(|it| view.track(action::track_of(&view, *it)?));
+        let own = chosen.as_ref().and_then(Element::actor);
+        let track = selection.last().and_then(|it| track_of(&view, *it));
         let focus = own.or_else(|| proposal::actor_of(&view, track?));
         let tracks = view.tracks().iter().filter(|it| {
             selection.contains(&it.id().into())
                 || own.is_some_and(|own| proposal::actor_of(&view, it) == Some(own))
         });
-        let selected = selection
-            .iter()
-            .filter_map(|it| if let Item::Clip(id) = it { view.clip(*id) } else { None });
+        let selected = selection.iter().filter_map(|it| clip_of(&view, *it));
         let has_places = |clip: &&ClipView| {
             let mut media = view.track(clip.track()).into_iter().flat_map(|it| it.info().media());
             media.any(|(_, media)| matches!(media, Media::Place | Media::Path | Media::Target))
@@ -199,25 +196,20 @@ impl Viewport {
         item.or(clip).into_iter().collect()
     }
 
-    fn trace_paths(
-        &mut self,
-        view: &timeline_tracks::edit::View,
-        preview: &mut Preview,
-        clips: &[&ClipView],
-    ) {
+    fn trace_paths(&mut self, view: &View, preview: &mut Preview, clips: &[&ClipView]) {
         let moves = clips.iter().filter_map(|clip| {
             let track = view.track(clip.track()).filter(|it| proposal::plays(it, Media::Place))?;
             Some((clip, proposal::actor_of(view, track)?))
         });
         let moves: Vec<_> = moves.take(PATHS).collect();
-        let is_known = self.paths.0 == preview.edition()
-            && moves.iter().map(|(clip, _)| clip.id()).eq(self.paths.1.iter().map(|(id, _)| *id));
+        let is_known = self.paths_revision == preview.edition()
+            && moves.iter().map(|(clip, _)| clip.id()).eq(self.paths.iter().map(|(id, _)| *id));
         if moves.is_empty() || !(is_known || preview.is_playing()) {
             let paths = moves
                 .iter()
                 .map(|(clip, actor)| (clip.id(), preview.trace(actor, clip.span(), PATH_STEPS)));
-            let paths = paths.collect();
-            self.paths = (preview.edition(), paths);
+            self.paths = paths.collect();
+            self.paths_revision = preview.edition();
         }
     }
 
@@ -243,7 +235,7 @@ impl Viewport {
             || self.flying.as_ref().is_some_and(|it| it.is_held)
     }
 
-    /// Ends a flight that the wheel began, before another change is made.
+    /// Ends a camera move that the wheel began, before another change is made.
     pub(crate) fn land(&mut self) {
         self.flying = None;
     }

@@ -6,8 +6,11 @@ use timeline_tracks::{
     edit::{Edit, Item, TrackId, TrackView, format_value, parse_value},
 };
 
-use super::{Scope, time_of, track_of};
-use crate::{numbers, proposal, timecode};
+use super::Scope;
+use crate::{
+    items::{start_of, time_of, track_of},
+    numbers, proposal, timecode,
+};
 
 /// The lists that are copied from, each with the key of its items' times.
 const LISTS: [(&str, &str); 2] = [("clips", "start"), ("markers", "time")];
@@ -41,8 +44,7 @@ impl Clipboard {
     pub fn read(text: &str, time: impl Fn(&str) -> Option<Time>) -> Self {
         let value = parse_value(text).unwrap_or_default();
         let value = value.get("tracks").unwrap_or(&value);
-        let all = value.as_list().unwrap_or(std::slice::from_ref(value));
-        let (tracks, loose): (Vec<_>, Vec<_>) = all
+        let (tracks, loose): (Vec<_>, Vec<_>) = numbers::elements(value)
             .iter()
             .filter(|it| it.as_map().is_some())
             .cloned()
@@ -76,24 +78,23 @@ impl Clipboard {
 impl Scope<'_> {
     pub fn copy(&self) -> Clipboard {
         let (view, fps) = (self.view, self.view.sequence().fps());
+        let short = |time| timecode::written(timecode::shortened(time, fps), fps);
         let (mut tracks, mut text) = (Vec::new(), String::from("tracks:\n"));
         for track in view.tracks() {
             let mut items = [Vec::new(), Vec::new()];
-            for &item in self.items.iter().filter(|it| track_of(view, **it) == Some(track.id())) {
+            let is_on_track =
+                |item: &&Item| track_of(view, **item).is_some_and(|it| it.id() == track.id());
+            for &item in self.items.iter().filter(is_on_track) {
                 let (Some(time), Some(fields)) = (time_of(view, item), view.fields(item)) else {
                     continue;
                 };
                 match item {
-                    // A copy keeps the length of its original, and none of its ties.
+                    // A copy keeps the length of its original, but not its references to other times.
                     Item::Clip(id) => {
                         let is_tied = ["end", "during"].iter().any(|key| fields.get(key).is_some());
                         let mut fields = without(fields, &["start", "end", "during"]);
                         if let Some(clip) = view.clip(id).filter(|_| is_tied) {
-                            fields = numbers::with(
-                                &fields,
-                                "duration",
-                                timecode::written(timecode::shortened(clip.duration(), fps), fps),
-                            );
+                            fields = numbers::with(&fields, "duration", short(clip.duration()));
                         }
                         items[0].push((time, fields));
                     }
@@ -115,11 +116,7 @@ impl Scope<'_> {
             {
                 text += &format!("    {list}:\n");
                 for (time, fields) in items {
-                    let fields = numbers::with(
-                        fields,
-                        key,
-                        timecode::written(timecode::shortened(*time, fps), fps),
-                    );
+                    let fields = numbers::with(fields, key, short(*time));
                     text += &format!("      - {}\n", format_value(&fields));
                 }
             }
@@ -133,7 +130,8 @@ impl Scope<'_> {
     /// On the one track that is selected, or else on the tracks that they came from, on tracks like
     /// those, or on new ones.
     pub(super) fn paste(&self, clipboard: &Clipboard, at: Time) -> Vec<Edit> {
-        let (view, mut edits) = (self.view, Vec::new());
+        let (view, fps) = (self.view, self.view.sequence().fps());
+        let mut edits = Vec::new();
         for Copied { id, head, items } in &clipboard.tracks {
             let word = |key| head.get(key).and_then(Value::spelling);
             let is_like = |track: &&TrackView| {
@@ -143,7 +141,7 @@ impl Scope<'_> {
             };
             let track = match self.items {
                 [Item::Track(track)] => Some(*track),
-                [item] if word("type").is_none() => track_of(view, *item),
+                [item] if word("type").is_none() => track_of(view, *item).map(TrackView::id),
                 _ => id
                     .filter(|it| view.track(*it).is_some())
                     .or_else(|| Some(view.tracks().iter().find(is_like)?.id())),
@@ -154,17 +152,13 @@ impl Scope<'_> {
             {
                 let items = items.iter().map(|(offset, fields)| {
                     let id = fields.get("id").and_then(Value::spelling);
-                    let is_taken =
-                        id.is_some_and(|id| view.sequence().time(&format!("{id}.start")).is_ok());
-                    (
-                        timecode::shortened(at + *offset, view.sequence().fps()),
-                        without(fields, if is_taken { &["id"] } else { &[] }),
-                    )
+                    let is_taken = id.is_some_and(|id| start_of(view, id).is_some());
+                    let fields = without(fields, if is_taken { &["id"] } else { &[] });
+                    (timecode::shortened(at + *offset, fps), fields)
                 });
                 let Some(track) = track else {
-                    let written = |(time, fields)| {
-                        numbers::with(&fields, key, timecode::written(time, view.sequence().fps()))
-                    };
+                    let written =
+                        |(time, fields)| numbers::with(&fields, key, timecode::written(time, fps));
                     new = numbers::with(&new, list, items.map(written).collect());
                     continue;
                 };

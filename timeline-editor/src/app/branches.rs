@@ -6,7 +6,9 @@ use timeline_tracks::edit::{Item, parse_value};
 
 use super::Editor;
 use crate::{
-    Action, list,
+    Action,
+    items::ancestors,
+    list,
     proposal::{Made, Proposal, declare},
     timecode,
 };
@@ -27,26 +29,14 @@ impl Editor {
     fn route(&mut self, ui: &mut Ui) {
         list::heading(ui, "Route");
         let sequence = self.session.sequence().clone();
-        for (time, wait) in sequence
-            .timeline()
-            .all_markers()
-            .filter(|(_, it)| !it.choices().is_empty())
-            .take(LISTED)
-        {
-            let turn = self
-                .preview
-                .branch()
-                .turns
-                .iter()
-                .find(|it| it.time == time && it.wait == *wait.name())
-                .cloned();
+        let waits = sequence.timeline().all_markers().filter(|(_, it)| !it.choices().is_empty());
+        for (time, wait) in waits.take(LISTED) {
+            let turn = self.preview.branch().turn_at(wait.name(), time).cloned();
             let place =
                 if turn.is_some() { timecode::seconds(time) } else { "not on this route".into() };
             ui.horizontal(|ui| {
-                (
-                    ui.label(&**wait.name()),
-                    ui.add(Label::new(RichText::new(place).weak()).truncate()),
-                )
+                ui.label(&**wait.name());
+                ui.add(Label::new(RichText::new(place).weak()).truncate());
             });
             ui.horizontal_wrapped(|ui| {
                 for (choice, _) in wait.choices() {
@@ -105,10 +95,8 @@ impl Editor {
         } else if !typed.trim().is_empty() {
             let (name, value) = typed.split_once(':').unwrap_or((&typed, "false"));
             let value = parse_value(value.trim()).unwrap_or(value.trim().into());
-            self.make(Some(Proposal::new(
-                "add parameter",
-                vec![declare("parameters", name.trim(), value)],
-            )));
+            let edit = declare("parameters", name.trim(), value);
+            self.make(Some(Proposal::new("add parameter", vec![edit])));
         }
     }
 
@@ -124,24 +112,18 @@ impl Editor {
         if off.is_empty() {
             ui.weak("No condition turns a clip off. Right-click a clip to give it one.");
         }
-        for (track, clip) in off {
+        for (_, clip) in off {
             let item = Item::from(clip.id());
-            let line = Button::selectable(
-                self.lanes.selection().contains(&item),
-                clip.name().replace('\n', " "),
-            );
+            let is_selected = self.lanes.selection().contains(&item);
+            let line = Button::selectable(is_selected, clip.name().replace('\n', " "));
             if ui.add(line.truncate()).clicked() {
                 self.select(Made { item: Some(item), element: None });
             }
-            let tracks = std::iter::successors(Some(track), |it| view.track(it.parent()?))
-                .map(|it| it.fields());
             for condition in
-                [clip.fields()].into_iter().chain(tracks).filter_map(|it| it.get("if")?.spelling())
+                ancestors(&view, item).filter_map(|it| view.fields(it)?.get("if")?.spelling())
             {
-                ui.add(
-                    Label::new(RichText::new(format!("    only if {condition}")).small().weak())
-                        .truncate(),
-                );
+                let text = RichText::new(format!("    only if {condition}")).small().weak();
+                ui.add(Label::new(text).truncate());
             }
         }
     }

@@ -45,7 +45,7 @@ const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
-/// egui overlooks a Shift that is not asked for, so a line with one comes before its twin.
+/// egui matches a shortcut even while Shift is held, so one with Shift comes before the same key without.
 const KEYS: &[(Command, Modifiers, Key)] = &[
     (New, CTRL, Key::N),
     (Open, CTRL, Key::O),
@@ -161,22 +161,17 @@ impl Command {
 
 impl Editor {
     pub(super) fn name_of(&self, command: Command) -> String {
+        let of_step = |verb: &str, step: Option<&str>| {
+            format!("{verb} {}", step.unwrap_or_default()).trim().to_owned()
+        };
         let name = match command {
             New => "New",
             Open => "Open…",
             Save => "Save",
             SaveAs => "Save as…",
             Quit => "Quit",
-            Undo => {
-                return format!("Undo {}", self.session.undo_name().unwrap_or_default())
-                    .trim()
-                    .into();
-            }
-            Redo => {
-                return format!("Redo {}", self.session.redo_name().unwrap_or_default())
-                    .trim()
-                    .into();
-            }
+            Undo => return of_step("Undo", self.session.undo_name()),
+            Redo => return of_step("Redo", self.session.redo_name()),
             Do(action) => action.name(),
             Deselect => "Select none",
             Play if self.preview.is_playing() => "Pause",
@@ -257,10 +252,8 @@ impl Editor {
         });
         for command in commands {
             Popup::close_all(ctx);
-            self.run(
-                ctx,
-                if command == Fit && self.viewport.is_hovered() { Focus } else { command },
-            );
+            let is_on_stage = command == Fit && self.viewport.is_hovered();
+            self.run(ctx, if is_on_stage { Focus } else { command });
         }
     }
 

@@ -121,13 +121,10 @@ impl Editor {
 
     /// Does an errand that reads the file, once that holds all the edits.
     pub(super) fn after_saving(&mut self, errand: Errand) {
+        let is_saved =
+            !self.has_unsaved_work() && self.session.path().exists() && self.place.file.is_some();
         match errand {
-            _ if !self.has_unsaved_work()
-                && self.session.path().exists()
-                && self.place.file.is_some() =>
-            {
-                self.carry_out(errand)
-            }
+            _ if is_saved => self.carry_out(errand),
             Errand::Compare => self.dialog = Some(Dialog::SaveFirst(errand)),
             _ => self.save(Some(errand)),
         }
@@ -135,42 +132,33 @@ impl Editor {
 
     pub(super) fn ask_to_export(&mut self) {
         let name = name_of(&self.own_path().with_extension("mp4"));
-        self.dialog = Some(Dialog::Export(Film {
-            name,
-            height: 720,
-            burns_in: false,
-            span: Default::default(),
-        }));
+        let film = Film { name, height: 720, burns_in: false, span: Default::default() };
+        self.dialog = Some(Dialog::Export(film));
+    }
+
+    /// The project of a file, with the roots that were added. `None` if the loader's own source is used.
+    fn project_of(&self, file: &Path) -> Option<FileSystem> {
+        Some(self.roots.as_ref()?.iter().fold(FileSystem::project_of(file), FileSystem::with_root))
     }
 
     /// The folders in which assets are looked for, the sequence's own first.
     fn folders(&self, named: &Path) -> Vec<PathBuf> {
-        let project = self
-            .roots
-            .iter()
-            .map(|roots| roots.iter().fold(FileSystem::project_of(named), FileSystem::with_root));
-        let roots = project.flat_map(|it| Vec::from_iter(it.roots().map(Path::to_owned)));
+        let project = self.project_of(named);
+        let roots = project.iter().flat_map(FileSystem::roots).map(Path::to_owned);
         [self.own_path().with_file_name("")].into_iter().chain(roots).collect()
     }
 
     /// The loader for the project of a file that the user has named.
     fn loader_for(&self, file: &Path, locale: Option<&String>) -> Loader {
-        let loader = self.roots.iter().fold(self.loader.clone(), |loader, roots| {
-            let project = roots.iter().fold(FileSystem::project_of(file), FileSystem::with_root);
-            loader.with_source(project.with_output(file))
-        });
+        let source = self.project_of(file).map(|project| project.with_output(file));
+        let loader = source.into_iter().fold(self.loader.clone(), Loader::with_source);
         locale.into_iter().fold(loader, |loader, locale| loader.with_locale(locale))
     }
 
     pub(super) fn load(&mut self, place: Place) {
         // A nested sequence was named by a file and not by the user, so it stays in that file's project.
-        let named = self
-            .trail
-            .first()
-            .or(place.file.as_ref())
-            .map_or(Path::new(UNTITLED), PathBuf::as_path);
-        let loader = self.loader_for(named, place.locale.as_ref());
-        let named = named.to_owned();
+        let named = self.trail.first().or(place.file.as_ref()).cloned().unwrap_or(UNTITLED.into());
+        let loader = self.loader_for(&named, place.locale.as_ref());
         self.watch = Watch::default();
         self.drafts.discard();
         self.assets.stop(&mut self.preview);
@@ -311,10 +299,7 @@ impl Editor {
         match outcome {
             Ok(()) => self.log.tell(format!("Reloaded {name} from disk")),
             Err(EditError::Invalid(errors)) => {
-                self.log
-                    .warn(format!("{name} has errors on disk, so the last good version is shown"));
-                self.log.on_disk = Some(errors);
-                self.log.show_problems();
+                self.log.refuse_disk_version(&format!("{name} has errors on disk"), errors)
             }
             refused => self.report(refused),
         }

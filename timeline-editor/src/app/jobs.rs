@@ -4,7 +4,7 @@ use std::{
     ffi::OsString,
     fs::File,
     io::{self, Read, Seek, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Child, Stdio},
     time::{Duration, Instant},
 };
@@ -12,7 +12,6 @@ use std::{
 use egui::{Context, Ui};
 use serde_json::json;
 use tempfile::NamedTempFile;
-use timeline_core::ParameterValue;
 
 use super::{Editor, files::Dialog};
 
@@ -42,6 +41,12 @@ pub(super) struct Job {
     _script: Option<NamedTempFile>,
 }
 
+impl Job {
+    fn film_name(&self) -> Option<String> {
+        Some(self.film.as_ref()?.file_name()?.display().to_string())
+    }
+}
+
 impl Drop for Job {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
@@ -63,11 +68,6 @@ impl Editor {
         arguments
             .extend(self.place.locale.iter().map(|locale| format!("--locale={locale}").into()));
         for (name, value) in &self.preview.picks().parameters {
-            let value = match value {
-                ParameterValue::Bool(it) => it.to_string(),
-                ParameterValue::Number(it) => it.to_string(),
-                ParameterValue::Text(it) => it.to_string(),
-            };
             arguments.push(format!("--set={name}={value}").into());
         }
         let job = self.route_script().and_then(|script| {
@@ -112,21 +112,13 @@ impl Editor {
         let (mut command, said) = ((self.command)(), tempfile::tempfile()?);
         command.args(arguments);
         // A sequence that was entered from another may use all of that one's project.
-        for root in self
-            .roots
-            .iter()
-            .flatten()
-            .map(PathBuf::as_path)
-            .chain(self.trail.first().and_then(|it| it.parent()).filter(|it| it.is_dir()))
-        {
+        let outermost = self.trail.first().and_then(|it| it.parent()).filter(|it| it.is_dir());
+        for root in self.roots.iter().flatten().map(PathBuf::as_path).chain(outermost) {
             command.arg("--root").arg(root);
         }
         command.arg("--").arg(self.session.path()).env("NO_COLOR", "1");
-        let child = command
-            .stdin(Stdio::null())
-            .stdout(said.try_clone()?)
-            .stderr(said.try_clone()?)
-            .spawn()?;
+        command.stdin(Stdio::null()).stdout(said.try_clone()?).stderr(said.try_clone()?);
+        let child = command.spawn()?;
         Ok(Job { child, said, began: Instant::now(), film, _script: script })
     }
 
@@ -141,16 +133,12 @@ impl Editor {
         let mut said = Vec::new();
         let _ = job.said.rewind().and_then(|()| (&job.said).take(SHOWN).read_to_end(&mut said));
         let said = String::from_utf8_lossy(&said).trim_end().to_owned();
-        match (status.is_ok_and(|it| it.success()), job.film.as_deref().and_then(Path::file_name)) {
-            (true, Some(name)) => self.log.tell(format!("Exported {}", name.display())),
-            (true, None) => {
-                self.dialog = Some(Dialog::Report("Changes since the last commit", said))
-            }
-            (false, Some(_)) => self.dialog = Some(Dialog::Report("It was not exported", said)),
-            (false, None) => {
-                self.dialog =
-                    Some(Dialog::Report("It cannot be compared with the last commit", said))
-            }
+        let report = |title| Some(Dialog::Report(title, said));
+        match (status.is_ok_and(|it| it.success()), job.film_name()) {
+            (true, Some(name)) => self.log.tell(format!("Exported {name}")),
+            (true, None) => self.dialog = report("Changes since the last commit"),
+            (false, Some(_)) => self.dialog = report("It was not exported"),
+            (false, None) => self.dialog = report("It cannot be compared with the last commit"),
         }
         self.job = None;
     }
@@ -158,13 +146,8 @@ impl Editor {
     /// For the status bar, from right to left.
     pub(super) fn job_status(&mut self, ui: &mut Ui) {
         let Some(job) = &self.job else { return };
-        let name = job
-            .film
-            .as_deref()
-            .and_then(Path::file_name)
-            .map(|it| format!("Exporting {}", it.display()));
-        let words =
-            format!("{}… {} s", name.unwrap_or("Comparing".into()), job.began.elapsed().as_secs());
+        let doing = job.film_name().map_or("Comparing".into(), |name| format!("Exporting {name}"));
+        let words = format!("{doing}… {} s", job.began.elapsed().as_secs());
         if ui.small_button("Stop").clicked() {
             self.job = None;
         }

@@ -32,6 +32,13 @@ impl Log {
         (self.message, self.is_read) = (Some((text, true)), false);
     }
 
+    /// Says why what is on disk was not loaded, and lists its errors.
+    pub fn refuse_disk_version(&mut self, cause: &str, errors: Diagnostics) {
+        self.warn(format!("{cause}, so the last good version is shown"));
+        self.on_disk = Some(errors);
+        self.show_problems();
+    }
+
     pub fn clear(&mut self) {
         self.message.take_if(|_| self.is_read);
     }
@@ -61,32 +68,24 @@ impl Editor {
             };
             for (page, title) in [(Page::Problems, problems), (Page::Events, "Events".into())] {
                 let is_open = self.log.page == Some(page);
-                if ui
-                    .add_enabled(self.errors.is_none(), Button::selectable(is_open, title))
-                    .clicked()
-                {
+                let button = Button::selectable(is_open, title);
+                if ui.add_enabled(self.errors.is_none(), button).clicked() {
                     self.log.page = (!is_open).then_some(page);
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let sequence = self.session.sequence();
                 if self.errors.is_none() {
-                    ui.weak(format!(
-                        "{} · {} fps",
-                        timecode::seconds(sequence.duration()),
-                        sequence.fps()
-                    ));
+                    let length = timecode::seconds(sequence.duration());
+                    ui.weak(format!("{length} · {} fps", sequence.fps()));
                 }
                 self.job_status(ui);
                 if let count @ 2.. = self.lanes.selection().len() {
                     ui.weak(format!("{count} selected ·"));
                 }
                 let Some((text, is_warning)) = &self.log.message else { return };
-                let text = RichText::new(text).color(if *is_warning {
-                    theme::WARNING
-                } else {
-                    theme::FAINT
-                });
+                let colour = if *is_warning { theme::WARNING } else { theme::FAINT };
+                let text = RichText::new(text).color(colour);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(text).truncate())
                 });
@@ -98,42 +97,35 @@ impl Editor {
     pub(super) fn show_log(&mut self, ui: &mut Ui) {
         let is_events = self.log.page == Some(Page::Events);
         let (mut sought, mut time) = (None, None);
-        ScrollArea::vertical()
-            .id_salt(is_events)
-            .auto_shrink(false)
-            .stick_to_bottom(is_events)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let mut lines = 0;
-                let mut line = |text: RichText| {
-                    lines += 1;
-                    ui.add(Button::selectable(false, text).wrap()).clicked()
-                };
-                for (at, event) in self.preview.events().filter(|_| is_events) {
-                    let text =
-                        format!("{}  {event}", self.session.sequence().fps().spell_timecode(at));
-                    time = line(RichText::new(text).monospace()).then_some(at).or(time);
-                }
-                for problem in self.problems().filter(|_| !is_events) {
-                    let is_error = problem.severity() == Severity::Error;
-                    let text = RichText::new(summary(problem)).color(if is_error {
-                        theme::ERROR
-                    } else {
-                        theme::WARNING
-                    });
-                    sought = line(text).then(|| self.subject_of(problem)).or(sought.take());
-                }
-                for warning in self.viewport.warnings().iter().filter(|_| !is_events) {
-                    line(RichText::new(warning).color(theme::WARNING));
-                }
-                if lines == 0 {
-                    ui.weak(if is_events {
-                        "Events show here as they fire."
-                    } else {
-                        "Nothing is wrong."
-                    });
-                }
-            });
+        let area = ScrollArea::vertical().id_salt(is_events).auto_shrink(false);
+        area.stick_to_bottom(is_events).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let mut lines = 0;
+            let mut line = |text: RichText| {
+                lines += 1;
+                ui.add(Button::selectable(false, text).wrap()).clicked()
+            };
+            for (at, event) in self.preview.events().filter(|_| is_events) {
+                let text = format!("{}  {event}", self.session.sequence().fps().spell_timecode(at));
+                time = line(RichText::new(text).monospace()).then_some(at).or(time);
+            }
+            for problem in self.problems().filter(|_| !is_events) {
+                let is_error = problem.severity() == Severity::Error;
+                let colour = if is_error { theme::ERROR } else { theme::WARNING };
+                let text = RichText::new(summary(problem)).color(colour);
+                sought = line(text).then(|| self.subject_of(problem)).or(sought.take());
+            }
+            for warning in self.viewport.warnings().iter().filter(|_| !is_events) {
+                line(RichText::new(warning).color(theme::WARNING));
+            }
+            if lines == 0 {
+                ui.weak(if is_events {
+                    "Events show here as they fire."
+                } else {
+                    "Nothing is wrong."
+                });
+            }
+        });
         time.into_iter().for_each(|time| self.go(time));
         sought.into_iter().for_each(|made| self.select(made));
     }
@@ -151,11 +143,8 @@ impl Editor {
     pub(super) fn broken_file(&mut self, ui: &mut Ui) {
         let Some(errors) = &self.errors else { return };
         ui.add_space(8.0);
-        ui.label(
-            RichText::new(format!("{} does not open", self.place.name()))
-                .heading()
-                .color(theme::ERROR),
-        );
+        let heading = RichText::new(format!("{} does not open", self.place.name())).heading();
+        ui.label(heading.color(theme::ERROR));
         let report = errors.report().to_string();
         ui.horizontal(|ui| {
             ui.label(

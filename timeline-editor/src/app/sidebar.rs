@@ -1,6 +1,6 @@
 //! The panel at the left: what is on the stage, the project's assets, and the branches.
 
-use egui::{Popup, ScrollArea, Ui};
+use egui::{Popup, Ui};
 use timeline_core::Time;
 use timeline_tracks::kind::Media;
 
@@ -21,10 +21,7 @@ pub(super) enum Tab {
     Branches,
 }
 
-enum Row {
-    Heading(&'static str),
-    Element(Element, Icon, egui::Color32),
-}
+type Row = list::Row<(Element, Icon, egui::Color32)>;
 
 impl Editor {
     pub(super) fn staging(&self) -> Staging<'_> {
@@ -89,15 +86,12 @@ impl Editor {
             // The sequence's own come before the pieces of a set that it includes.
             actors.sort_by_key(|it| it.path().file() != self.session.path());
             rows.extend(actors.first().map(|_| Row::Heading(heading)));
-            rows.extend(
-                actors
-                    .iter()
-                    .map(|it| Row::Element(Element::Actor(it.name().into()), icon, colour)),
-            );
+            let elements = actors.iter().map(|it| Element::Actor(it.name().into()));
+            rows.extend(elements.map(|it| Row::Item((it, icon, colour))));
         }
         let marks = || staging.view.sequence().marks().map(|(name, _)| Element::Mark(name.into()));
         rows.extend(marks().next().map(|_| Row::Heading("Marks")));
-        rows.extend(marks().map(|it| Row::Element(it, Icon::Mark, theme::WARNING)));
+        rows.extend(marks().map(|it| Row::Item((it, Icon::Mark, theme::WARNING))));
         rows
     }
 
@@ -115,23 +109,9 @@ impl Editor {
                 self.tab = Tab::Assets;
             }
         });
-        let rows = self.scene_rows();
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            list::ROW,
-            rows.len(),
-            |ui, shown| {
-                for row in &rows[shown] {
-                    match row {
-                        Row::Heading(words) => list::heading(ui, words),
-                        Row::Element(element, icon, colour) => {
-                            self.scene_row(ui, element, *icon, *colour)
-                        }
-                    }
-                }
-            },
-        );
+        list::show(ui, &self.scene_rows(), |ui, (element, icon, colour)| {
+            self.scene_row(ui, element, *icon, *colour)
+        });
     }
 
     fn scene_row(&mut self, ui: &mut Ui, element: &Element, icon: Icon, colour: egui::Color32) {

@@ -18,29 +18,25 @@ impl Editor {
         let is_narrow = ui.available_width() < ONE_ROW;
         ui.horizontal(|ui| {
             let play = if self.preview.is_playing() { Icon::Pause } else { Icon::Play };
-            self.buttons(
-                ui,
-                &[
-                    (Icon::Start, Command::Go(Edge::Start)),
-                    (Icon::Back, Command::Step(-1)),
-                    (play, Command::Play),
-                    (Icon::Forward, Command::Step(1)),
-                    (Icon::End, Command::Go(Edge::End)),
-                    (Icon::Loop, Command::Loop),
-                ],
-            );
+            let playback = [
+                (Icon::Start, Command::Go(Edge::Start)),
+                (Icon::Back, Command::Step(-1)),
+                (play, Command::Play),
+                (Icon::Forward, Command::Step(1)),
+                (Icon::End, Command::Go(Edge::End)),
+                (Icon::Loop, Command::Loop),
+            ];
+            self.buttons(ui, &playback);
             self.time_field(ui);
             ui.separator();
-            self.buttons(
-                ui,
-                &[
-                    (Icon::Undo, Command::Undo),
-                    (Icon::Redo, Command::Redo),
-                    (Icon::Split, Command::Do(Action::Split)),
-                    (Icon::Magnet, Command::Snap),
-                    (Icon::Fit, Command::Fit),
-                ],
-            );
+            let editing = [
+                (Icon::Undo, Command::Undo),
+                (Icon::Redo, Command::Redo),
+                (Icon::Split, Command::Do(Action::Split)),
+                (Icon::Magnet, Command::Snap),
+                (Icon::Fit, Command::Fit),
+            ];
+            self.buttons(ui, &editing);
             if !is_narrow {
                 ui.separator();
                 self.host(ui);
@@ -97,10 +93,8 @@ impl Editor {
         let slider = ui
             .add(Slider::new(&mut weight, 0.0..=1.0).show_value(false))
             .accessible_name("Host weight slider");
-        if slider
-            .on_hover_text("How far the sequence takes its actors from their animators")
-            .changed()
-        {
+        let help = "How far the sequence takes its actors from their animators";
+        if slider.on_hover_text(help).changed() {
             self.preview.set_host_weight(weight);
         }
         ui.label(egui::RichText::new(format!("{weight:.2}")).monospace());
@@ -122,19 +116,15 @@ impl Editor {
             let written = self.session.view().fields(timeline_tracks::edit::Item::Sequence);
             let own = written.and_then(|it| it.get("locale")?.spelling()).or(own);
             let now = self.place.locale.as_deref().or(own).unwrap_or_default().to_owned();
-            let locales = ComboBox::from_id_salt("locale").width(48.0).selected_text(&now).show_ui(
-                ui,
-                |ui| {
-                    for locale in sequence.locales() {
-                        if ui.selectable_label(*locale == now, locale).clicked() && *locale != now {
-                            self.begin(Errand::Open(Place {
-                                locale: Some(locale.clone()),
-                                ..self.place.clone()
-                            }));
-                        }
+            let locales = ComboBox::from_id_salt("locale").width(48.0).selected_text(&now);
+            let locales = locales.show_ui(ui, |ui| {
+                for locale in sequence.locales() {
+                    if ui.selectable_label(*locale == now, locale).clicked() && *locale != now {
+                        let locale = Some(locale.clone());
+                        self.begin(Errand::Open(Place { locale, ..self.place.clone() }));
                     }
-                },
-            );
+                }
+            });
             locales.response.accessible_name("Locale");
         }
     }

@@ -32,7 +32,7 @@ struct Trial {
     peaks: Vec<f32>,
     scenery: Scenery,
     screen: Screen,
-    /// It stays where it began, so that what moves is seen to.
+    /// The first picture's viewpoint. It is kept, since one that followed the model would hide its travel.
     eye: Option<Viewpoint>,
 }
 
@@ -88,12 +88,8 @@ impl Audition {
             ui.allocate_exact_size(vec2(ui.available_width(), 150.0), Sense::click());
         let length = trial.preview.sequence().duration();
         if self.asset.sort == Sort::Sound {
-            waveform(
-                ui,
-                rect,
-                &trial.peaks,
-                trial.preview.time().fraction_of(length.clamp(Time::FLICK, LONGEST_WAVEFORM)),
-            );
+            let drawn = length.clamp(Time::FLICK, LONGEST_WAVEFORM);
+            waveform(ui, rect, &trial.peaks, trial.preview.time().fraction_of(drawn));
         } else {
             let picture = trial.scenery.picture(&trial.preview, rect.aspect_ratio());
             let eye = if picture.camera.is_some() {
@@ -145,26 +141,18 @@ impl Trial {
             ),
         };
         let session = session.map_err(|errors| inspector::cause(&EditError::Invalid(errors)))?;
-        let clip = session
-            .view()
-            .tracks()
-            .first()
-            .and_then(|it| it.clips().first())
-            .filter(|_| asset.sort == Sort::Sound);
-        let peaks = clip.and_then(|clip| {
-            session
-                .view()
-                .waveform(clip.id(), Time::ZERO..clip.end().min(LONGEST_WAVEFORM), COLUMNS)
-                .ok()
+        let view = session.view();
+        let clip = view.tracks().first().and_then(|it| it.clips().first());
+        let peaks = clip.filter(|_| asset.sort == Sort::Sound).and_then(|clip| {
+            view.waveform(clip.id(), Time::ZERO..clip.end().min(LONGEST_WAVEFORM), COLUMNS).ok()
         });
         let preview = Preview::new(session.sequence()).map_err(|error| error.to_string())?;
-        let (scenery, screen) = Default::default();
         Ok(Self {
             preview,
             has_speaker: false,
             peaks: peaks.unwrap_or_default(),
-            scenery,
-            screen,
+            scenery: Scenery::default(),
+            screen: Screen::default(),
             eye: None,
         })
     }
@@ -174,10 +162,8 @@ impl Trial {
 fn waveform(ui: &Ui, rect: Rect, peaks: &[f32], played: f64) {
     ui.painter().rect_filled(rect, 4.0, theme::WELL);
     for (column, peak) in peaks.iter().enumerate() {
-        let (share, half) = (
-            (column as f32 + 0.5) / COLUMNS as f32,
-            (peak.min(1.0).powf(0.7) * rect.height() * 0.45).max(0.5),
-        );
+        let share = (column as f32 + 0.5) / COLUMNS as f32;
+        let half = (peak.min(1.0).powf(0.7) * rect.height() * 0.45).max(0.5);
         let colour = theme::GOOD.gamma_multiply(if f64::from(share) < played { 1.0 } else { 0.5 });
         let y = rect.center().y - half..=rect.center().y + half;
         ui.painter().vline(rect.left() + share * rect.width(), y, (1.2, colour));

@@ -12,7 +12,9 @@ use timeline_tracks::{
 
 use super::{Asset, scan::Sort};
 use crate::{
-    Element, action, numbers,
+    Element, action,
+    items::start_of,
+    numbers,
     proposal::{self, Proposal, clip_for, declare, kind_playing},
     staging::Staging,
     timecode,
@@ -63,16 +65,12 @@ impl Asset {
             (Sort::Sound, ..) => {
                 let key = kind_playing(view, Media::Sound).ok_or(NO_KIND)?.1;
                 let fields = Value::from_iter([(key, Value::from(self.written.as_str()))]);
-                Ok(Proposal::new(
-                    "add sound",
-                    Vec::from_iter(clip_for(view, (Media::Sound, None), time, fields)),
-                ))
+                let edit = clip_for(view, (Media::Sound, None), time, fields);
+                Ok(Proposal::new("add sound", Vec::from_iter(edit)))
             }
             (Sort::Sequence, ..) => {
                 let old = view.fields(Item::Sequence).and_then(|it| it.get("include"));
-                let old = old
-                    .map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)))
-                    .unwrap_or_default();
+                let old = old.map(numbers::elements).unwrap_or_default();
                 let value = old.iter().cloned().chain([self.written.as_str().into()]).collect();
                 let edit = Edit::Set { item: Item::Sequence, field: "include".into(), value };
                 Ok(Proposal::new("include its actors and marks", vec![edit]))
@@ -88,6 +86,7 @@ impl Asset {
         let key = track
             .and_then(|it| it.info().media().find(|(_, own)| *own == media))
             .map(|(key, _)| key);
+        let actor = track.and_then(|it| proposal::actor_of(view, it));
         let add = |value: Value| match (track, key) {
             (Some(track), Some(key)) if proposal::plays(track, media) => Some(Edit::AddClip {
                 track: track.id(),
@@ -100,19 +99,13 @@ impl Asset {
                 Some(Edit::Set { item: clip.id().into(), field: key.into(), value })
             }
             _ => {
-                let actor = track
-                    .and_then(|it| proposal::actor_of(view, it))
-                    .filter(|_| media == Media::Animation);
+                let actor = actor.filter(|_| media == Media::Animation);
                 let (kind, key) = kind_playing(view, media)?;
-                Some(proposal::track_with(
-                    view,
-                    (kind, actor),
-                    start,
-                    &Value::from_iter([(key, value)]),
-                ))
+                let fields = Value::from_iter([(key, value)]);
+                Some(proposal::track_with(view, (kind, actor), start, &fields))
             }
         };
-        match (media, track.and_then(|it| proposal::actor_of(view, it))) {
+        match (media, actor) {
             (Media::Animation, Some(actor)) => self.animate(view, actor, add),
             (Media::Animation, None) => Err("drop it on an actor, or on an actor's track"),
             _ => Ok(Proposal::new(
@@ -196,12 +189,11 @@ impl Asset {
 
     /// The sound, a mouth that moves with it if the actor has one, and a subtitle to fill in.
     fn line(&self, view: &View, actor: &str, time: Time) -> Drop {
-        let id = action::unused(&plain_name(&self.stem()), |id| {
-            view.sequence().time(&format!("{id}.start")).is_ok()
-        });
-        let clip = |media, actor, mut keys: Vec<(&str, &str)>, played: &str| {
+        let id = action::unused(&plain_name(&self.stem()), |id| start_of(view, id).is_some());
+        let clip = |media, actor, keys: Vec<(&str, &str)>, played: &str| {
             let played = (kind_playing(view, media)?.1, played);
-            let fields = keys.drain(..).chain([played]).map(|(key, word)| (key, Value::from(word)));
+            let fields =
+                keys.into_iter().chain([played]).map(|(key, word)| (key, Value::from(word)));
             clip_for(view, (media, actor), time, fields.collect())
         };
         let sound = clip(Media::Sound, None, vec![("id", &id)], &self.written).ok_or(NO_KIND)?;

@@ -12,10 +12,10 @@ use timeline_tracks::{
 
 use super::{Draft, shape::Shape};
 use crate::{
-    action,
     catalog::{Catalog, animations_of},
     icon::Icon,
-    theme, timecode,
+    items::{clip_of, track_of},
+    numbers, theme, timecode,
 };
 
 /// The lanes show these, or they are of no use in an editor.
@@ -69,7 +69,7 @@ pub(super) struct Form<'a> {
     /// With whether it is part of a drag.
     pub change: Option<(Field, Value, bool)>,
     pub has_let_go: bool,
-    /// The actor that is named beside the field being shown, whose `node` that may be.
+    /// The `actor` or `to` of the map that is being shown. A `node` in that map is one of this actor's.
     pub actor: Option<String>,
     /// The name of the actor or the mark that it shows, in place of an item.
     pub declared: Option<&'a str>,
@@ -88,18 +88,16 @@ impl Form<'_> {
         let mut keys = shape.keys();
         keys.retain(|key| map.contains_key(*key) || self.is_apt(key));
         // A declaration has many keys that are seldom used, so those that are written come before them.
-        let clip = if let Item::Clip(id) = self.item { self.catalog.view.clip(id) } else { None };
+        let clip = clip_of(self.catalog.view, self.item);
         let kind = clip.and_then(|it| self.catalog.view.track(it.track())).map(|it| it.info());
         let rank = |key: &&str| match LEADING.iter().position(|it| it == key) {
             Some(place) => place,
             None => LEADING.len() + usize::from(kind.is_none_or(|it| it.media_of(key).is_none())),
         };
-        keys.sort_by_key(|key| {
-            (
-                self.declared.is_some() && !map.contains_key(*key) && !PLACEMENT.contains(key),
-                rank(key),
-            )
-        });
+        let is_seldom_used = |key: &&str| {
+            self.declared.is_some() && !map.contains_key(*key) && !PLACEMENT.contains(key)
+        };
+        keys.sort_by_key(|key| (is_seldom_used(key), rank(key)));
         let others: Vec<_> =
             map.keys().map(|key| &**key).filter(|key| !keys.contains(key)).collect();
         let is_top = *at == Field::default();
@@ -108,25 +106,15 @@ impl Form<'_> {
                 map.get("actor").or(map.get("to")).and_then(Value::spelling).map(str::to_owned);
             let is_kind = key == "type" && matches!(self.item, Item::Track(_));
             if !(key == "keys" || is_top && (HIDDEN.contains(&key) || is_kind)) {
-                self.field(
-                    ui,
-                    key,
-                    &at.clone().key(key),
-                    map.get(key).unwrap_or(&Value::Null),
-                    &shape.key(key),
-                );
+                let value = map.get(key).unwrap_or(&Value::Null);
+                self.field(ui, key, &at.clone().key(key), value, &shape.key(key));
             }
         }
         if map.contains_key("keys") && !is_top {
             ui.weak("Its keys are in the lanes.");
         } else if shape.is_open() {
-            self.text(
-                ui,
-                at,
-                (Typing::Entry, String::new()),
-                "name: value",
-                ui.available_width() - 22.0,
-            );
+            let width = ui.available_width() - 22.0;
+            self.text(ui, at, (Typing::Entry, String::new()), "name: value", width);
         }
     }
 
@@ -170,11 +158,8 @@ impl Form<'_> {
         } else {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                let text = RichText::new(name).color(if value.is_null() {
-                    theme::FAINT
-                } else {
-                    theme::TEXT
-                });
+                let colour = if value.is_null() { theme::FAINT } else { theme::TEXT };
+                let text = RichText::new(name).color(colour);
                 let label = ui.allocate_ui_with_layout(
                     vec2(NAME_WIDTH, ROW),
                     Layout::left_to_right(Align::Center),
@@ -228,7 +213,7 @@ impl Form<'_> {
             self.declared.is_some() && at.steps().len() == 3 && PLACEMENT[..2].contains(&key);
         let numbers = numbers.or((is_placement && value.is_null()).then(|| vec![0.0; 3]));
         if shape.is_flag() || matches!(value, Value::Bool(_)) {
-            let loops = matches!(self.item, Item::Clip(id) if view.clip(id).is_some_and(|it| it.is_looping()));
+            let loops = clip_of(view, self.item).is_some_and(|it| it.is_looping());
             let mut is_on =
                 value.as_bool().unwrap_or(key == "loop" && loops || shape.default_word() == "true");
             if ui.checkbox(&mut is_on, "").accessible_name(at.to_string()).changed() {
@@ -254,8 +239,7 @@ impl Form<'_> {
                 let response = ui.add(widget).accessible_name(at.to_string());
                 self.has_let_go |= response.drag_stopped();
                 if response.changed() {
-                    let (new, zero) =
-                        (action::number_like(&Value::Null, number), Value::from(0_i64));
+                    let (new, zero) = (numbers::rounded(number, 3), Value::from(0_i64));
                     let list = || {
                         (0..3).map(|own| if own == part { &new } else { &zero }.clone()).collect()
                     };
@@ -266,7 +250,7 @@ impl Form<'_> {
             }
         } else {
             let keywords = shape.keywords();
-            let track = action::track_of(view, self.item).and_then(|id| view.track(id));
+            let track = track_of(view, self.item);
             let has_menu = !keywords.is_empty()
                 || Catalog::knows(track, key)
                 || key == "hide"
@@ -275,13 +259,8 @@ impl Form<'_> {
                 || if value.is_null() { String::new() } else { format_value(value) },
                 str::to_owned,
             );
-            self.text(
-                ui,
-                at,
-                (Typing::Value, shown),
-                &self.hint(at, shape),
-                width - if has_menu { 21.0 } else { 0.0 },
-            );
+            let width = width - if has_menu { 21.0 } else { 0.0 };
+            self.text(ui, at, (Typing::Value, shown), &self.hint(at, shape), width);
             if key == "hide" && self.declared.is_some() {
                 let button = Icon::Unfolded.button(ui, &format!("Choose {at}"), false);
                 let menu =
@@ -307,11 +286,7 @@ impl Form<'_> {
 
     /// The parts of the actor's model, each of which can be in a list or not.
     fn parts(&mut self, ui: &mut Ui, at: &Field, value: &Value) {
-        let listed = if value.is_null() {
-            &[][..]
-        } else {
-            value.as_list().unwrap_or(std::slice::from_ref(value))
-        };
+        let listed = if value.is_null() { &[] } else { numbers::elements(value) };
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for part in self.catalog.parts_of(self.declared.unwrap_or_default()) {
                 let others = listed.iter().filter(|it| it.spelling() != Some(&part)).cloned();
@@ -335,8 +310,7 @@ impl Form<'_> {
 
     /// What a field that is not written comes to.
     fn hint(&self, at: &Field, shape: &Shape) -> String {
-        let clip = if let Item::Clip(id) = self.item { self.catalog.view.clip(id) } else { None };
-        match (clip, at.to_string().as_str()) {
+        match (clip_of(self.catalog.view, self.item), at.to_string().as_str()) {
             (Some(clip), "name") => clip.name().to_string(),
             (Some(clip), "start") => timecode::seconds(clip.start()),
             (Some(clip), "duration") => timecode::seconds(clip.duration()),
@@ -381,11 +355,8 @@ impl Form<'_> {
             TextEdit::singleline(&mut text)
         };
         let hint = RichText::new(hint).italics();
-        if ui
-            .add(widget.id(id).hint_text(hint).desired_width(width))
-            .accessible_name(name)
-            .changed()
-        {
+        let widget = widget.id(id).hint_text(hint).desired_width(width);
+        if ui.add(widget).accessible_name(name).changed() {
             let draft = Draft { id, item: self.item, field: at.clone(), text, typing };
             self.left = self.draft.replace(draft).filter(|old| old.id != id).or(self.left.take());
         }
@@ -404,11 +375,8 @@ impl Form<'_> {
             from.zip(label.total_drag_delta()).filter(|_| label.drag_delta().x != 0.0)
         {
             let step = if from.abs() >= 10.0 { 0.25 } else { 0.01 };
-            self.change = Some((
-                at.clone(),
-                action::number_like(value, from + f64::from(by.x.round()) * step),
-                true,
-            ));
+            let number = numbers::in_unit_of(value, from + f64::from(by.x.round()) * step);
+            self.change = Some((at.clone(), number, true));
         }
     }
 }
@@ -420,9 +388,7 @@ pub(super) fn set(view: &View, item: Item, field: &Field, value: Value) -> Vec<E
         _ => Edit::Set { item, field, value },
     };
     let mut edits = Vec::new();
-    if let Item::Clip(id) = item
-        && let Some(clip) = view.clip(id).filter(|_| !value.is_null())
-    {
+    if let Some(clip) = clip_of(view, item).filter(|_| !value.is_null()) {
         let written = |key: &str| clip.fields().get(key).filter(|it| !it.is_null());
         let name = field.to_string();
         let displaced: &[_] = match name.as_str() {
@@ -433,12 +399,8 @@ pub(super) fn set(view: &View, item: Item, field: &Field, value: Value) -> Vec<E
             "during" => &["start", "duration", "end"],
             _ => &[],
         };
-        edits.extend(
-            displaced
-                .iter()
-                .filter(|key| written(key).is_some())
-                .map(|key| set((*key).into(), Value::Null)),
-        );
+        let removed = displaced.iter().filter(|key| written(key).is_some());
+        edits.extend(removed.map(|key| set((*key).into(), Value::Null)));
         if let Some(other) = written("during").and_then(Value::spelling)
             && displaced.contains(&"during")
         {

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use timeline_tracks::edit::{Item, View};
 
-use crate::action;
+use crate::items::track_of;
 
 /// All the forms that one value may take.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl<'a> Shape<'a> {
 
     pub fn of(schema: &'a Json, view: &View, item: Item) -> Self {
         let named = |name: &str| Self::new(schema, schema["definitions"].get(name));
-        let track = action::track_of(view, item).and_then(|id| view.track(id));
+        let track = track_of(view, item);
         let kind = track.map_or("", |track| track.kind());
         let is_layer = track.is_some_and(|track| track.fields().get("type").is_none());
         let track = named(&format!("{kind}_{}", if is_layer { "layer" } else { "track" }));

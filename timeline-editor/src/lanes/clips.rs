@@ -5,8 +5,8 @@ use timeline_core::Time;
 use timeline_tracks::edit::{ClipView, Edge, TrackView};
 use timeline_tracks::kind::Media;
 
-use super::{Pass, caption, gesture::Grip};
-use crate::{theme, timecode};
+use super::{Pass, gesture::Grip};
+use crate::{text::caption, theme, timecode};
 
 /// A clip narrower than this is only a mark, until the user zooms in.
 const NARROW: f32 = 4.0;
@@ -69,16 +69,10 @@ impl Pass<'_> {
             let spare = (width - 7.0 * title(clip).chars().count() as f32).max(0.0);
             let eased = axis.place(clip.start() + clip.ease_in().duration()) + 2.0 - left;
             let skip = eased.clamp(0.0, spare);
-            caption(
-                painter,
-                pos2(left + skip, height),
-                width - skip,
-                &title(clip),
-                12.0,
-                Color32::WHITE,
-            );
+            let at = pos2(left + skip, height);
+            caption(painter, at, width - skip, &title(clip), 12.0, Color32::WHITE);
 
-            let is_off = self.lanes.branch.1.turns_off(track, clip);
+            let is_off = self.lanes.branch.turns_off(track, clip);
             if is_off {
                 hatch(painter, rect);
             }
@@ -124,21 +118,9 @@ impl Pass<'_> {
     }
 
     fn edge(&mut self, ui: &Ui, clip: &ClipView, rect: Rect, edge: Edge, is_lit: bool) {
-        let (word, time, inward, eased, blends) = match edge {
-            Edge::Start => (
-                "start",
-                clip.start(),
-                1.0,
-                clip.start() + clip.ease_in().duration(),
-                clip.blends_in(),
-            ),
-            Edge::End => (
-                "end",
-                clip.end(),
-                -1.0,
-                clip.end() - clip.ease_out().duration(),
-                clip.blends_out(),
-            ),
+        let (word, time, inward, blends) = match edge {
+            Edge::Start => ("start", clip.start(), 1.0, clip.blends_in()),
+            Edge::End => ("end", clip.end(), -1.0, clip.blends_out()),
         };
         let x = self.lanes.axis.place(time);
         let strip =
@@ -151,27 +133,22 @@ impl Pass<'_> {
         let response = response.on_hover_cursor(CursorIcon::ResizeHorizontal);
         self.pick(&response, clip.id().into());
         let is_alone = ui.input(|it| it.modifiers.command);
-        let cut = response
-            .drag_started()
-            .then(|| self.cut_at(clip, edge))
-            .flatten()
-            .filter(|_| !is_alone);
+        let cut = if response.drag_started() && !is_alone { self.cut_at(clip, edge) } else { None };
         self.grab(&response, || cut.unwrap_or(Grip::Trim(clip.id(), edge)));
         // Where clips overlap, the overlap is the ease.
         if blends || rect.width() < 30.0 {
             return;
         }
-        let inside =
-            Rangef::new(self.lanes.axis.place(clip.start()), self.lanes.axis.place(clip.end()))
-                .shrink(5.0);
-        let centre = pos2(inside.clamp(self.lanes.axis.place(eased)), rect.top() + 5.0);
+        let eased = match edge {
+            Edge::Start => time + clip.ease_in().duration(),
+            Edge::End => time - clip.ease_out().duration(),
+        };
+        let axis = self.lanes.axis;
+        let inside = Rangef::new(axis.place(clip.start()), axis.place(clip.end())).shrink(5.0);
+        let centre = pos2(inside.clamp(axis.place(eased)), rect.top() + 5.0);
         let name = || format!("Ease the {word} of {}", title(clip));
-        let response = self.handle(
-            ui,
-            Rect::from_center_size(centre, vec2(11.0, 11.0)),
-            (clip.id(), word, "ease"),
-            name,
-        );
+        let knob = Rect::from_center_size(centre, vec2(11.0, 11.0));
+        let response = self.handle(ui, knob, (clip.id(), word, "ease"), name);
         if is_lit || response.hovered() {
             let radius = if response.hovered() { 4.5 } else { 3.2 };
             ui.painter().circle(centre, radius, Color32::WHITE, Stroke::new(1.0, theme::LINE));
@@ -233,12 +210,9 @@ impl Pass<'_> {
         let first = across(length - clip_in);
         let hidden = ((rect.left() - first) / lap).floor().max(0.0) as usize;
         let laps = if clip.is_looping() { hidden..usize::MAX } else { 0..1 };
+        let stroke = Stroke::new(1.0, Color32::from_white_alpha(140));
         for x in laps.map(|it| first + it as f32 * lap).take_while(|x| *x < rect.right() - 2.0) {
-            painter.vline(
-                x,
-                rect.bottom() - 7.0..=rect.bottom(),
-                Stroke::new(1.0, Color32::from_white_alpha(140)),
-            );
+            painter.vline(x, rect.bottom() - 7.0..=rect.bottom(), stroke);
         }
     }
 }
@@ -247,12 +221,10 @@ impl Pass<'_> {
 fn hatch(painter: &Painter, rect: Rect) {
     let painter = painter.with_clip_rect(rect.shrink(1.0));
     painter.rect_filled(rect, 4.0, Color32::from_black_alpha(120));
+    let stroke = Stroke::new(1.0, Color32::from_white_alpha(28));
     for step in 0..((rect.width() + rect.height()) / 9.0) as usize {
         let top = rect.left_top() + vec2(9.0 * step as f32, 0.0);
-        painter.line_segment(
-            [top, top + vec2(-1.0, 1.0) * rect.height()],
-            Stroke::new(1.0, Color32::from_white_alpha(28)),
-        );
+        painter.line_segment([top, top + vec2(-1.0, 1.0) * rect.height()], stroke);
     }
 }
 

@@ -4,13 +4,16 @@ use egui::{Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui, pos2, vec2};
 use timeline_tracks::edit::{CurveView, Item, KeyView, format_value};
 
 use super::{
-    Pass, Request, caption,
+    Pass, Request,
     gesture::Grip,
     rows::{Content, Row},
 };
 use crate::{
     action::{self, Action},
-    theme, timecode,
+    items::{on_curve, on_ruler},
+    numbers,
+    text::caption,
+    theme,
 };
 
 /// Where values lie up a row.
@@ -66,14 +69,8 @@ impl Pass<'_> {
         for value in [scale.low, scale.high].into_iter().filter(|_| is_open) {
             let y = scale.place(value);
             painter.hline(rect.x_range(), y, Stroke::new(1.0, Color32::from_white_alpha(14)));
-            caption(
-                &painter,
-                pos2(rect.left() + 18.0, y - 7.0),
-                44.0,
-                &timecode::decimal(value),
-                11.0,
-                theme::FAINT,
-            );
+            let text = numbers::decimal(value, 3);
+            caption(&painter, pos2(rect.left() + 18.0, y - 7.0), 44.0, &text, 11.0, theme::FAINT);
         }
         for (&own, curve) in places.iter().zip(curves()) {
             let ink = |part: usize| if curve.width() > 1 { theme::AXES[part % 4] } else { colour };
@@ -90,10 +87,8 @@ impl Pass<'_> {
             for part in 0..curve.width() {
                 let points = (0..=(across.span() / 3.0).ceil() as usize).filter_map(|step| {
                     let x = (across.min + 3.0 * step as f32).min(across.max);
-                    Some(pos2(
-                        x,
-                        scale.place(curve.value_at(part, action::on_curve(curve, axis.time(x)))?),
-                    ))
+                    let value = curve.value_at(part, on_curve(curve, axis.time(x)))?;
+                    Some(pos2(x, scale.place(value)))
                 });
                 let stroke =
                     Stroke::new(1.4, ink(part).gamma_multiply(if is_open { 1.0 } else { 0.6 }));
@@ -101,7 +96,7 @@ impl Pass<'_> {
             }
             let mut last = f32::MIN;
             for (place, key) in curve.keys().iter().enumerate() {
-                let Some(x) = action::on_ruler(curve, key.time()).map(|it| axis.place(it)) else {
+                let Some(x) = on_ruler(curve, key.time()).map(|it| axis.place(it)) else {
                     continue;
                 };
                 let is_crowded =
@@ -166,10 +161,7 @@ impl Pass<'_> {
             Content::Markers => {
                 let items: Vec<_> = row.track().map(Item::Track).into_iter().collect();
                 let scope = action::Scope { view: self.view, items: &items, playhead: time };
-                scope
-                    .edits(Action::AddMarker, &self.lanes.clipboard)
-                    .ok()
-                    .and_then(|mut edits| edits.pop())
+                scope.edits(Action::AddMarker, &self.lanes.clipboard).unwrap_or_default().pop()
             }
             _ => None,
         };

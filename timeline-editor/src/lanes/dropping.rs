@@ -3,7 +3,7 @@
 use egui::{Align2, DragAndDrop, Stroke, Ui, vec2};
 
 use super::{Pass, Request, rows::Row};
-use crate::{assets::Asset, proposal, theme, timecode, viewport::tag};
+use crate::{assets::Asset, proposal, text::tag, theme, timecode};
 
 /// How near the playhead draws a drop to itself, in points.
 const REACH: f32 = 7.0;
@@ -21,11 +21,8 @@ impl Pass<'_> {
         let (painter, x) = (ui.painter_at(self.body), self.lanes.axis.place(time));
         let words = match &drop {
             Ok(proposal) => {
-                painter.vline(
-                    x,
-                    row.map_or(self.body.y_range(), |it| it.y),
-                    Stroke::new(2.0, theme::ACCENT),
-                );
+                let down = row.map_or(self.body.y_range(), |it| it.y);
+                painter.vline(x, down, Stroke::new(2.0, theme::ACCENT));
                 format!("{} at {}", proposal.name, timecode::seconds(time))
             }
             Err(why) => (*why).into(),

@@ -18,12 +18,16 @@ use super::{
     rows::Row,
     tangents::Tangent,
 };
-use crate::{action, theme, timecode};
+use crate::{
+    action,
+    items::{clip_of, time_of},
+    numbers, theme, timecode,
+};
 
 /// How near a snapping point must be, in points.
 const REACH: f32 = 7.0;
 
-/// What is held.
+/// What a drag moves.
 pub(super) enum Grip {
     /// The selection, by this item. A key in an open row is also held by a part of its value.
     Move {
@@ -110,11 +114,8 @@ impl Gesture {
             &Grip::Trim(id, edge) => {
                 let (clip, frame) = (view.clip(id)?, fps.time_of(1));
                 let (span, grid) = (clip.span(), Grid::of_edge(clip, edge, fps));
-                let (to, snapped) = self.land(
-                    if edge == Edge::Start { span.start } else { span.end },
-                    &grid,
-                    reach,
-                );
+                let from = if edge == Edge::Start { span.start } else { span.end };
+                let (to, snapped) = self.land(from, &grid, reach);
                 let (to, length) = match edge {
                     Edge::Start => (to.min(grid.nearest(span.end - frame)), span.end - to),
                     Edge::End => (to.max(grid.nearest(span.start + frame)), to - span.start),
@@ -123,12 +124,8 @@ impl Gesture {
                 if edge == Edge::End {
                     edits.extend(grid::keep_followers_short(view, clip, to));
                 }
-                return Some(Plan {
-                    name: "trim",
-                    edits,
-                    snapped,
-                    readout: self.spell(length.max(frame)),
-                });
+                let readout = self.spell(length.max(frame));
+                return Some(Plan { name: "trim", edits, snapped, readout });
             }
             &Grip::Roll(before, after) => {
                 let (first, second, frame) =
@@ -182,8 +179,8 @@ impl Gesture {
 
     fn shift(&self, item: Item, value: Option<(usize, Scale)>, reach: &Reach) -> Option<Plan> {
         let view = &self.before;
-        let start = action::time_of(view, item)?;
-        let clip = if let Item::Clip(id) = item { view.clip(id) } else { None };
+        let start = time_of(view, item)?;
+        let clip = clip_of(view, item);
         let snap = self.snap(&[start, clip.map_or(start, |it| it.end())], reach);
         let fps = view.sequence().fps();
         let grid = match clip {
@@ -224,10 +221,8 @@ impl Gesture {
             (item, value.filter(|_| reach.down.abs() > 3.0))
         {
             let key = view.key(id)?.1;
-            let value = action::number_like(
-                key.value(),
-                scale.dragged(*key.numbers().get(part)?, reach.down),
-            );
+            let number = scale.dragged(*key.numbers().get(part)?, reach.down);
+            let value = numbers::in_unit_of(key.value(), number);
             plan.readout = format!("{} · {}", plan.readout, value.spelling()?);
             let field = Field::from("value");
             let field = if key.value().as_list().is_some() { field.index(part) } else { field };
@@ -329,11 +324,8 @@ impl Pass<'_> {
         let area = self.body.with_min_y(self.body.top() - super::ruler::HEIGHT);
         let painter = ui.painter_at(area);
         if let Some(time) = plan.snapped {
-            painter.vline(
-                self.lanes.axis.place(time),
-                self.body.y_range(),
-                Stroke::new(1.0, Color32::WHITE),
-            );
+            let x = self.lanes.axis.place(time);
+            painter.vline(x, self.body.y_range(), Stroke::new(1.0, Color32::WHITE));
         }
         let text =
             painter.layout_no_wrap(plan.readout.clone(), FontId::proportional(12.0), theme::TEXT);
@@ -363,11 +355,8 @@ impl Pass<'_> {
         }
         let is_below = at.y > row.y.center();
         let across = self.body.left() - super::HEADER_WIDTH..=self.body.right();
-        ui.painter().hline(
-            across,
-            if is_below { row.y.max } else { row.y.min },
-            Stroke::new(2.0, theme::ACCENT),
-        );
+        let y = if is_below { row.y.max } else { row.y.min };
+        ui.painter().hline(across, y, Stroke::new(2.0, theme::ACCENT));
         let (parent, index) = if is_below && target.is_group() {
             (Some(target.id()), 0)
         } else {

@@ -1,4 +1,4 @@
-//! The times that a drag can land on: those at which all that it writes is short.
+//! The times that a drag can land on: those at which every time that it writes takes few digits.
 //!
 //! A fixed time lands on a frame. One that is counted from another, as `line.end + 0.4` is, keeps that
 //! tie and lands a whole number of frames from it.
@@ -12,7 +12,7 @@ use timeline_tracks::{
 };
 
 use crate::{
-    action,
+    items::time_of,
     timecode::{is_short, nearest_frame},
 };
 
@@ -133,7 +133,7 @@ fn shortening(before: &View, view: &View, track: TrackId) -> Vec<Edit> {
     let keys = curves.flat_map(|curve| curve.keys()).map(|key| Item::from(key.id()));
     let items = view.track(track).into_iter().flat_map(super::items_of).chain(keys);
     let rewritten = items.filter(|it| before.fields(*it) != view.fields(*it)).filter_map(|item| {
-        let time = action::time_of(view, item)?;
+        let time = time_of(view, item)?;
         let grid = match item {
             Item::Clip(id) => Grid::of_clip(view.clip(id)?, fps),
             _ => Grid::of_time(view.fields(item)?.get("time"), time, fps),

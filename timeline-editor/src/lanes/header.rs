@@ -6,16 +6,13 @@ use timeline_tracks::{
     edit::{Edit, TrackView},
 };
 
-use super::{Pass, Request, caption, gesture::Grip, rows::Row, within};
-use crate::{icon::Icon, theme};
+use super::{Pass, Request, gesture::Grip, rows::Row, within};
+use crate::{icon::Icon, text::caption, theme};
 
 impl Pass<'_> {
     pub(super) fn corner(&mut self, ui: &mut Ui, rect: Rect) {
-        ui.painter().rect_filled(
-            rect.with_max_x(rect.right() - 1.0).with_max_y(rect.bottom() - 1.0),
-            0.0,
-            theme::PANEL,
-        );
+        let inside = rect.with_max_x(rect.right() - 1.0).with_max_y(rect.bottom() - 1.0);
+        ui.painter().rect_filled(inside, 0.0, theme::PANEL);
         within(ui, "corner", rect.shrink2(vec2(8.0, 2.0))).horizontal_centered(|ui| {
             let add = Icon::Plus.button(ui, "Add", false).on_hover_text("Add a track or an actor");
             Popup::menu(&add).show(|ui| self.add_menu(ui, None));
@@ -54,30 +51,19 @@ impl Pass<'_> {
                 let response =
                     self.handle(ui, spot, ("fold", &row.key), || format!("{verb} {}", row.name));
                 let colour = if response.hovered() { theme::TEXT } else { theme::FAINT };
-                if is_open { Icon::Unfolded } else { Icon::Folded }.paint(
-                    ui.painter(),
-                    spot.center(),
-                    colour,
-                );
+                let icon = if is_open { Icon::Unfolded } else { Icon::Folded };
+                icon.paint(ui.painter(), spot.center(), colour);
                 if response.clicked() && !self.lanes.toggled.remove(&row.key) {
                     self.lanes.toggled.insert(row.key.clone());
                 }
             }
             let Some(track) = head else {
-                caption(
-                    ui.painter(),
-                    pos2(x, y),
-                    rect.right() - x - 4.0,
-                    &row.name,
-                    12.0,
-                    theme::FAINT,
-                );
+                let width = rect.right() - x - 4.0;
+                caption(ui.painter(), pos2(x, y), width, &row.name, 12.0, theme::FAINT);
                 continue;
             };
-            let (width, colour) = (
-                rect.right() - x - 30.0,
-                if track.is_muted() { theme::FAINT } else { theme::TEXT },
-            );
+            let width = rect.right() - x - 30.0;
+            let colour = if track.is_muted() { theme::FAINT } else { theme::TEXT };
             let title = title(track, top.height() > 34.0);
             if top.height() > 34.0 && !subject(track).is_empty() {
                 caption(ui.painter(), pos2(x, y - 7.0), width, &title, 13.0, colour);
@@ -85,11 +71,8 @@ impl Pass<'_> {
             } else {
                 caption(ui.painter(), pos2(x, y), width, &title, 13.0, colour);
             }
-            self.mute(
-                ui,
-                track,
-                Rect::from_center_size(pos2(rect.right() - 16.0, y), vec2(18.0, 17.0)),
-            );
+            let switch = Rect::from_center_size(pos2(rect.right() - 16.0, y), vec2(18.0, 17.0));
+            self.mute(ui, track, switch);
         }
     }
 
@@ -104,13 +87,8 @@ impl Pass<'_> {
             () => (theme::LANE, theme::FAINT),
         };
         ui.painter().rect_filled(rect, 3.0, fill);
-        ui.painter().text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            "M",
-            FontId::proportional(11.0),
-            ink,
-        );
+        let font = FontId::proportional(11.0);
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, "M", font, ink);
         if response.on_hover_text(verb).clicked() {
             self.request = Some(Request::Edit(Edit::Mute { track: track.id(), muted: !is_muted }));
         }

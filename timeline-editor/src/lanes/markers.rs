@@ -4,8 +4,8 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use timeline_core::{Time, timeline::MarkerKind};
 use timeline_tracks::edit::{Field, Item, TrackView};
 
-use super::{Pass, caption, gesture::Grip};
-use crate::{theme, timecode};
+use super::{Pass, gesture::Grip};
+use crate::{text::caption, theme, timecode};
 
 impl Pass<'_> {
     pub(super) fn markers(&mut self, ui: &Ui, track: &TrackView, row: Rect) {
@@ -17,9 +17,9 @@ impl Pass<'_> {
             let (item, x) = (Item::from(marker.id()), axis.place(marker.time()));
             let is_chosen = self.selected.contains(&item);
             let colour = match marker.kind() {
-                MarkerKind::Wait if !track.is_muted() => theme::GOOD,
-                MarkerKind::Jump if !track.is_muted() => theme::ACCENT,
                 _ if track.is_muted() => theme::FAINT,
+                MarkerKind::Wait => theme::GOOD,
+                MarkerKind::Jump => theme::ACCENT,
                 _ => theme::SIGNAL,
             };
             let choices =
@@ -35,11 +35,8 @@ impl Pass<'_> {
                     // Those that lead to one time lie side by side too.
                     let beside = tips.iter().filter(|it| **it == to).count() as f32;
                     tips.push(to);
-                    self.lead_handle(
-                        ui,
-                        pos2(axis.place(to) + 11.0 * beside, foot),
-                        (item, field, to),
-                    );
+                    let at = pos2(axis.place(to) + 11.0 * beside, foot);
+                    self.lead_handle(ui, at, (item, field, to));
                 }
             }
             let is_crowded = x - last < 3.0 && markers.len() > 200 && !is_chosen;
@@ -89,12 +86,8 @@ impl Pass<'_> {
         let name = field.to_string().trim_start_matches("choices.").to_owned();
         let rect = Rect::from_center_size(at, vec2(11.0, 10.0));
         let response = self.handle(ui, rect, (item, &field), || format!("Lead {name}"));
-        ui.painter().circle(
-            at,
-            if response.hovered() { 4.5 } else { 3.5 },
-            Color32::WHITE,
-            Stroke::new(1.0, theme::LINE),
-        );
+        let radius = if response.hovered() { 4.5 } else { 3.5 };
+        ui.painter().circle(at, radius, Color32::WHITE, Stroke::new(1.0, theme::LINE));
         let response = self.explain(response, || format!("{name}: drag it to where it leads"));
         self.grab(&response, || Grip::Lead(item, field, to));
     }

@@ -12,6 +12,8 @@ use super::{Pass, Request};
 use crate::{
     action::{self, Action},
     catalog::Offer,
+    items::{start_of, track_of},
+    numbers,
     proposal::Proposal,
 };
 
@@ -39,18 +41,12 @@ impl Pass<'_> {
 
     /// Gives a condition to an item, and to all that is selected with it.
     fn condition_menu(&mut self, ui: &mut Ui, item: Item) {
-        let mut offers: Vec<Offer> = self
-            .catalog
-            .conditions()
-            .into_iter()
-            .map(|it| (it.clone(), it.as_str().into()))
-            .collect();
-        offers.extend(
-            self.view
-                .fields(item)
-                .and_then(|it| it.get("if"))
-                .map(|_| ("always".into(), Value::Null)),
-        );
+        let conditions = self.catalog.conditions().into_iter();
+        let mut offers: Vec<Offer> =
+            conditions.map(|it| (it.clone(), it.as_str().into())).collect();
+        if self.view.fields(item).is_some_and(|it| it.get("if").is_some()) {
+            offers.push(("always".into(), Value::Null));
+        }
         if !offers.is_empty()
             && let Some((_, value)) = submenu(ui, "Only if", || offers)
         {
@@ -71,14 +67,12 @@ impl Pass<'_> {
                 [("Flat tangents", Value::from(0_i64)), ("No tangents", Value::Null)]
             {
                 if ui.button(words).clicked() {
-                    self.shape(
-                        item,
-                        &[
-                            ("ease", Value::Null),
-                            ("in_tangent", slope.clone()),
-                            ("out_tangent", slope),
-                        ],
-                    );
+                    let fields = [
+                        ("ease", Value::Null),
+                        ("in_tangent", slope.clone()),
+                        ("out_tangent", slope),
+                    ];
+                    self.shape(item, &fields);
                 }
             }
         } else {
@@ -96,8 +90,7 @@ impl Pass<'_> {
 
     /// For an empty part of a lane, whose track the click has selected.
     pub(super) fn lane_menu(&mut self, ui: &mut Ui) {
-        let track = self.lanes.selection.first().and_then(|it| action::track_of(self.view, *it));
-        match track.and_then(|id| self.view.track(id)) {
+        match self.lanes.selection.first().and_then(|it| track_of(self.view, *it)) {
             Some(track) => self.contents_menu(ui, track),
             None => self.add_menu(ui, None),
         }
@@ -126,8 +119,7 @@ impl Pass<'_> {
             };
             if let Some((_, fields)) = offer {
                 let other = fields.get("during").and_then(Value::spelling);
-                let start =
-                    other.and_then(|id| self.view.sequence().time(&format!("{id}.start")).ok());
+                let start = other.and_then(|id| start_of(self.view, id));
                 self.edit(Edit::AddClip { track: id, start: start.unwrap_or(time), fields });
             }
         }
@@ -161,15 +153,9 @@ impl Pass<'_> {
             self.edit(Edit::AddMarker { track: id, time, fields });
         }
         for &(field, default) in track.info().keyed() {
-            let default = action::number_like(&Value::Null, default);
-            let written = track.fields().get(field).cloned().unwrap_or(default);
-            if written.as_map().is_none() && ui.button(format!("Key the {field}")).clicked() {
-                self.edit(Edit::SetKey {
-                    item: id.into(),
-                    field: field.into(),
-                    time,
-                    value: written,
-                });
+            let value = track.fields().get(field).cloned().unwrap_or(numbers::rounded(default, 3));
+            if value.as_map().is_none() && ui.button(format!("Key the {field}")).clicked() {
+                self.edit(Edit::SetKey { item: id.into(), field: field.into(), time, value });
             }
         }
         if track.takes_tracks() && ui.button("Add a layer").clicked() {
@@ -198,11 +184,8 @@ impl Pass<'_> {
         ui.separator();
         if let Some((stem, value)) = submenu(ui, "actor", || catalog.new_actors()) {
             let name = action::unused(&stem, |name| self.view.sequence().actor(name).is_some());
-            self.edit(Edit::Set {
-                item: Item::Sequence,
-                field: Field::from("actors").key(&name),
-                value,
-            });
+            let field = Field::from("actors").key(&name);
+            self.edit(Edit::Set { item: Item::Sequence, field, value });
         }
     }
 }

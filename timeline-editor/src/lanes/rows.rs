@@ -8,7 +8,7 @@ use timeline_tracks::{
     edit::{CurveView, Item, TrackId, TrackView, View},
 };
 
-use crate::action::track_of;
+use crate::items::track_of;
 
 /// Names a row from frame to frame: its track, and which of that track's rows it is.
 pub(super) type RowKey = (Option<TrackId>, String);
@@ -52,7 +52,7 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// `fold` says how it is at first. Returns how it is now.
+    /// `fold` says whether it starts open, if it folds. Returns whether the rows under it are shown.
     fn push(
         &mut self,
         key: RowKey,
@@ -112,7 +112,7 @@ impl Layout<'_> {
 pub(super) fn lay_out(view: &View, toggled: &HashSet<RowKey>) -> Vec<Row> {
     let mut curves: HashMap<_, Vec<(String, Vec<usize>)>> = HashMap::new();
     for (place, curve) in view.curves().iter().enumerate() {
-        let fields = curves.entry(track_of(view, curve.owner())).or_default();
+        let fields = curves.entry(track_of(view, curve.owner()).map(TrackView::id)).or_default();
         let of_clip = if matches!(curve.owner(), Item::Clip(_)) { "clip " } else { "" };
         let field = format!("{of_clip}{}", curve.field());
         match fields.iter_mut().find(|(name, _)| *name == field) {

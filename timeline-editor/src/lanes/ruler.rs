@@ -6,8 +6,8 @@ use timeline_tracks::{
     edit::{Edit, Field, Item},
 };
 
-use super::{Pass, Request, caption, gesture::Grip};
-use crate::{theme, timecode};
+use super::{Pass, Request, gesture::Grip};
+use crate::{text::caption, theme, timecode};
 
 /// The ticks, and the strip of labels beneath them.
 pub(super) const HEIGHT: f32 = 44.0;
@@ -49,14 +49,8 @@ impl Pass<'_> {
         for (frame, x) in axis.ticks(fps, major) {
             painter.vline(x, foot - 12.0..=foot, Stroke::new(1.0, theme::FAINT));
             let colour = if frame % fps.nominal() == 0 { theme::TEXT } else { theme::FAINT };
-            caption(
-                &painter,
-                pos2(x + 4.0, rect.top() + 11.0),
-                70.0,
-                &timecode::brief(frame, fps),
-                11.5,
-                colour,
-            );
+            let text = timecode::brief(frame, fps);
+            caption(&painter, pos2(x + 4.0, rect.top() + 11.0), 70.0, &text, 11.5, colour);
         }
         let (end, down) = (axis.place(sequence.duration()), rect.top()..=self.body.bottom());
         let beyond = Rect::from_x_y_ranges(end..=rect.right().max(end), down.clone());
@@ -83,12 +77,9 @@ impl Pass<'_> {
                 continue;
             }
             let y = strip.center().y;
-            // It flies to the left if only that side has room for its name.
-            let width = ui
-                .painter()
-                .layout_no_wrap(name.into(), FontId::proportional(11.5), theme::WARNING)
-                .size()
-                .x;
+            // The flag points left if only that side has room for its name.
+            let font = FontId::proportional(11.5);
+            let width = ui.painter().layout_no_wrap(name.into(), font, theme::WARNING).size().x;
             let is_turned = next - x < width + 12.0 && x - taken > width + 14.0;
             let flag = if is_turned {
                 [(0., 4.), (-7., -1.), (0., -6.)]

@@ -5,7 +5,10 @@ use timeline_core::Time;
 use timeline_tracks::edit::View;
 
 use super::{Lanes, Pass, rows::Row};
-use crate::{action, theme};
+use crate::{
+    items::{time_of, track_of},
+    theme,
+};
 
 /// The thickness of a scroll bar.
 pub(super) const BAR: f32 = 10.0;
@@ -19,11 +22,8 @@ impl Lanes {
             let (at, zoom, by) = ui.input(|input| {
                 let pan =
                     if input.pointer.middle_down() { input.pointer.delta() } else { Vec2::ZERO };
-                (
-                    input.pointer.hover_pos().unwrap_or(body.center()),
-                    input.zoom_delta(),
-                    input.smooth_scroll_delta() + pan,
-                )
+                let at = input.pointer.hover_pos().unwrap_or(body.center());
+                (at, input.zoom_delta(), input.smooth_scroll_delta() + pan)
             });
             let is_on_ruler = at.y < body.top() && !ui.input(|it| it.pointer.middle_down());
             let zoom = zoom * if is_on_ruler { (by.y / 200.0).exp() } else { 1.0 };
@@ -36,11 +36,11 @@ impl Lanes {
             self.scroll -= if is_on_ruler { 0.0 } else { by.y };
         }
         if let Some(item) = self.sought.take() {
-            let track = action::track_of(view, item);
+            let track = track_of(view, item).map(|it| it.id());
             if let Some(row) = rows.iter().find(|row| track.is_some() && row.track() == track) {
                 self.scroll = self.scroll.max(row.y.max - body.height()).min(row.y.min);
             }
-            action::time_of(view, item).into_iter().for_each(|time| self.axis.reveal(time));
+            time_of(view, item).into_iter().for_each(|time| self.axis.reveal(time));
         }
         self.scroll = self.scroll.min(height(rows) - body.height()).max(0.0);
         let top = (body.top() - self.scroll).round();

@@ -8,7 +8,7 @@ use timeline_tracks::{
 };
 
 use super::{Pass, axis::Axis, curves::Scale, gesture::Grip};
-use crate::{action, numbers, theme};
+use crate::{items::on_ruler, numbers, theme};
 
 /// One number of a curve, from one key to the next.
 struct Segment<'a> {
@@ -94,8 +94,7 @@ impl<'a> Segment<'a> {
     }
 
     fn across(&self, curve: &CurveView, axis: Axis) -> Option<[f32; 2]> {
-        let [from, to] =
-            self.views.map(|key| action::on_ruler(curve, key.time()).map(|it| axis.place(it)));
+        let [from, to] = self.views.map(|key| on_ruler(curve, key.time()).map(|it| axis.place(it)));
         Some([from?, to?])
     }
 }
@@ -114,19 +113,16 @@ impl Tangent {
         let segment = Segment::of(curve, self.key, self.part)?;
         let [from, to] = segment.across(curve, axis)?;
         let (share, value) = (f64::from((at.x - from) / (to - from)), self.scale.value_at(at.y));
-        let set = |key: &KeyView, field: &str, value| Edit::Set {
-            item: key.id().into(),
+        // `end` is 0 for the segment's first key, and 1 for its last.
+        let set = |end: usize, field: &str, value| Edit::Set {
+            item: segment.views[end].id().into(),
             field: field.into(),
             value,
         };
         if let Some(mut controls) = segment.controls() {
             let point = [share.clamp(0.0, 1.0), (value - segment.keys[0].value()) / segment.rise()];
             controls[if is_start { 0..2 } else { 2..4 }].copy_from_slice(&point);
-            return Some(vec![set(
-                segment.views[0],
-                "ease",
-                numbers::list(&controls.map(|it| it as f32), 2),
-            )]);
+            return Some(vec![set(0, "ease", numbers::list(&controls.map(|it| it as f32), 2))]);
         }
         let end = usize::from(!is_start);
         let reach = if is_start { share } else { 1.0 - share }.clamp(0.02, 1.0);
@@ -142,17 +138,10 @@ impl Tangent {
             if parts.len() == 1 { parts.remove(0) } else { parts.into_iter().collect() }
         };
         const TANGENTS: [&str; 2] = ["out_tangent", "in_tangent"];
-        let mut edits = vec![set(
-            segment.views[end],
-            TANGENTS[end],
-            each(self.key, Some(slope), &|it| it.slopes()[end]),
-        )];
+        let slopes = |place, own, end: usize| each(place, own, &|it| it.slopes()[end]);
+        let mut edits = vec![set(end, TANGENTS[end], slopes(self.key, Some(slope), end))];
         if segment.is_straight() {
-            edits.push(set(
-                segment.views[1 - end],
-                TANGENTS[1 - end],
-                each(self.key, None, &|it| it.slopes()[1 - end]),
-            ));
+            edits.push(set(1 - end, TANGENTS[1 - end], slopes(self.key, None, 1 - end)));
         }
         let key = &segment.keys[end];
         let other = if is_start { self.key.checked_sub(1) } else { Some(self.key + 1) };
@@ -161,19 +150,12 @@ impl Tangent {
         if let Some(other) =
             other.filter(|it| is_joined && Segment::of(curve, *it, self.part).is_some())
         {
-            edits.push(set(
-                segment.views[end],
-                TANGENTS[1 - end],
-                each(other, Some(slope), &|it| it.slopes()[1 - end]),
-            ));
+            edits.push(set(end, TANGENTS[1 - end], slopes(other, Some(slope), 1 - end)));
         }
         if modifiers.shift {
             let weight = |it: &Segment| [it.keys[0].out_weight(), it.keys[1].in_weight()][end];
-            edits.push(set(
-                segment.views[end],
-                ["out_weight", "in_weight"][end],
-                each(self.key, Some(reach), &weight),
-            ));
+            let field = ["out_weight", "in_weight"][end];
+            edits.push(set(end, field, each(self.key, Some(reach), &weight)));
         }
         Some(edits)
     }
@@ -210,12 +192,8 @@ impl Pass<'_> {
             });
             let painter = ui.painter().with_clip_rect(row);
             painter.line_segment([at, at + way], Stroke::new(1.0, Color32::from_white_alpha(150)));
-            painter.circle(
-                at + way,
-                if response.hovered() { 4.5 } else { 3.5 },
-                theme::LANE,
-                Stroke::new(1.5, Color32::WHITE),
-            );
+            let radius = if response.hovered() { 4.5 } else { 3.5 };
+            painter.circle(at + way, radius, theme::LANE, Stroke::new(1.5, Color32::WHITE));
             let tangent = Tangent { curve, key: first, part, edge, scale };
             self.grab(&response.on_hover_cursor(CursorIcon::Grab), || Grip::Tangent(tangent));
         }

@@ -79,7 +79,7 @@ impl Waveforms {
     }
 }
 
-/// Changes when the picture would, eases apart.
+/// A hash of all that shapes a clip's waveform, except its eases.
 fn sound(view: &View, clip: &ClipView) -> egui::Id {
     let written = ["file", "volume"].map(|key| clip.fields().get(key).map(format_value));
     let gain = view.track(clip.track()).and_then(|it| it.fields().get("volume"));
@@ -89,7 +89,7 @@ fn sound(view: &View, clip: &ClipView) -> egui::Id {
     egui::Id::unique((written, gain, timing, clip.source_length()))
 }
 
-/// Those that reach into a tile, so that a trim or an ease leaves the other tiles alone.
+/// The eases that reach into a tile, so that a trim or an ease leaves the other tiles alone.
 fn eases(clip: &ClipView, tile: &Range<Time>) -> [Option<(Time, Time)>; 2] {
     let [rise, fall] = [clip.ease_in(), clip.ease_out()].map(|it| it.duration());
     [

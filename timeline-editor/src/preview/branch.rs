@@ -57,15 +57,14 @@ impl Branch {
         let Ok(mut run) = Run::new(sequence, Some(Script::new())) else { return branch };
         let mut director = run.director_mut();
         let _ = director.set_wrap(Wrap::Hold);
-        picks
-            .parameters
-            .iter()
-            .for_each(|(name, value)| director.set_parameter(name, value.clone()));
+        for (name, value) in &picks.parameters {
+            director.set_parameter(name, value.clone());
+        }
         director.restart();
         for _ in 0..MOST_EVENTS {
             if let Some(wait) = director.wait().cloned() {
                 let (time, clock) = (director.time(), director.clock());
-                if branch.turns.iter().any(|it| it.time == time && it.wait == *wait.name()) {
+                if branch.turn_at(wait.name(), time).is_some() {
                     break;
                 }
                 let offered = || wait.choices().iter().map(|(name, _)| &**name);
@@ -83,12 +82,8 @@ impl Branch {
                 break;
             }
         }
-        let mut legs: Vec<_> = director
-            .route()
-            .legs(director.time())
-            .take(MOST_EVENTS)
-            .map(|it| it.start..it.end)
-            .collect();
+        let legs = director.route().legs(director.time()).take(MOST_EVENTS);
+        let mut legs: Vec<_> = legs.map(|it| it.start..it.end).collect();
         legs.sort_by_key(|leg| leg.start);
         let mut reached = Time::ZERO;
         for leg in legs {
@@ -100,7 +95,12 @@ impl Branch {
         Self { off: guards, ..branch }
     }
 
-    pub fn is_off(&self, guard: Option<&Arc<Condition>>) -> bool {
+    /// How a wait is left, if the way passes it.
+    pub fn turn_at(&self, wait: &str, time: Time) -> Option<&Turn> {
+        self.turns.iter().find(|it| it.time == time && *it.wait == *wait)
+    }
+
+    fn is_off(&self, guard: Option<&Arc<Condition>>) -> bool {
         guard.is_some_and(|guard| self.off.contains(guard))
     }
 

@@ -261,12 +261,10 @@ impl<'a> Staging<'a> {
         let Some(mark) = place.get("position").unwrap_or(place).spelling() else {
             return Some(site);
         };
+        let mark_rotation =
+            self.view.declaration("marks", mark).and_then(|(_, it)| it.get("rotation"));
         let is_turned_by_mark = place.spelling().is_some()
-            || (place.get("rotation").is_none()
-                && self
-                    .view
-                    .declaration("marks", mark)
-                    .is_some_and(|(_, it)| it.get("rotation").is_some()));
+            || (place.get("rotation").is_none() && mark_rotation.is_some());
         match tool {
             Tool::Move => self.site(&Element::Mark(mark.into()), tool),
             Tool::Turn if is_turned_by_mark => self.site(&Element::Mark(mark.into()), tool),
@@ -297,12 +295,8 @@ impl<'a> Staging<'a> {
     pub fn key(self, actor: &str, property: &str, value: Value) -> Option<Edit> {
         let (time, sequence) = (self.time(), self.view.sequence());
         if let Some(track) = self.keys_of(actor, property) {
-            return Some(Edit::SetKey {
-                item: track.id().into(),
-                field: "keys".into(),
-                time,
-                value,
-            });
+            let item = track.id().into();
+            return Some(Edit::SetKey { item, field: "keys".into(), time, value });
         }
         let registry = sequence.registry();
         let kind = registry

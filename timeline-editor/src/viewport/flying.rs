@@ -107,10 +107,8 @@ impl Flying {
         let (mut edits, mut camera) = (self.placement.edits(now), self.written.clone());
         let mut write = |key, value| camera = numbers::with(&camera, key, value);
         if let Some((place, by)) = self.screen.filter(|(_, by)| *by != glam::Vec2::ZERO) {
-            write(
-                "screen",
-                numbers::list(&(place + by).clamp(-glam::Vec2::ONE, glam::Vec2::ONE).to_array(), 2),
-            );
+            let place = (place + by).clamp(-glam::Vec2::ONE, glam::Vec2::ONE);
+            write("screen", numbers::list(&place.to_array(), 2));
         }
         match self.mount {
             Mount::Frames => write("frame", self.frame()),

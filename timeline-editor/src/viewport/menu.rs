@@ -46,7 +46,7 @@ impl Pass<'_> {
             let words =
                 format!("{verb} {actor} {}", mark.map_or("here".into(), |it| format!("to {it}")));
             self.line(ui, words, || staging.walk(actor, to, mark));
-            let paths = self.port.paths.1.iter().filter_map(|(id, path)| {
+            let paths = self.port.paths.iter().filter_map(|(id, path)| {
                 let distance = path.iter().map(|it| it.distance(to)).reduce(f32::min)?;
                 Some((distance, staging.view.clip(*id)?, *path.first()?))
             });

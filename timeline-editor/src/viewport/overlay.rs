@@ -7,11 +7,12 @@ use timeline_tracks::{document::Step, scene::Transform};
 
 use super::{
     Pass,
-    pane::{Pane, spread, tag},
+    pane::{Pane, spread},
 };
 use crate::{
     Element,
     staging::{Mount, Role},
+    text::tag,
     theme,
 };
 
@@ -61,7 +62,7 @@ impl Pass<'_> {
 
     pub(super) fn overlay(&self, ui: &Ui, pane: &Pane, tokens: &[Token], hovered: Option<&Token>) {
         let painter = &ui.painter_at(pane.rect);
-        for (_, path) in &self.port.paths.1 {
+        for (_, path) in &self.port.paths {
             for stroke in
                 [Stroke::new(4.0, Color32::from_black_alpha(110)), Stroke::new(2.0, theme::PATH)]
             {
@@ -112,20 +113,14 @@ impl Pass<'_> {
             (if is_lit { Color32::WHITE } else { colour }, Stroke::new(1.0, theme::LINE));
         let (stroke, size) = (Stroke::new(1.6, fill), pane.grain(place.position));
         let spoke = |way: Vec3| {
-            pane.line(
-                painter,
-                [place.position, place.position + place.rotation * way * size],
-                stroke,
-            )
+            let tip = place.position + place.rotation * way * size;
+            pane.line(painter, [place.position, tip], stroke)
         };
         match sort {
             "Mark" => {
                 let rim = |step: u8| {
-                    place.position
-                        + Quat::from_rotation_y(f32::from(step) * std::f32::consts::FRAC_PI_8)
-                            * Vec3::X
-                            * 12.0
-                            * size
+                    let turn = Quat::from_rotation_y(f32::from(step) * std::f32::consts::FRAC_PI_8);
+                    place.position + turn * Vec3::X * 12.0 * size
                 };
                 (0..16).for_each(|step| pane.line(painter, [rim(step), rim(step + 1)], stroke));
                 spoke(Vec3::Z * 22.0);
@@ -141,7 +136,8 @@ impl Pass<'_> {
                 (place.rotation != Quat::IDENTITY).then(|| spoke(Vec3::NEG_Z * 40.0));
             }
             "Camera" => {
-                let is_free = matches!(&token.element, Element::Actor(name) if self.staging.mount(name) == Mount::Free);
+                let is_free =
+                    token.element.actor().is_some_and(|it| self.staging.mount(it) == Mount::Free);
                 is_free.then(|| spoke(Vec3::NEG_Z * 30.0));
                 let lens = [(2.0, 0.0), (9.0, -4.5), (9.0, 4.5)].map(|(x, y)| at + vec2(x, y));
                 painter.add(Shape::convex_polygon(lens.to_vec(), fill, edge));
@@ -177,11 +173,8 @@ impl Pass<'_> {
     fn figures(&self, ui: &Ui, pane: &Pane) {
         let painter = &ui.painter_at(pane.rect);
         for (place, actor) in self.staging.cast().map(|it| it.name()).enumerate() {
-            let id = self
-                .staging
-                .preview
-                .actor_id(actor)
-                .filter(|_| place < NAMED || self.focus == Some(actor));
+            let is_wanted = place < NAMED || self.focus == Some(actor);
+            let id = self.staging.preview.actor_id(actor).filter(|_| is_wanted);
             let Some(bounds) = id.map(|id| self.picture.bounds_of(id)).filter(|it| !it.is_empty())
             else {
                 continue;

@@ -1,6 +1,6 @@
 //! A part of the screen that shows the world from one viewpoint.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
+use egui::{Painter, Pos2, Rect, Stroke, vec2};
 use glam::Vec3;
 use timeline_render::{Picture, Viewpoint};
 use timeline_tracks::scene::ActorId;
@@ -82,21 +82,18 @@ impl Pane {
         };
         let coverage = close.coverage([SIDE; 2]);
         let seen = |row: usize| {
-            let (actor, depth) = coverage.at(SIDE / 2, row)?;
-            Some((
-                actor,
-                self.eye.position
-                    + small.ray(Pos2::new(0.0, row as f32 - (SIDE / 2) as f32)) * depth,
-            ))
+            let (_, depth) = coverage.at(SIDE / 2, row)?;
+            let ray = small.ray(Pos2::new(0.0, row as f32 - (SIDE / 2) as f32));
+            Some(self.eye.position + ray * depth)
         };
         let ground = match (seen(SIDE / 2), seen(SIDE / 2 + 2)) {
             // A floor is seldom at exactly 0, and what stands on it should be.
-            (Some((_, point)), Some((_, near)))
+            (Some(point), Some(near))
                 if (point - near).normalize_or_zero().y.abs() < 0.3 && point.y.abs() > 0.15 =>
             {
                 point
             }
-            (Some((_, point)), _) => point.with_y(0.0),
+            (Some(point), _) => point.with_y(0.0),
             (None, _) => self
                 .on_level(at, 0.0)
                 .unwrap_or((self.eye.position + self.ray(at) * 10.0).with_y(0.0)),
@@ -122,19 +119,4 @@ impl Pane {
             painter.line_segment([a, b].map(|end| self.flatten(cut(end))), stroke);
         }
     }
-}
-
-/// A few words on a dark plate.
-pub(crate) fn tag(
-    painter: &Painter,
-    at: Pos2,
-    anchor: Align2,
-    words: &str,
-    colour: Color32,
-) -> Rect {
-    let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(11.5), colour);
-    let rect = anchor.anchor_size(at, text.size());
-    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 3.0, Color32::from_black_alpha(170));
-    painter.galley(rect.min, text, colour);
-    rect
 }

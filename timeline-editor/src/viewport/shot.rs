@@ -9,12 +9,8 @@ use egui::{
 use timeline_render::{Caption, Viewpoint};
 use timeline_tracks::tracks::camera::CameraDriver;
 
-use super::{
-    Pass, Request, bar,
-    flying::Flying,
-    pane::{Pane, tag},
-};
-use crate::{Element, staging::Mount, theme};
+use super::{Pass, Request, bar, flying::Flying, pane::Pane};
+use crate::{Element, staging::Mount, text::tag, theme};
 
 /// How long the wheel must rest for its gesture to end.
 const REST: Duration = Duration::from_millis(400);
@@ -79,13 +75,8 @@ impl Pass<'_> {
                 _ => "Drag the subject · right-drag round it · wheel to dolly",
             };
             let at = rect.center_bottom() + vec2(0.0, 6.0);
-            ui.painter_at(room).text(
-                at,
-                Align2::CENTER_TOP,
-                hint,
-                FontId::proportional(11.5),
-                theme::FAINT,
-            );
+            let font = FontId::proportional(11.5);
+            ui.painter_at(room).text(at, Align2::CENTER_TOP, hint, font, theme::FAINT);
         }
         if let Some(at) = response.interact_pointer_pos() {
             if response.secondary_clicked() {

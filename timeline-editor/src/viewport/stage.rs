@@ -13,12 +13,13 @@ use super::{
     menu::Spot,
     orbit::{Flight, Orbit},
     overlay::{self, REACH, Token},
-    pane::{Pane, tag},
+    pane::Pane,
 };
-use crate::{Element, Tool, assets::Asset, staging::Placement, theme};
+use crate::{Element, Tool, assets::Asset, staging::Placement, text::tag, theme};
 
-/// What is larger than the one fills a bare stage's view, and larger than the other is a landscape. In metres.
+/// A set that is put on an empty stage is brought into view if it is larger than this, in metres.
 const ROOM: f32 = 8.0;
+/// A larger scene is not framed whole, but around its characters and marks.
 const LANDSCAPE: f32 = 40.0;
 
 /// What a drag with the left button has hold of.
@@ -81,8 +82,7 @@ impl Pass<'_> {
             if shot.clicked() {
                 self.requests.push(Request::Make(self.staging.shot_from(&self.port.eye())));
             }
-            let actor =
-                if let Some(Element::Actor(name)) = &self.port.chosen { Some(name) } else { None };
+            let actor = self.port.chosen.as_ref().and_then(Element::actor);
             let key = ui.add_enabled(actor.is_some(), Button::new("Set key"));
             if key.on_hover_text("Key the chosen actor at the playhead (K)").clicked() {
                 let key = actor.and_then(|actor| self.staging.set_key(actor, self.port.tool));
@@ -102,10 +102,10 @@ impl Pass<'_> {
         }
         if std::mem::take(&mut self.port.wants_focus) {
             let bounds = self.port.chosen.as_ref().and_then(|it| self.bounds_of(it));
-            Some(bounds.unwrap_or(self.action()))
-                .filter(|it| it.size().is_normal())
-                .into_iter()
-                .for_each(|it| orbit.frame(it, aspect));
+            let bounds = bounds.unwrap_or(self.action());
+            if bounds.size().is_normal() {
+                orbit.frame(bounds, aspect);
+            }
         }
         let flight = self.flight(ui, response);
         orbit.look(flight.look / height);
@@ -137,11 +137,8 @@ impl Pass<'_> {
         let cast =
             staging.cast().filter(is_skinned).filter_map(|it| staging.preview.actor_id(it.name()));
         let cast: Bounds = cast.map(|id| self.picture.bounds_of(id)).collect();
-        let marks = staging
-            .view
-            .sequence()
-            .marks()
-            .filter_map(|(name, _)| staging.place_of(&Element::Mark(name.into())));
+        let marks = staging.view.sequence().marks().map(|(name, _)| Element::Mark(name.into()));
+        let marks = marks.filter_map(|it| staging.place_of(&it));
         let played = cast.union(Bounds::around(marks.map(|it| it.position)));
         let Bounds { min, max } =
             if played.is_empty() { Bounds::around([Vec3::ZERO]) } else { played };
@@ -151,11 +148,7 @@ impl Pass<'_> {
 
     /// An element with some room around it.
     fn bounds_of(&self, element: &Element) -> Option<Bounds> {
-        let actor = if let Element::Actor(name) = element {
-            self.staging.preview.actor_id(name)
-        } else {
-            None
-        };
+        let actor = element.actor().and_then(|name| self.staging.preview.actor_id(name));
         let (centre, reach) =
             match actor.map(|id| self.picture.bounds_of(id)).filter(|it| !it.is_empty()) {
                 Some(bounds) => (bounds.centre(), bounds.size() * 0.5),
@@ -263,22 +256,16 @@ impl Pass<'_> {
                     "A track places it at this time, so only its own position has changed".into(),
                 );
             }
+            let numbers = |it: Vec3| format!("{:.2}, {:.2}, {:.2}", it.x, it.y, it.z);
             let readout = match name {
-                "move" => {
-                    format!("{:.2}, {:.2}, {:.2}", now.position.x, now.position.y, now.position.z)
-                }
+                "move" => numbers(now.position),
                 "turn" => {
                     format!("{:.0}°", now.rotation.angle_between(shown.rotation).to_degrees())
                 }
-                _ => format!("{:.2}, {:.2}, {:.2}", now.scale.x, now.scale.y, now.scale.z),
+                _ => numbers(now.scale),
             };
-            tag(
-                &ui.painter_at(pane.rect),
-                at + vec2(16.0, 16.0),
-                Align2::LEFT_TOP,
-                &readout,
-                theme::TEXT,
-            );
+            let painter = ui.painter_at(pane.rect);
+            tag(&painter, at + vec2(16.0, 16.0), Align2::LEFT_TOP, &readout, theme::TEXT);
         }
         if is_held {
             self.port.hold = Some(hold);
@@ -298,11 +285,8 @@ impl Pass<'_> {
         let actor = spot.element.as_ref().and_then(Element::declaration).map(|(_, name)| name);
         let drop = asset.on_stage(self.staging, spot.ground, actor);
         for way in [Vec3::X, Vec3::Z].map(|it| it * 14.0 * pane.grain(spot.ground)) {
-            pane.line(
-                &painter,
-                [spot.ground - way, spot.ground + way],
-                Stroke::new(2.0, theme::ACCENT),
-            );
+            let ends = [spot.ground - way, spot.ground + way];
+            pane.line(&painter, ends, Stroke::new(2.0, theme::ACCENT));
         }
         let words = drop.as_ref().map_or_else(|why| *why, |it| it.name);
         tag(&painter, at + vec2(18.0, 34.0), Align2::LEFT_TOP, words, theme::ACCENT);

@@ -16,12 +16,12 @@ use crate::{
 /// What a dialog leaves free of the window's width and height, with room for its title and buttons.
 const MARGIN: egui::Vec2 = egui::vec2(90.0, 200.0);
 
-/// Those that stand in the way of a save carry what was to be done after it.
+/// One that interrupts a save holds the task that was to follow the save.
 pub(in crate::app) enum Dialog {
     Unsaved(Errand),
     /// The file has changed on disk, and so has the session.
     Changed,
-    /// A save has found that, of the file with this name.
+    /// A save has found that the file with this name has changed on disk.
     Conflict(String, Option<Errand>),
     /// These two stand in for the system's dialogs, with the path typed so far.
     Open(String),
@@ -64,12 +64,8 @@ impl Editor {
         match dialog {
             Dialog::Unsaved(errand) => {
                 let title = format!("Save the changes to {name}?");
-                match question(
-                    ui,
-                    &title,
-                    "They are lost if you do not.",
-                    &["Save", "Discard", "Cancel"],
-                ) {
+                let text = "They are lost if you do not.";
+                match question(ui, &title, text, &["Save", "Discard", "Cancel"]) {
                     Some("Save") => self.save(Some(errand)),
                     Some("Discard") => self.carry_out(errand),
                     Some(_) => {}
@@ -114,12 +110,8 @@ impl Editor {
             }
             Dialog::Replace(file, then) => {
                 let title = format!("Replace {}?", name_of(&file));
-                match question(
-                    ui,
-                    &title,
-                    "A file of that name is there already.",
-                    &["Cancel", "Replace"],
-                ) {
+                let text = "A file of that name is there already.";
+                match question(ui, &title, text, &["Cancel", "Replace"]) {
                     Some("Replace") => self.save_as(file, then),
                     Some(_) => {}
                     None => return Some(Dialog::Replace(file, then)),
@@ -137,14 +129,10 @@ impl Editor {
                 let text = format!(
                     "{name} has changed on disk since. If you bring them back, Undo gives the version on disk."
                 );
-                match question(
-                    ui,
-                    "There are unsaved edits from last time",
-                    &text,
-                    &["Bring them back", "Discard them", "Later"],
-                ) {
+                let title = "There are unsaved edits from last time";
+                match question(ui, title, &text, &["Bring them back", "Discard them", "Later"]) {
                     Some("Bring them back") => self.restore(found),
-                    Some("Discard them") => self.give_up(found),
+                    Some("Discard them") => found.draft.discard(),
                     Some(_) => {}
                     None => return Some(Dialog::Recovered(found)),
                 }
@@ -154,17 +142,10 @@ impl Editor {
                 title(ui, heading);
                 let height = ui.ctx().content_rect().height() - MARGIN.y;
                 Frame::new().fill(theme::WELL).inner_margin(8).corner_radius(4).show(ui, |ui| {
-                    ScrollArea::vertical()
-                        .max_height(height)
-                        .min_scrolled_height(height)
-                        .auto_shrink([false, true])
-                        .show(ui, |ui| {
-                            ui.add(
-                                Label::new(RichText::new(&text).monospace())
-                                    .selectable(true)
-                                    .wrap(),
-                            );
-                        });
+                    let label = Label::new(RichText::new(&text).monospace()).selectable(true);
+                    let area =
+                        ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                    area.auto_shrink([false, true]).show(ui, |ui| ui.add(label.wrap()));
                 });
                 return answers(ui, &["OK"]).is_none().then_some(Dialog::Report(heading, text));
             }
@@ -187,9 +168,9 @@ impl Editor {
             }
         });
         ui.horizontal(|ui| {
-            HEIGHTS.into_iter().for_each(|height| {
-                _ = ui.selectable_value(&mut film.height, height, format!("{height}p"))
-            });
+            for height in HEIGHTS {
+                ui.selectable_value(&mut film.height, height, format!("{height}p"));
+            }
             ui.checkbox(&mut film.burns_in, "Timecode and shot");
         });
         ui.horizontal(|ui| {

@@ -38,7 +38,7 @@ pub(in crate::app) struct Draft {
 
 /// Edits that an earlier editor left.
 pub(in crate::app) struct Found {
-    draft: Draft,
+    pub draft: Draft,
     files: Vec<(PathBuf, Vec<u8>)>,
     /// Whether each file is on disk as it was when they were made.
     is_current: bool,
@@ -59,7 +59,7 @@ impl Draft {
         Ok(Self { folder, _lock: lock })
     }
 
-    fn discard(self) {
+    pub fn discard(self) {
         let Self { folder, _lock } = self;
         let _ = fs::remove_file(folder.join(EDITS));
         drop(_lock);
@@ -99,9 +99,8 @@ impl Drafts {
             Some(draft) => draft,
             none => {
                 fs::create_dir_all(home)?;
-                none.insert(Draft::lock(
-                    tempfile::Builder::new().prefix("draft-").tempdir_in(home)?.keep(),
-                )?)
+                let folder = tempfile::Builder::new().prefix("draft-").tempdir_in(home)?.keep();
+                none.insert(Draft::lock(folder)?)
             }
         };
         let lengths = files
@@ -109,11 +108,8 @@ impl Drafts {
             .zip(was)
             .map(|((file, edited), was)| (file.clone(), edited.len(), was.len()));
         let mut copy = NamedTempFile::new_in(&draft.folder)?;
-        writeln!(
-            copy,
-            "{}",
-            serde_json::to_string(&Index { sequence, files: lengths.collect() })?
-        )?;
+        let index = serde_json::to_string(&Index { sequence, files: lengths.collect() })?;
+        writeln!(copy, "{index}")?;
         for ((_, edited), was) in files.iter().zip(was) {
             copy.write_all(edited).and_then(|()| copy.write_all(was))?;
         }
@@ -124,12 +120,9 @@ impl Drafts {
 
 /// The same for every path to a file, which need not exist.
 fn real(file: &Path) -> PathBuf {
-    let beside = || {
-        Ok::<_, io::Error>(
-            file.with_file_name(".").canonicalize()?.join(file.file_name().unwrap_or_default()),
-        )
-    };
-    file.canonicalize().or_else(|_| beside()).unwrap_or_else(|_| file.into())
+    let name = file.file_name().unwrap_or_default();
+    let beside = |_| file.with_file_name(".").canonicalize().map(|folder| folder.join(name));
+    file.canonicalize().or_else(beside).unwrap_or_else(|_| file.into())
 }
 
 impl Editor {
@@ -147,7 +140,7 @@ impl Editor {
         }
         let files: Vec<_> =
             self.session.unsaved().into_iter().map(|(file, bytes)| (real(&file), bytes)).collect();
-        // If the disk has changed under the edits, no contents that it has can count as theirs.
+        // If the disk has changed since the edits began, a stand-in that matches no file makes recovery ask first.
         let is_stale = self.session.has_changed_on_disk();
         let was = files
             .iter()
@@ -171,11 +164,8 @@ impl Editor {
             .collect();
         folders.sort();
         let sequence = real(self.session.path());
-        match folders
-            .into_iter()
-            .rev()
-            .find_map(|(_, folder)| Draft::lock(folder).ok()?.read(&sequence))
-        {
+        let mut newest_first = folders.into_iter().rev();
+        match newest_first.find_map(|(_, folder)| Draft::lock(folder).ok()?.read(&sequence)) {
             Some(found) if found.is_current => self.restore(found),
             Some(found) => self.dialog = Some(Dialog::Recovered(found)),
             None => {}
@@ -198,9 +188,5 @@ impl Editor {
                     Some(Dialog::Report("Unsaved edits from last time do not load", said));
             }
         }
-    }
-
-    pub(super) fn give_up(&mut self, found: Found) {
-        found.draft.discard();
     }
 }

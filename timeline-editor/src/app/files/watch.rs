@@ -65,11 +65,7 @@ impl Editor {
             match self.session.refresh() {
                 Ok(()) => self.log.on_disk = None,
                 Err(EditError::Invalid(errors)) => {
-                    self.log.warn(
-                        "A file that it names has errors, so the last good version is shown".into(),
-                    );
-                    self.log.on_disk = Some(errors);
-                    self.log.show_problems();
+                    self.log.refuse_disk_version("A file that it names has errors", errors);
                 }
                 refused => self.report(refused),
             }
