@@ -23,7 +23,7 @@ use timeline_tracks::{
     tracks::light::Light,
 };
 
-use crate::{Bounds, Caption, Picture, Shading, Style, Viewpoint, lanes, picture::SceneLights};
+use crate::{Bounds, Caption, Picture, Shading, Style, Viewpoint, picture::SceneLights, simd};
 use figure::{Figure, Textures};
 use setting::{Footprint, Setting};
 
@@ -108,7 +108,7 @@ impl Cast {
                 None if is_lens || is_lamp => continue,
                 None => (Arc::new(stand_in::figure(actor, model.as_deref())), Some(colour)),
             };
-            let names = figure.controls().iter().map(|(name, _)| name).enumerate();
+            let names = figure.controls.iter().map(|(name, _)| name).enumerate();
             let names = names.take_while(|_| !actor.rig().properties().is_empty());
             let controls =
                 names.filter_map(|(at, name)| Some((actor.rig().find_property(name)?, at)));
@@ -169,7 +169,7 @@ impl Cast {
                         _ => None,
                     }
                 });
-                own.unwrap_or(usual).clamp(Vec3::ZERO, Vec3::ONE).map(lanes::linear)
+                own.unwrap_or(usual).clamp(Vec3::ZERO, Vec3::ONE).map(simd::linear)
             });
             let look = member.figure.look(actor, &member.controls, colour);
             room = room.union(member.figure.pose(member.id, actor, &look, &mut objects));
@@ -214,9 +214,9 @@ impl Decoded {
                     });
                 }
                 let mut warnings = std::mem::take(&mut appearance.warnings);
-                let figure =
-                    Figure::new(appearance, model.rig(), model.skins(), textures, &mut warnings)
-                        .with_expressions(model.expressions().cloned());
+                let mut figure =
+                    Figure::new(appearance, model.rig(), model.skins(), textures, &mut warnings);
+                figure.expressions = model.expressions().cloned();
                 let file =
                     model.file().map(|file| file.path().display().to_string()).unwrap_or_default();
                 decoded.warnings = warnings.iter().map(|it| format!("`{file}`: {it}")).collect();

@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use crate::{Image, Picture};
 
-/// A run of pictures that take longer than the one makes them coarser, and shorter than the other, finer.
+/// When [`RUN`] pictures in a row take longer than this, the next are coarser.
 const SLOW: Duration = Duration::from_millis(55);
+/// When as many take less than this, the next are finer.
 const QUICK: Duration = Duration::from_millis(14);
 const RUN: i32 = 4;
 /// From the finest: how much smaller a picture is drawn, and whether it is a draft.

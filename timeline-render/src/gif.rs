@@ -30,13 +30,8 @@ impl<'a> GifWriter<'a> {
         let mut encoder = Encoder::new(out, width, height, &[]).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
         let (width, height) = (usize::from(width), usize::from(height));
-        Ok(Self {
-            encoder,
-            width,
-            shown: vec![[0; 4]; width * height],
-            held: None,
-            palette: Palette::new(),
-        })
+        let shown = vec![[0; 4]; width * height];
+        Ok(Self { encoder, width, shown, held: None, palette: Palette::new() })
     }
 
     /// Adds an image, which shows for `delay` hundredths of a second.

@@ -104,10 +104,9 @@ impl Lettering {
     pub fn with_font(bytes: Vec<u8>) -> Result<Self, FontError> {
         let mut fonts = Database::new();
         fonts.load_font_data(bytes);
-        let first = fonts.faces().next().ok_or(FontError)?.clone();
+        let mut face = fonts.faces().next().ok_or(FontError)?.clone();
         // Under a name of its own and as a regular face, so that it is chosen whatever its weight.
         let (family, mut fonts) = (String::from("the first font"), Database::new());
-        let mut face = first;
         face.families = vec![(family.clone(), cosmic_text::fontdb::Language::English_UnitedStates)];
         (face.weight, face.style, face.stretch) = Default::default();
         fonts.push_face_info(face);
@@ -145,10 +144,8 @@ impl Lettering {
         let font_size = ((height as f32).min(width as f32 * 0.75) / 23.0).max(8.0).round();
         let room = [width - width / 20 * 2, height * 9 / 10];
         let lines: Vec<_> = captions.iter().map(Caption::directed).collect();
-        let text = self.text(
-            &lines.join("\n"),
-            TextBox { align: Align::Centre, ..TextBox::new(font_size, room) },
-        );
+        let setting = TextBox { align: Align::Centre, ..TextBox::new(font_size, room) };
+        let text = self.text(&lines.join("\n"), setting);
         image.paste(text, [width / 20, (height - height / 20).saturating_sub(text.size()[1])]);
     }
 

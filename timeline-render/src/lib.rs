@@ -27,13 +27,13 @@ mod draw;
 mod geometry;
 mod gif;
 mod image;
-mod lanes;
 mod lettering;
 mod object;
 mod palette;
 mod picture;
 mod projection;
 mod raster;
+mod simd;
 #[cfg(test)]
 mod test;
 mod texture;

@@ -10,9 +10,9 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::geometry::CLUSTER;
-use crate::lanes::{BLOCK_HEIGHT, BLOCK_WIDTH, Block};
 use crate::object::Object;
 use crate::projection::{Projection, Rect};
+use crate::simd::{BLOCK_HEIGHT, BLOCK_WIDTH, Block};
 
 /// A projected triangle.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec2;
 use timeline_model::appearance::{Bitmap, Map, Wrap};
 
-use crate::lanes::{self, Colours, Vec3s, saturate};
+use crate::simd::{self, Colours, Vec3s, saturate};
 
 #[derive(Debug)]
 pub(crate) struct Texture {
@@ -17,7 +17,7 @@ pub(crate) struct Texture {
 
 /// The linear light of each sRGB value in 14 bits, and the nearest sRGB value to each of those.
 static SRGB: LazyLock<([u16; 256], Vec<u8>)> = LazyLock::new(|| {
-    let light = |value: f32| lanes::linear(value / 255.0) * 16383.0;
+    let light = |value: f32| simd::linear(value / 255.0) * 16383.0;
     let halfway: Vec<f32> = (0..255_u8).map(|value| light(f32::from(value) + 0.5)).collect();
     let nearest = |linear: u16| halfway.partition_point(|&it| it < f32::from(linear)) as u8;
     (

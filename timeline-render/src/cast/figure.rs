@@ -24,8 +24,8 @@ pub(super) struct Figure {
     paints: Vec<Arc<Paint>>,
     lights: Vec<Light>,
     node_count: usize,
-    controls: Vec<(String, Control)>,
-    expressions: Option<Expressions>,
+    pub controls: Vec<(String, Control)>,
+    pub expressions: Option<Expressions>,
     /// Around it at rest, in the actor's frame.
     pub rest: Bounds,
 }
@@ -99,17 +99,16 @@ impl Figure {
                 Some(made.entry((map.bitmap, is_srgb)).or_insert_with(share).clone())
             }))
         });
-        let (paints, skins, rest) = (paints.collect(), skins.to_vec(), Bounds::EMPTY);
         let figure = Self {
             meshes,
             instances,
-            skins,
-            paints,
+            skins: skins.to_vec(),
+            paints: paints.collect(),
             lights,
             node_count: rig.nodes().len(),
             controls,
             expressions: None,
-            rest,
+            rest: Bounds::EMPTY,
         };
 
         let (resting, mut rest) = (Actor::new("", rig.clone()), Bounds::EMPTY);
@@ -117,10 +116,6 @@ impl Figure {
             rest = rest.union(part.bounds.transformed(&part.to_actor));
         });
         Self { rest, ..figure }
-    }
-
-    pub fn with_expressions(self, expressions: Option<Expressions>) -> Self {
-        Self { expressions, ..self }
     }
 
     /// The expressions, unless the actor has another rig, as one that a host binds may.
@@ -139,10 +134,6 @@ impl Figure {
 
     pub fn is_skinned(&self) -> bool {
         !self.skins.is_empty()
-    }
-
-    pub fn controls(&self) -> &[(String, Control)] {
-        &self.controls
     }
 
     /// Whether an actor has the nodes that it was made for. One that a host binds may not.
@@ -168,10 +159,8 @@ impl Figure {
             let numbers = actor.pose().numbers(property);
             match self.controls[control].1 {
                 Control::Material(index, value) => {
-                    materials
-                        .entry(index)
-                        .or_insert(self.paints[index].material)
-                        .set(value, numbers);
+                    let material = materials.entry(index).or_insert(self.paints[index].material);
+                    material.set(value, numbers);
                 }
                 Control::Light(index, value) => look.lights.to_mut()[index].set(value, numbers),
                 // The actor itself knows which of its nodes these hide.

@@ -12,7 +12,7 @@ use timeline_model::{
 use timeline_tracks::kind::ActorAsset;
 
 use super::figure::{Figure, placement};
-use crate::Bounds;
+use crate::{Bounds, geometry::CLUSTER};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Setting {
@@ -53,20 +53,20 @@ impl Setting {
         });
 
         let all: Bounds = actors.iter().map(bounds).collect();
-        let (mut lux, mut has_lights, mut has_sun) = (0.0, false, false);
         let middle = if all.is_empty() { Vec3::ZERO } else { all.centre() };
         for (figure, actor) in actors.iter().filter(|(figure, _)| figure.has_lights()) {
             lights.extend(figure.all_lights(&actor.instantiate()));
         }
-        for (light, to_world) in lights {
+        let is_sun = |light: &Light| light.kind == LightKind::Directional;
+        let has_sun = lights.iter().any(|(light, _)| is_sun(light));
+        let mut lux = 0.0;
+        for (light, to_world) in &lights {
             let distance = to_world.translation.distance(middle).max(all.size() / 4.0).max(1e-3);
-            let is_sun = light.kind == LightKind::Directional;
-            let spread = if is_sun { 1.0 } else { distance * distance };
+            let spread = if is_sun(light) { 1.0 } else { distance * distance };
             lux += light.colour.max_element() * light.intensity / spread;
-            (has_lights, has_sun) = (true, has_sun || is_sun);
         }
         // Lights in physical units, with a sun of 100,000 lux, are stopped down as a camera would.
-        let exposure = has_lights.then(|| (1.5 * PI / lux.max(1e-9)).min(1.0));
+        let exposure = (!lights.is_empty()).then(|| (1.5 * PI / lux.max(1e-9)).min(1.0));
         let lowest = if all.is_empty() { 0.0 } else { all.min.y };
         Self { unit, exposure, has_sun, floor_level: lowest.max(0.0) + 0.3 * unit }
     }
@@ -83,11 +83,7 @@ impl Setting {
                 return;
             }
             let outward = to_world.matrix3.determinant().signum();
-            let clusters = geometry
-                .primitive
-                .triangles
-                .chunks(crate::geometry::CLUSTER)
-                .zip(&geometry.clusters);
+            let clusters = geometry.primitive.triangles.chunks(CLUSTER).zip(&geometry.clusters);
             for triangle in clusters.filter(|(_, bounds)| is_low(**bounds)).flat_map(|it| it.0) {
                 let [a, b, c] = triangle
                     .map(|it| to_world.transform_point3(geometry.primitive.positions[it as usize]));

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use super::lighting::Lighting;
 use super::shadow::PageCache;
 use crate::Picture;
-use crate::lanes::{Block, Colours, Vec3s, saturate};
+use crate::simd::{Block, Colours, Vec3s, saturate};
 
 const ZENITH: Vec3 = vec3(0.16, 0.40, 0.82);
 const HORIZON: Vec3 = vec3(0.80, 0.82, 0.84);

@@ -9,7 +9,7 @@ use glam::{Vec3, vec3};
 use timeline_model::appearance::LightKind;
 
 use super::shadow::{PageCache, Shadows};
-use crate::lanes::{Vec3s, saturate};
+use crate::simd::{Vec3s, saturate};
 use crate::{Picture, Shading};
 
 /// The direction to the sun that lights a scene with no lights of its own.

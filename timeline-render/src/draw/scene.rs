@@ -4,10 +4,10 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::Viewpoint;
-use crate::lanes::{BLOCK_HEIGHT, BLOCK_WIDTH};
 use crate::object::Object;
 use crate::projection::{Projection, Rect};
 use crate::raster::{self, Triangle, Window};
+use crate::simd::{BLOCK_HEIGHT, BLOCK_WIDTH};
 
 pub(crate) const TILE_WIDTH: usize = 64;
 pub(crate) const TILE_HEIGHT: usize = 32;

@@ -12,10 +12,10 @@ use fearless_simd::{f32x4, f32x8, i32x8, prelude::*};
 use glam::{DVec2, Vec2, Vec3, Vec4};
 
 use super::visibility::Visibility;
-use crate::lanes::{BLOCK_HEIGHT, BLOCK_WIDTH, Vec3s};
 use crate::object::Object;
 use crate::projection::{Projection, Rect};
 use crate::raster::{self, Triangle, Window};
+use crate::simd::{BLOCK_HEIGHT, BLOCK_WIDTH, Vec3s};
 
 /// The side of a page, in texels.
 const PAGE: usize = 64;

@@ -6,9 +6,9 @@ use timeline_model::appearance::{Alpha, MapKind};
 
 use super::lighting::{Fragments, Lighting};
 use super::shadow::PageCache;
-use crate::lanes::{Block, Colours, Vec3s, saturate};
 use crate::object::Paint;
 use crate::raster::{Edges, Triangle};
+use crate::simd::{Block, Colours, Vec3s, saturate};
 
 /// What a triangle has at each corner. Positions and directions are in the world, and normals face
 /// the side that is seen.

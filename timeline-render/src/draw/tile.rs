@@ -9,8 +9,8 @@ use super::scene::{Bin, TILE_HEIGHT, TILE_WIDTH};
 use super::shadow::PageCache;
 use super::surface::Surface;
 use super::visibility::{NOTHING, Visibility};
-use crate::lanes::{BLOCK_HEIGHT, BLOCK_WIDTH, Block, Colours, Vec3s, saturate};
 use crate::raster::{Edges, Triangle};
+use crate::simd::{BLOCK_HEIGHT, BLOCK_WIDTH, Block, Colours, Vec3s, saturate};
 
 pub(super) struct Tile<'a, const SAMPLES: usize> {
     /// Red in the lowest byte.

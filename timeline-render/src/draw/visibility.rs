@@ -3,8 +3,8 @@
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
 use super::surface::Surface;
-use crate::lanes::{BLOCK_HEIGHT, BLOCK_WIDTH};
 use crate::raster::{Edges, Triangle, Window};
+use crate::simd::{BLOCK_HEIGHT, BLOCK_WIDTH};
 
 /// The id of a sample that no triangle covers.
 pub(super) const NOTHING: u32 = u32::MAX;

@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 
 use super::*;
-use crate::lanes::linear;
+use crate::simd::linear;
 
 /// A model that is only a light, at its origin.
 fn lamp(light: Value) -> Value {
