@@ -57,7 +57,8 @@ impl Output {
         contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
     ) -> Result<AtomicFile, Failure> {
         self.draft(|draft| {
-            let mut out = Watched { out: BufWriter::with_capacity(1 << 16, draft), error: None };
+            let mut out =
+                ErrorKeeper { out: BufWriter::with_capacity(1 << 16, draft), error: None };
             let result = contents(&mut out).and_then(|()| Ok(out.flush()?));
             out.error.map_or(result, |error| Err(self.failed(&error)))
         })
@@ -113,12 +114,12 @@ pub(crate) fn discard_drafts_on_interrupt() {
 }
 
 /// Keeps the first error of a writer, so that it can be reported with the file's name.
-struct Watched<W> {
+struct ErrorKeeper<W> {
     out: W,
     error: Option<io::Error>,
 }
 
-impl<W> Watched<W> {
+impl<W> ErrorKeeper<W> {
     fn keep(&mut self, error: io::Error) -> io::Error {
         let kind = error.kind();
         if kind != io::ErrorKind::Interrupted {
@@ -128,7 +129,7 @@ impl<W> Watched<W> {
     }
 }
 
-impl<W: Write> Write for Watched<W> {
+impl<W: Write> Write for ErrorKeeper<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes).map_err(|error| self.keep(error))
     }

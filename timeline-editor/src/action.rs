@@ -53,7 +53,7 @@ pub enum Action {
 }
 
 /// What an action works on.
-pub(crate) struct Scope<'a> {
+pub(crate) struct Selection<'a> {
     pub view: &'a View,
     pub items: &'a [Item],
     pub playhead: Time,
@@ -84,7 +84,7 @@ impl Action {
     }
 }
 
-impl Scope<'_> {
+impl Selection<'_> {
     /// # Errors
     /// The selection has nothing that the action works on.
     pub fn edits(&self, action: Action, clipboard: &Clipboard) -> Result<Vec<Edit>, EditError> {

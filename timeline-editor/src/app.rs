@@ -26,7 +26,7 @@ use crate::{
     inspector, theme,
 };
 pub use files::{Choice, Purpose};
-use files::{Dialog, Drafts, Errand, Place, Watch};
+use files::{Dialog, Drafts, FileTask, OpenFile, Watch};
 use log::Log;
 use sidebar::Tab;
 
@@ -43,10 +43,10 @@ pub struct Editor {
     /// The loader of the open file, with its project and its locale.
     project: Loader,
     session: EditSession,
-    place: Place,
+    open_file: OpenFile,
     /// The sequences that were left to open one that they nest, outermost first.
-    trail: Vec<PathBuf>,
-    /// Why the file at `place` does not open. The session is then an empty one.
+    parents: Vec<PathBuf>,
+    /// Why the file does not load. The session is then an empty one.
     errors: Option<Diagnostics>,
     watch: Watch,
     preview: Preview,
@@ -87,8 +87,8 @@ impl Editor {
             roots: None,
             file_dialog: |_, _| Choice::Unavailable,
             session,
-            place: Place::default(),
-            trail: Vec::new(),
+            open_file: OpenFile::default(),
+            parents: Vec::new(),
             errors: None,
             watch: Watch::default(),
             lanes: Lanes::default(),
@@ -105,7 +105,7 @@ impl Editor {
     /// [project](timeline_tracks::files::FileSystem::project_of) of the file that is open, and in `roots`.
     pub fn in_projects(loader: Loader, roots: Vec<PathBuf>) -> Self {
         let mut editor = Self { roots: Some(roots), ..Self::new(loader) };
-        editor.load(Place::default());
+        editor.load(OpenFile::default());
         editor
     }
 
@@ -128,7 +128,7 @@ impl Editor {
 
     /// Opens a file, or begins one that is empty or not there, after asking about unsaved work. If it has errors, it shows those.
     pub fn open(&mut self, file: impl Into<PathBuf>) {
-        self.begin(Errand::Open(Place { file: Some(file.into()), locale: None }));
+        self.begin(FileTask::Open(OpenFile { file: Some(file.into()), locale: None }));
     }
 
     /// Gives it somewhere to be heard, or the reason why there is nowhere.
@@ -163,8 +163,8 @@ impl Editor {
 
     /// Draws one frame, and does what the user asks in it.
     pub fn show(&mut self, ui: &mut Ui) {
-        self.mind_files(ui.ctx());
-        self.mind_job(ui.ctx());
+        self.poll_files(ui.ctx());
+        self.poll_job(ui.ctx());
         self.shortcuts(ui.ctx());
         self.run_clock(ui.input(|it| it.time));
 
@@ -181,12 +181,12 @@ impl Editor {
             self.keep_draft(ui.ctx());
         }
 
-        if self.catch_up() || self.preview.is_busy() {
+        if self.sync_preview() || self.preview.is_busy() {
             ui.ctx().request_repaint();
         }
         self.clock = self.preview.is_busy().then(|| ui.input(|it| it.time));
         let mark = if self.has_unsaved_work() { "*" } else { "" };
-        let title = format!("{mark}{} - timeline editor", self.place.name());
+        let title = format!("{mark}{} - timeline editor", self.open_file.name());
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -223,7 +223,7 @@ impl Editor {
             }
             response.opened.into_iter().for_each(|clip| self.enter(clip));
         });
-        if self.catch_up() {
+        if self.sync_preview() {
             ui.ctx().request_repaint();
         }
         // What is selected in the lanes takes the place of what was chosen on the stage.
@@ -287,7 +287,7 @@ impl Editor {
     }
 
     /// Gives the preview the latest edit. Returns whether there was one.
-    fn catch_up(&mut self) -> bool {
+    fn sync_preview(&mut self) -> bool {
         let is_behind = std::mem::replace(&mut self.shown, self.session.revision()) != self.shown;
         if is_behind {
             self.log.clear();

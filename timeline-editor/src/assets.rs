@@ -15,13 +15,13 @@ use timeline_tracks::{edit::EditSession, kind::Media, sequence::Loader, tracks::
 
 use crate::{Preview, icon::Icon, list, text::tag, theme};
 use audition::Audition;
-use scan::Sort;
+use scan::AssetKind;
 
 /// Something that can be dragged onto the stage or a track.
 #[derive(Clone)]
 pub(crate) struct Asset {
     file: PathBuf,
-    sort: Sort,
+    sort: AssetKind,
     /// For one of a model's animations, its place among them.
     animation: Option<usize>,
     /// What the sequence would write to name the file. It is known once the asset is picked up.
@@ -33,8 +33,8 @@ pub(crate) struct Asset {
 pub(crate) struct Assets {
     /// Where to look, the sequence's own folder first.
     folders: Vec<PathBuf>,
-    files: Option<Vec<(Sort, PathBuf)>>,
-    scan: Option<Receiver<Vec<(Sort, PathBuf)>>>,
+    files: Option<Vec<(AssetKind, PathBuf)>>,
+    scan: Option<Receiver<Vec<(AssetKind, PathBuf)>>>,
     is_fresh: bool,
     filter: String,
     /// The names of the animations of each model that has been read.
@@ -61,9 +61,9 @@ impl Asset {
     /// What a clip can play it as.
     pub fn media(&self) -> Option<Media> {
         match self.sort {
-            Sort::Model => self.animation.map(|_| Media::Animation),
-            Sort::Sound => Some(Media::Sound),
-            Sort::Sequence => Some(Media::Sequence),
+            AssetKind::Model => self.animation.map(|_| Media::Animation),
+            AssetKind::Sound => Some(Media::Sound),
+            AssetKind::Sequence => Some(Media::Sequence),
         }
     }
 
@@ -208,13 +208,13 @@ impl Assets {
         let has_animations = self.animations.get(&asset.file).is_some_and(|it| !it.is_empty());
         let (icon, detail) = match (asset.sort, asset.animation) {
             (_, Some(_)) => (Icon::Motion, ""),
-            (Sort::Model, _) if has_animations && self.unfolded.contains(&asset.file) => {
+            (AssetKind::Model, _) if has_animations && self.unfolded.contains(&asset.file) => {
                 (Icon::Unfolded, "")
             }
-            (Sort::Model, _) if has_animations => (Icon::Folded, ""),
-            (Sort::Model, _) => (Icon::Cube, scan::folder_of(&asset.file)),
-            (Sort::Sound, _) => (Icon::Sound, scan::folder_of(&asset.file)),
-            (Sort::Sequence, _) => (Icon::Film, scan::folder_of(&asset.file)),
+            (AssetKind::Model, _) if has_animations => (Icon::Folded, ""),
+            (AssetKind::Model, _) => (Icon::Cube, scan::folder_of(&asset.file)),
+            (AssetKind::Sound, _) => (Icon::Sound, scan::folder_of(&asset.file)),
+            (AssetKind::Sequence, _) => (Icon::Film, scan::folder_of(&asset.file)),
         };
         let is_chosen = self.audition.as_ref().is_some_and(|it| it.asset.is(asset));
         let is_inner = asset.animation.is_some();

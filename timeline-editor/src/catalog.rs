@@ -12,12 +12,12 @@ use timeline_tracks::{
 };
 
 use crate::{
-    assets::scan::{self, Sort},
+    assets::scan::{self, AssetKind},
     numbers, proposal,
 };
 
 /// A line of a menu, and the fields of what it adds.
-pub(crate) type Offer = (String, Value);
+pub(crate) type MenuEntry = (String, Value);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Catalog<'a> {
@@ -85,14 +85,14 @@ impl<'a> Catalog<'a> {
             (Some(Media::Animation), _) | (None, "animation") => {
                 animations_of(self.view, actor.map_or("", |it| it.name()))
             }
-            (Some(Media::Sound), _) => self.files(Sort::Sound),
-            (Some(Media::Sequence), _) => self.files(Sort::Sequence),
+            (Some(Media::Sound), _) => self.files(AssetKind::Sound),
+            (Some(Media::Sequence), _) => self.files(AssetKind::Sequence),
             (None, "to") => {
                 self.view.sequence().times().labels().map(|(it, _)| it.to_owned()).collect()
             }
             (None, "node" | "root_motion") => actor.map(nodes).unwrap_or_default(),
             (None, "bus") => self.declared("buses"),
-            (None, "model") => self.files(Sort::Model),
+            (None, "model") => self.files(AssetKind::Model),
             _ => Vec::new(),
         }
     }
@@ -134,7 +134,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The tracks of a type that could be added. An offer without a name is the only one.
-    pub fn tracks(self, kind: &str) -> Vec<Offer> {
+    pub fn tracks(self, kind: &str) -> Vec<MenuEntry> {
         let offer = |name: String, more: &[(&str, Value)]| {
             let named = (!name.is_empty()).then(|| ("name", Value::from(name.as_str())));
             let fields = [("type", Value::from(kind))].into_iter().chain(named);
@@ -173,7 +173,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The clips that could be added to a track.
-    pub fn clips(self, track: &TrackView) -> Vec<Offer> {
+    pub fn clips(self, track: &TrackView) -> Vec<MenuEntry> {
         let length = ("duration", Value::from(2_i64));
         let each = |field: &'static str, has_length: bool| {
             let names = self.names(Some(track), field).into_iter();
@@ -202,7 +202,7 @@ impl<'a> Catalog<'a> {
                 let point = Value::from_iter([(key, numbers::position(point)), length.clone()]);
                 let gait = track.info().media().find(|(_, media)| *media == Media::Animation);
                 let gait = gait.zip(actor.and_then(|it| gait_of(self.view, it.name())));
-                let offers: Vec<Offer> = each(key, false);
+                let offers: Vec<MenuEntry> = each(key, false);
                 let offers = [("a point".to_owned(), point)].into_iter().chain(offers);
                 let offers = offers.map(|(name, fields)| match &gait {
                     Some(((key, _), gait)) => {
@@ -218,7 +218,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The actors that could be added, each with the stem of its name.
-    pub fn new_actors(self) -> Vec<Offer> {
+    pub fn new_actors(self) -> Vec<MenuEntry> {
         let place = ("position", [0.0, 1.5, 5.0].into_iter().map(Value::from).collect());
         let lens = ("camera", Value::from_iter([("fov", Value::from(40_i64))]));
         let models = self.names(None, "model").into_iter().map(|file| {
@@ -229,7 +229,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Those beside and below the sequence, as it would name them.
-    fn files(self, sort: Sort) -> Vec<String> {
+    fn files(self, sort: AssetKind) -> Vec<String> {
         let Ok(home) = self.file.with_file_name(".").canonicalize() else { return Vec::new() };
         let files = scan::files(std::slice::from_ref(&home), scan::IN_A_MENU).into_iter();
         let names = files.filter(|(own, _)| *own == sort).filter_map(|(_, file)| {

@@ -17,7 +17,7 @@ use crate::{
     theme, timecode,
 };
 use form::{Form, Typing, set};
-use shape::Shape;
+use shape::ValueSchema;
 
 /// The most lines of an item's source that are shown.
 const SOURCE_LINES: usize = 12;
@@ -25,7 +25,7 @@ const SOURCE_LINES: usize = 12;
 /// A form for any item of an [`EditSession`], made from the schema of the registry's kinds.
 pub struct Inspector {
     schema: serde_json::Value,
-    draft: Option<Draft>,
+    draft: Option<TypedText>,
     /// Why the last change to a field was refused.
     fault: Option<(Item, Field, String)>,
     /// What was last renamed, and its new name.
@@ -33,7 +33,7 @@ pub struct Inspector {
 }
 
 /// What is being typed.
-struct Draft {
+struct TypedText {
     id: egui::Id,
     item: Item,
     field: Field,
@@ -106,7 +106,7 @@ impl Inspector {
         };
         let (mut root, mut fields) = (Field::default(), view.fields(item).unwrap_or(&Value::Null));
         let (mut shape, empty) =
-            (Shape::of(&self.schema, &view, item), Value::Map(Default::default()));
+            (ValueSchema::of(&self.schema, &view, item), Value::Map(Default::default()));
         match declared
             .and_then(|(section, name)| Some((section, name, view.declaration(section, name)?)))
         {
@@ -169,8 +169,8 @@ impl Inspector {
         (self.draft, self.fault) = (None, None);
     }
 
-    fn commit(&mut self, draft: Draft, session: &mut EditSession) -> Result<(), EditError> {
-        let Draft { item, field, text, typing, .. } = draft;
+    fn commit(&mut self, draft: TypedText, session: &mut EditSession) -> Result<(), EditError> {
+        let TypedText { item, field, text, typing, .. } = draft;
         if typing == Typing::Name {
             let name = text.trim().to_owned();
             let made =

@@ -25,7 +25,7 @@ use timeline_tracks::edit::{
 
 use crate::{
     Preview,
-    action::{Action, Clipboard, Scope},
+    action::{Action, Clipboard, Selection},
     catalog::Catalog,
     items::time_of,
     preview::Branch,
@@ -33,7 +33,7 @@ use crate::{
     theme,
 };
 use axis::Axis;
-use gesture::{Gesture, Grip};
+use gesture::{Dragged, Gesture};
 use rows::{Content, Row, RowKey};
 use waveform::Waveforms;
 
@@ -50,10 +50,10 @@ pub struct Lanes {
     scroll: f32,
     selection: Vec<Item>,
     /// To be scrolled into view.
-    sought: Option<Item>,
+    scroll_to: Option<Item>,
     /// The rows whose fold is not as it is at first.
     toggled: HashSet<RowKey>,
-    is_loose: bool,
+    is_snapping_off: bool,
     gesture: Option<Gesture>,
     clipboard: Clipboard,
     /// The way that the preview goes, and the preview's revision when that was copied.
@@ -79,7 +79,7 @@ pub struct LanesResponse {
 }
 
 /// One frame's drawing. The session changes only once it is over.
-struct Pass<'a> {
+struct LanesUi<'a> {
     lanes: &'a mut Lanes,
     view: &'a View,
     catalog: Catalog<'a>,
@@ -89,7 +89,7 @@ struct Pass<'a> {
     body: Rect,
     selected: HashSet<Item>,
     /// What was drawn and where, for a marquee.
-    spots: Vec<(Item, Rect)>,
+    item_rects: Vec<(Item, Rect)>,
     request: Option<Request>,
     response: LanesResponse,
 }
@@ -138,7 +138,7 @@ impl Lanes {
         self.waveforms.begin_frame();
 
         ui.painter().rect_filled(all, 0.0, theme::WELL);
-        let mut pass = Pass {
+        let mut lanes_ui = LanesUi {
             selected: self.selection.iter().copied().collect(),
             lanes: self,
             view: &view,
@@ -146,21 +146,21 @@ impl Lanes {
             playhead,
             id: ui.make_persistent_id("lanes"),
             body,
-            spots: Vec::new(),
+            item_rects: Vec::new(),
             request: None,
             response: LanesResponse::default(),
         };
         let headers = Rect::from_x_y_ranges(all.left()..=body.left(), body.y_range());
-        pass.headers(&mut within(ui, "headers", headers), headers, &rows);
-        pass.rows(&mut within(ui, "rows", body), &rows);
-        pass.corner(ui, Rect::from_min_max(all.min, body.min));
+        lanes_ui.headers(&mut within(ui, "headers", headers), headers, &rows);
+        lanes_ui.rows(&mut within(ui, "rows", body), &rows);
+        lanes_ui.corner(ui, Rect::from_min_max(all.min, body.min));
         let column = Rect::from_x_y_ranges(body.x_range(), all.top()..=body.bottom());
-        pass.ruler(&mut within(ui, "ruler", column), column.with_max_y(body.top()));
-        pass.scroll_bars(ui, &rows);
-        pass.follow_gesture(ui, session, &rows);
-        pass.take_drop(ui, &rows);
+        lanes_ui.ruler(&mut within(ui, "ruler", column), column.with_max_y(body.top()));
+        lanes_ui.scroll_bars(ui, &rows);
+        lanes_ui.follow_gesture(ui, session, &rows);
+        lanes_ui.take_drop(ui, &rows);
 
-        let Pass { request, mut response, .. } = pass;
+        let LanesUi { request, mut response, .. } = lanes_ui;
         let outcome = match request {
             Some(Request::Action(action)) => {
                 let outcome = self.perform(action, session, playhead);
@@ -189,7 +189,7 @@ impl Lanes {
         session: &mut EditSession,
         playhead: Time,
     ) -> Result<(), EditError> {
-        let scope = Scope { view: session.view(), items: &self.selection, playhead };
+        let scope = Selection { view: session.view(), items: &self.selection, playhead };
         let edits = scope.edits(action, &self.clipboard)?;
         if matches!(action, Action::Copy | Action::Cut) {
             let copied = scope.copy();
@@ -234,14 +234,14 @@ impl Lanes {
 
     /// Shades what the preview's route leaps over, and the clips that its conditions turn off.
     pub fn follow(&mut self, preview: &Preview) {
-        if self.branch_revision.replace(preview.edition()) != Some(preview.edition()) {
+        if self.branch_revision.replace(preview.revision()) != Some(preview.revision()) {
             self.branch = preview.branch().clone();
         }
     }
 
     fn select_new(&mut self, applied: &Applied) {
         if let [first, ..] = applied.created() {
-            (self.selection, self.sought) = (applied.created().to_vec(), Some(*first));
+            (self.selection, self.scroll_to) = (applied.created().to_vec(), Some(*first));
         }
     }
 
@@ -253,7 +253,7 @@ impl Lanes {
     /// Selects these, and scrolls to the first.
     pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
         self.selection = items.into_iter().collect();
-        self.sought = self.selection.first().copied();
+        self.scroll_to = self.selection.first().copied();
     }
 
     /// Whether a drag is in progress. Escape cancels it; other keys should wait.
@@ -263,12 +263,12 @@ impl Lanes {
 
     /// Whether drags snap to other items and the playhead. They always go by whole frames.
     pub fn snaps(&self) -> bool {
-        !self.is_loose
+        !self.is_snapping_off
     }
 
     /// Sets whether drags snap.
     pub fn set_snaps(&mut self, snaps: bool) {
-        self.is_loose = !snaps;
+        self.is_snapping_off = !snaps;
     }
 
     /// Zooms to the whole sequence.
@@ -297,7 +297,7 @@ impl Lanes {
     }
 }
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     fn rows(&mut self, ui: &mut Ui, rows: &[Row]) {
         let back = ui.interact(self.body, self.id.with("back"), Sense::CLICK | Sense::DRAG);
         let row_at = |at: Pos2| rows.iter().find(|row| row.y.contains(at.y));
@@ -316,7 +316,7 @@ impl Pass<'_> {
         } else {
             Vec::new()
         };
-        self.grab(&back, || Grip::Marquee { kept });
+        self.grab(&back, || Dragged::Marquee { kept });
 
         let body = self.body;
         let shown = || rows.iter().filter(|row| row.y.intersects(body.y_range()));
@@ -396,9 +396,9 @@ impl Pass<'_> {
 
     /// Makes an item selectable and movable, with its menu.
     fn movable(&mut self, response: &Response, item: Item) {
-        self.spots.push((item, response.rect));
+        self.item_rects.push((item, response.rect));
         self.pick(response, item);
-        self.grab(response, || Grip::Move { item, value: None });
+        self.grab(response, || Dragged::Move { item, value: None });
         response.context_menu(|ui| self.item_menu(ui, item));
     }
 

@@ -13,7 +13,7 @@ use timeline_tracks::{
     stage::{PlayerId, Run, RunError, Script},
 };
 
-pub(crate) use branch::{Branch, Picks};
+pub(crate) use branch::{Branch, Overrides};
 use sound::Sound;
 pub use sound::{Speaker, SpeakerSearch};
 
@@ -25,12 +25,10 @@ const HISTORY: usize = 200;
 /// After a seek it shows what `timeline eval --at` prints for that time, animators included.
 pub struct Preview {
     run: Run,
-    picks: Picks,
+    overrides: Overrides,
     branch: Branch,
-    /// Changes with the sequence and with what is picked.
-    edition: u64,
-    /// Changes whenever the stage may look different.
-    moment: u64,
+    revision: u64,
+    stage_revision: u64,
     /// Unlike the director's, it can stand beyond the end, where the next clip is to go.
     time: Time,
     is_playing: bool,
@@ -47,10 +45,10 @@ impl Preview {
     pub fn new(sequence: &Sequence) -> Result<Self, RunError> {
         let mut preview = Self {
             run: Run::new(sequence, Some(Script::new()))?,
-            picks: Picks::default(),
-            branch: Branch::of(sequence, &Picks::default()),
-            edition: 0,
-            moment: 0,
+            overrides: Overrides::default(),
+            branch: Branch::of(sequence, &Overrides::default()),
+            revision: 0,
+            stage_revision: 0,
             time: Time::ZERO,
             is_playing: false,
             loops: false,
@@ -68,7 +66,7 @@ impl Preview {
     pub fn open(&mut self, sequence: &Sequence) -> Result<(), RunError> {
         let old = std::mem::replace(self, Self::new(sequence)?);
         (self.sound, self.loops) = (old.sound, old.loops);
-        (self.edition, self.moment) = (old.edition + 1, old.moment + 1);
+        (self.revision, self.stage_revision) = (old.revision + 1, old.stage_revision + 1);
         self.sound.detach(self.run.stage_mut());
         Ok(())
     }
@@ -80,20 +78,20 @@ impl Preview {
     pub fn reload(&mut self, sequence: &Sequence) -> Result<(), RunError> {
         self.run.reload(sequence, Some(Script::new()))?;
         let known = sequence.parameters();
-        self.picks.parameters.retain(|name, value| match known.default_of(name) {
+        self.overrides.parameters.retain(|name, value| match known.default_of(name) {
             Some(default) => default.is_same_sort(value),
             None => known.flags().any(|flag| flag == name),
         });
-        self.follow_picks();
+        self.apply_overrides();
         Ok(())
     }
 
-    fn follow_picks(&mut self) {
-        self.branch = Branch::of(self.run.sequence(), &self.picks);
-        self.edition += 1;
-        self.moment += 1;
+    fn apply_overrides(&mut self) {
+        self.branch = Branch::of(self.run.sequence(), &self.overrides);
+        self.revision += 1;
+        self.stage_revision += 1;
         if self.is_playing {
-            self.settle();
+            self.sync_director();
         } else {
             self.seek(self.time);
         }
@@ -128,18 +126,18 @@ impl Preview {
         self.stage().player(self.id()).ok()?.actor(name)
     }
 
-    /// A number that changes with the sequence and with what is picked.
-    pub(crate) fn edition(&self) -> u64 {
-        self.edition
+    /// A number that changes with the sequence and with the overrides.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// A number that changes whenever the stage may look different.
-    pub(crate) fn moment(&self) -> u64 {
-        self.moment
+    pub(crate) fn stage_revision(&self) -> u64 {
+        self.stage_revision
     }
 
-    pub(crate) fn picks(&self) -> &Picks {
-        &self.picks
+    pub(crate) fn overrides(&self) -> &Overrides {
+        &self.overrides
     }
 
     pub(crate) fn branch(&self) -> &Branch {
@@ -148,29 +146,30 @@ impl Preview {
 
     /// Has seeks go by this choice at a wait, in place of its default.
     pub fn set_choice(&mut self, wait: &str, choice: &str) {
-        self.picks.choices.insert(wait.into(), choice.into());
-        self.follow_picks();
+        self.overrides.choices.insert(wait.into(), choice.into());
+        self.apply_overrides();
     }
 
     /// Gives a parameter or a flag a value, if the sequence has one of that name and sort.
     pub fn set_parameter(&mut self, name: &str, value: ParameterValue) {
         let id = self.id();
         if self.run.stage_mut().set_parameter(id, name, value.clone()).is_ok() {
-            self.picks.parameters.insert(name.into(), value);
-            self.follow_picks();
+            self.overrides.parameters.insert(name.into(), value);
+            self.apply_overrides();
         }
     }
 
     /// Where an actor is at even steps through a span. It is for a preview that is not playing.
     pub(crate) fn trace(&mut self, actor: &str, span: Range<Time>, steps: i64) -> Vec<Vec3> {
-        let (time, moment, length) = (self.time, self.moment, (span.end - span.start).flicks());
+        let (time, stage_revision, length) =
+            (self.time, self.stage_revision, (span.end - span.start).flicks());
         let points = (0..=steps).filter_map(|step| {
             self.seek(span.start + Time::from_flicks(length / steps * step));
             Some(self.stage().scene().get(self.actor_id(actor)?)?.placement().position)
         });
         let points = points.collect();
         self.seek(time);
-        self.moment = moment;
+        self.stage_revision = stage_revision;
         points
     }
 
@@ -196,25 +195,25 @@ impl Preview {
             self.seek(Time::ZERO);
         }
         self.sound.attach(self.run.stage_mut());
-        self.settle();
+        self.sync_director();
     }
 
     /// Holds the playhead and the animators.
     pub fn pause(&mut self) {
         self.is_playing = false;
-        self.settle();
+        self.sync_director();
     }
 
     /// Moves the playhead. Markers that fire only once will fire again.
     pub fn seek(&mut self, to: Time) {
         self.time = to.clamp(Time::ZERO, Time::LIMIT);
-        self.moment += 1;
+        self.stage_revision += 1;
         let (time, mut director) = (self.time, self.run.director_mut());
         director.restart();
         // A loop would show the start in place of the last frame.
         let _ = director.set_wrap(Wrap::Hold);
         // A seek keeps the choices that have been made, as far as they lead toward its time.
-        let turns = self.branch.turns.iter().filter(|_| !self.picks.choices.is_empty());
+        let turns = self.branch.turns.iter().filter(|_| !self.overrides.choices.is_empty());
         for turn in turns.take_while(|turn| turn.time < time) {
             if director.time() != turn.time {
                 director.seek(turn.time);
@@ -234,13 +233,13 @@ impl Preview {
                 node.set_time(time);
             }
         }
-        self.settle();
+        self.sync_director();
         self.run.stage_mut().refresh();
         self.run.stage_mut().drain_events();
     }
 
     /// Makes the director agree with the transport. It never releases its actors.
-    fn settle(&mut self) {
+    fn sync_director(&mut self) {
         let loops = self.loops && self.is_playing && self.sequence().duration() > Time::ZERO;
         let mut director = self.run.director_mut();
         let _ = director.set_wrap(if loops { Wrap::Loop } else { Wrap::Hold });
@@ -255,7 +254,7 @@ impl Preview {
     /// Sets whether play goes round at the end, whatever the sequence's own `wrap`.
     pub fn set_loops(&mut self, loops: bool) {
         self.loops = loops;
-        self.settle();
+        self.sync_director();
     }
 
     /// Sets how fast it plays.
@@ -267,7 +266,7 @@ impl Preview {
     pub fn set_host_weight(&mut self, weight: f32) {
         let _ = self.run.director_mut().set_host_weight(weight.clamp(0.0, 1.0), Time::ZERO);
         self.run.stage_mut().refresh();
-        self.moment += 1;
+        self.stage_revision += 1;
     }
 
     /// Leaves the wait that the playhead is on, if any, and plays on.
@@ -277,19 +276,19 @@ impl Preview {
             self.time = self.director().time();
             self.is_playing = true;
             self.sound.attach(self.run.stage_mut());
-            self.settle();
+            self.sync_director();
             wait.zip(choice).into_iter().for_each(|(wait, choice)| self.set_choice(&wait, choice));
         }
     }
 
     /// Lets `elapsed` of real time pass.
     pub fn advance(&mut self, elapsed: Time) {
-        self.sound.mind_speaker(self.run.stage_mut(), self.is_playing);
+        self.sound.poll_speaker(self.run.stage_mut(), self.is_playing);
         if !self.is_busy() {
             return;
         }
         if self.is_playing {
-            self.sound.keep_pace(elapsed, self.run.stage_mut());
+            self.sound.adapt_latency(elapsed, self.run.stage_mut());
         }
         let step = self.sound.steer(elapsed);
         if !self.is_playing {
@@ -299,7 +298,7 @@ impl Preview {
             return self.sound.ring_out(elapsed, self.run.stage_mut());
         }
         let id = self.id();
-        self.moment += 1;
+        self.stage_revision += 1;
         self.run.stage_mut().advance(step);
         for event in self.run.stage_mut().drain_events().filter(|event| event.player() == id) {
             let text = format!("{} {}", event.kind().name(), event.name().unwrap_or_default());

@@ -15,21 +15,21 @@ pub(crate) struct Proposal {
     /// The best first. The first that is valid is made.
     pub ways: Vec<Vec<Edit>>,
     /// Whether a way that brings a new warning gives way to the next too.
-    pub minds_warnings: bool,
+    pub avoids_warnings: bool,
     /// What to choose on the stage afterwards.
     pub chooses: Option<Element>,
 }
 
 /// What to select after a change.
 #[derive(Debug, Default)]
-pub(crate) struct Made {
+pub(crate) struct Created {
     pub item: Option<Item>,
     pub element: Option<Element>,
 }
 
 impl Proposal {
     pub fn new(name: &'static str, edits: Vec<Edit>) -> Self {
-        Self { name, ways: vec![edits], minds_warnings: true, chooses: None }
+        Self { name, ways: vec![edits], avoids_warnings: true, chooses: None }
     }
 
     pub fn or(mut self, edits: Vec<Edit>) -> Self {
@@ -41,14 +41,15 @@ impl Proposal {
         Self { chooses: Some(element), ..self }
     }
 
-    pub fn make(self, session: &mut EditSession) -> Result<Made, EditError> {
+    pub fn make(self, session: &mut EditSession) -> Result<Created, EditError> {
         session.end_drag();
         let (before, mut outcome) =
-            (misfits(session.view()), Err(refusal("there is nothing to do")));
+            (count_warnings(session.view()), Err(refusal("there is nothing to do")));
         for edits in self.ways {
             session.cancel_drag();
             outcome = session.drag(self.name, edits);
-            if outcome.is_ok() && !(self.minds_warnings && misfits(session.view()) > before) {
+            if outcome.is_ok() && !(self.avoids_warnings && count_warnings(session.view()) > before)
+            {
                 break;
             }
         }
@@ -61,13 +62,13 @@ impl Proposal {
             }
             _ => item,
         });
-        Ok(Made { item: item.filter(|_| self.chooses.is_none()), element: self.chooses })
+        Ok(Created { item: item.filter(|_| self.chooses.is_none()), element: self.chooses })
     }
 }
 
 /// Counts the warnings, but for those of clips that run past the end, which say nothing of whether
 /// an actor can do what it is given.
-fn misfits(view: &View) -> usize {
+fn count_warnings(view: &View) -> usize {
     let is_overrun = |path: &KeyPath| {
         let Item::Clip(id) = view.item_at(path) else { return false };
         matches!(path.steps().last(), Some(Step::Index(_)))

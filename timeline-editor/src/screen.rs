@@ -15,22 +15,22 @@ const REST: Duration = Duration::from_millis(200);
 
 /// A preview's actors as the renderer has them.
 #[derive(Default)]
-pub(crate) struct Scenery {
+pub(crate) struct PictureCache {
     cast: Option<(u64, Cast)>,
     picture: Option<(u64, Picture)>,
 }
 
-impl Scenery {
+impl PictureCache {
     /// The stage as it stands, through its live camera.
     pub fn picture(&mut self, preview: &Preview, aspect: f32) -> &Picture {
-        let (edition, cast) = self
-            .cast
-            .get_or_insert_with(|| (preview.edition(), Cast::new(preview.run(), Style::default())));
-        if std::mem::replace(edition, preview.edition()) != preview.edition() {
+        let (revision, cast) = self.cast.get_or_insert_with(|| {
+            (preview.revision(), Cast::new(preview.run(), Style::default()))
+        });
+        if std::mem::replace(revision, preview.revision()) != preview.revision() {
             cast.reload(preview.run());
         }
-        self.picture.take_if(|(moment, _)| *moment != preview.moment());
-        let take = || (preview.moment(), cast.picture(preview.stage(), aspect));
+        self.picture.take_if(|(stage_revision, _)| *stage_revision != preview.stage_revision());
+        let take = || (preview.stage_revision(), cast.picture(preview.stage(), aspect));
         &self.picture.get_or_insert_with(take).1
     }
 
@@ -42,34 +42,44 @@ impl Scenery {
 
 /// All that an image depends on.
 #[derive(Clone, Copy, PartialEq)]
-struct Sight {
-    moment: u64,
+struct ImageKey {
+    stage_revision: u64,
     eye: Viewpoint,
     size: [usize; 2],
 }
 
 #[derive(Default)]
-pub(crate) struct Screen {
+pub(crate) struct PictureView {
     texture: Option<TextureHandle>,
     /// An image that is being drawn, with how long it took if it was of something that moves.
     drawing: Option<Receiver<(ColorImage, Option<Duration>)>>,
     /// What was last given to be drawn, when, and whether finely.
-    drawn: Option<(Sight, Instant, bool)>,
+    drawn: Option<(ImageKey, Instant, bool)>,
     detail: Detail,
 }
 
-impl Screen {
-    /// `moment` changes with the picture. A fade is left to the caller.
-    pub fn show(&mut self, ui: &Ui, rect: Rect, picture: &Picture, moment: u64, eye: Viewpoint) {
+impl PictureView {
+    /// `stage_revision` changes with the picture. A fade is left to the caller.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        picture: &Picture,
+        stage_revision: u64,
+        eye: Viewpoint,
+    ) {
         self.receive(ui);
         let size = (rect.size() * ui.pixels_per_point()).round();
-        let sight =
-            Sight { moment, eye, size: [size.x, size.y].map(|it| (it as usize).clamp(1, 4096)) };
-        match self.drawn.filter(|(drawn, ..)| *drawn == sight) {
+        let key = ImageKey {
+            stage_revision,
+            eye,
+            size: [size.x, size.y].map(|it| (it as usize).clamp(1, 4096)),
+        };
+        match self.drawn.filter(|(drawn, ..)| *drawn == key) {
             _ if self.drawing.is_some() => {}
-            None => self.draw(ui, picture, sight, true),
+            None => self.draw(ui, picture, key, true),
             Some((_, _, true)) => {}
-            Some((_, when, _)) if when.elapsed() >= REST => self.draw(ui, picture, sight, false),
+            Some((_, when, _)) if when.elapsed() >= REST => self.draw(ui, picture, key, false),
             Some(_) => ui.ctx().request_repaint_after(REST / 2),
         }
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -97,16 +107,16 @@ impl Screen {
         self.drawing = None;
     }
 
-    fn draw(&mut self, ui: &Ui, picture: &Picture, sight: Sight, is_moving: bool) {
+    fn draw(&mut self, ui: &Ui, picture: &Picture, key: ImageKey, is_moving: bool) {
         let detail = if is_moving { self.detail } else { Detail::default() };
         let (mut picture, ctx) = (picture.clone(), ui.ctx().clone());
         let (done, drawing) = channel();
-        (picture.viewpoint, picture.fade) = (sight.eye, 0.0);
+        (picture.viewpoint, picture.fade) = (key.eye, 0.0);
         self.drawing = Some(drawing);
-        self.drawn = Some((sight, Instant::now(), detail.is_finest()));
+        self.drawn = Some((key, Instant::now(), detail.is_finest()));
         std::thread::spawn(move || {
             let began = Instant::now();
-            let image = detail.draw(&picture, sight.size);
+            let image = detail.draw(&picture, key.size);
             let took = is_moving.then(|| began.elapsed());
             let image =
                 ColorImage::from_rgba_premultiplied(image.size(), image.pixels().as_flattened());

@@ -228,7 +228,7 @@ impl<'a> Staging<'a> {
         Some(Proposal {
             name: "add move",
             ways: walked.into_iter().chain([timed]).map(add).collect(),
-            minds_warnings: false,
+            avoids_warnings: false,
             chooses: None,
         })
     }

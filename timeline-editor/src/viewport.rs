@@ -20,8 +20,8 @@ use timeline_tracks::{
 use crate::{
     Element, Preview, Tool,
     items::{clip_of, track_of},
-    proposal::{self, Made, Proposal},
-    screen::{Scenery, Screen},
+    proposal::{self, Created, Proposal},
+    screen::{PictureCache, PictureView},
     staging::Staging,
     theme,
 };
@@ -56,22 +56,22 @@ pub struct Viewport {
     /// Whether the shot is shown without its thirds and safe areas.
     pub hides_guides: bool,
     chosen: Option<Element>,
-    scenery: Scenery,
-    screens: [Screen; 2],
+    pictures: PictureCache,
+    screens: [PictureView; 2],
     /// `None` until the stage is first shown.
     orbit: Option<Orbit>,
     handles: handles::Handles,
-    hold: Option<stage::Hold>,
-    flying: Option<flying::Flying>,
+    drag: Option<stage::Drag>,
+    flying: Option<flying::CameraMove>,
     /// Whether the keys have flown a camera since the right button went down.
     has_flown: bool,
     is_button_held: bool,
     is_hovered: bool,
     wants_focus: bool,
     /// Whether the stage had no actors in the last frame.
-    is_bare: bool,
+    is_empty: bool,
     /// What the open menu was asked for on.
-    menu: Option<menu::Spot>,
+    menu: Option<menu::MenuTarget>,
     /// The paths of the selected moves, and the preview's revision when they were traced.
     paths: Vec<(ClipId, Vec<Vec3>)>,
     paths_revision: u64,
@@ -98,7 +98,7 @@ enum Request {
 }
 
 /// One frame's drawing. The session changes only once it is over.
-struct Pass<'a> {
+struct ViewportUi<'a> {
     port: &'a mut Viewport,
     staging: Staging<'a>,
     picture: &'a Picture,
@@ -143,8 +143,8 @@ impl Viewport {
         self.trace_paths(&view, preview, &clips);
 
         let staging = Staging { view: &view, preview };
-        let mut scenery = std::mem::take(&mut self.scenery);
-        let picture = scenery.picture(preview, staging.aspect());
+        let mut pictures = std::mem::take(&mut self.pictures);
+        let picture = pictures.picture(preview, staging.aspect());
         let (shot, stage) = match self.views {
             Views::Both => {
                 let split =
@@ -155,16 +155,23 @@ impl Viewport {
             Views::Stage => (Rect::NOTHING, all),
         };
         (self.is_button_held, self.is_hovered) = (false, false);
-        let mut pass =
-            Pass { port: self, staging, picture, focus, clips, requests: Vec::new(), notice: None };
+        let mut viewport_ui = ViewportUi {
+            port: self,
+            staging,
+            picture,
+            focus,
+            clips,
+            requests: Vec::new(),
+            notice: None,
+        };
         if stage.height() > 2.0 * BAR && stage.width() > BAR {
-            pass.stage(ui, stage);
+            viewport_ui.stage(ui, stage);
         }
         if shot.height() > 2.0 * BAR && shot.width() > BAR {
-            pass.shot(ui, shot);
+            viewport_ui.shot(ui, shot);
         }
-        let Pass { requests, notice, .. } = pass;
-        self.scenery = scenery;
+        let ViewportUi { requests, notice, .. } = viewport_ui;
+        self.pictures = pictures;
 
         let mut response = ViewportResponse { notice, ..Default::default() };
         for request in requests {
@@ -177,7 +184,7 @@ impl Viewport {
                 Request::EndDrag => session.end_drag(),
                 Request::CancelDrag => session.cancel_drag(),
                 Request::Choose(element) => {
-                    response.selection = Some(self.take(Made { item: None, element }))
+                    response.selection = Some(self.take(Created { item: None, element }))
                 }
                 Request::Make(proposal) => match proposal.make(session) {
                     Ok(made) => response.selection = Some(self.take(made)),
@@ -189,7 +196,7 @@ impl Viewport {
     }
 
     /// Chooses what a change has made, and gives what the lanes are to select with it.
-    pub(crate) fn take(&mut self, Made { item, element }: Made) -> Vec<Item> {
+    pub(crate) fn take(&mut self, Created { item, element }: Created) -> Vec<Item> {
         let clip =
             if let Some(Element::Point(clip, _)) = element { Some(clip.into()) } else { None };
         self.chosen = element;
@@ -202,14 +209,14 @@ impl Viewport {
             Some((clip, proposal::actor_of(view, track)?))
         });
         let moves: Vec<_> = moves.take(PATHS).collect();
-        let is_known = self.paths_revision == preview.edition()
+        let is_known = self.paths_revision == preview.revision()
             && moves.iter().map(|(clip, _)| clip.id()).eq(self.paths.iter().map(|(id, _)| *id));
         if moves.is_empty() || !(is_known || preview.is_playing()) {
             let paths = moves
                 .iter()
                 .map(|(clip, actor)| (clip.id(), preview.trace(actor, clip.span(), PATH_STEPS)));
             self.paths = paths.collect();
-            self.paths_revision = preview.edition();
+            self.paths_revision = preview.revision();
         }
     }
 
@@ -230,7 +237,7 @@ impl Viewport {
 
     /// Whether a drag or a flight is in progress. Escape cancels it; other keys should wait.
     pub fn is_dragging(&self) -> bool {
-        self.hold.is_some()
+        self.drag.is_some()
             || self.is_button_held
             || self.flying.as_ref().is_some_and(|it| it.is_held)
     }
@@ -256,7 +263,7 @@ impl Viewport {
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
-        self.scenery.warnings()
+        self.pictures.warnings()
     }
 }
 

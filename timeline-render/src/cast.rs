@@ -1,8 +1,8 @@
 //! The figures of a run's actors, made once and posed for each picture.
 
+mod environment;
 mod figure;
 mod lamp;
-mod setting;
 mod stand_in;
 
 use std::collections::{HashMap, HashSet};
@@ -24,8 +24,8 @@ use timeline_tracks::{
 };
 
 use crate::{Bounds, Caption, Picture, Shading, Style, Viewpoint, picture::SceneLights, simd};
+use environment::{Environment, Footprint};
 use figure::{Figure, Textures};
-use setting::{Footprint, Setting};
 
 /// The colours that actors without meshes get in turn, in sRGB.
 const STAND_IN_COLOURS: [Vec3; 6] = [
@@ -41,13 +41,13 @@ const STAND_IN_COLOURS: [Vec3; 6] = [
 #[derive(Debug, Default)]
 pub struct Cast {
     style: Style,
-    members: Vec<Member>,
+    members: Vec<CastMember>,
     lamps: Vec<(ActorId, Arc<Light>)>,
     /// By the address of the model, which is held so that no other can take that address.
     models: HashMap<usize, Decoded>,
     /// The hidden actor that has the sequence's own properties.
     own: Option<ActorId>,
-    setting: Setting,
+    environment: Environment,
     warnings: Vec<String>,
 }
 
@@ -60,7 +60,7 @@ struct Decoded {
 }
 
 #[derive(Debug)]
-struct Member {
+struct CastMember {
     id: ActorId,
     figure: Arc<Figure>,
     /// For a stand-in, its colour in sRGB where the actor has no property for one.
@@ -114,11 +114,11 @@ impl Cast {
                 names.filter_map(|(at, name)| Some((actor.rig().find_property(name)?, at)));
             let (controls, footprint) = (controls.collect(), Footprint::default());
             placed.push((figure.clone(), actor));
-            self.members.push(Member { id, figure, stand_in, controls, footprint });
+            self.members.push(CastMember { id, figure, stand_in, controls, footprint });
         }
-        self.setting = Setting::of(&placed, lamps);
+        self.environment = Environment::of(&placed, lamps);
         for (member, (figure, actor)) in self.members.iter_mut().zip(&placed) {
-            member.footprint = self.setting.footprint(figure, actor);
+            member.footprint = self.environment.footprint(figure, actor);
         }
         self.own = id(ActorAsset::OWN);
     }
@@ -181,7 +181,7 @@ impl Cast {
         }));
         let framing = Viewpoint::framing(room, aspect);
         let fade = self.own.and_then(|own| scene.get(own)?.number("fade")).unwrap_or(0.0);
-        let Setting { unit, exposure, has_sun, .. } = self.setting;
+        let Environment { unit, exposure, has_sun, .. } = self.environment;
         Picture {
             viewpoint: camera
                 .map_or(framing, |camera| framing.mix(&camera.into(), camera.weight())),

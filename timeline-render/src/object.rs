@@ -61,12 +61,12 @@ impl Object {
 pub(crate) struct Paint {
     pub material: Material,
     /// By `MapKind`.
-    pub layers: [Option<Layer>; 5],
+    pub layers: [Option<TextureMap>; 5],
 }
 
 /// A map with its texture.
 #[derive(Clone, Debug)]
-pub(crate) struct Layer {
+pub(crate) struct TextureMap {
     pub map: Map,
     pub texture: Arc<Texture>,
     /// The map's rotation and scale.
@@ -84,7 +84,7 @@ impl Paint {
             let (sine, cosine) = libm::sincosf(map.rotation);
             let matrix =
                 [Vec2::new(cosine, -sine) * map.scale.x, Vec2::new(sine, cosine) * map.scale.y];
-            Some(Layer { texture: texture(kind, &map)?, map, matrix })
+            Some(TextureMap { texture: texture(kind, &map)?, map, matrix })
         });
         Self { material, layers }
     }
@@ -105,7 +105,7 @@ impl Paint {
     }
 }
 
-impl Layer {
+impl TextureMap {
     pub fn transform(&self, at: Vec2) -> Vec2 {
         self.matrix[0] * at.x + self.matrix[1] * at.y + self.map.offset
     }

@@ -101,7 +101,7 @@ fn to_json(subject: &Subject, explanation: &Explanation) -> Value {
 }
 
 fn describe(subject: &Subject, explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
-    let show = |value: &PropertyValue| spell(value, subject.is_rotation());
+    let show = |value: &PropertyValue| format_value(value, subject.is_rotation());
     let row = |source: &Source| {
         let share = match source.part() {
             Part::Base | Part::Blend => format!("{:.1}%", source.share() * 100.0),
@@ -157,7 +157,7 @@ fn origin(source: &Source) -> String {
 }
 
 /// A rotation is spelled as a file would have it, in degrees about X, Y and Z.
-fn spell(value: &PropertyValue, is_rotation: bool) -> String {
+fn format_value(value: &PropertyValue, is_rotation: bool) -> String {
     let list = |numbers: &[f32], places| {
         numbers.iter().map(|number| round(*number, places)).collect::<Vec<_>>().join(", ")
     };

@@ -50,13 +50,13 @@ impl Description {
     }
 }
 
-enum Sort {
+enum FileKind {
     Sequence,
     Model,
     Sound,
 }
 
-impl Sort {
+impl FileKind {
     /// Goes by a file's first bytes, and failing that by its extension.
     fn of(file: &AssetFile) -> Self {
         let mut magic = [0; 4];
@@ -83,10 +83,10 @@ impl Info {
     pub fn run(self) -> Result<(), Failure> {
         let file = self.input.loader().file(&self.input.file);
         let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-        let description = match Sort::of(&file) {
-            Sort::Sequence => sequence::describe(&self.input.load()?),
-            Sort::Model => model::describe(&name, &crate::project::model(&file)?),
-            Sort::Sound => sound::describe(&name, &file)?,
+        let description = match FileKind::of(&file) {
+            FileKind::Sequence => sequence::describe(&self.input.load()?),
+            FileKind::Model => model::describe(&name, &crate::project::model(&file)?),
+            FileKind::Sound => sound::describe(&name, &file)?,
         };
         let mut out = terminal::output();
         match self.format {

@@ -6,7 +6,7 @@ use timeline_tracks::{
     edit::{Edit, Item, TrackId, TrackView, format_value, parse_value},
 };
 
-use super::Scope;
+use super::Selection;
 use crate::{
     items::{start_of, time_of, track_of},
     numbers, proposal, timecode,
@@ -75,7 +75,7 @@ impl Clipboard {
     }
 }
 
-impl Scope<'_> {
+impl Selection<'_> {
     pub fn copy(&self) -> Clipboard {
         let (view, fps) = (self.view, self.view.sequence().fps());
         let short = |time| timecode::written(timecode::shortened(time, fps), fps);

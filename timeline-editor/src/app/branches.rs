@@ -9,7 +9,7 @@ use crate::{
     Action,
     items::ancestors,
     list,
-    proposal::{Made, Proposal, declare},
+    proposal::{Created, Proposal, declare},
     timecode,
 };
 
@@ -63,7 +63,8 @@ impl Editor {
         let (sequence, unset) = (self.session.sequence().clone(), ParameterValue::Bool(false));
         let flags = sequence.parameters().flags().map(|name| (name, &unset));
         for (name, default) in sequence.parameters().declared().chain(flags) {
-            let mut value = self.preview.picks().parameters.get(name).unwrap_or(default).clone();
+            let mut value =
+                self.preview.overrides().parameters.get(name).unwrap_or(default).clone();
             let row = ui.horizontal(|ui| match &mut value {
                 ParameterValue::Bool(is_set) => ui.checkbox(is_set, name),
                 ParameterValue::Number(number) => {
@@ -117,7 +118,7 @@ impl Editor {
             let is_selected = self.lanes.selection().contains(&item);
             let line = Button::selectable(is_selected, clip.name().replace('\n', " "));
             if ui.add(line.truncate()).clicked() {
-                self.select(Made { item: Some(item), element: None });
+                self.select(Created { item: Some(item), element: None });
             }
             for condition in
                 ancestors(&view, item).filter_map(|it| view.fields(it)?.get("if")?.spelling())

@@ -6,8 +6,8 @@ use egui::{
 use timeline_core::Time;
 use timeline_tracks::edit::Edge;
 
-use super::{Editor, Errand, Place};
-use crate::{Action, Element, Tool, Views, proposal::Made, timecode};
+use super::{Editor, FileTask, OpenFile};
+use crate::{Action, Element, Tool, Views, proposal::Created, timecode};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Command {
@@ -25,7 +25,7 @@ pub(super) enum Command {
     Play,
     Step(i64),
     /// To the nearest edge of a clip, marker, key or label on that side.
-    Hop(Edge),
+    GoToCut(Edge),
     Go(Edge),
     Loop,
     Snap,
@@ -81,8 +81,8 @@ const KEYS: &[(Command, Modifiers, Key)] = &[
     (Step(10), SHIFT, Key::ArrowRight),
     (Step(-1), NONE, Key::ArrowLeft),
     (Step(1), NONE, Key::ArrowRight),
-    (Hop(Edge::Start), NONE, Key::ArrowUp),
-    (Hop(Edge::End), NONE, Key::ArrowDown),
+    (GoToCut(Edge::Start), NONE, Key::ArrowUp),
+    (GoToCut(Edge::End), NONE, Key::ArrowDown),
     (Go(Edge::Start), NONE, Key::Home),
     (Go(Edge::End), NONE, Key::End),
     (Loop, NONE, Key::L),
@@ -125,7 +125,14 @@ const MENUS: &[(&str, &[&[Command]])] = &[
         "Playback",
         &[
             &[Play, Loop],
-            &[Step(-1), Step(1), Hop(Edge::Start), Hop(Edge::End), Go(Edge::Start), Go(Edge::End)],
+            &[
+                Step(-1),
+                Step(1),
+                GoToCut(Edge::Start),
+                GoToCut(Edge::End),
+                Go(Edge::Start),
+                Go(Edge::End),
+            ],
         ],
     ),
     ("Stage", &[&[Use(Tool::Move), Use(Tool::Turn), Use(Tool::Scale)], &[NewShot, Focus]]),
@@ -178,8 +185,8 @@ impl Editor {
             Play => "Play",
             Step(..0) => "Previous frame",
             Step(_) => "Next frame",
-            Hop(Edge::Start) => "Previous cut",
-            Hop(Edge::End) => "Next cut",
+            GoToCut(Edge::Start) => "Previous cut",
+            GoToCut(Edge::End) => "Next cut",
             Go(Edge::Start) => "Go to the start",
             Go(Edge::End) => "Go to the end",
             Loop => "Loop",
@@ -282,7 +289,7 @@ impl Editor {
                 });
             }
             ui.add_space(16.0);
-            self.crumbs(ui);
+            self.breadcrumbs(ui);
         });
     }
 
@@ -301,18 +308,18 @@ impl Editor {
         let chosen = self.viewport.chosen().cloned();
         let fps = sequence.fps();
         match command {
-            New => self.begin(Errand::Open(Place::default())),
+            New => self.begin(FileTask::Open(OpenFile::default())),
             Open => self.ask_to_open(),
             Save => self.save(None),
             SaveAs => self.ask_for_name(None),
-            Quit => self.begin(Errand::Quit),
+            Quit => self.begin(FileTask::Quit),
             Undo | Redo => {
                 let outcome =
                     if command == Undo { self.session.undo() } else { self.session.redo() };
                 self.report(outcome.map(drop));
             }
             Export => self.ask_to_export(),
-            Changes => self.after_saving(Errand::Compare),
+            Changes => self.after_saving(FileTask::Compare),
             Do(Action::Delete | Action::RippleDelete) if chosen.is_some() => {
                 self.make(chosen.and_then(|it| self.staging().remove(&it)));
             }
@@ -348,7 +355,7 @@ impl Editor {
             Step(frames) => {
                 self.go(fps.time_of(fps.frame_at(timecode::nearest_frame(now, fps)) + frames))
             }
-            Hop(edge) => {
+            GoToCut(edge) => {
                 let mut times = self.session.view().snap_points(&[]).into_iter().map(|it| it.time);
                 let next = if edge == Edge::Start {
                     times.rfind(|it| *it < now)
@@ -364,7 +371,7 @@ impl Editor {
             ZoomIn => self.lanes.zoom(1.5, now),
             ZoomOut => self.lanes.zoom(1.0 / 1.5, now),
             Fit => self.lanes.fit(),
-            Deselect => self.select(Made::default()),
+            Deselect => self.select(Created::default()),
         }
         ctx.request_repaint();
     }

@@ -47,23 +47,23 @@ pub enum Choice {
 
 /// What is open.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+pub(super) struct OpenFile {
     /// `None` until a new sequence is saved.
     pub file: Option<PathBuf>,
     pub locale: Option<String>,
 }
 
 /// Something that would lose unsaved work, or that needs it to be on disk.
-pub(super) enum Errand {
-    Open(Place),
+pub(super) enum FileTask {
+    Open(OpenFile),
     /// Opens a sequence that this one nests.
-    Enter(Place),
+    Enter(OpenFile),
     Quit,
     Export(Film, PathBuf),
     Compare,
 }
 
-impl Place {
+impl OpenFile {
     pub fn name(&self) -> String {
         name_of(self.file.as_deref().unwrap_or(Path::new(UNTITLED)))
     }
@@ -81,52 +81,53 @@ pub(super) fn untitled(loader: &Loader) -> EditSession {
 impl Editor {
     /// Whether there are edits that no file holds. An untouched new sequence has none.
     pub(super) fn has_unsaved_work(&self) -> bool {
-        match self.place.file {
+        match self.open_file.file {
             Some(_) => self.errors.is_none() && self.session.is_modified(),
             None => self.session.undo_name().is_some(),
         }
     }
 
-    /// Does an errand, once unsaved work has been saved or given up.
-    pub(super) fn begin(&mut self, errand: Errand) {
+    /// Does a task, once unsaved work has been saved or given up.
+    pub(super) fn begin(&mut self, task: FileTask) {
         let typed = self.inspector.finish(&mut self.session);
         self.report(typed);
         if self.has_unsaved_work() {
-            self.dialog = Some(Dialog::Unsaved(errand));
+            self.dialog = Some(Dialog::Unsaved(task));
         } else {
-            self.carry_out(errand);
+            self.carry_out(task);
         }
     }
 
-    fn carry_out(&mut self, errand: Errand) {
-        match errand {
-            Errand::Open(place) => {
-                let back = self.trail.iter().position(|it| Some(it) == place.file.as_ref());
-                let kept = if place.file == self.place.file { self.trail.len() } else { 0 };
-                self.trail.truncate(back.unwrap_or(kept));
+    fn carry_out(&mut self, task: FileTask) {
+        match task {
+            FileTask::Open(place) => {
+                let back = self.parents.iter().position(|it| Some(it) == place.file.as_ref());
+                let kept = if place.file == self.open_file.file { self.parents.len() } else { 0 };
+                self.parents.truncate(back.unwrap_or(kept));
                 self.load(place);
             }
-            Errand::Enter(place) => {
-                self.trail.extend(self.place.file.clone());
+            FileTask::Enter(place) => {
+                self.parents.extend(self.open_file.file.clone());
                 self.load(place);
             }
-            Errand::Quit => {
+            FileTask::Quit => {
                 self.drafts.discard();
                 self.may_close = true;
             }
-            Errand::Export(film, to) => self.export(&film, to),
-            Errand::Compare => self.show_changes(),
+            FileTask::Export(film, to) => self.export(&film, to),
+            FileTask::Compare => self.show_changes(),
         }
     }
 
-    /// Does an errand that reads the file, once that holds all the edits.
-    pub(super) fn after_saving(&mut self, errand: Errand) {
-        let is_saved =
-            !self.has_unsaved_work() && self.session.path().exists() && self.place.file.is_some();
-        match errand {
-            _ if is_saved => self.carry_out(errand),
-            Errand::Compare => self.dialog = Some(Dialog::SaveFirst(errand)),
-            _ => self.save(Some(errand)),
+    /// Does a task that reads the file, once that holds all the edits.
+    pub(super) fn after_saving(&mut self, task: FileTask) {
+        let is_saved = !self.has_unsaved_work()
+            && self.session.path().exists()
+            && self.open_file.file.is_some();
+        match task {
+            _ if is_saved => self.carry_out(task),
+            FileTask::Compare => self.dialog = Some(Dialog::SaveFirst(task)),
+            _ => self.save(Some(task)),
         }
     }
 
@@ -155,15 +156,16 @@ impl Editor {
         locale.into_iter().fold(loader, |loader, locale| loader.with_locale(locale))
     }
 
-    pub(super) fn load(&mut self, place: Place) {
+    pub(super) fn load(&mut self, place: OpenFile) {
         // A nested sequence was named by a file and not by the user, so it stays in that file's project.
-        let named = self.trail.first().or(place.file.as_ref()).cloned().unwrap_or(UNTITLED.into());
+        let named =
+            self.parents.first().or(place.file.as_ref()).cloned().unwrap_or(UNTITLED.into());
         let loader = self.loader_for(&named, place.locale.as_ref());
         self.watch = Watch::default();
         self.drafts.discard();
         self.assets.stop(&mut self.preview);
         // What another file names must be there, but what the user names can be new.
-        let open = |file| match self.trail.is_empty() {
+        let open = |file| match self.parents.is_empty() {
             true => EditSession::open_or_begin(loader.clone(), file),
             false => EditSession::open(loader.clone(), file),
         };
@@ -173,7 +175,7 @@ impl Editor {
             place.file.as_ref().filter(|_| opened.is_err()).and_then(missing).unwrap_or_default();
         self.errors = opened.as_ref().err().cloned();
         self.session = opened.ok().flatten().unwrap_or_else(|| untitled(&loader));
-        (self.place, self.shown, self.log.on_disk) = (place, self.session.revision(), None);
+        (self.open_file, self.shown, self.log.on_disk) = (place, self.session.revision(), None);
         (self.lanes, self.viewport) = (Lanes::default(), Viewport::default());
         (self.assets, self.project) = (Assets::new(self.folders(&named)), loader);
         self.inspector.reset();
@@ -196,7 +198,7 @@ impl Editor {
             clip.fields().get(key).filter(|_| media == Media::Sequence)
         });
         let Some(named) = named else { return };
-        let local = self.place.locale.as_ref().and_then(|locale| named.get(locale));
+        let local = self.open_file.locale.as_ref().and_then(|locale| named.get(locale));
         let named = local.or(named.as_map().and_then(|it| it.values().next())).unwrap_or(named);
         let file = named.spelling().map(|name| self.session.path().with_file_name("").join(name));
         file.into_iter().for_each(|file| self.enter_file(file));
@@ -204,24 +206,24 @@ impl Editor {
 
     /// Opens a file that this one nests or includes.
     pub(super) fn enter_file(&mut self, file: PathBuf) {
-        self.begin(Errand::Enter(Place { file: Some(file), locale: None }));
+        self.begin(FileTask::Enter(OpenFile { file: Some(file), locale: None }));
     }
 
-    pub(super) fn crumbs(&mut self, ui: &mut Ui) {
-        for file in self.trail.clone() {
+    pub(super) fn breadcrumbs(&mut self, ui: &mut Ui) {
+        for file in self.parents.clone() {
             if ui.add(Button::new(RichText::new(name_of(&file)).color(theme::ACCENT))).clicked() {
                 self.open(file);
             }
             ui.weak("›");
         }
-        ui.label(self.place.name()).on_hover_text(self.session.path().display().to_string());
+        ui.label(self.open_file.name()).on_hover_text(self.session.path().display().to_string());
         if self.has_unsaved_work() {
             ui.colored_label(theme::WARNING, "• edited");
         }
     }
 
     fn own_path(&self) -> PathBuf {
-        let file = self.place.file.as_deref().unwrap_or(Path::new(UNTITLED));
+        let file = self.open_file.file.as_deref().unwrap_or(Path::new(UNTITLED));
         std::path::absolute(file).unwrap_or_else(|_| file.into())
     }
 
@@ -233,17 +235,17 @@ impl Editor {
         }
     }
 
-    pub(super) fn ask_for_name(&mut self, then: Option<Errand>) {
+    pub(super) fn ask_for_name(&mut self, then: Option<FileTask>) {
         match (self.file_dialog)(Purpose::Save, &self.own_path()) {
             Choice::File(file) if file.extension().is_some() => self.save_as(file, then),
             Choice::File(file) => self.save_as_typed(file, then),
             Choice::Cancelled => {}
-            Choice::Unavailable => self.dialog = Some(Dialog::SaveAs(self.place.name(), then)),
+            Choice::Unavailable => self.dialog = Some(Dialog::SaveAs(self.open_file.name(), then)),
         }
     }
 
     /// For a name that nothing has checked against the files that exist.
-    fn save_as_typed(&mut self, mut file: PathBuf, then: Option<Errand>) {
+    fn save_as_typed(&mut self, mut file: PathBuf, then: Option<FileTask>) {
         if file.extension().is_none() {
             file.set_extension("yaml");
         }
@@ -253,38 +255,38 @@ impl Editor {
         }
     }
 
-    fn save_as(&mut self, file: PathBuf, then: Option<Errand>) {
+    fn save_as(&mut self, file: PathBuf, then: Option<FileTask>) {
         // The new name may lie in any project, but not behind a link that leaves the present one.
         let is_reached =
             FileSystem::project_of(self.own_path()).with_output(&file).locate(&file).is_ok();
         let named = if is_reached { file.clone() } else { self.own_path() };
-        let loader = self.loader_for(&named, self.place.locale.as_ref());
+        let loader = self.loader_for(&named, self.open_file.locale.as_ref());
         let outcome = self.session.save_as_with(&loader, file);
         if outcome.is_ok() {
             self.assets.stop(&mut self.preview);
-            self.place.file = Some(self.session.path().to_owned());
+            self.open_file.file = Some(self.session.path().to_owned());
             (self.assets, self.project) = (Assets::new(self.folders(&named)), loader);
         }
         self.saved(outcome, then);
     }
 
-    pub(super) fn save(&mut self, then: Option<Errand>) {
-        if self.place.file.is_none() {
+    pub(super) fn save(&mut self, then: Option<FileTask>) {
+        if self.open_file.file.is_none() {
             return self.ask_for_name(then);
         }
         let outcome = self.session.save();
         self.saved(outcome, then);
     }
 
-    /// The errand goes ahead only if the work is safe.
-    fn saved(&mut self, outcome: Result<(), SaveError>, then: Option<Errand>) {
+    /// The task goes ahead only if the work is safe.
+    fn saved(&mut self, outcome: Result<(), SaveError>, then: Option<FileTask>) {
         match outcome {
             Ok(()) => {
-                self.place.file = Some(self.session.path().to_owned());
+                self.open_file.file = Some(self.session.path().to_owned());
                 self.log.on_disk = None;
                 self.drafts.discard();
-                self.log.tell(format!("Saved {}", self.place.name()));
-                then.into_iter().for_each(|errand| self.carry_out(errand));
+                self.log.tell(format!("Saved {}", self.open_file.name()));
+                then.into_iter().for_each(|task| self.carry_out(task));
             }
             Err(SaveError::ChangedOnDisk { path, .. }) => {
                 self.dialog = Some(Dialog::Conflict(name_of(&path), then))
@@ -294,7 +296,7 @@ impl Editor {
     }
 
     fn take_disk_version(&mut self) {
-        let (outcome, name) = (self.session.reload(), self.place.name());
+        let (outcome, name) = (self.session.reload(), self.open_file.name());
         self.log.on_disk = None;
         match outcome {
             Ok(()) => self.log.tell(format!("Reloaded {name} from disk")),
@@ -306,9 +308,9 @@ impl Editor {
     }
 
     /// Deals with a request to close the window, a dropped file, and a change on disk.
-    pub(super) fn mind_files(&mut self, ctx: &Context) {
+    pub(super) fn poll_files(&mut self, ctx: &Context) {
         if ctx.input(|it| it.viewport().close_requested()) && !self.may_close {
-            self.begin(Errand::Quit);
+            self.begin(FileTask::Quit);
             if !self.may_close {
                 ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             }

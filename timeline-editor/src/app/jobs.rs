@@ -66,8 +66,8 @@ impl Editor {
         }
         arguments.extend(film.burns_in.then(|| "--burn-in".into()));
         arguments
-            .extend(self.place.locale.iter().map(|locale| format!("--locale={locale}").into()));
-        for (name, value) in &self.preview.picks().parameters {
+            .extend(self.open_file.locale.iter().map(|locale| format!("--locale={locale}").into()));
+        for (name, value) in &self.preview.overrides().parameters {
             arguments.push(format!("--set={name}={value}").into());
         }
         let job = self.route_script().and_then(|script| {
@@ -92,7 +92,7 @@ impl Editor {
 
     /// A script that leaves each wait at once, by the choice that is picked, if any is.
     fn route_script(&self) -> io::Result<Option<NamedTempFile>> {
-        if self.preview.picks().choices.is_empty() {
+        if self.preview.overrides().choices.is_empty() {
             return Ok(None);
         }
         let turns = self.preview.branch().turns.iter();
@@ -112,7 +112,7 @@ impl Editor {
         let (mut command, said) = ((self.command)(), tempfile::tempfile()?);
         command.args(arguments);
         // A sequence that was entered from another may use all of that one's project.
-        let outermost = self.trail.first().and_then(|it| it.parent()).filter(|it| it.is_dir());
+        let outermost = self.parents.first().and_then(|it| it.parent()).filter(|it| it.is_dir());
         for root in self.roots.iter().flatten().map(PathBuf::as_path).chain(outermost) {
             command.arg("--root").arg(root);
         }
@@ -123,7 +123,7 @@ impl Editor {
     }
 
     /// Says what came of a job that is over, once no other dialog is in the way.
-    pub(super) fn mind_job(&mut self, ctx: &Context) {
+    pub(super) fn poll_job(&mut self, ctx: &Context) {
         let Some(job) = &mut self.job else { return };
         ctx.request_repaint_after(POLL);
         let Some(status) = job.child.try_wait().transpose().filter(|_| self.dialog.is_none())

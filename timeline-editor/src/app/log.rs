@@ -4,7 +4,7 @@ use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 use timeline_tracks::document::{Diagnostic, Diagnostics, Severity, Step};
 
 use super::Editor;
-use crate::{Element, proposal::Made, theme, timecode};
+use crate::{Element, proposal::Created, theme, timecode};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Page {
@@ -131,19 +131,19 @@ impl Editor {
     }
 
     /// The actor or the item that a problem is about.
-    fn subject_of(&self, problem: &Diagnostic) -> Made {
+    fn subject_of(&self, problem: &Diagnostic) -> Created {
         match &problem.path().steps()[..] {
             [Step::Key(section), Step::Key(name), ..] if &**section == "actors" => {
-                Made { item: None, element: Some(Element::Actor(name.to_string())) }
+                Created { item: None, element: Some(Element::Actor(name.to_string())) }
             }
-            _ => Made { item: Some(self.session.view().item_at(problem.path())), element: None },
+            _ => Created { item: Some(self.session.view().item_at(problem.path())), element: None },
         }
     }
 
     pub(super) fn broken_file(&mut self, ui: &mut Ui) {
         let Some(errors) = &self.errors else { return };
         ui.add_space(8.0);
-        let heading = RichText::new(format!("{} does not open", self.place.name())).heading();
+        let heading = RichText::new(format!("{} does not open", self.open_file.name())).heading();
         ui.label(heading.color(theme::ERROR));
         let report = errors.report().to_string();
         ui.horizontal(|ui| {
@@ -151,7 +151,7 @@ impl Editor {
                 "Mend it in a text editor. It opens here as soon as it is saved without errors.",
             );
             if ui.button("Try again").clicked() {
-                self.load(self.place.clone());
+                self.load(self.open_file.clone());
             }
         });
         ui.separator();

@@ -9,7 +9,7 @@ use crate::{
     Element,
     icon::Icon,
     list,
-    proposal::{self, Made, Proposal},
+    proposal::{self, Created, Proposal},
     staging::{Role, Staging},
     theme,
 };
@@ -69,7 +69,7 @@ impl Editor {
         self.report(outcome);
     }
 
-    pub(super) fn select(&mut self, made: Made) {
+    pub(super) fn select(&mut self, made: Created) {
         self.selected = self.viewport.take(made);
         self.lanes.select(self.selected.clone());
     }
@@ -123,7 +123,7 @@ impl Editor {
         let line = list::Line { icon, colour, name, detail, is_chosen, is_inner: false };
         let response = line.show(ui, element, &format!("Choose {name}"));
         if response.clicked() || response.secondary_clicked() {
-            self.select(Made { item: None, element: Some(element.clone()) });
+            self.select(Created { item: None, element: Some(element.clone()) });
         }
         if response.double_clicked() {
             match self.first_shot_of(name) {

@@ -7,7 +7,7 @@ use egui::{
 use timeline_core::Speed;
 use timeline_tracks::edit::Edge;
 
-use super::{Editor, Errand, Place, command::Command};
+use super::{Editor, FileTask, OpenFile, command::Command};
 use crate::{Action, icon::Icon, theme};
 
 /// The width that the bar needs, or else it takes two rows.
@@ -111,17 +111,17 @@ impl Editor {
         speeds.response.accessible_name("Speed");
 
         let sequence = self.session.sequence().clone();
-        if sequence.locales().len() > 1 && self.place.file.is_some() {
+        if sequence.locales().len() > 1 && self.open_file.file.is_some() {
             let own = sequence.locales().first().map(String::as_str);
             let written = self.session.view().fields(timeline_tracks::edit::Item::Sequence);
             let own = written.and_then(|it| it.get("locale")?.spelling()).or(own);
-            let now = self.place.locale.as_deref().or(own).unwrap_or_default().to_owned();
+            let now = self.open_file.locale.as_deref().or(own).unwrap_or_default().to_owned();
             let locales = ComboBox::from_id_salt("locale").width(48.0).selected_text(&now);
             let locales = locales.show_ui(ui, |ui| {
                 for locale in sequence.locales() {
                     if ui.selectable_label(*locale == now, locale).clicked() && *locale != now {
                         let locale = Some(locale.clone());
-                        self.begin(Errand::Open(Place { locale, ..self.place.clone() }));
+                        self.begin(FileTask::Open(OpenFile { locale, ..self.open_file.clone() }));
                     }
                 }
             });

@@ -10,7 +10,7 @@ use timeline_tracks::{
     tracks::animation::Model,
 };
 
-use super::{Asset, scan::Sort};
+use super::{Asset, scan::AssetKind};
 use crate::{
     Element, action,
     items::start_of,
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The change, or why there is none.
-type Drop = Result<Proposal, &'static str>;
+type Outcome = Result<Proposal, &'static str>;
 
 /// In seconds.
 const EASE: f64 = 0.2;
@@ -40,7 +40,7 @@ fn plain_name(stem: &str) -> String {
 
 impl Asset {
     /// `actor` is the one under the pointer.
-    pub fn on_stage(&self, staging: Staging, ground: Vec3, actor: Option<&str>) -> Drop {
+    pub fn on_stage(&self, staging: Staging, ground: Vec3, actor: Option<&str>) -> Outcome {
         let (view, time) = (staging.view, staging.time());
         if let Some(motion) =
             actor.filter(|it| staging.is_character(it)).and_then(|_| self.only_motion())
@@ -48,8 +48,8 @@ impl Asset {
             return motion.on_stage(staging, ground, actor);
         }
         match (self.sort, self.animation, actor) {
-            (Sort::Model, None, _) => Ok(self.new_actor(view, ground)),
-            (Sort::Model, _, Some(actor)) => self.animate(view, actor, |name| {
+            (AssetKind::Model, None, _) => Ok(self.new_actor(view, ground)),
+            (AssetKind::Model, _, Some(actor)) => self.animate(view, actor, |name| {
                 let played = (kind_playing(view, Media::Animation)?.1, name);
                 let start = ("start", timecode::written(time, view.sequence().fps()));
                 // Without eases it would snap out of the actor's idling, and back.
@@ -58,17 +58,17 @@ impl Asset {
                 let fields = [played, start].into_iter().chain(eases).collect();
                 clip_for(view, (Media::Animation, Some(actor)), time, fields)
             }),
-            (Sort::Model, ..) => Err("drop it on an actor"),
-            (Sort::Sound, _, Some(actor)) if staging.is_character(actor) => {
+            (AssetKind::Model, ..) => Err("drop it on an actor"),
+            (AssetKind::Sound, _, Some(actor)) if staging.is_character(actor) => {
                 self.line(view, actor, time)
             }
-            (Sort::Sound, ..) => {
+            (AssetKind::Sound, ..) => {
                 let key = kind_playing(view, Media::Sound).ok_or(NO_KIND)?.1;
                 let fields = Value::from_iter([(key, Value::from(self.written.as_str()))]);
                 let edit = clip_for(view, (Media::Sound, None), time, fields);
                 Ok(Proposal::new("add sound", Vec::from_iter(edit)))
             }
-            (Sort::Sequence, ..) => {
+            (AssetKind::Sequence, ..) => {
                 let old = view.fields(Item::Sequence).and_then(|it| it.get("include"));
                 let old = old.map(numbers::elements).unwrap_or_default();
                 let value = old.iter().cloned().chain([self.written.as_str().into()]).collect();
@@ -78,7 +78,7 @@ impl Asset {
         }
     }
 
-    pub fn on_track(&self, view: &View, track: Option<&TrackView>, start: Time) -> Drop {
+    pub fn on_track(&self, view: &View, track: Option<&TrackView>, start: Time) -> Outcome {
         if let Some(motion) = self.only_motion() {
             return motion.on_track(view, track, start);
         }
@@ -148,7 +148,7 @@ impl Asset {
     }
 
     /// `play` gives the edit that plays an animation of some name.
-    fn animate(&self, view: &View, actor: &str, play: impl Fn(Value) -> Option<Edit>) -> Drop {
+    fn animate(&self, view: &View, actor: &str, play: impl Fn(Value) -> Option<Edit>) -> Outcome {
         let (index, model) = self.animation.zip(self.model.as_ref()).ok_or("it cannot be read")?;
         let own_name = model.animations()[index].name();
         let own = view.sequence().actor(actor).and_then(|it| it.attachment::<Model>());
@@ -188,7 +188,7 @@ impl Asset {
     }
 
     /// The sound, a mouth that moves with it if the actor has one, and a subtitle to fill in.
-    fn line(&self, view: &View, actor: &str, time: Time) -> Drop {
+    fn line(&self, view: &View, actor: &str, time: Time) -> Outcome {
         let id = action::unused(&plain_name(&self.stem()), |id| start_of(view, id).is_some());
         let clip = |media, actor, keys: Vec<(&str, &str)>, played: &str| {
             let played = (kind_playing(view, media)?.1, played);

@@ -18,13 +18,13 @@ const PASSED_OVER: [&str; 3] = ["snapshots", "target", "node_modules"];
 const SMALL: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sort {
+pub(crate) enum AssetKind {
     Model,
     Sound,
     Sequence,
 }
 
-impl Sort {
+impl AssetKind {
     fn of(file: &Path) -> Option<Self> {
         let extension = &*file.extension()?.to_str()?.to_lowercase();
         let is_sequence = || {
@@ -46,7 +46,7 @@ impl Sort {
 }
 
 /// The files in and below some folders, by sort, and then by the first folder that has them and by path.
-pub(crate) fn files(folders: &[PathBuf], most: usize) -> Vec<(Sort, PathBuf)> {
+pub(crate) fn files(folders: &[PathBuf], most: usize) -> Vec<(AssetKind, PathBuf)> {
     let mut found = BTreeSet::new();
     let folders: Vec<_> = folders.iter().filter_map(|it| it.canonicalize().ok()).collect();
     for folder in &folders {
@@ -61,7 +61,9 @@ pub(crate) fn files(folders: &[PathBuf], most: usize) -> Vec<(Sort, PathBuf)> {
             .flatten()
             .take(most)
             .filter(|entry| entry.file_type().is_file() || entry.path().is_file());
-        found.extend(files.filter_map(|entry| Some((Sort::of(entry.path())?, entry.into_path()))));
+        found.extend(
+            files.filter_map(|entry| Some((AssetKind::of(entry.path())?, entry.into_path()))),
+        );
     }
     let mut found: Vec<_> = found.into_iter().collect();
     found.sort_by_key(|(sort, file)| (*sort, folders.iter().position(|it| file.starts_with(it))));

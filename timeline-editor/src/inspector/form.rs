@@ -10,7 +10,7 @@ use timeline_tracks::{
     edit::{Edit, Field, Item, View, format_value},
 };
 
-use super::{Draft, shape::Shape};
+use super::{TypedText, shape::ValueSchema};
 use crate::{
     catalog::{Catalog, animations_of},
     icon::Icon,
@@ -62,9 +62,9 @@ pub(super) enum Typing {
 pub(super) struct Form<'a> {
     pub catalog: Catalog<'a>,
     pub item: Item,
-    pub draft: &'a mut Option<Draft>,
+    pub draft: &'a mut Option<TypedText>,
     /// Typing that has given way to another field's.
-    pub left: Option<Draft>,
+    pub left: Option<TypedText>,
     pub fault: Option<&'a (Item, Field, String)>,
     /// With whether it is part of a drag.
     pub change: Option<(Field, Value, bool)>,
@@ -76,7 +76,7 @@ pub(super) struct Form<'a> {
 }
 
 impl Form<'_> {
-    pub fn fields(&mut self, ui: &mut Ui, at: &Field, value: &Value, shape: &Shape) {
+    pub fn fields(&mut self, ui: &mut Ui, at: &Field, value: &Value, shape: &ValueSchema) {
         for (place, element) in value.as_list().into_iter().flatten().enumerate() {
             let name = element
                 .get("name")
@@ -86,7 +86,7 @@ impl Form<'_> {
         }
         let Some(map) = value.as_map() else { return };
         let mut keys = shape.keys();
-        keys.retain(|key| map.contains_key(*key) || self.is_apt(key));
+        keys.retain(|key| map.contains_key(*key) || self.suits_marker(key));
         // A declaration has many keys that are seldom used, so those that are written come before them.
         let clip = clip_of(self.catalog.view, self.item);
         let kind = clip.and_then(|it| self.catalog.view.track(it.track())).map(|it| it.info());
@@ -119,7 +119,7 @@ impl Form<'_> {
     }
 
     /// A marker is offered only the keys of its type.
-    fn is_apt(&self, key: &str) -> bool {
+    fn suits_marker(&self, key: &str) -> bool {
         let Item::Marker(id) = self.item else { return true };
         let kind = self.catalog.view.marker(id).map(|marker| marker.kind());
         match key {
@@ -140,7 +140,14 @@ impl Form<'_> {
         self.fault_of(ui, at);
     }
 
-    pub fn field(&mut self, ui: &mut Ui, key: &str, at: &Field, value: &Value, shape: &Shape) {
+    pub fn field(
+        &mut self,
+        ui: &mut Ui,
+        key: &str,
+        at: &Field,
+        value: &Value,
+        shape: &ValueSchema,
+    ) {
         let name = key.replace('_', " ");
         let is_nested = value.as_map().is_some()
             || value.as_list().is_some_and(|list| list.iter().any(|it| it.as_map().is_some()));
@@ -204,7 +211,7 @@ impl Form<'_> {
         }
     }
 
-    fn value(&mut self, ui: &mut Ui, key: &str, at: &Field, value: &Value, shape: &Shape) {
+    fn value(&mut self, ui: &mut Ui, key: &str, at: &Field, value: &Value, shape: &ValueSchema) {
         let (view, width) = (self.catalog.view, ui.available_width() - 22.0);
         let numbers = value
             .as_list()
@@ -309,7 +316,7 @@ impl Form<'_> {
     }
 
     /// What a field that is not written comes to.
-    fn hint(&self, at: &Field, shape: &Shape) -> String {
+    fn hint(&self, at: &Field, shape: &ValueSchema) -> String {
         match (clip_of(self.catalog.view, self.item), at.to_string().as_str()) {
             (Some(clip), "name") => clip.name().to_string(),
             (Some(clip), "start") => timecode::seconds(clip.start()),
@@ -357,7 +364,7 @@ impl Form<'_> {
         let hint = RichText::new(hint).italics();
         let widget = widget.id(id).hint_text(hint).desired_width(width);
         if ui.add(widget).accessible_name(name).changed() {
-            let draft = Draft { id, item: self.item, field: at.clone(), text, typing };
+            let draft = TypedText { id, item: self.item, field: at.clone(), text, typing };
             self.left = self.draft.replace(draft).filter(|old| old.id != id).or(self.left.take());
         }
     }

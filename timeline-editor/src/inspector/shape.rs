@@ -7,12 +7,12 @@ use crate::items::track_of;
 
 /// All the forms that one value may take.
 #[derive(Clone)]
-pub(super) struct Shape<'a> {
+pub(super) struct ValueSchema<'a> {
     schema: &'a Json,
     forms: Vec<&'a Json>,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ValueSchema<'a> {
     fn new(schema: &'a Json, nodes: impl IntoIterator<Item = &'a Json>) -> Self {
         let (mut forms, mut next): (Vec<_>, _) = (nodes.into_iter().collect(), 0);
         while let Some(&form) = forms.get(next) {

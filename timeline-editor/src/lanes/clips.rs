@@ -5,13 +5,13 @@ use timeline_core::Time;
 use timeline_tracks::edit::{ClipView, Edge, TrackView};
 use timeline_tracks::kind::Media;
 
-use super::{Pass, gesture::Grip};
+use super::{LanesUi, gesture::Dragged};
 use crate::{text::caption, theme, timecode};
 
 /// A clip narrower than this is only a mark, until the user zooms in.
 const NARROW: f32 = 4.0;
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn clips(&mut self, ui: &Ui, track: &TrackView, row: Rect) {
         let (axis, painter) = (self.lanes.axis, ui.painter());
         let colour = self.colour_of(Some(track.id()));
@@ -28,7 +28,7 @@ impl Pass<'_> {
                 covered = left + NARROW;
                 shown.push((clip, rect, is_chosen));
             } else {
-                self.spots.push((clip.id().into(), rect));
+                self.item_rects.push((clip.id().into(), rect));
             }
         }
 
@@ -103,7 +103,7 @@ impl Pass<'_> {
     }
 
     /// The cut at a clip's edge, if another clip meets it there and the later one could start sooner.
-    fn cut_at(&self, clip: &ClipView, edge: Edge) -> Option<Grip> {
+    fn cut_at(&self, clip: &ClipView, edge: Edge) -> Option<Dragged> {
         let track = self.view.track(clip.track())?;
         let mut others =
             track.clips().iter().filter(|it| it.id() != clip.id() && it.duration() > Time::ZERO);
@@ -114,7 +114,7 @@ impl Pass<'_> {
         let is_whole = track.info().plays().is_some_and(|(_, media)| media.has_length())
             && after.clip_in() == Time::ZERO
             && !after.is_looping();
-        (!is_whole).then(|| Grip::Roll(before.id(), after.id()))
+        (!is_whole).then(|| Dragged::Roll(before.id(), after.id()))
     }
 
     fn edge(&mut self, ui: &Ui, clip: &ClipView, rect: Rect, edge: Edge, is_lit: bool) {
@@ -134,7 +134,7 @@ impl Pass<'_> {
         self.pick(&response, clip.id().into());
         let is_alone = ui.input(|it| it.modifiers.command);
         let cut = if response.drag_started() && !is_alone { self.cut_at(clip, edge) } else { None };
-        self.grab(&response, || cut.unwrap_or(Grip::Trim(clip.id(), edge)));
+        self.grab(&response, || cut.unwrap_or(Dragged::Trim(clip.id(), edge)));
         // Where clips overlap, the overlap is the ease.
         if blends || rect.width() < 30.0 {
             return;
@@ -156,7 +156,7 @@ impl Pass<'_> {
         let response =
             self.explain(response.on_hover_cursor(CursorIcon::Grab), || "Drag to ease".into());
         self.pick(&response, clip.id().into());
-        self.grab(&response, || Grip::Ease(clip.id(), edge));
+        self.grab(&response, || Dragged::Ease(clip.id(), edge));
     }
 
     /// The weight as a line through each ease, with what it loses in shade.

@@ -4,8 +4,8 @@ use egui::{Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui, pos2, vec2};
 use timeline_tracks::edit::{CurveView, Item, KeyView, format_value};
 
 use super::{
-    Pass, Request,
-    gesture::Grip,
+    LanesUi, Request,
+    gesture::Dragged,
     rows::{Content, Row},
 };
 use crate::{
@@ -18,13 +18,13 @@ use crate::{
 
 /// Where values lie up a row.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct ValueAxis {
     low: f64,
     high: f64,
     y: Rangef,
 }
 
-impl Scale {
+impl ValueAxis {
     fn around<'a>(curves: impl Iterator<Item = &'a CurveView>, y: Rangef) -> Self {
         let numbers = curves.flat_map(|it| it.keys()).flat_map(|it| it.numbers());
         let (low, high) =
@@ -53,7 +53,7 @@ impl Scale {
     }
 }
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn curves(&mut self, ui: &Ui, row: &Row, places: &[usize]) {
         let (view, axis, rect) = (self.view, self.lanes.axis, row.rect(self.body));
         let (painter, is_open) = (ui.painter().with_clip_rect(rect), row.fold == Some(true));
@@ -61,7 +61,7 @@ impl Pass<'_> {
         // The scale stays as it was while a key is dragged, or the key would never leave the edge.
         let source = self.lanes.gesture.as_ref().map_or(view, |gesture| &gesture.before);
         let margin = if is_open { 16.0 } else { 5.0 };
-        let scale = Scale::around(
+        let scale = ValueAxis::around(
             places.iter().filter_map(|it| source.curves().get(*it)),
             rect.y_range().shrink(margin),
         );
@@ -129,7 +129,7 @@ impl Pass<'_> {
         key: &KeyView,
         at: Pos2,
         colour: Color32,
-        value: Option<(usize, Scale)>,
+        value: Option<(usize, ValueAxis)>,
         name: String,
     ) {
         let (item, rect) = (Item::from(key.id()), Rect::from_center_size(at, vec2(12.0, 14.0)));
@@ -137,7 +137,7 @@ impl Pass<'_> {
             self.handle(ui, rect, (key.id(), value.map(|(part, _)| part)), || name.clone());
         diamond(ui.painter(), at, colour, self.selected.contains(&item) || response.hovered());
         self.movable(&response, item);
-        self.grab(&response, || Grip::Move { item, value });
+        self.grab(&response, || Dragged::Move { item, value });
         if response.double_clicked() {
             self.seek_to(item);
         }
@@ -160,7 +160,7 @@ impl Pass<'_> {
             }
             Content::Markers => {
                 let items: Vec<_> = row.track().map(Item::Track).into_iter().collect();
-                let scope = action::Scope { view: self.view, items: &items, playhead: time };
+                let scope = action::Selection { view: self.view, items: &items, playhead: time };
                 scope.edits(Action::AddMarker, &self.lanes.clipboard).unwrap_or_default().pop()
             }
             _ => None,

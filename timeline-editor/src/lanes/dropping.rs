@@ -2,13 +2,13 @@
 
 use egui::{Align2, DragAndDrop, Stroke, Ui, vec2};
 
-use super::{Pass, Request, rows::Row};
+use super::{LanesUi, Request, rows::Row};
 use crate::{assets::Asset, proposal, text::tag, theme, timecode};
 
 /// How near the playhead draws a drop to itself, in points.
 const REACH: f32 = 7.0;
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn take_drop(&mut self, ui: &Ui, rows: &[Row]) {
         let at = ui.ctx().pointer_interact_pos().filter(|at| self.body.contains(*at));
         let Some((asset, at)) = DragAndDrop::payload::<Asset>(ui.ctx()).zip(at) else { return };

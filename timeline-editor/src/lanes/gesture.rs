@@ -11,9 +11,9 @@ use timeline_tracks::edit::{
 };
 
 use super::{
-    Pass, Request,
+    LanesUi, Request,
     axis::Axis,
-    curves::Scale,
+    curves::ValueAxis,
     grid::{self, Grid},
     rows::Row,
     tangents::Tangent,
@@ -28,11 +28,11 @@ use crate::{
 const REACH: f32 = 7.0;
 
 /// What a drag moves.
-pub(super) enum Grip {
+pub(super) enum Dragged {
     /// The selection, by this item. A key in an open row is also held by a part of its value.
     Move {
         item: Item,
-        value: Option<(usize, Scale)>,
+        value: Option<(usize, ValueAxis)>,
     },
     Trim(ClipId, Edge),
     /// The cut between two clips.
@@ -40,7 +40,7 @@ pub(super) enum Grip {
     Ease(ClipId, Edge),
     Tangent(Tangent),
     /// Where a jump or a choice leads: the marker, the field, and its time.
-    Lead(Item, Field, Time),
+    Destination(Item, Field, Time),
     Label {
         name: String,
         time: Time,
@@ -53,19 +53,19 @@ pub(super) enum Grip {
 }
 
 pub(super) struct Gesture {
-    grip: Grip,
+    dragged: Dragged,
     pub before: View,
     items: Vec<Item>,
     /// The press, as a time and a height among the rows, which scrolling leaves alone.
     origin: (Time, f32),
     /// In order. Empty if it does not snap.
-    magnets: Vec<Time>,
+    snap_points: Vec<Time>,
     /// The last that the session was given.
     edits: Vec<Edit>,
 }
 
 /// Where the pointer is now.
-struct Reach<'a> {
+struct Pointer<'a> {
     axis: Axis,
     at: Pos2,
     by: Time,
@@ -86,36 +86,37 @@ struct Plan {
 
 impl Gesture {
     /// The shift near the pointer's that puts one of `edges` on a snapping point, and that point.
-    fn snap(&self, edges: &[Time], reach: &Reach) -> Option<(Time, Time)> {
+    fn snap(&self, edges: &[Time], pointer: &Pointer) -> Option<(Time, Time)> {
         let near = edges.iter().flat_map(|&edge| {
-            let after = self.magnets.partition_point(|it| *it < edge + reach.by);
-            self.magnets
+            let after = self.snap_points.partition_point(|it| *it < edge + pointer.by);
+            self.snap_points
                 .iter()
                 .skip(after.saturating_sub(1))
                 .take(2)
                 .map(move |it| (*it - edge, *it))
         });
-        let miss = |(by, _): &(Time, Time)| (*by - reach.by).abs();
+        let miss = |(by, _): &(Time, Time)| (*by - pointer.by).abs();
         near.min_by_key(miss)
-            .filter(|it| !reach.modifiers.alt && miss(it) <= reach.axis.length(REACH))
+            .filter(|it| !pointer.modifiers.alt && miss(it) <= pointer.axis.length(REACH))
     }
 
     /// Where one edge comes to: on a snapping point, or else on its grid.
-    fn land(&self, edge: Time, grid: &Grid, reach: &Reach) -> (Time, Option<Time>) {
-        let point = self.snap(&[edge], reach).map(|(_, point)| point);
-        let time = point.map_or_else(|| grid.nearest(edge + reach.by), |point| grid.snapped(point));
+    fn land(&self, edge: Time, grid: &Grid, pointer: &Pointer) -> (Time, Option<Time>) {
+        let point = self.snap(&[edge], pointer).map(|(_, point)| point);
+        let time =
+            point.map_or_else(|| grid.nearest(edge + pointer.by), |point| grid.snapped(point));
         (time.max(Time::ZERO), point.filter(|it| *it == time))
     }
 
-    fn plan(&self, reach: &Reach) -> Option<Plan> {
+    fn plan(&self, pointer: &Pointer) -> Option<Plan> {
         let (view, fps) = (&self.before, self.before.sequence().fps());
-        let (name, edit, snapped, shown) = match &self.grip {
-            Grip::Move { item, value } => return self.shift(*item, *value, reach),
-            &Grip::Trim(id, edge) => {
+        let (name, edit, snapped, shown) = match &self.dragged {
+            Dragged::Move { item, value } => return self.shift(*item, *value, pointer),
+            &Dragged::Trim(id, edge) => {
                 let (clip, frame) = (view.clip(id)?, fps.time_of(1));
                 let (span, grid) = (clip.span(), Grid::of_edge(clip, edge, fps));
                 let from = if edge == Edge::Start { span.start } else { span.end };
-                let (to, snapped) = self.land(from, &grid, reach);
+                let (to, snapped) = self.land(from, &grid, pointer);
                 let (to, length) = match edge {
                     Edge::Start => (to.min(grid.nearest(span.end - frame)), span.end - to),
                     Edge::End => (to.max(grid.nearest(span.start + frame)), to - span.start),
@@ -124,14 +125,14 @@ impl Gesture {
                 if edge == Edge::End {
                     edits.extend(grid::keep_followers_short(view, clip, to));
                 }
-                let readout = self.spell(length.max(frame));
+                let readout = self.readout(length.max(frame));
                 return Some(Plan { name: "trim", edits, snapped, readout });
             }
-            &Grip::Roll(before, after) => {
+            &Dragged::Roll(before, after) => {
                 let (first, second, frame) =
                     (view.clip(before)?, view.clip(after)?, fps.time_of(1));
                 let grid = Grid::of_edge(first, Edge::End, fps);
-                let (to, snapped) = self.land(first.end(), &grid, reach);
+                let (to, snapped) = self.land(first.end(), &grid, pointer);
                 let has_source = second.source_length().is_some_and(|it| it > Time::ZERO)
                     && !second.is_looping();
                 let source = has_source
@@ -141,51 +142,61 @@ impl Gesture {
                 let to = to.min(grid.nearest(second.end() - frame)).max(earliest);
                 ("roll", Edit::Roll { before, after, to }, snapped.filter(|it| *it == to), to)
             }
-            Grip::Tangent(tangent) => {
-                let edits = tangent.edits(view.curves(), reach.axis, reach.at, reach.modifiers)?;
+            Dragged::Tangent(tangent) => {
+                let edits =
+                    tangent.edits(view.curves(), pointer.axis, pointer.at, pointer.modifiers)?;
                 let Some(Edit::Set { field, value, .. }) = edits.first() else { return None };
                 let readout = format!("{field}: {}", format_value(value));
                 return Some(Plan { name: "shape curve", edits, snapped: None, readout });
             }
-            Grip::Lead(item, field, time) => {
-                let (to, snapped) = self.land(*time, &Grid::of_time(None, Time::ZERO, fps), reach);
+            Dragged::Destination(item, field, time) => {
+                let (to, snapped) =
+                    self.land(*time, &Grid::of_time(None, Time::ZERO, fps), pointer);
                 let mut labels = view.sequence().times().labels();
                 let label = labels.find(|(_, time)| *time == to).map(|(name, _)| name.into());
                 let value = label.unwrap_or(timecode::written(to, fps));
                 ("redirect", Edit::Set { item: *item, field: field.clone(), value }, snapped, to)
             }
-            &Grip::Ease(id, edge) => {
+            &Dragged::Ease(id, edge) => {
                 let clip = view.clip(id)?;
                 let [rise, fall] = [clip.ease_in(), clip.ease_out()].map(|it| it.duration());
                 let (length, other) = if edge == Edge::Start {
-                    (rise + reach.by, fall)
+                    (rise + pointer.by, fall)
                 } else {
-                    (fall - reach.by, rise)
+                    (fall - pointer.by, rise)
                 };
                 let duration = timecode::nearest_frame(length, fps)
                     .min(clip.duration() - other)
                     .max(Time::ZERO);
                 ("ease", Edit::SetEase { clip: id, edge, duration }, None, duration)
             }
-            Grip::Label { name, time } => {
+            Dragged::Label { name, time } => {
                 let written = view.declaration("labels", name).map(|(_, written)| written);
-                let (time, snapped) = self.land(*time, &Grid::of_time(written, *time, fps), reach);
+                let (time, snapped) =
+                    self.land(*time, &Grid::of_time(written, *time, fps), pointer);
                 ("move label", Edit::SetLabel { name: name.clone(), time }, snapped, time)
             }
             _ => return None,
         };
-        Some(Plan { name, edits: vec![edit], snapped, readout: self.spell(shown) })
+        Some(Plan { name, edits: vec![edit], snapped, readout: self.readout(shown) })
     }
 
-    fn shift(&self, item: Item, value: Option<(usize, Scale)>, reach: &Reach) -> Option<Plan> {
+    fn shift(
+        &self,
+        item: Item,
+        value: Option<(usize, ValueAxis)>,
+        pointer: &Pointer,
+    ) -> Option<Plan> {
         let view = &self.before;
         let start = time_of(view, item)?;
         let clip = clip_of(view, item);
-        let snap = self.snap(&[start, clip.map_or(start, |it| it.end())], reach);
+        let snap = self.snap(&[start, clip.map_or(start, |it| it.end())], pointer);
         let fps = view.sequence().fps();
         let grid = match clip {
             // Several go by whole frames, which suits them all.
-            _ if self.items.len() > 1 || reach.modifiers.command => Grid::of_time(None, start, fps),
+            _ if self.items.len() > 1 || pointer.modifiers.command => {
+                Grid::of_time(None, start, fps)
+            }
             Some(clip) => Grid::of_clip(clip, fps),
             None if matches!(item, Item::Key(id) if view.key(id).is_some_and(|(_, key)| key.time() != start)) => {
                 Grid::of_time(None, start, fps)
@@ -194,14 +205,14 @@ impl Gesture {
         };
         let by = match snap {
             // What is only dragged up or down keeps its time, even between frames.
-            _ if reach.by.abs() < fps.time_of(1).min(reach.axis.length(3.0)) => Time::ZERO,
+            _ if pointer.by.abs() < fps.time_of(1).min(pointer.axis.length(3.0)) => Time::ZERO,
             Some((by, _)) => grid.snapped(start + by) - start,
-            None => grid.nearest(start + reach.by) - start,
+            None => grid.nearest(start + pointer.by) - start,
         };
-        let by = if reach.modifiers.shift { Time::ZERO } else { by.max(-start.max(Time::ZERO)) };
+        let by = if pointer.modifiers.shift { Time::ZERO } else { by.max(-start.max(Time::ZERO)) };
         let snapped = snap.filter(|(wanted, _)| *wanted == by).map(|(_, point)| point);
         let mut plan =
-            Plan { name: "move", snapped, readout: self.spell(start + by), ..Plan::default() };
+            Plan { name: "move", snapped, readout: self.readout(start + by), ..Plan::default() };
         if by != Time::ZERO {
             plan.edits = action::shift(view, &self.items, by);
             if let Some(clip) = clip.filter(|_| self.items.len() == 1) {
@@ -210,18 +221,18 @@ impl Gesture {
         }
         if let Some(clip) = clip {
             let (home, track) = (view.track(clip.track())?, Some(clip.track()));
-            let other = reach.track.filter(|it| it.id() != home.id() && it.kind() == home.kind());
-            if reach.modifiers.command && by != Time::ZERO {
+            let other = pointer.track.filter(|it| it.id() != home.id() && it.kind() == home.kind());
+            if pointer.modifiers.command && by != Time::ZERO {
                 (plan.name, plan.edits) = ("ripple", vec![Edit::Ripple { track, from: start, by }]);
             } else if let Some(other) = other.filter(|_| self.items.len() == 1) {
                 plan.edits.push(Edit::MoveToTrack { clip: clip.id(), track: other.id() });
             }
         }
         if let (Item::Key(id), Some((part, scale))) =
-            (item, value.filter(|_| reach.down.abs() > 3.0))
+            (item, value.filter(|_| pointer.down.abs() > 3.0))
         {
             let key = view.key(id)?.1;
-            let number = scale.dragged(*key.numbers().get(part)?, reach.down);
+            let number = scale.dragged(*key.numbers().get(part)?, pointer.down);
             let value = numbers::in_unit_of(key.value(), number);
             plan.readout = format!("{} · {}", plan.readout, value.spelling()?);
             let field = Field::from("value");
@@ -231,37 +242,39 @@ impl Gesture {
         Some(plan)
     }
 
-    fn spell(&self, time: Time) -> String {
+    fn readout(&self, time: Time) -> String {
         format!("{} · {}f", timecode::seconds(time), self.before.sequence().fps().frame_at(time))
     }
 }
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     /// Begins a gesture if a drag has just begun on `response`.
-    pub(super) fn grab(&mut self, response: &Response, grip: impl FnOnce() -> Grip) {
+    pub(super) fn grab(&mut self, response: &Response, dragged: impl FnOnce() -> Dragged) {
         let press = response
             .drag_started_by(PointerButton::Primary)
             .then(|| response.ctx.input(|it| it.pointer.press_origin()));
         let Some(press) = press.flatten() else { return };
-        let (grip, items) = (grip(), self.lanes.selection.clone());
-        let mut magnets = Vec::new();
+        let (dragged, items) = (dragged(), self.lanes.selection.clone());
+        let mut snap_points = Vec::new();
         if self.lanes.snaps() {
-            let points = match grip {
-                Grip::Label { .. } | Grip::Lead(..) => self.view.snap_points(&[]),
-                Grip::Roll(before, after) => self.view.snap_points(&[before.into(), after.into()]),
+            let points = match dragged {
+                Dragged::Label { .. } | Dragged::Destination(..) => self.view.snap_points(&[]),
+                Dragged::Roll(before, after) => {
+                    self.view.snap_points(&[before.into(), after.into()])
+                }
                 _ => self.view.snap_points(&items),
             };
-            let others = points.into_iter().filter(|point| match (&point.target, &grip) {
-                (SnapTarget::Label(label), Grip::Label { name, .. }) => **label != **name,
+            let others = points.into_iter().filter(|point| match (&point.target, &dragged) {
+                (SnapTarget::Label(label), Dragged::Label { name, .. }) => **label != **name,
                 _ => true,
             });
-            magnets = others.map(|point| point.time).chain([self.playhead]).collect();
-            magnets.sort();
+            snap_points = others.map(|point| point.time).chain([self.playhead]).collect();
+            snap_points.sort();
         }
         let origin = (self.lanes.axis.time(press.x), press.y + self.lanes.scroll);
         let before = self.view.clone();
         self.lanes.gesture =
-            Some(Gesture { grip, before, items, origin, magnets, edits: Vec::new() });
+            Some(Gesture { dragged, before, items, origin, snap_points, edits: Vec::new() });
     }
 
     /// It follows the pointer and not the widget, which an edit may move out of view.
@@ -275,7 +288,7 @@ impl Pass<'_> {
         if let Some(at) = at {
             let axis = self.lanes.axis;
             let row = rows.iter().find(|row| row.y.contains(at.y));
-            let reach = Reach {
+            let pointer = Pointer {
                 axis,
                 at,
                 by: axis.time(at.x) - gesture.origin.0,
@@ -283,17 +296,17 @@ impl Pass<'_> {
                 track: row.and_then(Row::track).and_then(|id| self.view.track(id)),
                 modifiers,
             };
-            match &gesture.grip {
-                Grip::Marquee { kept } => {
-                    let from = Pos2::new(axis.place(gesture.origin.0), at.y - reach.down);
+            match &gesture.dragged {
+                Dragged::Marquee { kept } => {
+                    let from = Pos2::new(axis.place(gesture.origin.0), at.y - pointer.down);
                     self.marquee(ui, Rect::from_two_pos(from, at), kept);
                 }
-                Grip::Track(track) => {
+                Dragged::Track(track) => {
                     self.reorder(ui, *track, row.filter(|it| it.is_head()), at, is_held)
                 }
                 _ => {}
             }
-            if let Some(plan) = gesture.plan(&reach) {
+            if let Some(plan) = gesture.plan(&pointer) {
                 self.guides(ui, &plan, at);
                 if plan.edits != gesture.edits {
                     if plan.edits.is_empty() {
@@ -305,7 +318,8 @@ impl Pass<'_> {
                     ui.ctx().request_repaint();
                 }
             }
-            if !matches!(gesture.grip, Grip::Track(_)) && !self.body.x_range().contains(at.x) {
+            if !matches!(gesture.dragged, Dragged::Track(_)) && !self.body.x_range().contains(at.x)
+            {
                 let beyond = at.x - self.body.x_range().clamp(at.x);
                 self.lanes.axis.scroll(
                     beyond.clamp(-80.0, 80.0) * ui.input(|it| it.stable_dt.min(0.05)) * 12.0,
@@ -340,7 +354,7 @@ impl Pass<'_> {
         let (fill, edge) = (theme::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, theme::ACCENT));
         ui.painter_at(self.body).rect(rect, 0.0, fill, edge, StrokeKind::Inside);
         let inside =
-            self.spots.iter().filter(|(_, spot)| spot.intersects(rect)).map(|(item, _)| *item);
+            self.item_rects.iter().filter(|(_, spot)| spot.intersects(rect)).map(|(item, _)| *item);
         let mut seen = std::collections::HashSet::new();
         self.lanes.selection =
             kept.iter().copied().chain(inside).filter(|it| seen.insert(*it)).collect();

@@ -1,7 +1,7 @@
 //! The times that a drag can land on: those at which every time that it writes takes few digits.
 //!
 //! A fixed time lands on a frame. One that is counted from another, as `line.end + 0.4` is, keeps that
-//! tie and lands a whole number of frames from it.
+//! reference and lands a whole number of frames from it.
 
 use std::collections::BTreeSet;
 

@@ -6,10 +6,10 @@ use timeline_tracks::{
     edit::{Edit, TrackView},
 };
 
-use super::{Pass, Request, gesture::Grip, rows::Row, within};
+use super::{LanesUi, Request, gesture::Dragged, rows::Row, within};
 use crate::{icon::Icon, text::caption, theme};
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn corner(&mut self, ui: &mut Ui, rect: Rect) {
         let inside = rect.with_max_x(rect.right() - 1.0).with_max_y(rect.bottom() - 1.0);
         ui.painter().rect_filled(inside, 0.0, theme::PANEL);
@@ -39,7 +39,7 @@ impl Pass<'_> {
                 let response =
                     self.handle(ui, rect, track.id(), || format!("Track {}", track.name()));
                 self.pick(&response, track.id().into());
-                self.grab(&response, || Grip::Track(track.id()));
+                self.grab(&response, || Dragged::Track(track.id()));
                 response.context_menu(|ui| self.track_menu(ui, track));
             }
 

@@ -4,10 +4,10 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use timeline_core::{Time, timeline::MarkerKind};
 use timeline_tracks::edit::{Field, Item, TrackView};
 
-use super::{Pass, gesture::Grip};
+use super::{LanesUi, gesture::Dragged};
 use crate::{text::caption, theme, timecode};
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn markers(&mut self, ui: &Ui, track: &TrackView, row: Rect) {
         let (axis, painter) = (self.lanes.axis, ui.painter());
         let mut markers: Vec<_> = track.markers().iter().collect();
@@ -24,19 +24,19 @@ impl Pass<'_> {
             };
             let choices =
                 marker.choices().iter().map(|(name, to)| (Field::from("choices").key(name), *to));
-            let leads =
+            let destinations =
                 marker.destination().map(|to| (Field::from("to"), to)).into_iter().chain(choices);
             let mut tips = Vec::new();
-            for (field, to) in leads {
+            for (field, to) in destinations {
                 let (colour, foot) =
                     (colour.gamma_multiply(if is_chosen { 1.0 } else { 0.55 }), row.bottom() - 4.0);
-                self.lead(painter, pos2(x, foot), to, colour);
+                self.arrow(painter, pos2(x, foot), to, colour);
                 if is_chosen {
                     // Those that lead to one time lie side by side too.
                     let beside = tips.iter().filter(|it| **it == to).count() as f32;
                     tips.push(to);
                     let at = pos2(axis.place(to) + 11.0 * beside, foot);
-                    self.lead_handle(ui, at, (item, field, to));
+                    self.destination_handle(ui, at, (item, field, to));
                 }
             }
             let is_crowded = x - last < 3.0 && markers.len() > 200 && !is_chosen;
@@ -82,18 +82,18 @@ impl Pass<'_> {
         }
     }
 
-    fn lead_handle(&mut self, ui: &Ui, at: Pos2, (item, field, to): (Item, Field, Time)) {
+    fn destination_handle(&mut self, ui: &Ui, at: Pos2, (item, field, to): (Item, Field, Time)) {
         let name = field.to_string().trim_start_matches("choices.").to_owned();
         let rect = Rect::from_center_size(at, vec2(11.0, 10.0));
         let response = self.handle(ui, rect, (item, &field), || format!("Lead {name}"));
         let radius = if response.hovered() { 4.5 } else { 3.5 };
         ui.painter().circle(at, radius, Color32::WHITE, Stroke::new(1.0, theme::LINE));
         let response = self.explain(response, || format!("{name}: drag it to where it leads"));
-        self.grab(&response, || Grip::Lead(item, field, to));
+        self.grab(&response, || Dragged::Destination(item, field, to));
     }
 
     /// An arrow to where a jump or a choice leads.
-    fn lead(&self, painter: &Painter, from: Pos2, to: Time, colour: Color32) {
+    fn arrow(&self, painter: &Painter, from: Pos2, to: Time, colour: Color32) {
         let tip = pos2(self.lanes.axis.place(to), from.y);
         let (back, stroke) = (4.0 * (from.x - tip.x).signum(), Stroke::new(1.0, colour));
         painter.line_segment([from, tip], stroke);

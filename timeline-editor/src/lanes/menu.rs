@@ -8,16 +8,16 @@ use timeline_tracks::{
     kind::{Media, Subject},
 };
 
-use super::{Pass, Request};
+use super::{LanesUi, Request};
 use crate::{
     action::{self, Action},
-    catalog::Offer,
+    catalog::MenuEntry,
     items::{start_of, track_of},
     numbers,
     proposal::Proposal,
 };
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     fn actions(&mut self, ui: &mut Ui, actions: &[Action]) {
         for action in actions {
             if ui.button(action.name()).clicked() {
@@ -42,7 +42,7 @@ impl Pass<'_> {
     /// Gives a condition to an item, and to all that is selected with it.
     fn condition_menu(&mut self, ui: &mut Ui, item: Item) {
         let conditions = self.catalog.conditions().into_iter();
-        let mut offers: Vec<Offer> =
+        let mut offers: Vec<MenuEntry> =
             conditions.map(|it| (it.clone(), it.as_str().into())).collect();
         if self.view.fields(item).is_some_and(|it| it.get("if").is_some()) {
             offers.push(("always".into(), Value::Null));
@@ -191,7 +191,7 @@ impl Pass<'_> {
 }
 
 /// Lists the offers only while it is open. Returns the one that was clicked.
-fn submenu(ui: &mut Ui, title: &str, offers: impl FnOnce() -> Vec<Offer>) -> Option<Offer> {
+fn submenu(ui: &mut Ui, title: &str, offers: impl FnOnce() -> Vec<MenuEntry>) -> Option<MenuEntry> {
     let list = |ui: &mut Ui| {
         let (mut chosen, offers) = (None, offers());
         if offers.is_empty() {

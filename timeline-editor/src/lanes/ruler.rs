@@ -6,14 +6,14 @@ use timeline_tracks::{
     edit::{Edit, Field, Item},
 };
 
-use super::{Pass, Request, gesture::Grip};
+use super::{LanesUi, Request, gesture::Dragged};
 use crate::{text::caption, theme, timecode};
 
 /// The ticks, and the strip of labels beneath them.
 pub(super) const HEIGHT: f32 = 44.0;
 const STRIP: f32 = 18.0;
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn grid(&self, painter: &Painter) {
         let (axis, fps) = (self.lanes.axis, self.view.sequence().fps());
         let faint = Stroke::new(1.0, Color32::from_white_alpha(9));
@@ -38,7 +38,7 @@ impl Pass<'_> {
             let at = response.interact_pointer_pos().map(|at| self.frame_at(at.x));
             self.response.seek = at.filter(|time| *time != self.playhead);
         }
-        self.grab(&response, || Grip::Playhead);
+        self.grab(&response, || Dragged::Playhead);
 
         painter.rect_filled(rect, 0.0, theme::PANEL);
         painter.rect_filled(rect.with_min_y(foot), 0.0, theme::WELL);
@@ -106,7 +106,7 @@ impl Pass<'_> {
                 self.response.seek = Some(time);
                 self.lanes.selection.clear();
             }
-            self.grab(&response, || Grip::Label { name: name.to_owned(), time });
+            self.grab(&response, || Dragged::Label { name: name.to_owned(), time });
             response.context_menu(|ui| {
                 if ui.button("Delete the label").clicked() {
                     let field = Field::from("labels").key(name);

@@ -4,7 +4,7 @@ use egui::{Rangef, Rect, Sense, Ui, Vec2};
 use timeline_core::Time;
 use timeline_tracks::edit::View;
 
-use super::{Lanes, Pass, rows::Row};
+use super::{Lanes, LanesUi, rows::Row};
 use crate::{
     items::{time_of, track_of},
     theme,
@@ -35,7 +35,7 @@ impl Lanes {
             }
             self.scroll -= if is_on_ruler { 0.0 } else { by.y };
         }
-        if let Some(item) = self.sought.take() {
+        if let Some(item) = self.scroll_to.take() {
             let track = track_of(view, item).map(|it| it.id());
             if let Some(row) = rows.iter().find(|row| track.is_some() && row.track() == track) {
                 self.scroll = self.scroll.max(row.y.max - body.height()).min(row.y.min);
@@ -52,7 +52,7 @@ fn height(rows: &[Row]) -> f32 {
     rows.iter().map(|row| row.y.span()).sum::<f32>() + FOOT
 }
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     pub(super) fn scroll_bars(&mut self, ui: &Ui, rows: &[Row]) {
         let (body, axis) = (self.body, self.lanes.axis);
         let left = Time::ZERO.min(axis.span().start);

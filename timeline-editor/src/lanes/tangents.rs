@@ -7,7 +7,7 @@ use timeline_tracks::{
     edit::{CurveView, Edge, Edit, KeyView},
 };
 
-use super::{Pass, axis::Axis, curves::Scale, gesture::Grip};
+use super::{LanesUi, axis::Axis, curves::ValueAxis, gesture::Dragged};
 use crate::{items::on_ruler, numbers, theme};
 
 /// One number of a curve, from one key to the next.
@@ -24,7 +24,7 @@ pub(super) struct Tangent {
     key: usize,
     part: usize,
     edge: Edge,
-    scale: Scale,
+    scale: ValueAxis,
 }
 
 impl<'a> Segment<'a> {
@@ -161,14 +161,14 @@ impl Tangent {
     }
 }
 
-impl Pass<'_> {
+impl LanesUi<'_> {
     /// The handles of one key, which is drawn at `at` for one part of its value.
     pub(super) fn tangents(
         &mut self,
         ui: &Ui,
         [curve, key, part]: [usize; 3],
         (at, name): (Pos2, &str),
-        scale: Scale,
+        scale: ValueAxis,
         row: Rect,
     ) {
         let view = &self.view.curves()[curve];
@@ -195,7 +195,7 @@ impl Pass<'_> {
             let radius = if response.hovered() { 4.5 } else { 3.5 };
             painter.circle(at + way, radius, theme::LANE, Stroke::new(1.5, Color32::WHITE));
             let tangent = Tangent { curve, key: first, part, edge, scale };
-            self.grab(&response.on_hover_cursor(CursorIcon::Grab), || Grip::Tangent(tangent));
+            self.grab(&response.on_hover_cursor(CursorIcon::Grab), || Dragged::Tangent(tangent));
         }
     }
 }

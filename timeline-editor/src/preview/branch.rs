@@ -14,7 +14,7 @@ const MOST_EVENTS: usize = 20_000;
 
 /// What the user has picked in place of the game.
 #[derive(Clone, Default)]
-pub(crate) struct Picks {
+pub(crate) struct Overrides {
     /// By the wait's name.
     pub choices: BTreeMap<String, String>,
     pub parameters: BTreeMap<String, ParameterValue>,
@@ -22,7 +22,7 @@ pub(crate) struct Picks {
 
 /// A wait on the way, and how it is left.
 #[derive(Clone)]
-pub(crate) struct Turn {
+pub(crate) struct PassedWait {
     pub wait: Arc<str>,
     pub time: Time,
     /// How long play takes to reach it, if no time is spent in waiting.
@@ -30,10 +30,10 @@ pub(crate) struct Turn {
     pub choice: Option<String>,
 }
 
-/// What playing from the start comes to with some [`Picks`].
+/// What playing from the start comes to with some [`Overrides`].
 #[derive(Clone, Default)]
 pub(crate) struct Branch {
-    pub turns: Vec<Turn>,
+    pub turns: Vec<PassedWait>,
     /// The spans that are leapt over, in order.
     pub skipped: Vec<Range<Time>>,
     /// The conditions that are false.
@@ -41,7 +41,7 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
-    pub fn of(sequence: &Sequence, picks: &Picks) -> Self {
+    pub fn of(sequence: &Sequence, overrides: &Overrides) -> Self {
         let (timeline, mut branch) = (sequence.timeline(), Self::default());
         let guards = timeline.tracks().iter().flat_map(|track| {
             let clips = track.clips().iter().filter_map(|it| it.guard());
@@ -57,7 +57,7 @@ impl Branch {
         let Ok(mut run) = Run::new(sequence, Some(Script::new())) else { return branch };
         let mut director = run.director_mut();
         let _ = director.set_wrap(Wrap::Hold);
-        for (name, value) in &picks.parameters {
+        for (name, value) in &overrides.parameters {
             director.set_parameter(name, value.clone());
         }
         director.restart();
@@ -68,11 +68,11 @@ impl Branch {
                     break;
                 }
                 let offered = || wait.choices().iter().map(|(name, _)| &**name);
-                let picked = picks.choices.get(&**wait.name()).map(String::as_str);
+                let picked = overrides.choices.get(&**wait.name()).map(String::as_str);
                 let choice = offered().find(|it| Some(*it) == picked).or(wait.default_choice());
                 let _ = director.continue_wait(choice);
                 let choice = choice.map(str::to_owned);
-                branch.turns.push(Turn { wait: wait.name().clone(), time, clock, choice });
+                branch.turns.push(PassedWait { wait: wait.name().clone(), time, clock, choice });
             } else if let Some(step) = director
                 .time_to_next_event()
                 .filter(|_| director.state() != DirectorState::Finished)
@@ -96,7 +96,7 @@ impl Branch {
     }
 
     /// How a wait is left, if the way passes it.
-    pub fn turn_at(&self, wait: &str, time: Time) -> Option<&Turn> {
+    pub fn turn_at(&self, wait: &str, time: Time) -> Option<&PassedWait> {
         self.turns.iter().find(|it| it.time == time && *it.wait == *wait)
     }
 

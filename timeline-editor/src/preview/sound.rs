@@ -61,7 +61,7 @@ impl Sound {
     }
 
     /// Lets go of a speaker that has stopped, and takes one that has been found.
-    pub fn mind_speaker(&mut self, stage: &mut Stage, is_playing: bool) {
+    pub fn poll_speaker(&mut self, stage: &mut Stage, is_playing: bool) {
         if let Some(cause) = self.speaker.as_mut().and_then(|speaker| speaker.take_loss()) {
             self.warnings.push(format!("The audio device was lost: {cause}"));
             self.detach(stage);
@@ -103,7 +103,7 @@ impl Sound {
     }
 
     /// Where frames are too slow for the latency, late sound is better than broken sound.
-    pub fn keep_pace(&mut self, elapsed: Time, stage: &mut Stage) {
+    pub fn adapt_latency(&mut self, elapsed: Time, stage: &mut Stage) {
         let is_late = self.is_attached() && elapsed * 4 > LATENCY * (3 << self.doublings);
         self.late_frames = if is_late { self.late_frames + 1 } else { 0 };
         if self.late_frames >= 3 && self.doublings < MAX_DOUBLINGS {

@@ -41,7 +41,7 @@ impl Tool {
 }
 
 #[derive(Clone, PartialEq)]
-enum Home {
+enum EditTarget {
     /// A place in a field: a position, or a map that has one.
     Field(Item, Field),
     /// The key of a track at a time.
@@ -50,7 +50,7 @@ enum Home {
 
 /// Where one part of a placement is written.
 struct Site {
-    home: Home,
+    target: EditTarget,
     /// The place as it is written. For a key, a map with the value that the curve has there.
     written: Value,
     frame: Transform,
@@ -72,28 +72,29 @@ impl Placement {
 
     /// The edits that put it at `now`, each part by as much as that differs from what was shown.
     pub fn edits(&self, now: Transform) -> Vec<Edit> {
-        let mut writes: Vec<(&Home, Value)> = Vec::new();
+        let mut writes: Vec<(&EditTarget, Value)> = Vec::new();
         for (tool, site) in Tool::ALL.into_iter().zip(&self.sites) {
             let Some((site, part)) =
                 site.as_ref().and_then(|it| Some((it, self.part(tool, it, now)?)))
             else {
                 continue;
             };
-            let earlier = writes.pop_if(|(home, _)| **home == site.home).map(|(_, place)| place);
-            let place = match (&site.home, earlier.unwrap_or_else(|| site.written.clone())) {
-                (Home::Key(..), _) => part,
+            let earlier =
+                writes.pop_if(|(target, _)| **target == site.target).map(|(_, place)| place);
+            let place = match (&site.target, earlier.unwrap_or_else(|| site.written.clone())) {
+                (EditTarget::Key(..), _) => part,
                 (_, Value::List(_)) if tool == Tool::Move => part,
                 (_, short @ Value::List(_)) => {
                     Value::from_iter([("position", short), (tool.key(), part)])
                 }
                 (_, map) => with_part(&map, tool, part),
             };
-            writes.push((&site.home, place));
+            writes.push((&site.target, place));
         }
-        let edits = writes.into_iter().map(|(home, value)| match home.clone() {
-            Home::Field(Item::Sequence, field) => Edit::SetDeclared { field, value },
-            Home::Field(item, field) => Edit::Set { item, field, value },
-            Home::Key(track, time) => {
+        let edits = writes.into_iter().map(|(target, value)| match target.clone() {
+            EditTarget::Field(Item::Sequence, field) => Edit::SetDeclared { field, value },
+            EditTarget::Field(item, field) => Edit::Set { item, field, value },
+            EditTarget::Key(track, time) => {
                 Edit::SetKey { item: track.into(), field: "keys".into(), time, value }
             }
         });
@@ -168,7 +169,7 @@ impl<'a> Staging<'a> {
 
     fn site(self, element: &Element, tool: Tool) -> Option<Site> {
         let declared = |field: Field, written: &Value, frame| Site {
-            home: Home::Field(Item::Sequence, field),
+            target: EditTarget::Field(Item::Sequence, field),
             written: written.clone(),
             frame,
         };
@@ -187,7 +188,8 @@ impl<'a> Staging<'a> {
                 let media = self.view.track(clip.track())?.info().media_of(&field.to_string());
                 let (written, frame) =
                     (at(clip.fields(), field)?.clone(), self.frame_of(clip, field));
-                let site = Site { home: Home::Field((*id).into(), field.clone()), written, frame };
+                let site =
+                    Site { target: EditTarget::Field((*id).into(), field.clone()), written, frame };
                 Some(site).filter(|_| tool == Tool::Move || media == Some(Media::Place))
             }
             Element::Actor(name) if self.is_free(name, tool) => {
@@ -237,7 +239,7 @@ impl<'a> Staging<'a> {
             _ => Value::Null,
         };
         let written = numbers::with(&Value::Null, tool.key(), value);
-        Some(Site { home: Home::Key(track, time), written, frame: self.frame(Some(actor)) })
+        Some(Site { target: EditTarget::Key(track, time), written, frame: self.frame(Some(actor)) })
     }
 
     /// Where the last move that has begun takes an actor.
@@ -250,9 +252,9 @@ impl<'a> Staging<'a> {
         let (track, clip) =
             begun.max_by_key(|(_, clip)| clip.start()).filter(|_| tool != Tool::Scale)?;
         let (key, _) = track.info().plays()?;
-        let (home, written) =
-            (Home::Field(clip.id().into(), key.into()), clip.fields().get(key)?.clone());
-        Some(Site { home, written, frame: self.frame(Some(actor)) })
+        let (target, written) =
+            (EditTarget::Field(clip.id().into(), key.into()), clip.fields().get(key)?.clone());
+        Some(Site { target, written, frame: self.frame(Some(actor)) })
     }
 
     /// What stands on a mark is moved by moving the mark, and turned so if the mark turns it.

@@ -10,7 +10,7 @@ use timeline_tracks::{
     tracks::camera::CameraDriver,
 };
 
-use super::orbit::{Flight, Orbit};
+use super::orbit::{CameraInput, Orbit};
 use crate::{
     Element, numbers,
     staging::{Mount, Placement, SHOT_SIZES, Staging},
@@ -21,8 +21,8 @@ const REACH: [f32; 2] = [5.0, 30.0];
 /// How far the wheel turns from one size of shot to the next, in points.
 const NOTCH: f32 = 40.0;
 
-/// One gesture, which is one undo step.
-pub(super) struct Flying {
+/// One drag, flight or turn of the wheel, which is one undo step.
+pub(super) struct CameraMove {
     pub camera: String,
     /// Whether a button is down. The wheel has none, and its gesture ends when it rests.
     pub is_held: bool,
@@ -43,7 +43,7 @@ pub(super) struct Flying {
     leader: glam::Quat,
 }
 
-impl Flying {
+impl CameraMove {
     pub fn new(staging: Staging, camera: &str) -> Option<Self> {
         let written = staging.declared(camera).get("camera").cloned().unwrap_or_default();
         let view = staging.preview.stage().driver::<CameraDriver>()?.view()?;
@@ -86,7 +86,7 @@ impl Flying {
     }
 
     /// `drag` is of the left button and `size` is the picture's, in points. `zoom` is a factor.
-    pub fn follow(&mut self, flight: Flight, drag: Vec2, zoom: f32, size: Vec2) {
+    pub fn follow(&mut self, flight: CameraInput, drag: Vec2, zoom: f32, size: Vec2) {
         (self.swing, self.wheel) = (self.swing + flight.look, self.wheel + flight.wheel);
         match &mut self.screen {
             Some((_, by)) => {

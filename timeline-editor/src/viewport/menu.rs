@@ -4,7 +4,7 @@ use egui::Ui;
 use glam::Vec3;
 use timeline_tracks::kind::Media;
 
-use super::{Pass, Request};
+use super::{Request, ViewportUi};
 use crate::{
     Element,
     proposal::{self, Proposal},
@@ -13,12 +13,12 @@ use crate::{
 
 /// What was under the pointer.
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(super) struct MenuTarget {
     pub element: Option<Element>,
     pub ground: Vec3,
 }
 
-impl Pass<'_> {
+impl ViewportUi<'_> {
     fn line(
         &mut self,
         ui: &mut Ui,
@@ -30,7 +30,7 @@ impl Pass<'_> {
         }
     }
 
-    pub(super) fn stage_menu(&mut self, ui: &mut Ui, spot: &Spot) {
+    pub(super) fn stage_menu(&mut self, ui: &mut Ui, spot: &MenuTarget) {
         let (staging, ground) = (self.staging, spot.ground);
         if let Some(actor) =
             self.focus.filter(|it| spot.element != Some(Element::Actor((*it).into())))
@@ -100,7 +100,7 @@ impl Pass<'_> {
         });
     }
 
-    pub(super) fn shot_menu(&mut self, ui: &mut Ui, spot: &Spot, live: Option<&str>) {
+    pub(super) fn shot_menu(&mut self, ui: &mut Ui, spot: &MenuTarget, live: Option<&str>) {
         let staging = self.staging;
         if let Some(Element::Actor(actor)) = &spot.element {
             if let Some(camera) = live.filter(|it| staging.mount(it) != Mount::Frames) {

@@ -20,7 +20,7 @@ pub(super) struct Orbit {
 
 /// What the user has asked of a camera in one frame.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Flight {
+pub(super) struct CameraInput {
     /// A drag with the right button, in points.
     pub look: Vec2,
     /// A drag with the middle button, as a share of the view's height.
@@ -33,7 +33,7 @@ pub(super) struct Flight {
     pub is_held: bool,
 }
 
-impl Flight {
+impl CameraInput {
     pub fn read(ui: &Ui, view: &Response) -> Self {
         let dragged = |button| if view.dragged_by(button) { view.drag_delta() } else { Vec2::ZERO };
         let (look, slide) = (dragged(PointerButton::Secondary), dragged(PointerButton::Middle));
@@ -117,8 +117,8 @@ impl Orbit {
         self.target += self.rotation() * across;
     }
 
-    /// All of a flight but its look.
-    pub fn fly(&mut self, flight: Flight) {
+    /// Applies all of the input except `look`.
+    pub fn fly(&mut self, flight: CameraInput) {
         self.slide(flight.slide);
         let way = self.rotation() * flight.walk.with_y(0.0) + Vec3::Y * flight.walk.y;
         self.target += way * (self.distance * 0.5).max(0.5);

@@ -6,7 +6,7 @@ use timeline_render::Viewpoint;
 use timeline_tracks::{document::Step, scene::Transform};
 
 use super::{
-    Pass,
+    ViewportUi,
     pane::{Pane, spread},
 };
 use crate::{
@@ -16,21 +16,21 @@ use crate::{
     theme,
 };
 
-/// How near the pointer must be to a token, in points.
+/// How near the pointer must be to a pin, in points.
 pub(super) const REACH: f32 = 10.0;
 /// The most actors that screen readers are told of.
 const NAMED: usize = 200;
 
-/// Something that has no meshes, where it is drawn.
-pub(super) struct Token {
+/// The symbol for a camera, a light, a mark or a point, none of which has meshes.
+pub(super) struct Pin {
     pub element: Element,
     pub at: Pos2,
     place: Transform,
     name: String,
 }
 
-impl Pass<'_> {
-    pub(super) fn tokens(&self, pane: &Pane) -> Vec<Token> {
+impl ViewportUi<'_> {
+    pub(super) fn pins(&self, pane: &Pane) -> Vec<Pin> {
         let (staging, mut all) = (self.staging, Vec::new());
         for (name, _) in staging.view.sequence().marks() {
             all.push((Element::Mark(name.into()), name.to_owned()));
@@ -52,15 +52,15 @@ impl Pass<'_> {
             };
             all.push((point, name));
         }
-        let tokens = all.into_iter().filter_map(|(element, name)| {
+        let pins = all.into_iter().filter_map(|(element, name)| {
             let place = staging.place_of(&element)?;
             let at = pane.project_clear(place.position).filter(|it| pane.rect.contains(*it))?;
-            Some(Token { element, at, place, name })
+            Some(Pin { element, at, place, name })
         });
-        tokens.collect()
+        pins.collect()
     }
 
-    pub(super) fn overlay(&self, ui: &Ui, pane: &Pane, tokens: &[Token], hovered: Option<&Token>) {
+    pub(super) fn overlay(&self, ui: &Ui, pane: &Pane, pins: &[Pin], hovered: Option<&Pin>) {
         let painter = &ui.painter_at(pane.rect);
         for (_, path) in &self.port.paths {
             for stroke in
@@ -74,31 +74,31 @@ impl Pass<'_> {
         }
         self.figures(ui, pane);
         let mut taken: Vec<Rect> = Vec::new();
-        for token in tokens.iter().rev() {
-            let is_lit = self.port.chosen.as_ref() == Some(&token.element)
-                || hovered.is_some_and(|it| it.element == token.element);
-            let (sort, colour) = self.token(painter, pane, token, is_lit);
-            name(ui, token.at, &format!("{sort} {}", token.name));
-            let above = token.at - vec2(0.0, 13.0);
-            let room = Rect::from_center_size(above, vec2(7.0 * token.name.len() as f32, 16.0));
-            let is_wanted = !matches!(token.element, Element::Point(..))
+        for pin in pins.iter().rev() {
+            let is_lit = self.port.chosen.as_ref() == Some(&pin.element)
+                || hovered.is_some_and(|it| it.element == pin.element);
+            let (sort, colour) = self.pin(painter, pane, pin, is_lit);
+            name(ui, pin.at, &format!("{sort} {}", pin.name));
+            let above = pin.at - vec2(0.0, 13.0);
+            let room = Rect::from_center_size(above, vec2(7.0 * pin.name.len() as f32, 16.0));
+            let is_wanted = !matches!(pin.element, Element::Point(..))
                 && taken.iter().all(|it| !it.intersects(room));
             if is_lit || is_wanted {
-                taken.push(tag(painter, above, Align2::CENTER_BOTTOM, &token.name, colour));
+                taken.push(tag(painter, above, Align2::CENTER_BOTTOM, &pin.name, colour));
             }
         }
     }
 
-    /// Draws a token. Returns what sort it is, and its colour.
-    fn token(
+    /// Draws a pin. Returns what sort it is, and its colour.
+    fn pin(
         &self,
         painter: &Painter,
         pane: &Pane,
-        token: &Token,
+        pin: &Pin,
         is_lit: bool,
     ) -> (&'static str, Color32) {
-        let Token { at, place, .. } = *token;
-        let (sort, colour) = match &token.element {
+        let Pin { at, place, .. } = *pin;
+        let (sort, colour) = match &pin.element {
             Element::Mark(_) => ("Mark", theme::WARNING),
             Element::Actor(name) if self.staging.role(name) == Some(Role::Light) => {
                 ("Light", theme::LIGHT)
@@ -111,7 +111,7 @@ impl Pass<'_> {
         };
         let (fill, edge) =
             (if is_lit { Color32::WHITE } else { colour }, Stroke::new(1.0, theme::LINE));
-        let (stroke, size) = (Stroke::new(1.6, fill), pane.grain(place.position));
+        let (stroke, size) = (Stroke::new(1.6, fill), pane.units_per_point(place.position));
         let spoke = |way: Vec3| {
             let tip = place.position + place.rotation * way * size;
             pane.line(painter, [place.position, tip], stroke)
@@ -137,7 +137,7 @@ impl Pass<'_> {
             }
             "Camera" => {
                 let is_free =
-                    token.element.actor().is_some_and(|it| self.staging.mount(it) == Mount::Free);
+                    pin.element.actor().is_some_and(|it| self.staging.mount(it) == Mount::Free);
                 is_free.then(|| spoke(Vec3::NEG_Z * 30.0));
                 let lens = [(2.0, 0.0), (9.0, -4.5), (9.0, 4.5)].map(|(x, y)| at + vec2(x, y));
                 painter.add(Shape::convex_polygon(lens.to_vec(), fill, edge));
@@ -154,7 +154,7 @@ impl Pass<'_> {
     }
 
     fn frustum(&self, painter: &Painter, pane: &Pane, eye: &Viewpoint, colour: Color32) {
-        let depth = 46.0 * pane.grain(eye.position);
+        let depth = 46.0 * pane.units_per_point(eye.position);
         if pane.project_clear(eye.position).is_none() {
             return;
         }

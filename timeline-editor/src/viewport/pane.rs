@@ -45,7 +45,7 @@ impl Pane {
     }
 
     /// How long one point of the screen is at a place in the world.
-    pub fn grain(&self, point: Vec3) -> f32 {
+    pub fn units_per_point(&self, point: Vec3) -> f32 {
         2.0 * spread(&self.eye) * self.local(point).z.abs() / self.rect.height()
     }
 

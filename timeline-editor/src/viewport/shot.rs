@@ -9,7 +9,7 @@ use egui::{
 use timeline_render::{Caption, Viewpoint};
 use timeline_tracks::tracks::camera::CameraDriver;
 
-use super::{Pass, Request, bar, flying::Flying, pane::Pane};
+use super::{Request, ViewportUi, bar, flying::CameraMove, pane::Pane};
 use crate::{Element, staging::Mount, text::tag, theme};
 
 /// How long the wheel must rest for its gesture to end.
@@ -17,7 +17,7 @@ const REST: Duration = Duration::from_millis(400);
 /// The shares of the picture's sides that are safe for action, and for titles.
 const SAFE_AREAS: [f32; 2] = [0.93, 0.9];
 
-impl Pass<'_> {
+impl ViewportUi<'_> {
     pub(super) fn shot(&mut self, ui: &mut Ui, all: Rect) {
         let (staging, picture) = (self.staging, self.picture);
         let mut names = staging.view.sequence().actors().map(|it| it.name());
@@ -50,7 +50,7 @@ impl Pass<'_> {
         });
 
         let (pane, painter) = (Pane { rect, eye }, &ui.painter_at(rect));
-        self.port.screens[0].show(ui, rect, picture, staging.preview.moment(), pane.eye);
+        self.port.screens[0].show(ui, rect, picture, staging.preview.stage_revision(), pane.eye);
         painter.rect_filled(rect, 0.0, Color32::BLACK.gamma_multiply(picture.fade));
         if live.is_none() {
             painter.rect_filled(rect, 0.0, Color32::from_black_alpha(120));
@@ -109,7 +109,7 @@ impl Pass<'_> {
         let zoom = if response.contains_pointer() { ui.input(|it| it.zoom_delta()) } else { 1.0 };
         let is_moving = !flight.is_still() || drag != Vec2::ZERO || zoom != 1.0;
         if let Some(camera) = camera.filter(|_| is_moving && self.port.flying.is_none()) {
-            self.port.flying = Flying::new(self.staging, camera);
+            self.port.flying = CameraMove::new(self.staging, camera);
             self.requests
                 .extend([Request::EndDrag, Request::Choose(Some(Element::Actor(camera.into())))]);
         }

@@ -9,10 +9,10 @@ use timeline_render::Bounds;
 use timeline_tracks::{kind::ActorAsset, scene::Transform, tracks::animation::Model};
 
 use super::{
-    Pass, Request, bar,
-    menu::Spot,
-    orbit::{Flight, Orbit},
-    overlay::{self, REACH, Token},
+    Request, ViewportUi, bar,
+    menu::MenuTarget,
+    orbit::{CameraInput, Orbit},
+    overlay::{self, Pin, REACH},
     pane::Pane,
 };
 use crate::{Element, Tool, assets::Asset, staging::Placement, text::tag, theme};
@@ -23,9 +23,9 @@ const ROOM: f32 = 8.0;
 const LANDSCAPE: f32 = 40.0;
 
 /// What a drag with the left button has hold of.
-pub(super) enum Hold {
+pub(super) enum Drag {
     View,
-    Thing {
+    Element {
         placement: Box<Placement>,
         /// The point by which it slides over a level plane. With `None` a handle is held.
         grip: Option<Vec3>,
@@ -33,7 +33,7 @@ pub(super) enum Hold {
     },
 }
 
-impl Pass<'_> {
+impl ViewportUi<'_> {
     pub(super) fn stage(&mut self, ui: &mut Ui, all: Rect) {
         let (mut bar, rect) = bar(ui, "stage", all);
         self.stage_bar(&mut bar);
@@ -42,14 +42,20 @@ impl Pass<'_> {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage view"));
         self.port.is_hovered = response.contains_pointer();
         let pane = Pane { rect, eye: self.navigate(ui, &response).eye() };
-        self.port.screens[1].show(ui, rect, self.picture, self.staging.preview.moment(), pane.eye);
+        self.port.screens[1].show(
+            ui,
+            rect,
+            self.picture,
+            self.staging.preview.stage_revision(),
+            pane.eye,
+        );
 
-        let tokens = self.tokens(&pane);
-        let hovered = response.hover_pos().filter(|_| self.port.hold.is_none());
-        self.overlay(ui, &pane, &tokens, hovered.and_then(|at| nearest(&tokens, at)));
-        self.handle(ui, &response, &pane, &tokens);
+        let pins = self.pins(&pane);
+        let hovered = response.hover_pos().filter(|_| self.port.drag.is_none());
+        self.overlay(ui, &pane, &pins, hovered.and_then(|at| nearest(&pins, at)));
+        self.handle(ui, &response, &pane, &pins);
         if let Some(at) = response.interact_pointer_pos() {
-            let spot = || self.spot(&pane, &tokens, at);
+            let spot = || self.spot(&pane, &pins, at);
             if response.secondary_clicked() {
                 self.port.menu = (!self.port.has_flown).then(spot);
             } else if response.clicked() {
@@ -93,16 +99,17 @@ impl Pass<'_> {
 
     fn navigate(&mut self, ui: &Ui, response: &Response) -> Orbit {
         let (aspect, height) = (response.rect.aspect_ratio(), response.rect.height());
-        let mut orbit = self.port.orbit.unwrap_or_else(|| Orbit::framing(self.action(), aspect));
+        let mut orbit =
+            self.port.orbit.unwrap_or_else(|| Orbit::framing(self.acting_area(), aspect));
         // A set that is put on a bare stage is brought into view.
-        let was_bare =
-            std::mem::replace(&mut self.port.is_bare, self.staging.cast().next().is_none());
-        if was_bare && self.action().size() > ROOM {
-            orbit.frame(self.action(), aspect);
+        let was_empty =
+            std::mem::replace(&mut self.port.is_empty, self.staging.cast().next().is_none());
+        if was_empty && self.acting_area().size() > ROOM {
+            orbit.frame(self.acting_area(), aspect);
         }
         if std::mem::take(&mut self.port.wants_focus) {
             let bounds = self.port.chosen.as_ref().and_then(|it| self.bounds_of(it));
-            let bounds = bounds.unwrap_or(self.action());
+            let bounds = bounds.unwrap_or(self.acting_area());
             if bounds.size().is_normal() {
                 orbit.frame(bounds, aspect);
             }
@@ -110,18 +117,18 @@ impl Pass<'_> {
         let flight = self.flight(ui, response);
         orbit.look(flight.look / height);
         orbit.fly(flight);
-        match self.port.hold {
-            Some(Hold::View) if ui.input(|it| it.modifiers.shift) => {
+        match self.port.drag {
+            Some(Drag::View) if ui.input(|it| it.modifiers.shift) => {
                 orbit.slide(response.drag_delta() / height)
             }
-            Some(Hold::View) => orbit.turn(response.drag_delta()),
+            Some(Drag::View) => orbit.turn(response.drag_delta()),
             _ => {}
         }
         *self.port.orbit.insert(orbit)
     }
 
-    pub(super) fn flight(&mut self, ui: &Ui, response: &Response) -> Flight {
-        let flight = Flight::read(ui, response);
+    pub(super) fn flight(&mut self, ui: &Ui, response: &Response) -> CameraInput {
+        let flight = CameraInput::read(ui, response);
         self.port.is_button_held |= flight.is_held;
         self.port.has_flown &= !ui.input(|it| it.pointer.secondary_pressed());
         self.port.has_flown |= flight.walk != Vec3::ZERO;
@@ -129,7 +136,7 @@ impl Pass<'_> {
     }
 
     /// Where the scene is played: all of it, or in a landscape, around its characters and marks.
-    fn action(&self) -> Bounds {
+    fn acting_area(&self) -> Bounds {
         let (staging, all) = (self.staging, self.picture.bounds());
         let is_skinned = |actor: &&ActorAsset| {
             actor.attachment::<Model>().is_some_and(|it| !it.skins().is_empty())
@@ -157,16 +164,19 @@ impl Pass<'_> {
         Some(Bounds { min: centre - reach, max: centre + reach })
     }
 
-    pub(super) fn spot(&self, pane: &Pane, tokens: &[Token], at: Pos2) -> Spot {
+    pub(super) fn spot(&self, pane: &Pane, pins: &[Pin], at: Pos2) -> MenuTarget {
         let hit = pane.hit(self.picture, at);
         let mut cast = self.staging.cast().map(|it| it.name());
         let actor = cast
             .find(|name| hit.actor.is_some() && self.staging.preview.actor_id(name) == hit.actor);
-        let token = nearest(tokens, at).map(|it| it.element.clone());
-        Spot { element: token.or(actor.map(|it| Element::Actor(it.into()))), ground: hit.ground }
+        let pin = nearest(pins, at).map(|it| it.element.clone());
+        MenuTarget {
+            element: pin.or(actor.map(|it| Element::Actor(it.into()))),
+            ground: hit.ground,
+        }
     }
 
-    fn handle(&mut self, ui: &Ui, response: &Response, pane: &Pane, tokens: &[Token]) {
+    fn handle(&mut self, ui: &Ui, response: &Response, pane: &Pane, pins: &[Pin]) {
         let (tool, steps) = (self.port.tool, ui.input(|it| it.modifiers.command));
         let placement = self.port.chosen.as_ref().and_then(|it| self.staging.placement(it));
         let shown = placement
@@ -175,38 +185,38 @@ impl Pass<'_> {
         self.port.handles.set_up(pane, tool, steps, ui.pixels_per_point());
         let press = ui.input(|it| it.pointer.press_origin());
         if let Some(at) = press.filter(|_| response.drag_started_by(PointerButton::Primary)) {
-            self.port.hold = Some(self.grab(pane, tokens, at, shown).unwrap_or(Hold::View));
+            self.port.drag = Some(self.grab(pane, pins, at, shown).unwrap_or(Drag::View));
         }
-        let is_sliding = matches!(self.port.hold, Some(Hold::Thing { grip: Some(_), .. }));
+        let is_sliding = matches!(self.port.drag, Some(Drag::Element { grip: Some(_), .. }));
         if let Some(shown) =
-            shown.filter(|_| is_sliding || !matches!(self.port.hold, Some(Hold::Thing { .. })))
+            shown.filter(|_| is_sliding || !matches!(self.port.drag, Some(Drag::Element { .. })))
         {
-            let at = response.hover_pos().filter(|_| self.port.hold.is_none());
+            let at = response.hover_pos().filter(|_| self.port.drag.is_none());
             if self.port.handles.hover(shown, at)
-                || at.is_some_and(|at| nearest(tokens, at).is_some())
+                || at.is_some_and(|at| nearest(pins, at).is_some())
             {
                 ui.ctx().set_cursor_icon(CursorIcon::Grab);
             }
         }
-        self.follow_hold(ui, pane, steps);
+        self.follow_drag(ui, pane, steps);
         if let Some(at) = shown.and_then(|it| pane.project(it.position)) {
             overlay::name(ui, at, "Handles");
             self.port.handles.paint(&ui.painter_at(pane.rect));
         }
     }
 
-    /// A token comes first, then a handle, then the body of the actor that is chosen.
+    /// A pin comes first, then a handle, then the body of the actor that is chosen.
     fn grab(
         &mut self,
         pane: &Pane,
-        tokens: &[Token],
+        pins: &[Pin],
         at: Pos2,
         shown: Option<Transform>,
-    ) -> Option<Hold> {
-        let token = nearest(tokens, at).map(|it| it.element.clone());
-        let is_handle = token.is_none() && shown.is_some_and(|it| self.port.handles.grab(it, at));
-        let element = match token {
-            Some(token) => token,
+    ) -> Option<Drag> {
+        let pin = nearest(pins, at).map(|it| it.element.clone());
+        let is_handle = pin.is_none() && shown.is_some_and(|it| self.port.handles.grab(it, at));
+        let element = match pin {
+            Some(pin) => pin,
             None if is_handle => self.port.chosen.clone()?,
             None => self
                 .spot(pane, &[], at)
@@ -222,16 +232,16 @@ impl Pass<'_> {
             grip = Some(pane.on_level(at, level).unwrap_or(pane.beside(at, last.position)));
         }
         self.requests.push(Request::Choose(Some(element)));
-        Some(Hold::Thing { placement: placement.into(), grip, last })
+        Some(Drag::Element { placement: placement.into(), grip, last })
     }
 
-    fn follow_hold(&mut self, ui: &Ui, pane: &Pane, steps: bool) {
-        let Some(mut hold) = self.port.hold.take() else { return };
+    fn follow_drag(&mut self, ui: &Ui, pane: &Pane, steps: bool) {
+        let Some(mut drag) = self.port.drag.take() else { return };
         if ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Escape)) {
             return self.requests.push(Request::CancelDrag);
         }
         let (at, is_held) = ui.input(|it| (it.pointer.interact_pos(), it.pointer.primary_down()));
-        if let (Hold::Thing { placement, grip, last }, Some(at)) = (&mut hold, at) {
+        if let (Drag::Element { placement, grip, last }, Some(at)) = (&mut drag, at) {
             let (shown, asked) = (placement.shown, *last);
             let (name, now) = match *grip {
                 None => (
@@ -268,7 +278,7 @@ impl Pass<'_> {
             tag(&painter, at + vec2(16.0, 16.0), Align2::LEFT_TOP, &readout, theme::TEXT);
         }
         if is_held {
-            self.port.hold = Some(hold);
+            self.port.drag = Some(drag);
         } else {
             self.requests.push(Request::EndDrag);
         }
@@ -284,7 +294,7 @@ impl Pass<'_> {
         let (spot, painter) = (self.spot(pane, &[], at), ui.painter_at(pane.rect));
         let actor = spot.element.as_ref().and_then(Element::declaration).map(|(_, name)| name);
         let drop = asset.on_stage(self.staging, spot.ground, actor);
-        for way in [Vec3::X, Vec3::Z].map(|it| it * 14.0 * pane.grain(spot.ground)) {
+        for way in [Vec3::X, Vec3::Z].map(|it| it * 14.0 * pane.units_per_point(spot.ground)) {
             let ends = [spot.ground - way, spot.ground + way];
             pane.line(&painter, ends, Stroke::new(2.0, theme::ACCENT));
         }
@@ -299,7 +309,7 @@ impl Pass<'_> {
     }
 }
 
-fn nearest(tokens: &[Token], at: Pos2) -> Option<&Token> {
-    let near = tokens.iter().rev().filter(|it| it.at.distance(at) <= REACH);
+fn nearest(pins: &[Pin], at: Pos2) -> Option<&Pin> {
+    let near = pins.iter().rev().filter(|it| it.at.distance(at) <= REACH);
     near.min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))
 }

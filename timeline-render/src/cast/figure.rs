@@ -31,13 +31,13 @@ pub(super) struct Figure {
 }
 
 /// A figure's materials and lights, as one actor's properties have them.
-pub(super) struct Look<'a> {
+pub(super) struct ActorLook<'a> {
     paints: Cow<'a, [Arc<Paint>]>,
     lights: Cow<'a, [Light]>,
 }
 
 /// One primitive in the actor's frame.
-pub(super) struct Part<'a> {
+pub(super) struct PosedPrimitive<'a> {
     pub geometry: &'a Arc<Geometry>,
     pub to_actor: Affine3,
     /// The skinning matrices, or none.
@@ -142,9 +142,14 @@ impl Figure {
     }
 
     /// `driven` pairs the actor's properties with the figure's controls. `colour` replaces every base colour.
-    pub fn look(&self, actor: &Actor, driven: &[(usize, usize)], colour: Option<Vec3>) -> Look<'_> {
+    pub fn look(
+        &self,
+        actor: &Actor,
+        driven: &[(usize, usize)],
+        colour: Option<Vec3>,
+    ) -> ActorLook<'_> {
         let mut look =
-            Look { paints: Cow::Borrowed(&self.paints), lights: Cow::Borrowed(&self.lights) };
+            ActorLook { paints: Cow::Borrowed(&self.paints), lights: Cow::Borrowed(&self.lights) };
         let mut materials = HashMap::new();
         let expressed = self.expressions_of(actor).map(|it| it.material_values(actor.pose()));
         for (name, numbers) in expressed.into_iter().flatten() {
@@ -186,7 +191,7 @@ impl Figure {
     }
 
     /// Visits each primitive that is shown.
-    pub fn parts(&self, actor: &Actor, mut visit: impl FnMut(Part)) {
+    pub fn parts(&self, actor: &Actor, mut visit: impl FnMut(PosedPrimitive)) {
         let (mut skins, no_joints) = (vec![None; self.skins.len()], Arc::default());
         for instance in self.instances.iter().filter(|instance| shows(actor, instance.node)) {
             let node = frame(actor, instance.node);
@@ -208,7 +213,14 @@ impl Figure {
                 for placed in copies.chain(instance.copies.is_empty().then_some(node)) {
                     let to_actor = if is_skinned { Affine3::IDENTITY } else { placed };
                     let is_mirrored = placed.matrix3.determinant() < 0.0;
-                    visit(Part { geometry, to_actor, joints, weights, is_mirrored, bounds });
+                    visit(PosedPrimitive {
+                        geometry,
+                        to_actor,
+                        joints,
+                        weights,
+                        is_mirrored,
+                        bounds,
+                    });
                 }
             }
         }
@@ -220,7 +232,7 @@ impl Figure {
         &self,
         id: ActorId,
         actor: &Actor,
-        look: &Look,
+        look: &ActorLook,
         objects: &mut Vec<Object>,
     ) -> Bounds {
         let (placement, mut posed) = (placement(actor), Bounds::EMPTY);
@@ -258,7 +270,7 @@ impl Figure {
     }
 }
 
-impl Look<'_> {
+impl ActorLook<'_> {
     /// The lights that shine, each with its transform to the world.
     pub fn lights<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = (Light, Affine3)> {
         let lights = self.lights.iter().filter(|light| shows(actor, light.node));

@@ -12,7 +12,7 @@ use super::figure::{Figure, Textures};
 use crate::Bounds;
 
 /// The side of the block that stands for an actor or a node with no size of its own, in metres.
-const TOKEN: f32 = 0.2;
+const BLOCK_SIDE: f32 = 0.2;
 
 /// Joins each node to its parent with a bone. In a hierarchy that a sequence declares, a node without
 /// children is a block, so that its turns show, and one with a scale is a block of that size.
@@ -27,7 +27,7 @@ pub(super) fn figure(asset: &ActorAsset, model: Option<&Model>) -> Figure {
     };
     let block = |side: f32| Primitive::cuboid(Vec3::splat(-side / 2.0), Vec3::splat(side / 2.0), 0);
     if nodes.is_empty() {
-        add(None, block(if asset.placement().scale == Vec3::ONE { TOKEN } else { 1.0 }));
+        add(None, block(if asset.placement().scale == Vec3::ONE { BLOCK_SIDE } else { 1.0 }));
     }
 
     // Where there is a skin, the nodes that only hold meshes are no part of the skeleton.
@@ -57,7 +57,7 @@ pub(super) fn figure(asset: &ActorAsset, model: Option<&Model>) -> Figure {
         if is_sized(node) {
             add(Some(node), block(1.0));
         } else if !(model.is_some() && has_bones) {
-            add(Some(node), block(TOKEN.max(size * 0.05)));
+            add(Some(node), block(BLOCK_SIDE.max(size * 0.05)));
         }
     }
     Figure::new(appearance, asset.rig(), &[], &Textures::default(), &mut Vec::new())

@@ -35,10 +35,10 @@ pub(super) struct Lighting<'a> {
     eye: Vec3,
     /// The width of a pixel, for each unit of distance from the eye.
     pixel: f32,
-    sources: Vec<Source<'a>>,
+    sources: Vec<LightSource<'a>>,
 }
 
-struct Source<'a> {
+struct LightSource<'a> {
     colour: Vec3,
     /// `None` for parallel rays.
     position: Option<Vec3>,
@@ -66,7 +66,7 @@ pub(super) struct Fragments<S: Simd> {
 impl<'a> Lighting<'a> {
     /// `height` is the picture's, in pixels.
     pub fn new(picture: &'a Picture, height: usize, has_shadows: bool) -> Self {
-        let sun = Source {
+        let sun = LightSource {
             colour: SUNLIGHT,
             position: None,
             direction: SUN,
@@ -80,7 +80,7 @@ impl<'a> Lighting<'a> {
             for (light, to_world) in &lights.shining {
                 let [inner, outer] = light.cone.map(libm::cosf);
                 let scale = 1.0 / (inner - outer).max(0.001);
-                sources.push(Source {
+                sources.push(LightSource {
                     colour: (light.colour * light.intensity * lights.exposure / PI).max(Vec3::ZERO),
                     position: (light.kind != LightKind::Directional)
                         .then_some(to_world.translation),
@@ -98,7 +98,7 @@ impl<'a> Lighting<'a> {
             sources.push(sun);
         }
         // The order does not depend on the viewpoint, so that no shadow comes or goes as a camera moves.
-        let rank = |it: &Source| (it.position.is_none(), it.colour.max_element().to_bits());
+        let rank = |it: &LightSource| (it.position.is_none(), it.colour.max_element().to_bits());
         sources.retain(|it| it.colour.is_finite() && it.colour.max_element() > 0.0);
         sources.sort_by_key(|source| std::cmp::Reverse(rank(source)));
         sources.truncate(MOST_LIGHTS);
@@ -204,7 +204,7 @@ impl<'a> Lighting<'a> {
     }
 }
 
-impl Source<'_> {
+impl LightSource<'_> {
     /// The directions to it, their cosines with the normals, and the shares of its colour that land.
     /// `None` if none of it does.
     #[inline(always)]

@@ -53,7 +53,7 @@ impl<'a> Cameras<'a> {
 }
 
 /// One run's playing of a shot, so far.
-struct Viewing {
+struct ShotSearch {
     pair: ShotPair,
     frames: Range<usize>,
     /// The frame that differs most, and in how many pixels. Failing that, one from the middle.
@@ -73,45 +73,45 @@ pub(super) fn changed(
     /// About how many frames of a shot are drawn.
     const SAMPLES: i64 = 12;
     let (mut found, mut cameras) = (BTreeMap::<usize, Shot>::new(), Cameras::new(look, size));
-    let (mut viewing, mut count) = (None::<Viewing>, 0);
+    let (mut search, mut count) = (None::<ShotSearch>, 0);
     diff.line_up(|frame| {
         let clock = frame.runs.iter().flatten().next().map_or(Time::ZERO, |run| run.clock());
         let length = frame.shot.lengths[0].max(frame.shot.lengths[1]).flicks();
         if frame.is_first {
             let (pair, middle) = (frame.shot.clone(), clock + Time::from_flicks(length / 2));
-            let begun = Viewing { pair, frames: count..count, best: None, next: clock, middle };
-            viewing.replace(begun).into_iter().for_each(|ended| ended.finish(&mut found));
+            let begun = ShotSearch { pair, frames: count..count, best: None, next: clock, middle };
+            search.replace(begun).into_iter().for_each(|ended| ended.finish(&mut found));
         }
         count += 1;
         let is_settled = found.get(&frame.shot.id).is_some_and(|it| it.report.looks_different);
-        let Some(viewing) = viewing.as_mut().filter(|_| !is_settled) else { return Ok(()) };
-        viewing.frames.end = count;
-        if (frame.differs || (has_new_looks && frame.is_shared)) && clock >= viewing.next {
-            viewing.next = clock + Time::from_flicks(length / SAMPLES);
+        let Some(search) = search.as_mut().filter(|_| !is_settled) else { return Ok(()) };
+        search.frames.end = count;
+        if (frame.differs || (has_new_looks && frame.is_shared)) && clock >= search.next {
+            search.next = clock + Time::from_flicks(length / SAMPLES);
             let sides = cameras.take(frame);
             let pixels = differing_pixels(&sides, size);
-            if pixels > viewing.best.as_ref().map_or(0, |best| best.0) {
-                viewing.best = Some((pixels, sides));
+            if pixels > search.best.as_ref().map_or(0, |best| best.0) {
+                search.best = Some((pixels, sides));
             }
         }
         let is_lined_up = frame.is_shared || frame.runs.iter().any(Option::is_none);
-        let is_typical = frame.is_first || (clock >= viewing.middle && is_lined_up);
+        let is_typical = frame.is_first || (clock >= search.middle && is_lined_up);
         if is_typical
-            && viewing.best.as_ref().is_none_or(|best| best.0 == 0)
+            && search.best.as_ref().is_none_or(|best| best.0 == 0)
             && frame.shot.describe(false).is_some()
         {
-            viewing.best = Some((0, cameras.take(frame)));
-            viewing.middle = if frame.is_first { viewing.middle } else { Time::LIMIT };
+            search.best = Some((0, cameras.take(frame)));
+            search.middle = if frame.is_first { search.middle } else { Time::LIMIT };
         }
         Ok::<_, Failure>(())
     })?;
-    viewing.into_iter().for_each(|ended| ended.finish(&mut found));
+    search.into_iter().for_each(|ended| ended.finish(&mut found));
     let mut shots: Vec<_> = found.into_values().collect();
     shots.sort_by(|a, b| a.report.time().total_cmp(&b.report.time()));
     Ok(shots)
 }
 
-impl Viewing {
+impl ShotSearch {
     /// Of the runs that share a shot, the first in which it looks different stands for all.
     fn finish(self, found: &mut BTreeMap<usize, Shot>) {
         let Some((pixels, still)) = self.best else { return };

@@ -78,15 +78,15 @@ fn command(
         KeyCode::Char(' ') => director.pause(),
         KeyCode::Left => seek(director, time - stride),
         KeyCode::Right => seek(director, time + stride),
-        KeyCode::Char(',') => hold(director, fps.time_of(fps.frame_at(time - Time::FLICK))),
-        KeyCode::Char('.') => hold(director, fps.time_of(fps.frame_at(time) + 1)),
+        KeyCode::Char(',') => pause_at(director, fps.time_of(fps.frame_at(time - Time::FLICK))),
+        KeyCode::Char('.') => pause_at(director, fps.time_of(fps.frame_at(time) + 1)),
         KeyCode::Char('p') => {
             let previous = edges_and_markers(sequence).filter(|it| *it < time).max();
-            hold(director, previous.unwrap_or(Time::ZERO));
+            pause_at(director, previous.unwrap_or(Time::ZERO));
         }
         KeyCode::Char('n') => {
             let next = edges_and_markers(sequence).filter(|it| *it > time).min();
-            hold(director, next.unwrap_or(sequence.duration()));
+            pause_at(director, next.unwrap_or(sequence.duration()));
         }
         KeyCode::Home | KeyCode::Char('0') => director.restart(),
         KeyCode::End => seek(director, sequence.duration()),
@@ -143,7 +143,7 @@ fn seek(director: &mut Director, to: Time) {
     director.seek(to);
 }
 
-fn hold(director: &mut Director, at: Time) {
+fn pause_at(director: &mut Director, at: Time) {
     seek(director, at);
     director.pause();
 }

@@ -24,7 +24,7 @@ use timeline_tracks::{
 
 use super::keys::HELP;
 use crate::{terminal, text};
-pub(super) use stage::Inks;
+pub(super) use stage::ColourDepth;
 pub(super) use status::{prompt_line, status_line};
 
 const KEPT_EVENTS: usize = 200;
@@ -52,7 +52,7 @@ pub(super) struct Screen {
     pub has_graphic: bool,
     /// The latest picture that was drawn for blocks.
     pub picture: Option<Image>,
-    pub inks: Inks,
+    pub colour_depth: ColourDepth,
     /// The latest last.
     events: VecDeque<Event>,
     /// Amplitudes, left and right.
@@ -75,7 +75,7 @@ impl Screen {
             stage: Rect::ZERO,
             has_graphic: false,
             picture: None,
-            inks: Inks::None,
+            colour_depth: ColourDepth::None,
             events: VecDeque::new(),
             levels: [0.0; 2],
             notice: None,
@@ -146,7 +146,7 @@ pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {
 
     if screen.shows_help {
         let lines = HELP.map(|(keys, what)| format!("{keys:>9}  {what}"));
-        sheet(body, buffer, "keys", Color::Cyan, &lines);
+        popup(body, buffer, "keys", Color::Cyan, &lines);
     } else if let Some(fault) = &screen.fault {
         let room = usize::from(area.width.saturating_sub(4));
         // Only what is too long is wrapped, since the spaces in a report line its marks up.
@@ -160,12 +160,12 @@ pub(super) fn draw(buffer: &mut Buffer, screen: &mut Screen, run: &Run) {
         } else {
             "esc hides this"
         };
-        sheet(if has_stage { upper } else { body }, buffer, title, Color::Red, &lines);
+        popup(if has_stage { upper } else { body }, buffer, title, Color::Red, &lines);
     }
 }
 
 /// Lines in a box, over the middle of an area.
-fn sheet(area: Rect, buffer: &mut Buffer, title: &str, colour: Color, lines: &[String]) {
+fn popup(area: Rect, buffer: &mut Buffer, title: &str, colour: Color, lines: &[String]) {
     let widths = lines.iter().map(|line| text::columns(line));
     let width = (widths.fold(title.len(), usize::max) + 4).min(area.width.into()) as u16;
     let height = (lines.len() + 2).min(area.height.into()) as u16;

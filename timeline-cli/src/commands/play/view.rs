@@ -18,7 +18,7 @@ use timeline_render::Image;
 use super::{
     keys::{self, Request},
     live::{Live, Setup},
-    screen::{self, Inks},
+    screen::{self, ColourDepth},
     session::TICK,
 };
 use crate::failure::Failure;
@@ -36,7 +36,7 @@ enum Painted {
 /// Plays until the viewer quits. Without `graphics` the terminal's best is found out.
 pub(super) fn play(setup: Setup, graphics: Option<Graphics>) -> Result<(), Failure> {
     let mut live = Live::new(setup)?;
-    live.screen.inks = Inks::of_terminal();
+    live.screen.colour_depth = ColourDepth::of_terminal();
     let mut console = Console::open()?;
     let (graphics, typed) = graphics.map_or_else(Graphics::detect, |chosen| (chosen, Vec::new()));
     let mut pressed: Vec<KeyEvent> = typed.into_iter().map(|c| KeyCode::Char(c).into()).collect();

@@ -38,7 +38,7 @@ struct Overlay {
     status: String,
     prompt: String,
     /// The help or an error.
-    sheet: Option<String>,
+    popup: Option<String>,
     /// How far the playhead is through the sequence, from 0 to 1.
     progress: f64,
 }
@@ -122,7 +122,7 @@ impl Overlay {
         Self {
             status: screen::status_line(run),
             prompt: screen::prompt_line(screen, run),
-            sheet: help.or_else(|| screen.fault.clone()),
+            popup: help.or_else(|| screen.fault.clone()),
             progress: run.director().time().as_secs_f64() / run.sequence().duration().as_secs_f64(),
         }
     }
@@ -142,9 +142,9 @@ impl Overlay {
         let room = [width - plain.room[0], 0];
         let prompt = TextBox { room, align: Align::Right, colour: [232, 214, 160, 255], ..plain };
         all.paste(lettering.text(&self.prompt, prompt), [plain.room[0], top + 2 * BAR]);
-        if let Some(sheet) = &self.sheet {
+        if let Some(popup) = &self.popup {
             let setting = TextBox::new(15.0, [width - STRIP, top - STRIP]);
-            all.paste(lettering.text(sheet, setting), [STRIP / 2; 2]);
+            all.paste(lettering.text(popup, setting), [STRIP / 2; 2]);
         }
         all
     }

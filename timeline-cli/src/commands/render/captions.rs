@@ -53,7 +53,7 @@ impl Captions {
         // A blank line would end the cue.
         let lines = |text: &str| text::lines(text).collect::<Vec<_>>().join("\n");
         let text = match (self, &cue.caption.speaker) {
-            (Self::SubRip, _) => defuse(&lines(&cue.caption.spoken())),
+            (Self::SubRip, _) => break_up_markup(&lines(&cue.caption.spoken())),
             (Self::WebVtt, None) => escape_markup(&lines(&cue.caption.text)),
             (Self::WebVtt, Some(speaker)) => {
                 let speaker = escape_markup(&text::fit(speaker, usize::MAX));
@@ -66,7 +66,7 @@ impl Captions {
 
 /// SubRip has no escapes, so an invisible word joiner breaks up what a player would take for a
 /// tag, a style or a timing.
-fn defuse(text: &str) -> String {
+fn break_up_markup(text: &str) -> String {
     let mut safe = String::new();
     for (place, c) in text.char_indices() {
         safe.push(c);
@@ -112,15 +112,15 @@ fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
         take::advance(run, span.start + MILLISECOND * millis + half - Time::FLICK)?;
         Ok(Caption::all(run.stage()))
     };
-    let (mut scout, mut run) = (take.run()?, take.run()?);
+    let (mut ahead, mut run) = (take.run()?, take.run()?);
     let (mut cues, mut open, mut showing) = (Vec::<Cue>::new(), Vec::<usize>::new(), Vec::new());
     let (shortest, mut next) = (shortest_line(take.sequence.timeline()), 0);
     while next < length {
         // No line may come and go between two looks.
-        let stride = (1e3 * shortest / scout.director().speed().as_f64().abs().max(1.0)) as i64;
+        let stride = (1e3 * shortest / ahead.director().speed().as_f64().abs().max(1.0)) as i64;
         let (first, last) = (next, (next + stride.clamp(1, STRIDE)).min(length) - 1);
         next = last + 1;
-        if look(&mut scout, last)? == showing {
+        if look(&mut ahead, last)? == showing {
             continue;
         }
         for now in first..=last {

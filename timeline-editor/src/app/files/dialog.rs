@@ -7,7 +7,7 @@ use egui::{
     TextEdit, Ui,
 };
 
-use super::{Choice, Editor, Errand, Purpose, draft::Found, name_of};
+use super::{Choice, Editor, FileTask, Purpose, draft::RecoveredDraft, name_of};
 use crate::{
     app::jobs::{Film, HEIGHTS},
     theme,
@@ -18,18 +18,18 @@ const MARGIN: egui::Vec2 = egui::vec2(90.0, 200.0);
 
 /// One that interrupts a save holds the task that was to follow the save.
 pub(in crate::app) enum Dialog {
-    Unsaved(Errand),
+    Unsaved(FileTask),
     /// The file has changed on disk, and so has the session.
     Changed,
     /// A save has found that the file with this name has changed on disk.
-    Conflict(String, Option<Errand>),
+    Conflict(String, Option<FileTask>),
     /// These two stand in for the system's dialogs, with the path typed so far.
     Open(String),
-    SaveAs(String, Option<Errand>),
-    Replace(PathBuf, Option<Errand>),
-    SaveFirst(Errand),
+    SaveAs(String, Option<FileTask>),
+    Replace(PathBuf, Option<FileTask>),
+    SaveFirst(FileTask),
     /// Edits that were left by a crash, to a file that has changed since.
-    Recovered(Found),
+    Recovered(RecoveredDraft),
     Export(Film),
     /// A title, and text that may be long.
     Report(&'static str, String),
@@ -59,17 +59,17 @@ impl Editor {
 
     /// Gives the dialog back if it has no answer yet.
     fn ask(&mut self, ui: &mut Ui, dialog: Dialog) -> Option<Dialog> {
-        let name = self.place.name();
+        let name = self.open_file.name();
         let changed = format!("{name} has changed on disk");
         match dialog {
-            Dialog::Unsaved(errand) => {
+            Dialog::Unsaved(task) => {
                 let title = format!("Save the changes to {name}?");
                 let text = "They are lost if you do not.";
                 match question(ui, &title, text, &["Save", "Discard", "Cancel"]) {
-                    Some("Save") => self.save(Some(errand)),
-                    Some("Discard") => self.carry_out(errand),
+                    Some("Save") => self.save(Some(task)),
+                    Some("Discard") => self.carry_out(task),
                     Some(_) => {}
-                    None => return Some(Dialog::Unsaved(errand)),
+                    None => return Some(Dialog::Unsaved(task)),
                 }
             }
             Dialog::Changed => {
@@ -117,12 +117,12 @@ impl Editor {
                     None => return Some(Dialog::Replace(file, then)),
                 }
             }
-            Dialog::SaveFirst(errand) => {
+            Dialog::SaveFirst(task) => {
                 let text = "It is the file on disk that is compared.";
                 match question(ui, &format!("Save {name} first?"), text, &["Save", "Cancel"]) {
-                    Some("Save") => self.save(Some(errand)),
+                    Some("Save") => self.save(Some(task)),
                     Some(_) => {}
-                    None => return Some(Dialog::SaveFirst(errand)),
+                    None => return Some(Dialog::SaveFirst(task)),
                 }
             }
             Dialog::Recovered(found) => {
@@ -194,7 +194,7 @@ impl Editor {
         match answers(ui, &[verb, "Cancel"]) {
             None => return Some(film),
             Some("Cancel") => {}
-            Some(_) => self.after_saving(Errand::Export(film, to)),
+            Some(_) => self.after_saving(FileTask::Export(film, to)),
         }
         None
     }

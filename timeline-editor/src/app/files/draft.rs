@@ -37,7 +37,7 @@ pub(in crate::app) struct Draft {
 }
 
 /// Edits that an earlier editor left.
-pub(in crate::app) struct Found {
+pub(in crate::app) struct RecoveredDraft {
     pub draft: Draft,
     files: Vec<(PathBuf, Vec<u8>)>,
     /// Whether each file is on disk as it was when they were made.
@@ -66,7 +66,7 @@ impl Draft {
         let _ = fs::remove_dir_all(folder);
     }
 
-    fn read(self, sequence: &Path) -> Option<Found> {
+    fn read(self, sequence: &Path) -> Option<RecoveredDraft> {
         let bytes = fs::read(self.folder.join(EDITS)).ok()?;
         let (index, mut rest) = bytes.split_at(bytes.iter().position(|it| *it == b'\n')? + 1);
         let index =
@@ -77,7 +77,7 @@ impl Draft {
             is_current &= fs::read(&file).unwrap_or_default() == was;
             files.push((file, edited.to_vec()));
         }
-        Some(Found { draft: self, files, is_current })
+        Some(RecoveredDraft { draft: self, files, is_current })
     }
 }
 
@@ -172,12 +172,12 @@ impl Editor {
         }
     }
 
-    pub(super) fn restore(&mut self, Found { draft, files, .. }: Found) {
+    pub(super) fn restore(&mut self, RecoveredDraft { draft, files, .. }: RecoveredDraft) {
         match self.session.restore(&files) {
             Ok(()) => {
                 self.drafts.discard();
                 self.drafts.own = Some(draft);
-                self.catch_up();
+                self.sync_preview();
                 self.log
                     .warn("Unsaved edits from last time are back. Undo takes them away.".into());
             }

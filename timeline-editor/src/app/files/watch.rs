@@ -18,7 +18,7 @@ pub(in crate::app) struct Watch {
 
 impl Editor {
     pub(super) fn watch_disk(&mut self, ctx: &Context) {
-        let Some(file) = self.place.file.clone() else { return };
+        let Some(file) = self.open_file.file.clone() else { return };
         let Watch { watcher, faulty } = &mut self.watch;
         let watcher = watcher.get_or_insert_with(|| {
             let ctx = ctx.clone();
@@ -48,7 +48,7 @@ impl Editor {
         }
         if self.errors.is_some() {
             ctx.request_repaint();
-            return self.load(self.place.clone());
+            return self.load(self.open_file.clone());
         }
         let is_theirs = file.exists() && self.session.has_changed_on_disk();
         if others_changed {

@@ -15,7 +15,7 @@ use crate::text;
 
 /// The colours that a terminal has.
 #[derive(Clone, Copy)]
-pub(crate) enum Inks {
+pub(crate) enum ColourDepth {
     /// Any.
     Direct,
     /// The 256 of xterm.
@@ -24,7 +24,7 @@ pub(crate) enum Inks {
     None,
 }
 
-impl Inks {
+impl ColourDepth {
     pub fn of_terminal() -> Self {
         let variable = |name| env::var(name).unwrap_or_default();
         if !variable("NO_COLOR").is_empty() {
@@ -59,7 +59,7 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
         return;
     }
     if let Some(picture) = &screen.picture {
-        blocks(area, buffer, picture, screen.inks);
+        blocks(area, buffer, picture, screen.colour_depth);
     }
 
     let room = usize::from(area.width.saturating_sub(2));
@@ -78,17 +78,21 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
 }
 
 /// Two pixels to a cell, one above the other, in the middle of an area.
-fn blocks(area: Rect, buffer: &mut Buffer, picture: &Image, inks: Inks) {
+fn blocks(area: Rect, buffer: &mut Buffer, picture: &Image, colour_depth: ColourDepth) {
     let [width, height] = picture.size();
     let left = area.x + area.width.saturating_sub(width as u16) / 2;
     let top = area.y + area.height.saturating_sub(height as u16 / 2) / 2;
     for (y, pair) in (top..area.bottom()).zip(picture.pixels().chunks_exact(2 * width.max(1))) {
         for (x, (&upper, &lower)) in (left..area.right()).zip(pair.iter().zip(&pair[width..])) {
             let (cell, direct) = (&mut buffer[(x, y)], |[r, g, b, _]: [u8; 4]| Color::Rgb(r, g, b));
-            match inks {
-                Inks::Direct => cell.set_char('▀').set_fg(direct(upper)).set_bg(direct(lower)),
-                Inks::Indexed => cell.set_char('▀').set_fg(indexed(upper)).set_bg(indexed(lower)),
-                Inks::None => {
+            match colour_depth {
+                ColourDepth::Direct => {
+                    cell.set_char('▀').set_fg(direct(upper)).set_bg(direct(lower))
+                }
+                ColourDepth::Indexed => {
+                    cell.set_char('▀').set_fg(indexed(upper)).set_bg(indexed(lower))
+                }
+                ColourDepth::None => {
                     cell.set_char([' ', '░', '▒', '▓', '█'][(luma(upper) + luma(lower)) * 5 / 512])
                 }
             };
@@ -121,17 +125,20 @@ mod test {
     fn a_cell_shows_two_pixels_in_the_colours_that_the_terminal_has() {
         let mut picture = Image::filled([1, 2], [250, 5, 100, 255]);
         picture.pixels_mut()[1] = [120, 118, 117, 255];
-        let shown = |inks| {
+        let shown = |colour_depth| {
             let mut buffer = Buffer::empty(Rect::new(0, 0, 3, 1));
-            blocks(buffer.area, &mut buffer, &picture, inks);
+            blocks(buffer.area, &mut buffer, &picture, colour_depth);
             (buffer[(1, 0)].symbol().to_owned(), buffer[(1, 0)].fg, buffer[(1, 0)].bg)
         };
         assert_eq!(
-            shown(Inks::Direct),
+            shown(ColourDepth::Direct),
             ("▀".into(), Color::Rgb(250, 5, 100), Color::Rgb(120, 118, 117))
         );
         // 197 is #ff005f, and 243 is #767676.
-        assert_eq!(shown(Inks::Indexed), ("▀".into(), Color::Indexed(197), Color::Indexed(243)));
-        assert_eq!(shown(Inks::None), ("░".into(), Color::Reset, Color::Reset));
+        assert_eq!(
+            shown(ColourDepth::Indexed),
+            ("▀".into(), Color::Indexed(197), Color::Indexed(243))
+        );
+        assert_eq!(shown(ColourDepth::None), ("░".into(), Color::Reset, Color::Reset));
     }
 }

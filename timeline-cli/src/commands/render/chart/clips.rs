@@ -10,11 +10,11 @@ use timeline_tracks::{
     },
 };
 
-use super::sheet::{Colour, Lane, Sheet};
+use super::svg::{Colour, Lane, Svg};
 use crate::failure::Failure;
 
 pub(super) fn draw(
-    sheet: &mut Sheet,
+    svg: &mut Svg,
     lane: Lane,
     track: &Track,
     sequence: &Sequence,
@@ -22,37 +22,37 @@ pub(super) fn draw(
     let lane = lane.inset(3.0);
     let mut drawn_to = f64::MIN;
     let mut named = Vec::new();
-    for (_, clip) in track.clips().overlapping(sheet.scale.span()) {
-        let (left, right) = (sheet.x(clip.start()), sheet.x(clip.end()));
+    for (_, clip) in track.clips().overlapping(svg.scale.span()) {
+        let (left, right) = (svg.x(clip.start()), svg.x(clip.end()));
         // Of clips thinner than a pixel, one a pixel is enough.
         if right - left < 1.0 && right < drawn_to + 1.0 {
             continue;
         }
         drawn_to = right;
         if clip.is_implicit() {
-            keys(sheet, lane, clip, track, sequence);
+            keys(svg, lane, clip, track, sequence);
             continue;
         }
-        extrapolation(sheet, lane, clip);
-        if clip.end() <= sheet.scale.span().start || clip.start() >= sheet.scale.span().end {
+        extrapolation(svg, lane, clip);
+        if clip.end() <= svg.scale.span().start || clip.start() >= svg.scale.span().end {
             continue;
         }
         let (Lane { top, height, colour }, width) = (lane, (right - left).max(1.0));
-        sheet.titled(
+        svg.titled(
             "rect",
             format_args!("x='{left:.1}' y='{top}' width='{width:.1}' height='{height}' rx='3' fill='{colour}' fill-opacity='.1' stroke='{colour}' stroke-opacity='.45'"),
             &format!("{}: {:.3} to {:.3} s", clip.name(), clip.start().as_secs_f64(), clip.end().as_secs_f64()),
         );
         if width >= 3.0 {
-            sheet.area(lane, clip.start()..clip.end(), |time| clip.weight_at(time));
-            waveform(sheet, lane, clip, track)?;
+            svg.area(lane, clip.start()..clip.end(), |time| clip.weight_at(time));
+            waveform(svg, lane, clip, track)?;
             named.push(clip);
         }
     }
     if let Some(own) = track.asset_as::<AnimationTrack>() {
-        let points = sheet.plot(lane, sheet.scale.span(), |time| own.weight_at(time));
+        let points = svg.plot(lane, svg.scale.span(), |time| own.weight_at(time));
         if points.iter().any(|[_, y]| *y != lane.y(1.0)) {
-            sheet.line(Colour([255; 3]), &points, "stroke-dasharray='4 3' stroke-opacity='.8'");
+            svg.line(Colour([255; 3]), &points, "stroke-dasharray='4 3' stroke-opacity='.8'");
         }
     }
     for (place, clip) in named.iter().enumerate() {
@@ -64,42 +64,42 @@ pub(super) fn draw(
             clip.start()
         };
         let end = named.get(place + 1).map_or(clip.end(), |next| next.start().min(clip.end()));
-        let (left, right) = (sheet.x(start) + 6.0, sheet.x(end));
-        sheet.text("clip", [left, lane.top + 14.0], right - left, clip.name());
+        let (left, right) = (svg.x(start) + 6.0, svg.x(end));
+        svg.text("clip", [left, lane.top + 14.0], right - left, clip.name());
     }
     Ok(())
 }
 
 /// Dots across the gaps that a clip fills.
-fn extrapolation(sheet: &mut Sheet, lane: Lane, clip: &Clip) {
+fn extrapolation(svg: &mut Svg, lane: Lane, clip: &Clip) {
     let active = clip.active_span();
     for gap in [active.start..clip.start(), clip.end()..active.end] {
-        let points = sheet.plot(lane, gap, |_| 0.5);
+        let points = svg.plot(lane, gap, |_| 0.5);
         if !points.is_empty() {
-            sheet.line(lane.colour, &points, "stroke-dasharray='1 4' stroke-linecap='round'");
+            svg.line(lane.colour, &points, "stroke-dasharray='1 4' stroke-linecap='round'");
         }
     }
 }
 
 /// Heights go with the square root of the amplitude, so that quiet sounds still show.
-fn waveform(sheet: &mut Sheet, lane: Lane, clip: &Clip, track: &Track) -> Result<(), Failure> {
+fn waveform(svg: &mut Svg, lane: Lane, clip: &Clip, track: &Track) -> Result<(), Failure> {
     let Some(mixer) = track.asset_as::<AudioMixer>() else { return Ok(()) };
     let lane = Lane { top: lane.top + lane.height * 0.36, height: lane.height * 0.62, ..lane };
     let (mut above, mut below) = (Vec::new(), Vec::new());
-    for pair in sheet.times(clip.start()..clip.end()).windows(2) {
+    for pair in svg.times(clip.start()..clip.end()).windows(2) {
         let level =
             mixer.peak(clip, pair[0]..pair[1]).map_err(Failure::input)?.sqrt().max(0.02) / 2.0;
-        let x = sheet.x(pair[0]).midpoint(sheet.x(pair[1]));
+        let x = svg.x(pair[0]).midpoint(svg.x(pair[1]));
         above.push([x, lane.y(0.5 + level)]);
         below.push([x, lane.y(0.5 - level)]);
     }
     above.extend(below.into_iter().rev());
-    sheet.fill(lane.colour, 0.85, &above);
+    svg.fill(lane.colour, 0.85, &above);
     Ok(())
 }
 
 /// The numbers that a track keys itself, scaled to fill the lane, with a dot at each key.
-fn keys(sheet: &mut Sheet, lane: Lane, clip: &Clip, track: &Track, sequence: &Sequence) {
+fn keys(svg: &mut Svg, lane: Lane, clip: &Clip, track: &Track, sequence: &Sequence) {
     let actor = track.output().and_then(|output| sequence.actor(output.target()?));
     let (Some(animation), Some(actor)) = (clip.asset_as::<AnimationClip>(), actor) else { return };
     let (rig, lane) = (actor.rig(), lane.inset(3.0));
@@ -121,10 +121,10 @@ fn keys(sheet: &mut Sheet, lane: Lane, clip: &Clip, track: &Track, sequence: &Se
             _ => Vec::new(),
         }
     };
-    let samples: Vec<_> = sheet
+    let samples: Vec<_> = svg
         .times(clip.active_span())
         .into_iter()
-        .map(|time| (sheet.x(time), numbers(time)))
+        .map(|time| (svg.x(time), numbers(time)))
         .collect();
     let all = samples.iter().flat_map(|(_, numbers)| numbers.iter().copied());
     let (low, high) =
@@ -135,14 +135,14 @@ fn keys(sheet: &mut Sheet, lane: Lane, clip: &Clip, track: &Track, sequence: &Se
             .iter()
             .map(|(x, numbers)| [*x, y(numbers.get(part).copied().unwrap_or(0.0))])
             .collect();
-        sheet.line(lane.colour, &points, if part == 0 { "" } else { "stroke-opacity='.5'" });
+        svg.line(lane.colour, &points, if part == 0 { "" } else { "stroke-opacity='.5'" });
     }
     let mut drawn_to = f64::MIN;
     for time in animation.key_times().into_iter().filter_map(|key| clip.time_of(key)) {
-        let x = sheet.x(time);
-        if sheet.scale.shows(time) && x >= drawn_to + 3.0 {
+        let x = svg.x(time);
+        if svg.scale.shows(time) && x >= drawn_to + 3.0 {
             let (y, colour) = (y(numbers(time).first().copied().unwrap_or(0.0)), lane.colour);
-            sheet.add(format_args!("<circle cx='{x:.1}' cy='{y:.1}' r='2.6' fill='{colour}'/>"));
+            svg.add(format_args!("<circle cx='{x:.1}' cy='{y:.1}' r='2.6' fill='{colour}'/>"));
             drawn_to = x;
         }
     }

@@ -7,11 +7,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{
     LEFT, RIGHT,
-    sheet::{COLUMN, Lane, Sheet},
+    svg::{COLUMN, Lane, Svg},
 };
 
-pub(super) fn draw(sheet: &mut Sheet, lane: Lane, track: &Track) {
-    let scale = sheet.scale;
+pub(super) fn draw(svg: &mut Svg, lane: Lane, track: &Track) {
+    let scale = svg.scale;
     let mut markers: Vec<_> =
         track.markers().iter().filter(|marker| scale.shows(marker.time())).collect();
     markers.sort_by_key(|marker| marker.time());
@@ -28,7 +28,7 @@ pub(super) fn draw(sheet: &mut Sheet, lane: Lane, track: &Track) {
         let Some(first) =
             written.iter().find(|marker| marker.kind() != MarkerKind::Signal).or(written.first())
         else {
-            sheet.add(format_args!("<path d='M{x:.1} {}v-5' stroke='{colour}'/>", bottom - 3.0));
+            svg.add(format_args!("<path d='M{x:.1} {}v-5' stroke='{colour}'/>", bottom - 3.0));
             continue;
         };
         let names =
@@ -39,13 +39,13 @@ pub(super) fn draw(sheet: &mut Sheet, lane: Lane, track: &Track) {
             _ => "m0-6l6 6-6 6-6-6z",
         };
         let title = format!("{names}: {:.3} s", first.time().as_secs_f64());
-        sheet.titled("path", format_args!("d='M{x:.1} {y:.1}{shape}' fill='{colour}'"), &title);
+        svg.titled("path", format_args!("d='M{x:.1} {y:.1}{shape}' fill='{colour}'"), &title);
         let ways = first.destination().into_iter().chain(first.choices().iter().map(|(_, to)| *to));
         for to in ways.take(16).map(place).filter(|to| (to - x).abs() > 2.0) {
             let (low, barb) = (bottom - 7.0, if to > x { -5 } else { 5 });
             let path =
                 format!("M{x:.1} {:.1}V{low}H{to:.1}m{barb} -3L{to:.1} {low}l{barb} 3", y + 6.0);
-            sheet.add(format_args!(
+            svg.add(format_args!(
                 "<path class='curve' d='{path}' stroke='{colour}' stroke-opacity='.7'/>"
             ));
         }
@@ -58,26 +58,26 @@ pub(super) fn draw(sheet: &mut Sheet, lane: Lane, track: &Track) {
                     .checked_sub(1)
                     .map_or(LEFT, |before| place(groups[before][0].time()).midpoint(x));
                 let room = (x - 9.0 - before).min(names.width() as f64 * COLUMN + 1.0);
-                sheet.text("marker", [x - 9.0 - room, y + 4.0], room, &names);
+                svg.text("marker", [x - 9.0 - room, y + 4.0], room, &names);
             }
             next => {
                 let end = next.map_or(RIGHT + 20.0, |next| place(next[0].time()) - 6.0);
-                sheet.text("marker", [x + 9.0, y + 4.0], end - x - 9.0, &names);
+                svg.text("marker", [x + 9.0, y + 4.0], end - x - 9.0, &names);
             }
         }
     }
 }
 
-pub(super) fn labels(sheet: &mut Sheet, mut labels: Vec<(&str, Time)>, heights: Range<f64>) {
+pub(super) fn labels(svg: &mut Svg, mut labels: Vec<(&str, Time)>, heights: Range<f64>) {
     labels.sort_by_key(|(_, time)| *time);
-    labels.dedup_by_key(|(_, time)| (sheet.x(*time) / 3.0) as i64);
+    labels.dedup_by_key(|(_, time)| (svg.x(*time) / 3.0) as i64);
     for (place, (name, time)) in labels.iter().enumerate() {
-        let x = sheet.x(*time);
-        let end = labels.get(place + 1).map_or(RIGHT + 24.0, |(_, next)| sheet.x(*next));
+        let x = svg.x(*time);
+        let end = labels.get(place + 1).map_or(RIGHT + 24.0, |(_, next)| svg.x(*next));
         let path = format!("M{x:.1} {}V{}", heights.start, heights.end);
-        sheet.add(format_args!(
+        svg.add(format_args!(
             "<path d='{path}' stroke='#c7cedb' stroke-opacity='.4' stroke-dasharray='2 3'/>"
         ));
-        sheet.text("label", [x + 5.0, heights.start + 11.0], end - x - 5.0, name);
+        svg.text("label", [x + 5.0, heights.start + 11.0], end - x - 5.0, name);
     }
 }

@@ -51,12 +51,12 @@ impl Lane {
     }
 }
 
-pub(super) struct Sheet {
+pub(super) struct Svg {
     pub scale: Scale,
     body: String,
 }
 
-impl Sheet {
+impl Svg {
     pub fn new(scale: Scale) -> Self {
         Self { scale, body: String::new() }
     }

@@ -15,7 +15,7 @@ use super::figure::{Figure, placement};
 use crate::{Bounds, geometry::CLUSTER};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Setting {
+pub(super) struct Environment {
     /// About a metre, since not every model is in metres. It is a power of ten.
     pub unit: f32,
     /// A factor on the intensity of the scene's lights; `None` if it has none.
@@ -34,7 +34,7 @@ pub(super) struct Footprint {
     floor_area: f32,
 }
 
-impl Setting {
+impl Environment {
     /// `lights` are those that are not part of any figure, each with its transform to the world.
     pub fn of(actors: &[(Arc<Figure>, &ActorAsset)], mut lights: Vec<(Light, Affine3)>) -> Self {
         let bounds = |(figure, actor): &(Arc<Figure>, &ActorAsset)| {
@@ -42,11 +42,11 @@ impl Setting {
         };
         // Characters tell the scale best, and blocks that an author typed are in metres.
         let has_characters = actors.iter().any(|(figure, _)| figure.is_skinned());
-        let telling = actors.iter().filter(|(figure, actor)| {
+        let measured = actors.iter().filter(|(figure, actor)| {
             if has_characters { figure.is_skinned() } else { actor.attachment::<Model>().is_some() }
         });
         let mut sizes: Vec<f32> =
-            telling.map(|it| bounds(it).size()).filter(|it| it.is_normal()).collect();
+            measured.map(|it| bounds(it).size()).filter(|it| it.is_normal()).collect();
         sizes.sort_by(f32::total_cmp);
         let unit = sizes.get(sizes.len().saturating_sub(1) / 2).map_or(1.0, |&size| {
             libm::exp10f((libm::log10f(size) - if has_characters { 0.3 } else { 0.5 }).round())
