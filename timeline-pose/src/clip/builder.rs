@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 use timeline_core::Time;
+use timeline_document::seconds;
 
 use super::compiled::Compiled;
 use super::{
@@ -19,7 +20,7 @@ pub enum ClipError {
     BadChannel { animation: String, index: usize, channel: String, cause: String },
     #[error("the duration of animation {animation:?} must be from zero to 10 years")]
     BadDuration { animation: String },
-    #[error("the range of animation {animation:?} must run forward, within 0 to {duration} s")]
+    #[error("the range of animation {animation:?} must run forward, within 0 to {}", seconds(*duration))]
     BadRange { animation: String, duration: Time },
     #[error("marker {marker:?} lies outside animation {animation:?}")]
     MarkerOutside { animation: String, index: usize, marker: String },

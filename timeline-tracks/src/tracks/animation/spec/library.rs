@@ -10,7 +10,9 @@ use timeline_core::Time;
 
 use super::needs::lacks_stand_in;
 use super::{morph_name, read_keys};
-use crate::document::{KeyPath, KeySpec, MapOr, Offset, Problem, TimeExpr, Value, quote};
+use crate::document::{
+    KeyPath, KeySpec, MapOr, Offset, Problem, TimeExpr, Value, quote, seconds_apart,
+};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::tracks::animation::{
     AnimationClip, AnimationMarker, Channel, ChannelProperty, ChannelTarget, ClipError, Model,
@@ -229,23 +231,18 @@ fn read_entry(
     for (index, marker) in spec.markers.iter().flatten().enumerate() {
         let time = load.time(&marker.time, &at.index(index).key("time"))?;
         let payload = marker.payload.clone().unwrap_or_default();
-        markers.push(
-            AnimationMarker::new(time, marker.name.as_deref().unwrap_or("signal"))
-                .with_payload(payload),
-        );
+        let signal = marker.name.as_deref().unwrap_or("signal");
+        markers.push(AnimationMarker::new(time, signal).with_payload(payload));
     }
     let (duration, clip) =
         (clip.duration(), clip.with_name(name).with_looping(spec.looping.unwrap_or(false)));
-    clip.with_markers(markers).map_err(|error| {
-        let at = if let ClipError::MarkerOutside { index, .. } = error {
-            at.index(index).key("time")
-        } else {
-            at
+    clip.with_markers(markers.clone()).map_err(|error| {
+        let ClipError::MarkerOutside { index, .. } = error else {
+            return load.error(&at, error.to_string());
         };
-        load.error(
-            &at,
-            Problem::new(error.to_string()).with_hint(format!("it runs from 0 to {duration} s")),
-        )
+        let [_, end] = seconds_apart([markers[index].time, duration]);
+        let problem = Problem::new(error.to_string()).with_hint(format!("it runs from 0 to {end}"));
+        load.error(&at.index(index).key("time"), problem)
     })
 }
 
