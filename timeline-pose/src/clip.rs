@@ -20,8 +20,7 @@ pub use bound::BoundClip;
 pub use builder::{ClipBuilder, ClipError};
 pub use channel::{Channel, ChannelProperty, ChannelTarget};
 use compiled::Compiled;
-#[doc(hidden)]
-pub use compiled::Part;
+pub(crate) use compiled::Part;
 pub use keys::{Interpolation, Keys, RotationKey};
 pub(crate) use routes::Reach;
 pub(crate) use sample::KeyTime;
@@ -262,8 +261,7 @@ impl AnimationClip {
         self
     }
 
-    #[doc(hidden)]
-    pub fn label(&self) -> Arc<str> {
+    pub(crate) fn label(&self) -> Arc<str> {
         self.0.name.clone()
     }
 }

@@ -27,9 +27,9 @@ impl Coverage {
     /// Empties the set and fits it to a rig.
     pub fn clear(&mut self, rig: &Rig) {
         self.floats_from = (rig.placement_slot() + 1).div_ceil(LANES) * size_of::<BlockLanes>();
-        self.stepped_from = self.floats_from + rig.float_count().div_ceil(LANES);
+        self.stepped_from = self.floats_from + rig.rest.floats.len().div_ceil(LANES);
         self.spans.clear();
-        self.spans.resize(self.stepped_from + rig.stepped_count().div_ceil(LANES), 0);
+        self.spans.resize(self.stepped_from + rig.rest.stepped.len().div_ceil(LANES), 0);
     }
 
     pub(crate) fn add_part(&mut self, slot: usize, part: Part) {
@@ -100,7 +100,7 @@ impl Coverage {
         self.block_mut(slot).iter_mut().for_each(|lanes| *lanes &= !(1 << (slot % LANES)));
     }
 
-    pub fn span_count(&self) -> usize {
+    pub(crate) fn span_count(&self) -> usize {
         self.spans.len()
     }
 }

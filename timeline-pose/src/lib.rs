@@ -54,7 +54,6 @@ pub use transform::Transform;
 #[doc(hidden)]
 pub use {
     block::{Block, LANES, Lanes},
-    clip::Part,
     coverage::Coverage,
     local_to_model::{Ahead, local_to_model},
     matrices::Matrices,

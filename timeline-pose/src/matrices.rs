@@ -15,7 +15,6 @@ pub struct Matrices(Box<[Line]>);
 struct Line(Mat4);
 
 impl Matrices {
-    #[doc(hidden)]
     pub fn new(count: usize) -> Self {
         Self(vec![Line(Mat4::IDENTITY); count].into())
     }

@@ -16,7 +16,6 @@ pub struct Planar {
 
 impl Planar {
     /// `step`, taken from this frame.
-    #[doc(hidden)]
     pub fn then(self, step: Self) -> Self {
         let (sine, cosine) = libm::sincos(self.yaw);
         Self {
@@ -31,14 +30,12 @@ impl Planar {
     }
 
     /// The step that leads from this frame to `other`.
-    #[doc(hidden)]
     pub fn to(self, other: Self) -> Self {
         let moved = Self { x: other.x - self.x, z: other.z - self.z, yaw: other.yaw };
         Self { yaw: -self.yaw, ..Self::default() }.then(moved)
     }
 
     /// The step taken `count` times, backward if that is negative.
-    #[doc(hidden)]
     pub fn repeated(self, count: i64) -> Self {
         let mut step = if count < 0 { self.inverse() } else { self };
         let (mut total, mut left) = (Self::default(), count.unsigned_abs());
@@ -52,7 +49,6 @@ impl Planar {
     }
 
     /// This short step plus `weight` times another. Turns count the short way round.
-    #[doc(hidden)]
     pub fn plus(self, other: Self, weight: f64) -> Self {
         let turn = libm::remainder(other.yaw, std::f64::consts::TAU);
         Self {
@@ -62,7 +58,6 @@ impl Planar {
         }
     }
 
-    #[doc(hidden)]
     pub fn to_transform(self) -> Transform {
         let position = Vec3::new(self.x as f32, 0.0, self.z as f32);
         Transform::new(position, rotation::from_yaw(self.yaw), Vec3::ONE)

@@ -30,7 +30,6 @@ impl ClipPlayable {
     /// The graph is full.
     pub fn add(graph: &mut PlayableGraph, clip: &AnimationClip) -> Result<Playable, GraphError> {
         let playable = graph.add(Self::new(clip))?;
-        graph.node_mut(playable)?.set_label(clip.label());
         fit(graph, playable, clip).map(|()| playable)
     }
 
@@ -44,7 +43,6 @@ impl ClipPlayable {
         clip: &AnimationClip,
     ) -> Result<(), GraphError> {
         *graph.behaviour_mut::<Self>(playable)? = Self::new(clip);
-        graph.node_mut(playable)?.set_label(clip.label());
         fit(graph, playable, clip)
     }
 
@@ -79,11 +77,13 @@ impl PlayableAsset for AnimationClip {
     }
 }
 
+/// Gives a node its clip's name, duration and wrap mode.
 fn fit(
     graph: &mut PlayableGraph,
     playable: Playable,
     clip: &AnimationClip,
 ) -> Result<(), GraphError> {
+    graph.node_mut(playable)?.set_label(clip.label());
     let wrap = if clip.is_looping() { Wrap::Loop } else { Wrap::Hold };
     graph.node_mut(playable)?.set_duration(clip.duration()).set_wrap(wrap);
     Ok(())

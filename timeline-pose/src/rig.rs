@@ -244,16 +244,6 @@ impl Rig {
         self.hierarchy.morph_count
     }
 
-    /// The length of [`Pose::floats`](super::Pose::floats).
-    pub(crate) fn float_count(&self) -> usize {
-        self.rest.floats.len()
-    }
-
-    /// The length of [`Pose::stepped`](super::Pose::stepped).
-    pub(crate) fn stepped_count(&self) -> usize {
-        self.rest.stepped.len()
-    }
-
     pub(super) fn links(&self) -> &[Link] {
         &self.hierarchy.links
     }

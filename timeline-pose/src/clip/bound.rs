@@ -67,8 +67,7 @@ impl BoundClip {
     }
 
     #[inline]
-    #[doc(hidden)]
-    pub fn rig_id(&self) -> u64 {
+    pub(crate) fn rig_id(&self) -> u64 {
         self.rig
     }
 

@@ -13,8 +13,7 @@ use crate::{Block, Rig, Transform, canonical_name};
 
 /// One of the three parts of a transform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[doc(hidden)]
-pub enum Part {
+pub(crate) enum Part {
     Position,
     Rotation,
     Scale,
@@ -213,12 +212,8 @@ impl Compiled {
     }
 
     pub(super) fn key_times(&self) -> Vec<Time> {
-        let mut times: Vec<Time> = self
-            .axes
-            .iter()
-            .flat_map(|axis| axis.times.iter())
-            .map(|&time| exact_time(time))
-            .collect();
+        let packed = self.axes.iter().flat_map(|axis| axis.times.iter());
+        let mut times: Vec<Time> = packed.map(|&time| exact_time(time)).collect();
         self.loose.iter().for_each(|loose| loose.keys.push_times(&mut times));
         times.sort();
         times.dedup();

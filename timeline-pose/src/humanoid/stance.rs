@@ -45,9 +45,10 @@ impl Stance {
         let bind = compose_all(rig, Transform::IDENTITY, |node| rig.nodes()[node].bind());
         let frame = body_frame(rig, roles, legs.as_ref(), &rest, is_skinned.then_some(&bind));
         let rest: Vec<_> = rest.iter().map(|node| frame.localize(node)).collect();
-        let found = match (is_skinned, &legs) {
-            (true, legs) => legs.as_ref().and_then(|legs| bound_pose(rig, legs, &bind, &rest)),
-            (false, legs) => neutral::recover(rig, roles, legs.as_ref(), (&frame, &rest), evidence),
+        let found = if is_skinned {
+            legs.as_ref().and_then(|legs| bound_pose(rig, legs, &bind, &rest))
+        } else {
+            neutral::recover(rig, roles, legs.as_ref(), (&frame, &rest), evidence)
         };
         let transforms = found.unwrap_or(rest);
         Self { floor: legs.map_or(0.0, |legs| legs.floor(&transforms)), transforms, frame }

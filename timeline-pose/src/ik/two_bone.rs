@@ -37,17 +37,13 @@ impl TwoBone {
         let humanoid = Humanoid::of(rig).unwrap_or_default();
         let middle = rig.nodes().get(end)?.parent()?;
         let is_finger = matches!(humanoid.role(middle), Some(Role::Finger(..)));
-        let limbs = Side::BOTH.into_iter().filter(|_| !is_finger).flat_map(|side| {
-            [
-                (Role::UpperArm(side), Role::LowerArm(side)),
-                (Role::UpperLeg(side), Role::LowerLeg(side)),
-            ]
-        });
-        { limbs }
-            .find_map(|(upper, lower)| {
-                Self::new(rig, [humanoid.node(upper)?, humanoid.node(lower)?, end])
-            })
-            .or_else(|| Self::new(rig, [rig.nodes()[middle].parent()?, middle, end]))
+        let arm = |side| (Role::UpperArm(side), Role::LowerArm(side));
+        let leg = |side| (Role::UpperLeg(side), Role::LowerLeg(side));
+        let limbs = Side::BOTH.into_iter().flat_map(|side| [arm(side), leg(side)]);
+        let ending_here =
+            |(upper, lower)| Self::new(rig, [humanoid.node(upper)?, humanoid.node(lower)?, end]);
+        let own = limbs.filter(|_| !is_finger).find_map(ending_here);
+        own.or_else(|| Self::new(rig, [rig.nodes()[middle].parent()?, middle, end]))
     }
 
     /// The limb with these upper, middle and end joints. `None` unless each is an ancestor of the next.

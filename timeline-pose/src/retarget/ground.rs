@@ -161,11 +161,8 @@ impl Ground {
             middles: LIMBS.map(|limb| part(&[limb[1]], 0.45)),
             hands: [Left, Right].map(|side| part(&[Hand(side)], 0.45)),
             limbs: LIMBS.map(|roles| {
-                Limb::new(
-                    &stances[1],
-                    [pair(roles[0])?[1], pair(roles[1])?[1], pair(roles[2])?[1]],
-                    roles[1],
-                )
+                let joints = [pair(roles[0])?[1], pair(roles[1])?[1], pair(roles[2])?[1]];
+                Limb::new(&stances[1], joints, roles[1])
             }),
         })
     }

@@ -77,10 +77,8 @@ pub fn record(
             let width = values.len() / times.len();
             for number in 0..width {
                 let ours = by_name.as_ref().map_or(Some(first + number), |it| it[first + number]);
-                let keys = Keys::linear(
-                    times.clone(),
-                    Vec::from_iter(values.iter().skip(number).step_by(width).copied()),
-                );
+                let weights = values.iter().skip(number).step_by(width).copied();
+                let keys = Keys::linear(times.clone(), Vec::from_iter(weights));
                 if let Some(ours) = ours.filter(|&ours| driven.insert((to, ours))) {
                     builder.channel(Channel::new(to, ChannelProperty::MorphWeight(ours), keys));
                 }
@@ -124,15 +122,9 @@ fn read(pose: &Pose, (target, part): &(ChannelTarget, ChannelProperty), out: &mu
         ChannelProperty::Morph => out.extend(morph),
         ChannelProperty::MorphWeight(index) => out.extend(morph.get(*index)),
         ChannelProperty::MorphNamed(name) => {
-            let mut nodes = pose
-                .rig()
-                .nodes()
-                .iter()
-                .enumerate()
-                .filter(|it| node.is_none_or(|node| node == it.0));
-            out.extend(
-                nodes.find_map(|(index, node)| Some(pose.morph(index)[node.find_morph(name)?])),
-            );
+            let nodes = pose.rig().nodes().iter().enumerate();
+            let mut nodes = nodes.filter(|it| node.is_none_or(|node| node == it.0));
+            out.extend(nodes.find_map(|(index, it)| Some(pose.morph(index)[it.find_morph(name)?])));
         }
         ChannelProperty::Named(name) => {
             out.extend(pose.rig().find_property(name).map_or(&[][..], |index| pose.numbers(index)));

@@ -27,25 +27,21 @@ pub fn stances(
         let theirs = Stance::with_roles(source, their_roles);
         let counterpart = |from: &Option<usize>| from.map(|from| theirs.in_body(from));
         let counterparts = are_alike.then(|| pairing.follows.iter().map(counterpart).collect());
-        let ours = Stance::with_evidence(
-            target,
-            our_roles,
-            &Evidence { counterparts, ..Evidence::default() },
-        );
-        return [theirs, ours];
+        let evidence = Evidence { counterparts, ..Evidence::default() };
+        return [theirs, Stance::with_evidence(target, our_roles, &evidence)];
     }
     let ours = Stance::with_roles(target, our_roles);
     let mut counterparts = vec![None; source.nodes().len()];
     pairs().for_each(|(from, to)| counterparts[from] = Some(ours.in_body(to)));
     let evidence = Evidence {
         counterparts: are_alike.then_some(counterparts),
-        ..watch(&clip.whole(), source)
+        ..evidence_in(&clip.whole(), source)
     };
     [Stance::with_evidence(source, their_roles, &evidence), ours]
 }
 
 /// What a clip shows of its rig.
-fn watch(clip: &AnimationClip, rig: &Arc<Rig>) -> Evidence {
+fn evidence_in(clip: &AnimationClip, rig: &Arc<Rig>) -> Evidence {
     let (bound, mut pose) = (clip.bind_keys(rig), Pose::rest(rig));
     let keys = clip.key_times();
     bound.sample(Time::ZERO, &mut pose);

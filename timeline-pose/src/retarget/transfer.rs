@@ -73,13 +73,8 @@ impl Transfer {
         if let Some(ground) = &self.ground {
             let tilt = ground.tilt(&from, &to);
             if tilt != Quat::IDENTITY {
-                self.place(
-                    source,
-                    &from,
-                    &Adjustment { tilt, ..Adjustment::default() },
-                    target,
-                    &mut to,
-                );
+                let tilted = Adjustment { tilt, ..Adjustment::default() };
+                self.place(source, &from, &tilted, target, &mut to);
             }
             let adjustment = ground.adjust(tilt, &from, &to, nearby);
             self.place(source, &from, &adjustment, target, &mut to);

@@ -47,13 +47,10 @@ pub struct RigBuilder {
 
 impl RigBuilder {
     pub(super) fn from_rig(rig: &Rig) -> Self {
+        let declared = rig.properties.iter().map(|it| (it.name.clone(), it.default.clone()));
         Self {
             shared: Some(rig.hierarchy.clone()),
-            properties: rig
-                .properties
-                .iter()
-                .map(|p| (p.name.clone(), p.default.clone()))
-                .collect(),
+            properties: declared.collect(),
             adaptation: rig.adaptation.clone(),
             ..Self::default()
         }
@@ -81,11 +78,7 @@ impl RigBuilder {
 
     /// Gives a node morph targets with these rest weights.
     pub fn morph(&mut self, node: usize, weights: impl Into<Vec<f32>>) -> &mut Self {
-        match self.nodes_mut().get_mut(node) {
-            Some(node) => node.morph = weights.into(),
-            None => self.missing_node = Some(node),
-        }
-        self
+        self.edit_node(node, |node| node.morph = weights.into())
     }
 
     /// Names a node's morph targets, in order, so that animations from other models find them.
@@ -95,20 +88,12 @@ impl RigBuilder {
         node: usize,
         names: impl IntoIterator<Item = impl Into<String>>,
     ) -> &mut Self {
-        match self.nodes_mut().get_mut(node) {
-            Some(node) => node.morph_names = names.into_iter().map(Into::into).collect(),
-            None => self.missing_node = Some(node),
-        }
-        self
+        self.edit_node(node, |node| node.morph_names = names.into_iter().map(Into::into).collect())
     }
 
     /// Gives a node its transform in the pose that the skin was bound in, which retargeting uses.
     pub fn bind(&mut self, node: usize, local: Transform) -> &mut Self {
-        match self.nodes_mut().get_mut(node) {
-            Some(node) => node.bind = Some(local),
-            None => self.missing_node = Some(node),
-        }
-        self
+        self.edit_node(node, |node| node.bind = Some(local))
     }
 
     /// Says what share of its animations move each node. Nodes that move are then stored together,
@@ -172,6 +157,15 @@ impl RigBuilder {
         rest.floats.resize(rest.floats.len().next_multiple_of(LANES), 0.0);
         let (id, adaptation) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), self.adaptation);
         Ok(Arc::new(Rig { id, hierarchy, properties, property_names, adaptation, rest }))
+    }
+
+    /// A node that does not exist is reported by [`build`](Self::build).
+    fn edit_node(&mut self, node: usize, edit: impl FnOnce(&mut Node)) -> &mut Self {
+        match self.nodes_mut().get_mut(node) {
+            Some(node) => edit(node),
+            None => self.missing_node = Some(node),
+        }
+        self
     }
 
     fn nodes_mut(&mut self) -> &mut Vec<Node> {

@@ -220,12 +220,8 @@ impl Body<'_> {
     }
 
     fn straighten_trunk(&mut self, legs: &Legs) {
-        let Some(top) = [Role::Head, Role::Neck, Role::Chest, Role::Spine]
-            .into_iter()
-            .find_map(|it| self.roles.node(it))
-        else {
-            return;
-        };
+        let tops = [Role::Head, Role::Neck, Role::Chest, Role::Spine];
+        let Some(top) = tops.into_iter().find_map(|it| self.roles.node(it)) else { return };
         let above_hips =
             std::iter::once(top).chain(self.rig.ancestors(top)).take_while(|&it| it != legs.hips);
         let mut column: Vec<usize> = above_hips.take(64).chain([legs.hips]).collect();
@@ -267,12 +263,10 @@ impl Body<'_> {
         outward: Vec3,
         hint: Option<(Vec3, Vec3)>,
     ) {
-        let Some(([first, second], nodes)) = (self.bone(upper, lower).zip(self.bone(lower, end)))
-            .map(<[Vec3; 2]>::from)
-            .zip(self.roles.node(upper).zip(self.roles.node(lower)))
-        else {
+        let Some((first, second)) = self.bone(upper, lower).zip(self.bone(lower, end)) else {
             return;
         };
+        let Some(nodes) = self.roles.node(upper).zip(self.roles.node(lower)) else { return };
         let bend = (first.dot(second) < 0.98).then(|| (first - second, outward));
         self.align(nodes.0, (first, to), bend.or(hint));
         if let Some(second) = self.bone(lower, end) {
@@ -305,13 +299,8 @@ impl Body<'_> {
         let front = toes.map_or(cross(legs.left(frame), Vec3::Y), |toes| span(frame, ankle, toes));
         let ahead = twist(Vec3::Y, front, Vec3::Z);
         for node in std::iter::once(ankle).chain(toes) {
-            self.correct(
-                node,
-                multiply(
-                    multiply(ahead, frame[node].rotation),
-                    self.pose[node].rotation.conjugate(),
-                ),
-            );
+            let wanted = multiply(ahead, frame[node].rotation);
+            self.correct(node, multiply(wanted, self.pose[node].rotation.conjugate()));
         }
         Some(height(frame))
     }
@@ -320,10 +309,8 @@ impl Body<'_> {
     fn straighten_arm(&mut self, side: Side) {
         let out = if side == Side::Left { Vec3::X } else { Vec3::NEG_X };
         let [upper, lower, hand] = [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)];
-        let is_straight = self
-            .bone(upper, lower)
-            .zip(self.bone(lower, hand))
-            .is_some_and(|(a, b)| a.dot(b) > SLIGHT);
+        let bones = self.bone(upper, lower).zip(self.bone(lower, hand));
+        let is_straight = bones.is_some_and(|(a, b)| a.dot(b) > SLIGHT);
         if is_straight && !self.is_lopsided {
             return;
         }

@@ -101,21 +101,7 @@ impl Transfer {
                         Transform::new(Vec3::ZERO, multiply(above, inner.rotation), inner.scale);
                     Travel::Local(inner.localize(&outer))
                 }
-                Some(role) => match carrier(role, pairing)
-                    .filter(|&by| target.ancestors(to).all(|it| it != by))
-                {
-                    Some(by) => {
-                        let (carrier, carried) = (ours.in_body(by), ours.in_body(to));
-                        Travel::Carried(
-                            by,
-                            rotate(
-                                carrier.rotation.conjugate(),
-                                carried.position - carrier.position,
-                            ),
-                        )
-                    }
-                    None => Travel::None,
-                },
+                Some(role) => carried((role, to), target, pairing, ours).unwrap_or(Travel::None),
             };
             (self.joints[to].follows, self.joints[to].travel) = (Some((from, offset)), travel);
         }
@@ -201,10 +187,19 @@ fn bones() -> impl Iterator<Item = (Role, Option<Role>, Option<Role>)> {
     })
 }
 
-/// The target's node that should carry the joint with this role.
-fn carrier(role: Role, pairing: &Pairing) -> Option<usize> {
-    let (by, ..) = bones().find(|&(_, next, _)| next == Some(role))?;
-    pairing.target_roles.node(by)
+/// How a joint of the target follows the bone that points at it, if that bone is not its ancestor.
+fn carried(
+    (role, node): (Role, usize),
+    target: &Rig,
+    pairing: &Pairing,
+    ours: &Stance,
+) -> Option<Travel> {
+    let (bone, ..) = bones().find(|&(_, next, _)| next == Some(role))?;
+    let by =
+        pairing.target_roles.node(bone).filter(|&by| target.ancestors(node).all(|it| it != by))?;
+    let carrier = ours.in_body(by);
+    let offset = ours.in_body(node).position - carrier.position;
+    Some(Travel::Carried(by, rotate(carrier.rotation.conjugate(), offset)))
 }
 
 /// Compares the legs or, without legs, all the bones that the two have in common.
