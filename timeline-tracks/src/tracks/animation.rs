@@ -42,11 +42,12 @@ pub(crate) use spec::{
     AnimationKind, AnimationsSection, HasAnimator, KeysPlacement, RetargetSection, check_fit,
     check_morph, check_node, check_recast, find_node, lacks_stand_in, morph_name, note_played,
 };
-pub(crate) use spec::{find_animation, read_keys, read_mask, read_value};
+pub(crate) use spec::{find_animation, placement_for, read_keys, read_mask, read_value, track_for};
 pub use timeline_model::{Expressions, MeshExtent, Model, ModelCamera, Skin};
 pub use timeline_pose::{
     AnimationClip, AnimationMarker, BindError, BoundClip, Channel, ChannelProperty, ChannelTarget,
     ClipBuilder, ClipError, Interpolation, Keys, Mask, RotationKey, Unmatched,
 };
+pub(crate) use track::InFrame;
+use track::PlacedClip;
 pub use track::{AnimationTrack, Placement};
-pub(crate) use track::{InFrame, PlacedClip};

@@ -21,7 +21,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Track;
 
-use super::animation::{KeysPlacement, Placement};
+use super::animation::{Placement, placement_for};
 use super::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
 use crate::document::Rotation;
 use crate::kind::{
@@ -92,10 +92,7 @@ impl TrackKind for AttachKind {
         clips: Vec<ResolvedClip<ConstraintClip>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        let holds = match track.spec.placement {
-            Some(placement) => placement == Placement::Keep,
-            None => actor.attachment::<KeysPlacement>().is_none(),
-        };
+        let holds = placement_for(&actor, track.spec.placement) == Placement::Keep;
         constraint::build(load, &track, &actor, (Arc::new(Follow), holds), &clips)
     }
 

@@ -16,11 +16,12 @@ pub mod blends;
 pub mod drops;
 pub mod kept;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::timeline::{Leg, Moment};
-use timeline_core::{Clip, Playable, Time, Timeline};
+use timeline_core::{Clip, Playable, PlayableGraph, Time, Timeline};
 
 /// The most spans that are followed through the laps of looping nested timelines.
 const MOST_NESTED_SPANS: usize = 100_000;
@@ -106,6 +107,12 @@ fn through<T: Copy>(
             (a != b).then_some((a.min(b)..end, *value))
         },
     )
+}
+
+/// The [families](Timeline::family) of the timelines in a graph.
+pub fn families(graph: &PlayableGraph) -> HashSet<u64> {
+    let roots = graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok());
+    roots.map(|root| root.timeline().family()).collect()
 }
 
 /// The active clip of a timeline that has this node, if it is one that nests another.

@@ -26,12 +26,12 @@ pub(crate) use subject::zero_of;
 use subject::{Subject, declare_own};
 use timeline_core::{Clip, Extrapolation, PlayableAsset, Time, Track};
 
-use super::animation::{AnimationTrack, KeysPlacement, Placement, morph_name};
+use super::animation::{Placement, morph_name, track_for};
 use super::camera::{Camera, ROLL, warn_of_overridden};
 use crate::document::{KeySpec, Problem, Value, is_keyword};
 use crate::kind::{
-    ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome, ResolvedClip,
-    TrackDraft, TrackKind,
+    ActorAsset, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft,
+    TrackKind,
 };
 
 /// The `property` type of track.
@@ -162,11 +162,7 @@ impl TrackKind for PropertyTrackKind {
             let animation = subject.following(load, keys, &track.at("keys"));
             played.push(animation.map(|animation| always(&track.spec.property, animation)));
         }
-        let usual = actor.attachment::<KeysPlacement>().map(|_| Placement::Restore);
-        let asset = AnimationTrack::new(actor.name())
-            .with_on_finish(track.on_finish())
-            .with_placement(track.spec.placement.or(usual).unwrap_or_default())
-            .with_origin(actor.attachment::<Origin>().as_deref().cloned());
+        let asset = track_for(&actor, track.spec.placement).with_on_finish(track.on_finish());
         track.assemble(load, Arc::new(asset), played.into_iter().collect::<Outcome<Vec<_>>>()?)
     }
 }

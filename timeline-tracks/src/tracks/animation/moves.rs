@@ -88,7 +88,7 @@ impl Lead {
 }
 
 impl MoveClip {
-    /// Tells it from every other clip.
+    /// A number that no other `move` clip has.
     pub(super) fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }

@@ -12,7 +12,7 @@ mod plan;
 mod port_cache;
 mod posing;
 mod program;
-mod put_down;
+mod queries;
 mod run;
 #[cfg(test)]
 mod test;
@@ -30,7 +30,7 @@ use plan::Shared;
 pub(crate) use plan::{FadeToKept, OutputPlan};
 use posing::{ActorPlan, Posing};
 pub(crate) use program::{Action, Program};
-pub(crate) use put_down::PutDown;
+pub(crate) use queries::PutDown;
 use run::{Run, Scratch};
 use timeline_core::graph::OutputRef;
 use timeline_core::{OutputKind, Time};

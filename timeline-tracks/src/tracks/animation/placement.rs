@@ -73,8 +73,8 @@ enum FrameStep {
     Fixed(Transform),
 }
 
-/// What lies around a timeline while its moves are folded.
-#[derive(Clone, Copy)]
+/// All that folding the moves of a timeline needs from outside that timeline.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Setting<'a> {
     /// The frame that keyed placements are in.
     pub(super) frame: Transform,
@@ -117,20 +117,7 @@ impl Covered {
 
 impl<'a> Setting<'a> {
     pub(super) fn new(frame: Transform, references: &'a [Transform], rise: f32, fall: f32) -> Self {
-        let (since, landing, arcs, site, route, covered) = Default::default();
-        Self {
-            frame,
-            references,
-            rise,
-            fall,
-            only_travel: false,
-            since,
-            landing,
-            arcs,
-            site,
-            route,
-            covered,
-        }
+        Self { frame, references, rise, fall, ..Self::default() }
     }
 
     /// The arc for the move's blend number `blend`.
@@ -191,9 +178,9 @@ impl Plan {
             Some((old, begun)) if old == key && memo.route == *route => begun,
             _ => {
                 memo.route.copy_from(route);
-                memo.leg
-                    .insert((key, self.start_of_last_leg(lap, route, beneath, setting, spare)))
-                    .1
+                let begun = self.start_of_last_leg(lap, route, beneath, setting, spare);
+                memo.leg = Some((key, begun));
+                begun
             }
         };
         let setting = Setting { since: route.last_landing(), ..setting };
@@ -218,15 +205,8 @@ impl Plan {
         };
         let so_far = self.fold_ended(done..ended, (moment, lap), so_far, setting, spare);
         memo.ended = Some((key, ended, so_far));
-        let under_way = ended..self.moves.len();
-        self.fold_following_arcs(
-            under_way,
-            (moment, lap),
-            so_far,
-            setting,
-            &mut memo.followed,
-            spare,
-        )
+        let (under_way, followed) = (ended..self.moves.len(), &mut memo.followed);
+        self.fold_following_arcs(under_way, (moment, lap), so_far, setting, followed, spare)
     }
 
     /// Whether the actor is a camera that has been given no position. Fades and the host's weight
@@ -237,22 +217,30 @@ impl Plan {
 
     /// The product of the timeline's fade-in and its fade-out.
     pub(super) fn fade_at(&self, time: Time, lap: i64) -> f32 {
-        let lap = (self.timeline.wrap() == timeline_core::Wrap::Loop).then_some(lap);
-        let fading = self.timeline.fades().at(time.max(Time::ZERO), self.timeline.length(), lap);
+        let fading = self.fading(time.max(Time::ZERO), lap);
         fading.fade_in() * fading.fade_out()
     }
 
     /// The weight of the clips that move the actor at a moment, at most 1.
     pub(super) fn cover(&self, moment: &Moment) -> f32 {
-        let time = moment.activation_time();
-        let begun = self.moves[self.first_move_after(time)..]
-            .iter()
-            .take_while(|step| step.cluster.start <= time);
-        let covers = begun.filter(|step| step.span.contains(&time)).map(|step| match &step.kind {
+        let covers = self.moves_at(moment.activation_time()).map(|step| match &step.kind {
             MoveKind::Travel(travel) => travel.cover(&self.timeline, moment),
             _ => self.timeline.tracks()[step.track].clips()[step.first].weight_at(moment.time()),
         });
         covers.sum::<f32>().min(1.0)
+    }
+
+    /// The moves that begin by `until`, from the first that a leg which begins at `since` may meet.
+    fn moves_between(&self, since: Time, until: Time) -> impl Iterator<Item = &Move> {
+        let later = self.moves[self.first_move_after(since)..].iter();
+        later
+            .take_while(move |step| step.cluster.start <= until)
+            .filter(move |step| step.span.start <= until)
+    }
+
+    /// The moves that are under way at a time.
+    fn moves_at(&self, time: Time) -> impl Iterator<Item = &Move> {
+        self.moves_between(time, time).filter(move |step| time < step.span.end)
     }
 
     /// The place of the first move that a leg which begins at `since` may meet.
@@ -289,12 +277,8 @@ impl Plan {
                 }
                 FrameStep::Fixed(offset) => frame.compose(offset),
             });
-            let setting = Setting {
-                frame,
-                rise,
-                site: setting.site.then(step.track).then(step.first),
-                ..setting
-            };
+            let site = setting.site.then(step.track).then(step.first);
+            let setting = Setting { frame, rise, site, ..setting };
             placement = match &step.kind {
                 MoveKind::Keyed(_) | MoveKind::Walk(_) if setting.only_travel => placement,
                 MoveKind::Walk(walk) => walk.apply(time, placement, setting),

@@ -15,4 +15,4 @@ pub(crate) use needs::{check_fit, check_recast, find_node};
 pub(crate) use needs::{check_morph, lacks_stand_in, note_played};
 pub use retarget::RetargetSection;
 pub use track::{AnimationKind, KeysPlacement, read_mask};
-pub(crate) use track::{HasAnimator, check_node};
+pub(crate) use track::{HasAnimator, check_node, placement_for, track_for};

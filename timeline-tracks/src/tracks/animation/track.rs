@@ -154,21 +154,10 @@ impl PlayableBehaviour for TrackMixer {
 /// Over the clip's ease-in the actor goes from where it would have been to where the clip, begun
 /// there, has taken it. A part that is not given continues from the actor's.
 #[derive(Clone, Debug)]
-pub struct PlacedClip {
+pub(super) struct PlacedClip {
+    /// It must have [root motion](AnimationClip::with_root_motion).
     pub(super) clip: AnimationClip,
     pub(super) from: Offset,
-}
-
-impl PlacedClip {
-    /// The clip, begun at `from`. It must have [root motion](AnimationClip::with_root_motion).
-    pub fn new(clip: AnimationClip, from: Offset) -> Self {
-        Self { clip, from }
-    }
-
-    /// The clip.
-    pub fn clip(&self) -> &AnimationClip {
-        &self.clip
-    }
 }
 
 impl PlayableAsset for PlacedClip {
@@ -227,7 +216,7 @@ impl PlayableAsset for InFrame {
 }
 
 pub(super) fn animation_of(clip: &Clip) -> Option<&AnimationClip> {
-    clip.asset_as::<AnimationClip>().or_else(|| clip.asset_as::<PlacedClip>().map(PlacedClip::clip))
+    clip.asset_as::<AnimationClip>().or_else(|| clip.asset_as::<PlacedClip>().map(|it| &it.clip))
 }
 
 /// The source time that a clip shows last. One that repeats would be back at its start on the end itself.

@@ -82,20 +82,14 @@ impl OutputDriver for ConstraintDriver {
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.jobs.clear();
         for (player, output) in step.outputs() {
-            self.jobs.gather(
-                scene,
-                (player.id(), output),
-                player.director().map_or(1.0, |it| it.host_weight()),
-            );
+            let host_weight = player.director().map_or(1.0, Director::host_weight);
+            self.jobs.gather(scene, (player.id(), output), host_weight);
         }
         self.each_past(step, |past, _, player, director| {
             past.follow(director);
             if let Some(drops) = &mut past.drops {
-                drops.catch_up(
-                    director,
-                    || step.replay(scene, player, false),
-                    |it| Self::replayed(it)?.drops.as_ref(),
-                );
+                let replay = || step.replay(scene, player, false);
+                drops.catch_up(director, replay, |it| Self::replayed(it)?.drops.as_ref());
             }
         });
         let drops = self.pasts.iter().flat_map(|past| &past.drops);
@@ -125,11 +119,8 @@ impl OutputDriver for ConstraintDriver {
         self.each_past(step, |past, _, player, _| {
             let Some(drops) = &mut past.drops else { return };
             drops.lay(scene, |actor, from| {
-                animation?.placement_since(
-                    actor,
-                    (player, from),
-                    onward.entry(actor.0).or_default(),
-                )
+                let kept = onward.entry(actor.0).or_default();
+                animation?.placement_since(actor, (player, from), kept)
             });
         });
         self.onward = onward;
@@ -150,10 +141,8 @@ impl OutputDriver for ConstraintDriver {
             let (Past { drops, blends, .. }, director) =
                 self.pasts.get(player.id()).zip(player.director())?;
             let drop = drops.as_ref().and_then(|drops| drops.next_cut(director));
-            Some((
-                player.graph().update_mode(),
-                drop.into_iter().chain(blends.next_cut(director)).min()?,
-            ))
+            let cut = drop.into_iter().chain(blends.next_cut(director)).min()?;
+            Some((player.graph().update_mode(), cut))
         });
         cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
     }

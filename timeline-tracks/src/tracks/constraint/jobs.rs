@@ -31,7 +31,7 @@ pub struct Job {
     pulls: Range<usize>,
 }
 
-/// One active clip.
+/// One active clip's target, and its weight.
 struct Pull {
     clip: Playable,
     site: Site,
@@ -124,11 +124,8 @@ impl Jobs {
             let places = self.pulls[job.pulls.clone()]
                 .iter()
                 .flat_map(|it| [(Some(it.target), it.turns), (it.pole, false)]);
-            self.order.add(
-                job.actor,
-                pivot,
-                places.filter_map(|(place, turns)| place?.read(turns || pivot.is_none())),
-            );
+            let reads = places.filter_map(|(place, turns)| place?.read(turns || pivot.is_none()));
+            self.order.add(job.actor, pivot, reads);
         }
         for &index in self.order.sort(|actor| scene.get(actor).map(|actor| &**actor.rig())) {
             let job = &self.jobs[index];
@@ -260,17 +257,14 @@ fn blend(
 ) -> Option<Aim> {
     let mut mean = |places: &mut dyn Iterator<Item = (Place, &Pull)>| {
         let (first, pull) = places.next()?;
-        Some(places.fold(
-            (first.world(scene), pull.weight),
-            |(sum, total): (Transform, f32), (place, pull)| {
-                let (next, amount) = (place.world(scene), pull.weight / (total + pull.weight));
-                (
-                    winding(pull.site, [sum.rotation, next.rotation], amount)
-                        .mix(&sum, &next, amount),
-                    total + pull.weight,
-                )
-            },
-        ))
+        let (mut sum, mut total) = (first.world(scene), pull.weight);
+        for (place, pull) in places {
+            total += pull.weight;
+            let (next, amount) = (place.world(scene), pull.weight / total);
+            sum =
+                winding(pull.site, [sum.rotation, next.rotation], amount).mix(&sum, &next, amount);
+        }
+        Some((sum, total))
     };
     let (target, total) = mean(&mut pulls.iter().map(|pull| (pull.target, pull)))?;
     let pole = mean(&mut pulls.iter().filter_map(|pull| Some((pull.pole?, pull))));

@@ -61,11 +61,12 @@ pub fn build<S>(
             let Some(name) = &anchor.actor else { continue };
             let other = load.actor(name, written.path())?;
             let node = anchor.node.as_ref().and_then(|node| other.rig().find_node_or_role(node));
+            let turns = pivot.is_none() || written.source().turns;
             reads.push(Read::new(
                 load.state::<Links>().number(&other),
                 node,
                 &anchor.offset,
-                pivot.is_none() || written.source().turns,
+                turns,
             ));
         }
         let links = load.state::<Links>();
@@ -118,10 +119,8 @@ pub fn check_cycles(load: &mut Load) -> Outcome {
                 std::iter::once(&last).chain(ring).filter_map(name).take(20).collect();
             let problem =
                 Problem::new(format!("these follow each other in a cycle: {}", names.join(" → ")));
-            return Err(load.error(
-                &active[last].at,
-                problem.with_hint("let one of them lead, or end a clip sooner"),
-            ));
+            let hint = "let one of them lead, or end a clip sooner";
+            return Err(load.error(&active[last].at, problem.with_hint(hint)));
         }
     }
     Ok(())

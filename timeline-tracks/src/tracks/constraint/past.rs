@@ -67,11 +67,8 @@ impl Past {
     /// The drops of the director's variant, with what is known of them.
     fn drops_for(&self, director: &Director) -> Option<Drops> {
         let until = first_difference(self.variant.as_ref()?, director.timeline()?);
-        Some(
-            self.drops
-                .iter()
-                .fold(Drops::of(director, grip)?, |new, old| new.following(old, until)),
-        )
+        let new = Drops::of(director, grip)?;
+        Some(self.drops.iter().fold(new, |new, old| new.following(old, until)))
     }
 
     pub(super) fn follow(&mut self, director: &Director) {

@@ -104,9 +104,9 @@ impl TrackKind for IkKind {
             return Err(load.error_in_key(&clip.at("rotation"), "only `two_bone` takes `rotation`"));
         }
         let target = point(load, clip.spec.target, &target_at).map(|mut target| {
-            target.offset = turn.iter().fold(target.offset, |offset, &rotation| {
-                offset.compose(&Transform { rotation, ..Transform::IDENTITY })
-            });
+            if let Some(turn) = turn {
+                target.offset = target.offset.compose(&Transform::from_rotation(turn));
+            }
             target
         });
         let pole = clip.spec.pole.map(|pole| point(load, pole, &pole_at)).transpose();
@@ -170,22 +170,13 @@ impl IkTrack {
                 ("joints", "each joint must lie above the next, and both above `node`".into())
             }
             _ => {
-                let problem = Problem::new(format!(
-                    "{} has no two joints above it to bend",
-                    quote(&self.node)
-                ));
-                (
-                    "node",
-                    problem.with_hint(
-                        "name the end of the limb, such as a hand, or use `solver: look_at`",
-                    ),
-                )
+                let problem = format!("{} has no two joints above it to bend", quote(&self.node));
+                let hint = "name the end of the limb, such as a hand, or use `solver: look_at`";
+                ("node", Problem::new(problem).with_hint(hint))
             }
         })
     }
-}
 
-impl IkTrack {
     fn two_bone(&self, rig: &Arc<Rig>, node: usize) -> Option<TwoBone> {
         let Some([upper, middle]) = &self.joints else { return TwoBone::ending_at(rig, node) };
         TwoBone::new(rig, [rig.find_node_or_role(upper)?, rig.find_node_or_role(middle)?, node])

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use crate::scene::{Transform, rotation};
 
-/// Names one blend, by the way that leads to it.
+/// Identifies one blend from step to step: a hash of the ports, tracks and clips that lead to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site(u32);
 
@@ -75,10 +75,8 @@ impl Arcs {
             return Winding::default();
         }
         let last = self.before.iter().find(|it| it.0 == site).map(|it| it.1);
-        let winding = Winding::nearest(
-            last.filter(|&last| !(self.sees_cuts && is_cut(last, [a, b]))),
-            [a, b],
-        );
+        let last = last.filter(|&last| !(self.sees_cuts && is_cut(last, [a, b])));
+        let winding = Winding::nearest(last, [a, b]);
         self.now.push((site, winding.arc));
         winding
     }
@@ -133,10 +131,8 @@ impl Winding {
         if self.turns == 0.0 {
             return rotation::slerp(a, b, amount);
         }
-        rotation::normalize(rotation::multiply(
-            a,
-            rotation::from_scaled_axis((self.arc * f64::from(amount)).as_vec3()),
-        ))
+        let turn = rotation::from_scaled_axis((self.arc * f64::from(amount)).as_vec3());
+        rotation::normalize(rotation::multiply(a, turn))
     }
 
     /// As [`Transform::mix`], by this arc.

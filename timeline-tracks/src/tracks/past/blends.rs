@@ -48,11 +48,8 @@ impl Schedule {
         let mut all = eases(timeline, is_wanted, is_scaled).unwrap_or_default();
         all.sort_by_key(|(span, ())| span.start);
         let mut schedule = Self::default();
-        for span in all
-            .into_iter()
-            .map(|(span, ())| span.start + SETTLING..span.end)
-            .filter(|it| !it.is_empty())
-        {
+        let settled = all.into_iter().map(|(span, ())| span.start + SETTLING..span.end);
+        for span in settled.filter(|it| !it.is_empty()) {
             schedule.starts.push(span.start);
             match schedule.spans.last_mut() {
                 Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
@@ -104,11 +101,8 @@ impl Blends {
         if schedule.spans.is_empty() {
             return by_host;
         } else if director.state() == DirectorState::Waiting {
-            return by_host
-                .into_iter()
-                .chain(director.time_to_next_event())
-                .map(|it| it.max(Time::FLICK))
-                .min();
+            let cuts = by_host.into_iter().chain(director.time_to_next_event());
+            return cuts.map(|it| it.max(Time::FLICK)).min();
         }
         let stride = schedule
             .span_at(now)

@@ -41,12 +41,12 @@ struct Drop {
     clip: Playable,
     /// Which of the joints that the clip turns it is about, or `None` for the actor itself.
     slot: Option<usize>,
-    /// What was seen on the brink of it. It becomes `known` once it has happened.
+    /// What was recorded just before it. It becomes `known` once it has happened.
     coming: Option<Sighting>,
     known: Option<Sighting>,
 }
 
-/// A drop on one pass.
+/// What was recorded of a drop, on one pass of the playhead.
 #[derive(Clone, Copy)]
 struct Sighting {
     /// `None` for any, in a save from release 0.1.0.
@@ -57,6 +57,7 @@ struct Sighting {
     sought_at: Option<Time>,
 }
 
+/// What was let go of, and where.
 #[derive(Clone, Copy)]
 struct Landing {
     actor: ActorId,
@@ -69,7 +70,7 @@ struct Landing {
     base: Transform,
 }
 
-/// A drop that has happened.
+/// An actor or a joint that has been let go of, and stays as it was left.
 struct Lying {
     landing: Landing,
     from: Resumption,
@@ -191,10 +192,8 @@ impl Drops {
             let replayed = replay.as_deref().and_then(theirs);
             for (index, leg) in &self.happened[first_new..] {
                 let pass = Some(pass_of(director, leg));
-                let seen = replayed
-                    .and_then(|it| it.drops.get(*index))
-                    .into_iter()
-                    .flat_map(|it| [it.coming, it.known]);
+                let replayed = replayed.and_then(|it| it.drops.get(*index));
+                let seen = replayed.into_iter().flat_map(|it| [it.coming, it.known]);
                 let landing = seen.flatten().find(|it| it.pass == pass).and_then(|it| it.landing);
                 self.drops[*index].known.get_or_insert(Sighting { pass, landing, sought_at });
             }

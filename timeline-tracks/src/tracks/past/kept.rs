@@ -1,15 +1,15 @@
 //! What tracks with `on_finish: keep` leave behind: at a release, and when the playhead leaves a
 //! nested timeline's clip. It is found from the timeline and the route, so it can be sought.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use timeline_core::timeline::{ActiveClip, Moment, TimelineRoot};
+use timeline_core::timeline::{ActiveClip, Leg, Moment};
 use timeline_core::{
     Clip, OutputBinding, OutputKind, PlayableAsset, PlayableGraph, Time, Timeline, Track,
 };
 
-use super::{Exit, is_leapt_over, passed};
+use super::{Exit, families, is_leapt_over, passed};
 use crate::kind::KeepOnFinish;
 
 /// What one track of some kind leaves on its output.
@@ -45,6 +45,13 @@ struct Kept<V> {
     value: V,
     /// For a value from deeper down: the exit from its own clip, which the route must have passed.
     needs: Option<Exit>,
+}
+
+impl<V> Kept<V> {
+    /// Whether the route to a moment has passed the exit that it needs.
+    fn counts_at(&self, moment: &Moment) -> bool {
+        self.needs.as_ref().is_none_or(|exit| moment.legs().any(|leg| exit.is_on(&leg)))
+    }
 }
 
 /// By a timeline's port, lowest first.
@@ -93,32 +100,30 @@ impl<V> KeptValues<V> {
             (!is_leapt_over(clip, moment)).then(|| (ending, Some(fall_at(clip, time))))
         });
         over.chain(fading).flat_map(move |(ending, fall)| {
-            let is_met = move |exit: &Exit| {
-                let is_coming =
-                    fall.is_some() && exit.is_at_the_end() && exit.at > moment.activation_time();
-                is_coming || moment.legs().any(|leg| exit.is_on(&leg))
+            let is_coming = move |exit: &Exit| {
+                fall.is_some() && exit.is_at_the_end() && exit.at > moment.activation_time()
             };
-            let values =
-                ending.values.iter().filter(move |kept| kept.needs.as_ref().is_none_or(is_met));
+            let counts = move |kept: &&Kept<V>| {
+                kept.needs.as_ref().is_some_and(is_coming) || kept.counts_at(moment)
+            };
+            let values = ending.values.iter().filter(counts);
             values.map(move |kept| (&kept.value, fall))
         })
     }
 
     /// The topmost of the values that clips have left on a port.
     pub fn last(&self, port: usize, moment: &Moment) -> Option<&V> {
-        let (endings, is_met) =
-            (self.endings(port), |exit: &Exit| moment.legs().any(|leg| exit.is_on(&leg)));
-        let last_on = |leg: timeline_core::timeline::Leg| {
+        let endings = self.endings(port);
+        let last_on = |leg: Leg| {
             let [first, end] =
                 [leg.start, leg.end].map(|time| endings.partition_point(|it| it.exit.at <= time));
             let left = endings.get(first..end)?.iter().filter(|ending| ending.exit.is_on(&leg));
-            left.flat_map(|ending| &ending.values)
-                .rfind(|kept| kept.needs.as_ref().is_none_or(is_met))
+            left.flat_map(|ending| &ending.values).rfind(|kept| kept.counts_at(moment))
         };
-        endings
-            .first()
-            .and_then(|_| moment.legs().filter_map(last_on).last())
-            .map(|kept| &kept.value)
+        if endings.is_empty() {
+            return None;
+        }
+        moment.legs().filter_map(last_on).last().map(|kept| &kept.value)
     }
 
     /// The fingerprint of the leg that a moment is on, unless a clip is fading out then. While it
@@ -167,22 +172,14 @@ impl<V: KeptValue> KeptCache<V> {
     /// Lets go of the timelines in a graph.
     pub fn forget(&mut self, graph: &PlayableGraph) {
         if !self.0.is_empty() {
-            let mut families = HashSet::new();
-            for root in
-                graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok())
-            {
-                families.insert(root.timeline().family());
-            }
-            self.0.retain(|_, table| !families.contains(&table.timeline.family()));
+            let gone = families(graph);
+            self.0.retain(|_, table| !gone.contains(&table.timeline.family()));
         }
     }
 
     /// The topmost value that a timeline leaves on each port, if it is released at a moment.
     pub fn at_release(&mut self, timeline: &Timeline, moment: &Moment) -> BTreeMap<usize, V> {
-        let is_met = |exit: &Exit| moment.legs().any(|leg| exit.is_on(&leg));
-        let top = |values: Vec<Kept<V>>| {
-            values.into_iter().rfind(|kept| kept.needs.as_ref().is_none_or(is_met))
-        };
+        let top = |values: Vec<Kept<V>>| values.into_iter().rfind(|kept| kept.counts_at(moment));
         let ports = self.if_ended_at(timeline, moment, false).into_iter();
         ports.filter_map(|(port, values)| Some((port, top(values)?.value))).collect()
     }
@@ -205,17 +202,15 @@ impl<V: KeptValue> KeptCache<V> {
             {
                 for (port, mut values) in self.of_clip(&table.ports, track, &clip, keeps_all) {
                     let earlier = nested.entry(port).or_default();
-                    values
-                        .last_mut()
-                        .zip(earlier.last())
-                        .into_iter()
-                        .for_each(|(it, earlier)| it.value.overlap(&earlier.value));
+                    if let Some((it, earlier)) = values.last_mut().zip(earlier.last()) {
+                        it.value.overlap(&earlier.value);
+                    }
                     earlier.append(&mut values);
                 }
             }
-            nested
-                .into_iter()
-                .for_each(|(port, values)| own.entry(port).or_default().extend(values));
+            for (port, values) in nested {
+                own.entry(port).or_default().extend(values);
+            }
         }
         let mut all = ByPort::new();
         for (&port, endings) in &table.endings {
@@ -238,10 +233,9 @@ impl<V: KeptValue> KeptCache<V> {
         }
         own.into_iter().for_each(|(port, values)| all.entry(port).or_default().extend(values));
         for name in V::private_targets(timeline) {
-            table
-                .ports
-                .get(&OutputBinding::new(V::OUTPUT).with_target(name))
-                .map(|port| all.remove(port));
+            if let Some(port) = table.ports.get(&OutputBinding::new(V::OUTPUT).with_target(name)) {
+                all.remove(port);
+            }
         }
         all.values_mut().flatten().for_each(|kept| kept.value.leave(timeline));
         all
@@ -258,11 +252,8 @@ impl<V: KeptValue> KeptCache<V> {
         let (clip, mut inner, mut ours) = (active.clip(), Moment::default(), ByPort::new());
         let Some(child) = clip.asset().as_timeline() else { return ours };
         active.write_inner_moment(&mut inner);
-        let theirs = self.if_ended_at(
-            child,
-            &inner,
-            keeps_all || track.asset_as::<KeepOnFinish>().is_some(),
-        );
+        let keeps_all = keeps_all || track.asset_as::<KeepOnFinish>().is_some();
+        let theirs = self.if_ended_at(child, &inner, keeps_all);
         let outputs = if theirs.is_empty() { Vec::new() } else { child.outputs() };
         let in_parent = |Kept { value, needs }: Kept<V>| {
             let Some(exit) = needs else { return Some(Kept { value, needs }) };
@@ -276,10 +267,8 @@ impl<V: KeptValue> KeptCache<V> {
                 ..clip.time_of(exit.span.end).unwrap_or(clip.end());
             Some(Kept { value, needs: Some(Exit { span, at }) })
         };
-        for (port, values) in theirs
-            .into_iter()
-            .filter_map(|(port, values)| Some((*ports.get(&outputs[port])?, values)))
-        {
+        for (port, values) in theirs {
+            let Some(&port) = ports.get(&outputs[port]) else { continue };
             ours.entry(port).or_default().extend(values.into_iter().filter_map(in_parent));
         }
         ours

@@ -64,23 +64,13 @@ impl<'a> Subject<'a> {
         let (name, node, at) =
             (track.spec.property.as_str(), track.spec.node.as_deref(), &track.at("property"));
         node.iter().try_for_each(|node| check_node(load, actor, node, &track.at("node")))?;
-        let node = node.map(|name| {
-            actor
-                .rig()
-                .find_node_or_role(name)
-                .map_or(name, |node| actor.rig().nodes()[node].name())
-        });
+        let rig = actor.rig();
+        let node =
+            node.map(|name| rig.find_node_or_role(name).map_or(name, |it| rig.nodes()[it].name()));
         let declared = if node.is_some() { &[] } else { actor.rig().properties() };
         let kind = load.property_kind(actor, name).filter(|_| node.is_none());
-        let found = |property| {
-            Ok(Self {
-                actor,
-                name,
-                target: node.map_or(ChannelTarget::Actor, Into::into),
-                property,
-                kind,
-            })
-        };
+        let target = node.map_or(ChannelTarget::Actor, Into::into);
+        let found = |property| Ok(Self { actor, name, target, property, kind });
         if kind.is_some() || actor.is_own() {
             return found(ChannelProperty::Named(name.into()));
         } else if let Some((_, property)) =
@@ -91,14 +81,8 @@ impl<'a> Subject<'a> {
             check_morph(load, actor, node, target, at)?;
             return found(ChannelProperty::MorphNamed(target.into()));
         } else if node.is_some() {
-            return Err(load.error(
-                at,
-                Problem::unknown(
-                    "property of a node",
-                    name,
-                    ["position", "rotation", "scale", "morph.NAME"],
-                ),
-            ));
+            let known = ["position", "rotation", "scale", "morph.NAME"];
+            return Err(load.error(at, Problem::unknown("property of a node", name, known)));
         }
         let known = declared.iter().map(Property::name).chain(PLACEMENT.map(|(word, _)| word));
         let problem = Problem::unknown("property", name, known.clone());

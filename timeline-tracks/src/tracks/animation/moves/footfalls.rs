@@ -36,8 +36,11 @@ pub(super) fn passes(
         let (mut early, mut late) = (0.0, duration);
         while late - early > 1e-6 * duration.max(1.0) {
             let middle = f64::midpoint(early, late);
-            *(if progress(middle, duration, eases) < share { &mut early } else { &mut late }) =
-                middle;
+            if progress(middle, duration, eases) < share {
+                early = middle;
+            } else {
+                late = middle;
+            }
         }
         clip.start() + Time::from_secs_f64(early)
     };

@@ -17,7 +17,7 @@ const PARTS: usize = 120;
 const CONTACT: f32 = 0.12;
 /// A gait that covers less than this share of the rig's size in a cycle stands still.
 const STILL: f32 = 0.03;
-/// How many rigs' measurements are kept.
+/// How many rigs' measurements are kept. Each may keep its rig alive, so they are limited by count.
 const MOST_RIGS: usize = 16;
 
 /// An animation that moves use as a gait.
@@ -150,10 +150,8 @@ impl MeasuredGait {
 fn feet_and_size(roles: &Humanoid, rest: &Pose) -> (Vec<usize>, f32) {
     let places: Vec<Vec3> =
         (0..rest.rig().nodes().len()).map(|node| rest.model(node).position).collect();
-    let (min, max) = (
-        places.iter().fold(Vec3::MAX, |a, b| a.min(*b)),
-        places.iter().fold(Vec3::MIN, |a, b| a.max(*b)),
-    );
+    let min = places.iter().copied().fold(Vec3::MAX, Vec3::min);
+    let max = places.iter().copied().fold(Vec3::MIN, Vec3::max);
     let named = Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]);
     let mut feet: Vec<usize> = named.filter_map(|role| roles.node(role)).collect();
     if feet.len() < 2 {
@@ -200,16 +198,12 @@ fn steps_of_feet(poses: &[Pose], feet: &[usize]) -> Option<(Vec3, Vec<f32>)> {
             sums[part] = (sums[part].0 + step.dot(direction) * weight, sums[part].1 + weight);
         }
     }
-    Some((
-        direction,
-        sums.iter()
-            .map(|&(sum, weight): &(f32, f32)| {
-                // A foot that is only near the ground is landing or leaving, and says little.
-                let trust = ((weight - 0.5) / 0.4).clamp(0.0, 1.0);
-                usual + (sum / weight.max(1e-6) - usual) * trust
-            })
-            .collect(),
-    ))
+    let steps = sums.iter().map(|&(sum, weight): &(f32, f32)| {
+        // A foot that is only near the ground is landing or leaving, and says little.
+        let trust = ((weight - 0.5) / 0.4).clamp(0.0, 1.0);
+        usual + (sum / weight.max(1e-6) - usual) * trust
+    });
+    Some((direction, steps.collect()))
 }
 
 /// The clip that cancels each node's drift over a cycle, and brings the `body` back over its rest position.
@@ -234,11 +228,8 @@ fn counter(poses: &[Pose], body: usize, period: Time) -> Option<Arc<BoundClip>> 
         let start = if node == carrier { -astray } else { Vec3::ZERO };
         let values = [Vec3::ZERO, start, start - drift(node)].map(|it| it.to_array());
         let times = [0.0, lead.as_secs_f32(), (lead + period).as_secs_f32()];
-        clip.channel(Channel::new(
-            node,
-            ChannelProperty::Position,
-            Keys::linear(times, values.as_flattened()),
-        ));
+        let keys = Keys::linear(times, values.as_flattened());
+        clip.channel(Channel::new(node, ChannelProperty::Position, keys));
     }
     Some(clip.build().ok()?.bind_leniently(rig))
 }

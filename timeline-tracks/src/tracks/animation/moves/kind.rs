@@ -16,7 +16,7 @@ use crate::kind::{
 };
 use crate::scene::{Pose, Transform};
 use crate::tracks::animation::spec::{footsteps, note_played};
-use crate::tracks::animation::{AnimationTrack, find_animation, find_node};
+use crate::tracks::animation::{Placement, find_animation, find_node, track_for};
 use crate::tracks::camera::{Camera, warn_of_overridden};
 
 /// How long a gait takes to fade in or out.
@@ -64,8 +64,14 @@ struct FacePoint {
     position: Option<[f32; 3]>,
 }
 
-/// A clip's directions, whether its `face` is written, and the length that its path is expected to have.
-pub(crate) struct Written(Directions, bool, f64);
+/// A `move` clip, read but not yet fitted to its neighbours.
+pub(crate) struct Written {
+    directions: Directions,
+    /// Whether its `face` is written.
+    has_face: bool,
+    /// The length that its path is expected to have.
+    distance: f64,
+}
 
 #[derive(Default)]
 struct Known {
@@ -103,11 +109,7 @@ impl TrackKind for MoveKind {
         let via = via(load, spec.via.as_ref(), &clip.at("via"));
         let facing =
             spec.face.as_ref().map(|it| facing(load, &actor, it, &clip.at("face"))).transpose();
-        let gait = spec
-            .animation
-            .as_ref()
-            .map(|name| gait(load, &actor, name, &clip.at("animation")))
-            .transpose();
+        let gait = spec.animation.as_ref().map(|it| gait(load, &actor, it, &clip.at("animation")));
         let directions = Directions {
             to: to?,
             from: from?.unwrap_or_default(),
@@ -115,19 +117,13 @@ impl TrackKind for MoveKind {
             facing: facing?.unwrap_or(Facing::Path),
             is_camera: false,
             eases: [Time::ZERO; 2],
-            gait: gait?,
-            lead: checked.map(|()| Lead::Start(0.0))?,
+            gait: gait.transpose()?,
+            lead: Lead::Start(0.0),
         };
-        let distance = expected_distance(
-            load,
-            (&actor, track.is_muted()),
-            &directions,
-            &clip.common.condition,
-        );
-        let has_end = clip.common.duration.is_some()
-            || clip.common.end.is_some()
-            || clip.common.during.is_some();
-        let length = match has_end {
+        checked?;
+        let condition = &clip.common.condition;
+        let distance = expected_distance(load, (&actor, track.is_muted()), &directions, condition);
+        let length = match has_end(&clip) {
             true => Time::ZERO,
             false => time_to_cover(load, &clip, &actor, directions.gait.as_deref(), distance)?,
         };
@@ -135,8 +131,8 @@ impl TrackKind for MoveKind {
             MapOr::Short(ListOr::Short(mark)) => format!("to {mark}"),
             _ => spec.animation.clone().unwrap_or(Self::NAME.into()),
         };
-        Ok(ClipSource::new(name, Written(directions, spec.face.is_some(), distance))
-            .with_length(length))
+        let source = Written { directions, has_face: spec.face.is_some(), distance };
+        Ok(ClipSource::new(name, source).with_length(length))
     }
 
     fn build(
@@ -154,8 +150,8 @@ impl TrackKind for MoveKind {
             let (Some(before), Some(after)) = (next.checked_sub(1), clips.get(next)) else {
                 return false;
             };
-            let (first, second, [a, b]) =
-                (&clips[before].source().0, &after.source().0, [&timed[before], &timed[next]]);
+            let (first, second) = (&clips[before].source().directions, &after.source().directions);
+            let (a, b) = (&timed[before], &timed[next]);
             first.gait.as_ref().zip(second.gait.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
                 && first.to.position.is_some()
                 && second.from.position.is_none()
@@ -164,13 +160,13 @@ impl TrackKind for MoveKind {
         };
         let (mut played, mut walked) = (Vec::new(), 0.0);
         for (index, (clip, timed)) in clips.iter().zip(&timed).enumerate() {
-            let Written(directions, has_face, _) = clip.source();
+            let Written { directions, has_face, .. } = clip.source();
             let joins = [walks_on(index), walks_on(index + 1)];
             let lead = match joins {
                 [true, _] => {
-                    let start = clips[index - 1].source().0.to.position.unwrap_or_default().into();
+                    let start = clips[index - 1].source().directions.to.position;
                     let before = walked;
-                    walked += distance_from(start, directions);
+                    walked += distance_from(start.unwrap_or_default().into(), directions);
                     Lead::Start(before)
                 }
                 [false, goes_on] => {
@@ -194,23 +190,20 @@ impl TrackKind for MoveKind {
             let [rise, fall] = joins.map(|it| {
                 Fade::new(if it || directions.gait.is_none() { Time::ZERO } else { fade })
             });
-            played.push(
-                clip.playing(Arc::new(MoveClip(directions.into())))
-                    .with_ease_in(rise)
-                    .with_ease_out(fall),
-            );
+            let asset = Arc::new(MoveClip(directions.into()));
+            played.push(clip.playing(asset).with_ease_in(rise).with_ease_out(fall));
         }
-        let asset = AnimationTrack::new(actor.name())
-            .with_origin(actor.attachment::<Origin>().as_deref().cloned());
+        let asset = track_for(&actor, Some(Placement::Keep));
         let (arranged, written) =
             (track.arrange(load, played)?, |it: &Clip| clips[it.index()].source());
         let steps = footsteps(
             load,
             &arranged,
             (&asset, actor.name()),
-            |clip| written(clip).0.gait.as_deref().map_or(&[], Gait::markers),
+            |clip| written(clip).directions.gait.as_deref().map_or(&[], Gait::markers),
             |clip, marker, end, budget| {
-                let mut times = footfalls::passes((clip, written(clip).2), &actor, marker, budget)?;
+                let mut times =
+                    footfalls::passes((clip, written(clip).distance), &actor, marker, budget)?;
                 times.retain(|time| (Time::ZERO..=end).contains(time));
                 Ok(times)
             },
@@ -220,6 +213,11 @@ impl TrackKind for MoveKind {
             .with_clips(arranged)
             .with_markers(steps))
     }
+}
+
+fn has_end(clip: &ClipDraft<MoveClipKeys>) -> bool {
+    let common = &clip.common;
+    common.duration.is_some() || common.end.is_some() || common.during.is_some()
 }
 
 fn check_keys(load: &mut Load, clip: &ClipDraft<MoveClipKeys>) -> Outcome {
@@ -232,16 +230,14 @@ fn check_keys(load: &mut Load, clip: &ClipDraft<MoveClipKeys>) -> Outcome {
     ];
     let mut outcome = Ok(());
     for (key, _, hint) in refused.into_iter().filter(|it| it.1) {
-        outcome = Err(load.error_in_key(
-            &clip.at(key),
-            Problem::new(format!("a move takes no `{key}`")).with_hint(hint),
-        ));
+        let problem = Problem::new(format!("a move takes no `{key}`")).with_hint(hint);
+        outcome = Err(load.error_in_key(&clip.at(key), problem));
     }
     match clip.spec.pace {
         Some(pace) if pace <= 0.0 => {
             Err(load.error(&clip.at("pace"), format!("a pace is above 0, not {pace}")))
         }
-        Some(_) if common.duration.is_some() || common.end.is_some() || common.during.is_some() => {
+        Some(_) if has_end(clip) => {
             let problem = Problem::new("this clip has an end, so its `pace` does nothing");
             load.warn_of_key(&clip.at("pace"), problem.with_hint("keep one of them"));
             outcome
@@ -255,17 +251,15 @@ fn via(
     spec: Option<&ListOr<String, Vec<PositionSpec>>>,
     at: &KeyPath,
 ) -> Outcome<Vec<Vec3>> {
+    let is_number =
+        |it: &PositionSpec| matches!(it, ListOr::Short(it) if it.parse::<f32>().is_ok());
     let places = match spec {
         None => Vec::new(),
         Some(ListOr::Short(mark)) => vec![load.mark(mark, at)],
         Some(ListOr::List(all)) if all.len() > MOST_PLACES => {
             return Err(load.error(at, format!("a path is past the limit of {MOST_PLACES} places")));
         }
-        Some(ListOr::List(all))
-            if all
-                .iter()
-                .any(|it| matches!(it, ListOr::Short(it) if it.parse::<f32>().is_ok())) =>
-        {
+        Some(ListOr::List(all)) if all.iter().any(is_number) => {
             let problem = Problem::new("`via` is a list of places, and this is a list of numbers");
             return Err(load.error(at, problem.with_hint("write one position as `[[x, y, z]]`")));
         }
@@ -298,11 +292,9 @@ fn facing(
         },
         MapOr::Map(FacePoint { actor, node, position }) => {
             let actor = load.actor(actor, &at.key("actor"))?;
-            let node = node
-                .as_ref()
-                .map(|node| find_node(load, &actor, node, &at.key("node")))
-                .transpose()?;
-            let frame = node.map(|node| Pose::rest(actor.rig()).model(node)).unwrap_or_default();
+            let node = node.as_ref().map(|node| find_node(load, &actor, node, &at.key("node")));
+            let at_rest = |node| Pose::rest(actor.rig()).model(node);
+            let frame = node.transpose()?.map(at_rest).unwrap_or_default();
             let offset = frame.transform_point(position.unwrap_or_default().into())
                 * actor.placement().scale;
             (actor, offset)
@@ -373,10 +365,8 @@ fn time_to_cover(
                 name.as_ref().map_or("this move has no gait to take a pace from".into(), |name| {
                     format!("{} neither travels nor steps, so it has no pace", quote(name))
                 });
-            Err(load.error(
-                clip.path(),
-                Problem::new(cause).with_hint("give the clip a `pace`, a `duration` or an `end`"),
-            ))
+            let hint = "give the clip a `pace`, a `duration` or an `end`";
+            Err(load.error(clip.path(), Problem::new(cause).with_hint(hint)))
         }
     }
 }

@@ -43,11 +43,8 @@ impl<F: Fn(usize) -> DVec3> Path<F> {
     pub fn at(&self, distance: f64) -> (DVec3, DVec3) {
         let (mut left, mut last) = (distance.max(0.0), None);
         for index in 0..self.count - 1 {
-            let length = self
-                .lengths
-                .get(index)
-                .copied()
-                .unwrap_or_else(|| self.piece(index).length_to(1.0));
+            let known = self.lengths.get(index).copied();
+            let length = known.unwrap_or_else(|| self.piece(index).length_to(1.0));
             if length > NEAR {
                 last = Some((index, left, length));
                 if left <= length {

@@ -4,7 +4,7 @@ use timeline_core::Time;
 
 use super::AnimationDriver;
 use super::links::Links;
-use super::placing::{Placing, Recall};
+use super::placing::Placing;
 use crate::scene::Scene;
 use crate::tracks::animation::placement::Covered;
 
@@ -23,11 +23,11 @@ impl AnimationDriver {
             });
             let Some(id) = entry.id.filter(|_| is_needed) else { continue };
             let Some(actor) = scene.get(id) else { continue };
-            let placings = entry.layers.iter().flat_map(|&it| &plans[it as usize].placing);
-            let has_one_mover = placings.filter(|placing| placing.has_plan()).count() == 1;
+            let placings = entry.layers.iter().filter_map(|&it| plans[it as usize].active_placer());
+            let has_one_mover = placings.count() == 1;
             let put_down = scene.put_down(id).filter(|_| has_one_mover);
-            let (recall, mut placement): (&mut Recall, _) =
-                (entry.recall.get_or_insert_default(), actor.start_placement());
+            let recall = entry.recall.get_or_insert_default();
+            let mut placement = actor.start_placement();
             for (layer, &place) in entry.layers.iter().enumerate() {
                 let (plan, covered) = (&mut plans[place as usize], Covered::default());
                 let Some(placing) = &mut plan.placing else { continue };
@@ -35,12 +35,8 @@ impl AnimationDriver {
                 let known = player.map_or(placing.turn, |player| self.turns.get(player, port));
                 placing.follow(known, placement, recall.for_layer(layer, actor));
                 player.into_iter().for_each(|player| self.turns.set(player, port, placing.turn));
-                placement = placing.recall(
-                    placement,
-                    (None, Time::ZERO),
-                    Some(&covered),
-                    recall.for_layer(layer, actor),
-                );
+                let memo = recall.for_layer(layer, actor);
+                placement = placing.place_ago(placement, (None, Time::ZERO), Some(&covered), memo);
                 if let Some(from) = put_down.filter(|_| plan.program.has_gaits()) {
                     placing.resume(None, from, Some(&covered), recall.for_layer(layer, actor));
                 }

@@ -36,7 +36,7 @@ pub(super) struct Compiler<'a> {
     pub(super) is_placed: bool,
 }
 
-/// What the nodes above have settled.
+/// What a node takes over from the nodes above it.
 #[derive(Clone, Copy)]
 struct Scope {
     /// Whether the nodes here give a pose, for the purpose at hand.
@@ -96,11 +96,8 @@ impl Compiler<'_> {
                 self.leapt_over.extend(leapt.filter_map(|active| root.clip(index, active.port())));
             }
         }
-        let Some(kept) = self
-            .kept
-            .get(root.timeline())
-            .filter(|kept| kept.has_any(port) && !scope.is_leapt_over)
-        else {
+        let kept = self.kept.get(root.timeline());
+        let Some(kept) = kept.filter(|kept| kept.has_any(port) && !scope.is_leapt_over) else {
             return self.mix(branch, weight, scope);
         };
         let fixed = |weight| Weight(weight, WeightFeed::Fixed);
@@ -109,12 +106,9 @@ impl Compiler<'_> {
             let layer = self.open_layer(&track.settings.layer, fixed(track.weight_under(fall)));
             let mix = self.program.open(Action::Mix, Weight::WHOLE);
             for (clip, time, weight) in &track.clips {
-                let sample = Action::Sample {
-                    clip: clip.bind_leniently(self.rig),
-                    time: *time,
-                    reader: None,
-                };
-                self.program.open(sample, fixed(*weight));
+                let clip = clip.bind_leniently(self.rig);
+                self.program
+                    .open(Action::Sample { clip, time: *time, reader: None }, fixed(*weight));
             }
             self.program.close(mix);
             self.program.close(layer);

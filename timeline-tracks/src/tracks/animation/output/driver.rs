@@ -1,18 +1,16 @@
 //! The driver's place on a stage.
 
 use timeline_core::graph::NodeRef;
-use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputKind, PlayableGraph, Time, UpdateMode};
 
 use super::links::{Links, PlayerPlans};
 use super::origins::{OriginsOf, SavedOrigin};
-use super::placing::Recall;
 use super::plan::OutputPlan;
 use super::posing::Posing;
 use super::run::Run;
 use super::{AnimationDriver, OUTPUT};
 use crate::kind::{DriverSave, OutputDriver, Phase, Player, PlayerId, Step};
-use crate::scene::{Actor, ActorId, Scene, Transform};
+use crate::scene::{ActorId, Scene};
 
 impl AnimationDriver {
     /// Whether something moves one of a player's actors by steps of its own. The base placement
@@ -27,23 +25,6 @@ impl AnimationDriver {
             own.plans.clone().flat_map(|it| &actors[plans[it as usize].actor.index()].layers);
         layers.any(|&place| {
             plans[place as usize].sums_motion() || self.is_blending(plans[place as usize].actor)
-        })
-    }
-
-    /// Where the sequences on an actor had it when their playheads had `ago` left to run. It leaves
-    /// out whatever else moves the actor, such as an attachment.
-    pub(crate) fn placement_ago(
-        &self,
-        (id, actor): (ActorId, &Actor),
-        (step, ago): (&Step, Time),
-        recall: &mut Recall,
-    ) -> Transform {
-        let placings = self.plans_on(id).filter_map(|(player, plan)| {
-            let (source, _) = step.player(player)?.graph().output(plan.handle).ok()?.source()?;
-            Some((plan.placing.as_ref()?, source.behaviour::<TimelineRoot>()?.moment()))
-        });
-        placings.enumerate().fold(actor.start_placement(), |beneath, (layer, (placing, now))| {
-            placing.recall(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
         })
     }
 
@@ -212,7 +193,7 @@ impl OutputDriver for AnimationDriver {
             }
             if let (id, Some(actor)) = (actor, scene.get_mut(actor)) {
                 Posing::keep(&mut Run::new(&mut self.scratch[0], self.level), &plan, actor);
-                if plan.placing.as_ref().is_some_and(|placing| placing.has_plan()) {
+                if plan.active_placer().is_some() {
                     self.let_go_of_travel(player.id(), (id, actor));
                 }
             }

@@ -45,13 +45,9 @@ impl Origins {
     }
 
     pub(super) fn save_into(&self, player: PlayerId, saved: &mut Vec<SavedOrigin>) {
-        let read = self.0.get(player.index());
+        let read = self.0.get(player.index()).into_iter().flatten();
         saved.clear();
-        saved.extend(
-            read.into_iter()
-                .flatten()
-                .map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into())),
-        );
+        saved.extend(read.map(|(name, at)| (name.clone(), at.position.into(), at.rotation.into())));
     }
 
     pub(super) fn restore(&mut self, player: PlayerId, saved: &[SavedOrigin]) {

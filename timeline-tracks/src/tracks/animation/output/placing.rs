@@ -19,7 +19,7 @@ pub(super) struct Placing {
     /// The port of the timeline that the output reads.
     pub(super) port: usize,
     moment: Moment,
-    /// How far the playhead ran to get there.
+    /// How far the playhead ran to `moment` in the last evaluation.
     ran: Time,
     frame: Transform,
     /// Where the actors that the plan's origins name stood.
@@ -30,7 +30,7 @@ pub(super) struct Placing {
     was_whole: [bool; 2],
     /// The way round that a gain between 0 and 1 scales the turn.
     pub(super) turn: Option<Turn>,
-    /// Its director's.
+    /// The identity of its director.
     pub(super) identity: Identity,
     /// Whether a stop has taken some of its weight, so that its playhead stands for good.
     pub(super) is_stopping: bool,
@@ -41,13 +41,22 @@ impl Placing {
         self.plan = plan;
     }
 
-    /// Has it start afresh, for another output.
+    /// Forgets how its gain and its turn have changed, so that another output can reuse it.
     pub(super) fn forget_gain(&mut self) {
         (self.was_whole, self.turn) = Default::default();
     }
 
     pub(super) fn has_plan(&self) -> bool {
         self.plan.is_some()
+    }
+
+    /// The plan, with the setting to fold it in as of the last update. It fits `memo` to both.
+    #[inline]
+    fn prepare(&self, memo: &mut PlanMemo) -> Option<(&Plan, Setting<'_>)> {
+        let plan = self.plan.as_ref()?;
+        memo.fit(plan, &self.references);
+        let [_, rise, fall] = self.factors;
+        Some((plan, Setting::new(self.frame, &self.references, rise, fall)))
     }
 
     /// Returns whether the result may have changed.
@@ -152,17 +161,14 @@ impl Placing {
 
     /// The actor's placement when the playhead had `ago` left to run along its route. Without `now`
     /// it counts from the last update, and a plan that has no active clip is not updated.
-    pub(super) fn recall(
+    pub(super) fn place_ago(
         &self,
         beneath: Transform,
         (now, ago): (Option<&Moment>, Time),
         covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Transform {
-        let Some(plan) = &self.plan else { return beneath };
-        memo.fit(plan, &self.references);
-        let [_, rise, fall] = self.factors;
-        let mut setting = Setting::new(self.frame, &self.references, rise, fall);
+        let Some((plan, mut setting)) = self.prepare(memo) else { return beneath };
         setting.covered = covered;
         let now = now.unwrap_or(&self.moment);
         let is_first_leg = now.lap() == 0 && now.route().is_empty();
@@ -181,14 +187,11 @@ impl Placing {
         covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<Resumed> {
-        let plan = self.plan.as_ref()?;
-        memo.fit(plan, &self.references);
-        let [gain, rise, fall] = self.factors;
-        let mut setting = Setting::new(self.frame, &self.references, rise, fall);
+        let (plan, mut setting) = self.prepare(memo)?;
         setting.covered = covered;
         let resumed =
             plan.resume(now.unwrap_or(&self.moment), from, setting, &mut memo.memo, spare)?;
-        Some(Resumed { place: from.place.mix(&resumed.place, gain), ..resumed })
+        Some(Resumed { place: from.place.mix(&resumed.place, self.factors[0]), ..resumed })
     }
 
     /// Where an actor that was put down stood as the playhead began its last run, and where it is
@@ -198,14 +201,12 @@ impl Placing {
         from: Resumption,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<[Transform; 2]> {
-        let plan = self.plan.as_ref().filter(|plan| plan.travels && self.ran != Time::ZERO)?;
-        memo.fit(plan, &self.references);
-        let [gain, rise, fall] = self.factors;
-        let setting = Setting::new(self.frame, &self.references, rise, fall);
+        let (plan, setting) =
+            self.prepare(memo).filter(|(plan, _)| plan.travels && self.ran != Time::ZERO)?;
         let before =
             plan.resume_before((&self.moment, self.ran), from, setting, &mut memo.memo, spare);
         let now = self.resume(None, from, None, (memo, spare)).map_or(from.place, |it| it.place);
-        Some([from.place.mix(&before, gain), now])
+        Some([from.place.mix(&before, self.factors[0]), now])
     }
 
     /// Leaves out what `restore` would take back.
@@ -221,10 +222,7 @@ impl Placing {
         memo: &mut PlanMemo,
         spare: &mut Pose,
     ) -> (Transform, Option<Transform>) {
-        let Some(plan) = &self.plan else { return (beneath, None) };
-        memo.fit(plan, &self.references);
-        let [_, rise, fall] = self.factors;
-        let setting = Setting::new(self.frame, &self.references, rise, fall);
+        let Some((plan, setting)) = self.prepare(memo) else { return (beneath, None) };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
         let before = has_travelled.then(|| {
             plan.place_before((&self.moment, self.ran), beneath, setting, &mut memo.memo, spare)

@@ -124,6 +124,12 @@ impl OutputPlan {
             (None, false, None, None);
     }
 
+    /// What places its actor, if its timeline makes any moves with that.
+    #[inline]
+    pub(super) fn active_placer(&self) -> Option<&Placing> {
+        self.placing.as_deref().filter(|placing| placing.has_plan())
+    }
+
     /// Whether its tree has anything to do.
     #[inline]
     pub(crate) fn shows(&self) -> bool {
@@ -235,7 +241,7 @@ impl OutputPlan {
         shared: &mut Shared,
         purpose: Purpose,
     ) -> Option<u32> {
-        let is_placed = self.placing.as_ref().is_some_and(|placing| placing.has_plan());
+        let is_placed = self.active_placer().is_some();
         let (program, kept) = (&mut self.program, &mut shared.kept);
         let mut compiler =
             Compiler { program, kept, rig, is_placed, leapt_over: Default::default() };
@@ -265,6 +271,6 @@ impl OutputPlan {
     }
 }
 
-fn root_of(output: OutputRef<'_>) -> Option<&TimelineRoot> {
+pub(super) fn root_of(output: OutputRef<'_>) -> Option<&TimelineRoot> {
     output.source()?.0.behaviour()
 }

@@ -1,12 +1,12 @@
 //! Values that are worked out once for each timeline, port and rig.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use timeline_core::timeline::TimelineRoot;
 use timeline_core::{PlayableGraph, Timeline};
 
 use crate::scene::Rig;
+use crate::tracks::past::families;
 
 /// A timeline's address, one of its ports, and a rig's id.
 type Key = (usize, usize, u64);
@@ -46,8 +46,7 @@ impl<T> PortCache<T> {
         if self.entries.is_empty() {
             return;
         }
-        let roots = graph.playables().filter_map(|node| graph.behaviour::<TimelineRoot>(node).ok());
-        let gone: HashSet<_> = roots.map(|root| root.timeline().family()).collect();
+        let gone = families(graph);
         self.last = None;
         self.entries.retain(|_, known| !gone.contains(&known.timeline.family()));
     }

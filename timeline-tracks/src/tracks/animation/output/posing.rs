@@ -135,7 +135,7 @@ impl<'a> Posing<'a> {
         next: Option<&Actor>,
         entry: &ActorPlan,
     ) {
-        actor.rebuild_pose_before(
+        actor.rebuild_pose(
             next,
             #[inline(always)]
             |pose| {
@@ -166,7 +166,7 @@ impl<'a> Posing<'a> {
             entry.is_behind = false;
             entry.memos.clear();
             actor.reset_pose();
-        } else if self.step.is_some_and(|step| actor.sits_out(step + id.index() as u64)) {
+        } else if self.step.is_some_and(|step| actor.skips_turn(step + id.index() as u64)) {
             entry.is_behind = true;
             let moves = |plan: &OutputPlan| plan.sums_motion() || plan.placing.is_some();
             if self.layers(entry).any(moves) {
@@ -175,7 +175,7 @@ impl<'a> Posing<'a> {
         } else {
             entry.is_behind = false;
             run.is_supplied = actor.supplied_pose().is_some();
-            actor.rebuild_pose_before(next, |pose| self.lay(run, entry, pose, true, &mut moved));
+            actor.rebuild_pose(next, |pose| self.lay(run, entry, pose, true, &mut moved));
         }
         let is_travelling = moved.is_placed | entry.is_blending | actor.travel().is_some();
         if is_travelling | moved.delta.is_some() {
@@ -211,7 +211,7 @@ impl<'a> Posing<'a> {
 
     /// Lays a plan that was compiled for a release over its actor's base pose, for good.
     pub(super) fn keep(run: &mut Run<'a>, plan: &'a OutputPlan, actor: &mut Actor) {
-        let placing = plan.placing.as_ref().filter(|placing| placing.has_plan());
+        let placing = plan.active_placer();
         if placing.is_none() && !plan.shows() {
             return;
         }

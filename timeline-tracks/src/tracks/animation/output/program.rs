@@ -24,7 +24,7 @@ pub(crate) struct Program {
     pub(crate) ops: Vec<Op>,
     /// The graph's count of edits when the weights were read.
     edits: u64,
-    /// What few programs have.
+    /// Boxed, as few programs have any of it.
     pub(super) rare: Option<Box<Rare>>,
 }
 

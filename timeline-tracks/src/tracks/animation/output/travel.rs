@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use timeline_core::{Director, Time, UpdateMode};
 use timeline_pose::Planar;
 
-use super::placing::{Placing, Recall};
+use super::placing::Placing;
 use super::plan::OutputPlan;
 use super::posing::{ActorPlan, Moved, Posing, stepped};
 use super::{AnimationDriver, OUTPUT};
@@ -81,7 +81,7 @@ impl AnimationDriver {
     /// start. That alone does so only for the lowest of several that add up.
     pub(super) fn let_go_of_travel(&self, player: PlayerId, (id, actor): (ActorId, &mut Actor)) {
         let Some(at) = actor.travel().and_then(|travel| travel.at) else { return };
-        let lowest = self.plans_on(id).find(|(_, plan)| placing(plan).is_some());
+        let lowest = self.plans_on(id).find(|(_, plan)| plan.active_placer().is_some());
         let adds_up = actor.applies_root_motion()
             && !self.is_blending(id)
             && lowest.is_none_or(|it| it.0 == player);
@@ -92,10 +92,6 @@ impl AnimationDriver {
             actor.travel_mut().is_pinned = true;
         }
     }
-}
-
-fn placing(plan: &OutputPlan) -> Option<&Placing> {
-    plan.placing.as_deref().filter(|placing| placing.has_plan())
 }
 
 /// One timeline's travel from its start.
@@ -120,7 +116,7 @@ impl Posing<'_> {
         moved: &mut Moved,
         earlier: Moved,
     ) {
-        let placings = || self.layers(entry).filter_map(placing);
+        let placings = || self.layers(entry).filter_map(OutputPlan::active_placer);
         let count = if moved.is_placed { placings().count() } else { 0 };
         let is_free = count > 0 && placings().all(Placing::only_travels);
         let is_blending = is_free && placings().take(count - 1).any(|lower| !lower.is_stopping);
@@ -154,10 +150,8 @@ impl Posing<'_> {
             actor.travel_mut().at = Some(shown);
             return;
         }
-        let (reached, total) = (
-            self.blend(actor, from, &layers, has_run),
-            layers.iter().fold(Transform::IDENTITY, |sum, it| sum.compose(&it.now)),
-        );
+        let reached = self.blend(actor, from, &layers, has_run);
+        let total = layers.iter().fold(Transform::IDENTITY, |sum, it| sum.compose(&it.now));
         *moved = earlier;
         if reached != unit {
             // The host turns the actor only after the whole step.
@@ -174,9 +168,9 @@ impl Posing<'_> {
 
     fn travel_layers(&self, actor: &Actor, entry: &mut ActorPlan) -> SmallVec<[Layer; 4]> {
         let plans = self.layers(entry).collect::<SmallVec<[_; 8]>>();
-        let recall: &mut Recall = entry.recall.get_or_insert_default();
+        let recall = entry.recall.get_or_insert_default();
         let layers = plans.into_iter().enumerate().filter_map(|(place, plan)| {
-            let (placing, (memo, spare)) = (placing(plan)?, recall.for_layer(place, actor));
+            let (placing, (memo, spare)) = (plan.active_placer()?, recall.for_layer(place, actor));
             let has_run = plan.evaluated_in == self.drive;
             let (now, before) = placing.place(Transform::IDENTITY, has_run, memo, spare);
             Some(Layer {

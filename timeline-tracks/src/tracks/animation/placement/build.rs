@@ -24,16 +24,21 @@ impl Plan {
         rig: &Arc<Rig>,
         stretches: &StretchCache,
     ) -> Option<Self> {
-        let mut builder = Builder {
-            rig,
-            stretches,
-            spare: Pose::rest(rig),
-            references: Vec::new(),
-            nesting: Vec::new(),
-            is_faced: false,
-        };
+        let mut builder = Builder::new(rig, stretches);
         let plan = builder.plan(timeline, port)?;
         Some(Self { references: builder.references, ..plan })
+    }
+}
+
+impl Move {
+    /// A move whose first clip is at the place `first` on a track. It is its own cluster so far.
+    fn new(
+        span: Range<Time>,
+        (track, first): (usize, usize),
+        origins: Vec<FrameStep>,
+        kind: MoveKind,
+    ) -> Self {
+        Self { cluster: span.clone(), span, track, first, origins, kind }
     }
 }
 
@@ -48,7 +53,12 @@ struct Builder<'a> {
     is_faced: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(rig: &'a Arc<Rig>, stretches: &'a StretchCache) -> Self {
+        let (references, nesting) = Default::default();
+        Self { rig, stretches, spare: Pose::rest(rig), references, nesting, is_faced: false }
+    }
+
     fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
         let binding = timeline.own_outputs().get(port)?;
         let (mut moves, mut striders) = (Vec::new(), Vec::new());
@@ -107,17 +117,14 @@ impl Builder<'_> {
         let track = &timeline.tracks()[index];
         let placing = lasting(timeline, track).filter_map(|(place, clip, span)| {
             let animation = animation_of(clip).filter(|animation| animation.keys_placement())?;
-            settings
-                .layer
-                .mask()
-                .is_none()
-                .then(|| (span, (place, animation.bind_leniently(self.rig))))
+            let is_unmasked = settings.layer.mask().is_none();
+            is_unmasked.then(|| (span, (place, animation.bind_leniently(self.rig))))
         });
         for (span, clips) in runs(placing.collect(), |_| false) {
             let first = clips[0].0;
             let kind = MoveKind::Keyed(Keyed::new(track, settings, clips, &mut self.spare));
             let origins = self.frame_steps(settings.origin.as_slice());
-            moves.push(Move { cluster: span.clone(), span, track: index, first, origins, kind });
+            moves.push(Move::new(span, (index, first), origins, kind));
         }
     }
 
@@ -138,7 +145,7 @@ impl Builder<'_> {
             };
             let kind = MoveKind::Walk(Walk::new(clip, asset, self.rig, faced));
             let origins = self.frame_steps(settings.origin.as_slice());
-            moves.push(Move { cluster: span.clone(), span, track: index, first, origins, kind });
+            moves.push(Move::new(span, (index, first), origins, kind));
         }
     }
 
@@ -148,12 +155,10 @@ impl Builder<'_> {
         let binding = OutputBinding::new(OUTPUT).with_target(name.clone());
         let port = timeline.own_outputs().iter().position(|it| *it == binding);
         let mut other = Builder {
-            rig,
-            stretches: self.stretches,
-            spare: Pose::rest(rig),
             references: std::mem::take(&mut self.references),
             nesting: self.nesting[..self.nesting.len() - 1].to_vec(),
             is_faced: true,
+            ..Builder::new(rig, self.stretches)
         };
         let plan = port.and_then(|port| other.plan(timeline, port));
         self.references = other.references;
@@ -211,24 +216,11 @@ impl Builder<'_> {
                         gait,
                     }),
                     Err(plan) => {
-                        let kind = MoveKind::Nested(Nested::new(
-                            clip,
-                            place,
-                            span.clone(),
-                            plan,
-                            &mut self.spare,
-                        ));
-                        let origins = self.frame_steps(
-                            clip.asset_as::<InFrame>().map_or(&[], |framed| &framed.origins),
-                        );
-                        moves.push(Move {
-                            cluster: span.clone(),
-                            span,
-                            track: index,
-                            first: place,
-                            origins,
-                            kind,
-                        });
+                        let nested = Nested::new(clip, place, span.clone(), plan, &mut self.spare);
+                        let framed = clip.asset_as::<InFrame>();
+                        let origins = self.frame_steps(framed.map_or(&[], |it| &it.origins));
+                        let kind = MoveKind::Nested(nested);
+                        moves.push(Move::new(span, (index, place), origins, kind));
                     }
                 }
             }
@@ -241,22 +233,14 @@ impl Builder<'_> {
         let restores = |strider: &Strider| {
             strider.settings.as_ref().is_some_and(|own| own.placement == Placement::Restore)
         };
-        for (span, striders) in runs(
-            striders.into_iter().map(|strider| (strider.span.clone(), strider)).collect(),
-            restores,
-        ) {
+        let spans = striders.into_iter().map(|strider| (strider.span.clone(), strider));
+        for (span, striders) in runs(spans.collect(), restores) {
             let (track, first, origins) =
                 (striders[0].track, striders[0].place, striders[0].origins.clone());
             let restores = restores(&striders[0]);
-            let kind = MoveKind::Travel(Travel::new(
-                timeline,
-                span.clone(),
-                striders,
-                restores,
-                cells,
-                self.stretches.clone(),
-            ));
-            moves.push(Move { cluster: span.clone(), span, track, first, origins, kind });
+            let cache = self.stretches.clone();
+            let travel = Travel::new(timeline, span.clone(), striders, restores, cells, cache);
+            moves.push(Move::new(span, (track, first), origins, MoveKind::Travel(travel)));
         }
     }
 
@@ -270,11 +254,8 @@ impl Builder<'_> {
 
     /// The place among the reference actors of an actor of the timeline that is being read.
     fn reference(&mut self, name: &Arc<str>) -> usize {
-        let name: Arc<str> = self
-            .nesting
-            .iter()
-            .rev()
-            .fold(name.clone(), |name, timeline| timeline.outer_name(&name));
+        let outward = self.nesting.iter().rev();
+        let name = outward.fold(name.clone(), |name, timeline| timeline.outer_name(&name));
         let known = self.references.iter().position(|reference| *reference == name);
         known.unwrap_or_else(|| {
             self.references.push(name);
@@ -324,10 +305,8 @@ fn order(moves: &mut Vec<Move>) {
         // A path starts from where the moves before it end, and those after it go on from its end,
         // whatever their tracks. So one that only overlaps another's start or end keeps its turn.
         let is_walk = |step: &Move| matches!(step.kind, MoveKind::Walk(_));
-        for next in (1..members.len()).filter({
-            let has_any = members.iter().any(is_walk);
-            move |_| has_any
-        }) {
+        let has_walks = members.iter().any(is_walk);
+        for next in (1..members.len()).filter(|_| has_walks) {
             let own = &members[next];
             let follows = |other: &Move| {
                 (is_walk(own) || is_walk(other))

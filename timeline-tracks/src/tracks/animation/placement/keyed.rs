@@ -25,13 +25,6 @@ pub(super) struct Keyed {
     end: Time,
 }
 
-/// Some of a transform's position, rotation and scale.
-#[derive(Clone, Copy, Default)]
-struct Partial {
-    value: Transform,
-    parts: [bool; 3],
-}
-
 impl Keyed {
     pub(super) fn new(
         track: &Track,
@@ -46,11 +39,11 @@ impl Keyed {
             Self { settings: settings.clone(), clips: Vec::new(), left: Vec::new(), end };
         let (mut so_far, mut ends) = (Transform::IDENTITY, [Time::MIN; 3]);
         for (place, bound) in clips.iter().filter(|(place, _)| end_of(*place) < Time::MAX) {
-            let last = keyed.sample(bound, last_source_time(&track.clips()[*place]), spare);
-            so_far = mix_parts(so_far, last.value, last.parts.map(f32::from), Winding::default());
-            ends = std::array::from_fn(
-                |part| if last.parts[part] { end_of(*place) } else { ends[part] },
-            );
+            let (last, parts) =
+                keyed.sample(bound, last_source_time(&track.clips()[*place]), spare);
+            so_far = mix_parts(so_far, last, parts.map(f32::from), Winding::default());
+            ends =
+                std::array::from_fn(|part| if parts[part] { end_of(*place) } else { ends[part] });
             keyed.left.push((end_of(*place), so_far, ends));
         }
         clips.sort_by_key(|(place, _)| *place);
@@ -98,12 +91,8 @@ impl Keyed {
             self.left.partition_point(|(end, ..)| *end < time || (*end == time && !is_replayed));
         let under =
             self.left[..ended].last().filter(|_| keeps).map_or(start, |&(_, left, ends)| {
-                mix_parts(
-                    start,
-                    framed(left),
-                    ends.map(|end| is_on_leg(end).into()),
-                    Winding::default(),
-                )
+                let shares = ends.map(|end| is_on_leg(end).into());
+                mix_parts(start, framed(left), shares, Winding::default())
             });
 
         let (mut mixed, mut totals, mut covered) = (under, [0.0f32; 3], [0.0f32; 3]);
@@ -124,8 +113,7 @@ impl Keyed {
             } else {
                 active.weight()
             };
-            let Partial { value, parts } =
-                self.sample(&self.clips[found].1, active.source_time(), spare);
+            let (value, parts) = self.sample(&self.clips[found].1, active.source_time(), spare);
             let mut shares = [0.0; 3];
             for part in (0..3).filter(|&part| parts[part]) {
                 totals[part] += weight;
@@ -133,18 +121,12 @@ impl Keyed {
                 shares[part] = weight / totals[part];
             }
             let value = framed(value);
-            mixed = mix_parts(
-                mixed,
-                value,
-                shares,
-                setting.winding(2 + found, [mixed.rotation, value.rotation], shares[1]),
-            );
+            let winding = setting.winding(2 + found, [mixed.rotation, value.rotation], shares[1]);
+            mixed = mix_parts(mixed, value, shares, winding);
         }
         let covered = covered.map(|cover| cover.min(1.0));
-        let (weight, fall) = (
-            self.settings.weight_at(time.min(self.end)) * setting.rise,
-            if keeps { 1.0 } else { setting.fall },
-        );
+        let weight = self.settings.weight_at(time.min(self.end)) * setting.rise;
+        let fall = if keeps { 1.0 } else { setting.fall };
         // Under `restore` the eases go by the shorter arc from what the weight has left of the
         // turn, so that they end where the actor began, however often it has turned round.
         let is_weighed_first = !keeps && weight < 1.0 && totals[1] > 0.0;
@@ -154,12 +136,8 @@ impl Keyed {
         } else {
             mixed.rotation
         };
-        let whole = mix_parts(
-            under,
-            Transform { rotation: turned, ..mixed },
-            covered,
-            setting.winding(1, [under.rotation, turned], covered[1]),
-        );
+        let winding = setting.winding(1, [under.rotation, turned], covered[1]);
+        let whole = mix_parts(under, Transform { rotation: turned, ..mixed }, covered, winding);
         let (amount, turn) = (weight * fall, if is_weighed_first { fall } else { weight * fall });
         let is_turning = totals[1] > 0.0 || whole.rotation != start.rotation;
         let winding =
@@ -176,7 +154,8 @@ impl Keyed {
     }
 
     /// A clip's placement, or on an additive track its difference from its first frame.
-    fn sample(&self, clip: &BoundClip, time: Time, spare: &mut Pose) -> Partial {
+    /// With it comes whether the clip keys the position, the rotation and the scale.
+    fn sample(&self, clip: &BoundClip, time: Time, spare: &mut Pose) -> (Transform, [bool; 3]) {
         let parts = clip.drives_placement(spare.rig());
         let mut at = |time| {
             spare.set_placement(Transform::IDENTITY);
@@ -190,7 +169,7 @@ impl Keyed {
             value =
                 Transform::new(value.position - first.position, turn, value.scale - first.scale);
         }
-        Partial { value, parts }
+        (value, parts)
     }
 }
 

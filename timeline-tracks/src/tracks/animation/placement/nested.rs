@@ -71,12 +71,8 @@ impl Nested {
         let mut within = Setting { since: Time::ZERO, landing, ..setting };
         let (first_lap, entry) = inner_at(setting.since);
         let begun = if setting.since <= clip.active_span().start.max(Time::ZERO) {
-            self.plan.after_laps(
-                lap - self.first_lap,
-                beneath.compose(&self.untrim),
-                setting,
-                spare,
-            )
+            let untrimmed = beneath.compose(&self.untrim);
+            self.plan.after_laps(lap - self.first_lap, untrimmed, setting, spare)
         } else if (lap, inner.time()) < (first_lap, entry) {
             // Played backward, it retraces what it would have done on the way to where it was entered.
             let untrim = undo_travel(&self.plan, entry, spare);

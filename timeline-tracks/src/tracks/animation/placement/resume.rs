@@ -6,7 +6,7 @@ use timeline_core::timeline::{Moment, Route};
 use super::{Memo, MoveKind, Plan, Setting};
 use crate::scene::{Pose, Resumption, Transform};
 
-/// Where the moves since then have taken it.
+/// Where a plan's moves have taken an actor since it was put down.
 pub(crate) struct Resumed {
     pub(crate) place: Transform,
     /// Whether a move that has begun since then sets its position, its rotation and its scale.
@@ -54,9 +54,7 @@ impl Plan {
         let (mut place, mut is_set) = (from.place, None);
         for leg in route.legs(moment.activation_time()).filter(|leg| leg.depth >= from.depth) {
             let since = if leg.depth == from.depth { from.time } else { leg.start };
-            let moves = self.moves[self.first_move_after(since)..].iter();
-            let moves = moves.take_while(|step| step.cluster.start <= leg.end);
-            for step in moves.filter(|step| step.span.start <= leg.end && since < step.span.end) {
+            for step in self.moves_between(since, leg.end).filter(|step| since < step.span.end) {
                 let parts = match &step.kind {
                     _ if step.span.start < since => [false; 3],
                     MoveKind::Keyed(keyed) => keyed.parts(),

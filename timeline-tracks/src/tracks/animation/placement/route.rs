@@ -22,10 +22,8 @@ impl Plan {
         for (cycle, rounds) in route.cycles() {
             let mut go_round = |start: Transform| {
                 cycle.iter().fold(start, |placement, leap| {
-                    let (since, landing) = (
-                        std::mem::replace(&mut since, leap.to()),
-                        (!leap.is_seam()).then_some(leap.to()),
-                    );
+                    let since = std::mem::replace(&mut since, leap.to());
+                    let landing = (!leap.is_seam()).then_some(leap.to());
                     self.after_leg(
                         leap.from(),
                         placement,
@@ -63,17 +61,9 @@ impl Plan {
         if end <= setting.since {
             return beneath;
         }
-        let (moves, end) = (
-            self.first_move_after(setting.since)..self.moves.len(),
-            self.timeline.moment_arriving_at(end),
-        );
-        self.fold_ended(
-            moves,
-            (&end, 1),
-            beneath,
-            Setting { fall: 0.0, arcs: None, covered: None, ..setting },
-            spare,
-        )
+        let moves = self.first_move_after(setting.since)..self.moves.len();
+        let setting = Setting { fall: 0.0, arcs: None, covered: None, ..setting };
+        self.fold_ended(moves, (&self.timeline.moment_arriving_at(end), 1), beneath, setting, spare)
     }
 
     /// Where this plan has its actor at a time on the leg that another actor's plan is folding.
@@ -90,21 +80,12 @@ impl Plan {
             (leg.start, leg.landing) != (setting.since, setting.landing) && leg.landing.is_some()
         });
         let begun = earlier.fold(beneath, |placement, leg| {
-            self.after_leg(
-                leg.end,
-                placement,
-                Setting { since: leg.start, landing: leg.landing, ..own },
-                spare,
-            )
+            let on_leg = Setting { since: leg.start, landing: leg.landing, ..own };
+            self.after_leg(leg.end, placement, on_leg, spare)
         });
         let moves = self.first_move_after(setting.since)..self.moves.len();
-        self.fold(
-            moves,
-            &self.timeline.moment_at(time),
-            begun,
-            Setting { landing: None, ..own },
-            spare,
-        )
+        let moment = self.timeline.moment_at(time);
+        self.fold(moves, &moment, begun, Setting { landing: None, ..own }, spare)
     }
 
     /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.

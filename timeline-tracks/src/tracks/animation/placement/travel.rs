@@ -122,10 +122,8 @@ impl Travel {
         let has_begun =
             |it: &&Strider| it.span.start < time || it.span.start <= moment.activation_time();
         for strider in placed.filter(|strider| strider.span.start >= since).take_while(has_begun) {
-            let (clip, from) = (
-                &timeline.tracks()[strider.track].clips()[strider.place],
-                strider.from.unwrap_or_default(),
-            );
+            let clip = &timeline.tracks()[strider.track].clips()[strider.place];
+            let from = strider.from.unwrap_or_default();
             let begun = clip.start().max(strider.span.start);
             let arrived =
                 (clip.start() + clip.ease_in().duration()).clamp(begun, self.end().max(begun));
@@ -201,10 +199,8 @@ impl Travel {
             self.stretches[index].get_or_init(|| {
                 let earlier = index.checked_sub(1).and_then(|it| self.stretches[it].get());
                 let before = earlier.map(|it| it.total(it.cells.len())).unwrap_or_default();
-                Stretch {
-                    before,
-                    cells: self.cells(timeline, self.edges[index]..self.edges[index + 1], spare),
-                }
+                let span = self.edges[index]..self.edges[index + 1];
+                Stretch { before, cells: self.cells(timeline, span, spare) }
             })
         };
         (first_unknown..index).for_each(|earlier| _ = work_out(earlier));

@@ -79,15 +79,10 @@ impl Plan {
         Followed { arcs, reached }: &mut Followed,
         spare: &mut Pose,
     ) -> Transform {
-        let probe = RefCell::new(Arcs::default());
-        let by_shortest_arcs = self.fold(
-            moves.clone(),
-            moment,
-            beneath,
-            Setting { arcs: Some(&probe), ..setting },
-            spare,
-        );
-        if !probe.borrow().has_any() {
+        let arcs_now = RefCell::new(Arcs::default());
+        let with_arcs_now = Setting { arcs: Some(&arcs_now), ..setting };
+        let by_shortest_arcs = self.fold(moves.clone(), moment, beneath, with_arcs_now, spare);
+        if !arcs_now.borrow().has_any() {
             return by_shortest_arcs;
         }
         let arcs = &*arcs;
@@ -100,13 +95,8 @@ impl Plan {
         };
         // Only the heading along a path depends on where the actor stands.
         let position = if self.travels { beneath.position } else { Vec3::ZERO };
-        let key = (
-            moves.start,
-            Transform { position, ..beneath },
-            setting.frame,
-            setting.since,
-            lap == 0,
-        );
+        let start = Transform { position, ..beneath };
+        let key = (moves.start, start, setting.frame, setting.since, lap == 0);
         let now = moment.time().min(self.moves[moves.end - 1].cluster.end).laps(TICK);
         let (last, mut lasted) = match *reached {
             Some((old, last, lasted))
@@ -115,11 +105,8 @@ impl Plan {
                 (last, lasted)
             }
             _ => {
-                let count = (0..=now)
-                    .rev()
-                    .take(MOST_TICKS as usize + 1)
-                    .take_while(|&it| is_blending_at(it))
-                    .count();
+                let ticks = (0..=now).rev().take(MOST_TICKS as usize + 1);
+                let count = ticks.take_while(|&it| is_blending_at(it)).count();
                 arcs.borrow_mut().clear();
                 (now - count as i64, 0)
             }
@@ -131,12 +118,12 @@ impl Plan {
         if lasted > MOST_TICKS {
             return by_shortest_arcs;
         }
-        probe.borrow_mut().clone_from(&arcs.borrow());
-        probe.borrow_mut().advance();
-        self.fold(moves, moment, beneath, Setting { arcs: Some(&probe), ..setting }, spare)
+        arcs_now.borrow_mut().clone_from(&arcs.borrow());
+        arcs_now.borrow_mut().advance();
+        self.fold(moves, moment, beneath, with_arcs_now, spare)
     }
 
-    fn fading(&self, time: Time, lap: i64) -> Fading {
+    pub(super) fn fading(&self, time: Time, lap: i64) -> Fading {
         let lap = (self.timeline.wrap() == Wrap::Loop).then_some(lap);
         self.timeline.fades().at(time, self.timeline.length(), lap)
     }
@@ -168,9 +155,7 @@ impl Plan {
         if !self.only_restores {
             return 1.0;
         }
-        let moves = self.moves[self.first_move_after(moment.time())..].iter();
-        let moves = moves.take_while(|step| step.cluster.start <= moment.time());
-        let weights = moves.filter(|step| step.span.contains(&moment.time())).map(|step| {
+        let weights = self.moves_at(moment.time()).map(|step| {
             let clips = self.timeline.tracks()[step.track].clips_at(moment);
             let weights = clips.map(|clip| match &step.kind {
                 MoveKind::Nested(nested) => {

@@ -41,17 +41,14 @@ impl Walk {
             true => Vec3::NEG_Z,
             false => rotation::rotate(Stance::of(rig).facing(), Vec3::Z),
         };
+        let gait = directions.gait.as_ref().map(|gait| gait.on(rig));
         Self {
             clip: asset.clone(),
             start: clip.start(),
             duration: clip.duration(),
             eases: directions.eases_of(clip),
             front,
-            stride: directions
-                .gait
-                .as_ref()
-                .and_then(|gait| gait.on(rig).direction)
-                .unwrap_or(front),
+            stride: gait.and_then(|gait| gait.direction).unwrap_or(front),
             faced,
         }
     }
@@ -72,10 +69,8 @@ impl Walk {
             beneath.scale,
         );
         let from = beneath.mix(&given, setting.rise);
-        let (to, last_turn) = (
-            place(directions.to.position).unwrap_or(from.position),
-            directions.to.rotation.map(turn),
-        );
+        let to = place(directions.to.position).unwrap_or(from.position);
+        let last_turn = directions.to.rotation.map(turn);
         let path = Path::new(directions.via.len() + 2, |index| {
             let via = |index: usize| {
                 directions.via.get(index).map_or(to, |it| frame.transform_point(*it))
@@ -107,11 +102,8 @@ impl Walk {
         let headings = || {
             let first = heading(self.start, path.at(0.0))?;
             let last = last_turn.and_then(|_| heading(end, path.at(path.length())));
-            Some([
-                first,
-                heading(time.min(end), (position, direction)).unwrap_or(first),
-                last.unwrap_or(first),
-            ])
+            let now = heading(time.min(end), (position, direction));
+            Some([first, now.unwrap_or(first), last.unwrap_or(first)])
         };
         let rotation = match (is_turning.then(headings).flatten(), last_turn) {
             (_, Some(last)) if time >= end => last,
@@ -136,12 +128,8 @@ impl Walk {
             (Facing::Actor { offset, .. }, Some(Faced { reference, plan })) => {
                 let first = *setting.references.get(*reference)?;
                 let now = plan.as_deref().map_or(first, |(plan, spare)| {
-                    plan.place_beside(
-                        time,
-                        first,
-                        setting,
-                        &mut spare.lock().unwrap_or_else(PoisonError::into_inner),
-                    )
+                    let mut spare = spare.lock().unwrap_or_else(PoisonError::into_inner);
+                    plan.place_beside(time, first, setting, &mut spare)
                 });
                 Some(now.transform_point(*offset))
             }
@@ -165,11 +153,8 @@ fn turned(
         // Marks often face exactly opposite ways, so the way round does not change at half a turn.
         let angle = yaw - heading - TAU * ((yaw - heading + 0.01) / TAU).round();
         let length = (0.3 + 0.4 * angle.abs() / PI).min(duration / 2.0);
-        (
-            angle,
-            rotation::multiply(rotation::from_yaw(-yaw), rotation),
-            1.0 - Ease::Smooth.apply(time / length),
-        )
+        let tilt = rotation::multiply(rotation::from_yaw(-yaw), rotation);
+        (angle, tilt, 1.0 - Ease::Smooth.apply(time / length))
     };
     let (angle, tilt, share) = apart(first, headings[0], elapsed);
     let (last_angle, last_tilt, last_share) =

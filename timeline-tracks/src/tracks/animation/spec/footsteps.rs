@@ -26,12 +26,8 @@ pub(in crate::tracks::animation) fn footsteps<'a>(
             for time in passes(clip, marker, length, &mut budget)? {
                 let within = time.min(end - Time::FLICK).max(clip.active_span().start);
                 if track.weight_at(time) > 0.0 {
-                    steps.extend(if_heaviest(
-                        signal(load, marker, time).with_subject(actor),
-                        clips,
-                        place,
-                        within,
-                    ));
+                    let signal = signal(load, marker, time).with_subject(actor);
+                    steps.extend(if_heaviest(signal, clips, place, within));
                 }
             }
         }
@@ -68,9 +64,8 @@ impl Budget {
         laps: RangeInclusive<i64>,
         each: usize,
     ) -> Result<RangeInclusive<i64>, Problem> {
-        self.0 = self
-            .0
-            .saturating_sub((laps.end() - laps.start() + 1).max(0).saturating_mul(each as i64));
+        let count = (laps.end() - laps.start() + 1).max(0);
+        self.0 = self.0.saturating_sub(count.saturating_mul(each as i64));
         if self.0 < 0 {
             let problem = format!(
                 "this track's animations fire more than the limit of {} markers",

@@ -2,7 +2,7 @@
 
 use timeline_core::{Curve, Ease, Time};
 
-use crate::document::{KeyPath, KeySpec, Problem, Rotation, Value};
+use crate::document::{KeyPath, KeySpec, Problem, Rotation, Value, property_value};
 use crate::kind::{Load, Outcome};
 use crate::scene::{PropertyKind, PropertyValue};
 use crate::tracks::animation::{ChannelProperty, Keys, RotationKey};
@@ -31,8 +31,7 @@ pub fn read_keys(
         }
     }
     let keys = if marked.is_empty() { keys } else { &marked };
-    let kind = kind
-        .or_else(|| Some(crate::document::property_value(&keys.first()?.value, None).ok()?.kind()));
+    let kind = kind.or_else(|| Some(property_value(&keys.first()?.value, None).ok()?.kind()));
     match property {
         ChannelProperty::Rotation | ChannelProperty::Euler => rotations(load, keys, at),
         ChannelProperty::Named(_) if kind.is_some_and(PropertyKind::is_stepped) => {
@@ -61,9 +60,7 @@ pub fn read_value(
         false => value.clone(),
     };
     let keys = match property {
-        ChannelProperty::Named(_) => {
-            crate::document::property_value(value, kind).map(Keys::constant)
-        }
+        ChannelProperty::Named(_) => property_value(value, kind).map(Keys::constant),
         ChannelProperty::Rotation | ChannelProperty::Euler => {
             rotation(value).map(|turn| Keys::constant(turn.quat().to_array()))
         }
@@ -95,18 +92,15 @@ fn is_place(property: &ChannelProperty) -> bool {
 
 /// The numbers of a value, at the precision that they were written with.
 fn numbers(value: &Value, kind: Option<PropertyKind>) -> Result<Vec<f64>, Problem> {
-    let parsed = crate::document::property_value(value, kind)?;
+    let parsed = property_value(value, kind)?;
     if parsed.kind().is_stepped() {
         return Err(
             format!("expected a number or a list of numbers, found {}", value.describe()).into()
         );
     }
     let items = value.as_list().unwrap_or(std::slice::from_ref(value));
-    Ok(items
-        .iter()
-        .zip(parsed.numbers())
-        .map(|(item, &rough)| item.as_f64().unwrap_or(rough.into()))
-        .collect())
+    let numbers = items.iter().zip(parsed.numbers());
+    Ok(numbers.map(|(item, &rough)| item.as_f64().unwrap_or(rough.into())).collect())
 }
 
 fn components(
@@ -153,17 +147,12 @@ fn rotations(
         return Ok((property, Keys::Curves(load.curves(keys, at, |value| numbers(value, None))?)));
     }
     let key = |((key, turn), time): ((&KeySpec<Value>, Rotation), Time)| {
-        RotationKey::new(
-            time,
-            turn.quat(),
-            key.ease.as_ref().map_or(Ease::Linear, |ease| ease.0.clone()),
-        )
+        let ease = key.ease.as_ref().map_or(Ease::Linear, |ease| ease.0.clone());
+        RotationKey::new(time, turn.quat(), ease)
     };
     let times = load.key_times(keys, at)?;
-    Ok((
-        ChannelProperty::Rotation,
-        Keys::Rotations(keys.iter().zip(turns).zip(times).map(key).collect()),
-    ))
+    let keys = keys.iter().zip(turns).zip(times).map(key).collect();
+    Ok((ChannelProperty::Rotation, Keys::Rotations(keys)))
 }
 
 fn stepped(
@@ -180,7 +169,7 @@ fn stepped(
                 "booleans and text switch at their keys, so this ease or tangent does nothing",
             );
         }
-        let value = crate::document::property_value(&key.value, kind)
+        let value = property_value(&key.value, kind)
             .map_err(|problem| load.error(&at.index(index).key("value"), problem))?;
         Ok((times[index], value))
     };

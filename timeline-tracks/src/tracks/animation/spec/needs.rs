@@ -100,17 +100,15 @@ pub(crate) fn check_morph(
         nodes.flat_map(|it| it.morph_names()).filter(|it| !it.is_empty()).collect();
     let (problem, owner) =
         (Problem::unknown("morph target", name, &names), quote(node.unwrap_or(actor.name())));
-    Err(load.error(
-        at,
-        match count {
-            0 => problem.with_hint(format!("{owner} has no morph targets")),
-            _ if names.is_empty() => problem.with_hint(format!(
-                "those of {owner} have no names, and go by their numbers, from 0 to {}",
-                count - 1
-            )),
-            _ => problem,
-        },
-    ))
+    let problem = match count {
+        0 => problem.with_hint(format!("{owner} has no morph targets")),
+        _ if names.is_empty() => problem.with_hint(format!(
+            "those of {owner} have no names, and go by their numbers, from 0 to {}",
+            count - 1
+        )),
+        _ => problem,
+    };
+    Err(load.error(at, problem))
 }
 
 /// Warns of the nodes that are animated on `theirs` and that `ours`, which plays its part, lacks.
@@ -131,13 +129,8 @@ pub(crate) fn check_recast(load: &mut Load, theirs: &ActorAsset, ours: &ActorAss
         let [before, now] = [theirs, ours].map(|actor| clip.bind_leniently(actor.rig()));
         // The nested sequence has warned of what its own actor lacks, and ours gains its properties.
         let is_new = |it: &&Unmatched| {
-            matches!(
-                it,
-                Unmatched::Node(_)
-                    | Unmatched::Morph(_)
-                    | Unmatched::MorphTarget(..)
-                    | Unmatched::MorphName(_)
-            ) && (lacks_stand_in(theirs) || before.unmatched().binary_search(it).is_err())
+            !matches!(it, Unmatched::Property(_) | Unmatched::PropertyKind(_))
+                && (lacks_stand_in(theirs) || before.unmatched().binary_search(it).is_err())
         };
         let unmatched: Vec<_> = now.unmatched().iter().filter(is_new).cloned().collect();
         if !unmatched.is_empty() {
@@ -170,11 +163,10 @@ pub(crate) fn check_fit(
                 );
                 return Err(Problem::new(error.to_string()).with_hint(hint));
             }
-            _ => warnings.push(idle_channels(
-                clip.name(),
-                part,
-                clip.bind_leniently(rig).unmatched(),
-            )),
+            _ => {
+                let bound = clip.bind_leniently(rig);
+                warnings.push(idle_channels(clip.name(), part, bound.unmatched()));
+            }
         }
     }
     let is_missing = |name: &&String| {

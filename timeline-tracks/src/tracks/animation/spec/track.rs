@@ -144,12 +144,8 @@ impl TrackKind for AnimationKind {
             let [position, rotation, _] =
                 clip.source().0.bind_leniently(actor.rig()).drives_placement(actor.rig());
             // A dolly's animation may well key both.
-            warn_of_overridden(
-                load,
-                &actor,
-                [position, rotation && !position],
-                &clip.at("animation"),
-            );
+            let keyed = [position, rotation && !position];
+            warn_of_overridden(load, &actor, keyed, &clip.at("animation"));
         }
         let markers = |clip: &Clip| sources[clip.index()].markers();
         let steps = footsteps(load, &arranged, (&asset, actor.name()), markers, passes);
@@ -190,6 +186,19 @@ pub(crate) fn check_node(load: &mut Load, actor: &ActorAsset, name: &str, at: &K
     find_node(load, actor, name, at).map(drop)
 }
 
+/// A track's `placement`: the one that is written, or else the default for its actor.
+pub(crate) fn placement_for(actor: &ActorAsset, written: Option<Placement>) -> Placement {
+    let usual = || actor.attachment::<KeysPlacement>().map(|_| Placement::Restore);
+    written.or_else(usual).unwrap_or_default()
+}
+
+/// A plain track for an actor, in the frame of that actor's `origin`.
+pub(crate) fn track_for(actor: &ActorAsset, placement: Option<Placement>) -> AnimationTrack {
+    AnimationTrack::new(actor.name())
+        .with_placement(placement_for(actor, placement))
+        .with_origin(actor.attachment::<Origin>().as_deref().cloned())
+}
+
 fn settings(
     load: &mut Load,
     track: &TrackDraft<TrackKeys>,
@@ -209,18 +218,9 @@ fn settings(
     };
     let weight =
         spec.weight.as_ref().map(|weight| load.curve(weight, &track.at("weight"), in_range));
-    let usual = if actor.attachment::<KeysPlacement>().is_some() {
-        Placement::Restore
-    } else {
-        Placement::Keep
-    };
-    let asset = AnimationTrack::new(actor.name())
-        .with_layer(
-            Layer::new().with_mask(mask.transpose()?).with_additive(spec.additive.unwrap_or(false)),
-        )
-        .with_on_finish(track.on_finish())
-        .with_placement(placement.unwrap_or(usual))
-        .with_origin(actor.attachment::<Origin>().as_deref().cloned());
+    let layer =
+        Layer::new().with_mask(mask.transpose()?).with_additive(spec.additive.unwrap_or(false));
+    let asset = track_for(actor, placement).with_layer(layer).with_on_finish(track.on_finish());
     Ok(weight.transpose()?.into_iter().fold(asset, AnimationTrack::with_weight))
 }
 
@@ -231,15 +231,12 @@ fn clip_asset(
 ) -> Outcome<Arc<dyn PlayableAsset>> {
     let (animation, from) = clip.source();
     let Some(root) = root else {
-        let problem = || {
-            Problem::new("`from` needs root motion")
-                .with_hint("give the track a `root_motion` node")
-        };
-        return if from.is_some() {
-            Err(load.error_in_key(&clip.at("from"), problem()))
-        } else {
-            Ok(animation.clone())
-        };
+        if from.is_some() {
+            let problem = Problem::new("`from` needs root motion");
+            let hint = "give the track a `root_motion` node";
+            return Err(load.error_in_key(&clip.at("from"), problem.with_hint(hint)));
+        }
+        return Ok(animation.clone());
     };
     let entry =
         load.state::<Inherited>().in_place.entry((Arc::as_ptr(animation).addr(), root.to_owned()));
@@ -247,7 +244,7 @@ fn clip_asset(
         .or_insert_with(|| Arc::new(AnimationClip::clone(animation).with_root_motion(root)))
         .clone();
     Ok(match from {
-        Some(from) => Arc::new(PlacedClip::new(AnimationClip::clone(&in_place), *from)),
+        Some(from) => Arc::new(PlacedClip { clip: AnimationClip::clone(&in_place), from: *from }),
         None => in_place,
     })
 }

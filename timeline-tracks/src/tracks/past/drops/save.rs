@@ -2,7 +2,7 @@
 
 use std::num::ParseIntError;
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use serde::{Deserialize, Serialize};
 use timeline_core::{PlayableGraph, Time};
 
@@ -33,7 +33,7 @@ pub struct SavedDrop {
 
 type Numbers = ([f32; 3], [f32; 4], [f32; 3]);
 
-/// It is stored as text, as some readers of JSON round large numbers.
+/// The number of a pass. It is stored as text, as some readers of JSON round large numbers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 struct Pass(u64);
@@ -94,12 +94,8 @@ impl Drops {
     /// A drop that is missing or damaged is left to be replayed.
     pub fn restore(&mut self, graph: &PlayableGraph, saved: &[SavedDrop]) {
         let transform = |(position, rotation, scale): Numbers| {
-            Some(Transform::new(
-                Vec3::from(position),
-                Quat::from_array(rotation),
-                Vec3::from(scale),
-            ))
-            .filter(|it| it.is_finite() && it.rotation.is_normalized())
+            let it = Transform::new(position.into(), Quat::from_array(rotation), scale.into());
+            (it.is_finite() && it.rotation.is_normalized()).then_some(it)
         };
         for list in 0..4 {
             let drops = self.drops.iter_mut().filter(|drop| drop.class() == list);

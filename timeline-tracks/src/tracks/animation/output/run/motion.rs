@@ -39,9 +39,6 @@ impl Run<'_> {
         like: &Pose,
         beneath: RootMotion,
     ) -> RootMotion {
-        let toward = |from: RootMotion, to: RootMotion, weight: f32| {
-            from.plus(to.plus(from, -1.0), weight.min(1.0))
-        };
         match &program.ops[op].action {
             Action::Sample { clip, .. } => {
                 let Some(stride) = program.stride(op) else { return beneath };
@@ -49,17 +46,14 @@ impl Run<'_> {
                 let step = clip.travel(stride.from, stride.to, stride.looping, &mut spare);
                 self.scratch.poses.push(spare);
                 let Planar { x, z, yaw } = Planar::default().plus(step, 1.0);
-                RootMotion::new(
-                    Time::ZERO,
-                    Vec3::new(x as f32, 0.0, z as f32),
-                    Vec3::Y * yaw as f32,
-                )
+                let translation = Vec3::new(x as f32, 0.0, z as f32);
+                RootMotion::new(Time::ZERO, translation, Vec3::Y * yaw as f32)
             }
             Action::Captured(_) | Action::Layer { mask: Some(_), .. } => {
                 // Jobs below still expect their call.
-                program
-                    .children(op)
-                    .for_each(|child| _ = self.motion(program, child, like, beneath));
+                for child in program.children(op) {
+                    self.motion(program, child, like, beneath);
+                }
                 beneath
             }
             Action::Layer { additive: true, .. } => beneath.plus(
@@ -68,18 +62,14 @@ impl Run<'_> {
             ),
             Action::Stack | Action::Layer { .. } => {
                 program.children(op).fold(beneath, |so_far, child| {
-                    toward(
-                        so_far,
-                        self.motion(program, child, like, so_far),
-                        program.ops[child].weight,
-                    )
+                    let own = self.motion(program, child, like, so_far);
+                    so_far.plus(own.plus(so_far, -1.0), program.ops[child].weight.min(1.0))
                 })
             }
             Action::Mix | Action::Job { .. } => {
-                let job = if let Action::Job { job, delta, .. } = &program.ops[op].action {
-                    Some((job, delta))
-                } else {
-                    None
+                let job = match &program.ops[op].action {
+                    Action::Job { job, delta, .. } => Some((job, delta)),
+                    _ => None,
                 };
                 let total: f32 = program.children(op).map(|child| program.ops[child].weight).sum();
                 let mut mixed = beneath;

@@ -105,10 +105,8 @@ impl Key {
     fn new(active: &[(&Strider, &Clip)], stretch: &Range<Time>, cells: usize) -> Option<Self> {
         let playing = |(index, (strider, clip)): (usize, &(&Strider, &Clip))| {
             let Gait::Clip(source) = &strider.gait else { return None };
-            let settings = strider
-                .settings
-                .as_ref()
-                .filter(|it| it.weight.is_none() && clip.speed_ramp().is_none())?;
+            let settings = strider.settings.as_ref()?;
+            (settings.weight.is_none() && clip.speed_ramp().is_none()).then_some(())?;
             let shares_track = index > 0 && active[index - 1].0.track == strider.track;
             Some(Playing {
                 source: Source(Arc::downgrade(source)),

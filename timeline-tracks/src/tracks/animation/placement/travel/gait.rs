@@ -19,7 +19,7 @@ pub(in crate::tracks::animation::placement) enum Gait {
 }
 
 impl Gait {
-    /// The gait of a nested timeline, or its plan back if that also puts the actor in given places.
+    /// A nested timeline as a source of travel, or its plan back if that also puts the actor in given places.
     pub(in crate::tracks::animation::placement) fn of(
         plan: Plan,
         spare: &mut Pose,
@@ -27,11 +27,8 @@ impl Gait {
         let mut totals = vec![Planar::default()];
         for step in &plan.moves {
             let Some(travel) = plain_travel(step) else { return Err(plan) };
-            totals.push(totals[totals.len() - 1].then(travel.total_at(
-                &plan.timeline,
-                travel.end(),
-                spare,
-            )));
+            let whole = travel.total_at(&plan.timeline, travel.end(), spare);
+            totals.push(totals[totals.len() - 1].then(whole));
         }
         Ok(Self::Nested(Box::new(plan), totals))
     }
@@ -75,11 +72,8 @@ impl Gait {
                 let [(first_lap, from), (last_lap, to)] = [from, to].map(|local| {
                     let (lap, time) = lap_and_time(clip, local);
                     let next = plan.moves.partition_point(|step| step.span.end <= time);
-                    let within = plan
-                        .moves
-                        .get(next)
-                        .and_then(plain_travel)
-                        .map(|travel| travel.total_at(&plan.timeline, time, spare));
+                    let travel = plan.moves.get(next).and_then(plain_travel);
+                    let within = travel.map(|travel| travel.total_at(&plan.timeline, time, spare));
                     (lap, totals[next].then(within.unwrap_or_default()))
                 });
                 from.to(totals[totals.len() - 1].repeated(last_lap - first_lap).then(to))

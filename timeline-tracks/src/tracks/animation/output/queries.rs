@@ -1,18 +1,21 @@
-//! An actor that goes on from where an attachment has put it down.
+//! The placements that other drivers ask for: where an actor was a while ago, and where one has
+//! gone since an attachment put it down.
 //!
-//! Posing lays its moves over its base placement, as it knows nothing of attachments. Their driver
-//! then asks here for the true placement and root delta.
+//! Posing lays an actor's moves over its base placement, as it knows nothing of attachments. Their
+//! driver then asks here for the true placement and root delta.
 
-use timeline_core::timeline::TimelineRoot;
+use timeline_core::Time;
+use timeline_core::timeline::Moment;
 
 use super::placing::Recall;
+use super::plan::root_of;
 use super::posing::Moved;
 use super::{AnimationDriver, OutputPlan};
-use crate::kind::{Player, PlayerId};
-use crate::scene::{Actor, ActorId, Resumption, RootDelta};
+use crate::kind::{Player, PlayerId, Step};
+use crate::scene::{Actor, ActorId, Resumption, RootDelta, Transform};
 use crate::tracks::animation::Resumed;
 
-/// What is kept for one such actor.
+/// What is kept for one actor that has been put down.
 #[derive(Default)]
 pub(crate) struct PutDown {
     recall: Recall,
@@ -20,7 +23,28 @@ pub(crate) struct PutDown {
     travelled: (u64, Moved),
 }
 
+/// Where the timeline under a plan's output is now. A plan with no active clip lags behind that.
+fn moment_of<'a>(player: &'a Player, plan: &OutputPlan) -> Option<&'a Moment> {
+    Some(root_of(player.graph().output(plan.handle).ok()?)?.moment())
+}
+
 impl AnimationDriver {
+    /// Where the sequences on an actor had it when their playheads had `ago` left to run. It leaves
+    /// out whatever else moves the actor, such as an attachment.
+    pub(crate) fn placement_ago(
+        &self,
+        (id, actor): (ActorId, &Actor),
+        (step, ago): (&Step, Time),
+        recall: &mut Recall,
+    ) -> Transform {
+        let placings = self.plans_on(id).filter_map(|(player, plan)| {
+            Some((plan.placing.as_ref()?, moment_of(step.player(player)?, plan)?))
+        });
+        placings.enumerate().fold(actor.start_placement(), |beneath, (layer, (placing, now))| {
+            placing.place_ago(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
+        })
+    }
+
     /// Where a player's moves have taken an actor since it was put down. `None` if they have not
     /// moved it since, or if another player moves it too.
     pub(crate) fn placement_since(
@@ -30,8 +54,7 @@ impl AnimationDriver {
         kept: &mut PutDown,
     ) -> Option<Resumed> {
         let plan = self.sole_placer(id, player.id())?;
-        let (source, _) = player.graph().output(plan.handle).ok()?.source()?;
-        let now = source.behaviour::<TimelineRoot>()?.moment();
+        let now = moment_of(player, plan)?;
         plan.placing.as_ref()?.resume(Some(now), from, None, kept.recall.for_layer(0, actor))
     }
 
@@ -56,9 +79,7 @@ impl AnimationDriver {
 
     /// The plan that places an actor, if there is just one and it is this player's.
     fn sole_placer(&self, actor: ActorId, player: PlayerId) -> Option<&OutputPlan> {
-        let mut placers = self
-            .plans_on(actor)
-            .filter(|(_, plan)| plan.placing.as_ref().is_some_and(|it| it.has_plan()));
+        let mut placers = self.plans_on(actor).filter(|(_, plan)| plan.active_placer().is_some());
         placers.next().filter(|it| it.0 == player && placers.next().is_none()).map(|it| it.1)
     }
 }
