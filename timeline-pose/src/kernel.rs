@@ -28,7 +28,7 @@ pub(crate) fn copy(to: &mut [Block], from: &[Block]) {
 }
 
 /// Zeroes rounding noise so small that its products would be subnormal, which processors are slow at.
-pub(crate) fn drop_speck(number: &mut f32) {
+pub(crate) fn flush_to_zero(number: &mut f32) {
     if number.abs() < 1e-10 && *number != 0.0 {
         *number = 0.0;
     }

@@ -8,7 +8,7 @@ use timeline_core::Time;
 use super::axis::{Axis, Lane};
 use super::keys::exact_time;
 use super::{Channel, ChannelProperty, ChannelTarget, Interpolation, Keys};
-use crate::kernel::drop_speck;
+use crate::kernel::flush_to_zero;
 use crate::{Block, Rig, Transform, canonical_name};
 
 /// One of the three parts of a transform.
@@ -138,7 +138,7 @@ impl Compiled {
                         && property != ChannelProperty::Euler =>
                 {
                     if part != Part::Scale {
-                        values.iter_mut().for_each(drop_speck);
+                        values.iter_mut().for_each(flush_to_zero);
                     }
                     let rest = rig.as_ref().and_then(|rig| rig.nodes().get(node as usize));
                     let rest = rest.map(|node| part.numbers(node.rest()));

@@ -26,7 +26,7 @@ pub(super) struct Root {
     /// The clip's channels for the node and its ancestors alone.
     channels: BoundClip,
     /// The node, after any of its ancestors that carry it over the ground, highest first.
-    chain: Box<[Link]>,
+    chain: Box<[ChainNode]>,
     /// In the actor's frame, as the clip begins: the parent of the chain, and that of the node.
     above: Transform,
     parent: Transform,
@@ -39,7 +39,7 @@ pub(super) struct Root {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Link {
+struct ChainNode {
     node: usize,
     /// Whether the clip keys its position and its rotation.
     keyed: [bool; 2],
@@ -47,7 +47,7 @@ struct Link {
     first: Transform,
 }
 
-impl Link {
+impl ChainNode {
     /// `base`, with the position and rotation of `new` where `parts` say so.
     fn overlay(base: Transform, new: Transform, parts: [bool; 2]) -> Transform {
         let position = if parts[0] { new.position } else { base.position };
@@ -86,9 +86,9 @@ impl Root {
         channels.sample(Time::ZERO, &mut pose);
         let link = |&node: &usize| {
             let [position, rotation, _] = clip.drives(rig, node);
-            Link { node, keyed: [position, rotation], first: pose.local(node) }
+            ChainNode { node, keyed: [position, rotation], first: pose.local(node) }
         };
-        let mut chain: Vec<Link> = lineage.iter().map(link).collect();
+        let mut chain: Vec<ChainNode> = lineage.iter().map(link).collect();
         let parent_of = |node: usize| {
             rig.nodes()[node].parent().map_or(Transform::IDENTITY, |parent| pose.model(parent))
         };
@@ -143,7 +143,7 @@ impl Root {
         (now.position - self.parent.position).with_y(0.0).length() > 1e-4 || turn.y.abs() > 1e-4
     }
 
-    fn compose(&self, links: &[Link], pose: &Pose) -> Transform {
+    fn compose(&self, links: &[ChainNode], pose: &Pose) -> Transform {
         links.iter().fold(self.above, |parent, link| parent.compose(&link.local(pose)))
     }
 
@@ -182,7 +182,7 @@ impl Root {
                 true => (pinned, link.keyed.map(|keyed| keyed || self.is_carried())),
                 false => (link.first, link.keyed),
             };
-            pose.set_local(link.node, Link::overlay(pose.local(link.node), new, parts));
+            pose.set_local(link.node, ChainNode::overlay(pose.local(link.node), new, parts));
         }
     }
 

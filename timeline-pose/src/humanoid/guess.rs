@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::vocabulary::{self, Part};
+use super::vocabulary::{self, BodyPart};
 use super::{Finger, Role, Side};
 use crate::Rig;
 
@@ -23,25 +23,26 @@ pub fn guess(rig: &Rig, given: &BTreeMap<Role, Option<usize>>) -> BTreeMap<Role,
 
 struct Search<'a> {
     rig: &'a Rig,
-    parts: Vec<Option<(Option<Side>, Part)>>,
+    parts: Vec<Option<(Option<Side>, BodyPart)>>,
     roles: BTreeMap<Role, Option<usize>>,
 }
 
 /// The parts that name the three joints of a limb.
-struct Limb {
-    upper: Part,
-    lower: Part,
-    end: Part,
+struct LimbParts {
+    upper: BodyPart,
+    lower: BodyPart,
+    end: BodyPart,
     /// Names any of the three.
-    any: Part,
+    any: BodyPart,
     /// Names the upper joint if nothing better does.
-    socket: Part,
+    socket: BodyPart,
 }
 
 impl Search<'_> {
     fn arm(&mut self, side: Side) {
-        use Part::{Arm, Collar, Hand, LowerArm, Shoulder, UpperArm};
-        let limb = Limb { upper: UpperArm, lower: LowerArm, end: Hand, any: Arm, socket: Shoulder };
+        use BodyPart::{Arm, Collar, Hand, LowerArm, Shoulder, UpperArm};
+        let limb =
+            LimbParts { upper: UpperArm, lower: LowerArm, end: Hand, any: Arm, socket: Shoulder };
         let roles = [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)];
         let [upper, _, hand] = self.limb(side, &limb, roles);
         let collar = |part| self.above(upper?, Some(side), part).next();
@@ -49,15 +50,16 @@ impl Search<'_> {
         for finger in Finger::ALL {
             let mut last = hand;
             for joint in 1..=3 {
-                let next = self.below(last, Some(side), Part::Finger(finger));
+                let next = self.below(last, Some(side), BodyPart::Finger(finger));
                 last = self.fill(Role::Finger(side, finger, joint), next);
             }
         }
     }
 
     fn leg(&mut self, side: Side) {
-        use Part::{Foot, Hips, Leg, LowerLeg, Toes, UpperLeg};
-        let limb = Limb { upper: UpperLeg, lower: LowerLeg, end: Foot, any: Leg, socket: Hips };
+        use BodyPart::{Foot, Hips, Leg, LowerLeg, Toes, UpperLeg};
+        let limb =
+            LimbParts { upper: UpperLeg, lower: LowerLeg, end: Foot, any: Leg, socket: Hips };
         let roles = [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)];
         let [_, _, foot] = self.limb(side, &limb, roles);
         let toes =
@@ -66,7 +68,7 @@ impl Search<'_> {
     }
 
     /// Finds the middle joint first: its names are the least ambiguous.
-    fn limb(&mut self, side: Side, limb: &Limb, roles: [Role; 3]) -> [Option<usize>; 3] {
+    fn limb(&mut self, side: Side, limb: &LimbParts, roles: [Role; 3]) -> [Option<usize>; 3] {
         let side = Some(side);
         let upper_of = |lower| {
             (self.above(lower, side, limb.upper).last())
@@ -93,24 +95,26 @@ impl Search<'_> {
         let waist = legs.map(|legs| arms.and_then(|arms| self.common(legs, arms)).unwrap_or(legs));
         // Some rigs hang the legs from the first joint of the spine.
         let named = match waist {
-            Some(waist) if self.is(waist, None, Part::Hips) => None,
-            Some(waist) => self.above(waist, None, Part::Hips).next(),
-            None => self.named(None, Part::Hips).next(),
+            Some(waist) if self.is(waist, None, BodyPart::Hips) => None,
+            Some(waist) => self.above(waist, None, BodyPart::Hips).next(),
+            None => self.named(None, BodyPart::Hips).next(),
         };
         let hips = self.fill(Role::Hips, named.or(waist));
         self.fill(Role::Root, hips.and_then(|hips| self.rig.nodes()[hips].parent()));
 
         // Where no node is called head, the column above the arms ends in it.
         let onward = |from| {
-            [Part::Neck, Part::Spine].into_iter().find_map(|part| self.below(from, None, part))
+            [BodyPart::Neck, BodyPart::Spine]
+                .into_iter()
+                .find_map(|part| self.below(from, None, part))
         };
         let column = std::iter::successors(onward(arms), |&joint| onward(Some(joint)));
-        let head = (self.below(arms.or(hips), None, Part::Head))
+        let head = (self.below(arms.or(hips), None, BodyPart::Head))
             .or_else(|| column.take(CANDIDATES).last())
-            .or_else(|| self.named(None, Part::Head).next());
+            .or_else(|| self.named(None, BodyPart::Head).next());
         let unnamed_neck = onward(arms);
         let head = self.fill(Role::Head, head);
-        let neck = head.and_then(|head| self.above(head, None, Part::Neck).last());
+        let neck = head.and_then(|head| self.above(head, None, BodyPart::Neck).last());
         let neck = self.fill(Role::Neck, neck.or(unnamed_neck));
 
         let top = neck.or(head).and_then(|joint| self.rig.nodes()[joint].parent()).or(arms);
@@ -135,22 +139,27 @@ impl Search<'_> {
         self.roles.get(&role).copied().flatten()
     }
 
-    fn is(&self, node: usize, side: Option<Side>, part: Part) -> bool {
+    fn is(&self, node: usize, side: Option<Side>, part: BodyPart) -> bool {
         self.parts[node] == Some((side, part))
     }
 
     /// The nodes that name a part, shallowest first.
-    fn named(&self, side: Option<Side>, part: Part) -> impl Iterator<Item = usize> {
+    fn named(&self, side: Option<Side>, part: BodyPart) -> impl Iterator<Item = usize> {
         self.rig.parents_first().filter(move |&node| self.is(node, side, part)).take(CANDIDATES)
     }
 
     /// The ancestors that name a part, nearest first.
-    fn above(&self, node: usize, side: Option<Side>, part: Part) -> impl Iterator<Item = usize> {
+    fn above(
+        &self,
+        node: usize,
+        side: Option<Side>,
+        part: BodyPart,
+    ) -> impl Iterator<Item = usize> {
         self.rig.ancestors(node).filter(move |&node| self.is(node, side, part))
     }
 
     /// The shallowest descendant that names a part.
-    fn below(&self, node: Option<usize>, side: Option<Side>, part: Part) -> Option<usize> {
+    fn below(&self, node: Option<usize>, side: Option<Side>, part: BodyPart) -> Option<usize> {
         let node = node?;
         self.named(side, part).find(|&other| self.is_below(other, node))
     }

@@ -4,7 +4,7 @@ use super::{Finger, Side};
 
 /// A part of the body, as precisely as a name alone can tell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum BodyPart {
     Hips,
     Spine,
     Neck,
@@ -53,7 +53,7 @@ const HELPERS: [&str; 22] = [
 ];
 
 /// The side and the part that a name speaks of.
-pub fn read(name: &str) -> Option<(Option<Side>, Part)> {
+pub fn read(name: &str) -> Option<(Option<Side>, BodyPart)> {
     let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
     if words.iter().any(|word| HELPERS.contains(&word.as_str())) {
         return None;
@@ -98,34 +98,36 @@ fn side(word: &str) -> Option<Side> {
 }
 
 /// A side and a part written as one word, such as `lfemur` or `righthand`.
-fn joined(word: &str) -> Option<(Side, Part)> {
+fn joined(word: &str) -> Option<(Side, BodyPart)> {
     ["left", "right", "l", "r"]
         .into_iter()
         .find_map(|prefix| Some((side(prefix)?, part(word.strip_prefix(prefix)?)?)))
 }
 
-fn part(word: &str) -> Option<Part> {
+fn part(word: &str) -> Option<BodyPart> {
     Some(match word {
-        "hips" | "hip" | "pelvis" => Part::Hips,
-        "spine" | "chest" | "torso" | "abdomen" => Part::Spine,
-        "neck" => Part::Neck,
-        "head" => Part::Head,
-        "clavicle" | "collar" | "collarbone" | "scapula" => Part::Collar,
-        "shoulder" | "shldr" => Part::Shoulder,
-        "upperarm" | "uparm" | "armupper" | "humerus" => Part::UpperArm,
-        "arm" => Part::Arm,
-        "lowerarm" | "lowarm" | "armlower" | "forearm" | "elbow" | "radius" => Part::LowerArm,
-        "hand" | "wrist" | "palm" => Part::Hand,
-        "thumb" => Part::Finger(Finger::Thumb),
-        "index" => Part::Finger(Finger::Index),
-        "middle" | "mid" => Part::Finger(Finger::Middle),
-        "ring" => Part::Finger(Finger::Ring),
-        "little" | "pinky" | "pinkie" => Part::Finger(Finger::Little),
-        "upperleg" | "upleg" | "legupper" | "thigh" | "femur" => Part::UpperLeg,
-        "leg" => Part::Leg,
-        "lowerleg" | "lowleg" | "leglower" | "calf" | "shin" | "knee" | "tibia" => Part::LowerLeg,
-        "foot" | "ankle" => Part::Foot,
-        "toes" | "toe" | "toebase" | "ball" => Part::Toes,
+        "hips" | "hip" | "pelvis" => BodyPart::Hips,
+        "spine" | "chest" | "torso" | "abdomen" => BodyPart::Spine,
+        "neck" => BodyPart::Neck,
+        "head" => BodyPart::Head,
+        "clavicle" | "collar" | "collarbone" | "scapula" => BodyPart::Collar,
+        "shoulder" | "shldr" => BodyPart::Shoulder,
+        "upperarm" | "uparm" | "armupper" | "humerus" => BodyPart::UpperArm,
+        "arm" => BodyPart::Arm,
+        "lowerarm" | "lowarm" | "armlower" | "forearm" | "elbow" | "radius" => BodyPart::LowerArm,
+        "hand" | "wrist" | "palm" => BodyPart::Hand,
+        "thumb" => BodyPart::Finger(Finger::Thumb),
+        "index" => BodyPart::Finger(Finger::Index),
+        "middle" | "mid" => BodyPart::Finger(Finger::Middle),
+        "ring" => BodyPart::Finger(Finger::Ring),
+        "little" | "pinky" | "pinkie" => BodyPart::Finger(Finger::Little),
+        "upperleg" | "upleg" | "legupper" | "thigh" | "femur" => BodyPart::UpperLeg,
+        "leg" => BodyPart::Leg,
+        "lowerleg" | "lowleg" | "leglower" | "calf" | "shin" | "knee" | "tibia" => {
+            BodyPart::LowerLeg
+        }
+        "foot" | "ankle" => BodyPart::Foot,
+        "toes" | "toe" | "toebase" | "ball" => BodyPart::Toes,
         _ => return None,
     })
 }

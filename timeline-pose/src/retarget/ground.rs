@@ -55,15 +55,15 @@ pub struct Ground {
     /// For each foot, its ankle and its ball: their nodes, with their heights when standing.
     soles: [Vec<[(usize, f32); 2]>; 2],
     /// The pelvis, the shoulders and the head.
-    trunk: [Option<Part>; 3],
+    trunk: [Option<JointGroup>; 3],
     /// For each of [`LIMBS`], the knee or elbow; and for each arm, the hand.
-    middles: [Option<Part>; 4],
-    hands: [Option<Part>; 2],
+    middles: [Option<JointGroup>; 4],
+    hands: [Option<JointGroup>; 2],
     limbs: [Option<Limb>; 4],
 }
 
 /// A part of the body, as high as the lowest of its joints.
-struct Part {
+struct JointGroup {
     joints: Vec<[usize; 2]>,
     /// In the source: the height within which it touches, and that over which its contact fades.
     thickness: f32,
@@ -145,7 +145,7 @@ impl Ground {
                 false => (thickness * unit, girth),
             };
             let fade = (0.4 * (theirs - thickness)).clamp(0.2 * unit, 1.5 * unit);
-            Some(Part { joints, thickness, fade, girth })
+            Some(JointGroup { joints, thickness, fade, girth })
         };
         let trunk = [
             part(&[Role::Hips, UpperLeg(Left), UpperLeg(Right)], 0.9),
@@ -171,10 +171,10 @@ impl Ground {
     /// do. Otherwise whichever is thicker in the target would hold the other in the air.
     pub fn tilt(&self, from: &[Transform], to: &[Transform]) -> Quat {
         let [Some(pelvis), Some(shoulders), head] = &self.trunk else { return Quat::IDENTITY };
-        let contact = |part: &Part| self.contact(part, [from, to]);
+        let contact = |part: &JointGroup| self.contact(part, [from, to]);
         let (lower, upper) =
             (contact(pelvis), Contact::of_all([shoulders].into_iter().chain(head).map(contact)));
-        let middle = |part: &Part| {
+        let middle = |part: &JointGroup| {
             let places = part.joints.iter().map(|nodes| to[nodes[1]].position);
             places.sum::<Vec3>() / part.joints.len() as f32
         };
@@ -193,8 +193,9 @@ impl Ground {
         to: &[Transform],
         nearby: impl FnMut(f32) -> Vec<Transform>,
     ) -> Adjustment {
-        let contact =
-            |part: Option<&Part>| part.map_or(Contact::NONE, |part| self.contact(part, [from, to]));
+        let contact = |part: Option<&JointGroup>| {
+            part.map_or(Contact::NONE, |part| self.contact(part, [from, to]))
+        };
         let middles = self.middles.each_ref().map(|part| contact(part.as_ref()));
         let hands = self.hands.each_ref().map(|part| contact(part.as_ref()));
         let trunk = Contact::of_all(self.trunk.iter().map(|part| contact(part.as_ref())));
@@ -224,7 +225,7 @@ impl Ground {
         }
     }
 
-    fn contact(&self, part: &Part, poses: [&[Transform]; 2]) -> Contact {
+    fn contact(&self, part: &JointGroup, poses: [&[Transform]; 2]) -> Contact {
         let [theirs, ours] = [0, 1].map(|rig| {
             let heights = part.joints.iter().map(|nodes| poses[rig][nodes[rig]].position.y);
             heights.fold(f32::MAX, f32::min) - self.floors[rig]

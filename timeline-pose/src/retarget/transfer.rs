@@ -33,14 +33,14 @@ struct Joint {
     local: Transform,
     /// The source's node, and the turn from its rotation in body space to this joint's.
     follows: Option<(usize, Quat)>,
-    travel: Travel,
+    position: Position,
     /// The limb and the bone of it that this joint turns with, when a limb is bent to the ground.
     bone: Option<(usize, usize)>,
 }
 
 /// Where a joint's position comes from.
 #[derive(Clone, Copy)]
-enum Travel {
+enum Position {
     /// It keeps its bone's length.
     None,
     /// The source's, scaled, measured from these two points in body space.
@@ -92,13 +92,13 @@ impl Transfer {
         let rig = target.rig().clone();
         // Each pass settles one more joint that is carried by a node later in the order.
         let carried =
-            self.joints.iter().filter(|joint| matches!(joint.travel, Travel::Carried(..)));
+            self.joints.iter().filter(|joint| matches!(joint.position, Position::Carried(..)));
         for node in (0..=carried.count().min(4)).flat_map(|_| rig.parents_first()) {
-            let Joint { mut local, follows, travel, bone } = self.joints[node];
+            let Joint { mut local, follows, position, bone } = self.joints[node];
             let parent = rig.nodes()[node].parent().map_or(self.actors[1], |parent| to[parent]);
             if let Some((leader, offset)) = follows {
                 let bend = bone.map_or(Quat::IDENTITY, |(limb, bone)| adjustment.bends[limb][bone]);
-                let bend = if matches!(travel, Travel::Root(..)) {
+                let bend = if matches!(position, Position::Root(..)) {
                     bend
                 } else {
                     multiply(bend, adjustment.tilt)
@@ -109,20 +109,20 @@ impl Transfer {
                 let (now, rest) = (source.local(leader), source.rig().nodes()[leader].rest());
                 let scaled =
                     |origin: Vec3, ours: Vec3| ours + (from[leader].position - origin) * self.size;
-                local.position = match travel {
-                    Travel::None => local.position,
-                    Travel::Hips(origin, ours) => parent
+                local.position = match position {
+                    Position::None => local.position,
+                    Position::Hips(origin, ours) => parent
                         .inverse_transform_point(scaled(origin, ours) + Vec3::Y * adjustment.lift),
-                    Travel::Root(origin, ours) => {
+                    Position::Root(origin, ours) => {
                         parent.inverse_transform_point(scaled(origin, ours))
                     }
-                    Travel::Local(frames) => {
+                    Position::Local(frames) => {
                         local.position + frames.transform_point(now.position - rest.position)
                     }
-                    Travel::Carried(by, offset) => parent
+                    Position::Carried(by, offset) => parent
                         .inverse_transform_point(to[by].position + rotate(to[by].rotation, offset)),
                 };
-                if matches!(travel, Travel::Root(..) | Travel::Local(_)) {
+                if matches!(position, Position::Root(..) | Position::Local(_)) {
                     local.scale *= rest.localize(&now).scale;
                 }
             }

@@ -199,7 +199,7 @@ fn link(mut nodes: Vec<Node>, motion: &[f32]) -> Result<Hierarchy, RigError> {
                 .ok_or_else(|| RigError::ZeroRotation { node, name: name() })?;
         }
         let mut turn = entry.rest.rotation.to_array();
-        turn.iter_mut().chain(entry.rest.position.as_mut()).for_each(crate::kernel::drop_speck);
+        turn.iter_mut().chain(entry.rest.position.as_mut()).for_each(crate::kernel::flush_to_zero);
         entry.rest.rotation = glam::Quat::from_array(turn);
         if entry.morph_names.len() != entry.morph.len() {
             entry.morph_names.clear();

@@ -34,7 +34,9 @@ pub use job::{
 };
 pub(crate) use moves::{MoveClip, MoveKind};
 pub use node::{CapturedPose, ClipPlayable, Layer, LayerMixer};
-pub(crate) use output::{Action, FadeToKept, OutputPlan, Program, PutDown, Recall, SavedOrigin};
+pub(crate) use output::{
+    Action, FadeToKept, OutputPlan, PlacementMemory, Program, PutDown, SavedOrigin,
+};
 pub use output::{AnimationDriver, OUTPUT};
 pub(crate) use placement::Resumed;
 pub use play::{play, play_clip, play_layers, play_mixer};

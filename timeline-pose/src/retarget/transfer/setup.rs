@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Joint, Transfer, Travel};
+use super::{Joint, Position, Transfer};
 use crate::BoundClip;
 use crate::humanoid::{Finger, Role, Side, Stance};
 use crate::retarget::ground::{Ground, LIMBS};
@@ -21,7 +21,7 @@ impl Transfer {
         let joint = |node: &Node| Joint {
             local: node.rest(),
             follows: None,
-            travel: Travel::None,
+            position: Position::None,
             bone: None,
         };
         let size = size(source, target, pairing, stances);
@@ -78,7 +78,7 @@ impl Transfer {
             let their_turn = theirs.in_body(from).rotation;
             let offset =
                 multiply(their_turn.conjugate(), multiply(swing, ours.in_body(to).rotation));
-            let travel = match role {
+            let position = match role {
                 Some(Role::Hips) => {
                     let ground = |stance, rig: &Rig, hips: usize| {
                         let height = if self.ground.is_none() {
@@ -88,10 +88,10 @@ impl Transfer {
                         };
                         frame(stance, rig.nodes()[hips].parent()).position.with_y(height)
                     };
-                    Travel::Hips(ground(theirs, source, from), ground(ours, target, to))
+                    Position::Hips(ground(theirs, source, from), ground(ours, target, to))
                 }
                 Some(Role::Root) => {
-                    Travel::Root(theirs.in_body(from).position, ours.in_body(to).position)
+                    Position::Root(theirs.in_body(from).position, ours.in_body(to).position)
                 }
                 None => {
                     let (outer, inner) =
@@ -99,11 +99,11 @@ impl Transfer {
                     let outer = Transform::new(Vec3::ZERO, outer.rotation, outer.scale * self.size);
                     let inner =
                         Transform::new(Vec3::ZERO, multiply(above, inner.rotation), inner.scale);
-                    Travel::Local(inner.localize(&outer))
+                    Position::Local(inner.localize(&outer))
                 }
-                Some(role) => carried((role, to), target, pairing, ours).unwrap_or(Travel::None),
+                Some(role) => carried((role, to), target, pairing, ours).unwrap_or(Position::None),
             };
-            (self.joints[to].follows, self.joints[to].travel) = (Some((from, offset)), travel);
+            (self.joints[to].follows, self.joints[to].position) = (Some((from, offset)), position);
         }
     }
 
@@ -135,15 +135,15 @@ impl Transfer {
             if let Some((from, _)) = joint.follows {
                 let [moves, turns, scales] = driven[from];
                 let posed = turns || has_role && hips.is_some();
-                self.keyed[to] = match joint.travel {
-                    Travel::Root(..) => {
+                self.keyed[to] = match joint.position {
+                    Position::Root(..) => {
                         let is_carried =
                             source.ancestors(from).any(|it| driven[it].contains(&true));
                         [moves || is_carried, turns || is_carried, scales]
                     }
-                    Travel::None => [false, posed, false],
-                    Travel::Hips(..) | Travel::Carried(..) => [posed, posed, false],
-                    Travel::Local(_) => [clip.drives(source, from)[0], posed, scales],
+                    Position::None => [false, posed, false],
+                    Position::Hips(..) | Position::Carried(..) => [posed, posed, false],
+                    Position::Local(_) => [clip.drives(source, from)[0], posed, scales],
                 };
                 leads_to_a_role[to] |= has_role;
             } else if leads_to_a_role[to] && hips.is_some() {
@@ -193,13 +193,13 @@ fn carried(
     target: &Rig,
     pairing: &Pairing,
     ours: &Stance,
-) -> Option<Travel> {
+) -> Option<Position> {
     let (bone, ..) = bones().find(|&(_, next, _)| next == Some(role))?;
     let by =
         pairing.target_roles.node(bone).filter(|&by| target.ancestors(node).all(|it| it != by))?;
     let carrier = ours.in_body(by);
     let offset = ours.in_body(node).position - carrier.position;
-    Some(Travel::Carried(by, rotate(carrier.rotation.conjugate(), offset)))
+    Some(Position::Carried(by, rotate(carrier.rotation.conjugate(), offset)))
 }
 
 /// Compares the legs or, without legs, all the bones that the two have in common.

@@ -22,7 +22,7 @@ use glam::{Quat, Vec3};
 pub(crate) use resume::Resumed;
 use timeline_core::timeline::{Moment, Route};
 use timeline_core::{Time, Timeline};
-pub(super) use travel::StretchCache;
+pub(super) use travel::IntervalCache;
 pub(super) use turning::{MOST_TICKS, TICK};
 
 use crate::scene::{Pose, Transform};
@@ -55,10 +55,10 @@ struct Move {
     /// The place of its first clip on that track.
     first: usize,
     origins: Vec<FrameStep>,
-    kind: MoveKind,
+    kind: Movement,
 }
 
-enum MoveKind {
+enum Movement {
     Keyed(keyed::Keyed),
     Travel(travel::Travel),
     Nested(nested::Nested),
@@ -75,7 +75,7 @@ enum FrameStep {
 
 /// All that folding the moves of a timeline needs from outside that timeline.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Setting<'a> {
+pub(super) struct FoldContext<'a> {
     /// The frame that keyed placements are in.
     pub(super) frame: Transform,
     /// Where the plan's reference actors stood when play began.
@@ -115,7 +115,7 @@ impl Covered {
     }
 }
 
-impl<'a> Setting<'a> {
+impl<'a> FoldContext<'a> {
     pub(super) fn new(frame: Transform, references: &'a [Transform], rise: f32, fall: f32) -> Self {
         Self { frame, references, rise, fall, ..Self::default() }
     }
@@ -156,57 +156,57 @@ impl Plan {
         &self,
         moment: &Moment,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
-        self.place_on((moment, moment.lap(), moment.route()), beneath, setting, memo, spare)
+        self.place_on((moment, moment.lap(), moment.route()), beneath, context, memo, spare)
     }
 
     fn place_on(
         &self,
         (moment, lap, route): (&Moment, i64, &Route),
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
-        let setting = Setting { route: Some(route), ..setting };
-        let key = (beneath, setting.frame, setting.rise, lap);
+        let context = FoldContext { route: Some(route), ..context };
+        let key = (beneath, context.frame, context.rise, lap);
         let begun = match memo.leg {
             _ if lap == 0 && route.is_empty() => beneath,
             Some((old, begun)) if old == key && memo.route == *route => begun,
             _ => {
                 memo.route.copy_from(route);
-                let begun = self.start_of_last_leg(lap, route, beneath, setting, spare);
+                let begun = self.start_of_last_leg(lap, route, beneath, context, spare);
                 memo.leg = Some((key, begun));
                 begun
             }
         };
-        let setting = Setting { since: route.last_landing(), ..setting };
-        self.fold_last_leg((moment, lap), begun, setting, memo, spare)
+        let context = FoldContext { since: route.last_landing(), ..context };
+        self.fold_last_leg((moment, lap), begun, context, memo, spare)
     }
 
-    /// Folds the moves from `setting.since` up to a moment over `begun`.
+    /// Folds the moves from `context.since` up to a moment over `begun`.
     fn fold_last_leg(
         &self,
         (moment, lap): (&Moment, i64),
         begun: Transform,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
-        let first = self.first_move_after(setting.since);
+        let first = self.first_move_after(context.since);
         let ended = self.moves.partition_point(|step| step.cluster.end < moment.time()).max(first);
-        let key = (begun, setting.frame, setting.rise, setting.since);
+        let key = (begun, context.frame, context.rise, context.since);
         let (done, so_far) = match memo.ended {
             Some((old, done, so_far)) if old == key && done <= ended => (done, so_far),
             _ => (first, begun),
         };
-        let so_far = self.fold_ended(done..ended, (moment, lap), so_far, setting, spare);
+        let so_far = self.fold_ended(done..ended, (moment, lap), so_far, context, spare);
         memo.ended = Some((key, ended, so_far));
         let (under_way, followed) = (ended..self.moves.len(), &mut memo.followed);
-        self.fold_following_arcs(under_way, (moment, lap), so_far, setting, followed, spare)
+        self.fold_following_arcs(under_way, (moment, lap), so_far, context, followed, spare)
     }
 
     /// Whether the actor is a camera that has been given no position. Fades and the host's weight
@@ -224,7 +224,7 @@ impl Plan {
     /// The weight of the clips that move the actor at a moment, at most 1.
     pub(super) fn cover(&self, moment: &Moment) -> f32 {
         let covers = self.moves_at(moment.activation_time()).map(|step| match &step.kind {
-            MoveKind::Travel(travel) => travel.cover(&self.timeline, moment),
+            Movement::Travel(travel) => travel.cover(&self.timeline, moment),
             _ => self.timeline.tracks()[step.track].clips()[step.first].weight_at(moment.time()),
         });
         covers.sum::<f32>().min(1.0)
@@ -253,40 +253,40 @@ impl Plan {
         moves: Range<usize>,
         moment: &Moment,
         mut placement: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
         let time = moment.time();
-        let (mut rise, mut cluster) = (setting.rise, None);
+        let (mut rise, mut cluster) = (context.rise, None);
         for step in self.moves[moves].iter().take_while(|step| step.cluster.start <= time) {
             let track = &self.timeline.tracks()[step.track];
             // At a wait, a clip that starts on it has not begun.
             let has_begun = time > step.span.start
                 || (time == step.span.start
                     && track.clips_at(moment).any(|clip| clip.port() == step.first));
-            if !has_begun || (setting.since > Time::ZERO && step.span.end <= setting.since) {
+            if !has_begun || (context.since > Time::ZERO && step.span.end <= context.since) {
                 continue;
             }
             // Judged afresh for each group of overlapping moves, as a fold may begin at any of them.
             if cluster.replace(step.cluster.start) != Some(step.cluster.start) {
-                rise = if self.is_unplaced_camera(&placement) { 1.0 } else { setting.rise };
+                rise = if self.is_unplaced_camera(&placement) { 1.0 } else { context.rise };
             }
-            let frame = step.origins.iter().fold(setting.frame, |frame, origin| match origin {
+            let frame = step.origins.iter().fold(context.frame, |frame, origin| match origin {
                 FrameStep::Reference(reference) => {
-                    setting.references.get(*reference).copied().unwrap_or(frame)
+                    context.references.get(*reference).copied().unwrap_or(frame)
                 }
                 FrameStep::Fixed(offset) => frame.compose(offset),
             });
-            let site = setting.site.then(step.track).then(step.first);
-            let setting = Setting { frame, rise, site, ..setting };
+            let site = context.site.then(step.track).then(step.first);
+            let context = FoldContext { frame, rise, site, ..context };
             placement = match &step.kind {
-                MoveKind::Keyed(_) | MoveKind::Walk(_) if setting.only_travel => placement,
-                MoveKind::Walk(walk) => walk.apply(time, placement, setting),
-                MoveKind::Keyed(keyed) => keyed.apply(track, moment, placement, setting, spare),
-                MoveKind::Travel(travel) => {
-                    travel.apply(&self.timeline, moment, placement, setting, spare)
+                Movement::Keyed(_) | Movement::Walk(_) if context.only_travel => placement,
+                Movement::Walk(walk) => walk.apply(time, placement, context),
+                Movement::Keyed(keyed) => keyed.apply(track, moment, placement, context, spare),
+                Movement::Travel(travel) => {
+                    travel.apply(&self.timeline, moment, placement, context, spare)
                 }
-                MoveKind::Nested(nested) => nested.apply(track, moment, placement, setting, spare),
+                Movement::Nested(nested) => nested.apply(track, moment, placement, context, spare),
             };
         }
         placement

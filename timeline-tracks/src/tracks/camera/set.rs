@@ -12,7 +12,7 @@ use timeline_core::{Clip, Playable, Time};
 use super::body::Body;
 use crate::kind::{Player, Step};
 use crate::scene::{ActorId, Scene, Transform, rotation};
-use crate::tracks::animation::{AnimationDriver, Model, Recall};
+use crate::tracks::animation::{AnimationDriver, Model, PlacementMemory};
 use crate::tracks::past::nesting_clip;
 use crate::tracks::shake::ShakeDriver;
 
@@ -27,7 +27,7 @@ pub(crate) struct BoundModel(pub Arc<Model>);
 pub(super) struct Notes {
     /// Each with the id of the rig that was measured.
     bodies: HashMap<ActorId, (u64, Body)>,
-    recalls: HashMap<ActorId, Recall>,
+    recalls: HashMap<ActorId, PlacementMemory>,
 }
 
 /// The scene as one player's cameras see it in one step.

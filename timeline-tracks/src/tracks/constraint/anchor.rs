@@ -31,7 +31,7 @@ pub struct BoundAnchor {
 
 /// An anchor as found in a scene.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct FoundAnchor {
     on: Option<(ActorId, Option<usize>)>,
     offset: Transform,
     passes_scale: bool,
@@ -51,22 +51,22 @@ impl Anchor {
 
 impl BoundAnchor {
     /// `None` if its actor is unbound or gone, or was bound to a model that lacks the node.
-    pub fn find(&self, scene: &Scene) -> Option<Place> {
+    pub fn find(&self, scene: &Scene) -> Option<FoundAnchor> {
         let Anchor { actor, node, offset, is_mark, passes_scale } = &self.anchor;
         if actor.is_none() {
             let offset = if *is_mark { self.frame.world(scene).compose(offset) } else { *offset };
-            return Some(Place { on: None, offset, passes_scale: *passes_scale });
+            return Some(FoundAnchor { on: None, offset, passes_scale: *passes_scale });
         }
         let (actor, rig) = (self.actor?, scene.get(self.actor?)?.rig());
         let node = match node {
             Some(name) => Some(self.node.get(rig, || rig.find_node_or_role(name))?),
             None => None,
         };
-        Some(Place { on: Some((actor, node)), offset: *offset, passes_scale: *passes_scale })
+        Some(FoundAnchor { on: Some((actor, node)), offset: *offset, passes_scale: *passes_scale })
     }
 }
 
-impl Place {
+impl FoundAnchor {
     pub fn world(&self, scene: &Scene) -> Transform {
         let world = match self.on.and_then(|(actor, node)| Some((scene.get(actor)?, node))) {
             Some((actor, Some(node))) => actor.world_transform(node).compose(&self.offset),

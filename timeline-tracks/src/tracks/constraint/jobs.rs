@@ -8,11 +8,11 @@ use timeline_core::graph::{NodeRef, OutputRef};
 use timeline_core::timeline::{Moment, TimelineRoot};
 use timeline_core::{Playable, Time};
 
-use super::anchor::Place;
+use super::anchor::FoundAnchor;
 use super::order::Order;
 use super::track::{Aim, ClipNode, ConstraintTrack, Solver, TrackNode};
 use crate::kind::{Branch, KeepOnFinish, PlayerId};
-use crate::scene::{ActorId, Scene, Transform};
+use crate::scene::{ActorId, Scene};
 use crate::tracks::past::arcs::{Site, Winding};
 use crate::tracks::past::kept::fade_start;
 use crate::tracks::past::{is_leapt_over, nesting_clip};
@@ -36,14 +36,14 @@ struct Pull {
     clip: Playable,
     site: Site,
     weight: f32,
-    target: Place,
-    pole: Option<Place>,
+    target: FoundAnchor,
+    pole: Option<FoundAnchor>,
     turns: bool,
 }
 
 /// The weights on the way down from an output.
 #[derive(Clone, Copy)]
-struct Path<'a> {
+struct PathWeights<'a> {
     player: PlayerId,
     site: Site,
     /// The innermost timeline so far.
@@ -97,7 +97,7 @@ impl Jobs {
     pub fn gather(&mut self, scene: &Scene, (player, output): (PlayerId, OutputRef), host: f32) {
         if let Some((actor, (node, port))) = output.target().zip(output.source()) {
             let weight = output.evaluated_weight();
-            let path = Path {
+            let path = PathWeights {
                 player,
                 site: Site::default().then(port),
                 root: None,
@@ -149,7 +149,13 @@ impl Jobs {
         }
     }
 
-    fn walk<'a>(&mut self, scene: &Scene, actor: ActorId, branch: Branch<'a>, mut path: Path<'a>) {
+    fn walk<'a>(
+        &mut self,
+        scene: &Scene,
+        actor: ActorId,
+        branch: Branch<'a>,
+        mut path: PathWeights<'a>,
+    ) {
         let node = branch.node();
         if let Some(track) = node.behaviour::<TrackNode>() {
             return self.track(scene, actor, node, track, path);
@@ -160,8 +166,12 @@ impl Jobs {
         let has_kept = scene.get(actor).is_some_and(|it| !it.kept_joints().is_empty());
         for input in branch.active_inputs() {
             let (share, site) = (input.weight(), path.site.then(input.input_port()));
-            let mut path =
-                Path { site, weight: path.weight * share, lasting: path.lasting * share, ..path };
+            let mut path = PathWeights {
+                site,
+                weight: path.weight * share,
+                lasting: path.lasting * share,
+                ..path
+            };
             let has_just_landed =
                 |moment: &Moment| moment.route().last_landing() > moment.activation_time();
             if let Some(root) =
@@ -182,7 +192,7 @@ impl Jobs {
         actor: ActorId,
         node: NodeRef,
         track: &TrackNode,
-        path: Path,
+        path: PathWeights,
     ) {
         let (first, mut total) = (self.pulls.len(), 0.0);
         let Some((rig, own_scale)) = scene.get(actor).map(|it| (it.rig(), it.placement().scale))
@@ -255,7 +265,7 @@ fn blend(
     scene: &Scene,
     mut winding: impl FnMut(Site, [Quat; 2], f32) -> Winding,
 ) -> Option<Aim> {
-    let mut mean = |places: &mut dyn Iterator<Item = (Place, &Pull)>| {
+    let mut mean = |places: &mut dyn Iterator<Item = (FoundAnchor, &Pull)>| {
         let (first, pull) = places.next()?;
         let (mut sum, mut total) = (first.world(scene), pull.weight);
         for (place, pull) in places {

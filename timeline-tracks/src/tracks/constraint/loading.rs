@@ -63,15 +63,15 @@ pub fn build<S>(
             let node = anchor.node.as_ref().and_then(|node| other.rig().find_node_or_role(node));
             let turns = pivot.is_none() || written.source().turns;
             reads.push(Read::new(
-                load.state::<Links>().number(&other),
+                load.state::<Dependencies>().number(&other),
                 node,
                 &anchor.offset,
                 turns,
             ));
         }
-        let links = load.state::<Links>();
+        let links = load.state::<Dependencies>();
         let (actor, at) = (links.number(actor), written.path().clone());
-        links.links.push(Link { actor, pivot, reads, span: clip.active_span(), at });
+        links.links.push(Dependency { actor, pivot, reads, span: clip.active_span(), at });
     }
     load.require_driver::<ConstraintDriver>();
     let keeps = holds || draft.on_finish() == OnFinish::Keep;
@@ -90,7 +90,7 @@ pub fn build<S>(
 
 /// Refuses clips that are active at one time and each need the other to go first.
 pub fn check_cycles(load: &mut Load) -> Outcome {
-    let Links { rigs, mut links } = std::mem::take(load.state::<Links>());
+    let Dependencies { rigs, mut links } = std::mem::take(load.state::<Dependencies>());
     // Nearly always there is no cycle even if every clip were active at once.
     let (mut order, mut seen) = (Order::default(), HashSet::new());
     for link in links.iter().filter(|link| seen.insert((link.actor, link.pivot, &link.reads))) {
@@ -102,7 +102,7 @@ pub fn check_cycles(load: &mut Load) -> Outcome {
     }
 
     links.sort_by_key(|link| link.span.start);
-    let mut active = Vec::<&Link>::new();
+    let mut active = Vec::<&Dependency>::new();
     for starting in links.chunk_by(|a, b| a.span.start == b.span.start) {
         active.retain(|link| link.span.end > starting[0].span.start);
         active.extend(starting);
@@ -127,14 +127,14 @@ pub fn check_cycles(load: &mut Load) -> Outcome {
 }
 
 #[derive(Default)]
-struct Links {
+struct Dependencies {
     /// By actor; an actor's place here is its number.
     rigs: IndexMap<String, Arc<Rig>>,
-    links: Vec<Link>,
+    links: Vec<Dependency>,
 }
 
 /// What one clip moves and reads, and when.
-struct Link {
+struct Dependency {
     actor: usize,
     pivot: Option<usize>,
     reads: Vec<Read<usize>>,
@@ -142,7 +142,7 @@ struct Link {
     at: KeyPath,
 }
 
-impl Links {
+impl Dependencies {
     fn number(&mut self, actor: &ActorAsset) -> usize {
         self.rigs.insert_full(actor.name().to_owned(), actor.rig().clone()).0
     }

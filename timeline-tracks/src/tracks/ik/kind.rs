@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Track;
 
-use super::limb::Limb;
+use super::limb::TurningLimb;
 use super::{Goal, LookAt, TwoBone};
 use crate::document::{KeyPath, ListOr, MapOr, Problem, Rotation, quote};
 use crate::kind::{
@@ -202,7 +202,7 @@ struct Turning(IkTrack);
 impl Constraint for Turning {
     fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
         let node = rig.find_node_or_role(&self.0.node)?;
-        Some(Arc::new(Limb::new(rig, self.0.two_bone(rig, node)?, node)?))
+        Some(Arc::new(TurningLimb::new(rig, self.0.two_bone(rig, node)?, node)?))
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Goal, TwoBone};
 use crate::scene::{Actor, Pose, Rig, Transform};
 use crate::tracks::constraint::{Aim, Solver};
 
-pub(super) struct Limb {
+pub(super) struct TurningLimb {
     to_end: TwoBone,
     to_wrist: TwoBone,
     /// The upper joint, the middle one, and the wrist: the hand or the foot if the end is a grip or a toe
@@ -19,7 +19,7 @@ pub(super) struct Limb {
     end: usize,
 }
 
-impl Limb {
+impl TurningLimb {
     pub fn new(rig: &Arc<Rig>, to_end: TwoBone, end: usize) -> Option<Self> {
         let ([upper, middle], roles) = (to_end.joints, Humanoid::of(rig).unwrap_or_default());
         let is_wrist =
@@ -49,7 +49,7 @@ impl Limb {
     }
 }
 
-impl Solver for Limb {
+impl Solver for TurningLimb {
     fn joints(&self) -> &[usize] {
         &self.joints
     }

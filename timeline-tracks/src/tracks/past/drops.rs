@@ -42,24 +42,24 @@ struct Drop {
     /// Which of the joints that the clip turns it is about, or `None` for the actor itself.
     slot: Option<usize>,
     /// What was recorded just before it. It becomes `known` once it has happened.
-    coming: Option<Sighting>,
-    known: Option<Sighting>,
+    coming: Option<Record>,
+    known: Option<Record>,
 }
 
 /// What was recorded of a drop, on one pass of the playhead.
 #[derive(Clone, Copy)]
-struct Sighting {
+struct Record {
     /// `None` for any, in a save from release 0.1.0.
     pass: Option<u64>,
     /// `None` if the clip held nothing.
-    landing: Option<Landing>,
+    dropped: Option<Dropped>,
     /// The clock of the seek that had it replayed.
     sought_at: Option<Time>,
 }
 
 /// What was let go of, and where.
 #[derive(Clone, Copy)]
-struct Landing {
+struct Dropped {
     actor: ActorId,
     /// For a joint, `place` is its local transform.
     joint: Option<usize>,
@@ -72,7 +72,7 @@ struct Landing {
 
 /// An actor or a joint that has been let go of, and stays as it was left.
 struct Lying {
-    landing: Landing,
+    dropped: Dropped,
     from: Resumption,
     /// Where the actor was last shown.
     shown: Transform,
@@ -173,7 +173,7 @@ impl Drops {
             let (drop, pass) = (&mut self.drops[*index], Some(pass_of(director, leg)));
             let seen = drop.coming.take_if(|it| it.pass == pass);
             let known = drop.known.filter(|it| it.pass.is_none() || it.pass == pass);
-            drop.known = seen.or(known).map(|it| Sighting { pass, ..it });
+            drop.known = seen.or(known).map(|it| Record { pass, ..it });
             is_all_known &= drop.known.is_some();
         }
         if !is_all_known {
@@ -194,16 +194,16 @@ impl Drops {
                 let pass = Some(pass_of(director, leg));
                 let replayed = replayed.and_then(|it| it.drops.get(*index));
                 let seen = replayed.into_iter().flat_map(|it| [it.coming, it.known]);
-                let landing = seen.flatten().find(|it| it.pass == pass).and_then(|it| it.landing);
-                self.drops[*index].known.get_or_insert(Sighting { pass, landing, sought_at });
+                let dropped = seen.flatten().find(|it| it.pass == pass).and_then(|it| it.dropped);
+                self.drops[*index].known.get_or_insert(Record { pass, dropped, sought_at });
             }
         }
         for (index, leg) in &self.happened[first_new..] {
             let Drop { exit, known, .. } = &self.drops[*index];
-            let Some(landing) = known.and_then(|it| it.landing) else { continue };
-            let from = Resumption { place: landing.place, depth: leg.depth, time: exit.at };
-            let lying = Lying { landing, from, shown: landing.place };
-            let key = |it: &Lying| (it.landing.actor, it.landing.joint);
+            let Some(dropped) = known.and_then(|it| it.dropped) else { continue };
+            let from = Resumption { place: dropped.place, depth: leg.depth, time: exit.at };
+            let lying = Lying { dropped, from, shown: dropped.place };
+            let key = |it: &Lying| (it.dropped.actor, it.dropped.joint);
             match self.lying.binary_search_by_key(&key(&lying), key) {
                 Ok(index) => self.lying[index] = lying,
                 Err(index) => self.lying.insert(index, lying),
@@ -232,7 +232,7 @@ impl Drops {
         self.happened.extend(passed(&self.drops, |drop| &drop.exit, legs(director)));
         // Whether a drop that one seek passed and the next took back was replayed in between must not show.
         let is_in_doubt =
-            |it: &mut Sighting| it.sought_at.is_some() && it.sought_at == director.last_seek();
+            |it: &mut Record| it.sought_at.is_some() && it.sought_at == director.last_seek();
         for drop in
             self.drops.iter_mut().filter(|drop| drop.known.is_some_and(|it| it.sought_at.is_some()))
         {
@@ -267,14 +267,14 @@ impl Drops {
         self.arriving.extend(ahead.take_while(|&index| is_close(&self.drops[index])));
         for &index in &self.arriving {
             let drop = &mut self.drops[index];
-            let landing = holds(drop.clip).and_then(|(actor, joints)| {
+            let dropped = holds(drop.clip).and_then(|(actor, joints)| {
                 let joint =
                     drop.slot.map_or(Some(None), |slot| joints.get(slot).copied().map(Some))?;
                 let (beneath, base) =
                     scene.get(actor).map(|it| (it.placement(), it.start_placement()))?;
-                Some(Landing { actor, joint, place: beneath, beneath, base })
+                Some(Dropped { actor, joint, place: beneath, beneath, base })
             });
-            drop.coming = Some(Sighting { pass: Some(pass), landing, sought_at: None });
+            drop.coming = Some(Record { pass: Some(pass), dropped, sought_at: None });
         }
     }
 
@@ -285,8 +285,8 @@ impl Drops {
         scene: &mut Scene,
         mut resume: impl FnMut((ActorId, &Actor), Resumption) -> Option<Resumed>,
     ) {
-        for Lying { landing, from, shown } in &mut self.lying {
-            let Landing { actor: id, joint: None, place, beneath, base } = *landing else {
+        for Lying { dropped, from, shown } in &mut self.lying {
+            let Dropped { actor: id, joint: None, place, beneath, base } = *dropped else {
                 continue;
             };
             let Some(actor) = scene.get_mut(id) else { continue };
@@ -314,11 +314,11 @@ impl Drops {
     /// After the constraints are solved: notes where what is about to be dropped is.
     pub fn note(&mut self, scene: &Scene) {
         for &index in &self.arriving {
-            if let Some(Sighting { landing: Some(landing), .. }) = &mut self.drops[index].coming {
-                landing.place = match (scene.get(landing.actor), landing.joint) {
+            if let Some(Record { dropped: Some(dropped), .. }) = &mut self.drops[index].coming {
+                dropped.place = match (scene.get(dropped.actor), dropped.joint) {
                     (Some(actor), Some(joint)) => actor.pose().local(joint),
                     (Some(actor), None) => actor.placement(),
-                    (None, _) => landing.place,
+                    (None, _) => dropped.place,
                 };
             }
         }
@@ -328,24 +328,24 @@ impl Drops {
     pub fn lying(&self) -> impl Iterator<Item = (ActorId, Transform)> {
         self.lying
             .iter()
-            .filter(|it| it.landing.joint.is_none())
-            .map(|it| (it.landing.actor, it.shown))
+            .filter(|it| it.dropped.joint.is_none())
+            .map(|it| (it.dropped.actor, it.shown))
     }
 
     /// The dropped actors that the host has not moved since, with where and when each was put down.
     pub fn resumptions(&self, scene: &Scene) -> impl Iterator<Item = (ActorId, Resumption)> {
         let stays =
-            |it: &Landing| scene.get(it.actor).is_some_and(|a| a.start_placement() == it.base);
+            |it: &Dropped| scene.get(it.actor).is_some_and(|a| a.start_placement() == it.base);
         let lying =
-            self.lying.iter().filter(move |it| it.landing.joint.is_none() && stays(&it.landing));
-        lying.map(|it| (it.landing.actor, it.from))
+            self.lying.iter().filter(move |it| it.dropped.joint.is_none() && stays(&it.dropped));
+        lying.map(|it| (it.dropped.actor, it.from))
     }
 
     /// The joints that stay as they were turned, and their rotations.
     pub fn kept_joints(&self) -> impl Iterator<Item = (ActorId, usize, Quat)> {
         self.lying
             .iter()
-            .map(|it| &it.landing)
+            .map(|it| &it.dropped)
             .filter_map(|it| Some((it.actor, it.joint?, it.place.rotation)))
     }
 

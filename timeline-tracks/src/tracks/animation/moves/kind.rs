@@ -65,7 +65,7 @@ struct FacePoint {
 }
 
 /// A `move` clip, read but not yet fitted to its neighbours.
-pub(crate) struct Written {
+pub(crate) struct MoveSource {
     directions: Directions,
     /// Whether its `face` is written.
     has_face: bool,
@@ -74,7 +74,7 @@ pub(crate) struct Written {
 }
 
 #[derive(Default)]
-struct Known {
+struct EarlierMoves {
     /// By the address of the animation, so that all its uses share one measurement.
     gaits: HashMap<usize, Arc<Gait>>,
     /// For each actor, where its moves so far end, each with its `if`.
@@ -84,7 +84,7 @@ struct Known {
 impl TrackKind for MoveKind {
     type Track = MoveKeys;
     type Clip = MoveClipKeys;
-    type Source = Written;
+    type Source = MoveSource;
     const NAME: &'static str = "move";
     const INFO: KindInfo = KindInfo::new()
         .with_colour([0x5c, 0xc0, 0xb0])
@@ -101,7 +101,7 @@ impl TrackKind for MoveKind {
         load: &mut Load,
         track: &TrackDraft<MoveKeys>,
         clip: ClipDraft<MoveClipKeys>,
-    ) -> Outcome<ClipSource<Written>> {
+    ) -> Outcome<ClipSource<MoveSource>> {
         let (spec, actor) = (&clip.spec, load.actor(&track.spec.actor, &track.at("actor"))?);
         let checked = check_keys(load, &clip);
         let to = load.place(&spec.to, &clip.at("to"));
@@ -131,7 +131,7 @@ impl TrackKind for MoveKind {
             MapOr::Short(ListOr::Short(mark)) => format!("to {mark}"),
             _ => spec.animation.clone().unwrap_or(Self::NAME.into()),
         };
-        let source = Written { directions, has_face: spec.face.is_some(), distance };
+        let source = MoveSource { directions, has_face: spec.face.is_some(), distance };
         Ok(ClipSource::new(name, source).with_length(length))
     }
 
@@ -139,7 +139,7 @@ impl TrackKind for MoveKind {
         &self,
         load: &mut Load,
         track: TrackDraft<MoveKeys>,
-        clips: Vec<ResolvedClip<Written>>,
+        clips: Vec<ResolvedClip<MoveSource>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let is_camera = actor.attachment::<Camera>().is_some();
@@ -160,7 +160,7 @@ impl TrackKind for MoveKind {
         };
         let (mut played, mut walked) = (Vec::new(), 0.0);
         for (index, (clip, timed)) in clips.iter().zip(&timed).enumerate() {
-            let Written { directions, has_face, .. } = clip.source();
+            let MoveSource { directions, has_face, .. } = clip.source();
             let joins = [walks_on(index), walks_on(index + 1)];
             let lead = match joins {
                 [true, _] => {
@@ -309,7 +309,7 @@ fn facing(
 fn gait(load: &mut Load, actor: &ActorAsset, name: &str, at: &KeyPath) -> Outcome<Arc<Gait>> {
     let clip = find_animation(load, actor, name, at)?;
     note_played(load, actor, &clip);
-    let known = load.state::<Known>().gaits.entry(Arc::as_ptr(&clip).addr());
+    let known = load.state::<EarlierMoves>().gaits.entry(Arc::as_ptr(&clip).addr());
     Ok(known.or_insert_with(|| Arc::new(Gait::new(clip))).clone())
 }
 
@@ -330,7 +330,7 @@ fn expected_distance(
 ) -> f64 {
     let frame: Transform =
         load.declared_frame(load.marks.frame, actor.attachment::<Origin>().as_deref());
-    let arrivals = load.state::<Known>().arrivals.entry(actor.name().into()).or_default();
+    let arrivals = load.state::<EarlierMoves>().arrivals.entry(actor.name().into()).or_default();
     let last = arrivals
         .iter()
         .rfind(|(_, theirs)| theirs.is_none() || condition.is_none() || theirs == condition);

@@ -4,7 +4,7 @@ use timeline_core::Time;
 
 use super::AnimationDriver;
 use super::links::Links;
-use super::placing::Placing;
+use super::placer::Placer;
 use crate::scene::Scene;
 use crate::tracks::animation::placement::Covered;
 
@@ -17,28 +17,28 @@ impl AnimationDriver {
         let Links { plans, players, actors, due, .. } = &mut self.links;
         for &index in &*due {
             let entry = &mut actors[index as usize];
-            let has_turn = |placing: &Placing| placing.is_scaled() || placing.turn.is_some();
+            let has_turn = |placer: &Placer| placer.is_scaled() || placer.turn.is_some();
             let is_needed = entry.layers.iter().map(|&place| &plans[place as usize]).any(|plan| {
-                plan.program.has_gaits() || plan.placing.as_deref().is_some_and(has_turn)
+                plan.program.has_gaits() || plan.placer.as_deref().is_some_and(has_turn)
             });
             let Some(id) = entry.id.filter(|_| is_needed) else { continue };
             let Some(actor) = scene.get(id) else { continue };
-            let placings = entry.layers.iter().filter_map(|&it| plans[it as usize].active_placer());
-            let has_one_mover = placings.count() == 1;
+            let placers = entry.layers.iter().filter_map(|&it| plans[it as usize].active_placer());
+            let has_one_mover = placers.count() == 1;
             let put_down = scene.put_down(id).filter(|_| has_one_mover);
-            let recall = entry.recall.get_or_insert_default();
+            let memory = entry.memory.get_or_insert_default();
             let mut placement = actor.start_placement();
             for (layer, &place) in entry.layers.iter().enumerate() {
                 let (plan, covered) = (&mut plans[place as usize], Covered::default());
-                let Some(placing) = &mut plan.placing else { continue };
-                let (player, port) = (players[plan.player as usize].id, placing.port);
-                let known = player.map_or(placing.turn, |player| self.turns.get(player, port));
-                placing.follow(known, placement, recall.for_layer(layer, actor));
-                player.into_iter().for_each(|player| self.turns.set(player, port, placing.turn));
-                let memo = recall.for_layer(layer, actor);
-                placement = placing.place_ago(placement, (None, Time::ZERO), Some(&covered), memo);
+                let Some(placer) = &mut plan.placer else { continue };
+                let (player, port) = (players[plan.player as usize].id, placer.port);
+                let known = player.map_or(placer.turn, |player| self.turns.get(player, port));
+                placer.follow(known, placement, memory.for_layer(layer, actor));
+                player.into_iter().for_each(|player| self.turns.set(player, port, placer.turn));
+                let memo = memory.for_layer(layer, actor);
+                placement = placer.place_ago(placement, (None, Time::ZERO), Some(&covered), memo);
                 if let Some(from) = put_down.filter(|_| plan.program.has_gaits()) {
-                    placing.resume(None, from, Some(&covered), recall.for_layer(layer, actor));
+                    placer.resume(None, from, Some(&covered), memory.for_layer(layer, actor));
                 }
                 plan.program.time_gaits(&covered);
             }

@@ -38,7 +38,7 @@ pub(super) struct Compiler<'a> {
 
 /// What a node takes over from the nodes above it.
 #[derive(Clone, Copy)]
-struct Scope {
+struct Inherited {
     /// Whether the nodes here give a pose, for the purpose at hand.
     counts: bool,
     /// Whether their values are kept.
@@ -53,41 +53,41 @@ impl Compiler<'_> {
     /// Adds the tree for an output's source, and returns its place if it gives a pose.
     pub(super) fn tree(&mut self, source: Branch, purpose: Purpose) -> Option<u32> {
         let (first, counts) = (self.program.ops.len(), purpose == Purpose::Show);
-        let scope = Scope { counts, keeps: false, is_leapt_over: false, sums_motion: counts };
-        self.node(source, Weight::WHOLE, scope);
+        let above = Inherited { counts, keeps: false, is_leapt_over: false, sums_motion: counts };
+        self.node(source, Weight::WHOLE, above);
         (self.program.ops.len() > first).then_some(first as u32)
     }
 
     /// Adds one operation with its descendants, or nothing if the node gives no pose.
-    fn node(&mut self, branch: Branch, weight: Weight, mut scope: Scope) {
+    fn node(&mut self, branch: Branch, weight: Weight, mut above: Inherited) {
         let node = branch.node();
-        let counted = Some(node).filter(|_| scope.counts);
-        scope.is_leapt_over |= self.leapt_over.contains(&node.playable());
-        if scope.keeps && scope.is_leapt_over {
+        let counted = Some(node).filter(|_| above.counts);
+        above.is_leapt_over |= self.leapt_over.contains(&node.playable());
+        if above.keeps && above.is_leapt_over {
             return;
         }
         if node.blend() == Blend::Layers {
-            self.stack(branch, weight, scope);
+            self.stack(branch, weight, above);
         } else if let Some(clip) = counted.and_then(|node| node.behaviour()) {
-            self.clip(branch, clip, weight, scope);
+            self.clip(branch, clip, weight, above);
         } else if let Some(TrackMixer(settings)) = node.behaviour() {
-            self.track(branch, settings, weight, scope);
+            self.track(branch, settings, weight, above);
         } else if let Some(root) = node.behaviour() {
-            self.timeline(branch, root, weight, scope);
+            self.timeline(branch, root, weight, above);
         } else if let Some(job) = counted.and_then(|node| node.behaviour()) {
-            self.job(branch, job, weight, scope);
+            self.job(branch, job, weight, above);
         } else if let Some(captured) = counted.and_then(|node| node.behaviour()) {
             self.captured(captured, weight);
         } else if let Some(clip) = counted.and_then(|node| node.behaviour()) {
             self.gait(branch, clip, weight);
         } else {
-            let keeps = scope.keeps || node.behaviour::<KeepOnFinish>().is_some();
-            self.mix(branch, weight, Scope { counts: scope.counts || keeps, keeps, ..scope });
+            let keeps = above.keeps || node.behaviour::<KeepOnFinish>().is_some();
+            self.mix(branch, weight, Inherited { counts: above.counts || keeps, keeps, ..above });
         }
     }
 
     /// A timeline's tracks, over what its nested timelines have left behind.
-    fn timeline(&mut self, branch: Branch, root: &TimelineRoot, weight: Weight, scope: Scope) {
+    fn timeline(&mut self, branch: Branch, root: &TimelineRoot, weight: Weight, above: Inherited) {
         let (moment, port) = (root.moment(), branch.port());
         if moment.route().last_landing() > moment.activation_time() {
             for (index, track) in root.timeline().tracks().iter().enumerate() {
@@ -97,8 +97,8 @@ impl Compiler<'_> {
             }
         }
         let kept = self.kept.get(root.timeline());
-        let Some(kept) = kept.filter(|kept| kept.has_any(port) && !scope.is_leapt_over) else {
-            return self.mix(branch, weight, scope);
+        let Some(kept) = kept.filter(|kept| kept.has_any(port) && !above.is_leapt_over) else {
+            return self.mix(branch, weight, above);
         };
         let fixed = |weight| Weight(weight, WeightFeed::Fixed);
         let stack = self.program.open(Action::Stack, weight);
@@ -113,19 +113,19 @@ impl Compiler<'_> {
             self.program.close(mix);
             self.program.close(layer);
         }
-        self.mix(branch, Weight::WHOLE, scope);
+        self.mix(branch, Weight::WHOLE, above);
         self.program.close(stack);
         let (root, leg) = ((branch.node().playable(), port), kept.settled_leg(port, moment));
-        self.program.rare().assumptions.push(Assumption::KeptValues { root, kept, leg });
+        self.program.extras().assumptions.push(Assumption::KeptValues { root, kept, leg });
     }
 
-    fn clip(&mut self, branch: Branch, clip: &ClipPlayable, weight: Weight, scope: Scope) {
+    fn clip(&mut self, branch: Branch, clip: &ClipPlayable, weight: Weight, above: Inherited) {
         let (node, clip) = (branch.node(), clip.with_binding(self.rig, Arc::clone));
-        let sums_motion = scope.sums_motion && clip.travels();
+        let sums_motion = above.sums_motion && clip.travels();
         let sample = Action::Sample { clip, time: node.time(), reader: Some(node.time_reader()) };
         let op = self.program.open(sample, weight) as u32;
         if sums_motion {
-            self.program.rare().strides.push(Stride::of(op, node));
+            self.program.extras().strides.push(Stride::of(op, node));
         }
     }
 
@@ -150,49 +150,49 @@ impl Compiler<'_> {
                 (op, Some(counter))
             }
         };
-        self.program.rare().gaits.push(GaitOps { clip: clip.id(), gait, op, counter });
+        self.program.extras().gaits.push(GaitOps { clip: clip.id(), gait, op, counter });
     }
 
-    fn mix(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+    fn mix(&mut self, branch: Branch, weight: Weight, above: Inherited) {
         let mut inputs = branch.weighted_inputs();
         match (inputs.next(), inputs.next()) {
             (None, _) => {}
-            (Some(only), None) if only.weight() >= 1.0 => self.node(only, weight, scope),
+            (Some(only), None) if only.weight() >= 1.0 => self.node(only, weight, above),
             (Some(first), second) => {
                 let mix = self.program.open(Action::Mix, weight);
                 for input in [first].into_iter().chain(second).chain(inputs) {
-                    self.node(input, port_weight(branch, input), scope);
+                    self.node(input, port_weight(branch, input), above);
                 }
                 self.program.close(mix);
             }
         }
     }
 
-    fn track(&mut self, branch: Branch, settings: &Settings, weight: Weight, scope: Scope) {
+    fn track(&mut self, branch: Branch, settings: &Settings, weight: Weight, above: Inherited) {
         let (mixer, own) = (branch.node().playable(), settings.weight_at(branch.node().time()));
-        let keeps = scope.keeps || settings.on_finish == OnFinish::Keep;
-        let scope = Scope {
-            counts: scope.counts || keeps,
+        let keeps = above.keeps || settings.on_finish == OnFinish::Keep;
+        let above = Inherited {
+            counts: above.counts || keeps,
             keeps,
             // A placed timeline has this track's root motion already.
-            sums_motion: scope.sums_motion && !self.is_placed,
-            ..scope
+            sums_motion: above.sums_motion && !self.is_placed,
+            ..above
         };
         let is_keyed = settings.weight.as_ref().is_some_and(|curve| curve.keys().len() > 1);
         if is_keyed {
-            self.program.rare().assumptions.push(Assumption::TrackWeight(mixer, own));
+            self.program.extras().assumptions.push(Assumption::TrackWeight(mixer, own));
         }
         if own == 1.0 && settings.layer.is_plain() && !self.is_placed {
-            self.mix(branch, weight, scope);
+            self.mix(branch, weight, above);
         } else if own > 0.0 {
             let feed = if is_keyed { WeightFeed::Track(mixer) } else { WeightFeed::Fixed };
             let layer = self.open_layer(&settings.layer, weight);
-            self.mix(branch, Weight(own, feed), scope);
+            self.mix(branch, Weight(own, feed), above);
             self.program.close(layer);
         }
     }
 
-    fn stack(&mut self, branch: Branch, weight: Weight, scope: Scope) {
+    fn stack(&mut self, branch: Branch, weight: Weight, above: Inherited) {
         let mixer = branch.node().behaviour::<LayerMixer>();
         let stack = self.program.open(Action::Stack, weight);
         for input in branch.weighted_inputs() {
@@ -201,10 +201,10 @@ impl Compiler<'_> {
                 Some(layer) => {
                     let layer = self.layer_action(layer, false);
                     let layer = self.program.open(layer, port_weight(branch, input));
-                    self.node(input, Weight::WHOLE, scope);
+                    self.node(input, Weight::WHOLE, above);
                     self.program.close(layer);
                 }
-                None => self.node(input, port_weight(branch, input), scope),
+                None => self.node(input, port_weight(branch, input), above),
             }
         }
         self.program.close(stack);
@@ -222,24 +222,24 @@ impl Compiler<'_> {
 
     fn captured(&mut self, captured: &CapturedPose, weight: Weight) {
         if captured.pose().rig().shares_nodes_with(self.rig) {
-            let rare = self.program.rare();
-            match rare.poses.get_mut(rare.captured) {
+            let extras = self.program.extras();
+            match extras.poses.get_mut(extras.captured) {
                 Some(pose) => pose.copy_from(captured.pose()),
-                None => rare.poses.push(captured.pose().clone()),
+                None => extras.poses.push(captured.pose().clone()),
             }
-            rare.captured += 1;
-            let place = rare.captured - 1;
+            extras.captured += 1;
+            let place = extras.captured - 1;
             self.program.open(Action::Captured(place), weight);
         }
     }
 
-    fn job(&mut self, branch: Branch, job: &JobPlayable, weight: Weight, scope: Scope) {
+    fn job(&mut self, branch: Branch, job: &JobPlayable, weight: Weight, above: Inherited) {
         let (job, node) = (job.shared.clone(), branch.node().playable());
-        self.program.rare().has_job = true;
+        self.program.extras().has_job = true;
         let place = self.program.open(Action::Job { job, node, delta: Default::default() }, weight);
         for input in branch.connected_inputs() {
             let (before, weight) = (self.program.ops.len(), port_weight(branch, input));
-            self.node(input, weight, scope);
+            self.node(input, weight, above);
             if self.program.ops.len() == before {
                 // The job counts on one stream for each input, even one that gives nothing.
                 self.program.open(Action::Stack, weight);

@@ -188,8 +188,8 @@ impl OutputDriver for AnimationDriver {
                 travellers: &self.travellers,
             };
             plan.compile_kept(output, scene, &mut self.shared, &mut origins);
-            if let Some(placing) = &mut plan.placing {
-                placing.turn = self.turns.get(player.id(), placing.port);
+            if let Some(placer) = &mut plan.placer {
+                placer.turn = self.turns.get(player.id(), placer.port);
             }
             if let (id, Some(actor)) = (actor, scene.get_mut(actor)) {
                 Posing::keep(&mut Run::new(&mut self.scratch[0], self.level), &plan, actor);

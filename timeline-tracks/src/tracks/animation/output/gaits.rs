@@ -16,11 +16,11 @@ pub(super) struct GaitOps {
 
 impl Program {
     pub(super) fn has_gaits(&self) -> bool {
-        self.rare.as_ref().is_some_and(|rare| !rare.gaits.is_empty())
+        self.extras.as_ref().is_some_and(|extras| !extras.gaits.is_empty())
     }
 
     pub(super) fn time_gaits(&mut self, covered: &Covered) {
-        for GaitOps { clip, gait, op, counter } in self.rare.iter().flat_map(|it| &it.gaits) {
+        for GaitOps { clip, gait, op, counter } in self.extras.iter().flat_map(|it| &it.gaits) {
             let Action::Sample { time, .. } = &mut self.ops[*op].action else { continue };
             *time = gait.time_at(covered.of(*clip).unwrap_or(0.0), *time);
             let later = *time + MeasuredGait::COUNTER_LEAD;

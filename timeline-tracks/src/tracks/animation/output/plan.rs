@@ -9,7 +9,7 @@ use timeline_core::{OutputWeight, PlayableGraph, PlayableOutput, Timeline};
 use super::compile::{Compiler, Purpose};
 use super::kept::KeptTrack;
 use super::origins::OriginLookup;
-use super::placing::Placing;
+use super::placer::Placer;
 use super::port_cache::PortCache;
 use super::program::Program;
 use crate::kind::Branch;
@@ -22,7 +22,7 @@ use crate::tracks::past::kept::KeptCache;
 pub(super) struct Shared {
     pub(super) placements: PortCache<placement::Plan>,
     pub(super) kept: KeptCache<KeptTrack>,
-    pub(super) stretches: placement::StretchCache,
+    pub(super) intervals: placement::IntervalCache,
     pub(super) compilations: u64,
     /// Whether any output has ever played the gait of a `move` clip.
     pub(super) has_gaits: bool,
@@ -39,7 +39,7 @@ impl Shared {
         rig: &Arc<Rig>,
     ) -> Option<&Arc<placement::Plan>> {
         self.placements
-            .get(timeline, port, rig, || placement::Plan::new(timeline, port, rig, &self.stretches))
+            .get(timeline, port, rig, || placement::Plan::new(timeline, port, rig, &self.intervals))
     }
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct OutputPlan {
     pub(super) is_listed: bool,
     /// Whether it only lays its tree over a pose: it moves no actor, and is not fading out.
     pub(super) is_plain: bool,
-    pub(super) placing: Option<Box<Placing>>,
+    pub(super) placer: Option<Box<Placer>>,
     pub(crate) fade_to_kept: Option<FadeToKept>,
     /// The tree that gives what it keeps, once that has been asked for.
     kept_tree: Option<Option<u32>>,
@@ -100,7 +100,7 @@ impl OutputPlan {
             varies: true,
             is_listed: false,
             is_plain: false,
-            placing: None,
+            placer: None,
             fade_to_kept: None,
             kept_tree: None,
             rig: 0,
@@ -111,23 +111,23 @@ impl OutputPlan {
 
     /// The same in the memory of a plan that is no longer needed.
     pub(super) fn reusing(self, mut old: Self) -> Self {
-        old.placing.iter_mut().for_each(|placing| placing.forget_gain());
-        Self { program: old.program, placing: old.placing, ..self }
+        old.placer.iter_mut().for_each(|placer| placer.forget_gain());
+        Self { program: old.program, placer: old.placer, ..self }
     }
 
     /// Has it give nothing, and let go of its clips, until it is compiled again.
     pub(super) fn clear(&mut self) {
         self.program.clear();
         (self.span, self.is_plain) = (None, false);
-        self.placing.iter_mut().for_each(|placing| placing.set_plan(None));
+        self.placer.iter_mut().for_each(|placer| placer.set_plan(None));
         (self.revision, self.has_tree, self.fade_to_kept, self.kept_tree) =
             (None, false, None, None);
     }
 
     /// What places its actor, if its timeline makes any moves with that.
     #[inline]
-    pub(super) fn active_placer(&self) -> Option<&Placing> {
-        self.placing.as_deref().filter(|placing| placing.has_plan())
+    pub(super) fn active_placer(&self) -> Option<&Placer> {
+        self.placer.as_deref().filter(|placer| placer.has_plan())
     }
 
     /// Whether its tree has anything to do.
@@ -176,9 +176,9 @@ impl OutputPlan {
             let fade = self.fade_to_kept(output, weight, scene, shared);
             has_changed |= std::mem::replace(&mut self.fade_to_kept, fade) != fade;
         }
-        if let Some(placing) = &mut self.placing {
-            has_changed |= placing.update(output, is_new_evaluation, origins);
-            shared.has_scaled_placement |= placing.is_scaled();
+        if let Some(placer) = &mut self.placer {
+            has_changed |= placer.update(output, is_new_evaluation, origins);
+            shared.has_scaled_placement |= placer.is_scaled();
         }
         if self.sums_motion()
             && let Some(actor) = scene.get(self.actor)
@@ -186,7 +186,7 @@ impl OutputPlan {
             self.program.read_motion(graph, is_new_evaluation, (actor.rig(), scene));
             has_changed = true;
         }
-        let is_placed = self.placing.as_ref().is_some_and(|placing| placing.has_plan());
+        let is_placed = self.placer.as_ref().is_some_and(|placer| placer.has_plan());
         self.is_plain = !is_placed && weight.fall() >= 1.0 && self.program.only_samples();
         self.span = graph.steady_since().filter(|_| self.is_plain);
         has_changed
@@ -203,9 +203,9 @@ impl OutputPlan {
         self.compile(output, scene, shared, Purpose::Keep);
         let value = root_of(output).map_or(1.0, |root| root.fading().value());
         self.gain = (output.evaluated_gains().unfaded_gain() * value).min(1.0);
-        if let Some(placing) = &mut self.placing {
-            placing.update(output, false, origins);
-            placing.release();
+        if let Some(placer) = &mut self.placer {
+            placer.update(output, false, origins);
+            placer.release();
         }
         if let Some(actor) = scene.get(self.actor).filter(|_| self.program.moves()) {
             self.program.read_motion(output.graph(), false, (actor.rig(), scene));
@@ -225,7 +225,7 @@ impl OutputPlan {
         let root = source.behaviour::<TimelineRoot>();
         let plan = root.and_then(|root| shared.placement(root.timeline(), port, rig).cloned());
         if plan.is_some() {
-            self.placing.get_or_insert_default().set_plan(plan);
+            self.placer.get_or_insert_default().set_plan(plan);
         }
         self.has_tree = self.add_tree(output, rig, shared, purpose).is_some();
         shared.has_gaits |= self.program.has_gaits();

@@ -13,13 +13,13 @@ type Key = (usize, usize, u64);
 
 /// Holds values for the timelines that have been playing. Any number of directors share one.
 pub(super) struct PortCache<T> {
-    entries: HashMap<Key, Known<T>>,
+    entries: HashMap<Key, Entry<T>>,
     /// A crowd asks for the same value again and again.
     last: Option<(Key, Option<Arc<T>>)>,
     steps: u32,
 }
 
-struct Known<T> {
+struct Entry<T> {
     /// Keeps the address in the key from being reused.
     timeline: Timeline,
     value: Option<Arc<T>>,
@@ -61,7 +61,7 @@ impl<T> PortCache<T> {
     ) -> Option<&Arc<T>> {
         let key = (timeline.address(), port, rig.id());
         if self.last.as_ref().is_none_or(|(last, _)| *last != key) {
-            let known = self.entries.entry(key).or_insert_with(|| Known {
+            let known = self.entries.entry(key).or_insert_with(|| Entry {
                 timeline: timeline.clone(),
                 value: make().map(Arc::new),
                 is_used: true,

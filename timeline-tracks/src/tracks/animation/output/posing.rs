@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use timeline_core::Time;
 use timeline_core::prefetch::prefetch;
 
-use super::placing::{PlanMemo, Recall};
+use super::placer::{PlacementMemory, PlanMemo};
 use super::plan::OutputPlan;
 use super::run::Run;
 use crate::scene::{Actor, ActorId, Actors, Pose, RootDelta, Transform, rotation};
@@ -28,7 +28,7 @@ pub(super) struct ActorPlan {
     /// One for each of its outputs that places it.
     pub(super) memos: Vec<PlanMemo>,
     /// For finding how far its gaits have come.
-    pub(super) recall: Option<Box<Recall>>,
+    pub(super) memory: Option<Box<PlacementMemory>>,
 }
 
 impl ActorPlan {
@@ -168,7 +168,7 @@ impl<'a> Posing<'a> {
             actor.reset_pose();
         } else if self.step.is_some_and(|step| actor.skips_turn(step + id.index() as u64)) {
             entry.is_behind = true;
-            let moves = |plan: &OutputPlan| plan.sums_motion() || plan.placing.is_some();
+            let moves = |plan: &OutputPlan| plan.sums_motion() || plan.placer.is_some();
             if self.layers(entry).any(moves) {
                 actor.rebuild_placement(|pose| self.lay(run, entry, pose, false, &mut moved));
             }
@@ -211,14 +211,14 @@ impl<'a> Posing<'a> {
 
     /// Lays a plan that was compiled for a release over its actor's base pose, for good.
     pub(super) fn keep(run: &mut Run<'a>, plan: &'a OutputPlan, actor: &mut Actor) {
-        let placing = plan.active_placer();
-        if placing.is_none() && !plan.shows() {
+        let placer = plan.active_placer();
+        if placer.is_none() && !plan.shows() {
             return;
         }
         actor.edit_base_pose(|pose| {
-            if let Some(placing) = placing {
+            if let Some(placer) = placer {
                 let memo = &mut PlanMemo::default();
-                run.place(pose, |beneath, spare| placing.place(beneath, false, memo, spare).0);
+                run.place(pose, |beneath, spare| placer.place(beneath, false, memo, spare).0);
             }
             if plan.shows() {
                 run.apply(&plan.program, 0, pose, plan.gain);
@@ -246,11 +246,11 @@ impl<'a> Posing<'a> {
         for layer in 0..entry.layers.len() {
             let plan = &self.plans[entry.layers[layer] as usize];
             let has_run = plan.evaluated_in == self.drive;
-            if let Some(placing) = plan.placing.as_ref().filter(|placing| placing.has_plan()) {
+            if let Some(placer) = plan.placer.as_ref().filter(|placer| placer.has_plan()) {
                 entry.memos.resize_with(entry.memos.len().max(memo + 1), PlanMemo::default);
                 run.place(pose, |beneath, spare| {
                     let (placement, before) =
-                        placing.place(beneath, has_run, &mut entry.memos[memo], spare);
+                        placer.place(beneath, has_run, &mut entry.memos[memo], spare);
                     before.iter().for_each(|before| moved.add(before, &placement));
                     placement
                 });

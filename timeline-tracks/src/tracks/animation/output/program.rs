@@ -25,11 +25,11 @@ pub(crate) struct Program {
     /// The graph's count of edits when the weights were read.
     edits: u64,
     /// Boxed, as few programs have any of it.
-    pub(super) rare: Option<Box<Rare>>,
+    pub(super) extras: Option<Box<Extras>>,
 }
 
 #[derive(Default)]
-pub(super) struct Rare {
+pub(super) struct Extras {
     pub(super) strides: Vec<Stride>,
     pub(super) gaits: Vec<GaitOps>,
     pub(super) assumptions: Vec<Assumption>,
@@ -153,18 +153,20 @@ impl Program {
 
     pub(super) fn clear(&mut self) {
         self.ops.clear();
-        if let Some(rare) = &mut self.rare {
-            rare.strides.clear();
-            rare.gaits.clear();
-            rare.assumptions.clear();
-            (rare.captured, rare.has_job) = (0, false);
+        if let Some(extras) = &mut self.extras {
+            extras.strides.clear();
+            extras.gaits.clear();
+            extras.assumptions.clear();
+            (extras.captured, extras.has_job) = (0, false);
         }
     }
 
     /// Whether its shape is still right, given that its output has the same revision.
     #[inline]
     pub(super) fn holds(&self, graph: &PlayableGraph) -> bool {
-        self.rare.as_ref().is_none_or(|rare| rare.assumptions.iter().all(|it| it.holds(graph)))
+        self.extras
+            .as_ref()
+            .is_none_or(|extras| extras.assumptions.iter().all(|it| it.holds(graph)))
     }
 
     /// Reads the times and weights again. Returns whether any has changed.
@@ -194,12 +196,12 @@ impl Program {
     /// Whether a clip's root motion or a job may move the actor by a step of its own.
     #[inline]
     pub(super) fn moves(&self) -> bool {
-        self.rare.as_ref().is_some_and(|rare| rare.has_job || !rare.strides.is_empty())
+        self.extras.as_ref().is_some_and(|extras| extras.has_job || !extras.strides.is_empty())
     }
 
     /// Whether times and weights are all that it takes from its graph.
     pub(super) fn only_samples(&self) -> bool {
-        !self.moves() && self.rare.as_ref().is_none_or(|rare| rare.assumptions.is_empty())
+        !self.moves() && self.extras.as_ref().is_none_or(|extras| extras.assumptions.is_empty())
     }
 
     /// Reads how far such clips and jobs have run, and lets the jobs read the scene. With
@@ -211,7 +213,7 @@ impl Program {
         has_run: bool,
         (rig, scene): (&Arc<Rig>, &Scene),
     ) {
-        for stride in self.rare.iter_mut().flat_map(|rare| &mut rare.strides) {
+        for stride in self.extras.iter_mut().flat_map(|extras| &mut extras.strides) {
             *stride = graph.node(stride.node).map_or(*stride, |node| Stride::of(stride.op, node));
         }
         for op in &mut self.ops {
@@ -223,17 +225,17 @@ impl Program {
         }
     }
 
-    pub(super) fn rare(&mut self) -> &mut Rare {
-        self.rare.get_or_insert_default()
+    pub(super) fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 
     /// The pose of an [`Action::Captured`].
     pub(crate) fn captured(&self, place: usize) -> Option<&Pose> {
-        self.rare.as_ref()?.poses.get(place)
+        self.extras.as_ref()?.poses.get(place)
     }
 
     pub(super) fn stride(&self, op: usize) -> Option<&Stride> {
-        let strides = &self.rare.as_ref()?.strides;
+        let strides = &self.extras.as_ref()?.strides;
         strides.get(strides.binary_search_by_key(&op, |stride| stride.op as usize).ok()?)
     }
 

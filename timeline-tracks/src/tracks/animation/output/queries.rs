@@ -7,7 +7,7 @@
 use timeline_core::Time;
 use timeline_core::timeline::Moment;
 
-use super::placing::Recall;
+use super::placer::PlacementMemory;
 use super::plan::root_of;
 use super::posing::Moved;
 use super::{AnimationDriver, OutputPlan};
@@ -18,7 +18,7 @@ use crate::tracks::animation::Resumed;
 /// What is kept for one actor that has been put down.
 #[derive(Default)]
 pub(crate) struct PutDown {
-    recall: Recall,
+    memory: PlacementMemory,
     /// The count of the host's steps, and how far the actor has gone in the last of them.
     travelled: (u64, Moved),
 }
@@ -35,13 +35,13 @@ impl AnimationDriver {
         &self,
         (id, actor): (ActorId, &Actor),
         (step, ago): (&Step, Time),
-        recall: &mut Recall,
+        memory: &mut PlacementMemory,
     ) -> Transform {
-        let placings = self.plans_on(id).filter_map(|(player, plan)| {
-            Some((plan.placing.as_ref()?, moment_of(step.player(player)?, plan)?))
+        let placers = self.plans_on(id).filter_map(|(player, plan)| {
+            Some((plan.placer.as_ref()?, moment_of(step.player(player)?, plan)?))
         });
-        placings.enumerate().fold(actor.start_placement(), |beneath, (layer, (placing, now))| {
-            placing.place_ago(beneath, (Some(now), ago), None, recall.for_layer(layer, actor))
+        placers.enumerate().fold(actor.start_placement(), |beneath, (layer, (placer, now))| {
+            placer.place_ago(beneath, (Some(now), ago), None, memory.for_layer(layer, actor))
         })
     }
 
@@ -55,7 +55,7 @@ impl AnimationDriver {
     ) -> Option<Resumed> {
         let plan = self.sole_placer(id, player.id())?;
         let now = moment_of(player, plan)?;
-        plan.placing.as_ref()?.resume(Some(now), from, None, kept.recall.for_layer(0, actor))
+        plan.placer.as_ref()?.resume(Some(now), from, None, kept.memory.for_layer(0, actor))
     }
 
     /// Its root delta for the step so far. `None` if the last drive has added nothing to that.
@@ -68,7 +68,7 @@ impl AnimationDriver {
         let plan =
             self.sole_placer(id, player.id()).filter(|it| it.evaluated_in == self.links.drive)?;
         let [before, now] =
-            plan.placing.as_ref()?.run_since(from, kept.recall.for_layer(0, actor))?;
+            plan.placer.as_ref()?.run_since(from, kept.memory.for_layer(0, actor))?;
         if kept.travelled.0 != self.steps {
             kept.travelled = (self.steps, Moved::default());
         }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use timeline_core::{Director, Time, UpdateMode};
 use timeline_pose::Planar;
 
-use super::placing::Placing;
+use super::placer::Placer;
 use super::plan::OutputPlan;
 use super::posing::{ActorPlan, Moved, Posing, stepped};
 use super::{AnimationDriver, OUTPUT};
@@ -95,7 +95,7 @@ impl AnimationDriver {
 }
 
 /// One timeline's travel from its start.
-struct Layer {
+struct TravelLayer {
     identity: Identity,
     /// As this part of the step began, and now.
     before: Transform,
@@ -116,10 +116,10 @@ impl Posing<'_> {
         moved: &mut Moved,
         earlier: Moved,
     ) {
-        let placings = || self.layers(entry).filter_map(OutputPlan::active_placer);
-        let count = if moved.is_placed { placings().count() } else { 0 };
-        let is_free = count > 0 && placings().all(Placing::only_travels);
-        let is_blending = is_free && placings().take(count - 1).any(|lower| !lower.is_stopping);
+        let placers = || self.layers(entry).filter_map(OutputPlan::active_placer);
+        let count = if moved.is_placed { placers().count() } else { 0 };
+        let is_free = count > 0 && placers().all(Placer::only_travels);
+        let is_blending = is_free && placers().take(count - 1).any(|lower| !lower.is_stopping);
         entry.is_blending = is_blending;
         let (shown, start, is_hosts) =
             (actor.placement(), actor.start_placement(), !actor.applies_root_motion());
@@ -166,19 +166,19 @@ impl Posing<'_> {
         }
     }
 
-    fn travel_layers(&self, actor: &Actor, entry: &mut ActorPlan) -> SmallVec<[Layer; 4]> {
+    fn travel_layers(&self, actor: &Actor, entry: &mut ActorPlan) -> SmallVec<[TravelLayer; 4]> {
         let plans = self.layers(entry).collect::<SmallVec<[_; 8]>>();
-        let recall = entry.recall.get_or_insert_default();
+        let memory = entry.memory.get_or_insert_default();
         let layers = plans.into_iter().enumerate().filter_map(|(place, plan)| {
-            let (placing, (memo, spare)) = (plan.active_placer()?, recall.for_layer(place, actor));
+            let (placer, (memo, spare)) = (plan.active_placer()?, memory.for_layer(place, actor));
             let has_run = plan.evaluated_in == self.drive;
-            let (now, before) = placing.place(Transform::IDENTITY, has_run, memo, spare);
-            Some(Layer {
-                identity: placing.identity,
+            let (now, before) = placer.place(Transform::IDENTITY, has_run, memo, spare);
+            Some(TravelLayer {
+                identity: placer.identity,
                 before: before.unwrap_or(now),
                 now,
-                weight: placing.weight(),
-                fades: placing.fades(has_run),
+                weight: placer.weight(),
+                fades: placer.fades(has_run),
             })
         });
         layers.collect()
@@ -189,7 +189,7 @@ impl Posing<'_> {
         &self,
         actor: &mut Actor,
         from: Transform,
-        layers: &[Layer],
+        layers: &[TravelLayer],
         has_run: bool,
     ) -> Transform {
         let blend = &mut actor.travel_mut().blend;

@@ -7,9 +7,9 @@ use timeline_core::{Clip, OutputBinding, PlayableAsset, Time, Timeline, Track};
 
 use super::keyed::Keyed;
 use super::nested::Nested;
-use super::travel::{Gait, StretchCache, Strider, Travel};
+use super::travel::{ClipMotion, IntervalCache, MotionSource, Travel};
 use super::walk::{Faced, Walk};
-use super::{FrameStep, Move, MoveKind, Plan};
+use super::{FrameStep, Move, Movement, Plan};
 use crate::kind::Origin;
 use crate::scene::{Pose, Rig};
 use crate::tracks::animation::moves::{Facing, MoveClip};
@@ -22,9 +22,9 @@ impl Plan {
         timeline: &Timeline,
         port: usize,
         rig: &Arc<Rig>,
-        stretches: &StretchCache,
+        intervals: &IntervalCache,
     ) -> Option<Self> {
-        let mut builder = Builder::new(rig, stretches);
+        let mut builder = Builder::new(rig, intervals);
         let plan = builder.plan(timeline, port)?;
         Some(Self { references: builder.references, ..plan })
     }
@@ -36,7 +36,7 @@ impl Move {
         span: Range<Time>,
         (track, first): (usize, usize),
         origins: Vec<FrameStep>,
-        kind: MoveKind,
+        kind: Movement,
     ) -> Self {
         Self { cluster: span.clone(), span, track, first, origins, kind }
     }
@@ -44,7 +44,7 @@ impl Move {
 
 struct Builder<'a> {
     rig: &'a Arc<Rig>,
-    stretches: &'a StretchCache,
+    intervals: &'a IntervalCache,
     spare: Pose,
     references: Vec<Arc<str>>,
     /// The timelines being read, outermost first.
@@ -54,46 +54,46 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(rig: &'a Arc<Rig>, stretches: &'a StretchCache) -> Self {
+    fn new(rig: &'a Arc<Rig>, intervals: &'a IntervalCache) -> Self {
         let (references, nesting) = Default::default();
-        Self { rig, stretches, spare: Pose::rest(rig), references, nesting, is_faced: false }
+        Self { rig, intervals, spare: Pose::rest(rig), references, nesting, is_faced: false }
     }
 
     fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
         let binding = timeline.own_outputs().get(port)?;
-        let (mut moves, mut striders) = (Vec::new(), Vec::new());
+        let (mut moves, mut motions) = (Vec::new(), Vec::new());
         self.nesting.push(timeline.clone());
         for (index, track) in
             timeline.tracks().iter().enumerate().filter(|(_, track)| !track.is_muted())
         {
             match (track.output(), track.asset_as::<AnimationTrack>()) {
-                (None, _) => self.nested(timeline, index, binding, &mut moves, &mut striders),
+                (None, _) => self.nested(timeline, index, binding, &mut moves, &mut motions),
                 (Some(output), Some(asset)) if output == binding => {
                     self.keyed(timeline, index, asset.settings(), &mut moves);
                     self.walks(timeline, index, asset.settings(), &mut moves);
-                    self.striding(timeline, index, asset.settings(), &mut striders);
+                    self.clip_motions(timeline, index, asset.settings(), &mut motions);
                 }
                 _ => {}
             }
         }
         self.nesting.pop();
-        self.travels(timeline, striders, &mut moves);
+        self.travels(timeline, motions, &mut moves);
         order(&mut moves);
         let travels = moves.iter().any(|step| match &step.kind {
-            MoveKind::Keyed(_) => false,
-            MoveKind::Travel(_) | MoveKind::Walk(_) => true,
-            MoveKind::Nested(nested) => nested.plan.travels,
+            Movement::Keyed(_) => false,
+            Movement::Travel(_) | Movement::Walk(_) => true,
+            Movement::Nested(nested) => nested.plan.travels,
         });
         let only_restores = moves.iter().all(|step| match &step.kind {
-            MoveKind::Keyed(keyed) => !keyed.keeps(),
-            MoveKind::Travel(travel) => travel.restores,
-            MoveKind::Nested(nested) => nested.plan.only_restores,
-            MoveKind::Walk(_) => false,
+            Movement::Keyed(keyed) => !keyed.keeps(),
+            Movement::Travel(travel) => travel.restores,
+            Movement::Nested(nested) => nested.plan.only_restores,
+            Movement::Walk(_) => false,
         });
         let only_travels = moves.iter().all(|step| match &step.kind {
-            MoveKind::Travel(travel) => !travel.restores && !travel.has_from(),
-            MoveKind::Nested(nested) => nested.plan.only_travels,
-            MoveKind::Keyed(_) | MoveKind::Walk(_) => false,
+            Movement::Travel(travel) => !travel.restores && !travel.has_from(),
+            Movement::Nested(nested) => nested.plan.only_travels,
+            Movement::Keyed(_) | Movement::Walk(_) => false,
         });
         (!moves.is_empty()).then(|| Plan {
             only_travels,
@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
         });
         for (span, clips) in runs(placing.collect(), |_| false) {
             let first = clips[0].0;
-            let kind = MoveKind::Keyed(Keyed::new(track, settings, clips, &mut self.spare));
+            let kind = Movement::Keyed(Keyed::new(track, settings, clips, &mut self.spare));
             let origins = self.frame_steps(settings.origin.as_slice());
             moves.push(Move::new(span, (index, first), origins, kind));
         }
@@ -143,7 +143,7 @@ impl<'a> Builder<'a> {
                 }
                 _ => None,
             };
-            let kind = MoveKind::Walk(Walk::new(clip, asset, self.rig, faced));
+            let kind = Movement::Walk(Walk::new(clip, asset, self.rig, faced));
             let origins = self.frame_steps(settings.origin.as_slice());
             moves.push(Move::new(span, (index, first), origins, kind));
         }
@@ -158,19 +158,19 @@ impl<'a> Builder<'a> {
             references: std::mem::take(&mut self.references),
             nesting: self.nesting[..self.nesting.len() - 1].to_vec(),
             is_faced: true,
-            ..Builder::new(rig, self.stretches)
+            ..Builder::new(rig, self.intervals)
         };
         let plan = port.and_then(|port| other.plan(timeline, port));
         self.references = other.references;
         Faced { reference, plan: plan.map(|plan| Box::new((plan, other.spare.into()))) }
     }
 
-    fn striding(
+    fn clip_motions(
         &mut self,
         timeline: &Timeline,
         index: usize,
         settings: &Arc<Settings>,
-        striders: &mut Vec<Strider>,
+        motions: &mut Vec<ClipMotion>,
     ) {
         for (place, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
             let Some(animation) = animation_of(clip) else { continue };
@@ -184,8 +184,16 @@ impl<'a> Builder<'a> {
                 settings.layer.mask().is_some_and(|mask| !mask.contains(self.rig, node));
             if !is_masked_out && (from.is_some() || is_keyed) {
                 let origins = self.frame_steps(settings.origin.as_slice());
-                let (settings, gait) = (Some(settings.clone()), Gait::Clip(bound));
-                striders.push(Strider { track: index, place, span, settings, origins, from, gait });
+                let (settings, source) = (Some(settings.clone()), MotionSource::Clip(bound));
+                motions.push(ClipMotion {
+                    track: index,
+                    place,
+                    span,
+                    settings,
+                    origins,
+                    from,
+                    source,
+                });
             }
         }
     }
@@ -196,7 +204,7 @@ impl<'a> Builder<'a> {
         index: usize,
         binding: &OutputBinding,
         moves: &mut Vec<Move>,
-        striders: &mut Vec<Strider>,
+        motions: &mut Vec<ClipMotion>,
     ) {
         for (place, clip, span) in lasting(timeline, &timeline.tracks()[index]) {
             let Some(child) = clip.asset().as_timeline() else { continue };
@@ -205,21 +213,21 @@ impl<'a> Builder<'a> {
             {
                 let Some(plan) = self.plan(child, port) else { continue };
                 let span = span.clone();
-                match Gait::of(plan, &mut self.spare) {
-                    Ok(gait) => striders.push(Strider {
+                match MotionSource::of(plan, &mut self.spare) {
+                    Ok(source) => motions.push(ClipMotion {
                         track: index,
                         place,
                         span,
                         settings: None,
                         origins: Vec::new(),
                         from: None,
-                        gait,
+                        source,
                     }),
                     Err(plan) => {
                         let nested = Nested::new(clip, place, span.clone(), plan, &mut self.spare);
                         let framed = clip.asset_as::<InFrame>();
                         let origins = self.frame_steps(framed.map_or(&[], |it| &it.origins));
-                        let kind = MoveKind::Nested(nested);
+                        let kind = Movement::Nested(nested);
                         moves.push(Move::new(span, (index, place), origins, kind));
                     }
                 }
@@ -227,20 +235,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn travels(&mut self, timeline: &Timeline, striders: Vec<Strider>, moves: &mut Vec<Move>) {
-        let cells = Travel::cells_for_each_stretch(striders.len());
+    fn travels(&mut self, timeline: &Timeline, motions: Vec<ClipMotion>, moves: &mut Vec<Move>) {
+        let cells = Travel::cells_for_each_interval(motions.len());
         // Under `restore` an ended run leaves nothing, so clips that abut must share one.
-        let restores = |strider: &Strider| {
-            strider.settings.as_ref().is_some_and(|own| own.placement == Placement::Restore)
+        let restores = |motion: &ClipMotion| {
+            motion.settings.as_ref().is_some_and(|own| own.placement == Placement::Restore)
         };
-        let spans = striders.into_iter().map(|strider| (strider.span.clone(), strider));
-        for (span, striders) in runs(spans.collect(), restores) {
+        let spans = motions.into_iter().map(|motion| (motion.span.clone(), motion));
+        for (span, motions) in runs(spans.collect(), restores) {
             let (track, first, origins) =
-                (striders[0].track, striders[0].place, striders[0].origins.clone());
-            let restores = restores(&striders[0]);
-            let cache = self.stretches.clone();
-            let travel = Travel::new(timeline, span.clone(), striders, restores, cells, cache);
-            moves.push(Move::new(span, (track, first), origins, MoveKind::Travel(travel)));
+                (motions[0].track, motions[0].place, motions[0].origins.clone());
+            let restores = restores(&motions[0]);
+            let cache = self.intervals.clone();
+            let travel = Travel::new(timeline, span.clone(), motions, restores, cells, cache);
+            moves.push(Move::new(span, (track, first), origins, Movement::Travel(travel)));
         }
     }
 
@@ -304,7 +312,7 @@ fn order(moves: &mut Vec<Move>) {
         members.sort_by_key(|step| step.track);
         // A path starts from where the moves before it end, and those after it go on from its end,
         // whatever their tracks. So one that only overlaps another's start or end keeps its turn.
-        let is_walk = |step: &Move| matches!(step.kind, MoveKind::Walk(_));
+        let is_walk = |step: &Move| matches!(step.kind, Movement::Walk(_));
         let has_walks = members.iter().any(is_walk);
         for next in (1..members.len()).filter(|_| has_walks) {
             let own = &members[next];

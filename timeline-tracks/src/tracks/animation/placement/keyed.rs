@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use timeline_core::timeline::{ActiveClip, Moment};
 use timeline_core::{Clip, Time, Track};
 
-use super::Setting;
+use super::FoldContext;
 use crate::scene::{Pose, Transform, rotation};
 use crate::tracks::animation::track::{Settings, last_source_time};
 use crate::tracks::animation::{BoundClip, Placement};
@@ -70,23 +70,23 @@ impl Keyed {
         track: &Track,
         moment: &Moment,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
         let (time, additive) = (moment.time(), self.settings.layer.is_additive());
         let keeps = self.keeps();
         let framed =
-            |value: Transform| if additive { value } else { setting.frame.compose(&value) };
+            |value: Transform| if additive { value } else { context.frame.compose(&value) };
         let start = if additive { NO_DIFFERENCE } else { beneath };
 
         let is_on_leg =
-            |end: Time| end > setting.since || (setting.since, end) == (Time::ZERO, Time::ZERO);
+            |end: Time| end > context.since || (context.since, end) == (Time::ZERO, Time::ZERO);
         // A clip that goes on beyond a leap is left to the next leg, so that it is not applied twice.
         let goes_on =
-            |clip: &Clip| setting.landing.is_some_and(|to| clip.active_span().contains(&to));
+            |clip: &Clip| context.landing.is_some_and(|to| clip.active_span().contains(&to));
         let ends_here = |it: &ActiveClip| time >= it.clip().active_span().end && goes_on(it.clip());
         let is_replayed =
-            setting.landing.is_some() && track.clips_at(moment).any(|it| ends_here(&it));
+            context.landing.is_some() && track.clips_at(moment).any(|it| ends_here(&it));
         let ended =
             self.left.partition_point(|(end, ..)| *end < time || (*end == time && !is_replayed));
         let under =
@@ -121,27 +121,27 @@ impl Keyed {
                 shares[part] = weight / totals[part];
             }
             let value = framed(value);
-            let winding = setting.winding(2 + found, [mixed.rotation, value.rotation], shares[1]);
+            let winding = context.winding(2 + found, [mixed.rotation, value.rotation], shares[1]);
             mixed = mix_parts(mixed, value, shares, winding);
         }
         let covered = covered.map(|cover| cover.min(1.0));
-        let weight = self.settings.weight_at(time.min(self.end)) * setting.rise;
-        let fall = if keeps { 1.0 } else { setting.fall };
+        let weight = self.settings.weight_at(time.min(self.end)) * context.rise;
+        let fall = if keeps { 1.0 } else { context.fall };
         // Under `restore` the eases go by the shorter arc from what the weight has left of the
         // turn, so that they end where the actor began, however often it has turned round.
         let is_weighed_first = !keeps && weight < 1.0 && totals[1] > 0.0;
         let turned = if is_weighed_first {
             let turns = [under.rotation, mixed.rotation];
-            setting.winding(usize::MAX, turns, weight).slerp(turns[0], turns[1], weight)
+            context.winding(usize::MAX, turns, weight).slerp(turns[0], turns[1], weight)
         } else {
             mixed.rotation
         };
-        let winding = setting.winding(1, [under.rotation, turned], covered[1]);
+        let winding = context.winding(1, [under.rotation, turned], covered[1]);
         let whole = mix_parts(under, Transform { rotation: turned, ..mixed }, covered, winding);
         let (amount, turn) = (weight * fall, if is_weighed_first { fall } else { weight * fall });
         let is_turning = totals[1] > 0.0 || whole.rotation != start.rotation;
         let winding =
-            is_turning.then(|| setting.winding(0, [start.rotation, whole.rotation], turn));
+            is_turning.then(|| context.winding(0, [start.rotation, whole.rotation], turn));
         let result = Transform {
             rotation: winding.unwrap_or_default().mix(&start, &whole, turn).rotation,
             ..start.mix(&whole, amount)

@@ -1,12 +1,12 @@
 //! A nested timeline that puts the actor in given places. One that only has root motion is a
-//! [`Gait`](super::travel::Gait) instead, so that its velocities can be blended.
+//! [`MotionSource`](super::travel::MotionSource) instead, so that its velocities can be blended.
 
 use std::ops::Range;
 
 use timeline_core::timeline::Moment;
 use timeline_core::{Clip, Time, Track};
 
-use super::{Plan, Setting};
+use super::{FoldContext, Plan};
 use crate::scene::{Pose, Transform};
 
 pub(super) struct Nested {
@@ -36,7 +36,7 @@ impl Nested {
         track: &Track,
         moment: &Moment,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
         let (clip, child) = (&track.clips()[self.place], &self.plan.timeline);
@@ -59,31 +59,31 @@ impl Nested {
         let fall = active
             .as_ref()
             .map_or(0.0, |_| clip.ease_out().falling(clip.end() - time) as f32 * fading.fade_out());
-        let setting = Setting {
-            rise: setting.rise * rise,
-            fall: setting.fall * fall,
+        let context = FoldContext {
+            rise: context.rise * rise,
+            fall: context.fall * fall,
             route: None,
-            ..setting
+            ..context
         };
         let inner_at = |time: Time| lap_and_time(clip, clip.local_time_at(time));
         let landing =
-            setting.landing.filter(|to| clip.active_span().contains(to)).map(|to| inner_at(to).1);
-        let mut within = Setting { since: Time::ZERO, landing, ..setting };
-        let (first_lap, entry) = inner_at(setting.since);
-        let begun = if setting.since <= clip.active_span().start.max(Time::ZERO) {
+            context.landing.filter(|to| clip.active_span().contains(to)).map(|to| inner_at(to).1);
+        let mut within = FoldContext { since: Time::ZERO, landing, ..context };
+        let (first_lap, entry) = inner_at(context.since);
+        let begun = if context.since <= clip.active_span().start.max(Time::ZERO) {
             let untrimmed = beneath.compose(&self.untrim);
-            self.plan.after_laps(lap - self.first_lap, untrimmed, setting, spare)
+            self.plan.after_laps(lap - self.first_lap, untrimmed, context, spare)
         } else if (lap, inner.time()) < (first_lap, entry) {
             // Played backward, it retraces what it would have done on the way to where it was entered.
             let untrim = undo_travel(&self.plan, entry, spare);
-            self.plan.after_laps(lap - first_lap, beneath.compose(&untrim), setting, spare)
+            self.plan.after_laps(lap - first_lap, beneath.compose(&untrim), context, spare)
         } else if lap == first_lap {
             within.since = entry;
             beneath
         } else {
-            let rest_of_lap = Setting { since: entry, landing: None, ..setting };
+            let rest_of_lap = FoldContext { since: entry, landing: None, ..context };
             let lapped = self.plan.after_leg(child.length(), beneath, rest_of_lap, spare);
-            self.plan.after_laps(lap - first_lap - 1, lapped, setting, spare)
+            self.plan.after_laps(lap - first_lap - 1, lapped, context, spare)
         };
         self.plan.fold(0..self.plan.moves.len(), &inner, begun, within, spare)
     }
@@ -92,7 +92,7 @@ impl Nested {
 /// The step that undoes a plan's travel up to a time.
 fn undo_travel(plan: &Plan, time: Time, spare: &mut Pose) -> Transform {
     let only_travel =
-        Setting { only_travel: true, ..Setting::new(Transform::IDENTITY, &[], 1.0, 0.0) };
+        FoldContext { only_travel: true, ..FoldContext::new(Transform::IDENTITY, &[], 1.0, 0.0) };
     let moment = plan.timeline.moment_at(time);
     plan.fold(0..plan.moves.len(), &moment, Transform::IDENTITY, only_travel, spare)
         .localize(&Transform::IDENTITY)

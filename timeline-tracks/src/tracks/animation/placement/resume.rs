@@ -3,7 +3,7 @@
 use timeline_core::Time;
 use timeline_core::timeline::{Moment, Route};
 
-use super::{Memo, MoveKind, Plan, Setting};
+use super::{FoldContext, Memo, Movement, Plan};
 use crate::scene::{Pose, Resumption, Transform};
 
 /// Where a plan's moves have taken an actor since it was put down.
@@ -19,11 +19,11 @@ impl Plan {
         &self,
         moment: &Moment,
         from: Resumption,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Option<Resumed> {
-        self.resume_on((moment, moment.lap(), moment.route()), from, setting, memo, spare)
+        self.resume_on((moment, moment.lap(), moment.route()), from, context, memo, spare)
     }
 
     /// Where the actor was when the playhead had `ago.1` left to run to the moment `ago.0`.
@@ -31,14 +31,14 @@ impl Plan {
         &self,
         ago: (&Moment, Time),
         from: Resumption,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
         let resumed = self.before(ago, memo, |then @ (moment, _, route), memo| {
             let leg = route.legs(moment.time()).last()?;
             let is_put_down = (leg.depth, leg.end) > (from.depth, from.time);
-            is_put_down.then(|| self.resume_on(then, from, setting, memo, spare))?
+            is_put_down.then(|| self.resume_on(then, from, context, memo, spare))?
         });
         resumed.map_or(from.place, |it| it.place)
     }
@@ -47,7 +47,7 @@ impl Plan {
         &self,
         (moment, lap, route): (&Moment, i64, &Route),
         from: Resumption,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Option<Resumed> {
@@ -57,7 +57,7 @@ impl Plan {
             for step in self.moves_between(since, leg.end).filter(|step| since < step.span.end) {
                 let parts = match &step.kind {
                     _ if step.span.start < since => [false; 3],
-                    MoveKind::Keyed(keyed) => keyed.parts(),
+                    Movement::Keyed(keyed) => keyed.parts(),
                     _ => [true; 3],
                 };
                 let so_far: [bool; 3] = is_set.unwrap_or_default();
@@ -66,10 +66,11 @@ impl Plan {
                     break;
                 }
             }
-            let setting = Setting { since, landing: leg.landing, route: Some(route), ..setting };
+            let context =
+                FoldContext { since, landing: leg.landing, route: Some(route), ..context };
             place = match leg.landing {
-                Some(_) => self.after_leg(leg.end, place, setting, spare),
-                None => self.fold_last_leg((moment, lap), place, setting, memo, spare),
+                Some(_) => self.after_leg(leg.end, place, context, spare),
+                None => self.fold_last_leg((moment, lap), place, context, memo, spare),
             };
         }
         Some(Resumed { place, is_set: is_set? })

@@ -3,7 +3,7 @@
 use timeline_core::timeline::{Leap, Moment, Route};
 use timeline_core::{Time, Wrap};
 
-use super::{Memo, Plan, Setting};
+use super::{FoldContext, Memo, Plan};
 use crate::scene::{Pose, Transform, rotation};
 
 impl Plan {
@@ -13,12 +13,12 @@ impl Plan {
         lap: i64,
         route: &Route,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
         let straight_laps = lap - route.count(Leap::is_seam).cast_signed();
         let (mut placement, mut since) =
-            (self.after_laps(straight_laps, beneath, setting, spare), Time::ZERO);
+            (self.after_laps(straight_laps, beneath, context, spare), Time::ZERO);
         for (cycle, rounds) in route.cycles() {
             let mut go_round = |start: Transform| {
                 cycle.iter().fold(start, |placement, leap| {
@@ -27,7 +27,7 @@ impl Plan {
                     self.after_leg(
                         leap.from(),
                         placement,
-                        Setting { since, landing, ..setting },
+                        FoldContext { since, landing, ..context },
                         spare,
                     )
                 })
@@ -43,11 +43,11 @@ impl Plan {
         &self,
         laps: i64,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
-        let setting = Setting { rise: 1.0, since: Time::ZERO, landing: None, ..setting };
-        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, setting, spare))
+        let context = FoldContext { rise: 1.0, since: Time::ZERO, landing: None, ..context };
+        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, context, spare))
     }
 
     /// Where a leg that ends at `end` leaves the actor.
@@ -55,15 +55,15 @@ impl Plan {
         &self,
         end: Time,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
-        if end <= setting.since {
+        if end <= context.since {
             return beneath;
         }
-        let moves = self.first_move_after(setting.since)..self.moves.len();
-        let setting = Setting { fall: 0.0, arcs: None, covered: None, ..setting };
-        self.fold_ended(moves, (&self.timeline.moment_arriving_at(end), 1), beneath, setting, spare)
+        let moves = self.first_move_after(context.since)..self.moves.len();
+        let context = FoldContext { fall: 0.0, arcs: None, covered: None, ..context };
+        self.fold_ended(moves, (&self.timeline.moment_arriving_at(end), 1), beneath, context, spare)
     }
 
     /// Where this plan has its actor at a time on the leg that another actor's plan is folding.
@@ -71,21 +71,21 @@ impl Plan {
         &self,
         time: Time,
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
-        let own = Setting { arcs: None, covered: None, ..setting };
-        let legs = setting.route.into_iter().flat_map(|route| route.legs(time));
+        let own = FoldContext { arcs: None, covered: None, ..context };
+        let legs = context.route.into_iter().flat_map(|route| route.legs(time));
         let earlier = legs.take_while(|leg| {
-            (leg.start, leg.landing) != (setting.since, setting.landing) && leg.landing.is_some()
+            (leg.start, leg.landing) != (context.since, context.landing) && leg.landing.is_some()
         });
         let begun = earlier.fold(beneath, |placement, leg| {
-            let on_leg = Setting { since: leg.start, landing: leg.landing, ..own };
+            let on_leg = FoldContext { since: leg.start, landing: leg.landing, ..own };
             self.after_leg(leg.end, placement, on_leg, spare)
         });
-        let moves = self.first_move_after(setting.since)..self.moves.len();
+        let moves = self.first_move_after(context.since)..self.moves.len();
         let moment = self.timeline.moment_at(time);
-        self.fold(moves, &moment, begun, Setting { landing: None, ..own }, spare)
+        self.fold(moves, &moment, begun, FoldContext { landing: None, ..own }, spare)
     }
 
     /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.
@@ -93,11 +93,11 @@ impl Plan {
         &self,
         ago: (&Moment, Time),
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> Transform {
-        self.before(ago, memo, |then, memo| self.place_on(then, beneath, setting, memo, spare))
+        self.before(ago, memo, |then, memo| self.place_on(then, beneath, context, memo, spare))
     }
 
     /// Visits the moment, lap and route at which the playhead had `ran` left to run to `moment`.

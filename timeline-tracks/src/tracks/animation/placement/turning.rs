@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use timeline_core::timeline::{Fading, Moment};
 use timeline_core::{Time, Wrap};
 
-use super::{Memo, Move, MoveKind, Plan, Setting};
+use super::{FoldContext, Memo, Move, Movement, Plan};
 use crate::scene::{Pose, Transform};
 use crate::tracks::past::arcs::Arcs;
 
@@ -38,9 +38,9 @@ impl Move {
     /// Whether it ends under a weight below 1.
     pub(super) fn ends_scaled(&self) -> bool {
         match &self.kind {
-            MoveKind::Keyed(keyed) => keyed.ends_scaled(),
-            MoveKind::Nested(it) => it.plan.ends_scaled || it.plan.timeline.fades().value() < 1.0,
-            MoveKind::Travel(_) | MoveKind::Walk(_) => false,
+            Movement::Keyed(keyed) => keyed.ends_scaled(),
+            Movement::Nested(it) => it.plan.ends_scaled || it.plan.timeline.fades().value() < 1.0,
+            Movement::Travel(_) | Movement::Walk(_) => false,
         }
     }
 }
@@ -52,11 +52,11 @@ impl Plan {
         moves: Range<usize>,
         (moment, lap): (&Moment, i64),
         mut placement: Transform,
-        setting: Setting,
+        context: FoldContext,
         spare: &mut Pose,
     ) -> Transform {
-        if !self.ends_scaled && setting.rise >= 1.0 {
-            return self.fold(moves, moment, placement, setting, spare);
+        if !self.ends_scaled && context.rise >= 1.0 {
+            return self.fold(moves, moment, placement, context, spare);
         }
         let mut first = moves.start;
         let clusters = self.moves[moves].chunk_by(|a, b| a.cluster.start == b.cluster.start);
@@ -64,7 +64,7 @@ impl Plan {
             let (own, followed) = (first..first + cluster.len(), &mut Followed::default());
             first = own.end;
             placement =
-                self.fold_following_arcs(own, (moment, lap), placement, setting, followed, spare);
+                self.fold_following_arcs(own, (moment, lap), placement, context, followed, spare);
         }
         placement
     }
@@ -75,12 +75,12 @@ impl Plan {
         moves: Range<usize>,
         (moment, lap): (&Moment, i64),
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         Followed { arcs, reached }: &mut Followed,
         spare: &mut Pose,
     ) -> Transform {
         let arcs_now = RefCell::new(Arcs::default());
-        let with_arcs_now = Setting { arcs: Some(&arcs_now), ..setting };
+        let with_arcs_now = FoldContext { arcs: Some(&arcs_now), ..context };
         let by_shortest_arcs = self.fold(moves.clone(), moment, beneath, with_arcs_now, spare);
         if !arcs_now.borrow().has_any() {
             return by_shortest_arcs;
@@ -89,14 +89,14 @@ impl Plan {
         let mut is_blending_at = |tick: i64| {
             let time = TICK * tick;
             arcs.borrow_mut().advance();
-            let setting = Setting { arcs: Some(arcs), ..self.faded(setting, time, lap) };
-            self.fold(moves.clone(), &self.timeline.moment_at(time), beneath, setting, spare);
+            let context = FoldContext { arcs: Some(arcs), ..self.faded(context, time, lap) };
+            self.fold(moves.clone(), &self.timeline.moment_at(time), beneath, context, spare);
             arcs.borrow().has_any()
         };
         // Only the heading along a path depends on where the actor stands.
         let position = if self.travels { beneath.position } else { Vec3::ZERO };
         let start = Transform { position, ..beneath };
-        let key = (moves.start, start, setting.frame, setting.since, lap == 0);
+        let key = (moves.start, start, context.frame, context.since, lap == 0);
         let now = moment.time().min(self.moves[moves.end - 1].cluster.end).laps(TICK);
         let (last, mut lasted) = match *reached {
             Some((old, last, lasted))
@@ -128,10 +128,10 @@ impl Plan {
         self.timeline.fades().at(time, self.timeline.length(), lap)
     }
 
-    /// A setting with the timeline's own fades as they are at another time.
-    fn faded<'a>(&self, setting: Setting<'a>, time: Time, lap: i64) -> Setting<'a> {
+    /// A context with the timeline's own fades as they are at another time.
+    fn faded<'a>(&self, context: FoldContext<'a>, time: Time, lap: i64) -> FoldContext<'a> {
         let fading = self.fading(time, lap);
-        Setting { rise: fading.fade_in(), fall: fading.fade_out(), ..setting }
+        FoldContext { rise: fading.fade_in(), fall: fading.fade_out(), ..context }
     }
 
     /// The actor's rotation and the plan's [hold](Self::hold) on it, a while before a moment.
@@ -139,14 +139,14 @@ impl Plan {
         &self,
         ago: (&Moment, Time),
         beneath: Transform,
-        setting: Setting,
+        context: FoldContext,
         memo: &mut Memo,
         spare: &mut Pose,
     ) -> (Quat, f32) {
         self.before(ago, memo, |then @ (moment, lap, _), memo| {
-            let setting = self.faded(setting, moment.time(), lap);
-            let place = self.place_on(then, beneath, setting, memo, spare);
-            (place.rotation, self.hold(moment, setting.fall))
+            let context = self.faded(context, moment.time(), lap);
+            let place = self.place_on(then, beneath, context, memo, spare);
+            (place.rotation, self.hold(moment, context.fall))
         })
     }
 
@@ -158,7 +158,7 @@ impl Plan {
         let weights = self.moves_at(moment.time()).map(|step| {
             let clips = self.timeline.tracks()[step.track].clips_at(moment);
             let weights = clips.map(|clip| match &step.kind {
-                MoveKind::Nested(nested) => {
+                Movement::Nested(nested) => {
                     let inner = clip.inner_moment();
                     let fall = nested.plan.fading(inner.time(), 0).fade_out();
                     clip.weight() * nested.plan.hold(&inner, fall)

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{DVec3, Quat, Vec3};
 use timeline_core::{Clip, Ease, Time};
 
-use super::{Plan, Setting};
+use super::{FoldContext, Plan};
 use crate::scene::humanoid::Stance;
 use crate::scene::{Pose, Rig, Transform, rotation};
 use crate::tracks::animation::moves::{Facing, MoveClip, Path, progress};
@@ -53,10 +53,10 @@ impl Walk {
         }
     }
 
-    pub(super) fn apply(&self, time: Time, beneath: Transform, setting: Setting) -> Transform {
-        let (directions, frame, end) = (&self.clip.0, &setting.frame, self.start + self.duration);
+    pub(super) fn apply(&self, time: Time, beneath: Transform, context: FoldContext) -> Transform {
+        let (directions, frame, end) = (&self.clip.0, &context.frame, self.start + self.duration);
         // A clip that goes on beyond a leap is left to the next leg, so that it is not applied twice.
-        if setting.landing.is_some_and(|to| self.start < to && to < end) {
+        if context.landing.is_some_and(|to| self.start < to && to < end) {
             return beneath;
         }
         let place =
@@ -68,7 +68,7 @@ impl Walk {
             directions.from.rotation.map_or(beneath.rotation, turn),
             beneath.scale,
         );
-        let from = beneath.mix(&given, setting.rise);
+        let from = beneath.mix(&given, context.rise);
         let to = place(directions.to.position).unwrap_or(from.position);
         let last_turn = directions.to.rotation.map(turn);
         let path = Path::new(directions.via.len() + 2, |index| {
@@ -82,13 +82,13 @@ impl Walk {
             ((time.min(end) - self.start).as_secs_f64(), self.duration.as_secs_f64());
         let share = progress(elapsed, duration, self.eases);
         let (position, direction) = path.at(share * path.length());
-        if let Some(covered) = setting.covered.filter(|_| time <= end) {
+        if let Some(covered) = context.covered.filter(|_| time <= end) {
             let before = directions.lead.before(path.length());
             let scale = f64::from((self.stride * beneath.scale).length()).max(1e-9);
             covered.note(self.clip.id(), (before + share * path.length()) / scale);
         }
         let heading = |time: Time, (position, direction): (DVec3, DVec3)| {
-            let (way, own) = match self.target(time, setting) {
+            let (way, own) = match self.target(time, context) {
                 Some(target) => (target.as_dvec3() - position, self.front),
                 None => (direction, self.stride),
             };
@@ -119,17 +119,17 @@ impl Walk {
     }
 
     /// The point that is faced at a time, unless that is the path.
-    fn target(&self, time: Time, setting: Setting) -> Option<Vec3> {
+    fn target(&self, time: Time, context: FoldContext) -> Option<Vec3> {
         match (&self.clip.0.facing, &self.faced) {
             (Facing::Point { position, is_mark: true }, _) => {
-                Some(setting.frame.transform_point(*position))
+                Some(context.frame.transform_point(*position))
             }
             (Facing::Point { position, .. }, _) => Some(*position),
             (Facing::Actor { offset, .. }, Some(Faced { reference, plan })) => {
-                let first = *setting.references.get(*reference)?;
+                let first = *context.references.get(*reference)?;
                 let now = plan.as_deref().map_or(first, |(plan, spare)| {
                     let mut spare = spare.lock().unwrap_or_else(PoisonError::into_inner);
-                    plan.place_beside(time, first, setting, &mut spare)
+                    plan.place_beside(time, first, context, &mut spare)
                 });
                 Some(now.transform_point(*offset))
             }

@@ -6,7 +6,7 @@ use glam::Quat;
 use serde::{Deserialize, Serialize};
 use timeline_core::{PlayableGraph, Time};
 
-use super::{Drop, Drops, Landing, Sighting};
+use super::{Drop, Dropped, Drops, Record};
 use crate::scene::{ActorId, Transform};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct SavedDrop {
     /// Whether it had yet to happen.
     #[serde(default)]
     is_coming: bool,
-    pass: Option<Pass>,
+    pass: Option<PassId>,
     sought_at: Option<Time>,
     /// The place of the actor's output in the graph, which outlasts the actor's id.
     output: usize,
@@ -36,15 +36,15 @@ type Numbers = ([f32; 3], [f32; 4], [f32; 3]);
 /// The number of a pass. It is stored as text, as some readers of JSON round large numbers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-struct Pass(u64);
+struct PassId(u64);
 
-impl From<Pass> for String {
-    fn from(pass: Pass) -> Self {
+impl From<PassId> for String {
+    fn from(pass: PassId) -> Self {
         pass.0.to_string()
     }
 }
 
-impl TryFrom<String> for Pass {
+impl TryFrom<String> for PassId {
     type Error = ParseIntError;
 
     fn try_from(text: String) -> Result<Self, ParseIntError> {
@@ -71,16 +71,16 @@ impl Drops {
         for drop in &self.drops {
             let index = counts[drop.class()];
             counts[drop.class()] += 1;
-            let sightings = [(drop.known, false), (drop.coming, true)].into_iter();
-            saved.extend(sightings.filter_map(|(sighting, is_coming)| {
-                let Sighting { pass, landing, sought_at } = sighting?;
-                let Landing { actor, joint, place, beneath, base } = landing?;
+            let records = [(drop.known, false), (drop.coming, true)].into_iter();
+            saved.extend(records.filter_map(|(record, is_coming)| {
+                let Record { pass, dropped, sought_at } = record?;
+                let Dropped { actor, joint, place, beneath, base } = dropped?;
                 Some(SavedDrop {
                     index,
                     by_leap: !drop.exit.is_at_the_end(),
                     joint,
                     is_coming,
-                    pass: pass.map(Pass),
+                    pass: pass.map(PassId),
                     sought_at,
                     output: graph.outputs().position(|it| it.target() == Some(actor.into()))?,
                     place: numbers(place),
@@ -110,10 +110,10 @@ impl Drops {
                     && let Some(beneath) = transform(saved.beneath)
                 {
                     let base = saved.base.and_then(transform).unwrap_or(beneath);
-                    let landing = Some(Landing { actor, joint: saved.joint, place, beneath, base });
+                    let dropped = Some(Dropped { actor, joint: saved.joint, place, beneath, base });
                     let (pass, sought_at) = (saved.pass.map(|pass| pass.0), saved.sought_at);
                     *if saved.is_coming { &mut drop.coming } else { &mut drop.known } =
-                        Some(Sighting { pass, landing, sought_at });
+                        Some(Record { pass, dropped, sought_at });
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Remembers the travel of stretches by what plays in them, so that an edit has only the stretches
+//! Remembers the travel of intervals by what plays in them, so that an edit has only the intervals
 //! that it touches worked out again.
 
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use timeline_core::timeline::Fade;
 use timeline_core::{Clip, Extrapolation, Speed, Time};
 use timeline_pose::Planar;
 
-use super::{Gait, Strider};
+use super::{ClipMotion, MotionSource};
 use crate::tracks::animation::BoundClip;
 
 /// Once this many cells have been added, those that were not asked for meanwhile are forgotten.
@@ -19,7 +19,7 @@ const CELLS_PER_GENERATION: usize = 1 << 19;
 
 /// Clones share the entries. It keeps no clip alive.
 #[derive(Clone, Default)]
-pub(in crate::tracks::animation) struct StretchCache(Arc<Mutex<Generations>>);
+pub(in crate::tracks::animation) struct IntervalCache(Arc<Mutex<Generations>>);
 
 #[derive(Default)]
 struct Generations {
@@ -29,7 +29,7 @@ struct Generations {
     cells: usize,
 }
 
-/// All that decides a stretch's travel.
+/// All that decides an interval's travel.
 #[derive(PartialEq)]
 struct Key {
     length: Time,
@@ -37,10 +37,10 @@ struct Key {
     clips: SmallVec<[Playing; 2]>,
 }
 
-/// One clip in a stretch, with its times counted from the stretch's start.
+/// One clip in an interval, with its times counted from the interval's start.
 #[derive(PartialEq)]
 struct Playing {
-    source: Source,
+    source: ClipAddress,
     times: [Time; 3],
     speed: Speed,
     extrapolation: (Extrapolation, Extrapolation),
@@ -50,9 +50,9 @@ struct Playing {
 }
 
 /// Holding it keeps its address from being reused.
-struct Source(Weak<BoundClip>);
+struct ClipAddress(Weak<BoundClip>);
 
-impl PartialEq for Source {
+impl PartialEq for ClipAddress {
     fn eq(&self, other: &Self) -> bool {
         self.0.ptr_eq(&other.0)
     }
@@ -74,16 +74,16 @@ impl Hash for Key {
     }
 }
 
-impl StretchCache {
-    /// The travel to the end of each of a stretch's cells, from `work_out` unless it is known.
+impl IntervalCache {
+    /// The travel to the end of each of an interval's cells, from `work_out` unless it is known.
     pub(super) fn get(
         &self,
-        active: &[(&Strider, &Clip)],
-        stretch: &Range<Time>,
+        active: &[(&ClipMotion, &Clip)],
+        interval: &Range<Time>,
         cells: usize,
         work_out: impl FnOnce() -> Arc<[Planar]>,
     ) -> Arc<[Planar]> {
-        let Some(key) = Key::new(active, stretch, cells) else { return work_out() };
+        let Some(key) = Key::new(active, interval, cells) else { return work_out() };
         let Generations { new, old, cells: count } =
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = new.get(&key) {
@@ -101,16 +101,16 @@ impl StretchCache {
 }
 
 impl Key {
-    /// `None` for a stretch with a nested timeline, a keyed speed or a track's weight in it.
-    fn new(active: &[(&Strider, &Clip)], stretch: &Range<Time>, cells: usize) -> Option<Self> {
-        let playing = |(index, (strider, clip)): (usize, &(&Strider, &Clip))| {
-            let Gait::Clip(source) = &strider.gait else { return None };
-            let settings = strider.settings.as_ref()?;
+    /// `None` for an interval with a nested timeline, a keyed speed or a track's weight in it.
+    fn new(active: &[(&ClipMotion, &Clip)], interval: &Range<Time>, cells: usize) -> Option<Self> {
+        let playing = |(index, (motion, clip)): (usize, &(&ClipMotion, &Clip))| {
+            let MotionSource::Clip(source) = &motion.source else { return None };
+            let settings = motion.settings.as_ref()?;
             (settings.weight.is_none() && clip.speed_ramp().is_none()).then_some(())?;
-            let shares_track = index > 0 && active[index - 1].0.track == strider.track;
+            let shares_track = index > 0 && active[index - 1].0.track == motion.track;
             Some(Playing {
-                source: Source(Arc::downgrade(source)),
-                times: [clip.start() - stretch.start, clip.duration(), clip.clip_in()],
+                source: ClipAddress(Arc::downgrade(source)),
+                times: [clip.start() - interval.start, clip.duration(), clip.clip_in()],
                 speed: clip.speed(),
                 extrapolation: clip.extrapolation(),
                 eases: [clip.ease_in().clone(), clip.ease_out().clone()],
@@ -123,6 +123,6 @@ impl Key {
             })
         };
         let clips = active.iter().enumerate().map(playing).collect::<Option<_>>()?;
-        Some(Self { length: stretch.end - stretch.start, cells, clips })
+        Some(Self { length: interval.end - interval.start, cells, clips })
     }
 }

@@ -9,16 +9,16 @@ use super::Travel;
 use crate::scene::Pose;
 use crate::tracks::animation::BoundClip;
 use crate::tracks::animation::placement::nested::lap_and_time;
-use crate::tracks::animation::placement::{Move, MoveKind, Plan};
+use crate::tracks::animation::placement::{Move, Movement, Plan};
 use timeline_pose::Planar;
 
-pub(in crate::tracks::animation::placement) enum Gait {
+pub(in crate::tracks::animation::placement) enum MotionSource {
     Clip(Arc<BoundClip>),
     /// A timeline that does nothing but travel, with the travel before each move and after the last.
     Nested(Box<Plan>, Vec<Planar>),
 }
 
-impl Gait {
+impl MotionSource {
     /// A nested timeline as a source of travel, or its plan back if that also puts the actor in given places.
     pub(in crate::tracks::animation::placement) fn of(
         plan: Plan,
@@ -84,7 +84,7 @@ impl Gait {
 
 fn plain_travel(step: &Move) -> Option<&Travel> {
     match &step.kind {
-        MoveKind::Travel(travel) if travel.placed.is_empty() && !travel.restores => Some(travel),
+        Movement::Travel(travel) if travel.placed.is_empty() && !travel.restores => Some(travel),
         _ => None,
     }
 }

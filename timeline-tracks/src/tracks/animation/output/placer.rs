@@ -10,11 +10,11 @@ use super::origins::OriginLookup;
 use super::turns::Turn;
 use crate::kind::Origin;
 use crate::scene::{Actor, Identity, Pose, Resumption, Transform};
-use crate::tracks::animation::placement::{Covered, Memo, Plan, Resumed, Setting};
+use crate::tracks::animation::placement::{Covered, FoldContext, Memo, Plan, Resumed};
 
 /// All that a plan needs to place an actor, as of the last update.
 #[derive(Default)]
-pub(super) struct Placing {
+pub(super) struct Placer {
     plan: Option<Arc<Plan>>,
     /// The port of the timeline that the output reads.
     pub(super) port: usize,
@@ -36,7 +36,7 @@ pub(super) struct Placing {
     pub(super) is_stopping: bool,
 }
 
-impl Placing {
+impl Placer {
     pub(super) fn set_plan(&mut self, plan: Option<Arc<Plan>>) {
         self.plan = plan;
     }
@@ -50,13 +50,13 @@ impl Placing {
         self.plan.is_some()
     }
 
-    /// The plan, with the setting to fold it in as of the last update. It fits `memo` to both.
+    /// The plan, with the context to fold it in as of the last update. It fits `memo` to both.
     #[inline]
-    fn prepare(&self, memo: &mut PlanMemo) -> Option<(&Plan, Setting<'_>)> {
+    fn prepare(&self, memo: &mut PlanMemo) -> Option<(&Plan, FoldContext<'_>)> {
         let plan = self.plan.as_ref()?;
         memo.fit(plan, &self.references);
         let [_, rise, fall] = self.factors;
-        Some((plan, Setting::new(self.frame, &self.references, rise, fall)))
+        Some((plan, FoldContext::new(self.frame, &self.references, rise, fall)))
     }
 
     /// Returns whether the result may have changed.
@@ -134,14 +134,14 @@ impl Placing {
     ) {
         self.turn = self.plan.as_ref().filter(|_| self.is_scaled()).map(|plan| {
             memo.fit(plan, &self.references);
-            let setting = Setting::new(self.frame, &self.references, 1.0, 1.0);
+            let context = FoldContext::new(self.frame, &self.references, 1.0, 1.0);
             let now = plan.played(&self.moment);
             let turn = known.unwrap_or_else(|| {
                 Turn::beginning(if self.was_whole[1] { now - self.ran } else { Time::ZERO })
             });
             turn.followed((now, self.ran), |then| {
                 let ago = (&self.moment, now - then);
-                let (to, hold) = plan.turn_before(ago, beneath, setting, &mut memo.memo, spare);
+                let (to, hold) = plan.turn_before(ago, beneath, context, &mut memo.memo, spare);
                 ([beneath.rotation, to], hold)
             })
         });
@@ -168,13 +168,13 @@ impl Placing {
         covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Transform {
-        let Some((plan, mut setting)) = self.prepare(memo) else { return beneath };
-        setting.covered = covered;
+        let Some((plan, mut context)) = self.prepare(memo) else { return beneath };
+        context.covered = covered;
         let now = now.unwrap_or(&self.moment);
         let is_first_leg = now.lap() == 0 && now.route().is_empty();
         let place = match if is_first_leg { ago.min(now.time()) } else { ago } {
-            Time::ZERO => plan.place(now, beneath, setting, &mut memo.memo, spare),
-            ago => plan.place_before((now, ago), beneath, setting, &mut memo.memo, spare),
+            Time::ZERO => plan.place(now, beneath, context, &mut memo.memo, spare),
+            ago => plan.place_before((now, ago), beneath, context, &mut memo.memo, spare),
         };
         self.weigh(plan, &beneath, &place)
     }
@@ -187,10 +187,10 @@ impl Placing {
         covered: Option<&Covered>,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<Resumed> {
-        let (plan, mut setting) = self.prepare(memo)?;
-        setting.covered = covered;
+        let (plan, mut context) = self.prepare(memo)?;
+        context.covered = covered;
         let resumed =
-            plan.resume(now.unwrap_or(&self.moment), from, setting, &mut memo.memo, spare)?;
+            plan.resume(now.unwrap_or(&self.moment), from, context, &mut memo.memo, spare)?;
         Some(Resumed { place: from.place.mix(&resumed.place, self.factors[0]), ..resumed })
     }
 
@@ -201,10 +201,10 @@ impl Placing {
         from: Resumption,
         (memo, spare): (&mut PlanMemo, &mut Pose),
     ) -> Option<[Transform; 2]> {
-        let (plan, setting) =
+        let (plan, context) =
             self.prepare(memo).filter(|(plan, _)| plan.travels && self.ran != Time::ZERO)?;
         let before =
-            plan.resume_before((&self.moment, self.ran), from, setting, &mut memo.memo, spare);
+            plan.resume_before((&self.moment, self.ran), from, context, &mut memo.memo, spare);
         let now = self.resume(None, from, None, (memo, spare)).map_or(from.place, |it| it.place);
         Some([from.place.mix(&before, self.factors[0]), now])
     }
@@ -222,12 +222,12 @@ impl Placing {
         memo: &mut PlanMemo,
         spare: &mut Pose,
     ) -> (Transform, Option<Transform>) {
-        let Some((plan, setting)) = self.prepare(memo) else { return (beneath, None) };
+        let Some((plan, context)) = self.prepare(memo) else { return (beneath, None) };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
         let before = has_travelled.then(|| {
-            plan.place_before((&self.moment, self.ran), beneath, setting, &mut memo.memo, spare)
+            plan.place_before((&self.moment, self.ran), beneath, context, &mut memo.memo, spare)
         });
-        let now = plan.place(&self.moment, beneath, setting, &mut memo.memo, spare);
+        let now = plan.place(&self.moment, beneath, context, &mut memo.memo, spare);
         (self.weigh(plan, &beneath, &now), before.map(|before| self.weigh(plan, &beneath, &before)))
     }
 }
@@ -253,12 +253,12 @@ impl PlanMemo {
 
 /// Memory for working out one actor's placement apart from posing it.
 #[derive(Default)]
-pub(crate) struct Recall {
+pub(crate) struct PlacementMemory {
     memos: Vec<PlanMemo>,
     spare: Option<Pose>,
 }
 
-impl Recall {
+impl PlacementMemory {
     /// What one of the actor's outputs needs.
     pub(super) fn for_layer(&mut self, layer: usize, actor: &Actor) -> (&mut PlanMemo, &mut Pose) {
         self.memos.resize_with(self.memos.len().max(layer + 1), PlanMemo::default);
