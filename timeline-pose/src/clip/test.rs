@@ -174,3 +174,12 @@ fn bad_channels_are_refused_with_their_cause() {
     assert!(cause(vec![slide(3, 1.0)]).contains("no such node"));
     assert!(cause(vec![slide("a", 1.0), slide("a", 2.0)]).contains("an earlier channel"));
 }
+
+#[test]
+fn a_range_error_rounds_the_duration() {
+    let mut clip = AnimationClip::builder("step");
+    clip.duration(Time::from_flicks(Time::FLICKS_PER_SECOND / 30 * 17));
+    let clip = AnimationClip::clone(&clip.build().unwrap());
+    let error = clip.with_range(Time::ZERO, Time::SECOND).unwrap_err().to_string();
+    assert!(error.ends_with("within 0 to 0.567 s"), "{error}");
+}
