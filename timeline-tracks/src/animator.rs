@@ -32,7 +32,6 @@ mod controller;
 mod machine;
 mod nodes;
 mod parameter;
-mod ports;
 mod report;
 mod section;
 mod spec;

@@ -17,14 +17,13 @@
 //! ```
 
 mod actors;
+mod animator_markers;
 mod casting;
 mod drivers;
 mod error;
 mod evaluation;
 mod event;
-mod footsteps;
 mod frame;
-mod outputs;
 mod play;
 mod players;
 mod properties;
@@ -68,12 +67,13 @@ use crate::scene::Scene;
 ///
 /// Each actor's pose is built from the bottom up: its base pose, its animator, then every player's
 /// output by priority and then by age.
+#[derive(Default)]
 pub struct Stage {
     scene: Scene,
     roster: Roster,
     /// The animator of each actor, by the actor's index.
     animators: Vec<Option<PlayerId>>,
-    /// How it came by each actor, by the actor's index.
+    /// Where each actor came from, by the actor's index.
     members: Vec<actors::Member>,
     retired: retired::Retired,
     /// Whether the host has [said](Self::set_identity) which actor is which.
@@ -86,11 +86,11 @@ pub struct Stage {
     agenda: BinaryHeap<Reverse<(Time, u32)>>,
     /// Within a step: when each director has ended, its place in that order, and its id.
     ended: Vec<(Time, usize, PlayerId)>,
-    walkers: footsteps::Walkers,
+    marked: animator_markers::MarkedAnimators,
     /// While steps are simulated again after a rollback.
-    repeat: Option<rollback::Repeat>,
+    repeat: Option<rollback::Resimulation>,
     /// Which stage it is, and how many events have been drained.
-    mark: save::Mark,
+    event_count: save::EventCount,
     /// Memory that each restore reuses.
     matches: save::Matches,
 }
@@ -98,23 +98,7 @@ pub struct Stage {
 impl Stage {
     /// An empty stage with the built-in drivers.
     pub fn new() -> Self {
-        Self {
-            scene: Scene::new(),
-            roster: Roster::default(),
-            animators: Vec::new(),
-            members: Vec::new(),
-            retired: retired::Retired::default(),
-            repeat: None,
-            has_given_identities: false,
-            mark: save::Mark::new(),
-            matches: save::Matches::default(),
-            drivers: Drivers::new(crate::tracks::drivers()),
-            now: Tick::default(),
-            events: Vec::new(),
-            agenda: BinaryHeap::new(),
-            ended: Vec::new(),
-            walkers: footsteps::Walkers::default(),
-        }
+        Self::default()
     }
 
     /// All the game time that it has been given.
@@ -124,7 +108,7 @@ impl Stage {
 
     /// Takes the events since they were last taken, in time order.
     pub fn drain_events(&mut self) -> std::vec::Drain<'_, Event> {
-        self.mark.events += self.events.len() as u64;
+        self.event_count.events += self.events.len() as u64;
         self.events.drain(..)
     }
 
@@ -153,12 +137,6 @@ impl Stage {
     /// The driver of this type, to change.
     pub fn driver_mut<D: OutputDriver>(&mut self) -> Option<&mut D> {
         self.drivers.get_mut()
-    }
-}
-
-impl Default for Stage {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

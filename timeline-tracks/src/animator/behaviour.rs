@@ -82,17 +82,14 @@ impl Animator {
         graph: &mut PlayableGraph,
         controller: &Arc<Controller>,
     ) -> Result<Playable, GraphError> {
-        let machine = Machine::new(controller, controller.parameters.values().copied().collect());
-        let (controller, nodes) = (controller.clone(), Nodes::default());
-        let animator = Self {
+        let playable = graph.add(Self {
             controller: controller.clone(),
-            machine,
+            machine: Machine::new(controller, controller.parameters.values().copied().collect()),
             reached: Vec::new(),
-            nodes,
+            nodes: Nodes::default(),
             steady_until: Time::ZERO,
-        };
-        let playable = graph.add(animator)?;
-        graph.behaviour_mut::<Self>(playable)?.nodes = Nodes::new(graph, playable, &controller)?;
+        })?;
+        graph.behaviour_mut::<Self>(playable)?.nodes = Nodes::new(graph, playable, controller)?;
         Ok(playable)
     }
 
@@ -187,7 +184,7 @@ impl Animator {
         AnimatorSave(self.machine.saved())
     }
 
-    /// The same in the memory of an earlier save.
+    /// Writes its state into the memory of an earlier save.
     pub(crate) fn save_into(&self, save: &mut AnimatorSave) {
         match save.0.layers.len() == self.machine.layers.len() {
             true => save.0.copy_from(&self.machine),
@@ -231,36 +228,10 @@ impl Animator {
         graph.node_mut(playable).or(Err(AnimatorError::OtherController))?.set_time(save.time());
         Ok(())
     }
-}
 
-impl Controller {
-    /// Whether [`Animator::set`] would take this value.
-    ///
-    /// # Errors
-    /// As for that.
-    pub(crate) fn accepts(
-        &self,
-        name: &str,
-        value: impl Into<Parameter>,
-    ) -> Result<(), AnimatorError> {
-        self.check(name, value.into()).map(drop)
-    }
-
-    fn check(&self, name: &str, found: Parameter) -> Result<(usize, Parameter), AnimatorError> {
-        let Some((index, _, kind)) = self.parameters.get_full(canonical_name(name).as_ref()) else {
-            let known = self.parameters.keys().cloned().collect();
-            return Err(AnimatorError::UnknownParameter { name: name.to_owned(), known });
-        };
-        let wrong =
-            || AnimatorError::WrongKind { name: name.to_owned(), expected: kind.kind(), found };
-        Ok((index, kind.replaced_by(found).ok_or_else(wrong)?))
-    }
-}
-
-impl Animator {
     #[inline(never)]
     fn run_machine(&mut self, graph: &mut PlayableGraph, frame: &FrameData, now: Time) {
-        // After a seek, only what was played since then is heard.
+        // After a seek, only the markers that were played since then are reported.
         let played = frame.local_delta().clamp(Time::ZERO, now);
         if now < self.machine.now || frame.seek_occurred() && now - played != self.machine.now {
             self.machine.seek(&self.controller, now - played);
@@ -272,12 +243,29 @@ impl Animator {
     }
 }
 
+impl Controller {
+    /// A parameter's index, and the value as [`Animator::set`] would store it there.
+    pub(crate) fn check(
+        &self,
+        name: &str,
+        found: Parameter,
+    ) -> Result<(usize, Parameter), AnimatorError> {
+        let Some((index, _, kind)) = self.parameters.get_full(canonical_name(name).as_ref()) else {
+            let known = self.parameters.keys().cloned().collect();
+            return Err(AnimatorError::UnknownParameter { name: name.to_owned(), known });
+        };
+        let wrong =
+            || AnimatorError::WrongKind { name: name.to_owned(), expected: kind.kind(), found };
+        Ok((index, kind.replaced_by(found).ok_or_else(wrong)?))
+    }
+}
+
 impl PlayableBehaviour for Animator {
     fn prepare_frame(&mut self, cx: &mut Context, frame: &FrameData) {
         let now = cx.this().unwrapped_time().max(Time::ZERO);
         self.reached.clear();
         if (self.machine.now..self.steady_until).contains(&now)
-            && self.nodes.are_as_shown(cx.edit_count())
+            && self.nodes.are_up_to_date(cx.edit_count())
         {
             self.machine.now = now;
         } else {
@@ -287,8 +275,8 @@ impl PlayableBehaviour for Animator {
     }
 
     fn straight_until(&self, run: &mut StraightRun) -> Option<Time> {
-        let is_as_shown = run.time == self.machine.now && self.nodes.are_as_shown(run.edits);
-        is_as_shown.then_some(self.steady_until.min(self.nodes.straight_until(run.time)?))
+        let is_up_to_date = run.time == self.machine.now && self.nodes.are_up_to_date(run.edits);
+        is_up_to_date.then_some(self.steady_until.min(self.nodes.straight_until(run.time)?))
     }
 
     fn run_straight_to(&mut self, time: Time) {

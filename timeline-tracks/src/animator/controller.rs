@@ -24,14 +24,14 @@ pub struct Controller {
     /// By canonical name, with their initial values.
     pub(super) parameters: IndexMap<String, Parameter>,
     /// The first is the base.
-    pub(super) layers: Vec<Chart>,
+    pub(super) layers: Vec<StateChart>,
     outline: OnceLock<Arc<Outline>>,
 }
 
 impl Controller {
     /// Starts a controller from its base layer.
     pub fn builder(base: Layer) -> ControllerBuilder {
-        ControllerBuilder::new(base)
+        ControllerBuilder { parameters: Vec::new(), layers: vec![base] }
     }
 
     /// One looping state, named after the clip.
@@ -54,11 +54,17 @@ impl Controller {
     pub fn clips(&self) -> impl Iterator<Item = &Arc<AnimationClip>> {
         self.layers.iter().flat_map(|layer| &layer.states).flat_map(|state| &state.clips)
     }
+
+    /// The name of the state that one port of a layer's mixer belongs to.
+    pub(crate) fn state_at_port(&self, layer: usize, port: usize) -> Option<&str> {
+        let states = &self.layers.get(layer)?.states;
+        states.iter().rfind(|state| state.first_port <= port).map(|state| &*state.name)
+    }
 }
 
 /// One layer, with every name resolved to an index.
 #[derive(Debug)]
-pub(super) struct Chart {
+pub(super) struct StateChart {
     pub name: String,
     pub mask: Option<Vec<String>>,
     pub additive: bool,
@@ -93,6 +99,7 @@ pub(super) struct Motion {
     pub first_port: usize,
 }
 
+/// One transition.
 #[derive(Debug)]
 pub(super) struct Edge {
     /// `None` for any state but `to`.
@@ -103,7 +110,7 @@ pub(super) struct Edge {
     pub duration: Time,
 }
 
-impl Chart {
+impl StateChart {
     /// The edges that can leave a state, in file order.
     pub fn edges_from(&self, state: usize) -> impl Iterator<Item = &Edge> {
         self.edges

@@ -12,14 +12,14 @@ pub use markers::Reached;
 use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 
-use super::controller::{Chart, Weight};
+use super::controller::{StateChart, Weight};
 use super::{Controller, Outline, Parameter};
 
 /// The most markers that are kept from one step.
 const MAX_MARKERS: usize = 1_000_000;
 /// How far ahead the next marker is looked for.
 const MARKER_HORIZON: Time = Time::from_secs(60);
-/// After this many decisions in one step, layers are watched for laps that can be leapt.
+/// After this many transition times in one step, layers are watched for a cycle that can be skipped.
 const LONG_STEP: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,14 +29,14 @@ pub struct Machine {
     pub layers: Vec<LayerMachine>,
     /// The triggers that transitions have named in this round.
     #[serde(skip)]
-    spent: Vec<usize>,
+    consumed: Vec<usize>,
 }
 
 impl Machine {
     pub fn new(controller: &Controller, parameters: Vec<Parameter>) -> Self {
         let layers =
             controller.layers.iter().map(|it| LayerMachine::new(it, &parameters)).collect();
-        Self { now: Time::ZERO, parameters, layers, spent: Vec::new() }
+        Self { now: Time::ZERO, parameters, layers, consumed: Vec::new() }
     }
 
     /// Whether it could be the machine of a controller with this outline.
@@ -44,17 +44,14 @@ impl Machine {
         let same_kind = |((_, kind), &value): (&(_, Parameter), &Parameter)| {
             kind.replaced_by(value) == Some(value)
         };
+        let mut layers = self.layers.iter().zip(&outline.layers);
         self.parameters.len() == outline.parameters.len()
             && outline.parameters.iter().zip(&self.parameters).all(same_kind)
             && self.layers.len() == outline.layers.len()
-            && self
-                .layers
-                .iter()
-                .zip(&outline.layers)
-                .all(|(layer, outline)| layer.fits(outline, self.now))
+            && layers.all(|(layer, outline)| layer.fits(outline, self.now))
     }
 
-    /// Takes the state of another that has as many layers, and keeps its own room and trees.
+    /// Takes the state of another that has as many layers, and keeps its own memory and blend trees.
     pub fn copy_from(&mut self, other: &Self) {
         self.now = other.now;
         self.parameters.clone_from(&other.parameters);
@@ -65,14 +62,14 @@ impl Machine {
     pub fn restore(&mut self, saved: &Self, controller: &Controller) {
         let has_other_trees = self.parameters != saved.parameters;
         self.copy_from(saved);
-        for (layer, chart) in
-            self.layers.iter_mut().zip(&controller.layers).filter(|_| has_other_trees)
-        {
-            layer.update_trees(chart, &self.parameters);
+        if has_other_trees {
+            for (layer, chart) in self.layers.iter_mut().zip(&controller.layers) {
+                layer.update_trees(chart, &self.parameters);
+            }
         }
     }
 
-    /// A copy without what follows from the rest.
+    /// A copy without the blend trees, which follow from the parameters.
     pub fn saved(&self) -> Self {
         let mut saved = self.clone();
         saved.layers.iter_mut().for_each(|layer| layer.trees = Vec::new());
@@ -89,7 +86,7 @@ impl Machine {
         }
     }
 
-    pub fn layer_weight(&self, chart: &Chart) -> f32 {
+    pub fn layer_weight(&self, chart: &StateChart) -> f32 {
         match chart.weight {
             Weight::Fixed(weight) => weight,
             Weight::Parameter(index) => self.parameters[index].number().clamp(0.0, 1.0),
@@ -131,23 +128,23 @@ impl Machine {
         &mut self,
         controller: &Controller,
         to: Time,
-        mut heard: Option<&mut Vec<Reached>>,
+        mut passed: Option<&mut Vec<Reached>>,
     ) {
         let mut earlier = Vec::new();
         let mut decisions = 0u64;
         while let Some(due) = self.due().filter(|&due| due <= to) {
-            self.sweep(controller, due, heard.as_deref_mut());
+            self.move_to(controller, due, passed.as_deref_mut());
             self.settle(controller);
             decisions += 1;
             if decisions >= LONG_STEP && decisions.is_power_of_two() {
                 earlier.clone_from(&self.layers);
             }
-            let listening = heard.as_ref().is_some_and(|heard| heard.len() < MAX_MARKERS);
+            let is_reporting = passed.as_ref().is_some_and(|passed| passed.len() < MAX_MARKERS);
             // With no parameter changing, a layer that has come round once will keep doing so.
             for ((layer, earlier), chart) in
                 self.layers.iter_mut().zip(&earlier).zip(&controller.layers)
             {
-                if !(listening && chart.has_markers)
+                if !(is_reporting && chart.has_markers)
                     && let Some(lap) = layer.repeats(earlier)
                     && let Some(next) = layer.due.filter(|&next| next < to)
                 {
@@ -155,7 +152,7 @@ impl Machine {
                 }
             }
         }
-        self.sweep(controller, to, heard);
+        self.move_to(controller, to, passed);
     }
 
     /// When the first marker is reached on the way to `to`, before which nothing is due.
@@ -178,14 +175,14 @@ impl Machine {
 
     /// Moves to `to`, before which nothing is due.
     #[inline]
-    fn sweep(&mut self, controller: &Controller, to: Time, heard: Option<&mut Vec<Reached>>) {
-        if let Some(heard) = heard.filter(|heard| heard.len() < MAX_MARKERS) {
-            let known = heard.len();
+    fn move_to(&mut self, controller: &Controller, to: Time, passed: Option<&mut Vec<Reached>>) {
+        if let Some(passed) = passed.filter(|passed| passed.len() < MAX_MARKERS) {
+            let known = passed.len();
             self.markers(controller, to, |reached| {
-                heard.push(reached);
-                heard.len() < MAX_MARKERS
+                passed.push(reached);
+                passed.len() < MAX_MARKERS
             });
-            heard[known..].sort_unstable();
+            passed[known..].sort_unstable();
         }
         for layer in &mut self.layers {
             layer.mix.voices.iter_mut().for_each(|voice| voice.fresh = false);
@@ -195,17 +192,17 @@ impl Machine {
 
     /// Takes transitions in rounds until none is open. Every layer sees a trigger before it is consumed.
     fn settle(&mut self, controller: &Controller) {
-        let Self { now, parameters, layers, spent } = self;
-        let is_due = |(layer, _): &(&mut LayerMachine, &Chart)| layer.due == Some(*now);
+        let Self { now, parameters, layers, consumed } = self;
+        let is_due = |(layer, _): &(&mut LayerMachine, &StateChart)| layer.due == Some(*now);
         let mut moved = true;
         while std::mem::take(&mut moved) {
             for (layer, chart) in layers.iter_mut().zip(&controller.layers).filter(is_due) {
                 if let Some(edge) = layer.take(chart, parameters, *now) {
-                    edge.condition.triggers(&mut |trigger| spent.push(trigger));
+                    edge.condition.triggers(&mut |trigger| consumed.push(trigger));
                     moved = true;
                 }
             }
-            spent.drain(..).for_each(|trigger| parameters[trigger] = Parameter::Trigger(false));
+            consumed.drain(..).for_each(|trigger| parameters[trigger] = Parameter::Trigger(false));
         }
         for (layer, chart) in layers.iter_mut().zip(&controller.layers).filter(is_due) {
             layer.schedule(chart, parameters, *now);

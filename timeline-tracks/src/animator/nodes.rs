@@ -88,7 +88,7 @@ impl Nodes {
 
     /// Whether nothing has changed a weight or a play state since [`show`](Self::show), by the graph's count of edits.
     #[inline]
-    pub fn are_as_shown(&self, edits: u64) -> bool {
+    pub fn are_up_to_date(&self, edits: u64) -> bool {
         self.edits == edits
     }
 
@@ -96,7 +96,7 @@ impl Nodes {
     pub fn straight_until(&self, now: Time) -> Option<Time> {
         self.fed.iter().try_fold(Time::MAX, |until, FedClip { cycle, length, looping, .. }| {
             let left = *length - cycle.source_time(now, *length, *looping);
-            cycle.keeps_pace_with(*length).then(|| until.min(now + left))
+            cycle.is_at_own_rate(*length).then(|| until.min(now + left))
         })
     }
 

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::document::{KeyPath, ListOr, MapOr, NoKeys, Problem, Value, is_keyword, number};
 use crate::kind::{ActorAsset, Load, Outcome, Section};
-use crate::tracks::animation::{HasAnimator, KeysPlacement, find_animation, read_mask};
+use crate::tracks::animation::{
+    AnimationClip, HasAnimator, KeysPlacement, find_animation, read_mask,
+};
 
 /// Owns the `animator` key of actors. It attaches a [`Controller`] to each actor that has one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,14 +30,15 @@ impl Section for AnimatorSection {
                 load.check(&at, Controller::builder(Layer::new("base").state(name, state)).build())?
             }
             Some(MapOr::Map(spec)) => {
-                Reader { load, actor, layers: Vec::new(), outcome: Ok(()) }.controller(spec, &at)?
+                ControllerReader { load, actor, layers: Vec::new(), outcome: Ok(()) }
+                    .controller(spec, &at)?
             }
         };
         let rig = actor.rig();
-        if controller
-            .clips()
-            .any(|clip| clip.bind_leniently(rig).drives_placement(rig).contains(&true))
-        {
+        let drives_placement = |clip: &Arc<AnimationClip>| {
+            clip.bind_leniently(rig).drives_placement(rig).contains(&true)
+        };
+        if controller.clips().any(drives_placement) {
             load.attach(actor, Arc::new(KeysPlacement));
         }
         load.attach(actor, Arc::new(HasAnimator));
@@ -45,34 +48,26 @@ impl Section for AnimatorSection {
 }
 
 /// It reads on past a bad part, with a stand-in for it, so that one run finds every error.
-struct Reader<'a, 'b> {
+struct ControllerReader<'a, 'b> {
     load: &'a mut Load<'b>,
     actor: &'a ActorAsset,
-    layers: Vec<Written>,
+    layers: Vec<LayerPaths>,
     outcome: Outcome,
 }
 
 /// Where one layer's parts are written.
-struct Written {
+struct LayerPaths {
     at: KeyPath,
     states: Vec<String>,
     /// One for each state that a transition leaves from.
     transitions: Vec<KeyPath>,
 }
 
-impl Reader<'_, '_> {
+impl ControllerReader<'_, '_> {
     fn controller(mut self, spec: AnimatorSpec, at: &KeyPath) -> Outcome<Arc<Controller>> {
         let AnimatorSpec { parameters, initial, states, transitions, layers } = spec;
         let name = Some("base".to_owned());
-        let base = LayerSpec {
-            name,
-            mask: None,
-            additive: false,
-            weight: None,
-            initial,
-            states,
-            transitions,
-        };
+        let base = LayerSpec { name, initial, states, transitions, ..LayerSpec::default() };
         let mut builder = Controller::builder(self.layer(base, at.clone()));
         for (index, layer) in layers.into_iter().enumerate() {
             builder = builder.layer(self.layer(layer, at.key("layers").index(index)));
@@ -137,8 +132,11 @@ impl Reader<'_, '_> {
         if let Some(initial) = spec.initial {
             layer = layer.initial(initial);
         }
-        let mut written =
-            Written { states: spec.states.keys().cloned().collect(), transitions: Vec::new(), at };
+        let mut written = LayerPaths {
+            states: spec.states.keys().cloned().collect(),
+            transitions: Vec::new(),
+            at,
+        };
         for (name, state) in spec.states {
             let state = self.state(state, &written.at.key("states").key(&name));
             layer = layer.state(name, self.keep(state).unwrap_or_else(State::empty));
@@ -164,9 +162,8 @@ impl Reader<'_, '_> {
         };
         let state = match (spec.animation, spec.blend) {
             (Some(_), Some(_)) => {
-                return Err(self
-                    .load
-                    .error(at, "a state has an `animation` or a `blend`, not both"));
+                let problem = "a state has an `animation` or a `blend`, not both";
+                return Err(self.load.error(at, problem));
             }
             (Some(name), None) => {
                 State::clip(find_animation(self.load, self.actor, &name, &at.key("animation"))?)
@@ -181,11 +178,9 @@ impl Reader<'_, '_> {
         let axes: Vec<String> =
             spec.parameter.into_iter().chain(spec.parameters).flatten().collect();
         if !(1..=2).contains(&axes.len()) {
-            let problem =
-                Problem::new(format!("a blend has one `parameter` or two, not {}", axes.len()));
-            return Err(self
-                .load
-                .error(at, problem.with_hint("write `parameter: speed` or `parameters: [x, y]`")));
+            let problem = format!("a blend has one `parameter` or two, not {}", axes.len());
+            let hint = "write `parameter: speed` or `parameters: [x, y]`";
+            return Err(self.load.error(at, Problem::new(problem).with_hint(hint)));
         }
         let mut points = Vec::new();
         for (index, point) in spec.points.into_iter().enumerate() {
@@ -197,11 +192,9 @@ impl Reader<'_, '_> {
             let place = match place[..] {
                 [x] if axes.len() == 1 => Ok([x, 0.0]),
                 [x, y] if axes.len() == 2 => Ok([x, y]),
-                _ => Err(self.load.error(
-                    &at.key("at"),
-                    "a point needs one number for each of the blend's parameters",
-                )),
+                _ => Err("a point needs one number for each of the blend's parameters"),
             };
+            let place = self.load.check(&at.key("at"), place);
             let clip =
                 find_animation(self.load, self.actor, &point.animation, &at.key("animation"));
             points.push(place.and_then(|place| Ok((place, clip?))));
@@ -229,15 +222,13 @@ impl Reader<'_, '_> {
             all => Some(format!("({})", all.join(") and ("))),
         };
         let from_one = |from: &String| {
-            let mut transition = match is_keyword(from, "any") && !states.contains(from) {
+            let transition = match is_keyword(from, "any") && !states.contains(from) {
                 true => Transition::from_any(&spec.to),
                 false => Transition::new(from, &spec.to),
             };
-            transition = when.iter().fold(transition, Transition::when);
-            spec.exit_time
-                .into_iter()
-                .fold(transition, Transition::exit_time)
-                .duration(duration.unwrap_or_default())
+            let transition = when.iter().fold(transition, Transition::when);
+            let transition = spec.exit_time.into_iter().fold(transition, Transition::exit_time);
+            transition.duration(duration.unwrap_or_default())
         };
         spec.from.iter().map(from_one).collect()
     }

@@ -31,7 +31,7 @@ pub(super) struct AnimatorSpec {
     pub layers: Vec<LayerSpec>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[schemars(rename = "AnimatorLayer")]
 pub(super) struct LayerSpec {
     /// Shown in frames. Default: `layer 1` and so on.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use timeline_core::{Bindings, Playable, Speed};
 
-use super::footsteps::Footsteps;
-use super::retired::Token;
+use super::animator_markers::AnimatorEntry;
+use super::retired::KeepAlive;
 use super::roster::{ANIMATOR_PRIORITY, PlayerState};
 use super::{PlayerId, Stage, StageError};
 use crate::animator::{self, Animator, Controller};
 use crate::kind::{ActorAsset, Engine};
 use crate::scene::{Actor, ActorId, Identity, Scene};
 
-/// How a stage came by an actor.
+/// Where one of a stage's actors came from.
 #[derive(Default)]
 pub(super) struct Member {
     /// The declaration that it was spawned from.
@@ -21,7 +21,7 @@ pub(super) struct Member {
     pub(super) owner: Owner,
     /// Whether the host has bound it to a part.
     pub(super) is_lent: bool,
-    pub(super) token: Token,
+    pub(super) keep_alive: KeepAlive,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +66,8 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<&mut Actor, StageError> {
         let id = self.resolve(actor)?;
-        // Placing a traveller goes by how far it has come, so a seek has to show first.
+        // Placing an actor with root motion depends on how far it has travelled, so a seek has to be
+        // evaluated first.
         if self.scene.get(id).and_then(Actor::travel).is_some_and(|travel| travel.is_stale) {
             self.refresh();
         }
@@ -76,10 +77,6 @@ impl Stage {
     /// Adds an actor. Sequences played afterwards take it in place of their own actor of that name.
     pub fn add_actor(&mut self, actor: Actor) -> ActorId {
         self.purge_retired();
-        self.enrol(actor)
-    }
-
-    fn enrol(&mut self, actor: Actor) -> ActorId {
         let id = self.scene.add(actor);
         *self.member_mut(id) = Member::default();
         id
@@ -88,6 +85,16 @@ impl Stage {
     pub(super) fn member_mut(&mut self, id: ActorId) -> &mut Member {
         self.members.resize_with(self.scene.capacity(), Member::default);
         &mut self.members[id.index()]
+    }
+
+    /// Whether an actor is open to any play, and is not one play's own.
+    pub(super) fn is_shared(&self, id: ActorId) -> bool {
+        self.members.get(id.index()).is_none_or(|it| it.owner != Owner::Play)
+    }
+
+    /// The player that holds an actor's animator.
+    pub(super) fn animator_player(&self, id: ActorId) -> Option<PlayerId> {
+        self.animators.get(id.index()).copied().flatten()
     }
 
     /// Says what saves know an actor by, in place of the number that the stage gave it. A host
@@ -114,8 +121,7 @@ impl Stage {
     /// # Errors
     /// The animator's graph could not be built.
     pub fn spawn(&mut self, asset: &ActorAsset) -> Result<ActorId, StageError> {
-        self.purge_retired();
-        let id = self.enrol(asset.instantiate());
+        let id = self.add_actor(asset.instantiate());
         if let Some(controller) = asset.attachment::<Controller>() {
             self.set_animator(id, Some(&controller))
                 .inspect_err(|_| drop(self.scene.remove(id)))?;
@@ -136,7 +142,7 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<Actor, StageError> {
         let id = self.resolve(actor)?;
-        let actor = match self.member_mut(id).token.is_held() {
+        let actor = match self.member_mut(id).keep_alive.is_held() {
             true => self.scene.get(id).cloned().inspect(|_| _ = self.dismiss_actor(id)),
             false => self.take_actor(id),
         };
@@ -168,7 +174,7 @@ impl Stage {
         let actor = self.resolve(actor)?;
         let played = controller.map(|controller| animator::play(controller, actor)).transpose()?;
         let id = played.map(|(graph, node)| {
-            let animator = Some(Box::new(Footsteps::new(actor, node)));
+            let animator = Some(Box::new(AnimatorEntry::new(actor, node)));
             let state =
                 PlayerState { priority: ANIMATOR_PRIORITY, animator, ..PlayerState::default() };
             self.roster.add(Engine::Graph(graph), None, Bindings::new(), state)
@@ -230,8 +236,7 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<(PlayerId, Playable), StageError> {
         let id = self.resolve(actor)?;
-        let player = self.animators.get(id.index()).copied().flatten();
-        let found = player.and_then(|player| {
+        let found = self.animator_player(id).and_then(|player| {
             Some((player, self.roster.states[player.index()].animator.as_ref()?.node))
         });
         found.ok_or_else(|| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use timeline_core::{Bindings, Director};
 
 use super::actors::Owner;
-use super::play::Terms;
+use super::play::PlayTerms;
 use super::properties::Rigs;
 use super::roster::gather_events;
 use super::save::Unstored;
@@ -17,12 +17,12 @@ use crate::scene::{Actor, ActorId, Identity, Scene};
 use crate::sequence::Sequence;
 use crate::tracks::animation::check_fit;
 
-/// What the stage remembers of how a director came by its actors.
+/// What the stage remembers of how a director's parts were given their actors.
 #[derive(Default)]
 pub(super) struct Casting {
-    pub(super) terms: Terms,
+    pub(super) terms: PlayTerms,
     /// `None` for a player that is no director.
-    pub(super) record: Option<Arc<Record>>,
+    pub(super) record: Option<Arc<PlayRecord>>,
     /// The actors that were added for it, with whether they go with it.
     pub(super) added: Vec<(ActorId, bool)>,
     /// Its bindings in the order of their actors, once an actor has been removed.
@@ -33,7 +33,8 @@ pub(super) struct Casting {
     pub(super) warnings: Vec<String>,
 }
 
-/// A [`Casting`] out of the way of a step. It takes no memory until it is written to.
+/// A boxed [`Casting`], which keeps the state that a step reads small. It takes
+/// no memory until it is written to.
 #[derive(Default)]
 pub(super) struct BoxedCasting(Option<Box<Casting>>);
 
@@ -60,18 +61,19 @@ impl From<Casting> for BoxedCasting {
 
 /// All that a save holds of a play but does not change as it plays. It is made once, and saves share it.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct PlayRecord {
     /// The timeline's.
     pub(super) name: Arc<str>,
     pub(super) sequence: Option<SequenceName>,
-    pub(super) terms: Terms,
-    pub(super) parts: Box<[Part]>,
+    pub(super) terms: PlayTerms,
+    pub(super) parts: Box<[CastPart]>,
     #[serde(skip)]
     pub(super) loaded: Unstored<Sequence>,
 }
 
+/// One part of a play, and its actor.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Part {
+pub(super) struct CastPart {
     pub(super) name: Arc<str>,
     /// `None` if the actor has gone.
     pub(super) actor: Option<Identity>,
@@ -80,11 +82,11 @@ pub(super) struct Part {
 }
 
 impl Casting {
-    pub(super) fn new(terms: Terms) -> Self {
+    pub(super) fn new(terms: PlayTerms) -> Self {
         Self { terms, ..Self::default() }
     }
 
-    /// Makes its [`Record`], once the parts are cast.
+    /// Makes its [`PlayRecord`], once the parts are cast.
     pub(super) fn record(
         &mut self,
         director: &Director,
@@ -98,9 +100,9 @@ impl Casting {
             let owner = added.map_or(Owner::Host, |at| {
                 if self.added[at].1 { Owner::Play } else { Owner::Stage }
             });
-            Part { name: name.clone(), actor: scene.identity(actor.into()), owner }
+            CastPart { name: name.clone(), actor: scene.identity(actor.into()), owner }
         });
-        self.record = Some(Arc::new(Record {
+        self.record = Some(Arc::new(PlayRecord {
             name: sequence.map_or_else(
                 || director.timeline().map_or("", |it| it.name()).into(),
                 |it| it.saved_name().name.clone(),
@@ -113,7 +115,7 @@ impl Casting {
     }
 }
 
-/// The declarations that need an actor. The hidden one does only if it has properties.
+/// The declarations that need an actor. The sequence's own does only if it has properties.
 pub(super) fn parts(sequence: &Sequence) -> impl Iterator<Item = &ActorAsset> {
     sequence.actors().filter(|asset| !(asset.is_own() && asset.rig().properties().is_empty()))
 }
@@ -132,11 +134,8 @@ impl Stage {
             if bindings.get(asset.name()).is_some() {
                 continue;
             }
-            let is_free = |id: &&ActorId| {
-                self.members.get(id.index()).is_none_or(|it| it.owner != Owner::Play)
-            };
             let named = if is_own { &[] } else { self.scene.named(asset.name()) };
-            let id = match named.iter().find(is_free) {
+            let id = match named.iter().find(|&&id| self.is_shared(id)) {
                 Some(id) => *id,
                 None if asset.is_external() && !is_own && !casting.terms.stand_ins => {
                     return Err(StageError::Unbound(asset.name().to_owned()));
@@ -156,14 +155,16 @@ impl Stage {
         })
     }
 
-    /// Checks each bound actor's skeleton, which `rigs` may be about to replace, against its part.
-    pub(super) fn check_skeletons(
+    /// Adds to `rigs` those that the bound actors need for a sequence's properties, and checks each
+    /// actor's skeleton against its part.
+    pub(super) fn fit_rigs(
         &self,
         sequence: &Sequence,
         bindings: &Bindings,
-        rigs: &Rigs,
+        rigs: Rigs,
         casting: &mut Casting,
-    ) -> Result<(), StageError> {
+    ) -> Result<Rigs, StageError> {
+        let rigs = self.wider_rigs(sequence, bindings, rigs)?;
         for part in sequence.actors() {
             let Some(id) = bindings.get(part.name()).map(ActorId::from) else { continue };
             let Some(rig) = rigs.get(&id).or(self.scene.get(id).map(Actor::rig)) else { continue };
@@ -171,7 +172,7 @@ impl Stage {
                 StageError::OtherSkeleton { actor: part.name().into(), problem }
             })?;
         }
-        Ok(())
+        Ok(rigs)
     }
 
     /// The warnings that loading would have given, had a director's sequence declared the actors
@@ -192,12 +193,12 @@ impl Stage {
         casting.added.iter().for_each(|(id, _)| _ = self.dismiss_actor(*id));
     }
 
-    /// Brings into line all that holds the identity of an actor.
+    /// Sorts the players and remakes their records, after actors' identities have changed.
     pub(super) fn note_new_identities(&mut self) {
         self.roster.changed = true;
         for (player, state) in self.roster.players.iter().zip(&mut self.roster.states) {
-            if let Some((player, director)) =
-                player.as_ref().and_then(|it| Some((it, it.director()?)))
+            if let Some(player) = player
+                && let Some(director) = player.director()
             {
                 let sequence = state.casting.record.as_ref().and_then(|it| it.loaded.0.clone());
                 state.casting.record(director, sequence.as_ref(), &player.bindings, &self.scene);
@@ -227,6 +228,7 @@ impl Stage {
         }
     }
 
+    /// Gives a director its events for the actors that have gone, unless it is released.
     pub(super) fn tell_of_vanished(&mut self, id: PlayerId) {
         let (clock, vanished) =
             (self.clock(), &mut self.roster.states[id.index()].casting.vanished);

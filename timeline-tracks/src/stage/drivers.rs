@@ -9,8 +9,11 @@ use super::replay::start_replay;
 use super::roster::Roster;
 use super::step_clock::StepClock;
 use crate::document::Map;
-use crate::kind::{Occasion, OutputDriver, Phase, Player, PlayerId, Route, StartReplay, Step};
+use crate::kind::{
+    DriverMaker, Occasion, OutputDriver, Phase, Player, PlayerId, Route, StartReplay, Step,
+};
 use crate::scene::{ActorId, Scene};
+use crate::sequence::Sequence;
 use crate::tracks::animation::AnimationDriver;
 
 pub(super) struct Drivers {
@@ -31,8 +34,9 @@ pub(super) struct Drivers {
     pub(super) start_replay: Option<StartReplay>,
 }
 
-impl Drivers {
-    pub(super) fn new(drivers: Vec<Box<dyn OutputDriver>>) -> Self {
+impl Default for Drivers {
+    /// The built-in drivers.
+    fn default() -> Self {
         let mut all = Self {
             drivers: Vec::new(),
             routes: Vec::new(),
@@ -44,8 +48,15 @@ impl Drivers {
             is_silent: false,
             start_replay: Some(start_replay),
         };
-        drivers.into_iter().for_each(|driver| all.add(driver, false));
+        crate::tracks::drivers().into_iter().for_each(|driver| all.add(driver, false));
         all
+    }
+}
+
+impl Drivers {
+    /// Adds the drivers that a sequence's tracks need, unless they are there already.
+    pub(super) fn add_required_by(&mut self, sequence: &Sequence) {
+        sequence.published::<DriverMaker>().for_each(|maker| self.add(maker.0(), false));
     }
 
     pub(super) fn add(&mut self, mut driver: Box<dyn OutputDriver>, replace: bool) {

@@ -13,12 +13,12 @@ pub struct Play {
     pub(super) priority: i32,
     pub(super) parameters: Vec<(String, ParameterValue)>,
     pub(super) update_mode: UpdateMode,
-    pub(super) terms: Terms,
+    pub(super) terms: PlayTerms,
 }
 
 /// The options that last as long as the play does, and that its director does not hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct PlayTerms {
     pub(super) stand_ins: bool,
     pub(super) private_actors: bool,
     pub(super) removes_itself: bool,
@@ -49,7 +49,7 @@ impl Play {
 
     /// Adds the stand-in of each `external` actor that is not bound, as a preview wants.
     pub fn stand_ins(self) -> Self {
-        Self { terms: Terms { stand_ins: true, ..self.terms }, ..self }
+        Self { terms: PlayTerms { stand_ins: true, ..self.terms }, ..self }
     }
 
     /// Sets the clock that it follows. The default is the game's.
@@ -60,12 +60,12 @@ impl Play {
     /// Treats every actor that is neither bound nor `external` as `private`: this play has one of
     /// its own, which goes with it.
     pub fn private_actors(self) -> Self {
-        Self { terms: Terms { private_actors: true, ..self.terms }, ..self }
+        Self { terms: PlayTerms { private_actors: true, ..self.terms }, ..self }
     }
 
     /// Has the stage [remove](super::Stage::remove) it once it has finished, or a stop has faded
     /// out. A sequence that would hold at its end lets go there instead. Its last events outlive it.
     pub fn remove_when_done(self) -> Self {
-        Self { terms: Terms { removes_itself: true, ..self.terms }, ..self }
+        Self { terms: PlayTerms { removes_itself: true, ..self.terms }, ..self }
     }
 }

@@ -2,15 +2,18 @@
 
 use std::ops::{Deref, DerefMut};
 
-use timeline_core::{Bindings, Director, ParameterValue, PlayableAsset, PlayableGraph, Time, Wrap};
+use timeline_core::graph::OutputRef;
+use timeline_core::{
+    Bindings, Director, OutputKind, ParameterValue, PlayableAsset, PlayableGraph, Time, Wrap,
+};
 
 use super::casting::Casting;
 use super::properties::Rigs;
 use super::roster::{PlayerState, gather_events};
 use super::{Play, PlayerId, Stage, StageError};
 use crate::document::normalize;
-use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
-use crate::scene::{Actor, Identity, PropertyValue};
+use crate::kind::{ActorAsset, Engine, Player};
+use crate::scene::{Actor, Identity, PropertyValue, Travel};
 use crate::sequence::Sequence;
 use crate::tracks::custom::CustomDriver;
 
@@ -47,8 +50,7 @@ impl Stage {
         self.purge_retired();
         let mut casting = Casting::new(play.terms);
         let made = self.cast(sequence, bindings, &mut casting).and_then(|bindings| {
-            let rigs = self.wider_rigs(sequence, &bindings, Rigs::new())?;
-            self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
+            let rigs = self.fit_rigs(sequence, &bindings, Rigs::new(), &mut casting)?;
             Ok((Director::new(sequence.timeline(), &bindings)?, bindings, rigs))
         });
         let (mut director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
@@ -60,12 +62,8 @@ impl Stage {
             director.set_wrap(Wrap::None)?;
         }
         rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
-        sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
-        let state = PlayerState {
-            priority: play.priority.into(),
-            casting: casting.into(),
-            ..PlayerState::default()
-        };
+        self.drivers.add_required_by(sequence);
+        let state = PlayerState { casting: casting.into(), ..PlayerState::new(play.priority) };
         self.add_director(director, Some(sequence), bindings, state)
     }
 
@@ -81,18 +79,12 @@ impl Stage {
     ) -> Result<PlayerId, StageError> {
         let director = Director::new(asset, &bindings)?;
         self.purge_retired();
-        self.add_director(
-            director,
-            None,
-            bindings,
-            PlayerState { priority: priority.into(), ..PlayerState::default() },
-        )
+        self.add_director(director, None, bindings, PlayerState::new(priority))
     }
 
     /// Adds a hand-built graph. Its outputs count from when it is played or evaluated until it is stopped.
     pub fn add_graph(&mut self, graph: PlayableGraph, priority: i32) -> PlayerId {
-        let state = PlayerState { priority: priority.into(), ..PlayerState::default() };
-        self.roster.add(Engine::Graph(graph), None, Bindings::new(), state)
+        self.roster.add(Engine::Graph(graph), None, Bindings::new(), PlayerState::new(priority))
     }
 
     /// Takes a player off the stage, with its private actors. A director that still plays is stopped first, with no fade.
@@ -101,10 +93,8 @@ impl Stage {
     /// It is no longer on the stage.
     pub fn remove(&mut self, id: PlayerId) -> Result<(), StageError> {
         self.roster.get(id)?;
-        if let Some(actor) =
-            self.roster.states[id.index()].animator.as_ref().map(|animator| animator.actor)
-        {
-            return self.set_animator(actor, None);
+        if let Some(animator) = &self.roster.states[id.index()].animator {
+            return self.set_animator(animator.actor, None);
         }
         if let Ok(mut director) = self.director_mut(id) {
             director.stop_over(Time::ZERO);
@@ -147,6 +137,15 @@ impl Stage {
     /// Every director, graph and animator. Released directors stay until they are [removed](Self::remove).
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         self.roster.players.iter().flatten()
+    }
+
+    /// The outputs of one kind that counted in the last step, from the lowest to the highest.
+    pub fn outputs(&self, kind: OutputKind) -> impl Iterator<Item = (&Player, OutputRef<'_>)> {
+        let players = self.roster.in_order();
+        players
+            .filter(|(player, state)| state.routed.is_some() && !player.has_released)
+            .flat_map(|(player, _)| player.graph().outputs().map(move |output| (player, output)))
+            .filter(move |(_, output)| output.kind() == kind)
     }
 
     /// One player, with its bindings.
@@ -239,8 +238,8 @@ impl Stage {
         Ok(id)
     }
 
-    /// Takes in what commands have done to a director.
-    pub(super) fn take_note_of(&mut self, id: PlayerId) {
+    /// Follows up the commands given to a director: its events, a restart, a seek, a stop or a release.
+    pub(super) fn follow_up_commands(&mut self, id: PlayerId) {
         self.tell_of_vanished(id);
         let clock = self.clock();
         let Some(player) = self.roster.players[id.index()].as_mut() else { return };
@@ -256,22 +255,14 @@ impl Stage {
             self.drivers.routes_are_stale = true;
             self.drivers.begin(&self.scene, player);
         }
-        for actor in player
-            .bindings
-            .iter()
-            .map(|(_, actor)| actor.into())
-            .filter(|_| has_restarted || has_sought)
-        {
-            if self
-                .scene
-                .get(actor)
-                .and_then(Actor::travel)
-                .is_some_and(|it| it.at.is_some() && !it.is_left_to_host)
-            {
-                self.scene
-                    .get_mut(actor)
-                    .into_iter()
-                    .for_each(|it| it.travel_mut().is_stale = true);
+        if has_restarted || has_sought {
+            let is_travelling = |it: &Travel| it.at.is_some() && !it.is_left_to_host;
+            for (_, id) in player.bindings.iter() {
+                if self.scene.get(id.into()).and_then(Actor::travel).is_some_and(is_travelling)
+                    && let Some(actor) = self.scene.get_mut(id.into())
+                {
+                    actor.travel_mut().is_stale = true;
+                }
             }
         }
         if is_released && !player.has_released {
@@ -311,7 +302,7 @@ impl DerefMut for DirectorMut<'_> {
 impl Drop for DirectorMut<'_> {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.stage.take_note_of(self.id);
+            self.stage.follow_up_commands(self.id);
         }
     }
 }

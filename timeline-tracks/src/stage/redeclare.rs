@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use timeline_core::GraphError;
-
-use super::footsteps::Footsteps;
+use super::animator_markers::AnimatorEntry;
 use super::{Stage, StageError};
 use crate::animator::{self, Animator, Controller};
 use crate::kind::{ActorAsset, Engine};
@@ -21,7 +19,7 @@ impl Stage {
     /// `None` if its own will do.
     pub(super) fn edited_rig(&self, id: ActorId, asset: &ActorAsset) -> Option<Arc<Rig>> {
         let (before, now) = (self.declaration(id)?.rig(), self.scene.get(id)?.rig());
-        // A model's animations go by its very nodes, so one that was read again is another.
+        // Animations are bound to the very nodes of their model, so a reloaded model needs its own rig.
         let has_same_nodes =
             asset.attachment::<Model>().is_none() || now.shares_nodes_with(asset.rig());
         if has_same_nodes && before.is_like(asset.rig()) {
@@ -54,11 +52,9 @@ impl Stage {
             [(hidden(&before), hidden(asset), true), (hidden(asset), hidden(&before), false)]
         {
             for name in names.iter().filter(|name| !others.contains(name)) {
-                actor
-                    .rig()
-                    .find_node_or_role(name)
-                    .into_iter()
-                    .for_each(|node| actor.set_visible(node, is_visible));
+                if let Some(node) = actor.rig().find_node_or_role(name) {
+                    actor.set_visible(node, is_visible);
+                }
             }
         }
         let running = self.animator(id).ok().map(|animator| Arc::as_ptr(animator.controller()));
@@ -79,15 +75,14 @@ impl Stage {
     ) -> Result<(), StageError> {
         let (player, old_node) = self.animator_node(id)?;
         let (old, (mut graph, node)) = (self.graph(player)?, animator::play(controller, id)?);
-        let carry = |graph: &mut timeline_core::PlayableGraph| -> Result<(), GraphError> {
-            graph.behaviour_mut::<Animator>(node)?.take_over(old.behaviour(old_node)?);
-            graph.node_mut(node)?.restore_clock(&old.node(old_node)?.save_clock());
-            graph.set_update_mode(old.update_mode());
-            if old.is_playing() { Ok(()) } else { graph.stop() }
-        };
-        carry(&mut graph)?;
+        graph.behaviour_mut::<Animator>(node)?.take_over(old.behaviour(old_node)?);
+        graph.node_mut(node)?.restore_clock(&old.node(old_node)?.save_clock());
+        graph.set_update_mode(old.update_mode());
+        if !old.is_playing() {
+            graph.stop()?;
+        }
         self.roster.get_mut(player)?.engine = Engine::Graph(graph);
-        self.roster.states[player.index()].animator = Some(Box::new(Footsteps::new(id, node)));
+        self.roster.states[player.index()].animator = Some(Box::new(AnimatorEntry::new(id, node)));
         self.roster.changed = true;
         Ok(())
     }

@@ -7,7 +7,7 @@ use timeline_core::{Bindings, PlayableGraph};
 
 use super::casting::{Casting, parts};
 use super::{PlayerId, Stage, StageError};
-use crate::kind::{ActorAsset, DriverMaker, Engine, Player};
+use crate::kind::{ActorAsset, Engine, Player};
 use crate::scene::ActorId;
 use crate::sequence::Sequence;
 
@@ -32,8 +32,7 @@ impl Stage {
         let made = self.cast(sequence, kept, &mut casting).and_then(|bindings| {
             let rigs =
                 edited.iter().filter_map(|&(id, asset)| Some((id, self.edited_rig(id, asset)?)));
-            let rigs = self.wider_rigs(sequence, &bindings, rigs.collect())?;
-            self.check_skeletons(sequence, &bindings, &rigs, &mut casting)?;
+            let rigs = self.fit_rigs(sequence, &bindings, rigs.collect(), &mut casting)?;
             Ok((self.director(id)?.reloaded(sequence.timeline(), &bindings)?, bindings, rigs))
         });
         let (director, bindings, rigs) = made.inspect_err(|_| self.uncast(&casting))?;
@@ -43,7 +42,7 @@ impl Stage {
             // Only a controller of millions of clips is refused, and the actor then keeps its old one.
             let _ = self.redeclare(actor, asset);
         }
-        sequence.published::<DriverMaker>().for_each(|maker| self.drivers.add(maker.0(), false));
+        self.drivers.add_required_by(sequence);
         let engine = Engine::Director(director);
         let Player { identity, has_released, .. } = *self.roster.get(id)?;
         let new = Player {
@@ -64,7 +63,7 @@ impl Stage {
         }
         self.forget_timeline_of(&old);
         (self.roster.changed, self.roster.states[id.index()].routed) = (true, None);
-        self.take_note_of(id);
+        self.follow_up_commands(id);
         self.refresh();
         Ok(())
     }
@@ -97,13 +96,11 @@ impl Stage {
         let (staying, mut idle): (Vec<_>, Vec<_>) =
             old.added.iter().copied().partition(|(actor, _)| ours.contains(actor));
         casting.added.extend(staying);
-        casting
-            .vanished
-            .extend(old.vanished.iter().filter(|it| player.actor(it).is_some()).cloned());
-        player
-            .director()
-            .into_iter()
-            .for_each(|it| casting.record(it, Some(sequence), &player.bindings, &self.scene));
+        let still_missing = old.vanished.iter().filter(|part| player.actor(part).is_some());
+        casting.vanished.extend(still_missing.cloned());
+        if let Some(director) = player.director() {
+            casting.record(director, Some(sequence), &player.bindings, &self.scene);
+        }
         if !idle.is_empty() {
             let busy: HashSet<ActorId> = self.players().flat_map(actors_of).collect();
             idle.retain(|(actor, _)| !busy.contains(actor));

@@ -48,21 +48,17 @@ pub(super) fn start_replay(
         for (name, _) in animator.controller().parameters() {
             // Whether a trigger is still set depends on when it is looked at.
             let value = animator.parameter(name).filter(|it| !matches!(it, Parameter::Trigger(_)));
-            value
-                .into_iter()
-                .try_for_each(|it| stage.animator_mut(actor).ok()?.set(name, it).ok())?;
+            if let Some(value) = value {
+                stage.animator_mut(actor).ok()?.set(name, value).ok()?;
+            }
         }
         let (id, node) = stage.animator_node(actor).ok()?;
         animators.push((id, node, animator.time() - original.clock()));
     }
 
-    let director = Director::new(original.timeline()?, player.bindings()).ok()?;
-    let director = stage.roster.add(
-        Engine::Director(director),
-        None,
-        player.bindings().clone(),
-        PlayerState::default(),
-    );
+    let bindings = player.bindings().clone();
+    let engine = Engine::Director(Director::new(original.timeline()?, &bindings).ok()?);
+    let director = stage.roster.add(engine, None, bindings, PlayerState::default());
     let added = stage.roster.get_mut(director).ok()?;
     added.sequence.clone_from(&player.sequence);
     stage.drivers.begin(&stage.scene, added);
@@ -84,7 +80,7 @@ impl Replay for ScratchStage {
         route.truncate(leg.depth);
         if let Ok(mut director) = self.stage.director_mut(self.director) {
             director.put_on_route(clock, (time, self.lap), &route);
-            // It is one that the original director has taken.
+            // The original director has accepted this weight, so it cannot be refused.
             let _ = director.set_host_weight(host_weight, Time::ZERO);
         }
         self.stage.refresh();

@@ -13,23 +13,23 @@ use super::{PlayerId, Stage};
 use crate::kind::Player;
 use crate::scene::{Actor, ActorId, Identity};
 
-/// Each actor and player has one, and a save holds a clone of it.
+/// Each actor and player has one. While a save holds a clone, they are retired and not dropped.
 #[derive(Clone)]
-pub(super) struct Token(Option<Arc<()>>);
+pub(super) struct KeepAlive(Option<Arc<()>>);
 
-impl Default for Token {
+impl Default for KeepAlive {
     fn default() -> Self {
         Self(Some(Arc::new(())))
     }
 }
 
-impl Token {
+impl KeepAlive {
     /// For an empty slot.
     pub(super) const NONE: Self = Self(None);
 
     /// Whether any save has it.
     pub(super) fn is_held(&self) -> bool {
-        self.0.as_ref().is_some_and(|token| Arc::strong_count(token) > 1)
+        self.0.as_ref().is_some_and(|keep_alive| Arc::strong_count(keep_alive) > 1)
     }
 }
 
@@ -47,7 +47,7 @@ impl Stage {
     /// Keeps or drops a player that has been taken out of the roster.
     #[inline(always)]
     pub(super) fn retire_player(&mut self, player: Player, state: PlayerState) {
-        if self.retired.is_restoring || state.token.is_held() {
+        if self.retired.is_restoring || state.keep_alive.is_held() {
             self.retired.players.insert(player.id, (player, state));
         } else {
             self.drop_player(&player, &state);
@@ -63,9 +63,8 @@ impl Stage {
 
     /// Takes an actor out and keeps it, if it has to be kept. Returns whether it had to.
     pub(super) fn retire_actor(&mut self, id: ActorId) -> bool {
-        let is_kept = self.retired.is_restoring || self.member_mut(id).token.is_held();
+        let is_kept = self.member_mut(id).keep_alive.is_held() || self.retired.is_restoring;
         if is_kept {
-            self.member_mut(id);
             self.replace_animator(id, None);
             self.retired.actors.extend(self.scene.take_out(id).map(|actor| (id, actor)));
         }
@@ -101,7 +100,7 @@ impl Stage {
             return;
         }
         for place in (0..self.retired.players.len()).rev() {
-            if !self.retired.players[place].1.token.is_held()
+            if !self.retired.players[place].1.keep_alive.is_held()
                 && let Some((_, (player, state))) = self.retired.players.swap_remove_index(place)
             {
                 self.drop_player(&player, &state);
@@ -110,11 +109,11 @@ impl Stage {
         let Self { retired, members, scene, .. } = self;
         retired.actors.retain(|&id, _| {
             let member = &mut members[id.index()];
-            if !member.token.is_held() {
+            if !member.keep_alive.is_held() {
                 member.declared = None;
                 scene.vacate(id);
             }
-            member.token.is_held()
+            member.keep_alive.is_held()
         });
         self.retired.last_purge = (self.clock(), count(&self.retired));
     }

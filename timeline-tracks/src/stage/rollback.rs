@@ -8,7 +8,7 @@ use crate::kind::Occasion;
 
 /// Where the clocks stood when the stage was rolled back. Sound goes on from there.
 #[derive(Clone, Copy)]
-pub(super) struct Repeat {
+pub(super) struct Resimulation {
     pub(super) game: Time,
     audio: Time,
 }
@@ -25,7 +25,8 @@ impl Stage {
         self.end_repeat();
         self.now = self.now.with_game(clock);
         if repeats && clock < game {
-            self.repeat = Some(Repeat { game, audio: self.now.delta(UpdateMode::AudioClock) });
+            self.repeat =
+                Some(Resimulation { game, audio: self.now.delta(UpdateMode::AudioClock) });
             self.drivers.set_silent(true);
         }
     }
@@ -39,7 +40,7 @@ impl Stage {
 
     /// Takes a step of which some or all has been heard already.
     #[cold]
-    pub(super) fn repeat_step(&mut self, tick: Tick, repeat: Repeat) -> Time {
+    pub(super) fn repeat_step(&mut self, tick: Tick, repeat: Resimulation) -> Time {
         let clocks = StepClock::new(self.clock(), &tick);
         // A game that pauses would never catch up, and its menus must be heard.
         if tick.delta(UpdateMode::GameTime) == Time::ZERO && clocks.length > Time::ZERO {

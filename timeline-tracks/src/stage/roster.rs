@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use timeline_core::{Bindings, Time};
 
+use super::animator_markers::AnimatorEntry;
 use super::casting::BoxedCasting;
-use super::footsteps::Footsteps;
-use super::retired::Token;
+use super::retired::KeepAlive;
 use super::{Event, PlayerId, StageError};
 use crate::document::Value;
 use crate::kind::{Blanks, Engine, Player};
@@ -30,8 +30,14 @@ pub(super) struct PlayerState {
     pub(super) restarts: u64,
     pub(super) priority: i64,
     pub(super) casting: BoxedCasting,
-    pub(super) animator: Option<Box<Footsteps>>,
-    pub(super) token: Token,
+    pub(super) animator: Option<Box<AnimatorEntry>>,
+    pub(super) keep_alive: KeepAlive,
+}
+
+impl PlayerState {
+    pub(super) fn new(priority: i32) -> Self {
+        Self { priority: priority.into(), ..Self::default() }
+    }
 }
 
 #[derive(Default)]
@@ -67,18 +73,10 @@ impl Roster {
         let identity =
             if state.animator.is_some() { Identity::default() } else { self.last_identity.count() };
         let sequence = sequence.map(|sequence| Arc::new(sequence.clone()) as _);
-        self.put_back(
-            Player {
-                id,
-                identity,
-                engine,
-                sequence,
-                bindings,
-                has_released: false,
-                is_taken_back: false,
-            },
-            state,
-        );
+        let (has_released, is_taken_back) = (false, false);
+        let player =
+            Player { id, identity, engine, sequence, bindings, has_released, is_taken_back };
+        self.put_back(player, state);
         id
     }
 
@@ -94,7 +92,7 @@ impl Roster {
             priority: 0,
             casting: BoxedCasting::default(),
             animator: None,
-            token: Token::NONE,
+            keep_alive: KeepAlive::NONE,
         };
         Some((player, std::mem::replace(&mut self.states[id.index()], blank)))
     }
@@ -154,10 +152,8 @@ impl Roster {
         self.order.extend(self.players.iter().flatten().map(|player| player.id.slot));
         let Self { order, players, states, .. } = self;
         order.sort_unstable_by_key(|&slot| {
-            (
-                states[slot as usize].priority,
-                players[slot as usize].as_ref().map(|it| (it.identity, it.id)),
-            )
+            let age = players[slot as usize].as_ref().map(|it| (it.identity, it.id));
+            (states[slot as usize].priority, age)
         });
         self.animator_count =
             order.partition_point(|&slot| states[slot as usize].animator.is_some());
@@ -177,9 +173,7 @@ pub(super) fn gather_events(player: &mut Player, clock: Time, events: &mut Vec<E
         events.push(Event { event, player: *id, clock, actor, filled: None });
     }
     for Event { event, filled, .. } in &mut events[first..] {
-        *filled = event
-            .marker()
-            .and_then(|it| it.data::<Blanks<Value>>())
-            .map(|it| it.get(Some(director)));
+        let blanks = event.marker().and_then(|it| it.data::<Blanks<Value>>());
+        *filled = blanks.map(|it| it.get(Some(director)));
     }
 }

@@ -150,10 +150,8 @@ impl Run {
     /// The stage, the director or an animator refused it.
     pub fn give(&mut self, command: &Command) -> Result<(), StageError> {
         let cast = |name: &str| {
-            self.stage
-                .player(self.id)?
-                .actor(name)
-                .ok_or_else(|| StageError::UnknownActor(name.to_owned()))
+            let actor = self.stage.player(self.id)?.actor(name);
+            actor.ok_or_else(|| StageError::UnknownActor(name.to_owned()))
         };
         match command {
             Command::Set { actor, parameter, value } => {
@@ -249,11 +247,7 @@ impl Run {
     }
 
     fn script_fault(&self, index: usize, error: &dyn std::error::Error) -> RunError {
-        RunError::Script(
-            self.script
-                .as_ref()
-                .map(|script| script.fault(index, error.to_string()))
-                .unwrap_or_default(),
-        )
+        let fault = self.script.as_ref().map(|script| script.fault(index, error.to_string()));
+        RunError::Script(fault.unwrap_or_default())
     }
 }

@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 use timeline_core::director::DirectorSave;
 
-use super::casting::Record;
-use super::retired::Token;
+use super::casting::PlayRecord;
+use super::retired::KeepAlive;
 use super::{PlayerId, Stage, StageError};
 use crate::kind::Player;
 use crate::scene::{ActorId, Identity};
@@ -53,7 +53,7 @@ pub struct Save {
     actors: List<ActorSave>,
     directors: List<PlayerSave>,
     #[serde(skip)]
-    mark: Unstored<Mark>,
+    event_count: Unstored<EventCount>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ struct PlayerSave {
     name: String,
     #[serde(default)]
     identity: Identity,
-    play: Option<Arc<Record>>,
+    play: Option<Arc<PlayRecord>>,
     priority: i32,
     /// Whether what it leaves behind is already in its actors.
     released: bool,
@@ -75,7 +75,7 @@ struct PlayerSave {
     origins: Vec<SavedOrigin>,
     drivers: DriverSaves,
     #[serde(skip)]
-    live: Unstored<(PlayerId, Token)>,
+    live: Unstored<(PlayerId, KeepAlive)>,
 }
 
 impl PlayerSave {
@@ -106,15 +106,16 @@ impl<T> fmt::Debug for Unstored<T> {
     }
 }
 
-/// A stage, and a count of its events.
+/// Which stage, and how many of its events have happened.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct EventCount {
     stage: u64,
     pub(super) events: u64,
 }
 
-impl Mark {
-    pub(super) fn new() -> Self {
+impl Default for EventCount {
+    /// The start of a new stage.
+    fn default() -> Self {
         static STAGES: AtomicU64 = AtomicU64::new(0);
         Self { stage: STAGES.fetch_add(1, Ordering::Relaxed), events: 0 }
     }
@@ -140,7 +141,7 @@ impl Stage {
         save
     }
 
-    /// The same in the memory of an earlier save, as a game that saves in every frame wants.
+    /// Writes its state into the memory of an earlier save, as a game that saves in every frame wants.
     pub fn save_into(&self, save: &mut Save) {
         self.write(save, self.scene.iter().map(|(id, _)| id), self.players());
     }
@@ -168,8 +169,10 @@ impl Stage {
     ) {
         (save.version, save.clock, save.is_partial) = (VERSION, self.clock(), false);
         save.counts = [self.scene.last_identity, self.roster.last_identity];
-        save.mark.0 =
-            Some(Mark { events: self.mark.events + self.events.len() as u64, ..self.mark });
+        save.event_count.0 = Some(EventCount {
+            events: self.event_count.events + self.events.len() as u64,
+            ..self.event_count
+        });
         save.actors.clear();
         for (id, actor) in actors.filter_map(|id| Some((id, self.scene.get(id)?))) {
             save.actors.push().write(self, id, actor);
@@ -185,9 +188,10 @@ impl Stage {
             director.save_into(&mut saved.director);
             animation.iter().for_each(|it| it.save_origins(player.id, &mut saved.origins));
             saved.drivers.write(&self.drivers, player);
-            saved.live.0 = Some((player.id, state.token.clone()));
+            saved.live.0 = Some((player.id, state.keep_alive.clone()));
         }
-        save.actors.spares().for_each(ActorSave::let_go);
+        // Spare entries must keep no actor or player alive.
+        save.actors.spares().for_each(|spare| spare.live.0 = None);
         save.directors.spares().for_each(|spare| (spare.play, spare.live.0) = (None, None));
         save.actors.sort_by_key(|actor| actor.identity);
         save.directors.sort_by_key(|director| director.identity);

@@ -81,14 +81,14 @@ impl Command {
 /// Commands in the order of their clock times. Those at one time keep the order that they were given in.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
-    lines: Vec<Line>,
+    lines: Vec<TimedCommand>,
     warnings: Diagnostics,
     /// What it was read from, for errors that only playing finds.
     document: Option<Arc<Document>>,
 }
 
 #[derive(Clone, Debug)]
-struct Line {
+struct TimedCommand {
     at: Time,
     command: Command,
     place: Option<KeyPath>,
@@ -104,10 +104,8 @@ impl Script {
     #[must_use]
     pub fn with(mut self, at: Time, command: Command) -> Self {
         let at = at.max(Time::ZERO);
-        self.lines.insert(
-            self.lines.partition_point(|line| line.at <= at),
-            Line { at, command, place: None },
-        );
+        let index = self.lines.partition_point(|line| line.at <= at);
+        self.lines.insert(index, TimedCommand { at, command, place: None });
         self
     }
 

@@ -40,13 +40,13 @@ impl Stage {
             self.bring_up_to_date();
             let cut = self.drivers.next_cut(&self.roster.players, &clocks, (from, &self.now));
             let latest = cut.unwrap_or(clocks.length).min(clocks.length);
-            let latest = self.next_footstep(&clocks, from).map_or(latest, |it| it.min(latest));
+            let latest = self.next_marker_cut(&clocks, from).map_or(latest, |it| it.min(latest));
             let to = self.run_playheads(&clocks, from, latest, limit);
             let part = clocks.part(from, to);
             let is_releasing = self.evaluate_graphs(&clocks, (to, &part), true);
             self.now = self.now.plus(part);
             self.drive(&part, occasion);
-            self.gather_footsteps(&clocks, from, to);
+            self.gather_animator_markers(&clocks, from, to);
             if is_releasing {
                 std::hint::cold_path();
                 self.release_directors();
@@ -92,7 +92,7 @@ impl Stage {
             self.roster.sort(&self.scene);
         }
         self.drivers.route(&mut self.roster, &self.scene);
-        self.find_walkers();
+        self.find_marked_animators();
     }
 
     /// Runs the directors through their events up to `to`, in time order. Returns the point that this

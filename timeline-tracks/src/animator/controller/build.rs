@@ -6,8 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use timeline_core::Time;
 
 use super::{
-    Chart, Controller, ControllerBuilder, ControllerError, ControllerFault as Fault,
-    ControllerPlace as Place, Edge, Layer, Motion, State, Transition, Weight,
+    Controller, ControllerBuilder, ControllerError, ControllerFault as Fault,
+    ControllerPlace as Place, Edge, Layer, Motion, State, StateChart, Transition, Weight,
 };
 use crate::animator::Parameter;
 use crate::animator::condition::Condition;
@@ -22,7 +22,7 @@ const MAX_POINTS: usize = 256;
 impl ControllerBuilder {
     /// Checks everything, and reports every fault at once.
     pub fn build(self) -> Result<Arc<Controller>, ControllerError> {
-        let mut check = Check { parameters: IndexMap::new(), faults: Vec::new() };
+        let mut check = Validator { parameters: IndexMap::new(), faults: Vec::new() };
         for (name, value) in self.parameters {
             let place = Place::Parameter { name: name.clone() };
             check.range(value.number().is_finite(), &place, "a number", "finite");
@@ -32,7 +32,7 @@ impl ControllerBuilder {
         }
         let layers =
             self.layers.into_iter().enumerate().map(|(at, it)| check.layer(at, it)).collect();
-        let Check { parameters, faults } = check;
+        let Validator { parameters, faults } = check;
         if faults.is_empty() {
             Ok(Arc::new(Controller { parameters, layers, outline: std::sync::OnceLock::new() }))
         } else {
@@ -42,13 +42,13 @@ impl ControllerBuilder {
 }
 
 /// After a fault it carries on with a stand-in, and what it builds is thrown away.
-struct Check {
+struct Validator {
     parameters: IndexMap<String, Parameter>,
     faults: Vec<(Place, Fault)>,
 }
 
-impl Check {
-    fn layer(&mut self, layer: usize, given: Layer) -> Chart {
+impl Validator {
+    fn layer(&mut self, layer: usize, given: Layer) -> StateChart {
         let place = |key| Place::Layer { layer, key };
         let mut names = IndexSet::new();
         for (name, _) in &given.states {
@@ -59,12 +59,8 @@ impl Check {
         if names.is_empty() {
             self.faults.push((place("states"), Fault::NoStates));
         }
-        self.range(
-            (0.0..=1.0).contains(&given.weight),
-            &place("weight"),
-            "a weight",
-            "from 0 to 1",
-        );
+        let is_weight = (0.0..=1.0).contains(&given.weight);
+        self.range(is_weight, &place("weight"), "a weight", "from 0 to 1");
         let weight = match &given.weight_parameter {
             Some(name) => Weight::Parameter(self.number(name, place("weight"))),
             None => Weight::Fixed(given.weight),
@@ -88,7 +84,7 @@ impl Check {
         let has_markers =
             states.iter().flat_map(|state| &state.clips).any(|it| !it.markers().is_empty());
         let Layer { name, mask, additive, .. } = given;
-        Chart { name, mask, additive, weight, initial, states, edges, has_markers }
+        StateChart { name, mask, additive, weight, initial, states, edges, has_markers }
     }
 
     fn motion(&mut self, layer: usize, name: String, state: State) -> Motion {
@@ -96,12 +92,8 @@ impl Check {
         let State { axes, points, looping, speed } = state;
         let axes: Vec<usize> = axes.iter().map(|axis| self.number(axis, place("blend"))).collect();
         let (points, clips): (Vec<[f32; 2]>, Vec<_>) = points.into_iter().unzip();
-        self.range(
-            (0.001..=1000.0).contains(&speed),
-            &place("speed"),
-            "a speed",
-            "from 0.001 to 1000",
-        );
+        let is_speed = (0.001..=1000.0).contains(&speed);
+        self.range(is_speed, &place("speed"), "a speed", "from 0.001 to 1000");
         let finite = points.as_flattened().iter().all(|number| number.is_finite());
         self.range(finite, &place("blend"), "a point's place", "finite");
         let counted = axes.is_empty() || (1..=MAX_POINTS).contains(&points.len());

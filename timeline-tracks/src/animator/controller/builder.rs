@@ -14,10 +14,6 @@ pub struct ControllerBuilder {
 }
 
 impl ControllerBuilder {
-    pub(super) fn new(base: Layer) -> Self {
-        Self { parameters: Vec::new(), layers: vec![base] }
-    }
-
     /// Declares a parameter. Its initial value gives its kind.
     pub fn parameter(mut self, name: impl Into<String>, initial: impl Into<Parameter>) -> Self {
         self.parameters.push((name.into(), initial.into()));

@@ -29,12 +29,9 @@ impl Controller {
     pub(crate) fn outline(&self) -> &Arc<Outline> {
         self.outline.get_or_init(|| {
             let layers = self.layers.iter().map(|chart| {
-                let states = chart.states.iter().map(|it| {
-                    (
-                        it.name.clone(),
-                        it.voices,
-                        it.clips.iter().map(|clip| clip.duration()).collect(),
-                    )
+                let states = chart.states.iter().map(|state| {
+                    let lengths = state.clips.iter().map(|clip| clip.duration());
+                    (state.name.clone(), state.voices, lengths.collect())
                 });
                 let transitions = chart.edges.iter().map(|edge| (edge.from, edge.to)).collect();
                 LayerOutline { name: chart.name.clone(), states: states.collect(), transitions }

@@ -21,6 +21,6 @@ impl Machine {
             }
             layer
         });
-        Self { now: self.now, layers: layers.collect(), parameters, spent: Vec::new() }
+        Self { now: self.now, layers: layers.collect(), parameters, consumed: Vec::new() }
     }
 }

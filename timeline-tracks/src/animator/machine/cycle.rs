@@ -84,7 +84,7 @@ impl Cycle {
 
     /// Whether a clip of this length has played at its own rate from its start.
     #[inline]
-    pub fn keeps_pace_with(&self, length: Time) -> bool {
+    pub fn is_at_own_rate(&self, length: Time) -> bool {
         self.period == length && self.phase == Phase::START
     }
 
@@ -93,7 +93,7 @@ impl Cycle {
     pub fn source_time(&self, now: Time, length: Time, looping: bool) -> Time {
         // A clip at its own rate gets back every flick, so the wide divisions can be spared.
         match now - self.anchor {
-            _ if !self.keeps_pace_with(length) => self.phase(now).source_time(length, looping),
+            _ if !self.is_at_own_rate(length) => self.phase(now).source_time(length, looping),
             time if looping => time.wrapped(length),
             time => time.clamp(Time::ZERO, length),
         }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 
 use super::cycle::Phase;
-use super::mix::Mix;
-use crate::animator::controller::{Chart, Edge, LayerOutline, Motion};
+use super::mix::{Mix, Voice};
+use crate::animator::controller::{Edge, LayerOutline, Motion, StateChart};
 use crate::animator::{Parameter, blend};
 
 /// A state is entered at most once an instant. A transition held back by that rule is tried again
@@ -23,19 +23,19 @@ pub struct LayerMachine {
     instant: Time,
     /// By state. It follows from the parameters.
     #[serde(skip)]
-    pub trees: Vec<Tree>,
+    pub trees: Vec<BlendTree>,
 }
 
 /// How one state's clips are blended now.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tree {
+pub struct BlendTree {
     /// By clip.
     pub shares: Vec<f64>,
     /// The time that a lap takes: the clips' lengths, averaged by their shares.
     period: Time,
 }
 
-impl Tree {
+impl BlendTree {
     fn new(motion: &Motion, parameters: &[Parameter]) -> Self {
         let mut tree = Self { shares: vec![1.0; motion.clips.len()], period: Time::ZERO };
         tree.update(motion, parameters);
@@ -64,8 +64,8 @@ impl Tree {
 }
 
 impl LayerMachine {
-    pub fn new(chart: &Chart, parameters: &[Parameter]) -> Self {
-        let trees = Self::trees(chart, parameters);
+    pub fn new(chart: &StateChart, parameters: &[Parameter]) -> Self {
+        let trees: Vec<_> = chart.states.iter().map(|it| BlendTree::new(it, parameters)).collect();
         let mut mix = Mix::new(chart.initial, trees[chart.initial].period);
         mix.voices.reserve_exact(chart.states.iter().map(|state| state.voices).sum::<usize>() - 1);
         Self {
@@ -77,11 +77,7 @@ impl LayerMachine {
         }
     }
 
-    fn trees(chart: &Chart, parameters: &[Parameter]) -> Vec<Tree> {
-        chart.states.iter().map(|motion| Tree::new(motion, parameters)).collect()
-    }
-
-    /// Takes another's state, and keeps its own room and trees.
+    /// Takes another's state, and keeps its own memory and blend trees.
     pub fn copy_from(&mut self, other: &Self) {
         self.mix.copy_from(&other.mix);
         self.entered.clone_from(&other.entered);
@@ -96,16 +92,22 @@ impl LayerMachine {
     }
 
     /// Works out its trees again, after the parameters have been replaced.
-    pub fn update_trees(&mut self, chart: &Chart, parameters: &[Parameter]) {
-        for (tree, motion) in
-            self.trees.iter_mut().zip(&chart.states).filter(|it| !it.1.axes.is_empty())
-        {
-            tree.update(motion, parameters);
+    pub fn update_trees(&mut self, chart: &StateChart, parameters: &[Parameter]) {
+        for (tree, motion) in self.trees.iter_mut().zip(&chart.states) {
+            if !motion.axes.is_empty() {
+                tree.update(motion, parameters);
+            }
         }
     }
 
     /// Plays the states that a layer of an earlier controller is playing, if it has the present one.
-    pub fn take_over(&mut self, chart: &Chart, old: &Self, old_chart: &LayerOutline, now: Time) {
+    pub fn take_over(
+        &mut self,
+        chart: &StateChart,
+        old: &Self,
+        old_chart: &LayerOutline,
+        now: Time,
+    ) {
         let find = |state: usize| {
             chart.states.iter().position(|motion| motion.name == old_chart.states[state].0)
         };
@@ -115,10 +117,9 @@ impl LayerMachine {
         let room = self.mix.voices.capacity();
         self.mix = old.mix.clone();
         let voices = &mut self.mix.voices;
-        if !voices
-            .iter()
-            .all(|it| find(it.state).is_some_and(|at| it.slot < chart.states[at].voices))
-        {
+        let has_slot =
+            |it: &Voice| find(it.state).is_some_and(|at| it.slot < chart.states[at].voices);
+        if !voices.iter().all(has_slot) {
             voices.drain(..voices.len() - 1);
             voices[0].slot = 0;
         }
@@ -132,7 +133,13 @@ impl LayerMachine {
     }
 
     /// Takes in a change of one parameter.
-    pub fn changed(&mut self, chart: &Chart, parameters: &[Parameter], changed: usize, now: Time) {
+    pub fn changed(
+        &mut self,
+        chart: &StateChart,
+        parameters: &[Parameter],
+        changed: usize,
+        now: Time,
+    ) {
         for (tree, motion) in self.trees.iter_mut().zip(&chart.states) {
             if motion.axes.contains(&changed) {
                 tree.update(motion, parameters);
@@ -147,7 +154,7 @@ impl LayerMachine {
     /// Takes the first transition that is open now, if there is one.
     pub fn take<'a>(
         &mut self,
-        chart: &'a Chart,
+        chart: &'a StateChart,
         parameters: &[Parameter],
         now: Time,
     ) -> Option<&'a Edge> {
@@ -155,29 +162,25 @@ impl LayerMachine {
             self.entered.clear();
         }
         self.mix.prune(now);
-        let edge = self.armed(chart, parameters).find(|edge| {
-            self.chance(chart, edge, now) == Some(now) && !self.entered.contains(&edge.to)
+        let edge = self.open_edges(chart, parameters).find(|edge| {
+            self.exit_from(chart, edge, now) == Some(now) && !self.entered.contains(&edge.to)
         })?;
-        self.mix.enter(
-            edge.to,
-            &chart.states[edge.to],
-            self.trees[edge.to].period,
-            edge.duration,
-            now,
-        );
+        let (motion, period) = (&chart.states[edge.to], self.trees[edge.to].period);
+        self.mix.enter(edge.to, motion, period, edge.duration, now);
         self.entered.push(edge.to);
         Some(edge)
     }
 
     /// Works out `due`, once nothing more can be taken now.
-    pub fn schedule(&mut self, chart: &Chart, parameters: &[Parameter], now: Time) {
-        let next = |edge| match self.chance(chart, edge, now + Time::FLICK)? {
-            soon if soon > now + Time::FLICK || self.chance(chart, edge, now) != Some(now) => {
+    pub fn schedule(&mut self, chart: &StateChart, parameters: &[Parameter], now: Time) {
+        let next = |edge| match self.exit_from(chart, edge, now + Time::FLICK)? {
+            soon if soon > now + Time::FLICK || self.exit_from(chart, edge, now) != Some(now) => {
                 Some(soon)
             }
             _ => Some(now + RETRY),
         };
-        let due = self.armed(chart, parameters).filter_map(next).chain(self.mix.fade_end()).min();
+        let due =
+            self.open_edges(chart, parameters).filter_map(next).chain(self.mix.fade_end()).min();
         // The clock stops at its end, so nothing lies beyond.
         self.due = due.filter(|&due| due > now);
     }
@@ -198,16 +201,16 @@ impl LayerMachine {
     }
 
     /// The edges from the present state whose conditions hold.
-    fn armed<'a>(
+    fn open_edges<'a>(
         &self,
-        chart: &'a Chart,
+        chart: &'a StateChart,
         parameters: &[Parameter],
     ) -> impl Iterator<Item = &'a Edge> {
         chart.edges_from(self.mix.present().state).filter(|edge| edge.condition.holds(parameters))
     }
 
     /// The first time, from `from` on, that an edge's exit time allows.
-    fn chance(&self, chart: &Chart, edge: &Edge, from: Time) -> Option<Time> {
+    fn exit_from(&self, chart: &StateChart, edge: &Edge, from: Time) -> Option<Time> {
         let voice = self.mix.present();
         let Some(exit) = edge.exit.filter(|_| !voice.cycle.is_still()) else { return Some(from) };
         let each_lap = chart.states[voice.state].looping && exit <= Phase::END;

@@ -4,7 +4,7 @@ use timeline_core::Time;
 
 use super::cycle::Phase;
 use super::layer::LayerMachine;
-use crate::animator::controller::Chart;
+use crate::animator::controller::StateChart;
 
 /// One marker that was reached: when, and its place in the controller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ impl LayerMachine {
     /// due in between.
     pub fn markers(
         &self,
-        (layer, chart): (usize, &Chart),
+        (layer, chart): (usize, &StateChart),
         (from, to): (Time, Time),
         mut visit: impl FnMut(Reached) -> bool,
     ) {

@@ -90,7 +90,7 @@ impl Mix {
         self.voices.iter_mut().for_each(|voice| voice.cycle.anchor += by);
     }
 
-    /// Becomes a copy of another, and keeps its room.
+    /// Becomes a copy of another, and keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.voices.clone_from(&other.voices);
         (self.fade_start, self.fade) = (other.fade_start, other.fade);

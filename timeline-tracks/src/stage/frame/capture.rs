@@ -14,21 +14,17 @@ impl Stage {
     /// # Errors
     /// The director is no longer on the stage, or is a graph.
     pub fn frame(&self, id: PlayerId) -> Result<Frame, StageError> {
-        let frame = self.frame_with(id, |actor| {
-            let nodes = actor.rig().nodes().iter().enumerate();
-            nodes
-                .map(|(index, node)| NodeFrame::new(actor, index, node.name().to_owned()))
-                .collect()
+        let mut frame = self.frame_with(id, |actor| {
+            let names = actor.rig().nodes().iter().map(|node| node.name().to_owned());
+            names.enumerate().map(|(index, name)| NodeFrame::new(actor, index, name)).collect()
         })?;
         let director = self.director(id)?;
         let all = director.timeline().into_iter().flat_map(Timeline::tracks);
-        Ok(Frame {
-            tracks: TrackFrame::of(director, all.filter(|track| !track.is_muted())),
-            ..frame
-        })
+        frame.tracks = TrackFrame::of(director, all.filter(|track| !track.is_muted()));
+        Ok(frame)
     }
 
-    /// The same without its tracks, and with what `nodes` gives for each actor's nodes. Those are most of the work.
+    /// A [frame](Self::frame) without its tracks, and with what `nodes` gives for each actor's nodes. Those are most of the work.
     pub(crate) fn frame_with(
         &self,
         id: PlayerId,
@@ -47,26 +43,23 @@ impl Stage {
         let name_of =
             |actor: ActorId| cast.iter().find(|(_, id)| *id == actor).map(|(name, _)| *name);
         let is_ours = |event: &&Event| {
-            let is_animators =
-                |actor| self.animator_node(actor).is_ok_and(|(player, _)| player == event.player());
-            event.player() == id
-                || event
-                    .actor()
-                    .is_some_and(|actor| name_of(actor).is_some() && is_animators(actor))
+            let is_from_animator_of = |actor| {
+                name_of(actor).is_some()
+                    && self.animator_node(actor).is_ok_and(|(player, _)| player == event.player())
+            };
+            event.player() == id || event.actor().is_some_and(is_from_animator_of)
         };
         let mut sections = self.drivers.sections(&self.scene);
         if let Some(values) = player.sequence().and_then(|it| parameters(it.parameters(), director))
         {
             sections.insert("parameters".into(), values);
         }
+        let fps = player.sequence().map(|sequence| sequence.fps()).unwrap_or_default();
+        let events = self.events.iter().filter(is_ours);
         Ok(Frame {
             clock: self.clock().as_secs_f64(),
             time: director.time().as_secs_f64(),
-            frame: player
-                .sequence()
-                .map(|sequence| sequence.fps())
-                .unwrap_or_default()
-                .frame_at(director.time()),
+            frame: fps.frame_at(director.time()),
             lap: director.lap(),
             state: director.state().name(),
             tracks: Vec::new(),
@@ -75,12 +68,7 @@ impl Stage {
                 .collect(),
             properties: own.map(properties).unwrap_or_default(),
             sections,
-            events: self
-                .events
-                .iter()
-                .filter(is_ours)
-                .map(|event| EventFrame::new(event, event.actor().and_then(name_of)))
-                .collect(),
+            events: events.map(|it| EventFrame::new(it, it.actor().and_then(name_of))).collect(),
         })
     }
 
@@ -189,10 +177,8 @@ impl NodeFrame {
 impl EventFrame {
     /// An event as frames show it. `actor` is the name of the [actor](Event::actor) that it is about.
     pub fn new(event: &Event, actor: Option<&str>) -> Self {
-        let choices = event
-            .marker()
-            .filter(|_| event.kind() == EventKind::Wait)
-            .map_or(&[][..], |marker| marker.choices());
+        let wait = event.marker().filter(|_| event.kind() == EventKind::Wait);
+        let choices = wait.map_or(&[][..], |marker| marker.choices());
         Self {
             kind: event.kind().name(),
             name: event.name().map(str::to_owned),

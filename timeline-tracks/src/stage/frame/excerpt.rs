@@ -4,10 +4,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Frame, Selection};
-use crate::{
-    document::Problem,
-    stage::{Frames, RunError},
-};
+use crate::document::Problem;
+use crate::stage::{Frames, RunError};
 
 /// The [selected](Selection) parts of a frame or of a run, to serialise.
 ///
@@ -24,7 +22,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(transparent)]
-pub struct Excerpt(Value);
+pub struct Excerpt(pub(super) Value);
 
 /// Why there is no excerpt of a run.
 #[derive(Debug, thiserror::Error)]
@@ -84,20 +82,10 @@ impl Frames<'_> {
 }
 
 impl Excerpt {
-    pub(super) fn new(frame: Value) -> Self {
-        Self(frame)
-    }
-
     /// Rounds to four decimals, drops the sign of zero, and of `q` and `-q` gives the one with `w` above zero.
     #[must_use]
-    pub fn rounded(self) -> Self {
-        self.rounded_to(4)
-    }
-
-    /// As [`rounded`](Self::rounded), to another number of decimals.
-    #[must_use]
-    pub(crate) fn rounded_to(mut self, decimals: u8) -> Self {
-        round(&mut self.0, decimals);
+    pub fn rounded(mut self) -> Self {
+        round(&mut self.0);
         self
     }
 
@@ -131,16 +119,16 @@ fn number(number: f64) -> Value {
     }
 }
 
-fn round(value: &mut Value, decimals: u8) {
+fn round(value: &mut Value) {
     match value {
         Value::Number(given) if given.is_f64() => {
-            *value = number(round_number(given.as_f64().unwrap_or_default(), decimals));
+            *value = number(round_number(given.as_f64().unwrap_or_default(), 4));
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| round(item, decimals)),
+        Value::Array(items) => items.iter_mut().for_each(round),
         // A payload is the author's own data, not a result.
         Value::Object(map) => {
             for (key, inner) in map.iter_mut().filter(|(key, _)| *key != "payload") {
-                round(inner, decimals);
+                round(inner);
                 if let Some(parts) = inner.as_array().filter(|_| key == "rotation")
                     && let Some(mut parts) =
                         parts.iter().map(Value::as_f64).collect::<Option<Vec<_>>>()

@@ -51,12 +51,13 @@ impl Selection {
         let is_of_events = |path: &String| path.starts_with("events") || path.starts_with('*');
         let wants_events = self.paths.is_empty() || self.paths.iter().any(is_of_events);
         // There can be millions of them.
-        let frame = if wants_events || frame.events.is_empty() { frame } else { &frame.quiet() };
+        let frame =
+            if wants_events || frame.events.is_empty() { frame } else { &frame.without_events() };
         // Through text, an `f32` keeps its short spelling, which widening would lose.
         let text = serde_json::to_vec(frame).unwrap_or_default();
         let mut frame = serde_json::from_slice(&text).unwrap_or_default();
         self.apply(&mut frame);
-        Excerpt::new(frame)
+        Excerpt(frame)
     }
 
     /// Whether every path has led to something in a frame picked so far.
@@ -186,7 +187,7 @@ fn keep(value: &mut Value, paths: &[&str]) -> bool {
 
 impl Frame {
     /// A copy without the events.
-    fn quiet(&self) -> Self {
+    fn without_events(&self) -> Self {
         Self {
             tracks: self.tracks.clone(),
             actors: self.actors.clone(),

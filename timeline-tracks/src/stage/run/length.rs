@@ -7,13 +7,13 @@ use timeline_core::{Bindings, Director, DirectorState, Event, EventKind, Time};
 
 use super::{Run, RunError};
 use crate::document::{Problem, TimeExpr, quote, seconds};
-use crate::stage::{Command, StageError};
+use crate::stage::{Command, Script, StageError};
 
 /// The most events that are followed in search of the end.
 const MAX_EVENTS: usize = 20_000_000;
 
-/// A jump taken this often with nothing used up will be taken for ever. Twice is no proof, since
-/// being held to once in an instant can let the playhead out of a cycle on a later round.
+/// A jump taken this often, with no marker's `times` used up, will be taken for ever. Twice is no proof:
+/// a jump is taken only once in an instant, which can let the playhead out of a cycle on a later round.
 const ROUNDS: usize = 100;
 
 impl Run {
@@ -32,7 +32,7 @@ impl Run {
     ///
     /// # Errors
     /// A command of the script would be refused, or the run would be stuck before then.
-    pub(crate) fn clock_on_reaching(&self, time: Time) -> Result<Option<Time>, RunError> {
+    fn clock_on_reaching(&self, time: Time) -> Result<Option<Time>, RunError> {
         let mut dry_run = self.dry_run(Some(time))?;
         match dry_run.finish() {
             Ok(_) | Err(RunError::Endless(_)) => Ok(dry_run.reached),
@@ -50,14 +50,11 @@ impl Run {
         self.sequence.times().resolve_with(expr, |name, time| match self.clock_on_reaching(time) {
             Ok(Some(clock)) => Ok(clock),
             Ok(None) => {
-                let problem = Problem::new(format!(
-                    "the run never reaches {}, at {} of the sequence",
-                    name(),
-                    seconds(time)
-                ));
-                Err(problem.with_hint(
-                    "give it a script that leads there, or write a time of the clock as a number",
-                ))
+                let (name, time) = (name(), seconds(time));
+                let problem = format!("the run never reaches {name}, at {time} of the sequence");
+                let hint =
+                    "give it a script that leads there, or write a time of the clock as a number";
+                Err(Problem::new(problem).with_hint(hint))
             }
             Err(error) => Err(error.to_string().into()),
         })
@@ -79,15 +76,12 @@ impl Run {
             reached: None,
         };
         dry_run.director.set_holds_at_waits(self.script.is_some());
-        for (index, (at, command)) in
-            self.script.iter().flat_map(|script| script.commands()).enumerate()
-        {
+        for (index, (at, command)) in self.script.iter().flat_map(Script::commands).enumerate() {
             while dry_run.clock() < at && dry_run.reached.is_none() {
                 let left = at - dry_run.clock();
                 // The goal is looked for between one event and the next.
-                dry_run.run(
-                    goal.and(dry_run.director.time_to_next_event()).map_or(left, |it| it.min(left)),
-                )?;
+                let next_event = goal.and(dry_run.director.time_to_next_event());
+                dry_run.run(next_event.map_or(left, |it| it.min(left)))?;
             }
             if dry_run.reached.is_some() {
                 break;
@@ -138,13 +132,10 @@ impl DryRun {
 
     fn run(&mut self, delta: Time) -> Result<(), RunError> {
         let (clock, events) = (self.director.clock(), self.events);
-        let on_the_way = self.goal.and_then(|goal| {
-            if goal == self.director.time() {
-                Some(Time::ZERO)
-            } else {
-                self.director.time_to_reach(goal)
-            }
-        });
+        let on_the_way = match self.goal {
+            Some(goal) if goal == self.director.time() => Some(Time::ZERO),
+            goal => goal.and_then(|goal| self.director.time_to_reach(goal)),
+        };
         self.reached =
             self.reached.or(on_the_way.filter(|&it| it <= delta).map(|it| self.clock() + it));
         self.director.run_clock(delta);
@@ -193,7 +184,7 @@ impl DryRun {
         self.jumps.clear();
         self.repeated = None;
         loop {
-            let (director, at) = (&self.director, self.director.time());
+            let director = &self.director;
             let has_lapped = self.looped_at == Some(director.clock()) && !director.is_stopping();
             if has_lapped
                 || self.reached.is_some()
@@ -203,31 +194,22 @@ impl DryRun {
             }
             let cause = match (director.time_to_next_event(), &self.repeated, director.wait()) {
                 (_, Some(jump), _) => {
-                    let (name, to) = (
-                        quote(jump.name().unwrap_or_default()),
-                        jump.destination().unwrap_or_default(),
-                    );
-                    format!(
-                        "{name} at {} leads back to {} every time",
-                        seconds(jump.time()),
-                        seconds(to)
-                    )
+                    let name = quote(jump.name().unwrap_or_default());
+                    let to = seconds(jump.destination().unwrap_or_default());
+                    format!("{name} at {} leads back to {to} every time", seconds(jump.time()))
                 }
                 (Some(delta), ..) => {
                     self.run(delta)?;
                     continue;
                 }
                 _ if director.state() == DirectorState::Paused => {
-                    format!("it stays paused at {}", seconds(at))
+                    format!("it stays paused at {}", seconds(director.time()))
                 }
                 (_, _, Some(wait)) => {
-                    format!(
-                        "nothing continues from the wait {} at {}",
-                        quote(wait.name()),
-                        seconds(at)
-                    )
+                    let (name, at) = (quote(wait.name()), seconds(director.time()));
+                    format!("nothing continues from the wait {name} at {at}")
                 }
-                _ => format!("it stands at {} with speed 0", seconds(at)),
+                _ => format!("it stands at {} with speed 0", seconds(director.time())),
             };
             return Err(RunError::Endless(cause));
         }

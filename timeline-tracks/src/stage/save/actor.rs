@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use timeline_core::UpdateMode;
@@ -15,14 +15,14 @@ use crate::animator::{Animator, AnimatorSave, Outline};
 use crate::kind::SequenceName;
 use crate::scene::{Actor, ActorId, Identity, Pose, PropertyValue, Rig, Transform};
 use crate::stage::actors::Owner;
-use crate::stage::retired::Token;
+use crate::stage::retired::KeepAlive;
 use crate::stage::{PlayerId, Stage, StageError};
 use crate::tracks::property::zero_of;
 
 /// Position, rotation and scale.
 pub(super) type TransformSave = ([f32; 3], [f32; 4], [f32; 3]);
 
-/// What has a default is not in version 1, or need not be.
+/// A field with a default is one that version 1 lacks, or that may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct ActorSave {
     pub(super) name: String,
@@ -62,8 +62,8 @@ pub(super) struct ActorSave {
 #[derive(Clone)]
 pub(super) struct Live {
     pub(super) id: ActorId,
-    _token: Option<Token>,
-    pub(super) animator: Option<(PlayerId, Token)>,
+    _keep_alive: Option<KeepAlive>,
+    pub(super) animator: Option<(PlayerId, KeepAlive)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +87,7 @@ impl ActorSave {
             self.declared_in = declared_in.cloned();
         }
         (self.active, self.node_count) = (actor.base_active(), rig.nodes().len());
-        self.placement = spell(actor.start_placement());
+        self.placement = pack(actor.start_placement());
         self.travel.write(actor.travel());
         self.is_unmoved = declared
             .is_some_and(|it| it.placement() == actor.start_placement() && self.travel.is_none());
@@ -103,14 +103,15 @@ impl ActorSave {
         if animator.is_none() {
             (self.animator, self.controller, self.animator_mode) = Default::default();
         }
-        self.live.0 = Some(Live { id, _token: member.map(|it| it.token.clone()), animator });
+        self.live.0 =
+            Some(Live { id, _keep_alive: member.map(|it| it.keep_alive.clone()), animator });
     }
 
     fn write_pose(&mut self, base: &Pose) {
         for (index, node) in base.rig().nodes().iter().enumerate() {
             if base.local(index) != node.rest() || base.morph(index) != node.morph() {
                 let saved = self.nodes.push();
-                (saved.0, saved.1) = (index, spell(base.local(index)));
+                (saved.0, saved.1) = (index, pack(base.local(index)));
                 base.morph(index).clone_into(&mut saved.2);
             }
         }
@@ -132,8 +133,8 @@ impl ActorSave {
         }
     }
 
-    fn write_animator(&mut self, stage: &Stage, id: ActorId) -> Option<(PlayerId, Token)> {
-        let player = (*stage.animators.get(id.index())?)?;
+    fn write_animator(&mut self, stage: &Stage, id: ActorId) -> Option<(PlayerId, KeepAlive)> {
+        let player = stage.animator_player(id)?;
         let (graph, state) = (stage.graph(player).ok()?, &stage.roster.states[player.index()]);
         let node = graph.node(state.animator.as_ref()?.node).ok()?;
         let animator = node.behaviour::<Animator>()?;
@@ -146,22 +147,14 @@ impl ActorSave {
         }
         (self.controller, self.animator_mode) =
             (Some(animator.controller().outline().clone()), graph.update_mode());
-        Some((player, state.token.clone()))
-    }
-
-    /// Has a spare entry keep no actor alive.
-    pub(super) fn let_go(&mut self) {
-        self.live.0 = None;
+        Some((player, state.keep_alive.clone()))
     }
 
     /// Whether its animator could be one of the controller that it describes.
     pub(super) fn is_whole(&self) -> bool {
         let is_named = self.node_names.len() == self.nodes.len() + self.hidden.len();
-        is_named
-            && self
-                .animator
-                .as_ref()
-                .is_none_or(|(saved, _)| self.controller.as_ref().is_some_and(|it| saved.fits(it)))
+        let fits = |saved: &AnimatorSave| self.controller.as_ref().is_some_and(|it| saved.fits(it));
+        is_named && self.animator.as_ref().is_none_or(|(saved, _)| fits(saved))
     }
 
     /// Whether an actor has the very nodes, properties and animator that were saved, as version 1 needs.
@@ -203,7 +196,7 @@ impl ActorSave {
         let declared = stage
             .declaration(id)
             .filter(|it| self.is_unmoved && it.0.sequence.as_ref().is_some_and(is_same));
-        let placement = declared.map_or(read(self.placement), |it| it.placement());
+        let placement = declared.map_or(unpack(self.placement), |it| it.placement());
         let actor = stage.scene.get_mut(id).ok_or(StageError::StaleActor)?;
         actor.set_active(self.active);
         actor.reset_base(placement);
@@ -242,12 +235,10 @@ impl ActorSave {
 
     fn restore_pose(&self, base: &mut Pose, report: &mut Vec<Adaptation>) {
         for (place, (index, transform, morph)) in self.nodes.iter().enumerate() {
-            let node = self
-                .node(base.rig(), place, *index)
-                .filter(|&node| base.morph(node).len() == morph.len());
-            match node {
+            let node = self.node(base.rig(), place, *index);
+            match node.filter(|&node| base.morph(node).len() == morph.len()) {
                 Some(node) => {
-                    base.set_local(node, read(*transform));
+                    base.set_local(node, unpack(*transform));
                     base.morph_mut(node).copy_from_slice(morph);
                 }
                 None => report.push(self.node_gone(place)),
@@ -270,8 +261,7 @@ impl ActorSave {
         id: ActorId,
         report: &mut Vec<Adaptation>,
     ) -> Result<(), StageError> {
-        let running = stage.animators.get(id.index()).copied().flatten();
-        let is_carried = match (&self.animator, running) {
+        let is_carried = match (&self.animator, stage.animator_player(id)) {
             (Some((saved, clock)), Some(_)) => {
                 let (player, node) = stage.animator_node(id)?;
                 let graph = stage.graph_mut(player)?;
@@ -300,20 +290,18 @@ fn write_properties<S: Serializer>(
 }
 
 fn read_properties<'de, D: Deserializer<'de>>(from: D) -> Result<List<PropertySave>, D::Error> {
-    Ok(IndexMap::<String, PropertyValue>::deserialize(from)?
-        .into_iter()
-        .map(|(name, value)| PropertySave(name, value))
-        .collect())
+    let properties = IndexMap::<String, PropertyValue>::deserialize(from)?;
+    Ok(properties.into_iter().map(|(name, value)| PropertySave(name, value)).collect())
 }
 
-pub(super) fn spell(transform: Transform) -> TransformSave {
+pub(super) fn pack(transform: Transform) -> TransformSave {
     (transform.position.into(), transform.rotation.into(), transform.scale.into())
 }
 
-pub(super) fn read((position, rotation, scale): TransformSave) -> Transform {
+pub(super) fn unpack((position, rotation, scale): TransformSave) -> Transform {
     Transform {
-        position: Vec3::from(position),
+        position: position.into(),
         rotation: Quat::from_array(rotation),
-        scale: Vec3::from(scale),
+        scale: scale.into(),
     }
 }

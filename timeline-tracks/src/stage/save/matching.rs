@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use timeline_core::{Director, Tick};
+
 use super::{PlayerSave, Save};
 use crate::kind::Player;
 use crate::scene::{ActorId, canonical_name};
 use crate::stage::actors::Owner;
-use crate::stage::casting::Part;
+use crate::stage::casting::CastPart;
 use crate::stage::{PlayerId, Stage, StageError};
 
 /// What each of a save's actors and directors is on the stage, as far as that is known.
@@ -38,7 +40,7 @@ impl Matches {
     }
 
     /// The stage's actor for a saved part.
-    pub(super) fn actor_of(&self, save: &Save, part: &Part) -> Option<ActorId> {
+    pub(super) fn actor_of(&self, save: &Save, part: &CastPart) -> Option<ActorId> {
         self.actors[save.place_of(part.actor?)?]
     }
 }
@@ -47,7 +49,7 @@ impl Stage {
     /// For a save in memory that this stage has made: the very actors and directors, on the stage
     /// or retired. Returns whether it is such a save.
     pub(super) fn match_own(&self, save: &Save, matches: &mut Matches) -> bool {
-        if save.mark.0.is_none_or(|mark| mark.stage != self.mark.stage) {
+        if save.event_count.0.is_none_or(|at| at.stage != self.event_count.stage) {
             return false;
         }
         for (found, saved) in matches.actors.iter_mut().zip(save.actors.iter()) {
@@ -70,33 +72,26 @@ impl Stage {
         matches: &mut Matches,
     ) -> Result<(), StageError> {
         let directors = self.directors_by_age();
-        if directors.len() != save.directors.len() {
-            return Err(StageError::OtherDirectors {
-                saved: save.directors.len(),
-                found: directors.len(),
-            });
+        let (saved, found) = (save.directors.len(), directors.len());
+        if saved != found {
+            return Err(StageError::OtherDirectors { saved, found });
         }
-        for ((found, saved), player) in
-            matches.directors.iter_mut().zip(save.directors.iter()).zip(directors)
-        {
-            self.director(player.id)?
-                .check_save(&saved.director)
-                .map_err(|cause| saved.refusal(cause))?;
-            *found = Some(player.id);
+        for (place, (saved, player)) in save.directors.iter().zip(directors).enumerate() {
+            let checked = self.director(player.id)?.check_save(&saved.director);
+            checked.map_err(|cause| saved.refusal(cause))?;
+            matches.directors[place] = Some(player.id);
         }
         let mut by_name: HashMap<&str, VecDeque<ActorId>> = HashMap::new();
-        self.scene
-            .iter()
-            .for_each(|(id, actor)| by_name.entry(actor.name()).or_default().push_back(id));
+        for (id, actor) in self.scene.iter() {
+            by_name.entry(actor.name()).or_default().push_back(id);
+        }
         for (found, saved) in matches.actors.iter_mut().zip(save.actors.iter()) {
             let id = by_name.get_mut(saved.name.as_str()).and_then(VecDeque::pop_front);
             let id = id.ok_or_else(|| StageError::UnknownActor(saved.name.clone()))?;
-            *found = Some(
-                saved
-                    .fits(self, id)
-                    .then_some(id)
-                    .ok_or_else(|| StageError::OtherActor(saved.name.clone()))?,
-            );
+            if !saved.fits(self, id) {
+                return Err(StageError::OtherActor(saved.name.clone()));
+            }
+            *found = Some(id);
         }
         Ok(())
     }
@@ -111,25 +106,20 @@ impl Stage {
         {
             by_name.entry(canonical_name(&saved.name)).or_default().push(place);
         }
-        let is_shared =
-            |id: &ActorId| self.members.get(id.index()).is_none_or(|it| it.owner != Owner::Play);
         for (name, places) in by_name {
-            let ours: Vec<ActorId> =
-                self.scene.named(&name).iter().copied().filter(is_shared).collect();
+            let mut ours = self.scene.named(&name).to_vec();
+            ours.retain(|&id| self.is_shared(id));
             let is_in_order =
                 ours.len() == 1 || (self.is_being_set_up() && !self.has_given_identities);
             if ours.len() == places.len() && is_in_order {
-                places
-                    .into_iter()
-                    .zip(ours)
-                    .for_each(|(place, id)| matches.actors[place] = Some(id));
+                for (place, id) in places.into_iter().zip(ours) {
+                    matches.actors[place] = Some(id);
+                }
             } else {
                 let ours: HashSet<ActorId> = ours.into_iter().collect();
                 for place in places {
-                    matches.actors[place] = self
-                        .scene
-                        .identified(save.actors[place].identity)
-                        .filter(|id| ours.contains(id));
+                    let same = self.scene.identified(save.actors[place].identity);
+                    matches.actors[place] = same.filter(|id| ours.contains(id));
                 }
             }
         }
@@ -171,17 +161,14 @@ impl Stage {
                     })
                 };
                 let is_it = |player: &&Player| {
+                    let file = player.sequence().map(|it| it.saved_name());
+                    let fits = |director: &Director| director.check_save(&saved.director).is_ok();
                     (!same_identity || player.identity == saved.identity)
-                        && (!same_file
-                            || player.sequence().map(|it| it.saved_name())
-                                == play.sequence.as_ref())
+                        && (!same_file || file == play.sequence.as_ref())
                         && has_same_actors(player)
                         && self.has_same_private_parts(player, saved)
                         && may_stay(place, player)
-                        && (!same_timing
-                            || player
-                                .director()
-                                .is_some_and(|it| it.check_save(&saved.director).is_ok()))
+                        && (!same_timing || player.director().is_some_and(fits))
                 };
                 let Some(player) = players.iter().position(is_it).and_then(|at| players.remove(at))
                 else {
@@ -211,7 +198,7 @@ impl Stage {
 
     /// Whether no time has passed, so that what it has was put there for the restore.
     fn is_being_set_up(&self) -> bool {
-        self.now == timeline_core::Tick::default()
+        self.now == Tick::default()
     }
 
     fn directors_by_age(&self) -> Vec<&Player> {

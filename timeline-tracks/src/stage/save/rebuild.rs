@@ -5,34 +5,34 @@ use std::collections::HashMap;
 use timeline_core::{Bindings, Director};
 
 use super::{Adaptation, Matches, PlayerSave, Save};
-use crate::kind::{DriverMaker, Player, SequenceName};
+use crate::kind::{Player, SequenceName};
 use crate::scene::ActorId;
 use crate::sequence::Sequence;
 use crate::stage::actors::Owner;
-use crate::stage::casting::{Casting, Record};
+use crate::stage::casting::{Casting, PlayRecord};
 use crate::stage::properties::Rigs;
 use crate::stage::roster::PlayerState;
 use crate::stage::{Stage, StageError};
 
-/// The host's way to a sequence. An error is its own words.
+/// The host's function for finding a sequence. An error is the host's message.
 pub(super) type Finder<'a> = &'a mut dyn FnMut(&SequenceName) -> Result<Sequence, String>;
 
 /// The sequences that a save names, each looked for once.
-struct Library<'a> {
+struct SequenceCache<'a> {
     finder: Option<Finder<'a>>,
     found: HashMap<SequenceName, Result<Sequence, String>>,
 }
 
-impl Library<'_> {
+impl<'a> SequenceCache<'a> {
     /// Without a finder, it has the sequences that the stage plays, and then those that the save holds.
-    fn stock(&mut self, stage: &Stage, save: &Save) {
+    fn new(finder: Option<Finder<'a>>, stage: &Stage, save: &Save) -> Self {
         let playing = stage.players().filter_map(|it| stage.record_of(it));
         let records = playing.chain(save.directors.iter().filter_map(|it| it.play.as_deref()));
-        for sequence in
-            records.filter_map(|it| it.loaded.0.as_ref()).filter(|_| self.finder.is_none())
-        {
-            self.found.entry(sequence.saved_name().clone()).or_insert_with(|| Ok(sequence.clone()));
+        let mut found = HashMap::new();
+        for sequence in records.filter_map(|it| it.loaded.0.as_ref()).filter(|_| finder.is_none()) {
+            found.entry(sequence.saved_name().clone()).or_insert_with(|| Ok(sequence.clone()));
         }
+        Self { finder, found }
     }
 
     fn get(&mut self, name: &SequenceName) -> Result<Sequence, StageError> {
@@ -45,7 +45,7 @@ impl Library<'_> {
 }
 
 /// A director that is ready to be added.
-struct Built {
+struct BuiltDirector {
     place: usize,
     director: Director,
     sequence: Sequence,
@@ -54,7 +54,7 @@ struct Built {
 }
 
 impl Stage {
-    fn record_of(&self, player: &Player) -> Option<&Record> {
+    fn record_of(&self, player: &Player) -> Option<&PlayRecord> {
         self.roster.states[player.id.index()].casting.record.as_deref()
     }
 
@@ -66,12 +66,11 @@ impl Stage {
         matches: &mut Matches,
         report: &mut Vec<Adaptation>,
     ) -> Result<(), StageError> {
-        let mut library = Library { finder, found: HashMap::new() };
-        library.stock(self, save);
+        let mut sequences = SequenceCache::new(finder, self, save);
         let names = save.directors.iter().map(|it| it.play.as_ref()?.sequence.as_ref());
-        let is_given = library.finder.is_some();
+        let is_given = sequences.finder.is_some();
         let given =
-            names.map(|name| name.filter(|_| is_given).map(|name| library.get(name)).transpose());
+            names.map(|name| name.filter(|_| is_given).map(|name| sequences.get(name)).transpose());
         let given: Vec<Option<Sequence>> = given.collect::<Result<_, _>>()?;
         self.match_actors(save, matches);
         self.match_directors(save, matches, |place, player| {
@@ -81,17 +80,15 @@ impl Stage {
 
         let (last_identity, mut spawned) = (self.scene.last_identity, Vec::new());
         let made = self
-            .spawn_missing(save, &mut library, (matches, &mut spawned), report)
-            .and_then(|()| self.build_missing(save, &mut library, (matches, &mut spawned)));
+            .spawn_missing(save, &mut sequences, (matches, &mut spawned), report)
+            .and_then(|()| self.build_missing(save, &mut sequences, (matches, &mut spawned)));
         let (built, rigs) = made.inspect_err(|_| {
             spawned.iter().for_each(|&id| _ = self.dismiss_actor(id));
             self.scene.last_identity = last_identity;
         })?;
         rigs.into_iter().for_each(|(id, rig)| self.change_rig(id, rig));
-        for Built { place, director, sequence, bindings, casting } in built {
-            sequence
-                .published::<DriverMaker>()
-                .for_each(|maker| self.drivers.add(maker.0(), false));
+        for BuiltDirector { place, director, sequence, bindings, casting } in built {
+            self.drivers.add_required_by(&sequence);
             let state = PlayerState { casting: casting.into(), ..PlayerState::default() };
             matches.directors[place] =
                 Some(self.add_director(director, Some(&sequence), bindings, state)?);
@@ -102,14 +99,14 @@ impl Stage {
     fn spawn_missing(
         &mut self,
         save: &Save,
-        library: &mut Library,
+        sequences: &mut SequenceCache,
         (matches, spawned): (&mut Matches, &mut Vec<ActorId>),
         report: &mut Vec<Adaptation>,
     ) -> Result<(), StageError> {
         for (found, saved) in
             matches.actors.iter_mut().zip(save.actors.iter()).filter(|it| it.0.is_none())
         {
-            let sequence = saved.declared_in.as_ref().map(|name| library.get(name));
+            let sequence = saved.declared_in.as_ref().map(|name| sequences.get(name));
             let asset = sequence.iter().flatten().find_map(|it| it.actor(&saved.name)).cloned();
             match (asset, saved.owner, sequence) {
                 (Some(asset), owner, _) => {
@@ -118,7 +115,7 @@ impl Stage {
                     (self.member_mut(id).owner, self.member_mut(id).is_lent) = (owner, true);
                     spawned.push(id);
                 }
-                (None, Owner::Host, Some(Err(error))) if library.finder.is_some() => {
+                (None, Owner::Host, Some(Err(error))) if sequences.finder.is_some() => {
                     return Err(error);
                 }
                 (None, Owner::Host, _) => return Err(StageError::UnknownActor(saved.name.clone())),
@@ -128,20 +125,20 @@ impl Stage {
         Ok(())
     }
 
-    /// It also checks that those on the stage can take their saves.
+    /// Builds the directors that the stage lacks, and checks that those it has can take their saves.
     fn build_missing(
         &mut self,
         save: &Save,
-        library: &mut Library,
+        sequences: &mut SequenceCache,
         (matches, spawned): (&Matches, &mut Vec<ActorId>),
-    ) -> Result<(Vec<Built>, Rigs), StageError> {
+    ) -> Result<(Vec<BuiltDirector>, Rigs), StageError> {
         let (mut built, mut rigs) = (Vec::new(), Rigs::new());
         for (place, saved) in save.directors.iter().enumerate() {
             if let Some(id) = matches.directors[place] {
                 saved.check(self.director(id)?)?;
                 continue;
             }
-            let (play, sequence) = saved.sequence(library)?;
+            let (play, sequence) = saved.sequence(sequences)?;
             let (mut casting, mut bindings) = (Casting::new(play.terms), Bindings::new());
             for part in play.parts.iter().filter(|part| sequence.actor(&part.name).is_some()) {
                 let has_gone = part.actor.and_then(|it| save.place_of(it)).is_none();
@@ -149,28 +146,29 @@ impl Stage {
                     matches.actor_of(save, part).or(has_gone.then_some(ActorId::NOBODY))
                 {
                     bindings = bindings.with(part.name.clone(), actor);
-                    casting.added.extend(
-                        (part.owner != Owner::Host && !has_gone)
-                            .then_some((actor, part.owner == Owner::Play)),
-                    );
+                    if part.owner != Owner::Host && !has_gone {
+                        casting.added.push((actor, part.owner == Owner::Play));
+                    }
                 }
             }
             let known = casting.added.len();
             let bindings = self.cast(&sequence, bindings, &mut casting);
             spawned.extend(casting.added[known..].iter().map(|it| it.0));
             let bindings = bindings?;
-            rigs = self.wider_rigs(&sequence, &bindings, rigs)?;
-            self.check_skeletons(&sequence, &bindings, &rigs, &mut casting)?;
+            rigs = self.fit_rigs(&sequence, &bindings, rigs, &mut casting)?;
             let director = Director::new(sequence.timeline(), &bindings)?;
             saved.check(&director)?;
-            built.push(Built { place, director, sequence, bindings, casting });
+            built.push(BuiltDirector { place, director, sequence, bindings, casting });
         }
         Ok((built, rigs))
     }
 }
 
 impl PlayerSave {
-    fn sequence(&self, library: &mut Library) -> Result<(&Record, Sequence), StageError> {
+    fn sequence(
+        &self,
+        sequences: &mut SequenceCache,
+    ) -> Result<(&PlayRecord, Sequence), StageError> {
         let Some((play, name)) =
             self.play.as_deref().and_then(|it| Some((it, it.sequence.as_ref()?)))
         else {
@@ -179,7 +177,7 @@ impl PlayerSave {
             return Err(StageError::UnknownSequence { name: format!("{:?}", self.name()), cause });
         };
         // Sequences that were loaded from text may share a name.
-        let held = play.loaded.0.clone().filter(|_| library.finder.is_none());
-        Ok((play, held.map_or_else(|| library.get(name), Ok)?))
+        let held = play.loaded.0.clone().filter(|_| sequences.finder.is_none());
+        Ok((play, held.map_or_else(|| sequences.get(name), Ok)?))
     }
 }

@@ -58,11 +58,8 @@ impl Stage {
         save: &Save,
         mut find: impl FnMut(&SequenceName) -> Result<Sequence, E>,
     ) -> Result<Restored, StageError> {
-        self.restore_for(
-            Purpose::Load,
-            save,
-            Some(&mut |name| find(name).map_err(|error| error.to_string())),
-        )
+        let mut find = |name: &SequenceName| find(name).map_err(|error| error.to_string());
+        self.restore_for(Purpose::Load, save, Some(&mut find))
     }
 
     /// As [`restore`](Self::restore), in order to simulate the steps since the save again. It also
@@ -104,7 +101,7 @@ impl Stage {
             self.set_clock(save.clock, purpose == Purpose::RollBack || is_recent);
         }
         self.retired.is_restoring = true;
-        let outcome = self.take_on((purpose, is_own), save, &mut matches, &mut report);
+        let outcome = self.apply_save((purpose, is_own), save, &mut matches, &mut report);
         self.retired.is_restoring = false;
         let director = matches.directors.first().copied().flatten().filter(|_| save.is_partial);
         self.matches = matches;
@@ -117,7 +114,7 @@ impl Stage {
     }
 
     /// Makes the stage as it was saved, once everything has been found and checked.
-    fn take_on(
+    fn apply_save(
         &mut self,
         (purpose, is_own): (Purpose, bool),
         save: &Save,
@@ -132,23 +129,23 @@ impl Stage {
             self.revive(save);
         }
         if save.version > 1 {
-            self.take_identities(save, matches, is_own);
+            self.restore_identities(save, matches, is_own);
         }
-        for (id, saved) in matches.actors.iter().zip(save.actors.iter()) {
-            id.map(|id| saved.restore(self, id, report)).transpose()?;
+        for (id, saved) in matched(&matches.actors, &save.actors) {
+            saved.restore(self, id, report)?;
         }
-        for (id, saved) in matches.directors.iter().zip(save.directors.iter()) {
-            id.map(|id| saved.restore(self, id, report)).transpose()?;
+        for (id, saved) in matched(&matches.directors, &save.directors) {
+            saved.restore(self, id, report)?;
         }
         Ok(())
     }
 
     fn drop_later_events(&mut self, save: &Save, matches: &Matches) {
-        let own = save.mark.0.filter(|mark| mark.stage == self.mark.stage);
-        let mut count = self.mark.events;
+        let own = save.event_count.0.filter(|at| at.stage == self.event_count.stage);
+        let mut count = self.event_count.events;
         self.events.retain(|event| {
             count += 1;
-            let is_later = own.map_or(event.clock > save.clock, |mark| count > mark.events);
+            let is_later = own.map_or(event.clock > save.clock, |at| count > at.events);
             !is_later || (save.is_partial && !matches.directors.contains(&Some(event.player)))
         });
     }
@@ -162,12 +159,10 @@ impl Stage {
         report: &mut Vec<Adaptation>,
     ) {
         for slot in (0..matches.has_player.len()).filter(|&slot| !matches.has_player[slot]) {
-            if let Some(id) = self.roster.players[slot]
-                .as_ref()
-                .filter(|it| it.director().is_some())
-                .map(|it| it.id)
+            if let Some(player) = &self.roster.players[slot]
+                && player.director().is_some()
             {
-                self.dismiss(id);
+                self.dismiss(player.id);
             }
         }
         for index in (0..matches.has_actor.len()).filter(|&index| !matches.has_actor[index]) {
@@ -192,27 +187,24 @@ impl Stage {
         for (saved, live) in save.actors.iter().filter_map(|it| Some((it, it.live.0.as_ref()?))) {
             self.revive_actor(live.id, saved.identity);
             let animator = live.animator.as_ref().map(|it| it.0);
-            if self.animators.get(live.id.index()).copied().flatten() != animator {
+            if self.animator_player(live.id) != animator {
                 animator.into_iter().for_each(|id| self.revive_player(id));
                 self.replace_animator(live.id, animator);
             }
         }
-        save.directors
-            .iter()
-            .filter_map(|it| it.live.0.as_ref())
-            .for_each(|it| self.revive_player(it.0));
+        for (id, _) in save.directors.iter().filter_map(|it| it.live.0.as_ref()) {
+            self.revive_player(*id);
+        }
     }
 
     /// Gives everything its saved identity. What is restored alone has it only where that is free.
-    fn take_identities(&mut self, save: &Save, matches: &Matches, is_own: bool) {
+    fn restore_identities(&mut self, save: &Save, matches: &Matches, is_own: bool) {
         let (mut has_changed, [actors, directors]) = (!is_own, save.counts);
         let least = |own| if save.is_partial { own } else { Default::default() };
         let last_identity = actors.max(least(self.scene.last_identity));
         self.scene.last_identity = last_identity;
         self.roster.last_identity = directors.max(least(self.roster.last_identity));
-        for (id, saved) in
-            matches.actors.iter().zip(save.actors.iter()).filter_map(|(id, it)| Some(((*id)?, it)))
-        {
+        for (id, saved) in matched(&matches.actors, &save.actors) {
             let may_take = !save.is_partial
                 || (saved.owner != Owner::Host && self.scene.identified(saved.identity).is_none());
             if self.scene.identity(id) != Some(saved.identity) && may_take {
@@ -223,12 +215,7 @@ impl Stage {
                 self.member_mut(id).owner = saved.owner;
             }
         }
-        for (id, saved) in matches
-            .directors
-            .iter()
-            .zip(save.directors.iter())
-            .filter_map(|(id, it)| Some(((*id)?, it)))
-        {
+        for (id, saved) in matched(&matches.directors, &save.directors) {
             let is_taken = save.is_partial
                 && self.players().any(|it| {
                     it.id != id && it.identity == saved.identity && it.director().is_some()
@@ -243,12 +230,20 @@ impl Stage {
             let casting = &mut self.roster.states[id.index()].casting;
             casting.terms = saved.play.as_ref().map_or(casting.terms, |play| play.terms);
         }
-        // Actors that made way for one another have counted on.
+        // An actor that had to give up its identity has raised the count meanwhile.
         self.scene.last_identity = last_identity;
         if has_changed {
             self.note_new_identities();
         }
     }
+}
+
+/// The saved actors or directors that have been found on the stage, each with its id there.
+fn matched<'a, Id: Copy, T>(
+    ids: &'a [Option<Id>],
+    saved: &'a [T],
+) -> impl Iterator<Item = (Id, &'a T)> {
+    ids.iter().zip(saved).filter_map(|(id, saved)| Some(((*id)?, saved)))
 }
 
 impl Save {
@@ -315,12 +310,9 @@ impl PlayerSave {
         {
             animation.restore_origins(id, &self.origins);
         }
-        let sequence = || self.name().to_owned();
-        report.extend(changes.into_iter().map(|change| Adaptation::Director {
-            player: id,
-            sequence: sequence(),
-            change,
-        }));
+        for change in changes {
+            report.push(Adaptation::Director { player: id, sequence: self.name().into(), change });
+        }
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use timeline_core::Time;
 
-use super::actor::{TransformSave, read, spell};
+use super::actor::{TransformSave, pack, unpack};
 use crate::scene::{Actor, Identity, Travel};
 
 /// Each field is the [`Travel`]'s of that name, or its blend's.
@@ -23,12 +23,12 @@ impl TravelSave {
 
     pub(super) fn write(&mut self, travel: Option<&Travel>) {
         self.is_left_to_host = travel.is_some_and(|travel| travel.is_left_to_host);
-        self.at = travel.and_then(|travel| travel.at).map(spell);
+        self.at = travel.and_then(|travel| travel.at).map(pack);
         let blend = travel.map(|travel| &travel.blend).filter(|blend| !blend.layers.is_empty());
-        self.blend = blend.map(|blend| (blend.since, spell(blend.place)));
+        self.blend = blend.map(|blend| (blend.since, pack(blend.place)));
         self.layers.clear();
         self.layers.extend(
-            blend.into_iter().flat_map(|it| &it.layers).map(|it| (it.0, spell(it.1), it.2, it.3)),
+            blend.into_iter().flat_map(|it| &it.layers).map(|it| (it.0, pack(it.1), it.2, it.3)),
         );
     }
 
@@ -38,10 +38,10 @@ impl TravelSave {
         }
         let Travel { is_left_to_host, at, is_pinned, is_stale, blend } = actor.travel_mut();
         (*is_left_to_host, *at, *is_pinned, *is_stale) =
-            (self.is_left_to_host, self.at.map(read), false, false);
+            (self.is_left_to_host, self.at.map(unpack), false, false);
         (blend.since, blend.place) =
-            self.blend.map(|(since, place)| (since, read(place))).unwrap_or_default();
+            self.blend.map(|(since, place)| (since, unpack(place))).unwrap_or_default();
         blend.layers.clear();
-        blend.layers.extend(self.layers.iter().map(|it| (it.0, read(it.1), it.2, it.3)));
+        blend.layers.extend(self.layers.iter().map(|it| (it.0, unpack(it.1), it.2, it.3)));
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Time;
 
-use super::{Command, Line, Script};
+use super::{Command, Script, TimedCommand};
 use crate::animator::{Controller, Parameter};
 use crate::document::{
     Diagnostic, Diagnostics, Document, KeyPath, ListOr, Problem, Reader, Rotation, SpeedSpec,
@@ -94,28 +94,22 @@ impl Script {
                 _ => (root.clone(), top.clone()),
             };
             if list.as_list().is_none() && !list.is_null() {
-                let problem = Problem::new(format!(
-                    "a script is a list of commands, and this is {}",
-                    list.describe()
-                ));
-                reader.report(Diagnostic::error(
-                    &at,
-                    problem.with_hint("begin each command with `- `"),
-                ));
+                let found = list.describe();
+                let problem = format!("a script is a list of commands, and this is {found}");
+                let problem = Problem::new(problem).with_hint("begin each command with `- `");
+                reader.report(Diagnostic::error(&at, problem));
             }
             let items = list.as_list().unwrap_or_default().iter().enumerate();
             let lines = items.filter_map(|(index, item)| {
-                Draft { sequence, reader, item, at: at.index(index) }.line()
+                CommandReader { sequence, reader, item, at: at.index(index) }.line()
             });
-            (lines.collect::<Vec<Line>>(), reader.diagnostics().clone())
+            (lines.collect::<Vec<TimedCommand>>(), reader.diagnostics().clone())
         })?;
         lines.sort_by_key(|line| line.at);
         warnings.locate(|_| document.source_map());
         let script = Self { lines, warnings, document: Some(Arc::new(document.clone())) };
-        let first = script
-            .lines
-            .iter()
-            .position(|line| matches!(line.command, Command::Save | Command::Load));
+        let mut commands = script.lines.iter().map(|line| &line.command);
+        let first = commands.position(|it| matches!(it, Command::Save | Command::Load));
         match first.filter(|&index| script.lines[index].command == Command::Load) {
             Some(index) => Err(script.fault(index, StageError::NothingSaved.to_string())),
             None => Ok(script),
@@ -135,15 +129,15 @@ fn versioned(root: &Value, top: &KeyPath, reader: &mut Reader) -> Value {
 }
 
 /// One command being read. Each method reports what it refuses.
-struct Draft<'a> {
+struct CommandReader<'a> {
     sequence: &'a Sequence,
     reader: &'a mut Reader,
     item: &'a Value,
     at: KeyPath,
 }
 
-impl<'a> Draft<'a> {
-    fn line(mut self) -> Option<Line> {
+impl<'a> CommandReader<'a> {
+    fn line(mut self) -> Option<TimedCommand> {
         let spec: CommandSpec = self.reader.read(self.item, &self.at)?;
         for key in ["actor", "parameter", "value", "over", "to", "choice", "position", "rotation"] {
             if self.item.get(key).is_some() && !spec.verb.keys().contains(&key) {
@@ -152,7 +146,7 @@ impl<'a> Draft<'a> {
             }
         }
         let (at, command) = (self.length("at", &spec.at), self.command(&spec));
-        Some(Line { at: at?, command: command?, place: Some(self.at) })
+        Some(TimedCommand { at: at?, command: command?, place: Some(self.at) })
     }
 
     fn command(&mut self, spec: &CommandSpec) -> Option<Command> {
@@ -168,28 +162,22 @@ impl<'a> Draft<'a> {
             Verb::Set => self.set(spec)?,
             Verb::Weight => {
                 let value = Some(self.value::<f32>(spec)?).filter(|value| *value >= 0.0);
-                Command::Weight {
-                    value: self.check("value", value.ok_or("a weight cannot be negative"))?,
-                    over: over.unwrap_or_default(),
-                }
+                let value = self.check("value", value.ok_or("a weight cannot be negative"))?;
+                Command::Weight { value, over: over.unwrap_or_default() }
             }
             Verb::Seek => Command::Seek(self.need("to", to)?),
             Verb::Speed => Command::Speed(self.value::<SpeedSpec>(spec)?.0),
             Verb::Pause => Command::Pause,
             Verb::Resume => Command::Resume,
             Verb::Continue => {
-                let choices = || {
-                    self.sequence
-                        .timeline()
-                        .all_markers()
-                        .flat_map(|(_, marker)| marker.choices())
-                        .map(|(name, _)| &**name)
-                };
-                if let Some(choice) =
-                    spec.choice.as_ref().filter(|choice| !choices().any(|name| name == *choice))
+                let markers = || self.sequence.timeline().all_markers();
+                let choices =
+                    || markers().flat_map(|(_, it)| it.choices()).map(|(name, _)| &**name);
+                if let Some(choice) = &spec.choice
+                    && !choices().any(|name| name == choice)
                 {
-                    return self
-                        .check("choice", Err(Problem::unknown("choice", choice, choices())));
+                    let problem = Problem::unknown("choice", choice, choices());
+                    return self.check("choice", Err(problem));
                 }
                 Command::Continue(spec.choice.clone())
             }
@@ -215,60 +203,50 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// A `set` with no `actor`, which is for a parameter or a flag of the sequence.
+    fn set_on_sequence(&mut self, name: String, value: Option<&Value>) -> Option<Command> {
+        let known = self.sequence.parameters();
+        if known.declared().any(|(declared, _)| declared == name) {
+            let value = self.check("value", known.read(&name, value.unwrap_or(&true.into())))?;
+            return Some(Command::Parameter { name, value });
+        }
+        let as_flag = |it: &Value| it.as_bool().or(it.as_f64().map(|number| number != 0.0));
+        let flag = value.map_or(Some(true), as_flag);
+        if known.default_of(&name).is_none() {
+            let problem = match (known.declared().next(), known.flags().next()) {
+                (Some(_), _) => known.unknown(&name),
+                (None, Some(_)) => Problem::unknown("flag", &name, known.flags()),
+                (None, None) => Problem::unknown("flag", &name, known.flags())
+                    .with_hint("nothing has an `if`; to set an animator's parameter, add `actor`"),
+            };
+            // Only a flag can be one that this sequence has no use for.
+            if flag.is_none() {
+                return self.check("parameter", Err(problem));
+            }
+            self.reader.report(Diagnostic::warning(&self.at.key("parameter"), problem));
+        }
+        let value = self.check("value", flag.ok_or("a flag is `true` or `false`"))?;
+        Some(Command::Flag { name, value })
+    }
+
     fn set(&mut self, spec: &CommandSpec) -> Option<Command> {
         let parameter = self.need("parameter", spec.parameter.clone())?;
         let Some(name) = &spec.actor else {
-            let known = self.sequence.parameters();
-            if known.declared().any(|(name, _)| name == parameter) {
-                let value = known.read(&parameter, spec.value.as_ref().unwrap_or(&true.into()));
-                return Some(Command::Parameter {
-                    name: parameter,
-                    value: self.check("value", value)?,
-                });
-            } else if known.default_of(&parameter).is_none() {
-                let problem = match (known.declared().next(), known.flags().next()) {
-                    (Some(_), _) => known.unknown(&parameter),
-                    (None, Some(_)) => Problem::unknown("flag", &parameter, known.flags()),
-                    (None, None) => Problem::unknown("flag", &parameter, known.flags()).with_hint(
-                        "nothing has an `if`; to set an animator's parameter, add `actor`",
-                    ),
-                };
-                // Only a flag can be one that this sequence has no use for.
-                let is_flag = spec
-                    .value
-                    .as_ref()
-                    .is_none_or(|it| it.as_bool().is_some() || it.as_f64().is_some());
-                if !is_flag {
-                    return self.check("parameter", Err(problem));
-                }
-                self.reader.report(Diagnostic::warning(&self.at.key("parameter"), problem));
-            }
-            let value = match &spec.value {
-                Some(value) => value.as_bool().or(value.as_f64().map(|number| number != 0.0)),
-                None => Some(true),
-            };
-            return Some(Command::Flag {
-                name: parameter,
-                value: self.check("value", value.ok_or("a flag is `true` or `false`"))?,
-            });
+            return self.set_on_sequence(parameter, spec.value.as_ref());
         };
         let actor = self.actor(name)?;
-        let controller = actor
-            .attachment::<Controller>()
-            .ok_or_else(|| format!("{} has no animator", quote(name)));
-        let controller = self.check("actor", controller)?;
+        let lacks_one = || format!("{} has no animator", quote(name));
+        let controller =
+            self.check("actor", actor.attachment::<Controller>().ok_or_else(lacks_one))?;
         // `0` and `1` spell booleans too, so the parameter's kind decides.
-        let is_number = controller.accepts(&parameter, 0.0).is_ok();
+        let is_number = controller.check(&parameter, Parameter::Float(0.0)).is_ok();
         let as_bool = |it: &Value| it.as_bool().filter(|_| !is_number || it.as_f64().is_none());
         let value = match spec.value.as_ref().map(as_bool) {
             Some(Some(on)) => Parameter::Bool(on),
             Some(None) => Parameter::Float(self.value(spec)?),
             None => Parameter::Bool(true),
         };
-        self.check(
-            "parameter",
-            controller.accepts(&parameter, value).map_err(|error| error.to_string()),
-        )?;
+        self.check("parameter", controller.check(&parameter, value).map_err(|it| it.to_string()))?;
         Some(Command::Set { actor: actor.name().to_owned(), parameter, value })
     }
 
@@ -286,10 +264,8 @@ impl<'a> Draft<'a> {
 
     fn length(&mut self, key: &str, time: &TimeExpr) -> Option<Time> {
         let time = self.check(key, self.sequence.times().resolve(time))?;
-        self.check(
-            key,
-            if time < Time::ZERO { Err(format!("`{key}` cannot be negative")) } else { Ok(time) },
-        )
+        let length = Some(time).filter(|time| *time >= Time::ZERO);
+        self.check(key, length.ok_or_else(|| format!("`{key}` cannot be negative")))
     }
 
     fn need<T>(&mut self, key: &str, value: Option<T>) -> Option<T> {
@@ -301,9 +277,7 @@ impl<'a> Draft<'a> {
     }
 
     fn check<T>(&mut self, key: &str, result: Result<T, impl Into<Problem>>) -> Option<T> {
-        result
-            .map_err(|problem| self.reader.report(Diagnostic::error(&self.at.key(key), problem)))
-            .ok()
+        result.map_err(|it| self.reader.report(Diagnostic::error(&self.at.key(key), it))).ok()
     }
 
     fn verb(&self) -> String {

@@ -69,7 +69,7 @@ fn path_needs_to_match_in_only_one_frame() {
 
 #[test]
 fn rounding_hides_noise_and_the_sign_of_zero_and_of_a_quaternion() {
-    let rounded = |value| serde_json::to_string(&Excerpt::new(value).rounded().compact()).unwrap();
+    let rounded = |value| serde_json::to_string(&Excerpt(value).rounded().compact()).unwrap();
     let one =
         json!({ "position": [-1e-7, 0.300_000_01, 1e300], "rotation": [0.0, -1.0, 0.0, 1e-8] });
     let other =

@@ -1,6 +1,6 @@
 //! The markers of the animations that animators play, as events.
 //!
-//! One is left out while other players cover more than half of its actor. A timeline can say how
+//! A marker is left out while other players cover more than half of its actor. A timeline can say how
 //! much it covered at any time of a step, so the step goes on uncut.
 
 use std::collections::HashMap;
@@ -18,9 +18,8 @@ use crate::scene::ActorId;
 use crate::tracks::animation::{self, AnimationMarker};
 
 /// What the stage knows of one animator.
-pub(super) struct Footsteps {
+pub(super) struct AnimatorEntry {
     pub(super) actor: ActorId,
-
     pub(super) node: Playable,
     /// The other players' animation outputs on the actor, if the animator has markers.
     over: Vec<(PlayerId, PlayableOutput)>,
@@ -30,7 +29,7 @@ pub(super) struct Footsteps {
 
 /// The animators whose clips have markers.
 #[derive(Default)]
-pub(super) struct Walkers {
+pub(super) struct MarkedAnimators {
     /// Their players' slots, lowest first.
     all: Vec<u32>,
     /// Those under an output whose weight only evaluating can tell: a hand-built graph's, or one
@@ -38,7 +37,7 @@ pub(super) struct Walkers {
     cut: Vec<u32>,
 }
 
-impl Footsteps {
+impl AnimatorEntry {
     pub(super) fn new(actor: ActorId, node: Playable) -> Self {
         Self { actor, node, over: Vec::new(), markers: HashMap::new() }
     }
@@ -46,21 +45,21 @@ impl Footsteps {
 
 impl Roster {
     #[inline]
-    fn walker(&self, slot: u32) -> Option<(&Footsteps, NodeRef<'_>, &Animator)> {
-        let footsteps = self.states[slot as usize].animator.as_ref()?;
-        let node = self.players[slot as usize].as_ref()?.graph().node(footsteps.node).ok()?;
-        Some((footsteps, node, node.behaviour()?))
+    fn animator_in(&self, slot: u32) -> Option<(&AnimatorEntry, NodeRef<'_>, &Animator)> {
+        let entry = self.states[slot as usize].animator.as_ref()?;
+        let node = self.players[slot as usize].as_ref()?.graph().node(entry.node).ok()?;
+        Some((entry, node, node.behaviour()?))
     }
 
     /// How much of an animator showed through the outputs over it, at a point of the part that ends at `to`.
     fn uncovered_share(
         &self,
-        footsteps: &Footsteps,
+        entry: &AnimatorEntry,
         clocks: &StepClock,
         point: Time,
         to: Time,
     ) -> f32 {
-        let weights = footsteps.over.iter().filter_map(|&(id, output)| {
+        let weights = entry.over.iter().filter_map(|&(id, output)| {
             let player = self.get(id).ok()?;
             let output = player.graph().output(output).ok()?;
             let told = player.director().filter(|_| !output.has_weight_processors()).and_then(
@@ -77,18 +76,20 @@ impl Roster {
 
 impl Stage {
     /// Finds the animators that have markers, and what lies over them.
-    pub(super) fn find_walkers(&mut self) {
-        let Self { roster, walkers, animators, .. } = self;
-        walkers.all.clear();
-        walkers.cut.clear();
+    pub(super) fn find_marked_animators(&mut self) {
+        let Self { roster, marked, animators, .. } = self;
+        marked.all.clear();
+        marked.cut.clear();
         for &slot in &roster.order[..roster.animator_count] {
-            if roster.walker(slot).is_some_and(|(.., animator)| animator.controller().has_markers())
+            if roster
+                .animator_in(slot)
+                .is_some_and(|(.., animator)| animator.controller().has_markers())
             {
-                walkers.all.push(slot);
+                marked.all.push(slot);
             }
             roster.states[slot as usize].animator.iter_mut().for_each(|it| it.over.clear());
         }
-        if walkers.all.is_empty() {
+        if marked.all.is_empty() {
             return;
         }
         for &slot in &roster.order[roster.animator_count..] {
@@ -103,11 +104,11 @@ impl Stage {
                 let Some(under) = actor.and_then(|it| *animators.get(it.index())?) else {
                     continue;
                 };
-                let Some(footsteps) = &mut roster.states[under.index()].animator else { continue };
-                footsteps.over.push((player.id, output.handle()));
+                let Some(entry) = &mut roster.states[under.index()].animator else { continue };
+                entry.over.push((player.id, output.handle()));
                 is_over = true;
                 if !is_timeline || output.has_weight_processors() {
-                    walkers.cut.push(under.slot);
+                    marked.cut.push(under.slot);
                 }
             }
             if let (Engine::Director(director), true) = (&mut player.engine, is_over) {
@@ -118,14 +119,14 @@ impl Stage {
 
     /// The next marker that the step has to be cut at.
     #[inline]
-    pub(super) fn next_footstep(&self, clocks: &StepClock, from: Time) -> Option<Time> {
-        if self.walkers.cut.is_empty() { None } else { self.first_cut_marker(clocks, from) }
+    pub(super) fn next_marker_cut(&self, clocks: &StepClock, from: Time) -> Option<Time> {
+        if self.marked.cut.is_empty() { None } else { self.first_cut_marker(clocks, from) }
     }
 
     #[cold]
     fn first_cut_marker(&self, clocks: &StepClock, from: Time) -> Option<Time> {
-        let points = self.walkers.cut.iter().filter_map(|&slot| {
-            let (_, node, animator) = self.roster.walker(slot)?;
+        let points = self.marked.cut.iter().filter_map(|&slot| {
+            let (_, node, animator) = self.roster.animator_in(slot)?;
             let (speed, mode) =
                 (node.speed(), self.roster.players[slot as usize].as_ref()?.graph().update_mode());
             let left = clocks.between(mode, from, clocks.length) * speed;
@@ -139,21 +140,25 @@ impl Stage {
 
     /// Reports the markers that animators have just passed.
     #[inline]
-    pub(super) fn gather_footsteps(&mut self, clocks: &StepClock, from: Time, to: Time) {
-        for place in 0..self.walkers.all.len() {
-            let slot = self.walkers.all[place];
-            if self.roster.walker(slot).is_some_and(|(.., animator)| animator.markers().len() > 0) {
-                self.report_footsteps(slot, clocks, from, to);
+    pub(super) fn gather_animator_markers(&mut self, clocks: &StepClock, from: Time, to: Time) {
+        for place in 0..self.marked.all.len() {
+            let slot = self.marked.all[place];
+            if self
+                .roster
+                .animator_in(slot)
+                .is_some_and(|(.., animator)| animator.markers().len() > 0)
+            {
+                self.report_markers(slot, clocks, from, to);
             }
         }
     }
 
     #[inline(never)]
-    fn report_footsteps(&mut self, slot: u32, clocks: &StepClock, from: Time, to: Time) {
+    fn report_markers(&mut self, slot: u32, clocks: &StepClock, from: Time, to: Time) {
         let Self { roster, events, .. } = self;
         let Some(state) = &mut roster.states[slot as usize].animator else { return };
         let mut known = std::mem::take(&mut state.markers);
-        if let Some((footsteps, node, animator)) = roster.walker(slot)
+        if let Some((entry, node, animator)) = roster.animator_in(slot)
             && let Some(player) =
                 roster.players[slot as usize].as_ref().filter(|it| it.graph().is_playing())
         {
@@ -161,7 +166,7 @@ impl Stage {
             for reached in animator.markers() {
                 let since_from = clocks.between(mode, from, to) - node.time_since(reached.time());
                 let point = clocks.point_after(mode, from, since_from).map_or(to, |it| it.min(to));
-                if roster.uncovered_share(footsteps, clocks, point, to) < 0.5 {
+                if roster.uncovered_share(entry, clocks, point, to) < 0.5 {
                     continue;
                 }
                 let (marker, clock) =
@@ -169,22 +174,14 @@ impl Stage {
                 let event = timeline_core::Event::signal(marker, clock, reached.time());
                 // At one instant, directors' events come first and then animators' in order.
                 let place = events.partition_point(|event| event.clock <= clock);
-                events.insert(
-                    place,
-                    Event {
-                        event,
-                        player: player.id,
-                        clock,
-                        actor: Some(footsteps.actor),
-                        filled: None,
-                    },
-                );
+                let actor = Some(entry.actor);
+                events
+                    .insert(place, Event { event, player: player.id, clock, actor, filled: None });
             }
         }
-        roster.states[slot as usize]
-            .animator
-            .iter_mut()
-            .for_each(|it| it.markers = std::mem::take(&mut known));
+        if let Some(state) = &mut roster.states[slot as usize].animator {
+            state.markers = known;
+        }
     }
 }
 
