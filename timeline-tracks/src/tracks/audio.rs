@@ -41,8 +41,6 @@ mod kind;
 mod lines;
 mod mixer;
 #[cfg(feature = "audio")]
-mod outline;
-#[cfg(feature = "audio")]
 mod playback;
 #[cfg(feature = "audio")]
 mod resampler;
@@ -58,6 +56,8 @@ mod span;
 mod sweeper;
 #[cfg(feature = "audio")]
 mod voices;
+#[cfg(feature = "audio")]
+mod waveform;
 
 use timeline_core::OutputKind;
 
@@ -72,7 +72,7 @@ pub use driver::AudioDriver;
 pub use error::AudioError;
 pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};
 #[cfg(feature = "audio")]
-pub(crate) use lines::Line;
+pub(crate) use lines::VoiceLine;
 pub use mixer::{AudioMixer, CrossFade};
 #[cfg(feature = "audio")]
 pub use sink::{AudioSink, Clipping, DeviceClock, Recording};

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use timeline_core::{Clip, Fade, Time, Track};
 
 use super::animation::{AnimationClip, AnimationTrack, note_played};
-use super::audio::{AudioClip, Line};
+use super::audio::{AudioClip, VoiceLine};
 use crate::document::{Localized, Problem, quote};
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
@@ -48,7 +48,7 @@ pub(crate) struct LineKeys {
     cues: Option<Localized<String>>,
 }
 
-pub(crate) struct Said {
+pub(crate) struct LineSource {
     /// The id of the audio clip.
     during: Option<String>,
     cues: Option<Arc<Cues>>,
@@ -59,7 +59,7 @@ pub(crate) struct Said {
 impl TrackKind for LipSyncKind {
     type Track = LipSyncKeys;
     type Clip = LineKeys;
-    type Source = Said;
+    type Source = LineSource;
 
     const NAME: &'static str = "lip_sync";
     const INFO: KindInfo =
@@ -75,7 +75,7 @@ impl TrackKind for LipSyncKind {
         load: &mut Load,
         _: &TrackDraft<LipSyncKeys>,
         clip: ClipDraft<LineKeys>,
-    ) -> Outcome<ClipSource<Said>> {
+    ) -> Outcome<ClipSource<LineSource>> {
         let (common, mut cues) = (&clip.common, None);
         if let Some(written) = &clip.spec.cues {
             let (written, at) = load.localized(written, &clip.at("cues"))?;
@@ -94,41 +94,37 @@ impl TrackKind for LipSyncKind {
                 load.error_in_key(&clip.at(key), problem.with_hint("write it on the audio clip"))
             );
         } else if common.during.is_none() && cues.is_none() {
-            let problem = Problem::new("a lip-sync clip needs `during` or `cues`");
-            return Err(load.error(
-                clip.path(),
-                problem.with_hint("give the audio clip an `id`, and write `during: ID` here"),
-            ));
+            let problem = Problem::new("a lip-sync clip needs `during` or `cues`")
+                .with_hint("give the audio clip an `id`, and write `during: ID` here");
+            return Err(load.error(clip.path(), problem));
         }
         let length = cues.as_ref().map_or(Time::ZERO, |cues| cues.0.length());
-        let said = Said {
+        let source = LineSource {
             during: common.during.clone(),
             cues,
             has_eases: [common.ease_in.is_some(), common.ease_out.is_some()],
         };
-        Ok(ClipSource::new(common.during.as_deref().unwrap_or("cues"), said).with_length(length))
+        Ok(ClipSource::new(common.during.as_deref().unwrap_or("cues"), source).with_length(length))
     }
 
     fn build(
         &self,
         load: &mut Load,
         track: TrackDraft<LipSyncKeys>,
-        clips: Vec<ResolvedClip<Said>>,
+        clips: Vec<ResolvedClip<LineSource>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let face = Face::read(load, &actor, track.spec.shapes.as_ref(), &track)?;
-        let mut speaker = Speaker { face, made: HashMap::new(), runs_through: Vec::new() };
-        let played: Vec<_> = clips.iter().map(|clip| speaker.clip(load, clip)).collect();
-        speaker.made.values().for_each(|animation| note_played(load, &actor, animation));
-        let [waits, jumps] = speaker.runs_through.first().copied().unwrap_or_default();
-        if speaker.runs_through.iter().any(|&it| it != [waits, jumps]) {
+        let mut builder = TrackBuilder { face, made: HashMap::new(), runs_through: Vec::new() };
+        let played: Vec<_> = clips.iter().map(|clip| builder.clip(load, clip)).collect();
+        builder.made.values().for_each(|animation| note_played(load, &actor, animation));
+        let [waits, jumps] = builder.runs_through.first().copied().unwrap_or_default();
+        if builder.runs_through.iter().any(|&it| it != [waits, jumps]) {
             let problem = Problem::new(
                 "its sounds differ in `through_waits` or `through_jumps`, so it cannot keep step with all",
             );
-            return Err(load.error(
-                track.path(),
-                problem.with_hint("use one lip-sync track for each of their tracks"),
-            ));
+            let hint = "use one lip-sync track for each of their tracks";
+            return Err(load.error(track.path(), problem.with_hint(hint)));
         }
         let asset = Arc::new(AnimationTrack::new(actor.name()).with_on_finish(track.on_finish()));
         let track =
@@ -138,18 +134,18 @@ impl TrackKind for LipSyncKind {
 }
 
 /// One track while it is built.
-struct Speaker {
+struct TrackBuilder {
     face: Face,
     /// By the address of the [`Mouth`], which the load holds, and by the length.
     made: HashMap<(usize, Time), Arc<AnimationClip>>,
-    /// As each of its sounds does.
+    /// For each of its sounds: whether it runs through waits, and through jumps.
     runs_through: Vec<[bool; 2]>,
 }
 
-impl Speaker {
-    fn clip(&mut self, load: &mut Load, clip: &ResolvedClip<Said>) -> Outcome<Clip> {
-        let (Said { during, cues, has_eases }, at) = (clip.source(), clip.at("during"));
-        let line = during.as_ref().and_then(|id| Line::find(load, id));
+impl TrackBuilder {
+    fn clip(&mut self, load: &mut Load, clip: &ResolvedClip<LineSource>) -> Outcome<Clip> {
+        let (LineSource { during, cues, has_eases }, at) = (clip.source(), clip.at("during"));
+        let line = during.as_ref().and_then(|id| VoiceLine::find(load, id));
         let sound = line
             .as_ref()
             .and_then(|it| Some((it.file.as_ref()?, it.clip.asset_as::<AudioClip>()?.source())));
@@ -163,13 +159,10 @@ impl Speaker {
                 &*heard
             }
             (None, None, Some(id)) if line.is_none() && !load.has_errors() => {
-                let problem = Problem::new(format!(
-                    "{} is not an audio clip, so there is nothing to say",
-                    quote(id)
-                ));
-                return Err(
-                    load.error(&at, problem.with_hint("name the clip of the sound, or add `cues`"))
-                );
+                let problem =
+                    format!("{} is not an audio clip, so there is nothing to say", quote(id));
+                let hint = "name the clip of the sound, or add `cues`";
+                return Err(load.error(&at, Problem::new(problem).with_hint(hint)));
             }
             (None, None, _) => return Ok(clip.playing_nothing()),
         };
@@ -181,17 +174,15 @@ impl Speaker {
         };
         self.made.insert(key, animation.clone());
 
-        let (mut made, ease) = (
-            clip.playing(animation),
-            Fade::new(USUAL_EASE.min(Time::from_flicks(clip.duration().flicks() / 2))),
-        );
+        let mut made = clip.playing(animation);
+        let ease = Fade::new(USUAL_EASE.min(Time::from_flicks(clip.duration().flicks() / 2)));
         if !has_eases[0] {
             made = made.with_ease_in(ease.clone());
         }
         if !has_eases[1] {
             made = made.with_ease_out(ease);
         }
-        let Some(Line { clip: sound, conditions, runs_through, .. }) = &line else {
+        let Some(VoiceLine { clip: sound, conditions, runs_through, .. }) = &line else {
             return Ok(made);
         };
         self.runs_through.push(*runs_through);

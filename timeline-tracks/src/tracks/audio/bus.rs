@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::Sweep;
+use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
 use timeline_core::{Curve, Playable, PlayableGraph};
 
 use super::AudioMixer;
@@ -36,6 +36,11 @@ pub(super) fn declared_at<'a>(root: NodeRef<'a>) -> Option<&'a Arc<Buses>> {
     })
 }
 
+/// The bus of the nearest track above a sound.
+pub(super) fn bus_of<'a>(span: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
+    span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
+}
+
 /// Finds the clips that duck a bus, also those of nested timelines and of child buses.
 pub(super) fn duck_curve(
     duck: &Duck,
@@ -46,9 +51,7 @@ pub(super) fn duck_curve(
     let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
     let mut clips = Vec::new();
     Sweep::default().whole_timeline(graph, root, &mut |span| {
-        let bus =
-            span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_deref());
-        let is_key = std::iter::successors(bus, |name| parent(name))
+        let is_key = std::iter::successors(bus_of(span).map(|name| &**name), |name| parent(name))
             .any(|name| duck.under.iter().any(|under| under == name));
         if is_key && Sound::of(span.node()).is_some() {
             clips.push(span.clock());

@@ -57,12 +57,8 @@ impl BusEffect {
                 track.add_effect(filter.mix(Mix(mix as f32)));
             }
             Self::Eq { kind, frequency, gain, q } => {
-                track.add_effect(EqFilterBuilder::new(
-                    kind,
-                    audible(frequency),
-                    Decibels(gain as f32),
-                    q,
-                ));
+                let gain = Decibels(gain as f32);
+                track.add_effect(EqFilterBuilder::new(kind, audible(frequency), gain, q));
             }
             Self::Compressor { threshold, ratio, attack, release, gain, mix } => {
                 let compressor = CompressorBuilder::new().threshold(threshold).ratio(ratio);

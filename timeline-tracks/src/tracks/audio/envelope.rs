@@ -1,38 +1,21 @@
 //! The factors whose product is a voice's gain, and whose sum is its pan.
+//!
+//! They are evaluated on the audio thread, which must not allocate.
 
 use std::ops::Range;
 
 use timeline_core::timeline::sweep::TimeMap;
-use timeline_core::{Curve, Time};
+use timeline_core::{Clip, Clips, Curve, Time};
 
-use super::mixer::ClipGain;
+use super::CrossFade;
 use super::span::SampleLine;
 
-/// A function of some local time. It is called on the audio thread, so it must not allocate.
-pub(super) trait Envelope {
-    fn value_at(&self, time: Time) -> f32;
-
-    /// Whether the value is certainly the same, to the bit, at every time in `first..=last`.
-    fn is_flat(&self, first: Time, last: Time) -> bool;
-}
-
-impl Envelope for Curve {
-    fn value_at(&self, time: Time) -> f32 {
-        Curve::value_at(self, time) as f32
-    }
-
-    fn is_flat(&self, first: Time, last: Time) -> bool {
-        let keys = self.keys();
-        let next = keys.partition_point(|key| key.time() <= first);
-        let Some(to) = keys.get(next) else { return true };
-        let is_level = |slope: Option<f64>| slope.is_none_or(|slope| slope == 0.0);
-        last < to.time()
-            && next.checked_sub(1).map(|index| &keys[index]).is_none_or(|from| {
-                from.value() == to.value()
-                    && is_level(from.out_tangent())
-                    && is_level(to.in_tangent())
-            })
-    }
+/// The gain that a clip's eases and cross-fades give it, over its timeline's time.
+#[derive(Clone, Debug)]
+pub(super) struct ClipGain {
+    pub clips: Clips,
+    pub place: usize,
+    pub cross_fade: CrossFade,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,8 +70,10 @@ impl Factor {
         let is_flat = match &self.shape {
             Shape::Constant(_) => true,
             Shape::Ramp { progress, .. } => progress.at(first) >= 1.0 || progress.at(last) <= 0.0,
-            Shape::Curve { flicks, curve } => is_flat(curve, flicks, first, last),
-            Shape::Clip { flicks, gain } => is_flat(gain, flicks, first, last),
+            Shape::Curve { flicks, curve } => is_curve_flat(curve, times(flicks, first, last)),
+            Shape::Clip { flicks, gain } => {
+                is_weight_flat(&gain.clips[gain.place], times(flicks, first, last))
+            }
         };
         is_flat.then(|| self.value_at(first))
     }
@@ -101,15 +86,37 @@ impl Factor {
                 let progress = progress.at(sample).clamp(0.0, 1.0) as f32;
                 from * (1.0 - progress) + to * progress
             }
-            Shape::Curve { flicks, curve } => Envelope::value_at(curve, time_at(flicks, sample)),
-            Shape::Clip { flicks, gain } => gain.value_at(time_at(flicks, sample)),
+            Shape::Curve { flicks, curve } => curve.value_at(time_at(flicks, sample)) as f32,
+            Shape::Clip { flicks, gain } => {
+                gain.cross_fade.gain(gain.clips[gain.place].weight_at(time_at(flicks, sample)))
+            }
         }
     }
 }
 
-fn is_flat(envelope: &impl Envelope, flicks: &SampleLine, first: i64, last: i64) -> bool {
+/// Whether a curve is certainly the same, to the bit, at every time in `first..=last`.
+fn is_curve_flat(curve: &Curve, [first, last]: [Time; 2]) -> bool {
+    let keys = curve.keys();
+    let next = keys.partition_point(|key| key.time() <= first);
+    let Some(to) = keys.get(next).filter(|_| first < last) else { return true };
+    let is_level = |slope: Option<f64>| slope.is_none_or(|slope| slope == 0.0);
+    last < to.time()
+        && keys[..next].last().is_none_or(|from| {
+            from.value() == to.value() && is_level(from.out_tangent()) && is_level(to.in_tangent())
+        })
+}
+
+/// The same for a clip's weight.
+fn is_weight_flat(clip: &Clip, [first, last]: [Time; 2]) -> bool {
+    let is_between_eases = first >= clip.start() + clip.ease_in().duration()
+        && last <= clip.end() - clip.ease_out().duration();
+    first == last || is_between_eases || last < clip.start() || first > clip.end()
+}
+
+/// The local times of two samples, the earlier first.
+fn times(flicks: &SampleLine, first: i64, last: i64) -> [Time; 2] {
     let (first, last) = (time_at(flicks, first), time_at(flicks, last));
-    first == last || envelope.is_flat(first.min(last), first.max(last))
+    [first.min(last), first.max(last)]
 }
 
 #[inline]

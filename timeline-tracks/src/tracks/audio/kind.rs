@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use timeline_core::{PlayableAsset, Time, Timeline, Track};
+use timeline_core::{Clip, PlayableAsset, Time, Timeline, Track};
 
 pub use buses::BusSection;
 use volume::Volume;
 
 use super::sound::Sound;
 #[cfg(feature = "audio")]
-use super::{AudioClip, AudioSource, Line};
+use super::{AudioClip, AudioSource, VoiceLine};
 use super::{AudioMixer, CrossFade, FASTEST, SoundLength, SoundName};
 use crate::document::{KeyPath, Keyed, Localized, MapOr, Problem, quote};
 use crate::kind::{
@@ -59,7 +59,7 @@ pub struct AudioClipSpec {
 }
 
 /// What a clip plays.
-pub struct Playing {
+pub struct ClipSound {
     name: SoundName,
     length: Option<Time>,
     file: Option<AssetFile>,
@@ -69,7 +69,7 @@ pub struct Playing {
     volume: Option<Keyed<Volume>>,
 }
 
-impl Playing {
+impl ClipSound {
     fn named(name: SoundName, volume: Option<Keyed<Volume>>) -> Self {
         Self {
             name,
@@ -108,7 +108,7 @@ impl Playing {
 impl TrackKind for AudioKind {
     type Track = AudioTrackSpec;
     type Clip = AudioClipSpec;
-    type Source = Option<Playing>;
+    type Source = Option<ClipSound>;
     const NAME: &'static str = "audio";
     const INFO: KindInfo = KindInfo::new()
         .with_colour([0x45, 0xb8, 0x8a])
@@ -127,19 +127,15 @@ impl TrackKind for AudioKind {
         load: &mut Load,
         _: &TrackDraft<AudioTrackSpec>,
         clip: ClipDraft<AudioClipSpec>,
-    ) -> Outcome<ClipSource<Option<Playing>>> {
+    ) -> Outcome<ClipSource<Option<ClipSound>>> {
         if let Some(event) = &clip.spec.event {
             if clip.spec.file.is_some() || clip.spec.placeholder.is_some() {
-                return Err(load.error_in_key(
-                    &clip.at("event"),
-                    "a clip has just one of `file`, `event` and `placeholder`",
-                ));
+                let problem = "a clip has just one of `file`, `event` and `placeholder`";
+                return Err(load.error_in_key(&clip.at("event"), problem));
             }
             let name: Arc<str> = load.localized(event, &clip.at("event"))?.0.as_str().into();
-            return Ok(ClipSource::new(
-                name.clone(),
-                Some(Playing::named(SoundName::Event(name), clip.spec.volume)),
-            ));
+            let playing = ClipSound::named(SoundName::Event(name.clone()), clip.spec.volume);
+            return Ok(ClipSource::new(name, Some(playing)));
         }
         let file = match load.source_or_placeholder(
             clip.path(),
@@ -152,64 +148,57 @@ impl TrackKind for AudioKind {
         let (written, at) = load.localized(file, &clip.at("file"))?;
         let file = load.file(written, &at)?;
         let name: Arc<str> = file.path().file_stem().unwrap_or_default().to_string_lossy().into();
-        let playing = Playing::named(SoundName::File(file.path().into()), clip.spec.volume)
+        let playing = ClipSound::named(SoundName::File(file.path().into()), clip.spec.volume)
             .open(load, file, &at)?;
-        Ok(playing
-            .length
-            .into_iter()
-            .fold(ClipSource::new(name, Some(playing)), ClipSource::with_length))
+        let length = playing.length;
+        Ok(length.into_iter().fold(ClipSource::new(name, Some(playing)), ClipSource::with_length))
     }
 
     fn build(
         &self,
         load: &mut Load,
         track: TrackDraft<AudioTrackSpec>,
-        clips: Vec<ResolvedClip<Option<Playing>>>,
+        clips: Vec<ResolvedClip<Option<ClipSound>>>,
     ) -> Outcome<Track> {
         let mixer = mixer(load, &track);
-        let clips: Vec<Outcome<_>> = clips
-            .iter()
-            .map(|clip| {
-                let made = match clip.source() {
-                    Some(playing) => clip.playing(playing.asset(load, clip.path())?),
-                    None => clip.playing_nothing(),
-                };
-                #[cfg(feature = "audio")]
-                if let Some(id) = clip.id() {
-                    Line::note(
-                        load,
-                        id,
-                        &track,
-                        &made,
-                        clip.source().as_ref().and_then(|it| it.file.as_ref()),
-                    );
-                }
-                let Some(Playing { length, volume, .. }) = clip.source() else { return Ok(made) };
-                let is_off = |volume: &Option<Keyed<Volume>>| {
-                    matches!(volume, Some(MapOr::Short(Volume(0.0))))
-                };
-                let cause = if made.speed().as_f64() > FASTEST {
-                    Some((clip.at("speed"), "sound is silent beyond 16 times its speed"))
-                } else if length.is_some_and(|length| made.clip_in() >= length)
-                    && !made.is_looping()
-                {
-                    Some((clip.at("clip_in"), "it begins past the end of its file"))
-                } else if is_off(&track.spec.volume) {
-                    Some((track.at("volume"), "its track's volume is 0"))
-                } else {
-                    is_off(volume).then(|| (clip.at("volume"), "its volume is 0"))
-                };
-                if let Some((at, cause)) =
-                    cause.filter(|_| !track.is_muted() && made.duration() > Time::ZERO)
-                {
-                    load.warn(&at, format!("{} makes no sound: {cause}", quote(clip.name())));
-                }
-                Ok(made)
-            })
-            .collect();
+        let clips: Vec<_> = clips.iter().map(|clip| build_clip(load, &track, clip)).collect();
         let clips = clips.into_iter().collect::<Outcome<Vec<_>>>()?;
         track.assemble(load, Arc::new(mixer?), clips)
     }
+}
+
+/// Makes one clip, and warns if it can make no sound.
+fn build_clip(
+    load: &mut Load,
+    track: &TrackDraft<AudioTrackSpec>,
+    clip: &ResolvedClip<Option<ClipSound>>,
+) -> Outcome<Clip> {
+    let made = match clip.source() {
+        Some(playing) => clip.playing(playing.asset(load, clip.path())?),
+        None => clip.playing_nothing(),
+    };
+    #[cfg(feature = "audio")]
+    if let Some(id) = clip.id() {
+        let file = clip.source().as_ref().and_then(|it| it.file.as_ref());
+        VoiceLine::note(load, id, track, &made, file);
+    }
+    let Some(ClipSound { length, volume, .. }) = clip.source() else { return Ok(made) };
+    let is_off = |volume: &Option<Keyed<Volume>>| matches!(volume, Some(MapOr::Short(Volume(0.0))));
+    let (at, cause) = if made.speed().as_f64() > FASTEST {
+        (clip.at("speed"), "sound is silent beyond 16 times its speed")
+    } else if length.is_some_and(|length| made.clip_in() >= length) && !made.is_looping() {
+        (clip.at("clip_in"), "it begins past the end of its file")
+    } else if is_off(&track.spec.volume) {
+        (track.at("volume"), "its track's volume is 0")
+    } else if is_off(volume) {
+        (clip.at("volume"), "its volume is 0")
+    } else {
+        return Ok(made);
+    };
+    if !track.is_muted() && made.duration() > Time::ZERO {
+        load.warn(&at, format!("{} makes no sound: {cause}", quote(clip.name())));
+    }
+    Ok(made)
 }
 
 /// Gives the sequence's buses to a track that nests others, since it may have no audio track to hold them.
@@ -236,24 +225,24 @@ pub(crate) fn silenced_by(timeline: &Timeline, speed: f64) -> Option<&str> {
 fn mixer(load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome<AudioMixer> {
     let spec = &track.spec;
     let volume = volume::curve(load, spec.volume.as_ref(), &track.at("volume"));
-    let pan = spec
-        .pan
-        .as_ref()
-        .map(|pan| load.curve(pan, &track.at("pan"), |&pan| within(pan, -1.0, 1.0, "a pan")));
-    let actor =
-        spec.actor.as_ref().map(|actor| load.actor(actor, &track.at("actor")).map(|_| actor));
-    let radius = spec
-        .radius
-        .map(|radius| checked(load, &track.at("radius"), within(radius, 0.001, 1e6, "a radius")));
+    let in_range = |&pan: &f64| within(pan, -1.0, 1.0, "a pan");
+    let pan = spec.pan.as_ref().map(|pan| load.curve(pan, &track.at("pan"), in_range));
+    let actor = spec.actor.as_deref().map(|it| load.actor(it, &track.at("actor")).map(|_| it));
+    let radius =
+        spec.radius.map(|it| load.check(&track.at("radius"), within(it, 0.001, 1e6, "a radius")));
     let bus = spec.bus.as_ref().map(|bus| buses::find(load, bus, &track.at("bus")));
     if radius.is_some() && actor.is_none() {
         load.warn_of_key(&track.at("radius"), "`radius` has no effect without `actor`");
     }
-    let mut mixer = AudioMixer::new().with_cross_fade(spec.mix.unwrap_or_default());
-    mixer.buses = buses::all(load);
-    (mixer.volume, mixer.pan, mixer.bus) = (volume?, pan.transpose()?, bus.transpose()?);
-    mixer.radius = radius.transpose()?.map(|radius| radius as f32);
-    Ok(actor.transpose()?.into_iter().fold(mixer, |mixer, actor| mixer.with_actor(actor.as_str())))
+    Ok(AudioMixer {
+        buses: buses::all(load),
+        volume: volume?,
+        pan: pan.transpose()?,
+        cross_fade: spec.mix.unwrap_or_default(),
+        actor: actor.transpose()?.map(Arc::from),
+        radius: radius.transpose()?.map(|radius| radius as f32),
+        bus: bus.transpose()?,
+    })
 }
 
 fn within(value: f64, least: f64, most: f64, what: &str) -> Result<f64, Problem> {
@@ -262,10 +251,6 @@ fn within(value: f64, least: f64, most: f64, what: &str) -> Result<f64, Problem>
     } else {
         Err(format!("{what} is from {least} to {most}, not {value}").into())
     }
-}
-
-fn checked<T>(load: &mut Load, at: &KeyPath, result: Result<T, Problem>) -> Outcome<T> {
-    result.map_err(|problem| load.error(at, problem))
 }
 
 #[cfg(feature = "audio")]

@@ -6,14 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::graph::Blend;
 use timeline_core::{
-    Bindings, Clips, Curve, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
-    PlayableGraph, Time, TrackAsset,
+    Bindings, Curve, GraphError, OutputBinding, Playable, PlayableAsset, PlayableBehaviour,
+    PlayableGraph, TrackAsset,
 };
 
 use super::OUTPUT;
 use super::bus::Buses;
-#[cfg(feature = "audio")]
-use super::envelope::Envelope;
 
 /// How a weight becomes a gain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -44,7 +42,7 @@ pub struct AudioMixer {
     pub(super) volume: Option<Curve>,
     pub(super) pan: Option<Curve>,
     pub(super) cross_fade: CrossFade,
-    actor: Option<Arc<str>>,
+    pub(super) actor: Option<Arc<str>>,
     pub(super) radius: Option<f32>,
     /// The buses of the track's sequence, and the name of the one that it plays on.
     pub(super) buses: Option<Arc<Buses>>,
@@ -116,28 +114,5 @@ impl TrackAsset for AudioMixer {
         inputs: usize,
     ) -> Result<Playable, GraphError> {
         graph.add_with_inputs(self.clone(), inputs)
-    }
-}
-
-/// The gain that a clip's eases and cross-fades give it, over its timeline's time.
-#[derive(Clone, Debug)]
-pub(super) struct ClipGain {
-    pub clips: Clips,
-    pub place: usize,
-    pub cross_fade: CrossFade,
-}
-
-#[cfg(feature = "audio")]
-impl Envelope for ClipGain {
-    #[inline]
-    fn value_at(&self, time: Time) -> f32 {
-        self.cross_fade.gain(self.clips[self.place].weight_at(time))
-    }
-
-    fn is_flat(&self, first: Time, last: Time) -> bool {
-        let clip = &self.clips[self.place];
-        let is_between_eases = first >= clip.start() + clip.ease_in().duration()
-            && last <= clip.end() - clip.ease_out().duration();
-        is_between_eases || last < clip.start() || first > clip.end()
     }
 }

@@ -2,7 +2,7 @@
 
 mod block;
 mod bus_sound;
-mod conductor;
+mod cursor;
 mod fader;
 
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, Ordering};
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, Ordering};
 use timeline_core::Time;
 
 pub(super) use bus_sound::{BusFeed, BusSound};
-pub(super) use conductor::Conductor;
+pub(super) use cursor::CursorEffect;
 pub(super) use fader::Fader;
 
 use super::sample_rate::sample_at;

@@ -30,13 +30,13 @@ pub(super) const MOST_TAPS: usize = (TAPS as usize) << OCTAVES;
 /// A position in a source that moves evenly, in fixed point with 64 bits of fraction. Adding up its
 /// steps is exact, so the positions do not depend on where a block begins.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Course {
+pub(super) struct ReadHead {
     /// At output sample 0.
     start: i128,
     step: i128,
 }
 
-impl Course {
+impl ReadHead {
     const ONE: f64 = (1_u128 << 64) as f64;
 
     /// At `position` on output sample `sample`, and `step` further on each one after.
@@ -106,21 +106,21 @@ impl Kernel {
     }
 
     /// The first source sample that is read for output sample `sample`.
-    pub fn first_tap(&self, course: Course, sample: i64) -> i64 {
-        (course.at(sample) >> 64) as i64 - (self.taps / 2 - 1) as i64
+    pub fn first_tap(&self, head: ReadHead, sample: i64) -> i64 {
+        (head.at(sample) >> 64) as i64 - (self.taps / 2 - 1) as i64
     }
 
-    /// Interpolates each plane along `course`, from output sample `first` on. The planes begin at
+    /// Interpolates each plane along `head`, from output sample `first` on. The planes begin at
     /// source sample `origin`, and must hold every tap. The result has the same bits at every `level`.
     pub fn resample<const PLANES: usize>(
         &self,
         level: Level,
         (planes, origin): ([&[f32]; PLANES], i64),
-        (course, first): (Course, i64),
+        (head, first): (ReadHead, i64),
         out: [&mut [f32]; PLANES],
     ) {
         let centre = origin + (self.taps / 2 - 1) as i64;
-        let run = [course.at(first).wrapping_sub(i128::from(centre) << 64), course.step];
+        let run = [head.at(first).wrapping_sub(i128::from(centre) << 64), head.step];
         // The usual kernel gets a copy of the loop with its length known, and so unrolled.
         if self.taps == TAPS as usize {
             dispatch!(level, simd => self.convolve(simd, TAPS as usize, planes, run, out));

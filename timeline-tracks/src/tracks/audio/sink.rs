@@ -21,7 +21,7 @@ pub use recording::{Clipping, Recording};
 use super::effect::BusEffect;
 use super::envelope::{Factor, Role};
 use super::error::AudioError;
-use super::playback::{BusFeed, BusSound, Conductor, Counters, EXTENSION};
+use super::playback::{BusFeed, BusSound, Counters, CursorEffect, EXTENSION};
 use super::sample_rate::sample_at;
 use super::span::{Batch, RAMP, Reading, Span};
 
@@ -106,8 +106,8 @@ impl AudioSink {
         add_track: impl FnOnce(TrackBuilder) -> Option<TrackHandle>,
     ) -> Result<Self, AudioError> {
         let counters = Arc::new(Counters::new(latency));
-        let conductor = Box::new(Conductor::new(Arc::clone(&counters)));
-        let track = add_track(track_builder().with_built_effect(conductor));
+        let cursor = Box::new(CursorEffect::new(Arc::clone(&counters)));
+        let track = add_track(track_builder().with_built_effect(cursor));
         let (sound, feed) = BusSound::new(Arc::clone(&counters));
         let master = BusTrack::new(track, sound, feed)?;
         Ok(Self {
@@ -187,14 +187,14 @@ impl AudioSink {
         reading: Option<Reading>,
         factors: impl Iterator<Item = Factor>,
     ) {
-        let reach = match (self.is_live(), &reading) {
+        let is_live = self.is_live();
+        let reach = match (is_live, &reading) {
             (false, _) => self.samples.end,
             (true, Some(_)) => self.samples.end + sample_at(EXTENSION, self.rate),
             (true, None) => i64::MAX,
         };
-        let is_guess_cut = self.is_live() && samples.end > reach;
+        let is_guess_cut = is_live && samples.end > reach;
         let samples = samples.start.max(self.samples.start)..samples.end.min(reach);
-        let is_live = self.is_live();
         let Some(BusTrack { batch: Some(batch), .. }) = &mut self.buses[bus.0] else { return };
         if samples.is_empty() {
             return;

@@ -13,6 +13,12 @@ use timeline_core::{
 
 use super::{FASTEST, OUTPUT};
 
+/// A voice that is within this many flicks of where it should be plays on. It is a fraction of a sample.
+pub(super) const SEAM_FLICKS: f64 = 2000.0;
+
+/// A playhead stops on a whole flick of the clock, which can be this far from the edge that it met.
+pub(super) const EDGE_ROUNDING: Time = Time::from_flicks(2);
+
 /// What a host knows a sound by. Clones share it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -38,7 +44,7 @@ pub(super) struct Sound {
 }
 
 /// A stretch of the clock over which a sound is read along one time map.
-pub(super) struct Stretch {
+pub(super) struct Segment {
     pub time_map: TimeMap,
     /// Whether the time map runs on past the sound's length, to be wrapped.
     pub looping: bool,
@@ -58,7 +64,7 @@ impl Sound {
         node.behaviour()
     }
 
-    /// The same for a clip.
+    /// The sound that a clip plays.
     pub fn of_clip(clip: &timeline_core::Clip) -> Option<&Self> {
         #[cfg(feature = "audio")]
         if let Some(clip) = clip.asset_as::<super::AudioClip>() {
@@ -67,14 +73,14 @@ impl Sound {
         clip.asset_as()
     }
 
-    /// Visits the stretches in which it is heard, where a sweep has reached its node.
-    pub fn stretches(&self, span: &ActiveSpan, mut visit: impl FnMut(Stretch)) {
+    /// Visits the segments in which it is heard, where a sweep has reached its node.
+    pub fn for_each_segment(&self, span: &ActiveSpan, mut visit: impl FnMut(Segment)) {
         let (node, time_map, length) = (span.node(), span.line(), self.length.unwrap_or(Time::MAX));
         let mut add = |time_map, looping, edges: Range<Time>| {
             let edges = edges.start.max(span.edges().start)..edges.end.min(span.edges().end);
             let clock = edges.start.max(span.clock().start)..edges.end.min(span.clock().end);
             if !clock.is_empty() {
-                visit(Stretch { time_map, looping, clock, edges });
+                visit(Segment { time_map, looping, clock, edges });
             }
         };
         let duration = node.duration().unwrap_or(length);

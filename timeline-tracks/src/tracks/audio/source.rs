@@ -224,15 +224,13 @@ impl AudioSource {
     /// Part of a streamed file is corrupt or cannot be read.
     pub fn levels(&self) -> Result<Levels, SourceError> {
         let Format { frames, channels, .. } = self.0.format;
-        let (mut peak, mut squares, mut next) = (0.0_f64, 0.0, 0);
-        while next < frames {
-            let chunk = self.chunk_at(next)?;
+        let (mut peak, mut squares) = (0.0_f64, 0.0);
+        self.for_each_run(0..frames, false, |chunk, _| {
             for &sample in chunk.planes.iter().flatten() {
                 peak = peak.max(f64::from(sample.abs()));
                 squares += f64::from(sample) * f64::from(sample);
             }
-            next = chunk.end();
-        }
+        })?;
         Ok(Levels { peak, rms: (squares / (frames as f64 * channels as f64)).sqrt() })
     }
 
@@ -254,14 +252,15 @@ impl AudioSource {
         }
     }
 
-    /// Appends the chunks that hold `frames`, which wrap if `looping` and are cut off otherwise.
-    pub(super) fn collect_chunks(
+    /// Visits the chunks that hold `frames`, in order, each with the part of its planes that does.
+    /// If `looping` the frames wrap, until all that repeat have come up. Otherwise they are cut off.
+    pub(super) fn for_each_run(
         &self,
         frames: Range<i64>,
         looping: bool,
-        chunks: &mut Vec<Arc<Chunk>>,
+        mut visit: impl FnMut(Arc<Chunk>, Range<usize>),
     ) -> Result<(), SourceError> {
-        let (length, known) = (self.0.format.frames, chunks.len());
+        let length = self.0.format.frames;
         let (mut next, end) = if looping {
             (frames.start, frames.end.min(self.end_of_lap(frames.start)))
         } else {
@@ -270,16 +269,24 @@ impl AudioSource {
         while next < end {
             let (frame, run) = if looping { self.looped(next) } else { (next, length) };
             let chunk = self.chunk_at(frame)?;
-            next += run.min(chunk.end() - frame);
-            if !chunks[known..].last().is_some_and(|last| Arc::ptr_eq(last, &chunk)) {
-                chunks.push(chunk);
-            }
+            let (first, count) =
+                (frame - chunk.start, run.min(chunk.end() - frame).min(end - next));
+            visit(chunk, first as usize..(first + count) as usize);
+            next += count;
         }
         Ok(())
     }
 
+    /// Visits every frame in order, with its channels averaged.
+    pub(crate) fn for_each_mono(&self, mut visit: impl FnMut(f32)) -> Result<(), SourceError> {
+        self.for_each_run(0..self.0.format.frames, false, |chunk, run| {
+            let (left, right) = (&chunk.planes[0], &chunk.planes[chunk.planes.len() - 1]);
+            run.for_each(|frame| visit((left[frame] + right[frame]) / 2.0));
+        })
+    }
+
     /// How far a loop that has played `played` frames must go on to have reached every frame that it will.
-    pub(super) fn end_of_lap(&self, played: i64) -> i64 {
+    fn end_of_lap(&self, played: i64) -> i64 {
         let (start, end) = self.0.format.loop_points.unwrap_or((0, self.0.format.frames));
         (if start > 0 { played.max(start) } else { played }).saturating_add(end - start)
     }

@@ -7,7 +7,7 @@ use timeline_core::Time;
 use timeline_core::timeline::sweep::TimeMap;
 
 use super::envelope::Factor;
-use super::resampler::{Course, Kernel};
+use super::resampler::{Kernel, ReadHead};
 use super::sample_rate::sample_at;
 use super::source::{AudioSource, Chunk, SourceError};
 
@@ -65,7 +65,7 @@ pub(super) enum Method {
     /// Output sample `n` is source frame `offset - n`.
     Backward { offset: i64 },
     /// Output sample `n` is interpolated at a position, in source frames.
-    Resampled { course: Course, kernel: &'static Kernel },
+    Resampled { head: ReadHead, kernel: &'static Kernel },
 }
 
 impl Reading {
@@ -84,8 +84,8 @@ impl Reading {
             let frame = (position.value - SLACK_FRAMES).ceil() as i64;
             Method::Backward { offset: frame + position.sample }
         } else {
-            let course = Course::new(position.sample, position.value, position.step);
-            Method::Resampled { course, kernel: Kernel::for_step(position.step) }
+            let head = ReadHead::new(position.sample, position.value, position.step);
+            Method::Resampled { head, kernel: Kernel::for_step(position.step) }
         };
         Self { source, looping, method }
     }
@@ -95,9 +95,9 @@ impl Reading {
         match self.method {
             Method::Forward { offset } => offset + samples.start..offset + samples.end,
             Method::Backward { offset } => offset - samples.end + 1..offset - samples.start + 1,
-            Method::Resampled { course, kernel } => {
-                let first = kernel.first_tap(course, samples.start);
-                let last = kernel.first_tap(course, samples.end - 1);
+            Method::Resampled { head, kernel } => {
+                let first = kernel.first_tap(head, samples.start);
+                let last = kernel.first_tap(head, samples.end - 1);
                 first.min(last)..first.max(last) + kernel.taps() as i64
             }
         }
@@ -109,7 +109,12 @@ impl Reading {
         frames: Range<i64>,
         chunks: &mut Vec<Arc<Chunk>>,
     ) -> Result<(), SourceError> {
-        self.source.collect_chunks(frames.clone(), self.looping, chunks)?;
+        let known = chunks.len();
+        self.source.for_each_run(frames.clone(), self.looping, |chunk, _| {
+            if !chunks[known..].last().is_some_and(|last| Arc::ptr_eq(last, &chunk)) {
+                chunks.push(chunk);
+            }
+        })?;
         if !self.looping && matches!(self.method, Method::Resampled { .. }) {
             self.source.collect_margins(frames, chunks)?;
         }
@@ -120,7 +125,7 @@ impl Reading {
         match self.method {
             Method::Forward { .. } => false,
             Method::Backward { .. } => true,
-            Method::Resampled { course, .. } => course.step() < 0.0,
+            Method::Resampled { head, .. } => head.step() < 0.0,
         }
     }
 }

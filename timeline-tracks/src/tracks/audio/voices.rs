@@ -8,17 +8,13 @@ use timeline_core::timeline::sweep::TimeMap;
 use super::envelope::{Factor, Role};
 use super::sample_rate::sample_at;
 use super::sink::{AudioSink, BusId};
+use super::sound::{EDGE_ROUNDING, SEAM_FLICKS};
 use super::source::AudioSource;
 use super::span::{RAMP, Reading};
 use crate::kind::PlayerId;
 
-/// Pieces that meet within this many flicks, a small fraction of a sample, are one movement.
-const SEAM_FLICKS: f64 = 2000.0;
-/// Lines within this many flicks of each other differ only by the rounding of a node's time.
+/// Time maps within this many flicks of each other differ only by the rounding of a node's time.
 const ROUNDING_FLICKS: f64 = 2.0;
-
-/// A playhead stops on a whole flick of the clock, which can be this far past the edge that it met.
-const EDGE_ROUNDING: Time = Time::from_flicks(2);
 
 /// Tells one voice from another for as long as it plays. Voices are summed in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,12 +68,8 @@ impl Voices {
     }
 
     pub fn add(&mut self, piece: Piece) {
-        self.pieces.push(Joined {
-            entered: None,
-            weight_before: piece.weight,
-            is_cut: false,
-            piece,
-        });
+        let weight_before = piece.weight;
+        self.pieces.push(Joined { piece, entered: None, weight_before, is_cut: false });
     }
 
     /// Has a player's voices ramp out, whatever comes next.
@@ -168,18 +160,11 @@ impl Joined {
 
     fn write<const N: usize>(&self, clock: Range<Time>, more: [Factor; N], sink: &mut AudioSink) {
         let (piece, rate) = (&self.piece, sink.rate());
-        let reading = piece
-            .sound
-            .clone()
-            .map(|(source, looping)| Reading::new(source, looping, piece.time_map, rate));
+        let read = |(source, looping)| Reading::new(source, looping, piece.time_map, rate);
         let entry = self.entered.map(|entered| ramp(entered, 0.0, 1.0, rate));
         let factors = piece.factors.iter().cloned().chain(entry).chain(more);
-        sink.push(
-            piece.bus,
-            sample_at(clock.start, rate)..sample_at(clock.end, rate),
-            reading,
-            factors,
-        );
+        let samples = sample_at(clock.start, rate)..sample_at(clock.end, rate);
+        sink.push(piece.bus, samples, piece.sound.clone().map(read), factors);
     }
 }
 

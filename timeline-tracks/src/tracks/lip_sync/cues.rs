@@ -40,20 +40,20 @@ impl Cues {
 }
 
 /// Each cue comes with the words for where it is in the file.
-type Read = Result<Vec<(String, Cue)>, String>;
+type PlacedCues = Result<Vec<(String, Cue)>, String>;
 
 fn numbered(cues: Vec<Cue>) -> Vec<(String, Cue)> {
     (1..).map(|number| format!("cue {number}")).zip(cues).collect()
 }
 
-fn from_json(text: &str) -> Read {
+fn from_json(text: &str) -> PlacedCues {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct File {
-        mouth_cues: Vec<Written>,
+        mouth_cues: Vec<JsonCue>,
     }
     #[derive(Deserialize)]
-    struct Written {
+    struct JsonCue {
         start: Value,
         end: Option<Value>,
         value: String,
@@ -64,11 +64,11 @@ fn from_json(text: &str) -> Read {
     };
     let file: File = serde_json::from_str(text).map_err(|error| error.to_string())?;
     let cue =
-        |Written { start, end, value }| Cue { start: seconds(start), end: end.map(seconds), value };
+        |JsonCue { start, end, value }| Cue { start: seconds(start), end: end.map(seconds), value };
     Ok(numbered(file.mouth_cues.into_iter().map(cue).collect()))
 }
 
-fn from_xml(text: &str) -> Read {
+fn from_xml(text: &str) -> PlacedCues {
     let document = roxmltree::Document::parse(text).map_err(|error| error.to_string())?;
     let cues = document.descendants().filter(|node| node.has_tag_name("mouthCue")).map(|node| {
         let seconds = |name| node.attribute(name).map(|it| it.trim().parse().unwrap_or(f64::NAN));
@@ -81,7 +81,7 @@ fn from_xml(text: &str) -> Read {
     Ok(numbered(cues.collect()))
 }
 
-fn from_table(text: &str) -> Read {
+fn from_table(text: &str) -> PlacedCues {
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let cue = |(line, number): (&str, usize)| {
         let (time, value) = line.trim().split_once(char::is_whitespace).unwrap_or_default();

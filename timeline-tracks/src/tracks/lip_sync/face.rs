@@ -93,9 +93,9 @@ impl Face {
                 Some(MapOr::Short(target)) => vec![(target.clone(), 1.0)],
                 Some(MapOr::Map(weights)) => weights.clone().into_iter().collect(),
             };
-            targets
-                .iter()
-                .try_for_each(|(target, _)| check_morph(load, actor, None, target, &at))?;
+            for (target, _) in &targets {
+                check_morph(load, actor, None, target, &at)?;
+            }
             recipes[shape as usize] = Some(targets);
         }
         for (shape, other, share) in STAND_INS {
@@ -107,10 +107,9 @@ impl Face {
         }
         let mut face = IndexMap::<String, Mix>::new();
         for (shape, targets) in recipes.into_iter().enumerate() {
-            targets
-                .into_iter()
-                .flatten()
-                .for_each(|(name, weight)| face.entry(name).or_default()[shape] = weight);
+            for (name, weight) in targets.into_iter().flatten() {
+                face.entry(name).or_default()[shape] = weight;
+            }
         }
         if face.is_empty() {
             let hint = match actor.rig().morph_count() {
@@ -137,16 +136,10 @@ impl Face {
         let (mut clip, times) =
             (AnimationClip::builder(name), Arc::<[f32]>::from(&mouth.times[..]));
         for (target, weights) in &self.0 {
-            let values = mouth
-                .mixes
-                .iter()
-                .map(|mix| mix.iter().zip(weights).map(|(a, b)| a * b).sum::<f32>());
-            let keys = Keys::linear(times.clone(), Vec::from_iter(values));
-            clip.channel(Channel::new(
-                ChannelTarget::Actor,
-                ChannelProperty::MorphNamed(target.clone()),
-                keys,
-            ));
+            let value = |mix: &Mix| mix.iter().zip(weights).map(|(a, b)| a * b).sum::<f32>();
+            let keys = Keys::linear(times.clone(), Vec::from_iter(mouth.mixes.iter().map(value)));
+            let property = ChannelProperty::MorphNamed(target.clone());
+            clip.channel(Channel::new(ChannelTarget::Actor, property, keys));
         }
         clip.duration(length);
         clip.build()
@@ -155,20 +148,13 @@ impl Face {
 
 /// The recipes that the names of a rig's targets tell.
 fn recognise(rig: &Rig) -> Recipes {
-    // Each name, after a deformer's and in lower case.
+    // A name may begin with that of its deformer and a dot, but `.L` and `.R` are sides.
+    let plain = |name: &str| match name.split_once('.') {
+        Some((_, own)) if !["L", "R", "l", "r"].contains(&own) => own.to_lowercase(),
+        _ => name.to_lowercase(),
+    };
     let names = rig.nodes().iter().flat_map(|node| node.morph_names());
-    let names: IndexMap<String, &String> = names
-        .map(|name| {
-            (
-                name.split_once('.')
-                    .map(|it| it.1)
-                    .filter(|own| !["L", "R", "l", "r"].contains(own))
-                    .unwrap_or(name)
-                    .to_lowercase(),
-                name,
-            )
-        })
-        .collect();
+    let names: IndexMap<String, &String> = names.map(|name| (plain(name), name)).collect();
     let named = |wanted: &[&str]| {
         let is_wanted = |name: &str| {
             wanted.contains(&name)

@@ -40,10 +40,7 @@ impl Shape {
     pub const LETTERS: [&str; 9] = ["A", "B", "C", "D", "E", "F", "G", "H", "X"];
 
     pub fn of_letter(letter: &str) -> Option<Self> {
-        Self::LETTERS
-            .iter()
-            .position(|it| it.eq_ignore_ascii_case(letter))
-            .map(|index| Self::ALL[index])
+        Some(Self::ALL[Self::LETTERS.iter().position(|it| it.eq_ignore_ascii_case(letter))?])
     }
 
     /// The mix that has all of this shape.

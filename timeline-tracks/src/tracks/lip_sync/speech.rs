@@ -57,7 +57,7 @@ fn levels(source: &AudioSource) -> Result<Vec<Levels>, Problem> {
     let (rate, hop) = (f64::from(source.rate()), hop(source));
     let mut filters = BANDS.map(|(hertz, sharpness)| [BandPass::new(hertz / rate, sharpness); 2]);
     let (mut levels, mut sums, mut squares, mut count) = (Vec::new(), [0.0; 2], [0.0; 4], 0);
-    let heard = source.listen(|sample| {
+    let heard = source.for_each_mono(|sample| {
         let sample = f64::from(sample);
         for (square, [first, second]) in squares.iter_mut().zip(&mut filters) {
             let passed = second.pass(first.pass(sample));

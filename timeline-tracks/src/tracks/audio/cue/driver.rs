@@ -5,19 +5,14 @@ use std::vec::Drain;
 use timeline_core::timeline::sweep::TimeMap;
 use timeline_core::{OutputKind, Time, UpdateMode};
 
-use super::level::{Ducks, bus_of, level_at};
+use super::level::{Ducks, level_at};
 use super::{CueKind, Level, SoundCue};
 use crate::kind::{OutputDriver, Phase, Player, Step};
 use crate::scene::{ActorId, Identity, Scene};
 use crate::tracks::audio::OUTPUT;
-use crate::tracks::audio::sound::{Sound, Stretch};
+use crate::tracks::audio::bus::bus_of;
+use crate::tracks::audio::sound::{EDGE_ROUNDING, SEAM_FLICKS, Segment, Sound};
 use crate::tracks::audio::sweeper::{Sweeper, cut_before_event};
-
-/// A voice that is this near to where it should be plays on. It is a fraction of a sample.
-const SEAM_FLICKS: f64 = 2000.0;
-
-/// A playhead stops on a whole flick of the clock, which can be this far from the edge that it met.
-const EDGE_ROUNDING: Time = Time::from_flicks(2);
 
 /// Gives a stage's sound as [cues](SoundCue), for a host that plays it itself.
 ///
@@ -43,17 +38,18 @@ pub struct CueDriver {
     sweeper: Sweeper,
     ducks: Ducks,
     /// The pieces that reached the end of the last step, and then those of this one.
-    pieces: Vec<Piece>,
-    spare: Vec<Piece>,
+    pieces: Vec<CuePiece>,
+    spare: Vec<CuePiece>,
     voices_started: u64,
 }
 
 /// A stretch of the clock over which one clip has played at one speed.
 #[derive(Debug)]
-struct Piece {
-    /// The way down to the clip. A play that is simulated again has a new id, but the same identity.
+struct CuePiece {
+    /// Its player, and the path from the output down to the clip. A play that is simulated again
+    /// has a new id, but the same identity.
     route: (Identity, u64),
-    /// As it starts. Once the host has been told, as the host last had it.
+    /// Its start cue or, once that is sent, the last cue that the host has had.
     cue: SoundCue,
     time_map: TimeMap,
     /// What the time map is wrapped at, if the sound loops.
@@ -62,16 +58,16 @@ struct Piece {
     end: Time,
     last_level: Level,
     /// Whether its clip ends where it does.
-    is_whole: bool,
-    is_told: bool,
+    ends_clip: bool,
+    is_sent: bool,
 }
 
-impl Piece {
-    fn tell(&mut self, kind: CueKind, clock: Time, cues: &mut Vec<SoundCue>) {
+impl CuePiece {
+    fn send(&mut self, kind: CueKind, clock: Time, cues: &mut Vec<SoundCue>) {
         let offset = self.time_map.time_at(clock);
         self.cue.offset = self.lap.map_or(offset.max(Time::ZERO), |lap| offset.wrapped(lap));
         (self.cue.kind, self.cue.clock) = (kind, clock);
-        self.cue.is_cut = kind == CueKind::Stop && !self.is_whole;
+        self.cue.is_cut = kind == CueKind::Stop && !self.ends_clip;
         cues.push(self.cue.clone());
     }
 
@@ -101,7 +97,7 @@ impl CueDriver {
             let weight = output.evaluated_weight().gain();
             swept.visit(step.clock(UpdateMode::AudioClock), &mut |span| {
                 let Some(sound) = Sound::of(span.node()) else { return };
-                sound.stretches(span, |Stretch { time_map, looping, clock, edges }| {
+                sound.for_each_segment(span, |Segment { time_map, looping, clock, edges }| {
                     let [level, last_level] =
                         [clock.start, clock.end].map(|at| level_at(at, sound, span, weight, ducks));
                     let cue = SoundCue {
@@ -118,7 +114,7 @@ impl CueDriver {
                         actor: output.target().map(ActorId::from),
                         player: player.id(),
                     };
-                    pieces.push(Piece {
+                    pieces.push(CuePiece {
                         route: (player.identity(), span.route().wrapping_add(place)),
                         cue,
                         time_map,
@@ -126,8 +122,8 @@ impl CueDriver {
                         start: clock.start,
                         end: clock.end,
                         last_level,
-                        is_whole: edges.end <= clock.end + EDGE_ROUNDING,
-                        is_told: false,
+                        ends_clip: edges.end <= clock.end + EDGE_ROUNDING,
+                        is_sent: false,
                     });
                 });
             });
@@ -138,36 +134,36 @@ impl CueDriver {
     fn join(&mut self) {
         let Self { cues, pieces, spare, clock, voices_started, .. } = self;
         let first = cues.len();
-        pieces.sort_unstable_by_key(|piece| (piece.route, !piece.is_told, piece.start));
+        pieces.sort_unstable_by_key(|piece| (piece.route, !piece.is_sent, piece.start));
         let (mut all, mut last) = (pieces.drain(..).peekable(), None::<SoundCue>);
         while let Some(mut piece) = all.next() {
             match last.take() {
-                _ if piece.is_told => {}
+                _ if piece.is_sent => {}
                 None => {
                     *voices_started += 1;
                     piece.cue.voice = *voices_started;
-                    piece.tell(CueKind::Start, piece.start, cues);
+                    piece.send(CueKind::Start, piece.start, cues);
                 }
-                Some(told) => {
-                    piece.cue.voice = told.voice;
-                    match (piece.cue.speed - told.speed).abs() > 1e-9 {
-                        true => piece.tell(CueKind::Change, piece.start, cues),
-                        false => (piece.cue.speed, piece.cue.level) = (told.speed, told.level),
+                Some(sent) => {
+                    piece.cue.voice = sent.voice;
+                    match (piece.cue.speed - sent.speed).abs() > 1e-9 {
+                        true => piece.send(CueKind::Change, piece.start, cues),
+                        false => (piece.cue.speed, piece.cue.level) = (sent.speed, sent.level),
                     }
                 }
             }
             let has_changed =
                 std::mem::replace(&mut piece.cue.level, piece.last_level) != piece.last_level;
             let is_followed = all.peek().is_some_and(|next| piece.leads_to(next));
-            if !is_followed && (piece.end < *clock || piece.is_whole) {
-                piece.tell(CueKind::Stop, piece.end, cues);
+            if !is_followed && (piece.end < *clock || piece.ends_clip) {
+                piece.send(CueKind::Stop, piece.end, cues);
                 continue;
             } else if has_changed {
-                piece.tell(CueKind::Change, piece.end, cues);
+                piece.send(CueKind::Change, piece.end, cues);
             }
             match is_followed {
                 true => last = Some(piece.cue),
-                false => spare.push(Piece { is_told: true, ..piece }),
+                false => spare.push(CuePiece { is_sent: true, ..piece }),
             }
         }
         drop(all);

@@ -1,13 +1,12 @@
 //! How loud a sound is at one instant, and where it lies between left and right.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
 use timeline_core::{Curve, Playable, Time};
 
 use super::Level;
-use crate::tracks::audio::bus::{declared_at, duck_curve};
+use crate::tracks::audio::bus::{bus_of, declared_at, duck_curve};
 use crate::tracks::audio::sound::Sound;
 use crate::tracks::audio::{AudioMixer, CrossFade};
 
@@ -20,11 +19,6 @@ impl Ducks {
     pub(super) fn forget_unused(&mut self) {
         self.0.retain(|_, (_, is_used)| std::mem::take(is_used));
     }
-}
-
-/// The bus of the nearest track above a sound.
-pub(super) fn bus_of<'a>(span: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
-    span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
 }
 
 /// The level of a sound that a sweep has reached, under an output of this weight.
@@ -63,10 +57,8 @@ pub(super) fn level_at(
         gain *= factor(&bus.volume, root.line());
         if let Some(duck) = &bus.duck {
             let key = (root.node().playable(), place);
-            let (curve, is_used) = ducks
-                .0
-                .entry(key)
-                .or_insert_with(|| (duck_curve(duck, buses, span.graph(), key.0), true));
+            let make = || (duck_curve(duck, buses, span.graph(), key.0), true);
+            let (curve, is_used) = ducks.0.entry(key).or_insert_with(make);
             *is_used = true;
             gain *= value(curve, root.line()).unwrap_or(1.0);
         }

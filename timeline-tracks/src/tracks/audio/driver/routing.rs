@@ -8,7 +8,6 @@ use timeline_core::{Curve, Playable, Time};
 
 use crate::kind::PlayerId;
 use crate::tracks::audio::bus::{Bus, Buses, declared_at, duck_curve};
-
 use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::sink::{AudioSink, BusId};
 use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
@@ -16,8 +15,8 @@ use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
 /// How long effects may ring on after their timeline has last played.
 const RINGING: Time = Time::from_secs(30);
 
-/// With more desks than this, a new one takes its kira tracks from one that is only ringing out.
-const MOST_RINGING_DESKS: usize = 32;
+/// With more bus sets than this, a new one takes its kira tracks from one that is only ringing out.
+const MOST_RINGING_SETS: usize = 32;
 
 /// With more kira tracks than this, those that have rung longest are dropped. It is half of what
 /// a sink has room for, since kira frees a track some time after it is dropped.
@@ -26,7 +25,7 @@ const MOST_RINGING_STRIPS: usize = 256;
 #[derive(Debug, Default)]
 pub(super) struct Routing {
     /// Outer timelines come before those nested in them.
-    desks: Vec<Desk>,
+    sets: Vec<BusSet>,
     faders_made: u64,
     /// Where the step that is being written starts.
     step_start: Time,
@@ -34,9 +33,10 @@ pub(super) struct Routing {
 
 /// The buses of one playing of one timeline.
 #[derive(Debug)]
-struct Desk {
+struct BusSet {
     player: PlayerId,
-    /// `None` after a reload, or once another has needed its tracks. It then rings out, but for the strips that a new desk takes over.
+    /// Its timeline's root. `None` after a reload, or once another set has taken one of its strips.
+    /// The strips that are left then ring out.
     root: Option<Playable>,
     buses: Arc<Buses>,
     /// The buses that no timeline around this one has under the same name.
@@ -51,9 +51,10 @@ struct Desk {
     ringing: Time,
 }
 
+/// One playing bus: its kira track, and the voice that sets its level.
 #[derive(Debug)]
 struct Strip {
-    /// In [`Desk::buses`].
+    /// In [`BusSet::buses`].
     place: usize,
     id: BusId,
     parent: BusId,
@@ -66,10 +67,9 @@ struct Strip {
 impl Routing {
     /// The bus of this name in the outermost timeline above `span` that has one.
     pub fn bus(&self, player: PlayerId, span: &ActiveSpan, name: &str) -> Option<BusId> {
-        let desks = self.desks.iter().filter(|desk| desk.player == player);
-        desks
-            .filter(|desk| span.above().any(|above| Some(above.node().playable()) == desk.root))
-            .find_map(|desk| desk.strip(name))
+        let sets = self.sets.iter().filter(|set| set.player == player);
+        sets.filter(|set| span.above().any(|above| Some(above.node().playable()) == set.root))
+            .find_map(|set| set.strip(name))
     }
 
     /// Notes that a timeline's root has played, and writes the levels of its buses.
@@ -81,26 +81,25 @@ impl Routing {
         sink: &mut AudioSink,
     ) {
         let (root, clock) = (Some(span.node().playable()), span.clock());
-        let known = self.desks.iter().position(|desk| desk.player == player && desk.root == root);
+        let known = self.sets.iter().position(|set| set.player == player && set.root == root);
         let Some(place) = known.or_else(|| self.add(player, span, voices, sink)) else { return };
-        let desk = &mut self.desks[place];
+        let set = &mut self.sets[place];
         // A root is reached once through each of its outputs.
-        if clock.start >= desk.written.0 {
-            desk.hold_until(clock.start, voices, sink.rate());
-            (desk.last_played, desk.expires) = (clock.end, clock.end + desk.ringing);
-            desk.write(clock, span.line(), voices, sink.rate());
+        if clock.start >= set.written.0 {
+            set.hold_until(clock.start, voices, sink.rate());
+            (set.last_played, set.expires) = (clock.end, clock.end + set.ringing);
+            set.write(clock, span.line(), voices, sink.rate());
         }
     }
 
-    /// Leaves a player's desks, since it has a new graph.
+    /// Lets a player's buses ring out, since it has a new graph.
     pub fn vacate(&mut self, player: PlayerId) {
-        self.desks
-            .iter_mut()
-            .filter(|desk| desk.player == player)
-            .for_each(|desk| desk.root = None);
+        for set in self.sets.iter_mut().filter(|set| set.player == player) {
+            set.root = None;
+        }
     }
 
-    /// Takes a strip that is wired like `bus` from a desk that plays no more, so that its effects
+    /// Takes a strip that is wired like `bus` from a set that plays no more, so that its effects
     /// ring on: from the player's own before a reload or, where there are many, from the idlest.
     fn take_strip(
         &mut self,
@@ -109,21 +108,21 @@ impl Routing {
         voices: &mut Voices,
         rate: u32,
     ) -> Option<Strip> {
-        let (is_crowded, now) = (self.desks.len() > MOST_RINGING_DESKS, self.step_start);
-        let is_own = |desk: &Desk| desk.player == player && desk.root.is_none();
+        let (is_crowded, now) = (self.sets.len() > MOST_RINGING_SETS, self.step_start);
+        let is_own = |set: &BusSet| set.player == player && set.root.is_none();
         let free =
-            self.desks.iter_mut().filter(|desk| is_own(desk) || (is_crowded && desk.is_idle(now)));
-        let alike = free.filter_map(|desk| {
-            let found = desk.strips.iter().position(|strip| {
-                let theirs = &desk.buses[strip.place];
+            self.sets.iter_mut().filter(|set| is_own(set) || (is_crowded && set.is_idle(now)));
+        let alike = free.filter_map(|set| {
+            let found = set.strips.iter().position(|strip| {
+                let theirs = &set.buses[strip.place];
                 theirs.name == bus.name && theirs.effects == bus.effects && strip.parent == parent
             })?;
-            Some((desk, found))
+            Some((set, found))
         });
-        alike.min_by_key(|(desk, _)| (!is_own(desk), desk.last_played)).map(|(desk, found)| {
-            desk.root = None;
-            desk.hold_until(start, voices, rate);
-            desk.strips.remove(found)
+        alike.min_by_key(|(set, _)| (!is_own(set), set.last_played)).map(|(set, found)| {
+            set.root = None;
+            set.hold_until(start, voices, rate);
+            set.strips.remove(found)
         })
     }
 
@@ -137,7 +136,7 @@ impl Routing {
         let buses = declared_at(span.node())?.clone();
         let start = span.clock().start;
         let has_effects = buses.iter().any(|bus| !bus.effects.is_empty());
-        let mut desk = Desk {
+        let mut set = BusSet {
             player,
             root: Some(span.node().playable()),
             buses: Arc::clone(&buses),
@@ -152,14 +151,11 @@ impl Routing {
             if self.bus(player, span, &bus.name).is_some() {
                 continue;
             }
-            let parent = bus
-                .parent
-                .as_ref()
-                .and_then(|name| self.bus(player, span, name).or(desk.strip(name)));
-            let parent = parent.unwrap_or(BusId::MASTER);
+            let find = |name: &str| self.bus(player, span, name).or(set.strip(name));
+            let parent = bus.parent.as_deref().and_then(find).unwrap_or(BusId::MASTER);
             let taken = self.take_strip((player, start), (bus, parent), voices, sink.rate());
             self.faders_made += 1;
-            desk.strips.push(Strip {
+            set.strips.push(Strip {
                 place,
                 id: taken.as_ref().map_or_else(|| sink.reserve_bus(), |strip| strip.id),
                 parent,
@@ -172,51 +168,48 @@ impl Routing {
             });
         }
         // An inner bus may feed an outer one, which must then last as long.
-        for outer in self.desks.iter_mut().filter(|outer| outer.player == player) {
-            outer.ringing = outer.ringing.max(desk.ringing);
+        for outer in self.sets.iter_mut().filter(|outer| outer.player == player) {
+            outer.ringing = outer.ringing.max(set.ringing);
             outer.expires = outer.expires.max(outer.written.0 + outer.ringing);
         }
-        self.desks.push(desk);
-        Some(self.desks.len() - 1)
+        self.sets.push(set);
+        Some(self.sets.len() - 1)
     }
 
     /// Drops the buses that have rung out. Going by whole seconds keeps that apart from the step size.
     pub fn begin_step(&mut self, start: Time, sink: &mut AudioSink) {
         let second = start - start.wrapped(Time::SECOND);
         self.step_start = start;
-        let is_over = |desk: &mut Desk| {
-            desk.expires <= second || (desk.root.is_none() && desk.strips.is_empty())
+        let is_over = |set: &mut BusSet| {
+            set.expires <= second || (set.root.is_none() && set.strips.is_empty())
         };
-        self.desks.extract_if(.., is_over).for_each(|desk| desk.close(sink));
-        while self.desks.iter().map(|desk| desk.strips.len()).sum::<usize>() > MOST_RINGING_STRIPS {
+        self.sets.extract_if(.., is_over).for_each(|set| set.close(sink));
+        while self.sets.iter().map(|set| set.strips.len()).sum::<usize>() > MOST_RINGING_STRIPS {
             // Of equals the inner one goes first, as it may feed the outer.
-            let idle = self.desks.iter().enumerate().rev().filter(|(_, desk)| desk.is_idle(start));
-            let Some((place, _)) = idle.min_by_key(|(_, desk)| desk.last_played) else { break };
-            self.desks.remove(place).close(sink);
+            let idle = self.sets.iter().enumerate().rev().filter(|(_, set)| set.is_idle(start));
+            let Some((place, _)) = idle.min_by_key(|(_, set)| set.last_played) else { break };
+            self.sets.remove(place).close(sink);
         }
     }
 
     /// Opens the buses that the step has reached, and holds the levels of those that stood still.
     pub fn end_step(&mut self, end: Time, voices: &mut Voices, sink: &mut AudioSink) {
         // Kira sums tracks in the order that they were made, so that must be the order in time.
-        while let Some(desk) = self
-            .desks
-            .iter_mut()
-            .filter(|desk| desk.unopened.is_some())
-            .min_by_key(|desk| desk.unopened)
+        while let Some(set) =
+            self.sets.iter_mut().filter(|it| it.unopened.is_some()).min_by_key(|it| it.unopened)
         {
-            desk.unopened = None;
-            for strip in desk.strips.iter().filter(|strip| !strip.has_track) {
-                sink.open_bus(strip.id, strip.parent, &desk.buses[strip.place].effects);
+            set.unopened = None;
+            for strip in set.strips.iter().filter(|strip| !strip.has_track) {
+                sink.open_bus(strip.id, strip.parent, &set.buses[strip.place].effects);
             }
         }
-        for desk in &mut self.desks {
-            desk.hold_until(end, voices, sink.rate());
+        for set in &mut self.sets {
+            set.hold_until(end, voices, sink.rate());
         }
     }
 }
 
-impl Desk {
+impl BusSet {
     /// Whether its timeline had stopped playing before a step that starts at `now`.
     fn is_idle(&self, now: Time) -> bool {
         self.last_played < now
@@ -227,10 +220,7 @@ impl Desk {
     }
 
     fn strip(&self, name: &str) -> Option<BusId> {
-        self.strips
-            .iter()
-            .find(|strip| &*self.buses[strip.place].name == name)
-            .map(|strip| strip.id)
+        Some(self.strips.iter().find(|strip| &*self.buses[strip.place].name == name)?.id)
     }
 
     fn hold_until(&mut self, end: Time, voices: &mut Voices, rate: u32) {

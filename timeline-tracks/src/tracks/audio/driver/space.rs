@@ -12,7 +12,7 @@ use crate::tracks::audio::sample_rate::sample_at;
 /// Positions are read at multiples of this on the clock, so they do not depend on the frame rate.
 pub(super) const GRID: Time = Time::from_millis(10);
 /// Within this many metres a sound moves toward the centre, so that passing by does not flip it.
-const HEAD_ROOM: f32 = 0.5;
+const CENTRING_DISTANCE: f32 = 0.5;
 /// The far ear still hears a sound that is straight to one side, 13 dB down.
 const WIDEST_PAN: f32 = 0.9;
 
@@ -28,7 +28,7 @@ impl Bearing {
     pub fn of(position: Vec3, listener: &Transform) -> Self {
         let local = Transform { scale: Vec3::ONE, ..*listener }.inverse_transform_point(position);
         let distance = (local.x * local.x + local.y * local.y + local.z * local.z).sqrt();
-        let pan = WIDEST_PAN * local.x / distance.max(HEAD_ROOM);
+        let pan = WIDEST_PAN * local.x / distance.max(CENTRING_DISTANCE);
         if distance.is_finite() {
             Self { distance, pan }
         } else {
@@ -40,12 +40,12 @@ impl Bearing {
 /// A sound's way through one cell of the grid: from where it was a cell before, to where it was as
 /// the cell began.
 #[derive(Debug, Clone)]
-pub(super) struct Path {
+pub(super) struct Movement {
     cell: Range<Time>,
     bearings: [Bearing; 2],
 }
 
-impl Path {
+impl Movement {
     /// The level halves with each doubling of the distance beyond `radius`.
     pub fn factors(&self, radius: Option<f32>, rate: u32) -> [Factor; 2] {
         let samples = sample_at(self.cell.start, rate)..sample_at(self.cell.end, rate);
@@ -83,18 +83,16 @@ impl Space {
         target: Target,
         step: &Range<Time>,
         now: impl Fn(Target) -> Bearing,
-    ) -> Path {
-        let place = self
-            .emitters
-            .binary_search_by_key(&target, |emitter| emitter.target)
-            .unwrap_or_else(|place| {
-                self.emitters
-                    .insert(place, Emitter { target, bearings: [now(target); 2], is_in_use: true });
-                place
-            });
+    ) -> Movement {
+        let found = self.emitters.binary_search_by_key(&target, |emitter| emitter.target);
+        let place = found.unwrap_or_else(|place| {
+            let emitter = Emitter { target, bearings: [now(target); 2], is_in_use: true };
+            self.emitters.insert(place, emitter);
+            place
+        });
         self.emitters[place].is_in_use = true;
         let start = step.start - step.start.wrapped(GRID);
-        Path { cell: start..start + GRID, bearings: self.emitters[place].bearings }
+        Movement { cell: start..start + GRID, bearings: self.emitters[place].bearings }
     }
 
     /// Forgets the targets that no output has, and reads the rest if `step` has reached the grid.

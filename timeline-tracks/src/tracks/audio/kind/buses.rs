@@ -63,7 +63,7 @@ struct DuckSpec {
 }
 
 #[derive(Default)]
-struct State {
+struct DeclaredBuses {
     /// Until they are built, which needs the times to be resolved.
     written: IndexMap<String, (BusSpec, KeyPath)>,
     names: Vec<String>,
@@ -77,7 +77,7 @@ impl Section for BusSection {
     fn read_file(&self, load: &mut Load, spec: BusesSpec, top: &KeyPath) -> Outcome {
         for (name, bus) in spec.buses {
             let at = top.key("buses").key(&name);
-            let state = load.state::<State>();
+            let state = load.state::<DeclaredBuses>();
             if !state.written.contains_key(&name) {
                 if state.names.len() == MOST_BUSES {
                     return Err(
@@ -99,22 +99,20 @@ impl Section for BusSection {
 
 /// Checks that the bus named at `at` exists.
 pub fn find(load: &mut Load, name: &str, at: &KeyPath) -> Outcome<Arc<str>> {
-    let names = &load.state::<State>().names;
+    let names = &load.state::<DeclaredBuses>().names;
     if names.iter().any(|known| known == name) {
         return Ok(name.into());
     }
-    let problem = Problem::unknown("bus", name, names);
-    let problem = if names.is_empty() {
-        problem.with_hint("declare it under the top-level key `buses`")
-    } else {
-        problem
-    };
+    let mut problem = Problem::unknown("bus", name, names);
+    if names.is_empty() {
+        problem = problem.with_hint("declare it under the top-level key `buses`");
+    }
     Err(load.error(at, problem))
 }
 
 /// The sequence's buses, if it has any. The first call builds them and reports their errors.
 pub fn all(load: &mut Load) -> Option<Arc<Buses>> {
-    let written = std::mem::take(&mut load.state::<State>().written);
+    let written = std::mem::take(&mut load.state::<DeclaredBuses>().written);
     if !written.is_empty() {
         let built = written.iter().map(|(name, (spec, at))| {
             let depth =
@@ -124,9 +122,9 @@ pub fn all(load: &mut Load) -> Option<Arc<Buses>> {
         });
         let mut buses: Vec<_> = built.flatten().collect();
         buses.sort_by_key(|(depth, _)| *depth);
-        load.state::<State>().built = Some(buses.into_iter().map(|(_, bus)| bus).collect());
+        load.state::<DeclaredBuses>().built = Some(buses.into_iter().map(|(_, bus)| bus).collect());
     }
-    load.state::<State>().built.clone()
+    load.state::<DeclaredBuses>().built.clone()
 }
 
 fn depth(name: &str, written: &IndexMap<String, (BusSpec, KeyPath)>) -> Result<usize, Problem> {
@@ -150,10 +148,7 @@ fn build(load: &mut Load, name: &str, spec: &BusSpec, at: &KeyPath) -> Outcome<B
     let parent = spec.parent.as_ref().map(|parent| find(load, parent, &at.key("parent")));
     let volume = volume::curve(load, spec.volume.as_ref(), &at.key("volume"));
     #[cfg(feature = "audio")]
-    let effects: Vec<_> = spec
-        .effects
-        .iter()
-        .enumerate()
+    let effects: Vec<_> = (spec.effects.iter().enumerate())
         .map(|(index, effect)| effect.build(load, &at.key("effects").index(index)))
         .collect();
     let duck = spec.duck.as_ref().map(|spec| duck(load, name, spec, &at.key("duck")));

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::volume::Volume;
-use super::{checked, within};
+use super::within;
 use crate::document::{KeyPath, Problem, TimeExpr};
 use crate::kind::{Load, Outcome};
 use crate::tracks::audio::effect::BusEffect;
@@ -76,14 +76,14 @@ enum Mode {
 }
 
 /// Reads the keys of one effect, with their defaults and ranges.
-struct Keys<'a, 'l> {
+struct EffectReader<'a, 'l> {
     load: &'a mut Load<'l>,
     at: &'a KeyPath,
     used: Vec<&'static str>,
     outcome: Outcome,
 }
 
-impl Keys<'_, '_> {
+impl EffectReader<'_, '_> {
     fn number(
         &mut self,
         key: &'static str,
@@ -93,10 +93,8 @@ impl Keys<'_, '_> {
     ) -> f64 {
         self.used.push(key);
         let value = within(value.unwrap_or(default), least, most, &format!("`{key}`"));
-        checked(self.load, &self.at.key(key), value).unwrap_or_else(|reported| {
-            self.outcome = Err(reported);
-            default
-        })
+        let value = self.load.check(&self.at.key(key), value);
+        value.map_err(|reported| self.outcome = Err(reported)).unwrap_or(default)
     }
 
     fn share(&mut self, key: &'static str, value: Option<f64>, default: f64) -> f64 {
@@ -115,18 +113,10 @@ impl Keys<'_, '_> {
         default: f64,
         least: f64,
     ) -> Duration {
-        let value = value.and_then(|value| {
-            self.load
-                .length(value, &self.at.key(key))
-                .map_err(|reported| self.outcome = Err(reported))
-                .ok()
-        });
-        Duration::from_secs_f64(self.number(
-            key,
-            value.map(|value| value.as_secs_f64()),
-            default,
-            [least, 10.0],
-        ))
+        let time = value.map(|value| self.load.length(value, &self.at.key(key)));
+        let time = time.and_then(|it| it.map_err(|reported| self.outcome = Err(reported)).ok());
+        let seconds = time.map(|time| time.as_secs_f64());
+        Duration::from_secs_f64(self.number(key, seconds, default, [least, 10.0]))
     }
 
     fn wrong_mode(&mut self, modes: &str) -> Outcome<BusEffect> {
@@ -136,12 +126,9 @@ impl Keys<'_, '_> {
 
 impl EffectSpec {
     pub(super) fn build(&self, load: &mut Load, at: &KeyPath) -> Outcome<BusEffect> {
-        let mut keys = Keys { load, at, used: Vec::new(), outcome: Ok(()) };
+        let mut keys = EffectReader { load, at, used: Vec::new(), outcome: Ok(()) };
         let effect = self.read(&mut keys)?;
-        let strays = self
-            .written()
-            .into_iter()
-            .filter(|&(key, is_written)| is_written && !keys.used.contains(&key));
+        let strays = self.written().into_iter().filter(|it| it.1 && !keys.used.contains(&it.0));
         for (key, _) in strays {
             let hint = format!("its keys are `{}`", keys.used.join("`, `"));
             let problem =
@@ -151,11 +138,12 @@ impl EffectSpec {
         keys.outcome.map(|()| effect)
     }
 
-    fn read(&self, keys: &mut Keys) -> Outcome<BusEffect> {
+    fn read(&self, keys: &mut EffectReader) -> Outcome<BusEffect> {
         const HERTZ: [f64; 2] = [1.0, 192_000.0];
         if matches!(self.kind, Kind::Filter | Kind::Eq) {
             keys.used.push("mode");
         }
+        let feedback = self.feedback.map(|share| share.0);
         Ok(match self.kind {
             Kind::Filter => BusEffect::Filter {
                 mode: match self.mode {
@@ -192,16 +180,12 @@ impl EffectSpec {
             },
             Kind::Delay => BusEffect::Delay {
                 time: keys.time("time", self.time.as_ref(), 0.5, 0.001),
-                feedback: Volume(keys.share(
-                    "feedback",
-                    self.feedback.map(|share| share.0),
-                    libm::pow(10.0, -0.3),
-                ))
-                .decibels(),
+                feedback: Volume(keys.share("feedback", feedback, libm::pow(10.0, -0.3)))
+                    .decibels(),
                 mix: keys.share("mix", self.mix, 0.5),
             },
             Kind::Reverb => BusEffect::Reverb {
-                feedback: keys.share("feedback", self.feedback.map(|share| share.0), 0.9),
+                feedback: keys.share("feedback", feedback, 0.9),
                 damping: keys.share("damping", self.damping, 0.1),
                 width: keys.share("width", self.width, 1.0),
                 mix: keys.share("mix", self.mix, 0.5),

@@ -25,10 +25,10 @@ pub struct Block {
     first: i64,
     gains: Lane,
     pans: Lane,
-    reader: Reader,
+    reader: SourceReader,
 }
 
-struct Reader {
+struct SourceReader {
     simd: Level,
     window: [Vec<f32>; 2],
     voice: [Lane; 2],
@@ -37,7 +37,7 @@ struct Reader {
 impl Block {
     pub fn new() -> Self {
         const SILENCE: Lane = [0.0; BLOCK_FRAMES];
-        let reader = Reader {
+        let reader = SourceReader {
             simd: Level::new(),
             window: [vec![0.0; WINDOW_FRAMES], vec![0.0; WINDOW_FRAMES]],
             voice: [SILENCE; 2],
@@ -118,7 +118,7 @@ fn pan_gain(pan: f32, side: f32) -> f32 {
     (1.0 + side * pan.clamp(-1.0, 1.0)).sqrt()
 }
 
-impl Reader {
+impl SourceReader {
     /// The left and right channels of a voice over `samples`, before any gain.
     fn read(
         &mut self,
@@ -128,9 +128,9 @@ impl Reader {
     ) -> [&[f32]; 2] {
         let count = (samples.end - samples.start) as usize;
         let channels = reading.source.channels();
-        if let Method::Resampled { course, kernel } = reading.method {
+        if let Method::Resampled { head, kernel } = reading.method {
             let room = (WINDOW_FRAMES - kernel.taps() - 2) as f64;
-            let most = ((room / course.step().abs()) as usize).clamp(1, BLOCK_FRAMES);
+            let most = ((room / head.step().abs()) as usize).clamp(1, BLOCK_FRAMES);
             for done in (0..count).step_by(most) {
                 let part = done..count.min(done + most);
                 let samples = samples.start + part.start as i64..samples.start + part.end as i64;
@@ -139,7 +139,7 @@ impl Reader {
                     let window = &mut window[..(frames.end - frames.start) as usize];
                     gather(reading, chunks, plane, frames.start, window);
                 }
-                let along = (course, samples.start);
+                let along = (head, samples.start);
                 let [left, right] = self.voice.each_mut().map(|voice| &mut voice[part.clone()]);
                 let planes = self.window.each_ref().map(Vec::as_slice);
                 if channels == 1 {
@@ -174,14 +174,10 @@ fn gather(
         let (frame, run) =
             if reading.looping { reading.source.looped(first) } else { (first, i64::MAX) };
         let chunk = chunks.iter().find(|chunk| (chunk.start..chunk.end()).contains(&frame));
+        let gaps = chunks.iter().map(|it| it.start - frame).filter(|&gap| gap > 0);
         let available = match chunk {
             Some(chunk) => chunk.end() - frame,
-            None => chunks
-                .iter()
-                .map(|it| it.start - frame)
-                .filter(|&gap| gap > 0)
-                .min()
-                .unwrap_or(i64::MAX),
+            None => gaps.min().unwrap_or(i64::MAX),
         };
         let count = available.min(run).min(out.len() as i64) as usize;
         let (now, rest) = out.split_at_mut(count);

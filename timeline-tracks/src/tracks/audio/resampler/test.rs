@@ -12,7 +12,7 @@ fn resampled_sine(level: Level, cycles: f64, step: f64) -> (Vec<f64>, Vec<f32>) 
     let length = positions[COUNT - 1] as usize + kernel.taps();
     let source: Vec<f32> = (0..length).map(|n| (TAU * cycles * n as f64).sin() as f32).collect();
     let mut out = vec![0.0; COUNT];
-    kernel.resample(level, ([&source], 0), (Course::new(0, positions[0], step), 0), [&mut out]);
+    kernel.resample(level, ([&source], 0), (ReadHead::new(0, positions[0], step), 0), [&mut out]);
     (positions, out)
 }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kira::backend::{Backend, Renderer};
-use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
-use kira::{AudioManager, AudioManagerSettings, Capacities};
+use kira::track::{TrackBuilder, TrackHandle};
+use kira::{AudioManager, AudioManagerSettings};
 use timeline_core::Time;
 
 use super::Faults;
@@ -84,10 +84,9 @@ impl Recorder {
             return Err(AudioError::Rate(rate));
         }
         let Ok(manager) = AudioManager::new(AudioManagerSettings {
-            capacities: Capacities::default(),
-            main_track_builder: MainTrackBuilder::new(),
             internal_buffer_size: block_frames,
             backend_settings: rate,
+            ..AudioManagerSettings::default()
         });
         Ok(Self { manager, samples: Arc::default() })
     }

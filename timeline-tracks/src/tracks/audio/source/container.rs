@@ -58,9 +58,7 @@ impl Container {
         let mut container = Self { parts: Vec::from_iter(Some(start..length)), ..Self::default() };
         let head = file.read(start, 64)?;
         match &head[..] {
-            [b'R', b'I', b'F', b'F', ..]
-            | [b'R', b'F', b'6', b'4', ..]
-            | [b'B', b'W', b'6', b'4', ..] => {
+            _ if [b"RIFF", b"RF64", b"BW64"].iter().any(|mark| head.starts_with(*mark)) => {
                 wav::inspect(&mut file, start..length, &mut container)?;
             }
             [b'F', b'O', b'R', b'M', ..] => container.lacks_speakers = true,

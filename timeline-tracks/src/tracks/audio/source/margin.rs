@@ -35,15 +35,11 @@ impl AudioSource {
     fn margin(&self, is_after: bool) -> Result<Chunk, SourceError> {
         let (length, count) = (self.0.format.frames, FRAMES as i64);
         let known = if is_after { (length - count).max(0)..length } else { 0..count.min(length) };
-        let mut chunks = Vec::new();
-        self.collect_chunks(known.clone(), false, &mut chunks)?;
+        let mut runs = Vec::new();
+        self.for_each_run(known, false, |chunk, run| runs.push((chunk, run)))?;
         let plane = |plane: usize| {
-            let inside = |chunk: &Arc<Chunk>| {
-                let [from, to] = [known.start, known.end]
-                    .map(|it| it.clamp(chunk.start, chunk.end()) - chunk.start);
-                chunk.planes[plane][from as usize..to as usize].to_vec()
-            };
-            let mut samples: Vec<f64> = chunks.iter().flat_map(inside).map(f64::from).collect();
+            let samples = runs.iter().flat_map(|(chunk, run)| &chunk.planes[plane][run.clone()]);
+            let mut samples: Vec<f64> = samples.map(|&sample| sample.into()).collect();
             if is_after {
                 return predict(samples);
             }

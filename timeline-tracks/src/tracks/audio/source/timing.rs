@@ -51,11 +51,9 @@ impl Timing {
             _ => true,
         });
         let Some(first) = packets.next().transpose()? else {
-            let claims_frames = declared.is_some_and(|frames| frames > 0);
-            return Err(if claims_frames {
-                SourceErrorKind::Truncated
-            } else {
-                SourceErrorKind::Empty
+            return Err(match declared {
+                Some(1..) => SourceErrorKind::Truncated,
+                _ => SourceErrorKind::Empty,
             });
         };
         let (edited_out, edited) = container.edit.map_or((0, None), |edit| edit.frames(rate));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use timeline_core::{Clip, Time};
 
 use super::sample_rate::sample_at;
-use super::{AudioClip, AudioMixer, AudioSource, SourceError};
+use super::{AudioClip, AudioMixer, SourceError};
 
 impl AudioMixer {
     /// The largest amplitude that one of this track's clips has over a short span of the timeline,
@@ -24,29 +24,14 @@ impl AudioMixer {
             .map(|time| sample_at(clip.local_time_at(time), sound.source().rate()));
         let first = ends[0].min(ends[1]);
         let frames = first..ends[0].max(ends[1]).max(first + 1);
-        Ok(peak(sound.source(), frames, clip.is_looping())? * gain.abs())
+        let mut peak = 0.0_f32;
+        sound.source().for_each_run(frames, clip.is_looping(), |chunk, run| {
+            for plane in &chunk.planes {
+                peak = plane[run.clone()].iter().fold(peak, |peak, sample| peak.max(sample.abs()));
+            }
+        })?;
+        Ok(peak * gain.abs())
     }
-}
-
-fn peak(source: &AudioSource, frames: Range<i64>, looping: bool) -> Result<f32, SourceError> {
-    let length = source.frames() as i64;
-    let (mut next, end) = if looping {
-        (frames.start, frames.end.min(source.end_of_lap(frames.start)))
-    } else {
-        (frames.start.max(0), frames.end.min(length))
-    };
-    let mut peak = 0.0_f32;
-    while next < end {
-        let (frame, run) = if looping { source.looped(next) } else { (next, length) };
-        let chunk = source.chunk_at(frame)?;
-        let count = (chunk.end() - frame).min(run).min(end - next);
-        for plane in &chunk.planes {
-            let samples = &plane[(frame - chunk.start) as usize..][..count as usize];
-            peak = samples.iter().fold(peak, |peak, sample| peak.max(sample.abs()));
-        }
-        next += count;
-    }
-    Ok(peak)
 }
 
 #[cfg(test)]
@@ -56,6 +41,7 @@ mod test {
     use timeline_core::Curve;
 
     use super::*;
+    use crate::tracks::audio::AudioSource;
 
     #[test]
     fn peak_follows_the_trim_the_loop_and_the_volume() {

@@ -20,13 +20,13 @@ const LATE_STEPS: u32 = 3;
 const FULL_SCALE: f32 = 1.0001;
 
 /// The last effect of the track that holds every bus, so kira runs it after all of them.
-pub struct Conductor {
+pub struct CursorEffect {
     counters: Arc<Counters>,
     last_horizon: i64,
     late_steps: u32,
 }
 
-impl Conductor {
+impl CursorEffect {
     pub fn new(counters: Arc<Counters>) -> Self {
         Self { counters, last_horizon: NO_SAMPLE, late_steps: 0 }
     }
@@ -63,7 +63,7 @@ fn peaks(frames: &[Frame]) -> [f32; 2] {
     [0, 1].map(|side| peaks.iter().fold(0.0, |most, it| larger(most, it[side])))
 }
 
-impl Effect for Conductor {
+impl Effect for CursorEffect {
     fn init(&mut self, sample_rate: u32, internal_buffer_size: usize) {
         self.counters.rate.store(sample_rate, Ordering::Relaxed);
         self.counters.block_frames.store(internal_buffer_size as u32, Ordering::Relaxed);
