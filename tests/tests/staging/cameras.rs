@@ -130,6 +130,7 @@ fn wrong_cameras_are_refused() {
         ("frame: hero, look_at: hero", "takes no `look_at`"),
         ("follow: cam", "by itself"),
         ("follow: { actor: hero, damping: -1 }", "cannot be negative"),
+        ("follow: { actor: hero, damping: 60.1234567 }", "at most 60 s, not 60.123 s"),
         ("look_at: hero, screen: [640, 360]", "from -1 to 1"),
     ] {
         assert_refused(

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use timeline_core::Time;
 
 use super::framing::{Framing, Size};
-use crate::document::{KeyPath, ListOr, MapOr, Problem, TimeExpr, quote};
+use crate::document::{KeyPath, ListOr, MapOr, Problem, TimeExpr, quote, seconds_apart};
 use crate::kind::{ActorAsset, Load, Outcome};
 
 const LONGEST_DAMPING: Time = Time::from_secs(60);
@@ -121,11 +121,8 @@ pub(super) fn read_frame(
         angle: spec.angle.unwrap_or(0.0).to_radians(),
         height: spec.height.unwrap_or(0.0),
     };
-    Ok(Mount {
-        actors,
-        damping: damping(load, spec.damping.as_ref(), at)?,
-        kind: MountKind::Frame(framing),
-    })
+    let damping = damping(load, spec.damping.as_ref(), at)?;
+    Ok(Mount { actors, damping, kind: MountKind::Frame(framing) })
 }
 
 fn other_actor(
@@ -144,11 +141,10 @@ fn other_actor(
 
 fn damping(load: &mut Load, spec: Option<&TimeExpr>, at: &KeyPath) -> Outcome<Time> {
     let at = at.key("damping");
-    match spec.map_or(Ok(Time::ZERO), |time| load.length(time, &at))? {
-        damping if damping > LONGEST_DAMPING => {
-            Err(load
-                .error(&at, format!("`damping` is at most {LONGEST_DAMPING} s, not {damping} s")))
-        }
-        damping => Ok(damping),
+    let damping = spec.map_or(Ok(Time::ZERO), |time| load.length(time, &at))?;
+    if damping > LONGEST_DAMPING {
+        let [most, written] = seconds_apart([LONGEST_DAMPING, damping]);
+        return Err(load.error(&at, format!("`damping` is at most {most}, not {written}")));
     }
+    Ok(damping)
 }
