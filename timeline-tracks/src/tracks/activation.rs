@@ -27,7 +27,8 @@ pub(crate) use driver::{ActivationDriver, part_switches};
 pub(crate) use kind::ActivationKind;
 pub(crate) use parts::PartsSection;
 use timeline_core::OutputKind;
-pub(crate) use track::{ActivationTrack, Presence};
+use track::ActivationTrack;
+pub(crate) use track::Presence;
 
 /// The kind of output that switches an actor on and off. Its target is an
 /// [`ActorId`](crate::scene::ActorId), except for the output that shows a nested

@@ -91,11 +91,8 @@ impl TrackKind for ControlKind {
         };
         let (file, at) = load.localized(file, &clip.at("sequence"))?;
         let child = load.nested_with(file, &at, &clip.spec.set)?;
-        load.check_set(
-            clip.spec.set.keys().map(String::as_str),
-            child.parameters(),
-            &clip.at("set"),
-        )?;
+        let set = clip.spec.set.keys().map(String::as_str);
+        load.check_set(set, child.parameters(), &clip.at("set"))?;
         let nested =
             Nested { child: child.clone(), bind: clip.spec.bind, origin: origin.transpose()? };
         Ok(ClipSource::new(child.name(), Some(nested))

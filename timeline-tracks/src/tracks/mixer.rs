@@ -130,14 +130,10 @@ impl<C: MixedClip> TrackKind for MixerKind<C> {
                 );
                 return Err(load.error(clip.path(), problem));
             }
-            animation.channel(Channel::new(
-                ChannelTarget::Actor,
-                ChannelProperty::Named(name.into()),
-                Keys::constant(value),
-            ));
+            let property = ChannelProperty::Named(name.into());
+            animation.channel(Channel::new(ChannelTarget::Actor, property, Keys::constant(value)));
         }
-        let animation =
-            animation.build().map_err(|error| load.error(clip.path(), error.to_string()))?;
+        let animation = load.check(clip.path(), animation.build())?;
         Ok(ClipSource::new(C::NAME, animation))
     }
 
@@ -149,10 +145,7 @@ impl<C: MixedClip> TrackKind for MixerKind<C> {
     ) -> Outcome<Track> {
         let asset =
             AnimationTrack::new(actor(load, &track)?.name()).with_on_finish(track.on_finish());
-        track.assemble(
-            load,
-            Arc::new(asset),
-            clips.iter().map(|clip| clip.playing(clip.source().clone())),
-        )
+        let clips = clips.iter().map(|clip| clip.playing(clip.source().clone()));
+        track.assemble(load, Arc::new(asset), clips)
     }
 }

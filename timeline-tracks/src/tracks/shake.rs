@@ -56,11 +56,10 @@ impl Tremor {
             [(0.7, [1.0, 0.618]), (0.6, [-0.853, 1.272]), (0.35, [0.731, -1.137])];
         let turns = time.as_secs_f64() * f64::from(self.frequency);
         let wave = |rate: f64| libm::sin(TAU * (turns * rate).fract());
-        Vec3::from(
-            AXES.map(|(share, [main, other])| {
-                (share * (0.7 * wave(main) + 0.3 * wave(other))) as f32
-            }),
-        ) * self.strength
+        let axis = |(share, [main, other]): (f64, [f64; 2])| {
+            share * (0.7 * wave(main) + 0.3 * wave(other))
+        };
+        Vec3::from(AXES.map(|it| axis(it) as f32)) * self.strength
     }
 }
 
@@ -103,12 +102,8 @@ impl TrackKind for ShakeKind {
         track: TrackDraft<ShakeKeys>,
         clips: Vec<ResolvedClip<Tremor>>,
     ) -> Outcome<Track> {
-        let output = track
-            .spec
-            .actor
-            .as_deref()
-            .into_iter()
-            .fold(OutputBinding::new(OUTPUT), OutputBinding::with_target);
+        let actor = track.spec.actor.as_deref();
+        let output = actor.into_iter().fold(OutputBinding::new(OUTPUT), OutputBinding::with_target);
         let clips = clips.iter().map(|clip| clip.playing(Arc::new(Template::new(*clip.source()))));
         track.assemble(load, Arc::new(GenericTrack::with_output(output)), clips)
     }
@@ -149,10 +144,8 @@ impl OutputDriver for ShakeDriver {
                     }
                 });
             });
-            self.0.push((
-                output.target().map(Into::into),
-                angles * output.evaluated_weight().gain().min(1.0),
-            ));
+            let gain = output.evaluated_weight().gain().min(1.0);
+            self.0.push((output.target().map(Into::into), angles * gain));
         }
     }
 }

@@ -30,10 +30,7 @@ impl<const IS_PART: bool> KeptValue for KeptFlag<IS_PART> {
 
     fn private_targets(timeline: &Timeline) -> Vec<Arc<str>> {
         let firsts = timeline.tracks().iter().filter_map(|track| track.clips().first());
-        firsts
-            .filter_map(|clip| clip.asset_as::<Presence>())
-            .flat_map(Presence::names)
-            .cloned()
-            .collect()
+        let presences = firsts.filter_map(|clip| clip.asset_as::<Presence>());
+        presences.flat_map(|it| &it.0).map(|(name, _)| name.clone()).collect()
     }
 }

@@ -57,18 +57,13 @@ impl TrackKind for ActivationKind {
         clips: Vec<ResolvedClip<()>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        let node = track
-            .spec
-            .node
-            .as_ref()
-            .map(|node| part_name(load, &actor, node, &track.at("node")))
-            .transpose()?;
-        if node.is_some() {
+        let mut node = None;
+        if let Some(name) = &track.spec.node {
+            node = Some(part_name(load, &actor, name, &track.at("node"))?.into());
             load.require_driver::<ActivationDriver<true>>();
         }
-        let asset = ActivationTrack::new(&*track.spec.actor)
-            .with_node(node.map(Arc::from))
-            .with_on_finish(track.on_finish());
+        let actor = track.spec.actor.as_str().into();
+        let asset = ActivationTrack { actor, node, on_finish: track.on_finish() };
         let span = Arc::new(Template::new(Relay));
         track.assemble(load, Arc::new(asset), clips.iter().map(|clip| clip.playing(span.clone())))
     }

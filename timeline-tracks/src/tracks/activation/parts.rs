@@ -24,11 +24,8 @@ impl Section for PartsSection {
 
     fn read_actor(&self, load: &mut Load, actor: &ActorAsset, spec: HideKeys) -> Outcome {
         let (names, at) = (spec.hide.unwrap_or_default(), actor.path().key("hide"));
-        let found: Vec<_> = names
-            .iter()
-            .enumerate()
-            .map(|(index, name)| part_name(load, actor, name, &at.index(index)))
-            .collect();
+        let find = |(index, name): (usize, &String)| part_name(load, actor, name, &at.index(index));
+        let found: Vec<_> = names.iter().enumerate().map(find).collect();
         let hidden = found.into_iter().collect::<Outcome<Vec<_>>>()?;
         if let Some(member) = load.cast.members.get_mut(actor.name()).filter(|_| !hidden.is_empty())
         {

@@ -13,28 +13,13 @@ use crate::scene::ActorId;
 
 /// A track whose actor is active while any of its clips is. The clips may play any asset.
 #[derive(Clone, Debug)]
-pub struct ActivationTrack {
-    actor: Arc<str>,
-    node: Option<Arc<str>>,
-    pub(super) on_finish: OnFinish,
-}
-
-impl ActivationTrack {
-    /// A track for the actor that is bound to this name.
-    pub fn new(actor: impl Into<Arc<str>>) -> Self {
-        Self { actor: actor.into(), node: None, on_finish: OnFinish::Restore }
-    }
-
-    /// Has it show and hide one of the actor's nodes instead.
-    pub(super) fn with_node(self, node: Option<Arc<str>>) -> Self {
-        Self { node, ..self }
-    }
-
-    /// Says whether the actor stays as the track last had it when it is released.
-    #[must_use]
-    pub fn with_on_finish(self, on_finish: OnFinish) -> Self {
-        Self { on_finish, ..self }
-    }
+pub(super) struct ActivationTrack {
+    /// The name that its actor is bound to.
+    pub actor: Arc<str>,
+    /// One of the actor's nodes, to show and hide instead.
+    pub node: Option<Arc<str>>,
+    /// Whether the actor stays as the track last had it when it is released.
+    pub on_finish: OnFinish,
 }
 
 impl PlayableAsset for ActivationTrack {
@@ -74,24 +59,13 @@ impl PlayableBehaviour for Switch {
     }
 }
 
-/// A clip's asset that names a nested timeline's private actors. Each is as given here unless an
-/// [`ActivationTrack`] says otherwise, and no track keeps it active after the timeline ends.
+/// A clip's asset that names a nested timeline's private actors, each with whether it is active. That
+/// holds unless an [`ActivationTrack`] says otherwise, and no track keeps it after the timeline ends.
 ///
 /// It is the one clip of a track whose [`OUTPUT`] has no target. All such tracks share that output,
 /// so those of idle timelines cost nothing.
 #[derive(Clone, Debug)]
-pub struct Presence(Vec<(Arc<str>, bool)>);
-
-impl Presence {
-    /// For the actors that are bound to these names, each with whether it is active.
-    pub fn new<N: Into<Arc<str>>>(actors: impl IntoIterator<Item = (N, bool)>) -> Self {
-        Self(actors.into_iter().map(|(name, active)| (name.into(), active)).collect())
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.0.iter().map(|(name, _)| name)
-    }
-}
+pub struct Presence(pub Vec<(Arc<str>, bool)>);
 
 impl PlayableAsset for Presence {
     fn create_playable(

@@ -18,7 +18,7 @@ const FAINT: f32 = 1e-3;
 /// ends it counts for this many, so that it leads to a number that has not just been seen.
 const RUN_AHEAD: u64 = 1 << 16;
 
-/// The plans made so far, by [`identity`]. `None` is for a timeline without cameras.
+/// The plans made so far, by the address of their timelines. `None` is for a timeline without cameras.
 type Planned = HashMap<usize, Option<Arc<Cuts>>>;
 
 /// Where one timeline cuts.
@@ -28,7 +28,7 @@ pub(super) struct Cuts {
     /// The tracks that feed the view, lowest first.
     lanes: Vec<Lane>,
     /// In order. The first starts at 0.
-    stretches: Vec<Stretch>,
+    spans: Vec<UncutSpan>,
     /// The cuts in one lap of a clip that loops it, that at the seam included.
     per_lap: u64,
     /// Whether it fills the view at every instant.
@@ -46,16 +46,16 @@ struct Lane {
 
 /// A span in which the timeline has no cut of its own.
 #[derive(Debug)]
-struct Stretch {
+struct UncutSpan {
     start: Time,
     count: u64,
     /// The nested timelines that can be seen, as they stand at `start`.
-    nested: Vec<Part>,
+    nested: Vec<ClipShare>,
 }
 
 /// One active clip at one instant.
 #[derive(Clone, Copy, Debug)]
-struct Part {
+struct ClipShare {
     /// Its lane and its port.
     clip: (usize, usize),
     share: f32,
@@ -76,15 +76,14 @@ impl Cuts {
 
     /// How many cuts there are from the start up to and at a moment.
     pub(super) fn count(&self, moment: &Moment) -> u64 {
-        let after =
-            self.stretches.partition_point(|stretch| stretch.start <= moment.activation_time());
-        let stretch = &self.stretches[after.saturating_sub(1)];
-        let since = |part: &Part| {
+        let after = self.spans.partition_point(|span| span.start <= moment.activation_time());
+        let span = &self.spans[after.saturating_sub(1)];
+        let since = |part: &ClipShare| {
             let (lane, port) = (&self.lanes[part.clip.0], part.clip.1);
             let active = self.track(lane).clips_at(moment).find(|clip| clip.port() == port)?;
             Some(lane.child(port)?.count_in(&active).abs_diff(part.count?))
         };
-        stretch.nested.iter().filter_map(since).fold(stretch.count, u64::wrapping_add)
+        span.nested.iter().filter_map(since).fold(span.count, u64::wrapping_add)
     }
 
     fn count_in(&self, clip: &ActiveClip) -> i64 {
@@ -103,7 +102,7 @@ impl Cuts {
         let is_solid = fades.value() >= 1.0
             && [fades.fade_in(), fades.fade_out()].iter().all(|fade| fade.duration() == Time::ZERO);
         let mut cuts =
-            Self { timeline: timeline.clone(), lanes, stretches: Vec::new(), per_lap: 0, is_solid };
+            Self { timeline: timeline.clone(), lanes, spans: Vec::new(), per_lap: 0, is_solid };
 
         let (edges, mut before) = (cuts.edges(), Vec::new());
         for (&start, &end) in edges.iter().zip(&edges[1..]) {
@@ -111,7 +110,7 @@ impl Cuts {
                 [start, end - Time::FLICK].map(|time| cuts.parts(&Moment::at(time)));
             cuts.is_solid &= fills_first && fills_last;
             let is_cut = start > Time::ZERO && (leaps(&before, &first) || leaps(&first, &before));
-            let is_seen = |part: &&Part| {
+            let is_seen = |part: &&ClipShare| {
                 !part.is_hidden || last.iter().any(|end| end.clip == part.clip && !end.is_hidden)
             };
             let nested = first.iter().filter(|part| part.count.is_some()).filter(is_seen);
@@ -124,8 +123,8 @@ impl Cuts {
         Arc::new(cuts)
     }
 
-    fn push(&mut self, start: Time, is_cut: bool, nested: Vec<Part>) {
-        let count = match self.stretches.last() {
+    fn push(&mut self, start: Time, is_cut: bool, nested: Vec<ClipShare>) {
+        let count = match self.spans.last() {
             None => 0,
             Some(last) if !is_cut && last.nested.is_empty() && nested.is_empty() => return,
             Some(last) => {
@@ -134,7 +133,7 @@ impl Cuts {
                 self.count(&Moment::at(start - Time::FLICK)).wrapping_add(cut)
             }
         };
-        self.stretches.push(Stretch { start, count, nested });
+        self.spans.push(UncutSpan { start, count, nested });
     }
 
     /// The start, each time at which a clip or one of its eases begins or ends, and the end.
@@ -157,7 +156,7 @@ impl Cuts {
     }
 
     /// The clips that feed the view, in order, and whether they fill it whatever is nested in them.
-    fn parts(&self, moment: &Moment) -> (Vec<Part>, bool) {
+    fn parts(&self, moment: &Moment) -> (Vec<ClipShare>, bool) {
         let (mut parts, mut open, mut surely_open) = (Vec::new(), 1.0, 1.0);
         for (place, lane) in self.lanes.iter().enumerate().rev() {
             let (first, mut sure) = (parts.len(), 0.0);
@@ -166,7 +165,7 @@ impl Cuts {
                 if lane.nested.is_none() || child.is_some_and(|child| child.is_solid) {
                     sure += clip.weight();
                 }
-                parts.push(Part {
+                parts.push(ClipShare {
                     clip: (place, clip.port()),
                     share: lane.coverage(&clip),
                     is_hidden: surely_open < FAINT,
@@ -195,11 +194,8 @@ impl Cuts {
 impl Lane {
     fn new(place: usize, track: &Track, planned: &mut Planned) -> Option<Self> {
         if let Some(output) = track.output() {
-            return (output.kind() == OUTPUT).then_some(Self {
-                track: place,
-                nested: None,
-                runs_ahead: false,
-            });
+            let lane = Self { track: place, nested: None, runs_ahead: false };
+            return (output.kind() == OUTPUT).then_some(lane);
         }
         let plan = |clip: &Clip| {
             let child = clip.asset().as_timeline()?;
@@ -214,11 +210,8 @@ impl Lane {
         let runs_ahead = track.runs_through_waits()
             || track.runs_through_jumps()
             || nested.iter().flatten().any(|child| child.lanes.iter().any(|lane| lane.runs_ahead));
-        nested.iter().any(Option::is_some).then_some(Self {
-            track: place,
-            nested: Some(nested),
-            runs_ahead,
-        })
+        let has_camera = nested.iter().any(Option::is_some);
+        has_camera.then_some(Self { track: place, nested: Some(nested), runs_ahead })
     }
 
     fn child(&self, port: usize) -> Option<&Cuts> {
@@ -239,7 +232,7 @@ impl Lane {
 }
 
 /// Whether a clip that is seen in `from` has quite another share in `to`, or has cut within itself.
-fn leaps(from: &[Part], to: &[Part]) -> bool {
+fn leaps(from: &[ClipShare], to: &[ClipShare]) -> bool {
     from.iter().filter(|part| part.share > FAINT).any(|part| {
         let same = to.binary_search_by_key(&part.clip, |other| other.clip).map(|place| to[place]);
         !same.is_ok_and(|same| (same.share - part.share).abs() < FAINT && same.count == part.count)

@@ -8,7 +8,7 @@ use timeline_core::timeline::TimelineRoot;
 use timeline_core::{Blend, Director, OutputKind, Time, Timeline, Track, UpdateMode};
 
 use super::cuts::Cuts;
-use super::set::{Notes, Set};
+use super::set::{ActorCache, FilmSet};
 use super::shot::Shot;
 use super::{Camera, CameraView, OUTPUT};
 use crate::document::{Map, Value};
@@ -25,15 +25,15 @@ const SHOTS_PER_PLAYER: u64 = 1 << 32;
 pub struct CameraDriver {
     view: Option<CameraView>,
     /// By player index.
-    crews: Vec<Option<Crew>>,
+    states: Vec<Option<PlayerCameras>>,
     players_met: u64,
     /// By player index.
-    notes: Vec<Notes>,
+    caches: Vec<ActorCache>,
 }
 
 /// What is kept for one player that has a camera output.
 #[derive(Debug)]
-struct Crew {
+struct PlayerCameras {
     player: PlayerId,
     first_shot: u64,
     /// The cameras that its sequence declares itself.
@@ -50,16 +50,16 @@ impl CameraDriver {
         self.view.as_ref()
     }
 
-    fn crew(&mut self, player: &Player) -> &mut Crew {
+    fn state_of(&mut self, player: &Player) -> &mut PlayerCameras {
         let index = player.id().index();
-        if self.crews.len() <= index {
-            self.crews.resize_with(index + 1, || None);
+        if self.states.len() <= index {
+            self.states.resize_with(index + 1, || None);
         }
-        let slot = &mut self.crews[index];
-        slot.take_if(|crew| crew.player != player.id());
+        let slot = &mut self.states[index];
+        slot.take_if(|state| state.player != player.id());
         slot.get_or_insert_with(|| {
             self.players_met += 1;
-            Crew::new(player, (self.players_met - 1).wrapping_mul(SHOTS_PER_PLAYER))
+            PlayerCameras::new(player, (self.players_met - 1).wrapping_mul(SHOTS_PER_PLAYER))
         })
     }
 }
@@ -76,7 +76,7 @@ impl OutputDriver for CameraDriver {
     fn begin(&mut self, _: &Scene, player: &Player) {
         // Numbered now, so that the order does not depend on where the steps fall.
         if player.graph().outputs().any(|output| output.kind() == OUTPUT) {
-            self.crew(player).blends.reset();
+            self.state_of(player).blends.reset();
         }
     }
 
@@ -86,87 +86,84 @@ impl OutputDriver for CameraDriver {
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
         self.view = None;
-        let (mut notes, mut shake) = (std::mem::take(&mut self.notes), glam::Vec3::ZERO);
+        let (mut caches, mut shake) = (std::mem::take(&mut self.caches), glam::Vec3::ZERO);
         for (player, output) in step.outputs() {
-            notes.resize_with(notes.len().max(player.id().index() + 1), Notes::default);
-            let set = &mut Set {
-                scene,
-                step,
-                player,
-                notes: &mut notes[player.id().index()],
-                roots: Default::default(),
-            };
+            caches.resize_with(caches.len().max(player.id().index() + 1), ActorCache::default);
+            let cache = &mut caches[player.id().index()];
+            let set = &mut FilmSet { scene, step, player, cache, roots: Default::default() };
             shake = set.shake(None);
-            let (beneath, crew) = (self.view, self.crew(player));
+            let (beneath, state) = (self.view, self.state_of(player));
             match player.director() {
                 Some(director) => {
-                    if let Some((last, now)) =
-                        crew.variant.as_mut().zip(director.timeline()).filter(|(a, b)| !a.is(b))
+                    if let Some((last, now)) = state.variant.as_mut().zip(director.timeline())
+                        && !last.is(now)
                     {
                         *last = now.clone();
-                        crew.blends.switch_to(now, is_camera);
+                        state.blends.switch_to(now, is_camera);
                     }
-                    crew.blends.begin(director);
+                    state.blends.begin(director);
                 }
-                None => crew.blends.arcs.clear(),
+                None => state.blends.arcs.clear(),
             }
-            let mut view = crew.view_over(beneath, output, set);
-            if let Some(director) = player
-                .director()
-                .filter(|_| crew.blends.has_missed_the_start() && crew.blends.arcs.has_any())
+            let mut view = state.view_over(beneath, output, set);
+            if let Some(director) = player.director()
+                && state.blends.has_missed_the_start()
+                && state.blends.arcs.has_any()
             {
-                crew.blends.arcs.retry();
-                crew.blends.catch_up(director, step.replay(scene, player, true), |replay| {
-                    Some(&replay.driver::<Self>()?.crews.iter().flatten().next()?.blends)
+                state.blends.arcs.retry();
+                state.blends.catch_up(director, step.replay(scene, player, true), |replay| {
+                    Some(&replay.driver::<Self>()?.states.iter().flatten().next()?.blends)
                 });
-                view = crew.view_over(beneath, output, set);
+                view = state.view_over(beneath, output, set);
             }
             self.view = view;
         }
-        (self.view, self.notes) = (self.view.map(|view| view.shaken(shake)), notes);
+        (self.view, self.caches) = (self.view.map(|view| view.shaken(shake)), caches);
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
         let cuts = now.outputs().filter_map(|(player, _)| {
-            let crew = self.crews.get(player.id().index())?.as_ref()?;
-            Some((player.graph().update_mode(), crew.blends.next_cut(player.director()?)?))
+            let state = self.states.get(player.id().index())?.as_ref()?;
+            Some((player.graph().update_mode(), state.blends.next_cut(player.director()?)?))
         });
         cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
     }
 
     fn save(&self, player: &Player, saved: &mut DriverSave) {
-        if let Some(Some(crew)) = self.crews.get(player.id().index())
-            && crew.player == player.id()
-            && crew.blends.is_under_way()
+        if let Some(Some(state)) = self.states.get(player.id().index())
+            && state.player == player.id()
+            && state.blends.is_under_way()
         {
-            crew.blends.save(saved.write());
+            state.blends.save(saved.write());
         }
     }
 
     fn restore(&mut self, player: &Player, saved: &DriverSave) {
-        saved.read().into_iter().for_each(|saved| self.crew(player).blends.restore(&saved));
+        saved.read().into_iter().for_each(|saved| self.state_of(player).blends.restore(&saved));
     }
 
     fn reload(&mut self, scene: &Scene, _: &Player, new: &Player) {
-        self.notes.get_mut(new.id().index()).map(std::mem::take);
-        match self.crews.get_mut(new.id().index()) {
-            Some(Some(crew)) if crew.player == new.id() => *crew = Crew::new(new, crew.first_shot),
+        self.caches.get_mut(new.id().index()).map(std::mem::take);
+        match self.states.get_mut(new.id().index()) {
+            Some(Some(state)) if state.player == new.id() => {
+                *state = PlayerCameras::new(new, state.first_shot)
+            }
             _ => self.begin(scene, new),
         }
     }
 
     fn release(&mut self, _: &mut Scene, player: &Player) {
         // Cuts hold their timeline. A director may play it again, but a graph has gone for good.
-        if let (None, Some(crew)) = (player.director(), self.crews.get_mut(player.id().index())) {
-            *crew = None;
+        if let (None, Some(state)) = (player.director(), self.states.get_mut(player.id().index())) {
+            *state = None;
         }
     }
 
     fn forget(&mut self, player: &Player) {
-        self.notes.get_mut(player.id().index()).map(std::mem::take);
+        self.caches.get_mut(player.id().index()).map(std::mem::take);
         if let Some(timeline) = player.director().and_then(Director::timeline) {
-            for crew in self.crews.iter_mut().flatten() {
-                crew.cuts.take_if(|cuts| cuts.is_of(timeline));
+            for state in self.states.iter_mut().flatten() {
+                state.cuts.take_if(|cuts| cuts.is_of(timeline));
             }
         }
     }
@@ -181,27 +178,22 @@ fn is_camera(track: &Track) -> bool {
     track.output().is_some_and(|output| output.kind() == OUTPUT)
 }
 
-impl Crew {
+impl PlayerCameras {
     fn new(player: &Player, first_shot: u64) -> Self {
         let declared = player.sequence().into_iter().flat_map(|sequence| sequence.actors());
         let cameras = declared.filter(|actor| !actor.is_private()).filter_map(|actor| {
             let shot = Shot::new(actor.name(), actor.attachment::<Camera>()?, player.bindings());
             Some((shot.actor?, shot))
         });
-        let blends =
-            player.director().and_then(Director::timeline).map(|it| Blends::new(it, is_camera));
-        let variant = player
-            .director()
-            .filter(|it| it.has_conditions())
-            .and_then(Director::timeline)
-            .cloned();
+        let timeline = player.director().and_then(Director::timeline);
+        let has_conditions = player.director().is_some_and(Director::has_conditions);
         Self {
             player: player.id(),
             first_shot,
             cameras: cameras.collect(),
             cuts: None,
-            blends: blends.unwrap_or_default(),
-            variant,
+            blends: timeline.map(|it| Blends::new(it, is_camera)).unwrap_or_default(),
+            variant: timeline.filter(|_| has_conditions).cloned(),
         }
     }
 
@@ -210,7 +202,7 @@ impl Crew {
         &mut self,
         beneath: Option<CameraView>,
         output: OutputRef,
-        set: &mut Set,
+        set: &mut FilmSet,
     ) -> Option<CameraView> {
         match (beneath, self.view(output, set)) {
             (Some(beneath), Some(view)) => {
@@ -220,7 +212,7 @@ impl Crew {
         }
     }
 
-    fn view(&mut self, output: OutputRef, set: &mut Set) -> Option<CameraView> {
+    fn view(&mut self, output: OutputRef, set: &mut FilmSet) -> Option<CameraView> {
         let root = output.source()?.0.behaviour::<TimelineRoot>();
         if let Some(timeline) = root.map(TimelineRoot::timeline)
             && !self.cuts.as_ref().is_some_and(|cuts| cuts.is_of(timeline))
@@ -240,7 +232,7 @@ impl Crew {
 /// The view under a branch. `cameras` are those that the outermost sequence declares.
 fn blend(
     branch: Branch,
-    (cameras, set): (&HashMap<ActorId, Shot>, &mut Set),
+    (cameras, set): (&HashMap<ActorId, Shot>, &mut FilmSet),
     (arcs, site): (&mut Arcs, Site),
 ) -> Option<CameraView> {
     if let Some(shot) = branch.node().behaviour::<Shot>() {

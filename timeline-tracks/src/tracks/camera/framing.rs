@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::Time;
 
-use super::set::Set;
+use super::set::FilmSet;
 use crate::scene::{ActorId, rotation};
 
 /// A head may stray by about this share of the picture's height before the camera goes with it.
@@ -67,7 +67,7 @@ struct Figure {
 }
 
 impl Figure {
-    fn of(id: ActorId, size: Size, damping: Time, set: &mut Set) -> Option<Self> {
+    fn of(id: ActorId, size: Size, damping: Time, set: &mut FilmSet) -> Option<Self> {
         let (body, placement, actor) =
             (set.body(id)?, set.lagging(id, damping)?, set.scene.get(id)?);
         let ([floor, top], is_near) = (body.span, matches!(size, Size::Close | Size::Medium));
@@ -129,7 +129,7 @@ impl Framing {
         actors: &[Option<ActorId>],
         damping: Time,
         [spread, aspect]: [f32; 2],
-        set: &mut Set,
+        set: &mut FilmSet,
     ) -> Option<Framed> {
         let (subjects, over) = actors.split_at(actors.len() - usize::from(self.side.is_some()));
         let mut figure = |id: &Option<ActorId>| Figure::of((*id)?, self.size, damping, set);

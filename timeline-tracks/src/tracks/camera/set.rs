@@ -24,26 +24,26 @@ pub(crate) struct BoundModel(pub Arc<Model>);
 
 /// What is kept about the actors from step to step. It never changes a result.
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct ActorCache {
     /// Each with the id of the rig that was measured.
     bodies: HashMap<ActorId, (u64, Body)>,
     recalls: HashMap<ActorId, PlacementMemory>,
 }
 
 /// The scene as one player's cameras see it in one step.
-pub(super) struct Set<'a> {
+pub(super) struct FilmSet<'a> {
     pub scene: &'a Scene,
     pub step: &'a Step<'a>,
     pub player: &'a Player,
-    pub notes: &'a mut Notes,
+    pub cache: &'a mut ActorCache,
     /// The timelines around the shot that is being viewed, the outermost first.
     pub roots: SmallVec<[Playable; 8]>,
 }
 
-impl Set<'_> {
+impl FilmSet<'_> {
     pub fn body(&mut self, id: ActorId) -> Option<Body> {
         let actor = self.scene.get(id)?;
-        if let Some((_, body)) = self.notes.bodies.get(&id).filter(|it| it.0 == actor.rig().id()) {
+        if let Some((_, body)) = self.cache.bodies.get(&id).filter(|it| it.0 == actor.rig().id()) {
             return Some(*body);
         }
         let mut parts = self.player.sequence().into_iter().flat_map(|sequence| sequence.actors());
@@ -52,7 +52,7 @@ impl Set<'_> {
             it.attachment::<BoundModel>().map(|it| it.0.clone()).or(it.attachment())
         });
         let body = Body::of(actor, model.as_deref());
-        self.notes.bodies.insert(id, (actor.rig().id(), body));
+        self.cache.bodies.insert(id, (actor.rig().id(), body));
         Some(body)
     }
 
@@ -69,7 +69,7 @@ impl Set<'_> {
             Some((nesting_clip(root, pair[1])?, root.moment().time()))
         });
         let nesting: SmallVec<[_; 8]> = nesting.collect();
-        let recall = self.notes.recalls.entry(id).or_default();
+        let recall = self.cache.recalls.entry(id).or_default();
         let (mut position, mut turn, mut last) = (Vec3::ZERO, Vec4::ZERO, None::<Vec4>);
         let now = driver.placement_ago((id, actor), (self.step, Time::ZERO), recall);
         // From the oldest, which weighs least. The weights add up to 1, and the mean age to `damping`.
@@ -118,8 +118,8 @@ fn outside(clip: &Clip, now: Time, ago: Time) -> Time {
     back.min(now - clip.start()).max(Time::ZERO)
 }
 
-impl fmt::Debug for Notes {
+impl fmt::Debug for ActorCache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Notes").field("bodies", &self.bodies).finish_non_exhaustive()
+        f.debug_struct("ActorCache").field("bodies", &self.bodies).finish_non_exhaustive()
     }
 }

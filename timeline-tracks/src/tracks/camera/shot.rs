@@ -9,8 +9,8 @@ use timeline_core::{
 
 use super::aim::{facing, rolled, spread};
 use super::blend::{Subject, Viewpoint};
-use super::mount::MountKind;
-use super::set::Set;
+use super::mount::{Mount, MountKind};
+use super::set::FilmSet;
 use super::{Aim, Camera, CameraView, NodeName, ROLL};
 use crate::kind::MarkFrame;
 use crate::scene::{Actor, ActorId, Scene, Transform};
@@ -80,7 +80,7 @@ impl Shot {
 
     /// What it sees, unless its actor has gone. `outer` is the same actor as the outermost sequence
     /// declares it, which supplies what a nested sequence's stand-in leaves out.
-    pub(super) fn view(&self, outer: Option<&Shot>, set: &mut Set) -> Option<CameraView> {
+    pub(super) fn view(&self, outer: Option<&Shot>, set: &mut FilmSet) -> Option<CameraView> {
         let (id, scene) = (self.actor?, set.scene);
         let actor = scene.get(id)?;
         let node = outer.and_then(|outer| outer.camera.node.as_ref()).or(self.camera.node.as_ref());
@@ -92,28 +92,24 @@ impl Shot {
         let mut subject = self.subject(scene).or_else(|| outer?.subject(scene));
         let placer =
             [Some(self), outer].into_iter().flatten().find(|shot| shot.camera.mount.is_some());
-        if let Some((Shot { camera, mounted, .. }, mount)) =
-            placer.and_then(|it| Some((it, it.camera.mount.as_ref()?)))
+        if let Some(Shot { camera, mounted, .. }) = placer
+            && let Some(Mount { kind, damping, .. }) = &camera.mount
         {
-            match &mount.kind {
+            match kind {
                 MountKind::Follow(offset) => {
-                    let followed = mounted[0].and_then(|actor| set.lagging(actor, mount.damping));
+                    let followed = mounted[0].and_then(|actor| set.lagging(actor, *damping));
                     position = followed.map_or(position, |it| it.transform_point(*offset));
                 }
                 MountKind::Frame(framing) => {
                     let own = spread(lens.fov);
                     if let Some(framed) =
-                        framing.solve(mounted, mount.damping, [own, camera.aspect], set)
+                        framing.solve(mounted, *damping, [own, camera.aspect], set)
                     {
                         let is_one = mounted.len() == 1 + usize::from(framing.side.is_some());
-                        let (actor, screen) =
-                            (mounted[0].filter(|_| is_one), camera.on_screen(framed.screen));
+                        let actor = mounted[0].filter(|_| is_one);
+                        let (point, screen) = (framed.point, camera.on_screen(framed.screen));
                         position = framed.position;
-                        subject = self.subject(scene).or(Some(Subject {
-                            point: framed.point,
-                            actor,
-                            screen,
-                        }));
+                        subject = self.subject(scene).or(Some(Subject { point, actor, screen }));
                         if framed.spread != own {
                             lens.fov = 2.0 * libm::atanf(framed.spread).to_degrees();
                         }

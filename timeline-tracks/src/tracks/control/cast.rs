@@ -14,10 +14,10 @@ use crate::tracks::activation::{self, Presence};
 /// The timelines made so far, by their sequence's address and their private actors. The
 /// load keeps every nested sequence alive, so no address is reused.
 #[derive(Default)]
-struct Made(HashMap<(usize, Private), Timeline>);
+struct TimelineCache(HashMap<(usize, PrivateActors), Timeline>);
 
 /// Actors by the child's names, each with whether the child declares it active.
-type Private = Vec<(String, bool)>;
+type PrivateActors = Vec<(Arc<str>, bool)>;
 
 /// The child's timeline, with one more track if any of its actors has become private.
 /// `names` pairs its actors with ours.
@@ -33,18 +33,18 @@ pub(super) fn with_private_actors(
         if let Some(actor) = child.actor(theirs).filter(|actor| !actor.is_private())
             && load.actor(ours, at)?.is_private()
         {
-            private.push((theirs.clone(), actor.is_active()));
+            private.push((theirs.as_str().into(), actor.is_active()));
         }
     }
     if private.is_empty() {
         return Ok(child.timeline().clone());
     }
     let key = (Arc::as_ptr(child).addr(), private);
-    if let Some(timeline) = load.state::<Made>().0.get(&key) {
+    if let Some(timeline) = load.state::<TimelineCache>().0.get(&key) {
         return Ok(timeline.clone());
     }
     let timeline = load.check(at, with_presence(child.timeline(), &key.1))?;
-    load.state::<Made>().0.insert(key, timeline.clone());
+    load.state::<TimelineCache>().0.insert(key, timeline.clone());
     Ok(timeline)
 }
 
@@ -70,9 +70,9 @@ pub(super) fn warn_of_stand_ins(
     Ok(())
 }
 
-fn with_presence(timeline: &Timeline, actors: &Private) -> Result<Timeline, TimelineError> {
+fn with_presence(timeline: &Timeline, actors: &PrivateActors) -> Result<Timeline, TimelineError> {
     const NAME: &str = "private actors";
-    let presence = Presence::new(actors.iter().cloned());
+    let presence = Presence(actors.clone());
     let always = Clip::new(NAME, Arc::new(presence), Time::ZERO, Time::FLICK)
         .with_extrapolation(Extrapolation::Hold, Extrapolation::Hold)
         .implicit();

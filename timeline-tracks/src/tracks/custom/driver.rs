@@ -55,10 +55,10 @@ impl OutputDriver for CustomDriver {
 
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         if let Some(player) = step.sole_release() {
-            if step.player(player).is_some_and(|it| !it.has_released) {
-                return;
+            if step.player(player).is_none_or(|it| it.has_released) {
+                self.close(player);
             }
-            return self.close(player);
+            return;
         }
         self.active.clear();
         for (player, output) in step.outputs() {
