@@ -188,12 +188,7 @@ impl CaseRun<'_> {
         if let more @ 1.. = pops.len().saturating_sub(MOST_POPS) {
             self.warnings.push(Problem::new(format!("and {more} more pops or teleports")));
         }
-        let mut checked = HashSet::from([(&None, &None)]);
-        for spec in sequence
-            .tests()
-            .iter()
-            .filter(|it| checked.insert((&it.script, &it.locale)) || !it.set.is_empty())
-        {
+        for spec in distinct_runs(sequence.tests()) {
             let sequence = match (&spec.locale, spec.set.is_empty()) {
                 (None, true) => sequence.clone(),
                 (locale, _) => {
@@ -205,5 +200,28 @@ impl CaseRun<'_> {
             Plan::read(spec, &sequence, self.loader)?.check_promises(&sequence)?;
         }
         Ok(())
+    }
+}
+
+/// The tests whose runs differ from the default run, and from those of the tests before them.
+fn distinct_runs(tests: &[TestSpec]) -> impl Iterator<Item = &TestSpec> {
+    let mut seen = HashSet::from([(&None, &None)]);
+    tests.iter().filter(move |it| !it.set.is_empty() || seen.insert((&it.script, &it.locale)))
+}
+
+#[cfg(test)]
+mod test {
+    #[test]
+    fn a_test_that_sets_parameters_does_not_stand_for_one_that_sets_none() {
+        let text = "
+parameters: { n: 1 }
+tests:
+  - { name: plain }
+  - { name: set, script: a.script.yaml, set: { n: 2 } }
+  - { name: unset, script: a.script.yaml }
+  - { name: again, script: a.script.yaml }";
+        let sequence = crate::Sequence::from_yaml(text).unwrap();
+        let runs = super::distinct_runs(sequence.tests());
+        assert_eq!(Vec::from_iter(runs.map(|it| it.set.len())), [1, 0]);
     }
 }

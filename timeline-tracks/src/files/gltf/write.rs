@@ -210,6 +210,13 @@ impl ModelWriter<'_> {
         }
         let index = self.output.add("materials", written);
         let mut set = |path, value| self.output.set_field("materials", index, path, value);
+        // These two are set only if the material has the map.
+        set("normalTexture/scale", material.normal_scale.into());
+        set("occlusionTexture/strength", material.occlusion_strength.into());
+        if material.transmission > 0.0 {
+            let path = "extensions/KHR_materials_transmission/transmissionFactor";
+            set(path, material.transmission.into());
+        }
         if material.is_unlit {
             set("extensions/KHR_materials_unlit", json!({}));
         } else if material.emission_strength > 1.0 && material.emission != Vec3::ZERO {
@@ -243,5 +250,33 @@ impl ModelWriter<'_> {
             });
         }
         written
+    }
+}
+
+#[cfg(test)]
+mod test {
+    use crate::kind::AssetFile;
+
+    #[test]
+    fn a_material_is_read_back_as_it_was_written() {
+        let read = |name: &str, bytes: Vec<u8>| {
+            let source = crate::kind::MemorySource::new().with(name, bytes);
+            timeline_model::model(&AssetFile::new(std::sync::Arc::new(source), name)).unwrap()
+        };
+        let model = read(
+            "a.gltf",
+            std::fs::read(timeline_fixtures::path("../fuzz/seeds/every_look.gltf")).unwrap(),
+        );
+        let mut appearance = model.appearance().unwrap();
+        let material = &mut appearance.materials[0];
+        (material.transmission, material.normal_scale, material.occlusion_strength) =
+            (0.25, 0.5, 0.75);
+        material.maps = [material.maps[0]; 5];
+        let written = super::glb(model.rig(), model.skins(), &appearance).unwrap();
+        let found = &read("b.glb", written).appearance().unwrap().materials[0];
+        assert_eq!(
+            [found.transmission, found.normal_scale, found.occlusion_strength],
+            [0.25, 0.5, 0.75]
+        );
     }
 }
