@@ -19,10 +19,10 @@ const LARGEST_FONT: u64 = 256 << 20;
 #[derive(Args, Clone, Default)]
 pub(crate) struct Look {
     /// How surfaces are coloured.
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     shading: Shading,
     /// What lies behind the actors.
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     backdrop: Backdrop,
     /// A font to try first. The system's come after the built-in one.
     #[arg(long, value_name = "FILE")]

@@ -33,3 +33,13 @@ fn commands_and_flags_are_as_listed() {
     }
     insta::assert_snapshot!("flags", lines.join("\n"));
 }
+
+#[test]
+fn a_choice_may_be_typed_in_any_case() {
+    let program = Arguments::command();
+    let arguments = program.get_subcommands().flat_map(clap::Command::get_arguments);
+    let choices = arguments
+        .filter(|it| it.get_action().takes_values() && !it.get_possible_values().is_empty());
+    let strict = Vec::from_iter(choices.filter(|it| !it.is_ignore_case_set()).map(describe));
+    assert!(strict.is_empty(), "{strict:?}");
+}

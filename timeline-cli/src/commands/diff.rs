@@ -42,7 +42,7 @@ pub(crate) struct Diff {
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
     /// The form of the report.
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
     /// Exit with 1 if a viewer or a host could tell the versions apart.
     #[arg(long)]

@@ -59,7 +59,7 @@ pub(crate) struct Play {
     #[arg(long)]
     window: bool,
     /// How the terminal is sent the picture [default: the best that it has].
-    #[arg(long, value_enum, conflicts_with = "window")]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "window")]
     graphics: Option<Graphics>,
     #[command(flatten)]
     look: Look,

@@ -53,13 +53,19 @@ impl Drop for Job {
     }
 }
 
+/// The even sides of a film of this shape. It is less high than asked if it would be too wide to render.
+fn film_size(height: u32, aspect: f32) -> [u32; 2] {
+    const LONGEST_SIDE: f32 = 4096.0;
+    let height = (height as f32).min(LONGEST_SIDE / aspect);
+    [height * aspect, height].map(|side| ((side / 2.0).round() as u32 * 2).max(16))
+}
+
 impl Editor {
     /// Of the route and with the parameters that are being previewed.
     pub(super) fn export(&mut self, film: &Film, to: PathBuf) {
-        let width = ((film.height as f32 * self.staging().aspect() / 2.0).round() as u32 * 2)
-            .clamp(16, 4096);
+        let [width, height] = film_size(film.height, self.staging().aspect());
         let mut arguments: Vec<OsString> =
-            ["render", "--size", &format!("{width}x{}", film.height)].map(Into::into).into();
+            ["render", "--size", &format!("{width}x{height}")].map(Into::into).into();
         for (option, time) in ["from", "to"].iter().zip(&film.span) {
             arguments
                 .extend((!time.trim().is_empty()).then(|| format!("--{option}={time}").into()));
@@ -152,5 +158,14 @@ impl Editor {
             self.job = None;
         }
         ui.label(words);
+    }
+}
+
+#[cfg(test)]
+mod test {
+    #[test]
+    fn a_film_too_wide_to_render_keeps_its_shape() {
+        assert_eq!(super::film_size(1080, 16.0 / 9.0), [1920, 1080]);
+        assert_eq!(super::film_size(2160, 2.39), [4096, 1714]);
     }
 }
