@@ -135,6 +135,11 @@ impl OutputBinding {
         self.name.as_deref().or(self.target()).unwrap_or(self.kind.name())
     }
 
+    /// The same without a copy, where it has a name or a target.
+    pub(crate) fn shared_name(&self) -> Arc<str> {
+        self.name.as_ref().or(self.target.as_ref()).map_or_else(|| self.name().into(), Arc::clone)
+    }
+
     pub(crate) fn or_named(self, name: &Arc<str>) -> Self {
         Self { name: self.name.or_else(|| Some(Arc::clone(name))), ..self }
     }

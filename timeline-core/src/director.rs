@@ -167,7 +167,7 @@ impl Director {
         }
         graph.reserve_outputs(outputs.len());
         for (port, binding) in outputs.iter().enumerate() {
-            let output = graph.add_output(binding.name(), binding.kind());
+            let output = graph.add_output(binding.shared_name(), binding.kind());
             let mut output = graph.output_mut(output)?;
             output.set_source(root, port)?;
             if let Some(target) = binding.target().and_then(|name| bindings.get(name)) {

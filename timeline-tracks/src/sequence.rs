@@ -81,6 +81,19 @@ impl Sequence {
     }
 }
 
+impl Sequence {
+    /// Its asset, for a layer that does not know sequences.
+    pub(crate) fn shared_asset(&self) -> Arc<dyn AsRef<SequenceAsset> + Send + Sync> {
+        self.0.clone()
+    }
+}
+
+impl AsRef<SequenceAsset> for Loaded {
+    fn as_ref(&self) -> &SequenceAsset {
+        &self.asset
+    }
+}
+
 impl AsRef<SequenceAsset> for Sequence {
     fn as_ref(&self) -> &SequenceAsset {
         self

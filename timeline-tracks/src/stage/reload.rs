@@ -1,7 +1,6 @@
 //! Swapping the sequence under a running director.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use timeline_core::{Bindings, PlayableGraph};
 
@@ -50,7 +49,7 @@ impl Stage {
             identity,
             is_taken_back: false,
             engine,
-            sequence: Some(Arc::new(sequence.clone())),
+            sequence: Some(sequence.shared_asset()),
             bindings,
             has_released,
         };

@@ -1,6 +1,5 @@
 //! The players on a stage, in the order that their outputs lie.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use timeline_core::{Bindings, Time};
@@ -72,7 +71,7 @@ impl Roster {
         let id = PlayerId { serial: SERIALS.fetch_add(1, Ordering::Relaxed), slot };
         let identity =
             if state.animator.is_some() { Identity::default() } else { self.last_identity.count() };
-        let sequence = sequence.map(|sequence| Arc::new(sequence.clone()) as _);
+        let sequence = sequence.map(Sequence::shared_asset);
         let (has_released, is_taken_back) = (false, false);
         let player =
             Player { id, identity, engine, sequence, bindings, has_released, is_taken_back };
