@@ -27,7 +27,7 @@ pub(crate) struct Routes {
 pub(super) struct AxisMoves {
     /// Positions and scales.
     pub(super) linear: Box<[Move]>,
-    /// The first `near` of these are not [wide](Pack::wide).
+    /// The first `near` of these take the short series, and are not [wide](Pack::wide).
     pub(super) rotations: Box<[Move]>,
     pub(super) near: usize,
 }
@@ -109,7 +109,8 @@ impl RoutesBuilder {
         }
         let sorted = |[linear, near, wide]: [Vec<Move>; 3]| AxisMoves {
             linear: linear.into(),
-            near: near.len(),
+            // Packs may be slerped in pairs, and a wide one that is left over can take a near one along.
+            near: near.len() - near.len() % 2 * (wide.len() % 2),
             rotations: [near, wide].concat().into(),
         };
         let moves = moves.into_iter().map(sorted).collect();
