@@ -229,11 +229,11 @@ impl Stage {
     }
 
     /// Gives a director its events for the actors that have gone, unless it is released.
+    #[cold]
     pub(super) fn tell_of_vanished(&mut self, id: PlayerId) {
         let (clock, vanished) =
             (self.clock(), &mut self.roster.states[id.index()].casting.vanished);
-        if let Some(player) =
-            self.roster.players[id.index()].as_mut().filter(|_| !vanished.is_empty())
+        if let Some(player) = self.roster.players[id.index()].as_mut()
             && let Engine::Director(director) = &mut player.engine
             && !director.is_released()
         {

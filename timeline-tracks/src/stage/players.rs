@@ -160,14 +160,19 @@ impl Stage {
     ///
     /// # Errors
     /// It is no longer on the stage, or is a graph.
+    #[inline]
     pub fn director(&self, id: PlayerId) -> Result<&Director, StageError> {
-        self.roster.get(id)?.director().ok_or(StageError::NotADirector)
+        match &self.roster.get(id)?.engine {
+            Engine::Director(director) => Ok(director),
+            Engine::Graph(_) => Err(StageError::NotADirector),
+        }
     }
 
     /// A director, to command. A command shows from the next step or [`refresh`](Self::refresh); a release at once.
     ///
     /// # Errors
     /// It is no longer on the stage, or is a graph.
+    #[inline]
     pub fn director_mut(&mut self, id: PlayerId) -> Result<DirectorMut<'_>, StageError> {
         self.director(id)?;
         Ok(DirectorMut { stage: self, id })
@@ -240,7 +245,9 @@ impl Stage {
 
     /// Follows up the commands given to a director: its events, a restart, a seek, a stop or a release.
     pub(super) fn follow_up_commands(&mut self, id: PlayerId) {
-        self.tell_of_vanished(id);
+        if !self.roster.states[id.index()].casting.vanished.is_empty() {
+            self.tell_of_vanished(id);
+        }
         let clock = self.clock();
         let Some(player) = self.roster.players[id.index()].as_mut() else { return };
         gather_events(player, clock, &mut self.events);
@@ -283,6 +290,7 @@ pub struct DirectorMut<'a> {
 impl Deref for DirectorMut<'_> {
     type Target = Director;
 
+    #[inline]
     fn deref(&self) -> &Director {
         self.stage
             .director(self.id)
@@ -291,6 +299,7 @@ impl Deref for DirectorMut<'_> {
 }
 
 impl DerefMut for DirectorMut<'_> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Director {
         match self.stage.roster.get_mut(self.id).map(|player| &mut player.engine) {
             Ok(Engine::Director(director)) => director,

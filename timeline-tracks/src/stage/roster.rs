@@ -107,14 +107,20 @@ impl Roster {
         self.free.push(id.slot);
     }
 
+    #[inline]
     pub(super) fn get(&self, id: PlayerId) -> Result<&Player, StageError> {
-        let player = self.players.get(id.index()).and_then(Option::as_ref);
-        player.filter(|player| player.id == id).ok_or(StageError::StalePlayer)
+        match self.players.get(id.index()) {
+            Some(Some(player)) if player.id == id => Ok(player),
+            _ => Err(StageError::StalePlayer),
+        }
     }
 
+    #[inline]
     pub(super) fn get_mut(&mut self, id: PlayerId) -> Result<&mut Player, StageError> {
-        let player = self.players.get_mut(id.index()).and_then(Option::as_mut);
-        player.filter(|player| player.id == id).ok_or(StageError::StalePlayer)
+        match self.players.get_mut(id.index()) {
+            Some(Some(player)) if player.id == id => Ok(player),
+            _ => Err(StageError::StalePlayer),
+        }
     }
 
     /// The player at a place in the order.
