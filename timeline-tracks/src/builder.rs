@@ -43,7 +43,7 @@ pub use animation::Animation;
 pub use animator::{Animator, AnimatorLayer, State, Transition};
 pub use bus::{Bus, Duck, Effect};
 pub use clip::Clip;
-use fields::{Fields, setters};
+use fields::{Fields, setters, writers};
 pub use key::{Key, Level};
 pub use marker::Marker;
 use timeline_core::{Ease, Wrap};
@@ -95,64 +95,28 @@ impl SequenceBuilder {
         fade_curve = "output_weight", "curve": Ease;
     }
 
-    /// Brings in another file's actors, animations, buses and labels.
-    pub fn include(mut self, file: impl Into<String>) -> Self {
-        self.fields.push("include", file.into());
-        self
-    }
-
-    /// Names a time.
-    pub fn label(mut self, name: &str, time: impl Into<When>) -> Self {
-        self.fields.insert("labels", name, time.into());
-        self
-    }
-
-    /// Declares one of its own properties, with its value when nothing drives it.
-    pub fn property(mut self, name: &str, value: impl Into<Data>) -> Self {
-        self.fields.insert("properties", name, value.into());
-        self
-    }
-
-    /// Declares a parameter, with its default.
-    pub fn parameter(mut self, name: &str, default: impl Into<Data>) -> Self {
-        self.fields.insert("parameters", name, default.into());
-        self
-    }
-
-    /// Names a place.
-    pub fn mark(mut self, name: &str, place: impl Into<Place>) -> Self {
-        self.fields.insert("marks", name, place.into());
-        self
-    }
-
-    /// Declares an actor.
-    pub fn actor(mut self, name: &str, actor: Actor) -> Self {
-        self.fields.insert("actors", name, actor);
-        self
-    }
-
-    /// Declares an animation. Those of an actor's own model need no declaring.
-    pub fn animation(mut self, name: &str, animation: Animation) -> Self {
-        self.fields.insert("animations", name, animation);
-        self
-    }
-
-    /// Declares a bus.
-    pub fn bus(mut self, name: &str, bus: Bus) -> Self {
-        self.fields.insert("buses", name, bus);
-        self
-    }
-
-    /// Adds a track over those before it.
-    pub fn track<K>(mut self, track: Track<K>) -> Self {
-        self.fields.push("tracks", track);
-        self
-    }
-
-    /// Sets any key, such as one of your own sections or an `x-` note.
-    pub fn set(mut self, key: &str, value: impl Into<Data>) -> Self {
-        self.fields.set(key, value.into());
-        self
+    writers! {
+        /// Brings in another file's actors, animations, buses and labels.
+        include(file: impl Into<String>) => push("include", file.into());
+        /// Names a time.
+        label(name: &str, time: impl Into<When>) => insert("labels", name, time.into());
+        /// Declares one of its own properties, with its value when nothing drives it.
+        property(name: &str, value: impl Into<Data>) => insert("properties", name, value.into());
+        /// Declares a parameter, with its default.
+        parameter(name: &str, default: impl Into<Data>)
+            => insert("parameters", name, default.into());
+        /// Names a place.
+        mark(name: &str, place: impl Into<Place>) => insert("marks", name, place.into());
+        /// Declares an actor.
+        actor(name: &str, actor: Actor) => insert("actors", name, actor);
+        /// Declares an animation. Those of an actor's own model need no declaring.
+        animation(name: &str, animation: Animation) => insert("animations", name, animation);
+        /// Declares a bus.
+        bus(name: &str, bus: Bus) => insert("buses", name, bus);
+        /// Adds a track over those before it.
+        track<K>(track: Track<K>) => push("tracks", track);
+        /// Sets any key, such as one of your own sections or an `x-` note.
+        set(key: &str, value: impl Into<Data>) => set(key, value.into());
     }
 
     /// Makes it playable with a new [`Loader`].

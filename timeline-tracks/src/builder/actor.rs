@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Animator;
-use super::fields::{Fields, builder, setters};
+use super::fields::{Fields, builder, setters, writers};
 use super::values::{Data, Point, Turn, When, names};
 
 builder! {
@@ -48,34 +48,17 @@ impl Actor {
         retarget: bool;
     }
 
-    /// Adds a node, to an actor without a model.
-    pub fn node(mut self, node: Node) -> Self {
-        self.fields.push("nodes", node);
-        self
-    }
-
-    /// Hides a node and its descendants, unless an activation track shows it.
-    pub fn hide(mut self, node: &str) -> Self {
-        self.fields.push("hide", node);
-        self
-    }
-
-    /// Declares a property, with its value when nothing drives it.
-    pub fn property(mut self, name: &str, value: impl Into<Data>) -> Self {
-        self.fields.insert("properties", name, value.into());
-        self
-    }
-
-    /// Has the channels that animations have for the node `theirs` drive its node `ours`.
-    pub fn map_node(mut self, theirs: &str, ours: &str) -> Self {
-        self.fields.insert("node_map", theirs, ours);
-        self
-    }
-
-    /// Names the node that has a humanoid role.
-    pub fn role(mut self, role: &str, node: &str) -> Self {
-        self.fields.insert("roles", role, node);
-        self
+    writers! {
+        /// Adds a node, to an actor without a model.
+        node(node: Node) => push("nodes", node);
+        /// Hides a node and its descendants, unless an activation track shows it.
+        hide(node: &str) => push("hide", node);
+        /// Declares a property, with its value when nothing drives it.
+        property(name: &str, value: impl Into<Data>) => insert("properties", name, value.into());
+        /// Has the channels that animations have for the node `theirs` drive its node `ours`.
+        map_node(theirs: &str, ours: &str) => insert("node_map", theirs, ours);
+        /// Names the node that has a humanoid role.
+        role(role: &str, node: &str) => insert("roles", role, node);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Animations that a sequence declares.
 
-use super::fields::{Fields, builder, setters};
+use super::fields::{Fields, builder, setters, writers};
 use super::kinds::Signal;
 use super::values::When;
 use super::{Key, Marker};
@@ -33,10 +33,12 @@ impl Animation {
         looping = "loop": bool;
     }
 
-    /// Only this part of its source, which is also what loops.
-    pub fn range(mut self, start: impl Into<When>, end: impl Into<When>) -> Self {
-        self.fields.set("range", vec![start.into(), end.into()]);
-        self
+    writers! {
+        /// Only this part of its source, which is also what loops.
+        range(start: impl Into<When>, end: impl Into<When>)
+            => set("range", vec![start.into(), end.into()]);
+        /// Adds a footstep, or any other signal in its own time.
+        marker(marker: Marker<Signal>) => push("markers", marker);
     }
 
     /// Keys a property of the actor itself, or its `position`, `rotation` or `scale`.
@@ -52,12 +54,6 @@ impl Animation {
         keys: impl IntoIterator<Item = Key>,
     ) -> Self {
         self.keying(Fields::default().with("node", node), property, Vec::from_iter(keys))
-    }
-
-    /// Adds a footstep, or any other signal in its own time.
-    pub fn marker(mut self, marker: Marker<Signal>) -> Self {
-        self.fields.push("markers", marker);
-        self
     }
 
     fn keying(mut self, channel: Fields, property: &str, keys: Vec<Key>) -> Self {

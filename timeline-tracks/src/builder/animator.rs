@@ -1,6 +1,6 @@
 //! An actor's state machine.
 
-use super::fields::{Fields, builder, setters};
+use super::fields::{Fields, builder, setters, writers};
 use super::values::{Data, When, names};
 
 builder! {
@@ -21,16 +21,11 @@ macro_rules! state_methods {
             initial: impl Into<String> as String;
         }
 
-        /// Adds a state.
-        pub fn state(mut self, name: &str, state: State) -> Self {
-            self.fields.insert("states", name, state);
-            self
-        }
-
-        /// Adds a transition. The first that matches is taken.
-        pub fn transition(mut self, transition: Transition) -> Self {
-            self.fields.push("transitions", transition);
-            self
+        writers! {
+            /// Adds a state.
+            state(name: &str, state: State) => insert("states", name, state);
+            /// Adds a transition. The first that matches is taken.
+            transition(transition: Transition) => push("transitions", transition);
         }
     };
 }
@@ -48,21 +43,16 @@ impl Animator {
 
     state_methods!();
 
-    /// Declares a number or a boolean that the host sets, with its first value.
-    pub fn parameter(mut self, name: &str, value: impl Into<Data>) -> Self {
-        self.fields.insert("parameters", name, value.into());
-        self
+    writers! {
+        /// Declares a number or a boolean that the host sets, with its first value.
+        parameter(name: &str, value: impl Into<Data>) => insert("parameters", name, value.into());
+        /// Adds a layer.
+        layer(layer: AnimatorLayer) => push("layers", layer);
     }
 
     /// Declares a parameter that a transition uses up.
     pub fn trigger(self, name: &str) -> Self {
         self.parameter(name, "trigger")
-    }
-
-    /// Adds a layer.
-    pub fn layer(mut self, layer: AnimatorLayer) -> Self {
-        self.fields.push("layers", layer);
-        self
     }
 }
 

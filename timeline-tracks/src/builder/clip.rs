@@ -3,7 +3,7 @@
 use glam::Vec3;
 use timeline_core::{Ease, Extrapolation};
 
-use super::fields::{Fields, IntoValue, builder, setters};
+use super::fields::{Fields, IntoValue, builder, setters, writers};
 use super::key::{Key, Level};
 use super::kinds::{
     Activation, Animation, Attach, Audio, Camera, Control, Custom, Ik, LipSync, Move, Other,
@@ -116,22 +116,13 @@ impl Clip<Control> {
         Self::playing("sequence", file.into())
     }
 
-    /// Has one of our actors play one of its parts.
-    pub fn bind(mut self, theirs: &str, ours: &str) -> Self {
-        self.fields.insert("bind", theirs, ours);
-        self
-    }
-
-    /// Gives one of its parameters a value, or with `"$name"` one of ours.
-    pub fn parameter(mut self, name: &str, value: impl Into<Data>) -> Self {
-        self.fields.insert("set", name, value.into());
-        self
-    }
-
-    /// Has its speed follow keys.
-    pub fn speed_keys(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
-        self.fields.set("speed", Level::keys(keys));
-        self
+    writers! {
+        /// Has one of our actors play one of its parts.
+        bind(theirs: &str, ours: &str) => insert("bind", theirs, ours);
+        /// Gives one of its parameters a value, or with `"$name"` one of ours.
+        parameter(name: &str, value: impl Into<Data>) => insert("set", name, value.into());
+        /// Has its speed follow keys.
+        speed_keys(keys: impl IntoIterator<Item = Key>) => set("speed", Level::keys(keys));
     }
 
     setters! {

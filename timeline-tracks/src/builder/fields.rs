@@ -111,4 +111,18 @@ macro_rules! setters {
     )*};
 }
 
-pub(super) use {builder, setters};
+/// Methods that each make one call on the builder's [`Fields`], such as `push` or `insert`.
+macro_rules! writers {
+    ($(
+        $(#[$doc:meta])*
+        $name:ident $(<$kind:ident>)? ($($parameter:ident: $type:ty),*) => $write:ident $arguments:tt;
+    )*) => {$(
+        $(#[$doc])*
+        pub fn $name $(<$kind>)? (mut self, $($parameter: $type),*) -> Self {
+            self.fields.$write $arguments;
+            self
+        }
+    )*};
+}
+
+pub(super) use {builder, setters, writers};

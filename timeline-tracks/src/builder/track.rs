@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::fields::{Fields, builder, setters};
+use super::fields::{Fields, builder, setters, writers};
 use super::kinds::{
     Activation, Animation, Attach, Audio, Camera, Control, Custom, Group, Ik, LipSync, Move, Other,
     Property, Shake, Signal, Subtitle,
@@ -44,21 +44,16 @@ impl<K> Track<K> {
         events: bool;
     }
 
-    /// Adds a clip.
-    pub fn clip(mut self, clip: Clip<K>) -> Self {
-        self.fields.push("clips", clip);
-        self
+    writers! {
+        /// Adds a clip.
+        clip(clip: Clip<K>) => push("clips", clip);
+        /// Adds a marker.
+        marker<M>(marker: Marker<M>) => push("markers", marker);
     }
 
     /// Adds clips.
     pub fn clips(self, clips: impl IntoIterator<Item = Clip<K>>) -> Self {
         clips.into_iter().fold(self, Self::clip)
-    }
-
-    /// Adds a marker.
-    pub fn marker<M>(mut self, marker: Marker<M>) -> Self {
-        self.fields.push("markers", marker);
-        self
     }
 }
 
@@ -84,16 +79,11 @@ impl Track<Animation> {
         placement: Placement;
     }
 
-    /// Limits it to these nodes and their descendants.
-    pub fn mask(mut self, nodes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.fields.set("mask", names(nodes));
-        self
-    }
-
-    /// Adds an [`animation_layer`](Self::animation_layer) over it.
-    pub fn layer(mut self, layer: Self) -> Self {
-        self.fields.push("layers", layer);
-        self
+    writers! {
+        /// Limits it to these nodes and their descendants.
+        mask(nodes: impl IntoIterator<Item = impl Into<String>>) => set("mask", names(nodes));
+        /// Adds an [`animation_layer`](Self::animation_layer) over it.
+        layer(layer: Self) => push("layers", layer);
     }
 }
 
