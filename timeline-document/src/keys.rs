@@ -1,8 +1,6 @@
 //! Keyframes, as written.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use timeline_core::{Curve, Ease, Key, Time};
 
@@ -112,7 +110,10 @@ impl<V> KeySpec<V> {
 }
 
 /// A tangent: the one number that may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(inline, with = "serde_json::Value", description = "")]
+// JSON has no infinity: tools turn `.inf` into text or into null.
+#[schemars(extend("type" = ["number", "string", "null"]))]
 pub struct Slope(pub f64);
 
 impl<'de> Deserialize<'de> for Slope {
@@ -124,23 +125,17 @@ impl<'de> Deserialize<'de> for Slope {
     }
 }
 
-impl JsonSchema for Slope {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        "Slope".into()
-    }
-
-    // JSON has no infinity: tools turn `.inf` into text or into null.
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["number", "string", "null"] })
-    }
-}
-
 /// A named ease, the control points `[x1, y1, x2, y2]` of a cubic, or `{ keys }` with times from 0 to 1.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(rename = "Ease", with = "serde_json::Value")]
+#[schemars(
+    description = "A named ease, the control points [x1, y1, x2, y2] of a cubic, or { keys } with times from 0 to 1."
+)]
+#[schemars(extend("anyOf" = [
+    { "enum": Ease::names().collect::<Vec<_>>() },
+    { "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 },
+    { "type": "object", "properties": { "keys": { "type": "array", "description": "Keyframes, with times from 0 to 1." } }, "required": ["keys"] },
+]))]
 pub struct EaseSpec(pub Ease);
 
 impl<'de> Deserialize<'de> for EaseSpec {
@@ -155,22 +150,5 @@ impl<'de> Deserialize<'de> for EaseSpec {
             }
         };
         ease.map(Self).map_err(serde::de::Error::custom)
-    }
-}
-
-impl JsonSchema for EaseSpec {
-    fn schema_name() -> Cow<'static, str> {
-        "Ease".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "A named ease, the control points [x1, y1, x2, y2] of a cubic, or { keys } with times from 0 to 1.",
-            "anyOf": [
-                { "enum": Ease::names().collect::<Vec<_>>() },
-                { "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 },
-                { "type": "object", "properties": { "keys": { "type": "array", "description": "Keyframes, with times from 0 to 1." } }, "required": ["keys"] },
-            ],
-        })
     }
 }

@@ -16,21 +16,9 @@ pub struct SpeedSpec(pub Speed);
 #[schemars(inline, with = "Ratio")]
 pub struct FrameRateSpec(pub FrameRate);
 
+#[derive(JsonSchema)]
+#[schemars(inline, extend("type" = ["number", "string"]))]
 struct Ratio;
-
-impl JsonSchema for Ratio {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Ratio".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": ["number", "string"] })
-    }
-}
 
 fn ratio<T: std::str::FromStr<Err = TimeError>>(spelling: &str) -> Result<T, Problem> {
     spelling.parse().or_else(|error| {

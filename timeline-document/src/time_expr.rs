@@ -2,9 +2,9 @@ mod literal;
 #[cfg(test)]
 mod test;
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use timeline_core::{FrameRate, Time};
 
@@ -15,7 +15,11 @@ use super::{Problem, decimal_comma, from_spelling, normalize, quote, scalar};
 ///
 /// It is kept as text, because only the names in scope tell whether `door-2` is a label or a
 /// difference.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(rename = "Time", with = "serde_json::Value", extend("type" = ["number", "string"]))]
+#[schemars(
+    description = "Seconds (1.5, 1.5s), 250ms, 36f, a timecode (00:00:01:12), a label, ID.start, ID.end, after or end; each with an optional + T or - T."
+)]
 pub struct TimeExpr(Box<str>);
 
 /// The names that a [`TimeExpr`] may use.
@@ -195,19 +199,6 @@ impl<'de> Deserialize<'de> for TimeExpr {
         from_spelling(deserializer, "a time", |spelling| match spelling.trim() {
             "" => Err("expected a time, found nothing".into()),
             spelling => Ok(Self::new(spelling)),
-        })
-    }
-}
-
-impl JsonSchema for TimeExpr {
-    fn schema_name() -> Cow<'static, str> {
-        "Time".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "Seconds (1.5, 1.5s), 250ms, 36f, a timecode (00:00:01:12), a label, ID.start, ID.end, after or end; each with an optional + T or - T.",
-            "type": ["number", "string"],
         })
     }
 }
