@@ -12,11 +12,11 @@ use super::scalar;
 /// The entries of a [`Value::Map`], in the order written.
 pub type Map = IndexMap<Arc<str>, Value>;
 
-/// A piece of a document. Cloning is cheap: lists and maps are shared.
+/// A piece of a document. Cloning is cheap: lists and maps are shared. So is comparing a shared map.
 ///
 /// Numbers and booleans keep their spelling, so `0.7` is exact and a name such as `1.50` or
 /// `True` survives.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Value {
     /// No value, which means the default.
     #[default]

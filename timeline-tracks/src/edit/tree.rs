@@ -143,7 +143,7 @@ impl Tree {
 
     /// What the parser warned of, until the first change.
     pub fn warnings(&self) -> Diagnostics {
-        let current = self.warnings.as_deref().filter(|(value, _)| is_same(value, self.value()));
+        let current = self.warnings.as_deref().filter(|(value, _)| value == self.value());
         current.map(|(_, warnings)| warnings.clone()).unwrap_or_default()
     }
 
@@ -162,7 +162,7 @@ impl Tree {
         let roots = self.root.node.collection().zip(other.root.node.collection());
         let is_shared = roots.is_some_and(|(ours, theirs)| std::ptr::eq(ours, theirs));
         self.style.encoding == other.style.encoding
-            && (is_shared || (is_same(self.value(), other.value()) && self.text() == other.text()))
+            && (is_shared || (self.value() == other.value() && self.text() == other.text()))
     }
 }
 
@@ -340,19 +340,4 @@ fn is_same_name(a: &str, b: &str) -> bool {
 pub(super) fn lookup<'a>(map: &'a Map, name: &str) -> Option<&'a Value> {
     let composed = || map.iter().find(|(key, _)| is_same_name(key, name)).map(|(_, value)| value);
     map.get(name).or_else(|| if name.is_ascii() { None } else { composed() })
-}
-
-/// Equality that is quick for what is shared.
-pub(super) fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::List(a), Value::List(b)) => {
-            Arc::ptr_eq(a, b)
-                || (a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b)))
-        }
-        (Value::Map(a), Value::Map(b)) => {
-            let is_in_b = |(key, a)| b.get::<Arc<str>>(key).is_some_and(|b| is_same(a, b));
-            Arc::ptr_eq(a, b) || (a.len() == b.len() && a.iter().all(is_in_b))
-        }
-        _ => a == b,
-    }
 }

@@ -11,7 +11,7 @@ use crate::{
     document::{Diagnostic, Diagnostics, Problem},
     edit::{
         EditError, SaveError, View,
-        tree::{Included, Tree, is_same},
+        tree::{Included, Tree},
     },
     files::{Destination, FileSort, SEQUENCE, yaml},
     sequence::Loader,
@@ -269,7 +269,7 @@ fn write(
     let document = yaml::parse(path, &bytes)?;
     if document.diagnostics().has_errors() {
         return Err(document.diagnostics().clone().into());
-    } else if !is_same(document.root(), tree.value()) {
+    } else if document.root() != tree.value() {
         let problem = Problem::new("the edited text would not read back as the edited sequence")
             .with_hint("undo the last edit to an unusual piece of YAML, and make it in the file");
         return Err(Diagnostics::from(Diagnostic::error(document.top(), problem)).into());

@@ -5,9 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{
-    Body, Collection, Entry, Key, Node, Tree, Uid, is_same, layout::Layout, lookup, sources,
-};
+use super::{Body, Collection, Entry, Key, Node, Tree, Uid, layout::Layout, lookup, sources};
 use crate::document::{Problem, Step, Value, quote};
 
 type Changed<T = ()> = Result<T, Problem>;
@@ -45,7 +43,7 @@ impl Tree {
     /// As [`set`](Self::set); a new key goes before the first of `later` that is there.
     pub fn set_before(&mut self, path: &[Step], value: &Value, later: &[&str]) -> Changed {
         match (self.get(path), path.split_last()) {
-            (Some(old), _) if is_same(old.value, value) => Ok(()),
+            (Some(old), _) if old.value == value => Ok(()),
             (_, None) if value.as_map().is_none() => Err("a sequence is a map of keys".into()),
             (_, None | Some((Step::Index(_), _))) => self.at(path, |entry, layout, uids| {
                 entry.assign(value, layout, uids);
@@ -230,7 +228,7 @@ impl Entry {
     fn assign(&mut self, value: &Value, layout: &Layout, uids: &mut u64) {
         let old = self.node.value().clone();
         match (&old, value) {
-            _ if is_same(&old, value) => {}
+            _ if old == *value => {}
             (Value::Map(old), Value::Map(new)) if !new.is_empty() => {
                 let keys: Vec<_> = new.keys().map(|key| &**key).collect();
                 for (index, (key, value)) in new.iter().enumerate() {
@@ -262,8 +260,7 @@ impl Entry {
 
     /// Sets a key of the map here. A new one goes before the first of `later` that is there.
     fn put(&mut self, key: &str, value: &Value, later: &[&str], layout: &Layout, uids: &mut u64) {
-        let old = self.node.value().as_map().and_then(|map| lookup(map, key));
-        if old.is_some_and(|old| is_same(old, value)) {
+        if self.node.value().as_map().and_then(|map| lookup(map, key)) == Some(value) {
             return;
         }
         self.write_out(layout);

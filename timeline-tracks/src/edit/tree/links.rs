@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Body, Collection, Entry, Node, Tree, is_same, layout::Layout};
+use super::{Body, Collection, Entry, Node, Tree, layout::Layout};
 use crate::document::Value;
 
 #[derive(Default)]
@@ -50,12 +50,11 @@ impl Links {
             let (Some(hidden), Some(old), Some(new)) = (hidden, old.as_map(), new.as_map()) else {
                 return false;
             };
-            old.keys().chain(new.keys()).all(|key| {
-                hidden.contains(key)
-                    || old.get(key).zip(new.get(key)).is_some_and(|(old, new)| is_same(old, new))
-            })
+            old.keys()
+                .chain(new.keys())
+                .all(|key| hidden.contains(key) || old.get(key) == new.get(key))
         };
-        (is_same(old, new) || is_hidden()).then_some(new)
+        (old == new || is_hidden()).then_some(new)
     }
 
     fn note_anchor(&mut self, node: &Node) {
@@ -64,9 +63,7 @@ impl Links {
 
     fn check(&mut self, node: &Node, merging: Option<&Collection>) {
         match &node.body {
-            Body::Alias { name, value }
-                if !self.anchors.get(name).is_some_and(|new| is_same(value, new)) =>
-            {
+            Body::Alias { name, value } if self.anchors.get(name) != Some(value) => {
                 self.is_stale = true;
                 if self.agreeing(name, value, merging.map(own_keys).as_deref()).is_none() {
                     self.broken.insert(name.clone());
