@@ -18,12 +18,8 @@ fn no_such(step: &Step) -> Problem {
 }
 
 impl Tree {
-    /// Runs `change` on the entry at `path`.
-    fn at<T>(
-        &mut self,
-        path: &[Step],
-        change: impl FnOnce(&mut Entry, &Layout, &mut u64) -> Changed<T>,
-    ) -> Changed<T> {
+    /// The entry at `path`, what surrounds it, and the count from which new uids are made.
+    fn entry_mut(&mut self, path: &[Step]) -> Changed<(&mut Entry, Layout<'_>, &mut u64)> {
         self.end_last_scalar();
         let (mut entry, mut layout) = (&mut self.root, Layout::top(&self.style));
         for step in path {
@@ -32,7 +28,7 @@ impl Tree {
             layout = layout.inside(collection, index);
             entry = Arc::make_mut(&mut collection.entries[index]);
         }
-        change(entry, &layout, &mut self.uids_given)
+        Ok((entry, layout, &mut self.uids_given))
     }
 
     /// Sets a value, making the maps that lead to it. What is the same in it is left as written.
@@ -43,24 +39,26 @@ impl Tree {
     /// As [`set`](Self::set); a new key goes before the first of `later` that is there.
     pub fn set_before(&mut self, path: &[Step], value: &Value, later: &[&str]) -> Changed {
         match (self.get(path), path.split_last()) {
-            (Some(old), _) if old.value == value => Ok(()),
-            (_, None) if value.as_map().is_none() => Err("a sequence is a map of keys".into()),
-            (_, None | Some((Step::Index(_), _))) => self.at(path, |entry, layout, uids| {
-                entry.assign(value, layout, uids);
-                Ok(())
-            }),
-            (_, Some((step @ Step::Key(key), holder))) => match self.get(holder).map(|it| it.value)
-            {
-                Some(Value::Map(_)) => self.at(holder, |entry, layout, uids| {
-                    entry.put(key, value, later, layout, uids);
-                    Ok(())
-                }),
-                None | Some(Value::Null) => {
-                    self.set(holder, &[(&**key, value.clone())].into_iter().collect())
+            (Some(old), _) if old.value == value => {}
+            (_, None) if value.as_map().is_none() => {
+                return Err("a sequence is a map of keys".into());
+            }
+            (_, None | Some((Step::Index(_), _))) => {
+                let (entry, layout, uids) = self.entry_mut(path)?;
+                entry.assign(value, &layout, uids);
+            }
+            (_, Some((step @ Step::Key(key), map))) => match self.get(map).map(|it| it.value) {
+                Some(Value::Map(_)) => {
+                    let (entry, layout, uids) = self.entry_mut(map)?;
+                    entry.put(key, value, later, &layout, uids);
                 }
-                Some(_) => Err(no_such(step)),
+                None | Some(Value::Null) => {
+                    self.set(map, &Value::from_iter([(&**key, value.clone())]))?
+                }
+                Some(_) => return Err(no_such(step)),
             },
         }
+        Ok(())
     }
 
     /// As [`set_before`](Self::set_before), except that [`Value::Null`] removes what is at `path`.
@@ -74,55 +72,51 @@ impl Tree {
             None => Err("a sequence cannot be removed from itself".into()),
             Some(_) if self.get(path).is_none() => Ok(()),
             Some((&Step::Index(index), list)) => self.take(list, index, false).map(drop),
-            Some((Step::Key(key), map)) => self.at(map, |entry, layout, _| {
-                entry.unset(key, layout);
-                Ok(())
-            }),
+            Some((Step::Key(key), map)) => {
+                self.entry_mut(map).map(|(entry, layout, _)| entry.unset(key, &layout))
+            }
         }
     }
 
     /// Gives a key of a map another name, in its place.
     pub fn rename(&mut self, path: &[Step], name: &str) -> Changed {
-        self.at(path, |entry, layout, _| {
-            let key = entry.key.as_mut().ok_or("only a key of a map has a name")?;
-            key.node.body = layout.style.text(name, None, true).body;
-            key.name = name.into();
-            Ok(())
-        })
+        let (entry, layout, _) = self.entry_mut(path)?;
+        let key = entry.key.as_mut().ok_or("only a key of a map has a name")?;
+        key.node.body = layout.style.text(name, None, true).body;
+        key.name = name.into();
+        Ok(())
     }
 
     /// Adds an item to a list, which need not be there yet.
     pub fn insert(&mut self, list: &[Step], index: usize, value: &Value) -> Changed<Uid> {
-        self.on_list(list, |items, layout, uids| {
-            let index = index.min(items.entries.len());
-            let like = items.entries.get(index.saturating_sub(1)).map(|entry| &entry.node);
-            let inner = layout.inside(items, index);
-            let mut entry = layout.style.entry(None, items.is_flow);
-            // A first track sets the style of those after it, and clips are going to be added to it.
-            let is_first_track = like.is_none()
-                && !items.is_flow
-                && value.get("type").is_some()
-                && matches!(list.last(), Some(Step::Key(key)) if &**key == TRACKS);
-            let node = match is_first_track {
-                true => inner.emit_block(value, false),
-                false => inner.emit(value, like, false),
-            };
-            entry.replace(node, layout.style);
-            let uid = *entry.uid.insert(Uid::fresh(uids));
-            items.insert(index, entry, layout);
-            uid
-        })
+        let (items, layout, uids) = self.list_mut(list)?;
+        let index = index.min(items.entries.len());
+        let like = items.entries.get(index.saturating_sub(1)).map(|entry| &entry.node);
+        let inner = layout.inside(items, index);
+        let mut entry = layout.style.entry(None, items.is_flow);
+        // A first track sets the style of those after it, and clips are going to be added to it.
+        let is_first_track = like.is_none()
+            && !items.is_flow
+            && value.get("type").is_some()
+            && matches!(list.last(), Some(Step::Key(key)) if &**key == TRACKS);
+        let node = match is_first_track {
+            true => inner.emit_block(value, false),
+            false => inner.emit(value, like, false),
+        };
+        entry.replace(node, layout.style);
+        let uid = *entry.uid.insert(Uid::fresh(uids));
+        items.insert(index, entry, &layout);
+        Ok(uid)
     }
 
     /// Repeats an item just after itself, as it is spelled but without its comments and anchors.
     pub fn repeat(&mut self, list: &[Step], index: usize) -> Changed<Uid> {
-        self.on_list(list, |items, layout, uids| {
-            let mut entry = Entry::clone(&items.entries[index]);
-            entry.make_anonymous();
-            let uid = *entry.uid.insert(Uid::fresh(uids));
-            items.insert(index + 1, entry, layout);
-            uid
-        })
+        let (items, layout, uids) = self.list_mut(list)?;
+        let mut entry = Entry::clone(&items.entries[index]);
+        entry.make_anonymous();
+        let uid = *entry.uid.insert(Uid::fresh(uids));
+        items.insert(index + 1, entry, &layout);
+        Ok(uid)
     }
 
     /// Takes an item out with its comments, to be [attached](Self::attach) elsewhere.
@@ -131,55 +125,47 @@ impl Tree {
     }
 
     pub fn attach(&mut self, list: &[Step], index: usize, item: Detached) -> Changed {
-        self.on_list(list, |items, layout, _| {
-            let Detached { mut entry, was_in_flow, column } = item;
-            let index = index.min(items.entries.len());
-            let inner = Layout { margin: items.margin(layout), ..layout.inside(items, index) };
-            entry.refit(was_in_flow, column, &inner);
-            items.insert(index, entry, layout);
-        })
+        let (items, layout, _) = self.list_mut(list)?;
+        let Detached { mut entry, was_in_flow, column } = item;
+        let index = index.min(items.entries.len());
+        let inner = Layout { margin: items.margin(&layout), ..layout.inside(items, index) };
+        entry.refit(was_in_flow, column, &inner);
+        items.insert(index, entry, &layout);
+        Ok(())
     }
 
     fn take(&mut self, list: &[Step], index: usize, is_moving: bool) -> Changed<Detached> {
-        let item = self.on_list(list, |items, layout, _| {
-            let column = items.margin(layout).len();
-            let was_in_flow = items.is_flow;
-            Detached { entry: items.remove(index, is_moving, layout), was_in_flow, column }
-        })?;
-        self.at(list, |entry, layout, _| {
-            entry.close_if_empty(layout.style);
-            Ok(item)
-        })
+        let (items, layout, _) = self.list_mut(list)?;
+        let (column, was_in_flow) = (items.margin(&layout).len(), items.is_flow);
+        let entry = items.remove(index, is_moving, &layout);
+        let (holder, layout, _) = self.entry_mut(list)?;
+        holder.close_if_empty(layout.style);
+        Ok(Detached { entry, was_in_flow, column })
     }
 
-    /// Runs `change` on a list that is written at `path`, and whose items keep their uids.
-    fn on_list<T>(
-        &mut self,
-        path: &[Step],
-        change: impl FnOnce(&mut Collection, &Layout, &mut u64) -> T,
-    ) -> Changed<T> {
+    /// As [`entry_mut`](Self::entry_mut), for a list. It is written out at `path`, and its items
+    /// keep their uids wherever they then move.
+    fn list_mut(&mut self, path: &[Step]) -> Changed<(&mut Collection, Layout<'_>, &mut u64)> {
         if self.get(path).is_none_or(|it| it.value.is_null() || it.value.spelling() == Some("")) {
             self.set_before(path, &Value::List([].into()), &[LAST])?;
         }
         let uid = self.get(path).map(|list| list.uid).unwrap_or_default();
-        self.at(path, |entry, layout, uids| {
-            entry.write_out(layout);
-            let is_bare = entry.node.collection().is_some_and(|it| {
-                it.entries.is_empty() && it.open == "[" && it.close.trim() == "]"
-            });
-            if is_bare && !layout.in_flow && entry.key.is_some() {
-                let block = Collection { indent: layout.indent + 2, ..Collection::default() };
-                entry.replace(block.into(), layout.style);
+        let (entry, layout, uids) = self.entry_mut(path)?;
+        entry.write_out(&layout);
+        let empty = entry.node.collection().filter(|it| it.entries.is_empty());
+        let is_bare = empty.is_some_and(|it| it.open == "[" && it.close.trim() == "]");
+        if is_bare && !layout.in_flow && entry.key.is_some() {
+            let block = Collection { indent: layout.indent + 2, ..Collection::default() };
+            entry.replace(block.into(), layout.style);
+        }
+        let list = entry.node.collection_mut().filter(|list| !list.is_map);
+        let list = list.ok_or("this is not a list")?;
+        for (index, item) in list.entries.iter_mut().enumerate() {
+            if item.uid.is_none() {
+                Arc::make_mut(item).uid = Some(uid.index(index));
             }
-            let list = entry.node.collection_mut().filter(|list| !list.is_map);
-            let list = list.ok_or("this is not a list")?;
-            for (index, item) in list.entries.iter_mut().enumerate() {
-                if item.uid.is_none() {
-                    Arc::make_mut(item).uid = Some(uid.index(index));
-                }
-            }
-            Ok(change(list, layout, uids))
-        })
+        }
+        Ok((list, layout, uids))
     }
 }
 
