@@ -142,7 +142,7 @@ impl Draft {
                 return Ok(());
             }
             self.tree.relink();
-            self.view = View::build(self.view.loader(), self.view.path(), self.tree.clone())?;
+            self.view = self.view.with_tree(self.tree.clone())?;
             self.goals.forget_guesses();
             (self.is_changed, self.is_stale) = (false, false);
         }

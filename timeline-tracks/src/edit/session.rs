@@ -106,7 +106,7 @@ impl EditSession {
     ) -> Result<Self, Diagnostics> {
         let view = load(&loader.keeping_documents(), path.as_ref(), contents.as_ref())?;
         let (done, undone) = Default::default();
-        let saved = Saved { tree: view.tree().clone(), bytes: None, included: Vec::new() };
+        let saved = Saved { tree: view.tree().clone(), bytes: None };
         Ok(Self { view, revision: 0, uids_given: 0, done, undone, drag: None, saved })
     }
 
@@ -242,7 +242,7 @@ impl EditSession {
                 tree.included.push(Included { tree: later.first.clone(), ..later.clone() });
             }
         }
-        let view = View::build(now.loader(), now.path(), tree)?;
+        let view = now.with_tree(tree)?;
         to.extend(from.pop().map(|change| UndoStep::back_to(&change.name, &now)));
         self.show(view);
         Ok(true)
@@ -287,7 +287,7 @@ fn check_nothing_more_is_missing(before: &View, after: &View) -> Result<(), Edit
     if new_since(before).is_none() {
         return Ok(());
     }
-    let Some(file) = new_since(&before.rebuilt()?) else { return Ok(()) };
+    let Some(file) = new_since(&before.with_tree(before.tree().clone())?) else { return Ok(()) };
     let problem = before.loader().file(&*file.0).read().err();
     let partly = || Problem::new(format!("a part of `{}` is missing", file.0.display()));
     Err(problem.unwrap_or_else(partly).into())

@@ -38,7 +38,7 @@ pub struct View(Arc<State>);
 struct State {
     loader: Loader,
     frozen: Arc<FrozenTree>,
-    top: KeyPath,
+    document: Document,
     sequence: Sequence,
     tracks: Vec<TrackView>,
     /// The track of each track, clip and marker, and its place there.
@@ -61,21 +61,18 @@ pub struct SourceSpan {
     pub end_line: usize,
 }
 
-fn document(path: &Path, frozen: &Arc<FrozenTree>) -> Document {
-    let document = Document::new(path, frozen.tree.value().clone());
-    document.with_source_map(frozen.clone()).with_diagnostics(frozen.tree.warnings())
-}
-
 impl View {
     pub(super) fn build(loader: &Loader, path: &Path, tree: Tree) -> Result<Self, Diagnostics> {
         let frozen = Arc::new(FrozenTree::new(tree));
-        let document = document(path, &frozen);
+        let document = Document::new(path, frozen.tree.value().clone())
+            .with_source_map(frozen.clone())
+            .with_diagnostics(frozen.tree.warnings());
         let sequence = included::with_edits(loader, &frozen.tree).build(&document)?;
         let tracks = track::views(&Outline::new(&frozen.tree, loader.registry()), &sequence, path);
         Ok(Self(Arc::new(State {
             loader: loader.clone(),
             frozen,
-            top: document.top().clone(),
+            document,
             sequence,
             tracks,
             places: OnceLock::new(),
@@ -84,13 +81,13 @@ impl View {
         })))
     }
 
-    /// The same text, with the files that it names as they now are.
-    pub(super) fn rebuilt(&self) -> Result<Self, Diagnostics> {
-        Self::build(self.loader(), self.path(), self.tree().clone())
+    /// Another state of the same file, with the files that it names as they now are.
+    pub(super) fn with_tree(&self, tree: Tree) -> Result<Self, Diagnostics> {
+        Self::build(self.loader(), self.path(), tree)
     }
 
-    pub(super) fn document(&self) -> Document {
-        document(self.path(), &self.0.frozen)
+    pub(super) fn document(&self) -> &Document {
+        &self.0.document
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {
@@ -110,7 +107,7 @@ impl View {
     }
 
     pub(super) fn path(&self) -> &Path {
-        self.0.top.file()
+        self.0.document.file()
     }
 
     fn outline(&self) -> Outline<'_> {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::{Draft, Outcome, given};
 use crate::{
     document::{Problem, Severity, Step, Value, quote},
-    edit::{ClipId, Field, Item, View},
+    edit::{ClipId, Field, Item},
     kind::Media,
 };
 
@@ -73,7 +73,7 @@ impl Draft {
         let mut mended: Vec<Vec<Step>> = Vec::new();
         for _ in 0..ROUNDS {
             self.tree.relink();
-            let built = View::build(self.view.loader(), self.view.path(), self.tree.clone());
+            let built = self.view.with_tree(self.tree.clone());
             let (Err(errors), before) = (built, mended.len()) else { break };
             let errors = errors.iter().filter(|it| it.severity() == Severity::Error);
             for error in errors.filter(|it| it.file() == self.view.path()) {

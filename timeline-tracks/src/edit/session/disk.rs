@@ -22,17 +22,16 @@ const OWN: FileSort = FileSort::new("the sequence", |_, _| true);
 
 /// The state that was last opened or saved.
 pub(super) struct Saved {
+    /// Its `included` are the files that have been saved with it.
     pub tree: Tree,
     /// `None` if there was no file.
     pub bytes: Option<Vec<u8>>,
-    /// The included files that have been saved with it.
-    pub included: Vec<Included>,
 }
 
 impl EditSession {
     /// The file as it would be saved, in the encoding that it came in.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.view.frozen().to_bytes()
+        self.view.tree().to_bytes()
     }
 
     /// Whether it, or a file that it includes, differs from what was last opened or saved.
@@ -70,7 +69,7 @@ impl EditSession {
             }
         }
         tree.included = included;
-        let view = View::build(loader, self.path(), tree)?;
+        let view = self.view.with_tree(tree)?;
         self.record(UndoStep::back_to("restore", &self.view));
         self.show(view);
         Ok(())
@@ -78,7 +77,7 @@ impl EditSession {
 
     /// What an included file held when it was last read or saved.
     fn as_saved<'a>(&'a self, file: &'a Included) -> &'a Tree {
-        let saved = self.saved.included.iter().find(|it| it.identity == file.identity);
+        let saved = self.saved.tree.included.iter().find(|it| it.identity == file.identity);
         saved.map_or(&file.first, |it| &it.tree)
     }
 
@@ -95,8 +94,7 @@ impl EditSession {
     /// [`unsaved`](Self::unsaved), itself.
     pub fn mark_saved(&mut self) {
         self.end_drag();
-        let tree = self.view.tree().clone();
-        self.saved = Saved { included: tree.included.clone(), tree, bytes: Some(self.to_bytes()) };
+        self.saved = Saved { tree: self.view.tree().clone(), bytes: Some(self.to_bytes()) };
     }
 
     /// Whether the file has been changed, made or deleted since it was opened or saved, or an included
@@ -114,8 +112,8 @@ impl EditSession {
     fn write_includes(&mut self) -> Result<(), SaveError> {
         for file in Vec::from_iter(self.modified_includes().cloned()) {
             write(self.view.loader(), &file.path, &file.tree, OWN, Vec::new)?;
-            self.saved.included.retain(|it| it.identity != file.identity);
-            self.saved.included.push(file);
+            self.saved.tree.included.retain(|it| it.identity != file.identity);
+            self.saved.tree.included.push(file);
         }
         Ok(())
     }
@@ -170,7 +168,7 @@ impl EditSession {
         self.check_includes()?;
         let (path, loader) = (path.as_ref(), loader.clone().keeping_documents());
         // Each list begins with the sequence's own file.
-        let named = |view: &View| view.loader().files_of(&view.document()).split_off(1);
+        let named = |view: &View| view.loader().files_of(view.document()).split_off(1);
         // A path that begins with `..` leads nowhere from a folder that is not there.
         let to = Destination::check(&loader.file(path), SEQUENCE, || named(&self.view));
         let made = to.map_err(SaveError::Refused)?.create_folders();
@@ -227,7 +225,7 @@ impl EditSession {
         self.end_drag();
         let (stale, mut tree) = (self.stale_includes(), self.view.tree().clone());
         tree.included.retain(|it| !stale.contains(&it.identity));
-        let view = View::build(self.view.loader(), self.path(), tree)?;
+        let view = self.view.with_tree(tree)?;
         self.forget_includes(&stale);
         self.show(view);
         Ok(())
@@ -242,9 +240,9 @@ impl EditSession {
 
     /// Takes included files out of the undo steps, so that no undo takes back another's change.
     fn forget_includes(&mut self, identities: &[PathBuf]) {
-        let steps = self.done.iter_mut().chain(&mut self.undone).map(|it| &mut it.tree.included);
-        for files in steps.chain([&mut self.saved.included]) {
-            files.retain(|it| !identities.contains(&it.identity));
+        let steps = self.done.iter_mut().chain(&mut self.undone).map(|it| &mut it.tree);
+        for tree in steps.chain([&mut self.saved.tree]) {
+            tree.included.retain(|it| !identities.contains(&it.identity));
         }
     }
 

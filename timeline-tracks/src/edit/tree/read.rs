@@ -177,25 +177,22 @@ impl<'a> Scanner<'a> {
             node.props.push_str(name);
             node.anchor = is_anchor.then(|| name[1..].into()).or(node.anchor.take());
         }
-        let count = match part.form {
-            Form::List { items: count } | Form::Map { entries: count } => Some(count),
-            _ => None,
-        };
+        let is_collection = matches!(part.form, Form::List { .. } | Form::Map { .. });
         let next = self.peek();
         let is_flow = in_flow || next.starts_with(['[', '{']);
         let is_below = self.rest()[..self.rest().len() - next.len()].contains(BREAKS);
-        let is_block_below = count.is_some() && !is_flow && is_below;
+        let is_block_below = is_collection && !is_flow && is_below;
         if !is_empty && !is_block_below {
             let before = if node.props.is_empty() { &mut entry.sep } else { &mut node.props };
             before.push_str(self.trivia());
         }
         let value = part.value;
-        node.body = match (&part.form, count) {
-            (Form::Scalar { spelling, is_plain }, _) => {
+        node.body = match &part.form {
+            Form::Scalar { spelling, is_plain } => {
                 Body::Scalar { text: self.scalar(spelling, *is_plain)?.into(), value }
             }
-            (form, Some(count)) => {
-                let is_map = matches!(form, Form::Map { .. });
+            &(Form::List { items: count } | Form::Map { entries: count }) => {
+                let is_map = matches!(part.form, Form::Map { .. });
                 let mut collection = Collection { is_map, is_flow, ..Collection::default() };
                 match is_flow {
                     true => self.flow(&mut collection, count)?,
@@ -203,7 +200,9 @@ impl<'a> Scanner<'a> {
                 }
                 Body::Collection(collection.into())
             }
-            _ => Body::Alias { name: self.take('*').map(|()| self.name())?.into(), value },
+            Form::Alias => {
+                Body::Alias { name: self.take('*').map(|()| self.name())?.into(), value }
+            }
         };
         Some(part.form)
     }

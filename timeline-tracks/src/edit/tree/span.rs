@@ -21,10 +21,6 @@ impl FrozenTree {
         self.text.get_or_init(|| self.tree.text())
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.tree.style.encoding.encode(self.text())
-    }
-
     /// The line and the column of a byte, from 1, and the line's text.
     pub fn position(&self, at: usize) -> (usize, usize, &str) {
         let text = self.text();

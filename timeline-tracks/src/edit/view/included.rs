@@ -82,7 +82,7 @@ impl View {
         self.0.included.get_or_init(|| {
             let loader = with_edits(self.loader(), self.tree());
             let (mut found, mut seen) = (Vec::new(), HashSet::new());
-            add_included(&loader, &self.document(), &mut seen, &mut found);
+            add_included(&loader, self.document(), &mut seen, &mut found);
             found.reverse();
             found
         })

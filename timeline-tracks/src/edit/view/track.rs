@@ -30,9 +30,8 @@ pub struct TrackView {
     kind: &'static str,
     info: KindInfo,
     is_muted: bool,
-    is_group: bool,
+    children: Children,
     takes_clips: bool,
-    takes_tracks: bool,
     fields: Value,
     resolved: Option<Track>,
     clips: Vec<ClipView>,
@@ -95,9 +94,8 @@ pub(super) fn views(outline: &Outline, sequence: &Sequence, file: &Path) -> Vec<
             kind: row.kind.map_or("", |kind| kind.name()),
             info: row.kind.map(|kind| kind.info()).unwrap_or_default(),
             is_muted,
-            is_group,
+            children: row.children(),
             takes_clips: row.kind.is_some_and(|kind| kind.clips() != ClipSupport::None),
-            takes_tracks: row.children() != Children::None,
             fields: row.cursor.value.clone(),
             clips: resolved.map(|track| clips(row, track.clips())).unwrap_or_default(),
             markers: resolved.map(|track| markers(row, track.markers())).unwrap_or_default(),
@@ -182,7 +180,7 @@ impl TrackView {
 
     /// Whether it only holds other tracks, of any type.
     pub fn is_group(&self) -> bool {
-        self.is_group
+        matches!(self.children, Children::Tracks(_))
     }
 
     /// Whether its kind has clips.
@@ -192,7 +190,7 @@ impl TrackView {
 
     /// Whether its kind holds tracks or layers.
     pub fn takes_tracks(&self) -> bool {
-        self.takes_tracks
+        self.children != Children::None
     }
 
     /// Its keys and values as spelled.
