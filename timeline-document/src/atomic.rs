@@ -37,16 +37,6 @@ impl Drop for OpenDraft {
     }
 }
 
-/// Replaces the contents of a file, or makes it, by way of an [`AtomicFile`].
-///
-/// # Errors
-/// It could not be written, and is as it was.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(contents)?;
-    file.commit()
-}
-
 /// A file that is written under a temporary name, and takes its own on [`commit`](Self::commit).
 /// Dropped before that, it leaves nothing behind. A draft that a killed process left is removed
 /// when another process next writes to that folder.
@@ -180,6 +170,11 @@ impl Seek for AtomicFile {
 #[cfg(test)]
 mod test {
     use super::*;
+
+    fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(contents).and_then(|()| file.commit())
+    }
 
     #[test]
     fn file_changes_only_on_commit_and_no_draft_is_left() {

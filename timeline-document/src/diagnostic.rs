@@ -133,17 +133,6 @@ impl Diagnostic {
         self
     }
 
-    /// Fills in the positions that are missing, from each file's source map.
-    pub fn locate<'a>(&mut self, map_of: impl Fn(&Path) -> Option<&'a dyn SourceMap>) {
-        let chain = self.chain.iter_mut().map(|place| (place, false));
-        for (place, key) in chain.chain([(&mut self.place, self.on_key)]) {
-            if place.location.is_none() {
-                let map = map_of(place.path.file());
-                place.location = map.and_then(|map| map.locate(&place.path, key));
-            }
-        }
-    }
-
     /// Error or warning.
     pub fn severity(&self) -> Severity {
         self.severity

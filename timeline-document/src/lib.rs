@@ -40,7 +40,7 @@ mod watcher;
 pub mod yaml;
 
 #[cfg(feature = "fs")]
-pub use atomic::{AtomicFile, write_atomically};
+pub use atomic::AtomicFile;
 #[cfg(feature = "fs")]
 pub use destination::{Destination, FileSort};
 pub use diagnostic::{

@@ -126,7 +126,8 @@ mod test {
             Vec::from_iter((0..1000).map(wait).find(|it| !it.is_empty()).unwrap())
         };
         fs::read(&b).unwrap();
-        crate::write_atomically(&a, b"renamed into place").unwrap();
+        // This renames a new file into place.
+        crate::AtomicFile::create(&a).unwrap().commit().unwrap();
         assert_eq!(next(), [a.as_path()]);
         fs::write(&b, "in place").unwrap();
         assert_eq!(next(), [b.as_path()]);

@@ -27,7 +27,7 @@ pub use timeline_document::json;
 #[cfg(feature = "yaml")]
 pub use timeline_document::yaml;
 #[cfg(feature = "fs")]
-pub use timeline_document::{AtomicFile, Destination, FileSort, FileSystem, write_atomically};
+pub use timeline_document::{AtomicFile, Destination, FileSort, FileSystem};
 #[cfg(feature = "meshes")]
 pub use timeline_model::appearance;
 #[cfg(feature = "gltf")]

@@ -83,7 +83,11 @@ impl Diagnostics {
     pub fn locate<'a>(&mut self, map_of: impl Fn(&Path) -> Option<&'a dyn SourceMap>) {
         let mut files = Vec::new();
         for diagnostic in &mut self.list {
-            diagnostic.locate(&map_of);
+            let chain = diagnostic.chain.iter_mut().map(|place| (place, false));
+            for (place, on_key) in chain.chain([(&mut diagnostic.place, diagnostic.on_key)]) {
+                let find = || map_of(place.path.file())?.locate(&place.path, on_key);
+                place.location = place.location.take().or_else(find);
+            }
             files.push(diagnostic.file().to_owned());
         }
         self.list.sort_by_cached_key(|diagnostic| {

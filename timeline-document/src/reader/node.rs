@@ -47,13 +47,7 @@ pub(super) struct Node<'a, 'r> {
 
 impl<'a, 'r> Node<'a, 'r> {
     pub fn child(self, value: &'a Value, path: &'a NodePath<'a>) -> Self {
-        Self {
-            value,
-            path,
-            others: OtherKeys::These(&[]),
-            rule: NoteRule::Plain,
-            state: self.state,
-        }
+        Self { value, path, others: OtherKeys::These(&[]), rule: NoteRule::Plain, ..self }
     }
 
     /// Reports a fault in this value, and marks the value to be left out of the next pass.

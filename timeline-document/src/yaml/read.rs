@@ -82,18 +82,14 @@ pub(super) fn read(mut text: Text, keeps_values: bool) -> Result<Parsed, Diagnos
         return Err(text.error(Span { line, column: 0, width: 1 }, problem).into());
     }
     join_surrogates(&mut text.text);
-    let composer = match Composer::compose(&text, &text.text, &[], keeps_values) {
-        Err(ParseError::Syntax(strict)) => {
-            let indented = brackets::indent(&text.text);
-            match indented
-                .map(|(copy, gained)| Composer::compose(&text, &copy, &gained, keeps_values))
-            {
-                Some(outcome @ (Ok(_) | Err(ParseError::Refused(_)))) => outcome,
-                _ => Err(ParseError::Syntax(strict)),
-            }
-        }
-        outcome => outcome,
-    };
+    let mut composer = Composer::compose(&text, &text.text, &[], keeps_values);
+    if let Err(ParseError::Syntax(_)) = composer
+        && let Some((copy, gained)) = brackets::indent(&text.text)
+        && let lenient = Composer::compose(&text, &copy, &gained, keeps_values)
+        && !matches!(lenient, Err(ParseError::Syntax(_)))
+    {
+        composer = lenient;
+    }
     let Composer { nodes, values, mut finished, mut diagnostics, .. } =
         composer.map_err(|(ParseError::Syntax(fault) | ParseError::Refused(fault))| *fault)?;
     let root = finished.pop().map(|(_, root)| root).unwrap_or_default();
