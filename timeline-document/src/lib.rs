@@ -64,6 +64,7 @@ pub use watcher::Watcher;
 pub use {
     reader::{Reader, keys_of},
     seconds::{seconds, seconds_apart},
+    source::Overlay,
     speed::{FrameRateSpec, SpeedSpec},
     time_expr::{Names, TimeSum},
 };

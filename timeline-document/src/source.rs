@@ -2,6 +2,7 @@
 
 mod fetched;
 mod memory;
+mod overlay;
 
 use std::{
     io::{self, Cursor, Read, Seek},
@@ -11,6 +12,7 @@ use std::{
 
 pub use fetched::FetchedSource;
 pub use memory::MemorySource;
+pub use overlay::Overlay;
 
 use super::limits;
 use crate::{Problem, nearest, paths::without_dots, quote};

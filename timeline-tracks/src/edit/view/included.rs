@@ -2,69 +2,18 @@
 
 use std::{
     collections::HashSet,
-    hash::{DefaultHasher, Hash, Hasher},
-    io::{self, Cursor},
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+use timeline_document::Overlay;
 
 use super::View;
 use crate::{
     document::{Document, Value},
     edit::tree::{Tree, lookup},
-    kind::{AssetSource, ReadSeek},
     sequence::Loader,
 };
-
-/// A source in which the edited files have their new contents.
-struct Overlay {
-    beneath: Arc<dyn AssetSource>,
-    /// By identity.
-    edited: Vec<(PathBuf, Vec<u8>)>,
-}
-
-impl Overlay {
-    fn edited(&self, path: &Path) -> Option<&Vec<u8>> {
-        let identity = self.beneath.identity(path);
-        self.edited.iter().find(|(own, _)| *own == identity).map(|(_, bytes)| bytes)
-    }
-}
-
-impl AssetSource for Overlay {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.edited(path).map_or_else(|| self.beneath.read(path), |bytes| Ok(bytes.clone()))
-    }
-
-    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
-        match self.edited(path) {
-            Some(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
-            None => self.beneath.open(path),
-        }
-    }
-
-    fn identity(&self, path: &Path) -> PathBuf {
-        self.beneath.identity(path)
-    }
-
-    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
-        self.beneath.locate(path)
-    }
-
-    fn version(&self, path: &Path) -> Option<u64> {
-        let Some(bytes) = self.edited(path) else { return self.beneath.version(path) };
-        let mut hasher = DefaultHasher::new();
-        bytes.hash(&mut hasher);
-        Some(hasher.finish())
-    }
-
-    fn size(&self, path: &Path) -> Option<u64> {
-        self.beneath.size(path)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        self.beneath.list(folder)
-    }
-}
 
 /// The loader that reads the files which `tree` includes as they are edited.
 pub(super) fn with_edits(loader: &Loader, tree: &Tree) -> Loader {
@@ -72,7 +21,7 @@ pub(super) fn with_edits(loader: &Loader, tree: &Tree) -> Loader {
         return loader.clone();
     }
     let edited = tree.included.iter().map(|it| (it.identity.clone(), it.tree.to_bytes()));
-    let overlay = Overlay { beneath: loader.file("").source().clone(), edited: edited.collect() };
+    let overlay = Overlay { beneath: loader.file("").source().clone(), replaced: edited.collect() };
     loader.clone().reading_through(Arc::new(overlay))
 }
 

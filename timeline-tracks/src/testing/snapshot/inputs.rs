@@ -5,16 +5,17 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    io::{self, Cursor, Read as _},
+    io::Read as _,
     path::{Path, PathBuf},
-    sync::Arc,
 };
+
+use timeline_document::Overlay;
 
 use super::read::{Parsed, entries, expected, section};
 use crate::{
     document::{KeyPath, Value},
     files::yaml::{self, Layout},
-    kind::{AssetFile, AssetSource, ReadSeek},
+    kind::AssetFile,
     sequence::Loader,
 };
 
@@ -74,9 +75,9 @@ impl Inputs {
         let sources = self.sources.iter().map(|(name, text)| (own.with_file_name(name), text));
         let edited = sources.filter(|(path, text)| source(loader, path).as_ref() != Some(text));
         let beneath = loader.file(own).source().clone();
-        let texts: HashMap<_, _> =
-            edited.map(|(path, text)| (beneath.identity(&path), text.clone())).collect();
-        (!texts.is_empty()).then(|| loader.clone().with_source(Overlay { texts, beneath }))
+        let replaced: HashMap<_, _> =
+            edited.map(|(path, text)| (beneath.identity(&path), text.clone().into())).collect();
+        (!replaced.is_empty()).then(|| loader.clone().with_source(Overlay { replaced, beneath }))
     }
 
     pub(super) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
@@ -115,37 +116,4 @@ pub(in crate::testing) fn checksum(file: &AssetFile) -> String {
         }
     };
     sum().unwrap_or_else(|| "missing".into())
-}
-
-/// Serves some texts in place of the files that `beneath` has for them.
-struct Overlay {
-    texts: HashMap<PathBuf, String>,
-    beneath: Arc<dyn AssetSource>,
-}
-
-impl Overlay {
-    fn text(&self, path: &Path) -> Option<Vec<u8>> {
-        self.texts.get(&self.identity(path)).map(|text| text.clone().into_bytes())
-    }
-}
-
-impl AssetSource for Overlay {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.text(path).map_or_else(|| self.beneath.read(path), Ok)
-    }
-
-    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
-        match self.text(path) {
-            Some(text) => Ok(Box::new(Cursor::new(text))),
-            None => self.beneath.open(path),
-        }
-    }
-
-    fn identity(&self, path: &Path) -> PathBuf {
-        self.beneath.identity(path)
-    }
-
-    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
-        self.beneath.locate(path)
-    }
 }
