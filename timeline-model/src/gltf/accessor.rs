@@ -1,7 +1,7 @@
 //! Decodes accessors to floats: any component type, strided or sparse.
 
 use super::buffers::Buffers;
-use super::error::{GltfError, JsonPath, Result, entry};
+use super::error::{GltfError, JsonPath, Result, bail, entry};
 use super::tables::{Sparse, Tables};
 
 /// A file may decode to this many numbers whatever its size.
@@ -13,7 +13,7 @@ const NUMBERS_PER_BYTE: u64 = 4;
 
 pub struct Accessors<'a> {
     tables: &'a Tables,
-    buffers: Buffers<'a>,
+    pub buffers: Buffers<'a>,
     file_bytes: u64,
     spent: u64,
     /// In place of the limit that goes by the size of the file.
@@ -39,7 +39,7 @@ impl Component {
             5123 => Self::U16,
             5125 => Self::U32,
             5126 => Self::F32,
-            _ => return Err(GltfError::invalid(place, format!("{code} is not a `componentType`"))),
+            _ => bail!(place, "{code} is not a `componentType`"),
         })
     }
 
@@ -107,16 +107,16 @@ impl<'a> Accessors<'a> {
 
     /// Counts `numbers` against what this file may decode to, before they are allocated.
     pub fn spend(&mut self, numbers: u64, place: JsonPath) -> Result<()> {
-        let bytes = self.file_bytes + self.buffers.external_bytes();
+        let bytes = self.file_bytes + self.buffers.external_bytes;
         let limit = self.limit.unwrap_or(FREE_NUMBERS + NUMBERS_PER_BYTE * bytes);
         let spent = self.spent.saturating_add(numbers);
         if spent > limit {
             let basis =
                 if self.limit.is_none() { format!(" for {bytes} bytes") } else { String::new() };
-            let cause = format!(
+            bail!(
+                place,
                 "would take the model to {spent} numbers, over the limit of {limit}{basis}"
             );
-            return Err(GltfError::invalid(place, cause));
         }
         self.spent = spent;
         Ok(())
@@ -134,9 +134,7 @@ impl<'a> Accessors<'a> {
             ("VEC4", _) | ("MAT2", Component::F32) => 4,
             ("MAT3", Component::F32) => 9,
             ("MAT4", _) => 16,
-            (shape, _) => {
-                return Err(GltfError::invalid(place, format!("cannot read a {shape:?}")));
-            }
+            (shape, _) => bail!(place, "cannot read a {shape:?}"),
         };
         let element = Element { component, normalised: accessor.normalized, width };
         let (offset, count) = (accessor.byte_offset, accessor.count);
@@ -170,14 +168,11 @@ impl<'a> Accessors<'a> {
     ) -> Result<()> {
         let elements = numbers.len() / element.width;
         if *count > elements as u64 {
-            return Err(GltfError::invalid(
-                place,
-                format!("replaces {count} of {elements} elements"),
-            ));
+            bail!(place, "replaces {count} of {elements} elements");
         }
         let index = Component::new(indices.component_type, place)?;
         if !matches!(index, Component::U8 | Component::U16 | Component::U32) {
-            return Err(GltfError::invalid(place, "its indices are not unsigned integers"));
+            bail!(place, "its indices are not unsigned integers");
         }
         let targets: Vec<usize> = self
             .elements(indices.buffer_view, indices.byte_offset, *count, index.size(), place)?
@@ -187,8 +182,7 @@ impl<'a> Accessors<'a> {
             self.elements(values.buffer_view, values.byte_offset, *count, element.size(), place)?;
         for (target, bytes) in targets.into_iter().zip(stored) {
             if target >= elements {
-                let cause = format!("replaces element {target}, and there are {elements}");
-                return Err(GltfError::invalid(place, cause));
+                bail!(place, "replaces element {target}, and there are {elements}");
             }
             element.decode(bytes, &mut numbers[target * element.width..][..element.width]);
         }
@@ -208,31 +202,25 @@ impl<'a> Accessors<'a> {
         let (size, length) = (size as u64, bytes.len() as u64);
         let stride = stride.unwrap_or(size);
         if stride < size {
-            let cause =
-                format!("its elements of {size} bytes overlap at a `byteStride` of {stride}");
-            return Err(GltfError::invalid(place, cause));
+            bail!(place, "its elements of {size} bytes overlap at a `byteStride` of {stride}");
         }
         let span =
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         if offset.saturating_add(span) > length {
-            let cause = format!(
+            bail!(
+                place,
                 "{count} elements from byte {offset} do not fit in the {length} bytes of bufferViews[{view}]"
             );
-            return Err(GltfError::invalid(place, cause));
         }
         Ok((0..count).map(move |element| &bytes[(offset + element * stride) as usize..]))
     }
 }
 
 #[cfg(feature = "meshes")]
-impl<'a> Accessors<'a> {
+impl Accessors<'_> {
     /// Allows this many numbers, whatever the size of the file. Packed meshes can be very small.
     pub fn with_limit(self, numbers: u64) -> Self {
         Self { limit: Some(numbers), ..self }
-    }
-
-    pub fn buffers(&mut self) -> &mut Buffers<'a> {
-        &mut self.buffers
     }
 
     /// Scales stored integers that came from elsewhere, if this accessor says that they are normalised.

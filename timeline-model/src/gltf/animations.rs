@@ -8,7 +8,7 @@ use serde_json::Value;
 use timeline_core::Time;
 
 use super::accessor::Accessors;
-use super::error::{GltfError, JsonPath, Result, entry};
+use super::error::{GltfError, JsonPath, Result, bail, entry};
 use super::pointer::{self, Driven};
 use super::tables::{self, Animation, Keyword, Sampler, Tables};
 use super::vrm::Vrm;
@@ -105,18 +105,14 @@ impl AnimationReader<'_, '_> {
             None | Some("LINEAR") => (Interpolation::Linear, 1),
             Some("STEP") => (Interpolation::Step, 1),
             Some("CUBICSPLINE") => (Interpolation::Cubic, 3),
-            Some(other) => {
-                let cause = format!("{other:?} is not LINEAR, STEP or CUBICSPLINE");
-                return Err(GltfError::invalid(place, cause));
-            }
+            Some(other) => bail!(place, "{other:?} is not LINEAR, STEP or CUBICSPLINE"),
         };
         let times = self.times(sampler.input, place)?;
         let (values, element) = self.accessors.read(sampler.output, place)?;
         let (found, needed) = (values.len() / element, times.len() * per_key);
         // Only lists of morph weights take several elements for one value.
         if found == 0 || found % needed != 0 || (element > 1 && found != needed) {
-            let cause = format!("has {found} values for {} keys, which need {needed}", times.len());
-            return Err(GltfError::invalid(place, cause));
+            bail!(place, "has {found} values for {} keys, which need {needed}", times.len());
         }
         Ok(SamplerKeys { interpolation, times, width: values.len() / needed, values })
     }
@@ -127,7 +123,7 @@ impl AnimationReader<'_, '_> {
         }
         let (times, width) = self.accessors.read(accessor, place)?;
         if width != 1 || times.is_empty() {
-            return Err(GltfError::invalid(place, "its `input` must be one or more scalars"));
+            bail!(place, "its `input` must be one or more scalars");
         }
         Ok(self.times.entry(accessor).or_insert(times.into()).clone())
     }
@@ -156,10 +152,7 @@ impl AnimationReader<'_, '_> {
             }
             _ => return Ok(Some(Channel::new(node, property, samples.into_keys()))),
         };
-        Err(GltfError::invalid(
-            place,
-            format!("{cause}, and nodes[{node}] has {targets} morph targets"),
-        ))
+        bail!(place, "{cause}, and nodes[{node}] has {targets} morph targets")
     }
 
     fn property_channel(
@@ -169,10 +162,7 @@ impl AnimationReader<'_, '_> {
         place: JsonPath,
     ) -> Result<Channel> {
         let Some(name) = pointer.strip_prefix('/') else {
-            return Err(GltfError::invalid(
-                place,
-                format!("the pointer {pointer:?} must begin with `/`"),
-            ));
+            bail!(place, "the pointer {pointer:?} must begin with `/`");
         };
         if !self.properties.contains_key(name) {
             let document = match &mut self.document {
@@ -185,8 +175,7 @@ impl AnimationReader<'_, '_> {
         }
         let kind = self.properties[name].kind();
         if samples.width != kind.width().max(1) {
-            let cause = format!("keys {} numbers, and {pointer:?} is {kind}", samples.width);
-            return Err(GltfError::invalid(place, cause));
+            bail!(place, "keys {} numbers, and {pointer:?} is {kind}", samples.width);
         }
         let keys = if kind.is_stepped() {
             let key = |(&time, value): (&f32, &[f32])| {

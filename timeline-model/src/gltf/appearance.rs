@@ -21,7 +21,7 @@ use timeline_pose::{Transform, rotation};
 use super::accessor::Accessors;
 use super::buffers::{Buffers, ReadFile};
 use super::container;
-use super::error::{GltfError, JsonPath, Result, entry};
+use super::error::{JsonPath, Result, bail, entry};
 use super::tables::{Tables, parse};
 use crate::Model;
 use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance};
@@ -73,7 +73,7 @@ pub(crate) fn read(bytes: &[u8], read_file: ReadFile, model: &Model) -> Result<A
     let container = container::split(bytes)?;
     let (tables, scene) = (&Tables::parse(container.json)?, &parse::<SceneTables>(container.json)?);
     if tables.nodes.len() != model.expressions().map_or(model.rig().nodes().len(), |it| it.node()) {
-        return Err(GltfError::invalid("nodes", "the file has changed since it was loaded"));
+        bail!("nodes", "the file has changed since it was loaded");
     }
     let mut buffers = Buffers::new(tables, container.binary, read_file);
     buffers.max_unpacked = MAX_UNPACKED;
@@ -169,10 +169,10 @@ impl Decoder<'_> {
     fn count_triangles(&mut self, triangles: u64, place: JsonPath) -> Result<()> {
         let total = self.triangles + triangles;
         if total > MAX_TRIANGLES {
-            let cause = format!(
+            bail!(
+                place,
                 "would take the model to {total} triangles, over the limit of {MAX_TRIANGLES}"
             );
-            return Err(GltfError::invalid(place, cause));
         }
         self.triangles = total;
         Ok(())
@@ -205,14 +205,12 @@ impl Decoder<'_> {
             let Some(&accessor) = lists.get(name) else { continue };
             let count = entry(&self.tables.accessors, "accessors", accessor, place)?.count;
             if count > MAX_TRIANGLES / 12 {
-                let cause = format!("has {count} copies, over the limit of {}", MAX_TRIANGLES / 12);
-                return Err(GltfError::invalid(place, cause));
+                bail!(place, "has {count} copies, over the limit of {}", MAX_TRIANGLES / 12);
             }
             let (numbers, found) = self.accessors.read(accessor, place)?;
             let copies = copies.get_or_insert_with(|| vec![Transform::IDENTITY; count as usize]);
             if found != width || numbers.len() != copies.len() * width {
-                let cause = format!("its {name} does not have {width} numbers for each copy");
-                return Err(GltfError::invalid(place, cause));
+                bail!(place, "its {name} does not have {width} numbers for each copy");
             }
             for (copy, numbers) in copies.iter_mut().zip(numbers.chunks_exact(width)) {
                 match name {

@@ -9,7 +9,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::container::refuse_lfs_pointer;
-use super::error::{GltfError, JsonPath, Result, entry};
+use super::error::{GltfError, JsonPath, Result, bail, entry};
 use super::meshopt;
 use super::tables::{Tables, items};
 
@@ -32,7 +32,8 @@ pub(super) struct Buffers<'a> {
     /// Many buffers may name one file, which is held once.
     files: HashMap<String, usize>,
     contents: Vec<Cow<'a, [u8]>>,
-    external_bytes: u64,
+    /// The size of the other files read so far.
+    pub external_bytes: u64,
     /// By view.
     unpacked: HashMap<usize, Vec<u8>>,
     unpacked_bytes: u64,
@@ -58,11 +59,6 @@ impl<'a> Buffers<'a> {
         }
     }
 
-    /// The size of the other files read so far.
-    pub fn external_bytes(&self) -> u64 {
-        self.external_bytes
-    }
-
     /// The bytes of a buffer view that `place` refers to, and its stride.
     pub fn view(&mut self, index: usize, place: JsonPath) -> Result<(&[u8], Option<u64>)> {
         let view = entry(&self.tables.buffer_views, "bufferViews", index, place)?;
@@ -81,10 +77,7 @@ impl<'a> Buffers<'a> {
                 .unpacked_bytes
                 .saturating_add(packing.count.saturating_mul(packing.byte_stride));
             if self.unpacked_bytes > self.max_unpacked << 20 {
-                return Err(GltfError::invalid(
-                    place,
-                    format!("would unpack to more than the limit of {} MiB", self.max_unpacked),
-                ));
+                bail!(place, "would unpack to more than the limit of {} MiB", self.max_unpacked);
             }
             let packed =
                 self.range(packing.buffer, packing.byte_offset, packing.byte_length, &place)?;
@@ -99,8 +92,7 @@ impl<'a> Buffers<'a> {
         entry(&self.tables.buffers, "buffers", buffer, place)?;
         let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
         if end > bytes.len() as u64 {
-            let cause = format!("ends at byte {end} of a buffer of {} bytes", bytes.len());
-            return Err(GltfError::invalid(place, cause));
+            bail!(place, "ends at byte {end} of a buffer of {} bytes", bytes.len());
         }
         Ok(&bytes[start as usize..end as usize])
     }
@@ -119,7 +111,7 @@ impl<'a> Buffers<'a> {
         let mut what = format!("buffers[{index}]");
         let slot = match (buffer.uri.as_deref(), self.binary) {
             (None, Some(binary)) if index == 0 => self.hold(Cow::Borrowed(binary)),
-            (None, _) => return Err(GltfError::invalid(what, "has no `uri` and no GLB chunk")),
+            (None, _) => bail!(what, "has no `uri` and no GLB chunk"),
             (Some(uri), _) => match locate(uri, &what)? {
                 Located::Embedded(bytes) => self.hold(Cow::Owned(bytes)),
                 Located::File(path) => {
@@ -128,9 +120,9 @@ impl<'a> Buffers<'a> {
                 }
             },
         };
-        let (expected, found) = (buffer.byte_length, self.contents[slot].len() as u64);
-        if found < expected {
-            return Err(GltfError::Truncated { what, expected, found });
+        let found = self.contents[slot].len();
+        if (found as u64) < buffer.byte_length {
+            return Err(GltfError::truncated(&what, buffer.byte_length, found));
         }
         Ok(slot)
     }
@@ -139,10 +131,8 @@ impl<'a> Buffers<'a> {
         if let Some(&slot) = self.files.get(&path) {
             return Ok(slot);
         }
-        let bytes = match (self.read_file)(&path) {
-            Ok(bytes) => bytes,
-            Err(cause) => return Err(GltfError::Buffer { path, cause }),
-        };
+        let bytes = (self.read_file)(&path)
+            .map_err(|cause| GltfError::invalid(format_args!("cannot read {what}"), cause))?;
         refuse_lfs_pointer(&bytes, what)?;
         self.external_bytes += bytes.len() as u64;
         let slot = self.hold(Cow::Owned(bytes));
@@ -185,10 +175,10 @@ pub fn locate(uri: &str, what: &str) -> Result<Located> {
         None if !file_path(uri).starts_with("//") => Ok(Located::File(file_path(uri))),
         _ => {
             let shown: String = uri.chars().take(120).collect();
-            let cause = format!(
+            bail!(
+                what,
                 "{shown:?} is a URL, and none is ever fetched: put the file beside the model"
-            );
-            Err(GltfError::invalid(what, cause))
+            )
         }
     }
 }

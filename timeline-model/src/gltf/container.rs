@@ -13,7 +13,7 @@ const CHUNK_HEADER: usize = 8;
 
 pub fn split(bytes: &[u8]) -> Result<Container<'_>> {
     if bytes.is_empty() {
-        return Err(GltfError::Empty);
+        return Err(GltfError::Unreadable("the file is empty".into()));
     }
     refuse_lfs_pointer(bytes, "the file")?;
     if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) {
@@ -29,7 +29,8 @@ pub fn split(bytes: &[u8]) -> Result<Container<'_>> {
 
 pub(super) fn refuse_lfs_pointer(bytes: &[u8], what: &str) -> Result<()> {
     if trim(bytes).starts_with(b"version https://git-lfs") {
-        return Err(GltfError::LfsPointer { what: what.to_owned() });
+        let cause = "is a Git LFS pointer, not the data itself: run `git lfs pull`";
+        return Err(GltfError::Unreadable(format!("{what} {cause}")));
     }
     Ok(())
 }
@@ -38,7 +39,7 @@ fn chunks(bytes: &[u8]) -> Result<Container<'_>> {
     let header = take(bytes, HEADER, "the GLB's header")?;
     let version = word(header, 4);
     if version != 2 {
-        return Err(GltfError::Version(version.to_string()));
+        return Err(GltfError::version(&version.to_string()));
     }
     let mut rest = take(bytes, word(header, 8), "the GLB")?.get(HEADER..).unwrap_or_default();
     let (mut json, mut binary) = (None, None);
@@ -58,11 +59,7 @@ fn chunks(bytes: &[u8]) -> Result<Container<'_>> {
 }
 
 fn take<'a>(bytes: &'a [u8], length: usize, what: &str) -> Result<&'a [u8]> {
-    bytes.get(..length).ok_or_else(|| GltfError::Truncated {
-        what: what.to_owned(),
-        expected: length as u64,
-        found: bytes.len() as u64,
-    })
+    bytes.get(..length).ok_or_else(|| GltfError::truncated(what, length as u64, bytes.len()))
 }
 
 fn word(header: &[u8], at: usize) -> usize {

@@ -6,7 +6,7 @@ use glam::{DMat4, Quat, Vec3};
 use serde::Deserialize;
 
 use super::accessor::Accessors;
-use super::error::{GltfError, Result, entry};
+use super::error::{GltfError, Result, bail, entry};
 use super::tables::{Mesh, Node, Tables};
 use crate::matrix::decompose;
 use crate::{MeshExtent, ModelCamera};
@@ -64,8 +64,10 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
         for &child in &node.children {
             entry(nodes, "nodes", child, format_args!("nodes[{index}].children"))?;
             if let Some(other) = parents[child].replace(index).filter(|&other| other != index) {
-                let cause = format!("is a child of both nodes[{other}] and nodes[{index}]");
-                return Err(GltfError::invalid(format_args!("nodes[{child}]"), cause));
+                bail!(
+                    format_args!("nodes[{child}]"),
+                    "is a child of both nodes[{other}] and nodes[{index}]"
+                );
             }
         }
     }

@@ -53,7 +53,7 @@ fn check_version(asset: Option<&Asset>) -> Result<()> {
         return Err(GltfError::NotGltf { looks_like: Some("JSON with no `asset`") });
     };
     let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
-    if version.split('.').next() == Some("2") { Ok(()) } else { Err(GltfError::Version(version)) }
+    if version.split('.').next() == Some("2") { Ok(()) } else { Err(GltfError::version(&version)) }
 }
 
 pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
@@ -69,7 +69,7 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
             let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             message.chars().take(200).collect()
         };
-        GltfError::Json { line, column, cause }
+        GltfError::invalid(format_args!("bad glTF JSON at line {line}, column {column}"), cause)
     })
 }
 

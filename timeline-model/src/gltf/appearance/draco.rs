@@ -7,7 +7,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
 
 use super::{Decoder, Numbers, tables};
 use crate::appearance::MAX_VERTICES;
-use crate::gltf::error::{GltfError, JsonPath, Result};
+use crate::gltf::error::{GltfError, JsonPath, Result, bail};
 
 /// What a Draco stream holds.
 pub struct Unpacked {
@@ -23,7 +23,7 @@ impl Decoder<'_> {
         accessors: &HashMap<String, usize>,
         place: JsonPath,
     ) -> Result<Unpacked> {
-        let (bytes, _) = self.accessors.buffers().view(draco.buffer_view, place)?;
+        let (bytes, _) = self.accessors.buffers.view(draco.buffer_view, place)?;
         let limits = DecodeLimits::default()
             .with_max_points(MAX_VERTICES)
             .with_max_faces(MAX_VERTICES)
@@ -47,10 +47,7 @@ impl Decoder<'_> {
             let mut numbers = attribute.read_f32s(mesh.num_points(), width);
             self.accessors.normalise(accessor, &mut numbers, place)?;
             if !numbers.iter().all(|number| number.is_finite()) {
-                return Err(GltfError::invalid(
-                    place,
-                    "its Draco data has a number that is not finite",
-                ));
+                bail!(place, "its Draco data has a number that is not finite");
             }
             attributes.insert(name.clone(), Rc::new((numbers, width)));
         }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Decoder;
 use crate::appearance::{Control, Light, LightKind, LightValue};
-use crate::gltf::error::{GltfError, Result, entry};
+use crate::gltf::error::{Result, bail, entry};
 
 /// Each value's pointer, from its light.
 const POINTERS: [(&str, LightValue); 5] = [
@@ -26,10 +26,10 @@ impl Decoder<'_> {
             "directional" => LightKind::Directional,
             "point" => LightKind::Point,
             "spot" => LightKind::Spot,
-            other => {
-                let cause = format!("{other:?} is not directional, point or spot");
-                return Err(GltfError::invalid(format_args!("lights[{index}]"), cause));
-            }
+            other => bail!(
+                format_args!("lights[{index}]"),
+                "{other:?} is not directional, point or spot"
+            ),
         };
         let added = self.appearance.lights.len();
         self.appearance.controls.extend(POINTERS.map(|(pointer, value)| {

@@ -117,7 +117,7 @@ impl Decoder<'_> {
 
     fn bitmap(&mut self, index: usize, from: JsonPath) -> Result<usize> {
         let image = entry(&self.scene.images, "images", index, from)?;
-        let (place, buffers) = (&format_args!("images[{index}]"), self.accessors.buffers());
+        let (place, buffers) = (&format_args!("images[{index}]"), &mut self.accessors.buffers);
         let bitmap = match (&image.uri, image.buffer_view) {
             (_, Some(view)) => Bitmap::decode(buffers.view(view, place)?.0, &mut self.pixels),
             (Some(uri), None) => Bitmap::decode(&buffers.uri(uri, place)?, &mut self.pixels),

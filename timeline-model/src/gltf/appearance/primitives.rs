@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::topology::{self, Elements};
 use super::{Decoder, Numbers, tables};
 use crate::appearance::{Displacement, Influence, MAX_TRIANGLES, MAX_VERTICES, Primitive};
-use crate::gltf::error::{GltfError, JsonPath, Result, entry};
+use crate::gltf::error::{JsonPath, Result, bail, entry};
 
 /// Where one primitive's vertices come from.
 struct Vertices<'a> {
@@ -72,8 +72,7 @@ impl Decoder<'_> {
             return Ok(Primitive::default());
         };
         if last as usize >= vertices.count {
-            let cause = format!("refers to vertex {last}, and there are {}", vertices.count);
-            return Err(GltfError::invalid(place, cause));
+            bail!(place, "refers to vertex {last}, and there are {}", vertices.count);
         }
         vertices.used = first as usize..last as usize + 1;
         indices.iter_mut().for_each(|index| *index -= first);
@@ -88,16 +87,13 @@ impl Decoder<'_> {
                 self.accessors.spend(count.saturating_mul(each as u64), place)?;
                 Ok(topology::thicken(&primitive, &lines))
             }
-            None => Err(GltfError::invalid(place, format!("{mode} is not a `mode`"))),
+            None => bail!(place, "{mode} is not a `mode`"),
         }
     }
 
     fn refuse_over(&self, limit: u64, what: &str, accessor: usize, place: JsonPath) -> Result<()> {
         match entry(&self.tables.accessors, "accessors", accessor, place)?.count {
-            count if count > limit => Err(GltfError::invalid(
-                place,
-                format!("has {count} {what}, over the limit of {limit}"),
-            )),
+            count if count > limit => bail!(place, "has {count} {what}, over the limit of {limit}"),
             _ => Ok(()),
         }
     }
@@ -109,7 +105,7 @@ impl Decoder<'_> {
             (numbers, 1) if numbers.iter().all(|number| *number >= 0.0) => {
                 Ok(numbers.into_iter().map(|number| number as u32).collect())
             }
-            _ => Err(GltfError::invalid(place, "its `indices` are not unsigned scalars")),
+            _ => bail!(place, "its `indices` are not unsigned scalars"),
         }
     }
 
@@ -186,9 +182,11 @@ impl Decoder<'_> {
         let Some(&accessor) = from.attributes.get(name) else { return Ok(Vec::new()) };
         let (numbers, found) = &*self.attribute(from, name, accessor)?;
         if *found < width || numbers.len() != from.count * found {
-            let cause =
-                format!("its {name} lacks {width} numbers for each of {} vertices", from.count);
-            return Err(GltfError::invalid(from.place, cause));
+            bail!(
+                from.place,
+                "its {name} lacks {width} numbers for each of {} vertices",
+                from.count
+            );
         }
         self.accessors.spend((from.used.len() * width) as u64, from.place)?;
         Ok(numbers[from.used.start * found..from.used.end * found]
