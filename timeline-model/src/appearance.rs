@@ -32,6 +32,18 @@ pub(crate) const MAX_IMAGE_SIDE: usize = 16_384;
 /// The most pixels in all of a model's images.
 pub(crate) const MAX_PIXELS: u64 = 512 << 20;
 
+/// Adds to `shown`, which counts a model's triangles, unless that would pass the limit.
+pub(crate) fn count_triangles(more: u64, shown: &mut u64) -> Result<(), String> {
+    let total = *shown + more;
+    if total > MAX_TRIANGLES {
+        return Err(format!(
+            "would take the model to {total} triangles, over the limit of {MAX_TRIANGLES}"
+        ));
+    }
+    *shown = total;
+    Ok(())
+}
+
 /// Everything that is needed to draw a model. Each index in it is in range.
 #[derive(Clone, Debug, Default)]
 pub struct Appearance {

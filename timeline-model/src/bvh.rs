@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use timeline_core::Time;
-use timeline_pose::{Channel, ChannelProperty, Keys, Rig, Transform};
+use timeline_pose::ChannelProperty::{self, Position, Rotation, Scale};
+use timeline_pose::{Channel, Keys, Rig, Transform};
 
 use crate::Model;
 use crate::assemble::{self, Take};
@@ -19,20 +20,16 @@ type Result<T> = std::result::Result<T, String>;
 const MAX_JOINTS: usize = 65_536;
 /// Frames times channels.
 const MAX_NUMBERS: usize = 100_000_000;
-
-#[derive(Clone, Copy, PartialEq)]
-enum ChannelKind {
-    Position,
-    Rotation,
-    Scale,
-}
+/// What a channel may drive, by its name after the axis.
+const PROPERTIES: [(&str, ChannelProperty); 3] =
+    [("position", Position), ("rotation", Rotation), ("scale", Scale)];
 
 struct Joint {
     name: String,
     parent: Option<usize>,
     offset: DVec3,
     /// What each of its numbers in a frame is, with the axis.
-    channels: Vec<(ChannelKind, usize)>,
+    channels: Vec<(ChannelProperty, usize)>,
     /// Where they begin in a frame.
     first: usize,
 }
@@ -54,21 +51,16 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
         let rest =
             poses.first().copied().unwrap_or(Transform::from_position(joint.offset.as_vec3()));
         rig.node(&joint.name, joint.parent, rest);
-        let mut add = |kind, property, values: &dyn Fn() -> Vec<f32>| {
-            if count > 0 && joint.channels.iter().any(|channel| channel.0 == kind) {
-                channels.push(Channel::new(index, property, Keys::linear(times.clone(), values())));
+        for (_, property) in PROPERTIES {
+            if count > 0 && joint.channels.iter().any(|channel| channel.0 == property) {
+                let values: Vec<f32> = match property {
+                    Position => poses.iter().flat_map(|it| it.position.to_array()).collect(),
+                    Scale => poses.iter().flat_map(|it| it.scale.to_array()).collect(),
+                    _ => poses.iter().flat_map(|it| it.rotation.to_array()).collect(),
+                };
+                channels.push(Channel::new(index, property, Keys::linear(times.clone(), values)));
             }
-        };
-        let each = || poses.iter();
-        add(ChannelKind::Position, ChannelProperty::Position, &|| {
-            each().flat_map(|it| it.position.to_array()).collect()
-        });
-        add(ChannelKind::Rotation, ChannelProperty::Rotation, &|| {
-            each().flat_map(|it| it.rotation.to_array()).collect()
-        });
-        add(ChannelKind::Scale, ChannelProperty::Scale, &|| {
-            each().flat_map(|it| it.scale.to_array()).collect()
-        });
+        }
     }
     let rig = rig.build().map_err(|cause| cause.to_string())?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -82,11 +74,11 @@ impl Joint {
     fn pose(&self, frame: &[f32]) -> Transform {
         let (mut position, mut rotation) = (self.offset.as_vec3(), DQuat::IDENTITY);
         let mut scale = Vec3::ONE;
-        for (&(kind, axis), &number) in self.channels.iter().zip(&frame[self.first..]) {
+        for (&(ref kind, axis), &number) in self.channels.iter().zip(&frame[self.first..]) {
             match kind {
-                ChannelKind::Position => position[axis] = number,
-                ChannelKind::Scale => scale[axis] = number,
-                ChannelKind::Rotation => {
+                Position => position[axis] = number,
+                Scale => scale[axis] = number,
+                _ => {
                     let (sine, cosine) = libm::sincos(f64::from(number).to_radians() / 2.0);
                     rotation *= DQuat::from_vec4((DVec3::AXES[axis] * sine).extend(cosine));
                 }
@@ -211,14 +203,9 @@ fn name<'a>(
     }
 }
 
-fn channel((line, word): (usize, &str)) -> Result<(ChannelKind, usize)> {
-    let kinds = [
-        ("position", ChannelKind::Position),
-        ("rotation", ChannelKind::Rotation),
-        ("scale", ChannelKind::Scale),
-    ];
+fn channel((line, word): (usize, &str)) -> Result<(ChannelProperty, usize)> {
     let known = word.split_at_checked(1).and_then(|(axis, rest)| {
-        let kind = kinds.into_iter().find(|(name, _)| is(rest, name))?.1;
+        let kind = PROPERTIES.into_iter().find(|(name, _)| is(rest, name))?.1;
         Some((kind, ["x", "y", "z"].into_iter().position(|it| is(axis, it))?))
     });
     known.ok_or_else(|| expected(line, "a channel such as Xposition or Zrotation", word))

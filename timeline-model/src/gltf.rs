@@ -58,7 +58,7 @@ pub fn read(
     let buffers = Buffers::new(&tables, container.binary, &mut read_file);
     let mut accessors = Accessors::new(&tables, buffers, bytes.len());
     let skeleton = nodes::rig(&tables, &mut accessors)?;
-    let vrm = Vrm::read(&tables, container.json)?;
+    let vrm = Vrm::read(&tables, container.json, &skeleton)?;
     let skeleton = vrm.as_ref().map_or(Ok(skeleton.clone()), |vrm| vrm.rig(&skeleton))?;
     let skeleton = skin::with_bind_pose(&skeleton, &tables, &mut accessors).unwrap_or(skeleton);
     let mut model =

@@ -9,7 +9,7 @@ use timeline_document::AssetFile;
 
 use super::{Contents, Result, hidden_nodes, load, matrix, nodes};
 use crate::Model;
-use crate::appearance::{Appearance, Control, MAX_TRIANGLES, MeshInstance};
+use crate::appearance::{Appearance, Control, MeshInstance, count_triangles};
 use crate::model::visibility_property;
 
 /// The appearance of `model`, which was read from the same `bytes`. Its materials are in the file's
@@ -28,16 +28,11 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8], model: &Model) -> Result<Appe
     for (index, node) in nodes(&scene) {
         appearance.controls.push((visibility_property(index), Control::Visible(index)));
         let Some(mesh) = node.mesh.as_deref() else { continue };
-        let total = triangles + mesh.num_triangles as u64;
-        if total > MAX_TRIANGLES {
-            appearance.warnings.push(format!(
-                "node {:?} would take the model to {total} triangles, over the limit of \
-                 {MAX_TRIANGLES}, so its mesh is left out",
-                &*node.element.name
-            ));
+        let name = &*node.element.name;
+        if let Err(cause) = count_triangles(mesh.num_triangles as u64, &mut triangles) {
+            appearance.warnings.push(format!("node {name:?} {cause}, so its mesh is left out"));
             continue;
         }
-        triangles = total;
         let skin = skins.get(&index).copied();
         // Nodes share a mesh unless they differ in what is built into it.
         let key = (
@@ -48,7 +43,6 @@ pub(crate) fn read(file: &AssetFile, bytes: &[u8], model: &Model) -> Result<Appe
         let mesh = *decoded.entry(key).or_insert_with(|| {
             let made = meshes::read(node, mesh, skin.is_some(), &appearance.materials, &uv_sets);
             appearance.meshes.push(made.unwrap_or_else(|cause| {
-                let name = &*node.element.name;
                 appearance
                     .warnings
                     .push(format!("node {name:?}: {cause}, so its mesh is left out"));

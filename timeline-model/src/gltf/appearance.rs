@@ -24,7 +24,7 @@ use super::container;
 use super::error::{JsonPath, Result, bail, entry};
 use super::tables::{Tables, parse};
 use crate::Model;
-use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance};
+use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance, count_triangles};
 use crate::model::visibility_property;
 use tables::SceneTables;
 
@@ -157,25 +157,14 @@ impl Decoder<'_> {
             let primitives = self.appearance.meshes[mesh].primitives.iter();
             // Each copy costs something, even of a mesh with few triangles.
             let each: u64 = primitives.map(|it| it.triangles.len().max(12) as u64).sum();
-            self.count_triangles(each * copies.len().max(1) as u64, place)?;
+            count_triangles(each * copies.len().max(1) as u64, &mut self.triangles)
+                .map_err(|cause| GltfError::invalid(place, cause))?;
             Ok(MeshInstance { node: Some(index), mesh, skin, copies })
         });
         match instance {
             Ok(instance) => self.appearance.instances.push(instance),
             Err(cause) => self.warn(cause, "its mesh is left out"),
         }
-    }
-
-    fn count_triangles(&mut self, triangles: u64, place: JsonPath) -> Result<()> {
-        let total = self.triangles + triangles;
-        if total > MAX_TRIANGLES {
-            bail!(
-                place,
-                "would take the model to {total} triangles, over the limit of {MAX_TRIANGLES}"
-            );
-        }
-        self.triangles = total;
-        Ok(())
     }
 
     fn mesh(&mut self, index: usize, from: JsonPath) -> Result<usize> {

@@ -94,7 +94,7 @@ fn morph_names(mesh: &Mesh) -> impl Iterator<Item = &str> + Clone {
     names.into_iter().flatten().map(|name| name.as_str().unwrap_or_default())
 }
 
-pub fn morph_count(mesh: &Mesh) -> usize {
+fn morph_count(mesh: &Mesh) -> usize {
     mesh.primitives
         .iter()
         .map(|primitive| primitive.targets.len())

@@ -34,8 +34,8 @@ pub struct Vrm {
 }
 
 impl Vrm {
-    /// `None` for plain glTF. `json` is the text of `tables`.
-    pub fn read(tables: &Tables, json: &[u8]) -> Result<Option<Self>> {
+    /// `None` for plain glTF. `json` is the text of `tables`, and `plain` has their nodes.
+    pub fn read(tables: &Tables, json: &[u8], plain: &Rig) -> Result<Option<Self>> {
         let versions = [
             ("VRMC_vrm", Version::One),
             ("VRM", Version::Zero),
@@ -45,7 +45,8 @@ impl Vrm {
         let Some((name, version)) = found else { return Ok(None) };
         let (vrm, place) = (&tables.extensions[name], format!("extensions.{name}"));
         let bones = bones(&vrm["humanoid"]["humanBones"], version, tables, &place)?;
-        let (expressions, stand_ins) = expressions::read(vrm, version, tables, json, &place)?;
+        let (expressions, stand_ins) =
+            expressions::read(vrm, version, tables, json, plain, &place)?;
         Ok(Some(Self { version, bones, expressions, stand_ins }))
     }
 

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use serde_json::Value;
+use timeline_pose::Rig;
 
 use super::{Version, index};
 use crate::Expressions;
 use crate::expressions::{Expression, Override};
-use crate::gltf::error::{GltfError, Result};
+use crate::gltf::error::{Result, bail};
+use crate::gltf::pointer;
 use crate::gltf::tables::{self, Tables, items, number};
-use crate::gltf::{nodes::morph_count, pointer};
 
 const MAX_EXPRESSIONS: usize = 4096;
 /// Of all the expressions together.
@@ -52,6 +53,7 @@ pub(super) fn read(
     version: Version,
     tables: &Tables,
     json: &[u8],
+    rig: &Rig,
     place: &str,
 ) -> Result<(Option<Expressions>, HashMap<usize, usize>)> {
     let mut written = IndexMap::<&str, &Value>::new();
@@ -67,15 +69,20 @@ pub(super) fn read(
             .entry(preset.map(renamed).or(group["name"].as_str()).unwrap_or(""))
             .or_insert(group);
     }
-    let refuse =
-        |most, what| Err(GltfError::invalid(place, format!("has more than {most} {what}")));
     if written.is_empty() {
         return Ok(Default::default());
     } else if written.len() > MAX_EXPRESSIONS {
-        return refuse(MAX_EXPRESSIONS, "expressions");
+        bail!(place, "has more than {MAX_EXPRESSIONS} expressions");
     }
 
-    let mut reader = BindReader::new(tables, tables::parse(json)?);
+    let mut nodes_of_mesh = HashMap::<_, Vec<_>>::new();
+    for (index, node) in tables.nodes.iter().enumerate() {
+        if let Some(mesh) = node.mesh {
+            nodes_of_mesh.entry(mesh).or_default().push(index);
+        }
+    }
+    let document = tables::parse(json)?;
+    let mut reader = BindReader { document, rig, nodes_of_mesh, rests: IndexMap::new() };
     let (mut list, mut stand_ins, mut binds) = (Vec::new(), HashMap::new(), 0);
     for (name, written) in written {
         let mut expression = Expression {
@@ -98,7 +105,7 @@ pub(super) fn read(
         }
         binds += expression.morphs.len();
         if binds > MAX_BINDS {
-            return refuse(MAX_BINDS, "morph targets in its expressions");
+            bail!(place, "has more than {MAX_BINDS} morph targets in its expressions");
         }
         list.push(expression);
     }
@@ -111,28 +118,14 @@ fn numbers<const N: usize>(list: &Value) -> Option<[f32; N]> {
 }
 
 /// A bind to something that is gone is passed over, as VRM's own loaders do: optimisers leave them.
-struct BindReader {
+struct BindReader<'a> {
     document: Value,
-    /// By node.
-    morph_counts: Vec<usize>,
+    rig: &'a Rig,
     nodes_of_mesh: HashMap<usize, Vec<usize>>,
     rests: IndexMap<String, Vec<f32>>,
 }
 
-impl BindReader {
-    fn new(tables: &Tables, document: Value) -> Self {
-        let counts: Vec<usize> = tables.meshes.iter().map(morph_count).collect();
-        let mut nodes_of_mesh = HashMap::<_, Vec<_>>::new();
-        for (index, node) in tables.nodes.iter().enumerate() {
-            if let Some(mesh) = node.mesh {
-                nodes_of_mesh.entry(mesh).or_default().push(index);
-            }
-        }
-        let count = |node: &tables::Node| counts.get(node.mesh?).copied();
-        let morph_counts = tables.nodes.iter().map(|node| count(node).unwrap_or(0)).collect();
-        Self { document, morph_counts, nodes_of_mesh, rests: IndexMap::new() }
-    }
-
+impl BindReader<'_> {
     fn binds(&mut self, written: &Value, to: &mut Expression) {
         for bind in items(&written["morphTargetBinds"]) {
             to.morphs.extend(index(&bind["node"]).and_then(|node| self.morph(node, bind, 1.0)));
@@ -180,7 +173,7 @@ impl BindReader {
     }
 
     fn morph(&self, node: usize, bind: &Value, whole: f32) -> Option<(usize, usize, f32)> {
-        let count = *self.morph_counts.get(node)?;
+        let count = self.rig.nodes().get(node)?.morph().len();
         let target = index(&bind["index"]).filter(|target| *target < count)?;
         Some((node, target, number(&bind["weight"])? / whole))
     }
