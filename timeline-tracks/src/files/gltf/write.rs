@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bytemuck::{NoUninit, cast_slice};
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 use timeline_model::Skin;
@@ -9,10 +10,9 @@ use timeline_model::appearance::{
     Alpha, Appearance, Displacement, Influence, Map, Material, Primitive, Wrap,
 };
 
-use super::bake::output::{FLOAT, Glb, VISIBLE, children, named};
+use super::bake::output::{FLOAT, Glb, UNSIGNED_SHORT, VISIBLE, children, named};
 use crate::scene::{Rig, Transform};
 
-const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
@@ -35,7 +35,7 @@ pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) 
     for skin in skins {
         let numbers: Vec<f32> =
             skin.inverse_binds().iter().flat_map(|it| it.to_cols_array()).collect();
-        let matrices = writer.accessor(bytemuck::cast_slice(&numbers), FLOAT, "MAT4", None);
+        let matrices = writer.output.add_floats(&numbers, 16);
         writer
             .output
             .add("skins", json!({ "joints": skin.joints(), "inverseBindMatrices": matrices }));
@@ -66,6 +66,12 @@ pub(in crate::files) fn glb(rig: &Rig, skins: &[Skin], appearance: &Appearance) 
     writer.output.finish("", children.pop()?)
 }
 
+/// The lowest and the highest corner of the box around `points` and one more.
+fn bounds(points: &[Vec3], also: Option<Vec3>) -> [[f32; 3]; 2] {
+    [Vec3::min, Vec3::max]
+        .map(|pick| points.iter().copied().chain(also).reduce(pick).unwrap_or_default().into())
+}
+
 struct ModelWriter<'a> {
     appearance: &'a Appearance,
     output: Glb,
@@ -74,41 +80,22 @@ struct ModelWriter<'a> {
 }
 
 impl ModelWriter<'_> {
-    /// `bytes` are in the processor's order, which on every supported one is glTF's.
-    fn accessor(&mut self, bytes: &[u8], kind: u32, shape: &str, target: Option<u32>) -> usize {
-        let width = match shape {
-            "SCALAR" => 1,
-            "VEC2" => 2,
-            "VEC3" => 3,
-            "VEC4" => 4,
-            _ => 16,
-        };
-        let count = bytes.len() / width / if kind == UNSIGNED_SHORT { 2 } else { 4 };
-        let view =
-            self.output.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
-        self.output.add_accessor(view, shape, kind, count)
-    }
-
-    fn floats(&mut self, bytes: &[u8], shape: &str) -> Value {
-        self.accessor(bytes, FLOAT, shape, Some(VERTICES)).into()
-    }
-
-    fn positions(&mut self, points: &[Vec3]) -> Value {
-        let accessor = self.accessor(bytemuck::cast_slice(points), FLOAT, "VEC3", Some(VERTICES));
-        for (key, pick) in [("min", Vec3::min as fn(_, _) -> _), ("max", Vec3::max)] {
-            let bound = points.iter().copied().reduce(pick).unwrap_or_default();
-            self.output.set_field("accessors", accessor, key, json!(bound.to_array()));
-        }
-        accessor.into()
+    /// Adds the accessor of a vertex attribute, which has `width` floats for each vertex.
+    fn floats(&mut self, floats: &[impl NoUninit], width: usize) -> usize {
+        self.output.add_accessor(cast_slice(floats), FLOAT, width, Some(VERTICES))
     }
 
     fn primitive(&mut self, primitive: &Primitive) -> Value {
-        let mut attributes = json!({ "POSITION": self.positions(&primitive.positions) });
+        let positions = self.floats(&primitive.positions, 3);
+        for (key, bound) in ["min", "max"].into_iter().zip(bounds(&primitive.positions, None)) {
+            self.output.set_field("accessors", positions, key, json!(bound));
+        }
+        let mut attributes = json!({ "POSITION": positions });
         if !primitive.normals.is_empty() {
-            attributes["NORMAL"] = self.floats(bytemuck::cast_slice(&primitive.normals), "VEC3");
+            attributes["NORMAL"] = self.floats(&primitive.normals, 3).into();
         }
         if !primitive.colours.is_empty() {
-            attributes["COLOR_0"] = self.floats(bytemuck::cast_slice(&primitive.colours), "VEC4");
+            attributes["COLOR_0"] = self.floats(&primitive.colours, 4).into();
         }
         // glTF wants coordinates wherever the material has a map.
         let has_maps =
@@ -116,8 +103,7 @@ impl ModelWriter<'_> {
         let blank = (has_maps && primitive.coordinates.is_empty())
             .then(|| vec![Vec2::ZERO; primitive.positions.len()]);
         for (set, coordinates) in primitive.coordinates.iter().chain(&blank).enumerate() {
-            attributes[format!("TEXCOORD_{set}")] =
-                self.floats(bytemuck::cast_slice(coordinates), "VEC2");
+            attributes[format!("TEXCOORD_{set}")] = self.floats(coordinates, 2).into();
         }
         let width = primitive.influences_by_vertex().next().map_or(0, <[_]>::len);
         for set in 0..width.div_ceil(4) {
@@ -127,14 +113,13 @@ impl ModelWriter<'_> {
             };
             let (joints, weights): (Vec<u16>, Vec<f32>) =
                 primitive.influences_by_vertex().flat_map(four).unzip();
-            let joints = bytemuck::cast_slice(&joints);
-            attributes[format!("JOINTS_{set}")] =
-                self.accessor(joints, UNSIGNED_SHORT, "VEC4", Some(VERTICES)).into();
-            attributes[format!("WEIGHTS_{set}")] =
-                self.floats(bytemuck::cast_slice(&weights), "VEC4");
+            let joints =
+                self.output.add_accessor(cast_slice(&joints), UNSIGNED_SHORT, 4, Some(VERTICES));
+            attributes[format!("JOINTS_{set}")] = joints.into();
+            attributes[format!("WEIGHTS_{set}")] = self.floats(&weights, 4).into();
         }
-        let indices = bytemuck::cast_slice(&primitive.triangles);
-        let indices = self.accessor(indices, UNSIGNED_INT, "SCALAR", Some(INDICES));
+        let indices = cast_slice(&primitive.triangles);
+        let indices = self.output.add_accessor(indices, UNSIGNED_INT, 1, Some(INDICES));
         let mut written =
             json!({ "attributes": attributes, "indices": indices, "material": primitive.material });
         if !primitive.morph_targets.is_empty() {
@@ -155,15 +140,11 @@ impl ModelWriter<'_> {
         moved.dedup_by_key(|it| it.vertex);
         let vertices: Vec<u32> = moved.iter().map(|it| it.vertex).collect();
         let mut add = |values: Vec<Vec3>| {
-            let still = (values.len() < count).then_some(Vec3::ZERO);
-            let [min, max] = [Vec3::min, Vec3::max].map(|pick| {
-                values.iter().copied().chain(still).reduce(pick).unwrap_or_default().to_array()
-            });
+            let [min, max] = bounds(&values, (values.len() < count).then_some(Vec3::ZERO));
             let mut accessor = json!({ "type": "VEC3", "componentType": FLOAT, "count": count, "min": min, "max": max });
             if !values.is_empty() {
-                let [indices, numbers] =
-                    [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&values)]
-                        .map(|bytes| self.output.add_view(bytes, json!({})));
+                let [indices, numbers] = [cast_slice(&vertices), cast_slice(&values)]
+                    .map(|bytes| self.output.add_view(bytes, json!({})));
                 accessor["sparse"] = json!({
                     "count": values.len(),
                     "indices": { "bufferView": indices, "componentType": UNSIGNED_INT },

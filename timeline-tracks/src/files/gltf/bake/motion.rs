@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use timeline_core::Time;
 
-use super::output::{Glb, VISIBLE};
+use super::output::{Glb, UNSIGNED_BYTE, VISIBLE};
 use crate::scene::Transform;
 
 /// How far from each frame the run is also looked at, to tell a jump from a quick movement.
@@ -149,10 +149,10 @@ impl ChannelKeys {
             return;
         }
         let (interpolation, values) = match is_flag {
-            true => (
-                "STEP",
-                output.add_flags(self.values.iter().step_by(first.len()).map(|&it| it != 0.0)),
-            ),
+            true => {
+                let flags = self.values.iter().step_by(first.len()).map(|&it| u8::from(it != 0.0));
+                ("STEP", output.add_accessor(&Vec::from_iter(flags), UNSIGNED_BYTE, 1, None))
+            }
             false => ("LINEAR", output.add_floats(&self.values, first.len())),
         };
         let pointer =

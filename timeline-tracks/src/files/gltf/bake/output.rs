@@ -12,7 +12,8 @@ pub const LIGHTS: &str = "extensions/KHR_lights_punctual/lights";
 /// The path from a node to whether it is shown.
 pub const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
 
-const UNSIGNED_BYTE: u32 = 5121;
+pub const UNSIGNED_BYTE: u32 = 5121;
+pub const UNSIGNED_SHORT: u32 = 5123;
 pub const FLOAT: u32 = 5126;
 
 /// The children of each of a rig's nodes, and last its topmost nodes, all numbered from `first`.
@@ -110,31 +111,34 @@ impl Glb {
         self.add("bufferViews", view)
     }
 
-    /// Adds an accessor of `count` elements that fill a buffer view.
+    /// Adds an accessor of elements of `width` numbers, in a view of its own with this `target`.
+    /// `bytes` are in the processor's order, which on every supported one is glTF's.
     pub fn add_accessor(
         &mut self,
-        view: usize,
-        shape: &str,
+        bytes: &[u8],
         component: u32,
-        count: usize,
+        width: usize,
+        target: Option<u32>,
     ) -> usize {
+        let shape = match width {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{width}"),
+        };
+        let size = match component {
+            UNSIGNED_BYTE => 1,
+            UNSIGNED_SHORT => 2,
+            _ => 4,
+        };
+        let view = self.add_view(bytes, target.map_or(json!({}), |it| json!({ "target": it })));
+        let count = bytes.len() / size / width;
         let accessor = json!({ "bufferView": view, "type": shape, "componentType": component, "count": count });
         self.add("accessors", accessor)
     }
 
-    /// Adds an accessor of elements of `width` numbers.
+    /// The same for floats that are not a mesh's.
     pub fn add_floats(&mut self, floats: &[f32], width: usize) -> usize {
-        let bytes: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
-        let shape = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
-        let view = self.add_view(&bytes, json!({}));
-        self.add_accessor(view, &shape, FLOAT, floats.len() / width)
-    }
-
-    /// Adds an accessor of booleans.
-    pub fn add_flags(&mut self, flags: impl Iterator<Item = bool>) -> usize {
-        let bytes: Vec<u8> = flags.map(u8::from).collect();
-        let view = self.add_view(&bytes, json!({}));
-        self.add_accessor(view, "SCALAR", UNSIGNED_BYTE, bytes.len())
+        self.add_accessor(bytemuck::cast_slice(floats), FLOAT, width, None)
     }
 
     pub fn has_channels(&self) -> bool {
