@@ -26,6 +26,11 @@ impl Fields {
         self
     }
 
+    pub(super) fn with_some(mut self, key: &str, value: Option<impl Into<Value>>) -> Self {
+        self.set_some(key, value);
+        self
+    }
+
     pub(super) fn set_flag(&mut self, key: &str, on: bool) -> &mut Self {
         self.set_some(key, on.then_some(true))
     }
@@ -35,8 +40,12 @@ impl Fields {
     }
 
     pub(super) fn set_list(&mut self, key: &str, items: Vec<Fields>) -> &mut Self {
-        let has_items = !items.is_empty();
-        self.set_some(key, has_items.then(|| Value::from_iter(items.into_iter().map(Value::from))))
+        self.set_some(key, (!items.is_empty()).then(|| list(items)))
+    }
+
+    pub(super) fn with_list(mut self, key: &str, items: Vec<Fields>) -> Self {
+        self.set_list(key, items);
+        self
     }
 
     pub(super) fn set_map(&mut self, key: &str, fields: Fields) -> &mut Self {
@@ -69,6 +78,11 @@ impl From<Fields> for Value {
     fn from(fields: Fields) -> Self {
         Self::Map(fields.0.into())
     }
+}
+
+/// A list of maps, which may be empty.
+pub(super) fn list(items: Vec<Fields>) -> Value {
+    items.into_iter().map(Value::from).collect()
 }
 
 /// A number in its shortest spelling, without `.0` or the sign of zero.

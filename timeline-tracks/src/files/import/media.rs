@@ -27,7 +27,9 @@ impl Sounds {
 
 /// A file's path as the sequence at `output` must write it.
 pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
-    relative(file, output)
+    let folder = output.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let ends = folder.canonicalize().ok().zip(file.canonicalize().ok());
+    ends.and_then(|(folder, file)| paths::relative(&folder, &file))
         .filter(|path| !path.contains(is_unwritable))
         .ok_or_else(|| "its path cannot be written in a sequence".to_owned())
 }
@@ -35,11 +37,4 @@ pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
 /// Whether a path in a sequence cannot hold this character.
 pub(super) fn is_unwritable(c: char) -> bool {
     c.is_control() || c == '\\'
-}
-
-/// The way from the folder of the file `from` to `to`.
-fn relative(to: &Path, from: &Path) -> Option<String> {
-    let folder =
-        from.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    paths::relative(&folder.canonicalize().ok()?, &to.canonicalize().ok()?)
 }

@@ -27,7 +27,7 @@ pub(super) fn import(
         .map_err(|error| damaged(&format_args!("it is not valid OpenTimelineIO: {error}")))?;
     let mut notes = Notes::default();
     let (name, root) = top.composition(&mut notes).map_err(|cause| damaged(&cause))?;
-    let layout = Layout::new(root, &mut notes).map_err(|cause| damaged(&cause))?;
+    let layout = Layout::new(root, notes).map_err(|cause| damaged(&cause))?;
 
     let grid = Grid::new(top.rate());
     let mut writer = TrackWriter {
@@ -35,7 +35,7 @@ pub(super) fn import(
         file,
         output,
         grid,
-        notes,
+        notes: layout.notes,
         sounds: Sounds::default(),
         actors: Fields::default(),
         shots: HashMap::new(),
@@ -44,9 +44,8 @@ pub(super) fn import(
     let mut tracks: Vec<Fields> =
         layout.lanes.iter().flat_map(|lane| writer.tracks(lane)).collect();
     if !layout.markers.is_empty() {
-        let mut track = Fields::default().with("type", "signal").with("name", "markers");
-        track.set_list("markers", writer.markers(&layout.markers));
-        tracks.push(track);
+        let track = Fields::default().with("type", "signal").with("name", "markers");
+        tracks.push(track.with_list("markers", writer.markers(&layout.markers)));
     }
 
     let mut sequence = Fields::default().with("version", 1_i64);
@@ -104,23 +103,17 @@ impl TrackWriter<'_> {
         };
         let (enabled, disabled) = (clips(true), clips(false));
         let dissolves = lane.dissolves.iter().map(|clip| self.clip(clip, false, &[])).collect();
-        let parts =
-            [("", enabled, true), (" dissolves", dissolves, true), (" disabled", disabled, false)];
-        let parts =
-            parts.into_iter().filter(|(suffix, clips, _)| suffix.is_empty() || !clips.is_empty());
-        let tracks = parts.map(|(suffix, clips, is_heard)| {
+        let track = |suffix: &str, clips, is_heard: bool| {
             let mut track =
                 Fields::default().with("type", if lane.is_audio { "audio" } else { "camera" });
             track
                 .set_text("name", format!("{}{suffix}", lane.name).trim())
                 .set_flag("muted", !(lane.enabled && is_heard));
-            track.set_list("clips", clips).set_list(
-                "markers",
-                if suffix.is_empty() { self.markers(&lane.markers) } else { Vec::new() },
-            );
-            track
-        });
-        tracks.collect()
+            track.with_list("clips", clips)
+        };
+        let own = track("", enabled, true).with_list("markers", self.markers(&lane.markers));
+        let others = [track(" dissolves", dissolves, true), track(" disabled", disabled, false)];
+        [own].into_iter().chain(others.into_iter().filter(|track| track.has("clips"))).collect()
     }
 
     fn clip(&mut self, placed: &Placed, is_audio: bool, starts: &[f64]) -> Fields {
@@ -130,7 +123,7 @@ impl TrackWriter<'_> {
             match self.sound(placed.item) {
                 Ok((path, length)) => {
                     clip.set_text("name", name).set("file", &*path);
-                    clip_in -= placed.item.media().and_then(|media| media.start()).unwrap_or(0.0);
+                    clip_in -= placed.item.media_range().map_or(0.0, |range| range.start());
                     if clip_in >= length {
                         let note = format!(
                             "it is silent: it starts {clip_in:.3} s into a file of {length:.3} s. If that is a \
@@ -159,9 +152,11 @@ impl TrackWriter<'_> {
         self.notes.set_speed(&mut clip, name, placed.speed);
         for (key, ease) in [("ease_in", placed.eases[0]), ("ease_out", placed.eases[1])] {
             let Some(length) = ease else { continue };
-            let mut fade = Fields::default();
-            fade.set_some("duration", (length > 0.0).then(|| self.grid.spell(length)));
-            clip.set(key, fade.with("curve", "linear"));
+            let duration = (length > 0.0).then(|| self.grid.spell(length));
+            clip.set(
+                key,
+                Fields::default().with_some("duration", duration).with("curve", "linear"),
+            );
         }
         clip
     }

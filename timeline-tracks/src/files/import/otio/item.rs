@@ -51,15 +51,9 @@ impl TimeRange {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Media {
+struct Media {
     target_url: Option<String>,
     available_range: Option<TimeRange>,
-}
-
-impl Media {
-    pub(super) fn start(&self) -> Option<f64> {
-        self.available_range.map(TimeRange::start)
-    }
 }
 
 #[derive(Deserialize)]
@@ -133,9 +127,13 @@ impl Item {
         self.effects.iter().flatten().filter(|effect| effect.enabled != Some(false))
     }
 
-    pub(super) fn media(&self) -> Option<&Media> {
+    fn media(&self) -> Option<&Media> {
         let key = self.active_media_reference_key.as_deref().unwrap_or("DEFAULT_MEDIA");
         self.media_reference.as_ref().or_else(|| self.media_references.as_ref()?.get(key)?.as_ref())
+    }
+
+    pub(super) fn media_range(&self) -> Option<TimeRange> {
+        self.media()?.available_range
     }
 
     /// Empty if it has none.
@@ -148,7 +146,7 @@ impl Item {
         let lengths = || -> Result<Vec<f64>, String> {
             self.children().iter().map(|child| Ok(child.trim()?.1)).collect()
         };
-        let range = self.source_range.or_else(|| self.media()?.available_range);
+        let range = self.source_range.or_else(|| self.media_range());
         match (self.schema(), range) {
             ("Transition", _) => Ok((0.0, 0.0)),
             (_, Some(range)) if range.duration() < 0.0 => {

@@ -10,6 +10,7 @@ pub(super) struct Layout<'a> {
     pub(super) lanes: Vec<Lane<'a>>,
     /// Those of the whole edit.
     pub(super) markers: Vec<(f64, &'a Marker)>,
+    pub(super) notes: Notes,
 }
 
 /// What becomes one track.
@@ -46,39 +47,31 @@ struct Enclosing {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(root: &'a Item, notes: &mut Notes) -> Result<Self, String> {
-        let mut layout = Self { duration: root.trim()?.1, lanes: Vec::new(), markers: Vec::new() };
-        let enclosing =
-            Enclosing { lane: None, window: 0.0..layout.duration, speed: 1.0, enabled: true };
-        layout.place(root, 0.0, enclosing, notes)?;
+    pub(super) fn new(root: &'a Item, notes: Notes) -> Result<Self, String> {
+        let duration = root.trim()?.1;
+        let mut layout = Self { duration, lanes: Vec::new(), markers: Vec::new(), notes };
+        let outer = Enclosing { lane: None, window: 0.0..duration, speed: 1.0, enabled: true };
+        layout.place(root, 0.0, outer)?;
         Ok(layout)
     }
 
     /// Places an item that starts at `start`, and returns its length.
-    fn place(
-        &mut self,
-        item: &'a Item,
-        start: f64,
-        mut enclosing: Enclosing,
-        notes: &mut Notes,
-    ) -> Result<f64, String> {
+    fn place(&mut self, item: &'a Item, start: f64, mut outer: Enclosing) -> Result<f64, String> {
         let (trim, length) = item.trim()?;
-        enclosing.window =
-            enclosing.window.start.max(start)..enclosing.window.end.min(start + length);
-        enclosing.speed *= speed(item, notes);
-        match enclosing.lane {
+        outer.window = outer.window.start.max(start)..outer.window.end.min(start + length);
+        outer.speed *= speed(item, &mut self.notes);
+        match outer.lane {
             None if item.schema() != "Stack" => {
                 let is_audio = item.kind.as_deref() == Some("Audio");
-                let enabled = enclosing.enabled && item.is_enabled();
-                enclosing.lane = Some(self.add_lane(item.name(), is_audio, enabled));
+                let enabled = outer.enabled && item.is_enabled();
+                outer.lane = Some(self.add_lane(item.name(), is_audio, enabled));
             }
-            _ => enclosing.enabled &= item.is_enabled(),
+            _ => outer.enabled &= item.is_enabled(),
         }
-        let markers =
-            enclosing.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
-        for marker in item.markers().iter().filter(|_| enclosing.enabled) {
+        let markers = outer.lane.map_or(&mut self.markers, |lane| &mut self.lanes[lane].markers);
+        for marker in item.markers().iter().filter(|_| outer.enabled) {
             let time = start + marker.marked_range.start() - trim;
-            let (seen, end) = (&enclosing.window, time + marker.marked_range.duration());
+            let (seen, end) = (&outer.window, time + marker.marked_range.duration());
             // One that spans the cut begins there.
             if seen.start <= seen.end
                 && time <= seen.end + 1e-6
@@ -87,44 +80,34 @@ impl<'a> Layout<'a> {
                 markers.push((time.max(seen.start), marker));
             } else {
                 let name = marker.name.as_deref().unwrap_or("");
-                notes.add(
-                    "marker",
-                    name,
-                    format_args!(
-                        "it is left out: at {time:.3} s it lies in a part that is trimmed away"
-                    ),
+                let note = format!(
+                    "it is left out: at {time:.3} s it lies in a part that is trimmed away"
                 );
+                self.notes.add("marker", name, note);
             }
         }
 
-        match (item.schema(), enclosing.lane) {
+        match (item.schema(), outer.lane) {
             ("Stack", _) => {
                 for (place, child) in item.children().iter().enumerate() {
                     // Layers over the first need lanes of their own.
-                    let lane = enclosing.lane.map(|lane| match &self.lanes[lane] {
+                    let lane = outer.lane.map(|lane| match &self.lanes[lane] {
                         _ if place == 0 => lane,
                         Lane { name, is_audio, enabled, .. } => {
                             self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled)
                         }
                     });
-                    self.place(
-                        child,
-                        start - trim,
-                        Enclosing { lane, ..enclosing.clone() },
-                        notes,
-                    )?;
+                    self.place(child, start - trim, Enclosing { lane, ..outer.clone() })?;
                 }
             }
-            ("Track", Some(lane)) => {
-                self.place_in_turn(item, start - trim, lane, &enclosing, notes)?
-            }
+            ("Track", Some(lane)) => self.place_in_turn(item, start - trim, lane, &outer)?,
             ("Clip", Some(lane)) => {
-                let Enclosing { window: mut span, speed, mut enabled, .. } = enclosing;
+                let Enclosing { window: mut span, speed, mut enabled, .. } = outer;
                 if span.is_empty() {
                     // Past the end it cannot be seen anyway. Elsewhere it would show over other clips.
                     span = start..start + length;
                     enabled &= start >= self.duration || length == 0.0;
-                    notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
+                    self.notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
                 }
                 let source_start = trim + (span.start - start) * speed.abs();
                 self.lanes[lane].clips.push(Placed {
@@ -137,7 +120,7 @@ impl<'a> Layout<'a> {
                 });
             }
             ("Gap", _) => {}
-            (schema, _) => notes.add(
+            (schema, _) => self.notes.add(
                 "item",
                 item.name(),
                 format_args!("a {schema:?} is not known here, and becomes a gap"),
@@ -151,8 +134,7 @@ impl<'a> Layout<'a> {
         track: &'a Item,
         mut time: f64,
         lane: usize,
-        enclosing: &Enclosing,
-        notes: &mut Notes,
+        outer: &Enclosing,
     ) -> Result<(), String> {
         let (mut transitions, mut clip_before) = (Vec::new(), None);
         for child in track.children() {
@@ -160,12 +142,17 @@ impl<'a> Layout<'a> {
             if child.schema() == "Transition" {
                 transitions.extend(child.is_enabled().then_some((child, time, clip_before, next)));
             } else {
-                time += self.place(child, time, enclosing.clone(), notes)?;
+                time += self.place(child, time, outer.clone())?;
                 clip_before = self.lanes[lane].clips.len().checked_sub(1);
             }
         }
         for (transition, cut, before, after) in transitions {
-            self.lanes[lane].add_transition(transition, cut, [before, Some(after)], notes);
+            self.lanes[lane].add_transition(
+                transition,
+                cut,
+                [before, Some(after)],
+                &mut self.notes,
+            );
         }
         Ok(())
     }
@@ -225,6 +212,7 @@ impl Lane<'_> {
 
 /// The product of an item's own speed effects.
 fn speed(item: &Item, notes: &mut Notes) -> f64 {
+    let mut note = |note: &str| notes.add("item", item.name(), note);
     let mut speed = 1.0;
     for effect in item.effects() {
         match (effect.schema.split('.').next(), effect.time_scalar) {
@@ -236,16 +224,12 @@ fn speed(item: &Item, notes: &mut Notes) -> f64 {
                     .as_deref()
                     .filter(|name| !name.is_empty())
                     .unwrap_or(&effect.schema);
-                notes.add("item", item.name(), format_args!("its effect {name:?} is left out"));
+                note(&format!("its effect {name:?} is left out"));
             }
         }
     }
     if speed != 1.0 && item.children().len() > 1 {
-        notes.add(
-            "item",
-            item.name(),
-            "its speed is given to each clip in it, and their cuts stay where they were",
-        );
+        note("its speed is given to each clip in it, and their cuts stay where they were");
     }
     speed
 }
