@@ -26,7 +26,7 @@ mod takes;
 mod tracks;
 mod world;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -83,8 +83,6 @@ struct Import {
     sounds: Sounds,
     /// The outermost comes first.
     drafts: Vec<Draft>,
-    /// The file name of each nested timeline that has been written, by its director.
-    nested: HashMap<SceneDirector, String>,
     file_names: Names,
     /// The timelines being converted, outermost first.
     open: Vec<PathBuf>,
@@ -97,6 +95,8 @@ struct Import {
 #[derive(Default)]
 struct Draft {
     path: PathBuf,
+    /// The one that plays it in the scene.
+    director: Option<SceneDirector>,
     comment: String,
     /// The keys before `actors`.
     header: Fields,
@@ -150,7 +150,8 @@ impl Import {
             director.map(|director| self.survey(asset, &timeline, director)).transpose()?;
         // Actors bind to a parent's by name, so those named after their tracks must not meet by chance.
         let cast = Cast::new(if self.open.is_empty() { "" } else { name });
-        self.drafts.push(Draft { path, ..Draft::default() });
+        // An empty draft keeps its place before those that it nests.
+        self.drafts.push(Draft::default());
         self.open.push(asset.identity());
 
         let mut converter = Converter {
@@ -188,8 +189,8 @@ impl Import {
             .set_some("wrap", wrap.filter(|wrap| *wrap != "loop" || length > 0.0));
         let comment =
             format!("Imported from {}.", asset.path().file_name().unwrap_or_default().display());
-        let path = std::mem::take(&mut self.drafts[number].path);
-        self.drafts[number] = Draft { path, comment, header, tracks, cast, survey, grid, length };
+        self.drafts[number] =
+            Draft { path, director, comment, header, tracks, cast, survey, grid, length };
         Ok(())
     }
 
@@ -235,7 +236,7 @@ impl Import {
             sequence
                 .set_map("actors", actors)
                 .set_list("tracks", draft.tracks)
-                .set_map("animations", draft.cast.animations());
+                .set_map("animations", draft.cast.into_animations());
             files.push((draft.path, write_sequence(&draft.comment, &sequence.into())));
         }
         Imported { files, models: self.models, notes: self.notes.into_lines() }

@@ -86,14 +86,11 @@ impl Converter<'_> {
             }
         };
         Ok(played.unwrap_or_else(|cause| {
-            let name = self.cast.known.get(&source).cloned();
-            let name = name
-                .unwrap_or_else(|| self.cast.add_animation(source, used.name, Fields::default()));
+            let origin = Fields::default().with_some("x-unity-guid", used.reference.guid());
+            let placeholder = self.cast.animation(source, used.name, origin);
+            placeholder.reach = Some(placeholder.reach.unwrap_or(0.0).max(used.reach));
+            let name = placeholder.name.clone();
             self.import.notes.add("animation", &name, format_args!("it is a placeholder: {cause}"));
-            let mut origin = Fields::default();
-            origin.set_some("x-unity-guid", used.reference.guid());
-            let (length, _) = self.cast.placeholders.entry(name.clone()).or_insert((0.0, origin));
-            *length = length.max(used.reach);
             let start = (used.offset != Offset::default()).then(|| used.offset.transform());
             AnimationEntry { name, is_placeholder: true, start }
         }))
@@ -112,13 +109,14 @@ impl Converter<'_> {
         }
         let offset = if used.removes_start { used.offset.without_start(clip) } else { used.offset };
         let description = format!("{source} on {:?} at {offset:?}", used.actor);
-        let name = self.cast.known.get(&description).cloned().unwrap_or_else(|| {
+        let known = self.cast.animations.get(&description).map(|it| it.name.clone());
+        let name = known.unwrap_or_else(|| {
             let wanted = match clip.text("m_Name") {
                 name if name.starts_with("Recorded") => &format!("{} recorded", used.actor),
                 name => name,
             };
             let entry = self.entry(clip, wanted, used.actor, offset);
-            self.cast.add_animation(description, wanted, entry)
+            self.cast.animation(description, wanted, entry).name.clone()
         });
         Ok(AnimationEntry { name, is_placeholder: false, start: None })
     }
@@ -197,13 +195,11 @@ impl Converter<'_> {
         let markers =
             clip.list("m_Events").iter().map(|event| self.event(event, time(event))).collect();
         let length = length.or(channels.is_empty().then_some(0.0));
-        let mut entry = Fields::default();
-        entry
-            .set_some("duration", length.map(|length| self.grid.spell_single(length)))
-            .set_flag("loop", settings.is_on("m_LoopTime"))
-            .set_list("markers", markers)
-            .set_list("channels", channels);
-        entry
+        Fields::default()
+            .with_some("duration", length.map(|length| self.grid.spell_single(length)))
+            .with_some("loop", settings.is_on("m_LoopTime").then_some(true))
+            .with_list("markers", markers)
+            .with_list("channels", channels)
     }
 
     /// An animation event as a marker.

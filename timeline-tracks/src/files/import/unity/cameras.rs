@@ -92,17 +92,13 @@ impl Import {
     /// Gives a camera its lens and its aim, and what it follows.
     pub(super) fn set_up_camera(&mut self, name: &str) {
         let (scene, mut camera) = (&self.scene, Fields::default());
-        let object = self.actors.all[name].object.filter(|&object| is_camera(scene, object));
-        let Some(object) = object else {
-            return self.notes.add(
-                "camera",
-                name,
-                "its place, aim and lens are not known, since no scene has them",
-            );
+        let mut note = |note| self.notes.add("camera", name, note);
+        let object = self.actors.all[name].object;
+        let Some((object, own)) = object.and_then(|it| Some((it, camera_component(scene, it)?)))
+        else {
+            return note("its place, aim and lens are not known, since no scene has them");
         };
-        let script = virtual_camera(scene, object);
-        let own =
-            camera_component(scene, object).map_or(&Value::Null, |own| scene.world.fields(own));
+        let (script, own) = (virtual_camera(scene, object), scene.world.fields(own));
         let lens = script.map_or(own, |_| field(own, "Lens"));
         let number = |keys: [&str; 2]| keys.into_iter().find_map(|key| lens.number(key));
         let near = number(["NearClipPlane", "near clip plane"]).map(|near| near.clamp(0.001, 1e6));
@@ -116,7 +112,7 @@ impl Import {
             .set_some("far", far.map(|far| single(far.min(1e9))))
             .set_some("roll", roll.map(|roll| single(roll.clamp(-360.0, 360.0))));
         if lens.is_on("orthographic") || lens.whole("ModeOverride") == 1 {
-            self.notes.add("camera", name, "it was orthographic, and is now a perspective one");
+            note("it was orthographic, and is now a perspective one");
         }
         if let Some(script) = script {
             self.add_components(name, object, script, &mut camera);
@@ -184,30 +180,21 @@ impl Import {
     /// `position` is where the camera is in the world while its target is at rest.
     fn follow(&mut self, name: &str, target: Id, position: Vec3, lag: f64, camera: &mut Fields) {
         let mover = self.actors.mover_name(target, &self.scene);
+        let mut note = |note| self.notes.add("camera", name, note);
         if self.actors.all[name].own_node().is_some() || self.actors.all[name].is_keyed {
-            return self.notes.add(
-                "camera",
-                name,
-                "it is animated, and so does not follow its target",
-            );
+            return note("it is animated, and so does not follow its target");
         }
         if let Some(mover) = mover.filter(|mover| *mover != name) {
             let leader = &self.actors.all[mover];
             let offset = space::unscaled(leader.place).inverse_transform_point(position);
             if leader.object != Some(target) || leader.own_node().is_some() {
-                self.notes.add(
-                    "camera",
-                    name,
-                    "it follows the whole actor that its target is a part of",
-                );
+                note("it follows the whole actor that its target is a part of");
             }
             // Cinemachine's damping is the time in which all but a hundredth of a move is made up.
             let lag =
                 Some((lag.min(20.0) / 4.605 * 1000.0).round() / 1000.0).filter(|lag| *lag > 0.0);
-            let mut follow =
-                Fields::default().with("actor", mover).with("offset", space::list(offset));
-            follow.set_some("damping", lag.map(single));
-            camera.set("follow", follow);
+            let follow = Fields::default().with("actor", mover).with("offset", space::list(offset));
+            camera.set("follow", follow.with_some("damping", lag.map(single)));
         }
         self.actors.all[name].place.position = position;
     }
@@ -331,8 +318,7 @@ impl Import {
             grid.set_range(&mut clip, &span, &starts);
             clip
         });
-        let mut track = Fields::default().with("type", "camera").with("name", "scene cameras");
-        track.set_list("clips", clips.collect());
-        track.has("clips").then_some(track)
+        let track = Fields::default().with("type", "camera").with("name", "scene cameras");
+        Some(track.with_list("clips", clips.collect())).filter(|track| track.has("clips"))
     }
 }

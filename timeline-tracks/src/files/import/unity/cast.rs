@@ -1,7 +1,5 @@
 //! The actors and animations that one timeline's tracks call for.
 
-use std::collections::HashMap;
-
 use indexmap::{IndexMap, IndexSet};
 
 use crate::files::import::draft::{Fields, Names, number};
@@ -11,12 +9,16 @@ pub(super) struct Cast {
     /// Put before the names of the actors that no scene has named.
     pub(super) prefix: String,
     pub(super) actors: IndexSet<String>,
-    /// Each animation's name, by a description of all that decides its keys.
-    pub(super) known: HashMap<String, String>,
+    /// By a description of all that decides their keys.
+    pub(super) animations: IndexMap<String, Animation>,
     animation_names: Names,
-    animations: IndexMap<String, Fields>,
-    /// The length that each placeholder must have to serve all its clips, and what it stands for.
-    pub(super) placeholders: IndexMap<String, (f64, Fields)>,
+}
+
+pub(super) struct Animation {
+    pub(super) name: String,
+    fields: Fields,
+    /// For a placeholder, the length that it must have to serve all its clips.
+    pub(super) reach: Option<f64>,
 }
 
 impl Cast {
@@ -24,28 +26,27 @@ impl Cast {
         Self { prefix: prefix.to_owned(), ..Self::default() }
     }
 
-    /// Adds an animation, and returns the name that it got.
-    pub(super) fn add_animation(
+    /// The animation with this description, which is added under the name `wanted` if need be.
+    pub(super) fn animation(
         &mut self,
         description: String,
         wanted: &str,
-        animation: Fields,
-    ) -> String {
-        let name = self.animation_names.take(wanted, "animation");
-        self.known.insert(description, name.clone());
-        self.animations.insert(name.clone(), animation);
-        name
+        fields: Fields,
+    ) -> &mut Animation {
+        self.animations.entry(description).or_insert_with(|| Animation {
+            name: self.animation_names.take(wanted, "animation"),
+            fields,
+            reach: None,
+        })
     }
 
     /// The value of `animations`.
-    pub(super) fn animations(mut self) -> Fields {
+    pub(super) fn into_animations(self) -> Fields {
         let mut animations = Fields::default();
-        for (name, mut animation) in self.animations {
-            if let Some((length, source)) = self.placeholders.swap_remove(&name) {
-                animation
-                    .set("duration", number((length * 1000.0 - 1e-3).ceil().max(0.0) / 1000.0))
-                    .append(source);
-            }
+        for Animation { name, fields, reach } in self.animations.into_values() {
+            let length = reach.map(|it| number((it * 1000.0 - 1e-3).ceil().max(0.0) / 1000.0));
+            let mut animation = Fields::default().with_some("duration", length);
+            animation.append(fields);
             animations.set(&name, animation);
         }
         animations

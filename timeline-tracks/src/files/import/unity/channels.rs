@@ -32,12 +32,8 @@ pub(super) fn transform_curves(
     if completes_root
         && curves.iter().any(|(list, path, _)| path.is_empty() && *list != "m_ScaleCurves")
     {
-        for (list, value) in
-            [("m_PositionCurves", vec![0.0; 3]), ("m_RotationCurves", vec![0.0, 0.0, 0.0, 1.0])]
-        {
-            let slopes = [vec![0.0; value.len()], vec![0.0; value.len()]];
-            curves.push((list, "", vec![Key { time: 0.0, value, slopes, weights: [None, None] }]));
-        }
+        curves.push(("m_PositionCurves", "", vec![Key::flat(0.0, &[0.0; 3])]));
+        curves.push(("m_RotationCurves", "", vec![Key::flat(0.0, &[0.0, 0.0, 0.0, 1.0])]));
     }
     curves
 }
@@ -65,12 +61,8 @@ pub(super) fn transform_channel(
 }
 
 fn channel(node: Option<&str>, property: &str, keys: &[Key], grid: Grid) -> Fields {
-    let mut channel = Fields::default();
-    channel
-        .set_some("node", node)
-        .set("property", property)
-        .set_list("keys", curve::write(keys, Some(grid)));
-    channel
+    let channel = Fields::default().with_some("node", node).with("property", property);
+    channel.with_list("keys", curve::write(keys, Some(grid)))
 }
 
 /// The channel for a curve on a component, and whether pictures show what it does.
@@ -103,9 +95,8 @@ pub(super) fn number_channel(
             };
             declare(&property, (keys[0].value[0] != 0.0).into());
             actor.hides_nodes = true;
-            let mut channel = Fields::default().with("property", &*property);
-            channel.set_list("keys", keys.iter().map(key).collect());
-            (channel, true)
+            let channel = Fields::default().with("property", &*property);
+            (channel.with_list("keys", keys.iter().map(key).collect()), true)
         }
         _ => {
             let property = tidy(format!("{path}.{attribute}").trim_start_matches('.'), "value");

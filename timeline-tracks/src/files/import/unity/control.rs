@@ -110,8 +110,8 @@ impl Converter<'_> {
 
     fn nested_file(&mut self, director: SceneDirector) -> Found<String> {
         let import = &mut *self.import;
-        if let Some(file) = import.nested.get(&director) {
-            return Ok(file.clone());
+        if let Some(draft) = import.drafts.iter().find(|it| it.director == Some(director)) {
+            return Ok(draft.path.file_name().unwrap_or_default().to_string_lossy().into_owned());
         }
         let path = import.project.locate(director.asset(&import.scene))?;
         let asset = import.project.open(&path)?;
@@ -126,13 +126,9 @@ impl Converter<'_> {
             import.sequence(&asset, Some(director), import.output.with_file_name(&file))
         {
             import.drafts.truncate(drafts);
-            import
-                .nested
-                .retain(|_, name| import.drafts.iter().any(|draft| draft.path.ends_with(&*name)));
             import.open.truncate(open);
             return Err(error.to_string());
         }
-        import.nested.insert(director, file.clone());
         Ok(file)
     }
 }

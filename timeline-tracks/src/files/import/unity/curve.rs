@@ -2,7 +2,7 @@
 
 use super::asset::Data;
 use crate::document::Value;
-use crate::files::import::draft::{Fields, number, single};
+use crate::files::import::draft::{Fields, list, number, single};
 use crate::files::import::grid::Grid;
 
 const THIRD: f64 = 1.0 / 3.0;
@@ -20,29 +20,22 @@ pub(super) struct Key {
 
 /// Reads a curve whose values have `width` components. Keys that are not finite are passed over, as in Unity.
 pub(super) fn read(curve: &Value, width: usize) -> Vec<Key> {
-    let parts = |value: &Value| -> Vec<f64> {
+    let parts = |value: &Value, if_nan: f64| -> Vec<f64> {
         let part = |axis: &&str| {
-            if width == 1 { value.spelling() } else { value.field(axis).spelling() }
-                .and_then(|text| text.parse().ok())
+            let text = if width == 1 { value.spelling() } else { value.field(axis).spelling() };
+            let part = text.and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0);
+            if part.is_nan() { if_nan } else { part }
         };
-        ["x", "y", "z", "w"][..width].iter().map(|axis| part(axis).unwrap_or(0.0)).collect()
+        ["x", "y", "z", "w"][..width].iter().map(part).collect()
     };
     let key = |key: &Value| {
-        let slope = |name| {
-            parts(key.field(name))
-                .into_iter()
-                .map(|slope| if slope.is_nan() { 0.0 } else { slope })
-                .collect()
-        };
+        let slope = |name| parts(key.field(name), 0.0);
         let weight = |name, bit: i64| {
-            (key.whole("weightedMode") & bit != 0).then(|| {
-                parts(key.field(name))
-                    .into_iter()
-                    .map(|weight| if weight.is_nan() { THIRD } else { weight.clamp(0.0, 1.0) })
-                    .collect()
-            })
+            let weights =
+                || parts(key.field(name), THIRD).iter().map(|it| it.clamp(0.0, 1.0)).collect();
+            (key.whole("weightedMode") & bit != 0).then(weights)
         };
-        let value = Some(parts(key.field("value")))
+        let value = Some(parts(key.field("value"), f64::NAN))
             .filter(|value| value.iter().all(|part| (*part as f32).is_finite()))?;
         Some(Key {
             time: key.number("time")?,
@@ -55,6 +48,12 @@ pub(super) fn read(curve: &Value, width: usize) -> Vec<Key> {
 }
 
 impl Key {
+    /// A key with no slopes.
+    pub(super) fn flat(time: f64, value: &[f64]) -> Self {
+        let slopes = [vec![0.0; value.len()], vec![0.0; value.len()]];
+        Self { time, value: value.to_vec(), slopes, weights: [None, None] }
+    }
+
     /// Applies a linear map to the value and the slopes, then adds `shift` to the value.
     pub(super) fn transform(&mut self, linear: impl Fn(&[f64]) -> Vec<f64>, shift: &[f64]) {
         self.value = linear(&self.value)
@@ -119,8 +118,7 @@ pub(super) fn write(keys: &[Key], grid: Option<Grid>) -> Vec<Fields> {
 
 /// `{ keys: […] }`, for a curve that has some.
 pub(super) fn keyed(keys: &[Key], grid: Option<Grid>) -> Value {
-    let keys: Value = write(keys, grid).into_iter().map(Value::from).collect();
-    Fields::default().with("keys", keys).into()
+    Fields::default().with("keys", list(write(keys, grid))).into()
 }
 
 fn ease_between(from: &Key, to: &Key) -> Option<&'static str> {

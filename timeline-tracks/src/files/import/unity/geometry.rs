@@ -68,9 +68,7 @@ impl Import {
             );
         }
         rig.node("", None, Transform::IDENTITY);
-        let own = actor.object.filter(|_| actor.own_node().is_none());
-        let objects = own.into_iter().chain(actor.nodes.values().filter_map(|it| it.object));
-        let objects: Vec<Id> = self.shown(actor, objects).collect();
+        let objects: Vec<Id> = self.shown(actor).collect();
 
         let (scene, (skins, meshes, materials, bitmaps)) = (&self.scene, Default::default());
         let (project, notes, decoded) = (&mut self.project, &mut self.notes, &mut self.decoded);

@@ -38,14 +38,11 @@ impl Converter<'_> {
         let pan = levels.number("stereoPan").filter(|pan| *pan != 0.0);
         track.set_some("volume", volume(levels));
         track.set_some("pan", pan.map(|pan| single(pan.clamp(-1.0, 1.0))));
+        let mut note = |note| self.import.notes.add("track", name, note);
         if is_placed_nowhere {
-            self.import.notes.add(
-                "track",
-                name,
-                "it was spatial, but its source is not known; give it an `actor`",
-            );
+            note("it was spatial, but its source is not known; give it an `actor`");
         } else if levels.number("spatialBlend").is_some_and(|blend| blend > 0.0 && blend < 1.0) {
-            self.import.notes.add("track", name, "it was partly spatial, and is now wholly so");
+            note("it was partly spatial, and is now wholly so");
         }
         self.audio_curves(object.reference(&["m_Curves"]), track)
     }

@@ -86,13 +86,8 @@ impl Offset {
                     key.value[1] += (2.0 * self.rotation.y.atan2(self.rotation.w)).to_degrees()
                 }
                 "m_EulerCurves" => {
-                    let flat = vec![0.0; 4];
-                    *key = Key {
-                        value: (self.rotation * from_angles(&key.value)).to_array().into(),
-                        slopes: [flat.clone(), flat],
-                        weights: [None, None],
-                        ..*key
-                    };
+                    *key =
+                        Key::flat(key.time, &(self.rotation * from_angles(&key.value)).to_array());
                 }
                 _ => {}
             }

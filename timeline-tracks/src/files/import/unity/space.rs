@@ -74,12 +74,10 @@ pub(super) fn written(transform: Transform) -> Fields {
         scale.to_array().map(|it| single(it.into())).into_iter().collect()
     };
     let unless_zero = |list: Value| Some(list).filter(|list| *list != self::list([0.0; 3]));
-    let mut fields = Fields::default();
-    fields
-        .set_some("position", unless_zero(list(transform.position)))
-        .set_some("rotation", unless_zero(list(angles)))
-        .set_some("scale", (!transform.scale.abs_diff_eq(Vec3::ONE, 1e-5)).then_some(scale));
-    fields
+    Fields::default()
+        .with_some("position", unless_zero(list(transform.position)))
+        .with_some("rotation", unless_zero(list(angles)))
+        .with_some("scale", (!transform.scale.abs_diff_eq(Vec3::ONE, 1e-5)).then_some(scale))
 }
 
 pub(super) fn unscaled(transform: Transform) -> Transform {

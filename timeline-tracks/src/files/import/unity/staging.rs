@@ -26,9 +26,8 @@ pub(super) fn clips_over(spans: &Spans, grid: Grid) -> Vec<Fields> {
 }
 
 pub(super) fn activation(actor: &str, spans: &Spans, grid: Grid) -> Fields {
-    let mut track = Fields::default().with("type", "activation").with("actor", actor);
-    track.set_list("clips", clips_over(spans, grid));
-    track
+    let track = Fields::default().with("type", "activation").with("actor", actor);
+    track.with_list("clips", clips_over(spans, grid))
 }
 
 impl Import {
@@ -76,12 +75,10 @@ impl Import {
     pub(super) fn attachments(&self, grid: Grid, length: f64) -> Vec<Fields> {
         let tracks = self.actors.all.iter().filter(|_| length > 0.0).filter_map(|(name, actor)| {
             let (carrier, node) = self.carrier(actor)?;
-            let mut clip = Fields::default().with("to", carrier);
-            clip.set_some("node", node);
+            let mut clip = Fields::default().with("to", carrier).with_some("node", node);
             grid.set_span(&mut clip, 0.0, length, &[]);
-            let mut track = Fields::default().with("type", "attach").with("actor", &**name);
-            track.set_list("clips", vec![clip]);
-            Some(track)
+            let track = Fields::default().with("type", "attach").with("actor", &**name);
+            Some(track.with_list("clips", vec![clip]))
         });
         tracks.collect()
     }
@@ -113,23 +110,19 @@ impl Import {
 
     /// One note for what the scene shows in Unity and cannot show here.
     pub(super) fn note_unseen(&mut self, scene: &str) {
-        let present =
-            class::UNSEEN.iter().filter(|it| self.scene.world.of_class(it.0).next().is_some());
+        let world = &self.scene.world;
+        let present = class::UNSEEN.iter().filter(|it| world.of_class(it.0).next().is_some());
         let names: Vec<&str> = present.map(|it| it.1).collect();
-        if !names.is_empty() {
-            self.notes.add("scene", scene, format_args!("its {} are left out", names.join(", ")));
-        }
-        let is_controlled = |&animator: &Id| {
-            let (world, fields) = (&self.scene.world, self.scene.world.fields(animator));
-            fields.field("m_Controller").id() != 0
+        let has_controller = world.of_class(class::ANIMATOR).any(|animator| {
+            world.fields(animator).field("m_Controller").id() != 0
                 && world.owner(animator).is_some_and(|it| self.has_mesh(it))
-        };
-        if self.scene.world.of_class(class::ANIMATOR).any(|animator| is_controlled(&animator)) {
-            self.notes.add(
-                "scene",
-                scene,
-                "its animator controllers are left out, so what no clip poses is at rest",
-            );
+        });
+        let mut note = |note: &str| self.notes.add("scene", scene, note);
+        if !names.is_empty() {
+            note(&format!("its {} are left out", names.join(", ")));
+        }
+        if has_controller {
+            note("its animator controllers are left out, so what no clip poses is at rest");
         }
     }
 
@@ -166,12 +159,8 @@ impl Import {
         }
         let model = self.model(name);
         let actor = &self.actors.all[name];
-        let has_model = model.is_some();
-        let mut fields = Fields::default();
-        fields
-            .set_some("model", model.as_deref())
-            .set_flag("retarget", actor.retargets)
-            .set_map("roles", self.roles(actor));
+        let mut fields = Fields::default().with_some("model", model.as_deref());
+        fields.set_flag("retarget", actor.retargets).set_map("roles", self.roles(actor));
         fields.append(space::written(place));
         if actor.is_keyed || actor.first_place.is_some() {
             fields.set_map("origin", space::written(space::unscaled(actor.parent_place)));
@@ -179,7 +168,7 @@ impl Import {
         if actor.object.is_some_and(|it| !self.scene.is_active(it)) {
             fields.set("active", false);
         }
-        let nodes = actor.nodes.values().filter(|_| !has_model).map(|node| {
+        let nodes = actor.nodes.values().filter(|_| model.is_none()).map(|node| {
             let mut written = Fields::default().with("name", &*node.name);
             written
                 .set_some("parent", node.parent.map(|parent| &*actor.nodes[parent].name))
@@ -230,24 +219,21 @@ impl Import {
         if let Some(Ok(path)) = file.map(|file| media::refer(&file.path, &self.output)) {
             return Some(path);
         }
-        let objects =
-            actor.object.into_iter().chain(actor.nodes.values().filter_map(|it| it.object));
-        let has_mesh =
-            self.shown(actor, objects).any(|object| self.scene.renderer(object).is_some());
+        let has_mesh = self.shown(actor).any(|object| self.scene.renderer(object).is_some());
         has_mesh.then(|| self.write_model(name))?
     }
 
-    /// Those of `objects` whose meshes are an actor's, and not another's that it holds.
-    pub(super) fn shown(
-        &self,
-        actor: &Actor,
-        objects: impl Iterator<Item = Id>,
-    ) -> impl Iterator<Item = Id> {
-        let own = actor.object;
-        objects.filter(move |&object| {
-            self.scene.hierarchy.lineage(object).find(|&it| self.actors.named_after(it).is_some())
-                == own
-        })
+    /// The objects whose meshes are an actor's, with its own first.
+    pub(super) fn shown(&self, actor: &Actor) -> impl Iterator<Item = Id> {
+        let own = actor.object.filter(|_| actor.own_node().is_none());
+        let objects = own.into_iter().chain(actor.nodes.values().filter_map(|it| it.object));
+        objects.filter(|&object| self.shows(actor, object))
+    }
+
+    /// Whether an object's mesh is an actor's, and not that of another actor that it holds.
+    fn shows(&self, actor: &Actor, object: Id) -> bool {
+        let mut lineage = self.scene.hierarchy.lineage(object);
+        lineage.find(|&it| self.actors.named_after(it).is_some()) == actor.object
     }
 
     /// Whether an actor has a model file's nodes and meshes, and nothing else.
@@ -271,7 +257,7 @@ impl Import {
                 && (scene.is_active(object) || Some(object) == actor.object)
                 && (renderer.is_some() || !file.has_mesh(*index))
                 && materials.is_null()
-                && (renderer.is_none() || self.shown(actor, [object].into_iter()).count() == 1)
+                && (renderer.is_none() || self.shows(actor, object))
         };
         actor.nodes.len() == nodes.len()
             && actor.nodes.values().all(is_as_in_file)

@@ -152,8 +152,8 @@ impl Converter<'_> {
 
         let description =
             format!("{} {} {:?} {}", take.file.guid, take.index, take.range, take.name);
-        if let Some(name) = self.cast.known.get(&description) {
-            return Ok(name.clone());
+        if let Some(known) = self.cast.animations.get(&description) {
+            return Ok(known.name.clone());
         }
         let mut entry =
             Fields::default().with("file", &*media::refer(&take.file.path, &self.import.output)?);
@@ -186,7 +186,7 @@ impl Converter<'_> {
         {
             note("the offsets in its import settings are left out");
         }
-        Ok(self.cast.add_animation(description, &take.name, entry))
+        Ok(self.cast.animation(description, &take.name, entry).name.clone())
     }
 
     /// Where the actor is at the start of a clip of the take, in its parent's frame, if the take moves it.

@@ -8,7 +8,7 @@ use super::script::{Script, own_fields};
 use super::world::Id;
 use super::{Converter, Result, class, clips, staging};
 use crate::document::Value;
-use crate::files::import::draft::Fields;
+use crate::files::import::draft::{Fields, list};
 
 /// How deep groups may lie, which keeps the sequence within what YAML may nest.
 const MAX_DEPTH: usize = 48;
@@ -91,10 +91,9 @@ impl Converter<'_> {
             _ => None,
         };
         track.set_some("actor", actor.as_deref());
-        let offset = if script == Script::AnimationTrack {
-            self.offset(object, bound)
-        } else {
-            Offset::default()
+        let offset = match script {
+            Script::AnimationTrack => self.offset(object, bound),
+            _ => Offset::default(),
         };
         let is_muted = self.is_in_muted_group || object.is_on("m_Muted");
         let owner =
@@ -135,8 +134,7 @@ impl Converter<'_> {
                 .filter(|own| own.within(&above) != **own && !owner.is_muted)
         {
             // It is seen only while its ancestors are active too.
-            let clips = staging::clips_over(&own.within(&above), self.grid);
-            track.set("clips", clips.into_iter().map(Value::from).collect::<Value>());
+            track.set("clips", list(staging::clips_over(&own.within(&above), self.grid)));
         }
 
         let children = object.list("m_Children").iter();

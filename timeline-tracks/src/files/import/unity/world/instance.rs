@@ -136,8 +136,7 @@ impl World {
     ) -> (Id, Id) {
         let object =
             self.add(class::GAME_OBJECT, Fields::default().with("m_Name", name).into(), scope);
-        let mut fields = space::local_fields(at);
-        fields.set_some("m_Father", parent.map(reference));
+        let fields = space::local_fields(at).with_some("m_Father", parent.map(reference));
         (object, self.add_component(class::TRANSFORM, object, fields))
     }
 
