@@ -24,7 +24,6 @@ mod staging;
 mod survey;
 mod takes;
 mod tracks;
-mod world;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -35,10 +34,9 @@ use asset::{Asset, Data};
 use cast::Cast;
 use indexmap::IndexMap;
 use project::Project;
-use scene::{Scene, SceneDirector};
+use scene::{Context, Id, Scene, SceneDirector};
 use script::Script;
 use survey::{Spans, Survey};
-use world::{Context, Id};
 
 use super::draft::{Fields, Names, Notes};
 use super::grid::Grid;

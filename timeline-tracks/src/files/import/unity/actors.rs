@@ -7,8 +7,7 @@ use glam::Vec3;
 use indexmap::IndexMap;
 
 use super::model_file::ModelFile;
-use super::scene::Scene;
-use super::world::Id;
+use super::scene::{Id, Scene};
 use super::{cameras, space};
 use crate::files::import::draft::{Fields, Names};
 use crate::scene::Transform;
@@ -120,7 +119,7 @@ impl Actor {
     /// The first model file that any of its objects come from.
     pub fn model_file<'a>(&self, scene: &'a Scene) -> Option<&'a Rc<ModelFile>> {
         let mut objects = scene.hierarchy.subtree(self.object?).into_iter();
-        objects.find_map(|object| Some(&scene.world.objects[object].model.as_ref()?.0))
+        objects.find_map(|object| Some(&scene.objects[object].model.as_ref()?.0))
     }
 
     /// The scale that it is declared with.
@@ -178,7 +177,7 @@ impl Actors {
         actor.camera = cameras::is_camera(scene, object).then(Fields::default);
 
         let has_takes = self.animated.get(&object);
-        let top = scene.world.objects[object]
+        let top = scene.objects[object]
             .model
             .as_ref()
             .and_then(|(file, node)| Some((file, node.filter(|_| *node == file.top)?)));

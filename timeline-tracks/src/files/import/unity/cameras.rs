@@ -4,9 +4,8 @@ use glam::Vec3;
 
 use super::actors::ActorKey;
 use super::asset::Data;
-use super::scene::Scene;
+use super::scene::{Id, Scene};
 use super::survey::{Spans, Survey};
-use super::world::Id;
 use super::{Import, class, space};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
@@ -66,8 +65,7 @@ fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
 }
 
 fn virtual_camera(scene: &Scene, object: Id) -> Option<Id> {
-    let has_lens =
-        |&script: &Id| field(scene.world.fields(script), "Lens").get("FieldOfView").is_some();
+    let has_lens = |&script: &Id| field(scene.fields(script), "Lens").get("FieldOfView").is_some();
     scene.hierarchy.components(object, class::SCRIPT).find(has_lens)
 }
 
@@ -98,7 +96,7 @@ impl Import {
         else {
             return note("its place, aim and lens are not known, since no scene has them");
         };
-        let (script, own) = (virtual_camera(scene, object), scene.world.fields(own));
+        let (script, own) = (virtual_camera(scene, object), scene.fields(own));
         let lens = script.map_or(own, |_| field(own, "Lens"));
         let number = |keys: [&str; 2]| keys.into_iter().find_map(|key| lens.number(key));
         let near = number(["NearClipPlane", "near clip plane"]).map(|near| near.clamp(0.001, 1e6));
@@ -121,18 +119,17 @@ impl Import {
     }
 
     fn add_components(&mut self, name: &str, object: Id, script: Id, camera: &mut Fields) {
-        let (world, hierarchy) = (&self.scene.world, &self.scene.hierarchy);
-        let (own, targets) = (world.fields(script), world.fields(script).field("Target"));
+        let scene = &self.scene;
+        let (own, targets) = (scene.fields(script), scene.fields(script).field("Target"));
         let target =
-            |old, new| world.game_object(script, own.get(old).unwrap_or(targets.field(new)));
+            |old, new| scene.game_object(script, own.get(old).unwrap_or(targets.field(new)));
         let followed = target("m_Follow", "TrackingTarget");
         let is_same = targets.text("CustomLookAtTarget") == "0";
         let watched = if is_same { followed } else { target("m_LookAt", "LookAtTarget") };
         // Version 2 keeps the components on a hidden child.
-        let holders = [Some(object), world.game_object(script, own.field("m_ComponentOwner"))];
-        let scripts =
-            holders.into_iter().flatten().flat_map(|it| self.scene.enabled(it, class::SCRIPT));
-        let components = scripts.map(|script| world.fields(script)).filter_map(|fields| {
+        let holders = [Some(object), scene.game_object(script, own.field("m_ComponentOwner"))];
+        let scripts = holders.into_iter().flatten().flat_map(|it| scene.enabled(it, class::SCRIPT));
+        let components = scripts.map(|script| scene.fields(script)).filter_map(|fields| {
             let known = COMPONENTS.iter().find(|it| Some(it.0) == fields.field("m_Script").guid());
             let moves = fields
                 .get("CameraDistance")
@@ -140,7 +137,7 @@ impl Import {
                 .map(|_| Component::Track("position control"));
             Some((known.map(|it| it.1).or(moves)?, fields.clone()))
         });
-        let here = hierarchy.place(Some(object)).position;
+        let here = scene.hierarchy.place(Some(object)).position;
         for (component, fields) in components.collect::<Vec<_>>() {
             let mut note = |note: String| self.notes.add("camera", name, note);
             match (component, followed, watched) {
@@ -258,12 +255,12 @@ impl Import {
                 .skip(1)
                 .any(|it| virtual_camera(scene, it).is_some());
             let Some(script) = virtual_camera(scene, object) else {
-                let own = scene.world.fields(scene.enabled(object, class::CAMERA).next()?);
-                let is_main = scene.world.fields(object).text("m_TagString") == "MainCamera";
+                let own = scene.fields(scene.enabled(object, class::CAMERA).next()?);
+                let is_main = scene.fields(object).text("m_TagString") == "MainCamera";
                 return (own.field("m_TargetTexture").id() == 0)
                     .then_some((false, i64::from(is_main)));
             };
-            let own = scene.world.fields(script);
+            let own = scene.fields(script);
             let priority = own.get("Priority").map_or(own.whole("m_Priority"), |it| {
                 it.whole("m_Value") * i64::from(it.is_on("Enabled"))
             });
@@ -271,7 +268,7 @@ impl Import {
         };
         let mut candidates = Vec::new();
         for (object, rank) in
-            scene.world.of_class(class::GAME_OBJECT).filter_map(|it| Some((it, rank(it)?)))
+            scene.of_class(class::GAME_OBJECT).filter_map(|it| Some((it, rank(it)?)))
         {
             let spans =
                 scene.hierarchy.lineage(object).fold(whole.clone(), |spans, it| {

@@ -119,7 +119,7 @@ pub(super) fn morph_target<'a>(
 ) -> Option<(Option<&'a str>, &'a str)> {
     let (name, node) = (attribute.strip_prefix("blendShape.")?, actor.nodes.get(path));
     let object = node.map_or(actor.object.filter(|_| path.is_empty()), |node| node.object)?;
-    let (file, Some(index)) = scene.world.objects[object].model.as_ref()? else { return None };
+    let (file, Some(index)) = scene.objects[object].model.as_ref()? else { return None };
     let names = file.model.rig().nodes()[*index].morph_names();
     // Unity keeps the deformer's name before the target's.
     let own = name.split_once('.').map(|it| it.1);

@@ -7,9 +7,8 @@ use timeline_core::Timeline;
 use super::actors::ActorKey;
 use super::asset::Data;
 use super::project::Found;
-use super::scene::SceneDirector;
+use super::scene::{Context, Id, SceneDirector};
 use super::script::own_fields;
-use super::world::{Context, Id};
 use super::{Converter, class, staging};
 use crate::document::Value;
 use crate::files::import::draft::Fields;
@@ -27,8 +26,7 @@ impl Converter<'_> {
     ) -> String {
         let object = self.controlled_object(asset);
         if let Ok(&object) = object.as_ref() {
-            let is_own =
-                self.director.and_then(|it| self.import.scene.world.owner(it.0)) == Some(object);
+            let is_own = self.director.and_then(|it| self.import.scene.owner(it.0)) == Some(object);
             let is_made = asset.reference(&["prefabGameObject"]).is_some();
             if is_made || (asset.text("active") != "0" && !is_own && span.is_some()) {
                 self.controlled.entry(object).or_default().add(span);

@@ -14,8 +14,7 @@ use super::actors::Actor;
 use super::asset::Data;
 use super::model_file::ModelFile;
 use super::project::{Found, Project};
-use super::scene::Scene;
-use super::world::Id;
+use super::scene::{Id, Scene};
 use super::{Import, class};
 use crate::document::Value;
 use crate::files::gltf::write;
@@ -88,7 +87,7 @@ impl Import {
         };
         let distant = distant_renderers(scene, &objects);
         for (object, renderer) in objects.iter().filter_map(|&it| Some((it, scene.renderer(it)?))) {
-            let only_casts_shadows = scene.world.fields(renderer).whole("m_CastShadows") == 3;
+            let only_casts_shadows = scene.fields(renderer).whole("m_CastShadows") == 3;
             if !only_casts_shadows
                 && !distant.contains(&renderer)
                 && let Err(cause) = builder.add(object, renderer)
@@ -119,11 +118,11 @@ impl Import {
 fn distant_renderers(scene: &Scene, objects: &[Id]) -> HashSet<Id> {
     let mut distant = HashSet::new();
     for group in objects.iter().flat_map(|&it| scene.hierarchy.components(it, class::LOD_GROUP)) {
-        for (level, detail) in scene.world.fields(group).list("m_LODs").iter().enumerate().rev() {
+        for (level, detail) in scene.fields(group).list("m_LODs").iter().enumerate().rev() {
             for renderer in detail
                 .list("renderers")
                 .iter()
-                .filter_map(|it| scene.world.follow(group, it.field("renderer")))
+                .filter_map(|it| scene.follow(group, it.field("renderer")))
             {
                 _ = if level == 0 { distant.remove(&renderer) } else { distant.insert(renderer) };
             }
@@ -146,13 +145,13 @@ fn node_of_mesh(file: &ModelFile, appearance: &Appearance, mesh: &Value) -> Opti
 
 impl ModelBuilder<'_> {
     fn add(&mut self, object: Id, renderer: Id) -> Found<()> {
-        let (world, node) = (&self.scene.world, self.nodes[&object]);
-        let filter = self.scene.hierarchy.components(object, class::MESH_FILTER).next();
+        let (scene, node) = (self.scene, self.nodes[&object]);
+        let filter = scene.hierarchy.components(object, class::MESH_FILTER).next();
         let holder = filter
-            .filter(|_| world.objects[renderer].class == class::MESH_RENDERER)
+            .filter(|_| scene.objects[renderer].class == class::MESH_RENDERER)
             .unwrap_or(renderer);
         let (source, assigned) =
-            (world.fields(holder).field("m_Mesh"), world.fields(renderer).list("m_Materials"));
+            (scene.fields(holder).field("m_Mesh"), scene.fields(renderer).list("m_Materials"));
         let mut instance = MeshInstance { node: Some(node), ..MeshInstance::default() };
         match source.guid() {
             None if source.id() == 0 => return Ok(()),
@@ -198,7 +197,7 @@ impl ModelBuilder<'_> {
 
                 let (named, set) = (
                     &file.model.rig().nodes()[from],
-                    world.fields(renderer).list("m_BlendShapeWeights"),
+                    scene.fields(renderer).list("m_BlendShapeWeights"),
                 );
                 let weight = |(target, &usual): (usize, &f32)| {
                     set.get(target)
@@ -240,10 +239,9 @@ impl ModelBuilder<'_> {
     /// The file's skin on the renderer's bones. Unity may have those in another order, so they go by name.
     fn skin(&mut self, file: &ModelFile, skin: &Skin, renderer: Id, node: usize) -> usize {
         let (scene, scale) = (self.scene, file.scale / self.actor.unit);
-        let listed = scene.world.fields(renderer).list("m_Bones").iter();
-        let bones: Vec<Option<Id>> =
-            listed.map(|bone| scene.world.game_object(renderer, bone)).collect();
-        let here = scene.hierarchy.place(scene.world.owner(renderer));
+        let listed = scene.fields(renderer).list("m_Bones").iter();
+        let bones: Vec<Option<Id>> = listed.map(|bone| scene.game_object(renderer, bone)).collect();
+        let here = scene.hierarchy.place(scene.owner(renderer));
         let (mut joints, mut inverse_binds) = (Vec::new(), Vec::new());
         for (place, (&joint, inverse)) in skin.joints().iter().zip(skin.inverse_binds()).enumerate()
         {
@@ -255,7 +253,7 @@ impl ModelBuilder<'_> {
             let (joint, inverse) = match bone.map(|bone| self.nodes.get(&bone).ok_or(bone)) {
                 Some(Ok(&joint)) => (joint, inverse),
                 Some(Err(bone)) => {
-                    let owner = scene.world.owner(renderer).map_or("", |it| scene.name(it));
+                    let owner = scene.owner(renderer).map_or("", |it| scene.name(it));
                     self.notes.add(
                         "mesh",
                         owner,

@@ -1,136 +1,167 @@
-//! A scene or a prefab, and its directors, which bind a timeline's tracks and references to objects.
+//! A scene as Unity has it once it is open: every prefab and model put in, and their overrides applied.
 
-use std::path::Path;
+mod director;
+mod hierarchy;
+mod instance;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(super) use director::SceneDirector;
+use hierarchy::Hierarchy;
 
 use super::asset::{Asset, Data};
-use super::project;
-use super::world::{Context, Hierarchy, Id, World};
+use super::model_file::ModelFile;
+use super::project::Project;
 use super::{Result, class};
 use crate::document::Value;
-use crate::files::import::ImportError;
+use crate::files::import::draft::Notes;
+
+/// Counting each prefab's objects once for each instance.
+const MAX_OBJECTS: usize = 2_000_000;
+
+/// An object's place in [`Scene::objects`].
+pub(super) type Id = usize;
+
+/// A file's ids, for one instance of that file.
+type FileIds = HashMap<i64, Id>;
+
+pub(super) struct Object {
+    pub class: u32,
+    pub fields: Value,
+    /// The scope in which its references are meant.
+    scope: usize,
+    /// Whether an instance's overrides have taken it away.
+    is_removed: bool,
+    /// For a game object that a model file has made, the file, and the node unless it is the root.
+    pub model: Option<(Rc<ModelFile>, Option<usize>)>,
+}
 
 /// Empty where none was given.
 #[derive(Default)]
 pub(super) struct Scene {
-    pub world: World,
+    pub objects: Vec<Object>,
+    /// Worked out anew whenever a scene or a prefab has been put in whole.
     pub hierarchy: Hierarchy,
+    scopes: Vec<FileIds>,
+    /// The files being put in, outermost first.
+    open: Vec<PathBuf>,
+}
+
+/// What putting a file in needs besides the scene.
+pub(super) struct Context<'a> {
+    pub project: &'a mut Project,
+    pub notes: &'a mut Notes,
+}
+
+/// A reference to an object of the scene, which means the same in any scope.
+pub(super) fn reference(id: Id) -> Value {
+    [("object", Value::from(id as i64))].into_iter().collect()
 }
 
 impl Scene {
-    pub(super) fn open(path: &Path, context: &mut Context) -> Result<Self> {
-        let mut world = World::default();
-        world.add_file(&Asset::open(path)?, context)?;
-        Ok(Self { hierarchy: Hierarchy::of(&world), world })
+    pub fn open(path: &Path, context: &mut Context) -> Result<Self> {
+        let mut scene = Self::default();
+        scene.add_file(&Asset::open(path)?, context)?;
+        Ok(Self { hierarchy: Hierarchy::of(&scene), ..scene })
     }
 
-    /// Puts in a prefab under a game object, and returns its root.
-    pub(super) fn instantiate(
-        &mut self,
-        prefab: &Value,
-        under: Option<Id>,
-        context: &mut Context,
-    ) -> Result<Id> {
-        let parent = under.and_then(|it| self.hierarchy.components(it, class::TRANSFORM).next());
-        let root = self.world.instantiate(prefab, parent, context)?;
-        self.hierarchy = Hierarchy::of(&self.world);
-        Ok(root)
+    /// Puts in a scene's or a prefab's objects, and returns its scope.
+    fn add_file(&mut self, file: &Asset, context: &mut Context) -> Result<usize> {
+        let (scope, mut instances, mut stripped) = (self.add_scope(), Vec::new(), Vec::new());
+        for (id, class, is_marked_stripped) in file.headings() {
+            let fields = match class {
+                // A broken script is no reason to lose the scene.
+                class::SCRIPT => file.object(id).unwrap_or_default().unwrap_or_default(),
+                // These can have megabytes of numbers, none of which is read.
+                class::MESH | 28 | 198 | 199 => file.owner(id),
+                _ => file.object(id)?.unwrap_or_default(),
+            };
+            if class == class::PREFAB_INSTANCE {
+                // Before 2018.3 a prefab's file described itself with one.
+                if !fields.is_on("m_IsPrefabParent") && !fields.is_on("m_IsPrefabAsset") {
+                    instances.push((id, fields));
+                }
+            } else if is_marked_stripped {
+                stripped.push((id, class, fields));
+            } else {
+                let object = self.add(class, fields, scope);
+                self.scopes[scope].insert(id, object);
+            }
+        }
+        if self.objects.len() > MAX_OBJECTS {
+            let cause = format!("with its prefabs it is past the limit of {MAX_OBJECTS} objects");
+            return Err(file.error(cause));
+        }
+        self.open.push(file.identity());
+        let added = self.add_instances(scope, &instances, &stripped, context);
+        self.open.pop();
+        added.map(|()| scope)
     }
 
-    pub(super) fn name(&self, object: Id) -> &str {
-        self.world.fields(object).text("m_Name")
+    fn add_scope(&mut self) -> usize {
+        self.scopes.push(FileIds::new());
+        self.scopes.len() - 1
+    }
+
+    fn add(&mut self, class: u32, fields: Value, scope: usize) -> Id {
+        self.objects.push(Object { class, fields, scope, is_removed: false, model: None });
+        self.objects.len() - 1
+    }
+
+    pub fn fields(&self, id: Id) -> &Value {
+        &self.objects[id].fields
+    }
+
+    /// The object that a reference among the fields of `from` names, if it is in the scene.
+    pub fn follow(&self, from: Id, reference: &Value) -> Option<Id> {
+        self.resolve(self.objects[from].scope, reference)
+    }
+
+    fn resolve(&self, scope: usize, reference: &Value) -> Option<Id> {
+        let id = match reference.text("object").parse() {
+            Ok(id) => id,
+            Err(_) if reference.guid().is_some() => return None,
+            Err(_) => *self.scopes[scope].get(&reference.id())?,
+        };
+        self.objects.get(id).filter(|object| !object.is_removed).map(|_| id)
+    }
+
+    /// The game object that an object is, or is a component of.
+    pub fn owner(&self, id: Id) -> Option<Id> {
+        let is_game_object = |id: &Id| self.objects[*id].class == class::GAME_OBJECT;
+        let owner = || self.follow(id, self.fields(id).field("m_GameObject"));
+        Some(id).filter(is_game_object).or_else(owner).filter(is_game_object)
+    }
+
+    /// The game object behind a reference among the fields of `from`.
+    pub fn game_object(&self, from: Id, reference: &Value) -> Option<Id> {
+        self.owner(self.follow(from, reference)?)
+    }
+
+    pub fn of_class(&self, class: u32) -> impl Iterator<Item = Id> {
+        let objects = self.objects.iter().enumerate();
+        objects.filter(move |(_, it)| it.class == class && !it.is_removed).map(|(id, _)| id)
+    }
+
+    pub fn name(&self, object: Id) -> &str {
+        self.fields(object).text("m_Name")
     }
 
     /// Whether it is active itself, whatever its parents are.
-    pub(super) fn is_active(&self, object: Id) -> bool {
-        self.world.fields(object).text("m_IsActive") != "0"
+    pub fn is_active(&self, object: Id) -> bool {
+        self.fields(object).text("m_IsActive") != "0"
     }
 
     /// A game object's components of a class, unless they are turned off.
-    pub(super) fn enabled(&self, object: Id, class: u32) -> impl Iterator<Item = Id> {
+    pub fn enabled(&self, object: Id, class: u32) -> impl Iterator<Item = Id> {
         let all = self.hierarchy.components(object, class);
-        all.filter(|&component| self.world.fields(component).text("m_Enabled") != "0")
+        all.filter(|&component| self.fields(component).text("m_Enabled") != "0")
     }
 
-    pub(super) fn renderer(&self, object: Id) -> Option<Id> {
+    pub fn renderer(&self, object: Id) -> Option<Id> {
         let mut all = [class::MESH_RENDERER, class::SKINNED_RENDERER].into_iter();
         all.find_map(|class| self.enabled(object, class).next())
-    }
-
-    /// The director that plays the timeline: by the timeline's GUID, or else by the tracks that it
-    /// binds. Of several, one that is active comes first.
-    pub(super) fn director(
-        &self,
-        timeline: &Asset,
-        path: &Path,
-        has_project: bool,
-    ) -> Result<SceneDirector> {
-        let mut all: Vec<_> = self.world.of_class(class::DIRECTOR).map(SceneDirector).collect();
-        all.sort_by_key(|director| {
-            let mut lineage =
-                self.world.owner(director.0).into_iter().flat_map(|it| self.hierarchy.lineage(it));
-            lineage.any(|object| !self.is_active(object))
-        });
-        let binds_a_track = |director: &&SceneDirector| {
-            let mut bindings = self.world.fields(director.0).list("m_SceneBindings").iter();
-            bindings.any(|binding| timeline.has(binding.field("key").id()))
-        };
-        let found = match project::guid_of(timeline.path()) {
-            Some(guid) => all.iter().find(|director| director.asset(self).guid() == Some(&guid)),
-            None => all.iter().find(binds_a_track).or(all.first().filter(|_| all.len() == 1)),
-        };
-        let hint =
-            if has_project { "" } else { "; one inside a prefab is found only with the project" };
-        let cause = format!("none of its directors plays `{}`{hint}", timeline.path().display());
-        found.copied().ok_or_else(|| ImportError::in_file(path, cause))
-    }
-}
-
-/// A `PlayableDirector` component of the scene.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct SceneDirector(pub Id);
-
-impl SceneDirector {
-    /// The reference to the timeline that it plays.
-    pub(super) fn asset(self, scene: &Scene) -> &Value {
-        scene.world.fields(self.0).field("m_PlayableAsset")
-    }
-
-    /// The value of `wrap`, unless that is the default.
-    pub(super) fn wrap(self, scene: &Scene) -> Option<&'static str> {
-        match scene.world.fields(self.0).whole("m_WrapMode") {
-            1 => Some("loop"),
-            2 => Some("none"),
-            _ => None,
-        }
-    }
-
-    /// The game object that a track is bound to. A director keeps the bindings of timelines that it
-    /// once played, and a copy of a timeline has the same ids.
-    pub(super) fn bound_to(self, scene: &Scene, track: i64) -> Option<Id> {
-        let is_it = |key: &Value| {
-            key.id() == track && key.guid().is_none_or(|it| Some(it) == self.asset(scene).guid())
-        };
-        let mut bindings = scene.world.fields(self.0).list("m_SceneBindings").iter();
-        let binding = bindings.find(|binding| is_it(binding.field("key")))?;
-        scene.world.game_object(self.0, binding.field("value"))
-    }
-
-    /// The game object behind a clip's exposed reference.
-    pub(super) fn exposed(self, scene: &Scene, reference: &Value) -> Option<Id> {
-        let name = reference.text("exposedName");
-        // An override writes an entry as a pair.
-        let entries = scene.world.fields(self.0).field("m_ExposedReferences").list("m_References");
-        let found = entries.iter().find_map(|entry| {
-            let own = entry
-                .as_map()
-                .and_then(|map| map.first())
-                .filter(|it| **it.0 == *name)
-                .map(|it| it.1);
-            let is_it = entry
-                .get("first")
-                .map_or(own.is_some(), |key| key.spelling().unwrap_or(key.text("id")) == name);
-            entry.get("second").or(own).filter(|_| is_it)
-        });
-        scene.world.game_object(self.0, found?)
     }
 }

@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::actors::{Actor, ActorKey};
 use super::asset::Data;
+use super::scene::Id;
 use super::survey::{Spans, Survey};
-use super::world::Id;
 use super::{Import, class, space};
 use crate::document::Value;
 use crate::files::import::draft::Fields;
@@ -95,9 +95,8 @@ impl Import {
         }
         let mut needed = std::collections::HashSet::new();
         for (object, renderer) in objects.iter().filter_map(|&it| Some((it, scene.renderer(it)?))) {
-            let bones = scene.world.fields(renderer).list("m_Bones").iter();
-            for object in
-                bones.filter_map(|bone| scene.world.game_object(renderer, bone)).chain([object])
+            let bones = scene.fields(renderer).list("m_Bones").iter();
+            for object in bones.filter_map(|bone| scene.game_object(renderer, bone)).chain([object])
             {
                 scene.hierarchy.lineage(object).take_while(|&it| needed.insert(it)).for_each(drop);
             }
@@ -110,12 +109,11 @@ impl Import {
 
     /// One note for what the scene shows in Unity and cannot show here.
     pub(super) fn note_unseen(&mut self, scene: &str) {
-        let world = &self.scene.world;
-        let present = class::UNSEEN.iter().filter(|it| world.of_class(it.0).next().is_some());
+        let present = class::UNSEEN.iter().filter(|it| self.scene.of_class(it.0).next().is_some());
         let names: Vec<&str> = present.map(|it| it.1).collect();
-        let has_controller = world.of_class(class::ANIMATOR).any(|animator| {
-            world.fields(animator).field("m_Controller").id() != 0
-                && world.owner(animator).is_some_and(|it| self.has_mesh(it))
+        let has_controller = self.scene.of_class(class::ANIMATOR).any(|animator| {
+            self.scene.fields(animator).field("m_Controller").id() != 0
+                && self.scene.owner(animator).is_some_and(|it| self.has_mesh(it))
         });
         let mut note = |note: &str| self.notes.add("scene", scene, note);
         if !names.is_empty() {
@@ -241,14 +239,14 @@ impl Import {
         let (scene, nodes) = (&self.scene, file.model.rig().nodes());
         let is_as_in_file = |node: &super::actors::Node| {
             let Some(object) = node.object else { return false };
-            let Some((from, Some(index))) = &scene.world.objects[object].model else {
+            let Some((from, Some(index))) = &scene.objects[object].model else {
                 return false;
             };
             let (rest, renderer) =
                 (from.model.rig().nodes()[*index].rest(), scene.renderer(object));
             let is_near = |a: Vec3, b| a.abs_diff_eq(b, 1e-5 * a.length().max(1.0));
             let materials =
-                renderer.map_or(&Value::Null, |it| scene.world.fields(it).field("m_Materials"));
+                renderer.map_or(&Value::Null, |it| scene.fields(it).field("m_Materials"));
             from.guid == file.guid
                 && node.name == nodes[*index].name()
                 && is_near(rest.position, node.rest.position)

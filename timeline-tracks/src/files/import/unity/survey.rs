@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::asset::{Asset, Data};
-use super::scene::SceneDirector;
+use super::scene::{Id, SceneDirector};
 use super::script::Script;
-use super::world::Id;
 use super::{Import, Result, clips};
 use crate::document::Value;
 

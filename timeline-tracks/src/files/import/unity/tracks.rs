@@ -4,8 +4,8 @@ use super::actors::ActorKey;
 use super::animation::AnimationUse;
 use super::asset::Data;
 use super::offset::Offset;
+use super::scene::Id;
 use super::script::{Script, own_fields};
-use super::world::Id;
 use super::{Converter, Result, class, clips, staging};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, list};
@@ -167,8 +167,7 @@ impl Converter<'_> {
         let scene = &self.import.scene;
         let mut animators =
             bound.into_iter().flat_map(|it| scene.hierarchy.components(it, class::ANIMATOR));
-        let has_controller =
-            animators.any(|it| scene.world.fields(it).field("m_Controller").id() != 0);
+        let has_controller = animators.any(|it| scene.fields(it).field("m_Controller").id() != 0);
         // Before version 2, a track's own offset had a switch. Mode 2 is how those files behaved.
         let is_old = track.whole("m_Version") < 2;
         let mode = if is_old {

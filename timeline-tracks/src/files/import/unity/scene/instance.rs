@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::super::asset::Data;
 use super::super::model_file::ModelFile;
 use super::super::{Result, space};
-use super::{Context, Id, World, class, reference};
+use super::{Context, Hierarchy, Id, Scene, class, reference};
 use crate::document::{Map, Value};
 use crate::files::import::draft::Fields;
 use crate::scene::Transform;
@@ -24,16 +24,18 @@ struct Instance {
     transform: Id,
 }
 
-impl World {
-    /// Puts in a prefab under a game object's transform, and returns its root.
+impl Scene {
+    /// Puts in a prefab under a game object, and returns its root.
     pub fn instantiate(
         &mut self,
         prefab: &Value,
-        parent: Option<Id>,
+        under: Option<Id>,
         context: &mut Context,
     ) -> Result<Id> {
+        let parent = under.and_then(|it| self.hierarchy.components(it, class::TRANSFORM).next());
         let instance = self.source(prefab, context)?;
         self.set(instance.transform, "m_Father", parent.map(reference).unwrap_or_default());
+        self.hierarchy = Hierarchy::of(self);
         Ok(instance.root)
     }
 
@@ -232,9 +234,9 @@ impl World {
 
     /// The overrides' own references are in `outer`.
     fn apply(&mut self, instance: Instance, overrides: &Value, outer: usize) {
-        let link = |world: &Self, to: &Value| match to.guid() {
+        let link = |scene: &Self, to: &Value| match to.guid() {
             Some(_) => to.clone(),
-            None => world.resolve(outer, to).map(reference).unwrap_or_default(),
+            None => scene.resolve(outer, to).map(reference).unwrap_or_default(),
         };
         self.set(instance.transform, "m_Father", link(self, overrides.field("m_TransformParent")));
         for change in overrides.list("m_Modifications") {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::super::asset::Data;
 use super::super::space;
-use super::{Id, World, class};
+use super::{Id, Scene, class};
 use crate::scene::Transform;
 
 /// A parent further up than this is taken to be part of a cycle.
@@ -26,26 +26,26 @@ struct Entry {
 }
 
 impl Hierarchy {
-    pub fn of(world: &World) -> Self {
+    pub fn of(scene: &Scene) -> Self {
         let mut entries: HashMap<Id, Entry> =
-            world.of_class(class::GAME_OBJECT).map(|id| (id, Entry::default())).collect();
+            scene.of_class(class::GAME_OBJECT).map(|id| (id, Entry::default())).collect();
         let mut orphans = Vec::new();
-        for (id, object) in world.objects.iter().enumerate().filter(|(_, it)| !it.is_removed) {
-            let Some(owner) = world.owner(id).filter(|&owner| owner != id) else { continue };
+        for (id, object) in scene.objects.iter().enumerate().filter(|(_, it)| !it.is_removed) {
+            let Some(owner) = scene.owner(id).filter(|&owner| owner != id) else { continue };
             let Some(entry) = entries.get_mut(&owner) else { continue };
             entry.components.push((object.class, id));
             if [class::TRANSFORM, class::RECT_TRANSFORM].contains(&object.class)
                 && entry.local.is_none()
             {
-                let father = world.follow(id, object.fields.field("m_Father"));
+                let father = scene.follow(id, object.fields.field("m_Father"));
                 entry.local = Some(space::local(&object.fields));
-                entry.parent = father.and_then(|father| world.owner(father));
+                entry.parent = father.and_then(|father| scene.owner(father));
                 // Its parent has been removed, and it goes too.
                 orphans.extend((father.is_some() && entry.parent.is_none()).then_some(owner));
             }
         }
         let mut hierarchy = Self { roots: Vec::new(), entries };
-        for id in world.of_class(class::GAME_OBJECT) {
+        for id in scene.of_class(class::GAME_OBJECT) {
             if hierarchy.lineage(id).count() == MAX_DEPTH {
                 hierarchy.entries.entry(id).and_modify(|entry| entry.parent = None);
             }
