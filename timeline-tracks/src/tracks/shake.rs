@@ -10,9 +10,10 @@ use timeline_core::{
     GenericTrack, OutputBinding, OutputKind, PlayableBehaviour, Template, Time, Track,
 };
 
+use super::for_each_playing;
 use crate::kind::{
-    Branch, ClipDraft, ClipSource, KindInfo, Load, Outcome, OutputDriver, Phase, ResolvedClip,
-    Step, Subject, TrackDraft, TrackKind,
+    ClipDraft, ClipSource, KindInfo, Load, Outcome, OutputDriver, Phase, ResolvedClip, Step,
+    Subject, TrackDraft, TrackKind,
 };
 use crate::scene::{ActorId, Scene};
 
@@ -137,12 +138,8 @@ impl OutputDriver for ShakeDriver {
         self.0.clear();
         for (_, output) in step.outputs() {
             let mut angles = Vec3::ZERO;
-            Branch::of(output, |top| {
-                top.for_each(&mut |branch, weight| {
-                    if let Some(tremor) = branch.node().behaviour::<Tremor>() {
-                        angles += tremor.angles(branch.node().unwrapped_time()) * weight;
-                    }
-                });
+            for_each_playing(output, |tremor: &Tremor, node, weight| {
+                angles += tremor.angles(node.unwrapped_time()) * weight;
             });
             let gain = output.evaluated_weight().gain().min(1.0);
             self.0.push((output.target().map(Into::into), angles * gain));

@@ -10,6 +10,7 @@ use super::kept::KeptFlag;
 use super::track::{Present, Switch};
 use crate::kind::{Branch, OutputDriver, Phase, Player, Step};
 use crate::scene::{Actor, ActorId, Scene};
+use crate::tracks::for_each_playing;
 use crate::tracks::past::kept::{KeptCache, KeptValue};
 
 /// Switches actors on and off or, with `IS_PART`, their nodes. Its cost follows the outputs, not the actors.
@@ -60,12 +61,8 @@ impl<const IS_PART: bool> OutputDriver for ActivationDriver<IS_PART> {
         }
         // A nested sequence's private actors are switched on first, so that any track overrides that.
         for (_, output) in step.outputs().filter(|(_, output)| output.target().is_none()) {
-            Branch::of(output, |top| {
-                top.for_each(&mut |branch, _| {
-                    if let Some(Present(actors)) = branch.node().behaviour() {
-                        actors.iter().for_each(|&id| self.switch(scene, (output, id), true));
-                    }
-                });
+            for_each_playing(output, |Present(actors), _, _| {
+                actors.iter().for_each(|&id| self.switch(scene, (output, id), true));
             });
         }
         for (player, output) in step.outputs() {

@@ -7,6 +7,7 @@ use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
 use timeline_core::{Time, UpdateMode};
 
 use crate::kind::{Player, PlayerId, Step};
+use crate::tracks::earliest_cut;
 
 #[derive(Debug, Default)]
 pub(super) struct Sweeper {
@@ -64,10 +65,8 @@ impl Sweeper {
 /// An event can change which clips play, and a step's sound is read from those that play at its
 /// end. So a part ends one flick before each event, which no sample can tell from the event itself.
 pub(super) fn cut_before_event(now: &Step) -> Option<(UpdateMode, Time)> {
-    let events = now.outputs().filter_map(|(player, _)| {
-        let director = player.director().filter(|director| director.has_conditions())?;
-        let length = (director.time_to_next_event()? - Time::FLICK).max(Time::FLICK);
-        Some((player.graph().update_mode(), length)).filter(|it| it.0 != UpdateMode::Manual)
-    });
-    events.min_by_key(|&(_, length)| length)
+    earliest_cut(now, |_, director| {
+        let next = director.has_conditions().then(|| director.time_to_next_event())??;
+        Some((next - Time::FLICK).max(Time::FLICK))
+    })
 }

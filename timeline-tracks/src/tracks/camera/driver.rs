@@ -14,6 +14,7 @@ use super::{Camera, CameraView, OUTPUT};
 use crate::document::{Map, Value};
 use crate::kind::{Branch, DriverSave, OutputDriver, Phase, Player, PlayerId, Step};
 use crate::scene::{ActorId, Scene};
+use crate::tracks::earliest_cut;
 use crate::tracks::past::arcs::{Arcs, Site};
 use crate::tracks::past::blends::Blends;
 
@@ -52,9 +53,7 @@ impl CameraDriver {
 
     fn state_of(&mut self, player: &Player) -> &mut PlayerCameras {
         let index = player.id().index();
-        if self.states.len() <= index {
-            self.states.resize_with(index + 1, || None);
-        }
+        self.states.resize_with(self.states.len().max(index + 1), || None);
         let slot = &mut self.states[index];
         slot.take_if(|state| state.player != player.id());
         slot.get_or_insert_with(|| {
@@ -122,11 +121,9 @@ impl OutputDriver for CameraDriver {
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
-        let cuts = now.outputs().filter_map(|(player, _)| {
-            let state = self.states.get(player.id().index())?.as_ref()?;
-            Some((player.graph().update_mode(), state.blends.next_cut(player.director()?)?))
-        });
-        cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
+        earliest_cut(now, |player, director| {
+            self.states.get(player.id().index())?.as_ref()?.blends.next_cut(director)
+        })
     }
 
     fn save(&self, player: &Player, saved: &mut DriverSave) {

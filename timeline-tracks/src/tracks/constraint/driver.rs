@@ -11,7 +11,9 @@ use super::past::{Past, Pasts};
 use crate::kind::{DriverSave, OutputDriver, Phase, Player, Replay, Step};
 use crate::scene::{ActorId, Resumption, Scene, Transform};
 use crate::tracks::animation::{AnimationDriver, PutDown};
+use crate::tracks::past::arcs::Winding;
 use crate::tracks::past::drops::Drops;
+use crate::tracks::{directors, earliest_cut};
 
 #[derive(Default)]
 pub struct ConstraintDriver {
@@ -24,39 +26,17 @@ pub struct ConstraintDriver {
     onward: BTreeMap<ActorId, PutDown>,
 }
 
-/// Each player that has constraints, once.
-fn players<'a>(step: &Step<'a>) -> impl Iterator<Item = &'a Player> {
-    let mut last = None;
-    step.outputs()
-        .map(|(player, _)| player)
-        .filter(move |player| last.replace(player.id()) != Some(player.id()))
-}
-
 impl ConstraintDriver {
-    fn each_past(
-        &mut self,
-        step: &Step,
-        mut visit: impl FnMut(&mut Past, &Jobs, &Player, &Director),
-    ) {
-        for player in players(step) {
-            if let Some((past, director)) = self.pasts.get_mut(player.id()).zip(player.director()) {
-                visit(past, &self.jobs, player, director);
-            }
-        }
-    }
-
     /// Has the root deltas of actors that were put down count from there.
     fn correct_root_deltas(&mut self, scene: &mut Scene, step: &Step) {
         let Some(animation) = step.earlier::<AnimationDriver>() else { return };
-        for player in players(step) {
+        for (player, _) in directors(step) {
             let drops = self.pasts.get(player.id()).and_then(|past| past.drops.as_ref());
             self.put_down.clear();
             self.put_down.extend(drops.into_iter().flat_map(|drops| drops.resumptions(scene)));
             for &(id, from) in &self.put_down {
-                let (Some(actor), kept) = (scene.get_mut(id), self.onward.entry(id).or_default())
-                else {
-                    continue;
-                };
+                let kept = self.onward.entry(id).or_default();
+                let Some(actor) = scene.get_mut(id) else { continue };
                 if let Some(delta) = animation.root_delta_since((id, actor), (player, from), kept) {
                     actor.set_root_delta(delta);
                 }
@@ -85,7 +65,7 @@ impl OutputDriver for ConstraintDriver {
             let host_weight = player.director().map_or(1.0, Director::host_weight);
             self.jobs.gather(scene, (player.id(), output), host_weight);
         }
-        self.each_past(step, |past, _, player, director| {
+        self.pasts.for_each(step, |past, player, director| {
             past.follow(director);
             if let Some(drops) = &mut past.drops {
                 let replay = || step.replay(scene, player, false);
@@ -103,48 +83,38 @@ impl OutputDriver for ConstraintDriver {
         if scene.has_stale_poses() {
             return;
         }
-        self.each_past(step, |Past { drops, blends, .. }, jobs, player, director| {
+        self.pasts.for_each(step, |Past { drops, blends, .. }, player, director| {
             if let Some(drops) = drops {
-                drops.watch(director, |clip| jobs.held_by(player.id(), clip), scene);
+                drops.watch(director, |clip| self.jobs.held_by(player.id(), clip), scene);
             }
             blends.begin(director);
-            if blends.has_missed_the_start() && jobs.blends_an_actor(player.id()) {
+            if blends.has_missed_the_start() && self.jobs.blends_an_actor(player.id()) {
                 blends.catch_up(director, step.replay(scene, player, true), |it| {
                     Some(&Self::replayed(it)?.blends)
                 });
             }
         });
-        let (animation, mut onward) =
-            (step.earlier::<AnimationDriver>(), std::mem::take(&mut self.onward));
-        self.each_past(step, |past, _, player, _| {
+        let animation = step.earlier::<AnimationDriver>();
+        self.pasts.for_each(step, |past, player, _| {
             let Some(drops) = &mut past.drops else { return };
             drops.lay(scene, |actor, from| {
-                let kept = onward.entry(actor.0).or_default();
+                let kept = self.onward.entry(actor.0).or_default();
                 animation?.placement_since(actor, (player, from), kept)
             });
         });
-        self.onward = onward;
-        let pasts = &mut self.pasts;
         self.jobs.solve(scene, |player, site, turns, amount| {
-            pasts
-                .get_mut(player)
-                .map(|past| past.blends.arcs.winding(site, turns, amount))
-                .unwrap_or_default()
+            let Some(past) = self.pasts.get_mut(player) else { return Winding::default() };
+            past.blends.arcs.winding(site, turns, amount)
         });
-        self.each_past(step, |past, _, _, _| {
-            past.drops.iter_mut().for_each(|drops| drops.note(scene))
-        });
+        self.pasts.for_each(step, |past, _, _| past.drops.iter_mut().for_each(|it| it.note(scene)));
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
-        let cuts = players(now).filter_map(|player| {
-            let (Past { drops, blends, .. }, director) =
-                self.pasts.get(player.id()).zip(player.director())?;
+        earliest_cut(now, |player, director| {
+            let Past { drops, blends, .. } = self.pasts.get(player.id())?;
             let drop = drops.as_ref().and_then(|drops| drops.next_cut(director));
-            let cut = drop.into_iter().chain(blends.next_cut(director)).min()?;
-            Some((player.graph().update_mode(), cut))
-        });
-        cuts.filter(|&(mode, _)| mode != UpdateMode::Manual).min_by_key(|&(_, cut)| cut)
+            drop.into_iter().chain(blends.next_cut(director)).min()
+        })
     }
 
     fn begin(&mut self, _: &Scene, player: &Player) {

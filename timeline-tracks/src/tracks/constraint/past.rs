@@ -5,10 +5,10 @@ use timeline_core::{Clip, Director, Playable, Time, Timeline, Track};
 
 use super::OUTPUT;
 use super::track::ConstraintTrack;
-use crate::kind::{DriverSave, Player, PlayerId};
-use crate::tracks::animation;
+use crate::kind::{DriverSave, Player, PlayerId, Step};
 use crate::tracks::past::blends::{Blends, SavedBlends};
 use crate::tracks::past::drops::{Drops, Grip, SavedDrop};
+use crate::tracks::{animation, directors};
 
 /// What is remembered of one director.
 pub(super) struct Past {
@@ -129,6 +129,17 @@ impl Pasts {
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Past> + Clone {
         self.playing.iter().map(|past| &**past)
+    }
+
+    /// Visits those of the directors that have outputs in a step, lowest first.
+    pub(super) fn for_each(
+        &mut self,
+        step: &Step,
+        mut visit: impl FnMut(&mut Past, &Player, &Director),
+    ) {
+        for (player, director) in directors(step) {
+            self.get_mut(player.id()).into_iter().for_each(|past| visit(past, player, director));
+        }
     }
 
     /// Gives a director a past in which nothing has happened, in the memory of the one that it had.

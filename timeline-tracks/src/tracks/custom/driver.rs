@@ -7,8 +7,9 @@ use timeline_core::{Director, OutputKind, Time};
 
 use super::{ClipData, CustomClip, OUTPUT};
 use crate::document::Value;
-use crate::kind::{Branch, OutputDriver, Phase, PlayerId, Step};
+use crate::kind::{OutputDriver, Phase, PlayerId, Step};
 use crate::scene::{ActorId, Scene};
+use crate::tracks::for_each_playing;
 
 /// Holds the custom clips that were active in the last step, nested ones too. Every stage has one.
 #[derive(Debug, Default)]
@@ -67,20 +68,11 @@ impl OutputDriver for CustomDriver {
                 continue;
             }
             let (player, actor) = (player.id(), output.target().map(ActorId::from));
-            Branch::of(output, |top| {
-                top.for_each(&mut |branch, weight| {
-                    let Some(CustomClip(clip)) = branch.node().behaviour() else { return };
-                    let (clip, local_time) = (clip.clone(), branch.node().unwrapped_time());
-                    let data = [&clip.track.data, &clip.data].map(|data| data.get(director));
-                    self.active.push_back(ActiveCustomClip {
-                        clip,
-                        data,
-                        player,
-                        actor,
-                        local_time,
-                        weight,
-                    });
-                });
+            for_each_playing(output, |CustomClip(clip), node, weight| {
+                let (clip, local_time) = (clip.clone(), node.unwrapped_time());
+                let data = [&clip.track.data, &clip.data].map(|data| data.get(director));
+                let active = ActiveCustomClip { clip, data, player, actor, local_time, weight };
+                self.active.push_back(active);
             });
         }
         self.active.make_contiguous();

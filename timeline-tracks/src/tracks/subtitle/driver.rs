@@ -4,8 +4,9 @@ use timeline_core::OutputKind;
 
 use super::{OUTPUT, Subtitle};
 use crate::document::{Map, Value};
-use crate::kind::{Branch, OutputDriver, Phase, Step};
+use crate::kind::{OutputDriver, Phase, Step};
 use crate::scene::Scene;
+use crate::tracks::for_each_playing;
 
 /// Holds the subtitles of the last step. Every stage has one.
 #[derive(Debug, Default)]
@@ -36,15 +37,9 @@ impl OutputDriver for SubtitleDriver {
     fn drive(&mut self, _: &mut Scene, step: &Step) {
         self.shown.clear();
         for (player, output) in step.outputs() {
-            Branch::of(output, |top| {
-                top.for_each(&mut |branch, weight| {
-                    let line = branch.node().behaviour::<Subtitle>();
-                    self.shown.extend(line.map(|line| Subtitle {
-                        weight,
-                        player: Some(player.id()),
-                        ..line.filled(player.director())
-                    }));
-                });
+            for_each_playing(output, |line: &Subtitle, _, weight| {
+                let line = line.filled(player.director());
+                self.shown.push(Subtitle { weight, player: Some(player.id()), ..line });
             });
         }
     }
