@@ -27,7 +27,7 @@ use crate::document::Rotation;
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
 };
-use crate::scene::{Actor, Rig, Transform};
+use crate::scene::{Actor, Transform};
 
 /// The kind of `attach` tracks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,7 +93,8 @@ impl TrackKind for AttachKind {
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let holds = placement_for(&actor, track.spec.placement) == Placement::Keep;
-        constraint::build(load, &track, &actor, (Arc::new(Follow), holds), &clips)
+        let follow: Constraint = Arc::new(|_| Some(Arc::new(Follow)));
+        constraint::build(load, &track, &actor, (follow, holds), &clips)
     }
 
     fn finish(&self, load: &mut Load) -> Outcome {
@@ -102,12 +103,6 @@ impl TrackKind for AttachKind {
 }
 
 struct Follow;
-
-impl Constraint for Follow {
-    fn bind(&self, _: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
-        Some(Arc::new(Self))
-    }
-}
 
 impl Solver for Follow {
     fn joints(&self) -> &[usize] {

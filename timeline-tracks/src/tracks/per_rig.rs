@@ -4,7 +4,7 @@ use crate::scene::Rig;
 
 /// A value worked out from a rig, kept until another rig asks. A host may bind an actor to a
 /// model other than the one that the sequence was loaded with.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct PerRig<T>(RefCell<Option<(u64, T)>>);
 
 impl<T: Clone> PerRig<T> {
@@ -13,11 +13,5 @@ impl<T: Clone> PerRig<T> {
             Some((id, value)) if *id == rig.id() => value.clone(),
             other => other.insert((rig.id(), make())).1.clone(),
         }
-    }
-}
-
-impl<T> Default for PerRig<T> {
-    fn default() -> Self {
-        Self(RefCell::new(None))
     }
 }

@@ -228,7 +228,7 @@ impl Jobs {
             }
         }
         if self.pulls.len() > first
-            && let Some(solver) = track.solver.get(rig, || track.track.constraint.bind(rig))
+            && let Some(solver) = track.solver.get(rig, || (track.track.constraint)(rig))
         {
             let keeps = track.track.keeps || path.keeps;
             let gain = match track.track {

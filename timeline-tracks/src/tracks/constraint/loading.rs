@@ -29,11 +29,8 @@ pub fn anchor(
             return Err(load.error_in_key(node_at, "a mark has no nodes"));
         }
         ActorOrMark::Mark(mark) => {
-            return Ok(Anchor {
-                offset: mark.transform().compose(&offset),
-                is_mark: true,
-                ..Anchor::default()
-            });
+            let offset = mark.transform().compose(&offset);
+            return Ok(Anchor { offset, is_mark: true, ..Anchor::default() });
         }
     };
     node.iter().try_for_each(|node| find_node(load, &asset, node, node_at).map(drop))?;
@@ -45,12 +42,12 @@ pub fn build<S>(
     load: &mut Load,
     draft: &TrackDraft<S>,
     actor: &ActorAsset,
-    (constraint, holds): (Arc<dyn Constraint>, bool),
+    (constraint, holds): (Constraint, bool),
     clips: &[ResolvedClip<ConstraintClip>],
 ) -> Outcome<Track> {
     let arranged =
         draft.arrange(load, clips.iter().map(|it| it.playing(Arc::new(it.source().clone()))))?;
-    let pivot = constraint.bind(actor.rig()).and_then(|solver| solver.joints().first().copied());
+    let pivot = constraint(actor.rig()).and_then(|solver| solver.joints().first().copied());
     // Clips with conditions may never play together. A cycle among them is cut while they do.
     let always_plays =
         |clip: &&Clip| !draft.is_muted() && !draft.is_conditional() && clip.guard().is_none();
@@ -62,12 +59,8 @@ pub fn build<S>(
             let other = load.actor(name, written.path())?;
             let node = anchor.node.as_ref().and_then(|node| other.rig().find_node_or_role(node));
             let turns = pivot.is_none() || written.source().turns;
-            reads.push(Read::new(
-                load.state::<Dependencies>().number(&other),
-                node,
-                &anchor.offset,
-                turns,
-            ));
+            let other = load.state::<Dependencies>().number(&other);
+            reads.push(Read::new(other, node, &anchor.offset, turns));
         }
         let links = load.state::<Dependencies>();
         let (actor, at) = (links.number(actor), written.path().clone());
@@ -91,13 +84,17 @@ pub fn build<S>(
 /// Refuses clips that are active at one time and each need the other to go first.
 pub fn check_cycles(load: &mut Load) -> Outcome {
     let Dependencies { rigs, mut links } = std::mem::take(load.state::<Dependencies>());
+    let mut order = Order::default();
+    let mut cycle = |links: &[&Dependency]| {
+        order.clear();
+        links.iter().for_each(|link| order.add(link.actor, link.pivot, link.reads.iter().copied()));
+        order.sort(|actor| rigs.get_index(actor).map(|(_, rig)| &**rig));
+        order.cycle().to_vec()
+    };
     // Nearly always there is no cycle even if every clip were active at once.
-    let (mut order, mut seen) = (Order::default(), HashSet::new());
-    for link in links.iter().filter(|link| seen.insert((link.actor, link.pivot, &link.reads))) {
-        order.add(link.actor, link.pivot, link.reads.iter().copied());
-    }
-    order.sort(|actor| rigs.get_index(actor).map(|(_, rig)| &**rig));
-    if order.cycle().is_empty() {
+    let mut seen = HashSet::new();
+    let distinct = links.iter().filter(|link| seen.insert((link.actor, link.pivot, &link.reads)));
+    if cycle(&Vec::from_iter(distinct)).is_empty() {
         return Ok(());
     }
 
@@ -106,17 +103,12 @@ pub fn check_cycles(load: &mut Load) -> Outcome {
     for starting in links.chunk_by(|a, b| a.span.start == b.span.start) {
         active.retain(|link| link.span.end > starting[0].span.start);
         active.extend(starting);
-        order.clear();
-        active
-            .iter()
-            .for_each(|link| order.add(link.actor, link.pivot, link.reads.iter().copied()));
-        order.sort(|actor| rigs.get_index(actor).map(|(_, rig)| &**rig));
-        let ring = order.cycle();
+        let ring = cycle(&active);
         if let Some(&last) = ring.last() {
             let name =
                 |&link: &usize| rigs.get_index(active[link].actor).map(|(name, _)| quote(name));
             let names: Vec<_> =
-                std::iter::once(&last).chain(ring).filter_map(name).take(20).collect();
+                std::iter::once(&last).chain(&ring).filter_map(name).take(20).collect();
             let problem =
                 Problem::new(format!("these follow each other in a cycle: {}", names.join(" → ")));
             let hint = "let one of them lead, or end a clip sooner";

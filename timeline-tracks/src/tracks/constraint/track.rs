@@ -15,11 +15,8 @@ use crate::scene::{Actor, Rig, Transform};
 use crate::tracks::past::arcs::Winding;
 use crate::tracks::per_rig::PerRig;
 
-/// What a kind of constraint does to its actor.
-pub trait Constraint: Send + Sync + 'static {
-    /// The solver for one rig; `None` if the rig lacks the nodes.
-    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>>;
-}
+/// What a track does to its actor. It gives the solver for a rig, or `None` if that lacks the nodes.
+pub type Constraint = Arc<dyn Fn(&Arc<Rig>) -> Option<Arc<dyn Solver>> + Send + Sync>;
 
 /// A constraint, fitted to one rig. It must not allocate.
 pub trait Solver: Send + Sync {
@@ -47,7 +44,7 @@ pub struct Aim {
 #[derive(Clone)]
 pub struct ConstraintTrack {
     pub actor: Arc<str>,
-    pub constraint: Arc<dyn Constraint>,
+    pub constraint: Constraint,
     pub clips: Clips,
     /// Whether any of them has a condition.
     pub is_conditional: bool,

@@ -122,10 +122,8 @@ impl TrackKind for IkKind {
         clips: Vec<ResolvedClip<ConstraintClip>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        let constraint: Arc<dyn Constraint> = match clips.iter().any(|clip| clip.source().turns) {
-            true => Arc::new(Turning(track.spec.clone())),
-            false => Arc::new(track.spec.clone()),
-        };
+        let (spec, turns) = (track.spec.clone(), clips.iter().any(|clip| clip.source().turns));
+        let constraint: Constraint = Arc::new(move |rig| spec.bind(rig, turns));
         constraint::build(load, &track, &actor, (constraint, false), &clips)
     }
 
@@ -157,7 +155,7 @@ fn point(load: &mut Load, spec: PointSpec, at: &KeyPath) -> Outcome<Anchor> {
 impl IkTrack {
     /// What is wrong with it, if its names are right, and in which key.
     fn fault(&self, actor: &ActorAsset) -> Option<(&'static str, Problem)> {
-        Some(match (self.solver, &self.joints, self.forward, self.bind(actor.rig())) {
+        Some(match (self.solver, &self.joints, self.forward, self.bind(actor.rig(), false)) {
             (SolverName::LookAt, Some(_), ..) => {
                 ("joints", "only `two_bone` takes `joints`".into())
             }
@@ -181,28 +179,20 @@ impl IkTrack {
         let Some([upper, middle]) = &self.joints else { return TwoBone::ending_at(rig, node) };
         TwoBone::new(rig, [rig.find_node_or_role(upper)?, rig.find_node_or_role(middle)?, node])
     }
-}
 
-impl Constraint for IkTrack {
-    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
+    /// The solver for a rig, unless that lacks the nodes. `turns` is whether any clip has a `rotation`.
+    fn bind(&self, rig: &Arc<Rig>, turns: bool) -> Option<Arc<dyn Solver>> {
         let node = rig.find_node_or_role(&self.node)?;
         Some(match (self.solver, self.forward) {
+            (SolverName::TwoBone, _) if turns => {
+                Arc::new(TurningLimb::new(rig, self.two_bone(rig, node)?, node)?)
+            }
             (SolverName::TwoBone, _) => Arc::new(self.two_bone(rig, node)?),
             (SolverName::LookAt, None) => Arc::new(LookAt::new(rig, node)?),
             (SolverName::LookAt, Some(axis)) => {
                 Arc::new(LookAt::new(rig, node)?.with_forward(Vec3::from(axis))?)
             }
         })
-    }
-}
-
-/// A `two_bone` track on which some clip has a `rotation`.
-struct Turning(IkTrack);
-
-impl Constraint for Turning {
-    fn bind(&self, rig: &Arc<Rig>) -> Option<Arc<dyn Solver>> {
-        let node = rig.find_node_or_role(&self.0.node)?;
-        Some(Arc::new(TurningLimb::new(rig, self.0.two_bone(rig, node)?, node)?))
     }
 }
 
