@@ -4,17 +4,14 @@ mod routing;
 mod space;
 mod voicing;
 
-use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::ActiveSpan;
 use timeline_core::{OutputKind, Target, Time, UpdateMode};
 
 use routing::Routing;
 use space::{Bearing, GRID, Space};
-use voicing::Voicing;
 
 use super::sweeper::{Sweeper, cut_before_event};
 use super::voices::Voices;
-use super::{AudioClip, AudioSink, OUTPUT};
+use super::{AudioSink, OUTPUT};
 use crate::kind::{OutputDriver, Phase, Player, Step};
 use crate::scene::{Scene, Transform};
 use crate::tracks::camera::CameraDriver;
@@ -23,13 +20,13 @@ use crate::tracks::camera::CameraDriver;
 #[derive(Debug, Default)]
 pub struct AudioDriver {
     mixdown: Option<Box<Mixdown>>,
+    sweeper: Sweeper,
     listener: Option<Transform>,
 }
 
 #[derive(Debug)]
 struct Mixdown {
     sink: AudioSink,
-    sweeper: Sweeper,
     voices: Voices,
     routing: Routing,
     space: Space,
@@ -38,8 +35,9 @@ struct Mixdown {
 impl AudioDriver {
     /// Sends all sound to `sink` from the next step on, in place of any earlier one.
     pub fn attach(&mut self, sink: AudioSink) {
-        let (sweeper, voices, routing, space) = Default::default();
-        self.mixdown = Some(Box::new(Mixdown { sink, sweeper, voices, routing, space }));
+        let (voices, routing, space) = Default::default();
+        self.mixdown = Some(Box::new(Mixdown { sink, voices, routing, space }));
+        self.sweeper = Sweeper::default();
     }
 
     /// Drops the sink, which ends its sound at once.
@@ -67,13 +65,24 @@ impl OutputDriver for AudioDriver {
     }
 
     fn drive(&mut self, scene: &mut Scene, step: &Step) {
-        let Some(mixdown) = &mut self.mixdown else { return };
+        let clock = step.clock(UpdateMode::AudioClock);
+        let Some(mixdown) = self.mixdown.as_mut().filter(|_| !clock.is_empty()) else { return };
         let listener =
             self.listener.or_else(|| Some(step.earlier::<CameraDriver>()?.view()?.transform()));
-        mixdown.step(step, |target| match (&listener, scene.get(target.into())) {
+        let bearing = |target: Target| match (&listener, scene.get(target.into())) {
             (Some(listener), Some(actor)) => Bearing::of(actor.placement().position, listener),
             _ => Bearing::default(),
-        });
+        };
+        mixdown.routing.begin_step(clock.start, &mut mixdown.sink);
+        mixdown.sink.begin(clock.clone());
+        let targets = step.outputs().filter_map(|(_, output)| output.target());
+        mixdown.space.begin_step(clock.start, targets, bearing);
+        self.sweeper.for_each(step, |swept| mixdown.add(swept));
+        let Mixdown { sink, voices, routing, space } = &mut **mixdown;
+        space.end_step(&clock, bearing);
+        routing.end_step(clock.end, voices, sink);
+        voices.play(clock, sink);
+        sink.commit();
     }
 
     /// The old voices ramp out as the new ones ramp in, which adds up to what they have in common.
@@ -81,7 +90,7 @@ impl OutputDriver for AudioDriver {
         let Some(mixdown) = &mut self.mixdown else { return };
         mixdown.voices.cut(new.id());
         mixdown.routing.vacate(new.id());
-        mixdown.sweeper.forget(new.id());
+        self.sweeper.forget(new.id());
     }
 
     fn next_cut(&self, now: &Step) -> Option<(UpdateMode, Time)> {
@@ -101,35 +110,5 @@ impl OutputDriver for AudioDriver {
             Time::FLICK
         };
         event.filter(|it| it.1 < length).or(Some((UpdateMode::AudioClock, length)))
-    }
-}
-
-impl Mixdown {
-    fn step(&mut self, step: &Step, bearing: impl Fn(Target) -> Bearing) {
-        let Self { sink, sweeper, voices, routing, space } = self;
-        let clock = step.clock(UpdateMode::AudioClock);
-        if clock.is_empty() {
-            return;
-        }
-        routing.begin_step(clock.start, sink);
-        sink.begin(clock.clone());
-        sweeper.for_each(step, |swept| {
-            let (id, output, place) = (swept.player.id(), swept.output, swept.place);
-            let path = output.target().map(|target| space.path(target, &clock, &bearing));
-            let weight = output.evaluated_weight().gain();
-            let voicing = Voicing { player: id, output: place, rate: sink.rate(), weight, path };
-            let mut visit = |span: &ActiveSpan| match span.node().behaviour::<AudioClip>() {
-                Some(clip) => voicing.add(clip, span, routing, voices),
-                None if span.node().behaviour::<TimelineRoot>().is_some() => {
-                    routing.follow(id, span, voices, sink);
-                }
-                None => {}
-            };
-            swept.visit(clock.clone(), &mut visit);
-        });
-        space.end_step(&clock, &bearing);
-        routing.end_step(clock.end, voices, sink);
-        voices.play(clock, sink);
-        sink.commit();
     }
 }

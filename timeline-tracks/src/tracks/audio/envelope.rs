@@ -10,14 +10,6 @@ use timeline_core::{Clip, Clips, Curve, Time};
 use super::CrossFade;
 use super::span::SampleLine;
 
-/// The gain that a clip's eases and cross-fades give it, over its timeline's time.
-#[derive(Clone, Debug)]
-pub(super) struct ClipGain {
-    pub clips: Clips,
-    pub place: usize,
-    pub cross_fade: CrossFade,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Gain,
@@ -35,7 +27,7 @@ enum Shape {
     Constant(f32),
     Ramp { progress: SampleLine, from: f32, to: f32 },
     Curve { flicks: SampleLine, curve: Curve },
-    Clip { flicks: SampleLine, gain: ClipGain },
+    Clip { flicks: SampleLine, clips: Clips, place: usize, law: CrossFade },
 }
 
 impl Factor {
@@ -59,9 +51,10 @@ impl Factor {
         Self { role, shape: Shape::Curve { flicks, curve: curve.clone() } }
     }
 
-    pub fn clip(gain: ClipGain, time_map: TimeMap, rate: u32) -> Self {
+    /// The gain that a clip's eases and cross-fades give it, over its timeline's time.
+    pub fn clip(clips: &Clips, place: usize, law: CrossFade, time_map: TimeMap, rate: u32) -> Self {
         let flicks = SampleLine::along(time_map, Time::FLICKS_PER_SECOND, rate);
-        Self { role: Role::Gain, shape: Shape::Clip { flicks, gain } }
+        Self { role: Role::Gain, shape: Shape::Clip { flicks, clips: clips.clone(), place, law } }
     }
 
     /// The value over all of `samples`, if it does not change there.
@@ -71,8 +64,8 @@ impl Factor {
             Shape::Constant(_) => true,
             Shape::Ramp { progress, .. } => progress.at(first) >= 1.0 || progress.at(last) <= 0.0,
             Shape::Curve { flicks, curve } => is_curve_flat(curve, times(flicks, first, last)),
-            Shape::Clip { flicks, gain } => {
-                is_weight_flat(&gain.clips[gain.place], times(flicks, first, last))
+            Shape::Clip { flicks, clips, place, .. } => {
+                is_weight_flat(&clips[*place], times(flicks, first, last))
             }
         };
         is_flat.then(|| self.value_at(first))
@@ -87,8 +80,8 @@ impl Factor {
                 from * (1.0 - progress) + to * progress
             }
             Shape::Curve { flicks, curve } => curve.value_at(time_at(flicks, sample)) as f32,
-            Shape::Clip { flicks, gain } => {
-                gain.cross_fade.gain(gain.clips[gain.place].weight_at(time_at(flicks, sample)))
+            Shape::Clip { flicks, clips, place, law } => {
+                law.gain(clips[*place].weight_at(time_at(flicks, sample)))
             }
         }
     }

@@ -1,10 +1,7 @@
 //! Finds what has played under the audio outputs in one part of a step.
 
-use std::ops::Range;
-
-use timeline_core::graph::OutputRef;
 use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
-use timeline_core::{Time, UpdateMode};
+use timeline_core::{Target, Time, UpdateMode};
 
 use crate::kind::{Player, PlayerId, Step};
 use crate::tracks::earliest_cut;
@@ -16,29 +13,20 @@ pub(super) struct Sweeper {
     heard: Vec<Option<(PlayerId, u64)>>,
 }
 
-/// One output, ready to be swept.
+/// A sound, or the root of a timeline, that has played.
 pub(super) struct Swept<'a> {
     pub player: &'a Player,
-    pub output: OutputRef<'a>,
-    /// Its place among its player's audio outputs.
-    pub place: usize,
-    /// `None` if its graph follows no clock and has not moved.
-    sweep: Option<&'a mut Sweep>,
-}
-
-impl Swept<'_> {
-    /// Visits its sounds and the roots of its timelines, with the part laid over `clock`.
-    pub fn visit(self, clock: Range<Time>, visit: &mut dyn FnMut(&ActiveSpan)) {
-        match (self.sweep, self.player.director()) {
-            (None, _) => {}
-            (Some(sweep), Some(director)) => sweep.directed(director, self.output, clock, visit),
-            (Some(sweep), None) => sweep.output(self.output, clock, visit),
-        }
-    }
+    pub span: &'a ActiveSpan<'a>,
+    /// Stands for its output and the path down from that, and so tells it from the player's others.
+    pub route: u64,
+    /// Its output's target and weight.
+    pub target: Option<Target>,
+    pub weight: f32,
 }
 
 impl Sweeper {
-    pub fn for_each(&mut self, step: &Step, mut visit: impl FnMut(Swept)) {
+    /// Visits what has played under each output, with the part laid over the audio clock.
+    pub fn for_each(&mut self, step: &Step, mut visit: impl FnMut(&Swept)) {
         let mut last = None;
         for (player, output) in step.outputs() {
             let id = player.id();
@@ -52,7 +40,23 @@ impl Sweeper {
                 }
             };
             last = Some((id, place, has_moved));
-            visit(Swept { player, output, place, sweep: has_moved.then_some(&mut self.sweep) });
+            let (target, weight) = (output.target(), output.evaluated_weight().gain());
+            let visit = &mut |span: &ActiveSpan| {
+                visit(&Swept {
+                    player,
+                    span,
+                    route: span.route().wrapping_add(place),
+                    target,
+                    weight,
+                });
+            };
+            let clock = step.clock(UpdateMode::AudioClock);
+            match player.director() {
+                // A graph that follows no clock plays only in the steps in which it is evaluated.
+                _ if !has_moved => {}
+                Some(director) => self.sweep.directed(director, output, clock, visit),
+                None => self.sweep.output(output, clock, visit),
+            }
         }
     }
 

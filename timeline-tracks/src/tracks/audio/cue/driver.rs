@@ -12,7 +12,7 @@ use crate::scene::{ActorId, Identity, Scene};
 use crate::tracks::audio::OUTPUT;
 use crate::tracks::audio::bus::bus_of;
 use crate::tracks::audio::sound::{EDGE_ROUNDING, SEAM_FLICKS, Segment, Sound};
-use crate::tracks::audio::sweeper::{Sweeper, cut_before_event};
+use crate::tracks::audio::sweeper::{Sweeper, Swept, cut_before_event};
 
 /// Gives a stage's sound as [cues](SoundCue), for a host that plays it itself.
 ///
@@ -92,39 +92,35 @@ impl CueDriver {
 
     fn gather(&mut self, step: &Step) {
         let Self { sweeper, ducks, pieces, .. } = self;
-        sweeper.for_each(step, |swept| {
-            let (player, output, place) = (swept.player, swept.output, swept.place as u64);
-            let weight = output.evaluated_weight().gain();
-            swept.visit(step.clock(UpdateMode::AudioClock), &mut |span| {
-                let Some(sound) = Sound::of(span.node()) else { return };
-                sound.for_each_segment(span, |Segment { time_map, looping, clock, edges }| {
-                    let [level, last_level] =
-                        [clock.start, clock.end].map(|at| level_at(at, sound, span, weight, ducks));
-                    let cue = SoundCue {
-                        kind: CueKind::Start,
-                        voice: 0,
-                        sound: sound.name.clone(),
-                        clock: clock.start,
-                        offset: Time::ZERO,
-                        speed: time_map.speed(),
-                        level,
-                        is_looping: looping,
-                        is_cut: false,
-                        bus: bus_of(span).cloned(),
-                        actor: output.target().map(ActorId::from),
-                        player: player.id(),
-                    };
-                    pieces.push(CuePiece {
-                        route: (player.identity(), span.route().wrapping_add(place)),
-                        cue,
-                        time_map,
-                        lap: sound.length.filter(|&length| looping && length > Time::ZERO),
-                        start: clock.start,
-                        end: clock.end,
-                        last_level,
-                        ends_clip: edges.end <= clock.end + EDGE_ROUNDING,
-                        is_sent: false,
-                    });
+        sweeper.for_each(step, |&Swept { player, span, route, target, weight }| {
+            let Some(sound) = Sound::of(span.node()) else { return };
+            sound.for_each_segment(span, |Segment { time_map, looping, clock, edges }| {
+                let [level, last_level] =
+                    [clock.start, clock.end].map(|at| level_at(at, sound, span, weight, ducks));
+                let cue = SoundCue {
+                    kind: CueKind::Start,
+                    voice: 0,
+                    sound: sound.name.clone(),
+                    clock: clock.start,
+                    offset: Time::ZERO,
+                    speed: time_map.speed(),
+                    level,
+                    is_looping: looping,
+                    is_cut: false,
+                    bus: bus_of(span).cloned(),
+                    actor: target.map(ActorId::from),
+                    player: player.id(),
+                };
+                pieces.push(CuePiece {
+                    route: (player.identity(), route),
+                    cue,
+                    time_map,
+                    lap: sound.length.filter(|&length| looping && length > Time::ZERO),
+                    start: clock.start,
+                    end: clock.end,
+                    last_level,
+                    ends_clip: edges.end <= clock.end + EDGE_ROUNDING,
+                    is_sent: false,
                 });
             });
         });

@@ -37,67 +37,66 @@ impl Bearing {
     }
 }
 
-/// A sound's way through one cell of the grid: from where it was a cell before, to where it was as
-/// the cell began.
-#[derive(Debug, Clone)]
-pub(super) struct Movement {
-    cell: Range<Time>,
-    bearings: [Bearing; 2],
+#[derive(Debug, Default)]
+pub(super) struct Space {
+    /// In the order of their targets.
+    emitters: Vec<Emitter>,
+    /// Where the cell of the grid that holds this step starts.
+    cell_start: Time,
 }
 
-impl Movement {
-    /// The level halves with each doubling of the distance beyond `radius`.
-    pub fn factors(&self, radius: Option<f32>, rate: u32) -> [Factor; 2] {
-        let samples = sample_at(self.cell.start, rate)..sample_at(self.cell.end, rate);
+#[derive(Debug)]
+struct Emitter {
+    target: Target,
+    /// Where it was a cell before, and as this cell began. Its sound moves from one to the other.
+    bearings: [Bearing; 2],
+    is_in_use: bool,
+}
+
+impl Space {
+    fn place(&self, target: Target) -> Result<usize, usize> {
+        self.emitters.binary_search_by_key(&target, |emitter| emitter.target)
+    }
+
+    pub fn knows(&self, target: Target) -> bool {
+        self.place(target).is_ok()
+    }
+
+    /// Takes the targets that outputs have, and forgets the rest. One that is new starts where it is `now`.
+    pub fn begin_step(
+        &mut self,
+        start: Time,
+        targets: impl Iterator<Item = Target>,
+        now: impl Fn(Target) -> Bearing,
+    ) {
+        self.cell_start = start - start.wrapped(GRID);
+        for target in targets {
+            match self.place(target) {
+                Ok(place) => self.emitters[place].is_in_use = true,
+                Err(place) => {
+                    let emitter = Emitter { target, bearings: [now(target); 2], is_in_use: true };
+                    self.emitters.insert(place, emitter);
+                }
+            }
+        }
+        self.emitters.retain_mut(|emitter| std::mem::take(&mut emitter.is_in_use));
+    }
+
+    /// The gain and the pan of a target's sound. The level halves with each doubling of the distance beyond `radius`.
+    pub fn factors(&self, target: Target, radius: Option<f32>, rate: u32) -> [Factor; 2] {
+        let samples = sample_at(self.cell_start, rate)..sample_at(self.cell_start + GRID, rate);
         let radius = radius.filter(|radius| radius.is_finite() && *radius > 0.0).unwrap_or(1.0);
-        let [from, to] = self.bearings;
+        let [from, to] =
+            self.place(target).map(|it| self.emitters[it].bearings).unwrap_or_default();
         let gain = |bearing: Bearing| radius / bearing.distance.max(radius);
         [
             Factor::ramp(Role::Gain, samples.clone(), gain(from), gain(to)),
             Factor::ramp(Role::Pan, samples, from.pan, to.pan),
         ]
     }
-}
 
-#[derive(Debug, Default)]
-pub(super) struct Space {
-    /// In the order of their targets.
-    emitters: Vec<Emitter>,
-}
-
-#[derive(Debug)]
-struct Emitter {
-    target: Target,
-    bearings: [Bearing; 2],
-    is_in_use: bool,
-}
-
-impl Space {
-    pub fn knows(&self, target: Target) -> bool {
-        self.emitters.binary_search_by_key(&target, |emitter| emitter.target).is_ok()
-    }
-
-    /// The path of `target` during `step`. One that is new starts where it is `now`.
-    pub fn path(
-        &mut self,
-        target: Target,
-        step: &Range<Time>,
-        now: impl Fn(Target) -> Bearing,
-    ) -> Movement {
-        let found = self.emitters.binary_search_by_key(&target, |emitter| emitter.target);
-        let place = found.unwrap_or_else(|place| {
-            let emitter = Emitter { target, bearings: [now(target); 2], is_in_use: true };
-            self.emitters.insert(place, emitter);
-            place
-        });
-        self.emitters[place].is_in_use = true;
-        let start = step.start - step.start.wrapped(GRID);
-        Movement { cell: start..start + GRID, bearings: self.emitters[place].bearings }
-    }
-
-    /// Forgets the targets that no output has, and reads the rest if `step` has reached the grid.
+    /// Reads where the targets are, if `step` has reached the grid.
     pub fn end_step(&mut self, step: &Range<Time>, now: impl Fn(Target) -> Bearing) {
-        self.emitters.retain_mut(|emitter| std::mem::take(&mut emitter.is_in_use));
         if step.end.laps(GRID) > step.start.laps(GRID) {
             for emitter in &mut self.emitters {
                 emitter.bearings = [emitter.bearings[1], now(emitter.target)];
