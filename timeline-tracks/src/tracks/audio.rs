@@ -61,24 +61,22 @@ mod waveform;
 
 use timeline_core::OutputKind;
 
-#[cfg(feature = "audio")]
-pub use clip::AudioClip;
 pub use cue::{CueDriver, CueKind, SoundCue};
 #[cfg(feature = "device")]
 pub use device::{Device, DeviceSearch, NoDevice};
-#[cfg(feature = "audio")]
-pub use driver::AudioDriver;
-#[cfg(feature = "audio")]
-pub use error::AudioError;
 pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};
 #[cfg(feature = "audio")]
 pub(crate) use lines::VoiceLine;
 pub use mixer::{AudioMixer, CrossFade};
-#[cfg(feature = "audio")]
-pub use sink::{AudioSink, Clipping, DeviceClock, Recording};
 pub use sound::{SoundLength, SoundName};
 #[cfg(feature = "audio")]
-pub use source::{AudioSource, Levels, SourceError, SourceErrorKind};
+pub use {
+    clip::AudioClip,
+    driver::AudioDriver,
+    error::AudioError,
+    sink::{AudioSink, Clipping, DeviceClock, Recording},
+    source::{AudioSource, Levels, SourceError, SourceErrorKind},
+};
 
 /// Sound is silent beyond this speed. The margin is for speeds that multiply to 16 in floats.
 const FASTEST: f64 = 16.0 + 1e-9;

@@ -21,21 +21,12 @@ trait Output: Backend {
     fn take_loss(&mut self) -> Option<String>;
 }
 
-trait Connection: Send {
-    fn take_loss(&mut self) -> Option<String>;
-}
-
-impl<B: Output + Send> Connection for AudioManager<B> {
-    fn take_loss(&mut self) -> Option<String> {
-        self.backend_mut().take_loss()
-    }
-}
-
 /// An open sound device, with one kira track that plays on it.
 ///
 /// It needs the `device` feature, and anywhere but on Linux the `cpal` feature too.
 pub struct Device {
-    connection: Box<dyn Connection>,
+    /// It owns kira's manager, whatever the backend, and so keeps the device open.
+    take_loss: Box<dyn FnMut() -> Option<String> + Send>,
     track: TrackHandle,
     buffer: Duration,
 }
@@ -126,7 +117,7 @@ impl Device {
         let track =
             manager.add_sub_track(TrackBuilder::new()).map_err(|error| error.to_string())?;
         let buffer = manager.backend_mut().buffer();
-        Ok(Self { connection: Box::new(manager), track, buffer })
+        Ok(Self { take_loss: Box::new(move || manager.backend_mut().take_loss()), track, buffer })
     }
 
     /// The track to play into.
@@ -141,6 +132,6 @@ impl Device {
 
     /// Why the device has stopped, once, if it has. Drop it then, and [search](Self::search) for another.
     pub fn take_loss(&mut self) -> Option<String> {
-        self.connection.take_loss()
+        (self.take_loss)()
     }
 }

@@ -95,8 +95,8 @@ impl AudioSink {
         block_frames: usize,
     ) -> Result<(Self, Recording), AudioError> {
         let mut recorder = Recorder::new(rate, block_frames.clamp(1, 1 << 16))?;
-        let mut sink = Self::new(None, |builder| recorder.add_track(builder))?;
-        let recording = recorder.recording(Arc::clone(&sink.counters), Arc::clone(&sink.faults));
+        let mut sink = Self::new(None, |builder| recorder.manager.add_sub_track(builder).ok())?;
+        let recording = Recording::new(&recorder, sink.counters.clone(), sink.faults.clone());
         sink.recorder = Some(recorder);
         Ok((sink, recording))
     }

@@ -142,18 +142,11 @@ impl BusSound {
         let Some(newest) = self.batches.back() else { return };
         let (rate, horizon) = (newest.rate, newest.samples.end);
         let needed = self.next.min(horizon - 2 * self.counters.latency_samples());
-        while self.batches.len() > 1
-            && let Some(oldest) = self
-                .batches
-                .pop_front_if(|oldest| oldest.samples.end <= needed || oldest.rate != rate)
-        {
-            let sent = self.spent.push(oldest);
-            debug_assert!(sent.is_ok(), "the queue has room for every batch");
-        }
+        let older = self.batches.range(..self.batches.len() - 1);
+        let spent = older.take_while(|it| it.samples.end <= needed || it.rate != rate).count();
         // Steps too small to fit one latency into the batches must not stop the feed for good.
-        if self.batches.len() == MOST_BATCHES
-            && let Some(oldest) = self.batches.pop_front()
-        {
+        let least = usize::from(self.batches.len() == MOST_BATCHES);
+        for oldest in self.batches.drain(..spent.max(least)) {
             let sent = self.spent.push(oldest);
             debug_assert!(sent.is_ok(), "the queue has room for every batch");
         }

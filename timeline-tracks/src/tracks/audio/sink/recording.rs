@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kira::backend::{Backend, Renderer};
-use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
 use timeline_core::Time;
 
@@ -34,6 +33,10 @@ pub struct Clipping {
 }
 
 impl Recording {
+    pub(super) fn new(recorder: &Recorder, counters: Arc<Counters>, faults: Arc<Faults>) -> Self {
+        Self { samples: Arc::clone(&recorder.samples), counters, faults }
+    }
+
     /// Frames per second.
     #[must_use]
     pub fn rate(&self) -> u32 {
@@ -74,7 +77,7 @@ impl Recording {
 }
 
 pub struct Recorder {
-    manager: AudioManager<OfflineBackend>,
+    pub manager: AudioManager<OfflineBackend>,
     samples: Arc<Mutex<Vec<f32>>>,
 }
 
@@ -91,14 +94,6 @@ impl Recorder {
         Ok(Self { manager, samples: Arc::default() })
     }
 
-    pub fn add_track(&mut self, builder: TrackBuilder) -> Option<TrackHandle> {
-        self.manager.add_sub_track(builder).ok()
-    }
-
-    pub(super) fn recording(&self, counters: Arc<Counters>, faults: Arc<Faults>) -> Recording {
-        Recording { samples: Arc::clone(&self.samples), counters, faults }
-    }
-
     pub fn render(&mut self, frames: usize) {
         let Some(renderer) = &mut self.manager.backend_mut().0 else { return };
         let mut samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
@@ -109,7 +104,7 @@ impl Recorder {
     }
 }
 
-struct OfflineBackend(Option<Renderer>);
+pub struct OfflineBackend(Option<Renderer>);
 
 impl Backend for OfflineBackend {
     type Settings = u32;
