@@ -122,7 +122,7 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
         return Ok(clip.playing_nothing());
     };
     let names = load.bind_nested(child, clip.name(), bind, &clip.at("bind"))?;
-    cast::warn_of_stand_ins(load, child, &names, clip.path())?;
+    let timeline = cast::with_private_actors(load, child, &names, clip.path())?;
     for (theirs, ours) in &names {
         if let Some(theirs) = child.actor(theirs) {
             let ours = load.actor(ours, clip.path())?;
@@ -136,7 +136,7 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
         }
         fixed => fixed.clone(),
     });
-    let timeline = cast::with_private_actors(load, child, &names, clip.path())?.with_targets(names);
+    let timeline = timeline.with_targets(names);
     let asset: Arc<dyn PlayableAsset> = match (origin.clone(), own_origin) {
         (None, None) => Arc::new(timeline),
         (outer, inner) => Arc::new(InFrame::new(timeline, outer.into_iter().chain(inner))),

@@ -139,7 +139,7 @@ impl TrackKind for PropertyTrackKind {
     fn build(
         &self,
         load: &mut Load,
-        track: TrackDraft<PropertyKeys>,
+        mut track: TrackDraft<PropertyKeys>,
         clips: Vec<ResolvedClip<Content>>,
     ) -> Outcome<Track> {
         let actor = load.actor(track.spec.actor(), &track.at("actor"))?;
@@ -149,17 +149,15 @@ impl TrackKind for PropertyTrackKind {
         if track.spec.property == ROLL && actor.attachment::<Camera>().is_some() {
             load.declare_property(&actor, ROLL, 0.0, &track.at("property"))?;
         }
+        let own_keys = track.spec.keys.take().map(Content::Keys);
         let subject = Subject::find(load, &actor, &track)?;
         let mut played = Vec::with_capacity(clips.len());
         for clip in &clips {
-            let animation = match clip.source() {
-                Content::Value(value) => subject.holding(load, value, &clip.at("value")),
-                Content::Keys(keys) => subject.following(load, keys, &clip.at("keys")),
-            };
+            let animation = subject.animation(load, clip.source(), clip.path());
             played.push(animation.map(|animation| clip.playing(animation)));
         }
-        if let Some(keys) = &track.spec.keys {
-            let animation = subject.following(load, keys, &track.at("keys"));
+        if let Some(keys) = &own_keys {
+            let animation = subject.animation(load, keys, track.path());
             played.push(animation.map(|animation| always(&track.spec.property, animation)));
         }
         let asset = track_for(&actor, track.spec.placement).with_on_finish(track.on_finish());

@@ -20,7 +20,7 @@ struct TimelineCache(HashMap<(usize, PrivateActors), Timeline>);
 type PrivateActors = Vec<(Arc<str>, bool)>;
 
 /// The child's timeline, with one more track if any of its actors has become private.
-/// `names` pairs its actors with ours.
+/// `names` pairs its actors with ours. It warns of each private one that is `external`.
 pub(super) fn with_private_actors(
     load: &mut Load,
     child: &Arc<SequenceAsset>,
@@ -34,6 +34,15 @@ pub(super) fn with_private_actors(
             && load.actor(ours, at)?.is_private()
         {
             private.push((theirs.as_str().into(), actor.is_active()));
+            // No host would think to bind a private actor.
+            if actor.is_external() {
+                let name = quote(theirs);
+                let problem = format!(
+                    "the nested sequence's external actor {name} is not bound, so its stand-in plays"
+                );
+                let hint = format!("declare an actor {name}, or name one of ours in `bind`");
+                load.warn(at, Problem::new(problem).with_hint(hint));
+            }
         }
     }
     if private.is_empty() {
@@ -46,28 +55,6 @@ pub(super) fn with_private_actors(
     let timeline = load.check(at, with_presence(child.timeline(), &key.1))?;
     load.state::<TimelineCache>().0.insert(key, timeline.clone());
     Ok(timeline)
-}
-
-/// Warns of each `external` actor that has become private, which no host would think to bind.
-pub(super) fn warn_of_stand_ins(
-    load: &mut Load,
-    child: &SequenceAsset,
-    names: &[(String, String)],
-    at: &KeyPath,
-) -> Outcome {
-    for (theirs, ours) in names {
-        if child.actor(theirs).is_some_and(|actor| actor.is_external() && !actor.is_private())
-            && load.actor(ours, at)?.is_private()
-        {
-            let name = quote(theirs);
-            let problem = format!(
-                "the nested sequence's external actor {name} is not bound, so its stand-in plays"
-            );
-            let hint = format!("declare an actor {name}, or name one of ours in `bind`");
-            load.warn(at, Problem::new(problem).with_hint(hint));
-        }
-    }
-    Ok(())
 }
 
 fn with_presence(timeline: &Timeline, actors: &PrivateActors) -> Result<Timeline, TimelineError> {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::PropertyKeys;
-use crate::document::{KeyPath, KeySpec, Problem, Value, is_keyword, quote};
+use super::{Content, PropertyKeys};
+use crate::document::{KeyPath, Problem, Value, is_keyword, quote};
 use crate::kind::{ActorAsset, Load, Outcome, TrackDraft};
 use crate::scene::{Property, PropertyKind, PropertyValue};
 use crate::tracks::animation::{
-    AnimationClip, Channel, ChannelProperty, ChannelTarget, ClipError, Keys, check_morph,
-    check_node, morph_name, note_played, read_keys, read_value,
+    AnimationClip, Channel, ChannelProperty, ChannelTarget, ClipError, check_morph, check_node,
+    morph_name, note_played, read_keys, read_value,
 };
 
 const PLACEMENT: [(&str, ChannelProperty); 3] = [
@@ -91,34 +91,18 @@ impl<'a> Subject<'a> {
         Err(load.error(at, if is_slip { problem } else { problem.with_hint(declare) }))
     }
 
-    /// The animation that holds the value written at `at`.
-    pub(super) fn holding(
+    /// The animation of a value or of keys, which are written on the clip or the track at `owner`.
+    pub(super) fn animation(
         &self,
         load: &mut Load,
-        value: &Value,
-        at: &KeyPath,
+        content: &Content,
+        owner: &KeyPath,
     ) -> Outcome<Arc<AnimationClip>> {
-        let channel = read_value(load, self.property.clone(), self.kind, value, at)?;
-        self.animation(load, channel, at)
-    }
-
-    /// The animation that follows the keys listed at `at`.
-    pub(super) fn following(
-        &self,
-        load: &mut Load,
-        keys: &[KeySpec<Value>],
-        at: &KeyPath,
-    ) -> Outcome<Arc<AnimationClip>> {
-        let channel = read_keys(load, self.property.clone(), self.kind, keys, at)?;
-        self.animation(load, channel, at)
-    }
-
-    fn animation(
-        &self,
-        load: &mut Load,
-        (property, keys): (ChannelProperty, Keys),
-        at: &KeyPath,
-    ) -> Outcome<Arc<AnimationClip>> {
+        let at = &owner.key(if matches!(content, Content::Value(_)) { "value" } else { "keys" });
+        let (property, keys) = match content {
+            Content::Value(value) => read_value(load, self.property.clone(), self.kind, value, at)?,
+            Content::Keys(keys) => read_keys(load, self.property.clone(), self.kind, keys, at)?,
+        };
         let mut animation = AnimationClip::builder(self.name);
         animation.channel(Channel::new(self.target.clone(), property, keys));
         let animation = animation.build().map_err(|error| match error {
