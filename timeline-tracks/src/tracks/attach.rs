@@ -30,7 +30,6 @@ use crate::kind::{
 use crate::scene::{Actor, Transform};
 
 /// The kind of `attach` tracks.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AttachKind;
 
 /// Makes an actor follow another, or one of its nodes.

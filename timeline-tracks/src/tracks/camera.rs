@@ -75,26 +75,7 @@ pub struct Camera {
     keyed: [Option<String>; 3],
 }
 
-impl Default for Camera {
-    fn default() -> Self {
-        Self::new(Lens::default())
-    }
-}
-
 impl Camera {
-    /// A camera at its actor's placement, looking down −Z.
-    pub fn new(lens: Lens) -> Self {
-        Self {
-            lens,
-            node: None,
-            look_at: None,
-            mount: None,
-            screen: None,
-            aspect: ASPECT,
-            keyed: Default::default(),
-        }
-    }
-
     /// The lens as declared. The actor's properties of the same names take its place.
     pub fn lens(&self) -> Lens {
         self.lens

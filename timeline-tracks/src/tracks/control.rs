@@ -33,7 +33,6 @@ use crate::kind::{
 };
 
 /// The `control` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ControlKind;
 
 /// Plays other sequences.

@@ -25,7 +25,6 @@ use crate::kind::{
 };
 
 /// The `group` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct GroupKind;
 
 /// Holds `tracks`, which are muted with it and inherit its settings.

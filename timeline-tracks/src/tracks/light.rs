@@ -93,7 +93,6 @@ impl Light {
 }
 
 /// Reads an actor's `light`.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LightSection;
 
 /// An actor's light.

@@ -29,7 +29,6 @@ use crate::kind::{
 const USUAL_EASE: Time = Time::from_millis(40);
 
 /// The `lip_sync` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LipSyncKind;
 
 /// Moves an actor's mouth with its lines.

@@ -35,7 +35,6 @@ use crate::kind::{
 };
 
 /// The `property` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PropertyTrackKind;
 
 /// Drives a number, a vector, a colour, a boolean or a text.

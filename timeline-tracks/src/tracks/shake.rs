@@ -21,7 +21,6 @@ use crate::scene::{ActorId, Scene};
 const OUTPUT: OutputKind = OutputKind::new("shake").faded();
 
 /// The `shake` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ShakeKind;
 
 /// Shakes the view.

@@ -21,7 +21,6 @@ use crate::kind::{
 };
 
 /// The `signal` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SignalKind;
 
 /// Holds markers: signals, waits and jumps.

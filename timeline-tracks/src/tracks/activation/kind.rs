@@ -16,7 +16,6 @@ use crate::kind::{
 };
 
 /// The `activation` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct ActivationKind;
 
 /// Makes an actor active inside its clips, and inactive between them.

@@ -8,7 +8,6 @@ use crate::kind::{ActorAsset, Load, Outcome, Section};
 use crate::tracks::animation::check_node;
 
 /// Reads an actor's `hide`.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct PartsSection;
 
 /// The parts that an actor does not show.

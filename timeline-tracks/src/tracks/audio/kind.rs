@@ -25,7 +25,6 @@ use crate::kind::{
 };
 
 /// The track kind `audio`.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct AudioKind;
 
 /// Plays sounds.

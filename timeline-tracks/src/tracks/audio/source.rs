@@ -160,38 +160,32 @@ impl AudioSource {
     }
 
     /// The name that it was opened under.
-    #[must_use]
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
     /// The encoding of the file, such as `vorbis` or `pcm_s16le`.
-    #[must_use]
     pub fn codec(&self) -> &str {
         self.0.format.codec
     }
 
     /// Frames per second.
-    #[must_use]
     pub fn rate(&self) -> u32 {
         self.0.format.rate
     }
 
     /// 1 or 2.
-    #[must_use]
     pub fn channels(&self) -> usize {
         self.0.format.channels
     }
 
     /// The length in frames, without an encoder's delay and padding.
-    #[must_use]
     pub fn frames(&self) -> u64 {
         self.0.format.frames as u64
     }
 
     /// The frames that a looping clip repeats once it has played those before them, if the file
     /// marks any. Otherwise it repeats them all.
-    #[must_use]
     pub fn loop_points(&self) -> Option<Range<u64>> {
         self.0.format.loop_points.map(|(start, end)| start as u64..end as u64)
     }
@@ -206,13 +200,11 @@ impl AudioSource {
     }
 
     /// The length at speed 1.
-    #[must_use]
     pub fn duration(&self) -> Time {
         super::sample_rate::time_of(self.0.format.frames, self.rate())
     }
 
     /// Whether it is decoded as it plays, being too long to keep in memory.
-    #[must_use]
     pub fn is_streamed(&self) -> bool {
         matches!(self.0.samples, Samples::Streamed(_))
     }

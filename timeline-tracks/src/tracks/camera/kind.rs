@@ -13,7 +13,6 @@ use crate::kind::{
 };
 
 /// The `camera` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct CameraKind;
 
 /// Chooses the camera: a cut where clips meet, and a blend where they overlap.
@@ -48,7 +47,8 @@ impl TrackKind for CameraKind {
             Some(camera) => camera,
             None => declare(load, &actor, &CameraSpec::default())?,
         };
-        Ok(ClipSource::new(actor.name(), Arc::new(CameraClip::new(actor.name(), camera))))
+        let shot = CameraClip { actor: actor.name().into(), camera };
+        Ok(ClipSource::new(actor.name(), Arc::new(shot)))
     }
 
     fn build(

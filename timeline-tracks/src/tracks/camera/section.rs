@@ -16,7 +16,6 @@ use crate::kind::{ActorAsset, ActorOrMark, Load, Outcome, Section};
 use crate::tracks::animation::{self, Model};
 
 /// Reads `camera` on actors, and declares the lens's numbers as their properties.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct CameraSection;
 
 #[derive(Deserialize, JsonSchema)]

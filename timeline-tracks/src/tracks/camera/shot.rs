@@ -19,16 +19,11 @@ use crate::tracks::per_rig::PerRig;
 /// The asset of a clip that looks through one camera.
 #[derive(Clone, Debug)]
 pub struct CameraClip {
-    actor: Arc<str>,
-    camera: Arc<Camera>,
+    pub(super) actor: Arc<str>,
+    pub(super) camera: Arc<Camera>,
 }
 
 impl CameraClip {
-    /// Looks through the actor that is bound to this name.
-    pub fn new(actor: impl Into<Arc<str>>, camera: impl Into<Arc<Camera>>) -> Self {
-        Self { actor: actor.into(), camera: camera.into() }
-    }
-
     /// The actor's name in the clip's own sequence.
     pub fn actor(&self) -> &str {
         &self.actor

@@ -13,7 +13,6 @@ use crate::kind::{
 };
 
 /// The `custom` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct CustomKind;
 
 /// Times and weighs clips whose meaning is the host's.

@@ -19,7 +19,6 @@ use crate::tracks::animation::find_node;
 use crate::tracks::constraint::{self, Aim, Anchor, Constraint, ConstraintClip, Solver};
 
 /// The kind of `ik` tracks.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct IkKind;
 
 /// Makes a limb reach for a target, or a head look at one.

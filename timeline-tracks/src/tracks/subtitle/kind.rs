@@ -13,7 +13,6 @@ use crate::kind::{
 };
 
 /// The `subtitle` type of track.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct SubtitleKind;
 
 /// Shows lines of text.

@@ -24,7 +24,6 @@ const MOST_DEPTH: usize = 64;
 type EffectSpec = crate::document::Value;
 
 /// Reads the top-level key `buses`.
-#[derive(Clone, Copy, Debug, Default)]
 pub struct BusSection;
 
 /// The keys that sound adds to the top of a file.

@@ -37,13 +37,11 @@ impl DeviceClock {
     }
 
     /// How long after a step its end reaches kira. The device's own buffer comes on top.
-    #[must_use]
     pub fn latency(&self) -> Time {
         self.counters.latency.unwrap_or(Time::ZERO)
     }
 
     /// The moment on the stage's audio clock that is being rendered, once there is one.
-    #[must_use]
     pub fn position(&self) -> Option<Time> {
         let cursor = self.counters.cursor.load(Ordering::Relaxed);
         (cursor > NO_SAMPLE / 2).then(|| time_of(cursor, self.counters.rate()))

@@ -38,13 +38,11 @@ impl Recording {
     }
 
     /// Frames per second.
-    #[must_use]
     pub fn rate(&self) -> u32 {
         self.counters.rate()
     }
 
     /// The number of the first frame at or after `clock`, and so how many come before it.
-    #[must_use]
     pub fn frame_at(&self, clock: Time) -> i64 {
         sample_at(clock, self.rate())
     }

@@ -16,13 +16,11 @@ impl SourceError {
     }
 
     /// The name that the sound was opened under.
-    #[must_use]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// The cause.
-    #[must_use]
     pub fn kind(&self) -> &SourceErrorKind {
         &self.kind
     }
