@@ -30,10 +30,7 @@ pub(super) struct Bus {
 /// The buses of the timeline that a node plays, if it plays one that has any.
 pub(super) fn declared_at<'a>(root: NodeRef<'a>) -> Option<&'a Arc<Buses>> {
     let tracks = root.behaviour::<TimelineRoot>()?.timeline().tracks();
-    tracks.iter().find_map(|track| match track.asset_as::<AudioMixer>() {
-        Some(mixer) => mixer.buses.as_ref(),
-        None => track.data(),
-    })
+    tracks.iter().find_map(|track| track.data())
 }
 
 /// The bus of the nearest track above a sound.

@@ -162,7 +162,8 @@ impl TrackKind for AudioKind {
         let mixer = mixer(load, &track);
         let clips: Vec<_> = clips.iter().map(|clip| build_clip(load, &track, clip)).collect();
         let clips = clips.into_iter().collect::<Outcome<Vec<_>>>()?;
-        track.assemble(load, Arc::new(mixer?), clips)
+        let made = track.assemble(load, Arc::new(mixer?), clips)?;
+        Ok(with_buses(load, made))
     }
 }
 
@@ -200,7 +201,7 @@ fn build_clip(
     Ok(made)
 }
 
-/// Gives the sequence's buses to a track that nests others, since it may have no audio track to hold them.
+/// Leaves the sequence's buses on a track that can make sound: an audio track, or one that nests others.
 pub(crate) fn with_buses(load: &mut Load, track: Track) -> Track {
     buses::all(load).into_iter().fold(track, Track::with_data)
 }
@@ -234,7 +235,6 @@ fn mixer(load: &mut Load, track: &TrackDraft<AudioTrackSpec>) -> Outcome<AudioMi
         load.warn_of_key(&track.at("radius"), "`radius` has no effect without `actor`");
     }
     Ok(AudioMixer {
-        buses: buses::all(load),
         volume: volume?,
         pan: pan.transpose()?,
         cross_fade: spec.mix.unwrap_or_default(),

@@ -11,7 +11,6 @@ use timeline_core::{
 };
 
 use super::OUTPUT;
-use super::bus::Buses;
 
 /// How a weight becomes a gain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -44,8 +43,7 @@ pub struct AudioMixer {
     pub(super) cross_fade: CrossFade,
     pub(super) actor: Option<Arc<str>>,
     pub(super) radius: Option<f32>,
-    /// The buses of the track's sequence, and the name of the one that it plays on.
-    pub(super) buses: Option<Arc<Buses>>,
+    /// The name of the bus that it plays on.
     pub(super) bus: Option<Arc<str>>,
 }
 
