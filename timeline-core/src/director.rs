@@ -228,9 +228,7 @@ impl Director {
     #[inline(never)]
     fn run_through_events(&mut self, end: Time) -> Time {
         let (was_released, phase) = (self.is_released(), self.playhead.phase);
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.run_until(end, &mut cx);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.run_until(end, cx));
         if self.is_released() && !was_released {
             self.released_at = self.events.last().map(Event::clock);
             self.record.stopping = Some(phase).filter(|it| matches!(it, Phase::Stopping(_)));
@@ -259,8 +257,9 @@ impl Director {
         }
         self.graph.set_director_weights(fading.weight(), fading.fall(), self.host_weight.at(clock));
         let paused = self.state() == DirectorState::Paused;
-        let plain = Evaluation::plain(delta, self.evaluation_kind());
-        let pass = Evaluation { running, driven, paused, flags, ..plain };
+        let is_manual = self.graph.update_mode() == UpdateMode::Manual;
+        let kind = if is_manual { EvaluationKind::Evaluate } else { EvaluationKind::Playback };
+        let pass = Evaluation { delta, running, driven, kind, paused, flags };
         self.is_graph_stopped = self.is_released();
         // Both fail only inside the graph's own callbacks, which cannot reach their director.
         let _ = self.graph.run(pass);
@@ -268,14 +267,6 @@ impl Director {
             let _ = self.graph.stop();
         } else if !flags.sought {
             self.steady_for = self.find_steady_span();
-        }
-    }
-
-    #[inline]
-    fn evaluation_kind(&self) -> EvaluationKind {
-        match self.graph.update_mode() {
-            UpdateMode::Manual => EvaluationKind::Evaluate,
-            _ => EvaluationKind::Playback,
         }
     }
 
@@ -434,6 +425,19 @@ impl Director {
 
     fn can_loop(&self) -> bool {
         self.length().is_some_and(|length| length > Time::ZERO)
+    }
+
+    /// Has the playhead act, and then plays the variant of the timeline that its conditions select.
+    fn command(&mut self, act: impl FnOnce(&mut Playhead, &mut PlayheadContext)) {
+        let (playhead, mut cx) = self.playhead_mut();
+        act(playhead, &mut cx);
+        self.follow_conditions();
+    }
+
+    /// Begins a step where the playhead's clock has just been put.
+    fn resume_at_clock(&mut self) {
+        self.record.restart_at(self.playhead.clock);
+        self.is_graph_stopped = false;
     }
 
     /// The playhead, to change, with all that it reads and writes.

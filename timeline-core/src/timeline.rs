@@ -89,7 +89,7 @@ struct Shared {
     /// For each port: the lanes that feed it, each with the port's place among that lane's.
     lanes_by_port: Vec<Vec<(usize, usize)>>,
     edges: edges::Edges,
-    cues: CueSheet,
+    cues: Arc<CueSheet>,
     totals: Totals,
     variants: variant::Variants,
     family: u64,
@@ -200,7 +200,7 @@ impl Timeline {
     }
 
     #[inline]
-    pub(crate) fn cues(&self) -> &CueSheet {
+    pub(crate) fn cues(&self) -> &Arc<CueSheet> {
         &self.shared.cues
     }
 

@@ -51,13 +51,12 @@ impl ClipPlayable {
         &self.clip
     }
 
-    #[inline]
+    /// The clip on a rig.
     #[doc(hidden)]
-    pub fn with_binding<R>(&self, rig: &Arc<Rig>, read: impl FnOnce(&Arc<BoundClip>) -> R) -> R {
-        match &mut *self.bound.borrow_mut() {
-            Some(bound) if bound.rig_id() == rig.id() => read(bound),
-            other => read(other.insert(self.clip.bind_leniently(rig))),
-        }
+    pub fn binding(&self, rig: &Arc<Rig>) -> Arc<BoundClip> {
+        let mut bound = self.bound.borrow_mut();
+        bound.take_if(|bound| bound.rig_id() != rig.id());
+        bound.get_or_insert_with(|| self.clip.bind_leniently(rig)).clone()
     }
 }
 
@@ -83,8 +82,7 @@ fn fit(
     playable: Playable,
     clip: &AnimationClip,
 ) -> Result<(), GraphError> {
-    graph.node_mut(playable)?.set_label(clip.label());
     let wrap = if clip.is_looping() { Wrap::Loop } else { Wrap::Hold };
-    graph.node_mut(playable)?.set_duration(clip.duration()).set_wrap(wrap);
+    graph.node_mut(playable)?.set_label(clip.label()).set_duration(clip.duration()).set_wrap(wrap);
     Ok(())
 }

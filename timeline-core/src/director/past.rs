@@ -33,10 +33,9 @@ impl Director {
     #[doc(hidden)]
     pub fn put_on_route(&mut self, clock: Time, time_and_lap: (Time, i64), route: &Route) {
         self.playhead.clock = clock;
-        let (playhead, cx) = self.playhead_mut();
-        playhead.put_on_route(time_and_lap, route, cx.info);
-        self.record.restart_at(clock);
-        self.is_graph_stopped = false;
+        self.playhead.put_on_route(time_and_lap, route, &self.info);
+        self.end_steady_span();
+        self.resume_at_clock();
     }
 
     /// Seeks at one instant count as one, so it does not matter whether anything was evaluated between them.

@@ -43,8 +43,7 @@ pub(super) struct PlaybackInfo {
     pub(super) wrap: Wrap,
     pub(super) holds_at_waits: bool,
     pub(super) fades: Fades,
-    /// The cues of a timeline that is known only from a save.
-    saved_cues: Option<Box<CueSheet>>,
+    cues: Arc<CueSheet>,
 }
 
 impl PlaybackInfo {
@@ -56,7 +55,7 @@ impl PlaybackInfo {
             wrap,
             holds_at_waits: true,
             fades: Fades::default(),
-            saved_cues: Some(Box::new(outline.cues()?)),
+            cues: outline.cues()?.into(),
         })
     }
 
@@ -68,7 +67,7 @@ impl PlaybackInfo {
             wrap: timeline.map_or(Wrap::Hold, Timeline::wrap),
             holds_at_waits: true,
             fades: timeline.map(|timeline| timeline.fades().clone()).unwrap_or_default(),
-            saved_cues: None,
+            cues: timeline.map(|timeline| timeline.cues().clone()).unwrap_or_default(),
         }
     }
 
@@ -77,14 +76,6 @@ impl PlaybackInfo {
         let mut fading = self.fades.at(time, self.length, (self.wrap == Wrap::Loop).then_some(lap));
         fading.stop = stop;
         fading
-    }
-
-    #[inline]
-    fn cues(&self) -> &CueSheet {
-        match &self.timeline {
-            Some(timeline) => timeline.cues(),
-            None => self.saved_cues.as_deref().unwrap_or(CueSheet::EMPTY),
-        }
     }
 }
 
@@ -223,8 +214,8 @@ impl Playhead {
 
     pub(super) fn wait<'a>(&self, info: &'a PlaybackInfo) -> Option<(Cue, &'a CueSource)> {
         let Phase::Waiting(_) = self.phase else { return None };
-        let cue = *info.cues().in_order(true).get(self.passed.checked_sub(1)?)?;
-        Some((cue, info.cues().source(cue)))
+        let cue = *info.cues.in_order(true).get(self.passed.checked_sub(1)?)?;
+        Some((cue, info.cues.source(cue)))
     }
 
     /// The instant that decides which clips are active.
@@ -272,13 +263,13 @@ impl Playhead {
 
     #[inline]
     fn next_cue(&self, info: &PlaybackInfo) -> Option<Cue> {
-        info.cues().in_order(self.forward).get(self.passed).copied()
+        info.cues.in_order(self.forward).get(self.passed).copied()
     }
 
     /// Puts the playhead at `time`, with the markers there still to be reached.
     fn put(&mut self, time: Time, info: &PlaybackInfo) {
         (self.time, self.unreached, self.landed) = (time, true, false);
-        let passed = info.cues().passed(self.forward, time, false);
+        let passed = info.cues.passed(self.forward, time, false);
         self.trail.leap(std::mem::replace(&mut self.passed, passed), passed);
     }
 
@@ -304,6 +295,6 @@ impl Playhead {
     }
 
     fn cue_event(&self, kind: EventKind, cue: Cue, info: &PlaybackInfo) -> Event {
-        Event { time: cue.time, source: Some(info.cues().source(cue).clone()), ..self.event(kind) }
+        Event { time: cue.time, source: Some(info.cues.source(cue).clone()), ..self.event(kind) }
     }
 }

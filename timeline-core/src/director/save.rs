@@ -146,8 +146,8 @@ impl Director {
         self.info.holds_at_waits = save.holds_at_waits.unwrap_or(self.info.holds_at_waits);
         self.graph.set_update_mode(save.update_mode.unwrap_or(self.graph.update_mode()));
         self.follow_conditions();
-        self.record.restart_at(self.playhead.clock);
-        (self.is_graph_stopped, self.released_at) = (false, None);
+        self.resume_at_clock();
+        self.released_at = None;
         self.end_steady_span();
     }
 

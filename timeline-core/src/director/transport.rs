@@ -9,11 +9,11 @@ impl Director {
     ///
     /// The lap, the route, the choices, `once` and `times` start afresh. The speed, the parameters and the host's weight stay.
     pub fn restart(&mut self) {
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.leave_all_windows(ExitReason::Seek, &mut cx);
-        self.playhead.restart(&self.info);
+        self.command(|playhead, cx| {
+            playhead.leave_all_windows(ExitReason::Seek, cx);
+            playhead.restart(cx.info);
+        });
         self.restarts += 1;
-        self.follow_conditions();
         self.is_graph_stopped = false;
     }
 
@@ -37,8 +37,7 @@ impl Director {
 
     /// As [`stop`](Self::stop), with a fade of this length from the current weight.
     pub fn stop_over(&mut self, fade: Time) {
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.stop(fade.max(Time::ZERO), &mut cx);
+        self.command(|playhead, cx| playhead.stop(fade.max(Time::ZERO), cx));
     }
 
     /// Moves the playhead, to within the asset. Of the signals passed, only retroactive ones fire.
@@ -48,21 +47,16 @@ impl Director {
     /// or else by the first choices that get there. After a release it does nothing.
     pub fn seek(&mut self, to: Time) {
         self.note_seek();
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.seek(to, &mut cx);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.seek(to, cx));
     }
 
     /// Puts the clock and the playhead where playing for `time` would, if there were no markers. Nothing fires.
     ///
     /// The route is the one that a seek from the start would find.
     pub fn put_at(&mut self, time: Time) {
-        let (playhead, cx) = self.playhead_mut();
-        playhead.put_at(time, cx.info);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.put_at(time, cx.info));
         self.last_seek = None;
-        self.record.restart_at(self.playhead.clock);
-        self.is_graph_stopped = false;
+        self.resume_at_clock();
     }
 
     /// Runs to the end of this lap as watching would, at once and in silence.
@@ -71,17 +65,13 @@ impl Director {
     /// and a default choice that leads backward is taken once.
     pub fn skip(&mut self) {
         self.note_seek();
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.skip(None, &mut cx);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.skip(None, cx));
     }
 
     /// As [`skip`](Self::skip), until the playhead reaches or leaps over `to`. A time behind the playhead skips nothing.
     pub fn skip_to(&mut self, to: Time) {
         self.note_seek();
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.skip(Some(to), &mut cx);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.skip(Some(to), cx));
     }
 
     /// Leaves a wait by a choice, or by its default. What follows fires on the next step.
@@ -102,9 +92,7 @@ impl Director {
                 choices,
             });
         }
-        let (playhead, mut cx) = self.playhead_mut();
-        playhead.leave_wait(choice, &mut cx);
-        self.follow_conditions();
+        self.command(|playhead, cx| playhead.leave_wait(choice, cx));
         Ok(())
     }
 
@@ -112,12 +100,7 @@ impl Director {
     ///
     /// A reversal leaves a wait and revives a finished hold.
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
-        let (playhead, mut cx) = self.playhead_mut();
-        let was_forward = playhead.forward;
-        playhead.set_speed(speed.into(), cx.info);
-        if playhead.forward != was_forward {
-            playhead.follow_windows(ExitReason::End, playhead.time, &mut cx);
-        }
+        self.command(|playhead, cx| playhead.set_speed(speed.into(), cx));
     }
 
     /// Overrides what the asset does at its end. A director that has finished stays so until it seeks or restarts.

@@ -183,11 +183,6 @@ impl PlayableGraph {
         }
     }
 
-    #[inline]
-    fn frame_below(&self, parent: &FrameData, playable: Playable, weight: f32) -> FrameData {
-        frame_below(parent, &self.nodes[playable.0.index].clock, weight)
-    }
-
     /// The next active input of a node that is playing. It is looked up afresh because callbacks may rewire.
     #[inline(always)]
     fn next_input(&self, link: Link, cursor: &mut Cursor) -> Option<(Link, f32)> {
@@ -305,7 +300,7 @@ impl PlayableGraph {
         let left = delay.wait(parent.local_delta);
         if delay.data_due && delay.lead_time > Time::ZERO && delay.left <= delay.lead_time {
             delay.data_due = false;
-            let below = self.frame_below(parent, playable, weight);
+            let below = frame_below(parent, &self.nodes[playable.0.index].clock, weight);
             let frame = FrameData {
                 local_delta: Time::ZERO,
                 state: PlayState::Delayed,
@@ -366,7 +361,7 @@ impl PlayableGraph {
         if !is_first && node.traversal == Traversal::Mix {
             return;
         }
-        let frame = self.frame_below(parent, playable, weight);
+        let frame = frame_below(parent, &node.clock, weight);
         let mut cursor = Cursor::default();
         while let Some((source, weight)) = self.next_input(link, &mut cursor) {
             self.process(source, weight, &frame, pull, depth + 1);

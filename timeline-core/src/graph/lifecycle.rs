@@ -56,11 +56,7 @@ impl PlayableGraph {
     /// # Errors
     /// The handle is stale.
     pub fn destroy(&mut self, playable: Playable) -> Result<(), GraphError> {
-        if !self.contains(playable) {
-            return Err(GraphError::StalePlayable);
-        }
-        self.cut_readers(playable, 0);
-        self.mark_destroyed(playable);
+        self.cut_off(playable)?;
         self.flush_edits();
         Ok(())
     }
@@ -70,18 +66,21 @@ impl PlayableGraph {
     /// # Errors
     /// The handle is stale.
     pub fn destroy_subgraph(&mut self, playable: Playable) -> Result<(), GraphError> {
-        if !self.contains(playable) {
-            return Err(GraphError::StalePlayable);
-        }
         let mut next = self.destroyed.len();
-        self.cut_readers(playable, 0);
-        self.mark_destroyed(playable);
+        self.cut_off(playable)?;
         while let Some(&parent) = self.destroyed.get(next) {
             let sources: Vec<Playable> = self.nodes[parent.0.index].sources().collect();
             sources.into_iter().for_each(|source| self.mark_destroyed(source));
             next += 1;
         }
         self.flush_edits();
+        Ok(())
+    }
+
+    fn cut_off(&mut self, playable: Playable) -> Result<(), GraphError> {
+        self.contains(playable).then_some(()).ok_or(GraphError::StalePlayable)?;
+        self.cut_readers(playable, 0);
+        self.mark_destroyed(playable);
         Ok(())
     }
 
@@ -186,17 +185,11 @@ impl PlayableGraph {
     /// moving a node from one port to another does not pause it.
     #[inline]
     pub(super) fn run_due(&mut self, with_pauses: bool) {
-        if !self.to_create.is_empty() {
-            self.run_creations();
+        while let Some(playable) = self.to_create.pop_front() {
+            self.create(playable);
         }
         if with_pauses && !self.maybe_paused.is_empty() {
             self.run_pauses();
-        }
-    }
-
-    fn run_creations(&mut self) {
-        while let Some(playable) = self.to_create.pop_front() {
-            self.create(playable);
         }
     }
 

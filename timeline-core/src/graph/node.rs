@@ -130,6 +130,7 @@ impl Node {
         Self {
             blend: behaviour.blend(),
             behaviour: Some(behaviour),
+            clock: Clock::new(),
             inputs: Inputs::new(inputs),
             outputs: smallvec![None],
             prepared: u32::MAX,

@@ -88,7 +88,7 @@ impl TimelineBuilder {
         if wrap == Wrap::Loop && length == Time::ZERO {
             return Err(Fault::EmptyLoop.into());
         }
-        let cues = CueSheet::new(&tracks, length)?;
+        let cues = CueSheet::new(&tracks, length)?.into();
         let mut lanes_by_port = vec![Vec::new(); ports.len()];
         for (lane, plan) in lanes.iter().enumerate() {
             let mixers = plan.ports.iter().enumerate();

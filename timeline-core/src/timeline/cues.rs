@@ -34,7 +34,7 @@ pub(crate) struct Branch {
     pub(crate) place: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct CueSheet {
     forward: Vec<Cue>,
     /// Latest first. Markers at one instant keep their order, but the laps of a nested loop are met in reverse.
@@ -44,22 +44,12 @@ pub(crate) struct CueSheet {
     /// In forward order.
     branches: Vec<Branch>,
     sources: Vec<CueSource>,
-    windows: Option<Arc<Windows>>,
+    windows: Option<Windows>,
     /// The sources from this one on stand for the ends of windows and for their starts.
     first_edge: Option<u32>,
 }
 
 impl CueSheet {
-    pub(crate) const EMPTY: &Self = &Self {
-        forward: Vec::new(),
-        backward: Vec::new(),
-        retroactive: Vec::new(),
-        branches: Vec::new(),
-        sources: Vec::new(),
-        windows: None,
-        first_edge: None,
-    };
-
     pub(super) fn new(tracks: &[Track], length: Time) -> Result<Self, TimelineError> {
         let (mut sheet, mut all) = (Self::default(), Vec::new());
         for (place, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_muted()) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Route;
+use crate::graph::Wrap;
 use crate::time::Time;
 
 /// Where a playhead stands: all that decides which clips are active, and their times and weights.
@@ -86,6 +87,35 @@ impl super::Timeline {
         let mut moment = self.moment_at(time);
         moment.activation = moment.time - Time::FLICK;
         moment
+    }
+
+    /// Writes into `then` the moment at which a playhead had `ago` left to run along its route to `now`.
+    #[doc(hidden)]
+    pub fn moment_before<'a>(
+        &self,
+        now: &Moment,
+        mut ago: Time,
+        then: &'a mut Moment,
+    ) -> &'a Moment {
+        let (mut time, length) = (now.time, self.length());
+        then.lap = now.lap;
+        then.route.copy_from(&now.route);
+        while ago > time - then.route.last_landing()
+            && let Some(leap) = then.route.pop()
+        {
+            (ago, time) = (ago - (time - leap.to()), leap.from());
+            then.lap -= i64::from(leap.is_seam());
+        }
+        time -= ago;
+        if self.wrap() == Wrap::Loop && !(Time::ZERO..=length).contains(&time) {
+            if time > length {
+                then.route.cross_seam(length);
+            }
+            (then.lap, time) = (then.lap + time.laps(length), time.wrapped(length));
+        }
+        time = time.clamp(Time::ZERO, length);
+        then.place(time, time, length);
+        then
     }
 
     /// The times within a span at which a jump or a choice can lead elsewhere, in order. One may come twice.

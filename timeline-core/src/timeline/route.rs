@@ -169,7 +169,7 @@ impl Route {
     }
 
     /// Takes back its last leap.
-    pub fn pop(&mut self) -> Option<Leap> {
+    pub(crate) fn pop(&mut self) -> Option<Leap> {
         let last = self.0.last()?.once();
         self.truncate(self.depth() - 1);
         Some(last)
@@ -186,7 +186,7 @@ impl Route {
 
     /// Notes that the playhead has crossed the seam of a loop. Until there is a leap to tell them
     /// apart, all laps are alike and none is noted.
-    pub fn cross_seam(&mut self, length: Time) {
+    pub(crate) fn cross_seam(&mut self, length: Time) {
         if !self.is_empty() {
             self.push(Leap::seam(length));
         }

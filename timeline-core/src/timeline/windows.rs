@@ -23,12 +23,10 @@ pub(crate) struct Windows {
 
 impl Windows {
     /// `None` if there are none.
-    pub(super) fn new(mut all: Vec<Window>) -> Option<Arc<Self>> {
+    pub(super) fn new(mut all: Vec<Window>) -> Option<Self> {
         all.sort_by_key(|window| window.span.start);
-        (!all.is_empty()).then(|| {
-            let index = IntervalIndex::new(all.iter().map(|window| window.span.end));
-            Arc::new(Self { all, index })
-        })
+        let index = || IntervalIndex::new(all.iter().map(|window| window.span.end));
+        Some(Self { index: (!all.is_empty()).then(index)?, all })
     }
 
     /// The places of those whose closed spans hold a time, in order.

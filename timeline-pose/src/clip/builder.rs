@@ -27,7 +27,7 @@ pub enum ClipError {
 }
 
 /// Collects channels, then checks and compiles them once in [`build`](Self::build).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ClipBuilder {
     name: String,
     rig: Option<Arc<Rig>>,
@@ -39,14 +39,7 @@ pub struct ClipBuilder {
 
 impl ClipBuilder {
     pub(super) fn new(name: String) -> Self {
-        Self {
-            name,
-            rig: None,
-            duration: None,
-            looping: false,
-            channels: Vec::new(),
-            markers: Vec::new(),
-        }
+        Self { name, ..Self::default() }
     }
 
     /// Names the rig that the clip was made for, which [`ChannelTarget::Index`] refers to.

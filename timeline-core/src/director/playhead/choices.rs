@@ -25,13 +25,13 @@ struct Choice {
 impl Choices {
     /// An empty list, with capacity so that a loop need not allocate.
     pub(super) fn new(info: &PlaybackInfo) -> Self {
-        let has_any = !info.cues().branches().is_empty();
+        let has_any = !info.cues.branches().is_empty();
         Self(Vec::with_capacity(if has_any { Self::limit(info).min(256) } else { 0 }))
     }
 
     /// Past this many, the oldest that a later one has replaced is forgotten.
     fn limit(info: &PlaybackInfo) -> usize {
-        16 + 2 * info.cues().branches().len()
+        16 + 2 * info.cues.branches().len()
     }
 
     pub(in crate::director) fn last_at(&self, wait: &str) -> Option<&ParameterValue> {
@@ -83,9 +83,9 @@ impl Choices {
         self.0.extend(old.0.iter().filter_map(|choice| {
             let (lap, depth, place) = choice.position;
             let cue = moved(place)?;
-            let wait = info.cues().marker(cue);
+            let wait = info.cues.marker(cue);
             wait.choices().iter().find(|it| ParameterValue::Text(it.0.clone()) == choice.value)?;
-            let position = (lap, depth, info.cues().place_of_branch(cue)?);
+            let position = (lap, depth, info.cues.place_of_branch(cue)?);
             Some(Choice { position, ..choice.clone() })
         }));
     }

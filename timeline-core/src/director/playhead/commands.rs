@@ -37,7 +37,7 @@ impl Playhead {
         if to >= self.time && !self.trail.owed.is_empty() {
             self.fire_owed(cx, Marker::is_retroactive);
         }
-        for &cue in info.cues().retroactive_in(self.time..to) {
+        for &cue in info.cues.retroactive_in(self.time..to) {
             if !self.history.has_fired(cue) {
                 self.signal(cue, cx);
             }
@@ -88,7 +88,7 @@ impl Playhead {
         self.re_anchor();
     }
 
-    pub(in crate::director) fn set_speed(&mut self, speed: Speed, info: &PlaybackInfo) {
+    pub(in crate::director) fn set_speed(&mut self, speed: Speed, cx: &mut PlayheadContext) {
         if speed == self.speed {
             return;
         }
@@ -97,12 +97,13 @@ impl Playhead {
         if speed != Speed::ZERO && speed.is_reverse() == self.forward {
             self.forward = !self.forward;
             self.remainder = -self.remainder;
-            self.offsets.visit(self.activation(info));
-            self.passed = info.cues().passed(self.forward, self.time, !self.unreached);
+            self.offsets.visit(self.activation(cx.info));
+            self.passed = cx.info.cues.passed(self.forward, self.time, !self.unreached);
             self.trail.restart(self.passed);
-            if !self.is_over(info) && self.phase != Phase::Playing {
+            if !self.is_over(cx.info) && self.phase != Phase::Playing {
                 (self.phase, self.remainder) = (Phase::Playing, 0);
             }
+            self.follow_windows(ExitReason::End, self.time, cx);
         }
         self.re_anchor();
     }
@@ -117,7 +118,7 @@ impl Playhead {
             Phase::Stopping(stopping) => stopping.on_wait,
             Phase::Finished => false,
             phase => {
-                let cues = cx.info.cues();
+                let cues = &cx.info.cues;
                 for &cue in &cues.in_order(self.forward)[self.passed..] {
                     if cues.marker(cue).fires_on_stop() && !self.history.has_fired(cue) {
                         self.signal(cue, cx);

@@ -10,16 +10,16 @@ impl Playhead {
     pub(super) fn meet(&mut self, cue: Cue, cx: &mut PlayheadContext) {
         self.passed += 1;
         let is_spent = self.trail.spent.remove(&(self.passed - 1));
-        if cx.info.cues().is_edge(cue) {
+        if cx.info.cues.is_edge(cue) {
             return self.follow_windows(ExitReason::End, self.time, cx);
         } else if is_spent {
             return;
         }
-        let marker = cx.info.cues().marker(cue);
+        let marker = cx.info.cues.marker(cue);
         match marker.action {
             Action::Signal { .. } => self.signal(cue, cx),
             Action::Wait { .. } if !self.forward => {
-                if let Some(place) = cx.info.cues().place_of_branch(cue) {
+                if let Some(place) = cx.info.cues.place_of_branch(cue) {
                     self.choices.undo_from(self.position(place));
                     self.follow_windows(ExitReason::Condition, self.time, cx);
                 }
@@ -52,7 +52,7 @@ impl Playhead {
     }
 
     pub(super) fn signal(&mut self, cue: Cue, cx: &mut PlayheadContext) {
-        let marker = cx.info.cues().marker(cue);
+        let marker = cx.info.cues.marker(cue);
         if self.allows(marker) && self.history.count_firing(cue, marker) {
             if marker.is_retroactive() || marker.fires_on_stop() {
                 self.history.note_fired(cue);
@@ -66,12 +66,11 @@ impl Playhead {
         let (cue, source) = self.wait(cx.info)?;
         let name = name.or(source.marker.default_choice())?;
         let place = source.marker.choices().iter().position(|(choice, _)| **choice == *name)?;
-        Some((place, cx.info.cues().destinations(cue, cx.info.length).nth(place)?))
+        Some((place, cx.info.cues.destinations(cue, cx.info.length).nth(place)?))
     }
 
     pub(in crate::director) fn leave_wait(&mut self, name: Option<&str>, cx: &mut PlayheadContext) {
-        let choice = self.choice(name, cx);
-        self.leave_wait_by(choice, cx);
+        self.leave_wait_by(self.choice(name, cx), cx);
     }
 
     /// Leaves the wait by its default. Like a jump, that leads away at most once an instant, or
@@ -94,7 +93,7 @@ impl Playhead {
         let Some((cue, _)) = self.wait(cx.info) else { return };
         (self.phase, self.remainder) = (Phase::Playing, 0);
         if let Some((place, to)) = choice {
-            let wait = cx.info.cues().marker(cue);
+            let wait = cx.info.cues.marker(cue);
             self.choices.note(self.position(self.passed - 1), wait, place, cx.info);
             let event = self.cue_event(EventKind::Jump, cue, cx.info);
             cx.events.push(Event { destination: Some(to), choice: Some(place as u32), ..event });

@@ -33,22 +33,22 @@ impl Playhead {
         (self.skipping, self.values) = (old.skipping.clone(), old.values.clone());
         (self.time, self.remainder) = (old.time.min(info.length), old.remainder);
 
-        let pairs = pair(old_info.cues(), info.cues(), self.forward);
+        let pairs = pair(&old_info.cues, &info.cues, self.forward);
         let mut states: Vec<CueState> = pairs
             .iter()
             .map(|pair| pair.map_or(CueState::New, |place| old.cue_state(place, old_info)))
             .collect();
         let (cues, old_cues) =
-            (info.cues().in_order(self.forward), old_info.cues().in_order(self.forward));
+            (info.cues.in_order(self.forward), old_info.cues.in_order(self.forward));
         let renamed: HashMap<Cue, Cue> = (pairs.iter().zip(cues))
             .filter_map(|(pair, &cue)| Some((old_cues[(*pair)?], cue)))
             .collect();
         self.history = old.history.renamed(&renamed);
-        let moved = |place: usize| renamed.get(old_info.cues().in_order(true).get(place)?).copied();
+        let moved = |place: usize| renamed.get(old_info.cues.in_order(true).get(place)?).copied();
         self.choices.take_over(&old.choices, info, moved);
         self.offsets.take_over(&old.offsets);
 
-        self.passed = info.cues().passed(self.forward, self.time, false);
+        self.passed = info.cues.passed(self.forward, self.time, false);
         while cues.get(self.passed).is_some_and(|cue| cue.time == self.time)
             && matches!(states[self.passed], CueState::Met | CueState::Leapt)
         {
@@ -84,7 +84,7 @@ impl Playhead {
         old: &Self,
         old_info: &PlaybackInfo,
     ) -> Vec<Change> {
-        let cues = info.cues();
+        let cues = &info.cues;
         let name = |place: &usize| {
             let marker = cues.marker(cues.in_order(self.forward)[*place]);
             (!marker.is_implicit()).then(|| marker.name().clone())
@@ -102,7 +102,7 @@ impl Playhead {
     }
 
     fn cue_state(&self, place: usize, info: &PlaybackInfo) -> CueState {
-        let cue = info.cues().in_order(self.forward)[place];
+        let cue = info.cues.in_order(self.forward)[place];
         if self.trail.spent.contains(&place) {
             CueState::Met
         } else if place >= self.passed || self.trail.owed.binary_search(&place).is_ok() {
@@ -122,9 +122,9 @@ impl Playhead {
         states: &mut [CueState],
         info: &PlaybackInfo,
     ) {
-        let cues = info.cues().in_order(true);
-        let marker = |place: usize| info.cues().marker(cues[place]);
-        let mut here = self.passed..info.cues().passed(true, self.time, true);
+        let cues = info.cues.in_order(true);
+        let marker = |place: usize| info.cues.marker(cues[place]);
+        let mut here = self.passed..info.cues.passed(true, self.time, true);
         let renamed = |&place: &usize| {
             states[place] == CueState::New && marker(place).kind() == MarkerKind::Wait
         };
@@ -140,9 +140,9 @@ impl Playhead {
     fn note_cue_states(&mut self, states: &[CueState], info: &PlaybackInfo) {
         let can_fire = !self.is_over(info);
         for (place, (&state, &cue)) in
-            states.iter().zip(info.cues().in_order(self.forward)).enumerate()
+            states.iter().zip(info.cues.in_order(self.forward)).enumerate()
         {
-            let marker = info.cues().marker(cue);
+            let marker = info.cues.marker(cue);
             let is_due = match state {
                 CueState::Coming => marker.kind() == MarkerKind::Signal && !marker.is_implicit(),
                 CueState::New => marker.is_retroactive() && self.forward,
@@ -166,8 +166,8 @@ impl Playhead {
     #[cold]
     pub(super) fn fire_owed(&mut self, cx: &mut PlayheadContext, is_wanted: fn(&Marker) -> bool) {
         for place in std::mem::take(&mut self.trail.owed) {
-            let cue = cx.info.cues().in_order(self.forward)[place];
-            if is_wanted(cx.info.cues().marker(cue)) {
+            let cue = cx.info.cues.in_order(self.forward)[place];
+            if is_wanted(cx.info.cues.marker(cue)) {
                 self.signal(cue, cx);
             }
         }

@@ -12,7 +12,7 @@ use crate::timeline::{Action, Cue, Leap, Leg, Route};
 
 /// An empty route, with room for two rounds of every branch so that a loop need not allocate.
 pub(super) fn with_capacity(info: &PlaybackInfo) -> Route {
-    let (mut route, branches) = (Route::default(), info.cues().branches().len());
+    let (mut route, branches) = (Route::default(), info.cues.branches().len());
     route.clear(if branches == 0 { 0 } else { (3 * branches + 4).min(256) });
     route
 }
@@ -21,14 +21,14 @@ impl Playhead {
     /// Before a seek: keeps the route as far as it leads toward `target`, and finds a way from there.
     /// The `preferred` choices come before the defaults.
     pub(super) fn route_to(&mut self, target: Time, info: &PlaybackInfo, preferred: &Choices) {
-        if !info.cues().branches().is_empty() {
+        if !info.cues.branches().is_empty() {
             self.find_route_to(target, info, preferred);
-            self.choices.undo_from(self.position(info.cues().passed(true, target, false)));
+            self.choices.undo_from(self.position(info.cues.passed(true, target, false)));
         }
     }
 
     fn find_route_to(&mut self, target: Time, info: &PlaybackInfo, preferred: &Choices) {
-        let branches = info.cues().branches();
+        let branches = info.cues.branches();
         let legs = self.route.legs(self.time);
         let played = legs.filter(|leg| (leg.start..=leg.end).contains(&target)).last();
         if let Some(leg) = played.filter(|_| target < self.time) {
@@ -39,7 +39,7 @@ impl Playhead {
                 let passed = self.passed - usize::from(matches!(self.phase, Phase::Waiting(_)));
                 branches.partition_point(|branch| branch.place < passed)
             }
-            false => info.cues().branches_before(self.time),
+            false => info.cues.branches_before(self.time),
         };
         // With no branch on the way there is nothing to search, and so nothing to allocate.
         if self.time <= target && branches.get(next).is_none_or(|it| target < it.cue.time) {
@@ -60,7 +60,7 @@ impl Playhead {
             for leg in legs.iter().rev() {
                 route.truncate(leg.depth);
                 let [first, end] =
-                    [leg.start, leg.end + Time::FLICK].map(|it| info.cues().branches_before(it));
+                    [leg.start, leg.end + Time::FLICK].map(|it| info.cues.branches_before(it));
                 for index in (first..end).rev() {
                     let time = branches[index].cue.time;
                     if search.extend(&mut route, time, index, leg.depth > 0 && time == leg.start) {
@@ -89,7 +89,7 @@ impl Playhead {
     pub(super) fn route_from_start(&mut self, laps: i64, target: Time, info: &PlaybackInfo) {
         /// Laps differ until every jump's `times` has run out. Beyond this many, they count as alike.
         const MOST_DISTINCT_LAPS: i64 = 256;
-        if info.cues().branches().is_empty() {
+        if info.cues.branches().is_empty() {
             return;
         }
         let mut route = self.route.clone();
@@ -164,7 +164,7 @@ impl Playhead {
         (old, old_info): (&Route, &PlaybackInfo),
         renamed: &HashMap<Cue, Cue>,
     ) {
-        let (cues, old_cues) = (info.cues(), old_info.cues());
+        let (cues, old_cues) = (&info.cues, &old_info.cues);
         let moved = |leap: &Leap| {
             if leap.is_seam() {
                 return Some(Leap::seam(info.length));

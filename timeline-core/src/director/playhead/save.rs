@@ -44,7 +44,7 @@ pub(in crate::director) struct PlayheadSave {
 impl PlayheadSave {
     /// Whether it keeps the invariants that playing relies on to end.
     pub(in crate::director) fn fits(&self, info: &PlaybackInfo) -> bool {
-        let (cues, since_zero) = (info.cues(), Time::ZERO..=self.clock);
+        let (cues, since_zero) = (&info.cues, Time::ZERO..=self.clock);
         let at_playhead = cues.passed(self.forward, self.time, false)
             ..=cues.passed(self.forward, self.time, true);
         let is_on_wait = || {

@@ -49,17 +49,14 @@ impl Playhead {
     fn skip_once(&mut self, cx: &mut PlayheadContext) -> bool {
         let to = self.skipping.as_ref().and_then(|skip| skip.to);
         let cue = self.next_cue(cx.info).filter(|cue| cue.time == self.time);
+        let has_arrived = to.is_some_and(|to| !self.is_short_of(to));
         if let Phase::Waiting(_) = self.phase {
             self.skip_wait(cx);
-        } else if to.is_some_and(|to| !self.is_short_of(to)) {
-            // It has arrived. A wait or a jump here is not passed, but left for play to meet.
-            let Some(cue) =
-                cue.filter(|cue| cx.info.cues().marker(*cue).kind() == MarkerKind::Signal)
-            else {
-                return false;
-            };
-            self.unreached = false;
-            self.meet(cue, cx);
+        } else if has_arrived
+            && cue.is_none_or(|it| cx.info.cues.marker(it).kind() != MarkerKind::Signal)
+        {
+            // A wait or a jump here is not passed, but left for play to meet.
+            return false;
         } else if let Some(cue) = cue {
             self.unreached = false;
             self.meet(cue, cx);

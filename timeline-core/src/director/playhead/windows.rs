@@ -19,8 +19,8 @@ impl Playhead {
 
     /// Whether it has yet to meet an edge at the very time that it is at.
     fn is_before_edge(&self, info: &PlaybackInfo) -> bool {
-        let ahead = info.cues().in_order(self.forward).iter().skip(self.passed);
-        ahead.take_while(|cue| cue.time == self.time).any(|cue| info.cues().is_edge(*cue))
+        let ahead = info.cues.in_order(self.forward).iter().skip(self.passed);
+        ahead.take_while(|cue| cue.time == self.time).any(|cue| info.cues.is_edge(*cue))
     }
 
     /// Whether it stands on the far edge of a window and has not left by it, as on a wait there.
@@ -42,7 +42,7 @@ impl Playhead {
         from: Time,
         cx: &mut PlayheadContext,
     ) {
-        if !cx.info.cues().windows().is_empty() && !self.is_over(cx.info) {
+        if !cx.info.cues.windows().is_empty() && !self.is_over(cx.info) {
             self.leave_windows(cause, from, cx);
             self.enter_windows(cx.info, Some(cx.events));
         }
@@ -51,7 +51,7 @@ impl Playhead {
     fn leave_windows(&mut self, cause: ExitReason, from: Time, cx: &mut PlayheadContext) {
         let mut open = std::mem::take(&mut self.open);
         open.retain(|&place| {
-            let window = &cx.info.cues().windows()[place];
+            let window = &cx.info.cues.windows()[place];
             let stays = self.is_inside(window)
                 || (cause == ExitReason::Condition && self.is_about_to_leave(window, cx.info));
             let reason = match stays {
@@ -72,8 +72,8 @@ impl Playhead {
         info: &PlaybackInfo,
         mut events: Option<&mut Vec<Event>>,
     ) {
-        for place in info.cues().windows_touching(self.time) {
-            let window = &info.cues().windows()[place];
+        for place in info.cues.windows_touching(self.time) {
+            let window = &info.cues.windows()[place];
             if let Err(at) = self.open.binary_search(&place)
                 && self.is_inside(window)
                 && !(self.edges(window)[0] == self.time && self.is_before_edge(info))
@@ -92,7 +92,7 @@ impl Playhead {
         reason: ExitReason,
         cx: &mut PlayheadContext,
     ) {
-        let windows = self.open.iter().map(|&place| &cx.info.cues().windows()[place]);
+        let windows = self.open.iter().map(|&place| &cx.info.cues.windows()[place]);
         cx.events.extend(windows.map(|it| self.window_event(it, Some(reason), self.time)));
         self.open.clear();
     }
@@ -103,8 +103,8 @@ impl Playhead {
         (old, old_info): (&Self, &PlaybackInfo),
         cx: &mut PlayheadContext,
     ) {
-        let (info, cues) = (cx.info, cx.info.cues());
-        for window in old.open.iter().map(|&place| &old_info.cues().windows()[place]) {
+        let (info, cues) = (cx.info, &cx.info.cues);
+        for window in old.open.iter().map(|&place| &old_info.cues.windows()[place]) {
             let same = cues.windows_touching(self.time).find(|place| {
                 let new = &cues.windows()[*place];
                 let [ours, theirs] = [&new.source, &window.source]

@@ -6,6 +6,7 @@ use super::Wrap;
 use crate::graph::TimeFlags;
 use crate::time::{Speed, Time};
 
+#[derive(Default)]
 pub(in crate::graph) struct Clock {
     /// Not wrapped, so that laps can be counted.
     pub time: Time,
@@ -59,28 +60,12 @@ pub struct ClockSave {
     pub(super) remainder: i64,
 }
 
-impl Default for Clock {
-    fn default() -> Self {
-        Self {
-            time: Time::ZERO,
-            settled: Time::ZERO,
-            previous: Time::ZERO,
-            delta: Time::ZERO,
-            speed: Speed::ONE,
-            remainder: 0,
-            duration: Time::MAX,
-            delay: None,
-            pinned: u32::MAX,
-            wrap: Wrap::None,
-            flags: TimeFlags::default(),
-            seek_due: false,
-            done: false,
-            marked_done: false,
-        }
-    }
-}
-
 impl Clock {
+    /// At zero, with no end.
+    pub fn new() -> Self {
+        Self { duration: Time::MAX, pinned: u32::MAX, wrap: Wrap::None, ..Self::default() }
+    }
+
     #[inline]
     pub fn is_delayed(&self) -> bool {
         self.delay.as_ref().is_some_and(|delay| delay.left > Time::ZERO)

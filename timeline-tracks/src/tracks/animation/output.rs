@@ -24,7 +24,7 @@ use std::fmt;
 use fearless_simd::Level;
 use links::Links;
 pub(crate) use origins::SavedOrigin;
-use origins::{ByName, Origins};
+use origins::{OriginLookup, Origins};
 pub(crate) use placer::PlacementMemory;
 use plan::Shared;
 pub(crate) use plan::{FadeToKept, OutputPlan};
@@ -125,8 +125,10 @@ impl AnimationDriver {
         (self.routing, self.elapsed, self.clock) = (None, delta, self.clock + delta);
         self.begin_drive(scene);
         self.links.relink(scene, outputs.iter().map(|&output| (None, output)));
+        let (origins, travellers) = (&mut self.origins, &self.travellers);
+        let mut origins = OriginLookup { origins, player: None, scene, travellers };
         for (plan, &output) in self.links.plans.iter_mut().zip(&outputs) {
-            plan.update(output, (scene, self.links.drive), &mut self.shared, &mut ByName(scene));
+            plan.update(output, self.links.drive, &mut self.shared, &mut origins);
         }
         self.list_all(scene);
         self.pose_due(scene, None, false);

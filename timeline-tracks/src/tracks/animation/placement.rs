@@ -30,7 +30,7 @@ use crate::tracks::past::arcs::{Arcs, Site, Winding};
 
 /// The moves that one timeline makes with one actor's placement.
 pub(super) struct Plan {
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     /// In time order, but in track order among those that overlap.
     moves: Vec<Move>,
     /// Whether any has root motion, or goes along a path.
@@ -74,8 +74,10 @@ enum FrameStep {
 }
 
 /// All that folding the moves of a timeline needs from outside that timeline.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct FoldContext<'a> {
+    /// Any pose of the actor's rig, to sample clips into.
+    spare: &'a RefCell<Pose>,
     /// The frame that keyed placements are in.
     pub(super) frame: Transform,
     /// Where the plan's reference actors stood when play began.
@@ -86,6 +88,8 @@ pub(super) struct FoldContext<'a> {
     pub(super) fall: f32,
     /// Whether to leave out everything that puts the actor in a given place.
     only_travel: bool,
+    /// The lap that the leg is on, as only the first has the fade-in.
+    lap: i64,
     /// Where the leg that is being folded begins. What ended by then is left out.
     since: Time,
     /// Where the playhead leaps to from the leg's end, unless it is still on the leg.
@@ -116,8 +120,25 @@ impl Covered {
 }
 
 impl<'a> FoldContext<'a> {
-    pub(super) fn new(frame: Transform, references: &'a [Transform], rise: f32, fall: f32) -> Self {
-        Self { frame, references, rise, fall, ..Self::default() }
+    /// For the first leg, in the world's frame and at full weight.
+    pub(super) fn new(spare: &'a RefCell<Pose>) -> Self {
+        let (frame, references, lap, since, site) = Default::default();
+        let (only_travel, landing, arcs, route, covered) = Default::default();
+        Self {
+            spare,
+            frame,
+            references,
+            rise: 1.0,
+            fall: 1.0,
+            only_travel,
+            lap,
+            since,
+            landing,
+            arcs,
+            site,
+            route,
+            covered,
+        }
     }
 
     /// The arc for the move's blend number `blend`.
@@ -143,58 +164,44 @@ pub(super) struct Memo {
     /// A count of the moves that have ended on a leg, and where they lead.
     ended: Option<(LegStart, usize, Transform)>,
     followed: turning::Followed,
-    /// The route as it was when the step began.
-    earlier_route: Route,
 }
 
 /// A leg's first placement, the frame, the rise and the time at which the leg starts.
 type LegStart = (Transform, Transform, f32, Time);
 
 impl Plan {
-    /// The placement at a moment. `spare` is any pose of the actor's rig.
+    /// The placement at a moment.
     pub(super) fn place(
         &self,
         moment: &Moment,
         beneath: Transform,
         context: FoldContext,
         memo: &mut Memo,
-        spare: &mut Pose,
     ) -> Transform {
-        self.place_on((moment, moment.lap(), moment.route()), beneath, context, memo, spare)
-    }
-
-    fn place_on(
-        &self,
-        (moment, lap, route): (&Moment, i64, &Route),
-        beneath: Transform,
-        context: FoldContext,
-        memo: &mut Memo,
-        spare: &mut Pose,
-    ) -> Transform {
-        let context = FoldContext { route: Some(route), ..context };
+        let (lap, route) = (moment.lap(), moment.route());
+        let context = FoldContext { lap, route: Some(route), ..context };
         let key = (beneath, context.frame, context.rise, lap);
         let begun = match memo.leg {
             _ if lap == 0 && route.is_empty() => beneath,
             Some((old, begun)) if old == key && memo.route == *route => begun,
             _ => {
                 memo.route.copy_from(route);
-                let begun = self.start_of_last_leg(lap, route, beneath, context, spare);
+                let begun = self.start_of_last_leg(route, beneath, context);
                 memo.leg = Some((key, begun));
                 begun
             }
         };
         let context = FoldContext { since: route.last_landing(), ..context };
-        self.fold_last_leg((moment, lap), begun, context, memo, spare)
+        self.fold_last_leg(moment, begun, context, memo)
     }
 
     /// Folds the moves from `context.since` up to a moment over `begun`.
     fn fold_last_leg(
         &self,
-        (moment, lap): (&Moment, i64),
+        moment: &Moment,
         begun: Transform,
         context: FoldContext,
         memo: &mut Memo,
-        spare: &mut Pose,
     ) -> Transform {
         let first = self.first_move_after(context.since);
         let ended = self.moves.partition_point(|step| step.cluster.end < moment.time()).max(first);
@@ -203,10 +210,10 @@ impl Plan {
             Some((old, done, so_far)) if old == key && done <= ended => (done, so_far),
             _ => (first, begun),
         };
-        let so_far = self.fold_ended(done..ended, (moment, lap), so_far, context, spare);
+        let so_far = self.fold_ended(done..ended, moment, so_far, context);
         memo.ended = Some((key, ended, so_far));
         let (under_way, followed) = (ended..self.moves.len(), &mut memo.followed);
-        self.fold_following_arcs(under_way, (moment, lap), so_far, context, followed, spare)
+        self.fold_following_arcs(under_way, moment, so_far, context, followed)
     }
 
     /// Whether the actor is a camera that has been given no position. Fades and the host's weight
@@ -254,7 +261,6 @@ impl Plan {
         moment: &Moment,
         mut placement: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         let time = moment.time();
         let (mut rise, mut cluster) = (context.rise, None);
@@ -282,11 +288,11 @@ impl Plan {
             placement = match &step.kind {
                 Movement::Keyed(_) | Movement::Walk(_) if context.only_travel => placement,
                 Movement::Walk(walk) => walk.apply(time, placement, context),
-                Movement::Keyed(keyed) => keyed.apply(track, moment, placement, context, spare),
+                Movement::Keyed(keyed) => keyed.apply(track, moment, placement, context),
                 Movement::Travel(travel) => {
-                    travel.apply(&self.timeline, moment, placement, context, spare)
+                    travel.apply(&self.timeline, moment, placement, context)
                 }
-                Movement::Nested(nested) => nested.apply(track, moment, placement, context, spare),
+                Movement::Nested(nested) => nested.apply(track, moment, placement, context),
             };
         }
         placement

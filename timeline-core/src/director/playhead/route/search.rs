@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
         rules: JumpRules,
     ) -> Self {
         let (tried, path, turns) = Default::default();
-        let (cues, mut asked) = (info.cues(), BTreeSet::new());
+        let (cues, mut asked) = (&info.cues, BTreeSet::new());
         for guard in cues.branches().iter().filter_map(|it| cues.marker(it.cue).guard()) {
             guard.names(&mut |name, default| {
                 asked.extend(matches!(default, ParameterValue::Text(_)).then_some(name))
@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
         mut next: usize,
         landed: bool,
     ) -> bool {
-        let branches = self.info.cues().branches();
+        let branches = self.info.cues.branches();
         let mut landing = landed.then_some(time);
         let depth = route.depth();
         let place = branches.get(next).map_or(usize::MAX, |it| it.place);
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
             }
             let Some(fork) = self.take_next_way() else { return false };
             (time, next, landing) = match fork.taken.to {
-                Some(to) => (to, self.info.cues().branches_before(to), Some(to)),
+                Some(to) => (to, self.info.cues.branches_before(to), Some(to)),
                 None => (fork.cue.time, fork.index + 1, landing.filter(|&it| it == fork.cue.time)),
             };
         }
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
 
     /// Adds the choices of that way, which begins after `depth` leaps.
     fn note_choices(&mut self, mut depth: u64) {
-        let cues = self.info.cues();
+        let cues = &self.info.cues;
         for fork in &self.path {
             if let Some((index, _)) = fork.taken.choice {
                 let position = (self.lap, depth, cues.branches()[fork.index].place);
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
 
     /// The choice last made at a wait, on the path or before it.
     fn chosen(&self, wait: &str) -> Option<&ParameterValue> {
-        let is_there = |fork: &&Fork| **self.info.cues().marker(fork.cue).name() == *wait;
+        let is_there = |fork: &&Fork| **self.info.cues.marker(fork.cue).name() == *wait;
         let mut there = self.path.iter().rev().filter(is_there);
         there.find_map(|fork| Some(&fork.taken.choice.as_ref()?.1)).or(self.choices.last_at(wait))
     }
@@ -179,7 +179,7 @@ impl<'a> Search<'a> {
             let fork = self.path.last_mut()?;
             let way = fork.untried.pop();
             let before = std::mem::replace(&mut fork.taken, way.clone().unwrap_or_default()).to;
-            if self.info.cues().marker(fork.cue).times().is_some() {
+            if self.info.cues.marker(fork.cue).times().is_some() {
                 for count in [self.turns.entry(fork.cue).or_default(), &mut self.turns_used] {
                     *count =
                         *count + u64::from(fork.taken.to.is_some()) - u64::from(before.is_some());
@@ -193,12 +193,12 @@ impl<'a> Search<'a> {
     }
 
     fn is_jump(&self, cue: Cue) -> bool {
-        matches!(self.info.cues().marker(cue).action, Action::Jump { .. })
+        matches!(self.info.cues.marker(cue).action, Action::Jump { .. })
     }
 
     /// The ways on from a branch, the first to try last.
     fn ways(&self, branch: &Branch, route: &Route, has_landed: bool) -> Vec<Way> {
-        let (cues, cue) = (self.info.cues(), branch.cue);
+        let (cues, cue) = (&self.info.cues, branch.cue);
         let marker = cues.marker(cue);
         let destinations: Vec<Time> = cues.destinations(cue, self.info.length).collect();
         let has_turn = marker.times().is_none_or(|limit| {
@@ -244,7 +244,7 @@ impl<'a> Search<'a> {
 
     fn may_leap(&self, from: &Branch, to: Time) -> bool {
         let Playhead { trail, passed, forward, .. } = self.playhead;
-        let mut over = from.place + 1..self.info.cues().passed(true, to, false).min(*passed);
+        let mut over = from.place + 1..self.info.cues.passed(true, to, false).min(*passed);
         self.rules != JumpRules::AsPlayed || !forward || over.all(|cue| trail.was_leapt(cue))
     }
 }

@@ -103,7 +103,8 @@ impl Compiler<'_> {
         let fixed = |weight| Weight(weight, WeightFeed::Fixed);
         let stack = self.program.open(Action::Stack, weight);
         for (track, fall) in kept.at(port, moment) {
-            let layer = self.open_layer(&track.settings.layer, fixed(track.weight_under(fall)));
+            let weight = fixed(track.weight_under(fall));
+            let layer = self.open_layer(&track.settings.layer, self.is_placed, weight);
             let mix = self.program.open(Action::Mix, Weight::WHOLE);
             for (clip, time, weight) in &track.clips {
                 let clip = clip.bind_leniently(self.rig);
@@ -120,7 +121,7 @@ impl Compiler<'_> {
     }
 
     fn clip(&mut self, branch: Branch, clip: &ClipPlayable, weight: Weight, above: Inherited) {
-        let (node, clip) = (branch.node(), clip.with_binding(self.rig, Arc::clone));
+        let (node, clip) = (branch.node(), clip.binding(self.rig));
         let sums_motion = above.sums_motion && clip.travels();
         let sample = Action::Sample { clip, time: node.time(), reader: Some(node.time_reader()) };
         let op = self.program.open(sample, weight) as u32;
@@ -186,7 +187,7 @@ impl Compiler<'_> {
             self.mix(branch, weight, above);
         } else if own > 0.0 {
             let feed = if is_keyed { WeightFeed::Track(mixer) } else { WeightFeed::Fixed };
-            let layer = self.open_layer(&settings.layer, weight);
+            let layer = self.open_layer(&settings.layer, self.is_placed, weight);
             self.mix(branch, Weight(own, feed), above);
             self.program.close(layer);
         }
@@ -199,8 +200,7 @@ impl Compiler<'_> {
             let layer = mixer.and_then(|mixer| mixer.layer(input.input_port()));
             match layer.filter(|layer| !layer.is_plain()) {
                 Some(layer) => {
-                    let layer = self.layer_action(layer, false);
-                    let layer = self.program.open(layer, port_weight(branch, input));
+                    let layer = self.open_layer(layer, false, port_weight(branch, input));
                     self.node(input, Weight::WHOLE, above);
                     self.program.close(layer);
                 }
@@ -210,14 +210,9 @@ impl Compiler<'_> {
         self.program.close(stack);
     }
 
-    /// Opens the layer of one of a timeline's tracks.
-    fn open_layer(&mut self, layer: &Layer, weight: Weight) -> usize {
-        self.program.open(self.layer_action(layer, self.is_placed), weight)
-    }
-
-    fn layer_action(&self, layer: &Layer, keeps_placement: bool) -> Action {
-        let mask = layer.mask().map(|mask| mask.bind(self.rig));
-        Action::Layer { mask, additive: layer.is_additive(), keeps_placement }
+    fn open_layer(&mut self, layer: &Layer, keeps_placement: bool, weight: Weight) -> usize {
+        let (mask, additive) = (layer.mask().map(|mask| mask.bind(self.rig)), layer.is_additive());
+        self.program.open(Action::Layer { mask, additive, keeps_placement }, weight)
     }
 
     fn captured(&mut self, captured: &CapturedPose, weight: Weight) {

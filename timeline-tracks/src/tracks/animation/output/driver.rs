@@ -1,10 +1,10 @@
 //! The driver's place on a stage.
 
 use timeline_core::graph::NodeRef;
-use timeline_core::{OutputKind, PlayableGraph, Time, UpdateMode};
+use timeline_core::{OutputKind, Time, UpdateMode};
 
 use super::links::{Links, PlayerPlans};
-use super::origins::{OriginsOf, SavedOrigin};
+use super::origins::{OriginLookup, SavedOrigin};
 use super::plan::OutputPlan;
 use super::posing::Posing;
 use super::run::Run;
@@ -83,10 +83,10 @@ impl AnimationDriver {
             let plan = &mut plans[place as usize];
             let has_changed = plan.refill(graph).unwrap_or_else(|| {
                 let (origins, travellers) = (&mut self.origins, &self.travellers);
-                let mut origins = OriginsOf { origins, player, scene, travellers };
-                graph.output(plan.handle).is_ok_and(|output| {
-                    plan.update(output, (scene, *drive), &mut self.shared, &mut origins)
-                })
+                let mut origins = OriginLookup { origins, player: Some(player), scene, travellers };
+                let output = graph.output(plan.handle);
+                output
+                    .is_ok_and(|output| plan.update(output, *drive, &mut self.shared, &mut origins))
             });
             if has_changed {
                 Links::list(due, actors, *drive, plan.actor.index());
@@ -172,22 +172,13 @@ impl OutputDriver for AnimationDriver {
     }
 
     fn release(&mut self, scene: &mut Scene, player: &Player) {
-        let graph: &PlayableGraph = player.graph();
-        for output in
-            graph.outputs().filter(|output| output.kind() == OUTPUT && !player.is_taken_back)
-        {
+        let outputs = player.graph().outputs().filter(|_| !player.is_taken_back);
+        for output in outputs.filter(|output| output.kind() == OUTPUT) {
             let Some(actor) = output.target().map(ActorId::from) else { continue };
-            let mut plan = OutputPlan::new(output, actor);
-            if let Some(spare) = self.kept.take() {
-                plan = plan.reusing(spare);
-            }
-            let mut origins = OriginsOf {
-                origins: &mut self.origins,
-                player,
-                scene,
-                travellers: &self.travellers,
-            };
-            plan.compile_kept(output, scene, &mut self.shared, &mut origins);
+            let mut plan = OutputPlan::new(output, actor, self.kept.take());
+            let (origins, travellers) = (&mut self.origins, &self.travellers);
+            let mut origins = OriginLookup { origins, player: Some(player), scene, travellers };
+            plan.compile_kept(output, &mut self.shared, &mut origins);
             if let Some(placer) = &mut plan.placer {
                 placer.turn = self.turns.get(player.id(), placer.port);
             }

@@ -149,10 +149,6 @@ impl Links {
             *next_old += 1;
             return plan;
         }
-        let plan = OutputPlan::new(output, actor);
-        match self.spare.pop_front() {
-            Some(spare) => plan.reusing(spare),
-            None => plan,
-        }
+        OutputPlan::new(output, actor, self.spare.pop_front())
     }
 }

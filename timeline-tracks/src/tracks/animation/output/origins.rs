@@ -6,19 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::travel::Travellers;
 use crate::kind::{Origin, Player, PlayerId};
-use crate::scene::{Identity, Scene, Transform};
-
-/// Where one playing of a sequence finds its origins.
-pub(super) trait OriginLookup {
-    /// What tells this playing from others.
-    fn identity(&self) -> Identity;
-
-    /// The sequence's own origin.
-    fn origin(&self) -> Option<Origin>;
-
-    /// Where the sequence's actor of this name stood when play began.
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform>;
-}
+use crate::scene::{Scene, Transform};
 
 /// By player index. A list is emptied as its player begins, and keeps its memory.
 #[derive(Default)]
@@ -60,54 +48,42 @@ impl Origins {
     }
 }
 
-/// One player's view of the [`Origins`].
-pub(super) struct OriginsOf<'a> {
+/// Where one playing of a sequence finds its origins.
+pub(super) struct OriginLookup<'a> {
     pub(super) origins: &'a mut Origins,
-    pub(super) player: &'a Player,
+    /// Without one, an origin is the base placement of the scene's actor with that name.
+    pub(super) player: Option<&'a Player>,
     pub(super) scene: &'a Scene,
     pub(super) travellers: &'a Travellers,
 }
 
-impl OriginLookup for OriginsOf<'_> {
-    fn identity(&self) -> Identity {
-        self.player.identity()
+impl OriginLookup<'_> {
+    /// The frame of the sequence's own origin.
+    pub(super) fn frame(&mut self) -> Option<Transform> {
+        match self.player?.sequence()?.origin()? {
+            Origin::Actor(name) => self.find(name),
+            Origin::Fixed(frame) => Some(*frame),
+        }
     }
 
-    fn origin(&self) -> Option<Origin> {
-        self.player.sequence()?.origin().cloned()
-    }
-
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        let read = self.origins.of(self.player.id());
+    /// Where the sequence's actor of this name stood when play began.
+    pub(super) fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
+        let Some(player) = self.player else {
+            return Some(self.scene.get(self.scene.find(name)?)?.start_placement());
+        };
+        let read = self.origins.of(player.id());
         if let Some((_, placement)) = read.iter().find(|(known, _)| known == name) {
             return Some(*placement);
         }
-        let id = self.player.actor(name)?;
+        let id = player.actor(name)?;
         // What other timelines have moved it by counts, but not what this one has.
         let placement = match self.scene.get(id)? {
-            actor if self.travellers.has(id, self.player.id()) => actor.start_placement(),
+            actor if self.travellers.has(id, player.id()) => actor.start_placement(),
             actor => actor.base_placement(),
         };
         // Until time has passed the host may still be setting the scene, so nothing is remembered.
-        let has_run = self.player.graph().last_delta() > timeline_core::Time::ZERO;
+        let has_run = player.graph().last_delta() > timeline_core::Time::ZERO;
         read.extend(has_run.then(|| (name.clone(), placement)));
         Some(placement)
-    }
-}
-
-/// Outside a sequence, an origin is the base placement of the scene's actor with that name.
-pub(super) struct ByName<'a>(pub(super) &'a Scene);
-
-impl OriginLookup for ByName<'_> {
-    fn identity(&self) -> Identity {
-        Identity::default()
-    }
-
-    fn origin(&self) -> Option<Origin> {
-        None
-    }
-
-    fn find(&mut self, name: &Arc<str>) -> Option<Transform> {
-        Some(self.0.get(self.0.find(name)?)?.start_placement())
     }
 }

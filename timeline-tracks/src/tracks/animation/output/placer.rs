@@ -1,5 +1,6 @@
 //! Runs a timeline's placement [`Plan`] for the actor under one output.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use timeline_core::Time;
@@ -8,14 +9,14 @@ use timeline_core::timeline::{Moment, TimelineRoot};
 
 use super::origins::OriginLookup;
 use super::turns::Turn;
-use crate::kind::Origin;
+use crate::kind::Player;
 use crate::scene::{Actor, Identity, Pose, Resumption, Transform};
 use crate::tracks::animation::placement::{Covered, FoldContext, Memo, Plan, Resumed};
 
 /// All that a plan needs to place an actor, as of the last update.
 #[derive(Default)]
 pub(super) struct Placer {
-    plan: Option<Arc<Plan>>,
+    pub(super) plan: Option<Arc<Plan>>,
     /// The port of the timeline that the output reads.
     pub(super) port: usize,
     moment: Moment,
@@ -37,26 +38,23 @@ pub(super) struct Placer {
 }
 
 impl Placer {
-    pub(super) fn set_plan(&mut self, plan: Option<Arc<Plan>>) {
-        self.plan = plan;
-    }
-
     /// Forgets how its gain and its turn have changed, so that another output can reuse it.
     pub(super) fn forget_gain(&mut self) {
         (self.was_whole, self.turn) = Default::default();
     }
 
-    pub(super) fn has_plan(&self) -> bool {
-        self.plan.is_some()
-    }
-
     /// The plan, with the context to fold it in as of the last update. It fits `memo` to both.
     #[inline]
-    fn prepare(&self, memo: &mut PlanMemo) -> Option<(&Plan, FoldContext<'_>)> {
-        let plan = self.plan.as_ref()?;
+    fn prepare<'a>(
+        &'a self,
+        memo: &mut PlanMemo,
+        spare: &'a RefCell<Pose>,
+    ) -> Option<(&'a Plan, FoldContext<'a>)> {
+        let (plan, mut context) = (self.plan.as_ref()?, FoldContext::new(spare));
         memo.fit(plan, &self.references);
-        let [_, rise, fall] = self.factors;
-        Some((plan, FoldContext::new(self.frame, &self.references, rise, fall)))
+        (context.frame, context.references) = (self.frame, &self.references);
+        [_, context.rise, context.fall] = self.factors;
+        Some((plan, context))
     }
 
     /// Returns whether the result may have changed.
@@ -64,7 +62,7 @@ impl Placer {
         &mut self,
         output: OutputRef,
         is_new_evaluation: bool,
-        origins: &mut impl OriginLookup,
+        origins: &mut OriginLookup,
     ) -> bool {
         let Some((plan, (node, port))) = self.plan.as_ref().zip(output.source()) else {
             return false;
@@ -75,17 +73,15 @@ impl Placer {
             scale: glam::Vec3::ONE,
             ..frame.unwrap_or_default()
         };
-        let frame = unscaled(origins.origin().and_then(|origin| match origin {
-            Origin::Actor(name) => origins.find(&name),
-            Origin::Fixed(frame) => Some(frame),
-        }));
+        let frame = unscaled(origins.frame());
         let mut has_changed = std::mem::replace(&mut self.frame, frame) != frame;
         self.references.resize(plan.references.len(), Transform::IDENTITY);
         for (known, name) in self.references.iter_mut().zip(&plan.references) {
             has_changed |= std::mem::replace(known, unscaled(origins.find(name))) != *known;
         }
         let fading = root.fading();
-        (self.identity, self.is_stopping) = (origins.identity(), fading.stop() < 1.0);
+        self.identity = origins.player.map(Player::identity).unwrap_or_default();
+        self.is_stopping = fading.stop() < 1.0;
         let gain = (output.evaluated_gains().unfaded_gain() * fading.value()).min(1.0);
         // A stop takes back all moves at once, as the gain does, unless some are to be kept.
         let factors = if plan.only_restores {
@@ -130,19 +126,19 @@ impl Placer {
         &mut self,
         known: Option<Turn>,
         beneath: Transform,
-        (memo, spare): (&mut PlanMemo, &mut Pose),
+        (memo, spare): Workspace,
     ) {
-        self.turn = self.plan.as_ref().filter(|_| self.is_scaled()).map(|plan| {
-            memo.fit(plan, &self.references);
-            let context = FoldContext::new(self.frame, &self.references, 1.0, 1.0);
+        let prepared = self.is_scaled().then(|| self.prepare(memo, spare)).flatten();
+        self.turn = prepared.map(|(plan, context)| {
             let now = plan.played(&self.moment);
             let turn = known.unwrap_or_else(|| {
                 Turn::beginning(if self.was_whole[1] { now - self.ran } else { Time::ZERO })
             });
             turn.followed((now, self.ran), |then| {
-                let ago = (&self.moment, now - then);
-                let (to, hold) = plan.turn_before(ago, beneath, context, &mut memo.memo, spare);
-                ([beneath.rotation, to], hold)
+                let then = plan.timeline.moment_before(&self.moment, now - then, &mut memo.earlier);
+                let context = plan.faded(context, then.time(), then.lap());
+                let to = plan.place(then, beneath, context, &mut memo.memo).rotation;
+                ([beneath.rotation, to], plan.hold(then, context.fall))
             })
         });
     }
@@ -166,17 +162,17 @@ impl Placer {
         beneath: Transform,
         (now, ago): (Option<&Moment>, Time),
         covered: Option<&Covered>,
-        (memo, spare): (&mut PlanMemo, &mut Pose),
+        (memo, spare): Workspace,
     ) -> Transform {
-        let Some((plan, mut context)) = self.prepare(memo) else { return beneath };
+        let Some((plan, mut context)) = self.prepare(memo, spare) else { return beneath };
         context.covered = covered;
         let now = now.unwrap_or(&self.moment);
         let is_first_leg = now.lap() == 0 && now.route().is_empty();
-        let place = match if is_first_leg { ago.min(now.time()) } else { ago } {
-            Time::ZERO => plan.place(now, beneath, context, &mut memo.memo, spare),
-            ago => plan.place_before((now, ago), beneath, context, &mut memo.memo, spare),
+        let then = match if is_first_leg { ago.min(now.time()) } else { ago } {
+            Time::ZERO => now,
+            ago => plan.timeline.moment_before(now, ago, &mut memo.earlier),
         };
-        self.weigh(plan, &beneath, &place)
+        self.weigh(plan, &beneath, &plan.place(then, beneath, context, &mut memo.memo))
     }
 
     /// As [`Plan::resume`], at the moment `now`, or else at that of the last update.
@@ -185,12 +181,11 @@ impl Placer {
         now: Option<&Moment>,
         from: Resumption,
         covered: Option<&Covered>,
-        (memo, spare): (&mut PlanMemo, &mut Pose),
+        (memo, spare): Workspace,
     ) -> Option<Resumed> {
-        let (plan, mut context) = self.prepare(memo)?;
+        let (plan, mut context) = self.prepare(memo, spare)?;
         context.covered = covered;
-        let resumed =
-            plan.resume(now.unwrap_or(&self.moment), from, context, &mut memo.memo, spare)?;
+        let resumed = plan.resume(now.unwrap_or(&self.moment), from, context, &mut memo.memo)?;
         Some(Resumed { place: from.place.mix(&resumed.place, self.factors[0]), ..resumed })
     }
 
@@ -199,14 +194,18 @@ impl Placer {
     pub(super) fn run_since(
         &self,
         from: Resumption,
-        (memo, spare): (&mut PlanMemo, &mut Pose),
+        (memo, spare): Workspace,
     ) -> Option<[Transform; 2]> {
         let (plan, context) =
-            self.prepare(memo).filter(|(plan, _)| plan.travels && self.ran != Time::ZERO)?;
+            self.prepare(memo, spare).filter(|(plan, _)| plan.travels && self.ran != Time::ZERO)?;
+        let then = plan.timeline.moment_before(&self.moment, self.ran, &mut memo.earlier);
+        let is_put_down =
+            then.legs().last().is_some_and(|it| (it.depth, then.time()) > (from.depth, from.time));
         let before =
-            plan.resume_before((&self.moment, self.ran), from, context, &mut memo.memo, spare);
-        let now = self.resume(None, from, None, (memo, spare)).map_or(from.place, |it| it.place);
-        Some([from.place.mix(&before, self.factors[0]), now])
+            is_put_down.then(|| plan.resume(then, from, context, &mut memo.memo)).flatten();
+        let now = plan.resume(&self.moment, from, context, &mut memo.memo);
+        let before = from.place.mix(&before.map_or(from.place, |it| it.place), self.factors[0]);
+        Some([before, now.map_or(from.place, |it| from.place.mix(&it.place, self.factors[0]))])
     }
 
     /// Leaves out what `restore` would take back.
@@ -219,18 +218,21 @@ impl Placer {
         &self,
         beneath: Transform,
         has_run: bool,
-        memo: &mut PlanMemo,
-        spare: &mut Pose,
+        (memo, spare): Workspace,
     ) -> (Transform, Option<Transform>) {
-        let Some((plan, context)) = self.prepare(memo) else { return (beneath, None) };
+        let Some((plan, context)) = self.prepare(memo, spare) else { return (beneath, None) };
         let has_travelled = has_run && plan.travels && self.ran != Time::ZERO;
-        let before = has_travelled.then(|| {
-            plan.place_before((&self.moment, self.ran), beneath, context, &mut memo.memo, spare)
-        });
-        let now = plan.place(&self.moment, beneath, context, &mut memo.memo, spare);
-        (self.weigh(plan, &beneath, &now), before.map(|before| self.weigh(plan, &beneath, &before)))
+        let mut at = |moment| {
+            self.weigh(plan, &beneath, &plan.place(moment, beneath, context, &mut memo.memo))
+        };
+        let before = has_travelled
+            .then(|| at(plan.timeline.moment_before(&self.moment, self.ran, &mut memo.earlier)));
+        (at(&self.moment), before)
     }
 }
+
+/// What one output's plan remembers, and a spare pose of its actor's rig.
+pub(super) type Workspace<'a> = (&'a mut PlanMemo, &'a RefCell<Pose>);
 
 /// A [`Memo`], with what it holds for.
 #[derive(Default)]
@@ -238,6 +240,8 @@ pub(super) struct PlanMemo {
     plan: Option<Arc<Plan>>,
     references: Vec<Transform>,
     memo: Memo,
+    /// Spare memory for an earlier moment than the present one.
+    earlier: Moment,
 }
 
 impl PlanMemo {
@@ -255,14 +259,14 @@ impl PlanMemo {
 #[derive(Default)]
 pub(crate) struct PlacementMemory {
     memos: Vec<PlanMemo>,
-    spare: Option<Pose>,
+    spare: Option<RefCell<Pose>>,
 }
 
 impl PlacementMemory {
     /// What one of the actor's outputs needs.
-    pub(super) fn for_layer(&mut self, layer: usize, actor: &Actor) -> (&mut PlanMemo, &mut Pose) {
+    pub(super) fn for_layer(&mut self, layer: usize, actor: &Actor) -> Workspace<'_> {
         self.memos.resize_with(self.memos.len().max(layer + 1), PlanMemo::default);
-        self.spare.take_if(|spare| spare.rig().id() != actor.rig().id());
-        (&mut self.memos[layer], self.spare.get_or_insert_with(|| actor.pose().clone()))
+        self.spare.take_if(|spare| spare.get_mut().rig().id() != actor.rig().id());
+        (&mut self.memos[layer], self.spare.get_or_insert_with(|| actor.pose().clone().into()))
     }
 }

@@ -86,9 +86,12 @@ pub(crate) struct FadeToKept {
 }
 
 impl OutputPlan {
-    pub(super) fn new(output: OutputRef, actor: ActorId) -> Self {
+    /// It takes over the memory of a `spare` plan that is no longer needed.
+    pub(super) fn new(output: OutputRef, actor: ActorId, spare: Option<Self>) -> Self {
+        let (program, mut placer) = spare.map(|it| (it.program, it.placer)).unwrap_or_default();
+        placer.iter_mut().for_each(|placer| placer.forget_gain());
         Self {
-            program: Program::default(),
+            program,
             revision: None,
             span: None,
             frame: 0,
@@ -100,7 +103,7 @@ impl OutputPlan {
             varies: true,
             is_listed: false,
             is_plain: false,
-            placer: None,
+            placer,
             fade_to_kept: None,
             kept_tree: None,
             rig: 0,
@@ -109,17 +112,11 @@ impl OutputPlan {
         }
     }
 
-    /// The same in the memory of a plan that is no longer needed.
-    pub(super) fn reusing(self, mut old: Self) -> Self {
-        old.placer.iter_mut().for_each(|placer| placer.forget_gain());
-        Self { program: old.program, placer: old.placer, ..self }
-    }
-
     /// Has it give nothing, and let go of its clips, until it is compiled again.
     pub(super) fn clear(&mut self) {
         self.program.clear();
         (self.span, self.is_plain) = (None, false);
-        self.placer.iter_mut().for_each(|placer| placer.set_plan(None));
+        self.placer.iter_mut().for_each(|placer| placer.plan = None);
         (self.revision, self.has_tree, self.fade_to_kept, self.kept_tree) =
             (None, false, None, None);
     }
@@ -127,7 +124,7 @@ impl OutputPlan {
     /// What places its actor, if its timeline makes any moves with that.
     #[inline]
     pub(super) fn active_placer(&self) -> Option<&Placer> {
-        self.placer.as_deref().filter(|placer| placer.has_plan())
+        self.placer.as_deref().filter(|placer| placer.plan.is_some())
     }
 
     /// Whether its tree has anything to do.
@@ -156,10 +153,11 @@ impl OutputPlan {
     pub(super) fn update(
         &mut self,
         output: OutputRef,
-        (scene, drive): (&Scene, u64),
+        drive: u64,
         shared: &mut Shared,
-        origins: &mut impl OriginLookup,
+        origins: &mut OriginLookup,
     ) -> bool {
+        let scene = origins.scene;
         let (graph, weight) = (output.graph(), output.evaluated_gains());
         let mut has_changed = true;
         if self.revision == Some(output.revision()) && self.program.holds(graph) {
@@ -186,7 +184,7 @@ impl OutputPlan {
             self.program.read_motion(graph, is_new_evaluation, (actor.rig(), scene));
             has_changed = true;
         }
-        let is_placed = self.placer.as_ref().is_some_and(|placer| placer.has_plan());
+        let is_placed = self.active_placer().is_some();
         self.is_plain = !is_placed && weight.fall() >= 1.0 && self.program.only_samples();
         self.span = graph.steady_since().filter(|_| self.is_plain);
         has_changed
@@ -196,10 +194,10 @@ impl OutputPlan {
     pub(super) fn compile_kept(
         &mut self,
         output: OutputRef,
-        scene: &Scene,
         shared: &mut Shared,
-        origins: &mut impl OriginLookup,
+        origins: &mut OriginLookup,
     ) {
+        let scene = origins.scene;
         self.compile(output, scene, shared, Purpose::Keep);
         let value = root_of(output).map_or(1.0, |root| root.fading().value());
         self.gain = (output.evaluated_gains().unfaded_gain() * value).min(1.0);
@@ -225,7 +223,7 @@ impl OutputPlan {
         let root = source.behaviour::<TimelineRoot>();
         let plan = root.and_then(|root| shared.placement(root.timeline(), port, rig).cloned());
         if plan.is_some() {
-            self.placer.get_or_insert_default().set_plan(plan);
+            self.placer.get_or_insert_default().plan = plan;
         }
         self.has_tree = self.add_tree(output, rig, shared, purpose).is_some();
         shared.has_gaits |= self.program.has_gaits();

@@ -218,7 +218,7 @@ impl<'a> Posing<'a> {
         actor.edit_base_pose(|pose| {
             if let Some(placer) = placer {
                 let memo = &mut PlanMemo::default();
-                run.place(pose, |beneath, spare| placer.place(beneath, false, memo, spare).0);
+                run.place(pose, |beneath, spare| placer.place(beneath, false, (memo, spare)).0);
             }
             if plan.shows() {
                 run.apply(&plan.program, 0, pose, plan.gain);
@@ -246,11 +246,11 @@ impl<'a> Posing<'a> {
         for layer in 0..entry.layers.len() {
             let plan = &self.plans[entry.layers[layer] as usize];
             let has_run = plan.evaluated_in == self.drive;
-            if let Some(placer) = plan.placer.as_ref().filter(|placer| placer.has_plan()) {
+            if let Some(placer) = plan.active_placer() {
                 entry.memos.resize_with(entry.memos.len().max(memo + 1), PlanMemo::default);
                 run.place(pose, |beneath, spare| {
                     let (placement, before) =
-                        placer.place(beneath, has_run, &mut entry.memos[memo], spare);
+                        placer.place(beneath, has_run, (&mut entry.memos[memo], spare));
                     before.iter().for_each(|before| moved.add(before, &placement));
                     placement
                 });

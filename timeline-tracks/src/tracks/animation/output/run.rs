@@ -6,6 +6,8 @@
 mod fade_to_kept;
 mod motion;
 
+use std::cell::RefCell;
+
 use fearless_simd::Level;
 use timeline_core::Time;
 use timeline_pose::{Coverage, MixBuffers, Mixes, WHOLE, kernel};
@@ -104,14 +106,12 @@ impl<'a> Run<'a> {
     pub(super) fn place(
         &mut self,
         pose: &mut Pose,
-        place: impl FnOnce(Transform, &mut Pose) -> Transform,
+        place: impl FnOnce(Transform, &RefCell<Pose>) -> Transform,
     ) {
-        if !self.queued.is_empty() {
-            self.flush(pose);
-        }
-        let mut spare = self.scratch.pose(pose);
-        pose.set_placement(place(pose.placement(), &mut spare));
-        self.scratch.poses.push(spare);
+        self.flush(pose);
+        let spare = self.scratch.pose(pose).into();
+        pose.set_placement(place(pose.placement(), &spare));
+        self.scratch.poses.push(spare.into_inner());
     }
 
     /// As [`apply`](Self::apply), but the pose may need a [`flush`](Self::flush) before it is read.

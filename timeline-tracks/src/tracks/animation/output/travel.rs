@@ -167,12 +167,12 @@ impl Posing<'_> {
     }
 
     fn travel_layers(&self, actor: &Actor, entry: &mut ActorPlan) -> SmallVec<[TravelLayer; 4]> {
-        let plans = self.layers(entry).collect::<SmallVec<[_; 8]>>();
         let memory = entry.memory.get_or_insert_default();
-        let layers = plans.into_iter().enumerate().filter_map(|(place, plan)| {
-            let (placer, (memo, spare)) = (plan.active_placer()?, memory.for_layer(place, actor));
+        let layers = entry.layers.iter().enumerate().filter_map(|(place, &plan)| {
+            let plan = &self.plans[plan as usize];
+            let (placer, workspace) = (plan.active_placer()?, memory.for_layer(place, actor));
             let has_run = plan.evaluated_in == self.drive;
-            let (now, before) = placer.place(Transform::IDENTITY, has_run, memo, spare);
+            let (now, before) = placer.place(Transform::IDENTITY, has_run, workspace);
             Some(TravelLayer {
                 identity: placer.identity,
                 before: before.unwrap_or(now),

@@ -1,5 +1,6 @@
 //! Finds the moves that a timeline makes with one actor.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -45,7 +46,7 @@ impl Move {
 struct Builder<'a> {
     rig: &'a Arc<Rig>,
     intervals: &'a IntervalCache,
-    spare: Pose,
+    spare: RefCell<Pose>,
     references: Vec<Arc<str>>,
     /// The timelines being read, outermost first.
     nesting: Vec<Timeline>,
@@ -56,7 +57,7 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn new(rig: &'a Arc<Rig>, intervals: &'a IntervalCache) -> Self {
         let (references, nesting) = Default::default();
-        Self { rig, intervals, spare: Pose::rest(rig), references, nesting, is_faced: false }
+        Self { rig, intervals, spare: Pose::rest(rig).into(), references, nesting, is_faced: false }
     }
 
     fn plan(&mut self, timeline: &Timeline, port: usize) -> Option<Plan> {
@@ -122,7 +123,7 @@ impl<'a> Builder<'a> {
         });
         for (span, clips) in runs(placing.collect(), |_| false) {
             let first = clips[0].0;
-            let kind = Movement::Keyed(Keyed::new(track, settings, clips, &mut self.spare));
+            let kind = Movement::Keyed(Keyed::new(track, settings, clips, self.spare.get_mut()));
             let origins = self.frame_steps(settings.origin.as_slice());
             moves.push(Move::new(span, (index, first), origins, kind));
         }
@@ -213,7 +214,7 @@ impl<'a> Builder<'a> {
             {
                 let Some(plan) = self.plan(child, port) else { continue };
                 let span = span.clone();
-                match MotionSource::of(plan, &mut self.spare) {
+                match MotionSource::of(plan, self.spare.get_mut()) {
                     Ok(source) => motions.push(ClipMotion {
                         track: index,
                         place,
@@ -224,7 +225,7 @@ impl<'a> Builder<'a> {
                         source,
                     }),
                     Err(plan) => {
-                        let nested = Nested::new(clip, place, span.clone(), plan, &mut self.spare);
+                        let nested = Nested::new(clip, place, span.clone(), plan, &self.spare);
                         let framed = clip.asset_as::<InFrame>();
                         let origins = self.frame_steps(framed.map_or(&[], |it| &it.origins));
                         let kind = Movement::Nested(nested);

@@ -71,8 +71,8 @@ impl Keyed {
         moment: &Moment,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
+        let spare = &mut *context.spare.borrow_mut();
         let (time, additive) = (moment.time(), self.settings.layer.is_additive());
         let keeps = self.keeps();
         let framed =

@@ -1,6 +1,7 @@
 //! A nested timeline that puts the actor in given places. One that only has root motion is a
 //! [`MotionSource`](super::travel::MotionSource) instead, so that its velocities can be blended.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use timeline_core::timeline::Moment;
@@ -24,7 +25,7 @@ impl Nested {
         place: usize,
         span: Range<Time>,
         plan: Plan,
-        spare: &mut Pose,
+        spare: &RefCell<Pose>,
     ) -> Self {
         let (first_lap, time) = lap_and_time(clip, clip.local_time_at(span.start));
         let untrim = undo_travel(&plan, time, spare);
@@ -37,7 +38,6 @@ impl Nested {
         moment: &Moment,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         let (clip, child) = (&track.clips()[self.place], &self.plan.timeline);
         let time = moment.time().min(self.end);
@@ -72,29 +72,28 @@ impl Nested {
         let (first_lap, entry) = inner_at(context.since);
         let begun = if context.since <= clip.active_span().start.max(Time::ZERO) {
             let untrimmed = beneath.compose(&self.untrim);
-            self.plan.after_laps(lap - self.first_lap, untrimmed, context, spare)
+            self.plan.after_laps(lap - self.first_lap, untrimmed, context)
         } else if (lap, inner.time()) < (first_lap, entry) {
             // Played backward, it retraces what it would have done on the way to where it was entered.
-            let untrim = undo_travel(&self.plan, entry, spare);
-            self.plan.after_laps(lap - first_lap, beneath.compose(&untrim), context, spare)
+            let untrim = undo_travel(&self.plan, entry, context.spare);
+            self.plan.after_laps(lap - first_lap, beneath.compose(&untrim), context)
         } else if lap == first_lap {
             within.since = entry;
             beneath
         } else {
             let rest_of_lap = FoldContext { since: entry, landing: None, ..context };
-            let lapped = self.plan.after_leg(child.length(), beneath, rest_of_lap, spare);
-            self.plan.after_laps(lap - first_lap - 1, lapped, context, spare)
+            let lapped = self.plan.after_leg(child.length(), beneath, rest_of_lap);
+            self.plan.after_laps(lap - first_lap - 1, lapped, context)
         };
-        self.plan.fold(0..self.plan.moves.len(), &inner, begun, within, spare)
+        self.plan.fold(0..self.plan.moves.len(), &inner, begun, within)
     }
 }
 
 /// The step that undoes a plan's travel up to a time.
-fn undo_travel(plan: &Plan, time: Time, spare: &mut Pose) -> Transform {
-    let only_travel =
-        FoldContext { only_travel: true, ..FoldContext::new(Transform::IDENTITY, &[], 1.0, 0.0) };
+fn undo_travel(plan: &Plan, time: Time, spare: &RefCell<Pose>) -> Transform {
+    let only_travel = FoldContext { only_travel: true, fall: 0.0, ..FoldContext::new(spare) };
     let moment = plan.timeline.moment_at(time);
-    plan.fold(0..plan.moves.len(), &moment, Transform::IDENTITY, only_travel, spare)
+    plan.fold(0..plan.moves.len(), &moment, Transform::IDENTITY, only_travel)
         .localize(&Transform::IDENTITY)
 }
 

@@ -1,24 +1,22 @@
 //! Folds a plan's moves over the laps and legs that lie behind the playhead.
 
+use timeline_core::Time;
 use timeline_core::timeline::{Leap, Moment, Route};
-use timeline_core::{Time, Wrap};
 
-use super::{FoldContext, Memo, Plan};
-use crate::scene::{Pose, Transform, rotation};
+use super::{FoldContext, Plan};
+use crate::scene::{Transform, rotation};
 
 impl Plan {
     /// Where the actor is as the last leg of a route begins.
     pub(super) fn start_of_last_leg(
         &self,
-        lap: i64,
         route: &Route,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
-        let straight_laps = lap - route.count(Leap::is_seam).cast_signed();
+        let straight_laps = context.lap - route.count(Leap::is_seam).cast_signed();
         let (mut placement, mut since) =
-            (self.after_laps(straight_laps, beneath, context, spare), Time::ZERO);
+            (self.after_laps(straight_laps, beneath, context), Time::ZERO);
         for (cycle, rounds) in route.cycles() {
             let mut go_round = |start: Transform| {
                 cycle.iter().fold(start, |placement, leap| {
@@ -28,7 +26,6 @@ impl Plan {
                         leap.from(),
                         placement,
                         FoldContext { since, landing, ..context },
-                        spare,
                     )
                 })
             };
@@ -44,10 +41,9 @@ impl Plan {
         laps: i64,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         let context = FoldContext { rise: 1.0, since: Time::ZERO, landing: None, ..context };
-        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, context, spare))
+        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, context))
     }
 
     /// Where a leg that ends at `end` leaves the actor.
@@ -56,14 +52,13 @@ impl Plan {
         end: Time,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         if end <= context.since {
             return beneath;
         }
         let moves = self.first_move_after(context.since)..self.moves.len();
-        let context = FoldContext { fall: 0.0, arcs: None, covered: None, ..context };
-        self.fold_ended(moves, (&self.timeline.moment_arriving_at(end), 1), beneath, context, spare)
+        let context = FoldContext { lap: 1, fall: 0.0, arcs: None, covered: None, ..context };
+        self.fold_ended(moves, &self.timeline.moment_arriving_at(end), beneath, context)
     }
 
     /// Where this plan has its actor at a time on the leg that another actor's plan is folding.
@@ -72,7 +67,6 @@ impl Plan {
         time: Time,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         let own = FoldContext { arcs: None, covered: None, ..context };
         let legs = context.route.into_iter().flat_map(|route| route.legs(time));
@@ -81,55 +75,15 @@ impl Plan {
         });
         let begun = earlier.fold(beneath, |placement, leg| {
             let on_leg = FoldContext { since: leg.start, landing: leg.landing, ..own };
-            self.after_leg(leg.end, placement, on_leg, spare)
+            self.after_leg(leg.end, placement, on_leg)
         });
         let moves = self.first_move_after(context.since)..self.moves.len();
         let moment = self.timeline.moment_at(time);
-        self.fold(moves, &moment, begun, FoldContext { landing: None, ..own }, spare)
-    }
-
-    /// The placement where a step began, if the playhead then ran by `ran` to get to `moment`.
-    pub(in crate::tracks::animation) fn place_before(
-        &self,
-        ago: (&Moment, Time),
-        beneath: Transform,
-        context: FoldContext,
-        memo: &mut Memo,
-        spare: &mut Pose,
-    ) -> Transform {
-        self.before(ago, memo, |then, memo| self.place_on(then, beneath, context, memo, spare))
-    }
-
-    /// Visits the moment, lap and route at which the playhead had `ran` left to run to `moment`.
-    pub(super) fn before<T>(
-        &self,
-        (moment, mut ran): (&Moment, Time),
-        memo: &mut Memo,
-        visit: impl FnOnce((&Moment, i64, &Route), &mut Memo) -> T,
-    ) -> T {
-        let (mut route, length) = (std::mem::take(&mut memo.earlier_route), self.timeline.length());
-        route.copy_from(moment.route());
-        let (mut time, mut lap) = (moment.time(), moment.lap());
-        while ran > time - route.last_landing()
-            && let Some(leap) = route.pop()
-        {
-            (ran, time, lap) =
-                (ran - (time - leap.to()), leap.from(), lap - i64::from(leap.is_seam()));
-        }
-        time -= ran;
-        if self.timeline.wrap() == Wrap::Loop && !(Time::ZERO..=length).contains(&time) {
-            if time > length {
-                route.cross_seam(length);
-            }
-            (lap, time) = (lap + time.laps(length), time.wrapped(length));
-        }
-        let result = visit((&self.timeline.moment_at(time), lap, &route), memo);
-        memo.earlier_route = route;
-        result
+        self.fold(moves, &moment, begun, FoldContext { landing: None, ..own })
     }
 
     /// The length of all the laps and legs that lead to a moment.
-    pub(in crate::tracks::animation) fn played(&self, moment: &Moment) -> Time {
+    pub fn played(&self, moment: &Moment) -> Time {
         let straight_laps = moment.lap() - moment.route().count(Leap::is_seam).cast_signed();
         let leg = moment.legs().last().unwrap_or_default();
         self.timeline.length() * straight_laps + leg.played_before + (leg.end - leg.start)

@@ -102,8 +102,8 @@ impl Travel {
         moment: &Moment,
         beneath: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
+        let spare = &mut *context.spare.borrow_mut();
         let time = moment.time().min(self.end());
         if self.restores && (time < moment.time() || context.fall == 0.0) {
             return beneath;

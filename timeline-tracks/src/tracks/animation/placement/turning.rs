@@ -6,12 +6,12 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use timeline_core::timeline::{Fading, Moment};
 use timeline_core::{Time, Wrap};
 
-use super::{FoldContext, Memo, Move, Movement, Plan};
-use crate::scene::{Pose, Transform};
+use super::{FoldContext, Move, Movement, Plan};
+use crate::scene::Transform;
 use crate::tracks::past::arcs::Arcs;
 
 pub(in crate::tracks::animation) const TICK: Time = Time::from_flicks(Time::FLICKS_PER_SECOND / 60);
@@ -50,21 +50,19 @@ impl Plan {
     pub(super) fn fold_ended(
         &self,
         moves: Range<usize>,
-        (moment, lap): (&Moment, i64),
+        moment: &Moment,
         mut placement: Transform,
         context: FoldContext,
-        spare: &mut Pose,
     ) -> Transform {
         if !self.ends_scaled && context.rise >= 1.0 {
-            return self.fold(moves, moment, placement, context, spare);
+            return self.fold(moves, moment, placement, context);
         }
         let mut first = moves.start;
         let clusters = self.moves[moves].chunk_by(|a, b| a.cluster.start == b.cluster.start);
         for cluster in clusters.take_while(|it| it[0].cluster.start <= moment.time()) {
             let (own, followed) = (first..first + cluster.len(), &mut Followed::default());
             first = own.end;
-            placement =
-                self.fold_following_arcs(own, (moment, lap), placement, context, followed, spare);
+            placement = self.fold_following_arcs(own, moment, placement, context, followed);
         }
         placement
     }
@@ -73,15 +71,14 @@ impl Plan {
     pub(super) fn fold_following_arcs(
         &self,
         moves: Range<usize>,
-        (moment, lap): (&Moment, i64),
+        moment: &Moment,
         beneath: Transform,
         context: FoldContext,
         Followed { arcs, reached }: &mut Followed,
-        spare: &mut Pose,
     ) -> Transform {
         let arcs_now = RefCell::new(Arcs::default());
         let with_arcs_now = FoldContext { arcs: Some(&arcs_now), ..context };
-        let by_shortest_arcs = self.fold(moves.clone(), moment, beneath, with_arcs_now, spare);
+        let by_shortest_arcs = self.fold(moves.clone(), moment, beneath, with_arcs_now);
         if !arcs_now.borrow().has_any() {
             return by_shortest_arcs;
         }
@@ -89,14 +86,15 @@ impl Plan {
         let mut is_blending_at = |tick: i64| {
             let time = TICK * tick;
             arcs.borrow_mut().advance();
-            let context = FoldContext { arcs: Some(arcs), ..self.faded(context, time, lap) };
-            self.fold(moves.clone(), &self.timeline.moment_at(time), beneath, context, spare);
+            let context =
+                FoldContext { arcs: Some(arcs), ..self.faded(context, time, context.lap) };
+            self.fold(moves.clone(), &self.timeline.moment_at(time), beneath, context);
             arcs.borrow().has_any()
         };
         // Only the heading along a path depends on where the actor stands.
         let position = if self.travels { beneath.position } else { Vec3::ZERO };
         let start = Transform { position, ..beneath };
-        let key = (moves.start, start, context.frame, context.since, lap == 0);
+        let key = (moves.start, start, context.frame, context.since, context.lap == 0);
         let now = moment.time().min(self.moves[moves.end - 1].cluster.end).laps(TICK);
         let (last, mut lasted) = match *reached {
             Some((old, last, lasted))
@@ -120,7 +118,7 @@ impl Plan {
         }
         arcs_now.borrow_mut().clone_from(&arcs.borrow());
         arcs_now.borrow_mut().advance();
-        self.fold(moves, moment, beneath, with_arcs_now, spare)
+        self.fold(moves, moment, beneath, with_arcs_now)
     }
 
     pub(super) fn fading(&self, time: Time, lap: i64) -> Fading {
@@ -129,29 +127,13 @@ impl Plan {
     }
 
     /// A context with the timeline's own fades as they are at another time.
-    fn faded<'a>(&self, context: FoldContext<'a>, time: Time, lap: i64) -> FoldContext<'a> {
+    pub fn faded<'a>(&self, context: FoldContext<'a>, time: Time, lap: i64) -> FoldContext<'a> {
         let fading = self.fading(time, lap);
         FoldContext { rise: fading.fade_in(), fall: fading.fade_out(), ..context }
     }
 
-    /// The actor's rotation and the plan's [hold](Self::hold) on it, a while before a moment.
-    pub(in crate::tracks::animation) fn turn_before(
-        &self,
-        ago: (&Moment, Time),
-        beneath: Transform,
-        context: FoldContext,
-        memo: &mut Memo,
-        spare: &mut Pose,
-    ) -> (Quat, f32) {
-        self.before(ago, memo, |then @ (moment, lap, _), memo| {
-            let context = self.faded(context, moment.time(), lap);
-            let place = self.place_on(then, beneath, context, memo, spare);
-            (place.rotation, self.hold(moment, context.fall))
-        })
-    }
-
     /// How much of its moves the plan has yet to take back, from 0 to 1.
-    pub(in crate::tracks::animation) fn hold(&self, moment: &Moment, fall: f32) -> f32 {
+    pub fn hold(&self, moment: &Moment, fall: f32) -> f32 {
         if !self.only_restores {
             return 1.0;
         }

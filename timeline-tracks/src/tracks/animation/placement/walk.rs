@@ -1,5 +1,6 @@
 //! One `move` clip: where its actor is on the path, and which way it is turned.
 
+use std::cell::RefCell;
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -31,7 +32,7 @@ pub(super) struct Faced {
     /// A place among the reference actors.
     pub reference: usize,
     /// How this timeline moves it, with a pose of its rig.
-    pub plan: Option<Box<(Plan, Mutex<Pose>)>>,
+    pub plan: Option<Box<(Plan, Mutex<RefCell<Pose>>)>>,
 }
 
 impl Walk {
@@ -128,8 +129,8 @@ impl Walk {
             (Facing::Actor { offset, .. }, Some(Faced { reference, plan })) => {
                 let first = *context.references.get(*reference)?;
                 let now = plan.as_deref().map_or(first, |(plan, spare)| {
-                    let mut spare = spare.lock().unwrap_or_else(PoisonError::into_inner);
-                    plan.place_beside(time, first, context, &mut spare)
+                    let spare = &spare.lock().unwrap_or_else(PoisonError::into_inner);
+                    plan.place_beside(time, first, FoldContext { spare, ..context })
                 });
                 Some(now.transform_point(*offset))
             }
