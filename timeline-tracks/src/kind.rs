@@ -100,7 +100,7 @@ pub(crate) use load::missing::{LeftOut, MissingFile};
 pub use load::{Load, Outcome, Reported};
 pub(crate) use marker::MarkerSpec;
 pub use parameters::Parameters;
-pub use registry::{Decoder, Registry};
+pub use registry::Registry;
 pub use section::Section;
 pub use sequence_asset::{Origin, SequenceAsset};
 pub use sequence_name::SequenceName;

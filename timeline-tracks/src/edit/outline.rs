@@ -11,7 +11,7 @@ pub(super) struct Row<'a> {
     pub cursor: Cursor<'a>,
     pub path: Field,
     /// `None` only between the edits of a transaction.
-    pub kind: Option<&'a dyn AnyKind>,
+    pub kind: Option<&'a AnyKind>,
     /// The place of its parent among the rows.
     pub parent: Option<usize>,
 }
@@ -37,7 +37,7 @@ impl Row<'_> {
     }
 
     pub fn children(&self) -> Children {
-        self.kind.map_or(Children::None, AnyKind::children)
+        self.kind.map_or(Children::None, |kind| kind.children)
     }
 }
 
@@ -59,7 +59,7 @@ impl<'a> Outline<'a> {
             let kind = match parent.map(|parent| &self.rows[parent]) {
                 Some(parent) if matches!(parent.children(), Children::Layers { .. }) => parent.kind,
                 _ => {
-                    cursor.value.get("type").and_then(|it| Some(&**registry.kind(it.spelling()?)?))
+                    cursor.value.get("type").and_then(|it| registry.kind(it.spelling()?))
                 }
             };
             let row = Row { cursor, path: path.index(index), kind, parent };
@@ -78,7 +78,7 @@ impl<'a> Outline<'a> {
     /// The tracks whose clips play this sort of thing, each with the key of a clip that names it.
     pub fn rows_playing(&self, media: Media) -> impl Iterator<Item = (&Row<'a>, &'static str)> {
         self.rows.iter().filter_map(move |row| {
-            let (key, played) = row.kind?.info().plays()?;
+            let (key, played) = row.kind?.info.plays()?;
             (played == media).then_some((row, key))
         })
     }

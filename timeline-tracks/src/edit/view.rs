@@ -194,8 +194,8 @@ impl View {
                 let own = keys_of::<SequenceSpec>().iter().chain(&["actors"]);
                 return own.chain(sections).copied().collect();
             }
-            Item::Track(_) => (kind.map(|kind| kind.track_keys()), keys_of::<TrackSpec>()),
-            Item::Clip(_) => (kind.map(|kind| kind.clip_keys()), keys_of::<ClipSpec>()),
+            Item::Track(_) => (kind.map(|kind| kind.track_keys), keys_of::<TrackSpec>()),
+            Item::Clip(_) => (kind.map(|kind| kind.clip_keys), keys_of::<ClipSpec>()),
             Item::Marker(_) => (None, keys_of::<MarkerSpec>()),
             Item::Key(_) => (None, keys_of::<KeySpec>()),
         };

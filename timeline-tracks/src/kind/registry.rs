@@ -13,15 +13,12 @@ use indexmap::IndexMap;
 use super::{AssetFile, KindInfo, Section, TrackKind};
 use crate::document::{Problem, is_keyword};
 
-/// Makes a `T` from a file, where that needs no state.
-pub type Decoder<T> = fn(&AssetFile) -> Result<T, Problem>;
-
-type AnyDecoder<T> = Arc<dyn Fn(&AssetFile) -> Result<T, Problem> + Send + Sync>;
+type Decoder<T> = Arc<dyn Fn(&AssetFile) -> Result<T, Problem> + Send + Sync>;
 
 /// The track kinds, sections and decoders that a load knows.
 #[derive(Clone, Default)]
 pub struct Registry {
-    kinds: IndexMap<&'static str, Arc<dyn AnyKind>>,
+    kinds: IndexMap<&'static str, AnyKind>,
     sections: IndexMap<TypeId, Arc<dyn AnySection>>,
     decoders: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
     /// Built-in kinds that this build lacks, for want of the cargo feature `audio`.
@@ -37,7 +34,7 @@ impl Registry {
     /// Adds a kind, in place of any of the same name.
     #[must_use]
     pub fn with_kind<K: TrackKind>(mut self, kind: K) -> Self {
-        self.kinds.insert(K::NAME, Arc::new(kind));
+        self.kinds.insert(K::NAME, AnyKind::new(kind));
         self
     }
 
@@ -56,7 +53,7 @@ impl Registry {
         mut self,
         decoder: impl Fn(&AssetFile) -> Result<T, Problem> + Send + Sync + 'static,
     ) -> Self {
-        let decoder: AnyDecoder<T> = Arc::new(decoder);
+        let decoder: Decoder<T> = Arc::new(decoder);
         self.decoders.insert(TypeId::of::<T>(), Arc::new(decoder));
         self
     }
@@ -73,21 +70,21 @@ impl Registry {
 
     /// What the kind of this name tells tools about itself. One that is not registered tells nothing.
     pub fn kind_info(&self, name: &str) -> KindInfo {
-        self.kind(name).map(|kind| kind.info()).unwrap_or_default()
+        self.kind(name).map(|kind| kind.info).unwrap_or_default()
     }
 
     /// The keys that the kind of this name adds to those of every track.
     pub fn track_keys(&self, name: &str) -> &'static [&'static str] {
-        self.kind(name).map_or(&[], |kind| kind.track_keys())
+        self.kind(name).map_or(&[], |kind| kind.track_keys)
     }
 
-    pub(crate) fn kind(&self, name: &str) -> Option<&Arc<dyn AnyKind>> {
+    pub(crate) fn kind(&self, name: &str) -> Option<&AnyKind> {
         self.kinds
             .get(name)
-            .or_else(|| self.kinds.values().find(|kind| is_keyword(name, kind.name())))
+            .or_else(|| self.kinds.values().find(|kind| is_keyword(name, kind.name)))
     }
 
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Arc<dyn AnyKind>> {
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &AnyKind> {
         self.kinds.values()
     }
 
@@ -95,7 +92,7 @@ impl Registry {
         self.sections.values()
     }
 
-    pub(crate) fn decoder<T: 'static>(&self) -> Option<AnyDecoder<T>> {
+    pub(crate) fn decoder<T: 'static>(&self) -> Option<Decoder<T>> {
         self.decoders.get(&TypeId::of::<T>())?.downcast_ref().cloned()
     }
 }

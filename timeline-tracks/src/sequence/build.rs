@@ -60,7 +60,7 @@ fn assemble(
     header::declare_properties(load, own);
 
     let labels = header::declare_labels(load, files);
-    let mut outline = outline::read(load, registry, own.document.root(), top);
+    let mut outline = outline::read(load, registry, &own.document);
     tracks::define_times(load, &mut outline);
     header::define_times(load, own, labels);
 
@@ -86,7 +86,7 @@ fn assemble(
     let built = tracks::build(load, opened);
     load.settle_properties();
     for kind in registry.kinds() {
-        let _ = kind.finish(load);
+        let _ = kind.steps.finish(load);
     }
     for section in registry.sections() {
         let _ = section.finish(load);

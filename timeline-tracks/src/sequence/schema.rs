@@ -32,7 +32,7 @@ impl Registry {
         root["properties"]["tracks"] =
             list("Later tracks lie over earlier ones.", reference("Track"));
 
-        let names: Vec<_> = self.kinds().map(|kind| describe(&**kind, generator)).collect();
+        let names: Vec<_> = self.kinds().map(|kind| describe(kind, generator)).collect();
         // `if` and `then` let an editor report the faults of one kind rather than of all.
         let choice = |name| {
             json!({
@@ -63,9 +63,9 @@ impl Registry {
 }
 
 /// Defines `NAME_track`, and returns the schema of its `type`.
-fn describe(kind: &dyn AnyKind, generator: &mut SchemaGenerator) -> Value {
-    let name = kind.name();
-    let (own_track, own_clip) = kind.schemas(generator);
+fn describe(kind: &AnyKind, generator: &mut SchemaGenerator) -> Value {
+    let name = kind.name;
+    let (own_track, own_clip) = (kind.schemas)(generator);
     let mut choice = json!({ "const": name });
     if let Some(description) = own_track.get("description") {
         choice["description"] = description.clone();
@@ -74,16 +74,16 @@ fn describe(kind: &dyn AnyKind, generator: &mut SchemaGenerator) -> Value {
     join(&mut track, own_track);
     let marker = generator.subschema_for::<MarkerSpec>().to_value();
     track["properties"]["markers"] = list("Signals, waits and jumps.", marker);
-    if kind.clips() != ClipSupport::None {
+    if kind.clips != ClipSupport::None {
         let mut clip = ClipSpec::json_schema(generator).to_value();
-        if kind.clips() == ClipSupport::KeyedSpeed {
+        if kind.clips == ClipSupport::KeyedSpeed {
             let speed = generator.subschema_for::<Option<Keyed<SpeedSpec>>>();
             clip["properties"]["speed"] = json!({ "description": "From 0.001 to 1000, or `{ keys }`. Default: 1.", "allOf": [speed] });
         }
         join(&mut clip, own_clip);
         track["properties"]["clips"] = list("What plays, and when.", clip);
     }
-    match kind.children() {
+    match kind.children {
         Children::None => {}
         Children::Tracks(key) => {
             track["properties"][key] = list("The tracks inside it.", reference("Track"))

@@ -65,8 +65,8 @@ impl Draft {
     fn place_for_clip(&self, track: TrackId, start: Time) -> Outcome<(Field, usize)> {
         let outline = self.outline();
         let row = outline.row(track)?;
-        if let Some(kind) = row.kind.filter(|kind| kind.clips() == ClipSupport::None) {
-            return Err(Problem::new(format!("a `{}` track has no clips", kind.name())).into());
+        if let Some(kind) = row.kind.filter(|kind| kind.clips == ClipSupport::None) {
+            return Err(Problem::new(format!("a `{}` track has no clips", kind.name)).into());
         }
         let passed = row.cursor.list("clips").take_while(|clip| {
             follows(clip.value) != (false, false)
@@ -193,7 +193,7 @@ impl Draft {
         let track = self.view.track(clip.track());
         let kind = track.and_then(|it| self.view.loader().registry().kind(it.kind()));
         let is_timeless =
-            kind.is_some_and(|kind| kind.is_timeless()) || clip.source_length() == Some(Time::ZERO);
+            kind.is_some_and(|kind| kind.is_timeless) || clip.source_length() == Some(Time::ZERO);
         let clip_in = Some(clip_in).filter(|&clip_in| !is_timeless && clip_in != clip.clip_in());
         let rest = clip_in.map_or(Some(clip.duration()), |clip_in| rest(clip, clip_in));
         // No length equals this, so a `duration` is written if the rest is not known.

@@ -27,7 +27,7 @@ impl Draft {
         let Some(parent) = parent else { return Ok("tracks".into()) };
         let outline = self.outline();
         let row = outline.row(parent)?;
-        let kind = row.kind.map_or("", |kind| kind.name());
+        let kind = row.kind.map_or("", |kind| kind.name);
         let problem = || Problem::new(format!("a `{kind}` track holds no other tracks"));
         Ok(row.path.key(row.children().key().ok_or_else(problem)?))
     }

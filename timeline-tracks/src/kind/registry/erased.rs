@@ -18,72 +18,54 @@ use crate::{
 /// Finishes a track once times are resolved.
 pub(crate) type FinishTrack = Box<dyn FnOnce(&mut Load) -> Outcome<Track>>;
 
-pub(crate) trait AnyKind: Send + Sync {
-    fn name(&self) -> &'static str;
-    fn clips(&self) -> ClipSupport;
-    fn children(&self) -> Children;
-    fn is_timeless(&self) -> bool;
-    fn is_built_last(&self) -> bool;
-    fn info(&self) -> KindInfo;
-    fn track_keys(&self) -> &'static [&'static str];
-    fn clip_keys(&self) -> &'static [&'static str];
+/// What a [`TrackKind`] says of itself, and the kind.
+#[derive(Clone)]
+pub(crate) struct AnyKind {
+    pub name: &'static str,
+    pub clips: ClipSupport,
+    pub children: Children,
+    pub is_timeless: bool,
+    pub is_built_last: bool,
+    pub info: KindInfo,
+    pub track_keys: &'static [&'static str],
+    pub clip_keys: &'static [&'static str],
     /// The schemas of a track's own keys and of a clip's.
     #[cfg(feature = "schema")]
-    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema);
+    pub schemas: fn(&mut SchemaGenerator) -> (Schema, Schema),
+    pub steps: Arc<dyn LoadSteps>,
+}
+
+impl AnyKind {
+    pub(super) fn new<K: TrackKind>(kind: K) -> Self {
+        Self {
+            name: K::NAME,
+            clips: K::CLIPS,
+            children: K::CHILDREN,
+            is_timeless: K::TIMELESS,
+            is_built_last: K::IS_BUILT_LAST,
+            info: K::INFO.completed(K::NAME, keys_of::<K::Track>()),
+            track_keys: keys_of::<K::Track>(),
+            clip_keys: keys_of::<K::Clip>(),
+            #[cfg(feature = "schema")]
+            schemas: |it| (K::Track::json_schema(it), K::Clip::json_schema(it)),
+            steps: Arc::new(kind),
+        }
+    }
+}
+
+pub(crate) trait LoadSteps: Send + Sync {
     /// Reads the track's own keys and finds its clips' sources.
-    fn open(
-        self: Arc<Self>,
-        load: &mut Load,
-        head: TrackHead,
-        clips: Vec<ClipHead>,
-    ) -> Outcome<FinishTrack>;
+    fn open(self: Arc<Self>, load: &mut Load, head: TrackHead, clips: Vec<ClipHead>) -> FinishTrack;
     fn finish(&self, load: &mut Load) -> Outcome;
 }
 
-impl<K: TrackKind> AnyKind for K {
-    fn name(&self) -> &'static str {
-        K::NAME
-    }
-
-    fn clips(&self) -> ClipSupport {
-        K::CLIPS
-    }
-
-    fn children(&self) -> Children {
-        K::CHILDREN
-    }
-
-    fn is_timeless(&self) -> bool {
-        K::TIMELESS
-    }
-
-    fn is_built_last(&self) -> bool {
-        K::IS_BUILT_LAST
-    }
-
-    fn info(&self) -> KindInfo {
-        K::INFO.completed(K::NAME, self.track_keys())
-    }
-
-    fn track_keys(&self) -> &'static [&'static str] {
-        keys_of::<K::Track>()
-    }
-
-    fn clip_keys(&self) -> &'static [&'static str] {
-        keys_of::<K::Clip>()
-    }
-
-    #[cfg(feature = "schema")]
-    fn schemas(&self, generator: &mut SchemaGenerator) -> (Schema, Schema) {
-        (K::Track::json_schema(generator), K::Clip::json_schema(generator))
-    }
-
+impl<K: TrackKind> LoadSteps for K {
     fn open(
         self: Arc<Self>,
         load: &mut Load,
         head: TrackHead,
         clips: Vec<ClipHead>,
-    ) -> Outcome<FinishTrack> {
+    ) -> FinishTrack {
         let spec = load.reading(&head.at, |reader| reader.read_part(&head.value, &head.at));
         let known_as = (head.name.clone(), head.at.clone());
         let track = spec.map(|spec| TrackDraft { spec, head });
@@ -110,7 +92,7 @@ impl<K: TrackKind> AnyKind for K {
                 }
             }
         }
-        Ok(Box::new(move |load| {
+        Box::new(move |load| {
             let mut clips = Vec::with_capacity(sourced.len());
             for (clip, source) in sourced {
                 if let Ok(common) = clip.resolve(load) {
@@ -122,8 +104,7 @@ impl<K: TrackKind> AnyKind for K {
             }
             let sourced = clips.iter().map(|clip| clip.playing_nothing()).collect();
             let built = track.and_then(|track| self.build(load, track, clips));
-            load.without_missing(known_as, built, sourced, stand_ins)
-        }))
+            load.without_missing(known_as, built, sourced, stand_ins) })
     }
 
     fn finish(&self, load: &mut Load) -> Outcome {

@@ -1,16 +1,16 @@
 //! Flattens the tree of tracks, and reads the keys that all of them share.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use super::super::spec::TrackSpec;
 use crate::{
-    document::{KeyPath, Problem, Value, keys_of, serves_locale},
+    document::{Document, KeyPath, Problem, Value, keys_of, serves_locale},
     kind::{AnyKind, Children, ClipHead, ClipSupport, Load, MarkerSpec, Registry, TrackHead},
 };
 
-pub(super) struct Entry {
+pub(super) struct Entry<'a> {
     /// `None` if its type is wrong. Its clips are still read, for their ids.
-    pub kind: Option<Arc<dyn AnyKind>>,
+    pub kind: Option<&'a AnyKind>,
     pub head: TrackHead,
     pub clips: Vec<ClipHead>,
     pub markers: Vec<(MarkerSpec, KeyPath)>,
@@ -20,30 +20,24 @@ pub(super) struct Entry {
 
 struct Outline<'a> {
     registry: &'a Registry,
-    entries: Vec<Entry>,
+    entries: Vec<Entry<'a>>,
     listed: usize,
 }
 
 /// What a track takes from the one that holds it.
 #[derive(Clone, Copy)]
-struct Parent<'a> {
+struct Parent<'a, 'k> {
     head: &'a TrackHead,
-    kind: &'a Arc<dyn AnyKind>,
-    /// Whether a group around it is muted.
-    is_in_muted_group: bool,
-    /// The conditions of the groups around it.
-    conditions: &'a [(String, KeyPath)],
+    kind: &'k AnyKind,
+    /// The innermost group around it, which can mute it and give it conditions.
+    group: Option<&'a TrackHead>,
 }
 
-pub(super) fn read(
-    load: &mut Load,
-    registry: &Registry,
-    root: &Value,
-    top: &KeyPath,
-) -> Vec<Entry> {
+pub(super) fn read<'a>(load: &mut Load, registry: &'a Registry, file: &Document) -> Vec<Entry<'a>> {
+let (root, top) = (file.root(), file.top());
     let mut outline = Outline { registry, entries: Vec::new(), listed: 0 };
     // Aliases can make a short file a long list, so it is counted before anything is made of it.
-    let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children().key()).collect();
+    let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children.key()).collect();
     let count = count(root.get("tracks"), &nests);
     if load.count_playables(count, &top.key("tracks")).is_err() {
         return Vec::new();
@@ -84,26 +78,26 @@ fn items<'a>(
     list.iter().enumerate().map(move |(index, item)| (item, at.index(index)))
 }
 
-impl Outline<'_> {
-    fn add(&mut self, load: &mut Load, written: &Value, at: KeyPath, parent: Option<Parent>) {
+impl<'a> Outline<'a> {
+    fn add(&mut self, load: &mut Load, written: &Value, at: KeyPath, parent: Option<Parent<'_, 'a>>) {
         if written.as_map().is_none() {
             let problem = Problem::new(format!("expected a track, found {}", written.describe()));
             load.error(&at, problem.with_hint("a track is a map with a `type`"));
             return;
         }
-        let layer = parent.and_then(|parent| match parent.kind.children() {
+        let layer = parent.and_then(|parent| match parent.kind.children {
             Children::Layers { inherit, .. } => Some((parent, inherit)),
             _ => None,
         });
         let kind = layer
-            .map(|(parent, _)| parent.kind.clone())
+            .map(|(parent, _)| parent.kind)
             .or_else(|| self.kind_of(load, written, &at));
-        let spec: TrackSpec = match &kind {
+        let spec: TrackSpec = match kind {
             Some(kind) => {
-                let mut others = keys_beside_spec(&**kind);
+                let mut others = keys_beside_spec(kind);
                 // A program that writes `clips` on every track leaves it empty where there can be none.
                 let is_empty = |clips: &Value| clips.as_list().is_some_and(<[_]>::is_empty);
-                if kind.clips() == ClipSupport::None && written.get("clips").is_none_or(is_empty) {
+                if kind.clips == ClipSupport::None && written.get("clips").is_none_or(is_empty) {
                     others
                         .extend(written.as_map().and_then(|map| map.get("clips")).map(|_| "clips"));
                 }
@@ -120,22 +114,21 @@ impl Outline<'_> {
         let above = parent.map(|parent| parent.head);
         let events = spec.events.unwrap_or(above.is_some_and(|it| it.events));
         let mut clips = Vec::new();
-        if kind.as_ref().is_none_or(|kind| kind.clips() != ClipSupport::None) {
+        if kind.is_none_or(|kind| kind.clips != ClipSupport::None) {
             clips.extend(
                 items(load, written, &at, "clips")
                     .map(|(clip, at)| ClipHead::read(load, clip, at, events)),
             );
         }
-        let children = kind.as_ref().map_or(Children::None, |kind| kind.children());
+        let children = kind.map_or(Children::None, |kind| kind.children);
         let is_group = matches!(children, Children::Tracks(_));
         let is_listed = !is_group || !markers.is_empty();
         self.listed += usize::from(is_listed);
 
-        let is_in_muted_group = parent.is_some_and(|parent| parent.is_in_muted_group);
+        let group = parent.and_then(|parent| parent.group);
         let default_name =
-            || format!("{} {}", kind.as_ref().map_or("track", |kind| kind.name()), self.listed);
-        let around = parent.map_or(&[][..], |parent| parent.conditions);
-        let mut conditions = around.to_vec();
+            || format!("{} {}", kind.map_or("track", |kind| kind.name), self.listed);
+        let mut conditions = group.map(|group| group.conditions.clone()).unwrap_or_default();
         conditions.extend(spec.condition.map(|it| (it, at.key("if"))));
         let head = TrackHead {
             conditions,
@@ -147,7 +140,7 @@ impl Outline<'_> {
                 parent.head.inherited.clone().unwrap_or((keys, parent.head.at.clone()))
             }),
             name: spec.name.unwrap_or_else(default_name).into(),
-            muted: is_in_muted_group || spec.muted.unwrap_or(false),
+            muted: group.is_some_and(|group| group.muted) || spec.muted.unwrap_or(false),
             through_waits: spec.through_waits.unwrap_or(above.is_some_and(|it| it.through_waits)),
             through_jumps: spec.through_jumps.unwrap_or(above.is_some_and(|it| it.through_jumps)),
             locale: spec.locale.or_else(|| above?.locale.clone()),
@@ -155,23 +148,20 @@ impl Outline<'_> {
             events,
             at,
         };
-        let entry = Entry { kind: kind.clone(), head: head.clone(), clips, markers, is_listed };
-        self.entries.push(entry);
-        if let (Some(kind), Some(key)) = (&kind, children.key()) {
-            let is_in_muted_group = if is_group { head.muted } else { is_in_muted_group };
-            let conditions = if is_group { &head.conditions[..] } else { around };
-            let parent = Parent { head: &head, kind, is_in_muted_group, conditions };
+        self.entries.push(Entry { kind, head: head.clone(), clips, markers, is_listed });
+        if let (Some(kind), Some(key)) = (kind, children.key()) {
+let parent = Parent { head: &head, kind, group: if is_group { Some(&head) } else { group } };
             for (child, at) in items(load, written, &head.at, key) {
                 self.add(load, child, at, Some(parent));
             }
         }
     }
 
-    fn kind_of(&self, load: &mut Load, track: &Value, at: &KeyPath) -> Option<Arc<dyn AnyKind>> {
+    fn kind_of(&self, load: &mut Load, track: &Value, at: &KeyPath) -> Option<&'a AnyKind> {
         let written = track.get("type").map(|name| name.spelling().unwrap_or("…"));
         let kind = written.and_then(|name| self.registry.kind(name));
         if kind.is_some() {
-            return kind.cloned();
+            return kind;
         }
         let name = written.unwrap_or_default();
         let unknown = Problem::unknown("track type", name, self.registry.kind_names());
@@ -189,13 +179,13 @@ impl Outline<'_> {
 }
 
 /// The keys of a track that [`TrackSpec`] does not read.
-fn keys_beside_spec(kind: &dyn AnyKind) -> Vec<&'static str> {
+fn keys_beside_spec(kind: &AnyKind) -> Vec<&'static str> {
     let lists = [
-        (kind.clips() != ClipSupport::None).then_some("clips"),
+        (kind.clips != ClipSupport::None).then_some("clips"),
         Some("markers"),
-        kind.children().key(),
+        kind.children.key(),
     ];
-    let own = kind.track_keys().iter().copied().filter(|key| !keys_of::<TrackSpec>().contains(key));
+    let own = kind.track_keys.iter().copied().filter(|key| !keys_of::<TrackSpec>().contains(key));
     ["type"].into_iter().chain(own).chain(lists.into_iter().flatten()).collect()
 }
 

@@ -8,7 +8,7 @@ use timeline_core::{
 use super::outline::Entry;
 use crate::{
     document::{KeyPath, Problem, quote, seconds_apart},
-    kind::{FinishTrack, Load, Reported, Times},
+    kind::{FinishTrack, Load,  Times},
 };
 
 /// Declares the clips' ids, and then how their ends and the markers' times follow from others.
@@ -57,19 +57,17 @@ fn declare_ids(load: &mut Load, entries: &[Entry]) {
     }
 }
 
+/// A track, and what finishes it if its type is known.
+type Opened<'a> = (Entry<'a>, Option<FinishTrack>);
+
 /// Has each kind read its keys and find its clips' sources.
-pub(super) fn open(load: &mut Load, entries: Vec<Entry>) -> Vec<(Entry, Option<FinishTrack>)> {
-    let open = |mut entry: Entry| {
+pub(super) fn open<'a>(load: &mut Load, entries: Vec<Entry<'a>>) -> Vec<Opened<'a>> {
+let open = |mut entry: Entry<'a>| {
         load.in_muted_track = entry.head.muted;
         let clips = std::mem::take(&mut entry.clips);
-        let builder = match &entry.kind {
-            Some(kind) => kind.clone().open(load, entry.head.clone(), clips).ok(),
-            None => {
-                clips.iter().for_each(|clip| clip.abandon(load));
-                None
-            }
-        };
-        (entry, builder)
+        if entry.kind.is_none() { clips.iter().for_each(|clip| clip.abandon(load)); }
+let finish = entry.kind.map(|kind| kind.steps.clone().open(load, entry.head.clone(), clips));
+(entry, finish)
     };
     entries.into_iter().map(open).collect()
 }
@@ -83,15 +81,15 @@ pub(super) struct Built {
     made_markers: usize,
 }
 
-pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<FinishTrack>)>) -> Vec<Built> {
+pub(super) fn build(load: &mut Load, opened: Vec<Opened>) -> Vec<Built> {
     let mut built = Vec::with_capacity(opened.len());
     let mut opened: Vec<_> = opened.into_iter().enumerate().collect();
     opened.sort_by_key(|(_, (entry, _))| {
-        entry.kind.as_ref().is_some_and(|kind| kind.is_built_last())
+        entry.kind.is_some_and(|kind| kind.is_built_last)
     });
-    for (place, (Entry { kind, head, markers, is_listed, .. }, builder)) in opened {
+    for (place, (Entry { kind, head, markers, is_listed, .. }, finish)) in opened {
         load.in_muted_track = head.muted;
-        let track = builder.ok_or(Reported(())).and_then(|builder| builder(load));
+        let track = finish.and_then(|finish| finish(load).ok());
         let mut resolved = Vec::with_capacity(markers.len());
         for (spec, at) in &markers {
             let Ok(marker) = load.marker(spec, at) else { continue };
@@ -106,13 +104,13 @@ pub(super) fn build(load: &mut Load, opened: Vec<(Entry, Option<FinishTrack>)>) 
         }
         let conditions: Vec<_> =
             head.conditions.iter().filter_map(|(text, at)| load.condition(text, at).ok()).collect();
-        if let (Ok(track), Some(kind), true) = (track, kind, is_listed) {
+        if let (Some(track), Some(kind), true) = (track, kind, is_listed) {
             let made_markers = track.markers().len();
             let (waits, jumps) = (track.runs_through_waits(), track.runs_through_jumps());
             let track = conditions
                 .into_iter()
                 .fold(track, Track::only_if)
-                .with_kind(kind.name())
+                .with_kind(kind.name)
                 .with_markers(resolved)
                 .with_muted(head.muted)
                 .with_through_waits(head.through_waits || waits)

@@ -86,7 +86,7 @@ impl<'a> WrittenSequence<'a> {
             keys.extend(own.map(|(key, value)| (key.clone(), value.clone())));
             let kind = keys.get("type").and_then(Value::spelling);
             let kind = kind.and_then(|name| loader.registry().kind(name));
-            let children = kind.map_or(Children::None, |kind| kind.children());
+            let children = kind.map_or(Children::None, |kind| kind.children);
             let [clips, markers, inner] =
                 [Some("clips"), Some("markers"), children.key()].map(|key| keys.shift_remove(key?));
             let [clips, markers] = [&clips, &markers]
