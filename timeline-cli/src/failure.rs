@@ -9,18 +9,24 @@ use timeline_tracks::{
 
 use crate::terminal;
 
-#[derive(Debug)]
+/// It displays as it is reported, without colour.
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     /// A file has errors.
-    File(Diagnostics),
+    #[error("{}", .0.report())]
+    File(#[from] Diagnostics),
     /// The input is bad in a way that has no place in a file.
-    Input(Problem),
+    #[error("error: {0}")]
+    Input(#[from] Problem),
     /// The call is wrong.
+    #[error("error: {0}")]
     Usage(Problem),
+    /// The command's result could not be written. Any other input or output should name its file.
+    #[error("error: cannot write the output: {0}")]
+    Write(#[from] io::Error),
     /// The command has already said what failed.
+    #[error("")]
     Reported,
-    /// Whoever read the output has stopped, as `head` does. That is no fault.
-    ClosedPipe,
 }
 
 impl Failure {
@@ -46,25 +52,12 @@ impl Failure {
         match &self {
             Self::File(diagnostics) => terminal::report(diagnostics),
             Self::Input(problem) | Self::Usage(problem) => terminal::error(problem),
-            Self::Reported | Self::ClosedPipe => {}
+            // Whoever read the output has stopped, as `head` does. That is no fault.
+            Self::Write(it) if it.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Write(it) => terminal::error(&format!("cannot write the output: {it}").into()),
+            Self::Reported => {}
         }
-        ExitCode::from(match self {
-            Self::ClosedPipe => 0,
-            Self::File(_) | Self::Input(_) | Self::Reported => 1,
-            Self::Usage(_) => 2,
-        })
-    }
-}
-
-impl From<Diagnostics> for Failure {
-    fn from(diagnostics: Diagnostics) -> Self {
-        Self::File(diagnostics)
-    }
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self::Input(problem)
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
 }
 
@@ -77,16 +70,6 @@ impl From<RunError> for Failure {
             RunError::Endless(_) => with_hint("say where to end it, or stop it from a script"),
             RunError::TooManyFrames(_) => with_hint("take a longer step, or end the run sooner"),
             _ => Self::input(error),
-        }
-    }
-}
-
-/// For writes to standard output. Other input and output should name its file.
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::input(format_args!("cannot write the output: {error}")),
         }
     }
 }

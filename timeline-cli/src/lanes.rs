@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use timeline_core::{Time, Timeline};
+use timeline_core::Time;
 
 /// A span of time laid across a width, in pixels or columns.
 #[derive(Clone, Copy)]
@@ -67,18 +67,6 @@ impl Scale {
             (step * tick, label)
         })
     }
-}
-
-/// For each track, a number that those of its type share: 0 for the first type, and so on.
-pub(crate) fn hues(timeline: &Timeline) -> Vec<usize> {
-    let mut kinds = Vec::new();
-    let hue = |kind| {
-        kinds.iter().position(|known| *known == kind).unwrap_or_else(|| {
-            kinds.push(kind);
-            kinds.len() - 1
-        })
-    };
-    timeline.tracks().iter().map(|track| track.kind()).map(hue).collect()
 }
 
 #[cfg(test)]

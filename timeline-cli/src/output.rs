@@ -48,7 +48,7 @@ impl Output {
         &self,
         contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        self.scratch(contents)?.commit().map_err(|error| self.failed(&error))
+        self.commit(self.scratch(contents)?)
     }
 
     /// A draft beside the file, with what `contents` writes. It is removed when it is dropped.
@@ -56,30 +56,22 @@ impl Output {
         &self,
         contents: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
     ) -> Result<AtomicFile, Failure> {
-        self.draft(|draft| {
-            let mut out =
-                ErrorKeeper { out: BufWriter::with_capacity(1 << 16, draft), error: None };
-            let result = contents(&mut out).and_then(|()| Ok(out.flush()?));
-            out.error.map_or(result, |error| Err(self.failed(&error)))
-        })
+        let mut out = BufWriter::with_capacity(1 << 16, self.draft()?);
+        match contents(&mut out).and_then(|()| Ok(out.into_inner().map_err(io::Error::from)?)) {
+            Err(Failure::Write(error)) => Err(self.failed(&error)),
+            other => other,
+        }
     }
 
-    /// As [`write`](Self::write), for contents that need to seek, or that another program writes at
-    /// [`AtomicFile::draft_path`].
-    pub fn write_draft(
-        &self,
-        contents: impl FnOnce(&mut AtomicFile) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        self.draft(contents)?.commit().map_err(|error| self.failed(&error))
-    }
-
-    fn draft(
-        &self,
-        contents: impl FnOnce(&mut AtomicFile) -> Result<(), Failure>,
-    ) -> Result<AtomicFile, Failure> {
+    /// An empty draft, for another program to write at [`AtomicFile::draft_path`].
+    pub fn draft(&self) -> Result<AtomicFile, Failure> {
         discard_drafts_on_interrupt();
-        let mut draft = self.0.create().map_err(|error| self.failed(&error))?;
-        contents(&mut draft).map(|()| draft)
+        self.0.create().map_err(|error| self.failed(&error))
+    }
+
+    /// Puts a draft in the file's place.
+    pub fn commit(&self, draft: AtomicFile) -> Result<(), Failure> {
+        draft.commit().map_err(|error| self.failed(&error))
     }
 
     fn failed(&self, error: &io::Error) -> Failure {
@@ -111,30 +103,4 @@ pub(crate) fn discard_drafts_on_interrupt() {
             }
         }
     });
-}
-
-/// Keeps the first error of a writer, so that it can be reported with the file's name.
-struct ErrorKeeper<W> {
-    out: W,
-    error: Option<io::Error>,
-}
-
-impl<W> ErrorKeeper<W> {
-    fn keep(&mut self, error: io::Error) -> io::Error {
-        let kind = error.kind();
-        if kind != io::ErrorKind::Interrupted {
-            self.error.get_or_insert(error);
-        }
-        kind.into()
-    }
-}
-
-impl<W: Write> Write for ErrorKeeper<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).map_err(|error| self.keep(error))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush().map_err(|error| self.keep(error))
-    }
 }

@@ -1,6 +1,12 @@
 //! The options that say how pictures look, for every command that draws them.
 
-use std::{fs::File, io::Read, path::PathBuf, str::FromStr};
+use std::{
+    error::Error,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use clap::{Args, ValueEnum};
 use timeline_render::{Cast, Lettering, Style};
@@ -11,12 +17,17 @@ use timeline_tracks::{
     tracks::camera::Camera,
 };
 
-use crate::{failure::Failure, terminal};
+use crate::{
+    failure::Failure,
+    terminal::{self, capped, count},
+};
 
+/// What lies around pictures on a sheet or in a window.
+pub(crate) const PAPER: [u8; 4] = [20, 22, 28, 255];
 /// The largest fonts, with every Chinese character in several weights, are under half of this.
 const LARGEST_FONT: u64 = 256 << 20;
 
-#[derive(Args, Clone, Default)]
+#[derive(Args)]
 pub(crate) struct Look {
     /// How surfaces are coloured.
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -66,47 +77,35 @@ impl Look {
         };
         let cast = Cast::new(run, Style { shading, backdrop });
         const MOST: usize = 20;
-        cast.warnings().iter().take(MOST).for_each(|warning| terminal::warn(warning.as_str()));
-        if let more @ 1.. = cast.warnings().len().saturating_sub(MOST) {
-            terminal::warn(format!(
-                "{} cannot be decoded either",
-                terminal::count(more, "other part")
-            ));
-        }
+        let rest = |more| format!("{} cannot be decoded either", count(more, "other part"));
+        capped(cast.warnings().to_vec(), MOST, rest).into_iter().for_each(terminal::warn);
         cast
     }
 
     /// The fonts, for text in a locale.
     pub fn lettering(&self, locale: Option<&str>) -> Result<Lettering, Failure> {
-        let lettering = self.font.as_ref().map_or_else(
-            || Ok(Lettering::new()),
-            |path| {
-                let failed = |cause: String| {
-                    Failure::input(format_args!(
-                        "cannot use the font `{}`: {cause}",
-                        path.display()
-                    ))
-                };
-                let mut bytes = Vec::new();
-                let read = File::open(path)
-                    .and_then(|it| it.take(LARGEST_FONT + 1).read_to_end(&mut bytes));
-                if read.map_err(|error| failed(error.to_string()))? as u64 > LARGEST_FONT {
-                    return Err(failed("it is over the limit of 256 MiB".into()));
-                }
-                Lettering::with_font(bytes).map_err(|error| failed(error.to_string()))
-            },
-        )?;
+        let lettering = match &self.font {
+            Some(path) => read_font(path).map_err(|cause| {
+                Failure::input(format_args!("cannot use the font `{}`: {cause}", path.display()))
+            })?,
+            None => Lettering::new(),
+        };
         Ok(lettering.with_locale(locale.unwrap_or("en")))
     }
+}
+
+fn read_font(path: &Path) -> Result<Lettering, Box<dyn Error>> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(LARGEST_FONT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FONT {
+        return Err("it is over the limit of 256 MiB".into());
+    }
+    Ok(Lettering::with_font(bytes)?)
 }
 
 /// What to say of the characters that no font had, if there were any.
 pub(crate) fn missing_glyphs(lettering: &Lettering) -> Option<Problem> {
     let name = |c: char| format!("{} (U+{:04X})", escape_controls(&c.to_string()), u32::from(c));
-    let mut names: Vec<_> = lettering.missing().take(5).map(name).collect();
-    if let more @ 1.. = lettering.missing().count() - names.len() {
-        names.push(format!("{more} more"));
-    }
+    let names = capped(lettering.missing().map(name), 5, |more| format!("{more} more"));
     let problem = Problem::new(format!("no font has a glyph for {}", names.join(", ")));
     (!names.is_empty())
         .then(|| problem.with_hint("install a font that does, or name one with `--font`"))

@@ -31,7 +31,7 @@ pub(crate) fn new_loader() -> Loader {
 pub(crate) struct Roots {
     /// Also read and write in this folder, though it is outside the project.
     #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
-    root: Vec<PathBuf>,
+    pub root: Vec<PathBuf>,
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
@@ -39,10 +39,6 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Roots {
-    pub fn folders(&self) -> &[PathBuf] {
-        &self.root
-    }
-
     /// The project of the sequence at `file`. One that comes through a pipe has the working folder's.
     pub fn project_of(&self, file: &Path) -> FileSystem {
         let project = FileSystem::project_of(if is_pipe(file) { Path::new("-") } else { file });

@@ -10,6 +10,7 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use timeline_tracks::document::{Diagnostics, Problem, escape_controls};
+pub(crate) use timeline_tracks::testing::{capped, count};
 
 /// Whether a result is printed for a person or for a program.
 #[derive(Clone, Copy, ValueEnum)]
@@ -23,6 +24,17 @@ pub(crate) fn print(result: impl AsRef<[u8]>) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(result.as_ref())?;
     out.flush()
+}
+
+/// Writes a whole result that is one line of JSON.
+pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = output();
+    write_json(&mut out, value).and_then(|()| out.flush())
+}
+
+/// Writes a whole result for a person, with the control characters in its lines spelled out.
+pub(crate) fn print_lines(lines: &[String]) -> io::Result<()> {
+    print(lines.iter().map(|line| format!("{}\n", escape_controls(line))).collect::<String>())
 }
 
 /// Buffered standard output. Flush it, or a failed write goes unnoticed.
@@ -92,9 +104,4 @@ pub(crate) fn progress(doing: &str, length: u64) -> ProgressBar {
     ProgressBar::new(length)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// "1 file", "2 files".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -83,16 +83,12 @@ impl Video {
     pub fn add(&mut self, image: &Image) -> Result<(), Failure> {
         match self.ffmpeg.stdin.as_mut().map(|pipe| pipe.write_all(image.pixels().as_flattened())) {
             Some(Ok(())) => Ok(()),
-            _ => self.wait().and(Err(Failure::input("`ffmpeg` stopped before the last frame"))),
+            _ => self.finish().and(Err(Failure::input("`ffmpeg` stopped before the last frame"))),
         }
     }
 
     /// Waits until the file is whole.
-    pub fn finish(mut self) -> Result<(), Failure> {
-        self.wait()
-    }
-
-    fn wait(&mut self) -> Result<(), Failure> {
+    pub fn finish(&mut self) -> Result<(), Failure> {
         let status = self.ffmpeg.wait().map_err(cannot_start)?;
         if status.success() {
             return Ok(());

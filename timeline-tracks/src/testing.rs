@@ -43,3 +43,5 @@ pub use revision::Revision;
 pub use shots::Flaw;
 pub use snapshot::{Difference, Snapshot};
 pub use suite::{Shard, Suite};
+#[doc(hidden)]
+pub use words::{capped, count};

@@ -1,7 +1,4 @@
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
@@ -71,8 +68,7 @@ impl Check {
             }
             Format::Json => {
                 let report = json!({ "files": files.len(), "errors": errors, "warnings": warnings, "diagnostics": listed });
-                let mut out = terminal::output();
-                terminal::write_json(&mut out, &report).and_then(|()| out.flush())
+                terminal::print_json(&report)
             }
         };
         if errors > 0 || (self.deny_warnings && warnings > 0) {

@@ -5,7 +5,7 @@ mod report;
 mod shots;
 mod versions;
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use timeline_tracks::testing::{self, ChangeKind, TestError};
@@ -97,14 +97,12 @@ impl Diff {
         let link =
             self.link.clone().or(self.output.as_ref().map(|path| path.display().to_string()));
         let link = link.filter(|_| has_shots && !has_failed);
-        let mut out = terminal::output();
         let written = match self.format {
             _ if has_failed && entries.is_empty() => Ok(()),
-            Format::Text => report::text(&mut out, &entries),
-            Format::Markdown => report::markdown(&mut out, &entries, link.as_deref()),
-            Format::Json => report::json(&mut out, &entries),
+            Format::Text => terminal::print_lines(&report::text(&entries)),
+            Format::Markdown => terminal::print(report::markdown(&entries, link.as_deref())),
+            Format::Json => terminal::print_json(&report::json(&entries)),
         };
-        let written = written.and_then(|()| out.flush());
         if has_failed || (self.exit_code && entries.iter().any(|entry| entry.differs)) {
             return Err(Failure::Reported);
         }
@@ -149,12 +147,8 @@ impl Diff {
             ..entry(status)
         };
         if let Some(pictures) = pictures.filter(|_| !shots.is_empty()) {
-            pictures.add(Changed {
-                file: entry.file.clone(),
-                diff,
-                fps: new.sequence().fps(),
-                shots,
-            });
+            let (file, fps) = (entry.file.clone(), new.sequence().fps());
+            pictures.sequences.push(Changed { file, diff, fps, shots });
         }
         Ok(entry)
     }

@@ -34,7 +34,7 @@ impl Edit {
         let beside = own.with_file_name(&name);
         let mut editor = Command::new(if beside.is_file() { beside.as_os_str() } else { &name });
         editor.args(self.mute.then_some("--mute"));
-        for folder in self.roots.folders() {
+        for folder in &self.roots.root {
             editor.arg("--root").arg(folder);
         }
         editor.arg("--").args(self.file);

@@ -1,14 +1,10 @@
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use clap::Args;
 use glam::{EulerRot, Quat};
 use serde_json::{Value, json};
 use timeline_core::Time;
 use timeline_tracks::{
-    document::escape_controls,
     explain::{Explanation, Part, Source, Subject},
     scene::PropertyValue,
     stage::Run,
@@ -61,18 +57,17 @@ impl Explain {
             Run::at(&sequence, at, self.weight)?
         };
         let subjects = Subject::find(run.stage().scene(), &self.target)?;
-        let mut out = terminal::output();
         for (place, subject) in subjects.iter().enumerate() {
             let Some(explanation) = Explanation::new(run.stage(), subject) else { continue };
             match self.format {
-                Format::Json => terminal::write_json(&mut out, &to_json(subject, &explanation))?,
-                Format::Text if place == 0 => describe(subject, &explanation, &mut out)?,
+                Format::Json => terminal::print_json(&to_json(subject, &explanation))?,
                 Format::Text => {
-                    writeln!(out).and_then(|()| describe(subject, &explanation, &mut out))?
+                    terminal::print(if place == 0 { "" } else { "\n" })?;
+                    terminal::print_lines(&describe(subject, &explanation))?;
                 }
             }
         }
-        Ok(out.flush()?)
+        Ok(())
     }
 }
 
@@ -100,7 +95,7 @@ fn to_json(subject: &Subject, explanation: &Explanation) -> Value {
     })
 }
 
-fn describe(subject: &Subject, explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
+fn describe(subject: &Subject, explanation: &Explanation) -> Vec<String> {
     let show = |value: &PropertyValue| format_value(value, subject.is_rotation());
     let row = |source: &Source| {
         let share = match source.part() {
@@ -136,7 +131,7 @@ fn describe(subject: &Subject, explanation: &Explanation, out: &mut impl Write) 
         None if !others.is_empty() => lines.push(format!("  Also on this actor: {others}")),
         None => {}
     }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", escape_controls(line)))
+    lines
 }
 
 fn origin(source: &Source) -> String {

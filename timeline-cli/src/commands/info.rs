@@ -2,17 +2,16 @@ mod model;
 mod sequence;
 mod sound;
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use clap::Args;
 use serde_json::Value;
-use timeline_tracks::{
-    document::escape_controls, files, kind::AssetFile, tracks::audio::AudioSource,
-};
+use timeline_tracks::{files, tracks::audio::AudioSource};
 
 use crate::{
     failure::Failure,
     input::SequenceInput,
+    scan,
     terminal::{self, Format},
 };
 
@@ -50,53 +49,35 @@ impl Description {
     }
 }
 
-enum FileKind {
-    Sequence,
-    Model,
-    Sound,
-}
-
-impl FileKind {
-    /// Goes by a file's first bytes, and failing that by its extension.
-    fn of(file: &AssetFile) -> Self {
-        let mut magic = [0; 4];
-        if let Ok(mut reader) = file.open() {
-            // A file too short to tell is left to its extension.
-            let _ = reader.read_exact(&mut magic);
-        }
-        let extension = file.path().extension().unwrap_or_default().to_ascii_lowercase();
-        match (&magic, extension.to_str().unwrap_or_default()) {
-            (b"glTF" | b"Kayd" | b"HIER", _) => Self::Model,
-            (_, extension) if files::MODEL_EXTENSIONS.contains(&extension) => Self::Model,
-            (b"RIFF" | b"RF64" | b"FORM" | b"OggS" | b"fLaC", _) => Self::Sound,
-            (_, extension) if AudioSource::EXTENSIONS.contains(&extension) => Self::Sound,
-            // The decoder refuses these by name.
-            (_, "wma" | "caf" | "webm" | "mka" | "ac3" | "ape" | "wv" | "w64" | "au" | "mid") => {
-                Self::Sound
-            }
-            _ => Self::Sequence,
-        }
-    }
-}
-
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let file = self.input.loader().file(&self.input.file);
+        let description = self.describe()?;
+        Ok(match self.format {
+            Format::Json => terminal::print_json(&description.json),
+            Format::Text => terminal::print_lines(&description.lines),
+        }?)
+    }
+
+    /// Tells what sort of file it is by its first bytes, and failing that by its extension.
+    fn describe(&self) -> Result<Description, Failure> {
+        /// Sounds that the decoder refuses by name.
+        const REFUSED: [&str; 10] =
+            ["wma", "caf", "webm", "mka", "ac3", "ape", "wv", "w64", "au", "mid"];
+        let (file, mut magic) = (self.input.loader().file(&self.input.file), [0; 4]);
+        // A file too short to tell is left to its extension.
+        let _ = file.open().map(|mut reader| reader.read_exact(&mut magic));
         let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-        let description = match FileKind::of(&file) {
-            FileKind::Sequence => sequence::describe(&self.input.load()?),
-            FileKind::Model => model::describe(&name, &crate::project::model(&file)?),
-            FileKind::Sound => sound::describe(&name, &file)?,
-        };
-        let mut out = terminal::output();
-        match self.format {
-            Format::Json => terminal::write_json(&mut out, &description.json)?,
-            Format::Text => description
-                .lines
-                .iter()
-                .try_for_each(|line| writeln!(out, "{}", escape_controls(line)))?,
+        let is_named = |extensions: &[&str]| scan::has_extension(file.path(), extensions);
+        if matches!(&magic, b"glTF" | b"Kayd" | b"HIER") || is_named(&files::MODEL_EXTENSIONS) {
+            Ok(model::describe(&name, &crate::project::model(&file)?))
+        } else if matches!(&magic, b"RIFF" | b"RF64" | b"FORM" | b"OggS" | b"fLaC")
+            || is_named(&AudioSource::EXTENSIONS)
+            || is_named(&REFUSED)
+        {
+            sound::describe(&name, &file)
+        } else {
+            Ok(sequence::describe(&self.input.load()?))
         }
-        Ok(out.flush()?)
     }
 }
 

@@ -20,7 +20,7 @@ use timeline_tracks::tracks::audio::AudioSink;
 use crate::failure::Failure;
 use crate::input::{self, SequenceInput};
 use crate::picture::Look;
-use live::Setup;
+use live::Live;
 use view::Graphics;
 use watch::Watch;
 
@@ -72,12 +72,13 @@ impl Play {
         let run = input::start(&sequence, self.script.as_deref(), self.weight)?;
         let latency = self.latency(&sequence)?;
         let watch = self.watch.then(|| Watch::new(&self, loader, &sequence)).transpose()?;
-        if !self.window && !self.has_terminal() {
-            return lines::play(run, latency, watch);
+        if self.window {
+            window::play(Live::new(&self, run, latency, watch)?)
+        } else if self.has_terminal() {
+            view::play(Live::new(&self, run, latency, watch)?, self.graphics)
+        } else {
+            lines::play(run, latency, watch)
         }
-        let lettering = self.look.lettering(self.input.locale.as_deref())?;
-        let setup = Setup { cast: self.look.cast(&run), run, latency, watch, lettering };
-        if self.window { window::play(setup) } else { view::play(setup, self.graphics) }
     }
 
     /// Whether there is a screen to draw on and a keyboard to read.

@@ -83,7 +83,7 @@ impl Test {
         let threads = self.jobs.or_else(|| thread::available_parallelism().ok());
 
         let mut report = Report::new(suite.cases().len());
-        let progress = report.progress();
+        let progress = report.progress.clone();
         let run = |case: &Case| {
             let start = Instant::now();
             let loader = projects.loader(case.file());
@@ -108,19 +108,21 @@ impl Test {
             let stale = scan::without_leading_dot(&stale);
             if self.prune {
                 remove(stale)?;
-                report.add_removed(stale);
+                report.print("removed", stale.display(), "");
             } else {
                 report.add_stale(stale);
             }
         }
-        let written = report.finish();
+        report.print_totals();
         if let Some(output) = &junit {
-            junit::write(output, report.results())?;
+            // CI jobs name a folder for reports that nothing has made yet.
+            output.create_folders()?;
+            output.write(|out| Ok(junit::write(out, &report.results)?))?;
         }
-        if report.has_failures() || (self.deny_warnings && report.has_warnings()) {
+        if report.failures() > 0 || (self.deny_warnings && report.warnings > 0) {
             return Err(Failure::Reported);
         }
-        Ok(written?)
+        Ok(report.written?)
     }
 
     fn suite(&self, loader: &Loader, files: &[PathBuf]) -> Result<Suite, Failure> {

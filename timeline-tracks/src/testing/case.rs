@@ -6,10 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Plan, Revision, Snapshot, TestError, store, verdict::LoadedTest};
+use super::{Plan, Revision, Snapshot, TestError, store, verdict::LoadedTest, words::capped};
 use crate::{
     document::{Diagnostics, Problem, serves_locale},
-    kind::AssetFile,
+    files::Destination,
     sequence::{Loader, TestSpec},
 };
 
@@ -90,55 +90,41 @@ impl Case {
     /// Loads the sequence and runs the test.
     pub fn run(&self, loader: &Loader, mode: Mode) -> Outcome {
         let (warnings, notes, diagnostics) = Default::default();
-        let mut run = CaseRun { case: self, loader, warnings, notes, diagnostics };
-        let result = match self.snapshot() {
-            Some(path) => run.check_snapshot(&loader.file(path), mode),
-            None => run.check_promises().map(|()| Success::Passed),
+        let mut outcome = Outcome { result: Ok(Success::Passed), warnings, notes, diagnostics };
+        outcome.result = match self.snapshot() {
+            Some(path) => self.check_snapshot(loader, &path, mode, &mut outcome),
+            None => self.check_promises(loader, &mut outcome).map(|()| Success::Passed),
         };
-        let CaseRun { warnings, notes, diagnostics, .. } = run;
-        Outcome { result, warnings, notes, diagnostics }
+        outcome
     }
-}
 
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.job {
-            Job::DefaultRun => self.file.display().fmt(f),
-            _ => write!(f, "{}::{}", self.file.display(), self.name()),
-        }
-    }
-}
-
-/// A case being run, with what it has to say beside its result.
-struct CaseRun<'a> {
-    case: &'a Case,
-    loader: &'a Loader,
-    warnings: Vec<Problem>,
-    notes: Vec<String>,
-    diagnostics: Diagnostics,
-}
-
-impl CaseRun<'_> {
-    fn load(&mut self) -> Result<LoadedTest, TestError> {
-        let spec = match &self.case.job {
+    /// Loads the test, and adds its warnings to `outcome`.
+    fn load(&self, loader: &Loader, outcome: &mut Outcome) -> Result<LoadedTest, TestError> {
+        let spec = match &self.job {
             Job::Listed(spec) => Some(&**spec),
             _ => None,
         };
-        let test = LoadedTest::new(Revision::load(self.loader, &self.case.file)?, spec)?;
+        let test = LoadedTest::new(Revision::load(loader, &self.file)?, spec)?;
         let sequence = &test.sequence;
-        self.diagnostics = sequence.warnings().clone();
+        outcome.diagnostics = sequence.warnings().clone();
         if let Some(wanted) = spec.and_then(|spec| spec.locale.as_ref())
             && !sequence.locales().iter().any(|given| serves_locale(given, wanted))
             && !sequence.locales().is_empty()
         {
-            self.warnings.push(Problem::unknown("locale", wanted, sequence.locales()));
+            outcome.warnings.push(Problem::unknown("locale", wanted, sequence.locales()));
         }
         Ok(test)
     }
 
-    /// Compares the test's runs with the snapshot in `file`, and in an update makes them agree.
-    fn check_snapshot(&mut self, file: &AssetFile, mode: Mode) -> Result<Success, TestError> {
-        let (mut test, path) = (self.load()?, file.path());
+    /// Compares the test's runs with the snapshot at `path`, and in an update makes them agree.
+    fn check_snapshot(
+        &self,
+        loader: &Loader,
+        path: &Path,
+        mode: Mode,
+        outcome: &mut Outcome,
+    ) -> Result<Success, TestError> {
+        let (mut test, file) = (self.load(loader, outcome)?, &loader.file(path));
         let fault = |action, source| TestError::Io { action, path: path.into(), source };
         let differs = |difference| TestError::Differs { snapshot: path.into(), difference };
         let contents = store::read(file).map_err(|error| fault("read", error))?;
@@ -150,13 +136,13 @@ impl CaseRun<'_> {
         {
             if test.plan.takes_every_frame() {
                 let note = "the snapshot has version 1, which guards only some frames of one run; `--update` renews it";
-                self.notes.push(note.into());
+                outcome.notes.push(note.into());
             }
             let sampled = Snapshot::from(test.plan.sample(&test.sequence)?);
             return sampled.compare(stored).map(|()| Success::Passed).map_err(differs);
         }
 
-        let mut snapshot = test.record(&mut self.notes)?;
+        let mut snapshot = test.record(&mut outcome.notes)?;
         match (&stored, mode) {
             (None, Mode::Compare) => return Err(TestError::Missing(path.into())),
             (Some(stored), _) if !stored.is_outdated() => {
@@ -171,35 +157,34 @@ impl CaseRun<'_> {
         if snapshot.is_summary() {
             snapshot.inputs = test.inputs();
         }
-        let (to, text) = (store::destination(file)?, snapshot.to_string());
-        let written = to.create_folders().and_then(|()| to.write(text.as_bytes()));
+        let to = Destination::check(file, store::SNAPSHOT, Vec::new)?;
+        let written = to.create_folders().and_then(|()| to.write(snapshot.to_string().as_bytes()));
         written.map_err(|error| fault("write", error))?;
         Ok(if contents.is_some() { Success::Updated } else { Success::Created })
     }
 
     /// Checks the default run, and each other script and locale that the sequence's tests use.
-    fn check_promises(&mut self) -> Result<(), TestError> {
+    fn check_promises(&self, loader: &Loader, outcome: &mut Outcome) -> Result<(), TestError> {
         const MOST_POPS: usize = 20;
-        let sequence = self.loader.load(&self.case.file)?;
-        self.diagnostics = sequence.warnings().clone();
-        Plan::new().check_promises(&sequence)?;
-        let pops = Plan::new().find_pops(&sequence)?;
-        self.warnings.extend(pops.iter().take(MOST_POPS).map(|pop| Problem::new(pop.to_string())));
-        if let more @ 1.. = pops.len().saturating_sub(MOST_POPS) {
-            self.warnings.push(Problem::new(format!("and {more} more pops or teleports")));
-        }
+        let LoadedTest { revision, sequence, plan, .. } = self.load(loader, outcome)?;
+        plan.check_promises(&sequence)?;
+        let pops = plan.find_pops(&sequence)?.into_iter().map(|pop| pop.to_string());
+        let pops = capped(pops, MOST_POPS, |more| format!("and {more} more pops or teleports"));
+        outcome.warnings.extend(pops.into_iter().map(Problem::new));
         for spec in distinct_runs(sequence.tests()) {
-            let sequence = match (&spec.locale, spec.set.is_empty()) {
-                (None, true) => sequence.clone(),
-                (locale, _) => {
-                    let loader =
-                        locale.iter().fold(self.loader.clone(), |it, tag| it.with_locale(tag));
-                    loader.for_test(spec).load(&self.case.file)?
-                }
-            };
-            Plan::read(spec, &sequence, self.loader)?.check_promises(&sequence)?;
+            let test = LoadedTest::new(revision.clone(), Some(spec))?;
+            test.plan.check_promises(&test.sequence)?;
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.job {
+            Job::DefaultRun => self.file.display().fmt(f),
+            _ => write!(f, "{}::{}", self.file.display(), self.name()),
+        }
     }
 }
 

@@ -82,8 +82,7 @@ fn compare_takes(takes: [&Take; 2]) -> Result<Option<Difference>, TestError> {
         let place = "the end of the run".into();
         (Mismatch { at: Instant::of(end), place, values, note: None }, 1)
     });
-    let compared = Difference::of(drifts.into_values().collect(), kinds, tolerance);
-    Ok(compared.and_then(|()| Difference::of(Vec::new(), [moved_end], tolerance)).err())
+    Ok(Difference::of(drifts.into_values().collect(), kinds, moved_end, tolerance).err())
 }
 
 /// The edges of both runs. One that has moved by no more than the tolerance is taken just after

@@ -6,14 +6,18 @@ use super::TestError;
 use crate::{
     document::{Problem, seconds},
     kind::{Media, Registry},
-    stage::Run,
+    stage::{Run, round_number},
     tracks::audio::{AudioDriver, AudioSink, OUTPUT, Recording},
 };
 
 /// The lowest level that is told apart, in decibels. Below it rounding errors would count.
 pub(super) const SILENCE: f64 = -90.0;
-pub(super) const LEVEL_DECIMALS: u8 = 3;
-pub(super) const RATE: u32 = 48_000;
+const RATE: u32 = 48_000;
+
+/// Levels in decibels as they are stored.
+pub(super) fn round_levels(levels: [f64; 2]) -> [f64; 2] {
+    levels.map(|level| round_number(level, 3))
+}
 
 /// Advances a run, and hands on the sound that it makes.
 #[derive(Default)]
@@ -72,8 +76,8 @@ impl SoundCapture {
 /// The sums of the squares of some samples, left and right.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Energy {
-    sums: [f64; 2],
-    frames: usize,
+    pub sums: [f64; 2],
+    pub frames: usize,
 }
 
 impl Energy {
@@ -84,14 +88,6 @@ impl Energy {
             let [a, b] = [f64::from(frame[0]), f64::from(frame[1])];
             [left + a * a, right + b * b]
         });
-    }
-
-    pub fn frames(&self) -> usize {
-        self.frames
-    }
-
-    pub fn total(&self) -> f64 {
-        self.sums[0] + self.sums[1]
     }
 
     /// The RMS levels in decibels, if it is spread over this many frames.

@@ -14,7 +14,7 @@ use timeline_core::Time;
 
 pub(super) use self::host_data::subtitles;
 use self::{
-    host_data::{custom_clips, event_keys, event_options, sections},
+    host_data::{custom_clips, event_keys, sections},
     table::ChannelTable,
     tracks::Tracks,
 };
@@ -26,6 +26,7 @@ use crate::{
 
 /// The channels of a run's latest frame. Beside a [`Frame`]'s values, they have the custom clips
 /// and the weights of the subtitles, which a host reads from their drivers.
+#[derive(Default)]
 pub(super) struct Sampler {
     table: ChannelTable,
     /// `None` keeps everything.
@@ -51,18 +52,15 @@ const NODE_KEYS: [&str; 6] =
 
 impl Sampler {
     pub fn new(select: &[String]) -> Self {
-        let selection = (!select.is_empty()).then(|| Selection::new(select));
-        let (table, last, actors, tracks, sections) = Default::default();
-        Self { table, selection, last, actors, tracks, sections, had_clips: false }
+        Self { selection: (!select.is_empty()).then(|| Selection::new(select)), ..Self::default() }
     }
 
     /// Reads the run's frame, and returns the events since the last, each with its clock time.
     pub fn sample(&mut self, run: &mut Run) -> Result<Vec<(Time, Value)>, RunError> {
-        let mut events: Vec<_> = run.stage().events().iter().map(event_options).collect();
         let mut frame = run.stage().frame_with(run.id(), |_| Vec::new())?;
-        for (event, keys) in events.iter_mut().zip(mem::take(&mut frame.events)) {
-            event.1 = event_keys(&keys, mem::take(&mut event.1));
-        }
+        let events = run.stage().events().iter().zip(mem::take(&mut frame.events));
+        let mut events: Vec<_> =
+            events.map(|(event, framed)| (event.clock(), event_keys(event, &framed))).collect();
         run.stage_mut().drain_events();
         let known = self.table.slots.len();
         self.table.changed.clear();

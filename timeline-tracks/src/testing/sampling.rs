@@ -19,6 +19,12 @@ pub(super) fn frame_step(sequence: &Sequence, end: Time) -> Time {
     sequence.fps().time_of(1).max(Time::from_flicks(end.flicks() / MOST_STEPS))
 }
 
+/// Forgets a run's events so far, and advances it to a time of its clock.
+pub(super) fn advance_to(run: &mut Run, clock: Time) -> Result<(), RunError> {
+    run.stage_mut().drain_events();
+    run.advance(clock - run.clock())
+}
+
 /// Advances the clock while the playhead stays where it is.
 pub(super) fn advance_paused(run: &mut Run, delta: Time) -> Result<(), RunError> {
     run.director_mut().pause();
@@ -90,8 +96,7 @@ fn first_reached(
             None if command == Some(stop) => _ = clocks.insert(stop),
             None => idle_stops += 1,
         }
-        run.advance(stop - clock)?;
-        run.stage_mut().drain_events();
+        advance_to(&mut run, stop)?;
     }
     Ok(clocks.into_iter().collect())
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub use checks::Flaw;
 use timeline_core::Time;
 
-use super::take::Take;
+use super::{sampling::advance_to, take::Take};
 use crate::{
     stage::{Run, RunError},
     tracks::camera::CameraDriver,
@@ -36,8 +36,7 @@ impl Take {
         let (mut shots, mut last) = (Vec::<Shot>::new(), None);
         let mut run = self.plan.start(&self.sequence)?;
         for clock in self.clocks(self.edges()?) {
-            run.advance(clock - run.clock())?;
-            run.stage_mut().drain_events();
+            advance_to(&mut run, clock)?;
             let (live, time) = (live_camera(&run), run.director().time());
             let is_same = last.as_ref() == Some(&live);
             if let Some(shot) = shots.last_mut() {

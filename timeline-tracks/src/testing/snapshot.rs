@@ -79,13 +79,13 @@ impl Snapshot {
 
     /// The same, with the stored numbers wherever they still agree, so that writing it over
     /// `stored` changes only the lines that matter.
-    pub(super) fn keeping(&self, stored: &Self) -> Self {
-        let content = match (&self.content, &stored.content) {
-            (Content::Samples(new), Content::Samples(old)) => Content::Samples(new.keeping(old)),
-            (Content::Summary(new), Content::Summary(old)) => Content::Summary(new.keeping(old)),
-            (new, _) => new.clone(),
-        };
-        Self { content, inputs: self.inputs.clone(), origin: self.origin.clone(), ..*self }
+    pub(super) fn keeping(mut self, stored: &Self) -> Self {
+        match (&mut self.content, &stored.content) {
+            (Content::Samples(new), Content::Samples(old)) => new.keep(old),
+            (Content::Summary(new), Content::Summary(old)) => new.keep(old),
+            _ => {}
+        }
+        self
     }
 
     /// Whether it was read from an older version of the format.

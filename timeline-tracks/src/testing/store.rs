@@ -9,18 +9,13 @@ use std::{
 use walkdir::WalkDir;
 
 use super::Snapshot;
-use crate::{
-    document::{Problem, normalize},
-    files::{Destination, FileSort},
-    kind::AssetFile,
-    sequence::Loader,
-};
+use crate::{document::normalize, files::FileSort, kind::AssetFile, sequence::Loader};
 
 pub(super) const FOLDER: &str = "snapshots";
 const ENDING: &str = ".snap.yaml";
 
 /// Told by its name, since an update must mend one that a merge has left unreadable.
-const SNAPSHOT: FileSort = FileSort::new("a snapshot", |path, _| {
+pub(super) const SNAPSHOT: FileSort = FileSort::new("a snapshot", |path, _| {
     path.as_os_str().as_encoded_bytes().ends_with(ENDING.as_bytes())
 });
 
@@ -67,11 +62,6 @@ pub(super) fn read(file: &AssetFile) -> io::Result<Option<Vec<u8>>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error),
     }
-}
-
-/// Where a snapshot may be written.
-pub(super) fn destination(file: &AssetFile) -> Result<Destination, Problem> {
-    Destination::check(file, SNAPSHOT, Vec::new)
 }
 
 /// Whether a file is a snapshot that this program can read, and that no other folder shares by a link.

@@ -65,19 +65,16 @@ impl Suite {
             }
             let document = loader.document(&file).ok();
             let specs = document.as_ref().and_then(list_tests);
-            let includes = document.iter().flat_map(list_includes);
-            let includes = includes.filter_map(|name| loader.file(&file).sibling(name).ok());
-            included
-                .extend(includes.map(|it| identity(it.path())).filter(|it| *it != identity(&file)));
+            let other = |name: &str| {
+                let other = identity(loader.file(&file).sibling(name).ok()?.path());
+                (other != identity(&file)).then_some(other)
+            };
+            included.extend(document.iter().flat_map(list_includes).filter_map(other));
+            scripts.extend(specs.iter().flatten().filter_map(|it| other(it.script.as_ref()?)));
             let has = |key| document.as_ref().is_none_or(|it| it.root().get(key).is_some());
             if !has("tracks") && !has("tests") && !store::path(&file, None).exists() {
                 trackless.insert(identity(&file));
             }
-            let named = specs.iter().flatten().filter_map(|spec| spec.script.as_ref());
-            let named = named.filter_map(|script| loader.file(&file).sibling(script).ok());
-            scripts.extend(
-                named.map(|script| identity(script.path())).filter(|it| *it != identity(&file)),
-            );
 
             let mut jobs: Vec<_> =
                 specs.iter().flatten().map(|spec| Job::Listed(spec.clone().into())).collect();

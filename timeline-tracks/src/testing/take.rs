@@ -11,6 +11,7 @@ use super::{
     sampler::Sampler,
     sampling,
     snapshot::{Recorder, Summary},
+    words::capped,
 };
 use crate::{
     document::quote,
@@ -72,9 +73,7 @@ impl Takes {
             self.push(take(name, plan, route.end, Some(route)));
         }
         if !left_out.is_empty() {
-            let more = left_out.len().saturating_sub(MOST_NAMED);
-            let more = (more > 0).then(|| format!("and {more} more"));
-            let named: Vec<_> = left_out.into_iter().take(MOST_NAMED).chain(more).collect();
+            let named = capped(left_out, MOST_NAMED, |more| format!("and {more} more"));
             self.note(format!(
                 "not covered, as a test takes at most {} routes and sets flags only at the start: {}",
                 Routes::MOST,

@@ -8,6 +8,7 @@ use super::{
     Difference, Plan, Revision, Snapshot, TestError, comparison, diff,
     snapshot::{Inputs, Margin},
     take::Takes,
+    words::capped,
 };
 use crate::{
     document::quote,
@@ -16,7 +17,7 @@ use crate::{
 
 /// One version of a sequence, and how one of its tests plays it.
 pub(super) struct LoadedTest {
-    revision: Revision,
+    pub revision: Revision,
     /// `None` for the default test.
     spec: Option<TestSpec>,
     /// In the test's locale.
@@ -93,9 +94,8 @@ impl LoadedTest {
         let Some(difference) = found else { return Ok(None) };
         let changes =
             diff::changes([&mut earlier.revision, &mut self.revision]).unwrap_or_default();
-        let more = changes.len().saturating_sub(MOST_CAUSES);
-        let causes = changes.iter().take(MOST_CAUSES).map(ToString::to_string);
-        let causes = causes.chain((more > 0).then(|| format!("and {more} more edits")));
+        let causes = changes.iter().map(ToString::to_string);
+        let causes = capped(causes, MOST_CAUSES, |more| format!("and {more} more edits"));
         Ok(Some(difference.after(causes)))
     }
 

@@ -1,4 +1,4 @@
-//! Phrases that the messages of tests and diffs share.
+//! Phrases that the messages of tests, diffs and the command share.
 
 use timeline_core::Time;
 
@@ -13,8 +13,20 @@ pub(super) fn list(parts: &[String]) -> String {
 }
 
 /// "1 clip", or "2 clips".
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first `most` items. If that leaves any out, `rest` is told how many, and gives a last item that says so.
+pub fn capped<T>(
+    items: impl IntoIterator<Item = T>,
+    most: usize,
+    rest: impl FnOnce(usize) -> T,
+) -> Vec<T> {
+    let mut items = items.into_iter();
+    let mut kept: Vec<_> = items.by_ref().take(most).collect();
+    kept.extend(Some(items.count()).filter(|more| *more > 0).map(rest));
+    kept
 }
 
 pub(super) fn later(shift: Time) -> String {

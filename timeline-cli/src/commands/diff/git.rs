@@ -19,7 +19,7 @@ use crate::failure::Failure;
 
 pub(super) struct Commit {
     /// The real path of the repository's working folder.
-    top: PathBuf,
+    pub top: PathBuf,
     id: String,
     /// By path from the top. `None` if the commit has no such file.
     files: Mutex<HashMap<String, Option<Arc<[u8]>>>>,
@@ -49,10 +49,6 @@ impl Commit {
             },
         )?;
         Ok(Self { top, id: line(&id), files: Mutex::default() })
-    }
-
-    pub fn top(&self) -> &Path {
-        &self.top
     }
 
     pub fn has(&self, path: &Path) -> bool {

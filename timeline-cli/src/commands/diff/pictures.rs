@@ -14,21 +14,20 @@ use crate::{
     failure::Failure,
     input,
     output::{Output, sorts},
-    picture::{self, Look, Size},
+    picture::{self, Look, PAPER, Size},
     project::Roots,
     scan,
     terminal::{self, count},
     video::Video,
 };
 
-const PAPER: [u8; 4] = [20, 22, 28, 255];
 const NOTHING: &str = "No shot has changed.";
 
 pub(super) struct Pictures {
     output: Output,
     is_film: bool,
     size: Size,
-    sequences: Vec<Changed>,
+    pub sequences: Vec<Changed>,
 }
 
 /// A sequence in which at least one shot has changed.
@@ -59,10 +58,6 @@ impl Pictures {
         let output =
             input::output(project, path, if is_film { sorts::MP4 } else { sorts::PNG }, inputs)?;
         Ok(Self { output, is_film, size, sequences: Vec::new() })
-    }
-
-    pub fn add(&mut self, sequence: Changed) {
-        self.sequences.push(sequence);
     }
 
     pub fn write(self, look: &Look) -> Result<(), Failure> {
@@ -106,32 +101,31 @@ impl Pictures {
         let fps = self.sequences.first().map(|it| it.fps).unwrap_or_default();
         let frames = self.shots().map(|(_, shot)| shot.frames.len() as u64).sum();
         let progress = terminal::progress("drawing", frames);
-        self.output.write_draft(|draft| {
-            let mut video = Video::start(draft.draft_path(), layout.row_size(), fps, None)?;
-            let (mut elapsed, mut written) = (Time::ZERO, 0);
-            for sequence in &self.sequences {
-                let (mut cameras, mut indices) = (Cameras::new(look, self.size), 0..);
-                sequence.diff.line_up(|frame| {
-                    let index = indices.next().unwrap_or_default();
-                    let Some(shot) = sequence.shots.iter().find(|it| it.frames.contains(&index))
-                    else {
-                        return Ok(());
-                    };
-                    let image = layout.row(&title(&sequence.file, shot), &cameras.take(frame));
-                    elapsed += sequence.fps.time_of(1);
-                    while fps.time_of(1) * written < elapsed {
-                        video.add(&image)?;
-                        written += 1;
-                    }
-                    progress.inc(1);
-                    Ok::<_, Failure>(())
-                })?;
-            }
-            if written == 0 {
-                video.add(&layout.row(NOTHING, &[None, None]))?;
-            }
-            video.finish()
-        })
+        let draft = self.output.draft()?;
+        let mut video = Video::start(draft.draft_path(), layout.row_size(), fps, None)?;
+        let (mut elapsed, mut written) = (Time::ZERO, 0);
+        for sequence in &self.sequences {
+            let (mut cameras, mut indices) = (Cameras::new(look, self.size), 0..);
+            sequence.diff.line_up(|frame| {
+                let index = indices.next().unwrap_or_default();
+                let Some(shot) = sequence.shots.iter().find(|it| it.frames.contains(&index)) else {
+                    return Ok(());
+                };
+                let image = layout.row(&title(&sequence.file, shot), &cameras.take(frame));
+                elapsed += sequence.fps.time_of(1);
+                while fps.time_of(1) * written < elapsed {
+                    video.add(&image)?;
+                    written += 1;
+                }
+                progress.inc(1);
+                Ok::<_, Failure>(())
+            })?;
+        }
+        if written == 0 {
+            video.add(&layout.row(NOTHING, &[None, None]))?;
+        }
+        video.finish()?;
+        self.output.commit(draft)
     }
 }
 

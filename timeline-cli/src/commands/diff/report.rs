@@ -1,18 +1,15 @@
 //! Writes what differs, for a terminal, a pull request or a program.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::path::Path;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use timeline_tracks::{
     document::escape_controls,
     testing::{Change, ShotPair},
 };
 
-use crate::terminal::{self, count};
+use crate::terminal::{capped, count};
 
 /// What has become of one sequence.
 #[derive(Serialize)]
@@ -87,9 +84,8 @@ impl Entry {
         } else if lines.is_empty() {
             lines.extend(self.first_difference.iter().flat_map(|it| it.lines().map(String::from)));
         }
-        lines.extend(self.shots.iter().take(MOST_SHOTS).map(|shot| shot.text.clone()));
-        let more = self.shots.len().saturating_sub(MOST_SHOTS);
-        lines.extend((more > 0).then(|| format!("and {}", count(more, "more shot"))));
+        let shots = self.shots.iter().map(|shot| shot.text.clone());
+        lines.extend(capped(shots, MOST_SHOTS, |more| format!("and {}", count(more, "more shot"))));
         lines.extend(self.notes.iter().map(|note| format!("note: {}", escape_controls(note))));
         lines
     }
@@ -109,32 +105,27 @@ fn total(entries: &[Entry]) -> Option<String> {
     }
 }
 
-pub(super) fn text(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
+pub(super) fn text(entries: &[Entry]) -> Vec<String> {
+    let mut lines = Vec::new();
     for entry in changed(entries) {
-        writeln!(out, "{}", escape_controls(&entry.file))?;
-        entry.lines().iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+        lines.push(entry.file.clone());
+        lines.extend(entry.lines().iter().map(|line| format!("  {line}")));
     }
-    total(entries).iter().try_for_each(|total| writeln!(out, "{total}"))
+    lines.extend(total(entries));
+    lines
 }
 
 /// `link` is the address of the picture or the film, if there is one.
-pub(super) fn markdown(
-    out: &mut impl Write,
-    entries: &[Entry],
-    link: Option<&str>,
-) -> io::Result<()> {
+pub(super) fn markdown(entries: &[Entry], link: Option<&str>) -> String {
     /// A comment on GitHub holds 65,536 characters.
     const MOST_BYTES: usize = 60_000;
     const MOST_LINES: usize = 100;
     let mut text = String::new();
     for (index, entry) in changed(entries).enumerate() {
-        let (lines, file) = (entry.lines(), format!("`{}`", escape_controls(&entry.file)));
-        let mut part = format!("### {}\n\n", inline(&file));
-        part.extend(
-            lines.iter().take(MOST_LINES).map(|line| format!("- {}\n", inline(line.trim()))),
-        );
-        let more = lines.len().saturating_sub(MOST_LINES);
-        part.extend((more > 0).then(|| format!("- and {}\n", count(more, "more line"))));
+        let file = inline(&format!("`{}`", escape_controls(&entry.file)));
+        let lines = entry.lines().into_iter().map(|line| format!("- {}\n", inline(line.trim())));
+        let lines = capped(lines, MOST_LINES, |it| format!("- and {}\n", count(it, "more line")));
+        let part = format!("### {file}\n\n{}", lines.concat());
         if index > 0 && text.len() + part.len() > MOST_BYTES {
             text +=
                 &format!("And {}.\n\n", count(changed(entries).count() - index, "more sequence"));
@@ -148,10 +139,10 @@ pub(super) fn markdown(
         text += &format!("{mark}[The shots that changed, before and after](<{link}>)\n\n");
     }
     text.extend(total(entries).map(|total| format!("Timeline: {total}.\n\n")));
-    writeln!(out, "{}", text.trim_end())
+    format!("{}\n", text.trim_end())
 }
 
-pub(super) fn json(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
+pub(super) fn json(entries: &[Entry]) -> Value {
     let sequences = entries.iter().map(|entry| {
         let mut keys = json!(entry);
         for (index, change) in entry.changes.iter().enumerate() {
@@ -160,8 +151,7 @@ pub(super) fn json(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
         keys
     });
     let differs = entries.iter().any(|entry| entry.differs);
-    let sequences: Vec<_> = sequences.collect();
-    terminal::write_json(out, &json!({ "differs": differs, "sequences": sequences }))
+    json!({ "differs": differs, "sequences": sequences.collect::<Value>() })
 }
 
 /// A sentence as Markdown. What is between backticks stays code, and the rest stays plain text,

@@ -69,9 +69,9 @@ pub(super) fn since(rev: &str, paths: &[PathBuf], roots: &Roots) -> Result<Vec<P
     let mut pairs = BTreeMap::new();
     for path in paths {
         let commit = Commit::find(rev, path)?;
-        let commit = commits.entry(commit.top().into()).or_insert_with(|| commit.into()).clone();
+        let commit = commits.entry(commit.top.clone()).or_insert_with(|| commit.into()).clone();
         let mut earlier = |file: &Path| {
-            let key = (commit.top().to_owned(), roots.project_of(file));
+            let key = (commit.top.clone(), roots.project_of(file));
             let loader = loaders.entry(key).or_insert_with_key(|(_, project)| {
                 crate::project::new_loader()
                     .with_source(AtCommit { commit: commit.clone(), project: project.clone() })

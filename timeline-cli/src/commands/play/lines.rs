@@ -31,7 +31,7 @@ pub(super) fn play(
             None => {}
         }
         let ticked = session.tick(end);
-        session.take_warnings().for_each(terminal::warn);
+        session.warnings.drain(..).for_each(terminal::warn);
         let run = &mut session.run;
         if !run.stage().events().is_empty() {
             for event in &run.frame()?.events {

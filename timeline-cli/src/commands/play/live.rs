@@ -2,14 +2,9 @@
 
 use timeline_core::{DirectorState, Time};
 use timeline_render::{Cast, Image, Lettering, Picture};
-use timeline_tracks::{document::Problem, stage::Run};
+use timeline_tracks::stage::Run;
 
-use super::{
-    painter::Painter,
-    screen::Screen,
-    session::Session,
-    watch::{self, Watch},
-};
+use super::{Play, painter::Painter, screen::Screen, session::Session, watch::Watch};
 use crate::failure::Failure;
 
 /// After a longer stall, such as Ctrl-Z, play goes on from where it was.
@@ -24,19 +19,15 @@ pub(super) struct Live<'a, T> {
     painter: Painter<T>,
 }
 
-/// All that a live view starts from.
-pub(super) struct Setup<'a> {
-    pub run: Run,
-    pub latency: Option<Time>,
-    pub watch: Option<Watch<'a>>,
-    pub cast: Cast,
-    pub lettering: Lettering,
-}
-
 impl<'a, T: Send + 'static> Live<'a, T> {
     pub fn new(
-        Setup { mut run, latency, watch, cast, lettering }: Setup<'a>,
+        options: &Play,
+        mut run: Run,
+        latency: Option<Time>,
+        watch: Option<Watch<'a>>,
     ) -> Result<Self, Failure> {
+        let lettering = options.look.lettering(options.input.locale.as_deref())?;
+        let cast = options.look.cast(&run);
         run.director_mut().set_holds_at_waits(true);
         let mut screen = Screen::new(&run);
         screen.is_watching = watch.is_some();
@@ -58,15 +49,15 @@ impl<'a, T: Send + 'static> Live<'a, T> {
                 let new = cast.warnings().iter().find(|warning| !known.contains(warning));
                 new.into_iter().for_each(|warning| screen.notify(warning.clone()));
             }
-            Some(Err(failure)) => screen.fault = Some(watch::describe(failure)),
+            Some(Err(failure)) => screen.fault = Some(failure.to_string()),
             None => {}
         }
         let until = session.run.clock() + LONGEST_STEP;
         if let Err(error) = session.tick(until) {
             session.run.director_mut().pause();
-            screen.fault = Some(watch::describe(error.into()));
+            screen.fault = Some(Failure::from(error).to_string());
         }
-        session.take_warnings().for_each(|warning| screen.notify(warning));
+        session.warnings.drain(..).for_each(|warning| screen.notify(warning));
         let peaks = session.take_peaks();
         screen.follow(&mut session.run, peaks);
     }
@@ -88,7 +79,7 @@ impl<'a, T: Send + 'static> Live<'a, T> {
     /// The picture that has been finished since the last call, if one has.
     pub fn painted(&mut self) -> Option<T> {
         let (picture, warning) = self.painter.take()?;
-        warning.iter().for_each(|it: &Problem| self.screen.notify(it.message().to_owned()));
+        warning.iter().for_each(|it| self.screen.notify(it.message().to_owned()));
         Some(picture)
     }
 }

@@ -7,7 +7,7 @@ mod status;
 #[cfg(test)]
 mod test;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use ratatui::{
     buffer::Buffer,
@@ -15,7 +15,7 @@ use ratatui::{
     style::{Color, Style},
     widgets::{Block, BorderType, Clear, Widget},
 };
-use timeline_core::Time;
+use timeline_core::{Time, Timeline};
 use timeline_render::Image;
 use timeline_tracks::{
     document::{Severity, escape_controls},
@@ -34,6 +34,7 @@ const FALL: f32 = 40.0;
 const FAINT: Style = Style::new().fg(Color::DarkGray);
 
 /// What the view knows beyond the run itself.
+#[derive(Default)]
 pub(super) struct Screen {
     pub shows_help: bool,
     pub is_watching: bool,
@@ -64,23 +65,7 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn new(run: &Run) -> Self {
-        Self {
-            shows_help: false,
-            is_watching: false,
-            fault: None,
-            first_lane: 0,
-            zoom: 0,
-            is_full: false,
-            aspect: aspect(run),
-            stage: Rect::ZERO,
-            has_graphic: false,
-            picture: None,
-            colour_depth: ColourDepth::None,
-            events: VecDeque::new(),
-            levels: [0.0; 2],
-            notice: None,
-            clock: run.clock(),
-        }
+        Self { aspect: aspect(run), clock: run.clock(), ..Self::default() }
     }
 
     /// Turns to a new version of the sequence.
@@ -230,9 +215,13 @@ fn gauge(row: Rect, buffer: &mut Buffer, share: f32, style: impl Fn(f32) -> Styl
     }
 }
 
-/// The colour of the tracks of one type.
-fn hue(place: usize) -> Color {
+/// Each track's colour, which those of its type share.
+fn hues(timeline: &Timeline) -> impl Iterator<Item = Color> {
     const HUES: [Color; 6] =
         [Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::Red, Color::Blue];
-    HUES[place % HUES.len()]
+    let mut kinds = HashMap::new();
+    timeline.tracks().iter().map(move |track| {
+        let next = HUES[kinds.len() % HUES.len()];
+        *kinds.entry(track.kind()).or_insert(next)
+    })
 }

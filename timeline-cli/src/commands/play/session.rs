@@ -23,7 +23,8 @@ pub(super) struct Session {
     meter: Option<Recording>,
     /// When the last tick was. The first takes no time.
     ticked: Option<Instant>,
-    warnings: Vec<String>,
+    /// What the user has yet to be told.
+    pub warnings: Vec<String>,
 }
 
 struct Sound {
@@ -119,19 +120,10 @@ impl Session {
         advanced
     }
 
-    /// What the user should be told, since it was last taken.
-    pub fn take_warnings(&mut self) -> impl Iterator<Item = String> {
-        self.warnings.drain(..)
-    }
-
-    /// How long after a tick its sound is heard, if there is any.
-    pub fn latency(&self) -> Option<Time> {
-        self.sound.as_ref().map(|sound| sound.clock.latency() + sound.device.buffer().into())
-    }
-
     /// Stops the playhead, and waits until all that it has played has been heard.
     pub fn finish(mut self) -> Result<(), RunError> {
-        let Some(latency) = self.latency() else { return Ok(()) };
+        let Some(Sound { device, clock }) = &self.sound else { return Ok(()) };
+        let latency = clock.latency() + device.buffer().into();
         self.run.director_mut().pause();
         let end = self.run.clock() + latency + Time::from_millis(50);
         while self.run.clock() < end {

@@ -17,7 +17,7 @@ use timeline_render::Image;
 
 use super::{
     keys::{self, Request},
-    live::{Live, Setup},
+    live::Live,
     screen::{self, ColourDepth},
     session::TICK,
 };
@@ -28,14 +28,13 @@ pub(super) use graphics::Graphics;
 const REDRAW: Duration = Duration::from_millis(33);
 
 /// A picture made ready for the terminal.
-enum Painted {
+pub(super) enum Painted {
     Blocks(Image),
     Graphic(Graphic),
 }
 
 /// Plays until the viewer quits. Without `graphics` the terminal's best is found out.
-pub(super) fn play(setup: Setup, graphics: Option<Graphics>) -> Result<(), Failure> {
-    let mut live = Live::new(setup)?;
+pub(super) fn play(mut live: Live<Painted>, graphics: Option<Graphics>) -> Result<(), Failure> {
     live.screen.colour_depth = ColourDepth::of_terminal();
     let mut console = Console::open()?;
     let (graphics, typed) = graphics.map_or_else(Graphics::detect, |chosen| (chosen, Vec::new()));

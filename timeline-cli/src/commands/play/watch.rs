@@ -53,12 +53,3 @@ impl<'a> Watch<'a> {
 fn cannot_watch(error: io::Error) -> Failure {
     Failure::input(format_args!("cannot watch the sequence's files: {error}"))
 }
-
-/// What the command line would print for a failure.
-pub(super) fn describe(failure: Failure) -> String {
-    match failure {
-        Failure::File(diagnostics) => diagnostics.report().to_string(),
-        Failure::Input(problem) | Failure::Usage(problem) => format!("error: {problem}"),
-        Failure::Reported | Failure::ClosedPipe => String::new(),
-    }
-}

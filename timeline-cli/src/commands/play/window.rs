@@ -9,17 +9,16 @@ use timeline_tracks::document::Problem;
 
 use super::{
     keys::{self, Request},
-    live::{Live, Setup},
+    live::Live,
     screen,
     session::TICK,
 };
-use crate::{failure::Failure, text};
+use crate::{failure::Failure, picture::PAPER, text};
 
 const SIZE: [usize; 2] = [960, 540];
 /// The height of the strip under the picture, and that of the bar at its top.
 const STRIP: usize = 30;
 const BAR: usize = 3;
-const PAPER: [u8; 4] = [20, 22, 28, 255];
 
 /// The keys that type no character.
 const NAMED_KEYS: [(Key, KeyCode); 8] = [
@@ -69,9 +68,9 @@ impl InputCallback for Keyboard {
     }
 }
 
-/// Plays until the viewer quits or closes the window.
-pub(super) fn play(setup: Setup) -> Result<(), Failure> {
-    let title = format!("{} - timeline", text::fit(setup.run.sequence().name(), 80));
+/// Plays until the viewer quits or closes the window. A picture is its pixels and its size.
+pub(super) fn play(mut live: Live<(Vec<u32>, [usize; 2])>) -> Result<(), Failure> {
+    let title = format!("{} - timeline", text::fit(live.session.run.sequence().name(), 80));
     let options =
         WindowOptions { resize: true, scale_mode: ScaleMode::Center, ..Default::default() };
     let mut window = Window::new(&title, SIZE[0], SIZE[1] + STRIP, options).map_err(|error| {
@@ -85,7 +84,6 @@ pub(super) fn play(setup: Setup) -> Result<(), Failure> {
     let (pressed, typed) = mpsc::channel();
     window.set_input_callback(Box::new(Keyboard { pressed, modifiers: KeyModifiers::NONE }));
     window.set_target_fps(0);
-    let mut live: Live<(Vec<u32>, [usize; 2])> = Live::new(setup)?;
     while window.is_open() {
         live.tick();
         match live.painted() {

@@ -6,7 +6,7 @@ use timeline_tracks::{
     document::{Problem, quote},
     scene::ActorId,
     stage::Run,
-    testing::{Flaw, Revision, TestError},
+    testing::{Flaw, Revision, TestError, capped},
     tracks::camera::{Camera, CameraDriver},
 };
 
@@ -17,14 +17,11 @@ const HEIGHT: usize = 90;
 pub(super) fn check(mut revision: Revision) -> Result<Vec<Problem>, TestError> {
     const MOST: usize = 20;
     let mut cast = None;
-    let mut warnings = revision.check_shots(|run| {
+    let warnings = revision.check_shots(|run| {
         inspect(cast.get_or_insert_with(|| Cast::new(run, Style::default())), run)
     })?;
-    if let more @ 1.. = warnings.len().saturating_sub(MOST) {
-        warnings.truncate(MOST);
-        warnings.push(Problem::new(format!("and {more} more about shots or subtitles")));
-    }
-    Ok(warnings)
+    let rest = |more| Problem::new(format!("and {more} more about shots or subtitles"));
+    Ok(capped(warnings, MOST, rest))
 }
 
 fn inspect(cast: &Cast, run: &Run) -> Option<Flaw> {

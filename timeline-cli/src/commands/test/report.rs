@@ -16,32 +16,31 @@ use timeline_tracks::{
 
 use crate::terminal::{self, count};
 
-/// What came of one test, as text.
+/// What came of one test.
 pub(super) struct TestResult {
     pub file: String,
     pub name: String,
     pub elapsed: Duration,
-    pub verdict: Verdict,
+    pub result: Result<Success, TestError>,
     pub warnings: Vec<String>,
 }
 
-#[derive(PartialEq)]
-pub(super) enum Verdict {
-    Passed(Success),
-    /// It ran, and did not give what it should.
-    Failed(String),
-    /// It could not run.
-    Error(String),
+/// An error as it is reported, with the lines of a file that it points at.
+pub(super) fn details(error: &TestError) -> String {
+    match error {
+        TestError::File(diagnostics) => diagnostics.report().to_string(),
+        _ => error.to_string(),
+    }
 }
 
 pub(super) struct Report {
-    progress: ProgressBar,
-    results: Vec<TestResult>,
+    pub progress: ProgressBar,
+    pub results: Vec<TestResult>,
     /// The warnings from loading that have been shown, as each test of a file loads it again.
     shown: HashSet<String>,
-    warnings: usize,
+    pub warnings: usize,
     /// The first failure to print. The tests still run, so that the exit status is theirs.
-    written: io::Result<()>,
+    pub written: io::Result<()>,
 }
 
 impl Report {
@@ -53,27 +52,13 @@ impl Report {
         Self { progress, results: Vec::new(), shown: HashSet::new(), warnings: 0, written: Ok(()) }
     }
 
-    pub fn progress(&self) -> ProgressBar {
-        self.progress.clone()
-    }
-
     pub fn add(&mut self, case: &Case, outcome: Outcome, elapsed: Duration) {
         let Outcome { result, warnings, notes, diagnostics, .. } = outcome;
-        let verdict = match result {
-            Ok(success) => Verdict::Passed(success),
-            Err(TestError::File(diagnostics)) => Verdict::Error(diagnostics.report().to_string()),
-            Err(
-                error @ (TestError::Differs { .. }
-                | TestError::Missing(_)
-                | TestError::Broken { .. }),
-            ) => Verdict::Failed(error.to_string()),
-            Err(error) => Verdict::Error(error.to_string()),
-        };
-        let (word, details) = match &verdict {
-            Verdict::Passed(Success::Created) => ("created", ""),
-            Verdict::Passed(Success::Updated) => ("updated", ""),
-            Verdict::Passed(_) => ("ok", ""),
-            Verdict::Failed(details) | Verdict::Error(details) => ("FAILED", details.as_str()),
+        let (word, details) = match &result {
+            Ok(Success::Created) => ("created", String::new()),
+            Ok(Success::Updated) => ("updated", String::new()),
+            Ok(_) => ("ok", String::new()),
+            Err(error) => ("FAILED", details(error)),
         };
         let notes = notes.iter().map(|note| format!("note: {note}"));
         let details: Vec<_> = details.lines().map(String::from).chain(notes).collect();
@@ -84,9 +69,7 @@ impl Report {
                 terminal::report(&diagnostics);
             }
             for warning in &warnings {
-                let placed =
-                    Problem::new(format!("{}: {}", case.file().display(), warning.message()));
-                terminal::warn(warning.hint().into_iter().fold(placed, Problem::with_hint));
+                terminal::warn(format!("{}: {warning}", case.file().display()));
             }
         });
         self.warnings += warnings.len();
@@ -94,7 +77,7 @@ impl Report {
             file: case.file().display().to_string(),
             name: case.name().into(),
             elapsed,
-            verdict,
+            result,
             warnings: warnings.iter().map(Problem::to_string).collect(),
         });
     }
@@ -105,14 +88,9 @@ impl Report {
         terminal::warn(Problem::new(cause).with_hint("`timeline test --prune` deletes it"));
     }
 
-    pub fn add_removed(&mut self, snapshot: &Path) {
-        self.print("removed", snapshot.display(), "");
-    }
-
-    /// Prints the totals, and gives the first failure to print anything.
-    pub fn finish(&mut self) -> io::Result<()> {
+    pub fn print_totals(&mut self) {
         let passed = |success| {
-            self.results.iter().filter(|it| it.verdict == Verdict::Passed(success)).count()
+            self.results.iter().filter(|it| matches!(it.result, Ok(it) if it == success)).count()
         };
         let totals = [
             (passed(Success::Passed), "passed"),
@@ -122,29 +100,16 @@ impl Report {
         ];
         let totals = totals.iter().filter(|(total, _)| *total > 0);
         let mut parts: Vec<_> = totals.map(|(total, word)| format!("{total} {word}")).collect();
-        parts.extend(self.has_warnings().then(|| count(self.warnings, "warning")));
+        parts.extend((self.warnings > 0).then(|| count(self.warnings, "warning")));
         let colon = if parts.is_empty() { "" } else { ": " };
         self.write(&format!("{}{colon}{}\n", count(self.results.len(), "test"), parts.join(", ")));
-        std::mem::replace(&mut self.written, Ok(()))
     }
 
-    pub fn results(&self) -> &[TestResult] {
-        &self.results
+    pub fn failures(&self) -> usize {
+        self.results.iter().filter(|it| it.result.is_err()).count()
     }
 
-    pub fn has_failures(&self) -> bool {
-        self.failures() > 0
-    }
-
-    pub fn has_warnings(&self) -> bool {
-        self.warnings > 0
-    }
-
-    fn failures(&self) -> usize {
-        self.results.iter().filter(|result| !matches!(result.verdict, Verdict::Passed(_))).count()
-    }
-
-    fn print(&mut self, word: &str, subject: impl Display, details: &str) {
+    pub fn print(&mut self, word: &str, subject: impl Display, details: &str) {
         let mut text = format!("{word:7} {}\n", escape_controls(&subject.to_string()));
         text.extend(details.lines().map(|line| format!("        {}\n", escape_controls(line))));
         self.write(&text);

@@ -17,7 +17,10 @@ use super::{
 };
 use crate::{
     document::{Diagnostics, Localized, Value, quote},
-    testing::{Revision, words::count},
+    testing::{
+        Revision,
+        words::{capped, count},
+    },
 };
 
 /// The assets that both versions read by the same path, and whose contents differ.
@@ -122,13 +125,11 @@ impl ChangeList<'_> {
         if edits.iter().any(|edit| edit.kind == ChangeKind::Host) {
             change.kind = ChangeKind::Host;
         }
-        let more = edits.len().saturating_sub(MOST_EDITS);
-        let words = edits.into_iter().take(MOST_EDITS).map(|edit| match edit.locale {
+        let words = edits.into_iter().map(|edit| match edit.locale {
             Some(locale) if !is_one_locale => format!("in {} {}", quote(&locale), edit.words),
             _ => edit.words,
         });
-        let more = (more > 0).then(|| format!("has {}", count(more, "more edit")));
-        change.edits = words.chain(more).collect();
+        change.edits = capped(words, MOST_EDITS, |it| format!("has {}", count(it, "more edit")));
         self.changes.push(change);
         Some(self.changes.len() - 1)
     }

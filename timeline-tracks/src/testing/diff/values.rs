@@ -132,21 +132,18 @@ impl Versions<'_> {
     ) {
         let Some(list) = path.pop() else { return };
         let noun = list.strip_suffix('s').unwrap_or(&list);
-        let field =
-            |key: &'static str| move |item: &Value| Some(item.get(key)?.spelling()?.to_owned());
+        let (name, time) = (|it: &Value| text(it, "name"), |it: &Value| text(it, "time"));
         let channel =
-            |item: &Value| Some(format!("{:?} {}", field("node")(item), field("property")(item)?));
-        let whole = |item: &Value| Some(spell(item));
-        let pairing = Pairing::new([old, new], &[&field("name"), &channel, &whole, &field("time")])
-            .with_neighbours();
+            |it: &Value| Some(format!("{:?} {}", text(it, "node"), text(it, "property")?));
+        let whole = |it: &Value| Some(spell(it));
+        let pairing = Pairing::new([old, new], &[&name, &channel, &whole, &time]).with_neighbours();
         for (index, item) in new.iter().enumerate() {
             let Some(earlier) = pairing.olds[index].map(|index| &old[index]) else { continue };
-            let label = match (field("time")(earlier), field("name")(item), field("property")(item))
-            {
+            let label = match (time(earlier), name(item), text(item, "property")) {
                 (Some(time), ..) => format!("the {noun} at {}", quote(&time)),
                 (_, Some(name), _) => format!("{noun} {}", quote(&name)),
                 (.., Some(property)) => {
-                    let node = field("node")(item).map(|node| node + ".").unwrap_or_default();
+                    let node = text(item, "node").map(|node| node + ".").unwrap_or_default();
                     format!("{noun} {}", quote(&(node + &property)))
                 }
                 _ => format!("{noun} {}", index + 1),
@@ -288,6 +285,11 @@ fn place(path: &[String]) -> String {
 
 fn within(path: &[String]) -> String {
     if path.is_empty() { String::new() } else { format!(" in {}", place(path)) }
+}
+
+/// The scalar that a map has under a key, as it is spelled.
+pub(super) fn text(keys: &Value, key: &str) -> Option<String> {
+    Some(keys.get(key)?.spelling()?.to_owned())
 }
 
 /// A value on one line.

@@ -7,7 +7,7 @@ use timeline_core::Time;
 use crate::{
     scene::{Actor, Transform},
     stage::{Run, RunError},
-    testing::shots::is_faded_out,
+    testing::{sampling::advance_to, shots::is_faded_out},
     tracks::camera::{Camera, CameraDriver},
 };
 
@@ -47,8 +47,7 @@ struct Distance {
 
 impl Poses {
     pub fn read_at(&mut self, run: &mut Run, clock: Time) -> Result<(), RunError> {
-        run.advance(clock - run.clock())?;
-        run.stage_mut().drain_events();
+        advance_to(run, clock)?;
         self.read(run);
         Ok(())
     }

@@ -1,8 +1,7 @@
 //! What a host reads beside poses, as plain data: sections, custom clips, subtitles and events.
 
 use indexmap::IndexMap;
-use serde_json::{Map, Value, json};
-use timeline_core::Time;
+use serde_json::{Value, json};
 
 use super::to_json;
 use crate::{
@@ -80,9 +79,10 @@ fn scalars(data: &document::Value) -> Value {
     }
 }
 
-/// An event's clock time, and the options of its marker that only a host's commands would show.
-pub(super) fn event_options(event: &stage::Event) -> (Time, Value) {
-    let mut options = Map::new();
+/// An event's keys in a frame, and the options of its marker that only a host's commands would show.
+pub(super) fn event_keys(event: &stage::Event, framed: &stage::EventFrame) -> Value {
+    let Value::Object(mut keys) = to_json(framed) else { return Value::Null };
+    keys.extend(framed.to.map(|to| ("to".into(), round_number(to, 6).into())));
     if let Some(marker) = event.marker() {
         let flags = [
             ("once", marker.is_once()),
@@ -90,15 +90,8 @@ pub(super) fn event_options(event: &stage::Event) -> (Time, Value) {
             ("on_stop", marker.fires_on_stop()),
         ];
         let set = flags.into_iter().filter(|(_, is_set)| *is_set);
-        options.extend(set.map(|(key, _)| (key.into(), true.into())));
-        options.extend(marker.timeout().map(|time| ("timeout".into(), time.as_secs_f64().into())));
+        keys.extend(set.map(|(key, _)| (key.into(), true.into())));
+        keys.extend(marker.timeout().map(|time| ("timeout".into(), time.as_secs_f64().into())));
     }
-    (event.clock(), options.into())
-}
-
-pub(super) fn event_keys(event: &stage::EventFrame, options: Value) -> Value {
-    let Value::Object(mut keys) = to_json(event) else { return Value::Null };
-    keys.extend(event.to.map(|to| ("to".into(), round_number(to, 6).into())));
-    keys.extend(options.as_object().cloned().unwrap_or_default());
     keys.into()
 }

@@ -10,7 +10,7 @@ use super::{Shot, is_faded_out};
 use crate::{
     document::{Problem, quote, seconds},
     stage::{Run, RunError},
-    testing::{Revision, TestError, sampler::subtitles, take::Take},
+    testing::{Revision, TestError, sampler::subtitles, sampling::advance_to, take::Take},
     tracks::{
         camera::{self, CameraDriver},
         subtitle,
@@ -62,8 +62,7 @@ impl Revision {
             }
             for problem in found {
                 let locale = take.locale.as_ref().map(|it| format!("in {}: ", quote(it)));
-                let placed = Problem::new(locale.unwrap_or_default() + problem.message());
-                let placed = problem.hint().into_iter().fold(placed, Problem::with_hint);
+                let placed = Problem::from(locale.unwrap_or_default() + &problem.to_string());
                 warnings.entry(problem.message().to_owned()).or_insert(placed);
             }
         }
@@ -77,11 +76,6 @@ fn camera_weight(run: &Run) -> f32 {
     view.map_or(0.0, |view| view.weight())
 }
 
-fn advance(run: &mut Run, clock: Time) -> Result<(), RunError> {
-    run.stage_mut().drain_events();
-    run.advance(clock - run.clock())
-}
-
 /// The spans with no camera between two shots. One that both shots ease into, or that a fade hides, is meant.
 fn gaps(take: &Take, shots: &[Shot]) -> Result<Vec<Problem>, RunError> {
     let (mut run, mut found) = (take.plan.start(&take.sequence)?, Vec::new());
@@ -93,7 +87,7 @@ fn gaps(take: &Take, shots: &[Shot]) -> Result<Vec<Problem>, RunError> {
         let (mut is_cut, mut is_seen) = (false, false);
         let Range { start, end } = gap.clocks;
         for clock in [start - Time::FLICK, start, end - Time::FLICK, end] {
-            advance(&mut run, clock)?;
+            advance_to(&mut run, clock)?;
             is_cut |= camera_weight(&run) > 0.5;
             is_seen |= gap.clocks.contains(&clock) && !is_faded_out(&run);
         }
@@ -116,7 +110,7 @@ fn brief_subtitles(take: &Take) -> Result<Vec<Problem>, RunError> {
     // For each line on screen: when it came, on the clock and in the sequence, and whether a wait held it.
     let mut showing = IndexMap::<String, (Time, Time, bool)>::new();
     for clock in take.clocks(take.edges()?) {
-        advance(&mut run, clock)?;
+        advance_to(&mut run, clock)?;
         let lines = subtitles(&run);
         for line in lines {
             showing.entry(line.text().into()).or_insert((clock, run.director().time(), false));
@@ -156,7 +150,7 @@ fn flaws(
         let mut frames = Vec::new();
         for index in 0..count {
             let middle = step * index + Time::from_flicks(step.flicks() / 2);
-            advance(&mut run, shot.clocks.start + middle)?;
+            advance_to(&mut run, shot.clocks.start + middle)?;
             if !is_faded_out(&run) && camera_weight(&run) > 0.99 {
                 frames.push((run.director().time(), inspect(&run)));
             }

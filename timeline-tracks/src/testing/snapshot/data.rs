@@ -8,6 +8,10 @@ pub(super) fn number(number: f64) -> Value {
     Value::Number(number.to_string().into())
 }
 
+pub(super) fn numbers(numbers: &[f64]) -> Value {
+    numbers.iter().copied().map(number).collect()
+}
+
 /// A map of those sections that have anything in them.
 pub(super) fn sections(sections: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
     let is_empty = |value: &Value| match value {

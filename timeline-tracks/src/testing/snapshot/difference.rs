@@ -3,7 +3,11 @@
 use std::fmt;
 
 use super::{Channel, Instant, Reading, Tolerance};
-use crate::{document::escape_controls, stage::round_number, testing::words::count};
+use crate::{
+    document::escape_controls,
+    stage::round_number,
+    testing::words::{capped, count},
+};
 
 /// How two runs differ: the first difference of each kind, earliest first, and a count of the rest.
 ///
@@ -90,9 +94,11 @@ impl Drift {
 
 impl Difference {
     /// The difference that some channels and some other kinds of mismatch add up to, if any.
+    /// `timing` follows from almost any other, so it is reported only if nothing else differs.
     pub(in crate::testing) fn of(
         mut drifts: Vec<Drift>,
         kinds: impl IntoIterator<Item = FirstMismatch>,
+        timing: FirstMismatch,
         tolerance: Tolerance,
     ) -> Result<(), Self> {
         // What an actor does is what a reader looks for first; a clip's weight only explains it.
@@ -105,7 +111,8 @@ impl Difference {
         let others = drifts.iter().skip(1).filter(|drift| !drift.channel.is_derived());
         let others = others.map(|drift| format!("{} from {} s", drift.channel, drift.at)).collect();
 
-        let kinds: Vec<_> = kinds.into_iter().chain([values]).flatten().collect();
+        let mut kinds: Vec<_> = kinds.into_iter().chain([values]).flatten().collect();
+        kinds.extend(timing.filter(|_| kinds.is_empty()));
         let more = kinds.iter().map(|(_, count)| count - 1).sum();
         let mut firsts: Vec<_> = kinds.into_iter().map(|(first, _)| first).collect();
         firsts.sort_by_key(|first| first.at);
@@ -168,10 +175,8 @@ impl fmt::Display for Difference {
         if *more > 0 {
             lines.push(format!("and {}", count(*more, "more difference")));
         }
-        lines.extend(others.iter().take(NAMED).map(|channel| format!("  also in {channel}")));
-        if others.len() > NAMED {
-            lines.push(format!("  and in {}", count(others.len() - NAMED, "more channel")));
-        }
+        let others = others.iter().map(|channel| format!("  also in {channel}"));
+        lines.extend(capped(others, NAMED, |it| format!("  and in {}", count(it, "more channel"))));
         let lines: Vec<_> = lines.iter().map(|line| escape_controls(line)).collect();
         f.write_str(&lines.join("\n"))
     }

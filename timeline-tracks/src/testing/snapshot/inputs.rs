@@ -11,9 +11,9 @@ use std::{
 
 use timeline_document::Overlay;
 
-use super::read::{Parsed, entries, expected, section};
+use super::read::{Parsed, Stored};
 use crate::{
-    document::{KeyPath, Value},
+    document::Value,
     files::yaml::{self, Layout},
     kind::AssetFile,
     sequence::Loader,
@@ -80,15 +80,12 @@ impl Inputs {
         (!replaced.is_empty()).then(|| loader.clone().with_source(Overlay { replaced, beneath }))
     }
 
-    pub(super) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
-        let texts = |name| -> Parsed<BTreeMap<String, String>> {
-            let (map, at) = section(root, top, name);
-            let text = |(name, value): (&str, &Value)| match value.spelling() {
-                Some(text) => Ok((name.to_owned(), text.to_owned())),
-                None => Err(expected("a text", value, &at.key(name))),
-            };
-            entries(map, &at)?.map(text).collect()
+    pub(super) fn read(root: &Stored) -> Parsed<Self> {
+        let text = |(name, stored): (&str, Stored)| {
+            let text = stored.value.spelling().ok_or_else(|| stored.expected("a text"))?;
+            Ok((name.to_owned(), text.to_owned()))
         };
+        let texts = |key| root.get(key).entries()?.into_iter().map(text).collect::<Parsed<_>>();
         Ok(Self { sources: texts("sources")?, assets: texts("assets")? })
     }
 

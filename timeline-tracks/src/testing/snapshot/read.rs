@@ -4,11 +4,17 @@ use std::path::Path;
 
 use super::{Content, Inputs, Instant, Reading, Samples, Snapshot, Summary, events::Event};
 use crate::{
-    document::{Diagnostic, Diagnostics, Document, KeyPath, Problem, Value},
+    document::{Diagnostic, Diagnostics, KeyPath, Problem, Value},
     files::yaml,
 };
 
 pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+/// A value of a stored snapshot, and its place in the file. An empty one is an empty list or map.
+pub(super) struct Stored<'a> {
+    pub value: &'a Value,
+    at: KeyPath,
+}
 
 impl Snapshot {
     /// Reads the contents of `file`, as a snapshot displays.
@@ -18,7 +24,8 @@ impl Snapshot {
     pub fn parse(file: impl AsRef<Path>, contents: &[u8]) -> Result<Self, Diagnostics> {
         let document = yaml::parse(file, contents)?;
         let mut faults = document.diagnostics().clone();
-        let snapshot = read(&document).map_err(|fault| faults.push(*fault)).ok();
+        let root = Stored { value: document.root(), at: document.top().clone() };
+        let snapshot = read(&root).map_err(|fault| faults.push(*fault)).ok();
         faults.locate(|_| document.source_map());
         snapshot.filter(|_| !faults.has_errors()).ok_or(faults)
     }
@@ -31,11 +38,9 @@ impl Snapshot {
     }
 }
 
-fn read(document: &Document) -> Parsed<Snapshot> {
-    let (root, top) = (document.root(), document.top());
-    let (version, at) = section(root, top, "version");
-    let known = Snapshot::VERSION;
-    let version = match version.as_f64() {
+fn read(root: &Stored) -> Parsed<Snapshot> {
+    let (written, known) = (root.get("version"), Snapshot::VERSION);
+    let version = match written.value.as_f64() {
         Some(1.0) => 1,
         Some(version) if version == f64::from(known) => known,
         Some(version) if version > f64::from(known) => {
@@ -43,93 +48,97 @@ fn read(document: &Document) -> Parsed<Snapshot> {
                 "the snapshot has version {version}, and {known} is the newest that can be read"
             );
             let problem = Problem::new(cause).with_hint("use a newer `timeline`");
-            return Err(Diagnostic::error(&at, problem).into());
+            return Err(Diagnostic::error(&written.at, problem).into());
         }
-        _ => return Err(expected("a snapshot's `version`", version, &at)),
+        _ => return Err(written.expected("a snapshot's `version`")),
     };
-    let content = if version > 1 && root.get("runs").is_some() {
-        check_keys(root, top, &["version", "runs", "totals", "assets", "sources"])?;
-        Content::Summary(Summary::read(root, top)?)
+    let content = if version > 1 && root.value.get("runs").is_some() {
+        Content::Summary(Summary::read(root)?)
     } else {
-        check_keys(root, top, Samples::KEYS)?;
-        Content::Samples(Samples::read(root, top)?)
+        Content::Samples(Samples::read(root)?)
     };
-    Ok(Snapshot { version, content, inputs: Inputs::read(root, top)?, origin: None })
+    Ok(Snapshot { version, content, inputs: Inputs::read(root)?, origin: None })
 }
 
-pub(super) fn check_keys(map: &Value, at: &KeyPath, known: &[&str]) -> Parsed<()> {
-    let Some((key, _)) = entries(map, at)?.find(|(key, _)| !known.contains(key)) else {
-        return Ok(());
-    };
-    Err(Diagnostic::error(&at.key(key), Problem::unknown("key", key, known)).on_key().into())
-}
+impl<'a> Stored<'a> {
+    /// What a map has under a key, or else nothing.
+    pub fn get(&self, key: &str) -> Self {
+        Self { value: self.value.get(key).unwrap_or(&Value::Null), at: self.at.key(key) }
+    }
 
-/// What a map has under a key, or else nothing, and its place.
-pub(super) fn section<'a>(map: &'a Value, at: &KeyPath, key: &str) -> (&'a Value, KeyPath) {
-    (map.get(key).unwrap_or(&Value::Null), at.key(key))
-}
+    pub fn items(&self) -> Parsed<Vec<Self>> {
+        let items = self.value.as_list().or(self.value.is_null().then_some(&[]));
+        let items = items.ok_or_else(|| self.expected("a list"))?.iter().enumerate();
+        Ok(items.map(|(index, value)| Self { value, at: self.at.index(index) }).collect())
+    }
 
-/// The entries of a list of `TIME: VALUE`.
-pub(super) fn timed<'a>(
-    list: &'a Value,
-    at: &KeyPath,
-) -> Parsed<Vec<(Instant, &'a Value, KeyPath)>> {
-    let mut found = Vec::new();
-    for (index, item) in items(list, at)?.iter().enumerate() {
-        let at = at.index(index);
-        for (time, value) in entries(item, &at)? {
-            found.push((instant(&time.into(), None, || at.clone())?, value, at.key(time)));
+    pub fn entries(&self) -> Parsed<Vec<(&'a str, Self)>> {
+        if self.value.as_map().is_none() && !self.value.is_null() {
+            return Err(self.expected("a map"));
+        }
+        let entries = self.value.as_map().into_iter().flatten();
+        Ok(entries.map(|(key, value)| (&**key, Self { value, at: self.at.key(key) })).collect())
+    }
+
+    pub fn check_keys(&self, known: &[&str]) -> Parsed<()> {
+        let unknown = self.entries()?.into_iter().find(|(key, _)| !known.contains(key));
+        let Some((key, value)) = unknown else { return Ok(()) };
+        Err(Diagnostic::error(&value.at, Problem::unknown("key", key, known)).on_key().into())
+    }
+
+    /// The entries of a map of `TIME: VALUE`, whose times must rise.
+    pub fn series(&self) -> Parsed<Vec<(Instant, Self)>> {
+        let mut series = Vec::<(Instant, Self)>::new();
+        for (time, value) in self.entries()? {
+            let time = Stored { value: &time.into(), at: value.at.clone() };
+            series.push((time.instant(series.last().map(|(last, _)| *last))?, value));
+        }
+        Ok(series)
+    }
+
+    /// The entries of a list of `TIME: VALUE`, whose times may repeat.
+    pub fn timed(&self) -> Parsed<Vec<(Instant, Self)>> {
+        let items = self.items()?.iter().map(Self::series).collect::<Parsed<Vec<_>>>()?;
+        Ok(items.into_iter().flatten().collect())
+    }
+
+    pub fn events(&self) -> Parsed<Vec<Event>> {
+        let keys = |keys: Self| serde_json::to_value(keys.value).unwrap_or_default();
+        Ok(self.timed()?.into_iter().map(|(at, it)| (at, keys(it))).collect())
+    }
+
+    pub fn instant(&self, after: Option<Instant>) -> Parsed<Instant> {
+        match Instant::from_secs(self.value.as_f64().ok_or_else(|| self.expected("a time"))?) {
+            instant if Some(instant) > after => Ok(instant),
+            _ => Err(self.expected("a later time than the one before")),
         }
     }
-    Ok(found)
-}
 
-pub(super) fn events(list: &Value, at: &KeyPath) -> Parsed<Vec<Event>> {
-    let events = timed(list, at)?.into_iter();
-    Ok(events.map(|(at, keys, _)| (at, serde_json::to_value(keys).unwrap_or_default())).collect())
-}
-
-pub(super) fn instant(
-    value: &Value,
-    after: Option<Instant>,
-    at: impl Fn() -> KeyPath,
-) -> Parsed<Instant> {
-    let instant = value.as_f64().map(Instant::from_secs);
-    match instant.ok_or_else(|| expected("a time", value, &at()))? {
-        instant if Some(instant) > after => Ok(instant),
-        _ => Err(expected("a later time than the one before", value, &at())),
+    pub fn reading(&self) -> Parsed<Reading> {
+        let reading = match self.value {
+            Value::Null => Some(Reading::Absent),
+            Value::Bool(_) => self.value.as_bool().map(Reading::Bool),
+            Value::Number(_) => self.value.as_f64().map(Reading::Number),
+            Value::Text(text) => Some(Reading::Text((**text).into())),
+            Value::List(items) => {
+                items.iter().map(Value::as_f64).collect::<Option<_>>().map(Reading::Numbers)
+            }
+            Value::Map(_) => None,
+        };
+        reading.ok_or_else(|| self.expected("a text, a finite number or a list of them"))
     }
-}
 
-pub(super) fn reading(value: &Value, at: impl Fn() -> KeyPath) -> Parsed<Reading> {
-    let reading = match value {
-        Value::Null => Some(Reading::Absent),
-        Value::Bool(_) => value.as_bool().map(Reading::Bool),
-        Value::Number(_) => value.as_f64().map(Reading::Number),
-        Value::Text(text) => Some(Reading::Text((**text).into())),
-        Value::List(items) => {
-            items.iter().map(Value::as_f64).collect::<Option<_>>().map(Reading::Numbers)
+    /// A list of `N` numbers, which a message calls `what`.
+    pub fn numbers<const N: usize>(&self, what: &str) -> Parsed<[f64; N]> {
+        match self.reading()? {
+            Reading::Numbers(numbers) if let Ok(numbers) = (*numbers).try_into() => Ok(numbers),
+            _ => Err(self.expected(what)),
         }
-        Value::Map(_) => None,
-    };
-    reading.ok_or_else(|| expected("a text, a finite number or a list of them", value, &at()))
-}
-
-pub(super) fn items<'a>(value: &'a Value, at: &KeyPath) -> Parsed<&'a [Value]> {
-    value.as_list().or(value.is_null().then_some(&[])).ok_or_else(|| expected("a list", value, at))
-}
-
-pub(super) fn entries<'a>(
-    value: &'a Value,
-    at: &KeyPath,
-) -> Parsed<impl Iterator<Item = (&'a str, &'a Value)> + use<'a>> {
-    if value.as_map().is_none() && !value.is_null() {
-        return Err(expected("a map", value, at));
     }
-    Ok(value.as_map().into_iter().flatten().map(|(key, value)| (&**key, value)))
-}
 
-pub(super) fn expected(what: &str, found: &Value, at: &KeyPath) -> Box<Diagnostic> {
-    let problem = Problem::new(format!("expected {what}, found {}", found.describe()));
-    Diagnostic::error(at, problem.with_hint("`timeline test --update` writes it afresh")).into()
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let problem = Problem::new(format!("expected {what}, found {}", self.value.describe()));
+        let hint = "`timeline test --update` writes it afresh";
+        Diagnostic::error(&self.at, problem.with_hint(hint)).into()
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::data::number;
+use super::data;
 use crate::{
     document,
     files::yaml,
@@ -72,8 +72,8 @@ impl From<&Reading> for document::Value {
         match reading {
             Reading::Absent => Self::Null,
             Reading::Bool(value) => (*value).into(),
-            Reading::Number(it) => number(*it),
-            Reading::Numbers(numbers) => numbers.iter().copied().map(number).collect(),
+            Reading::Number(it) => data::number(*it),
+            Reading::Numbers(numbers) => data::numbers(numbers),
             Reading::Text(text) => (&**text).into(),
         }
     }

@@ -10,11 +10,8 @@ use ratatui::{
 use timeline_core::{Clip, Director, Time, Track, timeline::MarkerKind};
 use timeline_tracks::{stage::Run, tracks::animation::AnimationTrack};
 
-use super::{FAINT, Screen, gauge, hue, put, put_right, row, skip};
-use crate::{
-    lanes::{Scale, hues},
-    text,
-};
+use super::{FAINT, Screen, gauge, hues, put, put_right, row, skip};
+use crate::{lanes::Scale, text};
 
 /// The rows needed for the ruler and every track.
 pub(super) fn height(run: &Run) -> u16 {
@@ -56,9 +53,9 @@ pub(super) fn draw(area: Rect, buffer: &mut Buffer, screen: &mut Screen, run: &R
     put_right(weights, buffer, "weight", FAINT);
 
     let shown = tracks.iter().zip(hues(timeline)).skip(screen.first_lane);
-    for (place, (track, shade)) in (1..area.height).zip(shown) {
+    for (place, (track, hue)) in (1..area.height).zip(shown) {
         let [name, lane, weight] = columns(row(area, place));
-        let style = if track.is_muted() { FAINT } else { Style::new().fg(hue(shade)) };
+        let style = if track.is_muted() { FAINT } else { Style::new().fg(hue) };
         put(name, buffer, track.name(), style);
         clips(lane, buffer, track, scale, style);
         markers(lane, buffer, track, scale, style);

@@ -8,8 +8,7 @@ use ratatui::{
 use timeline_core::EventKind;
 use timeline_tracks::stage::{Event, Run};
 
-use super::{FAINT, Screen, boxed, gauge, hue, put, put_right, row, skip};
-use crate::lanes::hues;
+use super::{FAINT, Screen, boxed, gauge, hues, put, put_right, row, skip};
 
 /// The quietest level that the meter shows, in decibels.
 const FLOOR: f32 = -48.0;
@@ -58,10 +57,10 @@ fn mix(area: Rect, buffer: &mut Buffer, run: &Run) {
     let moment = director.moment();
     let tracks = timeline.tracks().iter().zip(hues(timeline));
     let clips = tracks.filter(|(track, _)| !track.is_muted() && !director.is_released()).flat_map(
-        |(track, shade)| {
+        |(track, hue)| {
             let written = track.clips_at(&moment).filter(|clip| !clip.clip().is_implicit());
             written.map(move |clip| {
-                (clip.clip().name().to_string(), clip.weight(), Style::new().fg(hue(shade)))
+                (clip.clip().name().to_string(), clip.weight(), Style::new().fg(hue))
             })
         },
     );

@@ -14,13 +14,14 @@ use super::{FAINT, Screen, boxed, put, row, skip};
 use crate::text;
 
 /// The colours that a terminal has.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum ColourDepth {
     /// Any.
     Direct,
     /// The 256 of xterm.
     Indexed,
     /// None, so brightness is shown by shading characters.
+    #[default]
     None,
 }
 

@@ -8,9 +8,9 @@ use timeline_render::{Backdrop, Cast, Style};
 use timeline_tracks::{sequence::Sequence, stage::Run};
 
 use super::{Screen, draw};
-use crate::commands::play::{
-    keys::{self, Request},
-    watch,
+use crate::{
+    commands::play::keys::{self, Request},
+    failure::Failure,
 };
 
 const SCENE: &str = "
@@ -119,7 +119,7 @@ fn broken_edit_shows_its_place_over_the_last_good_version() {
     let mut viewer = Viewer::new(SCENE);
     viewer.screen.is_watching = true;
     viewer.screen.fault =
-        Some(watch::describe(Sequence::from_yaml("fps: 30\nduraton: 8").unwrap_err().into()));
+        Some(Failure::File(Sequence::from_yaml("fps: 30\nduraton: 8").unwrap_err()).to_string());
     insta::assert_snapshot!("broken_edit", viewer.wait(500).look(80, 24));
 }
 

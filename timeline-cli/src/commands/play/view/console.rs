@@ -36,7 +36,7 @@ pub(super) struct Console {
 
 /// A picture in one of the terminal's graphics protocols.
 #[derive(Clone, PartialEq)]
-pub(super) struct Graphic {
+pub(crate) struct Graphic {
     /// The room that it was made for.
     pub stage: Rect,
     /// The cells that it covers.

@@ -22,15 +22,14 @@ impl Film {
         let sound = output.scratch(|out| {
             wav::write(take.run()?, time_of(frames.start)..time_of(frames.end), rate, out)
         })?;
-        output.write_draft(|draft| {
-            let mut video =
-                Video::start(draft.draft_path(), recorder.size.0, fps, Some(sound.draft_path()))?;
-            recorder.record(frames.map(time_of), |mut image| {
-                image.flatten([0; 3]);
-                video.add(&image)
-            })?;
-            recorder.warn_of_missing_glyphs();
-            video.finish()
-        })
+        let (draft, size) = (output.draft()?, recorder.size.0);
+        let mut video = Video::start(draft.draft_path(), size, fps, Some(sound.draft_path()))?;
+        recorder.record(frames.map(time_of), |mut image| {
+            image.flatten([0; 3]);
+            video.add(&image)
+        })?;
+        recorder.warn_of_missing_glyphs();
+        video.finish()?;
+        output.commit(draft)
     }
 }

@@ -10,9 +10,10 @@ use super::{Film, first_frame_from, frames_in, slate::Slate};
 use crate::{
     commands::render::take::{self, Take},
     failure::Failure,
+    picture::PAPER,
+    terminal::capped,
 };
 
-const PAPER: [u8; 4] = [20, 22, 28, 255];
 const FAINT: [u8; 4] = [150, 158, 172, 255];
 const MOST_PIXELS: usize = 100_000_000;
 /// How many lines of text go under one picture.
@@ -109,10 +110,7 @@ fn note(
     let times = format!("{:.2} to {:.2} s", span.start.as_secs_f64(), span.end.as_secs_f64());
     let times =
         lettering.text(&times, TextBox { align: Align::Right, colour: FAINT, ..plain }).clone();
-    let mut lines: Vec<_> = shot.lines.iter().take(MOST_LINES).cloned().collect();
-    if shot.lines.len() > MOST_LINES {
-        lines.push(format!("and {} more", shot.lines.len() - MOST_LINES));
-    }
+    let lines = capped(shot.lines.clone(), MOST_LINES, |more| format!("and {more} more"));
     let (pitch, colour) = (times.size()[1], [232, 214, 160, 255]);
     let setting = TextBox { room: [width, 4 * MOST_LINES * pitch], colour, ..plain };
     let lines = lettering.text(&lines.join("\n"), setting);

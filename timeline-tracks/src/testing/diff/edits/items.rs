@@ -13,7 +13,7 @@ use crate::{
         ChangeKind,
         pairing::Pairing,
         timing::{Role, Timing},
-        values::Edit,
+        values::{Edit, text},
         written::{WrittenSequence, WrittenTrack},
     },
 };
@@ -199,10 +199,6 @@ impl<'a> ChangeList<'a> {
             }
         }
     }
-}
-
-fn text(keys: &Value, key: &str) -> Option<String> {
-    Some(keys.get(key)?.spelling()?.to_owned())
 }
 
 /// Where a jump leads, or where each of a wait's choices does.

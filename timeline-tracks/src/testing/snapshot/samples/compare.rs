@@ -14,9 +14,7 @@ impl Samples {
         let channels = self.channels.keys().chain(gone);
         let drifts = channels.filter_map(|it| self.drift(stored, it, &pairs)).collect();
         let events = self.tolerance.compare_events(&stored.events, &self.events);
-        Difference::of(drifts, [events, self.compare_sound(stored)], self.tolerance)
-            // Sample times move with markers and clips, so a change of them is reported only if nothing else differs.
-            .and_then(|()| Difference::of(Vec::new(), [unpaired], self.tolerance))
+        Difference::of(drifts, [events, self.compare_sound(stored)], unpaired, self.tolerance)
     }
 
     /// The frames that both have, as the stored time and this one's, and those that only one has.

@@ -65,8 +65,7 @@ impl Summary {
         };
         let heard: Vec<_> = pairs.iter().map(hear).collect();
         let sound = tolerance.compare_sound(&heard, ActiveSounds::default);
-        Difference::of(drifts, [events, moved, sound], tolerance)?;
-        Difference::of(Vec::new(), [timed.or(recut)], tolerance)
+        Difference::of(drifts, [events, moved, sound], timed.or(recut), tolerance)
     }
 
     /// The first change in steps that the runs do not share.

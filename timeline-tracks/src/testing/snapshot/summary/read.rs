@@ -1,45 +1,38 @@
 //! Reads a stored summary.
 
 use super::{RunSummary, Stretch, Summary, Sums};
-use crate::{
-    document::{KeyPath, Value},
-    testing::snapshot::{
-        Reading, Tolerance,
-        read::{
-            Parsed, check_keys, entries, events, expected, instant, items, reading, section, timed,
-        },
-    },
+use crate::testing::snapshot::{
+    Reading, Tolerance,
+    read::{Parsed, Stored},
 };
 
 impl Summary {
-    pub(in crate::testing::snapshot) fn read(root: &Value, top: &KeyPath) -> Parsed<Self> {
-        let mut summary = Self::new(Tolerance::DEFAULT);
-        let (runs, at) = section(root, top, "runs");
-        let mut stretches = 0;
-        for (name, run) in entries(runs, &at)? {
+    pub(in crate::testing::snapshot) fn read(root: &Stored) -> Parsed<Self> {
+        root.check_keys(&["version", "runs", "totals", "assets", "sources"])?;
+        let (mut summary, mut stretches) = (Self::new(Tolerance::DEFAULT), 0);
+        for (name, stored) in root.get("runs").entries()? {
             /// Runs share stretches, so a short file could otherwise stand for any number.
             const MOST_STRETCHES: usize = 10_000_000;
-            let read = summary.read_run(run, &at.key(name))?;
-            stretches += read.stretches.len();
-            if read.stretches.is_empty() || stretches > MOST_STRETCHES {
-                return Err(expected("a run with its `stretches`", run, &at.key(name)));
+            let run = summary.read_run(&stored)?;
+            stretches += run.stretches.len();
+            if run.stretches.is_empty() || stretches > MOST_STRETCHES {
+                return Err(stored.expected("a run with its `stretches`"));
             }
-            summary.runs.insert(name.into(), read);
+            summary.runs.insert(name.into(), run);
         }
-        let (lines, at) = section(root, top, "totals");
-        for (index, line) in items(lines, &at)?.iter().enumerate() {
-            for (channel, total) in entries(line, &at.index(index))? {
-                let fault = || expected("a number", total, &at.index(index).key(channel));
-                summary.totals.insert(channel.into(), total.as_f64().ok_or_else(fault)?);
+        for line in root.get("totals").items()? {
+            for (channel, total) in line.entries()? {
+                let total = total.value.as_f64().ok_or_else(|| total.expected("a number"))?;
+                summary.totals.insert(channel.into(), total);
             }
         }
         Ok(summary)
     }
 
-    fn read_run(&self, map: &Value, top: &KeyPath) -> Parsed<RunSummary> {
-        check_keys(map, top, &["like", "start", "stretches"])?;
+    fn read_run(&self, stored: &Stored) -> Parsed<RunSummary> {
+        stored.check_keys(&["like", "start", "stretches"])?;
         let mut run = RunSummary::default();
-        if let Some(like) = map.get("like") {
+        if let Some(like) = stored.value.get("like") {
             let earlier = || {
                 let earlier = self.runs.get(like.get("run")?.spelling()?)?;
                 let stretches =
@@ -47,47 +40,33 @@ impl Summary {
                 Some(RunSummary { start: earlier.start.clone(), stretches: stretches.into() })
             };
             let what = "an earlier `run` and a count of its `stretches`";
-            run = earlier().ok_or_else(|| expected(what, like, &top.key("like")))?;
+            run = earlier().ok_or_else(|| stored.get("like").expected(what))?;
         }
-        let (start, at) = section(map, top, "start");
-        for (channel, value) in entries(start, &at)? {
-            run.start.insert(channel.into(), reading(value, || at.key(channel))?);
+        for (channel, value) in stored.get("start").entries()? {
+            run.start.insert(channel.into(), value.reading()?);
         }
         run.start.retain(|_, reading| *reading != Reading::Absent);
-        let (stretches, at) = section(map, top, "stretches");
-        for (index, item) in items(stretches, &at)?.iter().enumerate() {
-            run.stretches.push(stretch(item, &at.index(index))?);
+        for item in stored.get("stretches").items()? {
+            run.stretches.push(stretch(&item)?);
         }
         Ok(run)
     }
 }
 
-fn stretch(map: &Value, top: &KeyPath) -> Parsed<Stretch> {
-    check_keys(map, top, &["lasts", "changes", "events", "sums", "level"])?;
-    let (length, at) = section(map, top, "lasts");
-    let mut stretch =
-        Stretch { length: instant(length, None, || at.clone())?, ..Stretch::default() };
-    let (changes, at) = section(map, top, "changes");
-    for (time, changes, at) in timed(changes, &at)? {
-        for (channel, value) in entries(changes, &at)? {
-            stretch.changes.push((time, channel.into(), reading(value, || at.key(channel))?));
+fn stretch(stored: &Stored) -> Parsed<Stretch> {
+    stored.check_keys(&["lasts", "changes", "events", "sums", "level"])?;
+    let mut stretch = Stretch { length: stored.get("lasts").instant(None)?, ..Stretch::default() };
+    for (time, changes) in stored.get("changes").timed()? {
+        for (channel, value) in changes.entries()? {
+            stretch.changes.push((time, channel.into(), value.reading()?));
         }
     }
-    let (list, at) = section(map, top, "events");
-    stretch.events = events(list, &at)?;
-    let (sums, at) = section(map, top, "sums");
-    for (owner, values) in entries(sums, &at)? {
-        let values = numbers(values, || at.key(owner))?;
+    stretch.events = stored.get("events").events()?;
+    for (owner, values) in stored.get("sums").entries()? {
+        let values = values.numbers("3 numbers")?;
         stretch.sums.insert(owner.into(), Sums { values, ..Sums::default() });
     }
-    stretch.level = map.get("level").map(|it| numbers(it, || top.key("level"))).transpose()?;
+    let level = stored.get("level");
+    stretch.level = (!level.value.is_null()).then(|| level.numbers("two levels")).transpose()?;
     Ok(stretch)
-}
-
-fn numbers<const N: usize>(value: &Value, at: impl Fn() -> KeyPath) -> Parsed<[f64; N]> {
-    let numbers = match reading(value, &at)? {
-        Reading::Numbers(numbers) => (*numbers).try_into().ok(),
-        _ => None,
-    };
-    numbers.ok_or_else(|| expected(&format!("{N} numbers"), value, &at()))
 }

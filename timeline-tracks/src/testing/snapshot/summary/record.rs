@@ -24,14 +24,9 @@ pub(in crate::testing) struct Recorder<'a> {
     is_first_frame: bool,
     frames: FrameWeights,
     /// By the channels' ids. One that changes in steps has none.
-    moving: Vec<Option<Moving>>,
+    moving: Vec<Option<ChannelSums>>,
     sound: SoundSums,
     energy: Energy,
-}
-
-struct Moving {
-    channel: Channel,
-    sums: ChannelSums,
 }
 
 impl<'a> Recorder<'a> {
@@ -63,17 +58,16 @@ impl<'a> Recorder<'a> {
             }
             let moving = &mut self.moving[id];
             if moving.is_none() && moves(channel, reading) {
-                *moving =
-                    Some(Moving { channel: channel.clone(), sums: ChannelSums::new(channel) });
+                *moving = Some(ChannelSums::new(channel));
             }
             if self.is_first_frame {
-                moving.iter_mut().for_each(|moving| moving.sums.start(reading));
+                moving.iter_mut().for_each(|moving| moving.start(reading));
                 let decimals = self.summary.tolerance.decimals();
                 if reading.rounded(decimals, channel.is_rotation()) != at_rest(channel) {
                     self.run.start.insert(channel.clone(), reading.clone());
                 }
             } else if let Some(moving) = moving {
-                moving.sums.change(reading, &self.frames);
+                moving.change(reading, &self.frames);
             } else {
                 self.stretch.changes.push((at, channel.clone(), reading.clone()));
             }
@@ -87,8 +81,8 @@ impl<'a> Recorder<'a> {
     pub fn cut(&mut self, clock: Time) {
         let (mut stretch, frames) = (mem::take(&mut self.stretch), mem::take(&mut self.frames));
         stretch.length = Instant::of(clock - mem::replace(&mut self.start, clock));
-        for Moving { channel, sums } in self.moving.iter_mut().flatten() {
-            let sums = sums.finish(&frames);
+        for moving in self.moving.iter_mut().flatten() {
+            let (sums, channel) = (moving.finish(&frames), &moving.channel);
             if sums.count == 0.0 && sums.values == [0.0; 3] {
                 continue;
             }
@@ -100,8 +94,8 @@ impl<'a> Recorder<'a> {
             }
         }
         let energy = mem::take(&mut self.energy);
-        stretch.sums.insert(SOUND.into(), self.sound.finish(energy.total()));
-        stretch.level = Some(energy.levels(energy.frames())).filter(|it| *it != [SILENCE; 2]);
+        stretch.sums.insert(SOUND.into(), self.sound.finish(energy.sums[0] + energy.sums[1]));
+        stretch.level = Some(energy.levels(energy.frames)).filter(|it| *it != [SILENCE; 2]);
         self.run.stretches.push(stretch);
     }
 

@@ -88,6 +88,7 @@ impl FrameWeights {
 ///
 /// Summing by parts lets it work only on the frames in which the channel changes.
 pub(super) struct ChannelSums {
+    pub channel: Channel,
     seed: u64,
     is_rotation: bool,
     /// Times are exact, where other numbers have the rounding errors of an `f32`.
@@ -106,7 +107,7 @@ impl ChannelSums {
         let seed = u64::from(crc32fast::hash(name.as_bytes())) << 32;
         let (is_rotation, is_exact) = (channel.is_rotation(), name.ends_with("time"));
         let (factors, now, before, early) = Default::default();
-        Self { seed, is_rotation, is_exact, factors, now, before, early }
+        Self { channel: channel.clone(), seed, is_rotation, is_exact, factors, now, before, early }
     }
 
     /// Takes its value in the first frame of a run.

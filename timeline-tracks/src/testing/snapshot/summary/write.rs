@@ -5,16 +5,16 @@ use crate::{
     document::Value,
     stage::round_number,
     testing::{
-        loudness::LEVEL_DECIMALS,
+        loudness::round_levels,
         snapshot::{Channel, Reading, Tolerance, data},
     },
 };
 
 impl Summary {
-    /// The same runs, with the stored numbers wherever those differ by no more than rounding.
-    pub fn keeping(&self, stored: &Self) -> Self {
-        let (mut kept, tolerance) = (self.clone(), self.tolerance);
-        for (name, run) in &mut kept.runs {
+    /// Takes the stored numbers wherever those differ by no more than rounding.
+    pub fn keep(&mut self, stored: &Self) {
+        let tolerance = self.tolerance;
+        for (name, run) in &mut self.runs {
             let Some(old) = stored.runs.get(name) else { continue };
             for (channel, reading) in &mut run.start {
                 let is_close = |old: &&Reading| {
@@ -33,7 +33,6 @@ impl Summary {
                 }
             }
         }
-        kept
     }
 
     pub(in crate::testing::snapshot) fn to_sections(&self) -> Vec<(&'static str, Value)> {
@@ -86,7 +85,7 @@ impl RunSummary {
                 values != [0.0; 3]
             });
             stretch.sums.sort_unstable_keys();
-            stretch.level = stretch.level.map(|it| it.map(|it| round_number(it, LEVEL_DECIMALS)));
+            stretch.level = stretch.level.map(round_levels);
         }
         run
     }
@@ -119,18 +118,16 @@ impl RunSummary {
 
 impl Stretch {
     fn to_data(&self) -> Value {
-        let numbers =
-            |numbers: &[f64]| numbers.iter().copied().map(data::number).collect::<Value>();
         let changes = self.changes.iter().map(|(at, channel, reading)| {
             data::timed(*at, Value::from_iter([(channel.as_str(), Value::from(reading))]))
         });
-        let sums = self.sums.iter().map(|(owner, sums)| (owner.as_str(), numbers(&sums.values)));
+        let sums = self.sums.iter().map(|(owner, it)| (owner.as_str(), data::numbers(&it.values)));
         data::sections([
             ("lasts", data::number(self.length.as_secs())),
             ("changes", changes.collect()),
             ("events", data::events(&self.events)),
             ("sums", sums.collect()),
-            ("level", self.level.map(|level| numbers(&level)).unwrap_or_default()),
+            ("level", self.level.map(|level| data::numbers(&level)).unwrap_or_default()),
         ])
     }
 }
