@@ -21,7 +21,7 @@ use timeline_pose::{Transform, rotation};
 use super::accessor::Accessors;
 use super::buffers::{Buffers, ReadFile};
 use super::container;
-use super::error::{JsonPath, Result, bail, entry};
+use super::error::{GltfError, JsonPath, Result, bail, entry};
 use super::tables::{Tables, parse};
 use crate::Model;
 use crate::appearance::{Appearance, Control, MAX_TRIANGLES, Mesh, MeshInstance, count_triangles};

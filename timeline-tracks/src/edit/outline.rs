@@ -58,9 +58,7 @@ impl<'a> Outline<'a> {
         for (index, cursor) in list.into_iter().flat_map(Cursor::items).enumerate() {
             let kind = match parent.map(|parent| &self.rows[parent]) {
                 Some(parent) if matches!(parent.children(), Children::Layers { .. }) => parent.kind,
-                _ => {
-                    cursor.value.get("type").and_then(|it| registry.kind(it.spelling()?))
-                }
+                _ => cursor.value.get("type").and_then(|it| registry.kind(it.spelling()?)),
             };
             let row = Row { cursor, path: path.index(index), kind, parent };
             let inner = row.children().key().map(|key| (cursor.key(key), row.path.key(key)));

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Plan, Revision, Snapshot, TestError, store, verdict::LoadedTest, words::capped};
+use super::{Revision, Snapshot, TestError, store, verdict::LoadedTest, words::capped};
 use crate::{
     document::{Diagnostics, Problem, serves_locale},
     files::Destination,

@@ -55,7 +55,8 @@ impl AnyKind {
 
 pub(crate) trait LoadSteps: Send + Sync {
     /// Reads the track's own keys and finds its clips' sources.
-    fn open(self: Arc<Self>, load: &mut Load, head: TrackHead, clips: Vec<ClipHead>) -> FinishTrack;
+    fn open(self: Arc<Self>, load: &mut Load, head: TrackHead, clips: Vec<ClipHead>)
+    -> FinishTrack;
     fn finish(&self, load: &mut Load) -> Outcome;
 }
 
@@ -104,7 +105,8 @@ impl<K: TrackKind> LoadSteps for K {
             }
             let sourced = clips.iter().map(|clip| clip.playing_nothing()).collect();
             let built = track.and_then(|track| self.build(load, track, clips));
-            load.without_missing(known_as, built, sourced, stand_ins) })
+            load.without_missing(known_as, built, sourced, stand_ins)
+        })
     }
 
     fn finish(&self, load: &mut Load) -> Outcome {

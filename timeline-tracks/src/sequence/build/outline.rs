@@ -34,7 +34,7 @@ struct Parent<'a, 'k> {
 }
 
 pub(super) fn read<'a>(load: &mut Load, registry: &'a Registry, file: &Document) -> Vec<Entry<'a>> {
-let (root, top) = (file.root(), file.top());
+    let (root, top) = (file.root(), file.top());
     let mut outline = Outline { registry, entries: Vec::new(), listed: 0 };
     // Aliases can make a short file a long list, so it is counted before anything is made of it.
     let nests: BTreeSet<_> = registry.kinds().filter_map(|kind| kind.children.key()).collect();
@@ -79,7 +79,13 @@ fn items<'a>(
 }
 
 impl<'a> Outline<'a> {
-    fn add(&mut self, load: &mut Load, written: &Value, at: KeyPath, parent: Option<Parent<'_, 'a>>) {
+    fn add(
+        &mut self,
+        load: &mut Load,
+        written: &Value,
+        at: KeyPath,
+        parent: Option<Parent<'_, 'a>>,
+    ) {
         if written.as_map().is_none() {
             let problem = Problem::new(format!("expected a track, found {}", written.describe()));
             load.error(&at, problem.with_hint("a track is a map with a `type`"));
@@ -89,9 +95,8 @@ impl<'a> Outline<'a> {
             Children::Layers { inherit, .. } => Some((parent, inherit)),
             _ => None,
         });
-        let kind = layer
-            .map(|(parent, _)| parent.kind)
-            .or_else(|| self.kind_of(load, written, &at));
+        let kind =
+            layer.map(|(parent, _)| parent.kind).or_else(|| self.kind_of(load, written, &at));
         let spec: TrackSpec = match kind {
             Some(kind) => {
                 let mut others = keys_beside_spec(kind);
@@ -126,8 +131,7 @@ impl<'a> Outline<'a> {
         self.listed += usize::from(is_listed);
 
         let group = parent.and_then(|parent| parent.group);
-        let default_name =
-            || format!("{} {}", kind.map_or("track", |kind| kind.name), self.listed);
+        let default_name = || format!("{} {}", kind.map_or("track", |kind| kind.name), self.listed);
         let mut conditions = group.map(|group| group.conditions.clone()).unwrap_or_default();
         conditions.extend(spec.condition.map(|it| (it, at.key("if"))));
         let head = TrackHead {
@@ -150,7 +154,8 @@ impl<'a> Outline<'a> {
         };
         self.entries.push(Entry { kind, head: head.clone(), clips, markers, is_listed });
         if let (Some(kind), Some(key)) = (kind, children.key()) {
-let parent = Parent { head: &head, kind, group: if is_group { Some(&head) } else { group } };
+            let parent =
+                Parent { head: &head, kind, group: if is_group { Some(&head) } else { group } };
             for (child, at) in items(load, written, &head.at, key) {
                 self.add(load, child, at, Some(parent));
             }

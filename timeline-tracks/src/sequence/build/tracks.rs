@@ -8,7 +8,7 @@ use timeline_core::{
 use super::outline::Entry;
 use crate::{
     document::{KeyPath, Problem, quote, seconds_apart},
-    kind::{FinishTrack, Load,  Times},
+    kind::{FinishTrack, Load, Times},
 };
 
 /// Declares the clips' ids, and then how their ends and the markers' times follow from others.
@@ -62,12 +62,15 @@ type Opened<'a> = (Entry<'a>, Option<FinishTrack>);
 
 /// Has each kind read its keys and find its clips' sources.
 pub(super) fn open<'a>(load: &mut Load, entries: Vec<Entry<'a>>) -> Vec<Opened<'a>> {
-let open = |mut entry: Entry<'a>| {
+    let open = |mut entry: Entry<'a>| {
         load.in_muted_track = entry.head.muted;
         let clips = std::mem::take(&mut entry.clips);
-        if entry.kind.is_none() { clips.iter().for_each(|clip| clip.abandon(load)); }
-let finish = entry.kind.map(|kind| kind.steps.clone().open(load, entry.head.clone(), clips));
-(entry, finish)
+        if entry.kind.is_none() {
+            clips.iter().for_each(|clip| clip.abandon(load));
+        }
+        let finish =
+            entry.kind.map(|kind| kind.steps.clone().open(load, entry.head.clone(), clips));
+        (entry, finish)
     };
     entries.into_iter().map(open).collect()
 }
@@ -84,9 +87,7 @@ pub(super) struct Built {
 pub(super) fn build(load: &mut Load, opened: Vec<Opened>) -> Vec<Built> {
     let mut built = Vec::with_capacity(opened.len());
     let mut opened: Vec<_> = opened.into_iter().enumerate().collect();
-    opened.sort_by_key(|(_, (entry, _))| {
-        entry.kind.is_some_and(|kind| kind.is_built_last)
-    });
+    opened.sort_by_key(|(_, (entry, _))| entry.kind.is_some_and(|kind| kind.is_built_last));
     for (place, (Entry { kind, head, markers, is_listed, .. }, finish)) in opened {
         load.in_muted_track = head.muted;
         let track = finish.and_then(|finish| finish(load).ok());

@@ -83,7 +83,7 @@ impl Plan {
             return by_shortest_arcs;
         }
         let arcs = &*arcs;
-        let mut is_blending_at = |tick: i64| {
+        let is_blending_at = |tick: i64| {
             let time = TICK * tick;
             arcs.borrow_mut().advance();
             let context =
