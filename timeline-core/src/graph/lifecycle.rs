@@ -185,11 +185,17 @@ impl PlayableGraph {
     /// moving a node from one port to another does not pause it.
     #[inline]
     pub(super) fn run_due(&mut self, with_pauses: bool) {
-        while let Some(playable) = self.to_create.pop_front() {
-            self.create(playable);
+        if !self.to_create.is_empty() {
+            self.run_creations();
         }
         if with_pauses && !self.maybe_paused.is_empty() {
             self.run_pauses();
+        }
+    }
+
+    fn run_creations(&mut self) {
+        while let Some(playable) = self.to_create.pop_front() {
+            self.create(playable);
         }
     }
 
