@@ -18,8 +18,8 @@ impl Plan {
         let (mut placement, mut since) =
             (self.after_laps(straight_laps, beneath, context), Time::ZERO);
         for (cycle, rounds) in route.cycles() {
-            let mut go_round = |start: Transform| {
-                cycle.iter().fold(start, |placement, leap| {
+            let mut go_round = |start: &Transform| {
+                cycle.iter().fold(*start, |placement, leap| {
                     let since = std::mem::replace(&mut since, leap.to());
                     let landing = (!leap.is_seam()).then_some(leap.to());
                     self.after_leg(
@@ -30,7 +30,7 @@ impl Plan {
                 })
             };
             // The first round begins elsewhere than the others, so it is not repeated.
-            placement = repeat(rounds.cast_signed() - 1, go_round(placement), go_round);
+            placement = repeat(rounds.cast_signed() - 1, go_round(&placement), go_round);
         }
         placement
     }
@@ -43,7 +43,7 @@ impl Plan {
         context: FoldContext,
     ) -> Transform {
         let context = FoldContext { rise: 1.0, since: Time::ZERO, landing: None, ..context };
-        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), start, context))
+        repeat(laps, beneath, |start| self.after_leg(self.timeline.length(), *start, context))
     }
 
     /// Where a leg that ends at `end` leaves the actor.
@@ -95,16 +95,18 @@ impl Plan {
 fn repeat(
     count: i64,
     start: Transform,
-    mut round: impl FnMut(Transform) -> Transform,
+    // By reference: at `opt-level` 1, "s" or "z", Rust 1.95 lets two closures that are given the same
+    // value share one copy of it, which the first may overwrite (rust-lang/rust#155241).
+    mut round: impl FnMut(&Transform) -> Transform,
 ) -> Transform {
     if count == 0 {
         return start;
     }
-    let first = round(start);
+    let first = round(&start);
     if count == 1 {
         return first;
     }
-    let second = round(first);
+    let second = round(&first);
     // The step is taken in the actor's own frame, which may be mirrored.
     let rigid = |placement: Transform| Transform { scale: placement.signs(), ..placement };
     let (from, to) = if count > 1 { (first, second) } else { (second, first) };
