@@ -114,7 +114,7 @@ pub use track_kind::{Children, ClipSupport, TrackKind};
 pub(crate) use self::{
     cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
-    driver::{DriverMaker, Engine, Occasion, Route, StartReplay},
+    driver::{DriverMaker, Engine, Occasion, Route, StartReplay, find_driver},
     load::{Parser, Session},
     marks::{ActorOrMark, MarkFrame, Marks, PlaceSpec, PositionSpec},
     parameters::{Blanks, Given, Givens, written},

@@ -113,3 +113,8 @@ impl Load<'_> {
         }
     }
 }
+
+/// The one among `drivers` that has this type.
+pub(crate) fn find_driver<D: OutputDriver>(drivers: &[Box<dyn OutputDriver>]) -> Option<&D> {
+    drivers.iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
+}

@@ -11,6 +11,7 @@ use super::step_clock::StepClock;
 use crate::document::Map;
 use crate::kind::{
     DriverMaker, Occasion, OutputDriver, Phase, Player, PlayerId, Route, StartReplay, Step,
+    find_driver,
 };
 use crate::scene::{ActorId, Scene};
 use crate::sequence::Sequence;
@@ -85,7 +86,7 @@ impl Drivers {
     }
 
     pub(super) fn get<D: OutputDriver>(&self) -> Option<&D> {
-        self.drivers.iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
+        find_driver(&self.drivers)
     }
 
     pub(super) fn get_mut<D: OutputDriver>(&mut self) -> Option<&mut D> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use timeline_core::Bindings;
 
 use super::{Stage, StageError};
-use crate::scene::{Actor, ActorId, Pose, Rig};
+use crate::scene::{Actor, ActorId, Pose, PropertyValue, Rig};
 use crate::sequence::Sequence;
 
 /// The rigs that actors are to have in place of their own.
@@ -24,23 +24,17 @@ impl Stage {
             let Some(id) = bindings.get(asset.name()).map(ActorId::from) else { continue };
             // One actor can play two parts.
             let Some(rig) = wider.get(&id).or(self.scene.get(id).map(Actor::rig)) else { continue };
-            let mut builder = None;
-            for wanted in asset.rig().properties() {
-                match rig.find_property(wanted.name()).map(|index| rig.properties()[index].kind()) {
-                    None => {
-                        let builder = builder.get_or_insert_with(|| rig.to_builder());
-                        builder.property(wanted.name(), wanted.default().clone());
-                    }
-                    Some(found) if found != wanted.kind() => {
-                        let (actor, property) = (asset.name().into(), wanted.name().into());
-                        let expected = wanted.kind();
-                        return Err(StageError::OtherProperty { actor, property, expected, found });
-                    }
-                    Some(_) => {}
+            let properties = asset.rig().properties();
+            for wanted in properties {
+                let found = rig.find_property(wanted.name()).map(|it| rig.properties()[it].kind());
+                if let Some(found) = found.filter(|&found| found != wanted.kind()) {
+                    let (actor, property) = (asset.name().into(), wanted.name().into());
+                    let expected = wanted.kind();
+                    return Err(StageError::OtherProperty { actor, property, expected, found });
                 }
             }
-            // Both halves come from valid rigs, so the whole is valid.
-            wider.extend(builder.and_then(|builder| Some((id, builder.build().ok()?))));
+            let rig = widened(rig, properties.iter().map(|it| (it.name(), it.default().clone())));
+            wider.extend(rig.map(|rig| (id, rig)));
         }
         Ok(wider)
     }
@@ -60,6 +54,18 @@ impl Stage {
         new.copy_hidden_from(old);
         *old = new;
     }
+}
+
+/// `rig` with those of the properties, each a name and a default, that it lacks. `None` if it lacks none.
+pub(super) fn widened<'a>(
+    rig: &Rig,
+    properties: impl Iterator<Item = (&'a str, PropertyValue)>,
+) -> Option<Arc<Rig>> {
+    let mut builder = None;
+    for (name, default) in properties.filter(|(name, _)| rig.find_property(name).is_none()) {
+        builder.get_or_insert_with(|| rig.to_builder()).property(name, default);
+    }
+    builder?.build().ok()
 }
 
 /// Copies the values of the nodes and the properties that both rigs declare alike.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::animator_markers::AnimatorEntry;
+use super::properties::widened;
 use super::{Stage, StageError};
 use crate::animator::{self, Animator, Controller};
 use crate::kind::{ActorAsset, Engine};
@@ -25,14 +26,9 @@ impl Stage {
         if has_same_nodes && before.is_like(asset.rig()) {
             return None;
         }
-        let mut builder = None;
-        for added in now.properties() {
-            if [before, asset.rig()].iter().all(|rig| rig.find_property(added.name()).is_none()) {
-                let builder = builder.get_or_insert_with(|| asset.rig().to_builder());
-                builder.property(added.name(), added.default().clone());
-            }
-        }
-        builder.map_or_else(|| Some(asset.rig().clone()), |builder| builder.build().ok())
+        let added = now.properties().iter().filter(|it| before.find_property(it.name()).is_none());
+        widened(asset.rig(), added.map(|it| (it.name(), it.default().clone())))
+            .or_else(|| Some(asset.rig().clone()))
     }
 
     /// Applies all of an edit but the rig. What the edit leaves alone stays as the host has set it.

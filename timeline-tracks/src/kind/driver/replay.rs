@@ -1,11 +1,9 @@
 //! A throw-away playing of one director's asset, for drivers whose result depends on an earlier time.
 
-use std::any::Any;
-
 use timeline_core::Time;
 use timeline_core::timeline::Leg;
 
-use super::{OutputDriver, Player, Step};
+use super::{OutputDriver, Player, Step, find_driver};
 use crate::scene::Scene;
 
 /// A copy of a stage that holds one director, from [`Step::replay`]. Nothing done in it shows.
@@ -24,7 +22,7 @@ pub(crate) trait Replay {
 impl dyn Replay {
     /// Its own driver of a type.
     pub(crate) fn driver<D: OutputDriver>(&self) -> Option<&D> {
-        self.drivers().iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
+        find_driver(self.drivers())
     }
 }
 

@@ -1,12 +1,11 @@
 //! One part of a stage's step, as one driver sees it.
 
-use std::any::Any;
 use std::ops::Range;
 
 use timeline_core::graph::OutputRef;
 use timeline_core::{PlayableOutput, Tick, Time, UpdateMode};
 
-use super::{OutputDriver, Player, PlayerId, StartReplay};
+use super::{OutputDriver, Player, PlayerId, StartReplay, find_driver};
 
 /// One output, by its player's slot.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +100,7 @@ impl<'a> Step<'a> {
 
     /// A driver that has already run in this part.
     pub fn earlier<D: OutputDriver>(&self) -> Option<&'a D> {
-        self.earlier.iter().find_map(|driver| (&**driver as &dyn Any).downcast_ref())
+        find_driver(self.earlier)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::animator::{Animator, AnimatorSave, Outline};
 use crate::kind::SequenceName;
 use crate::scene::{Actor, ActorId, Identity, Pose, PropertyValue, Rig, Transform};
 use crate::stage::actors::Owner;
+use crate::stage::properties::widened;
 use crate::stage::retired::KeepAlive;
 use crate::stage::{PlayerId, Stage, StageError};
 use crate::tracks::property::zero_of;
@@ -221,14 +222,8 @@ impl ActorSave {
 
     /// Adds the properties that sequences have given the actor, where those are not played again.
     fn add_properties(&self, stage: &mut Stage, id: ActorId) {
-        let Some(rig) = stage.scene.get(id).map(Actor::rig) else { return };
-        let mut builder = None;
-        for PropertySave(name, value) in
-            self.properties.iter().filter(|it| rig.find_property(&it.0).is_none())
-        {
-            builder.get_or_insert_with(|| rig.to_builder()).property(name, zero_of(value.kind()));
-        }
-        if let Some(Ok(rig)) = builder.map(|builder| builder.build()) {
+        let saved = self.properties.iter().map(|it| (&*it.0, zero_of(it.1.kind())));
+        if let Some(rig) = stage.scene.get(id).and_then(|actor| widened(actor.rig(), saved)) {
             stage.change_rig(id, rig);
         }
     }
