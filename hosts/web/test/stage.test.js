@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { load, Loader, Stage, TimelineError, urlSource } from "timeline-web";
 
-import { FIXTURES } from "./support.js";
+import { distance, FIXTURES } from "./support.js";
 
 const SCENE = `
 duration: 8
@@ -130,4 +130,35 @@ test("a bad call throws an error that says why, and the stage plays on", async (
   stage.dispose();
   assert.throws(() => lamp.state(), TimelineError);
   assert.deepEqual([lamp.exists, director.exists], [false, false]);
+});
+
+test("root motion adds up over the laps of a looping sequence", async () => {
+  /** @param {string} property @param {string} to */
+  const moving = (property, to) =>
+    `{ channels: [{ node: root, property: ${property}, keys: [{ time: 0, value: [0, 0, 0] }, { time: 1, value: ${to} }] }] }`;
+  const square = `
+wrap: loop
+animations:
+  walk: ${moving("position", "[0, 0, 1]")}
+  turn: ${moving("rotation", "[0, 90, 0]")}
+actors:
+  hero: { nodes: [{ name: root }] }
+tracks:
+  - { type: animation, actor: hero, root_motion: root, clips: [{ animation: walk }, { animation: turn }] }
+`;
+  const sequence = await load("square.yaml", { files: { "square.yaml": square } });
+  const stage = new Stage();
+  const director = stage.play(sequence, { standIns: true });
+  const corners = [
+    [0, 0, 1],
+    [1, 0, 1],
+    [1, 0, 0],
+    [0, 0, 0],
+  ];
+  for (let lap = 0; lap < 12; lap++) {
+    stage.advance(2);
+    const position = director.actor("hero").state().placement.slice(0, 3);
+    assert.ok(distance(position, corners[lap % 4]) < 1e-5, `lap ${lap} ends at ${position}`);
+  }
+  stage.dispose();
 });
