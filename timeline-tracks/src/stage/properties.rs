@@ -33,7 +33,8 @@ impl Stage {
                     return Err(StageError::OtherProperty { actor, property, expected, found });
                 }
             }
-            let rig = widened(rig, properties.iter().map(|it| (it.name(), it.default().clone())));
+            let rig =
+                widened(rig, properties.iter().map(|it| (it.name(), || it.default().clone())));
             wider.extend(rig.map(|rig| (id, rig)));
         }
         Ok(wider)
@@ -56,14 +57,15 @@ impl Stage {
     }
 }
 
-/// `rig` with those of the properties, each a name and a default, that it lacks. `None` if it lacks none.
+/// `rig` with those of the properties that it lacks, or `None` if it lacks none. Each is a name and what
+/// makes its default, so that a rollback which adds nothing allocates nothing.
 pub(super) fn widened<'a>(
     rig: &Rig,
-    properties: impl Iterator<Item = (&'a str, PropertyValue)>,
+    properties: impl Iterator<Item = (&'a str, impl FnOnce() -> PropertyValue)>,
 ) -> Option<Arc<Rig>> {
     let mut builder = None;
     for (name, default) in properties.filter(|(name, _)| rig.find_property(name).is_none()) {
-        builder.get_or_insert_with(|| rig.to_builder()).property(name, default);
+        builder.get_or_insert_with(|| rig.to_builder()).property(name, default());
     }
     builder?.build().ok()
 }

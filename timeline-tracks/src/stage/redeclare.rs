@@ -27,7 +27,7 @@ impl Stage {
             return None;
         }
         let added = now.properties().iter().filter(|it| before.find_property(it.name()).is_none());
-        widened(asset.rig(), added.map(|it| (it.name(), it.default().clone())))
+        widened(asset.rig(), added.map(|it| (it.name(), || it.default().clone())))
             .or_else(|| Some(asset.rig().clone()))
     }
 

@@ -222,7 +222,7 @@ impl ActorSave {
 
     /// Adds the properties that sequences have given the actor, where those are not played again.
     fn add_properties(&self, stage: &mut Stage, id: ActorId) {
-        let saved = self.properties.iter().map(|it| (&*it.0, zero_of(it.1.kind())));
+        let saved = self.properties.iter().map(|it| (&*it.0, || zero_of(it.1.kind())));
         if let Some(rig) = stage.scene.get(id).and_then(|actor| widened(actor.rig(), saved)) {
             stage.change_rig(id, rig);
         }
