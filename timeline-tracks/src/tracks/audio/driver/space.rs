@@ -11,6 +11,8 @@ use crate::tracks::audio::sample_rate::sample_at;
 
 /// Positions are read at multiples of this on the clock, so they do not depend on the frame rate.
 pub(super) const GRID: Time = Time::from_millis(10);
+/// Within this many metres a sound is at full volume, unless its track says otherwise.
+pub(super) const DEFAULT_RADIUS: f32 = 1.0;
 /// Within this many metres a sound moves toward the centre, so that passing by does not flip it.
 const CENTRING_DISTANCE: f32 = 0.5;
 /// The far ear still hears a sound that is straight to one side, 13 dB down.
@@ -83,9 +85,9 @@ impl Space {
     }
 
     /// The gain and the pan of a target's sound. The level halves with each doubling of the distance beyond `radius`.
-    pub fn factors(&self, target: Target, radius: Option<f32>, rate: u32) -> [Factor; 2] {
+    pub fn factors(&self, target: Target, radius: f32, rate: u32) -> [Factor; 2] {
         let samples = sample_at(self.cell_start, rate)..sample_at(self.cell_start + GRID, rate);
-        let radius = radius.filter(|radius| radius.is_finite() && *radius > 0.0).unwrap_or(1.0);
+        let radius = if radius.is_finite() && radius > 0.0 { radius } else { DEFAULT_RADIUS };
         let [from, to] =
             self.place(target).map(|it| self.emitters[it].bearings).unwrap_or_default();
         let gain = |bearing: Bearing| radius / bearing.distance.max(radius);

@@ -4,6 +4,7 @@ use timeline_core::Time;
 use timeline_core::timeline::TimelineRoot;
 
 use super::Mixdown;
+use super::space::DEFAULT_RADIUS;
 use crate::tracks::audio::envelope::{Factor, Role};
 use crate::tracks::audio::sink::BusId;
 use crate::tracks::audio::sound::Segment;
@@ -46,6 +47,7 @@ impl Mixdown {
             bus = bus.or(mixer.bus.as_deref());
             radius = radius.or(mixer.radius);
         }
+        let radius = radius.unwrap_or(DEFAULT_RADIUS);
         factors
             .extend(swept.target.into_iter().flat_map(|it| self.space.factors(it, radius, rate)));
         self.voices.add(Piece {
