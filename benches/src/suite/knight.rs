@@ -11,13 +11,12 @@ use timeline_tracks::files::gltf;
 /// The bytes of the accessors that the file's 76 animations read.
 const KEYS_IN_THE_FILE: f64 = 1_331_056.0;
 
-fn knight() -> Result<Option<PathBuf>, Error> {
-    let path = timeline_fixtures::shared().map(|shared| shared.join("corpus/gltf/Knight.glb"));
-    Ok(path.map(std::path::absolute).transpose()?)
+fn knight() -> Option<PathBuf> {
+    timeline_fixtures::shared().map(|shared| shared.join("corpus/gltf/Knight.glb"))
 }
 
 pub fn memory() -> Result<(), Error> {
-    let Some(knight) = knight()? else { return Ok(()) };
+    let Some(knight) = knight() else { return Ok(()) };
     let model = gltf::read(&std::fs::read(knight)?, |_| Ok(Vec::new()))?;
     let bytes = model.animations().iter().map(|clip| clip.memory()).sum::<usize>() as f64;
     let work = "the Knight's 76 clips, beside their keys in the GLB";
@@ -28,7 +27,7 @@ pub fn memory() -> Result<(), Error> {
 }
 
 pub fn process() -> Result<(), Error> {
-    let Some(knight) = knight()? else { return Ok(()) };
+    let Some(knight) = knight() else { return Ok(()) };
     let mut build = Command::new(env!("CARGO"));
     build.args(["build", "--release", "--quiet", "-p", "timeline-cli"]);
     if !build.current_dir(env!("CARGO_MANIFEST_DIR")).status()?.success() {
@@ -36,10 +35,10 @@ pub fn process() -> Result<(), Error> {
     }
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("knight.yaml");
-    let text = format!(
-        "actors: {{ hero: {{ model: {knight:?}, animator: Idle }} }}
-tracks: [{{ type: animation, actor: hero, clips: [{{ animation: Walking_A }}] }}]"
-    );
+    // The command reads no asset from outside the sequence's project.
+    std::fs::copy(knight, folder.path().join("knight.glb"))?;
+    let text = "actors: { hero: { model: knight.glb, animator: Idle } }
+tracks: [{ type: animation, actor: hero, clips: [{ animation: Walking_A }] }]";
     std::fs::write(&file, text)?;
     let program = format!("../release/timeline{}", std::env::consts::EXE_SUFFIX);
     let mut eval = Command::new(std::env::current_exe()?.with_file_name(program));
