@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::vocabulary::{self, BodyPart};
 use super::{Finger, Role, Side};
-use crate::Rig;
+use crate::{Node, Rig};
 
 /// How many nodes are considered for one part, which keeps the search linear in the rig's size.
 const CANDIDATES: usize = 16;
@@ -12,7 +12,7 @@ const CANDIDATES: usize = 16;
 /// Every role that can be filled. `given` settles a role, with a node or without one.
 pub fn guess(rig: &Rig, given: &BTreeMap<Role, Option<usize>>) -> BTreeMap<Role, usize> {
     let parts = rig.nodes().iter().map(|node| vocabulary::read(node.name())).collect();
-    let mut search = Search { rig, parts, roles: given.clone() };
+    let mut search = Search { rig, parts, order: skinned_first(rig), roles: given.clone() };
     for side in Side::BOTH {
         search.arm(side);
         search.leg(side);
@@ -21,8 +21,24 @@ pub fn guess(rig: &Rig, given: &BTreeMap<Role, Option<usize>>) -> BTreeMap<Role,
     search.roles.into_iter().filter_map(|(role, node)| Some((role, node?))).collect()
 }
 
+/// The nodes that move a skin and then the others, each shallowest first. A file from MotionBuilder or
+/// Maya may hold a control rig that has the skeleton's names, and moves nothing.
+fn skinned_first(rig: &Rig) -> Vec<usize> {
+    let mut order: Vec<_> = rig.parents_first().collect();
+    let mut moves_skin: Vec<_> = rig.nodes().iter().map(Node::is_skinned).collect();
+    for &node in order.iter().rev() {
+        if let Some(parent) = rig.nodes()[node].parent() {
+            moves_skin[parent] |= moves_skin[node];
+        }
+    }
+    order.sort_by_key(|&node| !moves_skin[node]);
+    order
+}
+
 struct Search<'a> {
     rig: &'a Rig,
+    /// Every node, in the order in which they are considered.
+    order: Vec<usize>,
     parts: Vec<Option<(Option<Side>, BodyPart)>>,
     roles: BTreeMap<Role, Option<usize>>,
 }
@@ -143,9 +159,9 @@ impl Search<'_> {
         self.parts[node] == Some((side, part))
     }
 
-    /// The nodes that name a part, shallowest first.
+    /// The nodes that name a part, likeliest first.
     fn named(&self, side: Option<Side>, part: BodyPart) -> impl Iterator<Item = usize> {
-        self.rig.parents_first().filter(move |&node| self.is(node, side, part)).take(CANDIDATES)
+        self.order.iter().copied().filter(move |&node| self.is(node, side, part)).take(CANDIDATES)
     }
 
     /// The ancestors that name a part, nearest first.
@@ -158,7 +174,7 @@ impl Search<'_> {
         self.rig.ancestors(node).filter(move |&node| self.is(node, side, part))
     }
 
-    /// The shallowest descendant that names a part.
+    /// The likeliest descendant that names a part.
     fn below(&self, node: Option<usize>, side: Option<Side>, part: BodyPart) -> Option<usize> {
         let node = node?;
         self.named(side, part).find(|&other| self.is_below(other, node))

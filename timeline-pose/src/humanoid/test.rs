@@ -55,6 +55,26 @@ fn mixamo_names_are_read_past_their_prefix() {
 }
 
 #[test]
+fn the_skeleton_that_moves_the_skin_wins_over_a_shallower_control_rig() {
+    let mut rig = builder(&[
+        "c:Hips > c:Spine > c:Neck > c:Head",
+        "c:Spine > c:{Left}Arm > c:{Left}ForeArm > c:{Left}Hand",
+        "c:Hips > c:{Left}UpLeg > c:{Left}Leg > c:{Left}Foot",
+        "Scene > Armature > Hips > Spine > Neck > Head",
+        "Spine > {Left}Arm > {Left}ForeArm > {Left}Hand",
+        "Hips > {Left}UpLeg > {Left}Leg > {Left}Foot",
+    ]);
+    // The control rig has 16 nodes. No vertex is bound to the three after those, which end in the hips.
+    for node in 19..34 {
+        rig.bind(node, Transform::IDENTITY);
+    }
+    assert_eq!(
+        summary(&rig.build().unwrap()),
+        "Hips,Spine,-,-,Neck,Head,-,RightArm,RightForeArm,RightHand,RightUpLeg,RightLeg,RightFoot,-"
+    );
+}
+
+#[test]
 fn unreal_twist_and_ik_bones_have_no_role() {
     let rig = rig(&[
         "root > ik_foot_root > ik_foot_{l}",
