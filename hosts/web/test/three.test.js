@@ -62,6 +62,22 @@ test("loaded models stand, pose and speak as the frames say", async () => {
   assert.equal(stage.root.children.length, 0);
 });
 
+test("a model without meshes gets a bone for each joint, and nothing for its loose nodes", async () => {
+  const leg = [2, 3, 4, 5, 6, 7, 8].map((to) => ({ translation: [0, -0.25, 0], children: [to] }));
+  const [toe, camera] = [{ translation: [0, -0.25, 0] }, { translation: [0, 0, 400] }];
+  const nodes = [{ children: [1] }, ...leg, toe, camera];
+  const files = {
+    "scene.yaml": "actors: { it: { model: it.gltf } }",
+    "it.gltf": JSON.stringify({ asset: { version: "2.0" }, nodes }),
+  };
+  const stage = new ThreeStage(new THREE.Scene());
+  await stage.play(await load("scene.yaml", { files }));
+  const body = stage.object("it") ?? assert.fail();
+  assert.equal(body.getObjectsByProperty("isMesh", true).length, 8);
+  assert.ok(new THREE.Box3().setFromObject(body).getSize(new THREE.Vector3()).z < 0.2);
+  stage.dispose();
+});
+
 test("a sequence blends over a mixer by its weight, and hands back to it", async () => {
   const [hero, arm, leg] = [new THREE.Object3D(), new THREE.Bone(), new THREE.Bone()];
   [arm.name, leg.name] = ["arm", "leg"];

@@ -1,6 +1,5 @@
 //! Blocks and bones, for an actor that has no meshes.
 
-use std::collections::HashSet;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Affine3, Vec3};
@@ -30,23 +29,25 @@ pub(super) fn figure(asset: &ActorAsset, model: Option<&Model>) -> Figure {
         add(None, block(if asset.placement().scale == Vec3::ONE { BLOCK_SIDE } else { 1.0 }));
     }
 
-    // Where there is a skin, the nodes that only hold meshes are no part of the skeleton.
-    let skins = model.into_iter().flat_map(Model::skins);
-    let joints: HashSet<usize> = skins.flat_map(|skin| skin.joints()).copied().collect();
-    let is_joint = |node: usize| joints.is_empty() || joints.contains(&node);
+    let skeleton = model.map(Model::skeleton);
+    let is_joint = |node: usize| skeleton.as_ref().is_none_or(|it| it[node]);
     let frame = |node: usize| Affine3::from_mat4(actor.matrices()[node]);
-    let size = Bounds::around((0..nodes.len()).map(|node| frame(node).translation)).size();
+    let joints = (0..nodes.len()).filter(|&node| is_joint(node));
+    let body = Bounds::around(joints.clone().map(|node| frame(node).translation));
+    let size = body.size();
+    // Motion capture often has its hips at the origin, and its legs below that.
+    let stands_on_origin = nodes.len() >= 8 && body.min.y > -0.2 * size;
     let mut is_leaf = vec![true; nodes.len()];
     nodes.iter().filter_map(|node| node.parent()).for_each(|parent| is_leaf[parent] = false);
     let is_sized =
         |node: usize| model.is_none() && is_leaf[node] && nodes[node].rest().scale != Vec3::ONE;
     let (is_set, mut has_bones) = ((0..nodes.len()).any(is_sized), false);
-    for node in (0..nodes.len()).filter(|&node| !is_set && is_joint(node)) {
+    for node in joints.filter(|_| !is_set) {
         let Some(parent) = nodes[node].parent().filter(|&it| is_joint(it)) else { continue };
         let (carrier, end) = (frame(parent), frame(node).translation);
         let length = carrier.translation.distance(end);
         // A creature's root lies on the ground and is no part of its body.
-        let is_root = nodes.len() >= 8 && carrier.translation.length() < size * 0.01;
+        let is_root = stands_on_origin && carrier.translation.length() < size * 0.01;
         if length > 0.0 && !is_root && carrier.matrix3.determinant().is_normal() {
             let radius = (length * 0.14).clamp(size * 0.005, size * 0.025);
             add(Some(parent), bone([carrier.translation, end], radius, &carrier));

@@ -162,6 +162,33 @@ fn a_model_without_meshes_and_a_skeleton_are_drawn_as_bones() {
 }
 
 #[test]
+fn loose_nodes_beside_a_skeleton_are_not_drawn_and_do_not_size_its_bones() {
+    let chain = (1..8).map(|child| json!({ "translation": [0, 0.25, 0], "children": [child] }));
+    let mut nodes: Vec<_> = chain.chain([json!({ "translation": [0, 0.25, 0] })]).collect();
+    let drawn = |nodes: &[Value]| {
+        let model = json!({ "asset": { "version": "2.0" }, "nodes": nodes });
+        let (run, picture) = picture(&scene(&[model], "it: { model: 0.gltf }"), FLAT);
+        (picture.objects.len(), picture.bounds_of(run.stage().actor_id("it").unwrap()))
+    };
+    let alone = drawn(&nodes);
+    nodes.extend([[0, 0, 400], [0, -400, 0]].map(|camera| json!({ "translation": camera })));
+    assert_eq!((drawn(&nodes), alone.0), (alone, 7));
+}
+
+#[test]
+fn a_bone_from_the_origin_is_left_out_only_if_the_body_stands_above_it() {
+    for (rise, bones) in [(0.25, 7), (-0.25, 8)] {
+        let mut nodes = vec![json!({ "children": [1] })];
+        nodes.extend(
+            (2..9).map(|child| json!({ "translation": [0, rise, 0], "children": [child] })),
+        );
+        nodes.push(json!({ "translation": [0, rise, 0] }));
+        let model = json!({ "asset": { "version": "2.0" }, "nodes": nodes });
+        assert_eq!(picture(&scene(&[model], "it: { model: 0.gltf }"), FLAT).1.objects.len(), bones);
+    }
+}
+
+#[test]
 fn the_ground_is_left_out_only_where_the_scene_has_a_floor() {
     let has_floor = |actors: &str| picture(&scene(&[], actors), Style::default()).1.has_floor;
     assert!(has_floor(

@@ -31,6 +31,19 @@ export function hierarchy({ nodes }: ActorInfo, root: Object3D): Object3D[] {
   return objects;
 }
 
+/**
+ * The skins' joints, or else a model's chains of three nodes or more. That leaves out the cameras,
+ * lights and handles that motion capture holds beside the body. If it is empty, every node counts.
+ */
+function skeleton({ joints, model, nodes }: ActorInfo): Set<number> {
+  if (joints.length > 0 || !model) return new Set(joints);
+  const chains = nodes.flatMap(({ parent }, node) => {
+    const above = parent === null ? null : nodes[parent].parent;
+    return parent === null || above === null ? [] : [node, parent, above];
+  });
+  return new Set(chains);
+}
+
 /** Hangs meshes on a `hierarchy` whose root is at the origin. */
 export function addShapes(
   info: ActorInfo,
@@ -49,9 +62,12 @@ export function addShapes(
 
   root.updateMatrixWorld();
   const places = objects.map((object) => new Vector3().setFromMatrixPosition(object.matrixWorld));
-  const size = new Box3().setFromPoints(places).getSize(new Vector3()).length();
-  const [parents, joints] = [new Set(nodes.map((node) => node.parent)), new Set(info.joints)];
+  const [parents, joints] = [new Set(nodes.map((node) => node.parent)), skeleton(info)];
   const isJoint = (node: number): boolean => joints.size === 0 || joints.has(node);
+  const body = new Box3().setFromPoints(places.filter((_, node) => isJoint(node)));
+  const size = body.getSize(new Vector3()).length();
+  // Motion capture often has its hips at the origin, and its legs below that.
+  const standsOnOrigin = nodes.length >= 8 && body.min.y > -0.2 * size;
   const isSized = (node: number): boolean =>
     !model && !parents.has(node) && isScaled(nodes[node].rest);
   const isSet = nodes.some((_, node) => isSized(node));
@@ -61,7 +77,7 @@ export function addShapes(
     const [from, to, frame] = [places[parent], places[node], objects[parent].matrixWorld];
     const length = from.distanceTo(to);
     // A creature's root lies on the ground and is no part of its body.
-    const isRoot = nodes.length >= 8 && from.length() < size * 0.01;
+    const isRoot = standsOnOrigin && from.length() < size * 0.01;
     if (length === 0 || isRoot || frame.determinant() === 0) continue;
     const radius = Math.min(Math.max(length * 0.11, size * 0.004), size * 0.02);
     const turn = new Quaternion().setFromUnitVectors(
