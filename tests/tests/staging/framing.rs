@@ -116,6 +116,99 @@ fn a_close_shot_goes_with_a_bow() {
     assert!(on_screen(&view(&run), head(&run, "a", 0.0)).abs().max_element() < 0.6);
 }
 
+/// A glTF file with these nodes. Its mesh is the box from `[-1, 0, -1]` to `[1, 2, 1]`.
+fn boxed(nodes: &str) -> String {
+    format!(
+        r#"{{ "asset": {{ "version": "2.0" }}, {nodes},
+        "meshes": [{{ "primitives": [{{ "attributes": {{ "POSITION": 0 }} }}] }}],
+        "accessors": [{{ "componentType": 5126, "count": 8, "type": "VEC3", "min": [-1, 0, -1], "max": [1, 2, 1] }}] }}"#
+    )
+}
+
+/// How far toward the picture's edge the box of [`boxed`] reaches, if it stands at `place`.
+fn reach_of_box(run: &Run, place: Vec3) -> f32 {
+    let corner = |bits: u8| Vec3::from([1, 2, 4].map(|bit| f32::from(bits & bit != 0) * 2.0));
+    let corners = (0..8).map(|bits| place + corner(bits) - Vec3::new(1.0, 0.0, 1.0));
+    corners.map(|it| on_screen(&view(run), it).abs().max_element()).fold(0.0, f32::max)
+}
+
+fn moving(node: &str, to: Vec3) -> String {
+    format!(
+        "animations: {{ go: {{ channels: [{{ node: {node}, property: position, keys: [{{ time: 0, value: {to} }}] }}] }} }}\n"
+    )
+}
+
+#[test]
+fn a_full_shot_holds_all_of_a_box_through_any_lens() {
+    let model = boxed(r#""nodes": [{ "mesh": 0 }]"#);
+    for (fov, angle) in [(20, 45), (35, 30), (60, 0), (60, 45), (100, 45)] {
+        let text =
+            framing("a: { model: a.gltf }", &format!("actor: a, size: full, angle: {angle}"));
+        let text = text.replace("fov: 35", &format!("fov: {fov}"));
+        let reach =
+            reach_of_box(&run_at(&with_hero(&text, &[("a.gltf", &model)]), 1.0), Vec3::ZERO);
+        assert!((0.6..1.0).contains(&reach), "{reach} at {fov} and {angle} degrees");
+    }
+}
+
+#[test]
+fn a_full_shot_goes_with_an_animation_that_carries_the_body_away() {
+    let ways =
+        [[0.0, 0.0, 4.0], [-6.0, 0.0, 0.0], [0.0, -0.7, 0.0], [0.0, -5.0, -9.0], [1.0, 7.0, 0.0]];
+    for away in ways.map(Vec3::from) {
+        let shot = framing("a: { model: hero.glb, animator: go }", "actor: a, size: full");
+        let run = run_at(&with_hero(&(moving("hips", away + 0.98 * Vec3::Y) + &shot), &[]), 1.0);
+        let [foot, crown] = [0.0, 1.8].map(|y| on_screen(&view(&run), away + Vec3::Y * y));
+        assert!(foot.abs().max(crown.abs()).max_element() < 1.0, "{away}: {foot} to {crown}");
+        assert!(crown.y - foot.y > 1.2, "{away}: {foot} to {crown}");
+
+        let model = boxed(
+            r#""nodes": [{ "name": "drone", "children": [1, 2] }, { "mesh": 0 }, { "mesh": 0 }]"#,
+        );
+        let shot = framing("a: { model: a.gltf, animator: go }", "actor: a, size: full");
+        let run = run_at(&with_hero(&(moving("drone", away) + &shot), &[("a.gltf", &model)]), 1.0);
+        assert!((0.6..1.0).contains(&reach_of_box(&run, away)), "{away}");
+    }
+}
+
+#[test]
+fn a_full_shot_stays_put_while_one_part_moves() {
+    let model =
+        boxed(r#""nodes": [{ "children": [1, 2] }, { "name": "lid", "mesh": 0 }, { "mesh": 0 }]"#);
+    let [shut, open] = [Vec3::ZERO, Vec3::Y * 3.0].map(|to| {
+        let shot = framing("a: { model: a.gltf, animator: go }", "actor: a, size: full");
+        view(&run_at(&with_hero(&(moving("lid", to) + &shot), &[("a.gltf", &model)]), 1.0))
+    });
+    assert_eq!(shut.position(), open.position());
+}
+
+#[test]
+fn a_creature_with_no_head_is_framed_the_way_up_that_it_rests() {
+    // Its legs lie level, and rise a little from its hips.
+    let model = boxed(
+        r#""skins": [{ "joints": [0, 1, 2, 3, 4] }], "nodes": [{ "name": "root", "children": [1, 3] },
+        { "name": "hip_L", "translation": [0.1, 0, 0], "children": [2] }, { "name": "leg_L", "translation": [0.4, 0.02, 0] },
+        { "name": "hip_R", "translation": [-0.1, 0, 0], "children": [4] }, { "name": "leg_R", "translation": [-0.4, 0.02, 0] },
+        { "mesh": 0, "skin": 0 }]"#,
+    );
+    let text = framing("a: { model: a.gltf }", "actor: a, size: full");
+    let run = run_at(&with_hero(&text, &[("a.gltf", &model)]), 1.0);
+    assert!((0.6..1.0).contains(&reach_of_box(&run, Vec3::ZERO)));
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
+fn motion_capture_is_framed_by_its_body_and_not_by_the_studios_cameras() {
+    let text = framing("a: { model: ../fbx/walk.fbx, animator: walk }", "actor: a, size: full");
+    let sequence = in_corpus(&text);
+    for time in [0.0, 0.6, 1.3] {
+        let run = run_at(&sequence, time);
+        let crown = head(&run, "a", 0.2);
+        let [foot, crown] = [crown.with_y(0.0), crown].map(|it| on_screen(&view(&run), it).y);
+        assert!((-1.0..-0.6).contains(&foot) && (0.6..1.0).contains(&crown), "{foot} to {crown}");
+    }
+}
+
 #[test]
 fn two_who_stand_in_file_do_not_hide_each_other() {
     let pair = "a: { model: hero.glb, position: [0, 0, 1] }, b: { model: hero.glb }";

@@ -1,12 +1,16 @@
 //! Measures an actor for a camera that frames it.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 
 use glam::{Mat4, Vec3};
 
 use crate::scene::humanoid::{Humanoid, Role, Side, Stance};
 use crate::scene::{Actor, Pose, Rig, rotation};
 use crate::tracks::animation::{MeshExtent, Model};
+
+/// How far a body may move, as a share of its size, and still count as in place. One with a head has room to fall.
+const ROOM_TO_FALL: f32 = 0.6;
+const ROOM_TO_SWAY: f32 = 0.1;
 
 /// An actor at rest, in its own frame and units.
 #[derive(Clone, Copy, Debug)]
@@ -15,13 +19,27 @@ pub(super) struct Body {
     pub focus: Vec3,
     /// The node of its head, and the focus in that node's frame.
     pub head: Option<(usize, Vec3)>,
+    carrier: Option<Carrier>,
+    feet: [Option<usize>; 2],
     /// The heights of its lowest point and of its highest.
     pub span: [f32; 2],
     /// How far it reaches to the side of its middle: to its shoulders, if it stands upright.
     pub girth: f32,
+    /// Half the diagonal of its box, seen from above.
+    pub radius: f32,
     pub middle: Vec3,
     pub upright: Option<Upright>,
     pub front: Vec3,
+}
+
+/// The node that carries all of a body: its hips, if it has any.
+#[derive(Clone, Copy, Debug)]
+struct Carrier {
+    node: usize,
+    /// A point amid the body, in that node's frame.
+    local: Vec3,
+    /// Where that is at rest.
+    rest: Vec3,
 }
 
 /// What is known of a body that has its head over its hips.
@@ -46,14 +64,27 @@ impl Body {
             .filter(|it| actor.is_visible_at_base(it.node));
         let meshes: Vec<_> =
             meshes.map(|mesh| Mesh::at_rest(mesh, model, &roles, &rest, &stance)).collect();
-        let [min, max] = extent(rig, &rest, &meshes);
+        let skeleton = model.map(Model::skeleton);
+        let joints =
+            (0..rig.nodes().len()).filter(|&it| skeleton.as_ref().is_none_or(|all| all[it]));
+        let [min, max] = extent(&meshes, joints.clone().map(|node| rest.model(node).position));
         let front = rotation::rotate(stance.facing(), Vec3::Z);
         let (middle, size) = ((min + max) / 2.0, max - min);
+        let carrier = match roles.node(Role::Hips).filter(|_| roles.node(Role::Head).is_some()) {
+            Some(node) => {
+                Some(Carrier { node, local: Vec3::ZERO, rest: stance.transform(node).position })
+            }
+            None if meshes.is_empty() => Carrier::of(joints, &rest, middle),
+            None => Carrier::of(meshes.iter().flat_map(Mesh::carriers).copied(), &rest, middle),
+        };
         let mut body = Self {
             focus: middle,
             head: None,
+            carrier,
+            feet: Side::BOTH.map(|side| roles.node(Role::Foot(side))),
             span: [min.y, max.y],
             girth: size.x.max(size.z) / 2.0,
+            radius: size.with_y(0.0).length() / 2.0,
             middle,
             upright: None,
             front,
@@ -90,6 +121,20 @@ impl Body {
         body.head = Some((head, skull.inverse_transform_point(body.focus)));
         body
     }
+
+    /// How far a pose has carried all of it from where it rests, beyond what staying in place allows.
+    pub fn carried(&self, pose: &Pose) -> Vec3 {
+        let Some(carrier) = self.carrier else { return Vec3::ZERO };
+        let moved = pose.model(carrier.node).transform_point(carrier.local) - carrier.rest;
+        let share = if self.head.is_some() { ROOM_TO_FALL } else { ROOM_TO_SWAY };
+        let room = Vec3::splat(share * (self.span[1] - self.span[0]).max(self.girth));
+        let carried = moved - moved.min(room).max(-room);
+        // Hips drop in a crouch too, but only going downstairs takes the feet below the floor.
+        let feet = self.feet.into_iter().flatten();
+        let lowest = feet.map(|foot| pose.model(foot).position.y).fold(f32::INFINITY, f32::min);
+        let sunk = lowest - self.span[0];
+        if sunk < 0.0 { carried.with_y(carried.y.min(sunk)) } else { carried }
+    }
 }
 
 /// The box around a mesh, in the actor's frame.
@@ -115,13 +160,10 @@ impl<'a> Mesh<'a> {
         let hips =
             joints.iter().position(|&joint| roles.role(joint) == Some(Role::Hips)).unwrap_or(0);
         let bound = joints.get(hips).zip(skin.and_then(|skin| skin.inverse_binds().get(hips)));
-        let (frame, unbind) = match bound {
-            Some((&joint, &unbind)) => (stance.transform(joint), unbind),
-            None if roles.node(Role::Head).is_some() => {
-                (stance.transform(mesh.node), Mat4::IDENTITY)
-            }
-            None => (rest.model(mesh.node), Mat4::IDENTITY),
-        };
+        let (node, unbind) = bound.map_or((mesh.node, Mat4::IDENTITY), |it| (*it.0, *it.1));
+        // With no head to go by, the stance may take the wrong way for up.
+        let has_head = roles.node(Role::Head).is_some();
+        let frame = if has_head { stance.transform(node) } else { rest.model(node) };
         let corner = |bits: u8| {
             let [x, y, z] = [0, 1, 2]
                 .map(|axis| if bits >> axis & 1 == 0 { mesh.min[axis] } else { mesh.max[axis] });
@@ -133,6 +175,11 @@ impl<'a> Mesh<'a> {
         Self { node: mesh.node, joints, corners: around((0..8).map(corner)).unwrap_or_default() }
     }
 
+    /// The nodes that place it.
+    fn carriers(&self) -> &[usize] {
+        if self.joints.is_empty() { std::slice::from_ref(&self.node) } else { self.joints }
+    }
+
     fn moves_with(&self, head: usize, rig: &Rig) -> bool {
         self.joints.contains(&head)
             || self.node == head
@@ -140,11 +187,24 @@ impl<'a> Mesh<'a> {
     }
 }
 
-/// The box around its meshes, or else its nodes. With neither it is a metre across.
-fn extent(rig: &Arc<Rig>, rest: &Pose, meshes: &[Mesh]) -> [Vec3; 2] {
-    let nodes = || around((0..rig.nodes().len()).map(|node| rest.model(node).position));
-    let [min, max] =
-        around(meshes.iter().flat_map(|mesh| mesh.corners)).or_else(nodes).unwrap_or_default();
+impl Carrier {
+    /// The lowest node that is, or lies above, each of `nodes`.
+    fn of(mut nodes: impl Iterator<Item = usize>, rest: &Pose, middle: Vec3) -> Option<Self> {
+        let upward = |node: usize| std::iter::once(node).chain(rest.rig().ancestors(node));
+        let first = nodes.next()?;
+        let heights: HashMap<usize, usize> = upward(first).zip(0..).collect();
+        let highest = nodes.try_fold(0, |highest, node| {
+            Some(highest.max(*upward(node).find_map(|it| heights.get(&it))?))
+        })?;
+        let node = upward(first).nth(highest)?;
+        Some(Self { node, local: rest.model(node).inverse_transform_point(middle), rest: middle })
+    }
+}
+
+/// The box around the meshes, or else the joints. With neither it is a metre across.
+fn extent(meshes: &[Mesh], joints: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    let corners = meshes.iter().flat_map(|mesh| mesh.corners);
+    let [min, max] = around(corners).or_else(|| around(joints)).unwrap_or_default();
     if (max - min).max_element() > 1e-6 { [min, max] } else { [min - 0.5, max + 0.5] }
 }
 

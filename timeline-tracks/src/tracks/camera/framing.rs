@@ -10,6 +10,8 @@ use crate::scene::{ActorId, rotation};
 
 /// A head may stray by about this share of the picture's height before the camera goes with it.
 const SLACK: f32 = 0.12;
+/// The share of a full shot's span that has to fit at a box's nearest corner: the box, and room for it to sway.
+const NEAR_SPAN: f32 = 0.9;
 /// How far from the middle of the picture a subject is, seen over a shoulder.
 const ASIDE: f32 = 0.3;
 /// The radians that a camera goes round, at most, only to keep a shoulder at the edge of the picture.
@@ -60,6 +62,8 @@ struct Figure {
     /// How far to either side of the focus the picture must reach.
     reach: f32,
     head_radius: f32,
+    /// How much nearer than the focus a part that has to be in the picture can be.
+    depth: f32,
     girth: f32,
     floor: f32,
     height: f32,
@@ -93,9 +97,10 @@ impl Figure {
             (None, Size::Full) => (body.middle, about(body.middle.y, 1.35), 1.35 * body.girth),
             (None, Size::Wide) => (body.middle, about(body.middle.y, 2.8), 2.8 * body.girth),
         };
+        let carried = body.carried(actor.pose());
         // The camera ignores a nod or a breath, and goes all the way with a bow or a fall.
         let strayed = body.head.map_or(Vec3::ZERO, |(head, at)| {
-            actor.pose().model(head).transform_point(at) - body.focus
+            actor.pose().model(head).transform_point(at) - body.focus - carried
         });
         let slack = SLACK * (span[1] - span[0]);
         let strayed =
@@ -105,7 +110,8 @@ impl Figure {
         } else {
             Vec3::new(strayed.x / 2.0, strayed.y.max(0.0), strayed.z / 2.0)
         };
-        let (scale, point) = (placement.scale.abs(), placement.transform_point(focus + strayed));
+        let (scale, point) =
+            (placement.scale.abs(), placement.transform_point(focus + strayed + carried));
         let across = scale.x.max(scale.z);
         let front =
             rotation::rotate(placement.rotation, body.front * placement.signs()).with_y(0.0);
@@ -114,8 +120,12 @@ impl Figure {
             span: span.map(|y| point.y + (y - focus.y) * scale.y),
             reach: reach * across,
             head_radius: body.upright.map_or(body.girth, |it| 0.55 * it.head_height) * across,
+            depth: match (body.upright, size) {
+                (None, Size::Full) => body.radius * across,
+                _ => 0.0,
+            },
             girth: body.girth * across,
-            floor: placement.position.y + floor * scale.y,
+            floor: placement.position.y + (floor + carried.y) * scale.y,
             height: height * scale.y,
             front: front.normalize_or(Vec3::Z),
         })
@@ -158,6 +168,8 @@ impl Framing {
         };
         // A face is nearer than the middle of its head.
         let distance = half_height / spread + max.z + 0.5 * first.head_radius;
+        // Through a wide lens, the near corner of a box looks much larger than its middle.
+        let distance = distance.max(NEAR_SPAN * half_height / spread + max.z + first.depth);
         let mut screen = Vec2::new(0.0, (point.y - level) / half_height);
         let (mut place, mut eye, mut spread) = (toward * distance, level, spread);
         if let Some((over, side)) = over {
