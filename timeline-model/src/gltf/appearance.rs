@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use glam::{Quat, Vec3};
 use indexmap::IndexSet;
+use timeline_document::Problem;
 use timeline_pose::{Transform, rotation};
 
 use super::accessor::Accessors;
@@ -125,7 +126,10 @@ fn shown_nodes(scene: &SceneTables, model: &Model) -> Result<Vec<usize>> {
 
 impl Decoder<'_> {
     fn warn(&mut self, cause: impl Display, outcome: &str) {
-        self.warnings.insert(format!("{cause}, so {outcome}"));
+        let cause = Problem::from(cause.to_string());
+        let warning = Problem::new(format!("{}, so {outcome}", cause.message()));
+        self.warnings
+            .insert(cause.hint().into_iter().fold(warning, Problem::with_hint).to_string());
     }
 
     fn node(&mut self, index: usize, skin: Option<usize>) {

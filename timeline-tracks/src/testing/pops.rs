@@ -39,7 +39,7 @@ impl Pop {
         &self.actor
     }
 
-    /// The node that jumps most, or `None` if the whole actor teleports.
+    /// The node that jumps most, or `None` if the whole actor teleports. One with no name goes by its index.
     pub fn node(&self) -> Option<&str> {
         self.jump.node.as_deref()
     }

@@ -56,6 +56,13 @@ fn a_stand_in_or_an_actor_of_our_own_must_have_the_nodes() {
 }
 
 #[test]
+fn the_hint_for_an_animation_that_fits_no_node_is_not_what_the_actor_has_already() {
+    for (actor, hint) in [("{}", "or `retarget: true`"), ("{ retarget: true }", "or `roles`")] {
+        assert_refused(&lift(actor).replace("mask: [hinge], ", ""), &[], &[hint]);
+    }
+}
+
+#[test]
 fn a_node_that_the_parents_actor_lacks_is_warned_of_once_from_any_depth() {
     for child in [lift(HINGED), lift(EXTERNAL)] {
         let middle = parent(EXTERNAL, "lift.yaml");

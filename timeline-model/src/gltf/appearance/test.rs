@@ -171,6 +171,18 @@ fn what_cannot_be_decoded_is_named_with_its_limit_and_what_stands_in() {
 }
 
 #[test]
+fn a_hint_comes_after_the_whole_warning() {
+    let edits = [("/images/0/uri", "skin.png".into())];
+    let bytes = with_edits(document(), &edits).to_string().into_bytes();
+    let mut missing = |_: &str| Err(std::io::Error::other("it is gone\nhint: look again"));
+    let model = crate::gltf::read(&bytes, &mut missing).unwrap();
+    assert_eq!(
+        super::read(&bytes, &mut missing, &model).unwrap().warnings,
+        ["images[0]: it is gone, so it is drawn without that texture\nhint: look again"]
+    );
+}
+
+#[test]
 fn copies_count_toward_the_limit_on_triangles() {
     let instancing = json!({ "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 2 } } } });
     let many = json!({ "componentType": 5121, "count": 6_000, "type": "SCALAR" });

@@ -106,10 +106,13 @@ impl Poses {
                 node: None,
                 distance: Distance::between(&before.placement, &after.placement),
             };
-            let nodes = after.node_distances(before, actor).zip(actor.rig().nodes());
+            let nodes = after.node_distances(before, actor).zip(0..);
             let node = nodes.max_by(|(a, _), (b, _)| a.size().total_cmp(&b.size()));
-            let node =
-                node.map(|(distance, node)| Jump { node: Some(node.name().into()), distance });
+            let name = |node: usize| match actor.rig().nodes()[node].name() {
+                "" => node.to_string(),
+                name => name.into(),
+            };
+            let node = node.map(|(distance, node)| Jump { node: Some(name(node)), distance });
             let jumps = [Some(whole), node].into_iter().flatten();
             jumps.filter(|jump| jump.distance.size() >= 1.0).map(|jump| (actor.name(), jump))
         })

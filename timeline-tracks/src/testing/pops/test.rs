@@ -37,6 +37,25 @@ fn clip_without_an_ease_pops_at_its_exact_edges() {
 }
 
 #[test]
+#[cfg(feature = "gltf")]
+fn node_with_no_name_goes_by_its_index() {
+    use crate::{kind::MemorySource, sequence::Loader};
+    // One key, which is [3, 4, 0] at 0 s.
+    let model = r#"{ "asset": { "version": "2.0" }, "nodes": [{}, {}],
+        "buffers": [{ "byteLength": 16, "uri": "data:;base64,AAAAAAAAQEAAAIBAAAAAAA==" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 16 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR" },
+            { "bufferView": 0, "byteOffset": 4, "componentType": 5126, "count": 1, "type": "VEC3" }],
+        "animations": [{ "name": "off", "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [{ "sampler": 0, "target": { "node": 1, "path": "translation" } }] }] }"#;
+    let text = "actors: { it: { model: it.gltf } }
+tracks: [{ type: animation, actor: it, clips: [{ animation: off, start: 1, end: 2 }] }]";
+    let loader = Loader::new().with_source(MemorySource::new().with("it.gltf", model));
+    let pops = Plan::new().find_pops(&loader.load_contents("main.yaml", text).unwrap()).unwrap();
+    assert_eq!(pops[0].to_string(), "pose pop at 1 s: actor `it`, node `1` moves 5.00 m");
+}
+
+#[test]
 fn fast_motion_is_no_pop_and_hides_none() {
     let fast = ["race", "spin"]
         .map(|it| format!("{{ type: animation, actor: car, clips: [{{ animation: {it} }}] }}"));

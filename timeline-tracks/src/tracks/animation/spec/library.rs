@@ -171,7 +171,8 @@ pub fn find_animation(
     // A nested sequence may yet give the actor another rig, and the binding goes with this one.
     load.session.hold(actor.rig().clone());
     let bound = clip.bind(actor.rig()).map_err(|error| {
-        let hint = format!("give {} a `node_map`, or `retarget: true`", quote(actor.name()));
+        let other = if actor.rig().adaptation().retarget { "`roles`" } else { "`retarget: true`" };
+        let hint = format!("give {} a `node_map`, or {other}", quote(actor.name()));
         load.error(at, Problem::new(error.to_string()).with_hint(hint))
     })?;
     if !bound.unmatched().is_empty()
