@@ -32,7 +32,7 @@ pub(super) struct Body {
     pub front: Vec3,
 }
 
-/// The node that carries all of a body: its hips, if it has any.
+/// The node that carries all of a body: its hips, or else the lowest node above all its meshes.
 #[derive(Clone, Copy, Debug)]
 struct Carrier {
     node: usize,
@@ -122,12 +122,21 @@ impl Body {
         body
     }
 
+    /// How far a pose can move one with no head before it counts as [carried](Self::carried).
+    pub fn sway(&self) -> f32 {
+        if self.carrier.is_some() && self.head.is_none() { ROOM_TO_SWAY * self.size() } else { 0.0 }
+    }
+
+    fn size(&self) -> f32 {
+        (self.span[1] - self.span[0]).max(self.girth)
+    }
+
     /// How far a pose has carried all of it from where it rests, beyond what staying in place allows.
     pub fn carried(&self, pose: &Pose) -> Vec3 {
         let Some(carrier) = self.carrier else { return Vec3::ZERO };
         let moved = pose.model(carrier.node).transform_point(carrier.local) - carrier.rest;
         let share = if self.head.is_some() { ROOM_TO_FALL } else { ROOM_TO_SWAY };
-        let room = Vec3::splat(share * (self.span[1] - self.span[0]).max(self.girth));
+        let room = Vec3::splat(share * self.size());
         let carried = moved - moved.min(room).max(-room);
         // Hips drop in a crouch too, but only going downstairs takes the feet below the floor.
         let feet = self.feet.into_iter().flatten();

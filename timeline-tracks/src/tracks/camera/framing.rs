@@ -10,8 +10,8 @@ use crate::scene::{ActorId, rotation};
 
 /// A head may stray by about this share of the picture's height before the camera goes with it.
 const SLACK: f32 = 0.12;
-/// The share of a full shot's span that has to fit at a box's nearest corner: the box, and room for it to sway.
-const NEAR_SPAN: f32 = 0.9;
+/// The picture's size over the subject's, in a full shot of one that does not stand upright.
+const BOX_MARGIN: f32 = 1.35;
 /// How far from the middle of the picture a subject is, seen over a shoulder.
 const ASIDE: f32 = 0.3;
 /// The radians that a camera goes round, at most, only to keep a shoulder at the edge of the picture.
@@ -62,8 +62,9 @@ struct Figure {
     /// How far to either side of the focus the picture must reach.
     reach: f32,
     head_radius: f32,
-    /// How much nearer than the focus a part that has to be in the picture can be.
-    depth: f32,
+    /// If all of its box has to be in the picture: how much nearer than the focus a corner can be, and
+    /// how far the box can sway.
+    corner: Option<[f32; 2]>,
     girth: f32,
     floor: f32,
     height: f32,
@@ -94,7 +95,9 @@ impl Figure {
             }
             (None, Size::Close) => (body.focus, about(body.focus.y, 0.6), 0.5 * body.girth),
             (None, Size::Medium) => (body.focus, about(body.focus.y, 0.95), 0.9 * body.girth),
-            (None, Size::Full) => (body.middle, about(body.middle.y, 1.35), 1.35 * body.girth),
+            (None, Size::Full) => {
+                (body.middle, about(body.middle.y, BOX_MARGIN), BOX_MARGIN * body.girth)
+            }
             (None, Size::Wide) => (body.middle, about(body.middle.y, 2.8), 2.8 * body.girth),
         };
         let carried = body.carried(actor.pose());
@@ -120,10 +123,8 @@ impl Figure {
             span: span.map(|y| point.y + (y - focus.y) * scale.y),
             reach: reach * across,
             head_radius: body.upright.map_or(body.girth, |it| 0.55 * it.head_height) * across,
-            depth: match (body.upright, size) {
-                (None, Size::Full) => body.radius * across,
-                _ => 0.0,
-            },
+            corner: (body.upright.is_none() && size == Size::Full)
+                .then(|| [body.radius * across, body.sway() * scale.max_element()]),
             girth: body.girth * across,
             floor: placement.position.y + (floor + carried.y) * scale.y,
             height: height * scale.y,
@@ -169,7 +170,9 @@ impl Framing {
         // A face is nearer than the middle of its head.
         let distance = half_height / spread + max.z + 0.5 * first.head_radius;
         // Through a wide lens, the near corner of a box looks much larger than its middle.
-        let distance = distance.max(NEAR_SPAN * half_height / spread + max.z + first.depth);
+        let distance = first.corner.map_or(distance, |[depth, sway]| {
+            distance.max((half_height / BOX_MARGIN + sway) / spread + max.z + depth)
+        });
         let mut screen = Vec2::new(0.0, (point.y - level) / half_height);
         let (mut place, mut eye, mut spread) = (toward * distance, level, spread);
         if let Some((over, side)) = over {
