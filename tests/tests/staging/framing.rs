@@ -1,7 +1,7 @@
 //! A camera that places and aims itself by its subject's own body.
 
 use timeline_tracks::Sequence;
-use timeline_tracks::glam::Vec3;
+use timeline_tracks::glam::{Mat4, Vec3};
 use timeline_tracks::stage::Run;
 
 use crate::{assert_near, in_corpus, on_screen, placement, run_at, view, with_hero};
@@ -184,13 +184,20 @@ fn a_full_shot_stays_put_while_one_part_moves() {
 
 #[test]
 fn a_creature_with_no_head_is_framed_the_way_up_that_it_rests() {
-    // Its legs lie level, and rise a little from its hips.
-    let model = boxed(
-        r#""skins": [{ "joints": [0, 1, 2, 3, 4] }], "nodes": [{ "name": "root", "children": [1, 3] },
-        { "name": "hip_L", "translation": [0.1, 0, 0], "children": [2] }, { "name": "leg_L", "translation": [0.4, 0.02, 0] },
-        { "name": "hip_R", "translation": [-0.1, 0, 0], "children": [4] }, { "name": "leg_R", "translation": [-0.4, 0.02, 0] },
-        { "mesh": 0, "skin": 0 }]"#,
-    );
+    // Its legs lie level, and rise a little from its hips. Its skin is bound as it rests.
+    let joints = [[0.0, 0.0], [0.1, 0.0], [0.5, 0.02], [-0.1, 0.0], [-0.5, 0.02]];
+    let unbind = |[x, y]: [f32; 2]| Mat4::from_translation(-Vec3::new(x, y, 0.0)).to_cols_array();
+    let bytes = joints.into_iter().flat_map(unbind).flat_map(f32::to_le_bytes);
+    let uri = bytes.fold("data:,".to_owned(), |uri, byte| format!("{uri}%{byte:02X}"));
+    let model = boxed(&format!(
+        r#""nodes": [{{ "name": "root", "children": [1, 3] }},
+        {{ "name": "hip_L", "translation": [0.1, 0, 0], "children": [2] }}, {{ "name": "leg_L", "translation": [0.4, 0.02, 0] }},
+        {{ "name": "hip_R", "translation": [-0.1, 0, 0], "children": [4] }}, {{ "name": "leg_R", "translation": [-0.4, 0.02, 0] }},
+        {{ "mesh": 0, "skin": 0 }}], "skins": [{{ "joints": [0, 1, 2, 3, 4], "inverseBindMatrices": 1 }}],
+        "buffers": [{{ "byteLength": 320, "uri": "{uri}" }}], "bufferViews": [{{ "buffer": 0, "byteLength": 320 }}]"#
+    ));
+    let matrices = r#"{ "bufferView": 0, "componentType": 5126, "count": 5, "type": "MAT4" }"#;
+    let model = model.replace("[1, 2, 1] }", &format!("[1, 2, 1] }}, {matrices}"));
     let text = framing("a: { model: a.gltf }", "actor: a, size: full");
     let run = run_at(&with_hero(&text, &[("a.gltf", &model)]), 1.0);
     assert!((0.6..1.0).contains(&reach_of_box(&run, Vec3::ZERO)));
