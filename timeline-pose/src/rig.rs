@@ -206,6 +206,19 @@ impl Rig {
         std::iter::successors(self.nodes()[node].parent, |&node| self.nodes()[node].parent)
     }
 
+    /// The deepest node that is, or lies above, each of `nodes`.
+    #[doc(hidden)]
+    pub fn common_ancestor(&self, nodes: impl IntoIterator<Item = usize>) -> Option<usize> {
+        let upward = |node: usize| std::iter::once(node).chain(self.ancestors(node));
+        let mut nodes = nodes.into_iter();
+        let first = nodes.next()?;
+        let heights: HashMap<usize, usize> = upward(first).zip(0..).collect();
+        let highest = nodes.try_fold(0, |highest, node| {
+            Some(highest.max(*upward(node).find_map(|it| heights.get(&it))?))
+        })?;
+        upward(first).nth(highest)
+    }
+
     /// Where a pose keeps a node: lane `slot % LANES` of block `slot / LANES`.
     ///
     /// # Panics

@@ -105,10 +105,12 @@ impl Search<'_> {
 
     fn trunk(&mut self) {
         let fork = |role: fn(Side) -> Role| {
-            self.common(self.node(role(Side::Left))?, self.node(role(Side::Right))?)
+            self.rig.common_ancestor([self.node(role(Side::Left))?, self.node(role(Side::Right))?])
         };
         let (arms, legs) = (fork(Role::UpperArm), fork(Role::UpperLeg));
-        let waist = legs.map(|legs| arms.and_then(|arms| self.common(legs, arms)).unwrap_or(legs));
+        let waist = legs.map(|legs| {
+            arms.and_then(|arms| self.rig.common_ancestor([legs, arms])).unwrap_or(legs)
+        });
         // Some rigs hang the legs from the first joint of the spine.
         let named = match waist {
             Some(waist) if self.is(waist, None, BodyPart::Hips) => None,
@@ -186,11 +188,5 @@ impl Search<'_> {
 
     fn up_from(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::once(node).chain(self.rig.ancestors(node))
-    }
-
-    /// The deepest node that is, or is above, each of the two.
-    fn common(&self, a: usize, b: usize) -> Option<usize> {
-        let (a, b): (Vec<_>, Vec<_>) = (self.up_from(a).collect(), self.up_from(b).collect());
-        a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).last().map(|(&node, _)| node)
     }
 }

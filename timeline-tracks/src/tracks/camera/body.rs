@@ -1,7 +1,5 @@
 //! Measures an actor for a camera that frames it.
 
-use std::collections::HashMap;
-
 use glam::{Mat4, Vec3};
 
 use crate::scene::humanoid::{Humanoid, Role, Side, Stance};
@@ -70,12 +68,19 @@ impl Body {
         let [min, max] = extent(&meshes, joints.clone().map(|node| rest.model(node).position));
         let front = rotation::rotate(stance.facing(), Vec3::Z);
         let (middle, size) = ((min + max) / 2.0, max - min);
+        let carrier_of = |node| Carrier {
+            node,
+            local: rest.model(node).inverse_transform_point(middle),
+            rest: middle,
+        };
         let carrier = match roles.node(Role::Hips).filter(|_| roles.node(Role::Head).is_some()) {
             Some(node) => {
                 Some(Carrier { node, local: Vec3::ZERO, rest: stance.transform(node).position })
             }
-            None if meshes.is_empty() => Carrier::of(joints, &rest, middle),
-            None => Carrier::of(meshes.iter().flat_map(Mesh::carriers).copied(), &rest, middle),
+            None if meshes.is_empty() => rig.common_ancestor(joints).map(carrier_of),
+            None => {
+                rig.common_ancestor(meshes.iter().flat_map(Mesh::carriers).copied()).map(carrier_of)
+            }
         };
         let mut body = Self {
             focus: middle,
@@ -193,20 +198,6 @@ impl<'a> Mesh<'a> {
         self.joints.contains(&head)
             || self.node == head
             || rig.ancestors(self.node).any(|it| it == head)
-    }
-}
-
-impl Carrier {
-    /// The lowest node that is, or lies above, each of `nodes`.
-    fn of(mut nodes: impl Iterator<Item = usize>, rest: &Pose, middle: Vec3) -> Option<Self> {
-        let upward = |node: usize| std::iter::once(node).chain(rest.rig().ancestors(node));
-        let first = nodes.next()?;
-        let heights: HashMap<usize, usize> = upward(first).zip(0..).collect();
-        let highest = nodes.try_fold(0, |highest, node| {
-            Some(highest.max(*upward(node).find_map(|it| heights.get(&it))?))
-        })?;
-        let node = upward(first).nth(highest)?;
-        Some(Self { node, local: rest.model(node).inverse_transform_point(middle), rest: middle })
     }
 }
 
