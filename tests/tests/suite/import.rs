@@ -1,6 +1,8 @@
 //! Importing from Unity and OpenTimelineIO.
 
 mod otio;
+mod unity_cameras;
+mod unity_characters;
 mod unity_corpus;
 mod unity_files;
 mod unity_project;
@@ -102,4 +104,23 @@ MonoBehaviour:
         import(&Importer::new(), &file).1.duration()
     };
     assert_eq!([length(0), length(1)], [Time::ZERO; 2]);
+}
+
+#[test]
+fn unitys_own_types_are_known_whichever_guid_their_old_library_had() {
+    let text = "--- !u!114 &11400000
+MonoBehaviour:
+  m_Script: {fileID: 337831424, guid: 844f815391db42d49455cbf1a7bfc434, type: 3}
+  m_EditorSettings: {fps: 24}
+  m_Tracks: [{fileID: 1}]
+--- !u!114 &1
+MonoBehaviour:
+  m_Script: {fileID: 46519060, guid: 844f815391db42d49455cbf1a7bfc434, type: 3}
+  m_Clips: [{m_Version: 1, m_Start: 0, m_Duration: 2, m_TimeScale: 1.4999999999999998}]
+";
+    let imported =
+        Importer::new().import_contents("a.playable", text.as_bytes(), "a.yaml").unwrap();
+    for part in ["fps: 24\n", "type: activation", "speed: 1.5 "] {
+        assert!(imported.text().contains(part), "{}", imported.text());
+    }
 }

@@ -60,7 +60,10 @@ impl Import {
         let inputs: Vec<PathBuf> = [self.file].into_iter().chain(self.scene).collect();
         let mut outputs = Vec::new();
         let texts = imported.files().map(|(path, text)| (path, text.as_bytes(), files::SEQUENCE));
-        let models = imported.models().map(|(path, bytes)| (path, bytes, sorts::GLB));
+        let models = imported.models().map(|(path, bytes)| {
+            let is_motion = path.extension().is_some_and(|it| it == "bvh");
+            (path, bytes, if is_motion { sorts::BVH } else { sorts::GLB })
+        });
         for (path, bytes, sort) in texts.chain(models) {
             let output = Output::check(project.clone(), path, sort, || inputs.clone())?;
             if !self.force && path.is_file() {

@@ -5,6 +5,8 @@ use timeline_tracks::files::FileSort;
 pub(crate) const WAV: FileSort =
     FileSort::new("a WAV sound", |_, head| head.get(8..12) == Some(b"WAVE"));
 pub(crate) const GLB: FileSort = FileSort::new("a GLB model", |_, head| head.starts_with(b"glTF"));
+pub(crate) const BVH: FileSort =
+    FileSort::new("a BVH motion", |_, head| head.starts_with(b"HIERARCHY"));
 pub(crate) const GIF: FileSort = FileSort::new("a GIF", |_, head| head.starts_with(b"GIF8"));
 pub(crate) const MP4: FileSort =
     FileSort::new("an MP4 film", |_, head| head.get(4..8) == Some(b"ftyp"));

@@ -21,9 +21,10 @@ mod media;
 mod otio;
 mod unity;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use timeline_document::Overlay;
 
 use super::FileSystem;
 use crate::document::{Diagnostics, Problem, escape_controls};
@@ -128,9 +129,12 @@ impl Importer {
         } else {
             unity::import(self, file, bytes, output)?
         };
+        let beneath: Arc<dyn AssetSource> = Arc::new(FileSystem::new());
         let texts = imported.files.iter().map(|(path, text)| (path.clone(), text.clone().into()));
-        let source = Unwritten(texts.chain(imported.models.clone()).collect(), FileSystem::new());
-        Loader::new().with_source(source).load(output).map_err(ImportError::Invalid)?;
+        let planned = texts.chain(imported.models.clone());
+        let replaced = planned.map(|(path, bytes)| (beneath.identity(&path), bytes)).collect();
+        let loader = Loader::new().with_source(Overlay { beneath, replaced });
+        loader.load(output).map_err(ImportError::Invalid)?;
         Ok(imported)
     }
 }
@@ -146,8 +150,8 @@ impl Imported {
         self.files.iter().map(|(path, text)| (&**path, &**text))
     }
 
-    /// Each GLB to write, which the sequences need: the meshes that a Unity scene gives its actors and
-    /// its set. They are in a folder of their own, and are made only with the `meshes` feature.
+    /// Each model file to write, which the sequences need. They are in a folder of their own: a BVH file for
+    /// each of Unity's humanoid clips and, with the `meshes` feature, a GLB for the meshes of an actor or the set.
     pub fn models(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
         self.models.iter().map(|(path, bytes)| (&**path, &**bytes))
     }
@@ -172,19 +176,4 @@ fn admit(files: &FileSystem, path: &Path) -> Result<(), String> {
 
 fn read(path: &Path) -> Result<Vec<u8>, ImportError> {
     on_disk(path).read().map_err(ImportError::Unreadable)
-}
-
-/// The disk as it will be once the imported files are written.
-struct Unwritten(Vec<(PathBuf, Vec<u8>)>, FileSystem);
-
-impl AssetSource for Unwritten {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let planned =
-            self.0.iter().find(|(planned, _)| self.identity(planned) == self.identity(path));
-        planned.map_or_else(|| self.1.read(path), |(_, bytes)| Ok(bytes.clone()))
-    }
-
-    fn open(&self, path: &Path) -> io::Result<Box<dyn crate::kind::ReadSeek>> {
-        self.1.open(path)
-    }
 }

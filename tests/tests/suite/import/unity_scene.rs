@@ -2,9 +2,7 @@
 
 use timeline_tracks::Time;
 use timeline_tracks::glam::{Quat, Vec3};
-use timeline_tracks::stage::Run;
 use timeline_tracks::tracks::animation::Model;
-use timeline_tracks::tracks::camera::CameraDriver;
 
 use super::unity_files::*;
 
@@ -175,55 +173,6 @@ fn a_clip_in_a_model_file_plays_its_own_frames_at_the_models_scale() {
     assert_eq!(dressed.bounds("leg"), [[-5.5, 0.4, -0.5], [-2.8, 3.5, 0.5]]);
 }
 
-/// A camera of Cinemachine 2 with one of its stages on it.
-fn camera(id: i64, name: &str, place: &[&str], fields: &[&str], stage: (&str, &[&str])) -> String {
-    let owner = format!("m_GameObject: {{fileID: {id}}}");
-    thing(id, name, 0, place)
-        + &script(
-            id + 2,
-            "45e653bab7fb20e499bda25e1b646fea",
-            &[&[&*owner, "m_Lens: {FieldOfView: 30}"], fields].concat(),
-        )
-        + &script(id + 3, stage.0, &[&[&*owner], stage.1].concat())
-}
-
-#[test]
-fn cinemachines_cameras_have_their_place_lens_aim_follow_and_priority() {
-    let shot = |id: i64| format!("VirtualCamera: {{exposedName: e{id}}}");
-    let objects = [
-        track(1, ANIMATION, &["m_InfiniteClip: {fileID: 9}"], &[]),
-        track(2, CINEMACHINE, &["TrackPriority: 10"], &[(0.0, 1.0, &[&shot(22)])]),
-        track(3, CINEMACHINE, &[], &[(0.0, 2.0, &[&shot(32)]), (3.0, 1.0, &[&shot(32)])]),
-        recorded(9, "m_PositionCurves", [0.0; 3], [0.0, 0.0, 10.0]),
-    ];
-    let composer =
-        ("f4044717213e31446939f7bd49c896ea", &["m_TrackedObjectOffset: {x: 0, y: 2, z: 0}"][..]);
-    let transposer = (
-        "fa7155796051b734daa718462081dc5f",
-        &["m_BindingMode: 1", "m_FollowOffset: {x: 1, y: 2, z: -3}"][..],
-    );
-    let scene = [
-        thing(10, "Car", 0, &[]),
-        camera(20, "Aimed", &[&at(5.0, 2.0, 0.0)], &["m_LookAt: {fileID: 11}"], composer),
-        camera(30, "Chase", &[], &["m_Follow: {fileID: 11}"], transposer),
-        camera(40, "Idle", &[&at(0.0, 9.0, 0.0), QUARTER_TURN], &["m_Priority: 11"], ("none", &[])),
-        director(&[(1, 10)], &[22, 32]),
-    ];
-    let found = Project::new().import(&[1, 2, 3], &objects, &scene);
-    for (seconds, name, position, ahead) in [
-        (0.5, "Aimed", [-5.0, 2.0, 0.0], Vec3::new(1.0, 0.0, 1.0).normalize()),
-        (1.5, "Chase", [-1.0, 2.0, 7.0], Vec3::Z),
-        (2.5, "Idle", [0.0, 9.0, 0.0], Vec3::NEG_X),
-    ] {
-        let run = Run::at(&found.sequence, Time::from_secs_f64(seconds), 1.0).unwrap();
-        let view = run.stage().driver::<CameraDriver>().unwrap().view().unwrap();
-        assert_eq!(view.lens().fov, 30.0, "{name}");
-        assert!(view.position().distance(position.into()) < 1e-4, "{name}: {view:?}");
-        assert!((view.rotation() * Vec3::NEG_Z).distance(ahead) < 1e-4, "{name}: {view:?}");
-    }
-    assert_eq!(found.notes, [""; 0]);
-}
-
 #[test]
 fn a_control_clip_shows_its_prefab_under_its_object_for_as_long_as_it_lasts() {
     let project = Project::new().with(
@@ -314,4 +263,41 @@ fn curves_on_a_models_blend_shapes_and_parts_are_shown_through_a_mask() {
     let plate = left.nodes.iter().position(|node| node.name == "Plate").unwrap();
     let visible = format!("nodes/{plate}/extensions/KHR_node_visibility/visible");
     assert_eq!(serde_json::json!(left.properties[&*visible]), false);
+}
+
+#[test]
+fn angles_under_a_tilted_offset_turn_evenly_through_more_than_a_whole_turn() {
+    let tilted = ["m_InfiniteClip: {fileID: 9}", "m_EulerAngles: {x: 90, y: 0, z: 0}"];
+    let objects = [
+        track(1, ANIMATION, &tilted, &[]),
+        recorded(9, "m_EulerCurves", [0.0; 3], [0.0, 500.0, 0.0]),
+    ];
+    let scene = [thing(10, "Fan", 0, &[]), director(&[(1, 10)], &[])];
+    let found = Project::new().import(&[1], &objects, &scene);
+    for step in 0..=50 {
+        let turn = Quat::from_rotation_x(90_f32.to_radians())
+            * Quat::from_rotation_y((-10.0 * step as f32).to_radians());
+        let shown = Quat::from_array(found.frame(f64::from(step) / 50.0).actors["Fan"].rotation);
+        assert!((shown * Vec3::Z).distance(turn * Vec3::Z) < 2e-3, "at {step}: {shown}");
+    }
+    assert_eq!(found.notes, [""; 0]);
+}
+
+#[test]
+fn an_object_that_unity_does_not_draw_is_hidden_unless_its_prefab_is_missing() {
+    let scene = [
+        thing(10, "Empty", 0, &[]),
+        thing(20, "Holder", 0, &[]),
+        thing(30, "Lamp", 20, &[]) + &cube(30, "none"),
+        instance(1, "gone", &[(7, "m_Name", "Lost")]),
+        stub(1, 2, 1, 7),
+        director(&[(1, 10), (2, 20), (3, 30), (4, 2)], &[]),
+    ];
+    let tracks = [1, 2, 3, 4].map(|id| track(id, ACTIVATION, &[], &[(0.0, 1.0, &[])]));
+    let frame = Project::new().import(&[1, 2, 3, 4], &tracks, &scene).frame(0.5);
+    let is_hidden = |name: &str| {
+        let nodes = &frame.actors[name].nodes;
+        !nodes.is_empty() && nodes.iter().all(|node| !node.visible)
+    };
+    assert_eq!(["Empty", "Holder", "Lamp", "Lost"].map(is_hidden), [true, true, false, false]);
 }

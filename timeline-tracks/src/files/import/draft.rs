@@ -61,6 +61,10 @@ impl Fields {
         Self(self.0.shift_remove_index(0).into_iter().collect())
     }
 
+    pub(super) fn remove(&mut self, key: &str) -> Option<Value> {
+        self.0.shift_remove(key)
+    }
+
     pub(super) fn count(&self) -> usize {
         self.0.len()
     }
@@ -149,6 +153,8 @@ impl Notes {
                 ),
             );
         }
+        // A speed that was dragged or divided is stored as, say, 1.4999999999999998.
+        let allowed = format!("{allowed:.12e}").parse().unwrap_or(allowed);
         clip.set_some("speed", (allowed != 1.0).then(|| number(allowed)))
             .set_flag("reverse", speed < 0.0);
     }

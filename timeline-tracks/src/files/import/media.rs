@@ -28,7 +28,10 @@ impl Sounds {
 /// A file's path as the sequence at `output` must write it.
 pub(super) fn refer(file: &Path, output: &Path) -> Result<String, String> {
     let folder = output.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let ends = folder.canonicalize().ok().zip(file.canonicalize().ok());
+    // A file that the import makes is not there yet.
+    let planned =
+        || Some(folder.canonicalize().ok()?.join(file.strip_prefix(output.parent()?).ok()?));
+    let ends = folder.canonicalize().ok().zip(file.canonicalize().ok().or_else(planned));
     ends.and_then(|(folder, file)| paths::relative(&folder, &file))
         .filter(|path| !path.contains(is_unwritable))
         .ok_or_else(|| "its path cannot be written in a sequence".to_owned())

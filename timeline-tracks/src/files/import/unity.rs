@@ -2,6 +2,7 @@
 
 mod actors;
 mod animation;
+mod animators;
 mod asset;
 mod cameras;
 mod cast;
@@ -15,17 +16,20 @@ mod geometry;
 mod masks;
 mod media;
 mod model_file;
+mod muscles;
 mod offset;
+mod paths;
 mod project;
 mod scene;
 mod script;
+mod shots;
 mod space;
 mod staging;
 mod survey;
 mod takes;
 mod tracks;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -33,7 +37,8 @@ use actors::{ActorKey, Actors};
 use asset::{Asset, Data};
 use cast::Cast;
 use indexmap::IndexMap;
-use project::Project;
+use model_file::ModelFile;
+use project::{Found, Project};
 use scene::{Context, Id, Scene, SceneDirector};
 use script::Script;
 use survey::{Spans, Survey};
@@ -85,6 +90,9 @@ struct Import {
     /// The timelines being converted, outermost first.
     open: Vec<PathBuf>,
     models: Vec<(PathBuf, Vec<u8>)>,
+    model_names: Names,
+    /// The files that have been made of humanoid clips, by where each clip is stored.
+    muscle_files: HashMap<String, Found<Rc<ModelFile>>>,
     #[cfg(feature = "meshes")]
     decoded: geometry::Decoded,
 }
@@ -134,6 +142,16 @@ impl Import {
         stem.replace(is_unwritable, "_")
     }
 
+    /// Adds a file to those in the output's folder of models, and returns its path from the sequence.
+    fn add_model(&mut self, name: &str, extension: &str, bytes: Vec<u8>) -> String {
+        let plain = |it: char| if it.is_alphanumeric() || " -_()".contains(it) { it } else { '_' };
+        let name: String = name.to_lowercase().chars().map(plain).take(60).collect();
+        let name = self.model_names.take(&name, "model");
+        let path = format!("{}.models/{name}.{extension}", self.stem());
+        self.models.push((self.output.with_file_name(&path), bytes));
+        path
+    }
+
     fn sequence(
         &mut self,
         asset: &Rc<Asset>,
@@ -142,10 +160,13 @@ impl Import {
     ) -> Result<()> {
         let timeline = asset.timeline()?;
         let (name, number) = (timeline.text("m_Name"), self.drafts.len());
-        let grid = Grid::new(timeline.field("m_EditorSettings").number("m_Framerate"));
+        let editor = timeline.field("m_EditorSettings");
+        let grid = Grid::new(editor.number("m_Framerate").or(editor.number("fps")));
         let wrap = director.and_then(|director| director.wrap(&self.scene));
         let survey =
             director.map(|director| self.survey(asset, &timeline, director)).transpose()?;
+        let outermost = survey.as_ref().filter(|_| number == 0);
+        let characters = outermost.map(|it| self.find_characters(it)).unwrap_or_default();
         // Actors bind to a parent's by name, so those named after their tracks must not meet by chance.
         let cast = Cast::new(if self.open.is_empty() { "" } else { name });
         // An empty draft keeps its place before those that it nests.
@@ -169,6 +190,7 @@ impl Import {
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
         let mut tracks = converter.tracks(listed, 0)?;
         tracks.extend(converter.controlled_activation());
+        characters.iter().try_for_each(|it| converter.add_animator(it))?;
         let Converter { survey, cast, end, mut ranked, .. } = converter;
         self.open.pop();
         ranked.sort_by_key(|(priority, _)| *priority);
@@ -224,7 +246,8 @@ impl Import {
             }
             let mut actors = Fields::default();
             while let Some(name) = draft.cast.actors.get_index(actors.count()) {
-                actors.set(name, declarations[name].clone());
+                let animator = draft.cast.animators.remove(name);
+                actors.set(name, declarations[name].clone().with_some("animator", animator));
                 let targets = ["look_at", "follow"].map(|key| {
                     declarations[name].get("camera")?.get(key)?.get("actor")?.spelling()
                 });

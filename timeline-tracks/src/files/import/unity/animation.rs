@@ -12,7 +12,7 @@ use super::project::Found;
 use super::script::Script;
 use super::takes::Take;
 use super::tracks::TrackContext;
-use super::{Converter, Result, class};
+use super::{Converter, Result, muscles, paths};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
 use crate::scene::Transform;
@@ -27,6 +27,13 @@ pub(super) struct AnimationUse<'a> {
     pub(super) clip_in: f64,
     /// The furthest source time that it plays.
     pub(super) reach: f64,
+}
+
+impl AnimationUse<'_> {
+    /// Tells the clip from the others that its timeline plays.
+    fn source(&self) -> String {
+        format!("{}:{}", self.reference.guid().unwrap_or(""), self.reference.id())
+    }
 }
 
 /// An entry of `animations`, as one clip plays it.
@@ -46,11 +53,26 @@ impl Converter<'_> {
         clip.ok_or_else(|| format!("`{}` no longer holds it", path.display()))
     }
 
-    /// `None` for a reference that is not to a model file.
-    fn find_take(&mut self, reference: &Value) -> Option<Found<Take>> {
+    /// The clip that a reference names, in the timeline's file or in another text asset.
+    fn text_clip(&mut self, reference: &Value) -> Result<Found<Value>> {
+        Ok(self.asset.follow(reference)?.map_or_else(|| self.text_object(reference), Ok))
+    }
+
+    /// `None` for a reference to a clip that keys nodes and properties itself.
+    pub(super) fn find_take(&mut self, reference: &Value) -> Result<Option<Found<Take>>> {
         let project = &mut self.import.project;
-        let is_model = project.is_imported(reference);
-        is_model.then(|| Take::find(project.model(reference)?, reference.id()))
+        if project.is_imported(reference) {
+            return Ok(Some(
+                project.model(reference).and_then(|it| Take::find(it, reference.id())),
+            ));
+        }
+        let clip = self.text_clip(reference)?.ok().filter(muscles::are_in);
+        let source = format!(
+            "{}:{}",
+            reference.guid().unwrap_or(&self.asset.path().to_string_lossy()),
+            reference.id()
+        );
+        Ok(clip.map(|clip| self.import.muscle_take(&clip, &source)))
     }
 
     /// The node whose travel in a track's clips moves its actor.
@@ -62,7 +84,7 @@ impl Converter<'_> {
         for clip in track.list("m_Clips").iter().filter(|_| owner.script == Script::AnimationTrack)
         {
             let source = self.asset.follow(clip.field("m_Asset"))?.unwrap_or_default();
-            if let Some(Ok(take)) = self.find_take(source.field("m_Clip"))
+            if let Some(Ok(take)) = self.find_take(source.field("m_Clip"))?
                 && let Some(root) =
                     take.root_on(&self.import.actors.all[owner.actor], &self.import.scene)
             {
@@ -72,22 +94,22 @@ impl Converter<'_> {
         Ok(None)
     }
 
-    pub(super) fn animation(&mut self, used: &AnimationUse) -> Result<AnimationEntry> {
-        let source = format!("{}:{}", used.reference.guid().unwrap_or(""), used.reference.id());
-        let played = match self.find_take(used.reference) {
+    /// The entry for a use of an animation, or why it cannot be played.
+    pub(super) fn played(&mut self, used: &AnimationUse) -> Result<Found<AnimationEntry>> {
+        Ok(match self.find_take(used.reference)? {
             Some(take) => take.and_then(|take| {
                 let start = self.start_of(&take, used);
                 Ok(AnimationEntry { name: self.take(&take, used)?, is_placeholder: false, start })
             }),
-            None => {
-                let clip = self.asset.follow(used.reference)?;
-                let clip = clip.map_or_else(|| self.text_object(used.reference), Ok);
-                clip.and_then(|clip| self.keyed(&clip, &source, used))
-            }
-        };
-        Ok(played.unwrap_or_else(|cause| {
+            None => self.text_clip(used.reference)?.map(|clip| self.keyed(&clip, used)),
+        })
+    }
+
+    /// The same, with a placeholder for one that cannot.
+    pub(super) fn animation(&mut self, used: &AnimationUse) -> Result<AnimationEntry> {
+        Ok(self.played(used)?.unwrap_or_else(|cause| {
             let origin = Fields::default().with_some("x-unity-guid", used.reference.guid());
-            let placeholder = self.cast.animation(source, used.name, origin);
+            let placeholder = self.cast.animation(used.source(), used.name, origin);
             placeholder.reach = Some(placeholder.reach.unwrap_or(0.0).max(used.reach));
             let name = placeholder.name.clone();
             self.import.notes.add("animation", &name, format_args!("it is a placeholder: {cause}"));
@@ -97,18 +119,9 @@ impl Converter<'_> {
     }
 
     /// A clip that holds its own curves.
-    fn keyed(&mut self, clip: &Value, source: &str, used: &AnimationUse) -> Found<AnimationEntry> {
-        let is_muscle = |entry: &Value| {
-            entry.whole("classID") == i64::from(class::ANIMATOR)
-                && entry.text("attribute").starts_with("Root")
-        };
-        if clip.list("m_FloatCurves").iter().any(is_muscle) {
-            return Err(
-                "it moves a humanoid's muscles, which only Unity can turn into a pose".into()
-            );
-        }
+    fn keyed(&mut self, clip: &Value, used: &AnimationUse) -> AnimationEntry {
         let offset = if used.removes_start { used.offset.without_start(clip) } else { used.offset };
-        let description = format!("{source} on {:?} at {offset:?}", used.actor);
+        let description = format!("{} on {:?} at {offset:?}", used.source(), used.actor);
         let known = self.cast.animations.get(&description).map(|it| it.name.clone());
         let name = known.unwrap_or_else(|| {
             let wanted = match clip.text("m_Name") {
@@ -118,13 +131,21 @@ impl Converter<'_> {
             let entry = self.entry(clip, wanted, used.actor, offset);
             self.cast.animation(description, wanted, entry).name.clone()
         });
-        Ok(AnimationEntry { name, is_placeholder: false, start: None })
+        AnimationEntry { name, is_placeholder: false, start: None }
     }
 
     fn entry(&mut self, clip: &Value, name: &str, actor: &str, offset: Offset) -> Fields {
         let (actor, mut channels, mut taken) =
             (&mut self.import.actors.all[actor], Vec::new(), HashSet::new());
         let mut note = |note: &str| self.import.notes.add("animation", name, note);
+        for entry in clip.list("m_FloatCurves") {
+            if let Some((path, curves)) = paths::ride(&self.import.scene, actor, entry) {
+                taken.insert((entry.text("path"), entry.text("attribute")));
+                for (property, keys) in curves.into_iter().filter(|it| taken.insert((path, it.0))) {
+                    channels.push(transform_channel(actor, path, property, keys, self.grid));
+                }
+            }
+        }
         for (list, path, mut keys) in
             transform_curves(clip, offset != Offset::default() || actor.object.is_some())
         {
@@ -134,9 +155,8 @@ impl Converter<'_> {
                 _ => "rotation",
             };
             if taken.insert((path, property)) {
-                if path.is_empty() && offset != Offset::default() && !offset.apply(list, &mut keys)
-                {
-                    note("an offset tilts its angles, so the rotation is exact only at its keys");
+                if path.is_empty() && offset != Offset::default() {
+                    offset.apply(list, &mut keys);
                 }
                 let travels =
                     keys.first().zip(keys.last()).is_some_and(|(a, b)| a.value != b.value);

@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 
-use super::actors::ActorKey;
 use super::asset::Data;
 use super::scene::{Id, Scene};
-use super::survey::{Spans, Survey};
-use super::{Import, class, space};
+
+use super::{Import, class, paths, shots, space};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
-use crate::files::import::grid::Grid;
+
 use crate::scene::Transform;
 
 /// What a component does for its camera.
@@ -25,6 +24,8 @@ enum Component {
     Look,
     /// Moves with the target by rules that are not imported.
     Track(&'static str),
+    /// Rides a path.
+    Dolly,
     Other(&'static str),
 }
 
@@ -41,8 +42,8 @@ const COMPONENTS: [(&str, Component); 16] = [
     ("886251e9a18ece04ea8e61686c173e1b", Component::Track("position composer")),
     ("9384ab8608cdc3d479fe89cd51eed48f", Component::Track("orbital transposer")),
     ("319d2fe34a804e245819465c9505ea59", Component::Track("free look")),
-    ("90eebaab98e4b44b0ba8c79821e554e1", Component::Other("dolly")),
-    ("418e42c7d0405cc48a7b83f63ea53bb3", Component::Other("dolly")),
+    ("90eebaab98e4b44b0ba8c79821e554e1", Component::Dolly),
+    ("418e42c7d0405cc48a7b83f63ea53bb3", Component::Dolly),
     ("68bb026fafb42b14791938953eaace77", Component::Other("noise")),
     ("4afa82ae3200b82408d605c3dbdd1e38", Component::Other("turning with its target")),
     ("a4c41ac9245b87c4192012080077d830", Component::Other("turning with its target")),
@@ -60,11 +61,11 @@ pub(super) fn lens_property(attribute: &str) -> Option<&'static str> {
 }
 
 /// A field by its name in version 3, or with the `m_` that version 2 puts before it.
-fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
+pub(super) fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
     fields.get(name).unwrap_or(fields.field(&format!("m_{name}")))
 }
 
-fn virtual_camera(scene: &Scene, object: Id) -> Option<Id> {
+pub(super) fn virtual_camera(scene: &Scene, object: Id) -> Option<Id> {
     let has_lens = |&script: &Id| field(scene.fields(script), "Lens").get("FieldOfView").is_some();
     scene.hierarchy.components(object, class::SCRIPT).find(has_lens)
 }
@@ -76,6 +77,16 @@ fn camera_component(scene: &Scene, object: Id) -> Option<Id> {
 
 pub(super) fn is_camera(scene: &Scene, object: Id) -> bool {
     camera_component(scene, object).is_some()
+}
+
+/// What a camera's script follows, or else what it looks at.
+fn target_of(scene: &Scene, script: Id, is_aim: bool) -> Option<Id> {
+    let own = scene.fields(script);
+    let default = Some(own.field("DefaultTarget")).filter(|it| it.is_on("Enabled"));
+    let targets = default.unwrap_or(own).field("Target");
+    let is_apart = is_aim && targets.text("CustomLookAtTarget") != "0";
+    let new = targets.field(if is_apart { "LookAtTarget" } else { "TrackingTarget" });
+    scene.game_object(script, own.get(if is_aim { "m_LookAt" } else { "m_Follow" }).unwrap_or(new))
 }
 
 /// The largest damping on any axis of a component that follows.
@@ -120,14 +131,17 @@ impl Import {
 
     fn add_components(&mut self, name: &str, object: Id, script: Id, camera: &mut Fields) {
         let scene = &self.scene;
-        let (own, targets) = (scene.fields(script), scene.fields(script).field("Target"));
-        let target =
-            |old, new| scene.game_object(script, own.get(old).unwrap_or(targets.field(new)));
-        let followed = target("m_Follow", "TrackingTarget");
-        let is_same = targets.text("CustomLookAtTarget") == "0";
-        let watched = if is_same { followed } else { target("m_LookAt", "LookAtTarget") };
-        // Version 2 keeps the components on a hidden child.
-        let holders = [Some(object), scene.game_object(script, own.field("m_ComponentOwner"))];
+        let own = scene.fields(script);
+        // A camera without a target of its own has that of the nearest manager above it.
+        let above = scene.hierarchy.lineage(object).filter_map(|it| shots::manager(scene, it));
+        let scripts: Vec<Id> = [script].into_iter().chain(above).collect();
+        let [followed, watched] = [false, true]
+            .map(|is_aim| scripts.iter().find_map(|&script| target_of(scene, script, is_aim)));
+        // Version 2 keeps the components on a hidden child. A free look has them on three rigs.
+        let rig = own.list("m_Rigs").get(1).and_then(|middle| scene.follow(script, middle));
+        let holder = rig.unwrap_or(script);
+        let hidden = scene.game_object(holder, scene.fields(holder).field("m_ComponentOwner"));
+        let holders = [Some(object), hidden];
         let scripts = holders.into_iter().flatten().flat_map(|it| scene.enabled(it, class::SCRIPT));
         let components = scripts.map(|script| scene.fields(script)).filter_map(|fields| {
             let known = COMPONENTS.iter().find(|it| Some(it.0) == fields.field("m_Script").guid());
@@ -138,7 +152,12 @@ impl Import {
             Some((known.map(|it| it.1).or(moves)?, fields.clone()))
         });
         let here = scene.hierarchy.place(Some(object)).position;
-        for (component, fields) in components.collect::<Vec<_>>() {
+        let mut components: Vec<_> = components.collect();
+        if rig.is_some() {
+            // The free look itself stands for its rig's orbit.
+            components.retain(|it| it.0 != Component::Track("orbital transposer"));
+        }
+        for (component, fields) in components {
             let mut note = |note: String| self.notes.add("camera", name, note);
             match (component, followed, watched) {
                 (Component::Follow | Component::Lock | Component::Track(_), Some(target), _) => {
@@ -167,6 +186,9 @@ impl Import {
                 }
                 (Component::Compose | Component::Look, _, Some(target)) => {
                     self.aim(name, target, &fields, camera)
+                }
+                (Component::Dolly, Some(_), _) if paths::is_automatic(&fields) => {
+                    note("its dolly no longer keeps up with its target".into())
                 }
                 (Component::Other(what), ..) => note(format!("its {what} is left out")),
                 _ => {}
@@ -232,90 +254,5 @@ impl Import {
         if x != 0.0 || y != 0.0 {
             camera.set("screen", Value::from_iter([x, -y].map(single)));
         }
-    }
-
-    /// A track for what the scene shows where no shot does: the active virtual camera with the
-    /// highest priority, or else its own camera.
-    pub(super) fn scene_cameras(
-        &mut self,
-        survey: &Survey,
-        grid: Grid,
-        length: f64,
-    ) -> Option<Fields> {
-        let (scene, whole) = (&self.scene, Spans::over(0.0..length));
-        if length <= 0.0
-            || survey.shots.0.first().is_some_and(|it| it.start <= 1e-6 && it.end >= length - 1e-6)
-        {
-            return None;
-        }
-        let rank = |object: Id| {
-            let is_inner = scene
-                .hierarchy
-                .lineage(object)
-                .skip(1)
-                .any(|it| virtual_camera(scene, it).is_some());
-            let Some(script) = virtual_camera(scene, object) else {
-                let own = scene.fields(scene.enabled(object, class::CAMERA).next()?);
-                let is_main = scene.fields(object).text("m_TagString") == "MainCamera";
-                return (own.field("m_TargetTexture").id() == 0)
-                    .then_some((false, i64::from(is_main)));
-            };
-            let own = scene.fields(script);
-            let priority = own.get("Priority").map_or(own.whole("m_Priority"), |it| {
-                it.whole("m_Value") * i64::from(it.is_on("Enabled"))
-            });
-            (!is_inner && own.text("m_Enabled") != "0").then_some((true, priority))
-        };
-        let mut candidates = Vec::new();
-        for (object, rank) in
-            scene.of_class(class::GAME_OBJECT).filter_map(|it| Some((it, rank(it)?)))
-        {
-            let spans =
-                scene.hierarchy.lineage(object).fold(whole.clone(), |spans, it| {
-                    match survey.active.get(&it) {
-                        Some(own) => spans.within(own),
-                        None if scene.is_active(it) => spans,
-                        None => Spans::default(),
-                    }
-                });
-            candidates.extend(spans.0.into_iter().map(|span| (rank, span, object)));
-        }
-        let mut edges: Vec<f64> =
-            candidates.iter().flat_map(|(_, span, _)| [span.start, span.end]).collect();
-        edges.sort_by(f64::total_cmp);
-        edges.dedup_by(|a, b| *a - *b < 1e-6);
-        let mut shots: Vec<(Id, std::ops::Range<f64>)> = Vec::new();
-        for pair in edges.windows(2) {
-            // Of equals, the one that was turned on last wins.
-            let live = candidates
-                .iter()
-                .filter(|candidate| candidate.1.contains(&pair[0].midpoint(pair[1])));
-            let Some(&(.., object)) =
-                live.max_by(|a, b| a.0.cmp(&b.0).then(a.1.start.total_cmp(&b.1.start)))
-            else {
-                continue;
-            };
-            match shots.last_mut().filter(|last| last.0 == object && last.1.end == pair[0]) {
-                Some(last) => last.1.end = pair[1],
-                None => shots.push((object, pair[0]..pair[1])),
-            }
-        }
-        if shots.len() > 1 {
-            self.notes.add(
-                "track",
-                "scene cameras",
-                "it cuts where Cinemachine's brain would blend",
-            );
-        }
-        let starts: Vec<f64> = shots.iter().map(|(_, span)| span.start).collect();
-        let clips = shots.into_iter().map(|(object, span)| {
-            let actor =
-                self.actors.name(ActorKey::Bound(object), self.scene.name(object), &self.scene);
-            let mut clip = Fields::default().with("actor", &*actor);
-            grid.set_range(&mut clip, &span, &starts);
-            clip
-        });
-        let track = Fields::default().with("type", "camera").with("name", "scene cameras");
-        Some(track.with_list("clips", clips.collect())).filter(|track| track.has("clips"))
     }
 }

@@ -2,6 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::document::Value;
 use crate::files::import::draft::{Fields, Names, number};
 
 #[derive(Default)]
@@ -9,6 +10,8 @@ pub(super) struct Cast {
     /// Put before the names of the actors that no scene has named.
     pub(super) prefix: String,
     pub(super) actors: IndexSet<String>,
+    /// The value of `animator`, by actor.
+    pub(super) animators: std::collections::HashMap<String, Value>,
     /// By a description of all that decides their keys.
     pub(super) animations: IndexMap<String, Animation>,
     animation_names: Names,
@@ -38,6 +41,10 @@ impl Cast {
             fields,
             reach: None,
         })
+    }
+
+    pub(super) fn loops(&self, animation: &str) -> bool {
+        self.animations.values().any(|it| it.name == animation && it.fields.has("loop"))
     }
 
     /// The value of `animations`.

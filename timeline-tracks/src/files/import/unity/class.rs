@@ -13,6 +13,7 @@ pub const SCRIPT: u32 = 114;
 pub const SKINNED_RENDERER: u32 = 137;
 #[cfg(feature = "meshes")]
 pub const LOD_GROUP: u32 = 205;
+pub const SPRITE_RENDERER: u32 = 212;
 pub const RECT_TRANSFORM: u32 = 224;
 pub const DIRECTOR: u32 = 320;
 pub const PREFAB_INSTANCE: u32 = 1001;
@@ -21,7 +22,7 @@ pub const PREFAB_INSTANCE: u32 = 1001;
 pub const UNSEEN: [(u32, &str); 6] = [
     (108, "lights"),
     (198, "particle systems"),
-    (212, "sprites"),
+    (SPRITE_RENDERER, "sprites"),
     (218, "terrain"),
     (223, "canvases"),
     (73_398_921, "visual effects"),

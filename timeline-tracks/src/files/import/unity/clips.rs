@@ -6,6 +6,7 @@ use super::actors::ActorKey;
 use super::animation::AnimationUse;
 use super::asset::Data;
 use super::offset::Offset;
+use super::scene::Id;
 use super::script::{Script, own_fields};
 use super::tracks::TrackContext;
 use super::{Converter, Result, curve, space};
@@ -68,23 +69,44 @@ impl Converter<'_> {
                 .into_iter()
                 .any(|falls| own_curve(clip, falls).is_some_and(|ease| ease != "smooth".into()))
         });
-        timed
-            .iter()
-            .map(|(timing, clip)| self.clip(clip, timing, owner, &starts, has_curves))
-            .collect()
+        let mut written = Vec::new();
+        for (timing, stored) in timed {
+            let asset = self.asset.require(stored.field("m_Asset"))?.unwrap_or_default();
+            let clip = self.clip((stored, &asset), &timing, owner, &starts, has_curves)?;
+            let is_shot = owner.script == Script::CinemachineTrack;
+            let Some(camera) = self.camera_of(&asset).filter(|_| is_shot) else {
+                written.push(clip);
+                continue;
+            };
+            let blend_out = stored.number("m_BlendOutDuration").unwrap_or(0.0).max(0.0);
+            let span = timing.start..timing.start + timing.duration;
+            for shot in
+                self.import.sequenced((clip, camera), (span, blend_out), (self.grid, &starts))
+            {
+                self.cast
+                    .actors
+                    .extend(shot.get("actor").and_then(Value::spelling).map(str::to_owned));
+                written.push(shot);
+            }
+        }
+        Ok(written)
+    }
+
+    /// The object in the scene that a Cinemachine shot names.
+    fn camera_of(&self, shot: &Value) -> Option<Id> {
+        self.director?.exposed(&self.import.scene, shot.get("VirtualCamera")?)
     }
 
     fn clip(
         &mut self,
-        stored: &Value,
+        (stored, asset): (&Value, &Value),
         timing: &Timing,
         owner: TrackContext,
         starts: &[f64],
         has_curves: bool,
     ) -> Result<Fields> {
         let name = stored.text("m_DisplayName");
-        let asset = self.asset.require(stored.field("m_Asset"))?.unwrap_or_default();
-        let (mut source, default_name) = self.source(name, &asset, timing, owner)?;
+        let (mut source, default_name) = self.source(name, asset, timing, owner)?;
         let mut clip = Fields::default();
         clip.set_text("name", if name == default_name { "" } else { name });
         if !source.has("data") {
@@ -180,9 +202,7 @@ impl Converter<'_> {
                 self.control(name, asset, span, &mut source)
             }
             Script::CinemachineTrack => {
-                let bound = self
-                    .director
-                    .and_then(|it| it.exposed(&self.import.scene, asset.field("VirtualCamera")));
+                let bound = self.camera_of(asset).map(|it| self.import.first_camera(it));
                 let key =
                     bound.map_or(ActorKey::Camera(self.number, name.to_owned()), ActorKey::Bound);
                 let actor = self.actor(key, name);

@@ -1,11 +1,15 @@
 //! Unity's curves, as keys with tangents.
 
+use timeline_core::{Curve, Time};
+
 use super::asset::Data;
 use crate::document::Value;
 use crate::files::import::draft::{Fields, list, number, single};
 use crate::files::import::grid::Grid;
 
 const THIRD: f64 = 1.0 / 3.0;
+/// A tolerance for the parts of a quaternion. It is about a twentieth of a degree.
+pub(super) const TURN_TOLERANCE: f64 = 4e-4;
 
 /// One key, with a number for each component.
 #[derive(Clone, PartialEq)]
@@ -76,6 +80,81 @@ impl Key {
     pub(super) fn scale(&mut self, factors: &[f64]) {
         self.transform(|parts| parts.iter().zip(factors).map(|(a, b)| a * b).collect(), &[]);
     }
+}
+
+/// A curve that can be read at any time. It has no components if there are no keys.
+pub(super) struct Sampler(Vec<Option<Curve>>);
+
+impl Sampler {
+    pub(super) fn new(keys: &[Key]) -> Self {
+        let component = |part: usize| {
+            let keys = keys.iter().map(|key| {
+                let weight = |side: usize| key.weights[side].as_ref().map_or(THIRD, |it| it[part]);
+                timeline_core::Key::new(Time::from_secs_f64(key.time), key.value[part])
+                    .with_in_tangent(key.slopes[0][part])
+                    .with_out_tangent(key.slopes[1][part])
+                    .with_in_weight(weight(0))
+                    .with_out_weight(weight(1))
+            });
+            Curve::new(keys).ok()
+        };
+        Self((0..keys.first().map_or(0, |key| key.value.len())).map(component).collect())
+    }
+
+    pub(super) fn at(&self, seconds: f64) -> Vec<f64> {
+        let time = Time::from_secs_f64(seconds);
+        self.0.iter().map(|it| it.as_ref().map_or(0.0, |curve| curve.value_at(time))).collect()
+    }
+}
+
+/// Keys for `convert` of a curve's value: one at each of its own keys, and between them as many as
+/// keep every component within `tolerance`.
+pub(super) fn converted(
+    keys: &[Key],
+    tolerance: f64,
+    convert: impl Fn(&[f64]) -> Vec<f64>,
+) -> Vec<Key> {
+    /// In seconds. Slopes are measured over a tenth of it, and shorter segments are not halved.
+    const SHORTEST: f64 = 0.01;
+    const MOST_HALVINGS: u32 = 8;
+    let original = Sampler::new(keys);
+    let mut ends: Vec<(f64, u32)> = keys.iter().map(|key| (key.time, 0)).collect();
+    ends.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ends.dedup_by(|a, b| b.0 - a.0 < 1e-5);
+    let mut made =
+        Vec::from_iter(ends.pop().map(|(time, _)| Key::flat(time, &convert(&original.at(time)))));
+    while let Some(((end, halvings), mut from)) = ends.pop().zip(made.last().cloned()) {
+        let first = from.value.clone();
+        let at = |time: f64| {
+            let value = convert(&original.at(time));
+            // Of `q` and `-q`, which are one rotation, the nearer keeps a curve unbroken.
+            let dot: f64 = value.iter().zip(&first).map(|(a, b)| a * b).sum();
+            let sign = if value.len() == 4 && dot < 0.0 { -1.0 } else { 1.0 };
+            Vec::from_iter(value.into_iter().map(|part| part * sign))
+        };
+        let slope = |a: f64, b: f64| -> Vec<f64> {
+            at(a).iter().zip(at(b)).map(|(from, to)| (to - from) / (b - a)).collect()
+        };
+        let (start, mut to) = (from.time, Key::flat(end, &at(end)));
+        let near = (end - start).min(SHORTEST) / 10.0;
+        let holds =
+            [start + near, start.midpoint(end), end - near].map(at).iter().all(|it| *it == first);
+        if holds && to.value != first {
+            from.slopes[1].fill(f64::INFINITY);
+        } else {
+            (from.slopes[1], to.slopes[0]) = (slope(start, start + near), slope(end - near, end));
+        }
+        let guess = Sampler::new(&[from.clone(), to.clone()]);
+        let strays = [0.2, 0.5, 0.8].map(|it| start + it * (end - start)).into_iter().any(|time| {
+            at(time).iter().zip(guess.at(time)).any(|(a, b)| (a - b).abs() > tolerance)
+        });
+        if strays && halvings < MOST_HALVINGS && end - start > 2.0 * SHORTEST {
+            ends.extend([end, start.midpoint(end)].map(|time| (time, halvings + 1)));
+        } else {
+            made.splice(made.len() - 1.., [from, to]);
+        }
+    }
+    made
 }
 
 fn parts(parts: &[f64]) -> Value {

@@ -18,7 +18,7 @@ use super::scene::{Id, Scene};
 use super::{Import, class};
 use crate::document::Value;
 use crate::files::gltf::write;
-use crate::files::import::draft::{Names, Notes};
+use crate::files::import::draft::Notes;
 use crate::scene::{Rig, RigBuilder, Transform};
 
 /// The GUID of the meshes that come with Unity.
@@ -29,8 +29,6 @@ const BUILT_IN: &str = "0000000000000000e000000000000000";
 pub(super) struct Decoded {
     appearances: HashMap<String, Found<Rc<Appearance>>>,
     images: HashMap<String, Found<Bitmap>>,
-    /// Those of the models that have been written.
-    file_names: Names,
 }
 
 struct ModelBuilder<'a> {
@@ -105,12 +103,7 @@ impl Import {
             );
             return None;
         };
-        let plain = |it: char| if it.is_alphanumeric() || " -_()".contains(it) { it } else { '_' };
-        let stem: String = name.to_lowercase().chars().map(plain).take(60).collect();
-        let path =
-            format!("{}.models/{}.glb", self.stem(), self.decoded.file_names.take(&stem, "model"));
-        self.models.push((self.output.with_file_name(&path), bytes));
-        Some(path)
+        Some(self.add_model(name, "glb", bytes))
     }
 }
 

@@ -50,6 +50,9 @@ fn hashed(class: u32, name: &str) -> i64 {
 }
 
 impl ModelFile {
+    /// The `animationType` of a humanoid.
+    pub const HUMANOID: i64 = 3;
+
     pub fn new(path: PathBuf, guid: &str, model: Model, meta: &Value) -> Self {
         let settings = meta.field("ModelImporter").clone();
         let mut listed = HashMap::new();
@@ -87,7 +90,7 @@ impl ModelFile {
     }
 
     pub fn is_humanoid(&self) -> bool {
-        self.settings.whole("animationType") == 3
+        self.settings.whole("animationType") == Self::HUMANOID
     }
 
     /// Where in a node's own frame Unity puts its origin, in the model's metres. Keys and skins go by

@@ -72,27 +72,27 @@ impl Offset {
         self.after(Self { position: rotation * -position, rotation })
     }
 
-    /// Returns whether the result is exact.
-    pub(super) fn apply(self, list: &str, keys: &mut [Key]) -> bool {
+    /// Angles that it tilts become quaternions.
+    pub(super) fn apply(self, list: &str, keys: &mut Vec<Key>) {
         let is_yaw = self.rotation.x.abs() < 1e-9 && self.rotation.z.abs() < 1e-9;
-        for key in &mut *keys {
+        if list == "m_EulerCurves" && !is_yaw {
+            let turned = |angles: &[f64]| (self.rotation * from_angles(angles)).to_array().into();
+            *keys = curve::converted(keys, curve::TURN_TOLERANCE, turned);
+            return;
+        }
+        for key in keys {
             match list {
                 "m_PositionCurves" => key.transform(
                     |parts| (self.rotation * DVec3::from_slice(parts)).to_array().into(),
                     &self.position.to_array(),
                 ),
                 "m_RotationCurves" => key.transform(|parts| hamilton(self.rotation, parts), &[]),
-                "m_EulerCurves" if is_yaw => {
-                    key.value[1] += (2.0 * self.rotation.y.atan2(self.rotation.w)).to_degrees()
-                }
                 "m_EulerCurves" => {
-                    *key =
-                        Key::flat(key.time, &(self.rotation * from_angles(&key.value)).to_array());
+                    key.value[1] += (2.0 * self.rotation.y.atan2(self.rotation.w)).to_degrees()
                 }
                 _ => {}
             }
         }
-        is_yaw || list != "m_EulerCurves"
     }
 }
 

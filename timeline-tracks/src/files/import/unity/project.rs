@@ -121,7 +121,7 @@ impl Project {
 
 /// Whether a file is of a sort that Unity writes as YAML.
 pub(super) fn is_text(path: &Path) -> bool {
-    let sorts = ["anim", "playable", "asset", "controller", "mat", "mask"];
+    let sorts = ["anim", "playable", "asset", "controller", "overrideController", "mat", "mask"];
     path.extension().is_some_and(|extension| sorts.iter().any(|text| extension == *text))
 }
 

@@ -34,6 +34,8 @@ pub(super) struct Object {
     scope: usize,
     /// Whether an instance's overrides have taken it away.
     is_removed: bool,
+    /// Whether it stands for a prefab or a model that could not be read.
+    pub is_missing: bool,
     /// For a game object that a model file has made, the file, and the node unless it is the root.
     pub model: Option<(Rc<ModelFile>, Option<usize>)>,
 }
@@ -106,7 +108,14 @@ impl Scene {
     }
 
     fn add(&mut self, class: u32, fields: Value, scope: usize) -> Id {
-        self.objects.push(Object { class, fields, scope, is_removed: false, model: None });
+        self.objects.push(Object {
+            class,
+            fields,
+            scope,
+            is_removed: false,
+            is_missing: false,
+            model: None,
+        });
         self.objects.len() - 1
     }
 

@@ -18,10 +18,8 @@ pub(super) enum Script {
     Other,
 }
 
-/// In Unity 2017 and 2018 every built-in type is in this one library, under a number of its own.
-const OLD_LIBRARY: &str = "6a10b2909283487f913b00d94cd3faf5";
-
-/// Each type's GUID from Unity 2019 on, and its number before that.
+/// Each type's GUID from Unity 2019 on, and its number before that, when all were in one library. The
+/// number is a hash of the type's name, so it holds whichever GUID that library had.
 const KNOWN: [(Script, &str, Option<i64>); 10] = [
     (Script::Timeline, "bfda56da833e2384a9677cd3c976a436", Some(337_831_424)),
     (Script::GroupTrack, "d0fc6f5187a81dc47999eefade6f0935", Some(-1_544_527_758)),
@@ -83,13 +81,10 @@ impl Script {
 
     pub(super) fn of(object: &Value) -> Self {
         let script = object.field("m_Script");
-        let is_it = |guid: &str, old_id: Option<i64>| match script.guid() {
-            Some(OLD_LIBRARY) => old_id == Some(script.id()),
-            found => found == Some(guid),
-        };
+        let is_it = |guid, old_id| script.guid() == Some(guid) || old_id == Some(script.id());
         KNOWN
             .into_iter()
-            .find(|(_, guid, old_id)| is_it(guid, *old_id))
+            .find(|&(_, guid, old_id)| is_it(guid, old_id))
             .map_or(Self::Other, |(known, ..)| known)
     }
 }

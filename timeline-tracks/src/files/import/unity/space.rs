@@ -27,18 +27,18 @@ pub(super) fn point(value: &Value) -> Vec3 {
     Vec3::new(-part(value, "x", 0.0), part(value, "y", 0.0), part(value, "z", 0.0))
 }
 
+/// One of Unity's quaternions, still in Unity's space.
+pub(super) fn turn(value: &Value) -> Quat {
+    let parts = [("x", 0.0), ("y", 0.0), ("z", 0.0), ("w", 1.0)].map(|it| part(value, it.0, it.1));
+    glam::Vec4::from(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
 /// What the fields of a transform say, in our space.
 pub(super) fn local(fields: &Value) -> Transform {
-    let [turn, size] = ["m_LocalRotation", "m_LocalScale"].map(|key| fields.field(key));
-    let turn = glam::Vec4::new(
-        part(turn, "x", 0.0),
-        -part(turn, "y", 0.0),
-        -part(turn, "z", 0.0),
-        part(turn, "w", 1.0),
-    );
-    let rotation = turn.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+    let (rotation, size) = (turn(fields.field("m_LocalRotation")), fields.field("m_LocalScale"));
     let scale = Vec3::from(["x", "y", "z"].map(|axis| part(size, axis, 1.0)));
-    Transform::new(point(fields.field("m_LocalPosition")), rotation, scale)
+    let position = point(fields.field("m_LocalPosition"));
+    Transform::new(position, mirror(Transform::from_rotation(rotation)).rotation, scale)
 }
 
 /// The fields of a transform that is at `local` in our space.

@@ -13,6 +13,7 @@ use crate::document::Value;
 use crate::files::import::draft::Fields;
 use crate::files::import::grid::Grid;
 use crate::files::import::media;
+use crate::scene::Transform;
 use crate::scene::humanoid::{Humanoid, Role};
 
 /// Clips over `spans`.
@@ -120,7 +121,9 @@ impl Import {
             note(&format!("its {} are left out", names.join(", ")));
         }
         if has_controller {
-            note("its animator controllers are left out, so what no clip poses is at rest");
+            note(
+                "its animator controllers are left out, but for the states that characters start in",
+            );
         }
     }
 
@@ -156,6 +159,11 @@ impl Import {
             }
         }
         let model = self.model(name);
+        let is_unseen = model.is_none() && self.is_unseen(&self.actors.all[name]);
+        let actor = &mut self.actors.all[name];
+        if let Some(object) = actor.object.filter(|_| is_unseen && actor.nodes.is_empty()) {
+            actor.add_node("\0empty", self.scene.name(object), None, Transform::IDENTITY, None);
+        }
         let actor = &self.actors.all[name];
         let mut fields = Fields::default().with_some("model", model.as_deref());
         fields.set_flag("retarget", actor.retargets).set_map("roles", self.roles(actor));
@@ -173,11 +181,25 @@ impl Import {
                 .append(space::written(node.rest));
             written
         });
+        let tops =
+            actor.nodes.values().filter(|it| it.parent.is_none()).map(|it| Value::from(&*it.name));
         fields
             .set_some("camera", camera)
             .set_list("nodes", nodes.collect())
+            .set_some("hide", is_unseen.then(|| tops.collect::<Value>()))
             .set_map("properties", actor.properties.clone());
         fields
+    }
+
+    /// Whether Unity shows nothing of an actor, which here would be drawn as blocks and bones.
+    fn is_unseen(&self, actor: &Actor) -> bool {
+        let is_seen = |object| {
+            self.scene.renderer(object).is_some()
+                || self.scene.enabled(object, class::SPRITE_RENDERER).next().is_some()
+                || self.scene.objects[object].is_missing
+        };
+        let is_bare_camera = actor.camera.is_some() && actor.nodes.len() <= 1;
+        actor.object.is_some() && !is_bare_camera && !self.shown(actor).any(is_seen)
     }
 
     /// The humanoid bones that Unity has been told of, where they are not what would be guessed.

@@ -70,6 +70,22 @@ impl Take {
         })
     }
 
+    /// All of a file's only animation from `first` seconds on. `settings` are as in a `.meta` file.
+    pub(super) fn only(file: Rc<ModelFile>, name: &str, first: f64, settings: Value) -> Self {
+        let last = file.model.animations()[0].duration().as_secs_f64();
+        Self { file, name: name.to_owned(), index: 0, settings, range: [first, last] }
+    }
+
+    /// Whether its hips are more than a short step from their rest, at its start and at its end.
+    pub(super) fn strays(&self) -> [bool; 2] {
+        self.range
+            .map(|time| self.ground("hips", time).is_some_and(|it| it.position.length() > 0.5))
+    }
+
+    pub(super) fn first_pose(self) -> Self {
+        Self { range: [self.range[0]; 2], ..self }
+    }
+
     fn clip(&self) -> &Arc<AnimationClip> {
         &self.file.model.animations()[self.index]
     }
@@ -90,31 +106,32 @@ impl Take {
         })
     }
 
+    /// How far the root has travelled and turned over the ground from its rest, at a time of the animation.
+    fn ground(&self, root: &str, seconds: f64) -> Option<Transform> {
+        let rig = self.file.model.rig();
+        let (node, mut pose) = (rig.find_node_or_role(root)?, Pose::rest(rig));
+        let rest = pose.model(node);
+        self.clip().bind(rig).ok()?.sample(Time::from_secs_f64(seconds), &mut pose);
+        let now = pose.model(node);
+        let turn = rotation::from_yaw(rotation::yaw(now.rotation * rest.rotation.inverse()));
+        let position = (now.position - turn * rest.position).with_y(0.0) * self.file.scale;
+        Some(Transform::new(position, turn, Vec3::ONE))
+    }
+
     /// Where Unity has the root `clip_in` seconds in, in the frame of the clip's offset.
     fn start(&self, root: &str, clip_in: f64, removes_start: bool) -> Option<Transform> {
-        let rig = self.file.model.rig();
-        let (node, bound) = (rig.find_node_or_role(root)?, self.clip().bind(rig).ok()?);
-        let rest = Pose::rest(rig).model(node);
-        let at = |seconds: f64| {
-            let mut pose = Pose::rest(rig);
-            bound.sample(Time::from_secs_f64(seconds), &mut pose);
-            let now = pose.model(node);
-            let turn = rotation::from_yaw(rotation::yaw(now.rotation * rest.rotation.inverse()));
-            let position = (now.position - turn * rest.position).with_y(0.0) * self.file.scale;
-            Transform::new(position, turn, Vec3::ONE)
-        };
         // A part of the motion that is baked into the pose has no start to remove.
         let keeps = |original: &str, baked: &str| {
             self.settings.is_on(original) && (self.settings.is_on(baked) || !removes_start)
         };
-        let mut origin = at(self.range[0]);
+        let mut origin = self.ground(root, self.range[0])?;
         if keeps("keepOriginalOrientation", "loopBlendOrientation") {
             origin.rotation = glam::Quat::IDENTITY;
         }
         if keeps("keepOriginalPositionXZ", "loopBlendPositionXZ") {
             origin.position = Vec3::ZERO;
         }
-        Some(origin.localize(&at((self.range[0] + clip_in).min(self.range[1]))))
+        Some(origin.localize(&self.ground(root, (self.range[0] + clip_in).min(self.range[1]))?))
     }
 }
 

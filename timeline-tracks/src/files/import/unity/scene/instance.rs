@@ -124,7 +124,11 @@ impl Scene {
         let mut tops = (first..self.objects.len()).filter(is_top);
         let (root, transform) = tops
             .find_map(|transform| Some((self.owner(transform)?, transform)))
-            .unwrap_or_else(|| self.add_game_object(&name, Transform::IDENTITY, None, scope));
+            .unwrap_or_else(|| {
+                let made = self.add_game_object(&name, Transform::IDENTITY, None, scope);
+                self.objects[made.0].is_missing = true;
+                made
+            });
         Ok(Instance { scope, root, transform })
     }
 
