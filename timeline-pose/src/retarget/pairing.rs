@@ -27,10 +27,11 @@ impl Pairing {
                 pairing.map(from, to);
             }
         }
+        let namesakes = match_nodes(source, target).into_iter().enumerate();
+        let namesakes: Vec<_> = namesakes.filter_map(|(from, to)| Some((from, to?))).collect();
+        namesakes.iter().for_each(|&(from, to)| pairing.lend_role(from, to));
         pairing.pair_roles();
-        for (from, to) in match_nodes(source, target).into_iter().enumerate() {
-            to.into_iter().for_each(|to| pairing.pair(from, to));
-        }
+        namesakes.into_iter().for_each(|(from, to)| pairing.pair(from, to));
         pairing
     }
 
@@ -48,6 +49,18 @@ impl Pairing {
             (None, None) => {}
         }
         self.pair(from, to);
+    }
+
+    /// Gives a source's node the role of its namesake, if neither it nor that role is taken. The
+    /// animations that were made for an actor have its names, but not the roles that it was given.
+    fn lend_role(&mut self, from: usize, to: usize) {
+        if let Some(role) = self.target_roles.role(to)
+            && self.source_roles.node(role).is_none()
+            && self.source_roles.role(from).is_none()
+            && !self.followed[from]
+        {
+            self.source_roles.assign(role, from);
+        }
     }
 
     fn pair_roles(&mut self) {

@@ -91,3 +91,30 @@ fn a_retargeted_clip_does_not_keep_the_rig_alive() {
     clip.bind(&rig).unwrap();
     assert_eq!(Arc::strong_count(&rig), 1);
 }
+
+#[test]
+fn roles_that_an_actor_is_given_hold_for_the_same_names_in_an_animation() {
+    let body = |arm: Vec3| {
+        let mut rig = Rig::builder();
+        let mut parent = rig.node("pelvis", None, Transform::from_position(Vec3::Y));
+        for (name, offset) in
+            [("braco", Vec3::new(0.2, 0.5, 0.0)), ("antebraco", arm), ("mao", arm)]
+        {
+            parent = rig.node(name, Some(parent), Transform::from_position(offset));
+        }
+        rig
+    };
+    let still = Keys::linear([0.0, 1.0], [Quat::IDENTITY.to_array(); 2].concat());
+    let mut clip = AnimationClip::builder("hang");
+    clip.rig(&body(Vec3::new(0.3, -0.4, 0.0)).build().unwrap());
+    for node in 0..4 {
+        clip.channel(Channel::new(node, ChannelProperty::Rotation, still.clone()));
+    }
+    let mut rig = body(Vec3::X * 0.5);
+    rig.role("left_upper_arm", "braco")
+        .role("left_lower_arm", "antebraco")
+        .role("left_hand", "mao");
+    let pose = played(&clip.build().unwrap(), rig, 500);
+    let arm = pose.model(3).position - pose.model(1).position;
+    assert!(arm.abs_diff_eq(Vec3::new(0.6, -0.8, 0.0), 1e-4), "{arm}");
+}
