@@ -197,3 +197,22 @@ fn a_keyed_cart_goes_round_a_closed_spline_at_an_even_pace_and_faces_along_it() 
         assert!(ahead.distance(turn * Vec3::Z) < 5e-3, "{step}: {ahead}");
     }
 }
+
+#[test]
+fn of_unitys_own_cameras_the_deepest_that_fills_the_screen_is_seen() {
+    let own = |id: i64, fields: &[&str]| {
+        let owner = format!("m_GameObject: {{fileID: {id}}}");
+        thing(id, "Camera", 0, &[&at(0.0, id as f32, 0.0)])
+            + &object(20, id + 2, &[&[&*owner], fields].concat())
+    };
+    let scene = [
+        own(10, &["m_Depth: -1"]).replace("m_Name", "m_TagString: MainCamera\n  m_Name"),
+        own(20, &["m_Depth: 0"]),
+        own(30, &["m_Depth: 1", "m_ClearFlags: 3"]),
+        own(40, &["m_Depth: 2", "m_NormalizedViewPortRect: {width: 0.2, height: 0.2}"]),
+        director(&[(1, 20)], &[]),
+    ];
+    let found =
+        Project::new().import(&[1], &[track(1, ACTIVATION, &[], &[(1.0, 1.0, &[])])], &scene);
+    assert_eq!([0.5, 1.5].map(|seconds| view(&found, seconds).0.y), [10.0, 20.0]);
+}

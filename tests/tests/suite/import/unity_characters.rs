@@ -145,7 +145,14 @@ fn a_first_state_that_travels_holds_its_first_pose() {
     let found = characters(humanoid(&curves, &[]));
     let shown = bone(&found, 0.9, "Hero", ["left_lower_arm", "left_hand"]);
     assert!(shown.distance(Vec3::Z) < 0.05, "{shown}");
-    let note =
-        "actor `Hero`: its animator's first state travels, so it holds that state's first pose";
+    let note = "character `Hero`: its animator's first state travels, so it holds its first pose";
     assert!(found.notes.iter().any(|it| it == note), "{:?}", found.notes);
+}
+
+#[test]
+fn a_character_whose_first_state_cannot_be_read_stays_in_the_set() {
+    let found = characters("damaged".into());
+    assert_eq!(found.frame(0.0).actors.keys().collect::<Vec<_>>(), ["Hero", "set"]);
+    let note = "character `Extra`: its animator's first state is left out";
+    assert!(found.notes.iter().any(|it| it.starts_with(note)), "{:?}", found.notes);
 }

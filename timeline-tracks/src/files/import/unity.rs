@@ -93,6 +93,7 @@ struct Import {
     model_names: Names,
     /// The files that have been made of humanoid clips, by where each clip is stored.
     muscle_files: HashMap<String, Found<Rc<ModelFile>>>,
+    muscle_frames: f64,
     #[cfg(feature = "meshes")]
     decoded: geometry::Decoded,
 }
@@ -165,8 +166,6 @@ impl Import {
         let wrap = director.and_then(|director| director.wrap(&self.scene));
         let survey =
             director.map(|director| self.survey(asset, &timeline, director)).transpose()?;
-        let outermost = survey.as_ref().filter(|_| number == 0);
-        let characters = outermost.map(|it| self.find_characters(it)).unwrap_or_default();
         // Actors bind to a parent's by name, so those named after their tracks must not meet by chance.
         let cast = Cast::new(if self.open.is_empty() { "" } else { name });
         // An empty draft keeps its place before those that it nests.
@@ -187,6 +186,7 @@ impl Import {
             ranked: Vec::new(),
             controlled: IndexMap::new(),
         };
+        let characters = if number == 0 { converter.find_characters()? } else { Vec::new() };
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
         let mut tracks = converter.tracks(listed, 0)?;
         tracks.extend(converter.controlled_activation());

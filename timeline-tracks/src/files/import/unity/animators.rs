@@ -6,7 +6,7 @@ use super::asset::Data;
 use super::offset::Offset;
 use super::project::Found;
 use super::scene::Id;
-use super::survey::Survey;
+use super::takes::Take;
 use super::{Converter, Import, Result, class};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
@@ -22,41 +22,11 @@ pub(super) struct Character {
     /// The reference to the clip that it starts with.
     clip: Value,
     speed: f64,
+    /// The first pose of that clip, if the whole of it travels.
+    held: Option<Take>,
 }
 
 impl Import {
-    /// Those that are seen or that the timeline animates. It also tells the actors that they are animated.
-    pub(super) fn find_characters(&mut self, survey: &Survey) -> Vec<Character> {
-        let (mut found, mut extras) = (Vec::new(), 0);
-        for animator in Vec::from_iter(self.scene.of_class(class::ANIMATOR)) {
-            let (scene, fields) = (&self.scene, self.scene.fields(animator));
-            let controller = fields.reference(&["m_Controller"]).cloned();
-            let Some((object, controller)) = scene.owner(animator).zip(controller) else {
-                continue;
-            };
-            let has_skin = |it| scene.enabled(it, class::SKINNED_RENDERER).next().is_some();
-            let is_seen = |it| scene.is_active(it) || survey.active.contains_key(&it);
-            let is_extra = !self.actors.animated.contains_key(&object);
-            // The keys of an animated object may reach any node below it, so those stay its own.
-            let may_be_extra = || {
-                scene.hierarchy.lineage(object).all(is_seen)
-                    && self.actors.mover(Some(object), scene).is_none()
-            };
-            if fields.text("m_Enabled") == "0"
-                || (is_extra && (extras == MAX_EXTRAS || !may_be_extra()))
-                || !scene.hierarchy.subtree(object).into_iter().any(has_skin)
-            {
-                continue;
-            }
-            if let Ok(Some((clip, speed))) = self.first_clip(&controller, MAX_DEPTH) {
-                *self.actors.animated.entry(object).or_default() |= self.project.is_imported(&clip);
-                extras += usize::from(is_extra);
-                found.push(Character { object, clip, speed });
-            }
-        }
-        found
-    }
-
     /// The clip and the speed of the default state in a controller's first layer. Of a blend tree it
     /// is the clip that lies nearest to the parameters' defaults.
     fn first_clip(&mut self, reference: &Value, depth: usize) -> Found<Option<(Value, f64)>> {
@@ -101,6 +71,62 @@ impl Import {
 }
 
 impl Converter<'_> {
+    /// The characters that are seen or that the timeline animates, if their first clips can be played.
+    /// It also tells the actors that they are animated.
+    pub(super) fn find_characters(&mut self) -> Result<Vec<Character>> {
+        let (mut found, mut extras) = (Vec::new(), 0);
+        for animator in Vec::from_iter(self.import.scene.of_class(class::ANIMATOR)) {
+            let Import { scene, actors, .. } = &*self.import;
+            let controller = scene.fields(animator).reference(&["m_Controller"]).cloned();
+            let Some((object, controller)) = scene.owner(animator).zip(controller) else {
+                continue;
+            };
+            let has_skin = |it| scene.enabled(it, class::SKINNED_RENDERER).next().is_some();
+            let is_seen = |it| scene.is_active(it) || self.survey.active.contains_key(&it);
+            let is_extra = !actors.animated.contains_key(&object);
+            // The keys of an animated object may reach any node below it, so those stay its own.
+            let may_be_extra = extras < MAX_EXTRAS
+                && scene.hierarchy.lineage(object).all(is_seen)
+                && actors.mover(Some(object), scene).is_none();
+            if scene.fields(animator).text("m_Enabled") == "0"
+                || (is_extra && !may_be_extra)
+                || !scene.hierarchy.subtree(object).into_iter().any(has_skin)
+            {
+                continue;
+            }
+            let Ok(Some((clip, speed))) = self.import.first_clip(&controller, MAX_DEPTH) else {
+                continue;
+            };
+            // An animator cannot move its actor, so travel would stay in the pose.
+            let held = match self.find_take(&clip)? {
+                Some(take) => take.and_then(|take| match take.strays() {
+                    [true, _] => Err("it begins away from its actor's origin".to_owned()),
+                    [_, travels] => Ok(travels.then(|| take.first_pose())),
+                }),
+                None => self.text_object(&clip).map(|_| None),
+            };
+            match held {
+                Ok(held) => {
+                    let Import { actors, project, .. } = &mut *self.import;
+                    *actors.animated.entry(object).or_default() |= project.is_imported(&clip);
+                    extras += usize::from(is_extra);
+                    found.push(Character { object, clip, speed, held });
+                }
+                Err(cause) => self.note_first_state(object, &format!("is left out: {cause}")),
+            }
+        }
+        Ok(found)
+    }
+
+    fn note_first_state(&mut self, object: Id, note: &str) {
+        let Import { scene, notes, .. } = &mut *self.import;
+        notes.add(
+            "character",
+            scene.name(object),
+            format_args!("its animator's first state {note}"),
+        );
+    }
+
     /// Makes a character an actor, with an `animator` of one state.
     pub(super) fn add_animator(&mut self, character: &Character) -> Result<()> {
         let actor = self.actor(ActorKey::Bound(character.object), "character");
@@ -113,23 +139,17 @@ impl Converter<'_> {
             clip_in: 0.0,
             reach: 0.0,
         };
-        let take = self.find_take(used.reference)?.and_then(|take| take.ok());
-        // An animator cannot move its actor, so travel would stay in the pose.
-        let played = match take.map(|take| (take.strays(), take)) {
-            Some(([true, _], _)) => Err("it begins away from its actor's origin".to_owned()),
-            Some(([_, true], take)) => {
-                let note =
-                    "its animator's first state travels, so it holds that state's first pose";
-                self.import.notes.add("actor", &actor, note);
-                self.take(&take.first_pose(), &used)
+        let played = match &character.held {
+            Some(held) => {
+                self.note_first_state(character.object, "travels, so it holds its first pose");
+                self.take(held, &used)
             }
-            _ => self.played(&used)?.map(|entry| entry.name),
+            None => self.played(&used)?.map(|entry| entry.name),
         };
         let animation = match played {
             Ok(animation) => animation,
             Err(cause) => {
-                let note = format_args!("its animator's first state is left out: {cause}");
-                self.import.notes.add("actor", &actor, note);
+                self.note_first_state(character.object, &format!("is left out: {cause}"));
                 return Ok(());
             }
         };

@@ -23,6 +23,8 @@ use crate::kind::{AssetFile, MemorySource};
 
 /// A longer clip is sampled less often than its own rate.
 const MAX_FRAMES: f64 = 20_000.0;
+/// Of all the clips of one import, which is nearly two hours at the usual rate.
+const MAX_FRAMES_IN_ALL: f64 = 200_000.0;
 
 /// A clip's curves on its animator, by name.
 struct Curves<'a>(HashMap<&'a str, curve::Sampler>);
@@ -189,6 +191,12 @@ impl Import {
     pub(super) fn muscle_take(&mut self, clip: &Value, source: &str) -> Found<Take> {
         let (name, (length, steps)) = (clip.text("m_Name"), timing(clip));
         if !self.muscle_files.contains_key(source) {
+            if self.muscle_frames + steps > MAX_FRAMES_IN_ALL {
+                return Err(format!(
+                    "the humanoid clips are past the limit of {MAX_FRAMES_IN_ALL} frames"
+                ));
+            }
+            self.muscle_frames += steps;
             let text = bvh(clip);
             let written = self.add_model(name, "bvh", text.clone().into());
             let path = self.output.with_file_name(written);

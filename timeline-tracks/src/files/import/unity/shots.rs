@@ -34,6 +34,23 @@ fn priority(fields: &Value) -> i64 {
     })
 }
 
+/// For one of Unity's own cameras that fills the screen: its depth, of which the greatest is drawn last,
+/// and whether it is the main one.
+fn whole_view(scene: &Scene, object: Id) -> Option<(i64, bool)> {
+    let own = scene.fields(scene.enabled(object, class::CAMERA).next()?);
+    let is_main = scene.fields(object).text("m_TagString") == "MainCamera";
+    let area = own.field("m_NormalizedViewPortRect");
+    let is_inset =
+        ["width", "height"].iter().any(|side| area.number(side).is_some_and(|it| it < 1.0));
+    // These clear flags, and this type in the universal pipeline, draw over another camera's picture.
+    let mut scripts = scene.hierarchy.components(object, class::SCRIPT);
+    let is_overlay =
+        own.whole("m_ClearFlags") > 2 || scripts.any(|it| scene.fields(it).is_on("m_CameraType"));
+    let is_seen = own.field("m_TargetTexture").id() == 0 && !own.is_on("m_TargetDisplay");
+    let depth = (own.number("m_Depth").unwrap_or(0.0) * 1000.0) as i64;
+    (is_seen && (is_main || !(is_inset || is_overlay))).then_some((depth, is_main))
+}
+
 /// A sequencer's instructions, each with the camera below it that it shows. Version 2 calls a
 /// sequencer a blend list.
 fn instructions(scene: &Scene, object: Id) -> Vec<(Id, &Value)> {
@@ -161,13 +178,19 @@ impl Import {
                 .skip(1)
                 .any(|it| cinemachine_script(scene, it).is_some());
             let Some(script) = cinemachine_script(scene, object) else {
-                let own = scene.fields(scene.enabled(object, class::CAMERA).next()?);
-                let is_main = scene.fields(object).text("m_TagString") == "MainCamera";
-                return (own.field("m_TargetTexture").id() == 0)
-                    .then_some((false, i64::from(is_main)));
+                // Of equal depths, one that the timeline turns on is the one meant.
+                let is_timed =
+                    scene.hierarchy.lineage(object).any(|it| survey.active.contains_key(&it));
+                return whole_view(scene, object)
+                    .map(|(depth, is_main)| (false, depth, is_timed, is_main));
             };
             let own = scene.fields(script);
-            (!is_inner && own.text("m_Enabled") != "0").then_some((true, priority(own)))
+            (!is_inner && own.text("m_Enabled") != "0").then_some((
+                true,
+                priority(own),
+                false,
+                false,
+            ))
         };
         let mut candidates = Vec::new();
         for (object, rank) in
