@@ -34,11 +34,13 @@ pub struct BindError {
 
 fn list(names: &[String]) -> String {
     const SHOWN: usize = 12;
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
-    match names.len() {
-        0 => "no nodes".to_owned(),
-        1..=SHOWN => shown.join(", "),
-        count => format!("{} and {} more", shown.join(", "), count - SHOWN),
+    let named = names.iter().filter(|name| !name.is_empty());
+    let shown: Vec<String> = named.take(SHOWN).map(|name| format!("{name:?}")).collect();
+    match (shown.len(), names.len() - shown.len()) {
+        (0, 0) => "no nodes".to_owned(),
+        (0, _) => "only nodes without names".to_owned(),
+        (_, 0) => shown.join(", "),
+        (_, more) => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

@@ -124,5 +124,6 @@ tracks:
             .contains("do nothing on `hero`: the actor has no node \"cape\"")
     );
     assert!(outcome(&["wing", "grip"]).unwrap_err().contains("matches none of the actor's nodes"));
+    assert!(outcome(&["grip/", "grip"]).unwrap_err().contains("the actor has \"grip\" and 1 more"));
     assert!(outcome(&["arm", "cape"]).unwrap_err().contains("unknown node `grip`"));
 }
