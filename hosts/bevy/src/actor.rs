@@ -49,6 +49,8 @@ pub struct SpawnedActor;
 pub(crate) struct Cast {
     links: BTreeMap<ActorId, Link>,
     actors: EntityHashMap<ActorId>,
+    /// The links of entities that have outlived their actors, while a save in memory has those.
+    retired: BTreeMap<ActorId, Link>,
     /// For the hidden actors that hold sequences' own properties: their players' entities and fields.
     own: BTreeMap<ActorId, (Entity, Fields)>,
 }
@@ -145,7 +147,26 @@ impl Cast {
                 link.write(world, &actor);
                 link.place(world, &actor);
             }
-            link.release(world);
+            let link = link.release(world).filter(|_| stage.keeps_actor(id));
+            self.retired.extend(link.map(|link| (id, link)));
+        }
+    }
+
+    /// Gives the actors that a restore has brought back their entities, where those are still free.
+    pub fn revive(&mut self, world: &mut World, stage: &mut Stage) {
+        let back: Vec<_> = self.retired.extract_if(.., |id, _| !stage.keeps_actor(*id)).collect();
+        for (id, mut link) in back {
+            match stage.actor_mut(id) {
+                Ok(actor)
+                    if world.get_entity(link.entity).is_ok()
+                        && self.actor(link.entity).is_none() =>
+                {
+                    link.before_animation(world, actor);
+                    link.read(world, actor);
+                    self.insert(id, link);
+                }
+                _ => drop(stage.remove_actor(id)),
+            }
         }
     }
 

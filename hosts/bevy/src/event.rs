@@ -19,6 +19,7 @@ pub struct TimelineEvent {
 }
 
 /// A player's sequence has started, and its actors have been spawned. No marker has fired yet.
+/// It comes again if a restore brings the sequence back after it has left the stage.
 #[derive(EntityEvent, Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct TimelineStarted {

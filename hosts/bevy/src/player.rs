@@ -43,7 +43,7 @@ impl TimelinePlayer {
         Self { start: Some(time.into()), ..self }
     }
 
-    /// Despawns its entity when the sequence finishes, is stopped or fails to start.
+    /// Despawns its entity when the sequence finishes, is stopped, leaves the stage or fails to start.
     pub fn despawn_when_done(self) -> Self {
         Self { despawns: true, ..self }
     }

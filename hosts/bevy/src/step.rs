@@ -28,14 +28,15 @@ pub(crate) fn step(
     world.resource_scope(|world, mut timeline: Mut<Timeline>| {
         let playback = timeline.0.get();
         playback.cast.read(world, &mut playback.stage);
+        pending.add(&inserted);
         let ended = players::stop_removed(world, playback, &inserted);
+        players::revive(world, playback, &pending);
         let tick = tick(world, playback.clock.as_mut());
         playback.stage.advance(tick);
         post_events(world, playback, &ended);
         // Before any player starts, so that a sequence that is played again finds nothing of its last run.
         players::remove(world, playback, &ended);
         players::reload_edited(world, playback);
-        pending.add(&inserted);
         if pending.start_ready(world, playback) {
             playback.stage.refresh();
         }

@@ -1,5 +1,7 @@
 //! The resource that holds the stage, and knows which entity each player and actor is.
 
+use std::collections::HashSet;
+
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
@@ -9,8 +11,8 @@ use timeline_tracks::scene::ActorId;
 use timeline_tracks::stage::{DirectorMut, PlayerId, StageError};
 use timeline_tracks::tracks::audio::{AudioDriver, AudioError, AudioSink, Device, DeviceClock};
 
-use crate::TimelineAsset;
 use crate::actor::Cast;
+use crate::{TimelineAsset, TimelinePlayer};
 
 /// The game's stage. A stage is `Send` but not `Sync`, so systems take this as `ResMut`.
 #[derive(Resource)]
@@ -21,6 +23,8 @@ pub(crate) struct Playback {
     pub stage: Stage,
     /// By the entity of the `TimelinePlayer`.
     pub playing: EntityHashMap<Playing>,
+    /// Those that have left the stage, and that a save in memory can bring back.
+    pub retired: Vec<(Entity, Playing)>,
     pub cast: Cast,
     /// The clock of the track that the sound goes to.
     pub clock: Option<DeviceClock>,
@@ -32,6 +36,10 @@ pub(crate) struct Playing {
     pub id: PlayerId,
     /// The version of the asset that was last given to the director.
     pub asset: TimelineAsset,
+    /// The component that started it.
+    pub player: TimelinePlayer,
+    /// The actors of its parts that the game has put on the stage itself. They get no entities.
+    pub unlinked: HashSet<ActorId>,
 }
 
 /// Why [`Timeline`] could not give what was asked for.

@@ -44,6 +44,18 @@ pub(super) struct Retired {
 }
 
 impl Stage {
+    /// Whether a player that has left is kept for a save in memory.
+    #[doc(hidden)]
+    pub fn keeps_player(&self, id: PlayerId) -> bool {
+        self.retired.players.contains_key(&id)
+    }
+
+    /// Whether an actor that has left is kept for a save in memory.
+    #[doc(hidden)]
+    pub fn keeps_actor(&self, id: ActorId) -> bool {
+        self.retired.actors.contains_key(&id)
+    }
+
     /// Keeps or drops a player that has been taken out of the roster.
     #[inline(always)]
     pub(super) fn retire_player(&mut self, player: Player, state: PlayerState) {

@@ -144,12 +144,15 @@ impl Link {
         self.placement.write(world, self.entity, self.nodes.frame, actor);
     }
 
-    pub fn release(self, world: &mut World) {
+    /// Despawns what was spawned for the part. It gives itself back if the entity stays.
+    pub fn release(mut self, world: &mut World) -> Option<Self> {
         if !self.is_spawned {
-            self.lamp.into_iter().for_each(|lamp| lamp.despawn(world));
+            self.lamp.take().into_iter().for_each(|lamp| lamp.despawn(world));
         } else if world.get::<SpawnedActor>(self.entity).is_some() {
             post(world, Notice::Despawn(self.entity));
+            return None;
         }
+        Some(self)
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::world_serialization::{WorldInstance, WorldInstanceSpawner};
 use timeline_tracks::document::Problem;
 use timeline_tracks::scene::canonical_name;
-use timeline_tracks::stage::{PlayerId, StageError};
+use timeline_tracks::stage::StageError;
 use timeline_tracks::{Sequence, Time};
 
 use crate::event::{Notice, post};
@@ -96,7 +96,7 @@ fn start(
         let part = asset.actor(name).ok_or_else(|| unknown().to_string())?;
         play = play.bind(name, cast.bind(world, stage, *actor, part)?);
     }
-    let present = cast.unlinked_namesakes(stage, asset);
+    let unlinked = cast.unlinked_namesakes(stage, asset);
     let id = stage.play_with(asset, &play).map_err(|error| match error {
         StageError::Unbound(name) => format!(
             "the actor {name:?} is external: give an entity `StageActor::named({name:?})`, or call `bind`"
@@ -106,11 +106,11 @@ fn start(
     if let Some((time, mut director)) = time.zip(stage.director_mut(id).ok()) {
         director.seek(time);
     }
-    cast.link_parts(world, stage, (entity, id), asset, &present);
+    cast.link_parts(world, stage, (entity, id), asset, &unlinked);
     for warning in stage.warnings(id).unwrap_or_default() {
         warn!("`{}`: {warning}", asset.name());
     }
-    playing.insert(entity, Playing { id, asset: asset.clone() });
+    playing.insert(entity, Playing { id, asset: asset.clone(), player: player.clone(), unlinked });
     post(world, Notice::Started(entity));
     Ok(true)
 }
@@ -181,15 +181,47 @@ pub(super) fn stop_removed(
 
 /// Takes these players off the stage, and forgets those that have left it by other means.
 pub(super) fn remove(world: &mut World, playback: &mut Playback, ended: &[Entity]) {
-    let stage = &playback.stage;
-    let gone = playback
-        .playing
-        .extract_if(|entity, it| ended.contains(entity) || stage.director(it.id).is_err());
-    let ids: Vec<PlayerId> = gone.map(|(_, playing)| playing.id).collect();
-    if !ids.is_empty() {
-        playback.cast.release_idle(world, &mut playback.stage, &ids);
+    let Playback { stage, playing, retired, cast, .. } = playback;
+    let gone =
+        playing.extract_if(|entity, it| ended.contains(entity) || stage.director(it.id).is_err());
+    let gone: Vec<_> = gone.collect();
+    if gone.is_empty() {
+        return;
+    }
+    cast.release_idle(world, stage, &Vec::from_iter(gone.iter().map(|(_, it)| it.id)));
+    for (entity, playing) in gone {
+        if playing.player.despawns && !ended.contains(&entity) {
+            post(world, Notice::Despawn(entity));
+        }
         // One that has removed itself is an error here, and needs nothing more.
-        ids.into_iter().for_each(|id| drop(playback.stage.remove(id)));
+        drop(stage.remove(playing.id));
+        retired.extend(stage.keeps_player(playing.id).then_some((entity, playing)));
+    }
+}
+
+/// Links the directors and the actors that a restore has brought back. A director gets its old
+/// entity if that still has its component, and otherwise a new one.
+pub(super) fn revive(world: &mut World, playback: &mut Playback, pending: &Pending) {
+    let Playback { stage, retired, .. } = playback;
+    let back = retired.extract_if(.., |(_, it)| !stage.keeps_player(it.id));
+    let back: Vec<_> = back.filter(|(_, it)| stage.director(it.id).is_ok()).collect();
+    if !back.is_empty() {
+        // The same restore may have removed a later play of one of the entities.
+        remove(world, playback, &[]);
+    }
+    let Playback { stage, playing, cast, .. } = playback;
+    cast.revive(world, stage);
+    for (old, revived) in back {
+        // An entity that despawns with its play is still here only if a later play has it.
+        let is_free = world
+            .get::<TimelinePlayer>(old)
+            .is_some_and(|it| it.asset == revived.player.asset && !it.despawns)
+            && !playing.contains_key(&old)
+            && pending.0.iter().all(|it| it.0 != old);
+        let entity = if is_free { old } else { world.spawn(revived.player.clone()).id() };
+        cast.link_parts(world, stage, (entity, revived.id), &revived.asset, &revived.unlinked);
+        playing.insert(entity, revived);
+        post(world, Notice::Started(entity));
     }
 }
 
@@ -213,9 +245,11 @@ pub(super) fn reload_edited(world: &mut World, playback: &mut Playback) {
                 error!("`{}`: {cause}", asset.name());
             }
         }
-        let present = cast.unlinked_namesakes(stage, &asset);
+        playing.unlinked = cast.unlinked_namesakes(stage, &asset);
         match stage.reload(playing.id, &asset) {
-            Ok(()) => cast.link_parts(world, stage, (entity, playing.id), &asset, &present),
+            Ok(()) => {
+                cast.link_parts(world, stage, (entity, playing.id), &asset, &playing.unlinked)
+            }
             Err(cause) => error!("`{}` plays on as it was: {cause}", asset.name()),
         }
         cast.release_idle(world, stage, &[]);

@@ -1,6 +1,7 @@
 //! Short plays, many at once, and saves.
 
 use bevy::prelude::*;
+use timeline_bevy::timeline_tracks::serde_json;
 use timeline_bevy::timeline_tracks::timeline_core::UpdateMode;
 use timeline_bevy::*;
 
@@ -65,4 +66,88 @@ fn a_restore_takes_the_entities_of_a_running_player_back() {
     game.timeline().stage().restore(&save).unwrap();
     game.pass(0.25);
     assert_near(game.position(ball), [0.0, 1.0, 6.0]);
+}
+
+#[test]
+fn a_stored_save_goes_on_in_the_players_of_a_later_run() {
+    let run = || {
+        let mut game = Game::new(FIREBALL);
+        let players = [1.0, 5.0].map(|x| {
+            let mage = game.spawn(Transform::from_xyz(x, 0.0, 0.0)).id();
+            game.start(game.player("scene.yaml").bind("me", mage))
+        });
+        (game, players)
+    };
+    let (mut first, players) = run();
+    first.timeline().director(players[1]).unwrap().pause();
+    first.pass(0.25);
+    let file = serde_json::to_string(&first.timeline().stage().save()).unwrap();
+
+    let (mut later, players) = run();
+    later.timeline().stage().restore(&serde_json::from_str(&file).unwrap()).unwrap();
+    later.pass(0.25);
+    let balls = players.map(|player| later.part(player, "ball"));
+    assert_near(later.position(balls[0]), [1.0, 1.0, 6.0]);
+    assert_near(later.position(balls[1]), [5.0, 1.0, 0.0]);
+    assert!(later.heard().events.is_empty(), "the hit had begun before the save");
+}
+
+#[test]
+fn a_play_that_a_rollback_takes_back_leaves_no_entity() {
+    let mut game = Game::new(FIREBALL);
+    game.spawn(StageActor::named("me"));
+    let save = game.timeline().stage().save();
+    let player = game.start(game.player("scene.yaml").despawn_when_done());
+    let ball = game.part(player, "ball");
+    game.timeline().stage().roll_back(&save).unwrap();
+    game.pass(0.1);
+    assert!(game.get_entity(ball).is_err());
+    assert!(game.get_entity(player).is_err());
+}
+
+const DASH: &str = "
+actors: { me: { external: true }, ball: { private: true } }
+tracks:
+  - { type: property, actor: me, property: position, keys: [{ time: 0, value: [0, 0, 0] }, { time: 1, value: [4, 0, 0] }] }
+  - { type: property, actor: ball, property: position, keys: [{ time: 0, value: [0, 1, 0] }, { time: 1, value: [0, 1, 12] }] }
+  - { type: signal, markers: [{ name: hit, time: 0.4 }] }";
+
+#[test]
+fn a_play_that_has_ended_comes_back_with_its_entities() {
+    for (rolls_back, despawns, has_later_play) in
+        (0..8).map(|it| (it & 1 > 0, it & 2 > 0, it & 4 > 0))
+    {
+        let mut game = Game::new(DASH);
+        let mage = game.spawn(StageActor::named("me")).id();
+        let dash = game.player("scene.yaml").with(Play::new().remove_when_done());
+        let dash = if despawns { dash.despawn_when_done() } else { dash };
+        let first = game.start(dash.clone());
+        game.pass(0.25);
+        let save = game.timeline().stage().save();
+        game.pass(1.0);
+        assert_eq!((game.count::<SpawnedActor>(), game.position(mage)), (0, Vec3::X * 4.0));
+        if has_later_play {
+            game.start(dash.despawn_when_done());
+            game.pass(0.1);
+        }
+
+        let stage = game.timeline().stage();
+        if rolls_back { stage.roll_back(&save).map(drop) } else { stage.restore(&save).map(drop) }
+            .unwrap();
+        game.pass(0.25);
+        let player =
+            game.heard().events.last().filter(|it| it.name() == Some("hit")).unwrap().entity;
+        let ball = game.part(player, "ball");
+        assert_eq!(game.part(player, "me"), mage);
+        assert_near(game.position(mage), [2.0, 0.0, 0.0]);
+        assert_near(game.position(ball), [0.0, 1.0, 6.0]);
+        assert!(player == first || despawns || has_later_play);
+
+        // It must not start again, as a component that the game has inserted does.
+        game.pass(0.25);
+        assert_near(game.position(ball), [0.0, 1.0, 9.0]);
+        game.pass(1.0);
+        assert_eq!((game.count::<SpawnedActor>(), game.position(mage)), (0, Vec3::X * 4.0));
+        assert_eq!(game.count::<TimelinePlayer>(), usize::from(!despawns));
+    }
 }
