@@ -129,19 +129,20 @@ impl Body {
 
     /// How far a pose can move one with no head before it counts as [carried](Self::carried).
     pub fn sway(&self) -> f32 {
-        if self.carrier.is_some() && self.head.is_none() { ROOM_TO_SWAY * self.size() } else { 0.0 }
+        if self.carrier.is_some() && self.head.is_none() { self.room() } else { 0.0 }
     }
 
-    fn size(&self) -> f32 {
-        (self.span[1] - self.span[0]).max(self.girth)
+    /// How far it may move and still count as in place.
+    fn room(&self) -> f32 {
+        let share = if self.head.is_some() { ROOM_TO_FALL } else { ROOM_TO_SWAY };
+        share * (self.span[1] - self.span[0]).max(self.girth)
     }
 
     /// How far a pose has carried all of it from where it rests, beyond what staying in place allows.
     pub fn carried(&self, pose: &Pose) -> Vec3 {
         let Some(carrier) = self.carrier else { return Vec3::ZERO };
         let moved = pose.model(carrier.node).transform_point(carrier.local) - carrier.rest;
-        let share = if self.head.is_some() { ROOM_TO_FALL } else { ROOM_TO_SWAY };
-        let room = Vec3::splat(share * self.size());
+        let room = Vec3::splat(self.room());
         let carried = moved - moved.min(room).max(-room);
         // Hips drop in a crouch too, but only going downstairs takes the feet below the floor.
         let feet = self.feet.into_iter().flatten();

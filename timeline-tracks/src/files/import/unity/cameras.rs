@@ -4,11 +4,9 @@ use glam::Vec3;
 
 use super::asset::Data;
 use super::scene::{Id, Scene};
-
 use super::{Import, class, paths, shots, space};
 use crate::document::Value;
 use crate::files::import::draft::{Fields, single};
-
 use crate::scene::Transform;
 
 /// What a component does for its camera.

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use body::{END, HUMAN_SCALE, Joint, Muscle};
+use body::{END, HUMAN_SCALE, JOINTS, Joint, Muscle};
 use glam::{DMat3, DQuat, DVec3, EulerRot};
 
 use super::asset::Data;
@@ -39,9 +39,8 @@ fn animator_curves(clip: &Value) -> impl Iterator<Item = &Value> {
 
 /// Whether a clip keys any muscle.
 pub(super) fn are_in(clip: &Value) -> bool {
-    let mut names = animator_curves(clip).map(|entry| entry.text("attribute")).peekable();
-    let joints = if names.peek().is_some() { body::joints() } else { Vec::new() };
-    names.any(|name| joints.iter().flat_map(|it| &it.swings).any(|it| it.name == name))
+    let mut names = animator_curves(clip).map(|entry| entry.text("attribute"));
+    names.any(|name| JOINTS.iter().flat_map(|it| &it.swings).any(|it| it.name == name))
 }
 
 /// The seconds that a clip lasts, and into how many equal steps it is cut.
@@ -152,20 +151,19 @@ fn bvh(clip: &Value) -> String {
     let curves = animator_curves(clip).map(|entry| {
         (entry.text("attribute"), curve::Sampler::new(&curve::read(entry.field("curve"), 1)))
     });
-    let (curves, joints, (length, steps)) =
-        (Curves(curves.collect()), body::joints(), timing(clip));
+    let (curves, joints, (length, steps)) = (Curves(curves.collect()), &JOINTS[..], timing(clip));
     let mut text = String::from("HIERARCHY\n");
-    write_joint(&mut text, &joints, 0);
+    write_joint(&mut text, joints, 0);
     _ = write!(text, "MOTION\nFrames: {}\nFrame Time: {:.9}\n", steps + 2.0, length / steps);
     let at_rest = vec![DQuat::IDENTITY; joints.len()];
-    write_frame(&mut text, &joints, joints[0].position, &at_rest);
-    let (_, upright) = centre_and_frame(&joints, &pose(&joints, &at_rest));
+    write_frame(&mut text, joints, joints[0].position, &at_rest);
+    let (_, upright) = centre_and_frame(joints, &pose(joints, &at_rest));
     for time in (0..=steps as usize).map(|step| length * step as f64 / steps) {
         let (mut turns, (wanted_centre, wanted_turn)) =
-            (curves.turns(&joints, time), curves.root(time));
-        let (centre, frame) = centre_and_frame(&joints, &pose(&joints, &turns));
+            (curves.turns(joints, time), curves.root(time));
+        let (centre, frame) = centre_and_frame(joints, &pose(joints, &turns));
         turns[0] = wanted_turn * upright * frame.inverse();
-        write_frame(&mut text, &joints, wanted_centre - turns[0] * centre, &turns);
+        write_frame(&mut text, joints, wanted_centre - turns[0] * centre, &turns);
     }
     text
 }

@@ -41,7 +41,7 @@ struct Path {
 }
 
 fn vector(value: &Value) -> DVec3 {
-    space::point(value).as_dvec3() * DVec3::new(-1.0, 1.0, 1.0)
+    space::vector(value).as_dvec3()
 }
 
 /// The handles of the spline through `points` that has no jump in its curvature.

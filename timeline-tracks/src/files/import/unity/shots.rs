@@ -118,15 +118,16 @@ impl Import {
     ) -> Vec<Fields> {
         let scene = &self.scene;
         let is_on = |script| field(scene.fields(script), "Loop").as_bool() == Some(true);
-        let count = if manager(scene, object).is_some_and(is_on) { MAX_SHOTS } else { 0 };
-        let listed = instructions(scene, object);
+        let (loops, listed) =
+            (manager(scene, object).is_some_and(is_on), instructions(scene, object));
+        let count = if loops { listed.len().max(MAX_SHOTS) } else { listed.len() };
         let (mut shots, mut start) = (Vec::<(Id, Range<f64>, Option<Value>)>::new(), span.start);
-        for &(camera, step) in listed.iter().cycle().take(listed.len().max(count)) {
+        for &(camera, step) in listed.iter().cycle().take(count) {
             let seconds = |of, name| field(of, name).as_f64().unwrap_or(0.0).max(0.0);
             let blend = field(step, "Blend");
             let is_cut = field(blend, "Style").spelling() == Some("0");
             // Only a loop has a shot before its first.
-            let has_blend = !is_cut && (count > 0 || !shots.is_empty());
+            let has_blend = !is_cut && (loops || !shots.is_empty());
             let arrived = start + if has_blend { seconds(blend, "Time") } else { 0.0 };
             match shots.last_mut() {
                 Some(_) if start >= span.end - blend_out - 1e-6 => break,

@@ -24,7 +24,12 @@ fn part(value: &Value, axis: &str, usual: f32) -> f32 {
 
 /// One of Unity's points or offsets, in our space.
 pub(super) fn point(value: &Value) -> Vec3 {
-    Vec3::new(-part(value, "x", 0.0), part(value, "y", 0.0), part(value, "z", 0.0))
+    vector(value) * Vec3::new(-1.0, 1.0, 1.0)
+}
+
+/// The same, still in Unity's space.
+pub(super) fn vector(value: &Value) -> Vec3 {
+    Vec3::from(["x", "y", "z"].map(|axis| part(value, axis, 0.0)))
 }
 
 /// One of Unity's quaternions, still in Unity's space.
@@ -37,8 +42,7 @@ pub(super) fn turn(value: &Value) -> Quat {
 pub(super) fn local(fields: &Value) -> Transform {
     let (rotation, size) = (turn(fields.field("m_LocalRotation")), fields.field("m_LocalScale"));
     let scale = Vec3::from(["x", "y", "z"].map(|axis| part(size, axis, 1.0)));
-    let position = point(fields.field("m_LocalPosition"));
-    Transform::new(position, mirror(Transform::from_rotation(rotation)).rotation, scale)
+    mirror(Transform::new(vector(fields.field("m_LocalPosition")), rotation, scale))
 }
 
 /// The fields of a transform that is at `local` in our space.

@@ -2,6 +2,8 @@
 //!
 //! A muscle's value of ±1 turns a joint to a limit. Here the limits are Unity's defaults.
 
+use std::sync::LazyLock;
+
 use glam::DVec3;
 
 const X: DVec3 = DVec3::X;
@@ -166,7 +168,9 @@ impl Builder {
 pub(super) const END: &str = "end";
 
 /// The joints in depth-first order, so that each one's bone leads to the next, unless it is an end.
-pub(super) fn joints() -> Vec<Joint> {
+pub(super) static JOINTS: LazyLock<Vec<Joint>> = LazyLock::new(joints);
+
+fn joints() -> Vec<Joint> {
     let (back, neck) = (["Front-Back", "", "Twist"], ["Nod Down-Up", "Tilt ", "Turn"]);
     let mut body = Builder { joints: Vec::new(), side: "" };
     body.joint("hips", "", [0.0, 1.0, 0.0], 12.0);
