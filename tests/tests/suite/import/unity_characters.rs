@@ -43,12 +43,16 @@ fn play(clip: String) -> Outcome {
     found
 }
 
-/// The direction from one joint to another, in the world.
-fn bone(found: &Outcome, seconds: f64, actor: &str, ends: [&str; 2]) -> Vec3 {
+/// Where a joint is in the world.
+fn joint(found: &Outcome, seconds: f64, actor: &str, name: &str) -> Vec3 {
     let run = Run::at(&found.sequence, Time::from_secs_f64(seconds), 1.0).unwrap();
     let actor = run.stage().actor(actor).unwrap();
-    let [from, to] =
-        ends.map(|it| actor.world_position(actor.rig().find_node_or_role(it).unwrap()));
+    actor.world_position(actor.rig().find_node_or_role(name).unwrap())
+}
+
+/// The direction from one joint to another, in the world.
+fn bone(found: &Outcome, seconds: f64, actor: &str, ends: [&str; 2]) -> Vec3 {
+    let [from, to] = ends.map(|it| joint(found, seconds, actor, it));
     (to - from).normalize()
 }
 
@@ -141,12 +145,35 @@ fn characters_play_the_state_that_their_controller_starts_in() {
 
 #[test]
 fn a_first_state_that_travels_holds_its_first_pose() {
-    let curves = [("Left Forearm Stretch", -0.125, 1.0), ("RootT.z", 0.0, 3.0)];
-    let found = characters(humanoid(&curves, &[]));
-    let shown = bone(&found, 0.9, "Hero", ["left_lower_arm", "left_hand"]);
-    assert!(shown.distance(Vec3::Z) < 0.05, "{shown}");
-    let note = "character `Hero`: its animator's first state travels, so it holds its first pose";
-    assert!(found.notes.iter().any(|it| it == note), "{:?}", found.notes);
+    for start in [0.0, 2.0] {
+        let curves = [("Left Forearm Stretch", -0.125, 1.0), ("RootT.z", start, start + 3.0)];
+        let found = characters(humanoid(&curves, &[]));
+        let drift = joint(&found, 1.9, "Hero", "hips").with_y(0.0);
+        assert!(drift.length() < 0.1, "{drift}\n{}", found.text);
+        let shown = bone(&found, 0.9, "Hero", ["left_lower_arm", "left_hand"]);
+        assert!(shown.distance(Vec3::Z) < 0.05, "{shown}");
+        let note =
+            "character `Hero`: its animator's first state travels, so it holds its first pose";
+        assert!(found.notes.iter().any(|it| it == note), "{:?}", found.notes);
+    }
+}
+
+#[test]
+fn a_first_state_recorded_away_from_the_origin_plays_where_unity_has_the_character() {
+    let curves = [("Left Forearm Stretch", 1.0, -1.25), ("RootT.z", 3.0, 3.0)];
+    let centred = humanoid(&curves, &[]);
+    let baked = "m_LoopTime: 1, m_LoopBlendPositionXZ: 1, m_KeepOriginalPositionXZ: 1";
+    // The unit is the height of the standard body's centre of mass.
+    for (clip, z) in [(centred.replace("m_LoopTime: 1", baked), 3.0 * 1.066), (centred, 0.0)] {
+        let found = characters(clip);
+        assert_eq!(found.sequence.duration(), Time::from_secs(2));
+        for actor in ["Hero", "Extra"] {
+            let shown = bone(&found, 1.5, actor, ["left_lower_arm", "left_hand"]);
+            assert!(shown.distance(Vec3::Z) < 0.05, "{actor}: {shown}\n{}", found.text);
+            let hips = joint(&found, 1.5, actor, "hips");
+            assert!(hips.with_y(0.0).distance(Vec3::Z * z) < 0.1, "{hips}\n{}", found.text);
+        }
+    }
 }
 
 #[test]

@@ -190,8 +190,13 @@ impl Import {
         let listed = timeline.list("m_Tracks").iter().chain(timeline.get("m_MarkerTrack"));
         let mut tracks = converter.tracks(listed, 0)?;
         tracks.extend(converter.controlled_activation());
-        characters.iter().try_for_each(|it| converter.add_animator(it))?;
-        let Converter { survey, cast, end, mut ranked, .. } = converter;
+        let fixed =
+            timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
+        let length = fixed.unwrap_or(converter.end).max(0.0);
+        for character in &characters {
+            tracks.splice(..0, converter.add_first_state(character, length)?);
+        }
+        let Converter { survey, cast, mut ranked, .. } = converter;
         self.open.pop();
         ranked.sort_by_key(|(priority, _)| *priority);
         let (beneath, over): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|it| it.0 < 0);
@@ -199,9 +204,6 @@ impl Import {
         tracks.extend(over.into_iter().map(|it| it.1));
 
         let mut header = Fields::default().with("version", 1_i64);
-        let fixed =
-            timeline.number("m_FixedDuration").filter(|_| timeline.whole("m_DurationMode") == 1);
-        let length = fixed.unwrap_or(end).max(0.0);
         header
             .set_text("name", name)
             .set_some("fps", grid.fps())

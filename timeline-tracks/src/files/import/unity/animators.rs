@@ -22,8 +22,9 @@ pub(super) struct Character {
     /// The reference to the clip that it starts with.
     clip: Value,
     speed: f64,
-    /// The first pose of that clip, if the whole of it travels.
-    held: Option<Take>,
+    /// That clip, if it is a model file's or a humanoid's. Of one that travels it is only the first pose.
+    take: Option<Take>,
+    travels: bool,
 }
 
 impl Import {
@@ -97,20 +98,19 @@ impl Converter<'_> {
             let Ok(Some((clip, speed))) = self.import.first_clip(&controller, MAX_DEPTH) else {
                 continue;
             };
-            // An animator cannot move its actor, so travel would stay in the pose.
-            let held = match self.find_take(&clip)? {
-                Some(take) => take.and_then(|take| match take.strays() {
-                    [true, _] => Err("it begins away from its actor's origin".to_owned()),
-                    [_, travels] => Ok(travels.then(|| take.first_pose())),
-                }),
+            let take = match self.find_take(&clip)? {
+                Some(take) => take.map(Some),
                 None => self.text_object(&clip).map(|_| None),
             };
-            match held {
-                Ok(held) => {
+            match take {
+                Ok(take) => {
                     let Import { actors, project, .. } = &mut *self.import;
                     *actors.animated.entry(object).or_default() |= project.is_imported(&clip);
                     extras += usize::from(is_extra);
-                    found.push(Character { object, clip, speed, held });
+                    // An animator cannot move its actor, so travel would stay in the pose.
+                    let travels = take.as_ref().is_some_and(|take| take.strays()[1]);
+                    let take = take.map(|take| if travels { take.first_pose() } else { take });
+                    found.push(Character { object, clip, speed, take, travels });
                 }
                 Err(cause) => self.note_first_state(object, &format!("is left out: {cause}")),
             }
@@ -127,8 +127,14 @@ impl Converter<'_> {
         );
     }
 
-    /// Makes a character an actor, with an `animator` of one state.
-    pub(super) fn add_animator(&mut self, character: &Character) -> Result<()> {
+    /// Makes a character an actor, with an `animator` of one state. If its clip was recorded away from
+    /// the origin, only root motion can take that out. It then gets a track of `length` seconds in
+    /// place of an animator, which is returned.
+    pub(super) fn add_first_state(
+        &mut self,
+        character: &Character,
+        length: f64,
+    ) -> Result<Option<Fields>> {
         let actor = self.actor(ActorKey::Bound(character.object), "character");
         let used = AnimationUse {
             reference: &character.clip,
@@ -139,21 +145,39 @@ impl Converter<'_> {
             clip_in: 0.0,
             reach: 0.0,
         };
-        let played = match &character.held {
-            Some(held) => {
-                self.note_first_state(character.object, "travels, so it holds its first pose");
-                self.take(held, &used)
-            }
+        if character.travels {
+            self.note_first_state(character.object, "travels, so it holds its first pose");
+        }
+        let played = match &character.take {
+            Some(take) => self.take(take, &used),
             None => self.played(&used)?.map(|entry| entry.name),
         };
         let animation = match played {
             Ok(animation) => animation,
             Err(cause) => {
                 self.note_first_state(character.object, &format!("is left out: {cause}"));
-                return Ok(());
+                return Ok(None);
             }
         };
         let speed = Some(character.speed.abs().clamp(0.001, 1000.0)).filter(|it| *it != 1.0);
+        let Import { actors, scene, .. } = &mut *self.import;
+        let own = &mut actors.all[&actor];
+        let astray = character.take.as_ref().filter(|take| take.strays()[0]);
+        if astray.is_some() && (own.is_carried || length == 0.0) {
+            self.note_first_state(character.object, "is left out: it begins away from its origin");
+            return Ok(None);
+        } else if let Some((take, root)) = astray.and_then(|it| Some((it, it.root_on(own, scene)?)))
+        {
+            own.place = own.place.compose(&take.start(root, 0.0, true).unwrap_or_default());
+            let mut clip = Fields::default().with("animation", &*animation);
+            self.grid.set_span(&mut clip, 0.0, length, &[]);
+            let track = Fields::default().with("type", "animation").with("actor", &*actor);
+            // A held pose is a very short clip, whose travel would add up if it looped.
+            clip.set_some("loop", character.travels.then_some(false))
+                .set_some("speed", speed.map(single));
+            let clips = vec![clip];
+            return Ok(Some(track.with("root_motion", root).with_list("clips", clips)));
+        }
         let state = Fields::default()
             .with("animation", &*animation)
             .with_some("loop", (!self.cast.loops(&animation)).then_some(false))
@@ -163,6 +187,6 @@ impl Converter<'_> {
             _ => Fields::default().with("states", Fields::default().with("default", state)).into(),
         };
         self.cast.animators.insert(actor, animator);
-        Ok(())
+        Ok(None)
     }
 }

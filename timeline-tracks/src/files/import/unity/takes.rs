@@ -76,10 +76,12 @@ impl Take {
         Self { file, name: name.to_owned(), index: 0, settings, range: [first, last] }
     }
 
-    /// Whether its hips are more than a short step from their rest, at its start and at its end.
+    /// Whether its hips begin more than a short step from their rest, and whether they end that far
+    /// from where they begin.
     pub(super) fn strays(&self) -> [bool; 2] {
-        self.range
-            .map(|time| self.ground("hips", time).is_some_and(|it| it.position.length() > 0.5))
+        let [first, last] =
+            self.range.map(|time| self.ground("hips", time).unwrap_or_default().position);
+        [first, last - first].map(|way| way.length() > 0.5)
     }
 
     pub(super) fn first_pose(self) -> Self {
@@ -119,7 +121,7 @@ impl Take {
     }
 
     /// Where Unity has the root `clip_in` seconds in, in the frame of the clip's offset.
-    fn start(&self, root: &str, clip_in: f64, removes_start: bool) -> Option<Transform> {
+    pub(super) fn start(&self, root: &str, clip_in: f64, removes_start: bool) -> Option<Transform> {
         // A part of the motion that is baked into the pose has no start to remove.
         let keeps = |original: &str, baked: &str| {
             self.settings.is_on(original) && (self.settings.is_on(baked) || !removes_start)
