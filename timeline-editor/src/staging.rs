@@ -120,8 +120,7 @@ impl<'a> Staging<'a> {
         origins.fold(Transform::IDENTITY, |outer, origin| match origin {
             Origin::Fixed(offset) => outer.compose(offset),
             Origin::Actor(name) => {
-                let place = sequence.actor(name).map_or(outer, ActorAsset::placement);
-                Transform { scale: Vec3::ONE, ..place }
+                sequence.actor(name).map_or(outer, ActorAsset::placement).unscaled()
             }
             _ => outer,
         })

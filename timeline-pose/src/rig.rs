@@ -3,27 +3,17 @@ mod matching;
 #[cfg(test)]
 mod test;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use builder::{RigBuilder, RigError};
 pub(crate) use matching::{match_morphs, match_nodes};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+pub use timeline_document::normalize as canonical_name;
 
 use super::local_to_model::RestMatrix;
 use super::pose::Channels;
 use super::{Property, Transform};
-
-/// The spelling by which names are compared: Unicode's composed form.
-pub fn canonical_name(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() || is_nfc(name) {
-        name.into()
-    } else {
-        name.nfc().collect::<String>().into()
-    }
-}
 
 /// A hierarchy of nodes and a set of properties, with their rest values. Immutable and shared.
 ///

@@ -72,6 +72,12 @@ impl Transform {
         Vec3::select(self.scale.cmplt(Vec3::ZERO), Vec3::NEG_ONE, Vec3::ONE)
     }
 
+    /// The same place and turn, at a scale of 1.
+    #[doc(hidden)]
+    pub fn unscaled(&self) -> Self {
+        Self { scale: Vec3::ONE, ..*self }
+    }
+
     /// −1 if it mirrors, and otherwise 1.
     #[doc(hidden)]
     pub fn handedness(&self) -> f32 {

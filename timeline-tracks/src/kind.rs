@@ -115,7 +115,7 @@ pub(crate) use self::{
     cache::{Cache, Shared},
     clip::{ClipHead, ClipSpec},
     driver::{DriverMaker, Engine, Occasion, Route, StartReplay, find_driver},
-    load::{Parser, Session},
+    load::{Parser, Session, try_all},
     marks::{ActorOrMark, MarkFrame, Marks, PlaceSpec, PositionSpec},
     parameters::{Blanks, Given, Givens, written},
     registry::{AnyKind, FinishTrack},

@@ -40,6 +40,12 @@ pub struct Reported(pub(crate) ());
 /// The result of a step of loading. On failure the cause is already among the load's diagnostics.
 pub type Outcome<T = ()> = Result<T, Reported>;
 
+/// The values of some steps of loading. All of them are taken, even after a failure, so that each
+/// reports its own error.
+pub(crate) fn try_all<T>(steps: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
+    Vec::from_iter(steps).into_iter().collect()
+}
+
 /// One sequence being loaded: its times, actors, files and diagnostics.
 pub struct Load<'a> {
     pub(crate) session: &'a mut Session,

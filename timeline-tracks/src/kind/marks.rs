@@ -1,6 +1,5 @@
 //! Marks: names for places, which lie in the frame of the sequence's origin.
 
-use glam::Vec3;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -69,12 +68,8 @@ impl MarkFrame {
 
     pub fn world(&self, scene: &Scene) -> Transform {
         let actor = self.actor.and_then(|actor| scene.get(actor));
-        actor.map_or(self.offset, |it| unscaled(it.start_placement()).compose(&self.offset))
+        actor.map_or(self.offset, |it| it.start_placement().unscaled().compose(&self.offset))
     }
-}
-
-fn unscaled(frame: Transform) -> Transform {
-    Transform { scale: Vec3::ONE, ..frame }
 }
 
 impl Marks {
@@ -163,7 +158,7 @@ impl Load<'_> {
         match origin {
             Some(Origin::Fixed(offset)) => outer.compose(offset),
             Some(Origin::Actor(name)) => {
-                self.cast.members.get(name).map_or(outer, |it| unscaled(it.actor.placement()))
+                self.cast.members.get(name).map_or(outer, |it| it.actor.placement().unscaled())
             }
             None => outer,
         }

@@ -29,7 +29,7 @@ use super::animation::{InFrame, check_recast};
 use crate::document::{Localized, MapOr, Offset, Value};
 use crate::kind::{
     ClipDraft, ClipSource, ClipSupport, KeepOnFinish, KindInfo, Load, Media, OnFinish, Origin,
-    Outcome, ResolvedClip, SequenceAsset, TrackDraft, TrackKind,
+    Outcome, ResolvedClip, SequenceAsset, TrackDraft, TrackKind, try_all,
 };
 
 /// The `control` type of track.
@@ -105,8 +105,7 @@ impl TrackKind for ControlKind {
         track: TrackDraft<ControlKeys>,
         clips: Vec<ResolvedClip<Option<Nested>>>,
     ) -> Outcome<Track> {
-        let played: Vec<_> = clips.iter().map(|clip| play(load, clip)).collect();
-        let played = played.into_iter().collect::<Outcome<Vec<_>>>()?;
+        let played = try_all(clips.iter().map(|clip| play(load, clip)))?;
         let made = match track.on_finish() {
             OnFinish::Keep => track.assemble(load, Arc::new(KeepOnFinish), played),
             OnFinish::Restore => track.assemble(load, Arc::new(GenericTrack::forwarding()), played),

@@ -23,6 +23,7 @@ use super::audio::{AudioClip, VoiceLine};
 use crate::document::{Localized, Problem, quote};
 use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
+    try_all,
 };
 
 /// How long a mouth takes to open where a sound is cut in the middle of a word, and to shut.
@@ -115,7 +116,7 @@ impl TrackKind for LipSyncKind {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
         let face = Face::read(load, &actor, track.spec.shapes.as_ref(), &track)?;
         let mut builder = TrackBuilder { face, made: HashMap::new(), runs_through: Vec::new() };
-        let played: Vec<_> = clips.iter().map(|clip| builder.clip(load, clip)).collect();
+        let played = try_all(clips.iter().map(|clip| builder.clip(load, clip)));
         builder.made.values().for_each(|animation| note_played(load, &actor, animation));
         let [waits, jumps] = builder.runs_through.first().copied().unwrap_or_default();
         if builder.runs_through.iter().any(|&it| it != [waits, jumps]) {
@@ -126,8 +127,7 @@ impl TrackKind for LipSyncKind {
             return Err(load.error(track.path(), problem.with_hint(hint)));
         }
         let asset = Arc::new(AnimationTrack::new(actor.name()).with_on_finish(track.on_finish()));
-        let track =
-            track.assemble(load, asset, played.into_iter().collect::<Outcome<Vec<_>>>()?)?;
+        let track = track.assemble(load, asset, played?)?;
         Ok(track.with_through_waits(waits).with_through_jumps(jumps))
     }
 }

@@ -2,7 +2,7 @@
 
 use timeline_core::{Curve, CurveError, Key, Time};
 
-use super::{Load, Outcome};
+use super::{Load, Outcome, try_all};
 use crate::document::{KeyPath, KeySpec, Keyed, MapOr, Problem};
 
 impl Load<'_> {
@@ -35,8 +35,7 @@ impl Load<'_> {
         }
         let time =
             |(index, key): (usize, &KeySpec<V>)| self.time(&key.time, &at.index(index).key("time"));
-        let times: Vec<_> = keys.iter().enumerate().map(time).collect();
-        let times: Vec<_> = times.into_iter().collect::<Outcome<_>>()?;
+        let times = try_all(keys.iter().enumerate().map(time))?;
         if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
             let problem = Problem::new("this key is earlier than the one above it");
             let at = at.index(before + 1).key("time");

@@ -66,9 +66,7 @@ impl Actor {
 
     /// Has it stand at `place`, having come by `travel`.
     pub(crate) fn arrive_at(&mut self, place: Transform, travel: Transform) {
-        let start = place.compose(
-            &Transform { scale: glam::Vec3::ONE, ..travel }.localize(&Transform::IDENTITY),
-        );
+        let start = place.compose(&travel.unscaled().localize(&Transform::IDENTITY));
         // A scale of zero loses the travel.
         self.base_placement =
             if travel == Transform::IDENTITY || !start.is_finite() { place } else { start };

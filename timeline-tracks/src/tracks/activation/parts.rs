@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::document::{KeyPath, NoKeys};
-use crate::kind::{ActorAsset, Load, Outcome, Section};
+use crate::kind::{ActorAsset, Load, Outcome, Section, try_all};
 use crate::tracks::animation::check_node;
 
 /// Reads an actor's `hide`.
@@ -24,8 +24,7 @@ impl Section for PartsSection {
     fn read_actor(&self, load: &mut Load, actor: &ActorAsset, spec: HideKeys) -> Outcome {
         let (names, at) = (spec.hide.unwrap_or_default(), actor.path().key("hide"));
         let find = |(index, name): (usize, &String)| part_name(load, actor, name, &at.index(index));
-        let found: Vec<_> = names.iter().enumerate().map(find).collect();
-        let hidden = found.into_iter().collect::<Outcome<Vec<_>>>()?;
+        let hidden = try_all(names.iter().enumerate().map(find))?;
         if let Some(member) = load.cast.members.get_mut(actor.name()).filter(|_| !hidden.is_empty())
         {
             member.actor.edit().hidden = hidden;

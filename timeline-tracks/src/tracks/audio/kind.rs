@@ -21,7 +21,7 @@ use super::{AudioMixer, CrossFade, FASTEST, SoundLength, SoundName};
 use crate::document::{KeyPath, Keyed, Localized, MapOr, Problem, quote};
 use crate::kind::{
     AssetFile, ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, Subject,
-    TrackDraft, TrackKind,
+    TrackDraft, TrackKind, try_all,
 };
 
 /// The track kind `audio`.
@@ -160,8 +160,7 @@ impl TrackKind for AudioKind {
         clips: Vec<ResolvedClip<Option<ClipSound>>>,
     ) -> Outcome<Track> {
         let mixer = mixer(load, &track);
-        let clips: Vec<_> = clips.iter().map(|clip| build_clip(load, &track, clip)).collect();
-        let clips = clips.into_iter().collect::<Outcome<Vec<_>>>()?;
+        let clips = try_all(clips.iter().map(|clip| build_clip(load, &track, clip)))?;
         let made = track.assemble(load, Arc::new(mixer?), clips)?;
         Ok(with_buses(load, made))
     }

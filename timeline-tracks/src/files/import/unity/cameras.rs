@@ -203,7 +203,7 @@ impl Import {
         }
         if let Some(mover) = mover.filter(|mover| *mover != name) {
             let leader = &self.actors.all[mover];
-            let offset = space::unscaled(leader.place).inverse_transform_point(position);
+            let offset = leader.place.unscaled().inverse_transform_point(position);
             if leader.object != Some(target) || leader.own_node().is_some() {
                 note("it follows the whole actor that its target is a part of");
             }

@@ -84,10 +84,6 @@ pub(super) fn written(transform: Transform) -> Fields {
         .with_some("scale", (!transform.scale.abs_diff_eq(Vec3::ONE, 1e-5)).then_some(scale))
 }
 
-pub(super) fn unscaled(transform: Transform) -> Transform {
-    Transform::new(transform.position, transform.rotation, Vec3::ONE)
-}
-
 /// The same place, in units of so many metres.
 pub(super) fn in_units(transform: Transform, unit: f32) -> Transform {
     Transform::new(transform.position / unit, transform.rotation, transform.scale)

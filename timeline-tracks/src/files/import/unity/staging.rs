@@ -140,7 +140,7 @@ impl Import {
         let mut place = actor
             .first_place
             .filter(|_| !actor.is_carried)
-            .map_or(actor.place, |(_, first)| space::unscaled(actor.parent_place).compose(&first));
+            .map_or(actor.place, |(_, first)| actor.parent_place.unscaled().compose(&first));
         place.scale = actor.scale();
         let mut camera = actor.camera.clone();
         if let Some(camera) = &mut camera {
@@ -155,7 +155,7 @@ impl Import {
                 camera.set("node", &*actor.nodes[lens].name);
             } else if actor.object.is_some() {
                 (place, actor.nodes) =
-                    (space::unscaled(place).compose(&space::HALF_TURN), Default::default());
+                    (place.unscaled().compose(&space::HALF_TURN), Default::default());
             }
         }
         let model = self.model(name);
@@ -169,7 +169,7 @@ impl Import {
         fields.set_flag("retarget", actor.retargets).set_map("roles", self.roles(actor));
         fields.append(space::written(place));
         if actor.is_keyed || actor.first_place.is_some() {
-            fields.set_map("origin", space::written(space::unscaled(actor.parent_place)));
+            fields.set_map("origin", space::written(actor.parent_place.unscaled()));
         }
         if actor.object.is_some_and(|it| !self.scene.is_active(it)) {
             fields.set("active", false);

@@ -69,10 +69,7 @@ impl Placer {
         };
         let Some(root) = node.behaviour::<TimelineRoot>() else { return false };
         self.port = port;
-        let unscaled = |frame: Option<Transform>| Transform {
-            scale: glam::Vec3::ONE,
-            ..frame.unwrap_or_default()
-        };
+        let unscaled = |frame: Option<Transform>| frame.unwrap_or_default().unscaled();
         let frame = unscaled(origins.frame());
         let mut has_changed = std::mem::replace(&mut self.frame, frame) != frame;
         self.references.resize(plan.references.len(), Transform::IDENTITY);

@@ -3,7 +3,7 @@
 use timeline_core::{Curve, Ease, Time};
 
 use crate::document::{KeyPath, KeySpec, Problem, Rotation, Value, property_value};
-use crate::kind::{Load, Outcome};
+use crate::kind::{Load, Outcome, try_all};
 use crate::scene::{PropertyKind, PropertyValue};
 use crate::tracks::animation::{ChannelProperty, Keys, RotationKey};
 
@@ -139,8 +139,7 @@ fn rotations(
     let read = |(index, key): (usize, &KeySpec<Value>)| {
         rotation(&key.value).map_err(|problem| load.error(&at.index(index).key("value"), problem))
     };
-    let turns: Vec<_> = keys.iter().enumerate().map(read).collect();
-    let turns = turns.into_iter().collect::<Outcome<Vec<_>>>()?;
+    let turns = try_all(keys.iter().enumerate().map(read))?;
     let is_angles = turns.iter().all(|turn| matches!(turn, Rotation::Angles(_)));
     if is_angles || keys.iter().any(has_tangents) {
         let property = if is_angles { ChannelProperty::Euler } else { ChannelProperty::Rotation };
@@ -173,6 +172,5 @@ fn stepped(
             .map_err(|problem| load.error(&at.index(index).key("value"), problem))?;
         Ok((times[index], value))
     };
-    let read: Vec<_> = keys.iter().enumerate().map(read).collect();
-    read.into_iter().collect::<Outcome<_>>().map(Keys::Stepped)
+    try_all(keys.iter().enumerate().map(read)).map(Keys::Stepped)
 }

@@ -13,7 +13,7 @@ use super::needs::{find_node, lacks_stand_in, note_named, note_played};
 use crate::document::{KeyPath, Keyed, ListOr, Offset, Problem};
 use crate::kind::{
     ActorAsset, Children, ClipDraft, ClipSource, KindInfo, Load, Media, Origin, Outcome, PlaceSpec,
-    ResolvedClip, TrackDraft, TrackKind,
+    ResolvedClip, TrackDraft, TrackKind, try_all,
 };
 use crate::tracks::animation::{AnimationClip, AnimationTrack, Layer, Mask, PlacedClip, Placement};
 use crate::tracks::camera::warn_of_overridden;
@@ -131,12 +131,11 @@ impl TrackKind for AnimationKind {
             .map_or(Ok(()), |node| check_node(load, &actor, node, &track.at("root_motion")));
         let asset = settings(load, &track, &actor, placement);
 
-        let played: Vec<_> = clips
-            .iter()
-            .map(|clip| Ok(clip.playing(clip_asset(load, clip, root.as_deref())?)))
-            .collect();
+        let play =
+            |clip: &ResolvedClip<_>| Ok(clip.playing(clip_asset(load, clip, root.as_deref())?));
+        let played = try_all(clips.iter().map(play));
         let (asset, ()) = (asset?, checked_root?);
-        let arranged = track.arrange(load, played.into_iter().collect::<Outcome<Vec<_>>>()?)?;
+        let arranged = track.arrange(load, played?)?;
         let sources: Vec<&AnimationClip> = clips.iter().map(|clip| &*clip.source().0).collect();
         for clip in
             clips.iter().filter(|clip| clip.source().0.keys_placement() && !track.is_muted())
@@ -169,12 +168,8 @@ pub fn read_mask(
     if names.is_empty() {
         load.warn(at, "this mask is empty, so it lets nothing through");
     }
-    let checked: Vec<_> = names
-        .iter()
-        .enumerate()
-        .map(|(index, name)| check_node(load, actor, name, &at.index(index)))
-        .collect();
-    checked.into_iter().collect::<Outcome>().map(|()| Mask::new(names))
+    let check = |(index, name): (usize, &String)| check_node(load, actor, name, &at.index(index));
+    try_all(names.iter().enumerate().map(check)).map(|_| Mask::new(names))
 }
 
 /// Checks the name of a node or a humanoid role, if the actor has nodes to check it against.

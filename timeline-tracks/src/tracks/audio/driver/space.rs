@@ -28,7 +28,7 @@ pub(super) struct Bearing {
 impl Bearing {
     /// The listener looks down its -Z, with +X to its right. Its scale does not count.
     pub fn of(position: Vec3, listener: &Transform) -> Self {
-        let local = Transform { scale: Vec3::ONE, ..*listener }.inverse_transform_point(position);
+        let local = listener.unscaled().inverse_transform_point(position);
         let distance = (local.x * local.x + local.y * local.y + local.z * local.z).sqrt();
         let pan = WIDEST_PAN * local.x / distance.max(CENTRING_DISTANCE);
         if distance.is_finite() {
