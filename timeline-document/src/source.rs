@@ -172,7 +172,10 @@ impl AssetFile {
         let hint = self.path.ancestors().find_map(|part| {
             let names = self.source.list(part.parent()?);
             let written = part.file_name()?.to_string_lossy();
-            let near = nearest(&written, names.iter().map(String::as_str));
+            // Unity and Godot keep a file of settings beside each asset, which is never the one meant.
+            let assets =
+                names.iter().filter(|it| !it.ends_with(".meta") && !it.ends_with(".import"));
+            let near = nearest(&written, assets.map(String::as_str));
             (!names.is_empty()).then(|| near.filter(|&near| near != written).map(quote))
         });
         match hint.flatten() {

@@ -121,3 +121,15 @@ fn url_is_never_read_and_a_near_file_name_is_suggested() {
     assert_eq!(messages(&found), expected);
     assert_eq!(found.iter().nth(1).unwrap().hint(), Some("did you mean `cast.yaml`?"));
 }
+
+#[test]
+fn a_missing_asset_is_not_taken_for_its_settings_file() {
+    let files = [
+        ("main.yaml", "include: [guests.yaml]"),
+        ("guests.yaml.meta", ""),
+        ("guests.yaml.import", ""),
+    ];
+    let found = loader(files).load("main.yaml").unwrap_err();
+    assert_eq!(messages(&found), ["include[0]: file not found: `guests.yaml`"]);
+    assert_eq!(found.iter().next().unwrap().hint(), None);
+}
