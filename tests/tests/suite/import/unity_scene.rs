@@ -301,3 +301,25 @@ fn an_object_that_unity_does_not_draw_is_hidden_unless_its_prefab_is_missing() {
     };
     assert_eq!(["Empty", "Holder", "Lamp", "Lost"].map(is_hidden), [true, true, false, false]);
 }
+
+#[test]
+fn a_sprites_empty_parts_are_hidden_and_a_lost_meshs_bones_are_not() {
+    let sprite = |id: i64| object(212, id + 2, &[&format!("m_GameObject: {{fileID: {id}}}")]);
+    let scene = [
+        thing(10, "Player", 0, &[]) + &sprite(10),
+        thing(20, "Eye", 10, &[]),
+        thing(30, "Bride", 0, &[]),
+        thing(40, "Veil", 30, &[]) + &sprite(40),
+        thing(50, "Pivot", 30, &[]),
+        thing(60, "Lost", 0, &[])
+            + &object(137, 62, &["m_GameObject: {fileID: 60}", "m_Mesh: {fileID: 1, guid: gone}"]),
+        thing(70, "Bone", 60, &[]),
+        director(&[(1, 10), (2, 30), (3, 60)], &[]),
+    ];
+    let tracks = [1, 2, 3].map(|id| track(id, ACTIVATION, &[], &[(0.0, 1.0, &[])]));
+    let frame = Project::new().import(&[1, 2, 3], &tracks, &scene).frame(0.5);
+    let shown = |name: &str| {
+        Vec::from_iter(frame.actors[name].nodes.iter().filter(|it| it.visible).map(|it| &*it.name))
+    };
+    assert_eq!(["Player", "Bride", "Lost"].map(shown), [["Player"], ["Veil"], ["Bone"]]);
+}

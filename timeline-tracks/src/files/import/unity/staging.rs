@@ -1,10 +1,10 @@
 //! Declares the actors, and adds the tracks that stand for what Unity's hierarchy does by itself.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
-use super::actors::{Actor, ActorKey};
+use super::actors::{Actor, ActorKey, Node};
 use super::asset::Data;
 use super::scene::Id;
 use super::survey::{Spans, Survey};
@@ -94,7 +94,7 @@ impl Import {
                 pending.extend(scene.hierarchy.children(object).iter().rev());
             }
         }
-        let mut needed = std::collections::HashSet::new();
+        let mut needed = HashSet::new();
         for (object, renderer) in objects.iter().filter_map(|&it| Some((it, scene.renderer(it)?))) {
             let bones = scene.fields(renderer).list("m_Bones").iter();
             for object in bones.filter_map(|bone| scene.game_object(renderer, bone)).chain([object])
@@ -159,11 +159,7 @@ impl Import {
             }
         }
         let model = self.model(name);
-        let is_unseen = model.is_none() && self.is_unseen(&self.actors.all[name]);
-        let actor = &mut self.actors.all[name];
-        if let Some(object) = actor.object.filter(|_| is_unseen && actor.nodes.is_empty()) {
-            actor.add_node("\0empty", self.scene.name(object), None, Transform::IDENTITY, None);
-        }
+        let hidden = if model.is_none() { self.unseen_nodes(name) } else { Vec::new() };
         let actor = &self.actors.all[name];
         let mut fields = Fields::default().with_some("model", model.as_deref());
         fields.set_flag("retarget", actor.retargets).set_map("roles", self.roles(actor));
@@ -181,25 +177,37 @@ impl Import {
                 .append(space::written(node.rest));
             written
         });
-        let tops =
-            actor.nodes.values().filter(|it| it.parent.is_none()).map(|it| Value::from(&*it.name));
         fields
             .set_some("camera", camera)
             .set_list("nodes", nodes.collect())
-            .set_some("hide", is_unseen.then(|| tops.collect::<Value>()))
+            .set_some("hide", (!hidden.is_empty()).then(|| Value::from_iter(hidden)))
             .set_map("properties", actor.properties.clone());
         fields
     }
 
-    /// Whether Unity shows nothing of an actor, which here would be drawn as blocks and bones.
-    fn is_unseen(&self, actor: &Actor) -> bool {
-        let is_seen = |object| {
-            self.scene.renderer(object).is_some()
-                || self.scene.enabled(object, class::SPRITE_RENDERER).next().is_some()
-                || self.scene.objects[object].is_missing
-        };
+    /// The highest nodes of an actor with no model of which Unity shows nothing. Here they would be
+    /// drawn as blocks and bones, perhaps around a camera.
+    fn unseen_nodes(&mut self, name: &str) -> Vec<Value> {
+        let (scene, actor) = (&self.scene, &self.actors.all[name]);
         let is_bare_camera = actor.camera.is_some() && actor.nodes.len() <= 1;
-        actor.object.is_some() && !is_bare_camera && !self.shown(actor).any(is_seen)
+        // Blocks and bones are all that shows of a mesh that could not be read, or of a missing prefab.
+        let is_lost = |it: Id| scene.renderer(it).is_some() || scene.objects[it].is_missing;
+        let object = actor.object.filter(|_| !is_bare_camera && !self.shown(actor).any(is_lost));
+        let Some(object) = object else { return Vec::new() };
+        let is_sprite = |&it: &Id| scene.enabled(it, class::SPRITE_RENDERER).next().is_some();
+        let sprites = self.shown(actor).filter(is_sprite);
+        let seen: HashSet<Id> = sprites.flat_map(|it| scene.hierarchy.lineage(it)).collect();
+        let is_seen = |node: &Node| node.object.map_or(!seen.is_empty(), |it| seen.contains(&it));
+
+        // An actor with no nodes is drawn as a block. A node stands for that block, to hide it, or to
+        // keep it when all the others are hidden.
+        let actor = &mut self.actors.all[name];
+        if actor.nodes.is_empty() == seen.is_empty() && !actor.nodes.values().any(is_seen) {
+            actor.add_node("\0empty", scene.name(object), None, Transform::IDENTITY, None);
+        }
+        let is_highest = |node: &&Node| node.parent.is_none_or(|it| is_seen(&actor.nodes[it]));
+        let unseen = actor.nodes.values().filter(|node| !is_seen(node)).filter(is_highest);
+        unseen.map(|node| Value::from(&*node.name)).collect()
     }
 
     /// The humanoid bones that Unity has been told of, where they are not what would be guessed.
@@ -209,7 +217,7 @@ impl Import {
             return roles;
         };
         let (rig, guessed) = (file.model.rig(), Humanoid::of(file.model.rig()).unwrap_or_default());
-        let mut given = std::collections::HashSet::new();
+        let mut given = HashSet::new();
         for bone in file.settings.field("humanDescription").list("human") {
             let role = bone
                 .text("humanName")
@@ -259,7 +267,7 @@ impl Import {
     /// Whether an actor has a model file's nodes and meshes, and nothing else.
     fn is_unchanged_model(&self, actor: &Actor, file: &super::model_file::ModelFile) -> bool {
         let (scene, nodes) = (&self.scene, file.model.rig().nodes());
-        let is_as_in_file = |node: &super::actors::Node| {
+        let is_as_in_file = |node: &Node| {
             let Some(object) = node.object else { return false };
             let Some((from, Some(index))) = &scene.objects[object].model else {
                 return false;
