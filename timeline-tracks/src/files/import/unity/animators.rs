@@ -175,8 +175,7 @@ impl Converter<'_> {
             // A held pose is a very short clip, whose travel would add up if it looped.
             clip.set_some("loop", character.travels.then_some(false))
                 .set_some("speed", speed.map(single));
-            let clips = vec![clip];
-            return Ok(Some(track.with("root_motion", root).with_list("clips", clips)));
+            return Ok(Some(track.with("root_motion", root).with_list("clips", vec![clip])));
         }
         let state = Fields::default()
             .with("animation", &*animation)
