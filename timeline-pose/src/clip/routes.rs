@@ -25,8 +25,9 @@ pub(crate) struct Routes {
 /// The moves of one axis.
 #[derive(Clone, Debug, Default)]
 pub(super) struct AxisMoves {
-    /// Positions and scales.
+    /// Positions and scales. The first `whole` of these are [whole](Move::is_whole).
     pub(super) linear: Box<[Move]>,
+    pub(super) whole: usize,
     /// The first `near` of these take the short series, and are not [wide](Pack::wide).
     pub(super) rotations: Box<[Move]>,
     pub(super) near: usize,
@@ -107,7 +108,9 @@ impl RoutesBuilder {
                 moves[axis][sort].push(it);
             }
         }
+        moves.iter_mut().for_each(|[linear, ..]| linear.sort_by_key(|it| !it.is_whole));
         let sorted = |[linear, near, wide]: [Vec<Move>; 3]| AxisMoves {
+            whole: linear.partition_point(|it| it.is_whole),
             linear: linear.into(),
             // Packs may be slerped in pairs, and a wide one that is left over can take a near one along.
             near: near.len() - near.len() % 2 * (wide.len() % 2),

@@ -8,7 +8,7 @@ use timeline_core::Time;
 use super::axis::{Axis, KeyPair, PACK_WINDOW};
 use super::routes::{AxisMoves, Move, Routes};
 use super::segment::Segment;
-use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows, interpolate_each};
+use crate::kernel::arc::{Far, Interpolate, Linear, Near, Rows, WholeRows, interpolate_each};
 use crate::kernel::lanes::{load_rows, permute, store, store_lanes};
 use crate::{Block, Coverage, LANES, Lanes};
 
@@ -57,14 +57,21 @@ impl Routes {
         }
         let rows = bytemuck::cast_slice_mut(blocks);
         for (index, (axis, moves)) in axes.iter().zip(&self.moves).enumerate() {
-            let AxisMoves { linear, rotations, near } = moves;
+            let AxisMoves { linear, whole, rotations, near } = moves;
             let keys = axis.keys(if index == 0 { time.first } else { axis.find(time.time) });
             // The long series is not exact on a key.
             let (near, wide) =
                 rotations.split_at(if keys.share == 0.0 { rotations.len() } else { *near });
             write::<S, Far, 4>(simd, wide, &keys, rows);
             write::<S, Near, 4>(simd, near, &keys, rows);
-            write::<S, Linear, 3>(simd, linear, &keys, rows);
+            let (whole, partial) = linear.split_at(*whole);
+            for Move { pack, row, .. } in whole {
+                let window = pack.offset as usize..pack.offset as usize + 3 * LANES;
+                let ends = [&keys.from[window.clone()], &keys.to[window]];
+                let row = *row as usize;
+                WholeRows::between(simd, ends, keys.share).store(&mut rows[row..row + 3]);
+            }
+            write::<S, Linear, 3>(simd, partial, &keys, rows);
         }
     }
 }

@@ -5,6 +5,8 @@
 
 use fearless_simd::{f32x4, f32x8, f32x16, prelude::*};
 
+use crate::Lanes;
+
 /// The components of eight values.
 pub(crate) type Rows<S, const N: usize> = [f32x8<S>; N];
 
@@ -102,6 +104,25 @@ impl Interpolate<3> for Linear {
             a[i] = a[i] + (b[i] - a[i]) * *share;
         }
         a
+    }
+}
+
+/// The positions or the scales of a whole block. Two of the three rows share one vector.
+pub(crate) struct WholeRows<S: Simd>(f32x16<S>, f32x8<S>);
+
+impl<S: Simd> WholeRows<S> {
+    /// [`Linear`] between the rows that `a` and `b` begin with, to the same bits.
+    #[inline(always)]
+    pub(crate) fn between(simd: S, [a, b]: [&[f32]; 2], share: f32) -> Self {
+        let (a16, b16) = (f32x16::from_slice(simd, &a[..16]), f32x16::from_slice(simd, &b[..16]));
+        let (a8, b8) = (f32x8::from_slice(simd, &a[16..24]), f32x8::from_slice(simd, &b[16..24]));
+        Self(a16 + (b16 - a16) * share, a8 + (b8 - a8) * share)
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, to: &mut [Lanes]) {
+        self.0.store_slice(to[..2].as_flattened_mut());
+        self.1.store_slice(&mut to[2]);
     }
 }
 

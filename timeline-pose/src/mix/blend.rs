@@ -6,8 +6,8 @@ use super::{Input, WHOLE};
 use crate::Block;
 use crate::clip::{Part, Reach};
 use crate::coverage::BlockLanes;
-use crate::kernel::arc::{Far, Interpolate, Linear, interpolate_each};
-use crate::kernel::lanes::{choose, load_rows, merge, store, store_lanes};
+use crate::kernel::arc::{Far, Interpolate, Linear, WholeRows, interpolate_each};
+use crate::kernel::lanes::{choose, load, load_rows, merge, store, store_lanes};
 
 /// Which lanes move, and how far.
 #[derive(Clone, Copy)]
@@ -58,6 +58,19 @@ fn evenly<S: Simd, I: Interpolate<N>, const N: usize>(
     if shares.even >= 1.0 {
         for (to, from, lanes) in jobs {
             store_lanes::<S, N>(lanes, load_rows(simd, from, row), &mut to.0[row..]);
+        }
+        return;
+    }
+    if part != Part::Rotation {
+        for (to, from, lanes) in jobs {
+            let (to, from) = (&mut to.0[row..row + N], &from.0[row..row + N]);
+            if lanes == u8::MAX {
+                WholeRows::between(simd, [to.as_flattened(), from.as_flattened()], shares.even)
+                    .store(to);
+            } else {
+                let terms = I::terms(simd, shares.even);
+                store_lanes(lanes, I::between(&terms, load(simd, to), load(simd, from)), to);
+            }
         }
         return;
     }
