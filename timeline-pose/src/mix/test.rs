@@ -163,3 +163,27 @@ fn rounding_noise_makes_no_subnormal_products() {
     clip.build().unwrap().bind(&rig).unwrap().sample(Time::from_millis(500), &mut pose);
     assert_eq!([0, 1].map(|node| pose.local(node).rotation.x), [0.0; 2]);
 }
+
+#[test]
+fn positions_and_scales_are_sampled_alike_in_whole_blocks_and_in_the_last() {
+    let (mut rig, mut clip) = (Rig::builder(), AnimationClip::builder("spread"));
+    let far = |node: usize| Vec3::new(1.0, 2.0, 3.0) * (4 * node + 4) as f32;
+    for node in 0..2 * LANES + 3 {
+        rig.node(format!("n{node}"), None, Transform::IDENTITY);
+        for (property, from) in
+            [(ChannelProperty::Position, Vec3::ZERO), (ChannelProperty::Scale, Vec3::ONE)]
+        {
+            let keys =
+                Keys::linear([0.0, 1.0], [from, from + far(node)].map(<[f32; 3]>::from).concat());
+            clip.channel(Channel::new(node, property, keys));
+        }
+    }
+    let rig = rig.build().unwrap();
+    clip.rig(&rig);
+    let mut pose = Pose::rest(&rig);
+    clip.build().unwrap().bind(&rig).unwrap().sample(Time::from_millis(250), &mut pose);
+    for node in 0..rig.nodes().len() {
+        let (Transform { position, scale, .. }, quarter) = (pose.local(node), far(node) / 4.0);
+        assert_eq!([position, scale], [quarter, quarter + 1.0], "node {node}");
+    }
+}
