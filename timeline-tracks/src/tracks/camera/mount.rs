@@ -9,7 +9,7 @@ use timeline_core::Time;
 
 use super::framing::{Framing, Size};
 use crate::document::{KeyPath, ListOr, MapOr, Problem, TimeExpr, quote, seconds_apart};
-use crate::kind::{ActorAsset, Load, Outcome};
+use crate::kind::{ActorAsset, Load, Outcome, try_all};
 
 const LONGEST_DAMPING: Time = Time::from_secs(60);
 
@@ -89,20 +89,21 @@ pub(super) fn read_frame(
         ),
         MapOr::Map(spec) => (spec, at.key("actor")),
     };
-    let named: Vec<_> = match &spec.actor {
-        ListOr::Short(name) => vec![other_actor(load, camera, name, &actor_at)],
+    let named = match &spec.actor {
+        ListOr::Short(name) => other_actor(load, camera, name, &actor_at).map(|it| vec![it]),
         ListOr::List(names) if names.is_empty() => {
             return Err(load.error(&actor_at, "a camera needs someone to frame"));
         }
-        ListOr::List(names) => names
-            .iter()
-            .enumerate()
-            .map(|(index, it)| other_actor(load, camera, it, &actor_at.index(index)))
-            .collect(),
+        ListOr::List(names) => {
+            let find = |(index, name): (usize, &String)| {
+                other_actor(load, camera, name, &actor_at.index(index))
+            };
+            try_all(names.iter().enumerate().map(find))
+        }
     };
     let over =
         spec.over.as_ref().map(|name| other_actor(load, camera, name, &at.key("over"))).transpose();
-    let (mut actors, over) = (named.into_iter().collect::<Outcome<Vec<_>>>()?, over?);
+    let (mut actors, over) = (named?, over?);
     if let Some(over) = over.as_ref().filter(|over| actors.contains(over)) {
         let problem = Problem::new(format!(
             "{} is the subject, so the camera cannot look past them",

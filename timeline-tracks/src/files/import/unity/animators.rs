@@ -108,7 +108,7 @@ impl Converter<'_> {
                     *actors.animated.entry(object).or_default() |= project.is_imported(&clip);
                     extras += usize::from(is_extra);
                     // An animator cannot move its actor, so travel would stay in the pose.
-                    let travels = take.as_ref().is_some_and(|take| take.strays()[1]);
+                    let travels = take.as_ref().is_some_and(Take::travels);
                     let take = take.map(|take| if travels { take.first_pose() } else { take });
                     found.push(Character { object, clip, speed, take, travels });
                 }
@@ -162,7 +162,7 @@ impl Converter<'_> {
         let speed = Some(character.speed.abs().clamp(0.001, 1000.0)).filter(|it| *it != 1.0);
         let Import { actors, scene, .. } = &mut *self.import;
         let own = &mut actors.all[&actor];
-        let astray = character.take.as_ref().filter(|take| take.strays()[0]);
+        let astray = character.take.as_ref().filter(|take| take.begins_astray());
         if astray.is_some() && (own.is_carried || length == 0.0) {
             self.note_first_state(character.object, "is left out: it begins away from its origin");
             return Ok(None);

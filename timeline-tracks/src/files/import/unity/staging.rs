@@ -202,7 +202,11 @@ impl Import {
         // An actor with no nodes is drawn as a block. A node stands for that block, to hide it, or to
         // keep it when all the others are hidden.
         let actor = &mut self.actors.all[name];
-        if actor.nodes.is_empty() == seen.is_empty() && !actor.nodes.values().any(is_seen) {
+        let needs_node = match actor.nodes.is_empty() {
+            true => seen.is_empty(),
+            false => !seen.is_empty() && !actor.nodes.values().any(is_seen),
+        };
+        if needs_node {
             actor.add_node("\0empty", scene.name(object), None, Transform::IDENTITY, None);
         }
         let is_highest = |node: &&Node| node.parent.is_none_or(|it| is_seen(&actor.nodes[it]));

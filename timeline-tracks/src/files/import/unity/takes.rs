@@ -20,6 +20,9 @@ use crate::files::import::media;
 use crate::scene::{Pose, Rig, Transform};
 use crate::tracks::animation::AnimationClip;
 
+/// In metres.
+const SHORT_STEP: f32 = 0.5;
+
 pub(super) struct Take {
     file: Rc<ModelFile>,
     name: String,
@@ -76,12 +79,18 @@ impl Take {
         Self { file, name: name.to_owned(), index: 0, settings, range: [first, last] }
     }
 
-    /// Whether its hips begin more than a short step from their rest, and whether they end that far
-    /// from where they begin.
-    pub(super) fn strays(&self) -> [bool; 2] {
-        let [first, last] =
-            self.range.map(|time| self.ground("hips", time).unwrap_or_default().position);
-        [first, last - first].map(|way| way.length() > 0.5)
+    /// Whether its hips begin more than a short step from their rest.
+    pub(super) fn begins_astray(&self) -> bool {
+        self.hips_at(self.range[0]).length() > SHORT_STEP
+    }
+
+    /// Whether its hips end more than a short step from where they begin.
+    pub(super) fn travels(&self) -> bool {
+        self.hips_at(self.range[0]).distance(self.hips_at(self.range[1])) > SHORT_STEP
+    }
+
+    fn hips_at(&self, seconds: f64) -> Vec3 {
+        self.ground("hips", seconds).unwrap_or_default().position
     }
 
     pub(super) fn first_pose(self) -> Self {

@@ -147,16 +147,17 @@ fn build(load: &mut Load, name: &str, spec: &BusSpec, at: &KeyPath) -> Outcome<B
     let parent = spec.parent.as_ref().map(|parent| find(load, parent, &at.key("parent")));
     let volume = volume::curve(load, spec.volume.as_ref(), &at.key("volume"));
     #[cfg(feature = "audio")]
-    let effects: Vec<_> = (spec.effects.iter().enumerate())
-        .map(|(index, effect)| effect.build(load, &at.key("effects").index(index)))
-        .collect();
+    let effects = crate::kind::try_all(
+        (spec.effects.iter().enumerate())
+            .map(|(index, effect)| effect.build(load, &at.key("effects").index(index))),
+    );
     let duck = spec.duck.as_ref().map(|spec| duck(load, name, spec, &at.key("duck")));
     Ok(Bus {
         name: name.into(),
         parent: parent.transpose()?,
         volume: volume?,
         #[cfg(feature = "audio")]
-        effects: effects.into_iter().collect::<Outcome<_>>()?,
+        effects: effects?,
         duck: duck.transpose()?,
     })
 }
