@@ -34,9 +34,9 @@ impl Playhead {
             }
             Action::Jump { to, .. } if self.forward && !self.landed => {
                 let is_skipping = self.skipping.is_some();
-                // A skip takes no clock time, so it is kept finite by ignoring endless jumps instead.
+                // A skip takes no clock time, so it is kept finite by limiting endless jumps instead.
                 let is_allowed = if is_skipping {
-                    to >= self.time || marker.times().is_some()
+                    to >= self.time || marker.times().is_some() || self.skips_back_to(to, cx)
                 } else {
                     !self.history.has_jumped(cue, self.clock)
                 };

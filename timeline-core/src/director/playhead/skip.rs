@@ -4,14 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{Phase, Playhead, PlayheadContext};
 use crate::time::Time;
-use crate::timeline::MarkerKind;
+use crate::timeline::{Branch, MarkerKind};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Skip {
     /// `None` for the end of the lap.
     to: Option<Time>,
-    /// The waits, by their places among the cues, whose default has led backward.
+    /// The waits whose choice it has made and the endless jumps that it has taken, by the count of
+    /// cues passed there, in order. Neither leads backward a second time.
     went_back: Vec<usize>,
+}
+
+impl Skip {
+    /// Notes a cue, and says whether it is new.
+    fn note(&mut self, place: usize) -> bool {
+        self.went_back.binary_search(&place).map_err(|at| self.went_back.insert(at, place)).is_err()
+    }
 }
 
 impl Playhead {
@@ -75,15 +83,20 @@ impl Playhead {
     }
 
     fn skip_wait(&mut self, cx: &mut PlayheadContext) {
-        let mut choice = self.choice(None, cx);
-        if let Some(skip) =
-            self.skipping.as_mut().filter(|_| choice.is_some_and(|(_, to)| to < self.time))
-        {
-            match skip.went_back.binary_search(&self.passed) {
-                Ok(_) => choice = None,
-                Err(place) => skip.went_back.insert(place, self.passed),
-            }
-        }
-        self.leave_wait_by(choice, cx);
+        let choice = self.choice(None, cx);
+        let has_choices = self.wait(cx.info).is_some_and(|it| !it.1.marker.choices().is_empty());
+        let is_new = has_choices && self.skipping.as_mut().is_some_and(|it| it.note(self.passed));
+        self.leave_wait_by(choice.filter(|(_, to)| is_new || *to >= self.time), cx);
+    }
+
+    /// Whether a skip takes the backward jump just passed, which has no count. It does so once, if
+    /// that returns to a choice that it has yet to make: what lies beyond is then another choice's branch.
+    pub(super) fn skips_back_to(&mut self, to: Time, cx: &PlayheadContext) -> bool {
+        let (Some(skip), cues) = (&mut self.skipping, &cx.info.cues) else { return false };
+        let is_open = |branch: &Branch| {
+            cues.marker(branch.cue).kind() == MarkerKind::Wait
+                && skip.went_back.binary_search(&(branch.place + 1)).is_err()
+        };
+        cues.branches_in(to..self.time).any(is_open) && skip.note(self.passed)
     }
 }

@@ -47,6 +47,19 @@ fn a_skip_ignores_backward_jumps_that_have_no_count() {
 }
 
 #[test]
+fn a_skip_in_one_branch_of_a_menu_goes_back_to_the_menu_and_not_into_the_next_branch() {
+    let menu = wait("menu", 1.0).with_choice("rumour", at(2.0)).with_choice("leave", at(6.0));
+    let branches = [jump("told", 3.0, 1.0), signal("spend", 4.5), jump("sold", 5.0, 1.0)];
+    let mut d =
+        direct(marked(7.0, [menu.with_default_choice("leave")].into_iter().chain(branches)));
+    d.step(1.0);
+    d.continue_wait(Some("rumour")).unwrap();
+    d.step(0.5);
+    d.skip();
+    assert_eq!(d.heard(), "told menu menu:leave finished");
+}
+
+#[test]
 fn a_jump_that_a_skip_took_is_taken_again_on_the_next_lap() {
     let mut d = direct(marked(3.0, [jump("j", 0.0, 1.0)]).wrap(Wrap::Loop));
     d.skip();

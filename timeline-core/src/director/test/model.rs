@@ -37,6 +37,8 @@ pub(super) struct Model {
     paused: bool,
     flag: bool,
     skipping: bool,
+    /// The choices that the skip has made, and the endless jumps that it has taken.
+    went_back: HashSet<(String, i64)>,
     /// The markers at `time` that are still to be met.
     pending: VecDeque<Met>,
     unreached: bool,
@@ -63,6 +65,7 @@ impl Model {
             paused: false,
             flag: false,
             skipping: false,
+            went_back: HashSet::new(),
             pending: met_at(timeline, 0, true).into(),
             unreached: true,
             landed: false,
@@ -201,7 +204,17 @@ impl Model {
                 let (to, instant) = (to.flicks(), (met.name.clone(), self.time, self.clock));
                 let is_wanted = met.marker.condition().is_none_or(|(_, value)| value == self.flag);
                 let is_allowed = if self.skipping {
-                    to >= self.time || met.marker.times().is_some()
+                    let is_open = |time| {
+                        met_at(&self.timeline, time, true).into_iter().any(|wait| {
+                            !wait.marker.choices().is_empty()
+                                && !self.went_back.contains(&(wait.name, time))
+                        })
+                    };
+                    to >= self.time
+                        || met.marker.times().is_some()
+                        || (is_wanted
+                            && (to..self.time).any(is_open)
+                            && self.went_back.insert((met.name.clone(), self.time)))
                 } else {
                     !self.jumped.contains(&instant)
                 };

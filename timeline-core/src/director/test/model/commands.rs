@@ -102,13 +102,14 @@ impl Model {
         if has_arrived(self) {
             return;
         }
-        let mut went_back = HashSet::new();
+        self.went_back.clear();
         self.skipping = true;
         loop {
             let is_signal = |met: &Met| met.marker.kind() == MarkerKind::Signal;
             if let Doing::Waiting { wait, .. } = self.doing.clone() {
                 let to = wait.leads_to(None);
-                let to = to.filter(|to| *to >= self.time || went_back.insert(wait.name.clone()));
+                let is_new = self.went_back.insert((wait.name.clone(), self.time));
+                let to = to.filter(|to| *to >= self.time || is_new);
                 self.leave(&wait, to);
             } else if has_arrived(self) && !self.pending.front().is_some_and(is_signal) {
                 break;
