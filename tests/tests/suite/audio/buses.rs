@@ -115,6 +115,64 @@ fn a_nested_sequence_plays_on_the_outer_bus_of_the_same_name_and_ducks_others() 
     );
 }
 
+/// Checks the gain of the music at some milliseconds, and that it is smooth and the same for any steps.
+#[track_caller]
+fn assert_ducked(studio: &Studio, text: &str, script: &str, gains: &[(usize, f32)]) {
+    let heard = left(&studio.record(text, script, ms(900), &[ms(900)]));
+    for &(millis, gain) in gains {
+        assert!(
+            (heard[48 * millis] - 0.5 * gain).abs() < 1e-4,
+            "{millis} ms: {}",
+            heard[48 * millis]
+        );
+    }
+    assert!(largest_step(&heard) < 0.0002);
+    assert!(heard == left(&studio.record(text, script, ms(900), &[ms(7), ms(50), ms(43)])));
+}
+
+#[test]
+fn ducking_goes_on_through_waits_and_jumps_and_at_the_sequences_speed() {
+    let scene = |marker: &str| {
+        let music = "through_waits: true, through_jumps: true, clips: [{ file: half.wav, loop: true, duration: 2 }]";
+        let line =
+            "{ file: half.wav, start: 0.2, end: 0.4 }, { file: half.wav, start: 0.3, end: 0.35 }";
+        DUCKED.replace("clips: [{ file: half.wav }]", music)
+            + &format!("  - {{ type: audio, bus: voice, clips: [{line}], markers: [{marker}] }}")
+    };
+    let (studio, released) = (Studio::new(), [(399, 0.2), (500, 0.6), (600, 1.0)]);
+    assert_ducked(&studio, &scene("{ type: jump, time: 0.4, to: 1 }"), "[]", &released);
+    assert_ducked(&studio, &scene("{ type: wait, time: 0.4 }"), "[]", &released);
+    assert_ducked(&studio, &scene("{ type: jump, time: 0.1, to: 0.4 }"), "[]", &[(110, 1.0)]);
+    assert_ducked(&studio, &scene("{ type: wait, time: 0.2 }"), "[]", &[(400, 1.0)]);
+    let faster = "[{ at: 0.5, do: speed, value: 2 }]";
+    assert_ducked(&studio, &scene(""), faster, &[(500, 0.6), (525, 0.8), (550, 1.0)]);
+}
+
+#[test]
+fn ducking_follows_a_condition_that_changes() {
+    let line = "{ file: half.wav, start: 0.2, end: 0.5, if: talks }";
+    let text = format!("{DUCKED}  - {{ type: audio, bus: voice, clips: [{line}] }}");
+    let script = "[{ at: 0.1, do: set, parameter: talks, value: true }, { at: 0.35, do: set, parameter: talks, value: false }]";
+    assert_ducked(&Studio::new(), &text, script, &[(250, 0.6), (350, 0.2), (450, 0.6)]);
+}
+
+#[test]
+fn ducking_follows_lines_on_a_nested_child_bus_and_lines_of_the_outer_sequence() {
+    let line = "clips: [{ file: half.wav, start: 0.2, end: 0.5 }]";
+    let shot = format!(
+        "{{ buses: {{ voice: , hero: {{ parent: voice }} }}, tracks: [{{ type: audio, bus: hero, {line} }}] }}"
+    );
+    let studio =
+        Studio::new().with_bytes("shot.yaml", shot.into()).with_bytes("score.yaml", DUCKED.into());
+    let film = format!("{DUCKED}  - {{ type: control, clips: [{{ sequence: shot.yaml }}] }}");
+    let scored = format!(
+        "{{ buses: {{ voice: {{ volume: 0 }} }}, tracks: [{{ type: control, clips: [{{ sequence: score.yaml }}] }}, {{ type: audio, bus: voice, {line} }}] }}"
+    );
+    for text in [film, scored] {
+        assert_ducked(&studio, &text, "[]", &[(200, 1.0), (250, 0.6), (500, 0.2), (700, 1.0)]);
+    }
+}
+
 #[test]
 fn a_film_with_no_sound_of_its_own_still_mixes_its_shots() {
     let child = "{ buses: { voice: }, tracks: [{ type: audio, bus: voice, clips: [{ file: half.wav, duration: 0.3 }] }] }";

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use timeline_core::graph::NodeRef;
 use timeline_core::timeline::TimelineRoot;
-use timeline_core::timeline::sweep::{ActiveSpan, Sweep};
-use timeline_core::{Curve, Playable, PlayableGraph};
+use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
+use timeline_core::{Curve, Playable, Timeline};
 
 use super::AudioMixer;
 use super::duck::Duck;
 #[cfg(feature = "audio")]
 use super::effect::BusEffect;
-use super::sound::Sound;
 
 /// Each comes after its parent.
 pub(super) type Buses = [Bus];
@@ -38,21 +37,58 @@ pub(super) fn bus_of<'a>(span: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
     span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
 }
 
-/// Finds the clips that duck a bus, also those of nested timelines and of child buses.
-pub(super) fn duck_curve(
-    duck: &Duck,
-    buses: &Buses,
-    graph: &PlayableGraph,
-    root: Playable,
-) -> Option<Curve> {
-    let parent = |name: &str| buses.iter().find(|bus| &*bus.name == name)?.parent.as_deref();
-    let mut clips = Vec::new();
-    Sweep::default().whole_timeline(graph, root, &mut |span| {
-        let is_key = std::iter::successors(bus_of(span).map(|name| &**name), |name| parent(name))
-            .any(|name| duck.under.iter().any(|under| under == name));
-        if is_key && Sound::of(span.node()).is_some() {
-            clips.push(span.clock());
-        }
-    });
-    duck.curve(clips)
+/// The timelines that a sweep has come through, from the innermost, each with its time.
+pub(super) fn timelines_around<'a>(
+    span: &ActiveSpan<'a>,
+) -> impl Iterator<Item = (&'a Timeline, TimeMap)> {
+    way_up(span).filter_map(|(node, time_map)| {
+        Some((node.behaviour::<TimelineRoot>()?.timeline(), time_map))
+    })
+}
+
+fn way_up<'a>(span: &ActiveSpan<'a>) -> impl Iterator<Item = (NodeRef<'a>, TimeMap)> + use<'a> {
+    [(span.node(), span.line())].into_iter().chain(span.above().map(|it| (it.node(), it.line())))
+}
+
+/// A bus in one playing of a timeline.
+pub(super) struct PlayingBus<'a> {
+    pub bus: &'a Bus,
+    pub root: Playable,
+    pub timeline: &'a Timeline,
+    pub time_map: TimeMap,
+    /// How many nodes that root lies above the span that it was found from.
+    pub depth: usize,
+    place: usize,
+}
+
+impl<'a> PlayingBus<'a> {
+    /// That of the outermost timeline which has one of this name, if it is at least `depth` nodes above `span`.
+    pub fn find(span: &ActiveSpan<'a>, name: &str, depth: usize) -> Option<Self> {
+        let having =
+            way_up(span).enumerate().skip(depth).filter_map(|(depth, (node, time_map))| {
+                let (buses, timeline) =
+                    (declared_at(node)?, node.behaviour::<TimelineRoot>()?.timeline());
+                let place = buses.iter().position(|bus| *bus.name == *name)?;
+                Some(Self {
+                    bus: &buses[place],
+                    root: node.playable(),
+                    timeline,
+                    time_map,
+                    depth,
+                    place,
+                })
+            });
+        having.last()
+    }
+
+    /// Its timeline's root, and its place among that timeline's buses.
+    pub fn id(&self) -> (Playable, usize) {
+        (self.root, self.place)
+    }
+}
+
+/// The bus of a sound, and then each one that that feeds.
+pub(super) fn buses_of<'a>(span: &ActiveSpan<'a>) -> impl Iterator<Item = PlayingBus<'a>> {
+    let own = bus_of(span).and_then(|name| PlayingBus::find(span, name, 0));
+    std::iter::successors(own, |it| PlayingBus::find(span, it.bus.parent.as_ref()?, it.depth))
 }

@@ -93,7 +93,9 @@ impl CueDriver {
     fn gather(&mut self, step: &Step) {
         let Self { sweeper, ducks, pieces, .. } = self;
         sweeper.for_each(step, |&Swept { player, span, route, target, weight }| {
-            let Some(sound) = Sound::of(span.node()) else { return };
+            let Some(sound) = Sound::of(span.node()) else {
+                return ducks.follow(span, step.clock(UpdateMode::AudioClock).start);
+            };
             sound.for_each_segment(span, |Segment { time_map, looping, clock, edges }| {
                 let [level, last_level] =
                     [clock.start, clock.end].map(|at| level_at(at, sound, span, weight, ducks));

@@ -6,16 +6,31 @@ use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
 use timeline_core::{Curve, Playable, Time};
 
 use super::Level;
-use crate::tracks::audio::bus::{bus_of, declared_at, duck_curve};
+use crate::tracks::audio::bus::{PlayingBus, buses_of, declared_at};
+use crate::tracks::audio::duck::Ducking;
 use crate::tracks::audio::sound::Sound;
 use crate::tracks::audio::{AudioMixer, CrossFade};
 
-/// The gains that ducking gives, by a timeline's root and the place of the bus.
+/// The ducking of each playing bus, by its [id](PlayingBus::id), with whether it has been followed lately.
 #[derive(Debug, Default)]
-pub(super) struct Ducks(HashMap<(Playable, usize), (Option<Curve>, bool)>);
+pub(super) struct Ducks(HashMap<(Playable, usize), (Ducking, bool)>);
 
 impl Ducks {
-    /// Forgets those that nothing has asked for since the last call.
+    /// Follows the buses of the timeline whose root a sweep has reached, if it has reached one.
+    pub(super) fn follow(&mut self, span: &ActiveSpan, step_start: Time) {
+        for bus in declared_at(span.node()).into_iter().flat_map(|buses| buses.iter()) {
+            if let Some(duck) = &bus.duck
+                && let Some(own) = PlayingBus::find(span, &bus.name, 0).filter(|it| it.depth == 0)
+            {
+                let (ducking, is_used) =
+                    self.0.entry(own.id()).or_insert_with(|| (Ducking::new(duck), true));
+                ducking.follow(span, step_start);
+                *is_used = true;
+            }
+        }
+    }
+
+    /// Forgets those that have not been followed since the last call.
     pub(super) fn forget_unused(&mut self) {
         self.0.retain(|_, (_, is_used)| std::mem::take(is_used));
     }
@@ -27,7 +42,7 @@ pub(super) fn level_at(
     sound: &Sound,
     span: &ActiveSpan,
     weight: f32,
-    ducks: &mut Ducks,
+    ducks: &Ducks,
 ) -> Level {
     let value = |curve: &Option<Curve>, time_map: TimeMap| {
         curve.as_ref().map(|it| it.value_at(time_map.time_at(clock)) as f32)
@@ -45,24 +60,9 @@ pub(super) fn level_at(
             pan += value(&mixer.pan, time_map).unwrap_or(0.0);
         }
     }
-    // A bus is that of the outermost timeline which has one of its name, and so are its parents.
-    let (mut name, mut inner) = (bus_of(span), 0);
-    while let Some(wanted) = name {
-        let having = span.above().enumerate().skip(inner).filter_map(|(depth, above)| {
-            let buses = declared_at(above.node())?;
-            Some((depth, above, buses, buses.iter().position(|bus| bus.name == *wanted)?))
-        });
-        let Some((depth, root, buses, place)) = having.last() else { break };
-        let bus = &buses[place];
-        gain *= factor(&bus.volume, root.line());
-        if let Some(duck) = &bus.duck {
-            let key = (root.node().playable(), place);
-            let make = || (duck_curve(duck, buses, span.graph(), key.0), true);
-            let (curve, is_used) = ducks.0.entry(key).or_insert_with(make);
-            *is_used = true;
-            gain *= value(curve, root.line()).unwrap_or(1.0);
-        }
-        (name, inner) = (bus.parent.as_ref(), depth);
+    for playing in buses_of(span) {
+        gain *= factor(&playing.bus.volume, playing.time_map);
+        gain *= ducks.0.get(&playing.id()).map_or(1.0, |(ducking, _)| ducking.gain_at(clock));
     }
     Level { gain, pan: f32::clamp(pan, -1.0, 1.0) }
 }

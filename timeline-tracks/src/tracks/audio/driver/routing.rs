@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use timeline_core::timeline::sweep::{ActiveSpan, TimeMap};
-use timeline_core::{Curve, Playable, Time};
+use timeline_core::{Playable, Time};
 
 use crate::kind::PlayerId;
-use crate::tracks::audio::bus::{Bus, Buses, declared_at, duck_curve};
+use crate::tracks::audio::bus::{Bus, Buses, declared_at};
+use crate::tracks::audio::duck::Ducking;
 use crate::tracks::audio::envelope::{Factor, Role};
+use crate::tracks::audio::sample_rate::sample_at;
 use crate::tracks::audio::sink::{AudioSink, BusId};
 use crate::tracks::audio::voices::{Piece, VoiceId, Voices};
 
@@ -59,7 +61,7 @@ struct Strip {
     id: BusId,
     parent: BusId,
     fader: VoiceId,
-    duck: Option<Curve>,
+    ducking: Option<Ducking>,
     opened: Time,
     has_track: bool,
 }
@@ -88,6 +90,13 @@ impl Routing {
         if clock.start >= set.written.0 {
             set.hold_until(clock.start, voices, sink.rate());
             (set.last_played, set.expires) = (clock.end, clock.end + set.ringing);
+            for strip in &mut set.strips {
+                if strip.ducking.as_mut().is_some_and(|it| it.follow(span, self.step_start)) {
+                    // Another voice takes over, so that the two levels cross-fade.
+                    self.faders_made += 1;
+                    strip.fader.route = self.faders_made;
+                }
+            }
             set.write(clock, span.line(), voices, sink.rate());
         }
     }
@@ -160,9 +169,7 @@ impl Routing {
                 id: taken.as_ref().map_or_else(|| sink.reserve_bus(), |strip| strip.id),
                 parent,
                 fader: VoiceId { player: None, route: self.faders_made },
-                duck: bus.duck.as_ref().and_then(|duck| {
-                    duck_curve(duck, &buses, span.graph(), span.node().playable())
-                }),
+                ducking: bus.duck.as_ref().map(Ducking::new),
                 opened: taken.as_ref().map_or(start, |strip| strip.opened),
                 has_track: taken.is_some(),
             });
@@ -233,24 +240,39 @@ impl BusSet {
     fn write(&mut self, clock: Range<Time>, time_map: TimeMap, voices: &mut Voices, rate: u32) {
         self.written = (clock.end, time_map.time_at(clock.end));
         for strip in &self.strips {
-            let curves = || self.buses[strip.place].volume.iter().chain(&strip.duck);
+            let volume = self.buses[strip.place].volume.as_ref();
             // A constant level has nothing to cross-fade when the playhead leaps.
-            let is_constant = curves().all(|curve| curve.keys().len() == 1);
+            let is_constant = volume.is_none_or(|curve| curve.keys().len() == 1);
             let time_map =
                 if is_constant { TimeMap::new(Time::ZERO, Time::ZERO, 0.0) } else { time_map };
-            let mut factors = voices.factors();
-            factors.extend(curves().map(|curve| Factor::curve(Role::Gain, curve, time_map, rate)));
-            let (voice, bus, edges) = (strip.fader, strip.id, strip.opened..Time::MAX);
-            voices.add(Piece {
-                voice,
-                bus,
-                sound: None,
-                time_map,
-                clock: clock.clone(),
-                edges,
-                weight: 1.0,
-                factors,
-            });
+            let mut start = clock.start;
+            while start < clock.end {
+                let (mut factors, mut end) = (voices.factors(), clock.end);
+                factors
+                    .extend(volume.map(|curve| Factor::curve(Role::Gain, curve, time_map, rate)));
+                if let Some((ramp, [from, to], next)) =
+                    strip.ducking.as_ref().map(|it| it.ramp_at(start))
+                {
+                    let samples = sample_at(ramp.start, rate)..sample_at(ramp.end, rate);
+                    factors.push(Factor::ramp(
+                        Role::Gain,
+                        samples.clone(),
+                        if samples.is_empty() { to } else { from },
+                        to,
+                    ));
+                    end = end.min(next);
+                }
+                voices.add(Piece {
+                    voice: strip.fader,
+                    bus: strip.id,
+                    sound: None,
+                    time_map,
+                    clock: std::mem::replace(&mut start, end)..end,
+                    edges: strip.opened..Time::MAX,
+                    weight: 1.0,
+                    factors,
+                });
+            }
         }
     }
 }
