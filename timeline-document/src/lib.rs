@@ -53,7 +53,7 @@ pub use key_path::{KeyPath, Step};
 pub use keys::{EaseSpec, KeySpec, Keyed, Keys, Slope};
 pub use problem::{Problem, nearest};
 pub use scalar::{decimal_comma, from_spelling, is_keyword, normalize, number, quote};
-pub use shape::{ListOr, Localized, MapOr, serves_locale};
+pub use shape::{ListOr, Localized, MapOr, best_locale, serves_locale};
 pub use source::{AssetFile, AssetSource, FetchedSource, MemorySource, ReadSeek};
 pub use spec::{NoKeys, Spec};
 pub use time_expr::TimeExpr;

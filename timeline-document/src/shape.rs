@@ -40,6 +40,12 @@ pub(super) fn variant(name: &str, value: &Value) -> Option<&'static str> {
 /// The name by which a [`Localized`] asks to be read.
 pub(super) const LOCALIZED: &str = "Localized";
 
+/// The problem with a text that begins with a parameter, such as `{name}`, and has no quotes.
+pub(super) fn unquoted_braces() -> Problem {
+    Problem::new("this text begins with `{`, which YAML takes for a map")
+        .with_hint("put the text in quotes")
+}
+
 /// One value for every locale, or a map from locale to value.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[schemars(inline, description = "")]
@@ -62,8 +68,7 @@ impl<T> Localized<T> {
             MapOr::Short(value) => return Ok((value, None)),
             MapOr::Map(map) => map,
         };
-        let find = |locale: &str| map.iter().find(|(key, _)| is_keyword(key, locale));
-        let found = wanted.iter().find_map(|locale| find(locale).or(find(language(locale))));
+        let found = best_locale(map.keys(), wanted).and_then(|key| map.get_key_value(key));
         match (found.or(map.first().filter(|_| wanted.is_empty())), wanted.last()) {
             (Some((key, value)), _) => Ok((value, Some(key))),
             (None, None) => Err("this map of locales is empty".into()),
@@ -86,9 +91,17 @@ impl<T> From<T> for Localized<T> {
 
 /// Whether what is written for locale `given` serves someone who asked for `wanted`.
 pub fn serves_locale(given: &str, wanted: &str) -> bool {
-    is_keyword(given, wanted) || is_keyword(given, language(wanted))
+    best_locale([given], &[wanted]).is_some()
 }
 
-fn language(locale: &str) -> &str {
-    locale.split(['-', '_']).next().unwrap_or(locale)
+/// The one of `given` that best serves the first of `wanted` that any does. `zh-Hant-TW` is served
+/// by itself, then by `zh-Hant`, and then by `zh`.
+pub fn best_locale<T: AsRef<str>>(
+    given: impl IntoIterator<Item = T> + Clone,
+    wanted: &[&str],
+) -> Option<T> {
+    let mut tags = wanted.iter().flat_map(|&locale| {
+        std::iter::successors(Some(locale), |tag| Some(tag.rsplit_once(['-', '_'])?.0))
+    });
+    tags.find_map(|tag| given.clone().into_iter().find(|it| is_keyword(it.as_ref(), tag)))
 }

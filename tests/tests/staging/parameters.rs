@@ -37,6 +37,25 @@ fn declared_names_are_filled_in_and_the_rest_stands() {
 }
 
 #[test]
+fn a_code_in_quotes_keeps_its_leading_zero() {
+    let mut show = Show::new(
+        "parameters: { code: '0451', half: '0.50', mood: good }
+tracks: [{ type: subtitle, clips: [{ text: '{code} {half}', duration: 1, if: mood == good }] }]",
+    );
+    assert_eq!(show.step(0.5)["subtitles"][0]["text"], "0451 0.5");
+}
+
+#[test]
+fn a_line_that_begins_with_a_parameter_is_told_to_be_quoted() {
+    for keys in ["text: {name}, wait!", "text: {name} waits", "text: Hi\n    speaker: {name}"] {
+        let text = format!(
+            "parameters: {{ name: Ada }}\ntracks:\n- type: subtitle\n  clips:\n  - duration: 1\n    {keys}"
+        );
+        assert_refused(&text, &[], &["begins with `{`", "in quotes"]);
+    }
+}
+
+#[test]
 fn the_loader_a_script_and_the_host_each_give_values() {
     let speaker = |frame: serde_json::Value| frame["subtitles"][0]["speaker"].clone();
     let given =
@@ -111,10 +130,13 @@ fn a_wrong_condition_is_an_error_with_a_suggestion() {
         ("damage == true", "cannot be compared"),
         ("offer > take", "only numbers have an order"),
         ("armed and", "the condition ends"),
+        ("lit == false", "declared with `true` or `false`"),
+        ("lit", "declared with `true` or `false`"),
+        ("lit == laeder", "did you mean `leader`?"),
     ] {
         let text = format!(
             "
-parameters: {{ armed: false, damage: 1 }}
+parameters: {{ armed: false, damage: 1, lit: no, leader: Ada }}
 tracks:
   - type: subtitle
     clips: [{{ text: x, duration: 2, if: '{condition}' }}]

@@ -121,6 +121,8 @@ fn locale_falls_back_on_its_language_and_then_on_the_next_wanted() {
     assert_eq!(pick(&["de", "en"]), Some("hello"));
     assert_eq!(pick(&[]), Some("hello"));
     assert_eq!(pick(&["de"]), None);
+    let text: Localized<String> = read(json!({ "zh": "简", "zh-Hant": "繁" })).0.unwrap();
+    assert_eq!(text.pick(&["zh-Hant-TW"]).unwrap().0, "繁");
 }
 
 #[test]

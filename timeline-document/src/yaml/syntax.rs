@@ -1,7 +1,7 @@
 //! Puts a parser's complaint into the words of the person who typed the file.
 
 use super::{MAX_DEPTH, Span, Text};
-use crate::{Diagnostic, Problem};
+use crate::{Diagnostic, Problem, shape};
 
 const PASTED: &str = "text pasted from a web page often has them: retype the spaces";
 
@@ -124,6 +124,15 @@ fn likely_cause(text: &Text, at: Span) -> Option<(Span, Problem)> {
             let problem =
                 Problem::new("a no-break space follows this colon, so it does not end a key");
             return Some((mark(before), problem.with_hint(PASTED)));
+        }
+        if let Some((before, value)) =
+            content.split_once(": {").filter(|it| !it.0.contains(['{', '[']))
+            && let Some((inside, after)) = value.split_once('}')
+            && line == at.line
+            && !inside.contains(':')
+            && !after.trim().is_empty()
+        {
+            return Some((mark(&format!("{before}: ")), shape::unquoted_braces()));
         }
         let rest = content.trim_start_matches([' ', '-']);
         let key = rest.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');

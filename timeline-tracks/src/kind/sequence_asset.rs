@@ -140,6 +140,7 @@ impl Load<'_> {
     ) -> (Option<SequenceAsset>, Diagnostics) {
         let timeline = timeline.filter(|_| !self.has_errors());
         self.session.seen_locales.extend(self.locales.seen.iter().cloned());
+        let locale = self.chosen_locale().cloned();
         let named = timeline
             .map(|it| (SequenceName::new(self.cast.members[0].actor.path().file(), it.name()), it));
         let asset = named.map(|(saved_name, timeline)| SequenceAsset {
@@ -155,7 +156,7 @@ impl Load<'_> {
             times: self.times.into_scope(self.fps),
             parameters: self.scope.all,
             marks: self.marks,
-            locale: self.locales.chosen().cloned(),
+            locale,
             locales: self.locales.seen.into_iter().collect(),
             published: self.published,
             size: self.size,

@@ -34,6 +34,8 @@ pub(crate) struct TrackHead {
     pub through_waits: bool,
     pub through_jumps: bool,
     pub locale: Option<String>,
+    /// Whether it is muted because another locale is playing.
+    pub is_other_locale: bool,
     pub on_finish: OnFinish,
     pub events: bool,
 }

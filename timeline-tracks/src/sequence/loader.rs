@@ -233,6 +233,12 @@ impl Loader {
     }
 
     fn attempt(&self, document: &Document) -> Attempt {
+        self.attempt_knowing(document, None)
+    }
+
+    /// Tracks are muted by their locales before the clips above them are read. If one of those
+    /// turns out to have another locale first, it loads again, knowing that.
+    fn attempt_knowing(&self, document: &Document, first_locale: Option<String>) -> Attempt {
         let mut session = Session {
             source: self.source.clone(),
             registry: self.registry.clone(),
@@ -244,6 +250,8 @@ impl Loader {
             tolerates_missing: self.tolerates_missing,
             missing: HashMap::new(),
             wanted_locales: Vec::from_iter(self.locale.clone()),
+            first_locale,
+            guessed_locales: Vec::new(),
             seen_locales: IndexSet::new(),
             bindings: self.bindings.clone(),
             documents: HashMap::from([(document.file().into(), document.clone())]),
@@ -256,6 +264,11 @@ impl Loader {
         };
         let (built, mut diagnostics) = build::build(&mut session, document);
         session.clip_specs.into_iter().for_each(|specs| self.cache.keep_clip_specs(specs));
+        if let Some(first) = session.first_locale
+            && session.guessed_locales.iter().any(|guess| *guess != first)
+        {
+            return self.attempt_knowing(document, Some(first));
+        }
         diagnostics.locate(|file| session.documents.get(file)?.source_map());
         let files: Vec<_> = session.files.into_keys().collect();
         let sequence = match built {

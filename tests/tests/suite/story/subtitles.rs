@@ -95,3 +95,49 @@ fn a_line_needs_text_a_length_and_the_sequences_own_locale() {
     assert_refused(&line("text: Hello"), &[], &["no length"]);
     assert_refused(&line("duration: 1, text: { fr: Salut }"), &[], &["locale `en`"]);
 }
+
+/// The lines at the start of the first of `files`.
+fn lines_in(locale: Option<&str>, files: &[(&str, &str)]) -> Vec<String> {
+    let loader = locale.into_iter().fold(loader(files), |it, locale| it.with_locale(locale));
+    let frames = sample(&loader.load(files[0].0).unwrap(), "/subtitles", &[0.0]);
+    frames[0].as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn of_one_type_only_the_tracks_of_the_nearest_locale_play() {
+    let main = "
+tracks:
+  - { type: subtitle, locale: fr, clips: [{ id: line, text: Bonjour, duration: 1 }] }
+  - { type: subtitle, locale: fr-CA, clips: [{ id: line, text: Allo, duration: 1 }] }
+  - { type: control, locale: fr, clips: [{ sequence: sign.yaml }] }";
+    let sign = "tracks: [{ type: subtitle, clips: [{ text: SORTIE, duration: 1 }] }]";
+    let files = [("main.yaml", main), ("sign.yaml", sign)];
+    assert_eq!(lines_in(Some("fr-CA"), &files), ["Allo", "SORTIE"]);
+    assert_eq!(lines_in(Some("fr-BE"), &files), ["Bonjour", "SORTIE"]);
+}
+
+#[test]
+fn the_default_locale_is_the_first_written_and_holds_for_every_file() {
+    let line = |text| format!("{{ type: subtitle, clips: [{{ text: {text}, duration: 1 }}] }}");
+    let (hello, bye) = (line("{ en: Hello, fr: Bonjour }"), line("{ fr: Adieu, en: Bye }"));
+    let sign = line("SORTIE").replace("subtitle,", "subtitle, locale: fr,");
+    let nest = |file| format!("{{ type: control, clips: [{{ sequence: {file} }}] }}");
+    let (first, second) = (format!("tracks: [{hello}]"), format!("tracks: [{sign}, {bye}]"));
+    let own = format!("{{ locale: en, tracks: [{bye}] }}");
+    for (tracks, expected) in [
+        (format!("{hello}, {sign}"), &["Hello"][..]),
+        (format!("{sign}, {hello}"), &["SORTIE", "Bonjour"]),
+        (format!("{hello}, {}", nest("second.yaml")), &["Hello", "Bye"]),
+        (format!("{}, {}", nest("first.yaml"), nest("second.yaml")), &["Hello", "Bye"]),
+        (format!("{}, {bye}", nest("own.yaml")), &["Bye", "Bye"]),
+    ] {
+        let main = format!("tracks: [{tracks}]");
+        let files = [
+            ("main.yaml", &*main),
+            ("first.yaml", &first),
+            ("second.yaml", &second),
+            ("own.yaml", &own),
+        ];
+        assert_eq!(lines_in(None, &files), expected, "{tracks}");
+    }
+}

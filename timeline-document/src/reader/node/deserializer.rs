@@ -216,6 +216,10 @@ impl<'de> Deserializer<'de> for Node<'_, '_> {
         if name == Value::TOKEN {
             self.verbatim(visitor)
         } else if name == shape::LOCALIZED {
+            let is_blank = |map: &crate::Map| map.len() == 1 && map[0].is_null();
+            if self.value.as_map().is_some_and(is_blank) {
+                return Err(shape::unquoted_braces().into());
+            }
             visitor.visit_newtype_struct(Self { rule: NoteRule::Locales, ..self })
         } else {
             visitor.visit_newtype_struct(self)

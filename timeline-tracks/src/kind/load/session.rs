@@ -37,6 +37,10 @@ pub(crate) struct Session {
     pub missing: HashMap<Arc<Path>, Problem>,
     /// The locale asked for, then that of the outermost sequence.
     pub wanted_locales: Vec<String>,
+    /// The default where no sequence names one: the first that anything is written for.
+    pub first_locale: Option<String>,
+    /// What that was taken to be by tracks that had to be muted before it was known.
+    pub guessed_locales: Vec<String>,
     /// Every locale that anything is written for, even in a sequence with errors.
     pub seen_locales: IndexSet<String>,
     /// The models that stand in for the outermost sequence's actors.

@@ -10,6 +10,8 @@ use crate::document::condition::{ConditionError, Grammar, Word, is_plain_name, p
 use crate::document::{KeyPath, Problem, decimal_comma, nearest, normalize, quote};
 use crate::kind::{Load, Outcome};
 
+const DECLARE_BOOLEAN: &str = "a boolean is declared with `true` or `false`";
+
 impl Load<'_> {
     /// Reads the condition written at `at`. All waits are known by the time that tracks are built.
     pub(crate) fn condition(&mut self, text: &str, at: &KeyPath) -> Outcome<Arc<Condition>> {
@@ -132,20 +134,17 @@ impl ParameterScope {
         };
         let problem =
             Problem::new(format!("{} is {is}, so it is neither true nor false", quote(word)));
-        Err(problem.with_hint(format!("compare it, as in {}", quote(&format!("{word} {example}")))))
+        let hint = format!("compare it, as in {}", quote(&format!("{word} {example}")));
+        Err(problem.with_hint(if is == "text" {
+            format!("{hint}; {DECLARE_BOOLEAN}")
+        } else {
+            hint
+        }))
     }
 
     /// A boolean that only the host knows of. One that looks like a misspelt parameter is refused.
     fn flag(&mut self, name: &str) -> Result<Operand, Problem> {
-        let known = self.all.declared.keys().chain(self.own.keys());
-        let alike = known.filter(|it| it.len().abs_diff(name.len()) <= 1);
-        if let Some(near) = nearest(name, alike.map(|it| &**it)) {
-            let hint = format!(
-                "did you mean {}? If it is another, declare it under `parameters`",
-                quote(near)
-            );
-            return Err(Problem::new(format!("unknown parameter {}", quote(name))).with_hint(hint));
-        }
+        self.check_spelling(name, "", "If it is another, declare it under `parameters`")?;
         let operand = self.operand(&name.into(), false.into())?;
         self.all.settable.insert(name.into());
         if let Operand::Named(name, default) = &operand {
@@ -155,6 +154,15 @@ impl ParameterScope {
             }
         }
         Ok(operand)
+    }
+
+    /// Refuses a word that is one slip from a parameter other than `except`.
+    fn check_spelling(&self, word: &str, except: &str, otherwise: &str) -> Result<(), Problem> {
+        let known = self.all.declared.keys().chain(self.own.keys()).map(|it| &**it);
+        let alike = known.filter(|it| it.len().abs_diff(word.len()) <= 1 && *it != except);
+        let Some(near) = nearest(word, alike) else { return Ok(()) };
+        let hint = format!("did you mean {}? {otherwise}", quote(near));
+        Err(Problem::new(format!("unknown parameter {}", quote(word))).with_hint(hint))
     }
 
     /// The meaning of a word that is compared with a parameter or a wait.
@@ -170,14 +178,23 @@ impl ParameterScope {
                 let what = format!("choice at {}:", quote(name));
                 return Err(Problem::unknown(&what, word.text, choices));
             }
-            _ if is_text => text,
+            _ if is_text && word.is_quoted => text,
+            _ if is_text && !matches!(literal(word.text), Some(ParameterValue::Bool(_))) => {
+                self.check_spelling(word.text, name, "If it is text, put it in quotes")?;
+                text
+            }
             _ => Operand::Constant(literal(word.text).ok_or_else(|| self.unknown(word.text))?),
         };
         if other.default_value().is_same_sort(like) {
             return Ok(other);
         }
         let (name, word) = (quote(name), quote(word.text));
-        Err(format!("{name} is {}, and cannot be compared with {word}", sort(like)).into())
+        let problem =
+            Problem::new(format!("{name} is {}, and cannot be compared with {word}", sort(like)));
+        Err(match other.default_value() {
+            ParameterValue::Bool(_) if is_text => problem.with_hint(DECLARE_BOOLEAN),
+            _ => problem,
+        })
     }
 
     fn unknown(&self, word: &str) -> Problem {

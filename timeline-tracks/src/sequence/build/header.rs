@@ -23,11 +23,9 @@ pub(super) fn begin(load: &mut Load, files: &[File], own: &File) {
             load.included_fps.insert(file.document.file().into(), fps.0);
         }
     }
-    load.locales.wanted =
-        load.session.wanted_locales.iter().chain(&own.spec.locale).cloned().collect();
-    load.locales.has_own = own.spec.locale.is_some();
+    load.locales.own.clone_from(&own.spec.locale);
     if load.session.stack.len() == 1 {
-        load.session.wanted_locales.clone_from(&load.locales.wanted);
+        load.session.wanted_locales.extend(own.spec.locale.clone());
     }
 }
 

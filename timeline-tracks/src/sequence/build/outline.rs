@@ -1,10 +1,13 @@
 //! Flattens the tree of tracks, and reads the keys that all of them share.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexSet;
+use timeline_document::best_locale;
 
 use super::super::spec::TrackSpec;
 use crate::{
-    document::{Document, KeyPath, Problem, Value, keys_of, serves_locale},
+    document::{Document, KeyPath, Problem, Value, is_keyword, keys_of, serves_locale},
     kind::{AnyKind, Children, ClipHead, ClipSupport, Load, MarkerSpec, Registry, TrackHead},
 };
 
@@ -148,6 +151,7 @@ impl<'a> Outline<'a> {
             through_waits: spec.through_waits.unwrap_or(above.is_some_and(|it| it.through_waits)),
             through_jumps: spec.through_jumps.unwrap_or(above.is_some_and(|it| it.through_jumps)),
             locale: spec.locale.or_else(|| above?.locale.clone()),
+            is_other_locale: false,
             on_finish: spec.on_finish.or(above.map(|above| above.on_finish)).unwrap_or_default(),
             events,
             at,
@@ -209,16 +213,27 @@ fn inherit(load: &mut Load, layer: &Value, at: &KeyPath, parent: Parent, keys: &
     Value::Map(map.into())
 }
 
-/// Mutes the tracks that are for a locale other than the most wanted one that has any.
+/// Mutes the tracks that are for a locale other than the most wanted one that has any. Where a type
+/// of track is written for both `fr` and `fr-CA`, only the nearer plays.
 fn mute_other_locales(load: &mut Load, entries: &mut [Entry]) {
-    let locales = || entries.iter().filter_map(|entry| entry.head.locale.as_ref());
-    load.locales.seen.extend(locales().cloned());
-    let wanted = &load.locales.wanted;
-    let chosen = wanted.iter().find(|wanted| locales().any(|given| serves_locale(given, wanted)));
-    let chosen = if wanted.is_empty() { locales().next() } else { chosen }.cloned();
-    for head in entries.iter_mut().map(|entry| &mut entry.head) {
-        let serves =
-            |given: &String| chosen.as_ref().is_some_and(|chosen| serves_locale(given, chosen));
-        head.muted |= head.locale.as_ref().is_some_and(|given| !serves(given));
+    let type_of = |entry: &Entry| entry.kind.map(|kind| kind.name);
+    let given: IndexSet<_> =
+        entries.iter().filter_map(|it| Some((type_of(it), it.head.locale.clone()?))).collect();
+    let Some((_, first)) = given.first() else { return };
+    let mut wanted: Vec<_> = load.session.wanted_locales.iter().chain(&load.locales.own).collect();
+    if wanted.is_empty() {
+        let known = load.session.first_locale.as_ref();
+        load.session.guessed_locales.extend(known.is_none().then(|| first.clone()));
+        wanted.push(known.unwrap_or(first));
+    }
+    let chosen = wanted.iter().find(|wanted| given.iter().any(|it| serves_locale(&it.1, wanted)));
+    let mut best = HashMap::new();
+    for entry in entries {
+        let (Some(locale), kind) = (&entry.head.locale, type_of(entry)) else { continue };
+        let best = best.entry(kind).or_insert_with(|| {
+            best_locale(given.iter().filter(|it| it.0 == kind).map(|it| &it.1), &[chosen?])
+        });
+        entry.head.is_other_locale = !best.is_some_and(|best| is_keyword(best, locale));
+        entry.head.muted |= entry.head.is_other_locale;
     }
 }

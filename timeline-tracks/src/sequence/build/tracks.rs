@@ -64,6 +64,7 @@ type Opened<'a> = (Entry<'a>, Option<FinishTrack>);
 pub(super) fn open<'a>(load: &mut Load, entries: Vec<Entry<'a>>) -> Vec<Opened<'a>> {
     let open = |mut entry: Entry<'a>| {
         load.in_muted_track = entry.head.muted;
+        entry.head.locale.iter().for_each(|locale| _ = load.meet_locale(locale));
         let clips = std::mem::take(&mut entry.clips);
         if entry.kind.is_none() {
             clips.iter().for_each(|clip| clip.abandon(load));
