@@ -48,7 +48,14 @@ const EE: Option<[f64; 2]> = Some([280.0, 2300.0]);
 const OO: Option<[f64; 2]> = Some([300.0, 800.0]);
 
 fn try_load(text: &str, cues: &[u8], locale: &str) -> Result<Sequence, String> {
+    // Its loop is the frames from 8,000 to 23,999.
+    let points = [0_u32, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, 8000, 23_999, 0, 0].map(u32::to_le_bytes);
+    let mut chant =
+        [&voice(&[None, AH, None, EE], 0.1)[..], b"smpl\x3C\0\0\0", &points.concat()].concat();
+    let size = chant.len() as u32 - 8;
+    chant[4..8].copy_from_slice(&size.to_le_bytes());
     let source = MemorySource::new()
+        .with("chant.wav", chant)
         .with("line.wav", voice(&[None, AH, None, EE, OO], 0.1))
         .with("quiet.wav", voice(&[None, AH, None, EE, OO], 0.005))
         .with("french.wav", voice(&[AH, None], 0.1))
@@ -143,6 +150,22 @@ fn the_mouth_says_the_locales_line_and_none_that_is_not_heard() {
     let through =
         load(&scene(VRM, "", "", "").replace("type: audio,", "type: audio, through_waits: true,"));
     assert!(through.timeline().tracks()[0].runs_through_waits());
+}
+
+#[test]
+fn the_mouth_rests_while_its_sound_is_silent() {
+    assert_eq!(vowels(&load(&scene(VRM, "", "", "duration: 4")), [2.45, 2.6, 3.5]), "ou - -");
+    let backward = scene(VRM, "", "", "duration: 4, reverse: true");
+    assert_eq!(vowels(&load(&backward), [0.5, 1.75]), "- ou");
+    let french = scene(VRM, "", "", "").replace("type: audio,", "type: audio, locale: fr,");
+    let said = ["en", "fr"].map(|locale| vowels(&try_load(&french, b"", locale).unwrap(), [0.75]));
+    assert_eq!(said, ["-", "aa"]);
+}
+
+#[test]
+fn the_mouth_goes_round_the_sounds_loop_points() {
+    let chant = scene(VRM, "", "", "loop: true, duration: 9").replace("line.wav", "chant.wav");
+    assert_eq!(vowels(&load(&chant), [0.25, 0.75, 1.25, 1.75, 2.25, 7.75]), "- aa - aa - aa");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use cues::Cues;
 use face::{Face, ShapesSpec};
-use mouth::Mouth;
+use mouth::{Mouth, USUAL_EASE};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use timeline_core::{Clip, Fade, Time, Track};
@@ -25,9 +25,6 @@ use crate::kind::{
     ClipDraft, ClipSource, KindInfo, Load, Media, Outcome, ResolvedClip, TrackDraft, TrackKind,
     try_all,
 };
-
-/// How long a mouth takes to open where a sound is cut in the middle of a word, and to shut.
-const USUAL_EASE: Time = Time::from_millis(40);
 
 /// The `lip_sync` type of track.
 pub(crate) struct LipSyncKind;
@@ -132,11 +129,34 @@ impl TrackKind for LipSyncKind {
     }
 }
 
+/// What a mouth does once it has come to the end of its sound.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Ending {
+    /// Its clip ends by then, or starts over.
+    Plain,
+    Rest,
+    LoopPoints,
+}
+
+impl Ending {
+    fn of(VoiceLine { clip, runs_through, .. }: &VoiceLine) -> Self {
+        let Some(sound) = clip.asset_as::<AudioClip>().map(AudioClip::source) else {
+            return Self::Plain;
+        };
+        let may_outlast = clip.source_span().end > sound.duration() || runs_through.contains(&true);
+        match clip.is_looping() {
+            true if sound.loop_points().is_some() => Self::LoopPoints,
+            false if may_outlast => Self::Rest,
+            _ => Self::Plain,
+        }
+    }
+}
+
 /// One track while it is built.
 struct TrackBuilder {
     face: Face,
-    /// By the address of the [`Mouth`], which the load holds, and by the length.
-    made: HashMap<(usize, Time), Arc<AnimationClip>>,
+    /// By the address of the [`Mouth`], which the load holds, the length and the ending.
+    made: HashMap<(usize, Time, Ending), Arc<AnimationClip>>,
     /// For each of its sounds: whether it runs through waits, and through jumps.
     runs_through: Vec<[bool; 2]>,
 }
@@ -150,6 +170,9 @@ impl TrackBuilder {
             .and_then(|it| Some((it.file.as_ref()?, it.clip.asset_as::<AudioClip>()?.source())));
         let heard;
         let mouth = match (cues, sound, during) {
+            _ if line.as_ref().is_some_and(|it| it.is_other_locale) => {
+                return Ok(clip.playing_nothing());
+            }
             (Some(cues), ..) => &cues.0,
             (None, Some((file, source)), _) => {
                 heard = load.decode(file, &at, |file| {
@@ -165,11 +188,21 @@ impl TrackBuilder {
             }
             (None, None, _) => return Ok(clip.playing_nothing()),
         };
+        let ending = line.as_ref().map_or(Ending::Plain, Ending::of);
         let length = sound.map_or(mouth.length(), |(_, source)| source.duration());
-        let key = (std::ptr::from_ref::<Mouth>(mouth).addr(), length);
+        let key = (std::ptr::from_ref::<Mouth>(mouth).addr(), length, ending);
         let animation = match self.made.get(&key) {
             Some(animation) => animation.clone(),
-            None => load.check(clip.path(), self.face.animation(clip.name(), mouth, length))?,
+            None => {
+                let played = sound.and_then(|(_, source)| match ending {
+                    Ending::Plain => None,
+                    Ending::Rest => Some(mouth.resting_after(length)),
+                    Ending::LoopPoints => Some(mouth.looped_as(source)),
+                });
+                let (mouth, length) =
+                    played.as_ref().map_or((mouth, length), |it| (it, it.length()));
+                load.check(clip.path(), self.face.animation(clip.name(), mouth, length))?
+            }
         };
         self.made.insert(key, animation.clone());
 

@@ -17,6 +17,8 @@ pub(crate) struct VoiceLine {
     pub conditions: Vec<(String, KeyPath)>,
     /// Whether its track runs through waits, and through jumps.
     pub runs_through: [bool; 2],
+    /// Whether its track is for a locale that is not playing.
+    pub is_other_locale: bool,
 }
 
 #[derive(Default)]
@@ -32,10 +34,14 @@ impl VoiceLine {
         file: Option<&AssetFile>,
     ) {
         let (lines, head) = (&mut load.state::<VoiceLines>().0, track.head());
-        if !track.is_muted() || !lines.contains_key(id) {
-            let (conditions, runs_through) =
-                (head.conditions.clone(), [head.through_waits, head.through_jumps]);
-            let line = Self { clip: clip.clone(), file: file.cloned(), conditions, runs_through };
+        if !track.is_muted() || lines.get(id).is_none_or(|known| known.is_other_locale) {
+            let line = Self {
+                clip: clip.clone(),
+                file: file.cloned(),
+                conditions: head.conditions.clone(),
+                runs_through: [head.through_waits, head.through_jumps],
+                is_other_locale: head.is_other_locale,
+            };
             lines.insert(id.into(), line);
         }
     }

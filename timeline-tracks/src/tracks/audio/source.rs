@@ -191,7 +191,7 @@ impl AudioSource {
     }
 
     /// The frame that a loop has reached after `played` frames, and how many follow in order from there.
-    pub(super) fn looped(&self, played: i64) -> (i64, i64) {
+    pub(crate) fn looped(&self, played: i64) -> (i64, i64) {
         let (start, end) = self.0.format.loop_points.unwrap_or((0, self.0.format.frames));
         let is_intro = (0..start).contains(&played);
         let frame =

@@ -2,6 +2,17 @@
 
 use timeline_core::Time;
 
+use crate::tracks::audio::AudioSource;
+
+/// How long a mouth takes to open where a sound is cut in the middle of a word, and to shut.
+pub(super) const USUAL_EASE: Time = Time::from_millis(40);
+
+/// How closely a mouth follows a sound.
+pub(super) const KEYS_A_SECOND: u32 = 50;
+
+/// The seconds for which a mouth follows a sound round its loop points, before it starts over.
+const LONGEST_LOOP: u32 = 600;
+
 /// The shapes of Rhubarb Lip Sync, which are those of drawn animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -67,6 +78,37 @@ impl Mouth {
             self.times.push(seconds as f32);
             self.mixes.push(mix);
         }
+    }
+
+    /// The same up to `end`, and then coming to rest.
+    pub fn resting_after(&self, end: Time) -> Self {
+        let keys = self.times.iter().zip(&self.mixes);
+        let (times, mixes) = keys.take_while(|key| *key.0 < end.as_secs_f32()).unzip();
+        let mut played = Self { times, mixes };
+        played.push(end.as_secs_f64(), self.mix_at(end.as_secs_f32()));
+        played.push((end + USUAL_EASE).as_secs_f64(), Shape::Rest.alone());
+        played
+    }
+
+    /// The same, going round a sound's loop points.
+    pub fn looped_as(&self, sound: &AudioSource) -> Self {
+        let (mut played, rate) = (Self::default(), i64::from(sound.rate()));
+        for key in 0..=LONGEST_LOOP * KEYS_A_SECOND {
+            let (frame, _) = sound.looped(i64::from(key) * rate / i64::from(KEYS_A_SECOND));
+            played.push(
+                f64::from(key) / f64::from(KEYS_A_SECOND),
+                self.mix_at(frame as f32 / rate as f32),
+            );
+        }
+        played
+    }
+
+    fn mix_at(&self, seconds: f32) -> Mix {
+        let next = self.times.partition_point(|&time| time <= seconds);
+        let Some(from) = self.mixes.get(next.saturating_sub(1)) else { return Shape::Rest.alone() };
+        let Some(to) = self.mixes.get(next).filter(|_| next > 0) else { return *from };
+        let share = (seconds - self.times[next - 1]) / (self.times[next] - self.times[next - 1]);
+        std::array::from_fn(|shape| from[shape] + (to[shape] - from[shape]) * share)
     }
 
     pub fn length(&self) -> Time {

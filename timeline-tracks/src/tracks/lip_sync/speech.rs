@@ -7,11 +7,10 @@ use std::f64::consts::TAU;
 
 use timeline_core::Ease;
 
-use super::mouth::{Mix, Mouth, Shape};
+use super::mouth::{KEYS_A_SECOND, Mix, Mouth, Shape};
 use crate::document::Problem;
 use crate::tracks::audio::AudioSource;
 
-const KEYS_A_SECOND: u32 = 50;
 /// The middle of each band in hertz, and its sharpness: close vowels, open vowels, spread vowels, hiss.
 const BANDS: [(f64, f64); 4] = [(300.0, 1.0), (800.0, 1.5), (2300.0, 1.5), (6000.0, 1.0)];
 /// Nothing quieter than this, in decibels, moves the mouth.
