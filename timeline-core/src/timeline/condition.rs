@@ -110,10 +110,7 @@ impl Condition {
     }
 
     /// Whether it holds, given the value of each operand.
-    pub(crate) fn holds<'a>(
-        &'a self,
-        value_of: &impl Fn(&'a Operand) -> &'a ParameterValue,
-    ) -> bool {
+    pub fn holds<'a>(&'a self, value_of: &impl Fn(&'a Operand) -> &'a ParameterValue) -> bool {
         match self {
             Self::Compare(left, comparison, right) => {
                 match (value_of(left), value_of(right), comparison) {

@@ -21,6 +21,7 @@ use indexmap::IndexMap;
 pub use lineup::{FramePair, ShotPair};
 
 use super::{Difference, Revision, TestError, comparison, take::Takes};
+use crate::files::yaml;
 
 /// What differs between two versions of a sequence.
 ///
@@ -50,11 +51,16 @@ impl Diff {
     /// One of them does not load in some locale, or cannot be played to an end.
     pub fn between(old: &mut Revision, new: &mut Revision) -> Result<Self, TestError> {
         let takes = Revision::paired_takes([&mut *old, &mut *new])?;
-        if old.document.root() == new.document.root() && old.checksums() == new.checksums() {
+        // As text, since the order of a map such as `choices` counts.
+        let [before, after] = [&*old, &*new].map(|it| yaml::write_line(it.document.root()));
+        if before == after && old.checksums() == new.checksums() {
             return Ok(Self { changes: Vec::new(), difference: None, takes });
         }
-        let changes = changes([old, new])?;
+        let mut changes = changes([old, new])?;
         let difference = comparison::compare(&takes[0], &takes[1])?;
+        for change in changes.iter_mut().filter(|it| it.may_need_host && difference.is_none()) {
+            change.kind = ChangeKind::Host;
+        }
         Ok(Self { changes, difference: difference.map(|it| it.between("was", "now")), takes })
     }
 

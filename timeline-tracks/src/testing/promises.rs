@@ -237,6 +237,10 @@ fn seek(run: &mut Run, clock: Time, times: [Time; 3]) -> Result<Frame, RunError>
     sampling::advance_paused(run, delta)?;
     for time in times {
         run.director_mut().seek(time);
+        // Where a jump leads back to the start, a seek there stays on the later round.
+        if time == Time::ZERO && !run.director().route().is_empty() {
+            run.director_mut().restart();
+        }
         run.stage_mut().refresh();
     }
     Ok(Frame { events: Vec::new(), ..run.frame()? })

@@ -1,11 +1,13 @@
-//! Finds a few runs that together take every choice of a sequence, and both values of every flag and
-//! boolean parameter that a condition reads.
+//! Finds a few runs that together take every choice of a sequence, both values of every flag and
+//! boolean parameter that a condition reads, and both outcomes of every condition that those decide.
+
+mod conditions;
 
 #[cfg(test)]
 mod test;
 
 use std::{
-    collections::{BTreeSet, HashSet, VecDeque},
+    collections::{BTreeSet, HashMap, HashSet, VecDeque},
     fmt,
     ops::RangeInclusive,
     sync::Arc,
@@ -62,6 +64,8 @@ enum Goal {
     Linger(Arc<str>, Time),
     /// Reach the marker or clip at this time with a flag that it reads turned from its default, or not.
     Flag(Time, String, bool),
+    /// Reach the marker or clip at this time with all its conditions, so spelled, holding, or not.
+    Outcome(Time, String, bool),
 }
 
 /// How to reach a goal: the flags to set, and the decisions to begin with.
@@ -77,7 +81,11 @@ struct Search<'a> {
     reached: HashSet<Goal>,
     /// Every goal seen so far, in the order seen.
     found: IndexMap<Goal, Directions>,
+    /// The ways to leave each wait that has been met, by its name and its time.
+    offered: Offered,
 }
+
+type Offered = HashMap<(Arc<str>, Time), Vec<Decision>>;
 
 impl Routes {
     /// The most routes that are found for one sequence.
@@ -92,12 +100,12 @@ impl Routes {
     /// # Errors
     /// The sequence never ends, and has no choice or flag that could end it.
     pub fn of(sequence: &Sequence, linger: Time) -> Result<Self, RunError> {
-        let (reached, found) = Default::default();
-        let mut search = Search { sequence, linger, reached, found };
+        let (reached, found, offered) = Default::default();
+        let mut search = Search { sequence, linger, reached, found, offered };
         let mut routes = vec![search.follow(None)?];
         let has_forks = search.found.keys().any(|goal| match goal {
             Goal::Take(decision) => !decision.is_default,
-            Goal::Linger(..) => false,
+            Goal::Linger(..) | Goal::Outcome(..) => false,
             Goal::Flag(..) => true,
         });
         match Run::new(sequence, None)?.length() {
@@ -105,11 +113,13 @@ impl Routes {
             Err(RunError::Endless(_)) if has_forks => {}
             Err(error) => return Err(error),
         }
-        // A route that is there for a choice also lingers, so lingering alone comes last.
+        // A route that is there for a choice also lingers, and most outcomes come with the flags and choices.
         let mut tried = HashSet::new();
         while routes.len() < Self::MOST {
             let open = search.open().filter(|(goal, _)| !tried.contains(*goal));
-            let next = open.min_by_key(|(goal, _)| matches!(goal, Goal::Linger(..)));
+            let next = open.min_by_key(|(goal, _)| {
+                (matches!(goal, Goal::Outcome(..)), matches!(goal, Goal::Linger(..)))
+            });
             let Some((goal, directions)) = next else { break };
             tried.insert(goal.clone());
             let (directions, before) = (directions.clone(), search.reached.len());
@@ -226,42 +236,28 @@ impl Search<'_> {
         };
         let taken = taken.unwrap_or(default);
         self.reached.insert(Goal::Take(taken.clone()));
+        self.offered.insert((wait.name().clone(), time), ways);
         taken
     }
 
-    /// Adds a span to the route, and notes the flags that the markers and clips in it read.
+    /// Adds a span to the route, and notes the conditions of the markers and clips in it.
     fn pass(&mut self, span: RangeInclusive<Time>, route: &mut Route) {
-        let timeline = self.sequence.timeline();
-        let markers = timeline.all_markers().take_while(|(time, _)| time <= span.end());
-        let mut guards: Vec<_> = markers
-            .filter(|(time, _)| span.contains(time))
-            .filter_map(|(time, it)| Some((time, it.guard()?)))
-            .collect();
-        for track in
-            timeline.tracks().iter().filter(|it| !it.is_muted() && !timeline.guards().is_empty())
-        {
-            for (_, clip) in track.clips().overlapping(*span.start()..*span.end()) {
-                let nested = clip.asset().as_timeline().map_or(&[][..], |child| child.guards());
-                let all = track.guard().into_iter().chain(clip.guard()).chain(nested);
-                guards.extend(all.map(|guard| (clip.start(), guard)));
-            }
-        }
-        let mut read = Vec::new();
-        for (time, guard) in guards {
-            guard.names(&mut |name, default| {
-                read.extend(matches!(default, ParameterValue::Bool(_)).then_some((time, &**name)))
-            });
-        }
-        for (time, flag) in read {
-            let is_set = route.flags.contains(flag);
-            self.reached.insert(Goal::Flag(time, flag.into(), is_set));
-            self.found.entry(Goal::Flag(time, flag.into(), !is_set)).or_insert_with(|| {
-                let mut directions = route.then(None);
-                if !directions.flags.remove(flag) {
-                    directions.flags.insert(flag.into());
+        for (time, condition) in conditions::within(self.sequence.timeline(), &span) {
+            condition.names(&mut |flag, default| {
+                if let ParameterValue::Bool(_) = default {
+                    let is_set = route.flags.contains(&**flag);
+                    self.reached.insert(Goal::Flag(time, flag.to_string(), is_set));
+                    let goal = Goal::Flag(time, flag.to_string(), !is_set);
+                    self.found.entry(goal).or_insert_with(|| route.then(None).turning(flag));
                 }
-                directions
             });
+            let (text, holds) = (condition.to_string(), route.meets(&condition));
+            self.reached.insert(Goal::Outcome(time, text.clone(), holds));
+            let other = Goal::Outcome(time, text, !holds);
+            if !self.found.contains_key(&other) && !self.reached.contains(&other) {
+                let directions = route.then(None).deciding(&condition, !holds, &self.offered);
+                self.found.extend(directions.map(|it| (other, it)));
+            }
         }
         route.spans.push(span);
     }
@@ -312,6 +308,10 @@ impl fmt::Display for Goal {
             Self::Flag(time, flag, is_set) => {
                 let side = if *is_set { "set" } else { "not set" };
                 write!(f, "what happens at {} with {} {side}", seconds(*time), quote(flag))
+            }
+            Self::Outcome(time, condition, holds) => {
+                let side = if *holds { "if" } else { "unless" };
+                write!(f, "what happens at {} {side} {}", seconds(*time), quote(condition))
             }
         }
     }

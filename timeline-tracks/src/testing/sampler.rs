@@ -14,7 +14,7 @@ use timeline_core::Time;
 
 pub(super) use self::host_data::subtitles;
 use self::{
-    host_data::{custom_clips, event_keys, sections},
+    host_data::{EventCues, custom_clips, event_keys, sections},
     table::ChannelTable,
     tracks::Tracks,
 };
@@ -37,7 +37,8 @@ pub(super) struct Sampler {
     actors: Vec<ActorIds>,
     tracks: Tracks,
     sections: Vec<usize>,
-    /// Whether the last frame had a custom clip or a subtitle.
+    cues: EventCues,
+    /// Whether the last frame had a custom clip, a subtitle or a cue.
     had_clips: bool,
 }
 
@@ -57,6 +58,7 @@ impl Sampler {
 
     /// Reads the run's frame, and returns the events since the last, each with its clock time.
     pub fn sample(&mut self, run: &mut Run) -> Result<Vec<(Time, Value)>, RunError> {
+        self.cues.follow(run, self.last.is_none());
         let mut frame = run.stage().frame_with(run.id(), |_| Vec::new())?;
         let events = run.stage().events().iter().zip(mem::take(&mut frame.events));
         let mut events: Vec<_> =
@@ -69,7 +71,7 @@ impl Sampler {
         self.read_actors(run, &frame)?;
         frame.tracks = self.tracks.read(run.director(), &mut self.table);
         if self.selection.is_some() && (known < self.table.slots.len() || !events.is_empty()) {
-            self.select(&run.frame()?, sections(run, &frame), known, &mut events);
+            self.select(&run.frame()?, sections(run, &frame, &self.cues), known, &mut events);
         }
         // The playhead's channels say where each event happened.
         for keys in events.iter_mut().filter_map(|(_, keys)| keys.as_object_mut()) {
@@ -108,9 +110,10 @@ impl Sampler {
                 == (frame.lap, frame.state, &frame.properties, &frame.sections)
         });
         // A frame does not tell whether the drivers' custom clips and subtitles have changed.
-        let has_clips = !custom_clips(run).is_empty() || !subtitles(run).is_empty();
+        let has_clips =
+            !custom_clips(run).is_empty() || !subtitles(run).is_empty() || !self.cues.is_empty();
         if mem::replace(&mut self.had_clips, has_clips) || has_clips || !is_same {
-            self.table.set_all(&mut self.sections, &sections(run, frame));
+            self.table.set_all(&mut self.sections, &sections(run, frame, &self.cues));
         }
     }
 

@@ -64,6 +64,8 @@ use timeline_core::OutputKind;
 pub use cue::{CueDriver, CueKind, SoundCue};
 #[cfg(feature = "device")]
 pub use device::{Device, DeviceSearch, NoDevice};
+#[cfg(feature = "testing")]
+pub(crate) use kind::has_events;
 pub(crate) use kind::{AudioKind, BusSection, silenced_by, with_buses};
 #[cfg(feature = "audio")]
 pub(crate) use lines::VoiceLine;

@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     ffi::OsStr,
+    fs,
     io::{self, Write},
     path::{self, Component, Path, PathBuf},
     process::{Command, Stdio},
@@ -74,7 +75,10 @@ impl Commit {
 
     /// What git calls a path of the working folder, unless it lies outside.
     fn name(&self, path: &Path) -> Option<String> {
-        let real = real_path(path).ok()?;
+        self.name_of_real(&real_path(path).ok()?)
+    }
+
+    fn name_of_real(&self, real: &Path) -> Option<String> {
         let parts: Option<Vec<_>> =
             real.strip_prefix(&self.top).ok()?.iter().map(OsStr::to_str).collect();
         Some(parts?.join("/")).filter(|name| !name.contains(['\n', '\r']))
@@ -90,14 +94,41 @@ impl Commit {
         let arguments = ["cat-file", "--batch-check", "--follow-symlinks"];
         let answer = line(&git(&self.top, arguments, &format!("{}:{name}\n", self.id))?);
         let contents = match answer.split(' ').collect::<Vec<_>>()[..] {
-            [id, "blob", _] if !id.contains(':') => Some(
-                git(&self.top, ["cat-file", "--filters", &format!("--path={name}"), id], "")?
-                    .into(),
-            ),
-            _ => None,
+            [id, "blob", _] if !id.contains(':') => Some(self.blob(id, name)?.into()),
+            _ => self.read_in_submodule(name)?,
         };
         files.insert(name.into(), contents.clone());
         Ok(contents)
+    }
+
+    /// A working file that git takes for the same is read itself, as a checkout may end its lines otherwise.
+    fn blob(&self, id: &str, name: &str) -> io::Result<Vec<u8>> {
+        let working = self.top.join(name);
+        let hash = || git(&self.top, ["hash-object", "--", name], "");
+        match working.is_file() && hash().is_ok_and(|it| line(&it) == id) {
+            true => fs::read(working),
+            false => git(&self.top, ["cat-file", "--filters", &format!("--path={name}"), id], ""),
+        }
+    }
+
+    /// A file of a submodule, at the commit that this one has of that.
+    fn read_in_submodule(&self, name: &str) -> io::Result<Option<Arc<[u8]>>> {
+        let mut splits = name.match_indices('/').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let found = splits.find(|(folder, _)| self.top.join(folder).join(".git").exists());
+        let Some((folder, rest)) = found else { return Ok(None) };
+        let arguments = ["--literal-pathspecs", "ls-tree", &self.id, "--", folder];
+        let entry = line(&git(&self.top, arguments, "")?);
+        let [_, "commit", id, ..] = entry.split([' ', '\t']).collect::<Vec<_>>()[..] else {
+            return Ok(None);
+        };
+        let inner = Self { top: self.top.join(folder), id: id.into(), files: Mutex::default() };
+        git(&inner.top, ["cat-file", "-e", id], "").map_err(|_| {
+            io::Error::other(format!(
+                "the submodule {} lacks the commit {id}: fetch it there",
+                quote(folder)
+            ))
+        })?;
+        inner.read(rest)
     }
 }
 
@@ -109,9 +140,11 @@ pub(super) struct AtCommit {
 
 impl AssetSource for AtCommit {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // The disk's name for it may spell its accents otherwise than the sequence does.
-        for path in [real_path(path)?, self.locate(path)?, self.project.identity(path)] {
-            let name = self.commit.name(&path);
+        // A link to a folder may have led elsewhere then, so git follows the links first. The disk's
+        // name for the file may spell its accents otherwise than the sequence does.
+        let written = self.commit.name_of_real(&resolve(path, Some(&self.commit.top))?);
+        let now = [real_path(path)?, self.locate(path)?, self.project.identity(path)];
+        for name in [written].into_iter().chain(now.map(|path| self.commit.name(&path))) {
             if let Some(contents) = name.map(|name| self.commit.read(&name)).transpose()?.flatten()
             {
                 return Ok(contents.to_vec());
@@ -131,9 +164,16 @@ impl AssetSource for AtCommit {
 
 /// An absolute path with no `..`, and with the links among those of its folders that still exist followed.
 fn real_path(path: &Path) -> io::Result<PathBuf> {
+    resolve(path, None)
+}
+
+/// The same, but links within the folder `kept` are followed only to go up from them.
+fn resolve(path: &Path, kept: Option<&Path>) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in path::absolute(path)?.components() {
-        real = real.canonicalize().unwrap_or(real);
+        if part == Component::ParentDir || kept.is_none_or(|kept| !real.starts_with(kept)) {
+            real = real.canonicalize().unwrap_or(real);
+        }
         match part {
             Component::ParentDir => _ = real.pop(),
             _ => real.push(part),

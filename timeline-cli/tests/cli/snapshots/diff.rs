@@ -41,6 +41,11 @@ impl Project {
 
     /// Commits all its files, or returns false where there is no git.
     fn commit(&self) -> bool {
+        self.commit_in(".")
+    }
+
+    /// The same for a repository in one of its folders.
+    fn commit_in(&self, folder: &str) -> bool {
         let commit = [
             "-c",
             "user.name=a",
@@ -53,7 +58,10 @@ impl Project {
             "a",
         ];
         [&["init", "-q"][..], &["add", "-A"], &commit].iter().all(|arguments| {
-            let status = Command::new("git").current_dir(self.0.path()).args(*arguments).status();
+            let status = Command::new("git")
+                .current_dir(self.0.path().join(folder))
+                .args(*arguments)
+                .status();
             status.inspect(|status| assert!(status.success())).is_ok()
         })
     }
@@ -127,6 +135,54 @@ fn revision_supplies_its_own_assets_includes_and_nested_sequences() {
         &project.diff(&["--rev", "HEAD", "cut/typo.yaml"], 1).err,
         &["now or at that revision"],
     );
+}
+
+#[test]
+fn revision_has_its_own_commit_of_a_submodule() {
+    let project = Project::scene();
+    if !project.commit_in("sounds") || !project.commit() {
+        return;
+    }
+    project.diff(&["--rev", "HEAD", "--exit-code"], 0);
+    project.write("sounds/line.wav", asset("footstep.wav"));
+    project.commit_in("sounds");
+    assert_says(
+        &project.diff(&["--rev", "HEAD", "--exit-code"], 1).out,
+        &["line.wav` has changed"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn revision_follows_a_folders_link_as_it_was_then() {
+    let project = Project::scene();
+    let link = project.0.path().join("sounds");
+    fs::rename(&link, project.0.path().join("v1")).unwrap();
+    project.write("v2/line.wav", asset("footstep.wav"));
+    std::os::unix::fs::symlink("v1", &link).unwrap();
+    if !project.commit() {
+        return;
+    }
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("v2", &link).unwrap();
+    assert_says(
+        &project.diff(&["--rev", "HEAD", "--exit-code"], 1).out,
+        &["line.wav` has changed"],
+    );
+}
+
+#[test]
+fn line_ends_that_a_checkout_would_convert_are_no_change() {
+    let text = "{ actors: { a: { model: a.gltf } }, duration: 1 }";
+    let model = "{ \"asset\": { \"version\": \"2.0\" },\n\"nodes\": [{}] }\n";
+    let project = Project::new(&[
+        ("a.yaml", text),
+        ("a.gltf", model),
+        (".gitattributes", "*.gltf text eol=crlf"),
+    ]);
+    if project.commit() {
+        assert_eq!(project.diff(&["--rev", "HEAD"], 0).out, "no changes\n");
+    }
 }
 
 #[test]

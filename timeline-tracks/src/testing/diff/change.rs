@@ -30,6 +30,9 @@ pub struct Change {
     pub locales: Vec<String>,
     /// The choice or the flag that leads to it, unless every route does.
     pub branch: Option<String>,
+    /// Whether a host could bring it out, even if the default test plays both versions alike.
+    #[serde(skip)]
+    pub(super) may_need_host: bool,
 }
 
 /// What sort of edit a [`Change`] is.
@@ -62,7 +65,17 @@ pub enum ChangeKind {
 impl Change {
     pub(super) fn new(kind: ChangeKind, subject: String, edit: impl Into<String>) -> Self {
         let (consequences, time, file, locales, branch) = Default::default();
-        Self { kind, subject, edits: vec![edit.into()], consequences, time, file, locales, branch }
+        Self {
+            kind,
+            subject,
+            edits: vec![edit.into()],
+            consequences,
+            time,
+            file,
+            locales,
+            branch,
+            may_need_host: false,
+        }
     }
 
     /// Causes come before what they may explain: assets, nested sequences, actors, and then by time.

@@ -125,6 +125,7 @@ impl ChangeList<'_> {
         if edits.iter().any(|edit| edit.kind == ChangeKind::Host) {
             change.kind = ChangeKind::Host;
         }
+        change.may_need_host = edits.iter().any(|edit| edit.may_need_host);
         let words = edits.into_iter().map(|edit| match edit.locale {
             Some(locale) if !is_one_locale => format!("in {} {}", quote(&locale), edit.words),
             _ => edit.words,
@@ -202,8 +203,23 @@ impl ChangeList<'_> {
                 };
                 let is_camera = entries.iter().flatten().any(|it| it.get("camera").is_some());
                 let noun = if is_camera { "camera" } else { noun };
-                self.push(format!("{noun} {}", quote(name)), edits);
+                if let Some(change) = self.push(format!("{noun} {}", quote(name)), edits) {
+                    let mut animators = versions.0[1].sections["actors"]
+                        .values()
+                        .filter_map(|it| it.get("animator"));
+                    self.changes[change].may_need_host |=
+                        section == "animations" && animators.any(|it| mentions(it, name));
+                }
             }
         }
+    }
+}
+
+/// Whether a name is written anywhere in a value, as a key or as a scalar.
+fn mentions(value: &Value, name: &str) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(|it| mentions(it, name)),
+        Value::Map(map) => map.iter().any(|(key, it)| **key == *name || mentions(it, name)),
+        _ => value.spelling() == Some(name),
     }
 }

@@ -268,7 +268,7 @@ fn advance(sides: &mut [Side; 2], until: [Time; 2]) -> Result<(), RunError> {
 /// Whether a channel can show in a picture.
 fn is_seen(channel: &Channel, sides: &[Side; 2]) -> bool {
     match &channel.steps().iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["actors", _, "animator", ..] | ["camera", "shot"] | ["custom", ..] => false,
+        ["actors", _, "animator", ..] | ["camera", "shot"] | ["custom" | "cues", ..] => false,
         ["actors", name, ..] => {
             let actors = sides.iter().filter_map(|side| side.sampler.frame()?.actors.get(*name));
             actors.into_iter().any(|actor| actor.active)

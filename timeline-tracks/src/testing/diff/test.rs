@@ -179,3 +179,70 @@ fn track_without_a_name_is_known_by_what_it_drives_or_else_by_what_is_on_it() {
         assert_says("tracks:", &with(added), &said.iter().map(String::as_str).collect::<Vec<_>>());
     }
 }
+
+fn between(text: &str, from: &str, to: &str) -> Diff {
+    assert!(text.contains(from), "{from}");
+    let loader = Loader::new();
+    let file = timeline_fixtures::path("a.yaml");
+    let load = |text: &str| Revision::build(&loader, yaml::parse(&file, text.as_bytes()).unwrap());
+    Diff::between(&mut load(text).unwrap(), &mut load(&text.replace(from, to)).unwrap()).unwrap()
+}
+
+#[test]
+fn what_only_a_host_is_given_makes_a_difference() {
+    let text = "
+actors: { a: , b: }
+buses: { fx: , ui: }
+tracks:
+  - { type: audio, bus: fx, actor: a, pan: 0.5, clips: [{ name: creak, event: door, volume: 0.5, duration: 1 }] }
+  - { type: custom, clips: [{ duration: 1, data: { p: null, q: [7], r: [] } }] }
+  - { type: signal, markers: [{ type: wait, time: 1, default: x, choices: { x: 1, y: 1 } }] }";
+    for (from, to) in [
+        ("door", "gate"),
+        ("volume: 0.5", "volume: 0.4"),
+        ("pan: 0.5", "pan: 0"),
+        ("bus: fx", "bus: ui"),
+        ("actor: a", "actor: b"),
+        ("null", "'null'"),
+        ("[7]", "{ 0: 7 }"),
+        ("[]", "'[]'"),
+        ("x: 1, y: 1", "y: 1, x: 1"),
+    ] {
+        assert!(between(text, from, to).difference().is_some(), "{to}");
+    }
+}
+
+#[test]
+fn edit_that_the_default_test_cannot_bring_out_is_a_hosts() {
+    let text = "
+parameters: { gold: 0 }
+animations: { idle: { duration: 1 }, hop: { duration: 1 }, spare: { duration: 3 } }
+actors: { a: { properties: { n: 0 }, animator: { initial: idle, states: { idle: { animation: idle }, up: { animation: hop } } } } }
+tracks:
+  - { type: subtitle, clips: [{ text: Rich, duration: 2, if: gold > 5 }] }
+  - { type: property, actor: a, property: n, on_finish: keep, clips: [{ value: 2, duration: 2 }] }";
+    for (from, to, is_hosts) in [
+        ("Rich", "Poor", true),
+        ("hop: { duration: 1", "hop: { duration: 2", true),
+        ("keep", "restore", true),
+        ("duration: 3", "duration: 4", false),
+    ] {
+        let diff = between(text, from, to);
+        assert!(diff.difference().is_none(), "{to}");
+        assert_eq!(diff.changes()[0].kind == super::ChangeKind::Host, is_hosts, "{to}");
+    }
+}
+
+#[test]
+fn another_animation_of_a_file_is_a_swap_and_a_delays_time_is_a_value() {
+    let text = "
+animations: { greet: { file: assets/character.glb, name: wave } }
+buses: { v: { effects: [{ type: delay, time: 200ms }] } }
+duration: 1";
+    let says = |from, to| between(text, from, to).changes()[0].to_string();
+    assert_eq!(says("wave", "run"), "animation `greet` plays `run` in place of `wave`");
+    assert_eq!(
+        says("200", "300"),
+        "bus `v` has `300ms` in place of `200ms` for `time` of effect 1"
+    );
+}

@@ -36,6 +36,8 @@ const KEYWORDS: [&str; 12] = [
 const WORDS: [&str; 6] = ["text", "speaker", "name", "actor", "node", "animation"];
 /// Keys that say what an actor is, or what stands in for a sound. Each kind says what its clips play.
 const SOURCES: [&str; 2] = ["model", "placeholder"];
+/// Keys whose effect may depend on where a host has put the actors, or on when it stops the sequence.
+const HOST_KEYS: [&str; 5] = ["origin", "private", "on_finish", "placement", "from"];
 /// What leaving out a key means, where that is the same everywhere.
 const DEFAULTS: [(&str, &str); 22] = [
     ("speed", "1"),
@@ -68,11 +70,13 @@ pub(super) struct Edit {
     pub words: String,
     /// The locale that the value is written for.
     pub locale: Option<String>,
+    /// Whether it is to one of the [`HOST_KEYS`].
+    pub may_need_host: bool,
 }
 
 impl Edit {
     pub fn new(kind: ChangeKind, words: impl Into<String>) -> Self {
-        Self { kind, words: words.into(), locale: None }
+        Self { kind, words: words.into(), locale: None, may_need_host: false }
     }
 }
 
@@ -132,7 +136,9 @@ impl Versions<'_> {
     ) {
         let Some(list) = path.pop() else { return };
         let noun = list.strip_suffix('s').unwrap_or(&list);
-        let (name, time) = (|it: &Value| text(it, "name"), |it: &Value| text(it, "time"));
+        let name = |it: &Value| text(it, "name");
+        // The `time` of a delay effect is a length, and no place in the list.
+        let time = |it: &Value| text(it, "time").filter(|_| list != "effects");
         let channel =
             |it: &Value| Some(format!("{:?} {}", text(it, "node"), text(it, "property")?));
         let whole = |it: &Value| Some(spell(it));
@@ -203,6 +209,12 @@ impl Versions<'_> {
             || is_same_file()
     }
 
+    /// Whether a value is the `name` of an entry of `animations`, which picks an animation in its file.
+    fn is_taken_by_name(self, name: &Value) -> bool {
+        let mut names = self.0[1].sections["animations"].values().filter_map(|it| it.get("name"));
+        names.any(|it| std::ptr::eq(it, name))
+    }
+
     fn names_a_source(self, key: &str) -> bool {
         let registry = self.0[1].sequence.registry();
         let mut media = registry.kind_names().filter_map(|it| registry.kind_info(it).media_of(key));
@@ -227,15 +239,23 @@ impl Versions<'_> {
             (["speaker"], Some(old), Some(new)) => {
                 (ChangeKind::Text, format!("is spoken by {new} in place of {old}"))
             }
+            (["name"], Some(old), Some(new)) if self.is_taken_by_name(values[1]) => {
+                (ChangeKind::Swap, format!("plays {new} in place of {old}"))
+            }
             (["name"], Some(old), Some(_)) => (ChangeKind::Value, format!("was named {old}")),
             ([key], Some(old), Some(new)) if self.names_a_source(key) => {
                 let verb = if *key == "model" { "has the model" } else { "plays" };
                 (ChangeKind::Swap, format!("{verb} {new} in place of {old}"))
             }
-            ([.., "time"], ..) if let Some(shift) = self.shift(values) => (
-                ChangeKind::Retime,
-                format!("has {} {}", place(&path[..path.len() - 1]), later(shift)),
-            ),
+            ([.., "time"], ..)
+                if !keys[0].trim_start_matches(ITEM).starts_with("effect")
+                    && let Some(shift) = self.shift(values) =>
+            {
+                (
+                    ChangeKind::Retime,
+                    format!("has {} {}", place(&path[..path.len() - 1]), later(shift)),
+                )
+            }
             (["position"], old, Some(new)) if let Some(metres) = distance(values) => (
                 ChangeKind::Move,
                 format!("moves {metres} m, from {} to {new}", old.unwrap_or("the origin".into())),
@@ -257,7 +277,7 @@ impl Versions<'_> {
                 (kind, words)
             }
         };
-        Edit { kind, words, locale }
+        Edit { kind, words, locale, may_need_host: HOST_KEYS.contains(&keys[0]) }
     }
 
     fn shift(self, [old, new]: [&Value; 2]) -> Option<timeline_core::Time> {

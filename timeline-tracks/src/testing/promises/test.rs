@@ -190,3 +190,14 @@ fn a_fault_is_found_on_a_branch_that_is_not_the_default_and_under_a_host_that_in
         assert!(error.contains(run) && error.contains("the step size never matters"), "{error}");
     }
 }
+
+#[test]
+fn jump_back_to_the_very_start_raises_no_alarm() {
+    let text = "
+duration: 4
+actors: { a: }
+tracks:
+  - { type: move, actor: a, clips: [{ duration: 2, to: [0, 0, 1] }] }
+  - { type: signal, markers: [{ type: jump, time: 3, to: 0, times: 1 }] }";
+    Plan::new().check_promises(&Sequence::from_yaml(text).unwrap()).unwrap();
+}

@@ -61,6 +61,28 @@ fn jump_on_a_flag_is_both_taken_and_passed() {
 }
 
 #[test]
+fn what_needs_several_flags_and_choices_at_once_is_played() {
+    let wait = |name, at| {
+        format!(
+            "{{ type: wait, name: {name}, time: {at}, default: x, choices: {{ x: {at}, y: {at}, z: {at} }} }}"
+        )
+    };
+    for condition in
+        ["a and b and not c", "a and w == z", "v == x and w == y", "not (not a or not b)"]
+    {
+        let sequence = story(
+            4,
+            &format!("{}, {}, {{ name: X, time: 3, if: {condition} }}", wait("v", 1), wait("w", 2)),
+        );
+        assert!(played(&sequence, Time::ZERO).iter().any(|it| it.2 == "X"), "{condition}");
+    }
+    let text =
+        "tracks: [{ type: subtitle, if: armed, clips: [{ text: Hi, duration: 2, if: angry }] }]";
+    let routes = played(&Sequence::from_yaml(text).unwrap(), Time::ZERO);
+    assert_eq!(routes.last().unwrap().0, "flag `angry`, flag `armed`");
+}
+
+#[test]
 fn route_that_would_go_round_for_ever_ends_once_it_repeats() {
     let sequence = story(
         5,

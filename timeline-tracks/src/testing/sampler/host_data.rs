@@ -1,4 +1,4 @@
-//! What a host reads beside poses, as plain data: sections, custom clips, subtitles and events.
+//! What a host reads beside poses, as plain data: sections, custom clips, subtitles, cues and events.
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -8,13 +8,14 @@ use crate::{
     document,
     stage::{self, Frame, Run, round_number},
     tracks::{
+        audio::{CueDriver, CueKind, SoundName, has_events},
         custom::{ActiveCustomClip, CustomDriver},
         subtitle::{Subtitle, SubtitleDriver},
     },
 };
 
 /// All of a frame but its time, actors, tracks and events.
-pub(super) fn sections(run: &Run, frame: &Frame) -> Value {
+pub(super) fn sections(run: &Run, frame: &Frame, cues: &EventCues) -> Value {
     let Frame { lap, state, properties, sections, .. } = frame;
     // The rate stands for the frame's number, which the least change of it alters.
     let fps = run.sequence().fps().ratio();
@@ -46,7 +47,37 @@ pub(super) fn sections(run: &Run, frame: &Frame) -> Value {
         custom.entry(clip.track_name()).or_default().push(keys);
     }
     all["custom"] = to_json(&custom);
+    all["cues"] = cues.0.values().cloned().collect();
     all
+}
+
+/// The sounds that are playing as events of a host's sound engine, by voice. No render has them.
+#[derive(Default)]
+pub(super) struct EventCues(IndexMap<u64, Value>);
+
+impl EventCues {
+    /// Call it at the start of a run, and then after each step.
+    pub fn follow(&mut self, run: &mut Run, is_start: bool) {
+        if is_start && has_events(run.sequence().timeline()) {
+            run.stage_mut().add_driver(CueDriver::default());
+        }
+        let Some(driver) = run.stage_mut().driver_mut::<CueDriver>() else { return };
+        for cue in driver.drain().collect::<Vec<_>>() {
+            match cue.sound() {
+                SoundName::Event(name) if cue.kind() != CueKind::Stop => {
+                    let actor =
+                        cue.actor().and_then(|id| Some(run.stage().scene().get(id)?.name()));
+                    let keys = json!({ "name": name, "gain": cue.gain(), "pan": cue.pan(), "bus": cue.bus(), "actor": actor });
+                    self.0.insert(cue.voice(), keys);
+                }
+                _ => _ = self.0.shift_remove(&cue.voice()),
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 pub(super) fn custom_clips(run: &Run) -> &[ActiveCustomClip] {
@@ -66,7 +97,12 @@ fn scalars(data: &document::Value) -> Value {
             items.iter().enumerate().map(|(index, it)| (index.to_string(), inner(it))).collect()
         }
         (document::Value::Map(map), _) if !map.is_empty() => {
-            map.iter().map(|(key, it)| (key.to_string(), inner(it))).collect()
+            // In quotes, a key `0` is not taken for the start of a list.
+            let spelled = |key: &str| if key == "0" { format!("{key:?}") } else { key.into() };
+            map.iter().map(|(key, it)| (spelled(key), inner(it))).collect()
+        }
+        (document::Value::Text(text), json) if ["null", "[]", "{}"].contains(&&**text) => {
+            json.to_string().into()
         }
         (_, json @ (Value::Array(_) | Value::Object(_))) => json.to_string().into(),
         // An id may have more digits than an `f64` keeps, and JSON has no infinity.

@@ -205,6 +205,16 @@ pub(crate) fn with_buses(load: &mut Load, track: Track) -> Track {
     buses::all(load).into_iter().fold(track, Track::with_data)
 }
 
+/// Whether any clip, nested ones too, plays an event of the host's sound engine.
+#[cfg(feature = "testing")]
+pub(crate) fn has_events(timeline: &Timeline) -> bool {
+    timeline.tracks().iter().flat_map(|track| track.clips().iter()).any(|clip| {
+        let is_event =
+            Sound::of_clip(clip).is_some_and(|it| matches!(it.name, SoundName::Event(_)));
+        is_event || clip.asset().as_timeline().is_some_and(has_events)
+    })
+}
+
 /// The name of a sound in `timeline` that is heard at its own speed, but not at `speed` times that.
 pub(crate) fn silenced_by(timeline: &Timeline, speed: f64) -> Option<&str> {
     fn find(timeline: &Timeline, inner: f64, outer: f64) -> Option<&str> {

@@ -41,7 +41,7 @@ impl<'a> ChangeList<'a> {
         }
         for index in pair.markers.removed() {
             let edit = Edit::new(ChangeKind::Removed, "is removed");
-            self.push_marker(0, old.markers[index].1, vec![edit]);
+            self.push_marker(0, old, old.markers[index].1, vec![edit]);
         }
         (0..new.markers.len()).for_each(|index| self.compare_marker(pair, index));
     }
@@ -115,8 +115,12 @@ impl<'a> ChangeList<'a> {
     fn compare_marker(&mut self, pair: &TrackPair<'a>, index: usize) {
         let ((keys, marker), moments) = (&pair.new.markers[index], &pair.marker_moments[index]);
         let Some((old_keys, old)) = pair.old_marker(index) else {
-            let change =
-                self.push_marker(1, marker, vec![Edit::new(ChangeKind::Added, "is added")]);
+            let change = self.push_marker(
+                1,
+                pair.new,
+                marker,
+                vec![Edit::new(ChangeKind::Added, "is added")],
+            );
             return change.into_iter().for_each(|change| self.timing.set_cause(moments[0], change));
         };
         let (mut edits, is_moved) = (Vec::new(), self.timing.is_edited(moments[0]));
@@ -147,7 +151,7 @@ impl<'a> ChangeList<'a> {
             Edit::new(ChangeKind::Removed, format!("loses the choice {}", quote(it)))
         }));
         edits.extend(self.versions.edits([old_keys, keys], &["time", "to", "choices"]));
-        if let Some(change) = self.push_marker(1, marker, edits).filter(|_| is_moved) {
+        if let Some(change) = self.push_marker(1, pair.new, marker, edits).filter(|_| is_moved) {
             self.timing.set_cause(moments[0], change);
             self.own.insert(change, [moments[0]; 2]);
         }

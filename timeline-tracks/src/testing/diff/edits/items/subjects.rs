@@ -1,8 +1,11 @@
 //! Lists the edits of a track, a clip or a marker under the name that its author knows it by.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use timeline_core::{Marker, Time, timeline::MarkerKind};
+use timeline_core::{
+    Marker, ParameterValue, Time,
+    timeline::{Condition, MarkerKind},
+};
 
 use super::{ChangeList, WrittenClip, text};
 use crate::{
@@ -21,10 +24,19 @@ impl ChangeList<'_> {
         &mut self,
         side: usize,
         subject: String,
-        span: RangeInclusive<Time>,
+        (span, guards): (RangeInclusive<Time>, [Option<&Arc<Condition>>; 2]),
         edits: Vec<Edit>,
     ) -> Option<usize> {
         let index = self.push(subject, edits)?;
+        // Routes try flags and choices, but no other number or text.
+        let parameters = self.versions.0[side].sequence.parameters();
+        for guard in guards.into_iter().flatten() {
+            guard.names(&mut |name, _| {
+                let default = parameters.default_of(name);
+                self.changes[index].may_need_host |=
+                    default.is_some_and(|it| !matches!(it, ParameterValue::Bool(_)));
+            });
+        }
         self.changes[index].time = Some(span.start().as_secs_f64());
         self.changes[index].branch = self.branches[side].leading_to(span);
         Some(index)
@@ -60,7 +72,7 @@ impl ChangeList<'_> {
         let times = clips.chain(track.markers().iter().map(|marker| marker.time()));
         let span = times.clone().min().unwrap_or_default()..=times.max().unwrap_or_default();
         edits.first()?;
-        self.push_at(side, self.track_subject(side, written), span, edits)
+        self.push_at(side, self.track_subject(side, written), (span, [track.guard(), None]), edits)
     }
 
     pub(super) fn push_clip(
@@ -104,12 +116,18 @@ impl ChangeList<'_> {
                 }
             }
         };
-        self.push_at(side, subject, clip.start()..=clip.end(), edits)
+        self.push_at(
+            side,
+            subject,
+            (clip.start()..=clip.end(), [track.track.guard(), clip.guard()]),
+            edits,
+        )
     }
 
     pub(super) fn push_marker(
         &mut self,
         side: usize,
+        track: &WrittenTrack,
         marker: &Marker,
         edits: Vec<Edit>,
     ) -> Option<usize> {
@@ -125,7 +143,7 @@ impl ChangeList<'_> {
             _ if is_timed => format!("{noun} {}", quote(name)),
             _ => format!("{noun} {} at {}", quote(name), seconds(time)),
         };
-        self.push_at(side, subject, time..=time, edits)
+        self.push_at(side, subject, (time..=time, [track.track.guard(), marker.guard()]), edits)
     }
 }
 
