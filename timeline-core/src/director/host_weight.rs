@@ -39,7 +39,7 @@ impl Default for HostWeight {
 
 impl HostWeight {
     pub(super) fn is_changing(&self, clock: Time) -> bool {
-        clock - self.start < self.over
+        clock - self.start < self.over && self.from != self.to
     }
 
     #[inline]

@@ -23,6 +23,12 @@ impl Director {
         self.last_seek.map_or(self.host_weight(), |seek| seek.weight_on_reaching(time))
     }
 
+    /// The host's weight as the last step began.
+    #[doc(hidden)]
+    pub fn host_weight_before_step(&self) -> f32 {
+        self.host_weight.at(self.record.step.start)
+    }
+
     /// Whether the host's weight or a stop's fade is under way.
     #[doc(hidden)]
     pub fn is_weight_changing(&self) -> bool {

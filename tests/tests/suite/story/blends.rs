@@ -265,3 +265,20 @@ tracks:
         assert_eq!((view.position(), view.weight()), (Vec3::new(50.0, 2.0, 0.0), 0.5), "{text}");
     }
 }
+
+#[test]
+fn the_way_round_under_a_ramp_of_the_hosts_weight_does_not_depend_on_the_first_step() {
+    let looping = "
+wrap: loop
+actors: { a: , b: { position: [1, 0, 1] } }
+tracks: [{ type: move, actor: b, clips: [{ start: 1.75, duration: 1.5, to: [0, 0, 1], face: a }] }]";
+    let holding = "
+duration: 5
+actors: { a: , b: }
+tracks:
+  - { type: attach, actor: b, clips: [{ duration: 1.75, to: a }] }
+  - { type: move, actor: a, clips: [{ to: [-1, 0, -1], duration: 1.2 }, { start: 0.5, to: [2, 0, 0], duration: 2.6 }] }";
+    for text in [looping, holding] {
+        timeline_tracks::testing::Plan::new().check_promises(&load(text, &[])).unwrap();
+    }
+}

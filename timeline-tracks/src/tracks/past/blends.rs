@@ -96,8 +96,14 @@ impl Blends {
     pub fn next_cut(&self, director: &Director) -> Option<Time> {
         let (now, schedule) = (director.time(), &self.schedules[usize::from(is_scaled(director))]);
         let has_been_scaled = self.was_scaled == Some(false) && is_scaled(director);
-        let by_host = (director.is_weight_changing() || has_been_scaled)
-            .then(|| if self.last.is_some() && !has_been_scaled { STRIDE } else { Time::FLICK });
+        let by_host = (director.is_weight_changing() || has_been_scaled).then(|| {
+            match director.host_weight() {
+                _ if self.last.is_none() || has_been_scaled => Time::FLICK,
+                // A ramp's first flicks round to the weight that it leaves, where no arc is chosen yet.
+                0.0 | 1.0 if !director.is_stopping() => SETTLING,
+                _ => STRIDE,
+            }
+        });
         if schedule.spans.is_empty() {
             return by_host;
         } else if director.state() == DirectorState::Waiting {

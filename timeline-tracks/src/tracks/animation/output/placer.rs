@@ -27,8 +27,8 @@ pub(super) struct Placer {
     references: Vec<Transform>,
     /// The output's gain without the fades, the fade-in, and all that fades out.
     factors: [f32; 3],
-    /// Whether the gain was 0 or 1 at the last update, and at the one before.
-    was_whole: [bool; 2],
+    /// Whether the gain was 0 or 1 at the last update, and before that. `None` until there has been one.
+    was_whole: Option<[bool; 2]>,
     /// The way round that a gain between 0 and 1 scales the turn.
     pub(super) turn: Option<Turn>,
     /// The identity of its director.
@@ -86,7 +86,12 @@ impl Placer {
         } else {
             [gain, fading.fade_in(), fading.fall()]
         };
-        self.was_whole = [factors[0] == 0.0 || factors[0] == 1.0, self.was_whole[0]];
+        let is_whole = |gain: f32| gain == 0.0 || gain >= 1.0;
+        let before = self.was_whole.map(|[last, _]| last).unwrap_or_else(|| {
+            let director = origins.player.and_then(Player::director);
+            director.is_some_and(|it| is_whole(it.host_weight_before_step() * fading.value()))
+        });
+        self.was_whole = Some([is_whole(factors[0]), before]);
         has_changed |= std::mem::replace(&mut self.factors, factors) != factors;
         if self.moment != *root.moment() {
             self.moment.copy_from(root.moment());
@@ -115,7 +120,7 @@ impl Placer {
 
     /// Whether its gain is between 0 and 1.
     pub(super) fn is_scaled(&self) -> bool {
-        self.plan.is_some() && !self.was_whole[0]
+        self.plan.is_some() && !self.was_whole.unwrap_or_default()[0]
     }
 
     /// Follows the turn up to the last update, from where it has been followed to.
@@ -129,7 +134,8 @@ impl Placer {
         self.turn = prepared.map(|(plan, context)| {
             let now = plan.played(&self.moment);
             let turn = known.unwrap_or_else(|| {
-                Turn::beginning(if self.was_whole[1] { now - self.ran } else { Time::ZERO })
+                let [_, was_whole] = self.was_whole.unwrap_or_default();
+                Turn::beginning(if was_whole { now - self.ran } else { Time::ZERO })
             });
             turn.followed((now, self.ran), |then| {
                 let then = plan.timeline.moment_before(&self.moment, now - then, &mut memo.earlier);
