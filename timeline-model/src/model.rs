@@ -96,24 +96,12 @@ impl Model {
         &self.skins
     }
 
-    /// For each node, whether it is part of the skeleton: the skins' joints, if there are any.
-    ///
-    /// Otherwise it is all but the loose leaves at the top of a deeper hierarchy. In motion capture
-    /// those are the studio's cameras, lights and handles, which lie many metres from the body.
+    /// For each node, whether it is part of the skeleton: the skins' joints, or else [`Rig::skeleton`].
     #[doc(hidden)]
     pub fn skeleton(&self) -> Vec<bool> {
-        let nodes = self.rig.nodes();
-        let mut is_part = vec![false; nodes.len()];
+        let mut is_part = vec![false; self.rig.nodes().len()];
         self.skins.iter().flat_map(Skin::joints).for_each(|&joint| is_part[joint] = true);
-        if is_part.contains(&true) {
-            return is_part;
-        }
-        for (node, parent) in nodes.iter().map(|node| node.parent()).enumerate() {
-            if let Some((parent, above)) = parent.and_then(|it| Some((it, nodes[it].parent()?))) {
-                [node, parent, above].into_iter().for_each(|it| is_part[it] = true);
-            }
-        }
-        if is_part.contains(&true) { is_part } else { vec![true; nodes.len()] }
+        if is_part.contains(&true) { is_part } else { self.rig.skeleton() }
     }
 
     /// `None` if it is not from an FBX file.

@@ -247,6 +247,20 @@ impl Rig {
         self.hierarchy.morph_count
     }
 
+    /// For each node, whether it is part of the skeleton: all but the loose leaves at the top of a deeper
+    /// hierarchy. In motion capture those are the studio's cameras, lights and handles, many metres away.
+    #[doc(hidden)]
+    pub fn skeleton(&self) -> Vec<bool> {
+        let nodes = self.nodes();
+        let mut is_part = vec![false; nodes.len()];
+        for (node, parent) in nodes.iter().map(Node::parent).enumerate() {
+            if let Some((parent, above)) = parent.and_then(|it| Some((it, nodes[it].parent()?))) {
+                [node, parent, above].into_iter().for_each(|it| is_part[it] = true);
+            }
+        }
+        if is_part.contains(&true) { is_part } else { vec![true; nodes.len()] }
+    }
+
     pub(super) fn links(&self) -> &[Link] {
         &self.hierarchy.links
     }

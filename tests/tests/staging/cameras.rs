@@ -51,6 +51,21 @@ tracks:
 }
 
 #[test]
+fn a_followers_offset_is_in_metres_whatever_the_actors_scale() {
+    let text = "
+actors: { fox: { scale: 0.01 }, cam: { camera: { follow: fox } } }
+tracks: [{ type: camera, clips: [{ actor: cam, duration: 1 }] }]";
+    let run = crate::run_at(&load(text, &[]), 0.5);
+    let view = run
+        .stage()
+        .driver::<timeline_tracks::tracks::camera::CameraDriver>()
+        .unwrap()
+        .view()
+        .unwrap();
+    assert_near(view.position(), [0.0, 2.0, -4.0], 0.0);
+}
+
+#[test]
 fn a_follower_lags_by_its_damping_and_then_catches_up() {
     let text = "
 actors: { hero: { rotation: [0, 90, 0] }, cam: { camera: { follow: { actor: hero, offset: [0, 2, -3], damping: 0.5 } } } }

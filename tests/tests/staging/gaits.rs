@@ -131,6 +131,14 @@ fn third_party_gaits_keep_their_feet_retargeted_too() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs TIMELINE_SHARED")]
+fn a_studios_distant_cameras_do_not_make_a_walk_count_as_standing_still() {
+    let sequence =
+        in_corpus(&walking("model: ../fbx/walk.fbx", "{ to: [0, 0, 6], animation: walk }"));
+    assert!(slide_in(&sequence) < 0.2, "{}", slide_in(&sequence));
+}
+
+#[test]
 fn feet_stay_put_on_the_way_from_where_the_actor_was_put_down() {
     let text = "
 actors: { a: { model: hero.glb }, cart: { position: [-9, 0, 0] } }

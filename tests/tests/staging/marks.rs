@@ -44,6 +44,20 @@ tracks: [{{ type: control, clips: [{{ sequence: shot.yaml, origin: {origin} }}] 
 }
 
 #[test]
+fn an_actor_on_a_mark_stands_in_every_origin_around_it() {
+    let nest = |file, origin| {
+        format!("tracks: [{{ type: control, clips: [{{ sequence: {file}, origin: {origin} }}] }}]")
+    };
+    let shot = "{ duration: 1, marks: { spot: [0, 0, 2] }, actors: { a: { position: spot }, b: { position: spot, origin: { position: [0, 1, 0] } }, c: { position: [0, 0, 2] } } }";
+    let scene = nest("shot.yaml", "{ position: [0, 0, 1] }");
+    let film = nest("scene.yaml", "{ position: [10, 0, 0], rotation: [0, 90, 0] }");
+    let run = run_at(&load(&film, &[("shot.yaml", shot), ("scene.yaml", &scene)]), 0.5);
+    assert_near(placement(&run, "scene/shot/a").position, [13.0, 0.0, 0.0], 1e-5);
+    assert_near(placement(&run, "scene/shot/b").position, [13.0, 1.0, 0.0], 1e-5);
+    assert_near(placement(&run, "scene/shot/c").position, [0.0, 0.0, 2.0], 0.0);
+}
+
+#[test]
 fn an_actor_stands_on_a_mark_and_a_script_puts_one_there() {
     let text = "{ include: set.yaml, origin: { position: [1, 0, 0] }, duration: 1, actors: { a: { position: door }, b: } }";
     let sequence = load(

@@ -104,6 +104,29 @@ tracks:
 }
 
 #[test]
+fn a_light_turns_its_beam_to_what_it_faces() {
+    let text = "
+actors: { hero: , spot: { position: [0, 0, 4], light: { type: spot } } }
+tracks: [{ type: move, actor: spot, clips: [{ to: [4, 0, 0], face: hero, duration: 2 }] }]";
+    assert_near(
+        -front(placement(&run_at(&load(text, &[]), 2.0), "spot").rotation),
+        Vec3::NEG_X,
+        1e-5,
+    );
+}
+
+#[test]
+fn a_move_that_has_ended_does_not_turn_as_what_it_faced_fades_back() {
+    let text = "
+output_weight: { fade_out: 1 }
+actors: { a: , b: { position: [0, 0, 5] } }
+tracks:
+  - { type: property, actor: b, property: position, placement: restore, clips: [{ value: [5, 0, 1], duration: 3 }] }
+  - { type: move, actor: a, clips: [{ to: [0, 0, 1], face: b, duration: 1.5 }] }";
+    assert_near(front(placement(&run_at(&load(text, &[]), 2.9), "a").rotation), Vec3::X, 1e-5);
+}
+
+#[test]
 fn a_path_that_turns_straight_back_and_moves_that_overlap_have_no_pop() {
     for clips in [
         "{ to: [0, 0, 0], via: [[0, 0, 3]], duration: 4 }",

@@ -16,6 +16,8 @@ pub(crate) struct ActorData {
     pub at: KeyPath,
     pub rig: Arc<Rig>,
     pub placement: Transform,
+    /// If it stands on a mark: its placement in the frame of its sequence's origin.
+    pub on_mark: Option<Transform>,
     pub active: bool,
     pub hidden: Vec<String>,
     pub external: bool,
@@ -36,6 +38,7 @@ impl ActorAsset {
             at: at.clone(),
             rig,
             placement: Transform::IDENTITY,
+            on_mark: None,
             active: true,
             hidden: Vec::new(),
             external: false,

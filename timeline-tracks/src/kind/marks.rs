@@ -163,4 +163,27 @@ impl Load<'_> {
             None => outer,
         }
     }
+
+    /// Declares an actor to stand at a mark's `place` within some origins, the outermost first.
+    pub(crate) fn stand_on_mark<'a>(
+        &mut self,
+        actor: &str,
+        place: Transform,
+        origins: impl IntoIterator<Item = &'a Origin> + Clone,
+    ) {
+        let within = |outer| {
+            origins
+                .clone()
+                .into_iter()
+                .fold(outer, |frame, it| self.declared_frame(frame, Some(it)))
+        };
+        let [placement, in_frame] =
+            [self.marks.frame, Transform::IDENTITY].map(|it| within(it).compose(&place));
+        // An origin that names an actor does not move with the origins around it.
+        let is_fixed = origins.into_iter().all(|it| matches!(it, Origin::Fixed(_)));
+        if let Some(member) = self.cast.members.get_mut(actor) {
+            let data = member.actor.edit();
+            (data.placement, data.on_mark) = (placement, is_fixed.then_some(in_frame));
+        }
+    }
 }

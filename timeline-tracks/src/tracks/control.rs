@@ -134,6 +134,11 @@ fn play(load: &mut Load, clip: &ResolvedClip<Option<Nested>>) -> Outcome<Clip> {
         }
         fixed => fixed.clone(),
     });
+    for (theirs, ours) in names.iter().filter(|it| it.0 != it.1 && !bind.contains_key(&it.0)) {
+        if let Some(place) = child.actor(theirs).and_then(|it| it.0.on_mark) {
+            load.stand_on_mark(ours, place, origin.iter().chain(&own_origin));
+        }
+    }
     let timeline = timeline.with_targets(names);
     let asset: Arc<dyn PlayableAsset> = match (origin.clone(), own_origin) {
         (None, None) => Arc::new(timeline),

@@ -114,10 +114,10 @@ fn actor(
 pub(super) fn put_marks_in_frame(load: &mut Load, written: &ActorEntries, origin: Option<&Origin>) {
     for (name, (_, value)) in written {
         let is_on_mark = value.get("position").is_some_and(|it| it.spelling().is_some());
-        let is_moved =
-            is_on_mark && origin.is_some_and(|it| *it != Origin::Actor(name.as_str().into()));
-        if let Some(member) = load.cast.members.get_mut(name.as_str()).filter(|_| is_moved) {
-            member.actor.edit().placement = load.marks.frame.compose(&member.actor.placement());
+        let is_moved = is_on_mark && origin != Some(&Origin::Actor(name.as_str().into()));
+        if let Some(member) = load.cast.members.get(name.as_str()).filter(|_| is_moved) {
+            let (place, own) = (member.actor.placement(), member.actor.attachment::<Origin>());
+            load.stand_on_mark(name, place, own.as_deref());
         }
     }
 }

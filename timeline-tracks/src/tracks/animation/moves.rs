@@ -35,8 +35,8 @@ pub(super) struct Directions {
     pub via: Vec<Vec3>,
     pub to: Offset,
     pub facing: Facing,
-    /// A camera's front is its −Z.
-    pub is_camera: bool,
+    /// Whether it is a camera or a light, whose front is its −Z.
+    pub is_aimed: bool,
     /// How long it takes to gather speed, and to slow down.
     pub eases: [Time; 2],
     pub gait: Option<Arc<Gait>>,

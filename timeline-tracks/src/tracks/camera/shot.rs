@@ -93,7 +93,8 @@ impl Shot {
             match kind {
                 MountKind::Follow(offset) => {
                     let followed = mounted[0].and_then(|actor| set.lagging(actor, *damping));
-                    position = followed.map_or(position, |it| it.transform_point(*offset));
+                    position =
+                        followed.map_or(position, |it| it.unscaled().transform_point(*offset));
                 }
                 MountKind::Frame(framing) => {
                     let own = spread(lens.fov);

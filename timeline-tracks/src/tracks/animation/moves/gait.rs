@@ -146,17 +146,18 @@ impl MeasuredGait {
     }
 }
 
-/// The nodes that may touch the ground, and the rig's height or length.
+/// The nodes that may touch the ground, and the skeleton's height or length.
 fn feet_and_size(roles: &Humanoid, rest: &Pose) -> (Vec<usize>, f32) {
-    let places: Vec<Vec3> =
-        (0..rest.rig().nodes().len()).map(|node| rest.model(node).position).collect();
-    let min = places.iter().copied().fold(Vec3::MAX, Vec3::min);
-    let max = places.iter().copied().fold(Vec3::MIN, Vec3::max);
+    let body = (0..).zip(rest.rig().skeleton()).filter(|(_, is_part)| *is_part);
+    let places: Vec<(usize, Vec3)> =
+        body.map(|(node, _)| (node, rest.model(node).position)).collect();
+    let min = places.iter().map(|it| it.1).fold(Vec3::MAX, Vec3::min);
+    let max = places.iter().map(|it| it.1).fold(Vec3::MIN, Vec3::max);
     let named = Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]);
     let mut feet: Vec<usize> = named.filter_map(|role| roles.node(role)).collect();
     if feet.len() < 2 {
-        let is_low = |node: &usize| places[*node].y <= min.y + 0.2 * (max.y - min.y);
-        feet = (0..places.len()).filter(is_low).take(64).collect();
+        let low = places.iter().filter(|(_, place)| place.y <= min.y + 0.2 * (max.y - min.y));
+        feet = low.map(|(node, _)| *node).take(64).collect();
     }
     (feet, (max - min).max_element().max(0.0))
 }

@@ -18,6 +18,7 @@ use crate::scene::{Pose, Transform};
 use crate::tracks::animation::spec::{footsteps, note_played};
 use crate::tracks::animation::{Placement, find_animation, find_node, track_for};
 use crate::tracks::camera::{Camera, warn_of_overridden};
+use crate::tracks::light::Light;
 
 /// How long a gait takes to fade in or out.
 const GAIT_FADE: Time = Time::from_millis(250);
@@ -49,7 +50,7 @@ pub(crate) struct MoveClipKeys {
     animation: Option<String>,
     /// Metres a second, which gives the duration. Default: the gait's own.
     pace: Option<f64>,
-    /// `path`, `keep`, or what to face: an actor, a mark or a position. Default: `path`, and `keep` for a camera.
+    /// `path`, `keep`, or what to face: an actor, a mark or a position. Default: `path`, and `keep` for a camera or a light.
     face: Option<MapOr<PositionSpec, FacePoint>>,
 }
 
@@ -115,7 +116,7 @@ impl TrackKind for MoveKind {
             from: from?.unwrap_or_default(),
             via: via?,
             facing: facing?.unwrap_or(Facing::Path),
-            is_camera: false,
+            is_aimed: false,
             eases: [Time::ZERO; 2],
             gait: gait.transpose()?,
             lead: Lead::Start(0.0),
@@ -142,7 +143,8 @@ impl TrackKind for MoveKind {
         clips: Vec<ResolvedClip<MoveSource>>,
     ) -> Outcome<Track> {
         let actor = load.actor(&track.spec.actor, &track.at("actor"))?;
-        let is_camera = actor.attachment::<Camera>().is_some();
+        let is_lamp = actor.attachment::<Light>().is_some() && actor.rig().nodes().is_empty();
+        let is_aimed = is_lamp || actor.attachment::<Camera>().is_some();
         warn_of_overridden(load, &actor, [!track.is_muted(), false], &track.at("actor"));
         // Each clip as it is written, for its times, its eases and its condition.
         let timed: Vec<Clip> = clips.iter().map(ResolvedClip::playing_nothing).collect();
@@ -176,12 +178,12 @@ impl TrackKind for MoveKind {
             };
             let directions = Directions {
                 eases: [timed.ease_in().duration(), timed.ease_out().duration()],
-                facing: if is_camera && !has_face {
+                facing: if is_aimed && !has_face {
                     Facing::Keep
                 } else {
                     directions.facing.clone()
                 },
-                is_camera,
+                is_aimed,
                 lead,
                 ..directions.clone()
             };

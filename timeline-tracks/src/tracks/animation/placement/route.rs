@@ -68,7 +68,9 @@ impl Plan {
         beneath: Transform,
         context: FoldContext,
     ) -> Transform {
-        let own = FoldContext { arcs: None, covered: None, ..context };
+        // With the fade-out of that time, since a move that has ended must not turn as the present one falls.
+        let fall = self.fading(time, context.lap).fade_out();
+        let own = FoldContext { arcs: None, covered: None, fall, ..context };
         let legs = context.route.into_iter().flat_map(|route| route.legs(time));
         let earlier = legs.take_while(|leg| {
             (leg.start, leg.landing) != (context.since, context.landing) && leg.landing.is_some()

@@ -38,7 +38,7 @@ pub(super) struct Faced {
 impl Walk {
     pub(super) fn new(clip: &Clip, asset: &MoveClip, rig: &Arc<Rig>, faced: Option<Faced>) -> Self {
         let directions = &asset.0;
-        let front = match directions.is_camera {
+        let front = match directions.is_aimed {
             true => Vec3::NEG_Z,
             false => rotation::rotate(Stance::of(rig).facing(), Vec3::Z),
         };
