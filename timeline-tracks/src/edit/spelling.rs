@@ -137,7 +137,17 @@ impl Speller<'_> {
                     && is_edge(text[end..].trim_start().chars().next());
             // In `big-door.end`, `door.end` is a term only if what is left without it is a time.
             let is_term = || self.parse(&[&text[..at], "0", &text[end..]].concat()).is_some();
-            if at >= done && is_whole && is_term() {
+            // Nor is `door` one in `door-2`, if that is a name: the longest wins.
+            let signs = text.match_indices(SIGNS);
+            let starts = [0].into_iter().chain(signs.clone().map(|(at, sign)| at + sign.len()));
+            let ends = signs.map(|it| it.0).chain([text.len()]).filter(|it| *it >= end);
+            let is_in_longer = || {
+                starts.take_while(|it| *it <= at).any(|start| {
+                    let mut names = ends.clone().map(|end| text[start..end].trim());
+                    names.any(|name| name.len() > from.len() && (self.find)(name).is_some())
+                })
+            };
+            if at >= done && is_whole && is_term() && !is_in_longer() {
                 renamed.extend([&text[done..at], to]);
                 done = end;
             }

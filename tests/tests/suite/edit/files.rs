@@ -21,13 +21,14 @@ actors:
   cam: { camera: { frame: { actor: ada, over: bo } } }
 tracks:
   - { type: subtitle, clips: [{ text: chime.wav, duration: 2 }] }
-  - { type: audio, clips: [{ id: a, file: { en: chime.wav, fr: latch.wav } }, { id: b, file: latch.wav, duration: 0.1 }] }
+  - { type: audio, clips: [{ id: a, file: { en: chime.wav, id: latch.wav } }, { id: b, file: latch.wav, duration: 0.1 }] }
   - { type: lip_sync, actor: ada, clips: [{ during: a }, { during: b }] }
   - { type: animation, actor: ada, clips: [{ animation: nod, clip_in: 0.2 }, { animation: wave }] }
   - { type: move, actor: bo, clips: [{ to: [1, 0, 2], animation: walk }] }
   - { type: ik, actor: bo, node: head, solver: look_at, clips: [{ target: { actor: ada, node: head }, duration: 1 }] }
   - { type: camera, clips: [{ actor: cam, end: end }] }
   - { type: control, clips: [{ sequence: inner.yaml }] }
+  - { type: custom, kind: knock, x-like: chime.wav, clips: [{ duration: 1, data: { sound: chime.wav } }] }
 ";
 const ASSETS: [&str; 4] = ["character.glb", "moves.glb", "chime.wav", "latch.wav"];
 
@@ -65,7 +66,7 @@ fn save_as_rebases_every_path_and_so_does_an_undo_after_it() {
     session.apply(set(Item::Sequence, "fps", "24")).unwrap();
     session.save_as(folder.path().join("v2/scene.yaml")).unwrap();
     session.undo().unwrap();
-    let keys = ["include: ", "file: m", "en: ", "fr: ", "file: l", "sequence: "];
+    let keys = ["include: ", "file: m", "en: ", "id: l", "file: l", "sequence: "];
     let expected = keys.iter().fold(SCENE.replace("\"./", "\"../"), |text, key| {
         text.replace(key, &key.replace(": ", ": ../"))
     });

@@ -139,3 +139,53 @@ tracks:
         }
     }
 }
+
+#[test]
+fn a_rename_reaches_uses_that_would_still_mean_something_and_no_longer_name() {
+    let text = "
+labels: { door: 5, door-2: 8 }
+parameters: { armed: true, who: Ada }
+actors: { box: }
+tracks: [{ type: subtitle, clips: [{ text: 'Hi {who}', start: door + door-2, duration: 1, if: armed }] }]
+tests: [{ name: all, select: [box.position] }]
+";
+    for (field, new, expected) in [
+        ("labels.door-2", "gate", text.replace("door-2", "gate")),
+        ("labels.door", "gate", text.replace("door:", "gate:").replace("door +", "gate +")),
+        ("parameters.armed", "ready", text.replace("armed", "ready")),
+        ("parameters.who", "hero", text.replace("who", "hero")),
+        ("actors.box", "crate", text.replace("box", "crate")),
+    ] {
+        assert_eq!(edited(text, |_| rename(Item::Sequence, field, new)), expected);
+    }
+    let taken = refusal(SCENE, |_| rename(Item::Sequence, "actors.ada", "door"));
+    assert!(taken.contains("also the name of a mark"), "{taken}");
+}
+
+#[test]
+fn a_split_is_refused_where_the_second_half_would_lose_its_mouth_or_its_place() {
+    let split =
+        |text, time| refusal(text, |it| Edit::Split { clip: clip(it, 0, 0), at: super::at(time) });
+    assert!(split(SCENE, 2.25).contains("lip-sync clip follows"));
+    let music = "tracks: [{ type: audio, through_waits: true, clips: [{ file: assets/chime.wav, loop: true, duration: 4 }], markers: [{ type: wait, time: 1 }] }]";
+    assert!(split(music, 2.0).contains("that it runs through"));
+}
+
+#[test]
+fn a_copy_of_a_clip_with_an_id_keeps_its_length() {
+    let mut session = open("tracks: [{ type: subtitle, clips: [{ id: a, text: Hi, end: 3 }] }]");
+    let (track, fields) = (track(&session, 0), super::value("{ text: Hi, end: 3 }"));
+    session.apply(Edit::AddClip { track, start: super::at(5.0), fields }).unwrap();
+    assert_eq!(spans(&session, 0), [(0.0, 3.0), (5.0, 8.0)]);
+}
+
+#[test]
+fn a_ripple_of_one_track_takes_along_a_choice_that_plays_on() {
+    let text = "{ duration: 9, tracks: [{ type: signal, markers: [{ type: wait, time: 3, choices: { a: 3, b: 6 } }] }] }";
+    let ripple = |it: &EditSession| Edit::Ripple {
+        track: Some(track(it, 0)),
+        from: super::at(2.0),
+        by: super::at(1.0),
+    };
+    assert_eq!(edited(text, ripple), text.replace(": 3", ": 4"));
+}

@@ -96,8 +96,11 @@ impl Draft {
             ends.and_then(|[start, end]| Some(self.evaluate(&end)? - self.evaluate(&start)?));
         let length = length.or_else(|| {
             let mut clips = self.view.tracks().iter().flat_map(|track| track.clips());
-            let original =
-                clips.find(|clip| given(fields, "end").is_some() && clip.fields() == fields);
+            let is_original = |clip: &&ClipView| {
+                let theirs = clip.fields().as_map().into_iter().flatten();
+                theirs.filter(|it| &**it.0 != "id").eq(map.iter().filter(|it| &**it.0 != "id"))
+            };
+            let original = given(fields, "end").and_then(|_| clips.find(is_original));
             original.map(|clip| clip.duration())
         });
         let like =

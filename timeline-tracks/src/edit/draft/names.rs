@@ -31,12 +31,59 @@ impl Draft {
         {
             return Err(Problem::new(format!("the name {} is taken", quote(new))).into());
         }
+        let section = if let [Step::Key(key)] = map { &**key } else { "" };
+        self.check_is_unshared(section, old, new)?;
         self.tree.rename(path.steps(), new)?;
         self.is_stale = true;
-        if map == Field::from("actors").steps() {
-            self.bind_namesakes(old, new)?;
+        match section {
+            "actors" => {
+                self.bind_namesakes(old, new)?;
+                self.rename_in_selections(old, new);
+            }
+            "labels" => self.rename_label(old, new)?,
+            "parameters" => self.rename_parameter(old, new),
+            _ => {}
         }
         self.follow_name(old, new)
+    }
+
+    /// Refuses to rename an actor or a mark where a use would quietly come to mean a namesake.
+    fn check_is_unshared(&self, section: &str, old: &str, new: &str) -> Result<(), Problem> {
+        let (other, what) = match section {
+            "actors" => ("marks", "a mark"),
+            "marks" => ("actors", "an actor"),
+            _ => return Ok(()),
+        };
+        let shared = [old, new].into_iter().find(|it| self.view.declaration(other, it).is_some());
+        let cause = match (shared, self.view.declarations(section, old).nth(1)) {
+            (Some(name), _) => format!("{} is also the name of {what}", quote(name)),
+            (_, Some((file, _))) => {
+                format!("{} is also declared in {}", quote(old), file.display())
+            }
+            _ => return Ok(()),
+        };
+        let problem = Problem::new(format!("{cause}, so their uses cannot be told apart"));
+        Err(problem.with_hint("rename it and its uses in the text"))
+    }
+
+    /// A test's `select` is checked only when it runs.
+    fn rename_in_selections(&mut self, old: &str, new: &str) {
+        self.tree.respell(&|keys, path| {
+            let is_selection = keys.iter().map(|it| &**it).eq(["tests", "select"]);
+            let short = path.strip_prefix("actors.").unwrap_or(path);
+            let rest = short.strip_prefix(old).filter(|it| it.is_empty() || it.starts_with('.'))?;
+            is_selection.then(|| [&path[..path.len() - short.len()], new, rest].concat())
+        });
+    }
+
+    /// Without its declaration a parameter would be taken for a flag or for plain text.
+    fn rename_parameter(&mut self, old: &str, new: &str) {
+        let [braced, filled] = [old, new].map(|name| format!("{{{name}}}"));
+        self.tree.respell(&|keys, text| match keys.last().map(|it| &**it) {
+            Some("if") => with_name(text, old, new),
+            _ if text.strip_prefix('$') == Some(old) => Some(format!("${new}")),
+            _ => text.contains(&braced).then(|| text.replace(&braced, &filled)),
+        });
     }
 
     /// Gives a `bind` to each nested sequence that shared the actor `old` by its name alone. It
@@ -80,9 +127,10 @@ impl Draft {
                 let mut steps: Vec<_> = error.path().steps().into_iter().cloned().collect();
                 // `frame: hero` is short for `frame: { actor: [hero] }`, and is reported as that.
                 while self.tree.get(&steps).is_none() && steps.pop().is_some() {}
-                let value = self.tree.get(&steps).and_then(|it| with_name(it.value, old, new));
+                let value =
+                    self.tree.get(&steps).and_then(|it| with_name(it.value.spelling()?, old, new));
                 if let Some(value) = value.filter(|_| !mended.contains(&steps)) {
-                    self.tree.set(&steps, &value)?;
+                    self.tree.set(&steps, &value.as_str().into())?;
                     mended.push(steps);
                 }
             }
@@ -95,8 +143,7 @@ impl Draft {
 }
 
 /// A text with `new` wherever `old` stands as whole words, if it does anywhere.
-fn with_name(value: &Value, old: &str, new: &str) -> Option<Value> {
-    let text = value.spelling()?;
+fn with_name(text: &str, old: &str, new: &str) -> Option<String> {
     let is_edge = |next: Option<char>| next.is_none_or(|it| !it.is_alphanumeric() && it != '_');
     let (mut renamed, mut done) = (String::new(), 0);
     for (at, _) in text.match_indices(old) {
@@ -106,5 +153,5 @@ fn with_name(value: &Value, old: &str, new: &str) -> Option<Value> {
             done = end;
         }
     }
-    (done > 0).then(|| (renamed + &text[done..]).as_str().into())
+    (done > 0).then(|| renamed + &text[done..])
 }

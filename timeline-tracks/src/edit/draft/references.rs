@@ -111,7 +111,7 @@ impl Draft {
     }
 
     /// The clips that are nothing without the sound that has this id.
-    fn clips_that_play(&self, id: &str) -> Vec<Item> {
+    pub(super) fn clips_that_play(&self, id: &str) -> Vec<Item> {
         let mut found = Vec::new();
         for (row, key) in self.outline().rows_playing(Media::Line) {
             let clips = row.cursor.list("clips").filter(|clip| {
@@ -121,6 +121,25 @@ impl Draft {
             found.extend(clips.map(|clip| Item::from(ClipId(clip.uid))));
         }
         found
+    }
+
+    /// Makes the times that name the label `old` name `new`. Without that label they might still
+    /// read as something else, as `shot-2` does beside `shot`.
+    pub(super) fn rename_label(&mut self, old: &str, new: &str) -> Outcome {
+        let find = |name: &str| self.named_or_after(name, Some(Time::ZERO));
+        let (speller, mut writes) = (Speller { fps: self.fps(), find: &find }, Vec::new());
+        each_time(self.tree.value(), &mut Field::default(), false, &mut |path, text| {
+            let renamed = speller.rename(text, old, new).filter(|_| !path.ends_with_key("during"));
+            writes.extend(renamed.map(|text| (path.clone(), text)));
+        });
+        // A move's or an attachment's `to` is no time, though a jump's is.
+        let is_place = |path: &Field| {
+            path.ends_with_key("to") && !path.steps().contains(&Step::Key("markers".into()))
+        };
+        writes.retain(|(path, _)| !is_place(path));
+        writes
+            .iter()
+            .try_for_each(|(path, text)| Ok(self.tree.set(path.steps(), &text.as_str().into())?))
     }
 
     /// Makes what names the clip `old` name the start of `first` and the end of `last`. Says

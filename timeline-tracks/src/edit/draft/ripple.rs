@@ -29,14 +29,14 @@ impl Draft {
             }
             for marker in track.markers() {
                 self.goals.set_point(marker.id(), "time".into(), shifted(marker.time()));
-                if only.is_some() {
-                    continue;
-                }
-                for (name, to) in marker.choices() {
+                // A choice that plays on goes with its wait.
+                for (name, to) in
+                    marker.choices().iter().filter(|it| only.is_none() || it.1 == marker.time())
+                {
                     let field = Field::from("choices").key(name);
                     self.goals.set_point(marker.id(), field, shifted(*to));
                 }
-                if let Some(to) = marker.destination() {
+                if let Some(to) = marker.destination().filter(|_| only.is_none()) {
                     self.goals.set_point(marker.id(), "to".into(), shifted(to));
                 }
             }

@@ -1,12 +1,13 @@
 //! Cuts a clip in two that play as it did.
 
-use timeline_core::{Extrapolation, Time};
+use timeline_core::timeline::MarkerKind;
+use timeline_core::{Extrapolation, Marker, Time, Timeline};
 
 use super::{Draft, Outcome, given_text, goals::ends_of};
 use crate::tracks::animation::MoveClip;
 use crate::{
-    document::{Problem, quote, seconds_apart},
-    edit::{ClipId, ClipView, Field},
+    document::{Problem, normalize, quote, seconds_apart},
+    edit::{ClipId, ClipView, Field, TrackView},
 };
 
 impl Draft {
@@ -62,10 +63,37 @@ impl Draft {
             ("while it repeats its whole span", "remove its `pre` or `post` first")
         } else if has_nested_marker(clip, at) {
             ("on a nested marker, which both halves would fire", "split it a frame away")
+        } else if clip.is_looping() && nested_markers(clip).any(|(_, it)| it.times().is_some()) {
+            (
+                "while it loops over a marker that fires only so often",
+                "use two clips that do not loop",
+            )
+        } else if self.has_run_ahead(clip, at) {
+            ("after a wait or a jump that it runs through", "split it before that")
+        } else if given_text(clip.fields(), "id")
+            .is_some_and(|id| !self.clips_that_play(&normalize(id.trim())).is_empty())
+        {
+            (
+                "while a lip-sync clip follows it",
+                "remove that clip first, and add one for each half",
+            )
         } else {
             return Ok(());
         };
         Err(Problem::new(format!("a clip cannot be split {cause}")).with_hint(hint))
+    }
+
+    /// Whether it may be ahead of the playhead at a time, where a second half would start afresh.
+    fn has_run_ahead(&self, clip: &ClipView, at: Time) -> bool {
+        let Some(track) = self.view.track(clip.track()).and_then(TrackView::resolved) else {
+            return false;
+        };
+        let markers = self.view.sequence().timeline().all_markers();
+        markers.filter(|(time, _)| clip.start() < *time && *time <= at).any(|(_, marker)| {
+            let is_wait = marker.kind() == MarkerKind::Wait;
+            let leaps = marker.kind() == MarkerKind::Jump || !marker.choices().is_empty();
+            (is_wait && track.runs_through_waits()) || (leaps && track.runs_through_jumps())
+        })
     }
 
     /// Whether the halves would cross-fade with other clips differently from the whole. A clip
@@ -107,8 +135,12 @@ impl Draft {
     }
 }
 
+fn nested_markers(clip: &ClipView) -> impl Iterator<Item = (Time, &Marker)> {
+    clip.asset().as_timeline().into_iter().flat_map(Timeline::all_markers)
+}
+
 fn has_nested_marker(clip: &ClipView, at: Time) -> bool {
-    let (local, nested) = (clip.local_time_at(at), clip.asset().as_timeline());
+    let local = clip.local_time_at(at);
     let source = if clip.is_looping() { clip.source_time_of(local) } else { local };
-    nested.is_some_and(|nested| nested.all_markers().any(|(time, _)| time == source))
+    nested_markers(clip).any(|(time, _)| time == source)
 }

@@ -9,10 +9,15 @@ use std::{
 use timeline_document::paths;
 
 use super::EditSession;
-use crate::{document::Document, edit::tree::Tree, kind::AssetFile, sequence::Loader};
+use crate::{
+    document::Document,
+    edit::{outline::is_opaque, tree::Tree},
+    kind::AssetFile,
+    sequence::Loader,
+};
 
 /// What is under these keys is no file's name, even if it reads like one.
-const NOT_FILES: [&str; 7] = ["name", "id", "during", "text", "speaker", "placeholder", "payload"];
+const NOT_FILES: [&str; 5] = ["name", "during", "text", "speaker", "placeholder"];
 
 impl EditSession {
     /// What the sequence would write to name a file.
@@ -33,8 +38,13 @@ pub(super) fn rebase(tree: &mut Tree, loader: &Loader, from: &Path, to: &Path) {
         let file = old.sibling(text).ok().filter(|_| Path::new(text).is_relative())?;
         // Outside `tracks`, the second key is a name that the user chose.
         let skipped = if keys.first().is_some_and(|it| &**it == "tracks") { 1 } else { 2 };
+        // Elsewhere than on a clip, `id` is the locale of Indonesian.
+        let is_id = matches!(keys, [.., list, key] if &**list == "clips" && &**key == "id");
+        let is_own = keys.first().is_some_and(|it| is_opaque(it));
         let is_file = files.contains(file.path())
-            && keys.iter().skip(skipped).all(|key| !NOT_FILES.contains(&&**key));
+            && !is_id
+            && !is_own
+            && keys.iter().skip(skipped).all(|key| !NOT_FILES.contains(&&**key) && !is_opaque(key));
         (is_file || matches!(keys, [key] if &**key == "$schema"))
             .then(|| name_in(&new, file.path()))
     });

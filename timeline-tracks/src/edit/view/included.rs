@@ -46,8 +46,18 @@ impl View {
     /// The file that declares a name under a top-level key such as `actors` or `marks`, and what it
     /// says there. That is the sequence's own file, or one that it includes.
     pub fn declaration(&self, section: &str, name: &str) -> Option<(&Path, &Value)> {
-        let mut roots = self.roots();
-        roots.find_map(|(file, root)| Some((file, lookup(root.get(section)?.as_map()?, name)?)))
+        self.declarations(section, name).next()
+    }
+
+    /// The same, and then the declarations that it overrides.
+    pub(in crate::edit) fn declarations(
+        &self,
+        section: &str,
+        name: &str,
+    ) -> impl Iterator<Item = (&Path, &Value)> {
+        self.roots().filter_map(move |(file, root)| {
+            Some((file, lookup(root.get(section)?.as_map()?, name)?))
+        })
     }
 
     /// The names under a top-level key: the sequence's own, then those of the files that it includes.

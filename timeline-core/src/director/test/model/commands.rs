@@ -102,14 +102,13 @@ impl Model {
         if has_arrived(self) {
             return;
         }
-        self.went_back.clear();
+        let mut went_back = HashSet::new();
         self.skipping = true;
         loop {
             let is_signal = |met: &Met| met.marker.kind() == MarkerKind::Signal;
             if let Doing::Waiting { wait, .. } = self.doing.clone() {
                 let to = wait.leads_to(None);
-                let is_new = self.went_back.insert((wait.name.clone(), self.time));
-                let to = to.filter(|to| *to >= self.time || is_new);
+                let to = to.filter(|to| *to >= self.time || went_back.insert(wait.name.clone()));
                 self.leave(&wait, to);
             } else if has_arrived(self) && !self.pending.front().is_some_and(is_signal) {
                 break;
