@@ -436,6 +436,7 @@ impl Director {
 
     /// Begins a step where the playhead's clock has just been put.
     fn resume_at_clock(&mut self) {
+        self.record.count_seek();
         self.record.restart_at(self.playhead.clock);
         self.is_graph_stopped = false;
     }

@@ -46,6 +46,7 @@ impl Director {
 
     /// Seeks at one instant count as one, so it does not matter whether anything was evaluated between them.
     pub(super) fn note_seek(&mut self) {
+        self.record.count_seek();
         if self.last_seek() != Some(self.clock()) {
             let (clock, time, speed) = (self.clock(), self.time(), self.speed());
             self.last_seek = Some(Seek { clock, time, speed, weight: self.host_weight });

@@ -17,6 +17,7 @@ impl Director {
     /// - A signal that was to come, and now lies behind, fires at the next step that is not paused.
     ///   So does a new retroactive one. A seek or a restart settles the matter afresh.
     /// - The playhead moves with the wait that it is on, and plays on if that has gone.
+    /// - It stays between where it last landed and the next wait or jump, and so in its branch.
     /// - A clip with events that the edit has moved off the playhead, or onto it, gives its exit or its enter now.
     /// - A finished hold plays on if the asset has grown. A playhead beyond the end is put on it.
     ///

@@ -6,7 +6,7 @@ use super::{Director, Phase};
 use crate::graph::OutputRef;
 use crate::time::Time;
 use crate::timeline::sweep::{ActiveSpan, Sweep};
-use crate::timeline::{Anchor, PlayheadSegment, RunThroughOffset, TimelineRoot};
+use crate::timeline::{Anchor, Clip, PlayheadSegment, RunThroughOffset, TimelineRoot, Track};
 
 /// Where the playhead went in the step under way or, once that is evaluated, in the last one.
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub(super) struct StepRecord {
     /// The stop whose fade came to its end in this step.
     pub(super) stopping: Option<Phase>,
     finished: bool,
+    /// How often the host has moved the playhead.
+    pub(super) seeks: u32,
     /// The span of the director's clock.
     pub(super) step: Range<Time>,
     /// How much of the clock the playhead has moved in.
@@ -28,6 +30,10 @@ pub(super) struct StepRecord {
 impl StepRecord {
     pub(super) fn new(recording: bool) -> Self {
         Self { recording, ..Self::default() }
+    }
+
+    pub(super) fn count_seek(&mut self) {
+        self.seeks = self.seeks.wrapping_add(1);
     }
 
     /// Forgets the last step, if it has been evaluated.
@@ -100,8 +106,14 @@ impl Director {
 
     /// The weight that one of its outputs had at a time of its clock within the last step, without
     /// that output's processors. It is worked out from the timeline, so nothing is evaluated.
+    /// Each clip counts by its `share`, which is asked with its track and the time of its timeline.
     #[doc(hidden)]
-    pub fn output_weight_at(&self, output: OutputRef, clock: Time) -> Option<f32> {
+    pub fn output_weight_at(
+        &self,
+        output: OutputRef,
+        clock: Time,
+        share: &dyn Fn(&Track, &Clip, Time) -> f32,
+    ) -> Option<f32> {
         let (node, port) = output.source()?;
         let root = node.behaviour::<TimelineRoot>()?;
         let segment = self.record.segments().find(|segment| segment.clock.contains(&clock));
@@ -117,7 +129,7 @@ impl Director {
         let phase = self.record.stopping.unwrap_or(self.playhead.phase);
         let fading = self.info.fading(moment.time, moment.lap, phase.stop_fade(&self.info, clock));
         let gain = fading.weight() * self.host_weight.at(clock) * output.weight();
-        Some(gain * root.coverage_at(&self.graph, node, port, &moment))
+        Some(gain * root.coverage_at(&self.graph, node, port, &moment, share))
     }
 }
 
@@ -133,7 +145,8 @@ impl Sweep {
     ) {
         if output.source().is_some_and(|(node, _)| node.playable() == director.root()) {
             let record = &director.record;
-            self.along_segments(record.step.clone(), record.segments(), output, clock, visit);
+            let step = (record.step.clone(), record.seeks);
+            self.along_segments(step, record.segments(), output, clock, visit);
         } else {
             self.output(output, clock, visit);
         }

@@ -14,6 +14,7 @@ impl Director {
             playhead.restart(cx.info);
         });
         self.restarts += 1;
+        self.record.count_seek();
         self.is_graph_stopped = false;
     }
 
@@ -61,8 +62,8 @@ impl Director {
 
     /// Runs to the end of this lap as watching would, at once and in silence.
     ///
-    /// Waits are left by their default choices. Jumps backward are ignored unless they have a count,
-    /// and a default choice that leads backward is taken once.
+    /// Waits are left by their default choices. Jumps backward are ignored unless they have a count
+    /// or return to a menu whose default leaves the loop. A default that leads backward is taken once.
     pub fn skip(&mut self) {
         self.note_seek();
         self.command(|playhead, cx| playhead.skip(None, cx));

@@ -173,6 +173,19 @@ impl CueSheet {
             .map(move |to| (cue.time + (to - marker.time)).clamp(Time::ZERO, length))
     }
 
+    /// A wait's choice, or else its default: its place among the choices, and where it leads.
+    pub(crate) fn choice(
+        &self,
+        cue: Cue,
+        name: Option<&str>,
+        length: Time,
+    ) -> Option<(usize, Time)> {
+        let wait = self.marker(cue);
+        let name = name.or(wait.default_choice())?;
+        let place = wait.choices().iter().position(|(choice, _)| **choice == *name)?;
+        Some((place, self.destinations(cue, length).nth(place)?))
+    }
+
     pub(crate) fn source(&self, cue: Cue) -> &CueSource {
         &self.sources[cue.source as usize]
     }

@@ -68,7 +68,7 @@ impl Sweep {
     /// As [`output`](Self::output), going by the playhead's segments of a director's `step`, which is laid over `clock`.
     pub(crate) fn along_segments<'a>(
         &mut self,
-        step: Range<Time>,
+        (step, seeks): (Range<Time>, u32),
         segments: impl Iterator<Item = PlayheadSegment<'a>>,
         output: OutputRef,
         clock: Range<Time>,
@@ -91,7 +91,10 @@ impl Sweep {
                 TimeMap::new(to_clock(anchor.clock), time, speed).beyond(anchor.overshoot)
             };
             let clock = to_clock(clock.start)..to_clock(clock.end);
-            let top = ActiveSpan::top(output.graph(), node, time_map, clock);
+            let top = ActiveSpan {
+                seeks: Some(seeks),
+                ..ActiveSpan::top(output.graph(), node, time_map, clock)
+            };
             if node.behaviour::<TimelineRoot>().is_none() {
                 if time_map.speed() != 0.0 && !top.clock.is_empty() {
                     walk.node(&top, port, true);

@@ -1,21 +1,21 @@
 //! The markers of the animations that animators play, as events.
 //!
-//! A marker is left out while other players cover more than half of its actor. A timeline can say how
+//! A marker is left out while other players cover its actor's legs by more than half. A timeline can say how
 //! much it covered at any time of a step, so the step goes on uncut.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use timeline_core::graph::NodeRef;
-use timeline_core::{Director, Marker, Playable, PlayableOutput, Time};
+use timeline_core::{Clip, Director, Marker, Playable, PlayableOutput, Time, Track};
 
 use super::roster::Roster;
 use super::step_clock::StepClock;
 use super::{Event, PlayerId, Stage};
 use crate::animator::Animator;
 use crate::kind::Engine;
-use crate::scene::ActorId;
-use crate::tracks::animation::{self, AnimationMarker};
+use crate::scene::{Actor, ActorId, Rig};
+use crate::tracks::animation::{self, AnimationMarker, AnimationTrack};
 
 /// What the stage knows of one animator.
 pub(super) struct AnimatorEntry {
@@ -23,6 +23,8 @@ pub(super) struct AnimatorEntry {
     pub(super) node: Playable,
     /// The other players' animation outputs on the actor, if the animator has markers.
     over: Vec<(PlayerId, PlayableOutput)>,
+    /// The id of the actor's rig, and one of its legs if it is a humanoid.
+    leg: Option<(u64, Option<usize>)>,
     /// By the address of the animation's marker, which the animator's controller keeps alive.
     markers: HashMap<usize, Arc<Marker>>,
 }
@@ -39,7 +41,7 @@ pub(super) struct MarkedAnimators {
 
 impl AnimatorEntry {
     pub(super) fn new(actor: ActorId, node: Playable) -> Self {
-        Self { actor, node, over: Vec::new(), markers: HashMap::new() }
+        Self { actor, node, over: Vec::new(), leg: None, markers: HashMap::new() }
     }
 }
 
@@ -54,18 +56,24 @@ impl Roster {
     /// How much of an animator showed through the outputs over it, at a point of the part that ends at `to`.
     fn uncovered_share(
         &self,
-        entry: &AnimatorEntry,
+        (entry, rig): (&AnimatorEntry, &Arc<Rig>),
         clocks: &StepClock,
         point: Time,
         to: Time,
     ) -> f32 {
+        let leg = entry.leg.and_then(|it| it.1);
+        let share = |track: &Track, clip: &Clip, time| match track.asset_as::<AnimationTrack>() {
+            Some(track) if track.covers_legs(clip, rig, leg) => track.weight_at(time),
+            Some(_) => 0.0,
+            None => 1.0,
+        };
         let weights = entry.over.iter().filter_map(|&(id, output)| {
             let player = self.get(id).ok()?;
             let output = player.graph().output(output).ok()?;
             let told = player.director().filter(|_| !output.has_weight_processors()).and_then(
                 |director| {
                     let ago = clocks.between(director.graph().update_mode(), point, to);
-                    director.output_weight_at(output, director.clock() - ago)
+                    director.output_weight_at(output, director.clock() - ago, &share)
                 },
             );
             Some(told.unwrap_or_else(|| output.evaluated_weight().value()))
@@ -155,8 +163,12 @@ impl Stage {
 
     #[inline(never)]
     fn report_markers(&mut self, slot: u32, clocks: &StepClock, from: Time, to: Time) {
-        let Self { roster, events, .. } = self;
+        let Self { roster, events, scene, .. } = self;
         let Some(state) = &mut roster.states[slot as usize].animator else { return };
+        let Some(rig) = scene.get(state.actor).map(Actor::rig) else { return };
+        if !state.over.is_empty() && state.leg.is_none_or(|(id, _)| id != rig.id()) {
+            state.leg = Some((rig.id(), rig.find_node_or_role("left_upper_leg")));
+        }
         let mut known = std::mem::take(&mut state.markers);
         if let Some((entry, node, animator)) = roster.animator_in(slot)
             && let Some(player) =
@@ -166,7 +178,7 @@ impl Stage {
             for reached in animator.markers() {
                 let since_from = clocks.between(mode, from, to) - node.time_since(reached.time());
                 let point = clocks.point_after(mode, from, since_from).map_or(to, |it| it.min(to));
-                if roster.uncovered_share(entry, clocks, point, to) < 0.5 {
+                if roster.uncovered_share((entry, rig), clocks, point, to) < 0.5 {
                     continue;
                 }
                 let (marker, clock) =

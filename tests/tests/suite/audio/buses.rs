@@ -149,6 +149,30 @@ fn ducking_goes_on_through_waits_and_jumps_and_at_the_sequences_speed() {
 }
 
 #[test]
+fn ducking_keeps_the_time_of_a_nested_sequence_that_runs_through_a_wait() {
+    let line = "  - { type: audio, bus: voice, clips: [{ file: half.wav, start: 0.2, end: 0.5 }] }";
+    let studio = Studio::new().with_bytes("shot.yaml", format!("{DUCKED}{line}").into());
+    let film = "{ buses: { voice: { volume: 0 } }, tracks: [{ type: control, through_waits: true, clips: [{ sequence: shot.yaml }], markers: [{ type: wait, time: 0.1 }] }] }";
+    assert_ducked(&studio, film, "[]", &[(200, 1.0), (250, 0.6), (500, 0.2), (700, 1.0)]);
+}
+
+#[test]
+fn a_seek_from_a_menu_lands_on_its_own_level_and_a_pause_keeps_the_level() {
+    let gain = |marker: &str, script: &str, millis: usize| {
+        let text = format!(
+            "{DUCKED}  - {{ type: audio, bus: voice, clips: [{{ file: half.wav, start: 0.2, end: 0.5 }}], markers: [{marker}] }}"
+        );
+        2.0 * left(&Studio::new().record(&text, script, ms(900), &[ms(10)]))[48 * millis]
+    };
+    let menu = "{ type: wait, time: 0.4, choices: { a: 0.4 } }";
+    assert!((gain(menu, "[{ at: 0.5, do: seek, to: 0 }]", 520) - 1.0).abs() < 1e-4);
+    let pause = "[{ at: 0.15, do: pause }, { at: 0.2, do: resume }]";
+    assert!((gain("{ type: jump, time: 0.1, to: 0.5 }", pause, 220) - 1.0).abs() < 1e-4);
+    let pause = "[{ at: 0.55, do: pause }, { at: 0.7, do: resume }]";
+    assert!((gain("", pause, 750) - 0.6).abs() < 1e-4);
+}
+
+#[test]
 fn ducking_follows_a_condition_that_changes() {
     let line = "{ file: half.wav, start: 0.2, end: 0.5, if: talks }";
     let text = format!("{DUCKED}  - {{ type: audio, bus: voice, clips: [{line}] }}");

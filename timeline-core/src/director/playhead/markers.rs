@@ -63,10 +63,7 @@ impl Playhead {
 
     /// Where a choice of the current wait leads, with its place among the wait's choices. `None` asks for the default.
     pub(super) fn choice(&self, name: Option<&str>, cx: &PlayheadContext) -> Option<(usize, Time)> {
-        let (cue, source) = self.wait(cx.info)?;
-        let name = name.or(source.marker.default_choice())?;
-        let place = source.marker.choices().iter().position(|(choice, _)| **choice == *name)?;
-        Some((place, cx.info.cues.destinations(cue, cx.info.length).nth(place)?))
+        cx.info.cues.choice(self.wait(cx.info)?.0, name, cx.info.length)
     }
 
     pub(in crate::director) fn leave_wait(&mut self, name: Option<&str>, cx: &mut PlayheadContext) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::pairing::pair;
-use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Waiting};
+use super::{Phase, PlaybackInfo, Playhead, PlayheadContext, Waiting, route};
 use crate::director::Change;
 use crate::graph::Wrap;
 use crate::time::Time;
@@ -47,6 +47,9 @@ impl Playhead {
         let moved = |place: usize| renamed.get(old_info.cues.in_order(true).get(place)?).copied();
         self.choices.take_over(&old.choices, info, moved);
         self.offsets.take_over(&old.offsets);
+        if self.forward && self.phase == Phase::Playing {
+            self.stay_in_branch(info, (old, old_info), &renamed);
+        }
 
         self.passed = info.cues.passed(self.forward, self.time, false);
         while cues.get(self.passed).is_some_and(|cue| cue.time == self.time)
@@ -75,6 +78,29 @@ impl Playhead {
         }
         self.unreported.sought = true;
         self.re_anchor();
+    }
+
+    /// Keeps the playhead between where it last landed and the next wait or jump, wherever an edit
+    /// has put those. At the same time it might be in another choice's branch, or past a question.
+    fn stay_in_branch(
+        &mut self,
+        info: &PlaybackInfo,
+        (old, old_info): (&Self, &PlaybackInfo),
+        renamed: &HashMap<Cue, Cue>,
+    ) {
+        let last = old.route.cycles().last().and_then(|(leaps, _)| leaps.last());
+        let start = last.and_then(|leap| route::moved(leap, info, old_info, renamed));
+        let start = start.map_or(Time::ZERO, |leap| leap.to());
+        let coming = old_info.cues.in_order(true).iter().enumerate().filter(|&(place, &cue)| {
+            let marker = old_info.cues.marker(cue);
+            marker.kind() != MarkerKind::Signal
+                && old.allows(marker)
+                && old.cue_state(place, old_info) == CueState::Coming
+        });
+        let ends = coming.filter_map(|(_, cue)| Some(renamed.get(cue)?.time));
+        let end = ends.filter(|end| *end >= start).min().unwrap_or(Time::MAX);
+        self.time = self.time.clamp(start, end);
+        self.landed &= self.time == old.time || self.time == start;
     }
 
     /// What [`take_over`](Self::take_over) has had to do that a host may notice.

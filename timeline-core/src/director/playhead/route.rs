@@ -17,6 +17,29 @@ pub(super) fn with_capacity(info: &PlaybackInfo) -> Route {
     route
 }
 
+/// The same jump or choice in an edited timeline. `renamed` has the new cue for each old one.
+pub(super) fn moved(
+    leap: &Leap,
+    info: &PlaybackInfo,
+    old_info: &PlaybackInfo,
+    renamed: &HashMap<Cue, Cue>,
+) -> Option<Leap> {
+    let (cues, old_cues) = (&info.cues, &old_info.cues);
+    if leap.is_seam() {
+        return Some(Leap::seam(info.length));
+    }
+    old_cues.branches_at(leap.from()).find_map(|branch| {
+        let way =
+            old_cues.destinations(branch.cue, old_info.length).position(|to| to == leap.to())?;
+        let cue = *renamed.get(&branch.cue)?;
+        let to = match old_cues.marker(branch.cue).choices().get(way) {
+            Some((name, _)) => cues.choice(cue, Some(name), info.length)?.1,
+            None => cues.destinations(cue, info.length).nth(way)?,
+        };
+        Some(Leap::new(cue.time, to))
+    })
+}
+
 impl Playhead {
     /// Before a seek: keeps the route as far as it leads toward `target`, and finds a way from there.
     /// The `preferred` choices come before the defaults.
@@ -164,25 +187,7 @@ impl Playhead {
         (old, old_info): (&Route, &PlaybackInfo),
         renamed: &HashMap<Cue, Cue>,
     ) {
-        let (cues, old_cues) = (&info.cues, &old_info.cues);
-        let moved = |leap: &Leap| {
-            if leap.is_seam() {
-                return Some(Leap::seam(info.length));
-            }
-            old_cues.branches_at(leap.from()).find_map(|branch| {
-                let way = old_cues
-                    .destinations(branch.cue, old_info.length)
-                    .position(|to| to == leap.to())?;
-                let cue = *renamed.get(&branch.cue)?;
-                let way = match old_cues.marker(branch.cue).choices().get(way) {
-                    Some((name, _)) => {
-                        cues.marker(cue).choices().iter().position(|it| it.0 == *name)?
-                    }
-                    None => way,
-                };
-                Some(Leap::new(cue.time, cues.destinations(cue, info.length).nth(way)?))
-            })
-        };
+        let cues = &info.cues;
         // A leg has to be found again if the edit has put a branch on it, or moved one there.
         let old_places: HashMap<Cue, Time> =
             renamed.iter().map(|(old, new)| (*new, old.time)).collect();
@@ -200,7 +205,7 @@ impl Playhead {
         let (mut start, mut old_start) = (Time::ZERO, Time::ZERO);
         let is_whole = old.cycles().all(|(cycle, rounds)| {
             let follow = |leap: &Leap| {
-                let new = moved(leap)
+                let new = moved(leap, info, old_info, renamed)
                     .filter(|new| holds([start, new.from()], [old_start, leap.from()]))?;
                 (start, old_start) = (new.to(), leap.to());
                 Some(new)

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Phase, Playhead, PlayheadContext};
 use crate::time::Time;
-use crate::timeline::{Branch, MarkerKind};
+use crate::timeline::MarkerKind;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Skip {
     /// `None` for the end of the lap.
     to: Option<Time>,
-    /// The waits whose choice it has made and the endless jumps that it has taken, by the count of
-    /// cues passed there, in order. Neither leads backward a second time.
+    /// The waits and the endless jumps by which it has gone backward, by the count of cues passed
+    /// there, in order.
     went_back: Vec<usize>,
 }
 
@@ -83,20 +83,22 @@ impl Playhead {
     }
 
     fn skip_wait(&mut self, cx: &mut PlayheadContext) {
-        let choice = self.choice(None, cx);
-        let has_choices = self.wait(cx.info).is_some_and(|it| !it.1.marker.choices().is_empty());
-        let is_new = has_choices && self.skipping.as_mut().is_some_and(|it| it.note(self.passed));
-        self.leave_wait_by(choice.filter(|(_, to)| is_new || *to >= self.time), cx);
+        let choice = self.choice(None, cx).filter(|(_, to)| {
+            *to >= self.time || self.skipping.as_mut().is_some_and(|it| it.note(self.passed))
+        });
+        self.leave_wait_by(choice, cx);
     }
 
-    /// Whether a skip takes the backward jump just passed, which has no count. It does so once, if
-    /// that returns to a choice that it has yet to make: what lies beyond is then another choice's branch.
+    /// Whether a skip takes the backward jump just passed, which has no count. It does so once, if that
+    /// returns to a menu whose default leaves the loop: what lies beyond the jump is another choice's branch.
     pub(super) fn skips_back_to(&mut self, to: Time, cx: &PlayheadContext) -> bool {
-        let (Some(skip), cues) = (&mut self.skipping, &cx.info.cues) else { return false };
-        let is_open = |branch: &Branch| {
-            cues.marker(branch.cue).kind() == MarkerKind::Wait
-                && skip.went_back.binary_search(&(branch.place + 1)).is_err()
-        };
-        cues.branches_in(to..self.time).any(is_open) && skip.note(self.passed)
+        let (cues, round) = (&cx.info.cues, to..self.time);
+        let menu = cues.branches_in(round.clone()).map(|it| it.cue).find(|&cue| {
+            let marker = cues.marker(cue);
+            marker.kind() == MarkerKind::Wait && marker.times().is_none() && self.allows(marker)
+        });
+        let way_out = menu.and_then(|cue| cues.choice(cue, None, cx.info.length));
+        way_out.is_some_and(|(_, to)| !round.contains(&to))
+            && self.skipping.as_mut().is_some_and(|it| it.note(self.passed))
     }
 }

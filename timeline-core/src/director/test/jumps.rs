@@ -89,3 +89,17 @@ fn a_jump_to_the_very_end_says_so_and_a_clip_that_ends_there_runs_through_it() {
     d.advance(at(1.0));
     assert_eq!((d.events[0].destination(), d.local("c")), (Some(at(4.0)), Some(1.0)));
 }
+
+#[test]
+fn a_skip_does_not_go_back_to_a_question_whose_default_stays_in_the_loop() {
+    let question = || wait("q", 1.0).with_choice("a", at(2.0)).with_choice("b", at(6.0));
+    let leaves_once = question().with_default_choice("b").with_once(true);
+    for question in [question(), question().with_default_choice("a"), leaves_once] {
+        let mut d = direct(marked(7.0, [signal("gift", 0.5), question, jump("again", 5.0, 0.0)]));
+        d.step(1.0);
+        d.continue_wait(Some("a")).unwrap();
+        d.step(0.5);
+        d.skip();
+        assert_eq!(d.heard(), "finished");
+    }
+}

@@ -37,7 +37,7 @@ pub(super) struct Model {
     paused: bool,
     flag: bool,
     skipping: bool,
-    /// The choices that the skip has made, and the endless jumps that it has taken.
+    /// The endless jumps that the skip has taken.
     went_back: HashSet<(String, i64)>,
     /// The markers at `time` that are still to be met.
     pending: VecDeque<Met>,
@@ -204,16 +204,15 @@ impl Model {
                 let (to, instant) = (to.flicks(), (met.name.clone(), self.time, self.clock));
                 let is_wanted = met.marker.condition().is_none_or(|(_, value)| value == self.flag);
                 let is_allowed = if self.skipping {
-                    let is_open = |time| {
-                        met_at(&self.timeline, time, true).into_iter().any(|wait| {
-                            !wait.marker.choices().is_empty()
-                                && !self.went_back.contains(&(wait.name, time))
-                        })
-                    };
+                    let mut between =
+                        (to..self.time).flat_map(|it| met_at(&self.timeline, it, true));
+                    let menu = between
+                        .find(|it| !it.marker.choices().is_empty() && it.marker.times().is_none());
+                    let way_out = menu.and_then(|it| it.leads_to(None));
                     to >= self.time
                         || met.marker.times().is_some()
                         || (is_wanted
-                            && (to..self.time).any(is_open)
+                            && way_out.is_some_and(|it| !(to..self.time).contains(&it))
                             && self.went_back.insert((met.name.clone(), self.time)))
                 } else {
                     !self.jumped.contains(&instant)

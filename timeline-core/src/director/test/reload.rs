@@ -156,12 +156,12 @@ fn what_was_met_between_two_seeks_is_told_from_what_they_passed() {
 }
 
 #[test]
-fn a_wait_or_a_jump_that_is_moved_behind_is_not_owed() {
+fn a_wait_that_is_moved_behind_takes_the_playhead_with_it() {
     let sheet = |time| marked(9.0, [wait("w", time), jump("j", time, 0.0)]);
     let mut d = direct(sheet(7.0));
     d.step(5.0);
     d.edit(sheet(3.0));
-    assert_eq!(d.step(9.0), "finished");
+    assert_eq!((d.step(9.0).as_str(), d.seconds()), ("w", 3.0));
 }
 
 #[test]
@@ -335,4 +335,29 @@ fn a_vanished_target_is_reported_where_the_playhead_stands() {
     let event = d.drain_events().next().unwrap();
     assert_eq!((event.kind().name(), event.subject(), event.lap()), ("vanished", Some("hero"), 2));
     assert_eq!((event.clock(), event.time()), (at(5.0), at(1.0)));
+}
+
+#[test]
+fn an_edit_of_the_timing_keeps_the_playhead_in_its_branch() {
+    let story = |shift: f64| {
+        let fare = wait("fare", 3.0 + shift).with_choice("pay", at(4.0 + shift));
+        let fare = fare.with_choice("refuse", at(6.0 + shift));
+        let (spend, swim) = (signal("spend", 4.5 + shift), signal("swim", 6.5 + shift));
+        marked(12.0, [fare, spend, jump("on", 6.0 + shift, 11.0), swim])
+    };
+    for (shift, halves) in
+        [-2.5, -1.0, 1.0, 2.5].into_iter().flat_map(|it| (0..11).map(move |n| (it, n)))
+    {
+        let (mut d, mut heard) = (direct(story(0.0)), Vec::new());
+        for half in 0..40 {
+            if half == halves {
+                d.edit(story(shift));
+            }
+            if d.wait().is_some() {
+                d.continue_wait(Some("pay")).unwrap();
+            }
+            heard.extend(d.step(0.5).split_whitespace().map(str::to_owned));
+        }
+        assert_eq!(heard, ["fare", "fare:pay", "spend", "on", "finished"], "{shift} {halves}");
+    }
 }

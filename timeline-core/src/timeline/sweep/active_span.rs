@@ -17,6 +17,7 @@ pub struct ActiveSpan<'a> {
     pub(super) edges: Range<Time>,
     pub(super) weight: f32,
     pub(super) route: u64,
+    pub(super) seeks: Option<u32>,
     pub(super) above: Option<&'a Above<'a>>,
 }
 
@@ -44,6 +45,7 @@ impl<'a> ActiveSpan<'a> {
             edges: Time::MIN..Time::MAX,
             weight: 1.0,
             route: 0,
+            seeks: None,
             above: None,
         }
     }
@@ -101,6 +103,12 @@ impl<'a> ActiveSpan<'a> {
     /// A hash of the way down to it, which stays the same from step to step.
     pub fn route(&self) -> u64 {
         self.route
+    }
+
+    /// How often the host has moved the playhead, if a director plays it. While this stays the same,
+    /// a leap in time is a jump, a choice or a loop's seam.
+    pub fn seeks(&self) -> Option<u32> {
+        self.seeks
     }
 
     /// The nodes above it, nearest first.

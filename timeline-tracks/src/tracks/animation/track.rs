@@ -7,9 +7,11 @@ use timeline_core::{
     PlayableAsset, PlayableBehaviour, PlayableGraph, Time, Timeline, TrackAsset,
 };
 
+use super::MoveClip;
 use super::{AnimationClip, Layer, OUTPUT};
 use crate::document::Offset;
 use crate::kind::{MarkFrame, OnFinish, Origin};
+use crate::scene::Rig;
 
 /// What becomes of an actor's own placement once a track has moved it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -98,6 +100,21 @@ impl AnimationTrack {
     /// Its own weight at a time of the timeline.
     pub fn weight_at(&self, time: Time) -> f32 {
         self.0.weight_at(time)
+    }
+
+    /// Whether one of its clips takes the place of a walk beneath it. On a rig without a known `leg`,
+    /// any clip does that moves a node and has no mask.
+    pub(crate) fn covers_legs(&self, clip: &Clip, rig: &Arc<Rig>, leg: Option<usize>) -> bool {
+        let layer = self.layer();
+        let moves_legs = |clip: &AnimationClip| {
+            let (clip, mut nodes) =
+                (clip.bind_leniently(rig), leg.map_or(0..rig.nodes().len(), |it| it..it + 1));
+            nodes.any(|node| clip.drives(rig, node).contains(&true))
+        };
+        let has_gait = || clip.asset_as::<MoveClip>().is_none_or(|it| it.0.gait.is_some());
+        !layer.is_additive()
+            && layer.mask().is_none_or(|mask| leg.is_some_and(|leg| mask.contains(rig, leg)))
+            && animation_of(clip).map_or_else(has_gait, moves_legs)
     }
 
     pub(super) fn settings(&self) -> &Arc<Settings> {

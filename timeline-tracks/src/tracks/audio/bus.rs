@@ -37,12 +37,13 @@ pub(super) fn bus_of<'a>(span: &ActiveSpan<'a>) -> Option<&'a Arc<str>> {
     span.above().find_map(|above| above.node().behaviour::<AudioMixer>()?.bus.as_ref())
 }
 
-/// The timelines that a sweep has come through, from the innermost, each with its time.
+/// The timelines that a sweep has come through, from the innermost. Each has the number of nodes
+/// that its root lies above the span, that root, and its time.
 pub(super) fn timelines_around<'a>(
     span: &ActiveSpan<'a>,
-) -> impl Iterator<Item = (&'a Timeline, TimeMap)> {
-    way_up(span).filter_map(|(node, time_map)| {
-        Some((node.behaviour::<TimelineRoot>()?.timeline(), time_map))
+) -> impl Iterator<Item = (usize, Playable, &'a Timeline, TimeMap)> + use<'a> {
+    way_up(span).enumerate().filter_map(|(depth, (node, time_map))| {
+        Some((depth, node.playable(), node.behaviour::<TimelineRoot>()?.timeline(), time_map))
     })
 }
 
@@ -54,7 +55,7 @@ fn way_up<'a>(span: &ActiveSpan<'a>) -> impl Iterator<Item = (NodeRef<'a>, TimeM
 pub(super) struct PlayingBus<'a> {
     pub bus: &'a Bus,
     pub root: Playable,
-    pub timeline: &'a Timeline,
+
     pub time_map: TimeMap,
     /// How many nodes that root lies above the span that it was found from.
     pub depth: usize,
@@ -66,19 +67,16 @@ impl<'a> PlayingBus<'a> {
     pub fn find(span: &ActiveSpan<'a>, name: &str, depth: usize) -> Option<Self> {
         let having =
             way_up(span).enumerate().skip(depth).filter_map(|(depth, (node, time_map))| {
-                let (buses, timeline) =
-                    (declared_at(node)?, node.behaviour::<TimelineRoot>()?.timeline());
+                let buses = declared_at(node)?;
                 let place = buses.iter().position(|bus| *bus.name == *name)?;
-                Some(Self {
-                    bus: &buses[place],
-                    root: node.playable(),
-                    timeline,
-                    time_map,
-                    depth,
-                    place,
-                })
+                Some(Self { bus: &buses[place], root: node.playable(), time_map, depth, place })
             });
         having.last()
+    }
+
+    /// Itself, and then each bus that it feeds.
+    pub fn onward(self, span: &ActiveSpan<'a>) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |it| Self::find(span, it.bus.parent.as_ref()?, it.depth))
     }
 
     /// Its timeline's root, and its place among that timeline's buses.
@@ -90,5 +88,5 @@ impl<'a> PlayingBus<'a> {
 /// The bus of a sound, and then each one that that feeds.
 pub(super) fn buses_of<'a>(span: &ActiveSpan<'a>) -> impl Iterator<Item = PlayingBus<'a>> {
     let own = bus_of(span).and_then(|name| PlayingBus::find(span, name, 0));
-    std::iter::successors(own, |it| PlayingBus::find(span, it.bus.parent.as_ref()?, it.depth))
+    own.into_iter().flat_map(|it| it.onward(span))
 }

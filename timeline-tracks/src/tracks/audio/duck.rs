@@ -27,15 +27,32 @@ pub(super) struct Duck {
 #[derive(Debug)]
 pub(super) struct Ducking {
     duck: Duck,
-    /// When the clips that lower it play, in order and apart, in the time of the outermost timeline
-    /// that has one of their buses.
-    clips: Vec<Range<Time>>,
-    /// The variant of that timeline in which they were found.
-    variant: Option<Timeline>,
+    /// For its own timeline and each one around that, from the innermost.
+    lines: Vec<Lines>,
+    /// When any of those play in the stretch of the clock that is being followed.
+    heard: Vec<Range<Time>>,
     /// Those of the present step, in order. There is at least one.
     slopes: Vec<Slope>,
-    /// How far along the clock it has been followed, and the outermost timeline's time there.
-    reached: Option<(Time, Time)>,
+    reached: Option<Reached>,
+}
+
+/// The clips of one timeline that lower the bus. Those of a nested timeline on the way to the bus are
+/// kept apart, as it may have run on through a wait or a jump.
+#[derive(Debug, Default)]
+struct Lines {
+    /// When they play, in order and apart.
+    times: Vec<Range<Time>>,
+    /// The variant of the timeline in which they were found.
+    variant: Option<Timeline>,
+}
+
+/// How far a bus has been followed.
+#[derive(Clone, Copy, Debug)]
+struct Reached {
+    clock: Time,
+    /// The time of its own timeline.
+    time: Time,
+    seeks: Option<u32>,
 }
 
 /// A straight move of the depth of ducking, which is from 0 to 1. It then holds.
@@ -64,43 +81,68 @@ impl Slope {
     }
 }
 
+impl Lines {
+    /// Adds the parts of a stretch of the clock in which they play.
+    fn add_heard(&self, time_map: TimeMap, clock: &Range<Time>, heard: &mut Vec<Range<Time>>) {
+        let [a, b] = [clock.start, clock.end].map(|it| time_map.time_at(it));
+        let first = self.times.partition_point(|line| line.end < a.min(b));
+        for line in self.times[first..].iter().take_while(|line| line.start <= a.max(b)) {
+            if time_map.speed() == 0.0 {
+                // At a wait, a clip that ends there is over and one that starts there has not begun.
+                heard.extend((line.start < a && a < line.end).then(|| clock.clone()));
+            } else {
+                let plays = time_map.clock_range(line.clone());
+                let plays = plays.start.max(clock.start)..plays.end.min(clock.end);
+                heard.extend(Some(plays).filter(|it| !it.is_empty()));
+            }
+        }
+    }
+}
+
+/// Sorts spans, and joins those that touch.
+fn merge(spans: &mut Vec<Range<Time>>) {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, merged| {
+        let touches = next.start <= merged.end;
+        if touches {
+            merged.end = merged.end.max(next.end);
+        }
+        touches
+    });
+}
+
 impl Ducking {
     pub fn new(duck: &Duck) -> Self {
         let mut slopes = Vec::with_capacity(16);
         slopes.push(Slope::at_rest(Time::MIN));
-        Self { duck: duck.clone(), clips: Vec::new(), variant: None, slopes, reached: None }
+        let heard = Vec::with_capacity(16);
+        Self { duck: duck.clone(), lines: Vec::new(), heard, slopes, reached: None }
     }
 
     /// Follows it over a `span` of its timeline's root, in a step that starts at `step_start`.
     /// Returns whether the level leaps as the span begins.
     pub fn follow(&mut self, span: &ActiveSpan, step_start: Time) -> bool {
-        let clock = span.clock();
+        let (clock, time_map, seeks) = (span.clock(), span.line(), span.seeks());
         // A root is reached once through each of its outputs.
-        let is_new = self.reached.is_none_or(|(then, _)| clock.start >= then);
-        let under = self.duck.under.iter().filter_map(|name| PlayingBus::find(span, name, 0));
-        let owner = under.max_by_key(|bus| bus.depth).filter(|_| is_new);
-        let Some((owner, (timeline, top))) = owner.zip(timelines_around(span).last()) else {
+        if self.reached.is_some_and(|then| clock.start < then.clock) {
             return false;
-        };
-        if self.variant.as_ref().is_none_or(|known| !known.is(owner.timeline)) {
-            self.find_clips(span, &owner);
         }
+        self.find_lines(span);
         self.slopes.drain(..self.place_at(step_start));
-
-        let slack = Time::from_flicks(SEAM_FLICKS as i64);
-        let reached = self.reached.replace((clock.end, top.time_at(clock.end)));
-        let plays_on = reached.is_some_and(|(then, time)| {
-            let may_leap = (timeline.length() - time).abs() <= slack
-                || timeline.branch_times(time - slack..time + slack).next().is_some();
-            then == clock.start && (may_leap || (top.time_at(then) - time).abs() <= slack)
+        let now = Reached { clock: clock.end, time: time_map.time_at(clock.end), seeks };
+        let (then, before) = (self.reached.replace(now), self.gain_at(clock.start));
+        let unsought = then.filter(|then| then.seeks == seeks);
+        let is_in_place = unsought.is_some_and(|then| {
+            (time_map.time_at(clock.start) - then.time).flicks().abs() <= SEAM_FLICKS as i64
         });
-        let before = self.gain_at(clock.start);
-        if !plays_on {
-            self.catch_up(owner.time_map, clock.start);
+        let has_no_gap = unsought.is_some_and(|then| then.clock == clock.start);
+        match unsought {
+            Some(_) if has_no_gap && (is_in_place || seeks.is_some()) => {}
+            Some(then) if is_in_place => self.resume(then.clock, clock.start),
+            _ => self.catch_up(span),
         }
-        let has_leapt = reached.is_some() && self.gain_at(clock.start) != before;
-        self.run(owner.time_map, clock);
-        has_leapt
+        self.run(span, clock.clone());
+        then.is_some() && !(is_in_place && has_no_gap) && self.gain_at(clock.start) != before
     }
 
     /// The gain at a time of the clock in the present step.
@@ -125,63 +167,82 @@ impl Ducking {
         self.slopes.partition_point(|slope| slope.since <= clock).saturating_sub(1)
     }
 
-    /// Finds them in nested timelines and on child buses too.
-    fn find_clips(&mut self, span: &ActiveSpan, owner: &PlayingBus) {
-        let Self { duck, clips, .. } = self;
-        let under = duck.under.iter().filter_map(|name| PlayingBus::find(span, name, 0));
-        let under: Vec<_> = under.map(|bus| bus.id()).collect();
-        clips.clear();
-        Sweep::default().whole_timeline(span.graph(), owner.root, &mut |it| {
-            if Sound::of(it.node()).is_some() && buses_of(it).any(|bus| under.contains(&bus.id())) {
-                clips.push(it.clock());
+    /// Finds them in nested timelines and on child buses too, unless they are known.
+    fn find_lines(&mut self, span: &ActiveSpan) {
+        let Self { duck, lines, .. } = self;
+        lines.resize_with(timelines_around(span).count(), Lines::default);
+        let mut inner = None;
+        for ((depth, root, timeline, _), lines) in timelines_around(span).zip(lines) {
+            let inner = inner.replace(root);
+            if lines.variant.as_ref().is_some_and(|known| known.is(timeline)) {
+                continue;
             }
-        });
-        clips.sort_by_key(|clip| clip.start);
-        clips.dedup_by(|next, merged| {
-            let overlaps = next.start <= merged.end;
-            if overlaps {
-                merged.end = merged.end.max(next.end);
+            let under = duck.under.iter().filter_map(|name| PlayingBus::find(span, name, 0));
+            let under: Vec<_> = under.filter(|bus| bus.depth >= depth).map(|it| it.id()).collect();
+            let lowers = |sound: &ActiveSpan| {
+                let shared =
+                    buses_of(sound).find_map(|it| PlayingBus::find(span, &it.bus.name, depth));
+                shared.is_some_and(|bus| bus.onward(span).any(|it| under.contains(&it.id())))
+            };
+            lines.variant = Some(timeline.clone());
+            lines.times.clear();
+            if !under.is_empty() {
+                Sweep::default().whole_timeline(span.graph(), root, &mut |it| {
+                    let is_inner = it.above().any(|it| Some(it.node().playable()) == inner);
+                    if Sound::of(it.node()).is_some() && !is_inner && lowers(it) {
+                        lines.times.push(it.clock());
+                    }
+                });
             }
-            overlaps
-        });
-        self.variant = Some(owner.timeline.clone());
+            merge(&mut lines.times);
+        }
     }
 
-    /// Takes up, at `now`, the slope that playing along `time_map` would have come to.
-    fn catch_up(&mut self, time_map: TimeMap, now: Time) {
-        let (first, speed) =
-            (self.slopes.len(), Some(time_map.speed().abs()).filter(|it| *it > 0.0));
+    /// Goes on at `now` from where it was as a pause began.
+    fn resume(&mut self, paused: Time, now: Time) {
+        let Some(last) = self.slopes.last() else { return };
+        let clock = last.clock.start.max(paused)..last.clock.end.max(paused);
+        let depths = [last.depth_at(paused), last.depths[1]];
+        self.slopes.push(Slope {
+            since: now,
+            clock: now..now + (clock.end - clock.start),
+            depths,
+            ..*last
+        });
+    }
+
+    /// Takes up the slope that playing straight up to a span would have come to.
+    fn catch_up(&mut self, span: &ActiveSpan) {
+        let (first, now) = (self.slopes.len(), span.clock().start);
+        let speed = Some(span.line().speed().abs()).filter(|it| *it > 0.0);
         let settling =
             2.0 * (self.duck.attack + self.duck.release).as_secs_f64() / speed.unwrap_or(1.0);
         let start = now - Time::from_secs_f64(settling).clamp(Time::FLICK, Time::LIMIT);
         self.slopes.push(Slope::at_rest(start));
-        self.run(time_map, start..now);
+        self.run(span, start..now);
         self.slopes.drain(first..self.slopes.len() - 1);
         self.slopes[first].since = now;
     }
 
-    fn run(&mut self, time_map: TimeMap, clock: Range<Time>) {
-        let [a, b] = [clock.start, clock.end].map(|it| time_map.time_at(it));
-        let first = self.clips.partition_point(|clip| clip.end < a.min(b));
-        let near = first..self.clips.partition_point(|clip| clip.start <= a.max(b));
-        let speed = time_map.speed();
-        if speed == 0.0 {
-            // At a wait, a clip that ends there is over and one that starts there has not begun.
-            let is_inside = self.clips[near].iter().any(|clip| clip.start < a && a < clip.end);
-            return self.head_for(is_inside.into(), clock.start, speed);
+    /// Follows the times of a span's timelines over a stretch of the clock.
+    fn run(&mut self, span: &ActiveSpan, clock: Range<Time>) {
+        self.heard.clear();
+        for ((.., time_map), lines) in timelines_around(span).zip(&self.lines) {
+            lines.add_heard(time_map, &clock, &mut self.heard);
         }
+        merge(&mut self.heard);
+        self.slope_through(clock, span.line().speed());
+    }
+
+    fn slope_through(&mut self, clock: Range<Time>, speed: f64) {
         let mut reached = clock.start;
-        for count in 0..near.len() {
-            let place = if speed > 0.0 { first + count } else { near.end - 1 - count };
-            let plays = time_map.clock_range(self.clips[place].clone());
-            let plays = plays.start.max(reached)..plays.end.min(clock.end);
-            if !plays.is_empty() {
-                if reached < plays.start {
-                    self.head_for(0.0, reached, speed);
-                }
-                self.head_for(1.0, plays.start, speed);
-                reached = plays.end;
+        for place in 0..self.heard.len() {
+            let heard = self.heard[place].clone();
+            if reached < heard.start {
+                self.head_for(0.0, reached, speed);
             }
+            self.head_for(1.0, heard.start, speed);
+            reached = heard.end;
         }
         if reached < clock.end {
             self.head_for(0.0, reached, speed);

@@ -103,6 +103,7 @@ impl Model {
             return;
         }
         let mut went_back = HashSet::new();
+        self.went_back.clear();
         self.skipping = true;
         loop {
             let is_signal = |met: &Met| met.marker.kind() == MarkerKind::Signal;

@@ -3,9 +3,9 @@ use super::*;
 fn gains<const N: usize>(attack: i64, release: i64, clips: &[[i64; 2]], at: [i64; N]) -> [f64; N] {
     let ms = Time::from_millis;
     let duck = Duck { under: Vec::new(), volume: 0.2, attack: ms(attack), release: ms(release) };
-    let clips = clips.iter().map(|&[start, end]| ms(start)..ms(end)).collect();
-    let mut ducking = Ducking { clips, ..Ducking::new(&duck) };
-    ducking.run(TimeMap::new(Time::ZERO, Time::ZERO, 1.0), Time::ZERO..ms(10_000));
+    let heard = clips.iter().map(|&[start, end]| ms(start)..ms(end)).collect();
+    let mut ducking = Ducking { heard, ..Ducking::new(&duck) };
+    ducking.slope_through(Time::ZERO..ms(10_000), 1.0);
     at.map(|time| (f64::from(ducking.gain_at(ms(time))) * 1e6).round() / 1e6)
 }
 
