@@ -201,3 +201,33 @@ tracks: [{ type: property, actor: ball, property: position, clips: [{ value: [1,
     (0..3).for_each(|_| _ = stage.advance(ms(100)));
     assert_near(stage.actor("ball").unwrap().placement().position, [1.0, 0.0, 3.0]);
 }
+
+#[test]
+fn a_dash_that_starts_in_the_frame_of_a_skip_goes_on_from_its_end() {
+    let (mut stage, sequence) = (Stage::new(), dash(AHEAD, 0.0, 0.0));
+    let first = stage.play(&sequence).unwrap();
+    stage
+        .director_mut(first)
+        .unwrap()
+        .set_wrap(timeline_tracks::timeline_core::Wrap::Hold)
+        .unwrap();
+    stage.advance(ms(250));
+    stage.director_mut(first).unwrap().skip();
+    stage.play(&sequence).unwrap();
+    stage.advance(ms(500));
+    assert_near(position(&stage), [0.0, 0.0, 9.0]);
+}
+
+#[test]
+fn a_blend_that_begins_with_a_ramp_of_the_hosts_weight_is_the_same_for_any_step() {
+    let end = |step: i64| {
+        let mut stage = Stage::new();
+        let first = stage.play(&dash(AHEAD, 0.0, 0.0)).unwrap();
+        stage.advance(ms(400));
+        stage.director_mut(first).unwrap().set_host_weight(0.0, ms(500)).unwrap();
+        stage.play(&dash([2.0, 0.0, 0.0], 0.0, 0.5)).unwrap();
+        (0..500 / step).for_each(|_| _ = stage.advance(ms(step)));
+        position(&stage)
+    };
+    assert_eq!([end(1), end(20)], [end(500); 2]);
+}

@@ -297,7 +297,7 @@ fn actors_take_a_patch_by_names() {
 actors:
   door: { position: [1, 0, 0] }
   crate:
-  hero: { nodes: [{ name: cape }, { name: hat }], hide: [cape, hat], properties: { mood: calm, gold: 0 } }
+  hero: { nodes: [{ name: cape }, { name: hat }], properties: { mood: calm, gold: 0 } }
   guard:
     model: assets/character.glb
     animator:
@@ -307,10 +307,7 @@ actors:
     let new = old
         .replace("[1, 0, 0]", "[2, 0, 0]")
         .replace("  crate:\n", "")
-        .replace(
-            "[{ name: cape }, { name: hat }], hide: [cape, hat]",
-            "[{ name: hat }, { name: boots }]",
-        )
+        .replace("[{ name: cape }, { name: hat }]", "[{ name: hat }, { name: boots }]")
         .replace("mood: calm", "mood: 0")
         .replace("{ alarmed", "{ tired: false, alarmed")
         .replace("}, run:", "}, wave: { animation: wave }, run:");
@@ -318,6 +315,7 @@ actors:
     original.play(&load(old)).unwrap();
     original.actor_mut("hero").unwrap().set_property("mood", "angry").unwrap();
     original.actor_mut("hero").unwrap().set_property("gold", 7.0).unwrap();
+    (0..2).for_each(|node| original.actor_mut("hero").unwrap().set_visible(node, false));
     original.animator_mut("guard").unwrap().set("alarmed", true).unwrap();
     original.advance(ms(2000));
 
@@ -420,4 +418,27 @@ fn no_damage_to_a_save_panics_and_a_refusal_changes_nothing() {
         }
     }
     assert!(refused > 20, "{refused} of {}", digits.len());
+}
+
+#[test]
+fn activity_and_hidden_parts_follow_a_patch_unless_the_game_has_set_them() {
+    let guard = |keys| {
+        load(&format!(
+            "{{ duration: 5, actors: {{ guard: {{ nodes: [{{ name: sword }}, {{ name: hat }}], {keys} }} }} }}"
+        ))
+    };
+    let restored = |old: &Sequence, new: &Sequence, is_set: bool| {
+        let (mut stage, mut later) = (Stage::new(), Stage::new());
+        stage.play(old).unwrap();
+        if is_set {
+            stage.actor_mut("guard").unwrap().set_visible(1, false);
+        }
+        later.restore_with(&stored(&stage.save()), among(std::slice::from_ref(new))).unwrap();
+        let guard = later.actor("guard").unwrap();
+        [guard.is_active(), guard.is_visible(0), guard.is_visible(1)]
+    };
+    let (plain, away) = (guard(""), guard("active: false, hide: [sword]"));
+    assert_eq!(restored(&plain, &away, false), [false, false, true]);
+    assert_eq!(restored(&away, &plain, false), [true; 3]);
+    assert_eq!(restored(&plain, &away, true), [false, true, false]);
 }

@@ -194,3 +194,28 @@ tracks:
         checked.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
     }
 }
+
+#[test]
+fn a_keyed_lens_stays_in_its_range() {
+    let text = "
+actors: { cam: { camera: } }
+tracks:
+  - { type: camera, clips: [{ actor: cam, duration: 3 }] }
+  - { type: property, actor: cam, property: fov, keys: [{ time: 0, value: -5 }, { time: 2, value: 205 }] }";
+    let fovs = [0.0, 1.0, 2.0].map(|time| view(&run_at(&load(text, &[]), time)).lens().fov);
+    assert_eq!(fovs, [0.01, 100.0, 179.0]);
+}
+
+#[test]
+fn keys_with_tangents_may_mix_angles_and_quaternions() {
+    let turned = |first: &str| {
+        let keys = format!(
+            "[{{ time: 0, value: {first}, out_tangent: 0 }}, {{ time: 1, value: [0, 1, 0, 0] }}]"
+        );
+        let text = format!(
+            "{{ actors: {{ a: }}, tracks: [{{ type: property, actor: a, property: rotation, keys: {keys} }}] }}"
+        );
+        crate::placement(&run_at(&load(&text, &[]), 0.5), "a").rotation
+    };
+    assert!(turned("[0, 90, 0]").abs_diff_eq(turned("[0, 0.707107, 0, 0.707107]"), 1e-5));
+}

@@ -58,6 +58,18 @@ fn an_actor_on_a_mark_stands_in_every_origin_around_it() {
 }
 
 #[test]
+fn an_actor_on_a_mark_is_placed_after_the_actor_that_is_its_origin() {
+    let text = "
+duration: 1
+origin: { position: [10, 0, 0] }
+marks: { near: [0, 0, 1], far: [0, 0, 5] }
+actors: { a: { position: near, origin: b }, b: { position: far }, c: { position: near, origin: c } }";
+    let run = run_at(&load(text, &[]), 0.0);
+    assert_near(placement(&run, "a").position, [10.0, 0.0, 6.0], 1e-5);
+    assert_near(placement(&run, "c").position, [10.0, 0.0, 1.0], 1e-5);
+}
+
+#[test]
 fn an_actor_stands_on_a_mark_and_a_script_puts_one_there() {
     let text = "{ include: set.yaml, origin: { position: [1, 0, 0] }, duration: 1, actors: { a: { position: door }, b: } }";
     let sequence = load(

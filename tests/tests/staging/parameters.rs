@@ -37,10 +37,10 @@ fn declared_names_are_filled_in_and_the_rest_stands() {
 }
 
 #[test]
-fn a_code_in_quotes_keeps_its_leading_zero() {
+fn a_code_keeps_its_leading_zero_and_short_words_are_not_taken_for_parameters() {
     let mut show = Show::new(
-        "parameters: { code: '0451', half: '0.50', mood: good }
-tracks: [{ type: subtitle, clips: [{ text: '{code} {half}', duration: 1, if: mood == good }] }]",
+        "parameters: { code: '0451', half: '0.50', mood: cold, gold: 1, day: 07, name: Ada }
+tracks: [{ type: subtitle, clips: [{ text: '{code} {half}', duration: 1, if: mood == cold and mood != tame and day == 7 }] }]",
     );
     assert_eq!(show.step(0.5)["subtitles"][0]["text"], "0451 0.5");
 }

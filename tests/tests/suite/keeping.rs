@@ -180,3 +180,18 @@ tracks:
         assert_near(puppet.advance(0.5).position(), [x, 0.0, 0.0]);
     }
 }
+
+#[test]
+fn a_stop_during_the_fade_in_keeps_what_was_showing() {
+    let top = format!("{HERO}\noutput_weight: {{ fade_in: 4, curve: linear }}");
+    for fade in [0.0, 1.0] {
+        let mut stage = timeline_tracks::Stage::new();
+        let id = stage.play(&load(&scene(&top, ""), "")).unwrap();
+        stage.advance(seconds(2.0));
+        stage.director_mut(id).unwrap().stop_over(seconds(fade));
+        for _ in 0..3 {
+            stage.advance(seconds(0.5));
+            assert_near([stage.actor("hero").unwrap().pose().local(0).position.x], [4.0]);
+        }
+    }
+}

@@ -135,6 +135,14 @@ impl Machine {
         while let Some(due) = self.due().filter(|&due| due <= to) {
             self.move_to(controller, due, passed.as_deref_mut());
             self.settle(controller);
+            if let Some(passed) = passed.as_deref_mut() {
+                let here = passed.partition_point(|it| it.time < due);
+                passed
+                    .extract_if(here.., |it| {
+                        self.layers[it.layer].has_cut_off(&controller.layers[it.layer], it)
+                    })
+                    .for_each(drop);
+            }
             decisions += 1;
             if decisions >= LONG_STEP && decisions.is_power_of_two() {
                 earlier.clone_from(&self.layers);

@@ -42,11 +42,8 @@ fn to_f32(value: &Value) -> Result<f32, Problem> {
         .ok_or_else(|| format!("{} is too large", quote(spelling)).into())
 }
 
-/// Includes `0,5`, so that it is named as a mistake and not taken for text. It leaves out a code
-/// such as `0451`, which would lose its zero.
+/// Includes `0,5`, so that it is named as a mistake and not taken for text.
 fn looks_numeric(text: &str) -> bool {
-    let is_code =
-        text.len() > 1 && text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit());
-    (number(text).is_ok() && !is_code)
+    number(text).is_ok()
         || (decimal_comma(text).is_some() && number(&text.replacen(',', ".", 1)).is_ok())
 }

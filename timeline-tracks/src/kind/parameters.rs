@@ -16,7 +16,7 @@ use timeline_core::timeline::{Condition, Operand};
 pub(crate) use self::blanks::{Blanks, written};
 use super::{Load, Outcome};
 use crate::document::{KeyPath, Problem, Value, normalize, number, property_value, quote};
-use crate::scene::PropertyValue;
+use crate::scene::{PropertyKind, PropertyValue};
 
 /// The names that a host can give values to, and the waits whose choices conditions read.
 #[derive(Clone, Debug, Default)]
@@ -131,7 +131,12 @@ fn read_like(name: &str, value: &Value, like: &ParameterValue) -> Result<Paramet
 }
 
 fn read_default(name: &str, value: &Value) -> Result<ParameterValue, Problem> {
-    let like = match value.spelling().map(|_| property_value(value, None)).transpose()? {
+    // A code such as `007` would lose its zeros as a number. `07` is a day or an hour.
+    let is_code = |text: &str| {
+        text.len() > 2 && text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit())
+    };
+    let kind = value.spelling().is_some_and(is_code).then_some(PropertyKind::Text);
+    let like = match value.spelling().map(|_| property_value(value, kind)).transpose()? {
         Some(PropertyValue::Bool(_)) => false.into(),
         Some(PropertyValue::Number(_)) => 0.into(),
         Some(_) => "".into(),

@@ -18,6 +18,8 @@ use crate::scene::{Actor, ActorId, Identity, Scene};
 pub(super) struct Member {
     /// The declaration that it was spawned from.
     pub(super) declared: Option<ActorAsset>,
+    /// The nodes that that hides, in order.
+    pub(super) declared_hidden: Vec<usize>,
     pub(super) owner: Owner,
     /// Whether the host has bound it to a part.
     pub(super) is_lent: bool,
@@ -33,6 +35,17 @@ pub(super) enum Owner {
     Stage,
     /// A play has added it for itself.
     Play,
+}
+
+impl Member {
+    /// Gives it a declaration, and returns the one that it had.
+    pub(super) fn declare(&mut self, asset: &ActorAsset) -> Option<ActorAsset> {
+        self.declared_hidden =
+            asset.hidden().filter_map(|name| asset.rig().find_node_or_role(name)).collect();
+        self.declared_hidden.sort_unstable();
+        self.declared_hidden.dedup();
+        self.declared.replace(asset.clone())
+    }
 }
 
 impl Stage {
@@ -66,12 +79,15 @@ impl Stage {
         actor: impl Into<ActorKey<'a>>,
     ) -> Result<&mut Actor, StageError> {
         let id = self.resolve(actor)?;
-        // Placing an actor with root motion depends on how far it has travelled, so a seek has to be
-        // evaluated first.
+        self.settle_travel(id);
+        self.scene.get_mut(id).ok_or(StageError::StaleActor)
+    }
+
+    /// Evaluates a seek that has changed how far an actor has travelled, before anything starts from its place.
+    pub(super) fn settle_travel(&mut self, id: ActorId) {
         if self.scene.get(id).and_then(Actor::travel).is_some_and(|travel| travel.is_stale) {
             self.refresh();
         }
-        self.scene.get_mut(id).ok_or(StageError::StaleActor)
     }
 
     /// Adds an actor. Sequences played afterwards take it in place of their own actor of that name.
@@ -126,7 +142,7 @@ impl Stage {
             self.set_animator(id, Some(&controller))
                 .inspect_err(|_| drop(self.scene.remove(id)))?;
         }
-        self.member_mut(id).declared = Some(asset.clone());
+        self.member_mut(id).declare(asset);
         Ok(id)
     }
 

@@ -237,6 +237,7 @@ impl Stage {
         bindings: Bindings,
         mut state: PlayerState,
     ) -> Result<PlayerId, StageError> {
+        bindings.iter().for_each(|(_, actor)| self.settle_travel(actor.into()));
         state.casting.record(&director, sequence, &bindings, &self.scene);
         let id = self.roster.add(Engine::Director(director), sequence, bindings, state);
         self.drivers.begin(&self.scene, self.roster.get(id)?);

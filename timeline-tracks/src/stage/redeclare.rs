@@ -33,7 +33,7 @@ impl Stage {
 
     /// Applies all of an edit but the rig. What the edit leaves alone stays as the host has set it.
     pub(super) fn redeclare(&mut self, id: ActorId, asset: &ActorAsset) -> Result<(), StageError> {
-        let Some(before) = self.members[id.index()].declared.replace(asset.clone()) else {
+        let Some(before) = self.members[id.index()].declare(asset) else {
             return Ok(());
         };
         let actor = self.actor_mut(id)?;

@@ -113,12 +113,16 @@ impl Routes {
             Err(RunError::Endless(_)) if has_forks => {}
             Err(error) => return Err(error),
         }
-        // A route that is there for a choice also lingers, and most outcomes come with the flags and choices.
+        // A route that sets several flags also tries each, one that is there for a choice also lingers,
+        // and most other outcomes come with the flags and choices.
         let mut tried = HashSet::new();
         while routes.len() < Self::MOST {
             let open = search.open().filter(|(goal, _)| !tried.contains(*goal));
-            let next = open.min_by_key(|(goal, _)| {
-                (matches!(goal, Goal::Outcome(..)), matches!(goal, Goal::Linger(..)))
+            let next = open.min_by_key(|(goal, directions)| match goal {
+                Goal::Outcome(..) if directions.flags.len() > 1 => 0,
+                Goal::Take(_) | Goal::Flag(..) => 1,
+                Goal::Linger(..) => 2,
+                Goal::Outcome(..) => 3,
             });
             let Some((goal, directions)) = next else { break };
             tried.insert(goal.clone());
@@ -126,7 +130,11 @@ impl Routes {
             let route = search.follow(Some(directions))?;
             routes.extend((search.reached.len() > before).then_some(route));
         }
-        Ok(Self { routes, left_out: search.open().map(|(goal, _)| goal.to_string()).collect() })
+        // An outcome that was tried in vain needs a choice which leads elsewhere.
+        let left_out = search.open().map(|(goal, _)| goal);
+        let left_out =
+            left_out.filter(|goal| !(matches!(goal, Goal::Outcome(..)) && tried.contains(*goal)));
+        Ok(Self { left_out: left_out.map(Goal::to_string).collect(), routes })
     }
 }
 

@@ -109,3 +109,46 @@ actors: { hero: { model: assets/character.glb, animator: stroll } }",
     let steps: Vec<_> = stage.drain_events().map(|event| (event.clock(), event.actor())).collect();
     assert_eq!(steps, [(ms(500), hero), (ms(1500), hero)]);
 }
+
+#[test]
+fn only_a_track_that_overrides_the_legs_silences_an_animators_footsteps() {
+    let run = "type: animation, clips: [{ animation: run, duration: 2, loop: true }]";
+    for (track, count) in [
+        (run.to_owned(), 0),
+        (format!("{run}, mask: [left_upper_leg, right_upper_leg]"), 0),
+        (format!("{run}, mask: [spine]"), 2),
+        (format!("{run}, additive: true"), 2),
+        (format!("{run}, weight: 0.25"), 2),
+        ("type: property, property: glow, keys: [{ time: 0, value: 1 }]".into(), 2),
+        ("type: move, clips: [{ to: [0, 0, 2], duration: 2 }]".into(), 2),
+    ] {
+        let sequence = load(&format!(
+            "
+duration: 2
+animations: {{ stroll: {{ file: assets/character.glb, name: walk, markers: [{{ name: step, time: 0.5 }}] }} }}
+actors: {{ hero: {{ model: assets/character.glb, animator: stroll, properties: {{ glow: 0 }} }} }}
+tracks: [{{ actor: hero, {track} }}]"
+        ));
+        assert_eq!(played(&sequence, 1900).drain_events().count(), count, "{track}");
+    }
+}
+
+#[test]
+fn a_cut_at_the_end_of_a_lap_fires_one_footstep() {
+    for (fade, expected) in [(0.0, ["walk", "run"]), (0.2, ["walk", "walk"])] {
+        let sequence = load(&format!(
+            "
+duration: 2
+animations:
+  slow: {{ file: assets/character.glb, name: walk, markers: [{{ time: 0, name: walk }}] }}
+  fast: {{ file: assets/character.glb, name: run, markers: [{{ time: 0, name: run }}] }}
+actors:
+  hero:
+    model: assets/character.glb
+    animator: {{ states: {{ a: slow, b: fast }}, transitions: [{{ from: a, to: b, exit_time: 1, duration: {fade} }}] }}"
+        ));
+        let mut stage = played(&sequence, 1200);
+        let steps: Vec<_> = stage.drain_events().map(|it| it.name().unwrap().to_owned()).collect();
+        assert_eq!(steps, expected);
+    }
+}

@@ -114,6 +114,13 @@ tracks:
     let files = [("main.yaml", main), ("sign.yaml", sign)];
     assert_eq!(lines_in(Some("fr-CA"), &files), ["Allo", "SORTIE"]);
     assert_eq!(lines_in(Some("fr-BE"), &files), ["Bonjour", "SORTIE"]);
+    for keys in ["fr-CA, muted: true", "fr-CA, if: rude"] {
+        let main = main.replace("fr-CA", keys).replace("id: line, ", "");
+        assert_eq!(
+            lines_in(Some("fr-CA"), &[("main.yaml", &main), files[1]]),
+            ["Bonjour", "SORTIE"]
+        );
+    }
 }
 
 #[test]
@@ -126,6 +133,7 @@ fn the_default_locale_is_the_first_written_and_holds_for_every_file() {
     let own = format!("{{ locale: en, tracks: [{bye}] }}");
     for (tracks, expected) in [
         (format!("{hello}, {sign}"), &["Hello"][..]),
+        (format!("{hello}, {}", sign.replace("fr", "en-US")), &["Hello", "SORTIE"]),
         (format!("{sign}, {hello}"), &["SORTIE", "Bonjour"]),
         (format!("{hello}, {}", nest("second.yaml")), &["Hello", "Bye"]),
         (format!("{}, {}", nest("first.yaml"), nest("second.yaml")), &["Hello", "Bye"]),

@@ -50,6 +50,13 @@ impl LayerMachine {
         }
     }
 
+    /// Whether a marker that was just reached begins a lap which a cut has now taken the place of.
+    pub fn has_cut_off(&self, chart: &StateChart, reached: &Reached) -> bool {
+        let marker = &chart.states[reached.state].clips[reached.clip].markers()[reached.marker];
+        marker.time == Time::ZERO
+            && self.heaviest_voice(reached.time).is_some_and(|it| self.mix.voices[it].fresh)
+    }
+
     /// A state's clip with the largest share, the later of equals, and that share.
     fn heaviest_clip(&self, state: usize) -> Option<(usize, f64)> {
         self.trees[state].shares.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))

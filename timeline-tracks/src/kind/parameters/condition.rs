@@ -144,7 +144,7 @@ impl ParameterScope {
 
     /// A boolean that only the host knows of. One that looks like a misspelt parameter is refused.
     fn flag(&mut self, name: &str) -> Result<Operand, Problem> {
-        self.check_spelling(name, "", "If it is another, declare it under `parameters`")?;
+        self.check_spelling(name, |_| true, "If it is another, declare it under `parameters`")?;
         let operand = self.operand(&name.into(), false.into())?;
         self.all.settable.insert(name.into());
         if let Operand::Named(name, default) = &operand {
@@ -156,10 +156,15 @@ impl ParameterScope {
         Ok(operand)
     }
 
-    /// Refuses a word that is one slip from a parameter other than `except`.
-    fn check_spelling(&self, word: &str, except: &str, otherwise: &str) -> Result<(), Problem> {
+    /// Refuses a word that is one slip from a parameter that it `may_mean`.
+    fn check_spelling(
+        &self,
+        word: &str,
+        may_mean: impl Fn(&str) -> bool,
+        otherwise: &str,
+    ) -> Result<(), Problem> {
         let known = self.all.declared.keys().chain(self.own.keys()).map(|it| &**it);
-        let alike = known.filter(|it| it.len().abs_diff(word.len()) <= 1 && *it != except);
+        let alike = known.filter(|it| it.len().abs_diff(word.len()) <= 1 && may_mean(it));
         let Some(near) = nearest(word, alike) else { return Ok(()) };
         let hint = format!("did you mean {}? {otherwise}", quote(near));
         Err(Problem::new(format!("unknown parameter {}", quote(word))).with_hint(hint))
@@ -180,7 +185,16 @@ impl ParameterScope {
             }
             _ if is_text && word.is_quoted => text,
             _ if is_text && !matches!(literal(word.text), Some(ParameterValue::Bool(_))) => {
-                self.check_spelling(word.text, name, "If it is text, put it in quotes")?;
+                // Short words are too often one letter apart, as `tame` and `name` are.
+                let is_odd = word.text.chars().count() > 4 && *like != word.text.into();
+                let may_mean = |other: &str| {
+                    is_odd
+                        && other != name
+                        && self
+                            .parameter(other)
+                            .is_some_and(|it| it.default_value().is_same_sort(like))
+                };
+                self.check_spelling(word.text, may_mean, "If it is text, put it in quotes")?;
                 text
             }
             _ => Operand::Constant(literal(word.text).ok_or_else(|| self.unknown(word.text))?),

@@ -1,5 +1,6 @@
 //! Actors: their rigs, placements and properties.
 
+use std::iter::successors;
 use std::{collections::HashMap, sync::Arc};
 
 use indexmap::IndexMap;
@@ -112,12 +113,24 @@ fn actor(
 
 /// Moves the actors that stand on marks into the frame of the origin, other than the origin itself.
 pub(super) fn put_marks_in_frame(load: &mut Load, written: &ActorEntries, origin: Option<&Origin>) {
-    for (name, (_, value)) in written {
-        let is_on_mark = value.get("position").is_some_and(|it| it.spelling().is_some());
-        let is_moved = is_on_mark && origin != Some(&Origin::Actor(name.as_str().into()));
-        if let Some(member) = load.cast.members.get(name.as_str()).filter(|_| is_moved) {
-            let (place, own) = (member.actor.placement(), member.actor.attachment::<Origin>());
-            load.stand_on_mark(name, place, own.as_deref());
+    let own_origin = |name: &str| {
+        let own = load.cast.members.get(name)?.actor.attachment::<Origin>();
+        own.filter(|it| **it != Origin::Actor(name.into()))
+    };
+    let anchor = |name: &Arc<str>| match &*own_origin(name)? {
+        Origin::Actor(name) => Some(name.clone()),
+        Origin::Fixed(_) => None,
+    };
+    let is_on_mark =
+        |value: &Value| value.get("position").is_some_and(|it| it.spelling().is_some());
+    let names = written.iter().filter(|(_, (_, value))| is_on_mark(value)).map(|it| it.0.as_str());
+    let names = names.filter(|name| origin != Some(&Origin::Actor((*name).into())));
+    let mut moved: Vec<_> = names.map(|name| (name, own_origin(name))).collect();
+    // An actor is placed after the one that its own origin names. A chain this long is a circle.
+    moved.sort_by_cached_key(|it| successors(Some(it.0.into()), anchor).take(64).count());
+    for (name, own) in moved {
+        if let Some(member) = load.cast.members.get(name) {
+            load.stand_on_mark(name, member.actor.placement(), own.as_deref());
         }
     }
 }

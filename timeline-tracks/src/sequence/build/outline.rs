@@ -1,6 +1,6 @@
 //! Flattens the tree of tracks, and reads the keys that all of them share.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use timeline_document::best_locale;
@@ -214,25 +214,28 @@ fn inherit(load: &mut Load, layer: &Value, at: &KeyPath, parent: Parent, keys: &
 }
 
 /// Mutes the tracks that are for a locale other than the most wanted one that has any. Where a type
-/// of track is written for both `fr` and `fr-CA`, only the nearer plays.
+/// of track is written for both `fr` and `fr-CA`, only the nearer plays, unless that may be silent.
 fn mute_other_locales(load: &mut Load, entries: &mut [Entry]) {
-    let type_of = |entry: &Entry| entry.kind.map(|kind| kind.name);
-    let given: IndexSet<_> =
-        entries.iter().filter_map(|it| Some((type_of(it), it.head.locale.clone()?))).collect();
-    let Some((_, first)) = given.first() else { return };
+    let given: IndexSet<_> = entries.iter().filter_map(|it| it.head.locale.clone()).collect();
+    let Some(first) = given.first() else { return };
     let mut wanted: Vec<_> = load.session.wanted_locales.iter().chain(&load.locales.own).collect();
     if wanted.is_empty() {
         let known = load.session.first_locale.as_ref();
         load.session.guessed_locales.extend(known.is_none().then(|| first.clone()));
-        wanted.push(known.unwrap_or(first));
+        let default = known.unwrap_or(first);
+        // Tracks for `en-US` will do where the default is `en`.
+        wanted.push(default);
+        wanted.extend(given.iter().find(|it| serves_locale(default, it)));
     }
-    let chosen = wanted.iter().find(|wanted| given.iter().any(|it| serves_locale(&it.1, wanted)));
-    let mut best = HashMap::new();
+    let chosen = wanted.iter().find(|wanted| given.iter().any(|it| serves_locale(it, wanted)));
+    let type_of = |entry: &Entry| entry.kind.map(|kind| kind.name);
+    let certain = entries.iter().filter(|it| !it.head.muted && it.head.conditions.is_empty());
+    let certain: IndexSet<_> =
+        certain.filter_map(|it| Some((type_of(it), it.head.locale.clone()?))).collect();
     for entry in entries {
-        let (Some(locale), kind) = (&entry.head.locale, type_of(entry)) else { continue };
-        let best = best.entry(kind).or_insert_with(|| {
-            best_locale(given.iter().filter(|it| it.0 == kind).map(|it| &it.1), &[chosen?])
-        });
+        let Some(locale) = &entry.head.locale else { continue };
+        let rivals = certain.iter().filter(|it| it.0 == type_of(entry)).map(|it| &it.1);
+        let best = chosen.and_then(|chosen| best_locale(rivals.chain([locale]), &[chosen]));
         entry.head.is_other_locale = !best.is_some_and(|best| is_keyword(best, locale));
         entry.head.muted |= entry.head.is_other_locale;
     }

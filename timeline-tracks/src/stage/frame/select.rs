@@ -131,10 +131,15 @@ fn follow<'a>(value: &Value, path: &'a str) -> Vec<(usize, Rest<'a>)> {
         Some(rests.filter_map(|(place, rest)| Some((place, rest?))).collect::<Vec<_>>())
             .filter(|taken| !taken.is_empty())
     };
-    taken(&|name, _| after(path, name).or_else(|| after(path, "*")))
+    let implied = || taken(&|name, _| IMPLIED.contains(&name).then_some(Some(path)));
+    let mut places = taken(&|name, _| after(path, name).or_else(|| after(path, "*")))
         .or_else(|| taken(&|_, index| after(path, &index?.to_string())))
-        .or_else(|| taken(&|name, _| IMPLIED.contains(&name).then_some(Some(path))))
-        .unwrap_or_default()
+        .or_else(implied)
+        .unwrap_or_default();
+    if path.starts_with("*.") {
+        places.extend(implied().into_iter().flatten());
+    }
+    places
 }
 
 fn leads_somewhere(value: &Value, path: &str, miss: &mut Miss) -> bool {

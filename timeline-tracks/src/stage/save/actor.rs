@@ -36,6 +36,9 @@ pub(super) struct ActorSave {
     active: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hidden: Vec<usize>,
+    /// Whether `active` and `hidden` are each as declared, and so follow an edit of that.
+    #[serde(default)]
+    as_declared: [bool; 2],
     placement: TransformSave,
     /// Whether it stands where it is declared to, and so follows an edit of that.
     #[serde(default)]
@@ -93,6 +96,10 @@ impl ActorSave {
         self.is_unmoved = declared
             .is_some_and(|it| it.placement() == actor.start_placement() && self.travel.is_none());
         actor.base_hidden().clone_into(&mut self.hidden);
+        self.as_declared = [
+            declared.is_some_and(|it| it.is_active() == self.active),
+            member.is_some_and(|it| it.declared.is_some() && it.declared_hidden == self.hidden),
+        ];
         self.nodes.clear();
         self.node_names.clear();
         self.properties.clear();
@@ -194,16 +201,23 @@ impl ActorSave {
         let is_same = |name: &SequenceName| {
             self.declared_in.as_ref().is_some_and(|it| it.name() == name.name())
         };
-        let declared = stage
-            .declaration(id)
-            .filter(|it| self.is_unmoved && it.0.sequence.as_ref().is_some_and(is_same));
-        let placement = declared.map_or(unpack(self.placement), |it| it.placement());
+        let declared =
+            stage.declaration(id).filter(|it| it.0.sequence.as_ref().is_some_and(is_same));
+        let placement = declared
+            .filter(|_| self.is_unmoved)
+            .map_or(unpack(self.placement), |it| it.placement());
+        let [active, hidden] = self.as_declared.map(|follows| declared.filter(|_| follows));
+        let (active, follows_hidden) =
+            (active.map_or(self.active, |it| it.is_active()), hidden.is_some());
         let actor = stage.scene.get_mut(id).ok_or(StageError::StaleActor)?;
-        actor.set_active(self.active);
+        actor.set_active(active);
         actor.reset_base(placement);
         self.travel.restore(actor);
-        actor.hide_only([]);
-        for (place, &index) in (self.nodes.len()..).zip(&self.hidden) {
+        let declared_hidden = stage.members.get(id.index()).filter(|_| follows_hidden);
+        actor.hide_only(
+            declared_hidden.into_iter().flat_map(|it| it.declared_hidden.iter().copied()),
+        );
+        for (place, &index) in (self.nodes.len()..).zip(&self.hidden).filter(|_| !follows_hidden) {
             match self.node(actor.rig(), place, index) {
                 Some(node) => actor.set_visible(node, false),
                 None => report.push(self.node_gone(place)),

@@ -83,6 +83,15 @@ fn what_needs_several_flags_and_choices_at_once_is_played() {
 }
 
 #[test]
+fn nothing_is_left_out_of_many_pairs_of_flags_or_of_a_branch_that_asks_for_its_own_choice() {
+    let pairs = (0..40).map(|n| format!("{{ name: X, time: 1, if: met_{n} and likes_{n} }}"));
+    let branch = "{ type: wait, name: w, time: 1, default: x, choices: { x: 1, y: 3 } }, { name: X, time: 2, if: w == x }";
+    for markers in [pairs.collect::<Vec<_>>().join(", "), branch.into()] {
+        assert_eq!(Routes::of(&story(4, &markers), Time::ZERO).unwrap().left_out, [""; 0]);
+    }
+}
+
+#[test]
 fn route_that_would_go_round_for_ever_ends_once_it_repeats() {
     let sequence = story(
         5,

@@ -56,6 +56,12 @@ impl Lens {
         self
     }
 
+    /// This lens with each number in its range, which keys and their eases may overshoot.
+    pub(super) fn usable(self) -> Self {
+        let lens = Self::from_array(self.to_array().map(|it| if it > 0.0 { it } else { 0.01 }));
+        Self { fov: if lens.fov < 180.0 { lens.fov } else { 179.0 }, ..lens }
+    }
+
     pub(super) fn mix(self, other: Self, amount: f32) -> Self {
         let (from, to) = (self.to_array(), other.to_array());
         Self::from_array(std::array::from_fn(|i| from[i] + (to[i] - from[i]) * amount))

@@ -83,7 +83,7 @@ impl Shot {
         let place = place(actor, node, &self.nodes[0]);
         let Transform { mut position, rotation, .. } =
             place.with_signs(Vec3::new(place.handedness(), 1.0, 1.0));
-        let mut lens = self.camera.lens.on(actor).keyed(actor, &self.camera.keyed);
+        let mut lens = self.camera.lens.on(actor).keyed(actor, &self.camera.keyed).usable();
         let mut subject = self.subject(scene).or_else(|| outer?.subject(scene));
         let placer =
             [Some(self), outer].into_iter().flatten().find(|shot| shot.camera.mount.is_some());

@@ -41,6 +41,7 @@ fn actors_and_nodes_may_be_left_out_of_a_path() {
     for short in ["door.hinge.x", "actors.door.hinge.x", "door.nodes.1.x", " door.nodes.hinge.x "] {
         assert_eq!(picked(&[short]), full, "{short}");
     }
+    assert_eq!(picked(&["door.*.x"]), picked(&["door.nodes.*.x"]));
 }
 
 #[test]

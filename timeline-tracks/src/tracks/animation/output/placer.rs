@@ -27,6 +27,8 @@ pub(super) struct Placer {
     references: Vec<Transform>,
     /// The output's gain without the fades, the fade-in, and all that fades out.
     factors: [f32; 3],
+    /// The first of those at the update before the last.
+    gain_before: f32,
     /// Whether the gain was 0 or 1 at the last update, and before that. `None` until there has been one.
     was_whole: Option<[bool; 2]>,
     /// The way round that a gain between 0 and 1 scales the turn.
@@ -91,6 +93,7 @@ impl Placer {
             let director = origins.player.and_then(Player::director);
             director.is_some_and(|it| is_whole(it.host_weight_before_step() * fading.value()))
         });
+        self.gain_before = if self.was_whole.is_some() { self.factors[0] } else { factors[0] };
         self.was_whole = Some([is_whole(factors[0]), before]);
         has_changed |= std::mem::replace(&mut self.factors, factors) != factors;
         if self.moment != *root.moment() {
@@ -209,6 +212,15 @@ impl Placer {
         let now = plan.resume(&self.moment, from, context, &mut memo.memo);
         let before = from.place.mix(&before.map_or(from.place, |it| it.place), self.factors[0]);
         Some([before, now.map_or(from.place, |it| from.place.mix(&it.place, self.factors[0]))])
+    }
+
+    /// Its travel from the start as the last evaluation began, if its gain has changed since.
+    pub(super) fn travel_at_earlier_gain(&self, (memo, spare): Workspace) -> Option<Transform> {
+        let (plan, context) =
+            self.prepare(memo, spare).filter(|_| self.gain_before != self.factors[0])?;
+        let then = plan.timeline.moment_before(&self.moment, self.ran, &mut memo.earlier);
+        let place = plan.place(then, Transform::IDENTITY, context, &mut memo.memo);
+        Some(Transform::IDENTITY.mix(&place, self.gain_before))
     }
 
     /// Leaves out what `restore` would take back.

@@ -199,7 +199,8 @@ impl OutputPlan {
     ) {
         let scene = origins.scene;
         self.compile(output, scene, shared, Purpose::Keep);
-        let value = root_of(output).map_or(1.0, |root| root.fading().value());
+        let value =
+            root_of(output).map_or(1.0, |root| root.fading().value() * root.fading().fade_in());
         self.gain = (output.evaluated_gains().unfaded_gain() * value).min(1.0);
         if let Some(placer) = &mut self.placer {
             placer.update(output, false, origins);
@@ -260,11 +261,10 @@ impl OutputPlan {
             let rig = scene.get(self.actor)?.rig();
             self.kept_tree = Some(self.add_tree(output, rig, shared, Purpose::Keep));
         }
-        let whole = weight.unfaded_gain() * fading.value();
-        let gain = whole * fading.fade_in();
+        let gain = weight.unfaded_gain() * fading.value() * fading.fade_in();
         // A gain above 1 stays whole until the fade has brought it below.
         let fall = (weight.fall() * gain.max(1.0)).min(1.0);
-        let kept = (self.kept_tree??, whole.min(1.0));
+        let kept = (self.kept_tree??, gain.min(1.0));
         (gain > 0.0).then_some(FadeToKept { kept, gain: gain.min(1.0), fall })
     }
 }

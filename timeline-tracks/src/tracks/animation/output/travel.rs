@@ -173,6 +173,9 @@ impl Posing<'_> {
             let (placer, workspace) = (plan.active_placer()?, memory.for_layer(place, actor));
             let has_run = plan.evaluated_in == self.drive;
             let (now, before) = placer.place(Transform::IDENTITY, has_run, workspace);
+            let earlier =
+                has_run.then(|| placer.travel_at_earlier_gain(memory.for_layer(place, actor)));
+            let before = earlier.flatten().or(before);
             Some(TravelLayer {
                 identity: placer.identity,
                 before: before.unwrap_or(now),

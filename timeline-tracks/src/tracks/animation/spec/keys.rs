@@ -143,7 +143,13 @@ fn rotations(
     let is_angles = turns.iter().all(|turn| matches!(turn, Rotation::Angles(_)));
     if is_angles || keys.iter().any(has_tangents) {
         let property = if is_angles { ChannelProperty::Euler } else { ChannelProperty::Rotation };
-        return Ok((property, Keys::Curves(load.curves(keys, at, |value| numbers(value, None))?)));
+        let parts = |value: &Value| match rotation(value)? {
+            turn @ Rotation::Angles(_) if !is_angles => {
+                Ok(turn.quat().to_array().map(Into::into).into())
+            }
+            _ => numbers(value, None),
+        };
+        return Ok((property, Keys::Curves(load.curves(keys, at, parts)?)));
     }
     let key = |((key, turn), time): ((&KeySpec<Value>, Rotation), Time)| {
         let ease = key.ease.as_ref().map_or(Ease::Linear, |ease| ease.0.clone());
