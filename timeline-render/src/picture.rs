@@ -101,6 +101,7 @@ impl Caption {
         let lines =
             stage.driver::<SubtitleDriver>().into_iter().flat_map(SubtitleDriver::subtitles);
         lines
+            .filter(|line| !line.text().trim().is_empty())
             .map(|line| Self { speaker: line.speaker().map(Into::into), text: line.text().into() })
             .collect()
     }

@@ -155,6 +155,11 @@ fn a_burn_in_shows_the_shots_name_and_the_time() {
     let named = corners(&CUBE.replace("actor: eye,", "actor: eye, name: opening,"), "0");
     assert!(plain[0] == later[0] && plain[1] != later[1]);
     assert!(plain[0] != named[0] && plain[1] == named[1]);
+    let other = "actor: eye, name: other, start: 0, duration: 2, if: never }, { start: 0, actor: eye, name: opening,";
+    assert!(corners(&CUBE.replace("actor: eye,", other), "0") == named);
+    let last =
+        "actor: eye, name: opening, start: 0, duration: 2 }, { start: 0, if: never, actor: eye,";
+    assert!(corners(&CUBE.replace("actor: eye,", last), "0") == named);
 }
 
 #[test]

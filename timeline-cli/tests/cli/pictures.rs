@@ -189,3 +189,11 @@ fn refused_render_leaves_the_old_file_and_nothing_else() {
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
+
+#[test]
+fn chart_traces_a_run_that_never_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("pause.yaml");
+    fs::write(&script, "[{ at: 1, do: pause }]").unwrap();
+    assert!(chart(&["--script", script.to_str().unwrap()], "duration: 4").contains("playhead"));
+}

@@ -222,3 +222,33 @@ fn numbers_that_are_not_finite_may_be_in_metadata() {
     let imported = Importer::new().import_contents("a.otio", text.as_bytes(), "a.yaml").unwrap();
     assert!(imported.text().contains("NaN"), "{}", imported.text());
 }
+
+fn nested(kind: &str, children: Value, seen: Value) -> Value {
+    let track = json!({ "OTIO_SCHEMA": "Track.1", "kind": kind, "children": children });
+    json!({ "OTIO_SCHEMA": "Stack.1", "children": [track], "source_range": seen })
+}
+
+#[test]
+fn a_nested_stack_keeps_its_sound_and_trims_a_reversed_clip_from_its_end() {
+    let mut back = with_media("back", 0.0, "my chime.wav");
+    back["effects"] = json!([{ "OTIO_SCHEMA": "LinearTimeWarp.1", "time_scalar": -1 }]);
+    let (_, sequence) = edit("Video", json!([nested("Audio", json!([back]), range(0.0, 0.125))]));
+    let track = sequence.timeline().tracks().last().unwrap();
+    let first = track.clips()[0].local_time_at(Time::ZERO);
+    assert_eq!((&**track.kind(), first), ("audio", Time::from_millis(250)));
+}
+
+#[test]
+fn a_dissolve_stays_inside_the_stack_that_trims_it_and_a_stacks_speed_is_warned_of() {
+    let half = json!({ "value": 12, "rate": 24 });
+    let dissolve = json!({ "OTIO_SCHEMA": "Transition.1", "in_offset": half, "out_offset": half });
+    let mut stack = nested(
+        "Video",
+        json!([clip("a", 1.0, 2.0), dissolve, clip("b", 1.0, 2.0)]),
+        range(1.75, 2.0),
+    );
+    let (_, sequence) = edit("Video", json!([clip("x", 0.0, 2.0), stack]));
+    assert_eq!(sequence.timeline().tracks()[1].clips()[0].start(), Time::from_secs(2));
+    stack["effects"] = json!([{ "OTIO_SCHEMA": "LinearTimeWarp.1", "time_scalar": 2 }]);
+    assert!(edit("Video", json!([stack])).0.iter().any(|it| it.contains("their cuts stay")));
+}

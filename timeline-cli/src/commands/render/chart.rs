@@ -7,7 +7,7 @@ mod svg;
 use std::io::Write;
 
 use timeline_core::{Time, Track, Wrap};
-use timeline_tracks::{sequence::Sequence, tracks::animation::AnimationTrack};
+use timeline_tracks::{sequence::Sequence, stage::RunError, tracks::animation::AnimationTrack};
 
 use super::take::{self, Take};
 use crate::{failure::Failure, lanes::Scale};
@@ -98,7 +98,15 @@ fn ruler(svg: &mut Svg, lanes: std::ops::Range<f64>) {
 fn playhead(svg: &mut Svg, lane: Lane, take: &Take) -> Result<(), Failure> {
     const SAMPLES: i64 = 1000;
     let mut run = take.run()?;
-    let length = run.length()?.flicks();
+    let length = match run.length() {
+        // A run that never ends is traced for one more length of the sequence after its last command.
+        Err(RunError::Endless(_)) => {
+            let last = take.script.iter().flat_map(|it| it.commands()).map(|it| it.0).max();
+            last.unwrap_or_default() + take.sequence.duration()
+        }
+        length => length?,
+    };
+    let length = length.flicks();
     let mut points = Vec::new();
     for sample in 0..=SAMPLES {
         let clock = i128::from(length) * i128::from(sample) / i128::from(SAMPLES);

@@ -37,13 +37,14 @@ impl Slate {
 fn shot_name(run: &Run) -> Option<String> {
     let view = run.stage().driver::<CameraDriver>()?.view()?;
     let camera = run.stage().scene().get(view.actor())?.name();
-    let (time, tracks) = (run.director().time(), run.sequence().timeline().tracks());
-    let tracks = tracks.iter().filter(|track| !track.is_muted());
-    let shots = tracks.flat_map(|track| {
-        track.clips().iter().map_while(|it| Some((it, it.asset_as::<CameraClip>()?)))
+    let (moment, tracks) = (run.director().moment(), run.director().timeline()?.tracks());
+    let live = tracks.iter().rev().filter(|track| !track.is_muted()).find_map(|track| {
+        let shots = track.clips_at(&moment).filter(|active| {
+            active.clip().asset_as::<CameraClip>().is_some_and(|shot| shot.actor() == camera)
+        });
+        shots
+            .max_by(|a, b| a.weight().total_cmp(&b.weight()))
+            .map(|it| it.clip().name().to_string())
     });
-    let live = shots.filter(|(clip, shot)| {
-        shot.actor() == camera && (clip.start()..=clip.end()).contains(&time)
-    });
-    Some(live.last().map_or(camera, |(clip, _)| clip.name()).to_owned())
+    Some(live.unwrap_or_else(|| camera.to_owned()))
 }

@@ -90,12 +90,15 @@ impl<'a> Layout<'a> {
         match (item.schema(), outer.lane) {
             ("Stack", _) => {
                 for (place, child) in item.children().iter().enumerate() {
-                    // Layers over the first need lanes of their own.
-                    let lane = outer.lane.map(|lane| match &self.lanes[lane] {
-                        _ if place == 0 => lane,
-                        Lane { name, is_audio, enabled, .. } => {
-                            self.add_lane(&format!("{name} {}", place + 1), *is_audio, *enabled)
+                    // Layers over the first need lanes of their own, and so does sound among pictures.
+                    let lane = outer.lane.map(|lane| {
+                        let Lane { name, is_audio, enabled, .. } = &self.lanes[lane];
+                        let is_own_audio =
+                            child.kind.as_deref().map_or(*is_audio, |kind| kind == "Audio");
+                        if place == 0 && is_own_audio == *is_audio {
+                            return lane;
                         }
+                        self.add_lane(&format!("{name} {}", place + 1), is_own_audio, *enabled)
                     });
                     self.place(child, start - trim, Enclosing { lane, ..outer.clone() })?;
                 }
@@ -109,7 +112,10 @@ impl<'a> Layout<'a> {
                     enabled &= start >= self.duration || length == 0.0;
                     self.notes.add("clip", item.name(), format_args!("the range of what holds it leaves nothing of it to see; it is kept at {start:.3} s"));
                 }
-                let source_start = trim + (span.start - start) * speed.abs();
+                // A reversed clip ends on the first of its source.
+                let unseen =
+                    if speed < 0.0 { start + length - span.end } else { span.start - start };
+                let source_start = trim + unseen * speed.abs();
                 self.lanes[lane].clips.push(Placed {
                     item,
                     span,
@@ -149,7 +155,7 @@ impl<'a> Layout<'a> {
         for (transition, cut, before, after) in transitions {
             self.lanes[lane].add_transition(
                 transition,
-                cut,
+                (cut, &outer.window),
                 [before, Some(after)],
                 &mut self.notes,
             );
@@ -164,11 +170,11 @@ impl<'a> Layout<'a> {
 }
 
 impl Lane<'_> {
-    /// `near` are the places of the clips that may end and start at the cut.
+    /// `near` are the places of the clips that may end and start at the cut. Only `window` can be seen.
     fn add_transition(
         &mut self,
         transition: &Item,
-        cut: f64,
+        (cut, window): (f64, &Range<f64>),
         near: [Option<usize>; 2],
         notes: &mut Notes,
     ) {
@@ -188,7 +194,7 @@ impl Lane<'_> {
             note("it is taken to be a dissolve");
         }
         if let (Some(before), Some(after), false) = (before, after, self.is_audio) {
-            let span = (cut - early).max(0.0)..cut + late;
+            let span = (cut - early).max(window.start)..(cut + late).min(window.end);
             self.dissolves.extend([(before, [None, Some(0.0)]), (after, [Some(0.0), None])].map(
                 |(place, eases)| {
                     let clip = &self.clips[place];
@@ -228,7 +234,8 @@ fn speed(item: &Item, notes: &mut Notes) -> f64 {
             }
         }
     }
-    if speed != 1.0 && item.children().len() > 1 {
+    let mut inner = std::iter::successors(Some(item), |it| it.children().first());
+    if speed != 1.0 && inner.any(|it| it.children().len() > 1) {
         note("its speed is given to each clip in it, and their cuts stay where they were");
     }
     speed
