@@ -195,3 +195,16 @@ fn a_stop_during_the_fade_in_keeps_what_was_showing() {
         }
     }
 }
+
+#[test]
+fn an_end_in_reverse_keeps_the_first_values_whole_through_the_fade_in() {
+    let top = format!("{HERO}\noutput_weight: {{ fade_in: 1 }}");
+    let mut stage = timeline_tracks::Stage::new();
+    let id = stage
+        .play(&load(&scene(&top, "").replace("animation: lift", "animation: rest"), ""))
+        .unwrap();
+    stage.advance(seconds(2.0));
+    stage.director_mut(id).unwrap().set_speed(-1);
+    stage.advance(seconds(3.0));
+    assert_near([stage.actor("hero").unwrap().pose().local(0).position.x], [2.0]);
+}

@@ -158,6 +158,10 @@ tests: [{ name: all, select: [box.position] }]
     ] {
         assert_eq!(edited(text, |_| rename(Item::Sequence, field, new)), expected);
     }
+    let alike = r#"{ labels: { open: 1 }, parameters: { step: open, sword: true }, tracks: [{ type: signal, if: 'sword and has-sword and step == "a sword"' }] }"#;
+    let renamed = |field| edited(alike, |_| rename(Item::Sequence, field, "x"));
+    assert_eq!(renamed("labels.open"), alike.replace("open:", "x:"));
+    assert_eq!(renamed("parameters.sword"), alike.replace("sword:", "x:").replace("'sword", "'x"));
     let taken = refusal(SCENE, |_| rename(Item::Sequence, "actors.ada", "door"));
     assert!(taken.contains("also the name of a mark"), "{taken}");
 }

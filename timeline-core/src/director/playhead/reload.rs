@@ -47,7 +47,7 @@ impl Playhead {
         let moved = |place: usize| renamed.get(old_info.cues.in_order(true).get(place)?).copied();
         self.choices.take_over(&old.choices, info, moved);
         self.offsets.take_over(&old.offsets);
-        if self.forward && self.phase == Phase::Playing {
+        if self.forward && matches!(self.phase, Phase::Playing | Phase::Finished) {
             self.stay_in_branch(info, (old, old_info), &renamed);
         }
 
@@ -82,6 +82,7 @@ impl Playhead {
 
     /// Keeps the playhead between where it last landed and the next wait or jump, wherever an edit
     /// has put those. At the same time it might be in another choice's branch, or past a question.
+    /// An edit that changes the order of things is no mere retiming, and moves nothing.
     fn stay_in_branch(
         &mut self,
         info: &PlaybackInfo,
@@ -90,15 +91,23 @@ impl Playhead {
     ) {
         let last = old.route.cycles().last().and_then(|(leaps, _)| leaps.last());
         let start = last.and_then(|leap| route::moved(leap, info, old_info, renamed));
-        let start = start.map_or(Time::ZERO, |leap| leap.to());
-        let coming = old_info.cues.in_order(true).iter().enumerate().filter(|&(place, &cue)| {
-            let marker = old_info.cues.marker(cue);
-            marker.kind() != MarkerKind::Signal
-                && old.allows(marker)
-                && old.cue_state(place, old_info) == CueState::Coming
-        });
-        let ends = coming.filter_map(|(_, cue)| Some(renamed.get(cue)?.time));
-        let end = ends.filter(|end| *end >= start).min().unwrap_or(Time::MAX);
+        let (mut start, mut end, mut last_met) =
+            (start.map_or(Time::ZERO, |it| it.to()), Time::MAX, Time::ZERO);
+        for (place, &cue) in old_info.cues.in_order(true).iter().enumerate() {
+            let Some(time) = renamed.get(&cue).map(|it| it.time) else { continue };
+            let (marker, state) = (old_info.cues.marker(cue), old.cue_state(place, old_info));
+            let has_turn = marker.times().is_none_or(|times| old.history.turns(cue) < times);
+            if state == CueState::Coming && time < start {
+                start = Time::ZERO;
+            }
+            match state {
+                _ if marker.kind() == MarkerKind::Signal => {}
+                CueState::Coming if has_turn && old.allows(marker) => end = end.min(time),
+                CueState::Met if place < old.passed => last_met = last_met.max(time),
+                _ => {}
+            }
+        }
+        let end = if end < last_met { Time::MAX } else { end };
         self.time = self.time.clamp(start, end);
         self.landed &= self.time == old.time || self.time == start;
     }

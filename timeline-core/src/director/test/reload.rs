@@ -361,3 +361,27 @@ fn an_edit_of_the_timing_keeps_the_playhead_in_its_branch() {
         assert_eq!(heard, ["fare", "fare:pay", "spend", "on", "finished"], "{shift} {halves}");
     }
 }
+
+#[test]
+fn an_edit_that_changes_the_order_of_things_leaves_the_playhead_where_it_is() {
+    let cut = |to| marked(20.0, [jump("j", 1.0, to), signal("s", 5.0)]);
+    let mut d = direct(cut(2.0));
+    d.step(2.0);
+    d.edit(cut(8.0));
+    assert_eq!((d.step(0.0).as_str(), d.seconds()), ("", 3.0));
+
+    let waits = |times: [f64; 2]| marked(20.0, times.map(|it| wait("w", it).with_timeout(at(0.0))));
+    let mut d = direct(waits([18.0, 2.0]));
+    d.step(15.0);
+    d.edit(waits([2.0, 18.5]));
+    assert_eq!(d.seconds(), 15.0);
+}
+
+#[test]
+fn a_hold_that_has_jumped_to_its_end_stays_finished_when_another_branch_grows() {
+    let story = |end| marked(end, [jump("j", 1.0, end), signal("other", end - 1.0)]);
+    let mut d = direct(story(5.0));
+    d.step(2.0);
+    d.edit(story(9.0));
+    assert_eq!((d.step(9.0).as_str(), d.seconds()), ("", 9.0));
+}

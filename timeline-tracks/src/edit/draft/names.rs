@@ -80,7 +80,7 @@ impl Draft {
     fn rename_parameter(&mut self, old: &str, new: &str) {
         let [braced, filled] = [old, new].map(|name| format!("{{{name}}}"));
         self.tree.respell(&|keys, text| match keys.last().map(|it| &**it) {
-            Some("if") => with_name(text, old, new),
+            Some("if") => Some(with_name_outside_quotes(text, old, new)).filter(|it| it != text),
             _ if text.strip_prefix('$') == Some(old) => Some(format!("${new}")),
             _ => text.contains(&braced).then(|| text.replace(&braced, &filled)),
         });
@@ -144,7 +144,8 @@ impl Draft {
 
 /// A text with `new` wherever `old` stands as whole words, if it does anywhere.
 fn with_name(text: &str, old: &str, new: &str) -> Option<String> {
-    let is_edge = |next: Option<char>| next.is_none_or(|it| !it.is_alphanumeric() && it != '_');
+    let is_edge =
+        |next: Option<char>| next.is_none_or(|it| !it.is_alphanumeric() && !"_-".contains(it));
     let (mut renamed, mut done) = (String::new(), 0);
     for (at, _) in text.match_indices(old) {
         let end = at + old.len();
@@ -154,4 +155,15 @@ fn with_name(text: &str, old: &str, new: &str) -> Option<String> {
         }
     }
     (done > 0).then(|| renamed + &text[done..])
+}
+
+fn with_name_outside_quotes(text: &str, old: &str, new: &str) -> String {
+    let mut quote = None;
+    let parts = text.split_inclusive(['"', '\'']).map(|part| {
+        let (renamed, last) =
+            (with_name(part, old, new).filter(|_| quote.is_none()), part.chars().last());
+        quote = if quote.is_none() { last } else { quote.filter(|_| quote != last) };
+        renamed.unwrap_or_else(|| part.into())
+    });
+    parts.collect()
 }

@@ -33,7 +33,9 @@ fn each_time(value: &Value, path: &mut Field, is_time: bool, visit: &mut impl Fn
             }
         }
         Value::Map(map) => {
-            for (key, value) in map.iter().filter(|(key, _)| is_time || !is_opaque(key)) {
+            // The keys under these are the user's own names, which may be `step` or `time`.
+            let is_own = |key| is_opaque(key) || ["properties", "parameters", "set"].contains(&key);
+            for (key, value) in map.iter().filter(|(key, _)| is_time || !is_own(key)) {
                 let is_time = is_time || TIME_KEYS.contains(&&**key) || &**key == "during";
                 enter(Step::Key((**key).into()), value, is_time);
             }

@@ -89,9 +89,11 @@ impl Draft {
             return false;
         };
         let markers = self.view.sequence().timeline().all_markers();
-        markers.filter(|(time, _)| clip.start() < *time && *time <= at).any(|(_, marker)| {
+        markers.filter(|(time, _)| clip.start() < *time && *time <= at).any(|(time, marker)| {
             let is_wait = marker.kind() == MarkerKind::Wait;
-            let leaps = marker.kind() == MarkerKind::Jump || !marker.choices().is_empty();
+            let ways = marker.choices().iter().map(|it| it.1).chain(marker.destination());
+            let mut landings = ways.map(|to| time + (to - marker.time()));
+            let leaps = landings.any(|to| to != time && clip.span().contains(&to));
             (is_wait && track.runs_through_waits()) || (leaps && track.runs_through_jumps())
         })
     }

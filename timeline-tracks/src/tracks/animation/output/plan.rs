@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
+use timeline_core::timeline::Fading;
 use timeline_core::timeline::TimelineRoot;
 use timeline_core::{OutputWeight, PlayableGraph, PlayableOutput, Timeline};
 
@@ -199,8 +200,7 @@ impl OutputPlan {
     ) {
         let scene = origins.scene;
         self.compile(output, scene, shared, Purpose::Keep);
-        let value =
-            root_of(output).map_or(1.0, |root| root.fading().value() * root.fading().fade_in());
+        let value = root_of(output).map_or(1.0, |root| kept_share(root.fading()));
         self.gain = (output.evaluated_gains().unfaded_gain() * value).min(1.0);
         if let Some(placer) = &mut self.placer {
             placer.update(output, false, origins);
@@ -264,9 +264,14 @@ impl OutputPlan {
         let gain = weight.unfaded_gain() * fading.value() * fading.fade_in();
         // A gain above 1 stays whole until the fade has brought it below.
         let fall = (weight.fall() * gain.max(1.0)).min(1.0);
-        let kept = (self.kept_tree??, gain.min(1.0));
+        let kept = (self.kept_tree??, (weight.unfaded_gain() * kept_share(fading)).min(1.0));
         (gain > 0.0).then_some(FadeToKept { kept, gain: gain.min(1.0), fall })
     }
+}
+
+/// How much of a timeline's values is kept. A stop during the fade-in keeps no more than was showing.
+fn kept_share(fading: Fading) -> f32 {
+    fading.value() * if fading.stop() < 1.0 { fading.fade_in() } else { 1.0 }
 }
 
 pub(super) fn root_of(output: OutputRef<'_>) -> Option<&TimelineRoot> {
