@@ -84,8 +84,11 @@ async function playOnce(stage) {
   sequence.dispose();
 }
 
-/** Fails if a thousand rounds take more memory. @param {import("node:test").TestContext} t @param {() => Promise<void>} round */
-async function assertFlat(t, round) {
+/**
+ * Fails if some thousands of rounds take more memory.
+ * @param {import("node:test").TestContext} t @param {number} thousands @param {() => Promise<void>} round
+ */
+async function assertFlat(t, thousands, round) {
   setFlagsFromString("--expose-gc");
   /** @type {() => void} */
   const collect = runInNewContext("gc");
@@ -99,25 +102,26 @@ async function assertFlat(t, round) {
     return { engine: memoryBytes(), script: process.memoryUsage().heapUsed };
   };
   // JavaScript's heap takes a few hundred rounds to settle.
-  const [warm, last] = [await after(500), await after(1000)];
-  const marks = `after 500 rounds ${JSON.stringify(warm)}, and after 1,500 ${JSON.stringify(last)}`;
+  const [warm, last] = [await after(500), await after(1000 * thousands)];
+  const marks = `after 500 rounds ${JSON.stringify(warm)}, and ${thousands},000 later ${JSON.stringify(last)}`;
   t.diagnostic(marks);
-  // The engine's memory grows by pages of 64 KiB.
-  assert.ok(last.engine - warm.engine <= 65_536, marks);
+  // The engine's memory grows by pages of 64 KiB. One page in a thousand rounds is 65 bytes a round.
+  assert.ok(last.engine - warm.engine <= 65_536 * thousands, marks);
   assert.ok(last.script - warm.script < 500_000, marks);
 }
 
 // These two are apart because a mixer needs blocks of half a megabyte. What a lasting stage holds can
 // lie in the place of one that was freed, and the heap then grows by a block though nothing has leaked.
+// It can also grow once by the six pages of the model's file, so the lasting stage needs a longer run.
 
-test("memory is flat over a thousand loads and plays on one stage", async (t) => {
+test("memory is flat over seven thousand loads and plays on one stage", async (t) => {
   const stage = await mixingStage();
-  await assertFlat(t, () => playOnce(stage));
+  await assertFlat(t, 7, () => playOnce(stage));
   stage.dispose();
 });
 
 test("memory is flat over a thousand loads and plays, each on a stage of its own", (t) =>
-  assertFlat(t, async () => {
+  assertFlat(t, 1, async () => {
     const stage = await mixingStage();
     await playOnce(stage);
     stage.dispose();
