@@ -96,9 +96,12 @@ impl ActorSave {
         self.is_unmoved = declared
             .is_some_and(|it| it.placement() == actor.start_placement() && self.travel.is_none());
         actor.base_hidden().clone_into(&mut self.hidden);
+        // `==` calls `memcmp`, which can be slow for the dangling pointer of an empty list.
         self.as_declared = [
             declared.is_some_and(|it| it.is_active() == self.active),
-            member.is_some_and(|it| it.declared.is_some() && it.declared_hidden == self.hidden),
+            member.is_some_and(|it| {
+                it.declared.is_some() && it.declared_hidden.iter().eq(&self.hidden)
+            }),
         ];
         self.nodes.clear();
         self.node_names.clear();
