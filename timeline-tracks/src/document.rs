@@ -13,7 +13,8 @@ pub use timeline_document::{
     serves_locale,
 };
 pub(crate) use timeline_document::{
-    FrameRateSpec, Names, Reader, SpeedSpec, TimeSum, from_spelling, is_keyword, keys_of,
+    FrameRateSpec, Names, Reader, SpeedSpec, TimeSum, best_locale, from_spelling, is_keyword,
+    keys_of,
 };
 #[doc(hidden)]
 pub use timeline_document::{seconds, seconds_apart};

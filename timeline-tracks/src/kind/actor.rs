@@ -83,6 +83,10 @@ impl ActorAsset {
         self.0.hidden.iter().map(String::as_str)
     }
 
+    pub(crate) fn hidden_nodes(&self) -> impl Iterator<Item = usize> {
+        self.hidden().filter_map(|name| self.rig().find_node_or_role(name))
+    }
+
     /// Whether the host must bind it, its model being a stand-in.
     pub fn is_external(&self) -> bool {
         self.0.external
@@ -130,7 +134,7 @@ impl ActorAsset {
         let mut actor = Actor::new(self.name(), self.rig().clone());
         actor.set_placement(self.placement());
         actor.set_active(self.is_active());
-        actor.hide_only(self.hidden().filter_map(|name| self.rig().find_node_or_role(name)));
+        actor.hide_only(self.hidden_nodes());
         actor
     }
 }

@@ -40,8 +40,7 @@ pub(super) enum Owner {
 impl Member {
     /// Gives it a declaration, and returns the one that it had.
     pub(super) fn declare(&mut self, asset: &ActorAsset) -> Option<ActorAsset> {
-        self.declared_hidden =
-            asset.hidden().filter_map(|name| asset.rig().find_node_or_role(name)).collect();
+        self.declared_hidden = asset.hidden_nodes().collect();
         self.declared_hidden.sort_unstable();
         self.declared_hidden.dedup();
         self.declared.replace(asset.clone())

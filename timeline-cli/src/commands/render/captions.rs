@@ -139,6 +139,5 @@ fn cues(take: &Take) -> Result<Vec<Cue>, Failure> {
             }));
         }
     }
-    cues.retain(|cue| text::lines(&cue.caption.text).next().is_some());
     Ok(cues)
 }

@@ -81,7 +81,7 @@ impl Playhead {
     }
 
     /// Keeps the playhead between where it last landed and the next wait or jump, wherever an edit
-    /// has put those. At the same time it might be in another choice's branch, or past a question.
+    /// has put those. Left at its old time, it might be in another choice's branch, or past a question.
     /// An edit that changes the order of things is no mere retiming, and moves nothing.
     fn stay_in_branch(
         &mut self,

@@ -2,10 +2,8 @@
 
 use indexmap::IndexSet;
 
-use timeline_document::best_locale;
-
 use super::{Load, Outcome};
-use crate::document::{KeyPath, Localized};
+use crate::document::{KeyPath, Localized, best_locale};
 
 #[derive(Default)]
 pub(crate) struct Locales {

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use timeline_document::best_locale;
 
 use super::super::spec::TrackSpec;
 use crate::{
-    document::{Document, KeyPath, Problem, Value, is_keyword, keys_of, serves_locale},
+    document::{
+        Document, KeyPath, Problem, Value, best_locale, is_keyword, keys_of, serves_locale,
+    },
     kind::{AnyKind, Children, ClipHead, ClipSupport, Load, MarkerSpec, Registry, TrackHead},
 };
 

@@ -209,9 +209,8 @@ impl ActorSave {
         let placement = declared
             .filter(|_| self.is_unmoved)
             .map_or(unpack(self.placement), |it| it.placement());
-        let [active, hidden] = self.as_declared.map(|follows| declared.filter(|_| follows));
-        let (active, follows_hidden) =
-            (active.map_or(self.active, |it| it.is_active()), hidden.is_some());
+        let [follows_active, follows_hidden] = self.as_declared.map(|it| it && declared.is_some());
+        let active = declared.filter(|_| follows_active).map_or(self.active, |it| it.is_active());
         let actor = stage.scene.get_mut(id).ok_or(StageError::StaleActor)?;
         actor.set_active(active);
         actor.reset_base(placement);

@@ -7,8 +7,7 @@ use timeline_core::{
     PlayableAsset, PlayableBehaviour, PlayableGraph, Time, Timeline, TrackAsset,
 };
 
-use super::MoveClip;
-use super::{AnimationClip, Layer, OUTPUT};
+use super::{AnimationClip, Layer, MoveClip, OUTPUT};
 use crate::document::Offset;
 use crate::kind::{MarkFrame, OnFinish, Origin};
 use crate::scene::Rig;

@@ -55,7 +55,6 @@ fn way_up<'a>(span: &ActiveSpan<'a>) -> impl Iterator<Item = (NodeRef<'a>, TimeM
 pub(super) struct PlayingBus<'a> {
     pub bus: &'a Bus,
     pub root: Playable,
-
     pub time_map: TimeMap,
     /// How many nodes that root lies above the span that it was found from.
     pub depth: usize,

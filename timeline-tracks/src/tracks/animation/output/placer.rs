@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use timeline_core::Time;
 use timeline_core::graph::OutputRef;
 use timeline_core::timeline::{Moment, TimelineRoot};
+use timeline_core::{Director, Time};
 
 use super::origins::OriginLookup;
 use super::turns::Turn;
@@ -27,10 +27,8 @@ pub(super) struct Placer {
     references: Vec<Transform>,
     /// The output's gain without the fades, the fade-in, and all that fades out.
     factors: [f32; 3],
-    /// The first of those at the update before the last.
-    gain_before: f32,
-    /// Whether the gain was 0 or 1 at the last update, and before that. `None` until there has been one.
-    was_whole: Option<[bool; 2]>,
+    /// The gain before the last update, and whether that was 0 or 1. `None` until there has been one.
+    before: Option<(f32, bool)>,
     /// The way round that a gain between 0 and 1 scales the turn.
     pub(super) turn: Option<Turn>,
     /// The identity of its director.
@@ -42,7 +40,7 @@ pub(super) struct Placer {
 impl Placer {
     /// Forgets how its gain and its turn have changed, so that another output can reuse it.
     pub(super) fn forget_gain(&mut self) {
-        (self.was_whole, self.turn) = Default::default();
+        (self.before, self.turn) = Default::default();
     }
 
     /// The plan, with the context to fold it in as of the last update. It fits `memo` to both.
@@ -88,13 +86,16 @@ impl Placer {
         } else {
             [gain, fading.fade_in(), fading.fall()]
         };
-        let is_whole = |gain: f32| gain == 0.0 || gain >= 1.0;
-        let before = self.was_whole.map(|[last, _]| last).unwrap_or_else(|| {
-            let director = origins.player.and_then(Player::director);
-            director.is_some_and(|it| is_whole(it.host_weight_before_step() * fading.value()))
+        self.before = Some(match self.before {
+            Some(_) => (self.factors[0], is_whole(self.factors[0])),
+            None => {
+                let weight = origins
+                    .player
+                    .and_then(Player::director)
+                    .map(Director::host_weight_before_step);
+                (factors[0], weight.is_some_and(|it| is_whole(it * fading.value())))
+            }
         });
-        self.gain_before = if self.was_whole.is_some() { self.factors[0] } else { factors[0] };
-        self.was_whole = Some([is_whole(factors[0]), before]);
         has_changed |= std::mem::replace(&mut self.factors, factors) != factors;
         if self.moment != *root.moment() {
             self.moment.copy_from(root.moment());
@@ -123,7 +124,7 @@ impl Placer {
 
     /// Whether its gain is between 0 and 1.
     pub(super) fn is_scaled(&self) -> bool {
-        self.plan.is_some() && !self.was_whole.unwrap_or_default()[0]
+        self.plan.is_some() && (self.before.is_none() || !is_whole(self.factors[0]))
     }
 
     /// Follows the turn up to the last update, from where it has been followed to.
@@ -137,7 +138,7 @@ impl Placer {
         self.turn = prepared.map(|(plan, context)| {
             let now = plan.played(&self.moment);
             let turn = known.unwrap_or_else(|| {
-                let [_, was_whole] = self.was_whole.unwrap_or_default();
+                let (_, was_whole) = self.before.unwrap_or_default();
                 Turn::beginning(if was_whole { now - self.ran } else { Time::ZERO })
             });
             turn.followed((now, self.ran), |then| {
@@ -216,11 +217,11 @@ impl Placer {
 
     /// Its travel from the start as the last evaluation began, if its gain has changed since.
     pub(super) fn travel_at_earlier_gain(&self, (memo, spare): Workspace) -> Option<Transform> {
-        let (plan, context) =
-            self.prepare(memo, spare).filter(|_| self.gain_before != self.factors[0])?;
+        let (gain, _) = self.before.filter(|it| it.0 != self.factors[0])?;
+        let (plan, context) = self.prepare(memo, spare)?;
         let then = plan.timeline.moment_before(&self.moment, self.ran, &mut memo.earlier);
         let place = plan.place(then, Transform::IDENTITY, context, &mut memo.memo);
-        Some(Transform::IDENTITY.mix(&place, self.gain_before))
+        Some(Transform::IDENTITY.mix(&place, gain))
     }
 
     /// Leaves out what `restore` would take back.
@@ -244,6 +245,10 @@ impl Placer {
             .then(|| at(plan.timeline.moment_before(&self.moment, self.ran, &mut memo.earlier)));
         (at(&self.moment), before)
     }
+}
+
+fn is_whole(gain: f32) -> bool {
+    gain == 0.0 || gain >= 1.0
 }
 
 /// What one output's plan remembers, and a spare pose of its actor's rig.

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use timeline_core::graph::OutputRef;
-use timeline_core::timeline::Fading;
-use timeline_core::timeline::TimelineRoot;
+use timeline_core::timeline::{Fading, TimelineRoot};
 use timeline_core::{OutputWeight, PlayableGraph, PlayableOutput, Timeline};
 
 use super::compile::{Compiler, Purpose};
